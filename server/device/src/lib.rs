@@ -1,0 +1,1 @@
+//! Dispatches SPIR-V on a Vulkan device.

@@ -1,0 +1,1 @@
+//! Editor features for SPIR-V assembly.

@@ -1,0 +1,1 @@
+//! Runs, tests and traces SPIR-V compute modules.

@@ -1,0 +1,1 @@
+//! Incremental queries over SPIR-V assembly.

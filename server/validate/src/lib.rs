@@ -1,0 +1,1 @@
+//! An incremental SPIR-V validator.

@@ -1,0 +1,1 @@
+//! A SPIR-V assembler and disassembler.

@@ -1,0 +1,1 @@
+//! A lossless syntax tree of SPIR-V assembly.
