@@ -1,1 +1,34 @@
-//! Tests of spvasm as a whole.
+//! What the tests of spvasm as a whole share.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The root of the repository.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is in the repository").to_owned()
+}
+
+/// The binary under test: the one that `SPVASM` names, or else the one built beside this test.
+pub fn binary() -> PathBuf {
+    let beside = || {
+        let test = std::env::current_exe().expect("the test has a path");
+        test.ancestors().nth(2).expect("the test is in a target folder").join("spvasm")
+    };
+    let path = std::env::var_os("SPVASM").map_or_else(beside, |named| root().join(named));
+    let path = path.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{} is not built; use tests/run", path.display());
+    path
+}
+
+/// A command that starts the binary under test.
+pub fn spvasm() -> Command {
+    Command::new(binary())
+}
+
+/// A command that starts one of the reference tools, such as `spirv-val`.
+pub fn judge(tool: &str) -> Command {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let name = Path::new(tool).with_extension(std::env::consts::EXE_EXTENSION);
+    let found = std::env::split_paths(&path).map(|folder| folder.join(&name)).find(|file| file.exists());
+    Command::new(found.unwrap_or_else(|| panic!("{tool} is not on PATH; use tests/run")))
+}

@@ -1,0 +1,1 @@
+//! Tests that drive the binary or span crates. They share one executable, so they link once.
