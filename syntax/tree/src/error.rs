@@ -1,0 +1,31 @@
+//! What is wrong with an instruction's text.
+
+/// The kinds of syntax error, which have a diagnostic code each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// The text does not have the shape of an instruction.
+    Syntax,
+    /// No instruction has this name.
+    UnknownOpcode,
+    /// The operand's kind has no enumerant of this name.
+    UnknownEnumerant,
+    /// An operand is missing or left over.
+    OperandCount,
+    /// A number that is malformed, or does not fit.
+    Literal,
+    /// A literal that assembles although the format forbids it, such as `0x.p-3`. It is only a warning.
+    LaxLiteral,
+}
+
+/// An error on one token of an instruction.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// Its kind.
+    pub fault: Fault,
+    /// The index of the token among the instruction's tokens, trivia aside.
+    pub token: u32,
+    /// What was found, and what is needed.
+    pub message: String,
+    /// The text that was probably meant in place of the token.
+    pub suggestion: Option<String>,
+}
