@@ -1,0 +1,36 @@
+import type * as vscode from "vscode";
+import { registerBinaries } from "./binaries";
+import { registerGraph } from "./graph";
+import { registerResults } from "./results";
+import { registerRunCommands } from "./runCommands";
+import { Runner } from "./runner";
+import { Server } from "./server";
+import { registerSources } from "./sources";
+import { registerTarget } from "./target";
+import { registerTesting } from "./testing";
+import { Traces } from "./traces";
+import { registerCommands } from "./ui";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = (running = new Server(context));
+  const started = server.restart();
+  const traces = new Traces(context, server);
+  const runner = new Runner(context, server, traces);
+  context.subscriptions.push(
+    ...registerCommands({ restartServer: () => server.restart(), showLog: () => server.log.show() }),
+    ...registerTarget(server),
+    ...registerBinaries(server),
+    ...registerSources(server),
+    ...registerRunCommands(server, runner),
+    ...registerResults(context, server, runner),
+    ...registerGraph(context, server, traces),
+    ...registerTesting(server, runner),
+  );
+  await started;
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

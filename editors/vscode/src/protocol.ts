@@ -1,0 +1,131 @@
+// The server's own commands, as docs/protocol.md describes them.
+
+import type { Location, Position, Range, TextEdit } from "vscode-languageclient";
+
+export type Invocation = [number, number, number];
+
+export interface RunRequest {
+  uri: string;
+  entry?: string;
+  /** The invocation to trace. */
+  invocation?: Invocation;
+}
+
+export interface BufferInfo {
+  slot: string;
+  name: string;
+  type: string;
+  written: boolean;
+  columns: string[];
+  rowCount: number;
+}
+
+export interface ImageInfo {
+  slot: string;
+  name: string;
+  width: number;
+  height: number;
+  png: string;
+}
+
+export interface Expectation {
+  line: number;
+  text: string;
+}
+
+export interface Outcome extends Expectation {
+  passed: boolean;
+  message?: string | null;
+}
+
+export interface Trace {
+  invocation: Invocation;
+  cut: boolean;
+  blocks: string[];
+  edges: [string, string][];
+  dimmed: Range[];
+}
+
+export interface RunResult {
+  ok: boolean;
+  error?: string | null;
+  runId: number;
+  entry: string;
+  device: string;
+  timeMs?: number | null;
+  summary: string;
+  printed: string[];
+  buffers: BufferInfo[];
+  images: ImageInfo[];
+  expectations: Outcome[];
+  trace?: Trace | null;
+}
+
+export interface Row {
+  label: string;
+  cells: string[];
+  changed: boolean[];
+}
+
+export interface Series {
+  /** Null stands for an infinity or a NaN. */
+  values: (number | null)[];
+  /** How many rows lie between two values. */
+  step: number;
+}
+
+export interface Target {
+  env: string;
+  version: string;
+  origin: string;
+  choices: string[];
+}
+
+export interface Block {
+  name: string;
+  range: Range;
+  lines: string[];
+  hasError: boolean;
+}
+
+export interface Edge {
+  from: string;
+  to: string;
+  kind: "branch" | "merge" | "continue";
+  label?: string | null;
+}
+
+export interface Graph {
+  function: string;
+  blocks: Block[];
+  edges: Edge[];
+}
+
+interface InFile {
+  uri: string;
+}
+
+interface InBuffer {
+  runId: number;
+  slot: string;
+}
+
+/** Each command's name after `spvasm.`, with its argument and its answer. */
+export interface Commands {
+  run: [RunRequest, RunResult];
+  trace: [RunRequest, RunResult];
+  rows: [InBuffer & { start: number; count: number }, { rows: Row[] }];
+  series: [InBuffer & { column: number; points: number }, Series];
+  devices: [object, { index: number; name: string; kind: string }[]];
+  expectations: [InFile, Expectation[]];
+  clearTrace: [InFile, null];
+  target: [InFile, Target | null];
+  setTarget: [InFile & { env: string }, TextEdit[]];
+  cfg: [InFile & { position: Position }, Graph | null];
+  sources: [InFile & { position: Position }, Location[] | null];
+  assemble: [InFile, { base64: string }];
+  disassemble: [{ base64: string }, { text: string }];
+}
+
+export type Argument<C extends keyof Commands> = Commands[C][0];
+export type Answer<C extends keyof Commands> = Commands[C][1];

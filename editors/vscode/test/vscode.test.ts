@@ -1,0 +1,23 @@
+import { after, before, describe } from "node:test";
+import { binaryTests } from "./binaries";
+import { editingTests } from "./editing";
+import { runningTests } from "./running";
+import { tracingTests } from "./tracing";
+import { trust, untrustedTests } from "./trust";
+import { Workbench } from "./workbench";
+
+describe("in a real VS Code", () => {
+  const code = new Workbench();
+  before(() => code.start());
+  after(() => code.stop());
+
+  describe("an untrusted workspace", () => untrustedTests(code));
+
+  describe("a trusted workspace", () => {
+    before(() => trust(code));
+    describe("editing", () => editingTests(code));
+    describe("binaries", () => binaryTests(code));
+    describe("running", () => runningTests(code));
+    describe("tracing", () => tracingTests(code));
+  });
+});

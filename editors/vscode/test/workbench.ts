@@ -1,0 +1,243 @@
+// Drives VS Code in a browser, with the keyboard and the mouse alone.
+
+import assert from "node:assert/strict";
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { it } from "node:test";
+import { chromium, type Locator, type Page } from "playwright-core";
+import { provided, startCodeServer } from "./codeServer";
+import { eventually, PATIENCE } from "./eventually";
+
+/** Monaco draws spaces as non-breaking ones. */
+const plain = (text: string) => text.replace(/\s+/g, " ").trim();
+
+/** Waits until the text of everything that `locator` finds, taken together, matches. */
+export async function shows(locator: Locator, pattern: RegExp): Promise<void> {
+  await eventually(async () => assert.match(plain((await locator.allInnerTexts()).join(" ")), pattern));
+}
+
+export async function counts(locator: Locator, expected: number): Promise<void> {
+  await eventually(async () => assert.equal(await locator.count(), expected, `the count of ${String(locator)}`));
+}
+
+export class Workbench {
+  page!: Page;
+  folder = "";
+  private file = "";
+  private readonly cleanups: (() => Promise<void>)[] = [];
+
+  /** Opens a fresh folder that holds the fixtures and the examples. */
+  async start(): Promise<void> {
+    const home = await mkdtemp(path.join(tmpdir(), "spvasm-vscode-"));
+    this.cleanups.push(() => rm(home, { recursive: true, maxRetries: 5 }));
+    this.folder = path.join(home, "shaders");
+    await cp("test/fixtures", this.folder, { recursive: true });
+    await cp("../../examples", this.folder, { recursive: true });
+    await mkdir(this.path(".vscode"));
+    await writeFile(this.path(".vscode/settings.json"), "{}");
+
+    const server = await startCodeServer(home);
+    this.cleanups.push(() => server.stop());
+    const browser = await chromium.launch({ executablePath: provided("CHROMIUM"), args: ["--disable-gpu"] });
+    this.cleanups.push(() => browser.close());
+    this.page = await browser.newPage({ viewport: { width: 1280, height: 800 }, colorScheme: "dark" });
+    this.page.setDefaultTimeout(PATIENCE);
+    await this.page.goto(`http://${server.host}/?folder=${encodeURIComponent(this.folder)}`);
+    await this.page.getByRole("treeitem", { name: "saxpy.spvasm" }).waitFor();
+    await this.command("View: Close Primary Side Bar");
+  }
+
+  async stop(): Promise<void> {
+    for (const cleanup of this.cleanups.reverse()) await cleanup();
+  }
+
+  /** Declares a test. It leaves no editor open and, if it fails, a screenshot in out/failures. */
+  test(name: string, body: () => Promise<void>): void {
+    it(name, async () => {
+      try {
+        await body();
+      } catch (error) {
+        await mkdir("out/failures", { recursive: true });
+        await this.page.screenshot({ path: `out/failures/${name.replace(/\W+/g, "-")}.png` });
+        throw error;
+      } finally {
+        await this.closeAll();
+      }
+    });
+  }
+
+  find(selector: string): Locator {
+    return this.page.locator(selector);
+  }
+
+  get editor(): Locator {
+    return this.find(".editor-group-container .editor-instance > .monaco-editor").first();
+  }
+
+  /** The text on screen, with its inlay hints. */
+  get text(): Locator {
+    return this.editor.locator(".view-lines").first();
+  }
+
+  get squiggles(): Locator {
+    return this.editor.locator(".squiggly-error");
+  }
+
+  get target(): Locator {
+    return this.find('[id="spvasm.spvasm.target"]');
+  }
+
+  get position(): Locator {
+    return this.find('[id="status.editor.selection"]');
+  }
+
+  get notifications(): Locator {
+    return this.find(".notification-toast");
+  }
+
+  path(name: string): string {
+    return path.join(this.folder, name);
+  }
+
+  read(name: string): Promise<string> {
+    return readFile(this.path(name), "utf8");
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  type(text: string): Promise<void> {
+    return this.page.keyboard.type(text);
+  }
+
+  /** Opens the quick input with `text` in it. */
+  private async quickInput(text: string): Promise<void> {
+    const input = this.find(".quick-input-widget input[type=text]");
+    await eventually(async () => {
+      if (!(await input.isVisible())) await this.press("F1");
+      await input.fill(text, { timeout: 3000 });
+    });
+  }
+
+  /** Chooses an entry of the open quick pick by its label. */
+  async pick(label: string | RegExp, timeout?: number): Promise<void> {
+    const labels = this.find(".quick-input-list .label-name");
+    await labels
+      .and(this.find(":visible"))
+      .filter({ hasText: exactly(label) })
+      .first()
+      .click({ timeout });
+  }
+
+  /** Answers an input box or a file dialog that has this title. */
+  async answer(title: RegExp, text: string): Promise<void> {
+    await shows(this.find(".quick-input-title"), title);
+    await this.find(".quick-input-widget .quick-input-progress.active").waitFor({ state: "hidden" });
+    await this.find(".quick-input-widget input[type=text]").fill(text);
+    await this.press("Enter");
+  }
+
+  async command(title: string): Promise<void> {
+    // The palette lists what is enabled when it opens, so it is opened again until the command is there.
+    await eventually(async () => {
+      await this.press("Escape");
+      await this.quickInput(`>${title}`);
+      await this.pick(title, 5000);
+    });
+  }
+
+  /** Opens a file of the folder, after writing it if `contents` is given, and waits for the server to know it. */
+  async open(name: string, contents?: string | Uint8Array): Promise<void> {
+    if (contents !== undefined) await writeFile(this.path(name), contents);
+    await eventually(async () => {
+      await this.press("Escape");
+      await this.quickInput(this.path(name));
+      await this.pick(name, 5000);
+    });
+    this.file = name;
+    await this.editor.and(this.find(`[data-uri*="${name}"]`)).waitFor();
+    await this.target.waitFor();
+  }
+
+  /** The line, from 1, of the first `snippet` in the saved file. */
+  async lineOf(snippet: string): Promise<number> {
+    const index = (await this.read(this.file)).split("\n").findIndex((line) => line.includes(snippet));
+    assert.ok(index >= 0, `${this.file} has no ${snippet}`);
+    return index + 1;
+  }
+
+  /** Puts the cursor at the `$0` of a snippet of the saved file. */
+  async goTo(marked: string): Promise<void> {
+    const snippet = marked.replace("$0", "");
+    const line = await this.lineOf(snippet);
+    const start = (await this.read(this.file)).split("\n")[line - 1]?.indexOf(snippet) ?? 0;
+    await this.goToLine(line, start + marked.indexOf("$0") + 1);
+  }
+
+  async goToLine(line: number, column = 1): Promise<void> {
+    await this.find(".tab").filter({ hasText: this.file }).first().click();
+    await this.quickInput(`:${line}:${column}`);
+    await this.pick(new RegExp(`line ${line}\\b`));
+    await shows(this.position, new RegExp(`Ln ${line}, Col ${column}\\b`));
+  }
+
+  /** Scrolls to the entry point, and clicks one of its code lenses. */
+  async lens(title: "Run" | "Trace"): Promise<void> {
+    await this.goTo("$0OpEntryPoint");
+    await this.editor.locator(".codelens-decoration a").filter({ hasText: title }).first().click();
+  }
+
+  /** The body of the extension's results or graph panel. */
+  panel(name: "results" | "graph"): Promise<Locator> {
+    return eventually(async () => {
+      for (const frame of this.page.frames()) {
+        const body = frame.locator(`body#${name}`);
+        if (await body.locator("h1").isVisible()) return body;
+      }
+      assert.fail(`the ${name} panel is not open`);
+    });
+  }
+
+  async userSettings(): Promise<Record<string, unknown>> {
+    return JSON.parse(await this.read("../data/User/settings.json")) as Record<string, unknown>;
+  }
+
+  /** Runs `body` with these workspace settings. VS Code notices them a moment later. */
+  async withSettings(settings: object, body: () => Promise<void>): Promise<void> {
+    await writeFile(this.path(".vscode/settings.json"), JSON.stringify(settings));
+    try {
+      await body();
+    } finally {
+      await writeFile(this.path(".vscode/settings.json"), "{}");
+    }
+  }
+
+  /** Rewrites one of the manual's pictures, if SPVASM_SCREENSHOTS is set. */
+  async screenshot(name: string): Promise<void> {
+    if (!process.env.SPVASM_SCREENSHOTS) return;
+    await this.page.waitForTimeout(1500);
+    await this.page.screenshot({ path: `../../docs/images/${name}.png` });
+  }
+
+  private async closeAll(): Promise<void> {
+    await this.press("Escape", "Escape");
+    await eventually(async () => {
+      const dirty = this.find(".tab.dirty").first();
+      if (await dirty.isVisible()) {
+        await dirty.click();
+        await this.command("View: Revert and Close Editor");
+      }
+      assert.equal(await dirty.count(), 0);
+    });
+    await this.command("View: Close All Editor Groups");
+    await counts(this.find(".tab"), 0);
+    if (await this.notifications.count()) await this.command("Notifications: Clear All Notifications");
+    await this.target.waitFor({ state: "hidden" });
+  }
+}
+
+function exactly(label: string | RegExp): RegExp {
+  return typeof label === "string" ? new RegExp(`^${label.replace(/[^\w ]/g, "\\$&")}$`) : label;
+}
