@@ -1,1 +1,10 @@
-fn main() {}
+//! `spvasm`: the command line and the language server.
+
+mod cli;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

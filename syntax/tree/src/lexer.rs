@@ -47,7 +47,7 @@ const QUOTING: u8 = 8;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
-    let rows: [(&[u8], u8); 4] = [(b" \t", SPACE), (b"\n\r", SPACE | BREAK), (b";(),", STOP), (b"\"\\", QUOTING)];
+    let rows: [(&[u8], u8); 4] = [(b" \t", SPACE), (b"\n\r", SPACE | BREAK), (b";(),=", STOP), (b"\"\\", QUOTING)];
     let mut row = 0;
     while row < rows.len() {
         let mut at = 0;
@@ -118,13 +118,13 @@ impl<'a> Iterator for Lexer<'a> {
                 (SyntaxKind::Whitespace, length)
             }
             b';' => (SyntaxKind::Comment, line_length(rest)),
+            b'=' => (SyntaxKind::Equals, 1),
             b'(' | b',' | b')' => (SyntaxKind::Punctuation, 1),
             _ => {
                 let (length, closed) = word_length(rest);
                 let kind = match &rest[..length] {
                     _ if !closed => SyntaxKind::UnclosedString,
                     [b'%', ..] => SyntaxKind::Id,
-                    [b'='] => SyntaxKind::Equals,
                     [b'O', b'p', b'A'..=b'Z', ..] => SyntaxKind::Opcode,
                     [b'"', .., b'"'] => SyntaxKind::String,
                     [b'!', ..] => SyntaxKind::Raw,

@@ -4,15 +4,21 @@
 //! an instruction's tokens to the grammar. Only the binder needs context.
 
 mod bind;
+mod edit;
 mod error;
+mod format;
 mod lexer;
 pub mod literal;
+mod near_miss;
 mod parser;
 mod syntax;
 
-pub use bind::{Binder, Bound, BoundOperand, Import, Value};
+pub use bind::{Binder, Bound, BoundOperand, Import, SPEC_CONSTANT_OPERATIONS, Value, has_names, is_id_byte};
+pub use edit::{Edit, apply_edits};
 pub use error::{Fault, SyntaxError};
+pub use format::{CommentColumn, OPCODE_COLUMN, Unformattable, format, format_edits};
 pub use lexer::{LONGEST_STRING, Lexer, Token, lex};
-pub use parser::{Instructions, is_module_header, parse};
+pub use near_miss::{NearMiss, near_miss};
+pub use parser::{Instructions, header_version, is_module_header, parse, starts_module};
 pub use rowan::{GreenNode, TextRange, TextSize};
 pub use syntax::{InstructionNode, Spirv, SyntaxKind, SyntaxNode, SyntaxToken, green_instructions};

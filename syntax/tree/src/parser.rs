@@ -1,13 +1,39 @@
 //! Groups tokens into instructions, with no context: one ends where the next opcode or `%id =` begins.
 
 use rowan::{GreenNode, GreenToken, NodeOrToken};
-use spvasm_grammar::Grammar;
+use spvasm_grammar::{Grammar, Op, Version};
 
+use crate::literal::parse_raw;
 use crate::{Lexer, SyntaxKind, Token, lex};
 
 /// Whether a comment is the `; SPIR-V` that heads a module. After an instruction, on its own line, it starts the next.
 pub fn is_module_header(comment: &str) -> bool {
     comment.strip_prefix("; SPIR-V").is_some_and(|rest| rest.trim_ascii().is_empty())
+}
+
+/// The offset of the next module's header, if the trivia after an instruction holds one.
+pub fn starts_module(trivia: &[Token<'_>]) -> Option<u32> {
+    let header = |pair: &&[Token<'_>]| is_module_header(pair[1].text) && pair[0].text.contains(['\n', '\r']);
+    trivia.windows(2).find(header).map(|pair| pair[1].offset)
+}
+
+/// The version that a `; Version: 1.x` comment before the first instruction of `text` states.
+pub fn header_version(text: &str) -> Option<Version> {
+    lex(text).take_while(|token| token.kind.is_trivia()).find_map(|token| {
+        let minor = token.text.strip_prefix("; Version: 1.")?;
+        let minor = &minor[..minor.bytes().take_while(u8::is_ascii_digit).count()];
+        Some(Version(1, minor.parse().ok()?)).filter(|&version| minor.len() == 1 && version <= Version::LATEST)
+    })
+}
+
+/// Whether a `!` word looks like the first word of an instruction: a modest word count and an opcode.
+fn is_first_word(token: &str) -> bool {
+    let known = |word: u32| Grammar::standard().instruction(Op(word as u16)).is_some();
+    parse_raw(token).is_some_and(|word| (1..256).contains(&(word >> 16)) && known(word))
+}
+
+fn has_result(opcode: &str) -> Option<bool> {
+    Grammar::standard().named(opcode).map(|row| row.has_result())
 }
 
 /// Reads a text one instruction at a time.
@@ -16,12 +42,19 @@ pub struct Instructions<'a> {
     /// The last instruction with the trivia before it, and then what was read ahead.
     tokens: Vec<Token<'a>>,
     given: usize,
+    raw_lines: bool,
 }
 
 impl<'a> Instructions<'a> {
     /// Starts at the beginning of `text`.
     pub fn new(text: &'a str) -> Self {
-        Instructions { lexer: lex(text), tokens: Vec::new(), given: 0 }
+        Instructions { lexer: lex(text), tokens: Vec::new(), given: 0, raw_lines: true }
+    }
+
+    /// Reads `text` as an assembler must: a line of `!` words belongs to the instruction before, which takes them as
+    /// operands if it has room. Elsewhere such a line is better seen as the instruction that it was meant to be.
+    pub fn for_assembling(text: &'a str) -> Self {
+        Instructions { raw_lines: false, ..Self::new(text) }
     }
 
     /// The index of the first token from `at` on that is not trivia.
@@ -37,10 +70,21 @@ impl<'a> Instructions<'a> {
         }
     }
 
-    /// The index of the `=` that makes the token at `at` a result id.
-    fn equals_after(&mut self, at: usize) -> Option<usize> {
-        let next = (self.tokens[at].kind == SyntaxKind::Id).then(|| self.significant(at + 1))??;
-        (self.tokens[next].kind == SyntaxKind::Equals).then_some(next)
+    /// If the token at `at` is a result id, the index of the `=` after it, or `at` itself where that was forgotten.
+    ///
+    /// The slips (no `%`, no `=`) count only at the start of a line, and neither can be part of a valid text.
+    fn assignment(&mut self, at: usize, starts_line: bool) -> Option<usize> {
+        let kind = self.tokens[at].kind;
+        let next =
+            (kind == SyntaxKind::Id || kind == SyntaxKind::Word && starts_line).then(|| self.significant(at + 1))??;
+        let after = self.tokens[next];
+        match after.kind {
+            SyntaxKind::Equals => Some(next),
+            SyntaxKind::Opcode if kind == SyntaxKind::Id && starts_line && !after.starts_line => {
+                has_result(after.text)?.then_some(at)
+            }
+            _ => None,
+        }
     }
 
     /// The trivia before the next instruction, and that instruction's tokens with the trivia among them.
@@ -52,19 +96,20 @@ impl<'a> Instructions<'a> {
             self.given = self.tokens.len();
             return (&self.tokens, &[]);
         };
-        let equals = self.equals_after(first);
+        let equals = self.assignment(first, true);
         let mut last = equals.unwrap_or(first);
         while let Some(next) = self.significant(last + 1) {
             let token = self.tokens[next];
             let begins = match token.kind {
                 // A half-typed `%x =` must not take the next line's `OpStore`.
                 SyntaxKind::Opcode if Some(last) == equals => {
-                    token.starts_line && Grammar::standard().named(token.text).is_some_and(|row| !row.has_result())
+                    token.starts_line && has_result(token.text) == Some(false)
                 }
                 SyntaxKind::Opcode => true,
-                _ => self.equals_after(next).is_some(),
+                SyntaxKind::Raw => self.raw_lines && token.starts_line && is_first_word(token.text),
+                _ => self.assignment(next, token.starts_line).is_some(),
             };
-            if begins || token.starts_line && self.tokens[last + 1..next].iter().any(|gap| is_module_header(gap.text)) {
+            if begins || token.starts_line && starts_module(&self.tokens[last + 1..next]).is_some() {
                 break;
             }
             last = next;

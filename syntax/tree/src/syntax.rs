@@ -96,13 +96,21 @@ impl InstructionNode {
 
     /// The `%id` before `=`.
     pub fn result(&self) -> Option<SyntaxToken> {
-        let mut tokens = self.tokens();
-        tokens.next().filter(|_| tokens.next().is_some_and(|token| token.kind() == SyntaxKind::Equals))
+        self.tokens().next().filter(|_| self.opcode_index() > 0)
     }
 
     /// The token where the opcode belongs.
     pub fn opcode(&self) -> Option<SyntaxToken> {
-        self.tokens().nth(if self.result().is_some() { 2 } else { 0 })
+        self.tokens().nth(self.opcode_index())
+    }
+
+    fn opcode_index(&self) -> usize {
+        let mut kinds = self.tokens().map(|token| token.kind());
+        match (kinds.next(), kinds.next()) {
+            (Some(SyntaxKind::Id | SyntaxKind::Word), Some(SyntaxKind::Equals)) => 2,
+            (Some(SyntaxKind::Id), Some(SyntaxKind::Opcode)) => 1,
+            _ => 0,
+        }
     }
 }
 

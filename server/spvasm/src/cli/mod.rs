@@ -1,0 +1,90 @@
+//! The command line. A command gives a [`Status`]; an `Err` is bad usage or an unreadable file, and exits with 2.
+
+mod assemble;
+pub mod files;
+mod format;
+mod grammar;
+pub mod report;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// The stack of every thread that analyses a module. Only the part that is used costs memory.
+pub const STACK_SIZE: usize = 32 << 20;
+
+/// How a command ended. The worst of several is the greatest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Success, perhaps with warnings.
+    Success = 0,
+    /// The module is at fault.
+    Fault = 1,
+    /// Bad usage, or a file that cannot be read or written; the command has said which.
+    Usage = 2,
+}
+
+/// A language server, validator, assembler and runner for SPIR-V assembly.
+#[derive(Parser)]
+#[command(name = "spvasm", version = version(), propagate_version = true, args_override_self = true)]
+#[command(after_help = "Exit status: 0 for success, 1 if a module is at fault, 2 for bad usage or an unreadable file.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Assemble text into a binary, without validating it
+    As(assemble::Args),
+    /// Format files in place, in the aligned style of the disassembler
+    Fmt(format::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn version() -> &'static str {
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), spvasm_grammar::REVISION).leak()
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    // Starting threads would cost the single-threaded commands more than their work on a small file.
+    if !matches!(command, Command::As(_)) {
+        rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
+    }
+    match command {
+        Command::As(args) => assemble::run(&args),
+        Command::Fmt(args) => format::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "spvasm", &mut script);
+            files::write("-".as_ref(), &script).map(|()| Status::Success)
+        }
+    }
+}
+
+/// Says why a command, or its work on one file, could not be done.
+pub fn complain(error: &anyhow::Error) -> Status {
+    // A reader such as `head` has seen enough, and needs no message.
+    if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
+        report::say(format_args!("{0}error{0:#}: {error:#}", report::ERROR));
+    }
+    Status::Usage
+}
+
+/// Runs the command that the arguments name.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let worker = std::thread::Builder::new().name("main".into()).stack_size(STACK_SIZE).spawn(|| dispatch(command));
+    let outcome = worker
+        .map_err(Into::into)
+        .and_then(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    ExitCode::from(outcome.unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+#[test]
+fn the_arguments_are_consistent() {
+    Cli::command().debug_assert();
+}
