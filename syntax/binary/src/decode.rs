@@ -28,6 +28,13 @@ pub enum Flaw {
     Long,
 }
 
+impl Flaw {
+    /// Whether a newer grammar might know the instruction.
+    pub fn is_unknown(self) -> bool {
+        matches!(self, Flaw::Opcode(_) | Flaw::Value(..))
+    }
+}
+
 impl fmt::Display for Flaw {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -99,6 +106,15 @@ impl Decoded<'_> {
     /// The id of its result type.
     pub fn result_type(&self) -> Option<u32> {
         self.operands.first().filter(|operand| operand.kind == Kind::IdResultType).map(|operand| operand.words[0])
+    }
+
+    /// The type of its numbers of a kind, unless they are plain words.
+    pub fn type_of(&self, kind: Kind) -> Option<NumberType> {
+        match kind {
+            Kind::LiteralFloat => Some(NumberType::F32),
+            Kind::LiteralContextDependentNumber => self.number_type,
+            _ => None,
+        }
     }
 
     /// The id that it defines.

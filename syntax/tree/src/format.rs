@@ -19,8 +19,9 @@ pub struct CommentColumn(usize);
 impl CommentColumn {
     /// The spaces between a line of this width and its comment.
     pub fn padding(&mut self, width: usize) -> usize {
-        self.0 = self.0.max(width + 2).max(50).next_multiple_of(4);
-        self.0 - width
+        let column = self.0.max(width + 2).max(50).next_multiple_of(4);
+        self.0 = column.min(256);
+        column - width
     }
 
     /// Notes an instruction without a comment.

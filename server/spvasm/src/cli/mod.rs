@@ -1,6 +1,7 @@
 //! The command line. A command gives a [`Status`]; an `Err` is bad usage or an unreadable file, and exits with 2.
 
 mod assemble;
+mod disassemble;
 pub mod files;
 mod format;
 mod grammar;
@@ -39,6 +40,8 @@ struct Cli {
 enum Command {
     /// Assemble text into a binary, without validating it
     As(assemble::Args),
+    /// Disassemble a binary into text
+    Dis(disassemble::Args),
     /// Format files in place, in the aligned style of the disassembler
     Fmt(format::Args),
     /// Print a script that completes commands and flags in a shell
@@ -51,11 +54,12 @@ fn version() -> &'static str {
 
 fn dispatch(command: Command) -> Result<Status> {
     // Starting threads would cost the single-threaded commands more than their work on a small file.
-    if !matches!(command, Command::As(_)) {
+    if !matches!(command, Command::As(_) | Command::Dis(_)) {
         rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
     }
     match command {
         Command::As(args) => assemble::run(&args),
+        Command::Dis(args) => disassemble::run(&args),
         Command::Fmt(args) => format::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
