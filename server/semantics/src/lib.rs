@@ -1,1 +1,38 @@
 //! Incremental queries over SPIR-V assembly.
+//!
+//! A [`Document`] takes edits and keeps salsa's inputs current. A [`Snapshot`] reads one state of it, on any thread.
+//! A [`Module`] answers what ids mean, in terms of [`Inst`]s, which hold no positions: [`Snapshot::range`] turns a
+//! [`Place`] into text last.
+
+mod constants;
+mod db;
+mod decorations;
+mod edit;
+mod entry;
+mod features;
+mod flow;
+mod index;
+mod inst;
+mod module;
+mod names;
+mod target;
+mod text;
+mod type_name;
+mod types;
+
+pub use constants::Scalar;
+pub use db::{Chunk, Db, Function, ModuleId, Snapshot};
+pub use decorations::Decorated;
+pub use edit::Document;
+pub use entry::EntryPoint;
+pub use features::Features;
+pub use flow::{Block, CallGraph, Cfg, Dominators, Graph, Reference, is_terminator};
+pub use inst::{Arg, Inst, Key, Part, Place};
+pub use module::Module;
+pub use names::Id;
+pub use salsa::Cancelled;
+pub use spvasm_tree::literal::NumberType;
+pub use spvasm_tree::{Fault, SyntaxError, TextRange, TextSize};
+pub use target::{DescriptorLayout, Limits, Options, Settings, Target};
+pub use text::{Encoding, Hit, LineColumn, Piece, Positions};
+pub use types::{Image, Ty};

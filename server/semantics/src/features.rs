@@ -1,0 +1,58 @@
+//! What a module declares that it uses.
+
+use rustc_hash::FxHashSet;
+use spvasm_grammar::{AddressingModel, Capability, Kind, MemoryModel, Op};
+
+use crate::{Db, Module, ModuleId};
+
+/// A module's capabilities, extensions and models.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Features {
+    /// The declared capabilities, and those that they declare implicitly.
+    pub capabilities: FxHashSet<Capability>,
+    /// The declared extensions.
+    pub extensions: FxHashSet<String>,
+    /// From the first `OpMemoryModel`.
+    pub addressing: Option<AddressingModel>,
+    /// From the first `OpMemoryModel`.
+    pub memory: Option<MemoryModel>,
+    /// Whether one of these declarations has a syntax error, so that what seems missing may only be misspelt.
+    pub is_incomplete: bool,
+}
+
+#[salsa::tracked]
+fn features(db: &dyn Db, id: ModuleId) -> Features {
+    let module = Module::new(db, id);
+    let both = |plain: Op, conditional: Op| module.all(plain).iter().chain(module.all(conditional));
+    let declared = both(Op::Capability, Op::ConditionalCapabilityINTEL);
+    let extensions = both(Op::Extension, Op::ConditionalExtensionINTEL);
+    let is_incomplete = declared.clone().chain(extensions.clone()).any(|inst| !inst.is_whole());
+    let mut pending: Vec<Capability> = declared.filter_map(|inst| Some(inst.find()?.1)).collect();
+    let mut capabilities = FxHashSet::default();
+    while let Some(capability) = pending.pop() {
+        if capabilities.insert(capability) {
+            pending.extend(
+                module
+                    .grammar()
+                    .kind(Kind::Capability)
+                    .valued(capability.0)
+                    .map_or(&[][..], |row| row.needs.capabilities),
+            );
+        }
+    }
+    let model = module.all(Op::MemoryModel).first();
+    Features {
+        capabilities,
+        extensions: extensions.filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned())).collect(),
+        addressing: model.and_then(|inst| Some(inst.find()?.1)),
+        memory: model.and_then(|inst| Some(inst.find()?.1)),
+        is_incomplete,
+    }
+}
+
+impl<'a> Module<'a> {
+    /// Its capabilities, extensions and models.
+    pub fn features(self) -> &'a Features {
+        features(self.db, self.id())
+    }
+}

@@ -1,0 +1,9 @@
+//! Control flow within functions, and calls between them.
+
+mod calls;
+mod cfg;
+mod dominators;
+
+pub use self::calls::{CallGraph, Reference};
+pub use self::cfg::{Block, Cfg, is_terminator};
+pub use self::dominators::{Dominators, Graph};

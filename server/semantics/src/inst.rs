@@ -1,0 +1,348 @@
+//! Instructions without positions, and the places in them that findings name.
+
+use std::fmt;
+
+use spvasm_grammar::{Instruction, Kind, Number, Op, Quantifier};
+use triomphe::ThinArc;
+
+use crate::Id;
+
+/// Where an instruction stands among the others of its file. Edits elsewhere do not change it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(pub(crate) u64);
+
+impl Key {
+    /// Roughly how far apart two instructions are, for comparing with other distances.
+    pub fn distance(self, other: Key) -> u64 {
+        self.0.abs_diff(other.0)
+    }
+}
+
+/// A part of an instruction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Part {
+    /// All of it.
+    Whole,
+    /// Its opcode.
+    Opcode,
+    /// The token with this index, trivia aside.
+    Token(u32),
+}
+
+/// Where a finding points. An [`Inst`] converts to its opcode, and an [`Arg`] to its token.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    /// The instruction.
+    pub key: Key,
+    /// Which part of it.
+    pub part: Part,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tag {
+    Id,
+    Word,
+    /// The value is an offset into the header's text.
+    String,
+    /// Likewise: a number that only its type can turn into words.
+    Number,
+    Invalid,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Operand {
+    pub value: u32,
+    pub token: u32,
+    pub kind: Kind,
+    pub tag: Tag,
+}
+
+/// All of an instruction but its key and its operands.
+#[derive(Clone)]
+pub(crate) struct Header {
+    pub row: Option<&'static Instruction>,
+    /// Its strings and typed numbers, each ended by NUL.
+    pub text: Box<str>,
+    pub op: Op,
+    /// An index into the grammar's sets.
+    pub set: Option<u8>,
+    pub first_arg: u8,
+    pub whole: bool,
+}
+
+impl PartialEq for Header {
+    fn eq(&self, other: &Self) -> bool {
+        let plain = |header: &Header| (header.row.map(std::ptr::from_ref), header.op, header.set, header.whole);
+        plain(self) == plain(other) && self.text == other.text
+    }
+}
+
+/// An instruction. It is cheap to clone, and stays the same object until its own text changes.
+#[derive(Clone)]
+pub struct Inst(ThinArc<(Key, Header), Operand>);
+
+impl PartialEq for Inst {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.heap_ptr() == other.0.heap_ptr()
+    }
+}
+
+impl Eq for Inst {}
+
+impl fmt::Debug for Inst {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} at {}", self.name(), self.key().0)
+    }
+}
+
+impl Inst {
+    pub(crate) fn new(key: Key, header: Header, operands: &[Operand]) -> Inst {
+        Inst(ThinArc::from_header_and_slice((key, header), operands))
+    }
+
+    #[inline]
+    pub(crate) fn header(&self) -> &Header {
+        &self.0.header.header.1
+    }
+
+    #[inline]
+    pub(crate) fn raw(&self) -> &[Operand] {
+        &self.0.slice
+    }
+
+    /// Its rank in the file: compare keys to learn which of two instructions comes first.
+    #[inline]
+    pub fn key(&self) -> Key {
+        self.0.header.header.0
+    }
+
+    /// Its opcode; `OpNop` if the opcode is misspelt.
+    #[inline]
+    pub fn op(&self) -> Op {
+        self.header().op
+    }
+
+    /// Whether it has no syntax error, and so has every operand that the grammar requires.
+    #[inline]
+    pub fn is_whole(&self) -> bool {
+        self.header().whole
+    }
+
+    /// The grammar's row for what it does: for `OpExtInst` and `OpSpecConstantOp`, the row that they name, if known.
+    #[inline]
+    pub fn row(&self) -> Option<&'static Instruction> {
+        self.header().row
+    }
+
+    /// The name of its [`row`](Self::row): `OpIAdd`, `Sqrt`.
+    pub fn name(&self) -> &'static str {
+        self.row().map_or("this instruction", |row| row.name)
+    }
+
+    /// Every operand, from the result type on.
+    #[inline]
+    pub fn operands(&self) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
+        self.operands_from(0)
+    }
+
+    #[inline]
+    fn operands_from(&self, first: usize) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
+        (first..self.raw().len()).map(|index| Arg { inst: self, index })
+    }
+
+    /// The result type's operand.
+    #[inline]
+    pub fn type_arg(&self) -> Option<Arg<'_>> {
+        self.operands().next().filter(|arg| arg.kind() == Kind::IdResultType)
+    }
+
+    /// The result's operand.
+    #[inline]
+    pub fn result_arg(&self) -> Option<Arg<'_>> {
+        self.operands().take(2).find(|arg| arg.kind() == Kind::IdResult)
+    }
+
+    /// The id of the result type.
+    #[inline]
+    pub fn type_id(&self) -> Option<Id> {
+        self.type_arg()?.id()
+    }
+
+    /// The id that it defines.
+    #[inline]
+    pub fn result(&self) -> Option<Id> {
+        self.result_arg()?.id()
+    }
+
+    /// The first `N` arguments, if there are that many: `let [pointer, object] = inst.args()?`.
+    ///
+    /// Arguments are the operands of its [`row`](Self::row) after the result type and the result. So they leave out the
+    /// set and the name in `OpExtInst`, and the operation in `OpSpecConstantOp`. An enumerant's parameters follow it.
+    #[inline]
+    pub fn args<const N: usize>(&self) -> Option<[Arg<'_>; N]> {
+        let first = usize::from(self.header().first_arg);
+        (first + N <= self.raw().len()).then(|| std::array::from_fn(|at| Arg { inst: self, index: first + at }))
+    }
+
+    /// One argument.
+    #[inline]
+    pub fn arg(&self, at: usize) -> Option<Arg<'_>> {
+        self.args_from(at).next()
+    }
+
+    /// The arguments from one on.
+    #[inline]
+    pub fn args_from(&self, first: usize) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
+        self.operands_from(usize::from(self.header().first_arg) + first)
+    }
+
+    /// The first operand of an enumerated kind: `inst.find::<StorageClass>()`.
+    #[inline]
+    pub fn find<T: Number>(&self) -> Option<(Arg<'_>, T)> {
+        let arg = self.operands().find(|arg| arg.kind() == T::KIND)?;
+        Some((arg, arg.get()?))
+    }
+
+    /// The ids that it uses, the result type among them.
+    #[inline]
+    pub fn uses(&self) -> impl Iterator<Item = (Arg<'_>, Id)> {
+        self.operands().filter(|arg| arg.kind() != Kind::IdResult).filter_map(|arg| Some((arg, arg.id()?)))
+    }
+
+    /// Whether it declares a type.
+    #[inline]
+    pub fn is_type(&self) -> bool {
+        self.row().is_some_and(|row| row.name.starts_with("OpType")) && self.op() != Op::TypeForwardPointer
+    }
+
+    /// Whether it makes a constant, a specialization constant included.
+    pub fn is_constant(&self) -> bool {
+        let named = self.name().starts_with("OpConstant") && self.type_arg().is_some();
+        named || self.is_spec_constant()
+    }
+
+    /// Whether it makes a specialization constant.
+    pub fn is_spec_constant(&self) -> bool {
+        self.op() == Op::SpecConstantOp || self.name().starts_with("OpSpecConstant") && self.type_arg().is_some()
+    }
+
+    /// Whether it is `OpVariable` or `OpUntypedVariableKHR`.
+    #[inline]
+    pub fn is_variable(&self) -> bool {
+        matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// Whether it is `OpExtInst` or `OpExtInstWithForwardRefsKHR`.
+    #[inline]
+    pub fn is_extended(&self) -> bool {
+        matches!(self.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
+    }
+
+    /// The place of its result id, or else of its opcode.
+    pub fn name_place(&self) -> Place {
+        self.result_arg().map_or(self.into(), Place::from)
+    }
+
+    /// The place of all of it.
+    pub fn whole_place(&self) -> Place {
+        Place { key: self.key(), part: Part::Whole }
+    }
+}
+
+/// One operand of an instruction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Arg<'a> {
+    inst: &'a Inst,
+    index: usize,
+}
+
+impl<'a> Arg<'a> {
+    #[inline]
+    fn operand(self) -> Operand {
+        self.inst.raw()[self.index]
+    }
+
+    #[inline]
+    fn value(self, tag: Tag) -> Option<u32> {
+        let operand = self.operand();
+        (operand.tag == tag).then_some(operand.value)
+    }
+
+    fn text(self, tag: Tag) -> Option<&'a str> {
+        self.inst.header().text[self.value(tag)? as usize..].split('\0').next()
+    }
+
+    /// Its instruction.
+    #[inline]
+    pub fn inst(self) -> &'a Inst {
+        self.inst
+    }
+
+    /// Its index among the [arguments](Inst::args), if it is one.
+    #[inline]
+    pub fn position(self) -> Option<usize> {
+        self.index.checked_sub(self.inst.header().first_arg.into())
+    }
+
+    /// The operands after it, such as an enumerant's parameters.
+    pub fn following(self) -> impl DoubleEndedIterator<Item = Arg<'a>> + ExactSizeIterator + Clone {
+        self.inst.operands_from(self.index + 1)
+    }
+
+    /// Its kind in the grammar.
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.operand().kind
+    }
+
+    /// The grammar's name for it, such as `Pointer`. The parameters of enumerants have none.
+    pub fn role(self) -> Option<&'static str> {
+        let own =
+            self.inst.row()?.operands.iter().filter(|row| !matches!(row.kind, Kind::IdResultType | Kind::IdResult));
+        let repeated = own.clone().next_back().filter(|last| last.quantifier == Quantifier::Many);
+        let row = own.clone().nth(self.position()?).or(repeated)?;
+        Some(row.name).filter(|name| !name.is_empty() && row.kind == self.kind())
+    }
+
+    /// The id, if it is one.
+    #[inline]
+    pub fn id(self) -> Option<Id> {
+        self.value(Tag::Id).map(Id)
+    }
+
+    /// The value of a 32-bit literal, an enumerant, a mask or a `!` word.
+    #[inline]
+    pub fn word(self) -> Option<u32> {
+        self.value(Tag::Word)
+    }
+
+    /// The enumerant or mask, if it is of that kind: `arg.get::<Dim>()`.
+    #[inline]
+    pub fn get<T: Number>(self) -> Option<T> {
+        self.word().filter(|_| self.kind() == T::KIND).map(T::from)
+    }
+
+    /// The value of a string.
+    pub fn string(self) -> Option<&'a str> {
+        self.text(Tag::String)
+    }
+
+    /// The text of a number whose type decides its words. [`Module::literal`](crate::Module::literal) reads it.
+    pub fn number(self) -> Option<&'a str> {
+        self.text(Tag::Number)
+    }
+}
+
+impl From<Arg<'_>> for Place {
+    #[inline]
+    fn from(arg: Arg<'_>) -> Place {
+        Place { key: arg.inst.key(), part: Part::Token(arg.operand().token) }
+    }
+}
+
+impl From<&Inst> for Place {
+    #[inline]
+    fn from(inst: &Inst) -> Place {
+        Place { key: inst.key(), part: Part::Opcode }
+    }
+}
