@@ -1,1 +1,3 @@
-//! Editor features for SPIR-V assembly.
+//! Editor features for SPIR-V assembly, in terms of offsets and plain data. No type of the protocol appears here.
+
+pub mod diagnostics;

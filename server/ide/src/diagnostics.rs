@@ -1,0 +1,90 @@
+//! Findings as ranges of text, for the command line and the editor alike.
+
+use rustc_hash::FxHashMap;
+use spvasm_semantics::{Encoding, Place, Snapshot, TextRange, TextSize};
+use spvasm_validate::{Code, Finding, Remedy, Scope, Severity};
+
+/// A finding in the text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// The token to change.
+    pub range: TextRange,
+    /// Its kind.
+    pub code: Code,
+    /// How bad it is.
+    pub severity: Severity,
+    /// What was found and what is needed.
+    pub message: String,
+    /// The other ends of the fault.
+    pub related: Vec<(TextRange, String)>,
+    /// The Vulkan rule that it breaks.
+    pub vuid: Option<String>,
+    /// Advice, in a sentence.
+    pub help: Option<String>,
+    /// The instruction and token, if a rule of the validator found it.
+    pub place: Option<Place>,
+    /// How to mend it.
+    pub remedy: Option<Remedy>,
+}
+
+impl Diagnostic {
+    /// A diagnostic with nothing but a message.
+    pub fn new(code: Code, severity: Severity, range: TextRange, message: impl Into<String>) -> Diagnostic {
+        let (message, related) = (message.into(), Vec::new());
+        Diagnostic { range, code, severity, message, related, vuid: None, help: None, place: None, remedy: None }
+    }
+}
+
+/// A file's diagnostics.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostics {
+    /// In the order of the file.
+    pub items: Vec<Diagnostic>,
+    /// Whether the limit left some out.
+    pub is_cut: bool,
+}
+
+/// How many undefined names get a "did you mean". Each costs a search.
+const SUGGESTIONS: usize = 32;
+
+/// At most `limit` diagnostics. Where there are more, those nearest to `focus` are kept, errors first.
+pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagnostics {
+    let focus = snapshot.piece_at(focus).code().first().map(|inst| inst.key()).unwrap_or_default();
+    let report = spvasm_validate::check(snapshot, Scope { limit, focus });
+    let mut suggestions = FxHashMap::default();
+    let mut locate = |mut finding: Finding| {
+        if let Some(Remedy::Define(id)) = finding.remedy {
+            let module = snapshot.piece_of(finding.place.key).module();
+            if suggestions.len() < SUGGESTIONS {
+                suggestions.entry((module.id(), id)).or_insert_with(|| module.similar_name(id, finding.place.key));
+            }
+            let similar = suggestions.get(&(module.id(), id)).copied().flatten();
+            finding.help = similar.map(|name| format!("did you mean `%{name}`?"));
+        }
+        let Finding { code, severity, place, message, related, vuid, help, remedy } = finding;
+        let related = related.into_iter().map(|(place, message)| (snapshot.range(place), message)).collect();
+        let (range, vuid) = (snapshot.range(place), vuid.map(String::from));
+        Diagnostic { range, code, severity, message, related, vuid, help, place: Some(place), remedy }
+    };
+    let mut items: Vec<Diagnostic> = report.findings.into_iter().map(&mut locate).collect();
+    let allowed = allowances(snapshot);
+    items.retain(|item| !allowed.iter().any(|(code, range)| *code == item.code && range.contains_range(item.range)));
+    items.sort_by_key(|item| item.range.start());
+    Diagnostics { items, is_cut: report.is_cut }
+}
+
+/// What `;! allow CODE` silences: after an instruction, its line; on a line of its own, its module.
+fn allowances(snapshot: &Snapshot) -> Vec<(Code, TextRange)> {
+    let mut allowed = Vec::new();
+    for (range, text) in snapshot.remarks() {
+        let mut words =
+            text.strip_prefix(";!").unwrap_or_default().split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        if words.next() == Some("allow") {
+            let line = snapshot.line_range(snapshot.position(range.start(), Encoding::Utf8).line);
+            let is_alone = snapshot.slice(TextRange::new(line.start(), range.start())).trim().is_empty();
+            let reach = if is_alone { snapshot.piece_at(range.start()).module().range() } else { line };
+            allowed.extend(words.filter_map(Code::named).map(|code| (code, reach)));
+        }
+    }
+    allowed
+}

@@ -1,0 +1,108 @@
+//! Each id is defined once, before its uses, and is the kind of thing that its place needs.
+
+use crate::rules::prelude::*;
+
+/// Gives `None` if an operand is unusable, so that the instruction's own rules say nothing more.
+pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    if let Some((result, id)) = inst.result_arg().zip(inst.result())
+        && let [first, _, ..] = cx.definitions(id)
+        && first != inst
+    {
+        let error = cx.error(code::DUPLICATE_ID, result, format!("{} is already defined", cx.show(id)));
+        error.related(first.name_place(), "its first definition");
+    }
+    // A half-typed instruction has its one error already.
+    let uses = inst.is_whole().then(|| inst.uses())?;
+    let only_values = takes_only_values(inst);
+    uses.fold(Some(()), |usable, (arg, id)| operand(cx, arg, id, only_values).and(usable))
+}
+
+fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<()> {
+    let def = match cx.definitions(id) {
+        [] => {
+            return cx
+                .error(code::UNDEFINED_ID, arg, format!("{} is not defined", cx.show(id)))
+                .remedy(Remedy::Define(id))
+                .stop();
+        }
+        [only] if only.is_whole() => only,
+        _ => return Some(()),
+    };
+    if def.key() >= arg.inst().key() && !may_refer_forward(cx, arg, def) {
+        let when = if def == arg.inst() { "in its own definition" } else { "before it is defined" };
+        let error = cx.error(code::USE_BEFORE_DEFINITION, arg, format!("{} is used {when}", cx.show(id)));
+        return error.defined(arg).stop();
+    }
+    if arg.kind() == Kind::IdResultType {
+        return if def.is_type() { Some(()) } else { cx.wrong_kind(arg, "a type").stop() };
+    }
+    if only_values && def.type_arg().is_none() && !may_lack_type(arg, def) {
+        return cx.wrong_kind(arg, "a value").stop();
+    }
+    Some(())
+}
+
+/// Whether every id after the result must have a type. The other instructions' own rules say what they take.
+fn takes_only_values(inst: &Inst) -> bool {
+    use Op as O;
+    let class = inst.row().map_or("", |row| row.class);
+    let op = inst.row().filter(|_| inst.op() == O::SpecConstantOp).map_or(inst.op(), Instruction::op);
+    !(inst.is_extended()
+        || inst.is_type()
+        || matches!(class, "Debug" | "Annotation")
+        || matches!(op, O::Branch | O::BranchConditional | O::Switch | O::Phi | O::SelectionMerge | O::LoopMerge)
+        || matches!(op, O::Function | O::TypeForwardPointer | O::SizeOf | O::ConstantSizeOfEXT | O::AbortKHR)
+        || matches!(op, O::CooperativeMatrixLengthNV | O::CooperativeMatrixLengthKHR | O::UntypedVariableKHR)
+        || matches!(op, O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR | O::UntypedArrayLengthKHR)
+        || matches!(
+            op,
+            O::UntypedPtrAccessChainKHR | O::UntypedInBoundsPtrAccessChainKHR | O::UntypedImageTexelPointerEXT
+        )
+        || matches!(op, O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL | O::AsmINTEL))
+}
+
+fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
+    let is_fast_math_type = arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
+    is_fast_math_type || def.op() == Op::AliasScopeListDeclINTEL
+}
+
+fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
+    use Op as O;
+    let (inst, Some(position)) = (arg.inst(), arg.position()) else { return false };
+    match inst.op() {
+        O::Name | O::MemberName | O::EntryPoint | O::ExecutionMode | O::ExecutionModeId | O::GraphEntryPointARM => true,
+        O::Decorate | O::DecorateId | O::DecorateString | O::MemberDecorate | O::MemberDecorateString => true,
+        O::MemberDecorateIdEXT | O::ConditionalEntryPointINTEL | O::ConditionalCapabilityINTEL => true,
+        O::ConditionalExtensionINTEL
+        | O::Branch
+        | O::SelectionMerge
+        | O::LoopMerge
+        | O::Phi
+        | O::TypeForwardPointer => true,
+        O::GroupDecorate | O::GroupMemberDecorate | O::BranchConditional | O::Switch => position > 0,
+        O::FunctionCall => position == 0,
+        O::ExtInstWithForwardRefsKHR => true,
+        O::ExtInst => debug_forward_reference(cx, inst, position),
+        _ if inst.is_type() => arg
+            .id()
+            .map_or(&[][..], |id| cx.notes(id))
+            .iter()
+            .any(|note| note.op() == O::TypeForwardPointer && note.key() < inst.key()),
+        // Kernels to enqueue, and the callbacks of cooperative matrices.
+        _ => {
+            def.op() == O::Function
+                && (arg.role().is_some_and(|role| role.contains("Invoke") || role.contains("Func"))
+                    || inst.op() == O::CooperativeMatrixLoadTensorNV)
+        }
+    }
+}
+
+/// The two older sets of debug information name a function, and a composite's members, before those are defined.
+fn debug_forward_reference(cx: &Cx<'_>, inst: &Inst, position: usize) -> bool {
+    match (cx.ext_set(inst).map(|set| set.name), inst.name()) {
+        (Some("DebugInfo" | "OpenCL.DebugInfo.100"), "DebugFunction") => position == 9,
+        (Some("DebugInfo"), "DebugTypeComposite") => position >= 8,
+        (Some("OpenCL.DebugInfo.100"), "DebugTypeComposite") => position >= 9,
+        _ => false,
+    }
+}
