@@ -15,7 +15,6 @@ let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server = (running = new Server(context));
-  const started = server.restart();
   const traces = new Traces(context, server);
   const runner = new Runner(context, server, traces);
   context.subscriptions.push(
@@ -28,7 +27,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...registerGraph(context, server, traces),
     ...registerTesting(server, runner),
   );
-  await started;
+  await server.started;
 }
 
 export async function deactivate(): Promise<void> {

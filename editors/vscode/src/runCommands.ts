@@ -9,6 +9,7 @@ import type { Server } from "./server";
 import { changeSetting, chosenDocument, registerCommands, settings, type Subscriptions } from "./ui";
 
 async function entryPoints(server: Server, document: vscode.TextDocument): Promise<string[]> {
+  await server.started;
   if (server.stopped) return [];
   const textDocument = { uri: document.uri.toString() };
   const lenses = (await server.client.sendRequest(CodeLensRequest.type, { textDocument })) ?? [];

@@ -22,12 +22,13 @@ function serverSettings(): object {
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("spvasm");
-  readonly client: LanguageClient;
+  /** Each restart makes a new one, since a client that failed to start cannot start again. */
+  client: LanguageClient;
   /** Handlers that take over a server command when a code lens calls it. */
   readonly lensCommands = new Map<string, (argument: unknown) => Promise<void>>();
   private readonly bundled: string;
-  private readonly executable = { command: "", args: ["lsp"] };
-  private started = Promise.resolve();
+  /** Settles when the latest start has succeeded or failed. */
+  started: Promise<void>;
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when an answer may differ though no document changed: a start, a stop, a setting or a spvasm.toml. */
   readonly onDidChange = this.changed.event;
@@ -35,15 +36,8 @@ export class Server {
   constructor(context: vscode.ExtensionContext) {
     this.bundled = context.asAbsolutePath(process.platform === "win32" ? "server/spvasm.exe" : "server/spvasm");
     const projects = vscode.workspace.createFileSystemWatcher("**/spvasm.toml");
-    this.client = new LanguageClient("spvasm", "spvasm", this.executable, {
-      documentSelector: [{ language: LANGUAGE }],
-      outputChannel: this.log,
-      initializationOptions: serverSettings,
-      middleware: {
-        executeCommand: (command, args: unknown[], next) =>
-          this.lensCommands.get(command)?.(args[0]) ?? (next(command, args) as unknown),
-      },
-    });
+    this.client = this.createClient();
+    this.started = this.start();
     const fire = () => this.changed.fire();
     context.subscriptions.push(
       this.log,
@@ -51,7 +45,6 @@ export class Server {
       projects.onDidCreate(fire),
       projects.onDidChange(fire),
       projects.onDidDelete(fire),
-      this.client.onDidChangeState(fire),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("spvasm.serverPath")) void this.restart();
         else if (event.affectsConfiguration("spvasm")) this.sendSettings().catch(showError);
@@ -63,18 +56,17 @@ export class Server {
     return this.client.state === State.Stopped;
   }
 
-  /** Starts the server, after stopping it if it runs. Restarts wait for each other. */
+  /** Restarts wait for each other. */
   restart(): Promise<void> {
     return (this.started = this.started.then(async () => {
       await this.stop();
-      const chosen = settings().get<string | null>("serverPath")?.trim() ?? "";
-      this.executable.command = chosen || this.bundled;
-      // The client tells the user itself why a start failed.
-      await this.client.start().catch((error: unknown) => this.log.appendLine(messageOf(error)));
+      this.client = this.createClient();
+      await this.start();
     }));
   }
 
   async stop(): Promise<void> {
+    if (this.stopped) return;
     await this.client.stop().catch((error: unknown) => this.log.appendLine(messageOf(error)));
   }
 
@@ -103,6 +95,31 @@ export class Server {
       if (!token?.isCancellationRequested) this.log.appendLine(`spvasm.${name}: ${messageOf(error)}`);
       return undefined;
     }
+  }
+
+  private createClient(): LanguageClient {
+    const chosen = settings().get<string | null>("serverPath")?.trim() ?? "";
+    const client = new LanguageClient(
+      "spvasm",
+      "spvasm",
+      { command: chosen || this.bundled, args: ["lsp"] },
+      {
+        documentSelector: [{ language: LANGUAGE }],
+        outputChannel: this.log,
+        initializationOptions: serverSettings,
+        middleware: {
+          executeCommand: (command, args: unknown[], next) =>
+            this.lensCommands.get(command)?.(args[0]) ?? (next(command, args) as unknown),
+        },
+      },
+    );
+    client.onDidChangeState(() => this.changed.fire());
+    return client;
+  }
+
+  private async start(): Promise<void> {
+    // The client tells the user itself why a start failed.
+    await this.client.start().catch((error: unknown) => this.log.appendLine(messageOf(error)));
   }
 
   private async sendSettings(): Promise<void> {

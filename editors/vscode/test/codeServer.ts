@@ -10,6 +10,7 @@ import { promisify } from "node:util";
 import { eventually } from "./eventually";
 
 const SETTINGS = {
+  "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
@@ -20,6 +21,7 @@ const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
   "window.autoDetectColorScheme": true,
+  "workbench.activityBar.location": "hidden",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",

@@ -15,7 +15,7 @@ export function runningTests(code: Workbench): void {
     // y[0] stays 1.0, and the page holds 100 rows.
     await counts(y.locator("td.changed"), 99);
     await shows(y.locator(".y-axis"), /^511 1$/);
-    await shows(results.locator(".facts"), /\w.* [\d.]+ (µs|ms|s)$/);
+    await shows(results.locator(".facts"), /\w.*\d (µs|ms|s)$/);
     await counts(results.locator(".expectations .passed"), 2);
 
     await y.getByTitle("Last page").click();

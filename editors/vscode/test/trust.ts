@@ -34,4 +34,5 @@ export async function trust(code: Workbench): Promise<void> {
   await restricted(code).waitFor({ state: "hidden" });
   await code.page.reload();
   await code.command("View: Close All Editor Groups");
+  await code.command("View: Close Primary Side Bar");
 }

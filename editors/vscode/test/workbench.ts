@@ -41,11 +41,10 @@ export class Workbench {
     this.cleanups.push(() => server.stop());
     const browser = await chromium.launch({ executablePath: provided("CHROMIUM"), args: ["--disable-gpu"] });
     this.cleanups.push(() => browser.close());
-    this.page = await browser.newPage({ viewport: { width: 1280, height: 800 }, colorScheme: "dark" });
+    this.page = await browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: "dark" });
     this.page.setDefaultTimeout(PATIENCE);
     await this.page.goto(`http://${server.host}/?folder=${encodeURIComponent(this.folder)}`);
     await this.page.getByRole("treeitem", { name: "saxpy.spvasm" }).waitFor();
-    await this.command("View: Close Primary Side Bar");
   }
 
   async stop(): Promise<void> {
@@ -177,7 +176,7 @@ export class Workbench {
   }
 
   async goToLine(line: number, column = 1): Promise<void> {
-    await this.find(".tab").filter({ hasText: this.file }).first().click();
+    await this.find(".tab .label-name").filter({ hasText: this.file }).first().click();
     await this.quickInput(`:${line}:${column}`);
     await this.pick(new RegExp(`line ${line}\\b`));
     await shows(this.position, new RegExp(`Ln ${line}, Col ${column}\\b`));
@@ -217,6 +216,7 @@ export class Workbench {
   /** Rewrites one of the manual's pictures, if SPVASM_SCREENSHOTS is set. */
   async screenshot(name: string): Promise<void> {
     if (!process.env.SPVASM_SCREENSHOTS) return;
+    await this.page.mouse.move(0, 400);
     await this.page.waitForTimeout(1500);
     await this.page.screenshot({ path: `../../docs/images/${name}.png` });
   }
@@ -226,7 +226,7 @@ export class Workbench {
     await eventually(async () => {
       const dirty = this.find(".tab.dirty").first();
       if (await dirty.isVisible()) {
-        await dirty.click();
+        await dirty.locator(".label-name").click();
         await this.command("View: Revert and Close Editor");
       }
       assert.equal(await dirty.count(), 0);

@@ -88,6 +88,12 @@ export function draw(graph: Graph, brief: boolean): Drawing {
       plan.setEdge(edge.from, edge.to, route, String(index));
       return { edge, label, route };
     });
+  // An unseen edge from a loop's continue target puts its merge block below the loop, not beside it.
+  const merges = new Map(routes.flatMap(({ edge }) => (edge.kind === "merge" ? [[edge.from, edge.to]] : [])));
+  for (const { edge } of routes) {
+    const merge = merges.get(edge.from);
+    if (edge.kind === "continue" && merge) plan.setEdge(edge.to, merge, { weight: 1 }, `below ${edge.from}`);
+  }
   layout(plan);
 
   const blocks = boxes.map(({ block, lines, box: { x, y, width, height } }): [Block, SVGElement] => [

@@ -17,7 +17,7 @@ const note = html("p", { className: "muted" });
 const canvas = html("main");
 const instructions = html("input", { type: "checkbox", checked: true, onchange: () => render(state) });
 
-const scale = () => zoom ?? Math.max(0.6, Math.min(1, canvas.clientWidth / (drawn?.width ?? 1)));
+const scale = () => zoom ?? Math.max(0.7, Math.min(1, canvas.clientWidth / (drawn?.width ?? 1)));
 
 function resize(to: number | undefined): void {
   zoom = to && Math.max(0.05, Math.min(3, to));
