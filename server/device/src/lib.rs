@@ -1,1 +1,19 @@
-//! Dispatches SPIR-V on a Vulkan device.
+//! Dispatches SPIR-V on a Vulkan device: words and a plain [`Job`] in, bytes out.
+//!
+//! A driver may crash or never return, so Vulkan is only ever opened in a child process. A program that calls [`run`]
+//! or [`devices`] must call [`serve`] when it is started with the one argument [`WORKER`].
+
+mod child;
+mod error;
+mod job;
+mod needs;
+#[expect(unsafe_code, reason = "Vulkan is a C interface")]
+mod vulkan;
+mod wire;
+#[expect(unsafe_code, reason = "the worker ends without running the driver's exit handlers")]
+mod worker;
+
+pub use child::{Control, WORKER, devices, run};
+pub use error::Error;
+pub use job::*;
+pub use worker::serve;

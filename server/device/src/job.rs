@@ -1,0 +1,184 @@
+//! What to run, and what came of it. These types know nothing of a module's types or names.
+
+use serde::{Deserialize, Serialize};
+
+/// A module, its resources and the dispatches to make over them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Job {
+    /// A valid module.
+    pub words: Vec<u32>,
+    /// An index, or part of a name. Without it, the fastest kind of device is taken.
+    pub device: Option<String>,
+    /// What the module reads and writes.
+    pub resources: Vec<Resource>,
+    /// The dispatches, in order. Each sees what the earlier ones wrote.
+    pub dispatches: Vec<Dispatch>,
+    /// The bytes of each specialization constant, by `SpecId`.
+    pub specialization: Vec<(u32, Vec<u8>)>,
+    /// The subgroup size to require.
+    pub subgroup_size: Option<u32>,
+    /// How often to time the dispatches. Every round starts from the same inputs.
+    pub rounds: u32,
+}
+
+/// One dispatch of an entry point.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Dispatch {
+    /// The entry point's name.
+    pub entry: String,
+    /// The number of workgroups.
+    pub groups: [u32; 3],
+    /// The size of a workgroup, to hold against the device's limits.
+    pub workgroup_size: [u32; 3],
+    /// The least `Workgroup` memory that it needs, in bytes.
+    pub workgroup_memory: u64,
+    /// The push constants.
+    pub push: Vec<u8>,
+    /// The device addresses among the push constants.
+    pub addresses: Vec<Address>,
+}
+
+/// Eight bytes that receive a buffer's device address.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Address {
+    /// Where the bytes are.
+    pub offset: usize,
+    /// The buffer, as an index into [`Job::resources`].
+    pub of: usize,
+}
+
+/// A descriptor's place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Slot {
+    /// The `DescriptorSet`.
+    pub set: u32,
+    /// The `Binding`.
+    pub binding: u32,
+    /// The index in an array of descriptors.
+    pub element: u32,
+}
+
+impl std::fmt::Display for Slot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.set, self.binding)?;
+        if self.element > 0 { write!(f, ":{}", self.element) } else { Ok(()) }
+    }
+}
+
+/// A buffer, an image or a sampler.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Resource {
+    /// What messages call it.
+    pub name: String,
+    /// Where it is bound. A buffer that is only reached by its address has no slot.
+    pub slot: Option<Slot>,
+    /// What it is.
+    pub kind: Kind,
+    /// Its contents. Texels are packed tightly.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+    /// The device addresses among the bytes.
+    pub addresses: Vec<Address>,
+}
+
+/// The kinds of resource.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    /// A storage buffer.
+    Storage,
+    /// A uniform buffer.
+    Uniform,
+    /// An image or a texel buffer, with the sampler that is combined with it.
+    Image(Image, Option<Sampler>),
+    /// A sampler alone.
+    Sampler(Sampler),
+}
+
+/// The shape of an image or a texel buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    /// How it is addressed.
+    pub dim: Dim,
+    /// Whether its last extent counts layers.
+    pub arrayed: bool,
+    /// Whether it is read and written without a sampler.
+    pub storage: bool,
+    /// A `VkFormat`.
+    pub format: i32,
+    /// The width, the height, and the depth or number of layers.
+    pub size: [u32; 3],
+}
+
+/// How an image is addressed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Dim {
+    /// A texel buffer.
+    Buffer,
+    /// A row.
+    D1,
+    /// A plane.
+    D2,
+    /// A volume.
+    D3,
+    /// Six square layers.
+    Cube,
+}
+
+/// How an image is sampled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sampler {
+    /// Whether it interpolates between texels.
+    pub linear: bool,
+    /// What lies beyond the edge.
+    pub wrap: Wrap,
+}
+
+/// What a sampler finds beyond an image's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Wrap {
+    /// The nearest texel of the edge.
+    #[default]
+    Clamp,
+    /// The image again.
+    Repeat,
+    /// The image's mirror image.
+    Mirror,
+}
+
+/// What a job computed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The name of the device.
+    pub device: String,
+    /// Each resource's bytes after the last dispatch.
+    #[serde(skip)]
+    pub contents: Vec<Vec<u8>>,
+    /// Each resource's device address, or 0 if nothing points to it.
+    pub addresses: Vec<u64>,
+    /// The device's time for each round, in milliseconds. It is empty if the device has no timestamps.
+    pub times: Vec<f64>,
+    /// The lines that the loader, layers and driver printed.
+    pub messages: Vec<String>,
+}
+
+/// A device that can compute.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeviceInfo {
+    /// What selects it.
+    pub index: usize,
+    /// Its name.
+    pub name: String,
+    /// `discrete`, `integrated`, `virtual`, `cpu` or `other`.
+    pub kind: String,
+    /// Its Vulkan version.
+    pub version: String,
+    /// Its default subgroup size.
+    pub subgroup_size: u32,
+}
+
+/// Writes device addresses into `bytes`. `known` holds the address of each resource.
+pub fn write_addresses(bytes: &mut [u8], addresses: &[Address], known: &[u64]) {
+    for address in addresses {
+        bytes[address.offset..][..8].copy_from_slice(&known[address.of].to_le_bytes());
+    }
+}

@@ -1,0 +1,105 @@
+//! Binds a job's resources, and compiles its entry points.
+
+use std::collections::BTreeMap;
+use std::ffi::CString;
+
+use ash::vk;
+
+use super::resources::{Object, descriptor_type};
+use super::{Attempt, Gpu};
+use crate::{Error, Job};
+
+const COMPUTE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
+
+pub struct Pipelines {
+    pub layout: vk::PipelineLayout,
+    pub sets: Vec<vk::DescriptorSet>,
+    pub by_entry: BTreeMap<String, vk::Pipeline>,
+}
+
+pub fn create(gpu: &Gpu, job: &Job, objects: &[Object]) -> Result<Pipelines, Error> {
+    let (set_layouts, sets) = descriptor_sets(gpu, job)?;
+    bind(gpu, job, objects, &sets);
+    let push_size = job.dispatches.iter().map(|it| it.push.len() as u32).max().filter(|&size| size > 0);
+    let push = push_size.map(|size| vk::PushConstantRange { stage_flags: COMPUTE, offset: 0, size });
+    let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(push.as_slice());
+    let layout = unsafe { gpu.device.create_pipeline_layout(&info, None) }.to("lay out the pipeline")?;
+
+    let info = vk::ShaderModuleCreateInfo::default().code(&job.words);
+    let module = unsafe { gpu.device.create_shader_module(&info, None) }.to("load the module")?;
+    let mut by_entry = BTreeMap::new();
+    for dispatch in &job.dispatches {
+        if !by_entry.contains_key(&dispatch.entry) {
+            by_entry.insert(dispatch.entry.clone(), compile(gpu, job, module, layout, &dispatch.entry)?);
+        }
+    }
+    Ok(Pipelines { layout, sets, by_entry })
+}
+
+fn descriptor_sets(gpu: &Gpu, job: &Job) -> Result<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>), Error> {
+    let mut bindings = BTreeMap::new();
+    for (resource, slot) in job.resources.iter().filter_map(|it| Some((it, it.slot?))) {
+        let binding = vk::DescriptorSetLayoutBinding::default()
+            .binding(slot.binding)
+            .descriptor_type(descriptor_type(resource.kind))
+            .stage_flags(COMPUTE);
+        let binding = bindings.entry((slot.set, slot.binding)).or_insert(binding);
+        binding.descriptor_count = binding.descriptor_count.max(slot.element + 1);
+    }
+    let Some(&(last_set, _)) = bindings.keys().last() else { return Ok(Default::default()) };
+    let layouts = (0..=last_set).map(|set| {
+        let of_set: Vec<_> = bindings.range((set, 0)..=(set, u32::MAX)).map(|(_, binding)| *binding).collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&of_set);
+        unsafe { gpu.device.create_descriptor_set_layout(&info, None) }.to("lay out the descriptors")
+    });
+    let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
+    let size = |it: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize { ty: it.descriptor_type, descriptor_count: it.descriptor_count };
+    let sizes: Vec<_> = bindings.values().map(size).collect();
+    let info = vk::DescriptorPoolCreateInfo::default().max_sets(last_set + 1).pool_sizes(&sizes);
+    let pool = unsafe { gpu.device.create_descriptor_pool(&info, None) }.to("allocate the descriptors")?;
+    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
+    let sets = unsafe { gpu.device.allocate_descriptor_sets(&info) }.to("allocate the descriptors")?;
+    Ok((layouts, sets))
+}
+
+fn bind(gpu: &Gpu, job: &Job, objects: &[Object], sets: &[vk::DescriptorSet]) {
+    for (resource, object) in job.resources.iter().zip(objects) {
+        let Some(slot) = resource.slot else { continue };
+        // Drivers bound accesses by whole words, so a range that ends inside one would lose its last bytes.
+        let buffer = [vk::DescriptorBufferInfo { buffer: object.buffer, offset: 0, range: vk::WHOLE_SIZE }];
+        let image_layout = vk::ImageLayout::GENERAL;
+        let image = [vk::DescriptorImageInfo { sampler: object.sampler, image_view: object.view, image_layout }];
+        let texels = [object.texels];
+        // Vulkan reads only the one of the three that the descriptor's type calls for.
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(sets[slot.set as usize])
+            .dst_binding(slot.binding)
+            .dst_array_element(slot.element)
+            .descriptor_type(descriptor_type(resource.kind))
+            .buffer_info(&buffer)
+            .image_info(&image)
+            .texel_buffer_view(&texels);
+        unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
+    }
+}
+
+fn compile(gpu: &Gpu, job: &Job, module: vk::ShaderModule, layout: vk::PipelineLayout, entry: &str) -> Result<vk::Pipeline, Error> {
+    let (mut entries, mut data) = (Vec::new(), Vec::new());
+    for (constant_id, bytes) in &job.specialization {
+        entries.push(vk::SpecializationMapEntry { constant_id: *constant_id, offset: data.len() as u32, size: bytes.len() });
+        data.extend(bytes);
+        data.resize(data.len().next_multiple_of(8), 0);
+    }
+    let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+    let name = CString::new(entry).unwrap_or_default();
+    let mut stage =
+        vk::PipelineShaderStageCreateInfo::default().stage(COMPUTE).module(module).name(&name).specialization_info(&specialization);
+    let mut required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+    if let Some(size) = job.subgroup_size {
+        required.required_subgroup_size = size;
+        stage = stage.push_next(&mut required);
+    }
+    let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+    let made = unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+    Ok(made.map_err(|(_, result)| result).to(&format!("compile `{entry}`"))?[0])
+}
