@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use roxmltree::{Document, Node};
+use spvasm_grammar::{Grammar, Kind};
 
 use super::{ALWAYS, CORE_FEATURES, Capability, Struct, Table, Way};
 
@@ -203,7 +204,8 @@ impl<'a> Registry<'a> {
 
 /// A capability's number, its name in the grammar and what it implies.
 fn capability(name: &str) -> Option<(u32, String, Vec<u32>)> {
-    todo!()
+    let row = Grammar::standard().kind(Kind::Capability).named(name)?;
+    Some((row.value, row.name.into(), row.needs.capabilities.iter().map(|it| it.0).collect()))
 }
 
 /// JSON with one entry to a line, so that a new `vk.xml` gives a diff that can be read.

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+use spvasm_grammar::Op;
 
 /// Extensions whose features no capability asks for, though a valid module may rely on them: freer layouts,
 /// `LocalSizeId`, initialized workgroup memory and the like. They are turned on wherever the device has them.
@@ -105,7 +106,7 @@ impl Needs {
             return Err(format!("has Vulkan 1.{}, and SPIR-V 1.{spirv} needs 1.{vulkan}", offer.minor));
         }
         let (mut capabilities, extensions) = declared(words);
-        capabilities.extend(addresses.then_some(PHYSICAL_STORAGE_BUFFER_ADDRESSES));
+        capabilities.extend(addresses.then_some(spvasm_grammar::Capability::PhysicalStorageBufferAddresses.0));
         let mut seen = BTreeSet::new();
         while let Some(number) = capabilities.pop() {
             // The validator refuses a capability that Vulkan does not know, so what is not here is newer than the table.
@@ -191,18 +192,14 @@ fn is_offered(known: &Struct, offer: &Offer) -> bool {
     known.core.is_some_and(|core| offer.minor >= core) || known.extensions.iter().any(|it| offer.extensions.contains(it))
 }
 
-const PHYSICAL_STORAGE_BUFFER_ADDRESSES: u32 = 5347;
-
 /// The capabilities and extensions at the head of a module.
 fn declared(words: &[u32]) -> (Vec<u32>, Vec<String>) {
-    const OP_EXTENSION: u32 = 10;
-    const OP_CAPABILITY: u32 = 17;
     let (mut capabilities, mut extensions) = (Vec::new(), Vec::new());
     let mut rest = &words[5..];
     while let Some((instruction, after)) = rest.first().and_then(|head| rest.split_at_checked((head >> 16) as usize)) {
         match instruction {
-            [head, capability] if head & 0xffff == OP_CAPABILITY => capabilities.push(*capability),
-            [head, name @ ..] if head & 0xffff == OP_EXTENSION => {
+            [head, capability] if Op(*head as u16) == Op::Capability => capabilities.push(*capability),
+            [head, name @ ..] if Op(*head as u16) == Op::Extension => {
                 let bytes = name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
                 extensions.push(bytes.map(char::from).collect());
             }

@@ -1,0 +1,249 @@
+//! Where the numbers of a type lie in memory.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use super::Scalar;
+
+/// A type with its offsets and strides. Sizes saturate, so an absurd type is merely over the limit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// What it is.
+    pub shape: Shape,
+    /// Its size in bytes, with a runtime array empty.
+    pub size: usize,
+    /// How many scalars it has, with a runtime array empty.
+    pub scalars: usize,
+}
+
+/// The kinds of layout.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// A number or a boolean.
+    Scalar(Scalar),
+    /// A device address, with the index of what it points to in [`crate::Interface::pointees`].
+    Pointer(Option<usize>),
+    /// A vector, a matrix or an array.
+    List(List),
+    /// A struct, with its name.
+    Struct(Arc<str>, Arc<[Member]>),
+}
+
+/// Elements at even distances. A matrix is a list of columns; in a row-major one they interleave.
+#[derive(Clone, Debug, PartialEq)]
+pub struct List {
+    /// What the module calls it.
+    pub kind: ListKind,
+    /// One element.
+    pub element: Arc<Layout>,
+    /// The bytes from one element to the next.
+    pub stride: usize,
+    /// The number of elements, unless it is a runtime array.
+    pub len: Option<usize>,
+}
+
+/// The kinds of list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ListKind {
+    /// `OpTypeVector`.
+    Vector,
+    /// `OpTypeMatrix`.
+    Matrix,
+    /// `OpTypeArray` or `OpTypeRuntimeArray`.
+    Array,
+}
+
+/// A member of a struct.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    /// Its `OpMemberName`, or else its index.
+    pub name: String,
+    /// Its `Offset`.
+    pub offset: usize,
+    /// Its type.
+    pub layout: Layout,
+}
+
+impl From<Shape> for Layout {
+    fn from(shape: Shape) -> Layout {
+        let (size, scalars) = match &shape {
+            Shape::Scalar(scalar) => (scalar.size(), 1),
+            Shape::Pointer(_) => (8, 1),
+            Shape::List(List { len: None | Some(0), .. }) => (0, 0),
+            Shape::List(List { kind, element, stride, len: Some(len) }) => {
+                // `OpArrayLength` counts whole strides, so an array keeps the padding of its last element.
+                let last = if *kind == ListKind::Array { element.size.max(*stride) } else { element.size };
+                (stride.saturating_mul(len - 1).saturating_add(last), element.scalars.saturating_mul(*len))
+            }
+            Shape::Struct(_, members) => members.iter().fold((0, 0), |(size, scalars): (usize, usize), it| {
+                (size.max(it.offset.saturating_add(it.layout.size)), scalars.saturating_add(it.layout.scalars))
+            }),
+        };
+        Layout { shape, size, scalars }
+    }
+}
+
+impl From<Scalar> for Layout {
+    fn from(scalar: Scalar) -> Layout {
+        Shape::Scalar(scalar).into()
+    }
+}
+
+impl Layout {
+    /// A list without gaps.
+    pub(crate) fn packed(kind: ListKind, element: Layout, len: Option<usize>) -> Layout {
+        Shape::List(List { kind, stride: element.size, element: element.into(), len }).into()
+    }
+
+    /// Its type, if it is a single value.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match self.shape {
+            Shape::Scalar(scalar) => Some(scalar),
+            Shape::Pointer(_) => Some(Scalar::Address),
+            _ => None,
+        }
+    }
+
+    /// What is left when structs of one member are taken off, and its offset. Such wrappers need not be spelt out.
+    pub fn unwrapped(&self) -> (&Layout, usize) {
+        let (mut layout, mut offset) = (self, 0);
+        while let Shape::Struct(_, members) = &layout.shape
+            && let [only] = &members[..]
+        {
+            (layout, offset) = (&only.layout, offset + only.offset);
+        }
+        (layout, offset)
+    }
+
+    /// The runtime array at its end, and that array's offset.
+    pub fn tail(&self) -> Option<(&List, usize)> {
+        match &self.shape {
+            Shape::List(list) if list.len.is_none() => Some((list, 0)),
+            Shape::Struct(_, members) => {
+                let last = members.last()?;
+                last.layout.tail().map(|(list, offset)| (list, offset + last.offset))
+            }
+            _ => None,
+        }
+    }
+
+    /// The same, with a length for its runtime array.
+    pub(crate) fn with_tail(&self, len: usize) -> Layout {
+        match &self.shape {
+            Shape::List(list) if list.len.is_none() => Shape::List(List { len: Some(len), ..list.clone() }).into(),
+            Shape::Struct(name, members) if self.tail().is_some() => {
+                let mut members = members.to_vec();
+                members.last_mut().into_iter().for_each(|last| last.layout = last.layout.with_tail(len));
+                Shape::Struct(name.clone(), members.into()).into()
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The same, with as many elements in its runtime array as `size` bytes hold.
+    pub(crate) fn fitted(&self, size: usize) -> Layout {
+        self.with_tail(self.tail().map_or(0, |(list, offset)| size.saturating_sub(offset) / list.stride.max(1)))
+    }
+
+    /// Visits the type and offset of each scalar, in the order of declaration, until `visit` fails.
+    pub fn each_scalar<E>(&self, at: usize, visit: &mut impl FnMut(Scalar, usize) -> Result<(), E>) -> Result<(), E> {
+        match &self.shape {
+            _ if self.scalars == 0 => Ok(()),
+            Shape::Scalar(scalar) => visit(*scalar, at),
+            Shape::Pointer(_) => visit(Scalar::Address, at),
+            Shape::List(list) => (0..list.len.unwrap_or(0)).try_for_each(|i| list.element.each_scalar(at + i * list.stride, visit)),
+            Shape::Struct(_, members) => members.iter().try_for_each(|it| it.layout.each_scalar(at + it.offset, visit)),
+        }
+    }
+
+    /// The path, type and offset of the scalar that [`Layout::each_scalar`] visits `n`th. Wrappers are not in the path.
+    pub fn nth_scalar(&self, mut n: usize) -> Option<(String, Scalar, usize)> {
+        let (mut layout, mut path, mut offset) = (self, String::new(), 0);
+        while n < layout.scalars {
+            match &layout.shape {
+                Shape::Scalar(_) | Shape::Pointer(_) => return Some((path, layout.scalar()?, offset)),
+                Shape::List(list) => {
+                    let index = n / list.element.scalars;
+                    write!(path, "[{index}]").ok()?;
+                    (layout, offset, n) = (&list.element, offset + index * list.stride, n % list.element.scalars);
+                }
+                Shape::Struct(_, members) => {
+                    let member = members.iter().find(|it| n.checked_sub(it.layout.scalars).map(|rest| n = rest).is_none())?;
+                    if members.len() > 1 {
+                        write!(path, ".{}", member.name).ok()?;
+                    }
+                    (layout, offset) = (&member.layout, offset + member.offset);
+                }
+            }
+        }
+        None
+    }
+
+    /// The value at an offset, as a `;!` comment would write it. An array is cut after `most` elements.
+    pub fn show(&self, bytes: &[u8], at: usize, most: usize) -> String {
+        match &self.shape {
+            Shape::Scalar(scalar) => scalar.show(scalar.read(bytes, at)),
+            Shape::Pointer(_) => Layout::from(Scalar::Address).show(bytes, at, most),
+            Shape::List(list) => {
+                let len = list.len.unwrap_or(0);
+                let shown = if list.kind == ListKind::Array { len.min(most.div_ceil(list.element.scalars.max(1)).max(2)) } else { len };
+                let mut items: Vec<_> = (0..shown).map(|i| list.element.show(bytes, at + i * list.stride, most)).collect();
+                items.extend((shown < len).then(|| format!("... {} more", len - shown)));
+                format!("[{}]", items.join(", "))
+            }
+            Shape::Struct(..) if self.size == 0 => "{}".into(),
+            Shape::Struct(_, members) => {
+                let show = |it: &Member| format!("{}: {}", it.name, it.layout.show(bytes, at + it.offset, most));
+                format!("{{ {} }}", members.iter().map(show).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    /// A value of this type that is all zeros, with `len` elements in a runtime array.
+    pub fn example(&self, len: usize) -> String {
+        let layout = self.unwrapped().0;
+        let zero = if layout.nth_scalar(0).or_else(|| layout.with_tail(1).nth_scalar(0)).is_some_and(|it| it.1.is_float()) { "0.0" } else { "0" };
+        match &layout.shape {
+            Shape::Scalar(Scalar::Bool) => "false".into(),
+            Shape::Scalar(_) => zero.into(),
+            Shape::Pointer(_) => format!("&fill(0, {len})"),
+            Shape::List(List { len: None, .. }) => format!("fill({zero}, {len})"),
+            Shape::List(List { kind: ListKind::Vector, len: Some(lanes), .. }) => format!("[{}]", vec![zero; *lanes].join(", ")),
+            Shape::Struct(..) if layout.scalars == 0 && layout.tail().is_none() => "{}".into(),
+            Shape::Struct(_, members) if layout.scalars < 1 << 16 || layout.tail().is_some() => {
+                let members: Vec<_> = members.iter().map(|it| format!("{}: {}", it.label(), it.layout.example(len))).collect();
+                format!("{{ {} }}", members.join(", "))
+            }
+            Shape::List(_) | Shape::Struct(..) => format!("fill({zero})"),
+        }
+    }
+}
+
+impl Member {
+    /// Its name as a `;!` comment writes it.
+    pub fn label(&self) -> String {
+        let bare = self.name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if bare { self.name.clone() } else { format!("\"{}\"", self.name) }
+    }
+
+    /// The member with this name or index.
+    pub(crate) fn find<'a>(members: &'a [Member], name: &str) -> Option<&'a Member> {
+        members.iter().find(|it| it.name == name).or_else(|| members.get(name.parse::<usize>().ok()?))
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.shape {
+            Shape::Scalar(scalar) => write!(out, "{scalar}"),
+            Shape::Pointer(_) => out.write_str("pointer"),
+            Shape::Struct(name, _) => out.write_str(name),
+            Shape::List(List { element, len: None, .. }) => write!(out, "[{element}]"),
+            Shape::List(List { kind, element, len: Some(len), .. }) => match (kind, &element.shape) {
+                (ListKind::Matrix, Shape::List(column)) => write!(out, "mat{len}x{}<{}>", element.scalars, column.element),
+                (ListKind::Vector, _) => write!(out, "vec{len}<{element}>"),
+                _ => write!(out, "[{element}; {len}]"),
+            },
+        }
+    }
+}

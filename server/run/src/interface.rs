@@ -1,0 +1,179 @@
+//! What a module needs from the outside, as plain data.
+
+use spvasm_device::Dim;
+use spvasm_grammar::{ExecutionModel, ImageFormat};
+
+use crate::data::{Layout, Scalar};
+use crate::problem::{Result, choices};
+use crate::script::{Place, Root, Step};
+use crate::{Problem, Span};
+
+/// A module's entry points, resources and specialization constants.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interface {
+    /// The entry points, in order.
+    pub entries: Vec<Entry>,
+    /// The variables that the host fills.
+    pub variables: Vec<Variable>,
+    /// The constants that have a `SpecId`.
+    pub constants: Vec<SpecConstant>,
+    /// What device addresses point to. A type may point to itself, so layouts hold only an index into this.
+    pub pointees: Vec<Layout>,
+}
+
+/// An entry point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// The name in its `OpEntryPoint`.
+    pub name: String,
+    /// Its stage.
+    pub model: ExecutionModel,
+    /// The size of its workgroup.
+    pub workgroup_size: [u32; 3],
+    /// The least `Workgroup` memory that it needs, in bytes.
+    pub workgroup_memory: u64,
+    /// The variables that it can reach, as indexes into [`Interface::variables`].
+    pub uses: Vec<usize>,
+}
+
+/// A variable that the host fills.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    /// Its id, with the `%`.
+    pub name: String,
+    /// `%` and its `OpName`, which also names it.
+    pub alias: Option<String>,
+    /// Its set and binding. Push constants have none.
+    pub binding: Option<(u32, u32)>,
+    /// What each of its descriptors is.
+    pub role: Role,
+    /// Whether it is an array of descriptors, and then its length, unless that is open.
+    pub array: Option<Option<u32>>,
+}
+
+/// What a variable is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    /// Push constants.
+    Push(Layout),
+    /// A storage buffer.
+    Storage(Layout),
+    /// A uniform buffer.
+    Uniform(Layout),
+    /// An image or a texel buffer.
+    Image(ImageType),
+    /// A sampler.
+    Sampler,
+    /// Something that cannot be supplied, and why, as the rest of a sentence.
+    Unsupported(String),
+}
+
+/// What an `OpTypeImage` says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ImageType {
+    /// How it is addressed.
+    pub dim: Dim,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it is used without a sampler.
+    pub storage: bool,
+    /// Whether a sampler comes with it.
+    pub combined: bool,
+    /// Its format, which may be `Unknown`.
+    pub format: ImageFormat,
+    /// The type that reading it gives.
+    pub sampled: Scalar,
+}
+
+/// A specialization constant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpecConstant {
+    /// Its id, with the `%`.
+    pub name: String,
+    /// `%` and its `OpName`, which also names it.
+    pub alias: Option<String>,
+    /// Its `SpecId`.
+    pub id: u32,
+    /// Its type.
+    pub scalar: Scalar,
+    /// The bits that it has by default.
+    pub default: u64,
+}
+
+impl Role {
+    /// The layout of a buffer or of push constants.
+    pub fn layout(&self) -> Option<&Layout> {
+        match self {
+            Role::Push(layout) | Role::Storage(layout) | Role::Uniform(layout) => Some(layout),
+            _ => None,
+        }
+    }
+}
+
+impl SpecConstant {
+    /// The constant that a place names, if it names one.
+    pub(crate) fn find<'a>(constants: &'a [SpecConstant], root: &Root) -> Option<&'a SpecConstant> {
+        match root {
+            Root::Spec(id) => constants.iter().find(|it| it.id == *id),
+            Root::Id(name) => constants.iter().find(|it| it.name == *name || it.alias.as_ref() == Some(name)),
+            _ => None,
+        }
+    }
+}
+
+/// A place whose root is resolved.
+pub(crate) struct Located<'a> {
+    pub variable: usize,
+    /// Which descriptor of an array. Without it, the place is the whole variable.
+    pub element: Option<u32>,
+    pub steps: &'a [(Step, Span)],
+}
+
+impl Interface {
+    /// The variable that a place starts at. Of several that fit, it is the first that `is_used`.
+    pub(crate) fn locate<'a>(&self, place: &'a Place, is_used: impl Fn(usize) -> bool) -> Result<Located<'a>> {
+        let find = |fits: &dyn Fn(&Variable) -> bool| {
+            (0..self.variables.len()).filter(|&at| fits(&self.variables[at])).min_by_key(|&at| !is_used(at))
+        };
+        let found = match &place.root {
+            Root::Id(name) => find(&|it| it.name == *name).or_else(|| find(&|it| it.alias.as_ref() == Some(name))),
+            Root::Slot(set, binding, _) => find(&|it| it.binding == Some((*set, *binding))),
+            Root::Push => find(&|it| it.binding.is_none()),
+            Root::Spec(_) => None,
+        };
+        let variable = found.ok_or_else(|| Problem::at(&place.span, self.missing(&place.root)))?;
+        let Variable { name, array, .. } = &self.variables[variable];
+        let (element, steps) = match (&place.root, &place.steps[..]) {
+            (Root::Slot(_, _, element), steps) => (Some(element.unwrap_or(0) as usize), steps),
+            (_, [(Step::Index(element), _), steps @ ..]) if array.is_some() => (Some(*element), steps),
+            (_, steps) => (array.is_none().then_some(0), steps),
+        };
+        let len = array.map_or(1, |len| len.map_or(crate::MAX_RESOURCES, |len| len as usize));
+        match element {
+            Some(element) if element >= len => {
+                let has = crate::problem::counted(len, "descriptor");
+                Err(Problem::at(&place.span, format!("`{name}` has room for {has}, so there is no element {element}")))
+            }
+            _ => Ok(Located { variable, element: element.map(|it| it as u32), steps }),
+        }
+    }
+
+    fn missing(&self, root: &Root) -> String {
+        let variables = self.variables.iter();
+        match root {
+            Root::Id(name) => {
+                let names: Vec<_> = variables.map(|it| &it.name).chain(self.constants.iter().map(|it| &it.name)).collect();
+                match names.contains(&name) {
+                    true => format!("`{name}` is a constant, not a buffer"),
+                    false => format!("`{name}` is not a resource or a specialization constant of this module{}", choices(name, &names)),
+                }
+            }
+            Root::Slot(set, binding, _) => {
+                let slots: Vec<_> = variables.filter_map(|it| it.binding).map(|(set, binding)| format!("{set}:{binding}")).collect();
+                format!("nothing has set {set} and binding {binding}{}", choices("", &slots))
+            }
+            Root::Push => "the module has no push constants".into(),
+            Root::Spec(id) => format!("no constant has `SpecId` {id}"),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Turns settings and a module's interface into a job for the device.
+
+mod dispatches;
+mod formats;
+mod image;
+mod inputs;
+mod select;
+
+use spvasm_device::{Address, Job, Slot};
+
+pub use self::image::image_members;
+pub(crate) use self::dispatches::why_it_cannot_run;
+pub(crate) use self::select::Selection;
+use crate::data::{Files, Layout};
+use crate::interface::{Interface, SpecConstant};
+use crate::problem::Result;
+use crate::script::{Directive, Root, Statement, Value, ValueKind};
+use crate::{MAX_BYTES, Problem};
+
+/// Typed bytes: a resource, or push constants.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub name: String,
+    /// The variable that gave it its layout.
+    pub variable: Option<usize>,
+    pub slot: Option<Slot>,
+    /// A sampler has none. While settings are only checked, a runtime array may have no length.
+    pub layout: Option<Layout>,
+    pub addresses: Vec<Address>,
+}
+
+/// A job without its words, and what is needed to read its results.
+pub(crate) struct Plan {
+    pub interface: Interface,
+    pub job: Job,
+    /// One for each of the job's resources.
+    pub blocks: Vec<Block>,
+    /// The push constants of the dispatches.
+    pub pushes: Vec<Block>,
+    /// For each dispatch, which of the pushes it takes.
+    pushed: Vec<Option<usize>>,
+    /// The entry points that run.
+    pub entries: Vec<usize>,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    /// How many more bytes the resources may take.
+    room: usize,
+}
+
+/// What a plan is made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings<'a> {
+    /// The file's statements, then those of the flags.
+    pub statements: &'a [Statement],
+    /// The entry point that a flag names.
+    pub entry: Option<&'a str>,
+    /// Without files, the settings are only checked. What they leave out is then no problem, as a flag may give it.
+    pub files: Option<&'a Files>,
+}
+
+impl Plan {
+    /// Plans as much as it can, and keeps a problem for each statement that is at fault.
+    pub fn new(interface: Interface, settings: Settings) -> Plan {
+        let (job, room) = (Job::default(), MAX_BYTES);
+        let (blocks, pushes, pushed, entries, problems, notes) = Default::default();
+        let mut plan = Plan { interface, job, blocks, pushes, pushed, entries, problems, notes, room };
+        let steps = plan.steps(settings);
+        let mut pending = plan.bind_inputs(settings);
+        plan.add_dispatches(&steps, settings, &mut pending);
+        plan.follow_pointers(pending, settings);
+        plan.link_pushes();
+        plan
+    }
+
+    /// Keeps the problem of a result that has one.
+    fn keep<T>(&mut self, result: Result<T>, flag: Option<&str>) -> Option<T> {
+        result.map_err(|problem| self.problems.push(problem.of_flag(flag))).ok()
+    }
+
+    /// Whether the entry points that run reach a variable.
+    pub fn uses(&self, variable: usize) -> bool {
+        self.entries.iter().any(|&entry| self.interface.entries[entry].uses.contains(&variable))
+    }
+}
+
+/// The bits that statements give to specialization constants, by `SpecId`, and the problems among those statements.
+pub(crate) fn specialize(constants: &[SpecConstant], statements: &[Statement]) -> (Vec<(u32, u64)>, Vec<Problem>) {
+    let (mut given, mut problems) = (Vec::new(), Vec::new());
+    for statement in statements {
+        let Directive::Input(place, value) = &statement.directive else { continue };
+        let bits = match (SpecConstant::find(constants, &place.root), &place.root) {
+            (Some(constant), _) if place.steps.is_empty() => constant_bits(constant, value).map(|bits| (constant.id, bits)),
+            (Some(constant), _) => Err(Problem::at(&place.steps[0].1, format!("`{}` has no parts", constant.name))),
+            (None, Root::Spec(id)) => Err(Problem::at(&place.span, format!("no constant has `SpecId` {id}"))),
+            (None, _) => continue,
+        };
+        match bits {
+            Ok((id, bits)) => {
+                given.retain(|&(other, _)| other != id);
+                given.push((id, bits));
+            }
+            Err(problem) => problems.push(problem.of_flag(statement.flag.as_deref())),
+        }
+    }
+    (given, problems)
+}
+
+fn constant_bits(constant: &SpecConstant, value: &Value) -> Result<u64> {
+    use crate::data::Scalar::{Int, Uint};
+    let ValueKind::Atom(text) = &value.kind else {
+        return Err(Problem::at(&value.span, format!("`{}` is a single {}", constant.name, constant.scalar)));
+    };
+    // Vulkan hands a constant its bits alone, and compilers differ on which signedness they declare.
+    let other = match constant.scalar {
+        Uint(size) => Int(size),
+        Int(size) => Uint(size),
+        same => same,
+    };
+    constant.scalar.parse(text).or_else(|why| other.parse(text).map_err(|_| Problem::at(&value.span, why)))
+}

@@ -1,0 +1,123 @@
+//! What a run computed.
+
+use std::path::Path;
+
+use spvasm_device::{Dim, Kind, Slot};
+
+use crate::data::{self, Layout, Table};
+use crate::plan::Plan;
+use crate::problem::{Result, counted};
+use crate::script::Place;
+use crate::{Problem, Trace, Verdict};
+
+/// What a run computed.
+pub struct Report {
+    /// The entry points that ran.
+    pub entry: String,
+    /// The device's name.
+    pub device: String,
+    /// The device's time for each round in milliseconds, from the shortest. A device without timestamps has none.
+    pub times: Vec<f64>,
+    /// How each expectation fared.
+    pub verdicts: Vec<Verdict>,
+    /// The messages of `DebugPrintf`.
+    pub printed: Vec<String>,
+    /// The trace, if one was asked for.
+    pub trace: Option<Trace>,
+    /// What the user should know, though the run succeeded.
+    pub notes: Vec<String>,
+    /// What the loader, the layers and the driver printed.
+    pub messages: Vec<String>,
+    pub(crate) plan: Plan,
+    /// The bytes of the plan's resources after the run.
+    pub(crate) contents: Vec<Vec<u8>>,
+    /// For each resource, whether the shader stores to it or changed it.
+    pub(crate) written: Vec<bool>,
+}
+
+/// A buffer or an image after a run.
+#[derive(Clone, Copy)]
+pub struct Buffer<'a> {
+    /// What the module calls it.
+    pub name: &'a str,
+    /// Where it was bound, unless it was reached by its address.
+    pub slot: Option<Slot>,
+    /// Its type.
+    pub layout: &'a Layout,
+    /// Whether the shader stores to it or changed it.
+    pub written: bool,
+    /// Whether it is an image with rows.
+    pub is_picture: bool,
+    /// Its bytes after the run.
+    pub bytes: &'a [u8],
+    before: &'a [u8],
+}
+
+impl Report {
+    /// The buffers and images, in the order of their slots.
+    pub fn buffers(&self) -> impl Iterator<Item = Buffer<'_>> {
+        self.plan.blocks.iter().zip(&self.plan.job.resources).enumerate().filter_map(|(at, (block, resource))| {
+            Some(Buffer {
+                name: &block.name,
+                slot: block.slot,
+                layout: block.layout.as_ref()?,
+                written: self.written[at],
+                is_picture: matches!(resource.kind, Kind::Image(image, _) if !matches!(image.dim, Dim::Buffer | Dim::D1)),
+                bytes: &self.contents[at],
+                before: &resource.bytes,
+            })
+        })
+    }
+
+    /// The bytes of a file that holds a place, in the format that the file's name asks for.
+    pub fn export(&self, place: &Place, path: &Path) -> Result<Vec<u8>> {
+        let selection = self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
+        // A whole buffer keeps any bytes that its type does not cover.
+        let bytes = if place.steps.is_empty() { &self.contents[selection.resource] } else { selection.bytes(&self.contents) };
+        data::export(path, bytes, &selection.layout).map_err(Problem::new)
+    }
+
+    /// How many expectations failed.
+    pub fn failures(&self) -> usize {
+        self.verdicts.iter().filter(|it| it.failure.is_some()).count()
+    }
+
+    /// The middle of the rounds' times.
+    pub fn median_time(&self) -> Option<f64> {
+        let upper = self.times.get(self.times.len() / 2)?;
+        Some((upper + self.times[(self.times.len() - 1) / 2]) / 2.0)
+    }
+
+    /// One line on what ran where, and how it fared.
+    pub fn summary(&self) -> String {
+        let mut line = format!("{} ran on {}", self.entry, self.device);
+        match (&self.times[..], self.median_time()) {
+            ([only], _) => line += &format!(" in {only:.3} ms"),
+            ([least, ..], Some(median)) => line += &format!(" {} times: minimum {least:.3} ms, median {median:.3} ms", self.times.len()),
+            _ => {}
+        }
+        let expectations = counted(self.verdicts.len(), "expectation");
+        match self.failures() {
+            _ if self.verdicts.is_empty() => line,
+            0 => format!("{line}; {expectations} met"),
+            failures => format!("{line}; {failures} of {expectations} failed"),
+        }
+    }
+}
+
+impl<'a> Buffer<'a> {
+    /// Its slot, or else its name: either can stand in `--save`.
+    pub fn key(&self) -> String {
+        self.slot.map_or_else(|| self.name.into(), |slot| slot.to_string())
+    }
+
+    /// Its values as rows and columns.
+    pub fn table(&self) -> Table<'a> {
+        Table::new(self.layout, self.before, self.bytes)
+    }
+
+    /// It as a PNG of at most `side` pixels a side, with its full width and height.
+    pub fn png(&self, side: usize) -> Option<(Vec<u8>, [usize; 2])> {
+        data::to_png(self.bytes, self.layout, side).ok()
+    }
+}
