@@ -1,5 +1,7 @@
 //! Parses statements.
 
+use std::path::Path;
+
 use super::cursor::{Cursor, is_word};
 use super::value::value;
 use super::{DIRECTIVES, Directive, Dispatch, Place, Root, Script, Statement, Step, Tolerance, Value, ValueKind};
@@ -23,9 +25,10 @@ pub fn script<'a>(bodies: impl Iterator<Item = (usize, &'a str)>) -> Script {
 }
 
 /// The statement that a flag stands for: `buffer`, `push`, `spec`, `groups` or `subgroup`, and the text after it.
-pub fn parse_flag(flag: &str, text: &str) -> Result<Statement> {
+/// Its files are looked for in `folder`.
+pub fn parse_flag(flag: &str, text: &str, folder: &Path) -> Result<Statement> {
     let flag_name = format!("--{flag}");
-    let input = |place: &str, value: &str| Ok(Directive::Input(parse_place(place)?, flag_value(value)?));
+    let input = |place: &str, value: &str| Ok(Directive::Input(parse_place(place)?, flag_value(value, folder)?));
     let directive = match (flag, text.split_once('=')) {
         ("push", _) => input("push", text),
         ("spec", Some((id, value))) if !id.starts_with('%') => input(&format!("spec {id}"), value),
@@ -43,10 +46,13 @@ pub fn parse_place(text: &str) -> Result<Place> {
 }
 
 /// In a flag, a file's name is all that follows the `@`, as the shell has already dealt with quotes.
-fn flag_value(text: &str) -> Result<Value> {
+fn flag_value(text: &str, folder: &Path) -> Result<Value> {
     match text.trim_start().strip_prefix('@') {
-        Some(path) => Ok(Value { kind: ValueKind::File(path.into()), span: 0..0 }),
-        None => alone(text, value),
+        Some(path) => Ok(Value { kind: ValueKind::File(folder.join(path)), span: 0..0 }),
+        None => alone(text, value).map(|mut value| {
+ value.move_files_to(folder);
+ value
+ }),
     }
 }
 

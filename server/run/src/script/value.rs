@@ -1,6 +1,6 @@
 //! Values as they are written. A module's layout gives them their types later.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::cursor::{Cursor, is_word};
 use super::{Name, Place, parse};
@@ -50,6 +50,16 @@ pub enum ValueKind {
 }
 
 impl Value {
+    pub(super) fn move_files_to(&mut self, folder: &Path) {
+        match &mut self.kind {
+            ValueKind::File(path) => *path = folder.join(&path),
+            ValueKind::List(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
+            ValueKind::Record(members) => members.iter_mut().for_each(|it| it.1.move_files_to(folder)),
+            ValueKind::Fill(inner, _) | ValueKind::Packed(_, inner) | ValueKind::NewBuffer(inner) => inner.move_files_to(folder),
+            _ => {}
+        }
+    }
+
     /// `fill(0)`.
     pub(crate) fn zeros(span: &Span) -> Value {
         let zero = Value { kind: ValueKind::Atom("0".into()), span: span.clone() };

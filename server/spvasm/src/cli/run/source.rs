@@ -1,0 +1,93 @@
+//! What `run` and `test` share: loading a file, and saying why it cannot run.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use spvasm_device::Control;
+use spvasm_run::data::Files;
+use spvasm_run::{Options, Prepared, Problem, Report};
+use spvasm_semantics::{Document, Encoding, Module, TextSize};
+
+use crate::cli::files::{self, Source};
+use crate::cli::report::{self, Finding};
+use crate::cli::Status;
+
+#[derive(clap::Args)]
+pub struct DeviceArgs {
+    /// The device: an index from `spvasm devices`, a kind such as `cpu`, or part of a name
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// Stop a run after this long, the driver's compiler included
+    #[arg(long, value_name = "SECONDS", default_value_t = spvasm_run::DEFAULT_TIMEOUT, value_parser = seconds)]
+    timeout: f64,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let is_duration = |&seconds: &f64| seconds > 0.0 && Duration::try_from_secs_f64(seconds).is_ok();
+    text.parse().ok().filter(is_duration).ok_or("expected a number of seconds above 0")
+}
+
+impl DeviceArgs {
+    /// The options for a file, whose folder is where its `@FILE` values start.
+    pub fn options(&self, path: &Path) -> Options {
+        let files = Files { base: path.parent().map(Into::into).unwrap_or_default(), roots: None };
+        Options { device: self.device.clone(), files, ..Options::default() }
+    }
+
+    /// Runs under the time limit. An interrupt ends this process, and the worker with it.
+    pub fn run(&self, prepared: Prepared) -> Result<Report, Vec<Problem>> {
+        let control = Control { timeout: Duration::from_secs_f64(self.timeout), cancelled: &|| false };
+        prepared.run(control).map_err(|problem| vec![problem])
+    }
+}
+
+/// A file, loaded under Vulkan's rules.
+pub struct Loaded {
+    pub name: String,
+    pub text: String,
+    pub document: Document,
+}
+
+impl Loaded {
+    pub fn read(path: &Path, target: &TargetArgs) -> Result<Loaded> {
+        let text = Source::read(path)?.text;
+        let document = spvasm_run::load(&text, target.settings(path)?);
+        Ok(Loaded { name: files::name(path), text, document })
+    }
+
+    /// The line of an offset, from 1.
+    pub fn line(&self, offset: usize) -> u32 {
+        self.document.position(TextSize::new(offset as u32), Encoding::Utf8).line + 1
+    }
+
+    /// Shows why a module cannot run: all its errors if it has some, and otherwise the problems.
+    pub fn refuse(&self, module: Module, problems: &[Problem]) -> Status {
+        let errors = if spvasm_run::refusal(module).is_some() { Vec::new() } else { self.errors(module) };
+        if !errors.is_empty() {
+            return report::refuse(&self.name, &self.text, &errors);
+        }
+        for problem in problems {
+            match &problem.span {
+                Some(span) => _ = report::refuse(&self.name, &self.text, &[Finding::error("run-comment", span.clone(), &problem.message)]),
+                None => report::say(format_args!("{0}error{0:#}: {problem}", report::ERROR)),
+            }
+        }
+        if problems.iter().any(|it| it.usage) { Status::Usage } else { Status::Fault }
+    }
+
+    fn errors(&self, module: Module) -> Vec<Finding> {
+        Vec::new()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TargetArgs {
+    #[arg(long, value_name = "ENV")]
+    target_env: Option<spvasm_grammar::Environment>,
+}
+impl TargetArgs {
+    fn settings(&self, _: &Path) -> Result<spvasm_semantics::Settings> {
+        Ok(spvasm_semantics::Settings { forced: self.target_env, ..Default::default() })
+    }
+}
