@@ -126,7 +126,8 @@ fn wait<T>(finished: &mpsc::Receiver<T>, control: Control) -> Result<T, Error> {
 
 /// Reads up to the reply, or to the end of a stream that has none.
 fn lines_before_reply(stream: &mut impl BufRead) -> Vec<String> {
-    let lines = stream.split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).trim_end().to_owned());
+    let lines =
+        stream.split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).trim_end().to_owned());
     let mut kept = Vec::new();
     for line in lines.take_while(|line| line != REPLY_MARK) {
         if !line.is_empty() && kept.len() < MAX_MESSAGES {

@@ -38,7 +38,10 @@ pub(crate) fn judge(plan: &Plan, contents: &[Vec<u8>], statements: &[Statement],
             let expected = Encoder::new(Some(files), MAX_BYTES).over(actual.to_vec(), value, &selection.layout)?;
             Ok(compare(&selection, actual, &expected, tolerance))
         });
-        Some(Verdict { span: statement.span.clone(), failure: compared.unwrap_or_else(|problem| Some(problem.message)) })
+        Some(Verdict {
+            span: statement.span.clone(),
+            failure: compared.unwrap_or_else(|problem| Some(problem.message)),
+        })
     };
     statements.iter().filter_map(verdict).collect()
 }
@@ -94,7 +97,11 @@ fn compare(selection: &Selection, actual: &[u8], expected: &[u8], tolerance: Tol
     match differing {
         0 => None,
         1 => Some(lines[1..].into()),
-        _ => Some(format!("{differing} of {} differ{}{lines}", counted(n, "value"), if differing > SHOWN { "; the first are:" } else { ":" })),
+        _ => Some(format!(
+            "{differing} of {} differ{}{lines}",
+            counted(n, "value"),
+            if differing > SHOWN { "; the first are:" } else { ":" }
+        )),
     }
 }
 
@@ -118,9 +125,14 @@ fn is_close(scalar: Scalar, have: u64, want: u64, tolerance: Tolerance) -> bool 
 
 #[test]
 fn tolerances() {
-    let close = |have: f32, want: f32, tolerance| is_close(Scalar::Float(4), have.to_bits().into(), want.to_bits().into(), tolerance);
+    let close = |have: f32, want: f32, tolerance| {
+        is_close(Scalar::Float(4), have.to_bits().into(), want.to_bits().into(), tolerance)
+    };
     assert!(close(-0.0, 0.0, Tolerance::Exact) && close(-f32::NAN, f32::NAN, Tolerance::Exact));
-    assert!(close(1.0f32.next_up(), 1.0, Tolerance::Ulp(1.0)) && !close(1.0f32.next_up().next_up(), 1.0, Tolerance::Ulp(1.0)));
+    assert!(
+        close(1.0f32.next_up(), 1.0, Tolerance::Ulp(1.0))
+            && !close(1.0f32.next_up().next_up(), 1.0, Tolerance::Ulp(1.0))
+    );
     assert!(close(101.0, 100.0, Tolerance::Relative(0.01)) && !close(102.0, 100.0, Tolerance::Relative(0.01)));
     assert!(!close(f32::NAN, 1.0, Tolerance::Absolute(1e30)) && !close(f32::INFINITY, f32::MAX, Tolerance::Ulp(9.0)));
     assert!(!is_close(Scalar::Uint(8), u64::MAX, u64::MAX - 1, Tolerance::Exact));

@@ -162,14 +162,19 @@ impl Interface {
         let variables = self.variables.iter();
         match root {
             Root::Id(name) => {
-                let names: Vec<_> = variables.map(|it| &it.name).chain(self.constants.iter().map(|it| &it.name)).collect();
+                let names: Vec<_> =
+                    variables.map(|it| &it.name).chain(self.constants.iter().map(|it| &it.name)).collect();
                 match names.contains(&name) {
                     true => format!("`{name}` is a constant, not a buffer"),
-                    false => format!("`{name}` is not a resource or a specialization constant of this module{}", choices(name, &names)),
+                    false => format!(
+                        "`{name}` is not a resource or a specialization constant of this module{}",
+                        choices(name, &names)
+                    ),
                 }
             }
             Root::Slot(set, binding, _) => {
-                let slots: Vec<_> = variables.filter_map(|it| it.binding).map(|(set, binding)| format!("{set}:{binding}")).collect();
+                let slots: Vec<_> =
+                    variables.filter_map(|it| it.binding).map(|(set, binding)| format!("{set}:{binding}")).collect();
                 format!("nothing has set {set} and binding {binding}{}", choices("", &slots))
             }
             Root::Push => "the module has no push constants".into(),

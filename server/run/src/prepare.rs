@@ -3,12 +3,13 @@
 use spvasm_device::{Control, write_addresses};
 use spvasm_grammar::{Api, Environment, ExecutionModel};
 use spvasm_semantics::{Document, Module, Settings, Snapshot};
+use spvasm_validate::{Scope, Severity};
 
 use crate::data::Files;
 use crate::interface::Interface;
 use crate::plan::{self, Plan};
 use crate::probe::{Probed, RECORD_WORDS};
-use crate::problem::Result;
+use crate::problem::{Result, counted};
 use crate::script::{Directive, Place, Script, Statement};
 use crate::{Problem, Report, expect, reflect};
 
@@ -34,7 +35,8 @@ pub fn load(text: &str, settings: Settings) -> Document {
     let mut document = Document::new(text, Settings { fallback: Api::Vulkan, ..settings });
     let other = document.modules().filter(|it| !it.target().is_vulkan()).map(|it| it.target().version).max();
     if let Some(version) = other {
-        let settings = Settings { forced: Some(Environment::oldest(Api::Vulkan, version)), ..document.settings().clone() };
+        let settings =
+            Settings { forced: Some(Environment::oldest(Api::Vulkan, version)), ..document.settings().clone() };
         document.set_settings(settings);
     }
     document
@@ -42,14 +44,21 @@ pub fn load(text: &str, settings: Settings) -> Document {
 
 /// The module of a file that a run means: the first with that compute entry point or, without a name, with any.
 pub fn module_for<'a>(file: &'a Snapshot, entry: Option<&str>) -> Module<'a> {
-    let has_it = |module: &Module| module.entry_points().any(|it| it.model == ExecutionModel::GLCompute && entry.is_none_or(|name| it.name == name));
+    let has_it = |module: &Module| {
+        module
+            .entry_points()
+            .any(|it| it.model == ExecutionModel::GLCompute && entry.is_none_or(|name| it.name == name))
+    };
     file.modules().min_by_key(|module| !has_it(module)).expect("a file has a module")
 }
 
 /// Why no entry point of a module can run, if it has only other stages. This says more than its errors under Vulkan's
 /// rules would, so ask it first.
 pub fn refusal(module: Module) -> Option<Problem> {
-    let first = module.entry_points().next().filter(|_| module.entry_points().all(|it| it.model != ExecutionModel::GLCompute))?;
+    let first = module
+        .entry_points()
+        .next()
+        .filter(|_| module.entry_points().all(|it| it.model != ExecutionModel::GLCompute))?;
     Some(Problem::at(&module.db().range(first.inst.arg(0)?).into(), plan::why_it_cannot_run(first.name, first.model)))
 }
 
@@ -106,7 +115,8 @@ impl Prepared {
             return Err(problems);
         }
         statements.extend(options.flags.iter().cloned());
-        let settings = plan::Settings { statements: &statements, entry: options.entry.as_deref(), files: Some(&options.files) };
+        let settings =
+            plan::Settings { statements: &statements, entry: options.entry.as_deref(), files: Some(&options.files) };
         let mut plan = plan(module, settings);
         let expectations = applicable_expectations(&mut plan, statements, options);
         plan.problems.extend(options.trace.and_then(|invocation| outside(&plan, invocation)));
@@ -119,13 +129,18 @@ impl Prepared {
         }
 
         let probed = Probed::new(module, &plan.interface, &plan.entries, options.trace);
-        let assembling = spvasm_binary::Options { grammar: module.grammar(), version: Some(module.target().version), ..Default::default() };
+        let assembling = spvasm_binary::Options {
+            grammar: module.grammar(),
+            version: Some(module.target().version),
+            ..Default::default()
+        };
         let assembled = spvasm_binary::assemble(&probed.text, &assembling);
         plan.job.words = assembled.map_err(|errors| vec![Problem::new(&errors[0].message)])?.swap_remove(0).words;
         plan.job.resources.extend(probed.resources());
         (plan.job.device, plan.job.rounds) = (options.device.clone(), options.rounds);
         let stored_to = reflect::stored_to(module);
-        let is_stored = |variable: usize| plan.uses(variable) && stored_to.contains(&plan.interface.variables[variable].name);
+        let is_stored =
+            |variable: usize| plan.uses(variable) && stored_to.contains(&plan.interface.variables[variable].name);
         let stored = plan.blocks.iter().map(|it| it.variable.is_some_and(is_stored)).collect();
         Ok(Prepared { plan, probed, expectations, files: options.files.clone(), stored })
     }
@@ -147,7 +162,8 @@ impl Prepared {
         let readings = probed.read(outcome.contents.split_off(plan.blocks.len()), plan.job.dispatches.len());
         plan.job.resources.truncate(plan.blocks.len());
         plan.job.resources.iter_mut().for_each(|it| write_addresses(&mut it.bytes, &it.addresses, &outcome.addresses));
-        let written = (0..stored.len()).map(|at| stored[at] || plan.job.resources[at].bytes != outcome.contents[at]).collect();
+        let written =
+            (0..stored.len()).map(|at| stored[at] || plan.job.resources[at].bytes != outcome.contents[at]).collect();
 
         let mut notes = std::mem::take(&mut plan.notes);
         let full = |what| format!("{what} was cut short, because its record of {} MiB is full", RECORD_WORDS >> 18);
@@ -172,7 +188,13 @@ impl Prepared {
 }
 
 fn first_error(module: Module) -> Option<Problem> {
-    None
+    let findings = spvasm_validate::check(module.db(), Scope::all()).findings;
+    let errors = findings.iter().filter(|it| it.severity == Severity::Error);
+    let mut own = errors.filter(|it| module.db().piece_of(it.place.key).module().id() == module.id());
+    let first = own.next()?;
+    let (errors, target) = (counted(1 + own.count(), "error"), module.target().env);
+    let message = format!("the module cannot run with {errors} under {target}, beginning with: {}", first.message);
+    Some(Problem::at(&module.db().range(first.place).into(), message))
 }
 
 /// A file's expectations are about its own inputs and entry points, so they do not apply once flags change those.
@@ -184,16 +206,21 @@ fn applicable_expectations(plan: &mut Plan, statements: Vec<Statement>, options:
         })
     });
     let other_inputs = options.flags.iter().any(|it| !matches!(it.directive, Directive::Subgroup(_)));
-    let mut expectations: Vec<_> = statements.into_iter().filter(|it| matches!(it.directive, Directive::Expect(..))).collect();
+    let mut expectations: Vec<_> =
+        statements.into_iter().filter(|it| matches!(it.directive, Directive::Expect(..))).collect();
     if (other_entry || other_inputs) && !std::mem::take(&mut expectations).is_empty() {
-        plan.notes.push("the file's expectations are not checked, because this run differs from the one that they describe".into());
+        plan.notes.push(
+            "the file's expectations are not checked, because this run differs from the one that they describe".into(),
+        );
     }
     expectations
 }
 
 /// The problem of tracing an invocation that no dispatch has.
 fn outside(plan: &Plan, invocation: [u32; 3]) -> Option<Problem> {
-    let extent = |it: &spvasm_device::Dispatch| [0, 1, 2].map(|axis| u64::from(it.groups[axis]) * u64::from(it.workgroup_size[axis]));
+    let extent = |it: &spvasm_device::Dispatch| {
+        [0, 1, 2].map(|axis| u64::from(it.groups[axis]) * u64::from(it.workgroup_size[axis]))
+    };
     let extents = || plan.job.dispatches.iter().map(extent);
     let has_it = extents().any(|extent| (0..3).all(|axis| u64::from(invocation[axis]) < extent[axis]));
     let ([x, y, z], [width, height, depth]) = (invocation, extents().max().filter(|_| !has_it)?);

@@ -73,7 +73,8 @@ impl Report {
     pub fn export(&self, place: &Place, path: &Path) -> Result<Vec<u8>> {
         let selection = self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
         // A whole buffer keeps any bytes that its type does not cover.
-        let bytes = if place.steps.is_empty() { &self.contents[selection.resource] } else { selection.bytes(&self.contents) };
+        let bytes =
+            if place.steps.is_empty() { &self.contents[selection.resource] } else { selection.bytes(&self.contents) };
         data::export(path, bytes, &selection.layout).map_err(Problem::new)
     }
 
@@ -93,7 +94,9 @@ impl Report {
         let mut line = format!("{} ran on {}", self.entry, self.device);
         match (&self.times[..], self.median_time()) {
             ([only], _) => line += &format!(" in {only:.3} ms"),
-            ([least, ..], Some(median)) => line += &format!(" {} times: minimum {least:.3} ms, median {median:.3} ms", self.times.len()),
+            ([least, ..], Some(median)) => {
+                line += &format!(" {} times: minimum {least:.3} ms, median {median:.3} ms", self.times.len())
+            }
             _ => {}
         }
         let expectations = counted(self.verdicts.len(), "expectation");

@@ -76,7 +76,9 @@ impl<'a> Registry<'a> {
         };
         let versions = root.children().filter(|it| it.has_tag_name("feature") && lists(*it, "api", "vulkan"));
         for provider in versions.chain(registry.extensions.clone().into_values()) {
-            for brought in tagged(provider, "type").filter(|it| it.parent().is_some_and(|it| it.has_tag_name("require"))) {
+            for brought in
+                tagged(provider, "type").filter(|it| it.parent().is_some_and(|it| it.has_tag_name("require")))
+            {
                 let brought = registry.unaliased(name(brought));
                 registry.providers.entry(brought).or_default().push(provider);
             }
@@ -159,7 +161,8 @@ impl<'a> Registry<'a> {
         let member = if member == "subgroupSupportedOperations" { "supportedOperations" } else { member };
         let is_core = |name: &str| self.providers[name].iter().any(|it| it.has_tag_name("feature"));
         let candidates = self.providers.keys().copied().filter(|it| it.starts_with(PREFIX) && !is_summary(it));
-        let found = candidates.filter(|it| self.types.contains_key(it) && is_core(it) && self.members(it).contains(&member));
+        let found =
+            candidates.filter(|it| self.types.contains_key(it) && is_core(it) && self.members(it).contains(&member));
         Some((found.min()?, member))
     }
 
@@ -167,11 +170,14 @@ impl<'a> Registry<'a> {
         let node = self.types[owner];
         let short = owner.strip_prefix(PREFIX).unwrap().to_owned();
         let providers = &self.providers[owner];
-        let mut extensions: Vec<_> = providers.iter().filter(|it| it.has_tag_name("extension")).map(|it| name(*it)).collect();
+        let mut extensions: Vec<_> =
+            providers.iter().filter(|it| it.has_tag_name("extension")).map(|it| name(*it)).collect();
         extensions.dedup();
         extensions.iter().for_each(|extension| self.add_depends(extension, table));
         let known = Struct {
-            structure_type: tagged(node, "member").find_map(|it| it.attribute("values")).map_or(0, |it| self.values[it] as i32),
+            structure_type: tagged(node, "member")
+                .find_map(|it| it.attribute("values"))
+                .map_or(0, |it| self.values[it] as i32),
             features: short == CORE_FEATURES || lists(node, "structextends", "VkDeviceCreateInfo"),
             core: providers.iter().filter_map(|it| minor(name(*it))).min(),
             extensions: extensions.into_iter().map(Into::into).collect(),
@@ -184,7 +190,8 @@ impl<'a> Registry<'a> {
     fn add_extension(&self, extension: &str, table: &mut Table) {
         self.add_depends(extension, table);
         for (&owner, providers) in &self.providers {
-            let is_features = self.types.get(owner).is_some_and(|it| lists(*it, "structextends", "VkPhysicalDeviceFeatures2"));
+            let is_features =
+                self.types.get(owner).is_some_and(|it| lists(*it, "structextends", "VkPhysicalDeviceFeatures2"));
             if is_features && providers.iter().any(|it| name(*it) == extension) {
                 self.add_struct(owner, table);
             }

@@ -189,7 +189,8 @@ impl Way {
 }
 
 fn is_offered(known: &Struct, offer: &Offer) -> bool {
-    known.core.is_some_and(|core| offer.minor >= core) || known.extensions.iter().any(|it| offer.extensions.contains(it))
+    known.core.is_some_and(|core| offer.minor >= core)
+        || known.extensions.iter().any(|it| offer.extensions.contains(it))
 }
 
 /// The capabilities and extensions at the head of a module.

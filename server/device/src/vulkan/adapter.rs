@@ -43,7 +43,8 @@ impl Adapter {
             let family = families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
             let minor = minor.min(vk::api_version_minor(properties.api_version));
             let Some(family) = family.filter(|_| minor >= 1) else { continue };
-            let extensions = unsafe { instance.enumerate_device_extension_properties(handle) }.to("list its extensions")?;
+            let extensions =
+                unsafe { instance.enumerate_device_extension_properties(handle) }.to("list its extensions")?;
             found.push(Adapter {
                 instance: instance.clone(),
                 handle,
@@ -110,7 +111,8 @@ fn open(loader: Option<&Path>) -> Result<(Instance, u32), Error> {
     let entry = Box::leak(Box::new(entry.map_err(|_| Error::NoLoader)?));
     let version = unsafe { entry.try_enumerate_instance_version() }.ok().flatten().ok_or(Error::NoDevice)?;
     let minor = vk::api_version_minor(version).min(NEWEST);
-    let application = vk::ApplicationInfo::default().application_name(c"spvasm").api_version(vk::make_api_version(0, 1, minor, 0));
+    let application =
+        vk::ApplicationInfo::default().application_name(c"spvasm").api_version(vk::make_api_version(0, 1, minor, 0));
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     // The loader hides MoltenVK from a program that does not ask for portability drivers.
     let portability = [ash::khr::portability_enumeration::NAME.as_ptr()];

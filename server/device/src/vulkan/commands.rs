@@ -70,7 +70,8 @@ impl Staging {
             size += resource.bytes.len().next_multiple_of(16);
         }
         let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
-        let (buffer, memory) = gpu.buffer(size, vk::BufferUsageFlags::empty(), &[visible | Memory::HOST_CACHED, visible])?;
+        let (buffer, memory) =
+            gpu.buffer(size, vk::BufferUsageFlags::empty(), &[visible | Memory::HOST_CACHED, visible])?;
         let start = unsafe { gpu.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()) }.to("map memory")?;
         // SAFETY: the mapping has at least `size` bytes and is never undone, and the host uses it only while the queue
         // is idle.
@@ -130,7 +131,9 @@ impl Recorder<'_> {
                 unsafe { self.device.cmd_copy_buffer(self.commands, staging.buffer, object.buffer, &[region]) };
             } else {
                 let region = [object.region.buffer_offset(offset)];
-                unsafe { self.device.cmd_copy_buffer_to_image(self.commands, staging.buffer, object.image, GENERAL, &region) };
+                unsafe {
+                    self.device.cmd_copy_buffer_to_image(self.commands, staging.buffer, object.image, GENERAL, &region)
+                };
             }
         }
         self.barrier(&[]);
@@ -155,7 +158,13 @@ impl Recorder<'_> {
             unsafe {
                 device.cmd_bind_pipeline(commands, compute, pipelines.by_entry[&dispatch.entry]);
                 if !dispatch.push.is_empty() {
-                    device.cmd_push_constants(commands, pipelines.layout, vk::ShaderStageFlags::COMPUTE, 0, &dispatch.push);
+                    device.cmd_push_constants(
+                        commands,
+                        pipelines.layout,
+                        vk::ShaderStageFlags::COMPUTE,
+                        0,
+                        &dispatch.push,
+                    );
                 }
                 device.cmd_dispatch(commands, x, y, z);
             }
@@ -171,7 +180,9 @@ impl Recorder<'_> {
                 unsafe { self.device.cmd_copy_buffer(self.commands, object.buffer, staging.buffer, &[region]) };
             } else {
                 let region = [object.region.buffer_offset(offset)];
-                unsafe { self.device.cmd_copy_image_to_buffer(self.commands, object.image, GENERAL, staging.buffer, &region) };
+                unsafe {
+                    self.device.cmd_copy_image_to_buffer(self.commands, object.image, GENERAL, staging.buffer, &region)
+                };
             }
         }
         self.barrier(&[]);

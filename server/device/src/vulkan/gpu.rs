@@ -63,7 +63,8 @@ impl Gpu {
         }
         let names: Vec<_> = needs.extensions.iter().filter_map(|name| CString::new(*name).ok()).collect();
         let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
         let info = vk::DeviceCreateInfo { p_next: chain, ..Default::default() }
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)

@@ -13,15 +13,36 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
         let entry = format!("`{}`", dispatch.entry);
         for (at, axis) in ["x", "y", "z"].into_iter().enumerate() {
             let (count, size) = (limits.max_compute_work_group_count[at], limits.max_compute_work_group_size[at]);
-            within(dispatch.groups[at].into(), count, "maxComputeWorkGroupCount", &format!("workgroups in {axis}"), &entry)?;
+            within(
+                dispatch.groups[at].into(),
+                count,
+                "maxComputeWorkGroupCount",
+                &format!("workgroups in {axis}"),
+                &entry,
+            )?;
             let unit = format!("invocations in a workgroup's {axis}");
             within(dispatch.workgroup_size[at].into(), size, "maxComputeWorkGroupSize", &unit, &entry)?;
         }
         let invocations = dispatch.workgroup_size.iter().map(|&it| u64::from(it)).product();
         for (wanted, limit, name, unit) in [
-            (invocations, limits.max_compute_work_group_invocations, "maxComputeWorkGroupInvocations", "invocations in a workgroup"),
-            (dispatch.workgroup_memory, limits.max_compute_shared_memory_size, "maxComputeSharedMemorySize", "bytes of workgroup memory"),
-            (dispatch.push.len() as u64, limits.max_push_constants_size, "maxPushConstantsSize", "bytes of push constants"),
+            (
+                invocations,
+                limits.max_compute_work_group_invocations,
+                "maxComputeWorkGroupInvocations",
+                "invocations in a workgroup",
+            ),
+            (
+                dispatch.workgroup_memory,
+                limits.max_compute_shared_memory_size,
+                "maxComputeSharedMemorySize",
+                "bytes of workgroup memory",
+            ),
+            (
+                dispatch.push.len() as u64,
+                limits.max_push_constants_size,
+                "maxPushConstantsSize",
+                "bytes of push constants",
+            ),
         ] {
             within(wanted, limit, name, unit, &entry)?;
         }
@@ -32,7 +53,11 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
 }
 
 fn within(wanted: u64, limit: u32, name: &str, unit: &str, user: &str) -> Result<(), String> {
-    if wanted <= limit.into() { Ok(()) } else { Err(format!("allows {limit} {unit} (`{name}`), and {user} has {wanted}")) }
+    if wanted <= limit.into() {
+        Ok(())
+    } else {
+        Err(format!("allows {limit} {unit} (`{name}`), and {user} has {wanted}"))
+    }
 }
 
 fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
@@ -40,10 +65,20 @@ fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
     let user = format!("`{}`", resource.name);
     let size = resource.bytes.len() as u64;
     let Some(slot) = resource.slot else { return Ok(()) };
-    within(u64::from(slot.set) + 1, limits.max_bound_descriptor_sets, "maxBoundDescriptorSets", "descriptor sets", "the module")?;
+    within(
+        u64::from(slot.set) + 1,
+        limits.max_bound_descriptor_sets,
+        "maxBoundDescriptorSets",
+        "descriptor sets",
+        "the module",
+    )?;
     match resource.kind {
-        Kind::Storage => within(size, limits.max_storage_buffer_range, "maxStorageBufferRange", "bytes in a storage buffer", &user),
-        Kind::Uniform => within(size, limits.max_uniform_buffer_range, "maxUniformBufferRange", "bytes in a uniform buffer", &user),
+        Kind::Storage => {
+            within(size, limits.max_storage_buffer_range, "maxStorageBufferRange", "bytes in a storage buffer", &user)
+        }
+        Kind::Uniform => {
+            within(size, limits.max_uniform_buffer_range, "maxUniformBufferRange", "bytes in a uniform buffer", &user)
+        }
         Kind::Image(shape, sampler) => image(adapter, &shape, sampler.is_some_and(|it| it.linear), &user),
         Kind::Sampler(_) => Ok(()),
     }
@@ -60,7 +95,9 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
     };
     let (sides, layers) = image.size.split_at(axes);
     sides.iter().try_for_each(|&side| within(side.into(), limit, name, "texels on a side", user))?;
-    layers.iter().try_for_each(|&it| within(it.into(), limits.max_image_array_layers, "maxImageArrayLayers", "layers", user))?;
+    layers
+        .iter()
+        .try_for_each(|&it| within(it.into(), limits.max_image_array_layers, "maxImageArrayLayers", "layers", user))?;
 
     let format = vk::Format::from_raw(image.format);
     let offered = unsafe { adapter.instance.get_physical_device_format_properties(adapter.handle, format) };
@@ -71,14 +108,22 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
         (_, false) if linear => (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE_FILTER_LINEAR),
         (_, false) => (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE),
     };
-    if offered.contains(needed) { Ok(()) } else { Err(format!("lacks `{needed:?}` for the format `{format:?}`, which {user} needs")) }
+    if offered.contains(needed) {
+        Ok(())
+    } else {
+        Err(format!("lacks `{needed:?}` for the format `{format:?}`, which {user} needs"))
+    }
 }
 
 fn descriptors(limits: &vk::PhysicalDeviceLimits, job: &Job) -> Result<(), String> {
     let counted: [(&[Descriptor], u32, &str); 5] = [
         (&[Descriptor::STORAGE_BUFFER], limits.max_per_stage_descriptor_storage_buffers, "StorageBuffers"),
         (&[Descriptor::UNIFORM_BUFFER], limits.max_per_stage_descriptor_uniform_buffers, "UniformBuffers"),
-        (&[Descriptor::SAMPLER, Descriptor::COMBINED_IMAGE_SAMPLER], limits.max_per_stage_descriptor_samplers, "Samplers"),
+        (
+            &[Descriptor::SAMPLER, Descriptor::COMBINED_IMAGE_SAMPLER],
+            limits.max_per_stage_descriptor_samplers,
+            "Samplers",
+        ),
         (
             &[Descriptor::STORAGE_IMAGE, Descriptor::STORAGE_TEXEL_BUFFER],
             limits.max_per_stage_descriptor_storage_images,
@@ -91,7 +136,8 @@ fn descriptors(limits: &vk::PhysicalDeviceLimits, job: &Job) -> Result<(), Strin
         ),
     ];
     counted.into_iter().try_for_each(|(types, limit, name)| {
-        let count = job.resources.iter().filter(|it| it.slot.is_some() && types.contains(&descriptor_type(it.kind))).count();
+        let count =
+            job.resources.iter().filter(|it| it.slot.is_some() && types.contains(&descriptor_type(it.kind))).count();
         within(count as u64, limit, &format!("maxPerStageDescriptor{name}"), "descriptors of a kind", "the module")
     })
 }
@@ -99,7 +145,8 @@ fn descriptors(limits: &vk::PhysicalDeviceLimits, job: &Job) -> Result<(), Strin
 fn subgroup_size(adapter: &Adapter, size: u32) -> Result<(), String> {
     let known = adapter.minor >= 3 || adapter.extensions.contains("VK_EXT_subgroup_size_control");
     let sizes = known.then(|| adapter.more::<vk::PhysicalDeviceSubgroupSizeControlProperties>());
-    let Some(sizes) = sizes.filter(|it| it.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE)) else {
+    let Some(sizes) = sizes.filter(|it| it.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE))
+    else {
         return Err("lacks `subgroupSizeControl`, which a required subgroup size needs".into());
     };
     match (sizes.min_subgroup_size, sizes.max_subgroup_size) {

@@ -26,7 +26,8 @@ pub fn run(loader: Option<&Path>, job: &mut Job) -> Result<Outcome, Error> {
     let adapter = Adapter::choose(Adapter::all(loader)?, job.device.as_deref())?;
     limits::check(&adapter, job).map_err(|lack| adapter.lacks(lack))?;
     let in_resources = job.resources.iter().flat_map(|it| &it.addresses);
-    let addressed: Vec<_> = in_resources.chain(job.dispatches.iter().flat_map(|it| &it.addresses)).map(|it| it.of).collect();
+    let addressed: Vec<_> =
+        in_resources.chain(job.dispatches.iter().flat_map(|it| &it.addresses)).map(|it| it.of).collect();
     let gpu = Gpu::open(adapter, &job.words, !addressed.is_empty())?;
 
     let objects = job.resources.iter().enumerate().map(|(at, it)| resources::create(&gpu, it, addressed.contains(&at)));

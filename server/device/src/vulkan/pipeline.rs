@@ -53,7 +53,10 @@ fn descriptor_sets(gpu: &Gpu, job: &Job) -> Result<(Vec<vk::DescriptorSetLayout>
         unsafe { gpu.device.create_descriptor_set_layout(&info, None) }.to("lay out the descriptors")
     });
     let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
-    let size = |it: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize { ty: it.descriptor_type, descriptor_count: it.descriptor_count };
+    let size = |it: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize {
+        ty: it.descriptor_type,
+        descriptor_count: it.descriptor_count,
+    };
     let sizes: Vec<_> = bindings.values().map(size).collect();
     let info = vk::DescriptorPoolCreateInfo::default().max_sets(last_set + 1).pool_sizes(&sizes);
     let pool = unsafe { gpu.device.create_descriptor_pool(&info, None) }.to("allocate the descriptors")?;
@@ -83,17 +86,30 @@ fn bind(gpu: &Gpu, job: &Job, objects: &[Object], sets: &[vk::DescriptorSet]) {
     }
 }
 
-fn compile(gpu: &Gpu, job: &Job, module: vk::ShaderModule, layout: vk::PipelineLayout, entry: &str) -> Result<vk::Pipeline, Error> {
+fn compile(
+    gpu: &Gpu,
+    job: &Job,
+    module: vk::ShaderModule,
+    layout: vk::PipelineLayout,
+    entry: &str,
+) -> Result<vk::Pipeline, Error> {
     let (mut entries, mut data) = (Vec::new(), Vec::new());
     for (constant_id, bytes) in &job.specialization {
-        entries.push(vk::SpecializationMapEntry { constant_id: *constant_id, offset: data.len() as u32, size: bytes.len() });
+        entries.push(vk::SpecializationMapEntry {
+            constant_id: *constant_id,
+            offset: data.len() as u32,
+            size: bytes.len(),
+        });
         data.extend(bytes);
         data.resize(data.len().next_multiple_of(8), 0);
     }
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
     let name = CString::new(entry).unwrap_or_default();
-    let mut stage =
-        vk::PipelineShaderStageCreateInfo::default().stage(COMPUTE).module(module).name(&name).specialization_info(&specialization);
+    let mut stage = vk::PipelineShaderStageCreateInfo::default()
+        .stage(COMPUTE)
+        .module(module)
+        .name(&name)
+        .specialization_info(&specialization);
     let mut required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
     if let Some(size) = job.subgroup_size {
         required.required_subgroup_size = size;

@@ -54,7 +54,15 @@ pub struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     pub fn new(files: Option<&'a Files>, room: usize) -> Self {
-        Encoder { files, room, bytes: Vec::new(), tail: None, skipped_file: false, pointers: Vec::new(), notes: Vec::new() }
+        Encoder {
+            files,
+            room,
+            bytes: Vec::new(),
+            tail: None,
+            skipped_file: false,
+            pointers: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// A whole buffer. What the value leaves out is zero.
@@ -81,7 +89,9 @@ impl<'a> Encoder<'a> {
         self.put(value, layout, 0)?;
         match (self.notes.pop(), self.pointers.is_empty()) {
             (Some(note), _) => Err(Problem::at(&value.span, note)),
-            (None, false) => Err(Problem::at(&value.span, "an address cannot be expected; name what it points to instead")),
+            (None, false) => {
+                Err(Problem::at(&value.span, "an address cannot be expected; name what it points to instead"))
+            }
             (None, true) => Ok(self.bytes),
         }
     }
@@ -89,12 +99,18 @@ impl<'a> Encoder<'a> {
     fn grow(&mut self, at: usize, layout: &Layout, span: &Span) -> Result<()> {
         let size = at.saturating_add(layout.size);
         if size.max(layout.scalars) > self.room {
-            let message = format!("{} is too large: a run's buffers can hold {} MiB in all", layout.unwrapped().0, MAX_BYTES >> 20);
+            let message = format!(
+                "{} is too large: a run's buffers can hold {} MiB in all",
+                layout.unwrapped().0,
+                MAX_BYTES >> 20
+            );
             return Err(Problem::at(span, message));
         }
         if self.files.is_some() && size > self.bytes.len() {
             let more = size - self.bytes.len();
-            self.bytes.try_reserve_exact(more).map_err(|_| Problem::at(span, format!("there is no memory for {size} bytes")))?;
+            self.bytes
+                .try_reserve_exact(more)
+                .map_err(|_| Problem::at(span, format!("there is no memory for {size} bytes")))?;
             self.bytes.resize(size, 0);
         }
         Ok(())
@@ -110,7 +126,9 @@ impl<'a> Encoder<'a> {
             (ValueKind::Record(given), Shape::Struct(_, members)) if !is_meant_for_inner(given, members) => {
                 self.record(given, layout, members, at)
             }
-            (_, Shape::Struct(_, members)) if members.len() == 1 => self.put(value, &members[0].layout, at + members[0].offset),
+            (_, Shape::Struct(_, members)) if members.len() == 1 => {
+                self.put(value, &members[0].layout, at + members[0].offset)
+            }
             (ValueKind::Atom(_), Shape::Scalar(_) | Shape::Pointer(_)) => {
                 self.flat(layout, at, Amount::Any, span, |_, scalar| atom(value, scalar))
             }
@@ -118,7 +136,9 @@ impl<'a> Encoder<'a> {
                 let pointee = if let Shape::Pointer(pointee) = layout.shape { pointee } else { None };
                 self.pointer(at, Pointee::New((**inner).clone(), pointee), span)
             }
-            (ValueKind::AddressOf(place), _) if holds_address(layout) => self.pointer(at, Pointee::Bound(place.clone()), span),
+            (ValueKind::AddressOf(place), _) if holds_address(layout) => {
+                self.pointer(at, Pointee::Bound(place.clone()), span)
+            }
             (ValueKind::List(items), _) if items.iter().all(is_atom) => {
                 self.flat(layout, at, Amount::Scalars(items.len()), span, |n, scalar| atom(&items[n], scalar))
             }
@@ -137,7 +157,9 @@ impl<'a> Encoder<'a> {
                 })
             }
             (ValueKind::Fill(item, count), Shape::List(_)) => {
-                let Shape::List(list) = self.close(layout, at, count.map_or(Amount::Any, Amount::Elements), span)?.shape else {
+                let Shape::List(list) =
+                    self.close(layout, at, count.map_or(Amount::Any, Amount::Elements), span)?.shape
+                else {
                     unreachable!("a list stays a list")
                 };
                 self.repeat(item, &list, at)
@@ -150,13 +172,21 @@ impl<'a> Encoder<'a> {
             (ValueKind::Random(low, high, count, seed), _) => {
                 let random = Random { low: number(low)?, high: number(high)?, seed: *seed };
                 if !(f64::MIN_POSITIVE..f64::INFINITY).contains(&(random.high.to_f64() - random.low.to_f64())) {
-                    return Err(Problem::at(span, "`random(LOW, HIGH, COUNT, SEED)` needs a LOW that is below its HIGH"));
+                    return Err(Problem::at(
+                        span,
+                        "`random(LOW, HIGH, COUNT, SEED)` needs a LOW that is below its HIGH",
+                    ));
                 }
                 let amount = count.map_or(Amount::Any, Amount::Elements);
                 self.flat(layout, at, amount, span, |n, scalar| bits(scalar, random.nth(n, scalar)))
             }
-            (ValueKind::Packed(scalar, _), _) => Err(Problem::at(span, format!("`{scalar}(...)` can only stand for a whole buffer"))),
-            _ => Err(Problem::at(span, format!("this does not have the shape of {layout}; write it as `{}`", layout.example(64)))),
+            (ValueKind::Packed(scalar, _), _) => {
+                Err(Problem::at(span, format!("`{scalar}(...)` can only stand for a whole buffer")))
+            }
+            _ => Err(Problem::at(
+                span,
+                format!("this does not have the shape of {layout}; write it as `{}`", layout.example(64)),
+            )),
         }
     }
 
@@ -199,7 +229,9 @@ impl<'a> Encoder<'a> {
         let layout = self.close(layout, at, amount, span)?;
         if self.files.is_none() {
             let sample = (0..layout.scalars.min(SAMPLE)).chain(layout.scalars.checked_sub(1));
-            return sample.filter_map(|n| Some((n, layout.nth_scalar(n)?.1))).try_for_each(|(n, it)| bits(n, it).map(drop));
+            return sample
+                .filter_map(|n| Some((n, layout.nth_scalar(n)?.1)))
+                .try_for_each(|(n, it)| bits(n, it).map(drop));
         }
         let mut n = 0;
         layout.each_scalar(at, &mut |scalar, at| {
@@ -219,15 +251,30 @@ impl<'a> Encoder<'a> {
                 let each = list.element.scalars.max(1);
                 match count.checked_sub(layout.scalars) {
                     Some(rest) if rest % each == 0 => rest / each,
-                    _ if layout.scalars == 0 => return wrong(format!("{} do not make whole elements of {layout}, which have {each} each", counted(count, "number"))),
-                    _ => return wrong(format!("this has {}, but {layout} needs {} and then {each} for each element", counted(count, "number"), layout.scalars)),
+                    _ if layout.scalars == 0 => {
+                        return wrong(format!(
+                            "{} do not make whole elements of {layout}, which have {each} each",
+                            counted(count, "number")
+                        ));
+                    }
+                    _ => {
+                        return wrong(format!(
+                            "this has {}, but {layout} needs {} and then {each} for each element",
+                            counted(count, "number"),
+                            layout.scalars
+                        ));
+                    }
                 }
             }
             (None, Amount::Scalars(count), _) if count != layout.scalars => {
                 return wrong(format!("this has {}, but {layout} has {}", counted(count, "number"), layout.scalars));
             }
             (None, Amount::Elements(count), Shape::List(list)) if list.len != Some(count) => {
-                return wrong(format!("this has {}, but {layout} has {}", counted(count, "element"), list.len.unwrap_or(0)));
+                return wrong(format!(
+                    "this has {}, but {layout} has {}",
+                    counted(count, "element"),
+                    list.len.unwrap_or(0)
+                ));
             }
             (None, ..) => return Ok(layout.clone()),
         };
@@ -246,7 +293,9 @@ impl<'a> Encoder<'a> {
         let put = match files.load(path, span, self.room)? {
             Contents::Raw(bytes) => self.raw(bytes, path, span, layout, at),
             Contents::Json(value) => self.put(&value, layout, at),
-            Contents::Npy(array) => self.flat(layout, at, Amount::Scalars(array.len()), span, |n, it| bits(it, array.nth(n))),
+            Contents::Npy(array) => {
+                self.flat(layout, at, Amount::Scalars(array.len()), span, |n, it| bits(it, array.nth(n)))
+            }
             Contents::Png(picture) => {
                 let channels = picture.channels_for(layout).map_err(|why| Problem::at(span, why))?;
                 let amount = Amount::Scalars(picture.pixels() * channels);
@@ -262,7 +311,10 @@ impl<'a> Encoder<'a> {
         let is_whole_buffer = at == 0 && self.bytes.len() <= layout.size;
         let said = format!("`{}` has {}, but {}", path.display(), counted(bytes.len(), "byte"), closed.unwrapped().0);
         if bytes.len() > closed.size && !is_whole_buffer && layout.tail().is_none() {
-            return Err(Problem::at(span, format!("there are {}, but {layout} has room for {}", counted(bytes.len(), "byte"), layout.size)));
+            return Err(Problem::at(
+                span,
+                format!("there are {}, but {layout} has room for {}", counted(bytes.len(), "byte"), layout.size),
+            ));
         }
         if bytes.len() != closed.size {
             self.notes.push(format!("{said} takes {}", closed.size));

@@ -44,11 +44,15 @@ impl Files {
         let contents = match &*kind {
             "json" => {
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
-                serde_json::from_str(&text).map(|json| Contents::Json(from_json(json, span))).map_err(|it| it.to_string())
+                serde_json::from_str(&text)
+                    .map(|json| Contents::Json(from_json(json, span)))
+                    .map_err(|it| it.to_string())
             }
             "npy" => Array::parse(bytes).map(Contents::Npy),
             "png" => Picture::decode(&bytes, room).map(Contents::Png),
-            "csv" | "txt" | "npz" | "jpg" | "jpeg" => Err("only raw bytes, `.json`, `.npy` and `.png` can be read".into()),
+            "csv" | "txt" | "npz" | "jpg" | "jpeg" => {
+                Err("only raw bytes, `.json`, `.npy` and `.png` can be read".into())
+            }
             _ => Ok(Contents::Raw(bytes)),
         };
         contents.map_err(|why| Problem::at(span, format!("cannot use `{}`: {why}", path.display())))
@@ -121,7 +125,9 @@ impl Layout {
                 text + "]"
             }
             Shape::Struct(_, members) => {
-                let members = members.iter().map(|it| format!("{}:{}", Json::from(&*it.name), it.layout.to_json(bytes, at + it.offset)));
+                let members = members
+                    .iter()
+                    .map(|it| format!("{}:{}", Json::from(&*it.name), it.layout.to_json(bytes, at + it.offset)));
                 format!("{{{}}}", members.collect::<Vec<_>>().join(","))
             }
         }

@@ -151,7 +151,9 @@ impl Layout {
             _ if self.scalars == 0 => Ok(()),
             Shape::Scalar(scalar) => visit(*scalar, at),
             Shape::Pointer(_) => visit(Scalar::Address, at),
-            Shape::List(list) => (0..list.len.unwrap_or(0)).try_for_each(|i| list.element.each_scalar(at + i * list.stride, visit)),
+            Shape::List(list) => {
+                (0..list.len.unwrap_or(0)).try_for_each(|i| list.element.each_scalar(at + i * list.stride, visit))
+            }
             Shape::Struct(_, members) => members.iter().try_for_each(|it| it.layout.each_scalar(at + it.offset, visit)),
         }
     }
@@ -168,7 +170,8 @@ impl Layout {
                     (layout, offset, n) = (&list.element, offset + index * list.stride, n % list.element.scalars);
                 }
                 Shape::Struct(_, members) => {
-                    let member = members.iter().find(|it| n.checked_sub(it.layout.scalars).map(|rest| n = rest).is_none())?;
+                    let member =
+                        members.iter().find(|it| n.checked_sub(it.layout.scalars).map(|rest| n = rest).is_none())?;
                     if members.len() > 1 {
                         write!(path, ".{}", member.name).ok()?;
                     }
@@ -186,8 +189,13 @@ impl Layout {
             Shape::Pointer(_) => Layout::from(Scalar::Address).show(bytes, at, most),
             Shape::List(list) => {
                 let len = list.len.unwrap_or(0);
-                let shown = if list.kind == ListKind::Array { len.min(most.div_ceil(list.element.scalars.max(1)).max(2)) } else { len };
-                let mut items: Vec<_> = (0..shown).map(|i| list.element.show(bytes, at + i * list.stride, most)).collect();
+                let shown = if list.kind == ListKind::Array {
+                    len.min(most.div_ceil(list.element.scalars.max(1)).max(2))
+                } else {
+                    len
+                };
+                let mut items: Vec<_> =
+                    (0..shown).map(|i| list.element.show(bytes, at + i * list.stride, most)).collect();
                 items.extend((shown < len).then(|| format!("... {} more", len - shown)));
                 format!("[{}]", items.join(", "))
             }
@@ -202,16 +210,24 @@ impl Layout {
     /// A value of this type that is all zeros, with `len` elements in a runtime array.
     pub fn example(&self, len: usize) -> String {
         let layout = self.unwrapped().0;
-        let zero = if layout.nth_scalar(0).or_else(|| layout.with_tail(1).nth_scalar(0)).is_some_and(|it| it.1.is_float()) { "0.0" } else { "0" };
+        let zero =
+            if layout.nth_scalar(0).or_else(|| layout.with_tail(1).nth_scalar(0)).is_some_and(|it| it.1.is_float()) {
+                "0.0"
+            } else {
+                "0"
+            };
         match &layout.shape {
             Shape::Scalar(Scalar::Bool) => "false".into(),
             Shape::Scalar(_) => zero.into(),
             Shape::Pointer(_) => format!("&fill(0, {len})"),
             Shape::List(List { len: None, .. }) => format!("fill({zero}, {len})"),
-            Shape::List(List { kind: ListKind::Vector, len: Some(lanes), .. }) => format!("[{}]", vec![zero; *lanes].join(", ")),
+            Shape::List(List { kind: ListKind::Vector, len: Some(lanes), .. }) => {
+                format!("[{}]", vec![zero; *lanes].join(", "))
+            }
             Shape::Struct(..) if layout.scalars == 0 && layout.tail().is_none() => "{}".into(),
             Shape::Struct(_, members) if layout.scalars < 1 << 16 || layout.tail().is_some() => {
-                let members: Vec<_> = members.iter().map(|it| format!("{}: {}", it.label(), it.layout.example(len))).collect();
+                let members: Vec<_> =
+                    members.iter().map(|it| format!("{}: {}", it.label(), it.layout.example(len))).collect();
                 format!("{{ {} }}", members.join(", "))
             }
             Shape::List(_) | Shape::Struct(..) => format!("fill({zero})"),
@@ -240,7 +256,9 @@ impl fmt::Display for Layout {
             Shape::Struct(name, _) => out.write_str(name),
             Shape::List(List { element, len: None, .. }) => write!(out, "[{element}]"),
             Shape::List(List { kind, element, len: Some(len), .. }) => match (kind, &element.shape) {
-                (ListKind::Matrix, Shape::List(column)) => write!(out, "mat{len}x{}<{}>", element.scalars, column.element),
+                (ListKind::Matrix, Shape::List(column)) => {
+                    write!(out, "mat{len}x{}<{}>", element.scalars, column.element)
+                }
                 (ListKind::Vector, _) => write!(out, "vec{len}<{element}>"),
                 _ => write!(out, "[{element}; {len}]"),
             },

@@ -45,7 +45,8 @@ impl Array {
     }
 
     pub fn nth(&self, n: usize) -> Number {
-        let transposed = || self.shape.iter().rev().fold((0, n), |(at, rest), side| (at * side + rest % side, rest / side)).0;
+        let transposed =
+            || self.shape.iter().rev().fold((0, n), |(at, rest), side| (at * side + rest % side, rest / side)).0;
         let n = if self.column_major { transposed() } else { n };
         let bits = self.scalar.read(&self.bytes, self.start + n * self.scalar.size());
         self.scalar.number(if self.big_endian { bits.swap_bytes() >> (64 - 8 * self.scalar.size()) } else { bits })
@@ -68,15 +69,20 @@ pub fn write(bytes: &[u8], whole: &Layout) -> Result<Vec<u8>, String> {
         shape += &format!("{},", list.len.unwrap_or(0));
         layout = list.element.unwrapped().0;
     }
-    let scalar = layout.scalar().ok_or(format!("`.npy` cannot hold the struct {layout}; save one member, or use `.json`"))?;
+    let scalar =
+        layout.scalar().ok_or(format!("`.npy` cannot hold the struct {layout}; save one member, or use `.json`"))?;
     let stored = match type_code(scalar) {
         Some(_) => scalar,
         None if scalar.is_float() => Scalar::Float(4),
         None => Scalar::Uint(scalar.size() as u8),
     };
-    let header = format!("{{'descr': '<{}', 'fortran_order': False, 'shape': ({shape}), }}", type_code(stored).unwrap_or_default());
+    let header = format!(
+        "{{'descr': '<{}', 'fortran_order': False, 'shape': ({shape}), }}",
+        type_code(stored).unwrap_or_default()
+    );
     let width = (header.len() + 11).next_multiple_of(64) - 11;
-    let mut file = [MAGIC, &[1, 0], &(width as u16 + 1).to_le_bytes(), format!("{header:width$}\n").as_bytes()].concat();
+    let mut file =
+        [MAGIC, &[1, 0], &(width as u16 + 1).to_le_bytes(), format!("{header:width$}\n").as_bytes()].concat();
     whole.each_scalar(0, &mut |_, at| {
         let bits = scalar.read(bytes, at);
         let bits = if stored == scalar { bits } else { stored.bits(scalar.number(bits))? };

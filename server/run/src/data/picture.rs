@@ -38,7 +38,13 @@ impl Picture {
         samples.resize(size.ok_or("the picture is too large")?, 0);
         let frame = reader.next_frame(&mut samples).map_err(broken)?;
         let (width, height) = (frame.width as usize, frame.height as usize);
-        Ok(Picture { width, height, deep: frame.bit_depth == png::BitDepth::Sixteen, channels: frame.color_type.samples(), samples })
+        Ok(Picture {
+            width,
+            height,
+            deep: frame.bit_depth == png::BitDepth::Sixteen,
+            channels: frame.color_type.samples(),
+            samples,
+        })
     }
 
     pub fn pixels(&self) -> usize {
@@ -49,7 +55,10 @@ impl Picture {
     pub fn channels_for(&self, layout: &Layout) -> Result<usize, String> {
         match (Grid::of(layout), layout.tail()) {
             (Some(grid), _) if (grid.width, grid.height) == (self.width, self.height) => Ok(grid.texel.scalars),
-            (Some(grid), _) => Err(format!("the picture is {}x{}, but the image is {}x{}", self.width, self.height, grid.width, grid.height)),
+            (Some(grid), _) => Err(format!(
+                "the picture is {}x{}, but the image is {}x{}",
+                self.width, self.height, grid.width, grid.height
+            )),
             (None, Some((list, _))) if (2..4).contains(&list.element.scalars) => Ok(list.element.scalars),
             (None, Some(_)) => Ok(4),
             (None, None) => Ok((layout.scalars / self.pixels()).clamp(1, 4)),
@@ -64,7 +73,9 @@ impl Picture {
             _ => Some(channel),
         };
         let share = match held.map(|held| pixel * self.channels + held) {
-            Some(at) if self.deep => f64::from(u16::from_be_bytes([self.samples[2 * at], self.samples[2 * at + 1]])) / 65535.0,
+            Some(at) if self.deep => {
+                f64::from(u16::from_be_bytes([self.samples[2 * at], self.samples[2 * at + 1]])) / 65535.0
+            }
             Some(at) => f64::from(self.samples[at]) / 255.0,
             None => 1.0,
         };
@@ -90,7 +101,8 @@ impl<'a> Grid<'a> {
             levels.push(list);
             texel = &list.element;
         }
-        let (row, outer) = levels.split_last().filter(|(_, outer)| !outer.is_empty() && (1..=4).contains(&texel.scalars))?;
+        let (row, outer) =
+            levels.split_last().filter(|(_, outer)| !outer.is_empty() && (1..=4).contains(&texel.scalars))?;
         let height = outer.iter().try_fold(1usize, |height, it| height.checked_mul(it.len?))?;
         Some(Grid { width: row.len?, height, texel, levels, offset })
     }
@@ -106,7 +118,8 @@ impl<'a> Grid<'a> {
 
 /// Encodes an array of rows, and gives its full width and height. Pixels are left out to keep each side within `side`.
 pub fn to_png(bytes: &[u8], layout: &Layout, side: usize) -> Result<(Vec<u8>, [usize; 2]), String> {
-    let grid = Grid::of(layout).ok_or(format!("a PNG needs an array of rows of texels, not {}", layout.unwrapped().0))?;
+    let grid =
+        Grid::of(layout).ok_or(format!("a PNG needs an array of rows of texels, not {}", layout.unwrapped().0))?;
     let channels: Vec<_> = (0..4).filter_map(|n| grid.texel.nth_scalar(n)).collect();
     let deep = channels[0].1 == Scalar::Uint(2);
     let step = grid.width.max(grid.height).div_ceil(side);
@@ -129,7 +142,8 @@ pub fn to_png(bytes: &[u8], layout: &Layout, side: usize) -> Result<(Vec<u8>, [u
         4 => png::ColorType::Rgba,
         _ => png::ColorType::Rgb,
     });
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&samples).and_then(|()| writer.finish()));
+    let written =
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(&samples).and_then(|()| writer.finish()));
     written.map_err(|error| error.to_string())?;
     Ok((file, [grid.width, grid.height]))
 }

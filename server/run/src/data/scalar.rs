@@ -72,7 +72,22 @@ impl Scalar {
     /// The types that can be named, as in `f32(...)`.
     pub const NAMED: [Scalar; 14] = {
         use Scalar::*;
-        [Uint(1), Uint(2), Uint(4), Uint(8), Int(1), Int(2), Int(4), Int(8), Float(2), Float(4), Float(8), BFloat16, E4M3, E5M2]
+        [
+            Uint(1),
+            Uint(2),
+            Uint(4),
+            Uint(8),
+            Int(1),
+            Int(2),
+            Int(4),
+            Int(8),
+            Float(2),
+            Float(4),
+            Float(8),
+            BFloat16,
+            E4M3,
+            E5M2,
+        ]
     };
 
     pub(crate) fn named(name: &str) -> Option<Scalar> {
@@ -155,7 +170,8 @@ impl Scalar {
                 let beyond = (0..0x7f).find(|&bits| value(bits) >= size).unwrap_or(0x7f);
                 let below = beyond.saturating_sub(1);
                 let (up, down) = (value(beyond) - size, size - value(below));
-                let nearest = if up.is_finite() && (down < up || down == up && below % 2 == 0) { below } else { beyond };
+                let nearest =
+                    if up.is_finite() && (down < up || down == up && below % 2 == 0) { below } else { beyond };
                 nearest | u64::from(float.is_sign_negative()) << 7
             }
         }
@@ -228,7 +244,8 @@ mod tests {
     #[test]
     fn every_small_float_reads_back_from_its_text() {
         for scalar in [Scalar::Float(2), Scalar::BFloat16, Scalar::E4M3, Scalar::E5M2] {
-            for bits in (0..=scalar.mask()).step_by(scalar.size().pow(4) | 1).filter(|&bits| scalar.show(bits) != "nan") {
+            for bits in (0..=scalar.mask()).step_by(scalar.size().pow(4) | 1).filter(|&bits| scalar.show(bits) != "nan")
+            {
                 assert_eq!(scalar.parse(&scalar.show(bits)), Ok(bits), "{scalar} {bits:#x}");
             }
         }

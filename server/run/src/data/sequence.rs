@@ -15,7 +15,9 @@ impl Range {
             return Err("a range's step cannot be 0".into());
         }
         let count = match (start, end, step) {
-            (Number::Int(start), Number::Int(end), Number::Int(step)) => ((end - start + step - step.signum()) / step) as f64,
+            (Number::Int(start), Number::Int(end), Number::Int(step)) => {
+                ((end - start + step - step.signum()) / step) as f64
+            }
             // The margin keeps rounding from adding END itself, as in `range(1, 1.3, 0.1)`.
             _ => ((end.to_f64() - start.to_f64()) / step.to_f64() - 1e-9).ceil(),
         };
@@ -48,12 +50,21 @@ impl Random {
         bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         bits ^= bits >> 31;
         match (self.low, self.high) {
-            (Number::Int(low), Number::Int(high)) if !scalar.is_float() => Number::Int(low + i128::from(bits) % (high - low)),
+            (Number::Int(low), Number::Int(high)) if !scalar.is_float() => {
+                Number::Int(low + i128::from(bits) % (high - low))
+            }
             (low, high) => {
                 let (low, high) = (low.to_f64(), high.to_f64());
                 let float = low + (high - low) * (bits >> 11) as f64 / (1u64 << 53) as f64;
-                let rounds_to_high = scalar.bits(Number::Float(float)).is_ok_and(|it| scalar.number(it).to_f64() >= high);
-                Number::Float(if rounds_to_high { low } else if scalar.is_float() { float } else { float.floor() })
+                let rounds_to_high =
+                    scalar.bits(Number::Float(float)).is_ok_and(|it| scalar.number(it).to_f64() >= high);
+                Number::Float(if rounds_to_high {
+                    low
+                } else if scalar.is_float() {
+                    float
+                } else {
+                    float.floor()
+                })
             }
         }
     }

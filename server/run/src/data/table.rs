@@ -47,7 +47,9 @@ impl<'a> Table<'a> {
 
     /// The headings.
     pub fn columns(&self) -> Vec<String> {
-        self.paths().map(|path| if path.is_empty() { "value".into() } else { path.trim_start_matches('.').into() }).collect()
+        self.paths()
+            .map(|path| if path.is_empty() { "value".into() } else { path.trim_start_matches('.').into() })
+            .collect()
     }
 
     /// The number of rows.
@@ -59,12 +61,16 @@ impl<'a> Table<'a> {
     pub fn rows(&self, start: usize) -> impl Iterator<Item = Row> {
         let inner = self.paths().next().map_or(0, |it| it.len());
         (start..self.row_count()).map(move |row| {
-            let scalars: Vec<_> = (0..self.width()).filter_map(|n| self.layout.nth_scalar(row * self.width() + n)).collect();
+            let scalars: Vec<_> =
+                (0..self.width()).filter_map(|n| self.layout.nth_scalar(row * self.width() + n)).collect();
             let path = &scalars[0].0;
             Row {
                 label: path[..path.len() - inner].trim_start_matches('.').into(),
                 cells: scalars.iter().map(|&(_, it, at)| it.show(it.read(self.after, at))).collect(),
-                changed: scalars.iter().map(|&(_, it, at)| it.read(self.before, at) != it.read(self.after, at)).collect(),
+                changed: scalars
+                    .iter()
+                    .map(|&(_, it, at)| it.read(self.before, at) != it.read(self.after, at))
+                    .collect(),
             }
         })
     }

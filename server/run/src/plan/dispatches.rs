@@ -26,7 +26,9 @@ impl Plan {
         for statement in settings.statements.iter().filter(|_| settings.entry.is_none()) {
             if let Directive::Dispatch(dispatch) = &statement.directive {
                 let entry = self.entry_named(&dispatch.entry.text, &dispatch.entry.span);
-                steps.extend(self.keep(entry, None).map(|entry| Step { entry, statement: Some((dispatch, &statement.span)) }));
+                steps.extend(
+                    self.keep(entry, None).map(|entry| Step { entry, statement: Some((dispatch, &statement.span)) }),
+                );
             }
         }
         let named = last(settings, |it| if let Directive::Entry(name) = it { Some(name) } else { None });
@@ -55,7 +57,10 @@ impl Plan {
         match found.min_by_key(|&at| entries[at].model != ExecutionModel::GLCompute) {
             Some(at) if entries[at].model == ExecutionModel::GLCompute => Ok(at),
             Some(at) => Err(Problem::at(span, why_it_cannot_run(name, entries[at].model))),
-            None => Err(Problem::at(span, format!("there is no entry point `{name}`{}", choices(name, &self.compute_entries())))),
+            None => Err(Problem::at(
+                span,
+                format!("there is no entry point `{name}`{}", choices(name, &self.compute_entries())),
+            )),
         }
     }
 
@@ -80,7 +85,9 @@ impl Plan {
         for step in steps {
             let own = step.statement.map(|it| it.0);
             let push = self.push_of(step, settings).and_then(|(variable, value, flag)| {
-                let same = |it: &(usize, Option<&Value>, _)| it.0 == variable && it.1.map(std::ptr::from_ref) == value.map(std::ptr::from_ref);
+                let same = |it: &(usize, Option<&Value>, _)| {
+                    it.0 == variable && it.1.map(std::ptr::from_ref) == value.map(std::ptr::from_ref)
+                };
                 encoded.iter().position(same).or_else(|| {
                     let bytes = self.add_push(variable, value, flag, settings, pending)?;
                     encoded.push((variable, value, bytes));
@@ -90,7 +97,10 @@ impl Plan {
             let flagged = groups.filter(|it| it.1.flag.is_some()).map(|it| it.0);
             let entry = &self.interface.entries[step.entry];
             if entry.workgroup_size.contains(&0) {
-                return self.problems.push(Problem::new(format!("`{}` has a workgroup of {:?}; no side can be 0", entry.name, entry.workgroup_size)));
+                return self.problems.push(Problem::new(format!(
+                    "`{}` has a workgroup of {:?}; no side can be 0",
+                    entry.name, entry.workgroup_size
+                )));
             }
             let dispatch = spvasm_device::Dispatch {
                 entry: entry.name.clone(),
@@ -110,14 +120,19 @@ impl Plan {
     }
 
     /// The variable that holds a step's push constants, with their value and the flag that gave it.
-    fn push_of<'a>(&mut self, step: &Step<'a>, settings: Settings<'a>) -> Option<(usize, Option<&'a Value>, Option<&'a str>)> {
+    fn push_of<'a>(
+        &mut self,
+        step: &Step<'a>,
+        settings: Settings<'a>,
+    ) -> Option<(usize, Option<&'a Value>, Option<&'a str>)> {
         let uses = &self.interface.entries[step.entry].uses;
         let is_push = |variable: usize| matches!(self.interface.variables[variable].role, Role::Push(_));
         let used = uses.iter().copied().find(|&it| is_push(it));
         let shared = last(settings, |directive| {
             let Directive::Input(place, value) = directive else { return None };
             let variable = self.interface.locate(place, |it| Some(it) == used).ok()?.variable;
-            (is_push(variable) && (place.root == Root::Push || used.is_none_or(|it| it == variable))).then_some((variable, value))
+            (is_push(variable) && (place.root == Root::Push || used.is_none_or(|it| it == variable)))
+                .then_some((variable, value))
         });
         let own = step.statement.and_then(|it| it.0.push.as_ref());
         match (shared, own, used) {
@@ -133,26 +148,43 @@ impl Plan {
         }
     }
 
-    fn add_push(&mut self, variable: usize, value: Option<&Value>, flag: Option<&str>, settings: Settings, pending: &mut Pending) -> Option<Vec<u8>> {
+    fn add_push(
+        &mut self,
+        variable: usize,
+        value: Option<&Value>,
+        flag: Option<&str>,
+        settings: Settings,
+        pending: &mut Pending,
+    ) -> Option<Vec<u8>> {
         /// Far more than any device takes. It bounds what each of many dispatches copies.
         const ROOM: usize = 64 << 10;
         let declared = &self.interface.variables[variable];
         let (name, layout) = (declared.name.clone(), declared.role.layout()?.clone());
         let zeros = Value::zeros(&(0..0));
         if layout.size > ROOM {
-            self.problems.push(Problem::new(format!("`{name}` has {} bytes, more than any device can push; use a buffer", layout.size)));
+            self.problems.push(Problem::new(format!(
+                "`{name}` has {} bytes, more than any device can push; use a buffer",
+                layout.size
+            )));
             return None;
         }
         let value = value.unwrap_or(&zeros);
         if let ValueKind::Packed(scalar, _) = &value.kind {
-            self.problems.push(Problem::at(&value.span, format!("`{scalar}(...)` can only stand for a buffer")).of_flag(flag));
+            self.problems
+                .push(Problem::at(&value.span, format!("`{scalar}(...)` can only stand for a buffer")).of_flag(flag));
             return None;
         }
         let mut encoded = self.keep(Encoder::new(settings.files, ROOM).buffer(value, &layout), flag)?;
         encoded.bytes.resize(encoded.bytes.len().next_multiple_of(4), 0);
         self.notes.append(&mut encoded.notes);
         pending.add(Holder::Push(self.pushes.len()), encoded.pointers, flag);
-        self.pushes.push(Block { name, variable: Some(variable), slot: None, layout: Some(layout), addresses: Vec::new() });
+        self.pushes.push(Block {
+            name,
+            variable: Some(variable),
+            slot: None,
+            layout: Some(layout),
+            addresses: Vec::new(),
+        });
         Some(encoded.bytes)
     }
 
@@ -165,8 +197,12 @@ impl Plan {
 }
 
 pub fn why_it_cannot_run(name: &str, model: ExecutionModel) -> String {
-        match model {
-            ExecutionModel::Kernel => format!("`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime, or a `GLCompute` entry point"),
-            _ => format!("`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from a compute entry point"),
-        }
+    match model {
+        ExecutionModel::Kernel => format!(
+            "`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime, or a `GLCompute` entry point"
+        ),
+        _ => format!(
+            "`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from a compute entry point"
+        ),
     }
+}

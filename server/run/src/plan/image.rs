@@ -17,7 +17,11 @@ pub fn image_members(image: Option<&ImageType>) -> Vec<(&'static str, Vec<String
     if let Some(image) = image {
         let formats = FORMATS.iter().filter(|it| it.reads_as(image.sampled));
         let formats = formats.filter(|it| [ImageFormat::Unknown, it.spirv].contains(&image.format));
-        members.extend([("size", Vec::new()), ("texels", Vec::new()), ("format", formats.map(|it| it.spirv.to_string()).collect())]);
+        members.extend([
+            ("size", Vec::new()),
+            ("texels", Vec::new()),
+            ("format", formats.map(|it| it.spirv.to_string()).collect()),
+        ]);
     }
     if image.is_none_or(|it| it.combined && it.dim != Dim::Buffer) {
         members.extend([("filter", words(&["nearest", "linear"])), ("wrap", words(&["clamp", "repeat", "mirror"]))]);
@@ -39,11 +43,17 @@ impl<'a> Given<'a> {
         for (name, value) in given {
             let Some((_, words)) = known.iter().find(|it| it.0 == name.text) else {
                 let names: Vec<_> = known.iter().map(|it| it.0).collect();
-                return Err(Problem::at(&name.span, format!("this has no `{}`{}", name.text, choices(&name.text, &names))));
+                return Err(Problem::at(
+                    &name.span,
+                    format!("this has no `{}`{}", name.text, choices(&name.text, &names)),
+                ));
             };
             let word = word(value).unwrap_or_default();
             if !words.is_empty() && !words.iter().any(|it| it == word) {
-                return Err(Problem::at(&value.span, format!("this cannot be its {}{}", name.text, choices(word, words))));
+                return Err(Problem::at(
+                    &value.span,
+                    format!("this cannot be its {}{}", name.text, choices(word, words)),
+                ));
             }
         }
         Ok(Given(given.iter().map(|(name, value)| (&*name.text, value)).collect()))
@@ -90,7 +100,8 @@ impl ImageType {
 
     fn size(&self, value: &Value) -> Result<Vec<usize>> {
         let sides = if let ValueKind::List(sides) = &value.kind { &sides[..] } else { std::slice::from_ref(value) };
-        let sides = sides.iter().map(|it| word(it)?.parse::<u32>().ok().filter(|&side| side > 0).map(|side| side as usize));
+        let sides =
+            sides.iter().map(|it| word(it)?.parse::<u32>().ok().filter(|&side| side > 0).map(|side| side as usize));
         sides.collect::<Option<Vec<_>>>().filter(|sides| sides.len() == self.axes()).ok_or_else(|| {
             let axes = counted(self.axes(), "whole number");
             Problem::at(&value.span, format!("this image's size is {axes} above 0, as in `{}`", self.example()))
@@ -106,7 +117,10 @@ pub fn image(declared: &ImageType, value: &Value, files: Option<&Files>, room: u
     let path = if let ValueKind::File(path) = &texels.kind { Some(path) } else { None };
     let picture = files.zip(path).map(|(files, path)| files.picture(path, &texels.span)).transpose()?.flatten();
 
-    let named = given.get("format").and_then(word).and_then(|word| FORMATS.iter().copied().find(|it| it.spirv.to_string() == word));
+    let named = given
+        .get("format")
+        .and_then(word)
+        .and_then(|word| FORMATS.iter().copied().find(|it| it.spirv.to_string() == word));
     let is_png = path.is_some_and(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")));
     let deep = is_png.then(|| picture.as_ref().is_some_and(|it| it.deep));
     let format = named.or(Format::of(declared.format)).or(Format::of(Format::default_for(declared.sampled, deep)));
@@ -115,10 +129,17 @@ pub fn image(declared: &ImageType, value: &Value, files: Option<&Files>, room: u
     let sides: Vec<_> = match (given.get("size"), &picture) {
         (Some(size), _) => declared.size(size)?.into_iter().map(Some).collect(),
         (None, _) if declared.axes() == 1 && given.get("texels").is_some() => vec![None],
-        (None, Some(it)) if declared.dim == Dim::Cube => vec![Some(it.width), Some(it.width), Some(it.height / it.width)],
+        (None, Some(it)) if declared.dim == Dim::Cube => {
+            vec![Some(it.width), Some(it.width), Some(it.height / it.width)]
+        }
         (None, Some(it)) => [it.width, it.height, 1][..declared.axes()].iter().copied().map(Some).collect(),
         (None, None) if is_png => vec![None; declared.axes()],
-        (None, None) => return Err(Problem::at(&value.span, format!("this image needs a size, as in `{}`, or a PNG file", declared.example()))),
+        (None, None) => {
+            return Err(Problem::at(
+                &value.span,
+                format!("this image needs a size, as in `{}`, or a PNG file", declared.example()),
+            ));
+        }
     };
     let layout = sides.iter().fold(format.texel(), |element, &len| Layout::packed(ListKind::Array, element, len));
     if let ValueKind::Packed(..) = texels.kind {
@@ -128,12 +149,15 @@ pub fn image(declared: &ImageType, value: &Value, files: Option<&Files>, room: u
     if let Some(note) = encoded.notes.pop() {
         return Err(Problem::at(&texels.span, note));
     }
-    let side = |axis: usize| sides.get(axis).map_or(1, |side| side.unwrap_or(encoded.layout.size / format.texel().size)) as u32;
+    let side = |axis: usize| {
+        sides.get(axis).map_or(1, |side| side.unwrap_or(encoded.layout.size / format.texel().size)) as u32
+    };
     let size = [side(0), side(1), side(2)];
     if encoded.layout.tail().is_none() {
         check_size(declared, size, &value.span)?;
     }
-    let image = Image { dim: declared.dim, arrayed: declared.arrayed, storage: declared.storage, format: format.vulkan, size };
+    let image =
+        Image { dim: declared.dim, arrayed: declared.arrayed, storage: declared.storage, format: format.vulkan, size };
     Ok((Kind::Image(image, declared.combined.then(|| given.sampler())), encoded))
 }
 

@@ -97,16 +97,22 @@ impl Plan {
         let values = match (located.element, &value.kind) {
             (Some(_), _) => vec![value],
             (None, ValueKind::List(values)) if len.is_none_or(|len| len == values.len()) => values.iter().collect(),
-            (None, ValueKind::Fill(each, count)) if !matches!(each.kind, ValueKind::Atom(_)) && (count.is_none() || len.is_none() || *count == len) => {
+            (None, ValueKind::Fill(each, count))
+                if !matches!(each.kind, ValueKind::Atom(_)) && (count.is_none() || len.is_none() || *count == len) =>
+            {
                 vec![&**each; count.or(len).unwrap_or(1).min(MAX_RESOURCES + 1)]
             }
             (None, _) => {
                 let len = len.map_or("descriptors".into(), |len| counted(len, "descriptor"));
-                let message = format!("`{name}` is an array of {len}; give a list with a value for each, or write `{name}[0] = ...`");
+                let message = format!(
+                    "`{name}` is an array of {len}; give a list with a value for each, or write `{name}[0] = ...`"
+                );
                 return Err(Problem::at(&value.span, message));
             }
         };
-        let input = |(element, value)| (Slot { set, binding, element }, Input { variable: located.variable, value: Some(value), flag });
+        let input = |(element, value)| {
+            (Slot { set, binding, element }, Input { variable: located.variable, value: Some(value), flag })
+        };
         Ok((located.element.unwrap_or(0)..).zip(values).map(input).collect())
     }
 
@@ -115,28 +121,45 @@ impl Plan {
         let name = declared.element_name(slot.element);
         let zeros = Value::zeros(&(0..0));
         let value = input.value.unwrap_or(&zeros);
-        let is_sized = declared.role.layout().map_or(!matches!(declared.role, Role::Image(_)), |it| it.tail().is_none());
+        let is_sized =
+            declared.role.layout().map_or(!matches!(declared.role, Role::Image(_)), |it| it.tail().is_none());
         let encoder = Encoder::new(settings.files, self.room);
         let (kind, encoded) = match &declared.role {
             // A flag may yet give it, so its type is all that is known.
-            role if input.value.is_none() && settings.files.is_none() && (!is_sized || matches!(role, Role::Unsupported(_))) => {
+            role if input.value.is_none()
+                && settings.files.is_none()
+                && (!is_sized || matches!(role, Role::Unsupported(_))) =>
+            {
                 (Kind::Storage, role.layout().map(Encoded::unknown))
             }
             Role::Unsupported(why) => return Err(Problem::at(&value.span, format!("`{name}` {why}"))),
             _ if input.value.is_none() && !is_sized => {
                 let example = declared.example(64).unwrap_or_default();
-                return Err(Problem::new(format!("`{name}` has no fixed size, so it needs a value; add a line such as `;! {name} = {example}`")));
+                return Err(Problem::new(format!(
+                    "`{name}` has no fixed size, so it needs a value; add a line such as `;! {name} = {example}`"
+                )));
             }
             Role::Sampler => (input.value.map_or(Ok(Kind::Sampler(Sampler::default())), image::sampler)?, None),
-            Role::Image(declared) => image::image(declared, value, settings.files, self.room).map(|(kind, it)| (kind, Some(it)))?,
+            Role::Image(declared) => {
+                image::image(declared, value, settings.files, self.room).map(|(kind, it)| (kind, Some(it)))?
+            }
             Role::Uniform(layout) => (Kind::Uniform, Some(encoder.buffer(value, layout)?)),
             Role::Storage(layout) | Role::Push(layout) => (Kind::Storage, Some(encoder.buffer(value, layout)?)),
         };
-        let block = Block { name, variable: Some(input.variable), slot: Some(slot), layout: None, addresses: Vec::new() };
+        let block =
+            Block { name, variable: Some(input.variable), slot: Some(slot), layout: None, addresses: Vec::new() };
         self.add(block, kind, encoded, &value.span, input.flag, pending).map(drop)
     }
 
-    fn add(&mut self, block: Block, kind: Kind, encoded: Option<Encoded>, span: &Span, flag: Option<&str>, pending: &mut Pending) -> Result<usize> {
+    fn add(
+        &mut self,
+        block: Block,
+        kind: Kind,
+        encoded: Option<Encoded>,
+        span: &Span,
+        flag: Option<&str>,
+        pending: &mut Pending,
+    ) -> Result<usize> {
         let index = self.blocks.len();
         if index >= MAX_RESOURCES || pending.0.len() > MAX_RESOURCES {
             pending.0.clear();
@@ -149,7 +172,13 @@ impl Plan {
             pending.add(Holder::Resource(index), encoded.pointers, flag);
             (bytes, layout) = (encoded.bytes, Some(encoded.layout));
         }
-        self.job.resources.push(Resource { name: block.name.clone(), slot: block.slot, kind, bytes, addresses: Vec::new() });
+        self.job.resources.push(Resource {
+            name: block.name.clone(),
+            slot: block.slot,
+            kind,
+            bytes,
+            addresses: Vec::new(),
+        });
         self.blocks.push(Block { layout, ..block });
         Ok(index)
     }
@@ -186,13 +215,23 @@ impl Plan {
         whole.ok_or_else(|| Problem::at(&place.span, "only the start of a buffer that has a value has an address"))
     }
 
-    fn new_buffer(&mut self, name: String, value: &Value, pointee: Option<usize>, flag: Option<&str>, settings: Settings, pending: &mut Pending) -> Result<usize> {
+    fn new_buffer(
+        &mut self,
+        name: String,
+        value: &Value,
+        pointee: Option<usize>,
+        flag: Option<&str>,
+        settings: Settings,
+        pending: &mut Pending,
+    ) -> Result<usize> {
         let words = crate::reflect::words();
         let layout = pointee.map_or(&words, |at| &self.interface.pointees[at]);
         let encoder = || Encoder::new(settings.files, self.room);
         // A pointer that has an `ArrayStride` may point to one element or to many.
         let encoded = match (&value.kind, layout.tail()) {
-            (ValueKind::Record(_) | ValueKind::Atom(_), Some((list, 0))) if matches!(layout.shape, Shape::List(_)) => encoder().buffer(value, &list.element),
+            (ValueKind::Record(_) | ValueKind::Atom(_), Some((list, 0))) if matches!(layout.shape, Shape::List(_)) => {
+                encoder().buffer(value, &list.element)
+            }
             _ => encoder().buffer(value, layout),
         };
         let block = Block { name, variable: None, slot: None, layout: None, addresses: Vec::new() };

@@ -8,8 +8,8 @@ mod select;
 
 use spvasm_device::{Address, Job, Slot};
 
-pub use self::image::image_members;
 pub(crate) use self::dispatches::why_it_cannot_run;
+pub use self::image::image_members;
 pub(crate) use self::select::Selection;
 use crate::data::{Files, Layout};
 use crate::interface::{Interface, SpecConstant};
@@ -89,7 +89,9 @@ pub(crate) fn specialize(constants: &[SpecConstant], statements: &[Statement]) -
     for statement in statements {
         let Directive::Input(place, value) = &statement.directive else { continue };
         let bits = match (SpecConstant::find(constants, &place.root), &place.root) {
-            (Some(constant), _) if place.steps.is_empty() => constant_bits(constant, value).map(|bits| (constant.id, bits)),
+            (Some(constant), _) if place.steps.is_empty() => {
+                constant_bits(constant, value).map(|bits| (constant.id, bits))
+            }
             (Some(constant), _) => Err(Problem::at(&place.steps[0].1, format!("`{}` has no parts", constant.name))),
             (None, Root::Spec(id)) => Err(Problem::at(&place.span, format!("no constant has `SpecId` {id}"))),
             (None, _) => continue,

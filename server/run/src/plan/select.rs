@@ -30,11 +30,13 @@ impl Block {
                     offset %= list.stride.max(1);
                     Some(&list.element)
                 }
-                Shape::Struct(_, members) => members.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset).map(|it| {
-                    path += &format!(".{}", it.name);
-                    offset -= it.offset;
-                    &it.layout
-                }),
+                Shape::Struct(_, members) => {
+                    members.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset).map(|it| {
+                        path += &format!(".{}", it.name);
+                        offset -= it.offset;
+                        &it.layout
+                    })
+                }
                 _ => None,
             };
         }
@@ -50,18 +52,25 @@ impl Plan {
         let declared = &self.interface.variables[located.variable];
         let name = &declared.name;
         let wrong = |message: String| Problem::at(&place.span, message);
-        let element = located.element.ok_or_else(|| wrong(format!("`{name}` is an array of descriptors; choose one, as in `{name}[0]`")))?;
+        let element = located
+            .element
+            .ok_or_else(|| wrong(format!("`{name}` is an array of descriptors; choose one, as in `{name}[0]`")))?;
         let slot = declared.binding.map(|(set, binding)| Slot { set, binding, element });
         let mut resource = self.blocks.iter().position(|it| slot.is_some() && it.slot == slot);
         let pushed = || self.pushes.iter().rfind(|it| it.variable == Some(located.variable));
         let Some(mut block) = resource.map(|at| &self.blocks[at]).or_else(pushed) else {
             let is_known = self.problems.is_empty() && !self.entries.is_empty();
-            return if is_known { Err(wrong(format!("`{name}` has no value, and the entry point does not use it"))) } else { Ok(None) };
+            return if is_known {
+                Err(wrong(format!("`{name}` has no value, and the entry point does not use it")))
+            } else {
+                Ok(None)
+            };
         };
         let Some(mut layout) = block.layout.clone() else { return Ok(None) };
         let mut path = block.name.clone();
         // Variables that share a binding each see its bytes in their own way.
-        if let Some(own) = declared.role.layout().filter(|_| block.variable != Some(located.variable) && path != *name) {
+        if let Some(own) = declared.role.layout().filter(|_| block.variable != Some(located.variable) && path != *name)
+        {
             layout = if layout.tail().is_some() { own.clone() } else { own.fitted(layout.size) };
             path = name.clone();
         }
@@ -86,7 +95,8 @@ impl Plan {
                 Step::Slice(start, _) => first += start,
             }
         }
-        let resource = resource.ok_or_else(|| wrong(format!("`{name}` holds push constants, which a run cannot change")))?;
+        let resource =
+            resource.ok_or_else(|| wrong(format!("`{name}` holds push constants, which a run cannot change")))?;
         Ok(Some(Selection { resource, offset, layout, path, first }))
     }
 }
@@ -102,7 +112,11 @@ pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layo
         (Shape::Struct(_, members), Step::Member(name)) if let Some(member) = Member::find(members, name) => {
             Ok((member.layout.clone(), member.offset))
         }
-        (Shape::Struct(_, members), _) if members.len() == 1 && (members[0].layout.scalar().is_none()) && !matches!((&members[0].layout.shape, step), (Shape::List(_), Step::Member(_))) => {
+        (Shape::Struct(_, members), _)
+            if members.len() == 1
+                && (members[0].layout.scalar().is_none())
+                && !matches!((&members[0].layout.shape, step), (Shape::List(_), Step::Member(_))) =>
+        {
             descend(&members[0].layout, step, span).map(|(inner, offset)| (inner, offset + members[0].offset))
         }
         (_, Step::Member(name)) => Err(no_member(layout, name, span)),
@@ -110,10 +124,14 @@ pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layo
             len if index >= len => Err(out_of_range(len)),
             _ => Ok(((*list.element).clone(), index.saturating_mul(list.stride))),
         },
-        (Shape::List(list), &Step::Slice(start, end)) => match (list.len.unwrap_or(crate::MAX_BYTES), end.or(list.len)) {
+        (Shape::List(list), &Step::Slice(start, end)) => match (list.len.unwrap_or(crate::MAX_BYTES), end.or(list.len))
+        {
             (len, end) if start >= len || end.is_some_and(|end| end > len) => Err(out_of_range(len)),
             (_, Some(end)) if end <= start => Err(Problem::at(span, "this slice is empty: its end is left out")),
-            (_, end) => Ok((Shape::List(List { len: end.map(|end| end - start), ..list.clone() }).into(), start.saturating_mul(list.stride))),
+            (_, end) => Ok((
+                Shape::List(List { len: end.map(|end| end - start), ..list.clone() }).into(),
+                start.saturating_mul(list.stride),
+            )),
         },
         _ => Err(Problem::at(span, format!("{layout} has no elements"))),
     }

@@ -35,9 +35,18 @@ pub fn instrument(module: Module, entries: &[usize], records: &[(Record, u32)]) 
     let mut writer = Writer::new(module, &text);
     let recorder = Recorder::new(&mut writer, module, records);
     let trace = records.iter().map(|it| it.0).find(|&it| it != Record::Print);
-    let mut this = Instrumenter { module, writer, recorder, trace, spans: spans(module), sites: Vec::new(), insertions: Vec::new() };
+    let mut this = Instrumenter {
+        module,
+        writer,
+        recorder,
+        trace,
+        spans: spans(module),
+        sites: Vec::new(),
+        insertions: Vec::new(),
+    };
 
-    let running: Vec<_> = module.entry_points().enumerate().filter(|it| entries.contains(&it.0)).map(|it| it.1).collect();
+    let running: Vec<_> =
+        module.entry_points().enumerate().filter(|it| entries.contains(&it.0)).map(|it| it.1).collect();
     let built_ins: FxHashMap<_, _> = running.iter().map(|&entry| (entry.function, this.built_in(entry))).collect();
     for entry in module.entry_points() {
         this.extend_interface(entry, built_ins.get(&entry.function).map(|it| &*it.0));
@@ -98,7 +107,9 @@ impl<'a> Instrumenter<'a> {
 
     /// Entry points that do not run are extended too, since they may share functions with those that do.
     fn extend_interface(&mut self, entry: EntryPoint, built_in: Option<&str>) {
-        let is_listed = |variable: &&str| entry.interface().any(|arg| arg.id().is_some_and(|id| name(self.module, id) == *variable));
+        let is_listed = |variable: &&str| {
+            entry.interface().any(|arg| arg.id().is_some_and(|id| name(self.module, id) == *variable))
+        };
         let mut added: Vec<_> = built_in.filter(|it| !is_listed(it)).into_iter().collect();
         if self.module.target().version >= Version(1, 4) {
             added.extend(self.recorder.buffers.values().chain([&self.recorder.invocation]).map(String::as_str));
@@ -119,7 +130,11 @@ impl<'a> Instrumenter<'a> {
             }
             if let (Some(trace), Some(id)) = (self.trace, label.result()) {
                 let span = self.span(label).start..self.span(block[block.len() - 1]).end;
-                self.record(trace, Site::Block { name: name(self.module, id), span, function: index, is_first: number == 0 }, &[]);
+                self.record(
+                    trace,
+                    Site::Block { name: name(self.module, id), span, function: index, is_first: number == 0 },
+                    &[],
+                );
             }
             for (at, inst) in block.iter().enumerate() {
                 if self.module.import_name(inst) == Some(PRINTF) {
@@ -166,7 +181,9 @@ impl<'a> Instrumenter<'a> {
         let invocation = self.writer.value(format_args!("OpLoad {uints} {}", self.recorder.invocation));
         values::split(&mut self.writer, invocation, 3, &mut words);
         for (id, ty) in inst.args_from(1).map_while(|arg| arg.id().zip(module.type_of(arg.id()?))) {
-            let Some(layout) = values::layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY) else { break };
+            let Some(layout) = values::layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY) else {
+                break;
+            };
             values::to_words(&mut self.writer, &name(module, id), ty, &mut words);
             arguments.push(layout);
         }
@@ -177,13 +194,21 @@ impl<'a> Instrumenter<'a> {
     fn finish(mut self, text: &str) -> (String, Vec<Site>) {
         self.recorder.define(&mut self.writer);
         let before = |is_wanted: fn(&Inst) -> bool| {
-            self.span(self.module.code().find(|inst| is_wanted(inst)).expect("a valid entry point has a type and a function")).start
+            self.span(
+                self.module.code().find(|inst| is_wanted(inst)).expect("a valid entry point has a type and a function"),
+            )
+            .start
         };
-        let types = before(|inst| inst.is_type() || matches!(inst.op(), Op::TypeForwardPointer | Op::Line | Op::NoLine));
+        let types =
+            before(|inst| inst.is_type() || matches!(inst.op(), Op::TypeForwardPointer | Op::Line | Op::NoLine));
         let functions = before(|inst| inst.op() == Op::Function);
         let (start, end) = (usize::from(self.module.range().start()), usize::from(self.module.range().end()));
         let definitions = self.writer.take_code();
-        self.insertions.extend([(types, self.writer.decorations), (functions, self.writer.globals), (end, definitions)]);
+        self.insertions.extend([
+            (types, self.writer.decorations),
+            (functions, self.writer.globals),
+            (end, definitions),
+        ]);
         self.insertions.retain(|it| !it.1.is_empty());
         self.insertions.sort_by_key(|it| it.0);
 

@@ -13,8 +13,8 @@ mod writer;
 use spvasm_device::{Kind, Resource, Slot};
 use spvasm_semantics::Module;
 
-pub use self::record::{Trace, TracedBlock, TracedValue};
 use self::record::Site;
+pub use self::record::{Trace, TracedBlock, TracedValue};
 use crate::interface::Interface;
 
 /// How many words a record holds before it is cut.
@@ -76,9 +76,12 @@ impl Probed {
         let mut readings = Readings::default();
         for ((record, _), bytes) in self.records.iter().zip(contents) {
             match *record {
-                Record::Trace(invocation) => readings.trace = Some(Trace::read(&self.sites, bytes, RECORD_WORDS, invocation)),
+                Record::Trace(invocation) => {
+                    readings.trace = Some(Trace::read(&self.sites, bytes, RECORD_WORDS, invocation))
+                }
                 Record::Print => {
-                    (readings.printed, readings.printing_was_cut) = record::printed(&self.sites, &bytes, RECORD_WORDS, dispatches == 1)
+                    (readings.printed, readings.printing_was_cut) =
+                        record::printed(&self.sites, &bytes, RECORD_WORDS, dispatches == 1)
                 }
             }
         }

@@ -16,7 +16,8 @@ pub fn format(format: &str, arguments: &[Argument]) -> String {
         rest = match conversion.and_then(|conversion| Some((conversion, arguments.next()?))) {
             Some((conversion, lanes)) => {
                 let wide = lanes.iter().any(|it| it.0.size() == 8);
-                let lanes: Vec<_> = lanes.iter().map(|&(scalar, bits)| convert(options, conversion, scalar, bits)).collect();
+                let lanes: Vec<_> =
+                    lanes.iter().map(|&(scalar, bits)| convert(options, conversion, scalar, bits)).collect();
                 out += &lanes.join(", ");
                 // The validation layer spells `%lu` as `%ul` too.
                 tail.strip_prefix("ul").filter(|_| wide).unwrap_or(&tail[1..])
@@ -38,7 +39,11 @@ fn convert(options: &str, conversion: char, scalar: Scalar, bits: u64) -> String
     let (width, precision) = sizes.split_once('.').map_or((sizes, None), |(width, precision)| (width, Some(precision)));
     let size = |digits: &str| digits.parse().unwrap_or(0).min(WIDEST);
     let (width, precision) = (size(width), precision.map_or(6, size));
-    let float = if scalar.is_float() || scalar.size() != 4 { scalar.number(bits).to_f64() } else { f32::from_bits(bits as u32).into() };
+    let float = if scalar.is_float() || scalar.size() != 4 {
+        scalar.number(bits).to_f64()
+    } else {
+        f32::from_bits(bits as u32).into()
+    };
     let mut text = match conversion.to_ascii_lowercase() {
         'd' | 'i' => Scalar::Int(scalar.size() as u8).number(bits).to_string(),
         'u' => bits.to_string(),
@@ -99,7 +104,10 @@ fn hexadecimal(float: f64) -> String {
 fn formats_as_c_does() {
     let float = |value: f32| vec![(Scalar::Float(4), u64::from(value.to_bits()))];
     let word = |value: i32| vec![(Scalar::Uint(4), u64::from(value as u32))];
-    assert_eq!(format("%d %u %04x|%-3i|%+d 100%%", &[word(-1), word(-1), word(255), word(7), word(7)]), "-1 4294967295 00ff|7  |+7 100%");
+    assert_eq!(
+        format("%d %u %04x|%-3i|%+d 100%%", &[word(-1), word(-1), word(255), word(7), word(7)]),
+        "-1 4294967295 00ff|7  |+7 100%"
+    );
     let floats = [1.5, -1.25, 12345.678, 0.0001, 1e10, 3.0].map(float);
     assert_eq!(format("%f %07.2f %e %g %G %a", &floats), "1.500000 -001.25 1.234568e+04 0.0001 1E+10 0x1.8p+1");
     assert_eq!(format("(%.1v2f) %d %s", &[[float(1.0), float(2.0)].concat()]), "(1.0, 2.0) %d %s");

@@ -122,7 +122,9 @@ impl Trace {
             block_of.push(trace.blocks.len());
             match site {
                 Site::Block { name, span, .. } => trace.blocks.push(TracedBlock { name, span, count: offsets.len() }),
-                Site::Value { name, span, layout } if !offsets.is_empty() => trace.values.push(TracedValue { name, span, layout, offsets }),
+                Site::Value { name, span, layout } if !offsets.is_empty() => {
+                    trace.values.push(TracedValue { name, span, layout, offsets })
+                }
                 _ => {}
             }
         }

@@ -30,7 +30,8 @@ impl Recorder {
         writer.decorations += &format!("OpMemberDecorate {record} 0 Offset 0\nOpMemberDecorate {record} 1 Offset 4\n");
         let buffers = records.iter().map(|&(record, binding)| {
             let buffer = writer.global(format_args!("OpVariable {pointer} {class}"));
-            writer.decorations += &format!("OpDecorate {buffer} DescriptorSet 0\nOpDecorate {buffer} Binding {binding}\n");
+            writer.decorations +=
+                &format!("OpDecorate {buffer} DescriptorSet 0\nOpDecorate {buffer} Binding {binding}\n");
             (record, buffer)
         });
         let buffers = buffers.collect();
@@ -41,7 +42,11 @@ impl Recorder {
             functions: BTreeMap::new(),
             word_pointer: writer.shared(format!("OpTypePointer {class} {uint}")),
             // Under the Vulkan memory model, the `Device` scope needs a capability of its own.
-            scope: if module.features().memory == Some(MemoryModel::Vulkan) { Scope::QueueFamily } else { Scope::Device },
+            scope: if module.features().memory == Some(MemoryModel::Vulkan) {
+                Scope::QueueFamily
+            } else {
+                Scope::Device
+            },
         }
     }
 
@@ -56,14 +61,16 @@ impl Recorder {
     pub fn define(&self, writer: &mut Writer) {
         for (&(record, length), function) in &self.functions {
             let (void, bool, uint) = (writer.shared("OpTypeVoid"), writer.shared("OpTypeBool"), writer.uint());
-            let [zero, size, capacity, scope] = [0, length, RECORD_WORDS, self.scope.0 as usize].map(|it| writer.constant(it));
+            let [zero, size, capacity, scope] =
+                [0, length, RECORD_WORDS, self.scope.0 as usize].map(|it| writer.constant(it));
             let signature = writer.shared(format!("OpTypeFunction {void}{}", format!(" {uint}").repeat(length)));
             writer.line(format_args!("{function} = OpFunction {void} None {signature}"));
             let words: Vec<_> = (0..length).map(|_| writer.value(format_args!("OpFunctionParameter {uint}"))).collect();
             writer.value("OpLabel");
             let buffer = &self.buffers[&record];
             let used = writer.value(format_args!("OpAccessChain {} {buffer} {zero}", self.word_pointer));
-            let fits = |writer: &mut Writer, start: &str| writer.value(format_args!("OpULessThan {bool} {start} {capacity}"));
+            let fits =
+                |writer: &mut Writer, start: &str| writer.value(format_args!("OpULessThan {bool} {start} {capacity}"));
             let takes_part = match record {
                 Record::Trace(invocation) => self.is_invocation(writer, invocation),
                 // Looking first keeps the count from growing until it wraps round.

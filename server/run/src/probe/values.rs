@@ -30,7 +30,8 @@ fn nested(ty: Ty, depth: usize) -> Option<Layout> {
     };
     let element = nested(ty.element()?, depth + 1)?;
     let stride = element.size.next_multiple_of(4);
-    Some(Layout::from(Shape::List(List { kind, element: element.into(), stride, len: Some(len) }))).filter(|it| it.scalars <= MAX_SCALARS)
+    Some(Layout::from(Shape::List(List { kind, element: element.into(), stride, len: Some(len) })))
+        .filter(|it| it.scalars <= MAX_SCALARS)
 }
 
 fn structure(ty: Ty, depth: usize) -> Option<Layout> {
@@ -51,7 +52,8 @@ pub fn to_words(writer: &mut Writer, value: &str, ty: Ty, words: &mut Vec<String
     let lane = ty.scalar().filter(|_| ty.is_scalar() || ty.is_vector()).and_then(scalar);
     let Some(lane) = lane.filter(|lane| lane.size() < 8 || ty.is_scalar()) else {
         for (index, part) in (0..count).filter_map(|index| Some((index, ty.child(index as u64)?))) {
-            let extracted = writer.value(format_args!("OpCompositeExtract {} {value} {index}", name(ty.module, part.id())));
+            let extracted =
+                writer.value(format_args!("OpCompositeExtract {} {value} {index}", name(ty.module, part.id())));
             to_words(writer, &extracted, part, words);
         }
         return;
@@ -85,6 +87,8 @@ pub fn split(writer: &mut Writer, uints: String, lanes: usize, words: &mut Vec<S
     let uint = writer.uint();
     match lanes {
         1 => words.push(uints),
-        _ => words.extend((0..lanes).map(|lane| writer.value(format_args!("OpCompositeExtract {uint} {uints} {lane}")))),
+        _ => {
+            words.extend((0..lanes).map(|lane| writer.value(format_args!("OpCompositeExtract {uint} {uints} {lane}"))))
+        }
     }
 }

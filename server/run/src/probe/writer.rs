@@ -26,7 +26,9 @@ impl Writer {
         // These types may be declared only once, so the author's are used.
         let unique = [Op::TypeVoid, Op::TypeBool, Op::TypeInt, Op::TypeFloat, Op::TypeVector, Op::TypeFunction];
         let declared = unique.into_iter().flat_map(|op| module.all(op)).filter_map(|inst| {
-            let args = inst.args_from(0).filter_map(|arg| arg.id().map(|id| name(module, id)).or(arg.word().map(|it| it.to_string())));
+            let args = inst
+                .args_from(0)
+                .filter_map(|arg| arg.id().map(|id| name(module, id)).or(arg.word().map(|it| it.to_string())));
             Some((args.fold(inst.op().to_string(), |text, arg| text + " " + &arg), name(module, inst.result()?)))
         });
         let [decorations, globals, code] = Default::default();
@@ -89,7 +91,9 @@ impl Writer {
     /// Writes what `inside` does under a condition.
     pub fn when(&mut self, condition: &str, inside: impl FnOnce(&mut Writer)) {
         let (then, after) = (self.id(), self.id());
-        self.line(format_args!("OpSelectionMerge {after} None\nOpBranchConditional {condition} {then} {after}\n{then} = OpLabel"));
+        self.line(format_args!(
+            "OpSelectionMerge {after} None\nOpBranchConditional {condition} {then} {after}\n{then} = OpLabel"
+        ));
         inside(self);
         self.line(format_args!("OpBranch {after}\n{after} = OpLabel"));
     }

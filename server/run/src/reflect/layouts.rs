@@ -43,7 +43,10 @@ pub fn scalar(ty: Ty) -> Option<Scalar> {
 
 /// A member's `OpMemberName`, or else its index.
 pub fn member_name(ty: Ty, index: usize) -> String {
-    let named = ty.module.member_name(ty.id(), index as u32).filter(|name| !name.is_empty() && !name.contains(['"', '\n', '\r']));
+    let named = ty
+        .module
+        .member_name(ty.id(), index as u32)
+        .filter(|name| !name.is_empty() && !name.contains(['"', '\n', '\r']));
     named.map_or_else(|| index.to_string(), Into::into)
 }
 
@@ -63,7 +66,9 @@ impl<'a> Layouts<'a> {
         while let Some(&pointer) = self.pointers.get(pointees.len()) {
             let pointee = pointer.pointee().and_then(|it| self.of(it).ok());
             pointees.push(match (pointee, self.stride(pointer)) {
-                (Some(element), Some(stride)) if element.tail().is_none() => list(ListKind::Array, element, Some(stride), None),
+                (Some(element), Some(stride)) if element.tail().is_none() => {
+                    list(ListKind::Array, element, Some(stride), None)
+                }
                 (pointee, _) => pointee.unwrap_or_else(words),
             });
         }
@@ -101,7 +106,12 @@ impl<'a> Layouts<'a> {
         if depth + known.1 > MAX_NESTING { too_deep() } else { known }
     }
 
-    fn compute(&mut self, ty: Ty<'a>, matrices: Matrices, part: &mut dyn FnMut(&mut Self, Option<Ty<'a>>, Matrices) -> Laid) -> Laid {
+    fn compute(
+        &mut self,
+        ty: Ty<'a>,
+        matrices: Matrices,
+        part: &mut dyn FnMut(&mut Self, Option<Ty<'a>>, Matrices) -> Laid,
+    ) -> Laid {
         Ok(match ty.op() {
             _ if let Some(scalar) = scalar(ty) => scalar.into(),
             Op::TypeUntypedPointerKHR => Shape::Pointer(None).into(),
@@ -109,7 +119,9 @@ impl<'a> Layouts<'a> {
                 self.pointers.push(ty);
                 Shape::Pointer(Some(self.pointers.len() - 1)).into()
             }
-            _ if ty.is_vector() => list(ListKind::Vector, part(self, ty.element(), matrices)?, None, Some(self.len(ty)?)),
+            _ if ty.is_vector() => {
+                list(ListKind::Vector, part(self, ty.element(), matrices)?, None, Some(self.len(ty)?))
+            }
             Op::TypeMatrix if matrices.row_major => {
                 let rows = self.len(ty.element().ok_or("has a type with errors")?)?;
                 let scalar = part(self, ty.scalar(), matrices)?;
@@ -117,7 +129,9 @@ impl<'a> Layouts<'a> {
                 let column = list(ListKind::Vector, scalar, matrices.stride, Some(rows));
                 list(ListKind::Matrix, column, Some(size), Some(self.len(ty)?))
             }
-            Op::TypeMatrix => list(ListKind::Matrix, part(self, ty.element(), matrices)?, matrices.stride, Some(self.len(ty)?)),
+            Op::TypeMatrix => {
+                list(ListKind::Matrix, part(self, ty.element(), matrices)?, matrices.stride, Some(self.len(ty)?))
+            }
             _ if ty.is_array() => {
                 let len = (ty.op() == Op::TypeArray).then(|| self.len(ty)).transpose()?;
                 list(ListKind::Array, part(self, ty.element(), matrices)?, self.stride(ty), len)
@@ -127,7 +141,10 @@ impl<'a> Layouts<'a> {
                 for (member, decorations) in ty.members().zip(self.module.member_decorations(ty)) {
                     let find = |wanted| decorations.iter().copied().find(|it| it.decoration == wanted);
                     let number = |wanted| find(wanted).and_then(Decorated::word).map(|word| word as usize);
-                    let matrices = Matrices { stride: number(Decoration::MatrixStride), row_major: find(Decoration::RowMajor).is_some() };
+                    let matrices = Matrices {
+                        stride: number(Decoration::MatrixStride),
+                        row_major: find(Decoration::RowMajor).is_some(),
+                    };
                     let (layout, offset) = (part(self, member, matrices)?, number(Decoration::Offset).unwrap_or(end));
                     end = offset.saturating_add(layout.size);
                     members.push(Member { name: member_name(ty, members.len()), offset, layout });

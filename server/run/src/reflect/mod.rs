@@ -29,7 +29,13 @@ pub(crate) fn constants(module: Module) -> Vec<SpecConstant> {
         };
         let scalar = scalar(module.type_of(id)?)?;
         let default = scalar.read(&default.to_le_bytes(), 0);
-        Some(SpecConstant { name: name(module, id), alias: alias(module, id), id: module.decoration(id, Decoration::SpecId)?.word()?, scalar, default })
+        Some(SpecConstant {
+            name: name(module, id),
+            alias: alias(module, id),
+            id: module.decoration(id, Decoration::SpecId)?.word()?,
+            scalar,
+            default,
+        })
     };
     module.decorating(Decoration::SpecId).iter().filter_map(|inst| constant(inst.arg(0)?.id()?)).collect()
 }
@@ -80,7 +86,8 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
         (Class::UniformConstant, Some(ty)) => opaque(ty),
         (_, ty) => {
             let layout = ty.map_or(Ok(words()), |ty| layouts.of(ty))?;
-            let is_storage = class == Class::StorageBuffer || ty.is_some_and(|ty| module.has_decoration(ty.id(), Decoration::BufferBlock));
+            let is_storage = class == Class::StorageBuffer
+                || ty.is_some_and(|ty| module.has_decoration(ty.id(), Decoration::BufferBlock));
             Ok(match class {
                 Class::PushConstant => Role::Push(layout),
                 _ if is_storage => Role::Storage(layout),
@@ -125,7 +132,9 @@ fn workgroup_size(entry: EntryPoint, constants: &mut Specialized) -> [u32; 3] {
     [0, 1, 2].map(|axis| {
         let side = match built_in {
             Some(id) => constants.component(id, [axis]),
-            None => mode.and_then(|mode| mode.following().nth(axis as usize)).and_then(|arg| arg.word().map(u64::from).or_else(|| constants.value(arg.id()?))),
+            None => mode
+                .and_then(|mode| mode.following().nth(axis as usize))
+                .and_then(|arg| arg.word().map(u64::from).or_else(|| constants.value(arg.id()?))),
         };
         side.map_or(1, |side| side.try_into().unwrap_or(u32::MAX))
     })
@@ -151,10 +160,13 @@ pub(crate) fn stored_to(module: Module) -> FxHashSet<String> {
     };
     let base = |def: &&Inst| {
         let is_image = def.op() == Op::Load && module.result_type(def)?.image().is_some();
-        let leads_on = is_image || def.name().ends_with("AccessChain") || matches!(def.op(), Op::CopyObject | Op::ImageTexelPointer);
+        let leads_on = is_image
+            || def.name().ends_with("AccessChain")
+            || matches!(def.op(), Op::CopyObject | Op::ImageTexelPointer);
         module.def_of(def.arg(0).filter(|_| leads_on)?)
     };
-    let root = |inst: &Inst| std::iter::successors(module.def_of(inst.arg(0)?), base).take(LONGEST_CHAIN).last()?.result();
+    let root =
+        |inst: &Inst| std::iter::successors(module.def_of(inst.arg(0)?), base).take(LONGEST_CHAIN).last()?.result();
     let roots: FxHashSet<_> = module.code().filter(stores).filter_map(root).collect();
     roots.into_iter().map(|id| name(module, id)).collect()
 }

@@ -163,7 +163,8 @@ impl Cursor {
 fn starts_statement(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
     let (word, after) = line.split_at(line.find(|c| !is_word(c)).unwrap_or(line.len()));
-    let is_slot = word.parse::<u32>().is_ok() && after.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_numeric));
+    let is_slot =
+        word.parse::<u32>().is_ok() && after.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_numeric));
     let assigns = || after.lines().next().is_some_and(|it| it.contains('='));
     line.starts_with('%') || is_slot && assigns() || after.starts_with(' ') && DIRECTIVES.iter().any(|it| it.0 == word)
 }

@@ -50,9 +50,9 @@ fn flag_value(text: &str, folder: &Path) -> Result<Value> {
     match text.trim_start().strip_prefix('@') {
         Some(path) => Ok(Value { kind: ValueKind::File(folder.join(path)), span: 0..0 }),
         None => alone(text, value).map(|mut value| {
- value.move_files_to(folder);
- value
- }),
+            value.move_files_to(folder);
+            value
+        }),
     }
 }
 
@@ -97,7 +97,8 @@ fn directive(cursor: &mut Cursor) -> Result<Directive> {
         if first.starts_with(char::is_alphabetic) && !["push", "spec"].contains(&&*first) {
             let known: Vec<_> = DIRECTIVES.iter().map(|it| it.0).collect();
             let span = cursor.string("a directive", is_word)?.span;
-            let hint = if cursor.eat("=") { format!("; for an input, write `%{first}`") } else { choices(&first, &known) };
+            let hint =
+                if cursor.eat("=") { format!("; for an input, write `%{first}`") } else { choices(&first, &known) };
             return Err(Problem::at(&span, format!("`{first}` is not a directive of `;!` comments{hint}")));
         }
         let (place, value) = assignment(cursor)?;
@@ -141,10 +142,15 @@ fn tolerance(cursor: &mut Cursor) -> Result<Tolerance> {
     if !cursor.eat("within") {
         return Ok(Tolerance::Exact);
     }
-    let number = cursor.number().ok_or_else(|| cursor.expected("a tolerance such as `1e-6`, `1e-3 relative` or `2 ulp`"))?;
+    let number =
+        cursor.number().ok_or_else(|| cursor.expected("a tolerance such as `1e-6`, `1e-3 relative` or `2 ulp`"))?;
     let amount = number.text.parse().ok().filter(|&amount| amount >= 0.0);
     let amount = amount.ok_or_else(|| Problem::at(&number.span, "a tolerance is a number from 0 up"))?;
-    let kinds = [("absolute", Tolerance::Absolute(amount)), ("relative", Tolerance::Relative(amount)), ("ulp", Tolerance::Ulp(amount))];
+    let kinds = [
+        ("absolute", Tolerance::Absolute(amount)),
+        ("relative", Tolerance::Relative(amount)),
+        ("ulp", Tolerance::Ulp(amount)),
+    ];
     match kinds.iter().find(|(word, _)| cursor.eat(word)) {
         Some(&(_, tolerance)) => Ok(tolerance),
         None if cursor.at_line_end() => Ok(Tolerance::Absolute(amount)),
@@ -209,7 +215,8 @@ mod tests {
 
     #[test]
     fn reads_every_directive() {
-        let text: String = DIRECTIVES.iter().map(|(name, example, _)| format!(";! {name} {example} ; remark\r\n")).collect();
+        let text: String =
+            DIRECTIVES.iter().map(|(name, example, _)| format!(";! {name} {example} ; remark\r\n")).collect();
         let script = Script::of_text(&text, 0);
         assert_eq!((script.statements.len(), script.problems), (DIRECTIVES.len(), vec![]));
         assert_eq!(script.statements[3].directive, Directive::Groups([4, 1, 1]));
@@ -219,7 +226,8 @@ mod tests {
     fn a_value_goes_on_while_a_bracket_is_open() {
         let text = ";! %x = [1,\nOpNop ;!   2, ; two\n;! ]\n%s = OpString \"\n;! not a comment\"";
         let script = Script::of_text(text, 0);
-        let [Statement { directive: Directive::Input(_, Value { kind: ValueKind::List(items), .. }), .. }] = &script.statements[..]
+        let [Statement { directive: Directive::Input(_, Value { kind: ValueKind::List(items), .. }), .. }] =
+            &script.statements[..]
         else {
             panic!("{script:?}")
         };
@@ -230,7 +238,8 @@ mod tests {
     #[test]
     fn an_unclosed_bracket_costs_one_statement() {
         let text = ";! %x = [1, 2\n;! groups 2\n;! %y = [1 2,\n;!  3]\n;! 0:1 = 5";
-        let expected = [("2", "expected `,` or `]`, but the line ends".into()), ("2", "expected `,` or `]`, not `2`".into())];
+        let expected =
+            [("2", "expected `,` or `]`, but the line ends".into()), ("2", "expected `,` or `]`, not `2`".into())];
         assert_eq!(problems(text), expected);
         assert_eq!(Script::of_text(text, 0).statements.len(), 2);
     }

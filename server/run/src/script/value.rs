@@ -55,7 +55,9 @@ impl Value {
             ValueKind::File(path) => *path = folder.join(&path),
             ValueKind::List(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
             ValueKind::Record(members) => members.iter_mut().for_each(|it| it.1.move_files_to(folder)),
-            ValueKind::Fill(inner, _) | ValueKind::Packed(_, inner) | ValueKind::NewBuffer(inner) => inner.move_files_to(folder),
+            ValueKind::Fill(inner, _) | ValueKind::Packed(_, inner) | ValueKind::NewBuffer(inner) => {
+                inner.move_files_to(folder)
+            }
             _ => {}
         }
     }
@@ -129,7 +131,8 @@ fn member(cursor: &mut Cursor) -> Result<(Name, Value)> {
 /// What follows `function(`.
 fn call(cursor: &mut Cursor, function: &Name) -> Result<ValueKind> {
     let number = |cursor: &mut Cursor| cursor.number().ok_or_else(|| cursor.expected("a number"));
-    let bounds = |cursor: &mut Cursor| Ok::<_, Problem>((number(cursor)?, cursor.expect(",").and_then(|()| number(cursor))?));
+    let bounds =
+        |cursor: &mut Cursor| Ok::<_, Problem>((number(cursor)?, cursor.expect(",").and_then(|()| number(cursor))?));
     let count = |cursor: &mut Cursor| cursor.eat(",").then(|| cursor.count("a count")).transpose();
     let kind = match (&*function.text, Scalar::named(&function.text)) {
         ("range", _) => {

@@ -1,11 +1,14 @@
 //! The command line. A command gives a [`Status`]; an `Err` is bad usage or an unreadable file, and exits with 2.
 
 mod assemble;
+mod devices;
 mod disassemble;
 pub mod files;
 mod format;
 mod grammar;
 pub mod report;
+mod run;
+mod test;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -44,6 +47,15 @@ enum Command {
     Dis(disassemble::Args),
     /// Format files in place, in the aligned style of the disassembler
     Fmt(format::Args),
+    /// Check, assemble and dispatch a compute entry point, then print the buffers that it wrote
+    Run(Box<run::Args>),
+    /// Run every file that has `;! expect` comments, and report which hold
+    Test(test::Args),
+    /// List the Vulkan devices
+    Devices,
+    /// The child process that talks to a device
+    #[command(name = spvasm_device::WORKER, hide = true)]
+    Worker,
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -61,6 +73,10 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),
         Command::Fmt(args) => format::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Devices => devices::run(),
+        Command::Worker => spvasm_device::serve(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "spvasm", &mut script);

@@ -77,7 +77,8 @@ impl Args {
     fn statements(&self) -> Result<Vec<Statement>> {
         let single = [("groups", &self.groups), ("push", &self.push), ("subgroup", &self.subgroup)];
         let single = single.into_iter().filter_map(|(flag, text)| Some((flag, text.as_ref()?)));
-        let flags = single.chain(self.buffer.iter().map(|it| ("buffer", it))).chain(self.spec.iter().map(|it| ("spec", it)));
+        let flags =
+            single.chain(self.buffer.iter().map(|it| ("buffer", it))).chain(self.spec.iter().map(|it| ("spec", it)));
         let folder = std::env::current_dir()?;
         flags.map(|(flag, text)| Ok(parse_flag(flag, text, &folder)?)).collect()
     }
@@ -93,7 +94,13 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (flags, saves) = (args.statements()?, args.saves()?);
-    let options = Options { entry: args.entry.clone(), flags, rounds: args.repeat, trace: args.trace, ..args.device.options(&args.file) };
+    let options = Options {
+        entry: args.entry.clone(),
+        flags,
+        rounds: args.repeat,
+        trace: args.trace,
+        ..args.device.options(&args.file)
+    };
     let file = Loaded::read(&args.file, &args.target)?;
     let module = spvasm_run::module_for(&file.document, args.entry.as_deref());
     let prepared = match Prepared::new(module, &options) {
@@ -107,7 +114,8 @@ pub fn run(args: &Args) -> Result<Status> {
         Err(problems) => return Ok(file.refuse(module, &problems)),
     };
 
-    let saved = saves.iter().try_for_each(|(place, path)| files::write(path, &report.export(place, path).context("--save")?));
+    let saved =
+        saves.iter().try_for_each(|(place, path)| files::write(path, &report.export(place, path).context("--save")?));
     if !saves.iter().map(|it| &it.1).chain(&args.emit).any(|path| files::is_standard(path)) {
         let text = match args.format {
             Format::Human => print::human(&file, &report, args.all)?,

@@ -40,7 +40,9 @@ fn buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Error> {
         _ if buffer.is_picture && !all => writeln!(out, "{name}: {layout}; see it with `--save {name}=image.png`"),
         Shape::Struct(_, members) => {
             writeln!(out, "{name}: {layout}")?;
-            members.iter().try_for_each(|it| writeln!(out, "  .{}: {} = {}", it.name, it.layout, it.layout.show(bytes, offset + it.offset, values)))
+            members.iter().try_for_each(|it| {
+                writeln!(out, "  .{}: {} = {}", it.name, it.layout, it.layout.show(bytes, offset + it.offset, values))
+            })
         }
         _ if columns.len() == 1 => writeln!(out, "{name}: {layout} = {}", layout.show(bytes, offset, values)),
         _ => {
@@ -78,11 +80,15 @@ fn listing(out: &mut String, file: &Loaded, trace: &Trace) -> Result<(), Error> 
     for value in &trace.values {
         remarks.entry(file.line(value.span.end)).or_default().push(trace.summary(value));
     }
-    let mut shown: Vec<_> = trace.blocks.iter().flat_map(|it| file.line(it.span.start)..=file.line(it.span.end)).collect();
+    let mut shown: Vec<_> =
+        trace.blocks.iter().flat_map(|it| file.line(it.span.start)..=file.line(it.span.end)).collect();
     shown.extend(remarks.keys());
     shown.sort_unstable();
     shown.dedup();
-    let lines: Vec<_> = shown.iter().map(|line| file.document.slice(file.document.line_range(line - 1)).replace('\t', "    ")).collect();
+    let lines: Vec<_> = shown
+        .iter()
+        .map(|line| file.document.slice(file.document.line_range(line - 1)).replace('\t', "    "))
+        .collect();
     let annotated = shown.iter().zip(&lines).filter(|(number, _)| remarks.contains_key(number));
     let width = annotated.map(|(_, line)| line.chars().count()).filter(|&width| width <= 80).max().unwrap_or(0);
     let digits = shown.last().map_or(1, |last| last.to_string().len());
@@ -100,7 +106,10 @@ fn listing(out: &mut String, file: &Loaded, trace: &Trace) -> Result<(), Error> 
 
 /// Everything, as one object. Buffers are written as text directly, because they can have millions of values.
 pub fn json(file: &Loaded, report: &Report) -> Result<String, Error> {
-    let expectations = report.verdicts.iter().map(|it| json!({"line": file.line(it.span.start), "passed": it.failure.is_none(), "message": it.failure}));
+    let expectations = report
+        .verdicts
+        .iter()
+        .map(|it| json!({"line": file.line(it.span.start), "passed": it.failure.is_none(), "message": it.failure}));
     let trace = report.trace.as_ref().map(|trace| {
         let values = trace.values.iter().map(|value| {
             let all: Vec<_> = (0..value.count()).map(|n| trace.nth(value, n)).collect();
@@ -116,7 +125,8 @@ pub fn json(file: &Loaded, report: &Report) -> Result<String, Error> {
     let mut out = open(&head) + ",\"buffers\":[";
     for (at, it) in report.buffers().enumerate() {
         let slot = it.slot.map(|slot| slot.to_string());
-        let head = json!({"name": it.name, "slot": slot, "type": it.layout.unwrapped().0.to_string(), "written": it.written});
+        let head =
+            json!({"name": it.name, "slot": slot, "type": it.layout.unwrapped().0.to_string(), "written": it.written});
         write!(out, "{}{},\"value\":{}}}", if at > 0 { "," } else { "" }, open(&head), it.layout.to_json(it.bytes, 0))?;
     }
     Ok(out + "]}\n")

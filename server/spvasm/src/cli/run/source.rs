@@ -9,9 +9,9 @@ use spvasm_run::data::Files;
 use spvasm_run::{Options, Prepared, Problem, Report};
 use spvasm_semantics::{Document, Encoding, Module, TextSize};
 
+use crate::cli::Status;
 use crate::cli::files::{self, Source};
 use crate::cli::report::{self, Finding};
-use crate::cli::Status;
 
 #[derive(clap::Args)]
 pub struct DeviceArgs {
@@ -69,14 +69,20 @@ impl Loaded {
         }
         for problem in problems {
             match &problem.span {
-                Some(span) => _ = report::refuse(&self.name, &self.text, &[Finding::error("run-comment", span.clone(), &problem.message)]),
+                Some(span) => {
+                    _ = report::refuse(
+                        &self.name,
+                        &self.text,
+                        &[Finding::error("run-comment", span.clone(), &problem.message)],
+                    )
+                }
                 None => report::say(format_args!("{0}error{0:#}: {problem}", report::ERROR)),
             }
         }
         if problems.iter().any(|it| it.usage) { Status::Usage } else { Status::Fault }
     }
 
-    fn errors(&self, module: Module) -> Vec<Finding> {
+    fn errors(&self, _module: Module) -> Vec<Finding> {
         Vec::new()
     }
 }

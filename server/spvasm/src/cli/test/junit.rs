@@ -11,7 +11,11 @@ pub fn render(suites: &[Suite]) -> Result<String, Error> {
         let (file, seconds) = (escape(&suite.name), suite.time.as_secs_f64());
         writeln!(out, "  <testsuite name=\"{file}\" {} time=\"{seconds:.3}\">", counts(suite.cases.iter()))?;
         for Case { name, line, outcome } in &suite.cases {
-            write!(out, "    <testcase name=\"{}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\"", escape(name))?;
+            write!(
+                out,
+                "    <testcase name=\"{}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\"",
+                escape(name)
+            )?;
             let mut fault = |tag: &str, why: &str| {
                 let first = escape(why.lines().next().unwrap_or_default());
                 writeln!(out, ">\n      <{tag} message=\"{first}\">{}</{tag}>\n    </testcase>", escape(why))

@@ -63,7 +63,8 @@ impl Outcome {
 
 pub fn run(args: &Args) -> Result<Status> {
     let paths = files::find(&args.paths, TEXT_SUFFIXES)?;
-    let bar = ProgressBar::new(paths.len() as u64).with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?);
+    let bar = ProgressBar::new(paths.len() as u64)
+        .with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?);
     // JUnit XML may take standard output.
     let is_quiet = args.junit.as_deref().is_some_and(files::is_standard);
     let print = |text: &str| if is_quiet { Ok(()) } else { files::write("-".as_ref(), inert(text).as_bytes()) };
@@ -79,7 +80,10 @@ pub fn run(args: &Args) -> Result<Status> {
     bar.finish_and_clear();
     args.junit.iter().try_for_each(|path| files::write(path, junit::render(&suites)?.as_bytes()))?;
     if suites.is_empty() {
-        report::say(format_args!("{0}error{0:#}: nothing was tested: no file has an `;! expect` comment", report::ERROR));
+        report::say(format_args!(
+            "{0}error{0:#}: nothing was tested: no file has an `;! expect` comment",
+            report::ERROR
+        ));
         return Ok(Status::Usage);
     }
     let outcomes = || suites.iter().flat_map(|it| &it.cases).map(|it| it.outcome.status());
@@ -111,7 +115,11 @@ impl Suite {
     fn run_module(&mut self, file: &Loaded, module: Module, path: &Path, args: &Args, bar: &ProgressBar) {
         let script = Script::of(module);
         // A comment that cannot be read may be a misspelt expectation, which must not pass in silence.
-        let Some(first) = script.expectations().map(|it| &it.span).chain(script.problems.iter().flat_map(|it| &it.span)).next() else { return };
+        let Some(first) =
+            script.expectations().map(|it| &it.span).chain(script.problems.iter().flat_map(|it| &it.span)).next()
+        else {
+            return;
+        };
         match Prepared::new(module, &args.device.options(path)).and_then(|prepared| args.device.run(prepared)) {
             Ok(mut report) => {
                 bar.suspend(|| super::run::remark(&report));
@@ -132,11 +140,14 @@ impl Suite {
 
     fn describe(&self) -> Result<String> {
         let passed = self.cases.iter().all(|it| matches!(it.outcome, Outcome::Passed));
-        let mut out = format!("{} {} ({:.2} s)\n", if passed { "ok    " } else { "FAILED" }, self.name, self.time.as_secs_f64());
+        let mut out =
+            format!("{} {} ({:.2} s)\n", if passed { "ok    " } else { "FAILED" }, self.name, self.time.as_secs_f64());
         for Case { name, line, outcome } in &self.cases {
             match outcome {
                 Outcome::Passed => {}
-                Outcome::Failed(why) => writeln!(out, "  {}:{line}: {name}\n    {}", self.name, why.replace('\n', "\n    "))?,
+                Outcome::Failed(why) => {
+                    writeln!(out, "  {}:{line}: {name}\n    {}", self.name, why.replace('\n', "\n    "))?
+                }
                 Outcome::NotRun(why) => writeln!(out, "  {}:{line}: {why}", self.name)?,
             }
         }
