@@ -1,1 +1,4 @@
 //! Tests that drive the binary or span crates. They share one executable, so they link once.
+
+mod reference;
+mod text_properties;

@@ -1,7 +1,8 @@
 //! What the tests of spvasm as a whole share.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
 
 /// The root of the repository.
 pub fn root() -> PathBuf {
@@ -31,4 +32,16 @@ pub fn judge(tool: &str) -> Command {
     let name = Path::new(tool).with_extension(std::env::consts::EXE_EXTENSION);
     let found = std::env::split_paths(&path).map(|folder| folder.join(&name)).find(|file| file.exists());
     Command::new(found.unwrap_or_else(|| panic!("{tool} is not on PATH; use tests/run")))
+}
+
+/// Runs a command to its end, with `input` as its standard input.
+pub fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().expect("the command starts");
+    let (mut stdin, input) = (child.stdin.take().expect("it is piped"), input.as_ref());
+    std::thread::scope(|scope| {
+        // A command that refuses its arguments closes the pipe unread.
+        scope.spawn(move || _ = stdin.write_all(input));
+        child.wait_with_output().expect("the command ends")
+    })
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spvasm_semantics::{Encoding, Place, Snapshot, TextRange, TextSize};
+use spvasm_tree::Edit;
 use spvasm_validate::{Code, Finding, Remedy, Scope, Severity};
 
 /// A finding in the text.
@@ -25,13 +26,26 @@ pub struct Diagnostic {
     pub place: Option<Place>,
     /// How to mend it.
     pub remedy: Option<Remedy>,
+    /// The edits that mend it, where its cause runs through the text and no one token is at fault.
+    pub edits: Vec<Edit>,
 }
 
 impl Diagnostic {
     /// A diagnostic with nothing but a message.
     pub fn new(code: Code, severity: Severity, range: TextRange, message: impl Into<String>) -> Diagnostic {
         let (message, related) = (message.into(), Vec::new());
-        Diagnostic { range, code, severity, message, related, vuid: None, help: None, place: None, remedy: None }
+        Diagnostic {
+            range,
+            code,
+            severity,
+            message,
+            related,
+            vuid: None,
+            help: None,
+            place: None,
+            remedy: None,
+            edits: Vec::new(),
+        }
     }
 }
 
@@ -64,13 +78,25 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
         let Finding { code, severity, place, message, related, vuid, help, remedy } = finding;
         let related = related.into_iter().map(|(place, message)| (snapshot.range(place), message)).collect();
         let (range, vuid) = (snapshot.range(place), vuid.map(String::from));
-        Diagnostic { range, code, severity, message, related, vuid, help, place: Some(place), remedy }
+        Diagnostic {
+            range,
+            code,
+            severity,
+            message,
+            related,
+            vuid,
+            help,
+            place: Some(place),
+            remedy,
+            edits: Vec::new(),
+        }
     };
     let mut items: Vec<Diagnostic> = report.findings.into_iter().map(&mut locate).collect();
+    let is_explained = crate::near_misses::collapse(snapshot, &mut items);
     let allowed = allowances(snapshot);
     items.retain(|item| !allowed.iter().any(|(code, range)| *code == item.code && range.contains_range(item.range)));
     items.sort_by_key(|item| item.range.start());
-    Diagnostics { items, is_cut: report.is_cut }
+    Diagnostics { items, is_cut: report.is_cut && !is_explained }
 }
 
 /// What `;! allow CODE` silences: after an instruction, its line; on a line of its own, its module.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use spvasm_semantics::Fault;
+
 /// A diagnostic code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Code(&'static str);
@@ -27,6 +29,24 @@ impl Code {
     /// Its page, in Markdown.
     pub fn page(self) -> &'static str {
         PAGES.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+    }
+}
+
+impl From<Fault> for Code {
+    fn from(fault: Fault) -> Code {
+        match fault {
+            Fault::Syntax => SYNTAX,
+            Fault::UnknownOpcode => UNKNOWN_OPCODE,
+            Fault::UnknownEnumerant => UNKNOWN_ENUMERANT,
+            Fault::OperandCount => OPERAND_COUNT,
+            Fault::Literal | Fault::LaxLiteral => LITERAL,
+        }
+    }
+}
+
+impl From<Code> for &'static str {
+    fn from(code: Code) -> &'static str {
+        code.0
     }
 }
 

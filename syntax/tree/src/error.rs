@@ -29,3 +29,12 @@ pub struct SyntaxError {
     /// The text that was probably meant in place of the token.
     pub suggestion: Option<String>,
 }
+
+/// A [`SyntaxError::suggestion`] as a line of help.
+pub fn advice(suggestion: &str) -> String {
+    match suggestion.trim() {
+        "" => "remove it".into(),
+        "=" => "write `%name = Op…`".into(),
+        text => format!("did you mean `{}`?", crate::bind::excerpt(text)),
+    }
+}

@@ -117,7 +117,8 @@ impl<'a> Iterator for Lexer<'a> {
                 self.after_break |= seen & BREAK != 0;
                 (SyntaxKind::Whitespace, length)
             }
-            b';' => (SyntaxKind::Comment, line_length(rest)),
+            // A NUL must not hide in a comment: other tools stop reading there.
+            b';' => (SyntaxKind::Comment, memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len())),
             b'=' => (SyntaxKind::Equals, 1),
             b'(' | b',' | b')' => (SyntaxKind::Punctuation, 1),
             _ => {

@@ -15,7 +15,7 @@ mod syntax;
 
 pub use bind::{Binder, Bound, BoundOperand, Import, SPEC_CONSTANT_OPERATIONS, Value, has_names, is_id_byte};
 pub use edit::{Edit, apply_edits};
-pub use error::{Fault, SyntaxError};
+pub use error::{Fault, SyntaxError, advice};
 pub use format::{CommentColumn, OPCODE_COLUMN, Unformattable, format, format_edits};
 pub use lexer::{LONGEST_STRING, Lexer, Token, lex};
 pub use near_miss::{NearMiss, near_miss};

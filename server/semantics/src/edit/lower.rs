@@ -82,7 +82,7 @@ impl Draft {
             }
             self.operands.push(Operand { value, token: operand.token, kind: operand.kind, tag });
         }
-        self.errors.extend(bound.errors.iter().map(|error| (self.headers.len(), error.clone())));
+        self.errors.extend(bound.errors.iter().chain(&bound.misfit).map(|error| (self.headers.len(), error.clone())));
         let (row, whole) = (bound.inner.or(bound.instruction), bound.whole);
         self.headers.push((Header { row, text: text.into(), op, set, first_arg, whole }, start..self.operands.len()));
     }

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use spvasm_binary::{Error, Options, assemble, to_bytes};
-use spvasm_grammar::{Environment, Grammar};
-use spvasm_tree::{SyntaxKind, lex, near_miss};
+use spvasm_grammar::Environment;
+use spvasm_ide::config::Configs;
+use spvasm_tree::{advice, near_miss};
+use spvasm_validate::{Code, code};
 
 use super::Status;
 use super::files::{self, Source};
-use super::grammar::GrammarArgs;
 use super::report::{self, Finding};
+use super::settings::GrammarArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,22 +35,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let Source { text, is_lossy, .. } = Source::read(&args.file)?;
-    let refuse = |findings: &[Finding]| Ok(report::refuse(&files::name(&args.file), &text, findings));
+    let source = Source::read(&args.file)?;
+    let text = source.text.as_str();
+    let refuse = |findings: &[Finding]| Ok(report::refuse(&files::name(&args.file), text, findings));
     let options = Options {
-        grammar: args.grammar.extend(Grammar::standard())?,
+        grammar: args.grammar.settings(&Configs::default(), &args.file)?.grammar,
         version: args.target_env.map(|env| env.spirv),
         preserve_numeric_ids: args.preserve_numeric_ids,
     };
-    let modules = match assemble(&text, &options) {
+    let modules = match assemble(text, &options) {
         Ok(modules) => modules,
-        Err(errors) => return refuse(&findings(&text, errors)),
+        Err(errors) => return refuse(&findings(text, errors)),
     };
-    let is_damaged =
-        |token: &spvasm_tree::Token<'_>| token.kind == SyntaxKind::String && token.text.contains('\u{fffd}');
-    if is_lossy && let Some(string) = lex(&text).find(is_damaged) {
-        let message = "this string is not UTF-8, as SPIR-V requires; save the file as UTF-8";
-        return refuse(&[Finding::error("syntax", string.range(), message)]);
+    if let Some(damaged) = source.damaged_string() {
+        return refuse(&[damaged]);
     }
     let count = modules.len();
     if let Some(number) = args.module.or((count == 1).then_some(1)) {
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     } else if files::is_standard(&args.output) {
         let start = modules[1].range.start;
         let message = format!("the file holds {count} modules; choose one with `--module`, or write files with `-o`");
-        return refuse(&[Finding::error("syntax", start..start + "; SPIR-V".len(), message)]);
+        return refuse(&[Finding::error(code::SYNTAX, start..start + "; SPIR-V".len(), message)]);
     } else {
         for (module, number) in modules.iter().zip(1..) {
             let path = args.output.with_extension(format!("{number}.spv"));
@@ -74,11 +74,12 @@ fn findings(text: &str, errors: Vec<Error>) -> Vec<Finding> {
     let miss = near_miss(text);
     let own = errors.into_iter().filter(|error| !miss.as_ref().is_some_and(|miss| miss.explains(error.range)));
     let own = own.map(|error| Finding {
-        help: error.suggestion.filter(|text| !text.is_empty()).map(|text| format!("did you mean `{text}`?")),
-        ..Finding::error("syntax", error.range, error.message)
+        help: error.suggestion.as_deref().map(advice),
+        ..Finding::error(Code::from(error.fault), error.range, error.message)
     });
-    let cause = miss
-        .iter()
-        .map(|miss| Finding { help: Some(miss.help.into()), ..Finding::error("syntax", miss.range, &miss.message) });
+    let cause = miss.iter().map(|miss| Finding {
+        help: Some(miss.help.into()),
+        ..Finding::error(code::SYNTAX, miss.range, &miss.message)
+    });
     cause.chain(own).collect()
 }

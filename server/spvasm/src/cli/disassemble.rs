@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use spvasm_binary::{Style, disassemble, read_words};
-use spvasm_grammar::Grammar;
+use spvasm_ide::config::Configs;
 
-use super::grammar::GrammarArgs;
 use super::report::{self, ERROR};
+use super::settings::GrammarArgs;
 use super::{Status, files};
 
 /// A damaged binary can have a problem in every word.
@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let takes_color = || anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     let style = Style {
-        grammar: args.grammar.extend(Grammar::standard())?,
+        grammar: args.grammar.settings(&Configs::default(), &args.file)?.grammar,
         header: !args.no_header,
         indent: !args.no_indent,
         friendly_names: !args.raw_id,

@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use spvasm_tree::{SyntaxKind, lex};
+use spvasm_validate::code;
+
+use super::report::Finding;
 
 /// The most bytes that an input may have: several times a module of a million lines.
 pub const LARGEST_FILE: u64 = 512 << 20;
@@ -46,7 +50,7 @@ pub struct Source {
     /// The text, without a byte order mark.
     pub text: String,
     /// Whether some bytes were not valid in the encoding, and now read as U+FFFD.
-    pub is_lossy: bool,
+    is_lossy: bool,
     /// The encoding that a byte order mark named.
     mark: Option<&'static Encoding>,
 }
@@ -61,6 +65,17 @@ impl Source {
     /// The text of a file.
     pub fn read(path: &Path) -> Result<Source> {
         read(path).map(|bytes| Source::decode(&bytes))
+    }
+
+    /// The first string that lost bytes in decoding, and so would not assemble to what the file holds.
+    pub fn damaged_string(&self) -> Option<Finding> {
+        let mut tokens = lex(&self.text).take_while(|_| self.is_lossy);
+        let string = tokens.find(|token| token.kind == SyntaxKind::String && token.text.contains('\u{fffd}'))?;
+        Some(Finding::error(
+            code::LITERAL,
+            string.range(),
+            "this string is not UTF-8, as SPIR-V requires; save the file as UTF-8",
+        ))
     }
 
     /// Writes a new version of the text in the encoding that it came in, unless that would lose bytes.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rayon::prelude::*;
 use similar::TextDiff;
+use spvasm_validate::code;
 
 use super::files::{self, Source, TEXT_SUFFIXES};
 use super::report::{self, Finding};
@@ -32,7 +33,7 @@ fn format(path: &Path, check: bool) -> Result<Status> {
     let formatted = match spvasm_tree::format(&source.text) {
         Ok(formatted) => formatted,
         Err(why) => {
-            let finding = Finding::error("syntax", why.range, format!("cannot format: {}", why.message));
+            let finding = Finding::error(code::SYNTAX, why.range, format!("cannot format: {}", why.message));
             return Ok(report::refuse(&name, &source.text, &[finding]));
         }
     };

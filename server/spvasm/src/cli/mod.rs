@@ -1,13 +1,15 @@
 //! The command line. A command gives a [`Status`]; an `Err` is bad usage or an unreadable file, and exits with 2.
 
 mod assemble;
+mod check;
 mod devices;
 mod disassemble;
+mod explain;
 pub mod files;
 mod format;
-mod grammar;
 pub mod report;
 mod run;
+pub mod settings;
 mod test;
 
 use std::io::ErrorKind;
@@ -41,6 +43,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Report every error and warning in files, folders or binaries
+    Check(check::Args),
     /// Assemble text into a binary, without validating it
     As(assemble::Args),
     /// Disassemble a binary into text
@@ -56,6 +60,8 @@ enum Command {
     /// The child process that talks to a device
     #[command(name = spvasm_device::WORKER, hide = true)]
     Worker,
+    /// Print the page that explains a finding's code
+    Explain(explain::Args),
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -70,6 +76,8 @@ fn dispatch(command: Command) -> Result<Status> {
         rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
     }
     match command {
+        Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::As(args) => assemble::run(&args),
         Command::Dis(args) => disassemble::run(&args),
         Command::Fmt(args) => format::run(&args),

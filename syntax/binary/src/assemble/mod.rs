@@ -58,15 +58,9 @@ pub struct Error {
 
 /// Assembles each module of `text`; there is always at least one. On failure it gives every error, in order.
 pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>, Vec<Error>> {
-    let refuse = |at: usize, length: u32, message: &str| {
-        let range = TextRange::at((at as u32).into(), length.into());
-        Err(vec![Error { fault: Fault::Syntax, range, message: message.into(), suggestion: None }])
-    };
     if text.is_empty() {
-        return refuse(0, 0, "the file is empty");
-    }
-    if let Some(at) = text.find('\0') {
-        return refuse(at, 1, "the text holds a NUL byte");
+        let (range, message) = (TextRange::default(), "the file is empty".into());
+        return Err(vec![Error { fault: Fault::Syntax, range, message, suggestion: None }]);
     }
     let (mut instructions, mut binder) = (Instructions::for_assembling(text), Binder::new(options.grammar));
     let (mut modules, mut errors, mut tokens) = (Vec::new(), Vec::new(), Vec::new());

@@ -42,7 +42,7 @@ impl<'a> Binder<'a> {
         let category = self.grammar.kind(expected.kind).category;
         match (token.kind, expected.kind, category) {
             (SyntaxKind::Id, _, Category::Id) => self.id(token, at),
-            (SyntaxKind::String, Kind::LiteralString, _) => Value::String(token.text),
+            (SyntaxKind::String, Kind::LiteralString, _) => self.string(token, at),
             (SyntaxKind::UnclosedString, ..) => self.unclosed(token, at),
             (SyntaxKind::Word, Kind::LiteralContextDependentNumber, _) => {
                 self.check_laxity(token.text, at);
@@ -76,8 +76,15 @@ impl<'a> Binder<'a> {
         };
         // After another error, the operands may have shifted.
         self.lost |= !self.bound.whole;
-        self.lose(Fault::Syntax, at, message, if text == "," { Some(String::new()) } else { suggestion });
+        self.lose(Fault::Syntax, at, message, if text == "," { Some(" ".into()) } else { suggestion });
         Value::Invalid
+    }
+
+    pub(super) fn string(&mut self, token: &Token<'a>, at: usize) -> Value<'a> {
+        match token.text.contains('\0') {
+            true => self.fail(Fault::Syntax, at, "this string holds a NUL byte".into(), None),
+            false => Value::String(token.text),
+        }
     }
 
     pub(super) fn unclosed(&mut self, token: &Token<'a>, at: usize) -> Value<'a> {

@@ -94,7 +94,7 @@ impl<'a> Binder<'a> {
     fn untyped(&mut self, token: &Token<'a>, at: usize) -> Value<'a> {
         match token.kind {
             SyntaxKind::Id => self.id(token, at),
-            SyntaxKind::String => Value::String(token.text),
+            SyntaxKind::String => self.string(token, at),
             SyntaxKind::UnclosedString => self.unclosed(token, at),
             SyntaxKind::Raw => self.raw_word(token, at).map_or(Value::Invalid, Value::Raw),
             _ if let Ok(word) = parse_untyped(token.text) => Value::Word(word),

@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Finding, Lines, MOST_SHOWN};
+use super::{Finding, Lines};
+
+/// How many of a file's findings a person is shown.
+const MOST_SHOWN: usize = 100;
 
 /// A line longer than this is shown only from just before the place, since a whole module may stand on one.
 const LONGEST_LINE: usize = 2000;
@@ -18,14 +21,17 @@ pub fn render(name: &str, lines: &Lines<'_>, findings: &[Finding]) -> String {
     let mut out: String =
         shown.map(|finding| Renderer::styled().render(&[group(name, lines, finding)]) + "\n\n").collect();
     if findings.len() > MOST_SHOWN {
-        out += &format!("{name}: {} more findings are not shown\n\n", findings.len() - MOST_SHOWN);
+        out += &format!(
+            "{name}: {} more findings are not shown; `spvasm check --format short` lists them\n\n",
+            findings.len() - MOST_SHOWN
+        );
     }
     out
 }
 
 fn group<'a>(name: &'a str, lines: &Lines<'a>, finding: &'a Finding) -> Group<'a> {
     let level = if finding.is_warning { Level::WARNING } else { Level::ERROR };
-    let primary = (&finding.range, AnnotationKind::Primary, finding.label.as_deref());
+    let primary = (&finding.range, AnnotationKind::Primary, None);
     let related = finding.related.iter().map(|(range, why)| (range, AnnotationKind::Context, Some(why.as_str())));
     // A snippet for each line, so that the cost does not grow with the distance between places.
     let mut snippets = BTreeMap::new();

@@ -9,18 +9,16 @@ pub(super) const RULES: &[Rule] = &[check(&[Op::Constant, Op::SpecConstant, Op::
 pub(crate) fn syntax_errors(cx: &Cx<'_>, chunk: Chunk) {
     for (key, error) in chunk.errors(cx.db()) {
         let lenient = if cx.options.allow_unknown { Severity::Warning } else { Severity::Error };
-        let (code, severity) = match error.fault {
-            Fault::Syntax => (code::SYNTAX, Severity::Error),
-            Fault::UnknownOpcode => (code::UNKNOWN_OPCODE, lenient),
-            Fault::UnknownEnumerant => (code::UNKNOWN_ENUMERANT, lenient),
-            Fault::OperandCount => (code::OPERAND_COUNT, Severity::Error),
-            Fault::Literal => (code::LITERAL, Severity::Error),
-            Fault::LaxLiteral => (code::LITERAL, Severity::Warning),
+        let severity = match error.fault {
+            Fault::UnknownOpcode | Fault::UnknownEnumerant => lenient,
+            Fault::LaxLiteral => Severity::Warning,
+            _ => Severity::Error,
         };
+        let code = error.fault.into();
         let finding =
             cx.error(code, Place { key: *key, part: Part::Token(error.token) }, &error.message).severity(severity);
         if let Some(text) = &error.suggestion {
-            finding.help(format!("did you mean `{text}`?")).remedy(Remedy::Replace(text.clone()));
+            finding.help(spvasm_semantics::advice(text)).remedy(Remedy::Replace(text.clone()));
         }
     }
 }
