@@ -1,3 +1,6 @@
 //! What a module shows to its environment: entry points, modes, decorations, layout and built-ins.
 
-pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[];
+mod builtins;
+mod entry;
+
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[entry::RULES, builtins::RULES];
