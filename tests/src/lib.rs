@@ -1,6 +1,8 @@
 //! What the tests of spvasm as a whole share.
 
 use std::io::Write;
+pub mod client;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 

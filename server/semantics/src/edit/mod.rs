@@ -94,6 +94,11 @@ impl Document {
         self.db.clone()
     }
 
+    /// Cancels the queries of every snapshot, and waits until those are dropped.
+    pub fn cancel(&mut self) {
+        self.db.trigger_cancellation();
+    }
+
     /// What the document is read with.
     pub fn settings(&self) -> &Settings {
         &self.settings

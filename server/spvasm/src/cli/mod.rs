@@ -62,6 +62,8 @@ enum Command {
     Worker,
     /// Print the page that explains a finding's code
     Explain(explain::Args),
+    /// Serve an editor over standard input and output
+    Lsp(crate::lsp::Args),
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -85,6 +87,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Test(args) => test::run(&args),
         Command::Devices => devices::run(),
         Command::Worker => spvasm_device::serve(),
+        Command::Lsp(args) => crate::lsp::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "spvasm", &mut script);

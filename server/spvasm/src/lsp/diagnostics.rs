@@ -1,0 +1,104 @@
+//! Diagnostics by pull, and by push for a client that cannot pull.
+
+use std::collections::BTreeSet;
+use std::panic::AssertUnwindSafe;
+use std::sync::Mutex;
+
+use futures::FutureExt;
+use lsp_types::{
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams, DocumentDiagnosticReport,
+    DocumentDiagnosticReportResult, FullDocumentDiagnosticReport, Location, NumberOrString, Range,
+    RelatedFullDocumentDiagnosticReport, Url,
+};
+use serde_json::json;
+use spvasm_ide::diagnostics as ide;
+use spvasm_validate::Severity;
+use tokio::sync::Notify;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+
+use super::server::lock;
+use super::{File, Server};
+
+/// The most findings that are sent for a file. Those nearest to the last edit are kept.
+pub const LIMIT: usize = 300;
+
+/// The documents whose diagnostics the client has not been sent.
+#[derive(Default)]
+pub(super) struct Outbox {
+    waiting: Mutex<BTreeSet<Url>>,
+    signal: Notify,
+}
+
+fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
+    let (code, source) = (Some(NumberOrString::String(code.into())), Some("spvasm".into()));
+    Diagnostic { range, severity: Some(severity), code, source, message, ..Default::default() }
+}
+
+/// A finding for the client.
+pub fn convert(file: &File, found: &ide::Diagnostic) -> Diagnostic {
+    let severity =
+        if found.severity == Severity::Error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING };
+    let mut message = found.message.clone();
+    message.extend(found.vuid.iter().map(|vuid| format!(" [{vuid}]")));
+    message.extend(found.help.iter().map(|help| format!("\nhelp: {help}")));
+    let related = found.related.iter().map(|(range, message)| DiagnosticRelatedInformation {
+        location: Location::new(file.uri.clone(), file.lsp_range(*range)),
+        message: message.clone(),
+    });
+    let related_information = (!found.related.is_empty()).then(|| related.collect());
+    Diagnostic { related_information, ..plain(file.lsp_range(found.range), severity, found.code.name(), message) }
+}
+
+fn all(file: &File) -> Result<Vec<Diagnostic>> {
+    let found = ide::diagnostics(file, LIMIT, file.revision.focus);
+    let mut items: Vec<Diagnostic> = found.items.iter().map(|item| convert(file, item)).collect();
+    let first_line = || file.lsp_range(file.line_range(0));
+    if found.is_cut {
+        let message = format!("only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all");
+        items.push(plain(first_line(), DiagnosticSeverity::INFORMATION, "too-many-findings", message));
+    }
+    if let Some(error) = &file.config_error {
+        let message = format!("this file is checked without its configuration: {error}");
+        items.push(plain(first_line(), DiagnosticSeverity::WARNING, "configuration", message));
+    }
+    Ok(items)
+}
+
+/// Answers `textDocument/diagnostic`.
+pub async fn pull(server: &Server, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+    let items = server.read(&params.text_document.uri, all).await.map_err(|error| match error.code {
+        ErrorCode::ContentModified => {
+            Error { code: ErrorCode::ServerError(-32802), data: Some(json!({"retriggerRequest": true})), ..error }
+        }
+        _ => error,
+    })?;
+    let full = FullDocumentDiagnosticReport { result_id: None, items: items.unwrap_or_default() };
+    let report = RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report: full };
+    Ok(DocumentDiagnosticReport::Full(report).into())
+}
+
+impl Server {
+    /// Sends a document's diagnostics again, unless the client fetches them itself: see [`refresh`](Self::refresh).
+    pub fn diagnostics_changed(&self, uri: Url) {
+        if self.session().capabilities.text_document.as_ref().is_none_or(|can| can.diagnostic.is_none()) {
+            lock(&self.outbox.waiting).insert(uri);
+            self.outbox.signal.notify_one();
+        }
+    }
+
+    /// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer one.
+    pub(super) async fn push_diagnostics(self) {
+        loop {
+            self.outbox.signal.notified().await;
+            let waiting = std::mem::take(&mut *lock(&self.outbox.waiting));
+            for uri in waiting {
+                let checked = self.read(&uri, |file| Ok((all(file)?, Some(file.revision.version))));
+                // Whatever cancelled the check has put the document in the outbox again.
+                if let Ok(Ok(found)) = AssertUnwindSafe(checked).catch_unwind().await {
+                    let (items, version) = found.unwrap_or_default();
+                    self.client.publish_diagnostics(uri, items, version).await;
+                }
+            }
+        }
+    }
+}

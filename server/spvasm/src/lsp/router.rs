@@ -1,0 +1,88 @@
+//! Which function answers which message.
+
+use lsp_types::*;
+use serde_json::Value;
+use tower_lsp::LanguageServer;
+use tower_lsp::jsonrpc::Result;
+
+use super::{Server, capabilities, commands, diagnostics};
+
+/// A row is a method of [`LanguageServer`], the way to its document's URI, and a
+/// `fn(&File, Params) -> Result<Option<Answer>>`. That runs on a worker; a document that is not open gets `null`.
+macro_rules! language_server {
+    ({ $($written:tt)* } $($method:ident($params:ty, $($field:ident).+) -> $answer:ty = $handler:path;)*) => {
+        #[tower_lsp::async_trait]
+        impl LanguageServer for Server {
+            $($written)*
+
+            $(async fn $method(&self, params: $params) -> Result<Option<$answer>> {
+                let uri = params.$($field).+.uri.clone();
+                Ok(self.read(&uri, |file| $handler(file, params)).await?.flatten())
+            })*
+        }
+    };
+}
+
+language_server! {
+    {
+        async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+            tokio::spawn(self.clone().push_diagnostics());
+            Ok(capabilities::initialize(self, params))
+        }
+
+        async fn initialized(&self, _: InitializedParams) {
+            let server = self.clone();
+            tokio::spawn(async move { server.watch_configuration().await });
+        }
+
+        async fn shutdown(&self) -> Result<()> {
+            Ok(())
+        }
+
+        async fn did_open(&self, params: DidOpenTextDocumentParams) {
+            self.open(params.text_document);
+        }
+
+        async fn did_change(&self, params: DidChangeTextDocumentParams) {
+            self.change(params);
+        }
+
+        async fn did_close(&self, params: DidCloseTextDocumentParams) {
+            self.close(params.text_document.uri);
+        }
+
+        // For a client that watches no files, a save is when a changed `spvasm.toml` is noticed.
+        async fn did_save(&self, _: DidSaveTextDocumentParams) {
+            self.reconfigure().then(|| self.refresh());
+        }
+
+        async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+            self.reconfigure().then(|| self.refresh());
+        }
+
+        async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+            self.set_preferences(&params.settings);
+            self.reconfigure();
+            self.refresh();
+        }
+
+        async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+            let path = |folder: &WorkspaceFolder| folder.uri.to_file_path().ok();
+            self.change_session(|session| {
+                session.roots.retain(|root| !params.event.removed.iter().any(|gone| path(gone).as_ref() == Some(root)));
+                session.roots.extend(params.event.added.iter().filter_map(path));
+            });
+        }
+
+        async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+            diagnostics::pull(self, params).await
+        }
+
+        async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+            commands::execute(self, params).await
+        }
+    }
+
+    goto_definition(GotoDefinitionParams, text_document_position_params.text_document) -> GotoDefinitionResponse
+        = super::navigation::definition;
+}

@@ -1,0 +1,5 @@
+//! The language server, through the protocol.
+
+mod sync;
+
+const SAXPY: &str = include_str!("../../../examples/saxpy.spvasm");
