@@ -12,12 +12,31 @@ pub struct Features {
     pub capabilities: FxHashSet<Capability>,
     /// The declared extensions.
     pub extensions: FxHashSet<String>,
+    /// Whether a shader may declare some 8- or 16-bit type that it may not compute with.
+    pub has_storage_only_types: bool,
     /// From the first `OpMemoryModel`.
     pub addressing: Option<AddressingModel>,
     /// From the first `OpMemoryModel`.
     pub memory: Option<MemoryModel>,
     /// Whether one of these declarations has a syntax error, so that what seems missing may only be misspelt.
     pub is_incomplete: bool,
+}
+
+impl Features {
+    /// The capabilities that allow 8-bit integers in memory alone.
+    pub const STORAGE_8: &[Capability] = &[
+        Capability::StorageBuffer8BitAccess,
+        Capability::StoragePushConstant8,
+        Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+    ];
+
+    /// The capabilities that allow 16-bit integers and floats in memory alone.
+    pub const STORAGE_16: &[Capability] = &[
+        Capability::StorageBuffer16BitAccess,
+        Capability::StoragePushConstant16,
+        Capability::StorageInputOutput16,
+        Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+    ];
 }
 
 #[salsa::tracked]
@@ -41,9 +60,19 @@ fn features(db: &dyn Db, id: ModuleId) -> Features {
         }
     }
     let model = module.all(Op::MemoryModel).first();
+    let extensions: FxHashSet<String> =
+        extensions.filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned())).collect();
+    let has = |capability: &Capability| capabilities.contains(capability);
+    let stores_8 = Features::STORAGE_8.iter().any(has);
+    let stores_16 = Features::STORAGE_16.iter().chain([&Capability::Float16Buffer]).any(has)
+        || extensions.iter().any(|name| name.starts_with("SPV_AMD_gpu_shader_"));
+    let has_storage_only_types = has(&Capability::Shader)
+        && (stores_8 && !has(&Capability::Int8)
+            || stores_16 && ![Capability::Int16, Capability::Float16].iter().all(has));
     Features {
         capabilities,
-        extensions: extensions.filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned())).collect(),
+        extensions,
+        has_storage_only_types,
         addressing: model.and_then(|inst| Some(inst.find()?.1)),
         memory: model.and_then(|inst| Some(inst.find()?.1)),
         is_incomplete,

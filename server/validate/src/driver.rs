@@ -26,7 +26,7 @@ fn check_instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         run_own(cx, inst, table.of_op(inst.op()))?;
     }
     let own = table.of(cx.module, inst);
-    if is_indirect && inst.op() == Op::SpecConstantOp {
+    if is_indirect && inst.op() == Op::SpecConstantOp && inst.row()?.class == "Memory" {
         return structure::spec_operation(cx, inst, own.signature);
     }
     run_own(cx, inst, own)

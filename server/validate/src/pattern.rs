@@ -96,6 +96,7 @@ pub(crate) enum Shape {
     Any,
     Numeric(Numeric),
     Same(Ref),
+    Alike(Ref),
     Opaque(Op),
     /// No storage classes means any. An untyped pointer matches any pointee.
     Pointer(&'static [StorageClass], &'static Pattern),
@@ -153,6 +154,12 @@ pub(crate) const POINTER: Pattern = pointer_to(&ANY);
 /// Exactly another type of the instruction.
 pub(crate) const fn same(other: Ref) -> Pattern {
     of(Shape::Same(other))
+}
+
+/// Like [`same`], but a long vector or a cooperative matrix may be another of its kind, since only specialization may
+/// tell whether their sizes agree.
+pub(crate) const fn alike(other: Ref) -> Pattern {
+    of(Shape::Alike(other))
 }
 
 /// Any type declared by an opcode.

@@ -89,6 +89,11 @@ impl<'a, 'i> Site<'a, 'i> {
             Shape::Skip | Shape::Any => true,
             Shape::Numeric(numeric) => self.is_numeric(numeric, ty),
             Shape::Same(other) => self.resolve(*other).is_none_or(|other| other == ty),
+            Shape::Alike(other) => self.resolve(*other).is_none_or(|other| {
+                let kind = |ty: Ty<'a>| (ty.op(), ty.element().map(Ty::op));
+                other == ty
+                    || matches!(ty.op(), Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR) && kind(ty) == kind(other)
+            }),
             Shape::Opaque(op) => ty.op() == *op,
             Shape::Pointer(classes, pointee) => {
                 ty.storage().is_some_and(|class| classes.is_empty() || classes.contains(&class))
@@ -163,7 +168,7 @@ impl<'a, 'i> Site<'a, 'i> {
         match &pattern.shape {
             Shape::Skip | Shape::Any => "a value".into(),
             Shape::Numeric(numeric) => self.describe_numeric(numeric),
-            Shape::Same(other) => {
+            Shape::Same(other) | Shape::Alike(other) => {
                 self.resolve(*other).map_or("a value".into(), |ty| format!("{ty} (`%{}`)", self.module.name(ty.id())))
             }
             Shape::Opaque(Op::TypeVoid) => "void".into(),
@@ -191,7 +196,7 @@ impl<'a, 'i> Site<'a, 'i> {
     /// Points at the type that the pattern follows, since the mistake may as well be there.
     fn explain<'c>(&self, pattern: &Pattern, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
         let followed = match pattern.shape {
-            Shape::Same(other) | Shape::Numeric(Numeric { component: Some(other), .. }) => other,
+            Shape::Same(other) | Shape::Alike(other) | Shape::Numeric(Numeric { component: Some(other), .. }) => other,
             Shape::Numeric(Numeric { lanes: Amount::Like(other), .. } | Numeric { width: Amount::Like(other), .. }) => {
                 other
             }

@@ -20,7 +20,7 @@ pub(crate) fn basics<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     inst.is_whole().then(|| availability::check(cx, inst)).and(ids)
 }
 
-/// `spirv-val` does not check the operand types of `OpSpecConstantOp`, so a mismatch is a warning.
+/// `spirv-val` does not check an access chain in `OpSpecConstantOp`, so a mismatch is a warning.
 pub(crate) fn spec_operation<'a>(cx: &Cx<'a>, inst: &'a Inst, signature: Option<&Signature>) -> Option<()> {
     cx.leniently(|| signature?.check(cx, inst))
 }

@@ -1,21 +1,76 @@
 //! Arithmetic instructions.
 
+use super::shapes::*;
 use crate::rules::prelude::*;
 
-const INTS: Pattern = INT.or_vector().or_cooperative();
-const FLOATS: Pattern = FLOAT.or_vector().or_cooperative();
+const VECTOR: Pattern = FLOAT.vector();
+const MATRIX: Pattern = matrix(&VECTOR, &[]);
+/// A vector or a matrix of the result's scalar.
+const OWN_VECTOR: Pattern = VECTOR.component_of(RESULT);
+const OWN_MATRIX: Pattern = matrix(&OWN_VECTOR, &[]);
+const ANY_MATRIX: Pattern =
+    custom("a matrix or a cooperative matrix", |ty| ty.op() == Op::TypeMatrix || ty.is_cooperative_matrix());
+const WITH_CARRY: Pattern = structure(&[UINTS, same(RESULT.member(0))]);
+const SIGNED_HALVES: Pattern = structure(&[INTS, same(RESULT.member(0))]);
+
+const INT_OPS: &[Op] = &[Op::SNegate, Op::IAdd, Op::ISub, Op::IMul, Op::SDiv];
+const FLOAT_OPS: &[Op] = &[Op::FNegate, Op::FAdd, Op::FSub, Op::FMul, Op::FDiv];
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[Op::SNegate, Op::IAdd, Op::ISub, Op::IMul, Op::SDiv], INTS, &[INT.like(RESULT).repeated()]),
-    signature(&[Op::FNegate, Op::FAdd, Op::FSub, Op::FMul, Op::FDiv], FLOATS, &[same(RESULT).repeated()]),
-    check(&[Op::Transpose], transpose),
+    signature(INT_OPS, INTS.or_cooperative(), ALL_INTS),
+    signature(&[Op::SRem, Op::SMod], INTS, ALL_INTS),
+    signature(&[Op::UDiv], UINTS.or_cooperative(), &[alike(RESULT).repeated()]),
+    signature(&[Op::UMod], UINTS, ALL_SAME),
+    signature(FLOAT_OPS, FLOATS.or_cooperative(), &[alike(RESULT).repeated()]),
+    signature(&[Op::FRem, Op::FMod], FLOATS, ALL_SAME),
+    signature(&[Op::FmaKHR], FLOATS, &[alike(RESULT).repeated()]),
+    check(INT_OPS, componentwise),
+    check(FLOAT_OPS, componentwise),
+    check(&[Op::UDiv, Op::FmaKHR], componentwise),
+    check(&[Op::FMul], no_older_matrix),
+    signature(&[Op::IAddCarry, Op::ISubBorrow, Op::UMulExtended], WITH_CARRY, &[same(RESULT.member(0)).repeated()]),
+    signature(&[Op::SMulExtended], SIGNED_HALVES, &[same(RESULT.member(0)).repeated()]),
+    signature(&[Op::VectorTimesScalar], VECTOR, &[same(RESULT), same(RESULT.element())]),
+    signature(&[Op::MatrixTimesScalar], ANY_MATRIX, &[same(RESULT), same(RESULT.scalar())]),
+    signature(&[Op::VectorTimesMatrix], VECTOR, &[OWN_VECTOR, OWN_MATRIX]),
+    signature(&[Op::MatrixTimesVector], VECTOR, &[matrix(&same(RESULT), &[]), OWN_VECTOR]),
+    signature(&[Op::MatrixTimesMatrix], MATRIX, &[matrix(&same(RESULT.element()), &[]), OWN_MATRIX]),
+    signature(&[Op::OuterProduct], MATRIX, &[same(RESULT.element()), OWN_VECTOR]),
+    signature(&[Op::Transpose], MATRIX, &[OWN_MATRIX]),
+    check(
+        &[Op::VectorTimesMatrix, Op::MatrixTimesVector, Op::MatrixTimesMatrix, Op::OuterProduct, Op::Transpose],
+        sizes,
+    ),
 ];
 
-fn transpose<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    const MATRIX: Pattern = matrix(&FLOAT.vector().component_of(RESULT), &[]);
-    let [operand] = inst.args()?;
-    let (result, source) = (cx.expect_result(inst, &MATRIX)?, cx.expect(operand, &MATRIX)?);
-    let is_flipped = result.count() == source.element()?.count() && source.count() == result.element()?.count();
-    ensure!(cx, is_flipped, code::RESULT_TYPE, inst.type_arg()?, "{result} is not the transpose of {source}");
+/// What a signature cannot say of long vectors and cooperative matrices.
+fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let result = cx.result_type(inst).filter(|&ty| is_sized_by_id(ty))?;
+    for arg in inst.args_from(0) {
+        same_shape(cx, arg, WHOLE_SHAPE)?;
+        if differ(cx.value(arg)?.width(), result.width()) {
+            cx.wrong_type(arg, result).severity(Severity::Warning);
+        }
+    }
     Some(())
+}
+
+/// The sizes that must agree in linear algebra.
+fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ty = |arg: Arg<'_>| arg.id().and_then(|id| cx.type_of(id).or(cx.ty(id)));
+    let count = |arg: Arg<'a>, what| (arg, ty(arg).and_then(Ty::count), what);
+    let (lanes, columns) = (|arg| count(arg, "components"), |arg| count(arg, "columns"));
+    let rows = |arg: Arg<'a>| (arg, ty(arg).and_then(|ty| ty.element()?.count()), "rows");
+    let (result, left, right) = (inst.type_arg()?, inst.arg(0)?, inst.args_from(0).next_back()?);
+    match inst.op() {
+        Op::VectorTimesMatrix => {
+            same_count(cx, columns(right), lanes(result)).and_then(|()| same_count(cx, lanes(left), rows(right)))
+        }
+        Op::MatrixTimesVector => same_count(cx, lanes(right), columns(left)),
+        Op::MatrixTimesMatrix => {
+            same_count(cx, columns(right), columns(result)).and_then(|()| same_count(cx, rows(right), columns(left)))
+        }
+        Op::OuterProduct => same_count(cx, lanes(right), columns(result)),
+        _ => same_count(cx, columns(result), rows(left)).and_then(|()| same_count(cx, rows(result), columns(left))),
+    }
 }

@@ -1,0 +1,220 @@
+//! Building composites, and taking them apart.
+
+use rustc_hash::FxHashSet;
+
+use super::shapes::*;
+use crate::rules::prelude::*;
+
+const VECTOR: Pattern = custom("a vector", |ty| ty.is_vector());
+const OWN_VECTOR: Pattern = SCALAR.vector().component_of(RESULT);
+const COMPOSITE: &str = "a vector, matrix, array or struct";
+/// The universal limit on the indexes of one instruction.
+const MOST_INDEXES: usize = 255;
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::VectorExtractDynamic], SCALAR, &[OWN_VECTOR, INT]),
+    signature(&[Op::VectorInsertDynamic], VECTOR, &[same(RESULT), same(RESULT.element()), INT]),
+    signature(&[Op::VectorShuffle], VECTOR, &[VECTOR, VECTOR]),
+    check(&[Op::VectorShuffle], shuffle),
+    check(&[Op::CompositeConstruct], construct),
+    check(&[Op::CompositeConstructReplicateEXT], replicated),
+    check(&[Op::CompositeExtract], extract),
+    signature(&[Op::CompositeInsert], same(arg(1)), &[ANY, ANY]),
+    check(&[Op::CompositeInsert], insert),
+    signature(&[Op::CopyObject], same(arg(0)), &[ANY]),
+    check(&[Op::CopyObject], |cx, inst| {
+        cx.wrong_type(inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(Ty::is_void))?, "a value's type")
+            .stop()
+    }),
+    check(&[Op::CopyLogical], copy_logical),
+];
+
+/// What a composite's parts are called.
+fn parts(ty: Ty<'_>) -> &'static str {
+    match ty.op() {
+        Op::TypeStruct => "members",
+        Op::TypeMatrix => "columns",
+        Op::TypeArray | Op::TypeRuntimeArray => "elements",
+        _ => "components",
+    }
+}
+
+fn composite_result<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<Ty<'a>> {
+    let ty = cx.result_type(inst)?;
+    let is_sized = ty.is_struct() || ty.has_element() && ty.op() != Op::TypeRuntimeArray;
+    if is_sized { Some(ty) } else { cx.wrong_type(inst.type_arg()?, COMPOSITE).stop() }
+}
+
+fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> {
+    let result = inst.type_arg()?;
+    let message = match ty.count() {
+        _ if ty.is_cooperative_matrix() && given != 1 => {
+            format!("a cooperative matrix is filled from one value, but {given} are given")
+        }
+        Some(needed) if needed != given => {
+            let verb = if given == 1 { "is" } else { "are" };
+            format!("{} has {needed} {}, but {given} {verb} given", cx.show_arg(result), parts(ty))
+        }
+        _ => return Some(()),
+    };
+    cx.error(code::CONSTITUENT_COUNT, inst, message).related(result, ty.to_string()).stop()
+}
+
+fn expect_part<'a>(cx: &Cx<'a>, arg: Arg<'_>, part: Ty<'a>) -> Option<()> {
+    if cx.value(arg)? == part {
+        return Some(());
+    }
+    cx.wrong_type(arg, format_args!("{part} ({})", cx.show(part.id()))).stop()
+}
+
+/// Requires one operand for each part of the result.
+pub(super) fn constituents<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ty = composite_result(cx, inst)?;
+    expect_count(cx, inst, ty, inst.args_from(0).len() as u64)?;
+    inst.args_from(0).zip(0..).try_for_each(|(arg, index)| expect_part(cx, arg, ty.child(index)?))
+}
+
+/// Requires the one operand to suit every part of the result.
+pub(super) fn replicated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let value = inst.arg(0)?;
+    composite_result(cx, inst)?.parts().try_for_each(|part| expect_part(cx, value, part))
+}
+
+fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ty = cx.result_type(inst)?;
+    if ty.op() == Op::TypeTensorARM {
+        return cx.wrong_type(inst.type_arg()?, COMPOSITE).stop();
+    }
+    if !ty.is_vector() {
+        return constituents(cx, inst);
+    }
+    let (component, mut given) = (ty.element()?, Some(0u64));
+    for arg in inst.args_from(0) {
+        let found = cx.value(arg)?;
+        if found != component && !(found.is_vector() && found.element()? == component) {
+            return cx.wrong_type(arg, format_args!("{component}, or a vector of it")).stop();
+        }
+        given = given
+            .zip(if found.is_vector() { found.count() } else { Some(1) })
+            .map(|(sum, own)| sum.saturating_add(own));
+    }
+    expect_count(cx, inst, ty, given?)?;
+    let has_several = inst.arg(1).is_some() || ty.op() == Op::TypeVectorIdEXT;
+    ensure!(
+        cx,
+        has_several,
+        code::CONSTITUENT_COUNT,
+        inst,
+        "a vector is built from at least two constituents; `OpCopyObject` copies one"
+    );
+    Some(())
+}
+
+/// The type that the indexes after a composite lead to.
+fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
+    let (inst, indexes, mut ty) = (composite.inst(), composite.following(), cx.value(composite)?);
+    ensure!(cx, indexes.len() > 0, code::OPERAND_COUNT, inst, "`{}` needs at least one index", inst.name());
+    ensure!(
+        cx,
+        indexes.len() <= MOST_INDEXES,
+        code::LIMIT,
+        inst,
+        "there are {} indexes, but the limit is {MOST_INDEXES}",
+        indexes.len()
+    );
+    for arg in indexes {
+        let index = u64::from(arg.word()?);
+        if !ty.is_struct() && !ty.has_element() || ty.op() == Op::TypeTensorARM {
+            if arg.position()? == composite.position()? + 1 {
+                return cx.wrong_type(composite, COMPOSITE).stop();
+            }
+            return cx
+                .error(
+                    code::COMPOSITE_INDEX,
+                    arg,
+                    format!("the indexes before this one reach {ty}, which has no parts"),
+                )
+                .stop();
+        }
+        if let Some(count) = ty.count().filter(|&count| index >= count) {
+            let message = format!("index {index} is out of range: {ty} has {count} {}, counted from 0", parts(ty));
+            return cx.error(code::COMPOSITE_INDEX, arg, message).related(ty.inst.name_place(), "the type").stop();
+        }
+        ty = ty.child(index)?;
+    }
+    Some(ty)
+}
+
+fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let part = indexed(cx, inst.arg(0)?)?;
+    cx.result_type(inst).filter(|&result| result != part)?;
+    cx.wrong_type(inst.type_arg()?, format_args!("{part} ({}), where the indexes lead", cx.show(part.id())))
+        .remedy(Remedy::ResultType(part.id()))
+        .stop()
+}
+
+fn insert<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [object, composite] = inst.args()?;
+    expect_part(cx, object, indexed(cx, composite)?)
+}
+
+fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    const UNDEFINED: u32 = u32::MAX;
+    let (ty, [first, second]) = (cx.result_type(inst)?, inst.args()?);
+    for vector in [first, second] {
+        if cx.value(vector)?.element()? != ty.element()? {
+            return cx.wrong_type(vector, format_args!("a vector of {}", ty.element()?)).stop();
+        }
+    }
+    expect_count(cx, inst, ty, second.following().len() as u64)?;
+    let count = cx.value(first)?.count()?.saturating_add(cx.value(second)?.count()?);
+    for arg in second.following() {
+        let index = arg.word()?;
+        ensure!(
+            cx,
+            index == UNDEFINED || u64::from(index) < count,
+            code::COMPOSITE_INDEX,
+            arg,
+            "index {index} is out of range: the two vectors have {count} components, counted from 0"
+        );
+    }
+    Some(())
+}
+
+/// The first pair of parts at which two types differ in more than their decorations.
+fn logical_difference<'a>(one: Ty<'a>, other: Ty<'a>) -> Option<(Ty<'a>, Ty<'a>)> {
+    let (mut pending, mut seen) = (vec![(one, other)], FxHashSet::default());
+    while let Some((one, other)) = pending.pop() {
+        let length = |ty: Ty<'_>| ty.inst.arg(1).and_then(Arg::id);
+        match (one.op(), other.op()) {
+            _ if one == other || !seen.insert((one.id(), other.id())) => {}
+            (Op::TypeArray, Op::TypeArray) if length(one) == length(other) => {
+                pending.extend(one.element().zip(other.element()))
+            }
+            (Op::TypeStruct, Op::TypeStruct) if one.count() == other.count() => {
+                pending.extend(one.members().zip(other.members()).filter_map(|(one, other)| one.zip(other)));
+            }
+            _ => return Some((one, other)),
+        }
+    }
+    None
+}
+
+fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (result, [value]) = (inst.type_arg()?, inst.args()?);
+    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    if from == to {
+        let message =
+            format!("{} has the result type already, but `OpCopyLogical` must change the type", cx.show_arg(value));
+        return cx
+            .error(code::INVALID_CAST, inst, message)
+            .help("use `OpCopyObject`")
+            .remedy(Remedy::Replace("OpCopyObject".into()))
+            .stop();
+    }
+    let (one, other) = logical_difference(from, to)?;
+    let message = format!("{} has {one} where {} has {other}", cx.show_arg(value), cx.show_arg(result));
+    cx.error(code::INVALID_CAST, result, message)
+        .help("the types may differ only in decorations, and arrays must take their length from the same constant")
+        .stop()
+}

@@ -1,0 +1,140 @@
+//! Conversions of numbers and of pointers.
+
+use super::shapes::*;
+use crate::rules::prelude::*;
+
+const FROM_FLOAT: &[Pattern] = &[FLOAT.lanes_of(RESULT)];
+const FROM_INT: &[Pattern] = &[INT.lanes_of(RESULT)];
+const GENERIC: Pattern = pointer_in(&[StorageClass::Generic], &ANY);
+const NAMED_SPACE: Pattern = pointer_in(
+    &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL],
+    &ANY,
+);
+const POINTERS: Pattern = custom("a pointer", |ty| address(ty).is_none_or(Ty::is_pointer));
+const BITS: Pattern = any_of(&[NUMBER.or_vector().or_cooperative(), POINTER]);
+
+const NUMERIC: &[Op] =
+    &[Op::ConvertFToU, Op::ConvertFToS, Op::ConvertSToF, Op::ConvertUToF, Op::UConvert, Op::SConvert, Op::FConvert];
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::ConvertFToU], UINTS.or_cooperative(), FROM_FLOAT),
+    signature(&[Op::ConvertFToS], INTS.or_cooperative(), FROM_FLOAT),
+    signature(&[Op::ConvertSToF, Op::ConvertUToF], FLOATS.or_cooperative(), FROM_INT),
+    signature(&[Op::UConvert], UINTS.or_cooperative(), FROM_INT),
+    signature(&[Op::SConvert], INTS.or_cooperative(), FROM_INT),
+    signature(&[Op::FConvert], FLOATS.or_cooperative(), FROM_FLOAT),
+    check(NUMERIC, shape),
+    check(&[Op::UConvert, Op::SConvert, Op::FConvert], changes_something),
+    signature(&[Op::QuantizeToF16], F32.or_vector(), ALL_SAME),
+    signature(&[Op::SatConvertSToU, Op::SatConvertUToS], INTS, FROM_INT),
+    signature(&[Op::ConvertPtrToU], UINTS, &[POINTERS]),
+    signature(&[Op::ConvertUToPtr], POINTERS, &[INTS]),
+    check(&[Op::ConvertPtrToU, Op::ConvertUToPtr], pointer_and_integer),
+    signature(&[Op::PtrCastToGeneric], GENERIC, &[NAMED_SPACE]),
+    signature(&[Op::GenericCastToPtr, Op::GenericCastToPtrExplicit], NAMED_SPACE, &[GENERIC]),
+    check(&[Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit], generic_cast),
+    signature(&[Op::Bitcast], BITS, &[BITS]),
+    check(&[Op::Bitcast], bitcast),
+];
+
+/// A vector's component, or else the type itself.
+fn address(ty: Ty<'_>) -> Option<Ty<'_>> {
+    if ty.is_vector() { ty.element() } else { Some(ty) }
+}
+
+fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (value, _) = inst.arg(0).zip(cx.result_type(inst).filter(|&ty| is_sized_by_id(ty)))?;
+    let is_from_accumulator = || parameter(cx.value(value)?, USE).map(|used_as| used_as == 2);
+    let may_change_use = cx.has(Capability::CooperativeMatrixConversionsNV) && is_from_accumulator() == Some(true);
+    same_shape(cx, value, &WHOLE_SHAPE[..if may_change_use { 3 } else { 4 }])
+}
+
+fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let value = inst.arg(0)?;
+    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    let width = from.width().filter(|&width| Some(width) == to.width() && from.encoding() == to.encoding())?;
+    let message =
+        format!("{} has {width} bits already, but `{}` must change the width", cx.show_arg(value), inst.name());
+    let error = cx.error(code::SAME_WIDTH, inst, message).related(value, from.to_string());
+    let other = if from == to { "OpCopyObject" } else { "OpBitcast" };
+    if inst.op() == Op::SpecConstantOp {
+        return error.stop();
+    }
+    error.help(format!("use `{other}`")).remedy(Remedy::Replace(other.into())).stop()
+}
+
+fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (result, [value]) = (inst.type_arg()?, inst.args()?);
+    let (from, to) = ((value, cx.value(value)?), (result, cx.result_type(inst)?));
+    if from.1.is_vector() != to.1.is_vector() {
+        return cx.wrong_type(value, if to.1.is_vector() { "a vector" } else { "a single value" }).stop();
+    }
+    same_count(cx, (value, from.1.count(), "components"), (result, to.1.count(), "components"))?;
+    let (pointer, integer) = if inst.row()?.op() == Op::ConvertPtrToU { (from, to) } else { (to, from) };
+    match cx.features.addressing? {
+        AddressingModel::Logical => {
+            let message = format!("`{}` needs physical addresses, but the addressing model is `Logical`", inst.name());
+            cx.error(code::INVALID_CAST, inst, message)
+                .related(cx.all(Op::MemoryModel).first()?, "declared here")
+                .stop()
+        }
+        AddressingModel::PhysicalStorageBuffer64 => {
+            if address(pointer.1)?.storage()? != StorageClass::PhysicalStorageBuffer {
+                return cx.wrong_type(pointer.0, "a pointer in `PhysicalStorageBuffer`").stop();
+            }
+            integer.1.width().filter(|&width| width != 64 && cx.is_vulkan())?;
+            cx.wrong_type(integer.0, "a 64-bit integer")
+                .vuid("VUID-StandaloneSpirv-PhysicalStorageBuffer64-04710")
+                .stop()
+        }
+        _ => Some(()),
+    }
+}
+
+fn generic_cast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (result, [pointer]) = (inst.type_arg()?, inst.args()?);
+    let (from, to) = (cx.value(pointer)?, cx.result_type(inst)?);
+    if let Some((arg, class)) = inst.find::<StorageClass>().filter(|&(_, class)| to.storage() != Some(class)) {
+        return cx.wrong_type(result, format_args!("a pointer in `{class}`")).related(arg, "asked for here").stop();
+    }
+    let is_kept = from.op() == to.op() && !differ(from.pointee(), to.pointee());
+    ensure!(
+        cx,
+        is_kept,
+        code::INVALID_CAST,
+        result,
+        "{} is {from}, and `{}` changes only its storage class, so it cannot give {to}",
+        cx.show_arg(pointer),
+        inst.name()
+    );
+    Some(())
+}
+
+fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (result, [value]) = (inst.type_arg()?, inst.args()?);
+    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    if from.is_cooperative_matrix() || to.is_cooperative_matrix() {
+        same_shape(cx, value, WHOLE_SHAPE)?;
+    }
+    if from.is_pointer() != to.is_pointer() {
+        let (arg, ty) = if to.is_pointer() { (value, from) } else { (result, to) };
+        let takes_pairs = cx.since(5) || cx.has_extension("SPV_KHR_physical_storage_buffer");
+        return match (ty.is_int(), takes_pairs) {
+            (true, _) => Some(()),
+            (false, true) if cx.matches(inst, &INT32.vector(), ty) => Some(()),
+            (false, true) => cx.wrong_type(arg, "a pointer, an integer or a vector of 32-bit integers").stop(),
+            (false, false) => cx.wrong_type(arg, "a pointer or an integer").by_version().stop(),
+        };
+    }
+    let bits = |ty: Ty<'_>| Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }));
+    let (given, taken) = (bits(from)?, bits(to)?);
+    ensure!(
+        cx,
+        given == taken,
+        code::INVALID_CAST,
+        result,
+        "{} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit",
+        cx.show_arg(value)
+    );
+    Some(())
+}

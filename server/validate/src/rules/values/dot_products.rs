@@ -1,0 +1,72 @@
+//! Dot products: of floats, of integers, and of mixed precision.
+
+use super::shapes::*;
+use crate::rules::prelude::*;
+
+const OWN_VECTOR: Pattern = FLOAT.vector().component_of(RESULT);
+const PACKED: Pattern = any_of(&[INT.vector(), INT32]);
+const UNSIGNED: Pattern = any_of(&[UINT.vector(), INT32]);
+const SINGLE: Pattern = IEEE.bits(&[32]);
+const HALVES: Pattern = FLOAT.bits(&[16]).vector().lanes(&[2]);
+const BYTES: Pattern = FLOAT.bits(&[8]).vector().lanes(&[4]);
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::Dot], FLOAT, &[OWN_VECTOR, OWN_VECTOR.lanes_of(arg(0))]),
+    check(&[Op::Dot], |cx, inst| {
+        cx.result_type(inst)?.encoding().filter(|&encoding| encoding == FPEncoding::BFloat16KHR)?;
+        cx.require(&[Capability::BFloat16DotProductKHR], inst, "a dot product of bfloat16")
+    }),
+    signature(&[Op::SDot, Op::SDotAccSat], INT, &[PACKED, INT.like(arg(0)), same(RESULT)]),
+    signature(&[Op::UDot, Op::UDotAccSat], UINT, &[UNSIGNED, INT.like(arg(0)), same(RESULT)]),
+    signature(&[Op::SUDot, Op::SUDotAccSat], INT, &[PACKED, INT.like(arg(0)), same(RESULT)]),
+    check(&[Op::SDot, Op::SDotAccSat, Op::UDot, Op::UDotAccSat, Op::SUDot, Op::SUDotAccSat], integer),
+    signature(&[Op::FDot2MixAcc32VALVE], SINGLE, &[HALVES, HALVES.component_of(arg(0)), same(RESULT)]),
+    signature(
+        &[Op::FDot2MixAcc16VALVE],
+        FLOAT.bits(&[16]),
+        &[HALVES.component_of(RESULT), HALVES.component_of(RESULT), same(RESULT)],
+    ),
+    signature(&[Op::FDot4MixAcc32VALVE], SINGLE, &[BYTES, BYTES, same(RESULT)]),
+    check(&[Op::FDot2MixAcc32VALVE, Op::FDot2MixAcc16VALVE], mixed),
+];
+
+fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    use Capability as C;
+    let [first, second] = inst.args()?;
+    let (ty, result) = (cx.value(first)?, cx.result_type(inst)?);
+    if ty.is_scalar() {
+        ensure!(
+            cx,
+            inst.find::<PackedVectorFormat>().is_some(),
+            code::OPERAND_COUNT,
+            inst,
+            "{} is a scalar, so `{}` needs `PackedVectorFormat4x8Bit` at its end",
+            cx.show_arg(first),
+            inst.name()
+        );
+        return cx.require(&[C::DotProductInput4x8BitPacked], first, "a dot product of packed vectors");
+    }
+    if !matches!(inst.op(), Op::SDot | Op::SDotAccSat) {
+        cx.expect(second, &UINT.vector())?;
+    }
+    let width = ty.width()?;
+    if result.width()? < width {
+        return cx
+            .wrong_type(inst.type_arg()?, format_args!("at least as wide as the components, {width} bits"))
+            .stop();
+    }
+    let is_four_bytes = width == 8 && ty.lanes() == Some(4);
+    let any: &[C] =
+        if is_four_bytes { &[C::DotProductInput4x8Bit, C::DotProductInputAll] } else { &[C::DotProductInputAll] };
+    cx.require(any, first, format_args!("a dot product of {ty}"))
+}
+
+fn mixed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ty = cx.value(inst.arg(0)?)?;
+    let capability = match (ty.encoding(), inst.op()) {
+        (Some(_), _) => Capability::DotProductBFloat16AccVALVE,
+        (None, Op::FDot2MixAcc32VALVE) => Capability::DotProductFloat16AccFloat32VALVE,
+        (None, _) => Capability::DotProductFloat16AccFloat16VALVE,
+    };
+    cx.require(&[capability], inst, format_args!("`{}` of {ty}", inst.name()))
+}

@@ -1,0 +1,103 @@
+//! The limits on narrow types: 8- and 16-bit types that may only be stored, bfloat16, and 8-bit floats.
+
+use super::logic::{FLOAT_COMPARISONS, FLOAT_TESTS};
+use crate::rules::prelude::*;
+
+/// The instructions that have no meaning for a result in another encoding than IEEE 754's.
+const IEEE_RESULT: &[Op] = &[
+    Op::FNegate,
+    Op::FAdd,
+    Op::FSub,
+    Op::FMul,
+    Op::FDiv,
+    Op::FRem,
+    Op::FMod,
+    Op::FmaKHR,
+    Op::VectorTimesScalar,
+    Op::MatrixTimesScalar,
+    Op::VectorTimesMatrix,
+    Op::MatrixTimesVector,
+    Op::MatrixTimesMatrix,
+    Op::OuterProduct,
+    Op::AtomicLoad,
+    Op::AtomicExchange,
+    Op::AtomicFAddEXT,
+    Op::AtomicFMinEXT,
+    Op::AtomicFMaxEXT,
+    Op::GroupNonUniformBroadcast,
+    Op::GroupNonUniformBroadcastFirst,
+    Op::GroupNonUniformShuffle,
+    Op::GroupNonUniformShuffleXor,
+    Op::GroupNonUniformShuffleUp,
+    Op::GroupNonUniformShuffleDown,
+    Op::GroupNonUniformQuadBroadcast,
+    Op::GroupNonUniformQuadSwap,
+    Op::GroupNonUniformRotateKHR,
+    Op::GroupNonUniformFAdd,
+    Op::GroupNonUniformFMul,
+    Op::GroupNonUniformFMin,
+];
+
+pub(super) const RULES: &[Rule] = &[
+    Rule::Every(storage_only),
+    check(IEEE_RESULT, |cx, inst| ieee(cx, inst.type_arg()?, cx.result_type(inst)?)),
+    check(FLOAT_TESTS, ieee_operand::<0>),
+    check(FLOAT_COMPARISONS, ieee_operand::<0>),
+    check(&[Op::GroupNonUniformAllEqual], ieee_operand::<1>),
+    check(&[Op::AtomicStore], ieee_operand::<3>),
+    check(&[Op::Dot], |cx, inst| ieee(cx, inst.type_arg()?, cx.result_type(inst).filter(|ty| ty.width() == Some(8))?)),
+    check(&[Op::GroupNonUniformFMax], |cx, inst| cx.leniently(|| ieee(cx, inst.type_arg()?, cx.result_type(inst)?))),
+];
+
+/// Refuses a type made of floats with an encoding of their own.
+pub(super) fn ieee(cx: &Cx<'_>, arg: Arg<'_>, ty: Ty<'_>) -> Option<()> {
+    let Some(encoding) = ty.encoding() else { return Some(()) };
+    let message = format!("{} is {ty}, but `{}` is not defined for `{encoding}`", cx.show_arg(arg), arg.inst().name());
+    cx.error(code::FLOAT_ENCODING, arg, message)
+        .help("convert with `OpFConvert`, and compute with a wider float")
+        .stop()
+}
+
+fn ieee_operand<'a, const AT: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    ieee(cx, inst.arg(AT)?, cx.type_of(inst.arg(AT)?.id()?)?)
+}
+
+/// The capability that a module lacks to compute with a scalar.
+fn lacking(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Capability> {
+    let capability = match (ty.op(), ty.inst.arg(0)?.word()?) {
+        (Op::TypeInt, 8) => Capability::Int8,
+        (Op::TypeInt, 16) => Capability::Int16,
+        (Op::TypeFloat, 16) if ty.encoding().is_none() => Capability::Float16,
+        _ => return None,
+    };
+    (!cx.has(capability)).then_some(capability)
+}
+
+/// Reports `what`, a phrase, if a type holds a scalar that may only be stored.
+fn refuse<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Option<Ty<'a>>, what: impl Fn() -> String) -> Option<()> {
+    let Some(scalar) = ty.and_then(|ty| ty.find(|part| lacking(cx, part).is_some())) else { return Some(()) };
+    let error = cx.lacks(&[lacking(cx, scalar)?], arg, what())?;
+    let error = error.help(format!("without it, {scalar} can only be loaded, stored, copied and changed in width"));
+    if arg.position().is_some() { error.defined(arg) } else { error }.stop()
+}
+
+fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    use Op as O;
+    if !cx.features.has_storage_only_types
+        || matches!(
+            inst.op(),
+            O::Decorate | O::DecorateId | O::CopyObject | O::Store | O::FConvert | O::UConvert | O::SConvert
+        )
+    {
+        return Some(());
+    }
+    for (arg, id) in inst.uses().filter(|(arg, _)| arg.kind() != Kind::IdResultType) {
+        let ty = cx.type_of(id);
+        refuse(cx, arg, ty, || format!("using {} in `{}`", cx.show(id), inst.name()))?;
+    }
+    let makes_one = inst.is_constant()
+        || matches!(inst.op(), O::Undef | O::CompositeConstruct | O::CompositeConstructReplicateEXT)
+        || matches!(inst.op(), O::ConvertFToU | O::ConvertFToS | O::ConvertSToF | O::ConvertUToF | O::Bitcast);
+    let (result, ty) = inst.type_arg().filter(|_| makes_one).zip(cx.result_type(inst))?;
+    refuse(cx, result, Some(ty), || format!("making {ty} with `{}`", inst.name()))
+}

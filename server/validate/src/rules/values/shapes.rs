@@ -1,0 +1,79 @@
+//! What the families share: common patterns, and the comparison of sizes that ids give.
+
+use crate::rules::prelude::*;
+
+pub(super) const BOOLS: Pattern = BOOL.or_vector();
+pub(super) const INTS: Pattern = INT.or_vector();
+pub(super) const UINTS: Pattern = UINT.or_vector();
+pub(super) const FLOATS: Pattern = FLOAT.or_vector();
+/// Any number of operands of the result's type.
+pub(super) const ALL_SAME: &[Pattern] = &[same(RESULT).repeated()];
+/// Any number of integers that differ from the result in signedness at most.
+pub(super) const ALL_INTS: &[Pattern] = &[INT.like(RESULT).repeated()];
+
+/// The positions of a cooperative matrix type's arguments.
+pub(super) const SCOPE: usize = 1;
+pub(super) const ROWS: usize = 2;
+pub(super) const COLUMNS: usize = 3;
+pub(super) const USE: usize = 4;
+
+/// The value of a type's argument, unless specialization decides it.
+pub(super) fn parameter(ty: Ty<'_>, at: usize) -> Option<u64> {
+    ty.module.int(ty.inst.arg(at)?.id()?)
+}
+
+/// Whether two numbers are both known, and differ.
+pub(super) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one != other)
+}
+
+/// Reports an operand whose size is not the one that follows from another type. `what` is a plural noun.
+pub(super) fn same_count(
+    cx: &Cx<'_>,
+    (arg, found, what): (Arg<'_>, Option<u64>, &str),
+    (other, needed, of_other): (Arg<'_>, Option<u64>, &str),
+) -> Option<()> {
+    let Some((found, needed)) = found.zip(needed).filter(|(found, needed)| found != needed) else { return Some(()) };
+    let (name, op, other_name) = (cx.show_arg(arg), arg.inst().name(), cx.show_arg(other));
+    let message =
+        format!("{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of {other_name}");
+    cx.error(code::SHAPE_MISMATCH, arg, message).related(other, format!("{needed} {of_other}")).stop()
+}
+
+/// Requires a long vector or cooperative matrix to have the shape of the result, as far as constants tell.
+///
+/// `compared` pairs arguments of the operand's matrix type with those of the result's.
+pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usize)]) -> Option<()> {
+    let (ty, result_arg, result) = (cx.value(arg)?, arg.inst().type_arg()?, cx.result_type(arg.inst())?);
+    if ty.op() != result.op() {
+        let needed = format_args!("a value of `{}`, like the result", result.op());
+        return cx.wrong_type(arg, needed).stop();
+    }
+    if ty.is_vector() {
+        return same_count(cx, (arg, ty.count(), "components"), (result_arg, result.count(), "components"));
+    }
+    const NAMES: [&str; 5] = ["component type", "scope", "number of rows", "number of columns", "use"];
+    let Some(&(own, other)) =
+        compared.iter().find(|&&(own, other)| differ(parameter(ty, own), parameter(result, other)))
+    else {
+        return Some(());
+    };
+    let (found, needed) = (parameter(ty, own)?, parameter(result, other)?);
+    let (name, own, other) = (cx.show_arg(arg), NAMES[own], NAMES[other]);
+    let message = format!("the {own} of {name} is {found}, but must be {needed}, the result's {other}");
+    cx.error(code::SHAPE_MISMATCH, arg, message).related(result_arg, format!("the result is {result}")).stop()
+}
+
+/// Every argument of a cooperative matrix type, each with itself.
+pub(super) const WHOLE_SHAPE: &[(usize, usize)] = &[(SCOPE, SCOPE), (ROWS, ROWS), (COLUMNS, COLUMNS), (USE, USE)];
+
+/// Whether ids give a type's size, so that different types may have one shape.
+pub(super) fn is_sized_by_id(ty: Ty<'_>) -> bool {
+    ty.op() == Op::TypeVectorIdEXT || ty.is_cooperative_matrix()
+}
+
+/// Refuses a cooperative matrix of the older extension as the result.
+pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let is_older = cx.result_type(inst)?.op() == Op::TypeCooperativeMatrixNV;
+    cx.wrong_type(inst.type_arg().filter(|_| is_older)?, "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`").stop()
+}
