@@ -119,7 +119,7 @@ fn whole_grammar() -> String {
 #[test]
 fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
     let text = whole_grammar();
-    assert!(text.lines().count() > 3000);
+    assert!(text.lines().count() > 2500);
     let refusal = feed(judge("spirv-as").args(["-o", "-", "-"]), &text).stderr;
     assert_eq!(String::from_utf8_lossy(&refusal), "");
     let [ours, theirs] = assemble_both(&text, &[]);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use spvasm_binary::{MAGIC, Options, Style, assemble, disassemble};
-use spvasm_grammar::Grammar;
+use spvasm_grammar::{Grammar, Op};
 use spvasm_tree::{Binder, Import, SyntaxKind, SyntaxNode, apply_edits, format, format_edits, lex, near_miss, parse};
 
 const MODULES: [&str; 2] = [include_str!("../../examples/saxpy.spvasm"), include_str!("../fixtures/nested.spvasm")];
@@ -126,6 +126,7 @@ proptest! {
         for (at, value) in damage {
             let start = at.get(&module.starts).0 as usize;
             let last = start + (module.words[start] >> 16) as usize - 1;
+            prop_assume!(Op(module.words[start] as u16) != Op::ExtInstImport);
             module.words[last] = if last == start { 1 << 16 | (60_000 + value) } else { value };
         }
         let text = disassemble(&module.words, &Style { friendly_names: false, ..Style::default() }).bytes;

@@ -166,8 +166,8 @@ fn lay_out(text: &str, change: impl FnMut(TextRange, &str)) -> Result<(), Unform
     if let Some(token) = lex(text).find(|token| token.kind == SyntaxKind::UnclosedString) {
         return Err(Unformattable { range: token.range(), message: "this string is not closed".into() });
     }
-    let first_break = text.find(['\n', '\r']).map_or("", |at| &text[at..]);
-    let line_end = ["\r\n", "\r"].into_iter().find(|end| first_break.starts_with(end)).unwrap_or("\n");
+    let through_last_break = text.trim_end_matches(|c| !matches!(c, '\n' | '\r'));
+    let line_end = ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n");
     let (comments, gap) = (CommentColumn::default(), String::new());
     let mut layout = Layout { text, line_end, end: 0, width: 0, comments, after_comment: false, gap, change };
     let mut instructions = Instructions::new(text);

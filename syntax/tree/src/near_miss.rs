@@ -198,7 +198,7 @@ fn scan_word(text: &str, word: Range<usize>, places: &mut Places) -> usize {
             '“' | '”' | '„' => places.push((Slip::Quote, here, "\"".into())),
             _ if quoted => {}
             '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => places.push((Slip::Space, here, String::new())),
-            _ if c.is_whitespace() => places.push((Slip::Space, here, " ".into())),
+            _ if c.is_whitespace() && !" \t\n\r".contains(c) => places.push((Slip::Space, here, " ".into())),
             '/' if rest.starts_with("//") => {
                 places.push((Slip::Slashes, at..at + 2, ";".into()));
                 return at + rest.find(['\n', '\r']).unwrap_or(rest.len());
