@@ -204,9 +204,10 @@ fn as_writes_each_module_and_nothing_after_an_error() {
 
 #[test]
 fn binaries_are_checked_and_their_damage_is_named() {
-    let folder = Folder::with(&[("a.spvasm", VALID), ("b.spvasm", &VALID.replace("32", "64")), ("empty.spv", "")]);
+    let folder =
+        Folder::with(&[("a.spvasm", VALID), ("b.spvasm", &VALID.replace("Shader", "Kernel")), ("empty.spv", "")]);
     folder.expect("as b.spvasm", 0, "");
-    folder.expect("check out.spv", 1, "Int64");
+    folder.expect("check out.spv", 1, "Shader");
     folder.expect("as a.spvasm", 0, "");
     folder.expect("check out.spv", 0, "no errors");
     folder.expect("as out.spv", 1, "this is a SPIR-V binary");

@@ -83,7 +83,9 @@ fn whole_grammar() -> String {
             .iter()
             .any(|operand| matches!(operand.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger))
     };
-    for row in grammar.instructions().iter().filter(|row| !is_indirect(row) && row.op() != Op::ExtInstImport) {
+    // Grammars newer than ours give the blocking pipe instructions no result.
+    let apart = [Op::ExtInstImport, Op::ReadPipeBlockingINTEL, Op::WritePipeBlockingINTEL];
+    for row in grammar.instructions().iter().filter(|row| !is_indirect(row) && !apart.contains(&row.op())) {
         heads.extend(spellings(row.name, row.aliases).map(|name| (row.has_result(), name.to_owned(), row.operands)));
     }
     for row in SPEC_CONSTANT_OPERATIONS.iter().map(|&op| grammar.instruction(op).unwrap()) {

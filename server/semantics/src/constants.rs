@@ -52,7 +52,11 @@ impl Module<'_> {
     /// The value of a literal of `OpConstant`, `OpSpecConstant` or `OpSwitch`, or what is wrong with it.
     pub fn literal(self, arg: Arg<'_>) -> Option<Result<Scalar, String>> {
         let ty = self.literal_type(arg.inst())?;
-        let bits = arg.word().map(|raw| Ok(raw.into())).or_else(|| Some(parse_number(arg.number()?, ty)))?;
+        let high = || arg.following().next().and_then(Arg::word).filter(|_| ty.words() == 2).map_or(0, u64::from);
+        let bits = arg
+            .word()
+            .map(|low| Ok(high() << 32 | u64::from(low)))
+            .or_else(|| Some(parse_number(arg.number()?, ty)))?;
         Some(bits.map(|bits| Scalar::Number(bits, ty)))
     }
 

@@ -43,6 +43,7 @@ impl<'a> Binder<'a> {
         let words = 1 + self.bound.operands.iter().map(|operand| size(operand.value)).sum::<usize>();
         if !is_raw && range.len() + 1 < count {
             let message = format!("a word count of {count} needs {} operands, not {}", count - 1, range.len());
+            self.bound.misfit = None;
             self.fail(Fault::OperandCount, 4, message, Some((range.len() + 1).to_string()));
         } else if range.end < tokens.len() {
             self.surplus(tokens, range.end, "OpUnknown");
@@ -86,7 +87,8 @@ impl<'a> Binder<'a> {
     }
 
     fn misfit(&mut self, fault: Fault, token: usize, message: String) {
-        if std::mem::take(&mut self.bound.whole) {
+        self.bound.whole = false;
+        if self.bound.misfit.is_none() && self.bound.errors.is_empty() {
             self.bound.misfit = Some(SyntaxError { fault, token: token as u32, message, suggestion: None });
         }
     }
@@ -119,17 +121,21 @@ impl<'a> Binder<'a> {
 
     pub(super) fn raw_operands(&mut self, tokens: &[Token<'a>], range: Range<usize>, import: &impl Fn(&str) -> Import) {
         let name = self.bound.instruction.map_or("", |row| row.name);
-        let mut low_word = None;
+        let (mut low_word, mut is_astray) = (None, false);
         for at in range.clone() {
             let value = self.untyped(&tokens[at], at);
             let word = if let Value::Word(word) | Value::Raw(word) = value { Some(word) } else { None };
             if let (Some(expected), Some(high)) = (low_word.take(), word) {
                 self.push(expected, at, Value::Raw(high));
+                // The cases of a switch no longer come in pairs.
+                self.bound.whole &= self.pending.is_empty();
                 continue;
             }
             let Some(expected) = self.next_operand() else {
                 let message = format!("`{name}` takes no more operands, but `{}` follows", excerpt(tokens[at].text));
-                self.misfit(Fault::OperandCount, at, message);
+                if !is_astray {
+                    self.misfit(Fault::OperandCount, at, message);
+                }
                 self.push(anonymous(value), at, value);
                 continue;
             };
@@ -145,7 +151,7 @@ impl<'a> Binder<'a> {
                 (_, Some(_), _, Category::Id) => self.bound.whole = false,
                 (_, Some(word), kind, _) if kind != Kind::LiteralString => self.follow(kind, word, at, import),
                 _ => {
-                    self.bound.whole = false;
+                    (self.bound.whole, is_astray) = (false, true);
                     self.pending.clear();
                     self.push(anonymous(value), at, value);
                     continue;

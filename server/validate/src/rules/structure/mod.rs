@@ -2,6 +2,7 @@
 
 mod availability;
 mod dominance;
+mod encoding;
 mod ids;
 pub(super) mod order;
 mod syntax;
@@ -11,11 +12,14 @@ pub(crate) use self::syntax::syntax_errors;
 use crate::rules::prelude::*;
 use crate::signature::Signature;
 
-pub(super) const FAMILIES: &[&[Rule]] = &[syntax::RULES, order::RULES];
+pub(super) const FAMILIES: &[&[Rule]] = &[syntax::RULES, encoding::RULES, order::RULES];
 
 /// What comes before an instruction's own rules. They run only if it has every operand, and each id is defined.
 pub(crate) fn basics<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     order::place(cx, inst);
+    if !inst.is_whole() {
+        encoding::broken(cx, inst);
+    }
     let ids = ids::check(cx, inst);
     inst.is_whole().then(|| availability::check(cx, inst)).and(ids)
 }
