@@ -83,8 +83,13 @@ fn whole_grammar() -> String {
             .iter()
             .any(|operand| matches!(operand.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger))
     };
-    // Grammars newer than ours give the blocking pipe instructions no result.
-    let apart = [Op::ExtInstImport, Op::ReadPipeBlockingINTEL, Op::WritePipeBlockingINTEL];
+    // Grammars newer than ours give the last three no result.
+    let apart = [
+        Op::ExtInstImport,
+        Op::ReadPipeBlockingINTEL,
+        Op::WritePipeBlockingINTEL,
+        Op::CompositeConstructContinuedINTEL,
+    ];
     for row in grammar.instructions().iter().filter(|row| !is_indirect(row) && !apart.contains(&row.op())) {
         heads.extend(spellings(row.name, row.aliases).map(|name| (row.has_result(), name.to_owned(), row.operands)));
     }
@@ -126,7 +131,10 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
     assert_eq!(String::from_utf8_lossy(&refusal), "");
     let [ours, theirs] = assemble_both(&text, &[]);
     assert!(ours == theirs, "the words differ");
-    let [ours, theirs] = disassemble_both(&ours.unwrap(), &[]);
+    // spirv-dis fails on the parameter of this one decoration.
+    let printable: Vec<_> = text.lines().filter(|line| !line.contains(" InitMode")).collect();
+    let [binary, _] = assemble_both(&printable.join("\n"), &[]);
+    let [ours, theirs] = disassemble_both(&binary.unwrap(), &[]);
     assert_eq!(ours.lines().count(), theirs.lines().count());
     // The reference may have a newer grammar, in which a name has lost its vendor's suffix for a shared one.
     let bare = |line: &str| {
