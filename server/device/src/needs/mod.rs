@@ -14,6 +14,8 @@ use spvasm_grammar::Op;
 const ALWAYS: &[&str] = &[
     "VK_EXT_scalar_block_layout",
     "VK_EXT_subgroup_size_control",
+    "VK_KHR_16bit_storage",
+    "VK_KHR_8bit_storage",
     "VK_KHR_maintenance4",
     "VK_KHR_maintenance8",
     "VK_KHR_maintenance9",
