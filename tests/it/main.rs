@@ -3,4 +3,5 @@
 mod command_line;
 mod protocol;
 mod reference;
+mod run;
 mod text_properties;

@@ -93,6 +93,8 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
     };
     let mut items: Vec<Diagnostic> = report.findings.into_iter().map(&mut locate).collect();
     let is_explained = crate::near_misses::collapse(snapshot, &mut items);
+    let is_broken = items.iter().any(|item| item.severity == Severity::Error);
+    items.extend(crate::run_comments::diagnose(snapshot, is_broken).into_iter().take(limit));
     let allowed = allowances(snapshot);
     items.retain(|item| !allowed.iter().any(|(code, range)| *code == item.code && range.contains_range(item.range)));
     items.sort_by_key(|item| item.range.start());

@@ -7,3 +7,4 @@ pub mod diagnostics;
 mod fixture;
 pub mod navigation;
 mod near_misses;
+pub mod run_comments;

@@ -3,7 +3,8 @@
 use spvasm_device::Dim;
 use spvasm_grammar::{ExecutionModel, ImageFormat};
 
-use crate::data::{Layout, Scalar};
+use crate::data::{Layout, Member, Scalar, Shape};
+use crate::plan::descend;
 use crate::problem::{Result, choices};
 use crate::script::{Place, Root, Step};
 use crate::{Problem, Span};
@@ -100,6 +101,36 @@ pub struct SpecConstant {
     pub default: u64,
 }
 
+impl Variable {
+    /// Its kind and its place, in a few words.
+    pub fn describe(&self) -> String {
+        let kind = match &self.role {
+            Role::Push(layout) => format!("push constants {layout}"),
+            Role::Storage(layout) => format!("storage buffer {}", layout.unwrapped().0),
+            Role::Uniform(layout) => format!("uniform buffer {}", layout.unwrapped().0),
+            Role::Image(ImageType { dim: Dim::Buffer, .. }) => "texel buffer".into(),
+            Role::Image(_) => "image".into(),
+            Role::Sampler => "sampler".into(),
+            Role::Unsupported(_) => "resource".into(),
+        };
+        self.binding.iter().fold(kind, |kind, (set, binding)| format!("{kind} at {set}:{binding}"))
+    }
+
+    /// A value for one of its descriptors, with `len` elements where the length is open.
+    pub fn example(&self, len: usize) -> Option<String> {
+        match &self.role {
+            Role::Image(image) => Some(image.example()),
+            Role::Sampler => Some("{ filter: nearest, wrap: clamp }".into()),
+            role => role.layout().map(|layout| layout.example(len)),
+        }
+    }
+
+    /// What messages call one of its descriptors.
+    pub(crate) fn element_name(&self, element: u32) -> String {
+        if self.array.is_some() { format!("{}[{element}]", self.name) } else { self.name.clone() }
+    }
+}
+
 impl Role {
     /// The layout of a buffer or of push constants.
     pub fn layout(&self) -> Option<&Layout> {
@@ -155,6 +186,30 @@ impl Interface {
                 Err(Problem::at(&place.span, format!("`{name}` has room for {has}, so there is no element {element}")))
             }
             _ => Ok(Located { variable, element: element.map(|it| it as u32), steps }),
+        }
+    }
+
+    /// The variable that a place starts at.
+    pub fn variable_at(&self, place: &Place) -> Option<&Variable> {
+        Some(&self.variables[self.locate(place, |_| true).ok()?.variable])
+    }
+
+    /// The members that can be named at a place, through any address and any wrapper of a struct.
+    pub fn members_at(&self, place: &Place) -> Vec<Member> {
+        let through = |layout: Layout| match layout.shape {
+            Shape::Pointer(Some(pointee)) => self.pointees[pointee].clone(),
+            _ => layout,
+        };
+        let reached = self.locate(place, |_| true).ok().and_then(|located| {
+            let root = self.variables[located.variable].role.layout()?.clone();
+            located
+                .steps
+                .iter()
+                .try_fold(root, |layout, (step, span)| Some(through(descend(&layout, step, span).ok()?.0)))
+        });
+        match reached.as_ref().map(|it| (&it.unwrapped().0.shape, &it.shape)) {
+            Some((Shape::Struct(_, members), _) | (_, Shape::Struct(_, members))) => members.to_vec(),
+            _ => Vec::new(),
         }
     }
 

@@ -36,22 +36,6 @@ struct Input<'a> {
     flag: Option<&'a str>,
 }
 
-impl Variable {
-    /// What messages call one of its descriptors.
-    fn element_name(&self, element: u32) -> String {
-        if self.array.is_some() { format!("{}[{element}]", self.name) } else { self.name.clone() }
-    }
-
-    /// A value for one of its descriptors, with `len` elements where the length is open.
-    pub fn example(&self, len: usize) -> Option<String> {
-        match &self.role {
-            Role::Image(image) => Some(image.example()),
-            Role::Sampler => Some("{ filter: nearest, wrap: clamp }".into()),
-            role => role.layout().map(|layout| layout.example(len)),
-        }
-    }
-}
-
 impl Plan {
     pub(super) fn bind_inputs(&mut self, settings: Settings) -> Pending {
         let mut inputs = BTreeMap::new();

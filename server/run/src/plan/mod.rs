@@ -10,7 +10,7 @@ use spvasm_device::{Address, Job, Slot};
 
 pub(crate) use self::dispatches::why_it_cannot_run;
 pub use self::image::image_members;
-pub(crate) use self::select::Selection;
+pub(crate) use self::select::{Selection, descend};
 use crate::data::{Files, Layout};
 use crate::interface::{Interface, SpecConstant};
 use crate::problem::Result;

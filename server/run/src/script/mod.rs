@@ -135,9 +135,11 @@ pub enum Tolerance {
 }
 
 impl Script {
-    /// Parses comments, each given with its offset in the file. Those that do not start with `;!` are passed over.
+    /// Parses comments, each given with its offset in the file. Those that do not start with `;!` are passed over, and
+    /// so are banners that start with `;!!`.
     pub fn parse<'a>(comments: impl IntoIterator<Item = (usize, &'a str)>) -> Script {
-        parse::script(comments.into_iter().filter_map(|(at, text)| Some((at + 2, text.strip_prefix(";!")?))))
+        let bodies = comments.into_iter().filter_map(|(at, text)| Some((at + 2, text.strip_prefix(";!")?)));
+        parse::script(bodies.filter(|(_, body)| !body.starts_with('!')))
     }
 
     /// Parses the comments of assembly text that starts at `offset` in its file.

@@ -247,7 +247,26 @@ mod tests {
     #[test]
     fn a_problem_points_at_its_word() {
         let text = ";! expct %é = 1\n;! %x = rnge(0, 4)\n;! %x = fill(0, 99999999999999999999999)\n;! groups -1";
-        expect_test::expect![[r#""#]].assert_debug_eq(&problems(text));
+        expect_test::expect![[r#"
+            [
+                (
+                    "expct",
+                    "`expct` is not a directive of `;!` comments; did you mean `expect`?",
+                ),
+                (
+                    "rnge",
+                    "there is no function `rnge`; did you mean `range`?",
+                ),
+                (
+                    "99999999999999999999999",
+                    "`99999999999999999999999` is too large for a count",
+                ),
+                (
+                    "-1",
+                    "`-1` is not a whole number from 0 up, as is needed for a number of workgroups",
+                ),
+            ]
+        "#]].assert_debug_eq(&problems(text));
     }
 
     #[test]

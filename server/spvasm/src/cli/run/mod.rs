@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 use spvasm_run::script::{Place, Statement, parse_flag, parse_place};
 use spvasm_run::{Options, Prepared, Report};
 
-use self::source::{DeviceArgs, Loaded, TargetArgs};
+use self::source::{DeviceArgs, Loaded};
 use super::report::{self, Finding};
+use super::settings::SettingsArgs;
 use super::{Status, files};
 
 #[derive(clap::Args)]
@@ -58,7 +59,7 @@ pub struct Args {
     #[command(flatten)]
     device: DeviceArgs,
     #[command(flatten)]
-    target: TargetArgs,
+    settings: SettingsArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -101,7 +102,7 @@ pub fn run(args: &Args) -> Result<Status> {
         trace: args.trace,
         ..args.device.options(&args.file)
     };
-    let file = Loaded::read(&args.file, &args.target)?;
+    let file = Loaded::read(&args.file, &args.settings)?;
     let module = spvasm_run::module_for(&file.document, args.entry.as_deref());
     let prepared = match Prepared::new(module, &options) {
         Ok(prepared) => prepared,
@@ -126,7 +127,7 @@ pub fn run(args: &Args) -> Result<Status> {
     remark(&report);
     let failed = report.verdicts.iter().filter_map(|verdict| {
         let mut lines = verdict.failure.as_ref()?.lines();
-        let finding = Finding::error("failed-expectation", verdict.span.clone(), lines.next()?);
+        let finding = Finding::error(spvasm_validate::code::FAILED_EXPECTATION, verdict.span.clone(), lines.next()?);
         Some(Finding { notes: lines.map(Into::into).collect(), ..finding })
     });
     let failed: Vec<_> = failed.collect();

@@ -3,15 +3,19 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use spvasm_device::Control;
+use spvasm_ide::config::Configs;
+use spvasm_ide::diagnostics::diagnostics;
 use spvasm_run::data::Files;
 use spvasm_run::{Options, Prepared, Problem, Report};
 use spvasm_semantics::{Document, Encoding, Module, TextSize};
+use spvasm_validate::{Severity, code};
 
 use crate::cli::Status;
 use crate::cli::files::{self, Source};
 use crate::cli::report::{self, Finding};
+use crate::cli::settings::SettingsArgs;
 
 #[derive(clap::Args)]
 pub struct DeviceArgs {
@@ -50,10 +54,13 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn read(path: &Path, target: &TargetArgs) -> Result<Loaded> {
-        let text = Source::read(path)?.text;
-        let document = spvasm_run::load(&text, target.settings(path)?);
-        Ok(Loaded { name: files::name(path), text, document })
+    pub fn read(path: &Path, settings: &SettingsArgs) -> Result<Loaded> {
+        let bytes = files::read(path)?;
+        let name = files::name(path);
+        ensure!(!spvasm_binary::is_binary(&bytes), "{name} is a binary; turn it into text with `spvasm dis` first");
+        let text = Source::decode(&bytes).text;
+        let document = spvasm_run::load(&text, settings.settings(&Configs::default(), path)?);
+        Ok(Loaded { name, text, document })
     }
 
     /// The line of an offset, from 1.
@@ -63,37 +70,23 @@ impl Loaded {
 
     /// Shows why a module cannot run: all its errors if it has some, and otherwise the problems.
     pub fn refuse(&self, module: Module, problems: &[Problem]) -> Status {
-        let errors = if spvasm_run::refusal(module).is_some() { Vec::new() } else { self.errors(module) };
-        if !errors.is_empty() {
-            return report::refuse(&self.name, &self.text, &errors);
+        const MOST_ERRORS: usize = 1000;
+        if let Some(problem) = spvasm_run::refusal(module) {
+            report::say(format_args!("{0}error{0:#}: {problem}", report::ERROR));
+            return Status::Fault;
         }
-        for problem in problems {
+        let found = diagnostics(&self.document, MOST_ERRORS, module.range().start()).items.into_iter();
+        let errors = found.filter(|it| it.severity == Severity::Error && module.range().contains_range(it.range));
+        let mut findings: Vec<_> = errors.map(Finding::from).collect();
+        for problem in if findings.is_empty() { problems } else { &[] } {
             match &problem.span {
-                Some(span) => {
-                    _ = report::refuse(
-                        &self.name,
-                        &self.text,
-                        &[Finding::error("run-comment", span.clone(), &problem.message)],
-                    )
-                }
+                Some(span) => findings.push(Finding::error(code::RUN_COMMENT, span.clone(), &problem.message)),
                 None => report::say(format_args!("{0}error{0:#}: {problem}", report::ERROR)),
             }
         }
+        if !findings.is_empty() {
+            report::refuse(&self.name, &self.text, &findings);
+        }
         if problems.iter().any(|it| it.usage) { Status::Usage } else { Status::Fault }
-    }
-
-    fn errors(&self, _module: Module) -> Vec<Finding> {
-        Vec::new()
-    }
-}
-
-#[derive(clap::Args)]
-pub struct TargetArgs {
-    #[arg(long, value_name = "ENV")]
-    target_env: Option<spvasm_grammar::Environment>,
-}
-impl TargetArgs {
-    fn settings(&self, _: &Path) -> Result<spvasm_semantics::Settings> {
-        Ok(spvasm_semantics::Settings { forced: self.target_env, ..Default::default() })
     }
 }

@@ -13,7 +13,8 @@ use spvasm_semantics::Module;
 
 use super::files::{self, TEXT_SUFFIXES};
 use super::run::print::inert;
-use super::run::source::{DeviceArgs, Loaded, TargetArgs};
+use super::run::source::{DeviceArgs, Loaded};
+use super::settings::SettingsArgs;
 use super::{Status, report};
 
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub struct Args {
     #[command(flatten)]
     device: DeviceArgs,
     #[command(flatten)]
-    target: TargetArgs,
+    settings: SettingsArgs,
 }
 
 /// The expectations of one file.
@@ -101,7 +102,7 @@ impl Suite {
     fn run(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
         let start = Instant::now();
         let mut suite = Suite { name: files::name(path), cases: Vec::new(), time: Duration::ZERO, printed: Vec::new() };
-        match Loaded::read(path, &args.target) {
+        match Loaded::read(path, &args.settings) {
             Ok(file) => file.document.modules().for_each(|module| suite.run_module(&file, module, path, args, bar)),
             Err(error) => suite.not_run(1, Problem { message: format!("{error:#}"), span: None, usage: true }),
         }

@@ -1,0 +1,178 @@
+//! Completion inside a `;!` comment.
+
+use spvasm_grammar::Environment;
+use spvasm_run::data::Scalar;
+use spvasm_run::script::{DIRECTIVES, FUNCTIONS, Place, Step, parse_place};
+use spvasm_run::{Interface, Role, image_members};
+use spvasm_semantics::{Snapshot, TextRange, TextSize};
+use spvasm_validate::Code;
+
+use super::{comment_at, compute_entries, entry_label};
+
+/// What can be written at an offset.
+#[derive(Debug)]
+pub struct Suggestions {
+    /// The start of the word that was typed, which a suggestion replaces.
+    pub range: TextRange,
+    /// The likeliest first.
+    pub items: Vec<Suggestion>,
+}
+
+/// One thing that can be written.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    /// What the list shows.
+    pub label: String,
+    /// Its type or meaning, in a few words.
+    pub detail: String,
+    /// The plain text to insert.
+    pub insert: String,
+}
+
+fn item(label: impl Into<String>, detail: impl Into<String>, suffix: &str) -> Suggestion {
+    let label = label.into();
+    Suggestion { insert: format!("{label}{suffix}"), label, detail: detail.into() }
+}
+
+fn words<S: Into<String>>(words: impl IntoIterator<Item = S>, suffix: &str) -> Vec<Suggestion> {
+    words.into_iter().map(|word| item(word, "", suffix)).collect()
+}
+
+/// `None` outside a `;!` comment.
+pub fn complete(snapshot: &Snapshot, offset: TextSize) -> Option<Suggestions> {
+    let (module, comment, text) = comment_at(snapshot, offset)?;
+    let line = text.get(2..usize::from(offset - comment.start()))?;
+    let directive = line.split_whitespace().next().filter(|&word| line.trim_start().len() > word.len());
+    let is_name = |c: char| {
+        c.is_alphanumeric() || c == '_' || c == '%' || matches!(directive, Some("target" | "allow")) && ".-".contains(c)
+    };
+    let (before, typed) = line.split_at(line.trim_end_matches(is_name).len());
+    let range = TextRange::new(offset - TextSize::of(typed), offset);
+    if before.contains(';') {
+        return Some(Suggestions { range, items: Vec::new() });
+    }
+
+    // A value goes on from the lines above while one of its brackets is open.
+    let mut statement = String::new();
+    for (_, earlier) in module.remarks().take_while(|it| it.0 != comment) {
+        let body = earlier.strip_prefix(";!").and_then(|it| it.split(';').next()).unwrap_or_default();
+        statement = if body.contains('=') { body.into() } else { statement + body };
+        if statement.matches(['[', '{', '(']).count() <= statement.matches([']', '}', ')']).count() {
+            statement.clear();
+        }
+    }
+    let statement = if before.contains('=') || typed.starts_with('%') && before.trim().is_empty() {
+        before.into()
+    } else {
+        statement + before
+    };
+    let is_last = text[2 + line.len()..].trim().is_empty();
+    Some(Suggestions { range, items: suggest(&Interface::of(module, &[]), statement.trim_start(), is_last) })
+}
+
+fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggestion> {
+    let (directive, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
+    let place = if directive == "expect" { rest } else { statement };
+    match (directive, place.split_once('=')) {
+        ("", _) => {
+            let directives = DIRECTIVES.iter().map(|(name, _, meaning)| item(*name, *meaning, " "));
+            inputs(interface, is_last).into_iter().chain(directives).collect()
+        }
+        ("target", _) if rest.trim().is_empty() => words(Environment::ALL.iter().map(|it| it.name), ""),
+        ("allow", _) => words(Code::all().map(Code::name), ""),
+        ("entry" | "dispatch", _) if rest.trim().is_empty() => {
+            words(compute_entries(interface).map(|it| entry_label(&it.name)), "")
+        }
+        ("dispatch", _) => match rest.split_once(" push ").filter(|it| !is_finished(it.1)) {
+            Some((_, value)) => in_value(interface, "push", value),
+            None => words(["groups", "push", "times"], " "),
+        },
+        ("spec", None) => interface.constants.iter().map(|it| item(it.id.to_string(), &it.name, " = ")).collect(),
+        ("expect", Some((_, value))) if value.contains(" within ") => words(["absolute", "relative", "ulp"], ""),
+        ("expect", Some((_, value))) if is_finished(value) => words(["within"], " "),
+        (_, Some((place, value))) => in_value(interface, place, value),
+        ("expect", None) if rest.trim().is_empty() => buffers(interface),
+        (_, None) => place
+            .strip_suffix('.')
+            .and_then(|it| parse_place(it).ok())
+            .map_or(Vec::new(), |it| members(interface, &it, "")),
+    }
+}
+
+fn is_finished(value: &str) -> bool {
+    let is_closed = value.matches(['[', '{', '(']).count() == value.matches([']', '}', ')']).count();
+    is_closed && !value.trim().is_empty() && !value.trim_end().ends_with(['&', '@'])
+}
+
+/// Each resource and constant, with a value unless the line has one already.
+fn inputs(interface: &Interface, with_value: bool) -> Vec<Suggestion> {
+    let suffix = |value: Option<String>| value.filter(|_| with_value).map(|it| format!(" = {it}")).unwrap_or_default();
+    let variables = interface.variables.iter().map(|it| {
+        let index = if it.array.is_some() && with_value { "[0]" } else { "" };
+        item(&it.name, it.describe(), &format!("{index}{}", suffix(it.example(64))))
+    });
+    let constants = interface.constants.iter().map(|it| {
+        item(&it.name, format!("{}, SpecId {}", it.scalar, it.id), &suffix(Some(it.scalar.show(it.default))))
+    });
+    variables.chain(constants).collect()
+}
+
+fn buffers(interface: &Interface) -> Vec<Suggestion> {
+    interface
+        .variables
+        .iter()
+        .filter(|it| it.role != Role::Sampler)
+        .map(|it| item(&it.name, it.describe(), ""))
+        .collect()
+}
+
+fn members(interface: &Interface, place: &Place, suffix: &str) -> Vec<Suggestion> {
+    interface.members_at(place).iter().map(|it| item(it.label(), it.layout.to_string(), suffix)).collect()
+}
+
+fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> {
+    let Ok(mut place) = parse_place(place) else { return Vec::new() };
+    // Each open bracket, with the step that leads from it to the cursor.
+    let mut open: Vec<(char, Option<Step>)> = Vec::new();
+    for (at, c) in value.char_indices() {
+        let word = || value[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        match (c, open.last_mut()) {
+            ('[' | '{' | '(', _) => open.push((c, (c == '[' || word() == "fill").then_some(Step::Index(0)))),
+            (']' | '}' | ')', _) => drop(open.pop()),
+            (':', Some(('{', step))) => *step = Some(Step::Member(word().into())),
+            (',', Some(('{', step))) => *step = None,
+            _ => {}
+        }
+    }
+    let image = interface.variable_at(&place).and_then(|it| match &it.role {
+        Role::Image(image) => Some(image_members(Some(image))),
+        Role::Sampler => Some(image_members(None)),
+        _ => None,
+    });
+    match (open.last(), image) {
+        (Some(('{', None)), Some(image)) => words(image.into_iter().map(|it| it.0), ": "),
+        (Some(('{', None)), None) => {
+            place.steps.extend(open.into_iter().filter_map(|it| Some((it.1?, 0..0))));
+            members(interface, &place, ": ")
+        }
+        (Some(('{', Some(Step::Member(name)))), Some(image)) if name != "texels" => {
+            words(image.into_iter().filter(|it| it.0 == name).flat_map(|it| it.1), "")
+        }
+        _ if is_finished(value) => Vec::new(),
+        _ => {
+            let mut items = if value.ends_with('&') { buffers(interface) } else { Vec::new() };
+            items.extend(
+                FUNCTIONS
+                    .iter()
+                    .map(|(name, parameters, meaning)| item(*name, format!("{parameters}: {meaning}"), "(")),
+            );
+            let casts = Scalar::NAMED.iter().filter(|_| open.is_empty());
+            items.extend(
+                casts.map(|it| {
+                    item(it.to_string(), format!("A packed array of {it}, whatever the module declares"), "(")
+                }),
+            );
+            items
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What is wrong with a file's `;!` comments. These are warnings, since no other tool reads comments.
+
+use spvasm_grammar::{Environment, closest};
+use spvasm_run::script::{Directive, Name};
+use spvasm_run::{Script, Span};
+use spvasm_semantics::Snapshot;
+use spvasm_validate::{Code, Severity, code};
+
+use crate::diagnostics::Diagnostic;
+
+/// While the code `is_broken`, comments are not held against it: a half-typed variable would seem to be missing.
+pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let mut warn = |span: &Span, message| {
+        found.push(Diagnostic::new(code::RUN_COMMENT, Severity::Warning, super::range(span), message))
+    };
+    for module in snapshot.modules() {
+        let script = Script::of(module);
+        let mut target = None;
+        for statement in &script.statements {
+            match &statement.directive {
+                Directive::Target(Name { text, span }) => match text.parse::<Environment>() {
+                    Ok(env) if *target.get_or_insert(env) == env => {}
+                    Ok(_) => warn(span, "this has no effect: the first `;! target` counts".into()),
+                    Err(why) => warn(span, why),
+                },
+                Directive::Allow(codes) => {
+                    for Name { text, span } in codes.iter().filter(|it| Code::named(&it.text).is_none()) {
+                        let near =
+                            closest(text, Code::all().map(Code::name)).map(|near| format!("; did you mean `{near}`?"));
+                        warn(span, format!("`{text}` is not a code{}", near.unwrap_or_default()));
+                    }
+                }
+                _ => {}
+            }
+        }
+        for problem in if is_broken { script.problems } else { script.check(module) } {
+            problem.span.iter().for_each(|span| warn(span, problem.message.clone()));
+        }
+    }
+    found
+}

@@ -1,0 +1,121 @@
+//! When a module cannot run, one sentence says why.
+
+use super::Case;
+
+const INPUTS: &str = ";! %x = [1]\n;! %y = [2]";
+
+/// It counts for ever. lavapipe ends any one shader's loops after 65,535 turns, so it takes many workgroups too.
+fn endless() -> Case {
+    Case::glsl(
+        ";! groups 65535, 65535
+        layout(binding = 0) coherent buffer B { uint stop; uint turns; } io;
+        void main() { while (io.stop == 0) io.turns++; }",
+    )
+}
+
+fn edited(from: &str, to: &str) -> Case {
+    let case = Case::example("saxpy", INPUTS);
+    case.write("case.spvasm", String::from_utf8(case.read("case.spvasm")).unwrap().replace(from, to));
+    case
+}
+
+#[test]
+fn a_module_with_errors_is_not_dispatched() {
+    edited("OpFMul %float %scale", "OpFMul %float %i").refuses(&[], 1, "error[operand-type]");
+}
+
+#[test]
+fn other_stages_are_named() {
+    edited("GLCompute", "Fragment").refuses(&[], 1, "`main` is a `Fragment` entry point");
+    edited("GLCompute", "Kernel").refuses(&[], 1, "`main` is an OpenCL `Kernel`");
+    Case::example("saxpy", INPUTS).refuses(&["--entry", "mian"], 1, "did you mean `main`?");
+}
+
+#[test]
+fn a_missing_input_shows_the_line_to_add() {
+    Case::example("saxpy", ";! %x = [1]").refuses(&[], 1, "`;! %y = fill(0.0, 64)`");
+}
+
+#[test]
+fn bad_inputs() {
+    let case = Case::example("saxpy", INPUTS);
+    case.write("bad.json", "[1, 2");
+    case.write("bad.npy", "\u{93}NUMPY");
+    for (flag, value, message) in [
+        ("--buffer", "%x={ date: [1] }", "did you mean `data`?"),
+        ("--buffer", "%x=[[1, 2]]", "this has 2 numbers, but f32 has 1"),
+        ("--buffer", "%x=fill(0, 99999999999)", "1024 MiB in all"),
+        ("--buffer", "%x=range(0, 1e30)", "1024 MiB in all"),
+        ("--buffer", "%x=@none.bin", "cannot read"),
+        ("--buffer", "%x=@.", "not a regular file"),
+        ("--buffer", "%x=@bad.json", "line 1 column 5"),
+        ("--buffer", "%x=@bad.npy", "not a `.npy` file"),
+        ("--buffer", "3:3=[1]", "nothing has set 3 and binding 3"),
+        ("--buffer", "%x", "expected `NAME=VALUE`"),
+        ("--push", "{ scale: 1e99 }", "too large for f32"),
+        ("--groups", "1,2,3,4", "expected the end of the line"),
+        ("--save", "%z=z.bin", "`%z` is not a resource"),
+        ("--save", "%y=y.png", "a PNG needs an array of rows"),
+        ("--device", "no such", "choose one of 0 (llvmpipe"),
+        ("--timeout", "nan", "seconds above 0"),
+    ] {
+        case.refuses(&[flag, value], 2, message);
+    }
+    assert!(!case.path("y.png").exists());
+    Case::example("saxpy", ";! %x = [1\n;! %y = [2]").refuses(&[], 1, "case.spvasm:1:10");
+}
+
+#[test]
+fn what_the_device_lacks_is_named() {
+    Case::example("saxpy", INPUTS).refuses(&["--groups", "1,4000000000"], 1, "`maxComputeWorkGroupCount`");
+    let qcom = "OpCapability Shader\nOpCapability TextureBoxFilterQCOM\nOpExtension \"SPV_QCOM_image_processing\"";
+    let lack = "lacks `textureBoxFilter`, which the capability `TextureBoxFilterQCOM` needs";
+    let case = Case::glsl("void main() {}");
+    case.write(
+        "case.spvasm",
+        String::from_utf8(case.read("case.spvasm")).unwrap().replace("OpCapability Shader", qcom),
+    );
+    case.refuses(&[], 1, lack);
+}
+
+#[test]
+fn an_endless_loop_times_out() {
+    endless().refuses(&["--timeout", "1"], 1, "stopped after 1 s");
+}
+
+#[test]
+fn a_wild_address_crashes_only_the_worker() {
+    Case::glsl(
+        "#extension GL_EXT_buffer_reference : require
+        ;! push = 0x10
+        layout(buffer_reference) buffer Word { uint value; };
+        layout(push_constant) uniform P { Word word; };
+        void main() { word.value = 1; }",
+    )
+    .refuses(&[], 1, "the driver crashed");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_worker_ends_when_its_parent_is_killed() {
+    use std::fs::{read_dir, read_to_string};
+    fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+        let pause = |_| std::thread::sleep(std::time::Duration::from_millis(20));
+        (0..3000).map(pause).find_map(|()| look()).expect("it happens within a minute")
+    }
+    let case = endless();
+    let mut parent = super::validated().arg("run").arg(case.path("case.spvasm")).spawn().unwrap();
+    // The fields of `stat` after the name: the state, the parent and, 18th, the number of threads.
+    let stat = |process: &std::path::Path| {
+        let text = read_to_string(process.join("stat")).ok()?;
+        Some(text.rsplit_once(") ")?.1.split(' ').map(String::from).collect::<Vec<_>>())
+    };
+    let is_busy_child =
+        |fields: Vec<String>| fields[1] == parent.id().to_string() && fields[17].parse::<u32>().unwrap() > 4;
+    let worker = eventually(|| {
+        read_dir("/proc").ok()?.flatten().map(|it| it.path()).find(|it| stat(it).is_some_and(is_busy_child))
+    });
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    eventually(|| stat(&worker).is_none_or(|fields| fields[0] == "Z").then_some(()));
+}

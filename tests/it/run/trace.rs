@@ -1,0 +1,121 @@
+//! Traced values equal ones that the tests compute, and instrumented modules are valid.
+
+use serde_json::Value;
+use spvasm_tests::judge;
+
+use super::{Case, finish};
+
+pub fn values<'a>(result: &'a Value, id: &str) -> Vec<&'a str> {
+    let found = result["trace"]["values"].as_array().unwrap().iter().find(|it| it["id"] == id);
+    found.into_iter().flat_map(|it| it["values"].as_array().unwrap()).map(|it| it.as_str().unwrap()).collect()
+}
+
+fn entered(result: &Value, label: &str) -> u64 {
+    let blocks = result["trace"]["blocks"].as_array().unwrap();
+    blocks.iter().find(|it| it["label"] == label).unwrap()["entered"].as_u64().unwrap()
+}
+
+/// Traces an invocation, and asserts that spirv-val takes the instrumented module.
+fn trace(case: &Case, env: &str, invocation: &str) -> Value {
+    let result = case.json(&["--trace", invocation, "--emit", "probed.spvasm"]);
+    for (tool, args) in [("spirv-as", &["probed.spvasm", "-o", "probed.spv"][..]), ("spirv-val", &["probed.spv"])] {
+        let done = finish(judge(tool).current_dir(case.0.path()).args(["--target-env", env]).args(args));
+        assert_eq!(done.status, 0, "{}", done.err);
+    }
+    result
+}
+
+#[test]
+fn a_loop_in_a_call() {
+    let case = Case::example("matmul", ";! %n = 4\n;! %a = range(0, 16)\n;! %b = range(8, 0, -0.5)");
+    let result = trace(&case, "vulkan1.1", "3,1,0");
+    let product = |k: usize| (4 + k) as f32 * (8.0 - 0.5 * (4 * k + 3) as f32);
+    let sums: Vec<_> = (0..=4).map(|n| format!("{:?}", (0..n).map(product).fold(0.0, |sum, it| sum + it))).collect();
+    assert_eq!(values(&result, "%sum"), sums);
+    assert_eq!(values(&result, "%element"), sums[4..]);
+    assert_eq!(values(&result, "%more"), ["true", "true", "true", "true", "false"]);
+    assert_eq!((values(&result, "%id"), values(&result, "%j")), (vec!["[3, 1, 0]"], vec!["3"]));
+    assert_eq!((entered(&result, "%loop"), entered(&result, "%body")), (5, 4));
+}
+
+#[test]
+fn branches_between_barriers() {
+    let case = Case::example("reduce", ";! groups 2\n;! push = [0, 128]\n;! %values = range(0, 130)");
+    let result = trace(&case, "vulkan1.1", "69");
+    let (mut shared, mut sums): (Vec<u32>, _) = ((64..128).collect(), Vec::new());
+    for width in [32, 16, 8, 4, 2, 1] {
+        (0..width).for_each(|lane| shared[lane] += shared[lane + width]);
+        sums.extend((5 < width).then(|| shared[5].to_string()));
+    }
+    assert_eq!(values(&result, "%sum"), sums);
+    assert_eq!((entered(&result, "%add"), entered(&result, "%added"), entered(&result, "%write")), (3, 6, 0));
+    assert!(values(&result, "%total").is_empty());
+    assert_eq!(result["buffers"][0]["value"][129], shared[0], "tracing leaves the results as they are");
+}
+
+#[test]
+fn every_type_of_value() {
+    let source = "#extension GL_EXT_shader_explicit_arithmetic_types : require
+        #extension GL_KHR_memory_scope_semantics : require
+        #pragma use_vulkan_memory_model
+        ;! %from = { h: [0.1, -2], b: [-3, 4, 5], l: [-9000000000, 1], d: 0.1, m: range(0, 4), s: { on: 1, pair: [7, 8] } }
+        struct S { uint16_t on; int pair[2]; };
+        layout(binding = 0) buffer A { f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; } from;
+        layout(binding = 1) buffer B { f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; bvec2 c; } to;
+        void main() {
+            to.h = from.h; to.b = from.b; to.l = from.l; to.d = from.d; to.m = from.m; to.s = from.s;
+            to.c = lessThan(from.m[0], vec2(0.5));
+        }";
+    let result = trace(&Case::glsl(source), "vulkan1.2", "0");
+    let all: Vec<_> =
+        result["trace"]["values"].as_array().unwrap().iter().map(|it| it["values"][0].as_str().unwrap()).collect();
+    let wanted = [
+        "[0.1, -2.0]",
+        "[-3, 4, 5]",
+        "[-9000000000, 1]",
+        "0.1",
+        "[[0.0, 1.0], [2.0, 3.0]]",
+        "{ on: 1, pair: [7, 8] }",
+        "[true, false]",
+    ];
+    assert!(wanted.iter().all(|it| all.contains(it)), "{all:?}");
+}
+
+#[test]
+fn narrow_types_that_may_only_be_stored() {
+    let source = "#extension GL_EXT_shader_16bit_storage : require
+        ;! %io = { from: [1.5, 2] }
+        layout(binding = 0) buffer B { f16vec2 from; vec2 to; } io;
+        void main() { io.to = vec2(io.from); }";
+    let result = trace(&Case::glsl_for("vulkan1.0", source), "vulkan1.0", "0");
+    assert_eq!(result["trace"]["values"][0]["values"][0], "[1.5, 2.0]");
+}
+
+#[test]
+fn entry_points_that_do_not_run_stay_valid() {
+    let result = trace(&Case::new(include_str!("../../fixtures/two-entries.spvasm")), "vulkan1.2", "0");
+    assert_eq!(values(&result, "%5"), ["3", "1"]);
+}
+
+#[test]
+fn a_full_record_says_that_it_was_cut() {
+    let case = Case::glsl(
+        ";! expect %io = [[60000, 0, 0, 0], fill(0), fill(0), fill(0)]
+        layout(binding = 0) buffer B { mat4 m; } io;
+        void main() { for (int i = 0; i < 60000; i++) { mat4 m = io.m; m[0][0] += 1; io.m = m; } }",
+    );
+    let done = case.command("run", &["--trace", "0"]);
+    assert!(done.status == 0 && done.err.contains("the trace was cut short"), "{}", done.err);
+}
+
+#[test]
+fn the_listing_has_values_beside_instructions() {
+    let case = Case::example("saxpy", ";! push = 2\n;! %x = [1, 2]\n;! %y = [5, 6]");
+    let line = |invocation: &str, start: &str| {
+        let out = case.run(&["--trace", invocation]);
+        out.lines().find(|line| line.contains(start)).unwrap().split("; ").nth(1).map(String::from)
+    };
+    assert_eq!(line("1,0,0", "%sum = OpFAdd").as_deref(), Some("10.0"));
+    assert_eq!(line("2,0,0", "%body = OpLabel").as_deref(), Some("not entered"));
+    case.refuses(&["--trace", "64,0,0"], 2, "the dispatch has 64 x 1 x 1");
+}
