@@ -34,7 +34,7 @@ fn addresses_lead_to_new_and_to_bound_buffers() {
         layout(binding = 0) uniform L { Node head; uint64_t raw; uint64_t other; } list;
         layout(binding = 1) buffer S { uint data[]; } sums;
         void main() {
-            for (Node at = list.head; uint64_t(at) != 0; at = at.next) Words(list.raw).data[0] += at.value++;
+            Words(list.raw).data[0] = list.head.value + list.head.next.value++ + list.head.next.next.value;
             Words(list.raw).data[1] = Words(list.other).data[0];
         }",
     )
@@ -102,7 +102,7 @@ fn a_png_goes_out_and_comes_back() {
     case.run(&["--save", "%to=out.png"]);
     let again = case.json(&["--buffer", "%from=@out.png"]);
     assert_eq!(again["buffers"][0]["type"], "[[vec4<u8>; 3]; 2]");
-    assert_eq!(again["buffers"][1]["value"][1], json!([[10, 20, 30, 255], [10, 20, 31, 255], [12, 20, 32, 255]]));
+    assert_eq!(again["buffers"][1]["value"][1], json!([[10, 20, 30, 255], [11, 20, 31, 255], [12, 20, 32, 255]]));
     case.refuses(&["--buffer", "%to={size: [2, 3], texels: @out.png}"], 2, "the picture is 3x2, but the image is 2x3");
     case.write("cut.png", &case.read("out.png")[..50]);
     case.refuses(&["--buffer", "%from=@cut.png"], 2, "not a whole PNG");

@@ -81,6 +81,7 @@ fn mistakes_are_warnings_on_their_words() {
         Warning `mian`: there is no entry point `mian`; did you mean `main`?
         Warning `%dost`: `%dost` is not a resource or a specialization constant of this module; did you mean `%dots`?
         Warning `1.5`: 1.5 is not a whole number, which u32 needs
+        Warning `scael`: %Params has no member `scael`; did you mean `scale`?
         Warning `range(0, 7)`: 7 numbers do not make whole elements of [%Dot], which have 3 each
         Warning `smooth`: this cannot be its filter; use `nearest`, `linear`
     "#]].assert_eq(&found);

@@ -46,6 +46,7 @@ impl Plan {
             {
                 let flag = statement.flag.as_deref();
                 let given = self.inputs_of(place, value, flag);
+ if settings.files.is_none() { self.check_push(place, value); }
                 inputs.extend(self.keep(given, flag).into_iter().flatten());
             }
         }
@@ -67,6 +68,14 @@ impl Plan {
             self.keep(bound.map_err(unplaced), input.flag);
         }
         pending
+    }
+
+    /// Push constants are encoded for each dispatch, but a check may have none, as when a flag is to choose the entry.
+    fn check_push(&mut self, place: &Place, value: &Value) {
+        if let Some(Role::Push(layout)) = self.interface.variable_at(place).filter(|_| self.entries.is_empty()).map(|it| &it.role) {
+            let checked = Encoder::new(None, self.room).buffer(value, layout);
+            self.keep(checked, None);
+        }
     }
 
     /// The descriptors that one statement fills.

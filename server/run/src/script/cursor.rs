@@ -153,8 +153,8 @@ impl Cursor {
         let number = self.number().ok_or_else(|| self.expected(what))?;
         number.text.parse().map_err(|_| {
             let digits = number.text.bytes().all(|byte| byte.is_ascii_digit());
-            let fault = if digits { "is too large" } else { "is not a whole number from 0 up, as is needed" };
-            Problem::at(&number.span, format!("`{}` {fault} for {what}", number.text))
+            let fault = if digits && number.text != "0" { "is too large for" } else { "cannot be" };
+            Problem::at(&number.span, format!("`{}` {fault} {what}", number.text))
         })
     }
 }

@@ -263,7 +263,7 @@ mod tests {
                 ),
                 (
                     "-1",
-                    "`-1` is not a whole number from 0 up, as is needed for a number of workgroups",
+                    "`-1` cannot be a number of workgroups",
                 ),
             ]
         "#]].assert_debug_eq(&problems(text));
