@@ -136,12 +136,12 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
     let [binary, _] = assemble_both(&printable.join("\n"), &[]);
     let [ours, theirs] = disassemble_both(&binary.unwrap(), &[]);
     assert_eq!(ours.lines().count(), theirs.lines().count());
-    // The reference may have a newer grammar, in which a name has lost its vendor's suffix for a shared one.
-    let bare = |line: &str| {
-        Vec::from_iter(line.split([' ', '|']).map(|word| word.trim_end_matches(char::is_uppercase).to_owned()))
-    };
-    for (ours, theirs) in ours.lines().zip(theirs.lines()) {
-        assert_eq!(bare(ours), bare(theirs));
+    // The reference's grammar is newer, and has renamed a few things. Such a name is nowhere in ours.
+    for (ours, theirs) in ours.lines().zip(theirs.lines()).filter(|(ours, theirs)| ours != theirs) {
+        let is_renamed = |word: &str| word.starts_with(char::is_uppercase) && !text.contains(word);
+        let [our_words, their_words] = [ours, theirs].map(|line| Vec::from_iter(line.split(' ')));
+        let agree = our_words.iter().zip(&their_words).all(|(ours, theirs)| ours == theirs || is_renamed(theirs));
+        assert!(agree && our_words.len() == their_words.len(), "{ours}\n{theirs}");
     }
 }
 

@@ -17,6 +17,8 @@ pub enum ReadError {
     Text,
     /// They do not begin with the magic number.
     Magic,
+    /// They were a binary until something took them for text and wrote them as UTF-16.
+    Widened,
     /// They end within the header.
     Short,
 }
@@ -27,6 +29,7 @@ impl fmt::Display for ReadError {
             ReadError::Empty => "the file is empty",
             ReadError::Text => "this is SPIR-V assembly, not a binary; `spvasm as` assembles it",
             ReadError::Magic => "this is not a SPIR-V binary, which begins with the word 0x07230203",
+            ReadError::Widened => "this binary was saved as UTF-16 text, as PowerShell's `>` does; write it with `-o`",
             ReadError::Short => "the binary ends within its 20-byte header",
         })
     }
@@ -51,6 +54,7 @@ pub fn read_words(bytes: &[u8]) -> Result<(Vec<u32>, usize), ReadError> {
         let start = &bytes[..bytes.len().min(1 << 16)];
         return match hexadecimal(bytes).filter(|bytes| is_binary(bytes)) {
             Some(bytes) => read_words(&bytes),
+            None if bytes.starts_with(b"\xff\xfe\x03\0\x02\0#\0") => Err(ReadError::Widened),
             None if bytes.is_empty() => Err(ReadError::Empty),
             None if !start.contains(&0) && start.windows(3).any(is_opcode) => Err(ReadError::Text),
             None => Err(ReadError::Magic),

@@ -19,7 +19,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// The stack of every thread that analyses a module. Only the part that is used costs memory.
-pub const STACK_SIZE: usize = 32 << 20;
+pub const STACK_SIZE: usize = 16 << 20;
 
 /// How a command ended. The worst of several is the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

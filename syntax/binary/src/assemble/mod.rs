@@ -13,6 +13,9 @@ use spvasm_tree::{header_version, starts_module};
 use crate::{HEADER_WORDS, MAGIC};
 use ids::Ids;
 
+/// Assembling stops at this many errors, which is far past what anyone reads.
+const MOST_ERRORS: usize = 10_000;
+
 /// How to assemble.
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -72,7 +75,7 @@ pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>,
             let done = std::mem::replace(&mut module, Assembler::new(text, start, options));
             modules.push(done.finish(start, &mut errors));
         }
-        if all.is_empty() {
+        if all.is_empty() || errors.len() + module.errors.len() >= MOST_ERRORS {
             modules.push(module.finish(text.len(), &mut errors));
             return if errors.is_empty() { Ok(modules) } else { Err(errors) };
         }

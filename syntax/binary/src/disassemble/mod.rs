@@ -329,6 +329,15 @@ mod tests {
     }
 
     #[test]
+    fn names_cannot_blow_the_text_up() {
+        let long = format!("OpName %a \"{}\" {}", "x".repeat(200_000), "OpBranch %a ".repeat(1000));
+        let doubling: String = (1..64).map(|n| format!("%t{n} = OpTypeArray %t{0} %t{0}\n", n - 1)).collect();
+        for text in [long, doubling] {
+            assert!(disassemble(&words(&text), &Style::default()).bytes.len() < 300_000);
+        }
+    }
+
+    #[test]
     fn what_is_not_understood_is_shown_as_words() {
         let module = words("OpDecorate %a !77777 5 OpUnknown(65000, 2) 9 OpUnknown(249, 3) %a 1 OpReturn !0x5003e 1");
         let shown = disassemble(&module, &Style { header: false, indent: false, ..Style::default() });

@@ -12,6 +12,10 @@ use crate::{Decoded, Decoder};
 /// A name made from other names stops here and gives way to the number, since nesting can double it at each level.
 const LONGEST_NAME: usize = 4096;
 
+/// Names can be long and used often, so a small module could make a huge text. Past this many bytes of names in all,
+/// and this many more for each word of the module, its ids go by their numbers.
+const BUDGET: (usize, usize) = (64 << 20, 64);
+
 #[derive(Default)]
 pub(super) struct Names {
     /// `None` for an id that goes by its number.
@@ -20,15 +24,22 @@ pub(super) struct Names {
     taken: FxHashMap<Box<str>, u32>,
     /// Whether some name is all digits, and so may take another id's number.
     has_numerals: bool,
+    /// The length of all the names, and of the longest.
+    total: usize,
+    longest: usize,
 }
 
 impl Names {
     pub fn of(grammar: &'static Grammar, words: &[u32]) -> Names {
         let (mut names, mut decoder) = (Names::default(), Decoder::new(grammar, words));
-        while let Some(instruction) = decoder.advance() {
+        let budget = words.len().saturating_mul(BUDGET.1).saturating_add(BUDGET.0);
+        while let Some(instruction) = decoder.advance().filter(|_| names.total <= budget) {
             names.visit(grammar, instruction);
         }
-        names
+        // Taking every word for an id can only overestimate.
+        let used = || words.iter().filter_map(|&word| names.get(word)).map(|name| name.len() as u64).sum::<u64>();
+        let is_modest = names.total <= budget && (names.longest <= BUDGET.1 || used() <= budget as u64);
+        if is_modest { names } else { Names::default() }
     }
 
     /// The id's name, unless it goes by its number.
@@ -59,6 +70,7 @@ impl Names {
             let (suffix, free) = candidates.find(|(_, name)| !self.is_taken(name)).expect("a suffix is free");
             self.taken.insert(std::mem::replace(&mut name, free).into(), suffix + 1);
         }
+        (self.total, self.longest) = (self.total + name.len(), self.longest.max(name.len()));
         self.has_numerals |= name.bytes().all(|byte| byte.is_ascii_digit());
         self.taken.insert(name.as_str().into(), 0);
         self.by_id.insert(id, Some(name.into()));
