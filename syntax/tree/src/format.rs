@@ -166,6 +166,15 @@ fn lay_out(text: &str, change: impl FnMut(TextRange, &str)) -> Result<(), Unform
     if let Some(token) = lex(text).find(|token| token.kind == SyntaxKind::UnclosedString) {
         return Err(Unformattable { range: token.range(), message: "this string is not closed".into() });
     }
+    let first = lex(text).find(|token| !token.kind.is_trivia());
+    if let Some(token) =
+        first.filter(|token| !matches!(token.kind, SyntaxKind::Id | SyntaxKind::Opcode | SyntaxKind::Raw))
+    {
+        return Err(Unformattable {
+            range: token.range(),
+            message: "the text does not begin with an instruction".into(),
+        });
+    }
     let through_last_break = text.trim_end_matches(|c| !matches!(c, '\n' | '\r'));
     let line_end = ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n");
     let (comments, gap) = (CommentColumn::default(), String::new());
@@ -231,6 +240,7 @@ mod tests {
     #[test]
     fn doubtful_text_is_left_alone() {
         assert!(format("OpName %a \"b\nOpNop").is_err());
+        assert!(format("Dear  reader").is_err());
         assert!(format("// OpNop  does nothing").is_err());
     }
 }

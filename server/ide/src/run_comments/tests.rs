@@ -84,7 +84,8 @@ fn mistakes_are_warnings_on_their_words() {
         Warning `scael`: %Params has no member `scael`; did you mean `scale`?
         Warning `range(0, 7)`: 7 numbers do not make whole elements of [%Dot], which have 3 each
         Warning `smooth`: this cannot be its filter; use `nearest`, `linear`
-    "#]].assert_eq(&found);
+    "#]]
+    .assert_eq(&found);
 }
 
 #[test]
@@ -99,7 +100,8 @@ fn expectations_are_held_against_the_inputs() {
         Warning `[1, 2, 3]`: this has 3 numbers, but [%Dot; 2] has 6
         Warning `%params`: `%params` holds push constants, which a run cannot change
         Warning `0:7`: nothing has set 0 and binding 7; use `0:0`, `0:1`
-    "#]].assert_eq(&found);
+    "#]]
+    .assert_eq(&found);
 }
 
 #[test]
@@ -141,7 +143,8 @@ fn the_starting_set_is_clean_and_complete() {
         ;! %dots = fill(0.0, 32)
         ;! %params = { scale: 0.0, steps: 0 }
         ;! %picture = { size: [64, 64] }
-    "#]].assert_eq(&lines);
+    "#]]
+    .assert_eq(&lines);
     assert_eq!(warnings(&lines), "");
     assert_eq!(starter(fixture(&lines).0.modules().next().unwrap()), None);
 }

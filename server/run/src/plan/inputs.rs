@@ -46,7 +46,9 @@ impl Plan {
             {
                 let flag = statement.flag.as_deref();
                 let given = self.inputs_of(place, value, flag);
- if settings.files.is_none() { self.check_push(place, value); }
+                if settings.files.is_none() {
+                    self.check_push(place, value);
+                }
                 inputs.extend(self.keep(given, flag).into_iter().flatten());
             }
         }
@@ -72,7 +74,9 @@ impl Plan {
 
     /// Push constants are encoded for each dispatch, but a check may have none, as when a flag is to choose the entry.
     fn check_push(&mut self, place: &Place, value: &Value) {
-        if let Some(Role::Push(layout)) = self.interface.variable_at(place).filter(|_| self.entries.is_empty()).map(|it| &it.role) {
+        if let Some(Role::Push(layout)) =
+            self.interface.variable_at(place).filter(|_| self.entries.is_empty()).map(|it| &it.role)
+        {
             let checked = Encoder::new(None, self.room).buffer(value, layout);
             self.keep(checked, None);
         }

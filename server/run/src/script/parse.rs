@@ -266,7 +266,8 @@ mod tests {
                     "`-1` cannot be a number of workgroups",
                 ),
             ]
-        "#]].assert_debug_eq(&problems(text));
+        "#]]
+        .assert_debug_eq(&problems(text));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use spvasm_grammar::Grammar;
 use spvasm_tree::literal::unquote;
-use spvasm_tree::{Import, Instructions, SyntaxKind, TextRange, TextSize, Token, is_module_header};
+use spvasm_tree::{Import, Instructions, SyntaxKind, TextRange, TextSize, Token, starts_module};
 
 use crate::db::Outline;
 use crate::target::is_remark;
@@ -51,9 +51,8 @@ pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> S
     let (mut instructions, mut cuts, mut cut) = (Instructions::new(text), Vec::new(), Cut::default());
     let in_step = loop {
         let (trivia, tokens) = instructions.advance();
-        let header =
-            trivia.iter().rfind(|token| cut.instructions > 0 && !tokens.is_empty() && is_module_header(token.text));
-        let start = header.or(tokens.first()).map_or(text.len(), |token| token.offset as usize);
+        let header = starts_module(trivia).filter(|_| cut.instructions > 0 && !tokens.is_empty());
+        let start = header.or(tokens.first().map(|token| token.offset)).map_or(text.len(), |offset| offset as usize);
         let (before, after) = trivia.split_at(trivia.partition_point(|token| (token.offset as usize) < start));
         before.iter().for_each(|token| cut.note(token));
         if start >= end {

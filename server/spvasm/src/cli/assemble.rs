@@ -17,6 +17,7 @@ use super::settings::GrammarArgs;
 #[derive(clap::Args)]
 pub struct Args {
     /// The assembly, or `-` for standard input
+    #[arg(default_value = "-")]
     file: PathBuf,
     /// Where the binary goes, or `-` for standard output. Several modules go to OUT.1.spv, OUT.2.spv and so on
     #[arg(short, value_name = "OUT", default_value = "out.spv")]
