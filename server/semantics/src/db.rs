@@ -132,6 +132,8 @@ pub struct Function {
     pub header: Inst,
     /// The keys of its instructions.
     pub keys: Range<Key>,
+    /// Whether it has its `OpFunctionEnd`.
+    pub is_closed: bool,
     /// The chunks that hold them.
     #[returns(deref)]
     pub chunks: Vec<Chunk>,

@@ -43,6 +43,7 @@ impl Shared {
 struct Span {
     header: Inst,
     end: Key,
+    is_closed: bool,
     chunks: Range<usize>,
 }
 
@@ -52,11 +53,12 @@ fn spans(entries: &[Entry]) -> Vec<Span> {
     for (at, entry) in entries.iter().enumerate() {
         for boundary in &entry.boundaries {
             if let Some(open) = spans.last_mut().filter(|span| span.end == OPEN) {
-                open.end = Key(boundary.key().0 + u64::from(boundary.op() == Op::FunctionEnd));
+                open.is_closed = boundary.op() == Op::FunctionEnd;
+                open.end = Key(boundary.key().0 + u64::from(open.is_closed));
                 open.chunks.end = at + 1;
             }
             if boundary.op() == Op::Function {
-                spans.push(Span { header: boundary.clone(), end: OPEN, chunks: at..entries.len() });
+                spans.push(Span { header: boundary.clone(), end: OPEN, is_closed: false, chunks: at..entries.len() });
             }
         }
     }
@@ -73,16 +75,17 @@ impl Document {
         let mut old: FxHashMap<Key, Function> =
             id.functions(db).iter().map(|&old| (old.header(db).key(), old)).collect();
         let (mut functions, mut of_chunk) = (Vec::with_capacity(spans.len()), vec![Vec::new(); chunks.len()]);
-        for Span { header, end, chunks: span } in spans {
+        for Span { header, end, is_closed, chunks: span } in spans {
             let (keys, held) = (header.key()..end, chunks[span.clone()].to_vec());
             let function = match old.remove(&header.key()).or_else(|| spare.pop()) {
                 Some(function) => {
                     set_if_changed!(db, function.header, set_header, header);
                     set_if_changed!(db, function.keys, set_keys, keys);
+                    set_if_changed!(db, function.is_closed, set_is_closed, is_closed);
                     set_if_changed!(db, function.chunks, set_chunks, held);
                     function
                 }
-                None => Function::new(db, id, header, keys, held),
+                None => Function::new(db, id, header, keys, is_closed, held),
             };
             functions.push(function);
             of_chunk[span].iter_mut().for_each(|list| list.push(function));

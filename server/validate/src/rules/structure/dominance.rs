@@ -1,7 +1,102 @@
-//! A definition dominates its uses.
+//! A definition dominates its uses, and `OpPhi` has one input for each predecessor.
 
-use spvasm_semantics::Chunk;
+use spvasm_semantics::{Cfg, Chunk, Key};
 
+use super::branches::{edge, name};
 use crate::rules::prelude::*;
 
-pub(crate) fn flow(_cx: &Cx<'_>, _chunk: Chunk, _function: Function) {}
+/// A function being checked.
+struct Flow<'c, 'a> {
+    cx: &'c Cx<'a>,
+    cfg: &'a Cfg,
+    keys: &'a std::ops::Range<Key>,
+    /// Where the module's first function begins. Whatever is defined before is global.
+    globals_end: Key,
+}
+
+/// Checks the part of a function that lies in a chunk.
+pub(crate) fn flow(cx: &Cx<'_>, chunk: Chunk, function: Function) {
+    let (db, code) = (cx.db(), function.code_in(cx.db(), chunk));
+    let globals_end = cx.functions().first().map_or(Key::default(), |first| first.header(db).key());
+    let flow = Flow { cx, cfg: function.cfg(db), keys: function.keys(db), globals_end };
+    let mut block = code.first().and_then(|first| flow.cfg.block_at(first.key()));
+    for inst in code {
+        if inst.op() == Op::Label {
+            block = flow.cfg.block_at(inst.key());
+        }
+        match block.filter(|_| inst.is_whole()) {
+            Some(block) if inst.op() == Op::Phi => _ = flow.phi(inst, block),
+            Some(block) => inst.args_from(0).for_each(|arg| _ = flow.reaches(arg, block, None)),
+            None => {}
+        }
+    }
+}
+
+impl<'a> Flow<'_, 'a> {
+    /// Checks that an operand is available in `block`, which for an input of `OpPhi` is the `parent` that it comes from.
+    #[inline]
+    fn reaches(&self, arg: Arg<'a>, block: u32, parent: Option<Arg<'a>>) -> Option<()> {
+        let Flow { cx, cfg, .. } = *self;
+        let def = cx
+            .def_of(arg)
+            .filter(|def| def.key() > self.globals_end && !matches!(def.op(), Op::Label | Op::Function))?;
+        if !self.keys.contains(&def.key()) {
+            let owner = cx.function_at(def.key())?.header(cx.db());
+            let message = format!("{} belongs to the function {}", cx.show_arg(arg), cx.show(owner.result()?));
+            let error = cx.error(code::DOMINANCE, arg, message).defined(arg).related(owner, "in this function");
+            return error.help("pass it as an argument").stop();
+        }
+        let home = cfg.block_at(def.key())?;
+        // A use above its definition has its own finding.
+        let is_checked =
+            cfg.is_sound && cfg.dominators.reaches(block) && (parent.is_some() || def.key() < arg.inst().key());
+        if !is_checked || cfg.dominators.dominates(home, block) {
+            return Some(());
+        }
+        let (value, from, to) = (cx.show_arg(arg), name(cx, cfg, home), name(cx, cfg, block));
+        let error = cx.error(
+            code::DOMINANCE,
+            arg,
+            format!("{value} is defined in {from}, but {to} can be reached without passing there"),
+        );
+        let error = error
+            .defined(arg)
+            .related(parent.map_or(cfg.blocks[block as usize].label.name_place(), Place::from), "this block");
+        error.help("define it in a block that every path passes, or choose a value with `OpPhi`").stop()
+    }
+
+    fn phi(&self, inst: &'a Inst, block: u32) -> Option<()> {
+        let Flow { cx, cfg, .. } = *self;
+        ensure!(
+            cx,
+            block != 0,
+            code::PHI_PREDECESSORS,
+            inst,
+            "`OpPhi` cannot stand in a function's first block, which has no predecessors"
+        );
+        // The graph lists predecessors in ascending order.
+        let predecessors = Some(cfg.predecessors.from(block)).filter(|_| cfg.is_sound)?;
+        let mut inputs = smallvec::SmallVec::<[Option<Arg<'a>>; 4]>::from_elem(None, predecessors.len());
+        for (value, parent) in inst.args_from(0).step_by(2).zip(inst.args_from(1).step_by(2)) {
+            let from = cfg.block(parent.id()?)?;
+            let Ok(at) = predecessors.binary_search(&from) else {
+                let message = format!("{} does not branch to {}", cx.show_arg(parent), name(cx, cfg, block));
+                let branch = cfg.blocks[from as usize].terminator.as_ref()?;
+                return cx.error(code::PHI_PREDECESSORS, parent, message).related(branch, "it ends here").stop();
+            };
+            if let Some(first) = inputs[at].replace(parent) {
+                return cx
+                    .error(code::PHI_PREDECESSORS, parent, format!("{} has two inputs", cx.show_arg(parent)))
+                    .related(first, "the first")
+                    .stop();
+            }
+            if cfg.dominators.reaches(block) {
+                self.reaches(value, from, Some(parent));
+            }
+        }
+        let missing = predecessors[inputs.iter().position(Option::is_none)?];
+        let message =
+            format!("`OpPhi` has no value for the branch from {} to {}", name(cx, cfg, missing), name(cx, cfg, block));
+        cx.error(code::PHI_PREDECESSORS, inst, message).related(edge(cfg, missing, block), "this branch").stop()
+    }
+}

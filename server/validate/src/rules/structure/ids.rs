@@ -14,7 +14,14 @@ pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     // A half-typed instruction has its one error already.
     let uses = inst.is_whole().then(|| inst.uses())?;
     let only_values = takes_only_values(inst);
-    uses.fold(Some(()), |usable, (arg, id)| operand(cx, arg, id, only_values).and(usable))
+    let mut usable = Some(());
+    for (arg, id) in uses {
+        // Each undefined id is a mistake of its own; other faults tend to share one cause.
+        if usable.is_some() || cx.definitions(id).is_empty() {
+            usable = operand(cx, arg, id, only_values).and(usable);
+        }
+    }
+    usable
 }
 
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<()> {
@@ -33,8 +40,15 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<(
         let error = cx.error(code::USE_BEFORE_DEFINITION, arg, format!("{} is used {when}", cx.show(id)));
         return error.defined(arg).stop();
     }
+    if def.op() == Op::TypeFunction && !may_name_function_type(cx, arg.inst()) {
+        let message = format!("{} is a function type, which only `OpFunction` can use", cx.show(id));
+        return cx.error(code::OPERAND_KIND, arg, message).defined(arg).stop();
+    }
     if arg.kind() == Kind::IdResultType {
         return if def.is_type() { Some(()) } else { cx.wrong_kind(arg, "a type").stop() };
+    }
+    if def.op() == Op::Function && !may_name_function(cx, arg) {
+        return cx.wrong_kind(arg, if only_values { "a value" } else { "something else" }).stop();
     }
     if only_values && def.type_arg().is_none() && !may_lack_type(arg, def) {
         return cx.wrong_kind(arg, "a value").stop();
@@ -63,7 +77,39 @@ fn takes_only_values(inst: &Inst) -> bool {
 
 fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
     let is_fast_math_type = arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
-    is_fast_math_type || def.op() == Op::AliasScopeListDeclINTEL
+    is_fast_math_type
+        || matches!(def.op(), Op::AliasScopeListDeclINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX)
+}
+
+fn describes(cx: &Cx<'_>, inst: &Inst) -> bool {
+    matches!(inst.row().map(|row| row.class), Some("Debug" | "Annotation"))
+        || cx.is_non_semantic(inst)
+        || cx.is_debug_info(inst)
+}
+
+fn may_name_function_type(cx: &Cx<'_>, inst: &Inst) -> bool {
+    let is_pointer = inst.op() == Op::TypePointer && cx.has(Capability::FunctionPointersINTEL);
+    matches!(inst.op(), Op::Function | Op::AsmINTEL) || is_pointer || describes(cx, inst)
+}
+
+/// Kernels to enqueue, and the callbacks of cooperative matrices.
+fn takes_callback(op: Op) -> bool {
+    use Op as O;
+    matches!(op, O::EnqueueKernel | O::GetKernelNDrangeSubGroupCount | O::GetKernelNDrangeMaxSubGroupSize)
+        || matches!(op, O::GetKernelWorkGroupSize | O::GetKernelPreferredWorkGroupSizeMultiple)
+        || matches!(op, O::GetKernelLocalSizeForSubgroupCount | O::GetKernelMaxNumSubgroups)
+        || matches!(
+            op,
+            O::CooperativeMatrixPerElementOpNV | O::CooperativeMatrixReduceNV | O::CooperativeMatrixLoadTensorNV
+        )
+        || matches!(op, O::ConstantFunctionPointerINTEL)
+}
+
+fn may_name_function(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
+    let (inst, op) = (arg.inst(), arg.inst().op());
+    let is_setup =
+        matches!(op, Op::EntryPoint | Op::ConditionalEntryPointINTEL | Op::ExecutionMode | Op::ExecutionModeId);
+    op == Op::FunctionCall || is_setup || takes_callback(op) || describes(cx, inst)
 }
 
 fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
@@ -88,12 +134,7 @@ fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
             .map_or(&[][..], |id| cx.notes(id))
             .iter()
             .any(|note| note.op() == O::TypeForwardPointer && note.key() < inst.key()),
-        // Kernels to enqueue, and the callbacks of cooperative matrices.
-        _ => {
-            def.op() == O::Function
-                && (arg.role().is_some_and(|role| role.contains("Invoke") || role.contains("Func"))
-                    || inst.op() == O::CooperativeMatrixLoadTensorNV)
-        }
+        op => def.op() == O::Function && takes_callback(op),
     }
 }
 

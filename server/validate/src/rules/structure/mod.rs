@@ -1,10 +1,16 @@
 //! What holds a module together: syntax, ids, what enables each instruction, order, functions and control flow.
 
 mod availability;
+mod blocks;
+mod branches;
+mod constructs;
 mod dominance;
 mod encoding;
+mod environment;
+mod functions;
 mod ids;
 pub(super) mod order;
+mod switches;
 mod syntax;
 
 pub(crate) use self::dominance::flow;
@@ -12,7 +18,8 @@ pub(crate) use self::syntax::syntax_errors;
 use crate::rules::prelude::*;
 use crate::signature::Signature;
 
-pub(super) const FAMILIES: &[&[Rule]] = &[syntax::RULES, encoding::RULES, order::RULES];
+pub(super) const FAMILIES: &[&[Rule]] =
+    &[syntax::RULES, encoding::RULES, environment::RULES, functions::RULES, blocks::RULES, branches::RULES, constructs::RULES];
 
 /// What comes before an instruction's own rules. They run only if it has every operand, and each id is defined.
 pub(crate) fn basics<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -20,6 +27,7 @@ pub(crate) fn basics<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if !inst.is_whole() {
         encoding::broken(cx, inst);
     }
+    blocks::place(cx, inst);
     let ids = ids::check(cx, inst);
     inst.is_whole().then(|| availability::check(cx, inst)).and(ids)
 }

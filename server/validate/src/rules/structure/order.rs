@@ -1,12 +1,11 @@
-//! The logical layout of a module: its sections, and what may stand where in a function.
+//! The logical layout of a module: its sections and their order.
 //!
 //! Every disorder shows between two neighbours, so each instruction only looks at those next to it.
 
-use spvasm_semantics::is_terminator;
-
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[];
+/// How many neighbours are compared.
+const LOOK: usize = 12;
 
 /// The sections of a module, in their order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +46,12 @@ impl Section {
             _ if inst.is_variable() && inst.find().is_some_and(|(_, class)| StorageClass::Function == class) => {
                 Section::Functions
             }
+            // The specification counts it among the constants, but `spirv-val` takes it only in a block.
+            O::ConstantPipeStorage => Section::Functions,
             _ if inst.is_variable() || inst.is_type() || inst.is_constant() => Section::Declarations,
-            O::TypeForwardPointer | O::Undef | O::Line | O::NoLine | O::GraphConstantARM => Section::Declarations,
+            O::TypeForwardPointer | O::PoisonKHR | O::Undef | O::Line | O::NoLine | O::GraphConstantARM => {
+                Section::Declarations
+            }
             O::GraphEntryPointARM | O::GraphARM | O::GraphInputARM | O::GraphSetOutputARM | O::GraphEndARM => {
                 Section::Graphs
             }
@@ -77,6 +80,97 @@ impl Section {
     }
 }
 
-pub(super) fn place<'a>(_cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    is_terminator(inst.op()).then_some(())
+/// Whether it may stand among the declarations and anywhere after them.
+pub(super) fn floats(cx: &Cx<'_>, inst: &Inst) -> bool {
+    matches!(inst.op(), Op::Line | Op::NoLine)
+        || inst.is_extended() && cx.is_non_semantic(inst) && !cx.is_debug_info(inst)
+}
+
+/// Whether it is debug information about a place in a function.
+pub(super) fn is_local_debug_info(cx: &Cx<'_>, inst: &Inst) -> bool {
+    let local = [
+        "DebugScope",
+        "DebugNoScope",
+        "DebugDeclare",
+        "DebugValue",
+        "DebugLine",
+        "DebugNoLine",
+        "DebugFunctionDefinition",
+    ];
+    cx.is_debug_info(inst) && local.contains(&inst.name())
+}
+
+/// The section of an instruction that stands outside any function.
+fn outer_section(cx: &Cx<'_>, inst: &Inst) -> Section {
+    let follows = |op: Op| cx.all(op).first().is_some_and(|first| first.key() < inst.key());
+    match Section::of(inst) {
+        Section::Functions if (inst.is_extended() || inst.op() == Op::CompositeExtract) && follows(Op::GraphARM) => {
+            Section::Graphs
+        }
+        _ if floats(cx, inst) && follows(Op::Function) => Section::Functions,
+        _ if floats(cx, inst) || cx.is_debug_info(inst) && !is_local_debug_info(cx, inst) => Section::Declarations,
+        section => section,
+    }
+}
+
+/// Whether it must stand outside functions.
+pub(super) fn is_global(cx: &Cx<'_>, inst: &Inst) -> bool {
+    match inst.op() {
+        Op::Line | Op::NoLine | Op::Undef | Op::PoisonKHR => false,
+        // A variable with the wrong storage class is told so by its own rule.
+        _ if inst.is_variable() => false,
+        _ if inst.is_extended() => {
+            cx.is_debug_info(inst)
+                && inst.row().is_some_and(|row| row.class.is_empty())
+                && !is_local_debug_info(cx, inst)
+        }
+        _ => Section::of(inst) != Section::Functions,
+    }
+}
+
+/// Whether it belongs in a function, given that it stands outside one.
+fn is_stray(cx: &Cx<'_>, inst: &Inst) -> bool {
+    let is_exempt = matches!(inst.op(), Op::Function | Op::FunctionEnd) || inst.is_variable() || floats(cx, inst);
+    !is_exempt && outer_section(cx, inst) == Section::Functions
+}
+
+/// Checks that an instruction stands in its section.
+pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    inst.row().filter(|_| inst.is_whole() || !inst.is_extended())?;
+    let known = || cx.before(inst).take(LOOK).filter(|other| other.row().is_some());
+    if let Some(function) = cx.function.get().filter(|_| inst.op() != Op::Function) {
+        // A run of misplaced instructions is one mistake.
+        if is_global(cx, inst) && !is_global(cx, known().next()?) {
+            let message = format!("`{}` cannot stand inside a function", inst.name());
+            let error =
+                cx.error(code::MISPLACED, inst, message).related(function.header(cx.db()), "the function begins here");
+            return error.remedy(Remedy::Move).stop();
+        }
+        return Some(());
+    }
+    if inst.op() == Op::FunctionEnd || is_stray(cx, inst) {
+        let continues_run = known().find(|other| !floats(cx, other)).is_some_and(|other| is_stray(cx, other));
+        ensure!(cx, continues_run, code::MISPLACED, inst, "`{}` must stand inside a function", inst.name());
+        return Some(());
+    }
+    let section = |other: &Inst| if other.is_variable() { Section::Declarations } else { outer_section(cx, other) };
+    let in_order = |other: &&Inst| !is_stray(cx, other);
+    let (own, previous) = (section(inst), known().next().filter(in_order)?);
+    let ahead = section(previous);
+    if ahead <= own {
+        return Some(());
+    }
+    // Blame the shorter side, since that is what was put in the wrong place.
+    let early = known().filter(in_order).take_while(|other| section(other) > own).count();
+    let late =
+        1 + cx.after(inst).take(LOOK - 1).take_while(|other| other.row().is_some() && section(other) < ahead).count();
+    let ((wrong, its), (other, theirs), side) = match early < late {
+        true => ((previous, ahead), (inst, own), "after"),
+        false => ((inst, own), (previous, ahead), "before"),
+    };
+    let message = format!("`{}` is out of order: {} must come {side} {}", wrong.name(), its.title(), theirs.title());
+    cx.error(code::MISPLACED, wrong, message)
+        .related(other, format!("it belongs {side} this"))
+        .remedy(Remedy::Move)
+        .stop()
 }

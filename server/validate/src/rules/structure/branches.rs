@@ -1,0 +1,198 @@
+//! The operands of branches, merges and `OpPhi`, and the order of blocks.
+
+use spvasm_semantics::{Block, Cfg};
+
+use super::functions::needs_variable_pointers;
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::BranchConditional], SKIP, &[BOOL]),
+    signature(&[Op::Switch], SKIP, &[INT]),
+    check(&[Op::Branch, Op::BranchConditional, Op::Switch, Op::SelectionMerge, Op::LoopMerge], labels),
+    check(&[Op::BranchConditional], conditional),
+    check(&[Op::Switch], switch),
+    check(&[Op::SelectionMerge], selection_control),
+    check(&[Op::LoopMerge], loop_control),
+    check(&[Op::Phi], phi),
+    Rule::Function(graph),
+];
+
+/// A label of the current function.
+fn label<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<()> {
+    let def = cx.def_of(arg)?;
+    if def.op() != Op::Label {
+        return cx.wrong_kind(arg, "a label").stop();
+    }
+    let is_own = cx.function.get()?.keys(cx.db()).contains(&def.key());
+    let message = || format!("{} is not a block of this function", cx.show_arg(arg));
+    if is_own { Some(()) } else { cx.error(code::BRANCH_TARGET, arg, message()).defined(arg).stop() }
+}
+
+fn labels<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    Block::labels_in(inst).for_each(|arg| _ = label(cx, arg));
+    Some(())
+}
+
+fn conditional<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ([_, yes, no], weights) = (inst.args()?, inst.args_from(3));
+    ensure!(
+        cx,
+        matches!(weights.len(), 0 | 2),
+        code::OPERAND_COUNT,
+        inst.arg(3)?,
+        "a branch takes two weights or none"
+    );
+    if weights.len() == 2 && weights.clone().all(|weight| weight.word() == Some(0)) {
+        cx.warning(code::BRANCH_TARGET, inst.arg(3)?, "at least one branch weight must not be 0");
+    }
+    let message = || format!("both arms go to {}", cx.show_arg(no));
+    if yes.id() == no.id() && cx.since(6) {
+        cx.error(code::BRANCH_TARGET, no, message()).by_version().help("use `OpBranch`");
+    } else if yes.id() == no.id()
+        && let Some(mode) = reconverges(cx)
+    {
+        cx.error(code::BRANCH_TARGET, no, format!("{}, which `MaximallyReconvergesKHR` forbids", message()))
+            .related(mode, "set here");
+    }
+    Some(())
+}
+
+fn reconverges<'a>(cx: &Cx<'a>) -> Option<Arg<'a>> {
+    cx.has_extension("SPV_KHR_maximal_reconvergence")
+        .then(|| cx.reaching().find_map(|entry| entry.mode(ExecutionMode::MaximallyReconvergesKHR)))?
+}
+
+fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (cases, limit) = (inst.args_from(2).step_by(2), cx.options.limits.switch_branches);
+    ensure!(
+        cx,
+        cases.len() <= limit as usize,
+        code::LIMIT,
+        inst,
+        "the switch has {} cases, over the limit of {limit}",
+        cases.len()
+    );
+    let mut seen = rustc_hash::FxHashMap::default();
+    for case in cases {
+        if let Some(first) = seen.insert(cx.literal(case)?.ok()?.unsigned()?, case) {
+            cx.warning(code::SWITCH_CASE, case, format!("the case {} stands twice", cx.show_arg(case)))
+                .related(first, "first here");
+        }
+    }
+    Some(())
+}
+
+fn selection_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (arg, control) = inst.find::<SelectionControl>()?;
+    let is_both = control.has(SelectionControl::Flatten) && control.has(SelectionControl::DontFlatten);
+    is_both.then(|| cx.warning(code::CONTROL_MASK, arg, "`Flatten` and `DontFlatten` exclude each other")).and(None)
+}
+
+fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    use LoopControl as L;
+    let ([merge, next], (arg, control)) = (inst.args()?, inst.find::<LoopControl>()?);
+    ensure!(
+        cx,
+        merge.id() != next.id(),
+        code::MERGE_BLOCK,
+        next,
+        "{} cannot be both the merge block and the continue target",
+        cx.show_arg(next)
+    );
+    for other in [L::Unroll, L::PeelCount, L::PartialCount] {
+        ensure!(
+            cx,
+            !(control.has(L::DontUnroll) && control.has(other)),
+            code::CONTROL_MASK,
+            arg,
+            "`{other}` and `DontUnroll` exclude each other"
+        );
+    }
+    let earlier =
+        [L::DependencyLength, L::MinIterations, L::MaxIterations].iter().filter(|&&bit| control.has(bit)).count();
+    let multiple = arg.following().nth(earlier).filter(|_| control.has(L::IterationMultiple))?;
+    ensure!(cx, multiple.word()? != 0, code::CONTROL_MASK, multiple, "`IterationMultiple` must be at least 1");
+    Some(())
+}
+
+fn phi<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (result, ty) = (inst.type_arg()?, cx.result_type(inst)?);
+    let is_handle = matches!(ty.op(), Op::TypeImage | Op::TypeSampler) && cx.has(Capability::Shader)
+        || ty.op() == Op::TypeSampledImage;
+    if ty.is_void() || is_handle && !cx.options.before_hlsl_legalization && !cx.has(Capability::BindlessTextureNV) {
+        return cx.wrong_type(result, "a value other than void, an image or a sampler").stop();
+    }
+    needs_variable_pointers(cx, ty, result.into(), "an `OpPhi` of pointers")?;
+    for (value, parent) in inst.args_from(0).step_by(2).zip(inst.args_from(1).step_by(2)) {
+        cx.expect(value, &same(RESULT));
+        label(cx, parent);
+    }
+    Some(())
+}
+
+/// A block for a message.
+pub(super) fn name(cx: &Cx<'_>, cfg: &Cfg, block: u32) -> String {
+    cfg.blocks[block as usize].label.result().map_or(String::new(), |id| cx.show(id))
+}
+
+/// The operand by which one block branches to another.
+pub(super) fn edge(cfg: &Cfg, from: u32, to: u32) -> Place {
+    let block = &cfg.blocks[from as usize];
+    let label = cfg.blocks[to as usize].label.result();
+    block.targets().find(|target| target.id() == label).map_or((&block.label).into(), Place::from)
+}
+
+/// What holds for every function's graph, structured or not.
+fn graph(cx: &Cx<'_>, function: Function) -> Option<()> {
+    let cfg = Some(function.cfg(cx.db())).filter(|cfg| cfg.is_sound && !cfg.blocks.is_empty())?;
+    let label = |block: u32| cfg.blocks[block as usize].label.name_place();
+    for &from in cfg.predecessors.from(0) {
+        let message = format!("{} is the function's first block, which nothing may branch to", name(cx, cfg, 0));
+        cx.error(code::BRANCH_TARGET, edge(cfg, from, 0), message)
+            .related(function.header(cx.db()), "the function begins here");
+    }
+    let mut is_join = vec![false; cfg.blocks.len()];
+    let mut header_of = vec![None; cfg.blocks.len()];
+    for (block, at) in cfg.blocks.iter().zip(0..) {
+        if let Some(over) = cfg.dominators.parent(at).filter(|&over| over > at) {
+            let message =
+                format!("the block {} must come after {}, which dominates it", name(cx, cfg, at), name(cx, cfg, over));
+            cx.error(code::BLOCK_ORDER, label(at), message).related(label(over), "its dominator");
+        }
+        let Some((merge, arg)) = cfg.merge_of(at).zip(block.merge.as_ref().and_then(|merge| merge.arg(0))) else {
+            continue;
+        };
+        if let Some(first) = header_of[merge as usize].replace(arg) {
+            let error = cx.error(
+                code::MERGE_BLOCK,
+                arg,
+                format!("{} is already the merge block of another header", cx.show_arg(arg)),
+            );
+            error.related(first, "first here").related(function.header(cx.db()), "in this function");
+        } else if merge == at && block.is_loop() {
+            cx.error(
+                code::MERGE_BLOCK,
+                arg,
+                format!("the loop header {} cannot be its own merge block", cx.show_arg(arg)),
+            );
+        }
+        let cases = cfg
+            .successors
+            .from(at)
+            .iter()
+            .copied()
+            .filter(|_| block.terminator.as_ref().is_some_and(|end| end.op() == Op::Switch));
+        let looping = cfg.continue_of(at).into_iter().flat_map(|next| [at, next]);
+        cases.chain(looping).chain([merge]).for_each(|join| is_join[join as usize] = true);
+    }
+    let mode = reconverges(cx)?;
+    for block in (0..cfg.blocks.len() as u32).filter(|&at| !is_join[at as usize] && cfg.predecessors.from(at).len() > 1)
+    {
+        let message = format!(
+            "under `MaximallyReconvergesKHR`, paths may not join at {}, which no construct names",
+            name(cx, cfg, block)
+        );
+        cx.error(code::CONSTRUCT_EXIT, label(block), message).related(mode, "set here");
+    }
+    Some(())
+}

@@ -1,0 +1,119 @@
+//! The versions, capabilities and extensions that a target takes.
+
+use Capability as C;
+
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] =
+    &[check(&[Op::Capability], capability), check(&[Op::Extension], extension), Rule::Module(version)];
+
+/// What each version of Vulkan adds without an extension.
+#[rustfmt::skip]
+const VULKAN: &[(Version, &[Capability])] = &[
+    (Version(1, 0), &[
+        C::Matrix, C::Shader, C::Geometry, C::Tessellation, C::Float16, C::Float64, C::Int64, C::Int64Atomics, C::Int16,
+        C::Int8, C::TessellationPointSize, C::GeometryPointSize, C::ImageGatherExtended, C::StorageImageMultisample,
+        C::UniformBufferArrayDynamicIndexing, C::SampledImageArrayDynamicIndexing, C::StorageBufferArrayDynamicIndexing,
+        C::StorageImageArrayDynamicIndexing, C::ClipDistance, C::CullDistance, C::ImageCubeArray, C::SampleRateShading,
+        C::InputAttachment, C::SparseResidency, C::MinLod, C::Sampled1D, C::Image1D, C::SampledCubeArray,
+        C::SampledBuffer, C::ImageBuffer, C::ImageMSArray, C::StorageImageExtendedFormats, C::ImageQuery,
+        C::DerivativeControl, C::InterpolationFunction, C::TransformFeedback, C::GeometryStreams, C::MultiViewport,
+        C::StorageImageReadWithoutFormat, C::StorageImageWriteWithoutFormat, C::Float8EXT, C::BFloat16TypeKHR,
+        C::PushConstantBanksNV,
+    ]),
+    (Version(1, 1), &[
+        C::GroupNonUniform, C::GroupNonUniformVote, C::GroupNonUniformArithmetic, C::GroupNonUniformBallot,
+        C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative, C::GroupNonUniformClustered,
+        C::GroupNonUniformQuad, C::DrawParameters, C::StorageBuffer16BitAccess, C::UniformAndStorageBuffer16BitAccess,
+        C::StoragePushConstant16, C::StorageInputOutput16, C::DeviceGroup, C::MultiView,
+        C::VariablePointersStorageBuffer, C::VariablePointers,
+    ]),
+    (Version(1, 2), &[
+        C::ShaderLayer, C::ShaderViewportIndex, C::StorageBuffer8BitAccess, C::UniformAndStorageBuffer8BitAccess,
+        C::StoragePushConstant8, C::DenormPreserve, C::DenormFlushToZero, C::SignedZeroInfNanPreserve,
+        C::RoundingModeRTE, C::RoundingModeRTZ, C::ShaderNonUniform, C::RuntimeDescriptorArray,
+        C::InputAttachmentArrayDynamicIndexing, C::UniformTexelBufferArrayDynamicIndexing,
+        C::StorageTexelBufferArrayDynamicIndexing, C::UniformBufferArrayNonUniformIndexing,
+        C::SampledImageArrayNonUniformIndexing, C::StorageBufferArrayNonUniformIndexing,
+        C::StorageImageArrayNonUniformIndexing, C::InputAttachmentArrayNonUniformIndexing,
+        C::UniformTexelBufferArrayNonUniformIndexing, C::StorageTexelBufferArrayNonUniformIndexing,
+        C::VulkanMemoryModel, C::VulkanMemoryModelDeviceScope, C::PhysicalStorageBufferAddresses,
+    ]),
+    (Version(1, 3), &[
+        C::DemoteToHelperInvocation, C::DotProductInputAll, C::DotProductInput4x8Bit, C::DotProductInput4x8BitPacked,
+        C::DotProduct,
+    ]),
+    (Version(1, 4), &[C::FloatControls2, C::GroupNonUniformRotateKHR, C::ExpectAssumeKHR]),
+];
+
+/// What each version of OpenCL adds. The embedded profile lacks `Int64`.
+#[rustfmt::skip]
+const OPENCL: &[(Version, &[Capability])] = &[
+    (Version(1, 2), &[
+        C::Addresses, C::Linkage, C::Kernel, C::Vector16, C::Float16Buffer, C::Float16, C::Float64, C::Int64, C::Int16,
+        C::Int8, C::ImageBasic,
+    ]),
+    (Version(2, 0), &[C::Pipes, C::Groups, C::DeviceEnqueue, C::GenericPointer]),
+    (Version(2, 2), &[C::SubgroupDispatch, C::PipeStorage]),
+];
+
+/// What each version of OpenCL adds for a module with `ImageBasic`.
+const OPENCL_IMAGES: &[(Version, &[Capability])] = &[
+    (Version(1, 2), &[C::LiteralSampler, C::Sampled1D, C::Image1D, C::SampledBuffer, C::ImageBuffer]),
+    (Version(2, 0), &[C::ImageReadWrite]),
+];
+
+/// The extensions that build on a later SPIR-V than 1.0, with its minor version.
+const LATE_EXTENSIONS: &[(&str, u8)] = &[
+    ("SPV_KHR_vulkan_memory_model", 3),
+    ("SPV_QCOM_cooperative_matrix_conversion", 3),
+    ("SPV_EXT_mesh_shader", 4),
+    ("SPV_EXT_shader_invocation_reorder", 4),
+    ("SPV_KHR_workgroup_memory_explicit_layout", 4),
+    ("SPV_NV_cluster_acceleration_structure", 4),
+    ("SPV_NV_linear_swept_spheres", 4),
+    ("SPV_NV_shader_invocation_reorder", 4),
+    ("SPV_QCOM_image_processing", 4),
+    ("SPV_QCOM_image_processing2", 4),
+];
+
+fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ((arg, capability), env) = (inst.find::<Capability>()?, cx.target.env);
+    let has = |table: &[(Version, &[Capability])]| {
+        table.iter().any(|(since, added)| *since <= env.api_version && added.contains(&capability))
+    };
+    let (api, is_core) = match env.api {
+        Api::Vulkan => ("Vulkan", has(VULKAN)),
+        Api::OpenClEmbedded if capability == C::Int64 => ("embedded OpenCL", false),
+        Api::OpenCl | Api::OpenClEmbedded => ("OpenCL", has(OPENCL) || cx.has(C::ImageBasic) && has(OPENCL_IMAGES)),
+        Api::Universal | Api::OpenGl => return Some(()),
+    };
+    let extensions = cx.grammar().kind(Kind::Capability).valued(capability.0)?.needs.extensions;
+    if is_core || cx.features.is_incomplete || extensions.iter().any(|name| cx.has_extension(name)) {
+        return Some(());
+    }
+    let unless =
+        if extensions.is_empty() { String::new() } else { format!(" without the extension {}", either(extensions)) };
+    let message = format!("{api} {} does not take the capability {}{unless}", env.api_version, cx.show_arg(arg));
+    // `spirv-val` checks no capability for this one target.
+    let severity = if env.name == "vulkan1.1spv1.4" { Severity::Warning } else { Severity::Error };
+    let error = cx.error(code::UNSUPPORTED_CAPABILITY, arg, message).severity(severity).by_target();
+    error.remedy(Remedy::Extension(extensions.first()?)).stop()
+}
+
+fn extension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [arg] = inst.args()?;
+    let name = arg.string()?;
+    let &(_, minor) = LATE_EXTENSIONS.iter().find(|row| row.0 == name && !cx.since(row.1))?;
+    cx.error(code::VERSION, arg, format!("`{name}` needs SPIR-V 1.{minor}")).by_version().stop()
+}
+
+fn version(cx: &Cx<'_>) -> Option<()> {
+    let (version, newest) = (cx.target.version, cx.target.env.spirv);
+    if !(Version(1, 0)..=newest).contains(&version) {
+        let first = cx.code().next()?;
+        cx.error(code::VERSION, first, format!("the module is SPIR-V {version}, but its target takes 1.0 to {newest}"))
+            .by_target();
+    }
+    Some(())
+}

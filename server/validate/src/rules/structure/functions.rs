@@ -1,0 +1,176 @@
+//! Functions, their parameters, calls and returns.
+
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::Function], function),
+    check(&[Op::FunctionCall], call),
+    check(&[Op::Return], return_nothing),
+    check(&[Op::ReturnValue], return_value),
+];
+
+fn function_type<'a>(cx: &Cx<'a>, header: &Inst) -> Option<&'a Inst> {
+    cx.def_of(header.arg(1)?).filter(|ty| ty.op() == Op::TypeFunction)
+}
+
+fn named(cx: &Cx<'_>, ty: Ty<'_>) -> String {
+    format!("{ty} ({})", cx.show(ty.id()))
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [_, type_arg] = inst.args()?;
+    let ty = cx.defined_by(type_arg, &[Op::TypeFunction])?;
+    let declared = |stated: Arg<'a>, own: Arg<'a>, what: &str| {
+        let (wanted, found) = (cx.ty(stated.id()?)?, cx.ty(own.id()?)?);
+        let message = || {
+            format!(
+                "{} is {found}, but {} makes this {what} {}",
+                cx.show_arg(own),
+                cx.show_arg(type_arg),
+                named(cx, wanted)
+            )
+        };
+        (wanted != found).then(|| {
+            cx.error(code::FUNCTION_SIGNATURE, own, message())
+                .related(stated, "stated here")
+                .remedy(Remedy::ResultType(wanted.id()))
+        })
+    };
+    declared(ty.arg(0)?, inst.type_arg()?, "return type");
+    let mut stated = ty.args_from(1);
+    let is_among =
+        |other: &&Inst| matches!(other.op(), Op::FunctionParameter | Op::Line | Op::NoLine) || other.is_extended();
+    for parameter in cx.after(inst).take_while(is_among).filter(|other| other.op() == Op::FunctionParameter) {
+        let Some(stated) = stated.next() else {
+            let message = format!("{} has only {}", cx.show_arg(type_arg), count(ty.args_from(1).len(), "parameter"));
+            return cx.error(code::FUNCTION_SIGNATURE, parameter, message).defined(type_arg).stop();
+        };
+        parameter.type_arg().and_then(|own| declared(stated, own, "parameter"));
+    }
+    let is_misspelt = || cx.after(inst).find(|other| !is_among(other)).is_some_and(|next| next.row().is_none());
+    if stated.len() > 0 && !is_misspelt() {
+        let message =
+            format!("the function lacks {} that {} has", count(stated.len(), "parameter"), cx.show_arg(type_arg));
+        cx.warning(code::FUNCTION_SIGNATURE, type_arg, message).defined(type_arg);
+    }
+    Some(())
+}
+
+fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [callee] = inst.args()?;
+    let header = cx.def_of(callee)?;
+    if header.op() != Op::Function {
+        return cx.wrong_kind(callee, "a function").stop();
+    }
+    let returned = cx.result_type(header)?;
+    if cx.result_type(inst)? != returned {
+        let needed = format!("{}, which {} returns", named(cx, returned), cx.show_arg(callee));
+        return cx
+            .wrong_type(inst.type_arg()?, needed)
+            .defined(callee)
+            .remedy(Remedy::ResultType(returned.id()))
+            .stop();
+    }
+    let (parameters, arguments) = (function_type(cx, header)?.args_from(1), inst.args_from(1));
+    if parameters.len() != arguments.len() {
+        let message =
+            format!("{} takes {}, not {}", cx.show_arg(callee), count(parameters.len(), "argument"), arguments.len());
+        return cx.error(code::FUNCTION_SIGNATURE, callee, message).defined(callee).stop();
+    }
+    parameters.zip(arguments).for_each(|(parameter, argument)| _ = pass(cx, parameter, argument));
+    Some(())
+}
+
+fn pass<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Option<()> {
+    let (wanted, found) = (cx.ty(parameter.id()?)?, cx.value(argument)?);
+    if wanted != found && !(cx.options.before_hlsl_legalization && point_alike(wanted, found)) {
+        return cx.wrong_type(argument, named(cx, wanted)).related(parameter, "the parameter's type").stop();
+    }
+    let is_logical = cx.features.addressing == Some(AddressingModel::Logical)
+        || cx.features.addressing == Some(AddressingModel::PhysicalStorageBuffer64);
+    let class = wanted.storage().filter(|&class| {
+        is_logical && class != StorageClass::PhysicalStorageBuffer && !cx.options.relax_logical_pointer
+    })?;
+    use StorageClass as S;
+    let name = || cx.show_arg(argument);
+    match class {
+        S::UniformConstant | S::Function | S::Private | S::Workgroup | S::AtomicCounter => {}
+        S::TileImageEXT | S::TileAttachmentQCOM => {}
+        S::StorageBuffer => {
+            cx.require(&[Capability::VariablePointersStorageBuffer], argument, "passing a `StorageBuffer` pointer")?
+        }
+        _ => {
+            return cx
+                .error(
+                    code::POINTER_ARGUMENT,
+                    argument,
+                    format!("{} points into `{class}`, which a function cannot be passed", name()),
+                )
+                .stop();
+        }
+    }
+    let is_variable_pointer = match class {
+        S::StorageBuffer | S::UniformConstant => true,
+        _ => class == S::Workgroup && cx.has(Capability::VariablePointers),
+    };
+    let def = cx.def_of(argument)?;
+    if !(is_variable_pointer || def.is_variable() || def.op() == Op::FunctionParameter) {
+        let message =
+            format!("{} comes from `{}`, but a pointer argument must be a variable or a parameter", name(), def.name());
+        cx.error(code::POINTER_ARGUMENT, argument, message)
+            .defined(argument)
+            .help("copy the value to a variable, and pass that");
+    }
+    Some(())
+}
+
+/// Whether two pointers point to arrays and structs of the same shape.
+fn point_alike(wanted: Ty<'_>, found: Ty<'_>) -> bool {
+    let (mut pending, mut seen) =
+        (Vec::from_iter(wanted.pointee().zip(found.pointee())), rustc_hash::FxHashSet::default());
+    let is_aggregate = |ty: Ty<'_>| ty.is_struct() || ty.op() == Op::TypeArray;
+    let mut alike = pending.first().is_some_and(|&(ty, _)| is_aggregate(ty));
+    while let Some((one, other)) = pending.pop().filter(|_| alike) {
+        if one != other && seen.insert((one.id(), other.id())) {
+            alike = is_aggregate(one) && one.op() == other.op() && one.count() == other.count();
+            pending.extend(one.parts().zip(other.parts()));
+        }
+    }
+    alike
+}
+
+fn return_nothing<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let header = cx.function.get()?.header(cx.db());
+    let returned = cx.result_type(header).filter(|ty| !ty.is_void())?;
+    let message = format!("{} returns {returned}, so it needs `OpReturnValue`", cx.show(header.result()?));
+    cx.error(code::FUNCTION_SIGNATURE, inst, message).related(header.type_arg()?, "its return type").stop()
+}
+
+fn return_value<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ([value], header) = (inst.args()?, cx.function.get()?.header(cx.db()));
+    let (found, wanted) = (cx.value(value)?, cx.result_type(header)?);
+    if wanted.is_void() {
+        let message = format!("{} returns void, so it needs `OpReturn`", cx.show(header.result()?));
+        return cx.error(code::FUNCTION_SIGNATURE, inst, message).related(header.type_arg()?, "its return type").stop();
+    }
+    if found != wanted {
+        return cx.wrong_type(value, named(cx, wanted)).related(header.type_arg()?, "the return type").stop();
+    }
+    if cx.options.relax_logical_pointer {
+        Some(())
+    } else {
+        needs_variable_pointers(cx, found, value.into(), "returning a pointer")
+    }
+}
+
+/// Where addressing is logical, a pointer whose origin is only known at run time needs a capability.
+pub(super) fn needs_variable_pointers<'a>(cx: &Cx<'a>, ty: Ty<'a>, place: Place, what: &str) -> Option<()> {
+    if ty.is_pointer() && cx.features.addressing == Some(AddressingModel::Logical) {
+        cx.require(&[Capability::VariablePointersStorageBuffer, Capability::VariablePointers], place, what)?;
+    }
+    Some(())
+}
