@@ -102,7 +102,7 @@ fn takes_callback(op: Op) -> bool {
             op,
             O::CooperativeMatrixPerElementOpNV | O::CooperativeMatrixReduceNV | O::CooperativeMatrixLoadTensorNV
         )
-        || matches!(op, O::ConstantFunctionPointerINTEL)
+        || op == O::ConstantFunctionPointerINTEL
 }
 
 fn may_name_function(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
@@ -116,7 +116,7 @@ fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
     use Op as O;
     let (inst, Some(position)) = (arg.inst(), arg.position()) else { return false };
     match inst.op() {
-        O::Name | O::MemberName | O::EntryPoint | O::ExecutionMode | O::ExecutionModeId | O::GraphEntryPointARM => true,
+        O::Name | O::MemberName | O::EntryPoint | O::ExecutionMode | O::ExecutionModeId => true,
         O::Decorate | O::DecorateId | O::DecorateString | O::MemberDecorate | O::MemberDecorateString => true,
         O::MemberDecorateIdEXT | O::ConditionalEntryPointINTEL | O::ConditionalCapabilityINTEL => true,
         O::ConditionalExtensionINTEL
@@ -126,7 +126,7 @@ fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
         | O::Phi
         | O::TypeForwardPointer => true,
         O::GroupDecorate | O::GroupMemberDecorate | O::BranchConditional | O::Switch => position > 0,
-        O::FunctionCall => position == 0,
+        O::FunctionCall | O::GraphEntryPointARM => position == 0,
         O::ExtInstWithForwardRefsKHR => true,
         O::ExtInst => debug_forward_reference(cx, inst, position),
         _ if inst.is_type() => arg

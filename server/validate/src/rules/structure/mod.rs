@@ -18,8 +18,15 @@ pub(crate) use self::syntax::syntax_errors;
 use crate::rules::prelude::*;
 use crate::signature::Signature;
 
-pub(super) const FAMILIES: &[&[Rule]] =
-    &[syntax::RULES, encoding::RULES, environment::RULES, functions::RULES, blocks::RULES, branches::RULES, constructs::RULES];
+pub(super) const FAMILIES: &[&[Rule]] = &[
+    syntax::RULES,
+    encoding::RULES,
+    environment::RULES,
+    functions::RULES,
+    blocks::RULES,
+    branches::RULES,
+    constructs::RULES,
+];
 
 /// What comes before an instruction's own rules. They run only if it has every operand, and each id is defined.
 pub(crate) fn basics<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

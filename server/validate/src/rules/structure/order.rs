@@ -46,8 +46,11 @@ impl Section {
             _ if inst.is_variable() && inst.find().is_some_and(|(_, class)| StorageClass::Function == class) => {
                 Section::Functions
             }
-            // The specification counts it among the constants, but `spirv-val` takes it only in a block.
-            O::ConstantPipeStorage => Section::Functions,
+            _ if is_unknown_declaration(inst.op()) => Section::Functions,
+            O::AsmTargetINTEL | O::AsmINTEL | O::ConstantStringAMDX | O::SpecConstantStringAMDX => {
+                Section::Declarations
+            }
+            O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL => Section::Declarations,
             _ if inst.is_variable() || inst.is_type() || inst.is_constant() => Section::Declarations,
             O::TypeForwardPointer | O::PoisonKHR | O::Undef | O::Line | O::NoLine | O::GraphConstantARM => {
                 Section::Declarations
@@ -78,6 +81,12 @@ impl Section {
             Section::Graphs => "graphs",
         }
     }
+}
+
+/// The declarations that `spirv-val` does not know as such, and so takes only in a block.
+fn is_unknown_declaration(op: Op) -> bool {
+    (Op::TypeVmeImageINTEL..=Op::TypeAvcSicResultINTEL).contains(&op)
+        || matches!(op, Op::ConstantPipeStorage | Op::TypeBufferSurfaceINTEL | Op::TypeStructContinuedINTEL)
 }
 
 /// Whether it may stand among the declarations and anywhere after them.
@@ -149,6 +158,8 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return Some(());
     }
     if inst.op() == Op::FunctionEnd || is_stray(cx, inst) {
+        let message = "is a declaration by its specification, but `spirv-val` refuses it outside a block";
+        ensure!(cx, !is_unknown_declaration(inst.op()), code::MISPLACED, inst, "`{}` {message}", inst.name());
         let continues_run = known().find(|other| !floats(cx, other)).is_some_and(|other| is_stray(cx, other));
         ensure!(cx, continues_run, code::MISPLACED, inst, "`{}` must stand inside a function", inst.name());
         return Some(());
