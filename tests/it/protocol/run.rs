@@ -1,0 +1,139 @@
+//! Running and tracing from an editor.
+
+use serde_json::{Value, json};
+use spvasm_tests::client::Client;
+
+use super::SAXPY;
+
+const MATMUL: &str = include_str!("../../../examples/matmul.spvasm");
+
+fn run(client: &mut Client) -> Value {
+    client.command("run", json!({"entry": "main"})).unwrap()
+}
+
+fn codes(client: &mut Client) -> Vec<Value> {
+    client.diagnostics().iter().map(|it| it["code"].clone()).collect()
+}
+
+#[test]
+fn the_unsaved_text_runs_and_its_buffers_come_in_pages() {
+    let mut client = Client::opened(SAXPY);
+    client.replace("%x = range(0, 256)", "%x = range(0, 300000)");
+    let result = run(&mut client);
+    assert_eq!((&result["ok"], &result["entry"]), (&json!(true), &json!("main")), "{result}");
+    let y = json!({"slot": "0:1", "name": "%y", "type": "[f32; 256]", "written": true, "columns": ["value"], "rowCount": 256});
+    assert_eq!((&result["buffers"][1], &result["buffers"][0]["written"]), (&y, &json!(false)));
+    let mut ask = |name, mut question: Value| {
+        question["runId"] = result["runId"].clone();
+        client.command(name, question)
+    };
+    let first = json!([{"label": "[0]", "cells": ["1.0"], "changed": [false]}, {"label": "[1]", "cells": ["3.0"], "changed": [true]}]);
+    assert_eq!(ask("rows", json!({"slot": "0:1", "start": 0, "count": 2})).unwrap()["rows"], first);
+    let last = ask("rows", json!({"slot": "0:0", "start": 299999, "count": 100})).unwrap();
+    assert_eq!(last["rows"], json!([{"label": "[299999]", "cells": ["299999.0"], "changed": [false]}]));
+    let series = ask("series", json!({"slot": "0:1", "column": 0, "points": 2})).unwrap();
+    assert_eq!(series, json!({"values": [1.0, 257.0], "step": 128}));
+    assert!(ask("rows", json!({"slot": "9:9", "start": 0, "count": 1})).is_err());
+}
+
+#[test]
+fn images_and_sequences_of_dispatches() {
+    let mut client = Client::opened(include_str!("../../../examples/mandelbrot.spvasm"));
+    let image = &run(&mut client)["images"][0];
+    assert!(image["width"] == 384 && image["height"] == 256 && image["png"].as_str().unwrap().starts_with("iVBORw0KGgo"));
+    client.open("untitled:reduce", include_str!("../../../examples/reduce.spvasm"));
+    assert_eq!(run(&mut client)["expectations"][1]["passed"], true);
+    assert_eq!(client.command("devices", json!({})).unwrap()[0]["index"], 0);
+}
+
+#[test]
+fn a_failed_expectation_is_a_diagnostic_until_the_next_edit() {
+    let mut client = Client::opened(SAXPY);
+    client.replace("3.0, 5.0]", "3.0, 6.0]");
+    let listed = client.command("expectations", json!({})).unwrap();
+    assert_eq!(listed[0], json!({"line": 7, "text": "expect %y[0..3] = [1.0, 3.0, 6.0] within 1e-6"}));
+    let result = run(&mut client);
+    assert_eq!((&result["ok"], &result["error"], &result["expectations"][1]["passed"]), (&json!(false), &Value::Null, &json!(true)));
+    let failed = &client.errors()[0];
+    assert_eq!((&failed["message"], &failed["range"]["start"]["line"]), (&json!("%y[2] is 5.0, not 6.0"), &json!(7)));
+    client.replace("6.0]", "5.0]");
+    assert!(!codes(&mut client).contains(&json!("failed-expectation")));
+}
+
+#[test]
+fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
+    let mut client = Client::opened(MATMUL);
+    let traced = |client: &mut Client| {
+        let hints = client.ask("inlayHint", json!({"range": client.whole()}));
+        hints.as_array().into_iter().flatten().any(|it| it["label"] == "= 0.0, 56.0, 96.0, 114.0")
+    };
+    let trace = |client: &mut Client| client.command("trace", json!({"invocation": [1, 2, 0]})).unwrap()["trace"].take();
+    let path = trace(&mut client);
+    assert_eq!(path["edges"], json!([["%start", "%loop"], ["%loop", "%body"], ["%loop", "%done"], ["%body", "%loop"]]));
+    assert!(traced(&mut client));
+    let hover = client.ask_at("hover", "OpFAdd %float %sum %pro$0duct")["contents"]["value"].take();
+    assert!(hover.as_str().unwrap().contains("    1: 56.0\n    2: 40.0\n    3: 18.0"), "{hover}");
+    client.command("clearTrace", json!({})).unwrap();
+    assert!(!traced(&mut client));
+    trace(&mut client);
+    client.replace("; c = a", "; C = a");
+    assert!(!traced(&mut client));
+
+    client.open("untitled:saxpy", &SAXPY.replace("groups 4", "groups 5"));
+    let path = client.command("trace", json!({"invocation": [300, 0, 0]})).unwrap()["trace"].take();
+    assert_eq!(path["blocks"], json!(["%entry", "%done"]));
+    let dimmed = client.slice(&path["dimmed"][0]);
+    assert!(dimmed.starts_with("%body = OpLabel") && dimmed.ends_with("OpBranch %done"));
+}
+
+#[test]
+fn a_run_that_cannot_happen_says_why() {
+    let mut client = Client::opened(&SAXPY.replace("OpFMul", "OpIMul"));
+    let result = run(&mut client);
+    assert!(result["ok"] == false && result["error"].as_str().unwrap().starts_with("line "), "{result}");
+    client.replace("OpIMul", "OpFMul");
+    let result = client.command("run", json!({"device": "no such"})).unwrap();
+    assert!(result["error"].as_str().unwrap().contains("no device matches"), "{result}");
+}
+
+#[test]
+fn comments_read_only_the_workspace() {
+    let outer = tempfile::tempdir().unwrap();
+    let workspace = outer.path().join("workspace");
+    std::fs::create_dir(&workspace).unwrap();
+    [outer.path(), &workspace].iter().for_each(|folder| std::fs::write(folder.join("x.json"), "[1]").unwrap());
+    let mut outside = vec!["../x.json".to_owned(), outer.path().join("x.json").display().to_string()];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("../x.json", workspace.join("link.json")).unwrap();
+        outside.push("link.json".into());
+    }
+    let root = format!("file://{}", workspace.display());
+    for root_uri in [json!(root), Value::Null] {
+        let mut client = Client::with(json!({"capabilities": {}, "rootUri": root_uri}));
+        let mut error_with = |name: &str| {
+            client.open(&format!("{root}/a.spvasm"), &SAXPY.replace("range(0, 256)", &format!("@\"{name}\"")));
+            run(&mut client)["error"].take()
+        };
+        assert_eq!(error_with("x.json"), Value::Null);
+        outside.iter().for_each(|name| assert!(error_with(name).as_str().unwrap().contains("outside the workspace")));
+    }
+}
+
+#[test]
+fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
+    let mut client = Client::opened(&SAXPY.replace("groups 4", "groups 65535, 65535, 65535"));
+    let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": "mine"});
+    let id = client.send("workspace/executeCommand", params);
+    let stage = |client: &mut Client, kind: &str| client.wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind);
+    stage(&mut client, "report");
+    client.replace("; y = ", "; Y = ");
+    assert_eq!(client.errors(), [] as [Value; 0], "the server goes on while the device works");
+    client.notify("$/cancelRequest", json!({"id": id}));
+    assert_eq!(client.answer(id).unwrap_err()["code"], -32800);
+    // The end comes only after the worker has been reaped.
+    stage(&mut client, "end");
+
+    client.notify("workspace/didChangeConfiguration", json!({"settings": {"spvasm": {"run": {"timeout": 0.5}}}}));
+    assert!(run(&mut client)["error"].as_str().unwrap().contains("stopped after 0.5 s"));
+}
