@@ -40,7 +40,9 @@ fn the_unsaved_text_runs_and_its_buffers_come_in_pages() {
 fn images_and_sequences_of_dispatches() {
     let mut client = Client::opened(include_str!("../../../examples/mandelbrot.spvasm"));
     let image = &run(&mut client)["images"][0];
-    assert!(image["width"] == 384 && image["height"] == 256 && image["png"].as_str().unwrap().starts_with("iVBORw0KGgo"));
+    assert!(
+        image["width"] == 384 && image["height"] == 256 && image["png"].as_str().unwrap().starts_with("iVBORw0KGgo")
+    );
     client.open("untitled:reduce", include_str!("../../../examples/reduce.spvasm"));
     assert_eq!(run(&mut client)["expectations"][1]["passed"], true);
     assert_eq!(client.command("devices", json!({})).unwrap()[0]["index"], 0);
@@ -53,7 +55,10 @@ fn a_failed_expectation_is_a_diagnostic_until_the_next_edit() {
     let listed = client.command("expectations", json!({})).unwrap();
     assert_eq!(listed[0], json!({"line": 7, "text": "expect %y[0..3] = [1.0, 3.0, 6.0] within 1e-6"}));
     let result = run(&mut client);
-    assert_eq!((&result["ok"], &result["error"], &result["expectations"][1]["passed"]), (&json!(false), &Value::Null, &json!(true)));
+    assert_eq!(
+        (&result["ok"], &result["error"], &result["expectations"][1]["passed"]),
+        (&json!(false), &Value::Null, &json!(true))
+    );
     let failed = &client.errors()[0];
     assert_eq!((&failed["message"], &failed["range"]["start"]["line"]), (&json!("%y[2] is 5.0, not 6.0"), &json!(7)));
     client.replace("6.0]", "5.0]");
@@ -67,7 +72,8 @@ fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
         let hints = client.ask("inlayHint", json!({"range": client.whole()}));
         hints.as_array().into_iter().flatten().any(|it| it["label"] == "= 0.0, 56.0, 96.0, 114.0")
     };
-    let trace = |client: &mut Client| client.command("trace", json!({"invocation": [1, 2, 0]})).unwrap()["trace"].take();
+    let trace =
+        |client: &mut Client| client.command("trace", json!({"invocation": [1, 2, 0]})).unwrap()["trace"].take();
     let path = trace(&mut client);
     assert_eq!(path["edges"], json!([["%start", "%loop"], ["%loop", "%body"], ["%loop", "%done"], ["%body", "%loop"]]));
     assert!(traced(&mut client));
@@ -125,7 +131,9 @@ fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
     let mut client = Client::opened(&SAXPY.replace("groups 4", "groups 65535, 65535, 65535"));
     let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": "mine"});
     let id = client.send("workspace/executeCommand", params);
-    let stage = |client: &mut Client, kind: &str| client.wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind);
+    let stage = |client: &mut Client, kind: &str| {
+        client.wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind)
+    };
     stage(&mut client, "report");
     client.replace("; y = ", "; Y = ");
     assert_eq!(client.errors(), [] as [Value; 0], "the server goes on while the device works");

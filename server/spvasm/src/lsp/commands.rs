@@ -25,6 +25,13 @@ macro_rules! commands {
 }
 
 commands! {
+    "spvasm.run" => super::run::run,
+    "spvasm.trace" => super::run::trace,
+    "spvasm.clearTrace" => super::run::clear_trace,
+    "spvasm.rows" => super::run::results::rows,
+    "spvasm.series" => super::run::results::series,
+    "spvasm.devices" => super::run::devices,
+    "spvasm.expectations" => super::run::expectations,
     "spvasm.target" => super::target::show,
 }
 

@@ -52,6 +52,7 @@ pub fn convert(file: &File, found: &ide::Diagnostic) -> Diagnostic {
 fn all(file: &File) -> Result<Vec<Diagnostic>> {
     let found = ide::diagnostics(file, LIMIT, file.revision.focus);
     let mut items: Vec<Diagnostic> = found.items.iter().map(|item| convert(file, item)).collect();
+    items.extend(super::run::marks::failures(file).iter().map(|item| convert(file, item)));
     let first_line = || file.lsp_range(file.line_range(0));
     if found.is_cut {
         let message = format!("only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all");

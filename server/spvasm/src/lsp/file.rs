@@ -15,6 +15,8 @@ pub struct Revision {
     pub version: i32,
     /// Where the edit that made it was.
     pub focus: TextSize,
+    /// What its last run left in the text.
+    pub marks: std::sync::Mutex<super::run::marks::Marks>,
 }
 
 /// One state of an open document. It reads as its [`Snapshot`].

@@ -14,6 +14,7 @@ mod documents;
 mod file;
 mod navigation;
 mod router;
+mod run;
 mod server;
 mod settings;
 mod target;

@@ -38,6 +38,7 @@ pub struct State {
     /// An edit holds this while it waits for snapshots, so a thread that has a snapshot must never take it.
     pub(super) documents: Mutex<HashMap<Url, Open>>,
     pub(super) outbox: Outbox,
+    pub(super) runs: Mutex<super::run::results::Runs>,
     session: Mutex<Arc<Session>>,
 }
 
@@ -92,8 +93,8 @@ impl Server {
     pub(super) fn new(client: Client) -> Server {
         let (capabilities, preferences) = Default::default();
         let session = Session { capabilities, encoding: Encoding::Utf16, roots: Vec::new(), preferences };
-        let (documents, outbox) = Default::default();
-        Server(Arc::new(State { client, documents, outbox, session: Mutex::new(Arc::new(session)) }))
+        let (documents, outbox, runs) = Default::default();
+        Server(Arc::new(State { client, documents, outbox, runs, session: Mutex::new(Arc::new(session)) }))
     }
 
     /// What the client has said so far.

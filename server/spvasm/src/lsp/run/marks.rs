@@ -79,7 +79,11 @@ pub fn hover(file: &File, offset: TextSize) -> Option<String> {
     let rows: String = match count {
         1 => format!("    {}\n", trace.nth(value, 0)),
         _ if count <= FIRST_LISTED + LAST_LISTED => (0..count).map(row).collect(),
-        _ => (0..FIRST_LISTED).map(row).chain(["    ...\n".into()]).chain((count - LAST_LISTED..count).map(row)).collect(),
+        _ => (0..FIRST_LISTED)
+            .map(row)
+            .chain(["    ...\n".into()])
+            .chain((count - LAST_LISTED..count).map(row))
+            .collect(),
     };
     Some(format!("{heading} computed {}:\n\n{rows}", counted(count, "value")))
 }

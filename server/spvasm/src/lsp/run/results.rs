@@ -36,7 +36,8 @@ impl Runs {
         self.count += 1;
         self.kept.retain(|it| it.1 != uri);
         self.kept.push_back((self.count, uri, report));
-        let bytes = |runs: &Runs| runs.kept.iter().flat_map(|it| it.2.buffers()).map(|it| it.bytes.len()).sum::<usize>();
+        let bytes =
+            |runs: &Runs| runs.kept.iter().flat_map(|it| it.2.buffers()).map(|it| it.bytes.len()).sum::<usize>();
         while self.kept.len() > KEPT_RUNS || self.kept.len() > 1 && bytes(self) > KEPT_BYTES {
             self.kept.pop_front();
         }
@@ -62,7 +63,9 @@ pub fn keep(server: &Server, uri: Url, file: &Snapshot, report: Report) -> Value
     };
     let image = |it: Buffer| {
         let (png, [width, height]) = it.png(PICTURE_SIDE)?;
-        Some(json!({"slot": it.key(), "name": it.name, "width": width, "height": height, "png": BASE64_STANDARD.encode(png)}))
+        Some(
+            json!({"slot": it.key(), "name": it.name, "width": width, "height": height, "png": BASE64_STANDARD.encode(png)}),
+        )
     };
     let expectations = report.verdicts.iter().map(|verdict| {
         let mut expectation = super::expectation(file, &verdict.span);
@@ -129,7 +132,12 @@ pub struct Page {
 
 /// `spvasm.rows`.
 pub async fn rows(server: &Server, request: InBuffer<Page>) -> Result<Value> {
-    request.answer(server, |table, page| json!({"rows": Vec::from_iter(table.rows(page.start).take(page.count.min(MOST_ITEMS)))})).await
+    request
+        .answer(
+            server,
+            |table, page| json!({"rows": Vec::from_iter(table.rows(page.start).take(page.count.min(MOST_ITEMS)))}),
+        )
+        .await
 }
 
 #[derive(Deserialize)]
