@@ -16,8 +16,8 @@ pub(crate) type Check = for<'a> fn(&Cx<'a>, &'a Inst) -> Option<()>;
 /// The instructions that a rule is for.
 pub(crate) enum On {
     Ops(&'static [Op]),
-    /// An extended set by its name in the grammar, and some of its instructions, or all if none is named.
-    Ext(&'static str, &'static [&'static str]),
+    /// An extended set by its name in the grammar, and some of its instructions with spaces between, or none for all.
+    Ext(&'static str, &'static str),
 }
 
 /// A row of a family's table.
@@ -51,14 +51,23 @@ pub(crate) const fn check(ops: &'static [Op], check: Check) -> Rule {
 
 pub(crate) const fn ext_signature(
     set: &'static str,
-    names: &'static [&'static str],
+    names: &'static str,
     result: Pattern,
     args: &'static [Pattern],
 ) -> Rule {
     Rule::Signature(On::Ext(set, names), Signature { result, args })
 }
 
-pub(crate) const fn ext_check(set: &'static str, names: &'static [&'static str], check: Check) -> Rule {
+pub(crate) const fn ext_advice(
+    set: &'static str,
+    names: &'static str,
+    result: Pattern,
+    args: &'static [Pattern],
+) -> Rule {
+    Rule::Advice(On::Ext(set, names), Signature { result, args })
+}
+
+pub(crate) const fn ext_check(set: &'static str, names: &'static str, check: Check) -> Rule {
     Rule::Check(On::Ext(set, names), check)
 }
 
@@ -89,7 +98,8 @@ impl On {
             On::Ext(name, names) => {
                 let set = Grammar::standard().sets().iter().find(|set| set.name == name);
                 let set = set.unwrap_or_else(|| panic!("the grammar has no set {name}"));
-                let named = names.iter().map(|row| set.named(row).unwrap_or_else(|| panic!("{name} has no {row}")));
+                let named =
+                    names.split_whitespace().map(|row| set.named(row).unwrap_or_else(|| panic!("{name} has no {row}")));
                 let rows: Vec<&Instruction> =
                     if names.is_empty() { set.instructions.iter().collect() } else { named.collect() };
                 rows.iter().map(|row| (name, row.number)).collect()

@@ -18,6 +18,6 @@ mod prelude {
 
     pub(crate) use crate::context::{Cx, either, ensure};
     pub(crate) use crate::pattern::*;
-    pub(crate) use crate::rule::{Rule, advice, check, ext_check, ext_signature, signature};
+    pub(crate) use crate::rule::{Rule, advice, check, ext_advice, ext_check, ext_signature, signature};
     pub(crate) use crate::{Remedy, Severity, code};
 }

@@ -5,10 +5,18 @@ mod bits;
 mod composites;
 mod constants;
 mod conversions;
+mod debug;
+mod debug_info;
 mod dot_products;
+mod extended;
+mod glsl;
 mod logic;
+mod miscellaneous;
 mod narrow;
+mod opencl;
+mod reflection;
 mod shapes;
+mod source_positions;
 mod types;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
@@ -21,4 +29,11 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     conversions::RULES,
     composites::RULES,
     narrow::RULES,
+    miscellaneous::RULES,
+    debug::RULES,
+    extended::RULES,
+    glsl::RULES,
+    opencl::RULES,
+    debug_info::RULES,
+    reflection::RULES,
 ];

@@ -1,0 +1,34 @@
+//! The core's debug instructions.
+
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::MemberName], member_name),
+    check(&[Op::Line], |cx, inst| cx.defined_by(inst.arg(0)?, &[Op::String]).and(Some(()))),
+    check(&[Op::Source], |cx, inst| cx.leniently(|| cx.defined_by(inst.arg(2)?, &[Op::String])).and(Some(()))),
+    check(&[Op::SourceContinued], continued),
+    Rule::Exempt(&[Op::Name], "anything may have a name"),
+    Rule::Exempt(&[Op::String, Op::SourceExtension, Op::ModuleProcessed, Op::NoLine], "it names no id"),
+];
+
+fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [ty, member] = inst.args()?;
+    let (count, index) = (cx.defined_by(ty, &[Op::TypeStruct])?.args_from(0).len(), member.word()?);
+    if index as usize >= count {
+        let message = format!("index {index} is out of range: {} has {count} members, counted from 0", cx.show_arg(ty));
+        cx.error(code::COMPOSITE_INDEX, member, message).defined(ty);
+    }
+    Some(())
+}
+
+fn continued<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let follows = |last: &Inst| !last.is_whole() || matches!(last.op(), Op::Source | Op::SourceContinued);
+    ensure!(
+        cx,
+        cx.before(inst).next().is_some_and(follows),
+        code::MISPLACED,
+        inst,
+        "`OpSourceContinued` must come right after the `OpSource` that it continues"
+    );
+    Some(())
+}
