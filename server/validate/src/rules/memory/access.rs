@@ -1,0 +1,183 @@
+//! Loads, stores and copies.
+
+use StorageClass as S;
+use rustc_hash::FxHashSet;
+
+use super::contents::{self, contents, unarrayed};
+use super::memory_operands::{Direction, operands};
+use super::pointers::{accessed, origin};
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::Load], load),
+    check(&[Op::Store], store),
+    signature(&[Op::CopyMemory], SKIP, &[POINTER, POINTER]),
+    signature(&[Op::CopyMemorySized], SKIP, &[POINTER, POINTER, INT]),
+    check(&[Op::CopyMemory, Op::CopyMemorySized], copy),
+    advice(&[Op::UntypedPrefetchKHR], SKIP, &[pointer_in(&[S::CrossWorkgroup], &ANY), INT, INT.constant().repeated()]),
+    advice(&[Op::MaskedGatherINTEL], ANY, &[ANY, SKIP, BOOL.lanes_of(RESULT), ANY]),
+    advice(&[Op::MaskedScatterINTEL], SKIP, &[ANY, ANY, SKIP, BOOL.lanes_of(arg(0))]),
+];
+
+fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (pointer, result_arg) = (inst.arg(0)?, inst.type_arg()?);
+    let (ty, result) = (accessed(cx, pointer)?, cx.result_type(inst)?);
+    if ty.op() == Op::TypePointer && ty.pointee()? != result {
+        let held = ty.pointee()?;
+        let needed = format!("{held} ({}), which {} points to", cx.show(held.id()), cx.show_arg(pointer));
+        return cx.wrong_type(result_arg, needed).defined(pointer).remedy(Remedy::ResultType(held.id())).stop();
+    }
+    operands(cx, inst.arg(1), (pointer, ty), Direction::Read)?;
+    if result.is_array() || result.is_struct() {
+        let is_sized = cx.options.before_hlsl_legalization || !contents(cx, result).has(contents::RUNTIME_ARRAY);
+        ensure!(cx, is_sized, code::RESULT_TYPE, result_arg, "{result} has a runtime array, so it cannot be loaded whole");
+    }
+    match ty.storage()? {
+        S::Output if cx.is_vulkan() => {
+            let error = cx.stage_error(pointer, "reading an output", |stage| stage != ExecutionModel::MeshEXT)?;
+            error.vuid(standalone!("MeshEXT-07107")).stop()
+        }
+        _ if result.is_scalar() || result.is_vector() => Some(()),
+        _ => super::heaps::loaded_descriptor(cx, pointer, result),
+    }
+}
+
+fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [pointer, object] = inst.args()?;
+    let ty = accessed(cx, pointer)?;
+    writable(cx, pointer, ty.storage()?)?;
+    let value = cx.value(object)?;
+    if value.is_void() {
+        return cx.wrong_type(object, "a value that can be stored").stop();
+    }
+    if ty.op() == Op::TypePointer {
+        let held = ty.pointee()?;
+        if held != value && !(cx.options.relax_struct_store && have_same_layout(cx, held, value)?) {
+            let needed = format!("{held} ({}), which {} points to,", cx.show(held.id()), cx.show_arg(pointer));
+            return cx.wrong_type(object, needed).defined(pointer).stop();
+        }
+    }
+    operands(cx, inst.arg(2), (pointer, ty), Direction::Write)?;
+    let is_handle = cx.is_vulkan() && !cx.options.before_hlsl_legalization && contents(cx, value).has(contents::HANDLE);
+    ensure!(
+        cx,
+        !is_handle,
+        code::READ_ONLY,
+        object,
+        vuid standalone!("OpTypeImage-06924"),
+        "{} is {value}, but images, samplers and acceleration structures cannot be stored",
+        cx.show_arg(object)
+    );
+    Some(())
+}
+
+fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()> {
+    match class {
+        S::UniformConstant | S::Input | S::PushConstant | S::ShaderRecordBufferKHR => {
+            let message = format!("{} points into `{class}`, which is read-only", cx.show_arg(pointer));
+            cx.error(code::READ_ONLY, pointer, message).defined(pointer).stop()
+        }
+        S::HitAttributeKHR => {
+            let writes = |stage| !matches!(stage, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR);
+            let error = cx.stage_error(pointer, "writing a hit attribute", writes);
+            error.map_or(Some(()), |error| error.vuid(standalone!("HitAttributeKHR-04703")).stop())
+        }
+        S::Uniform if cx.is_vulkan() => {
+            let variable = origin(cx, pointer).filter(|def| def.is_variable());
+            let block = variable.and_then(|variable| cx.decoration(unarrayed(cx.variable_type(variable)?)?.id(), Decoration::Block));
+            let Some(block) = block else { return Some(()) };
+            let message = format!("{} points into a uniform buffer, which is read-only", cx.show_arg(pointer));
+            let error = cx.error(code::READ_ONLY, pointer, message).vuid(standalone!("Uniform-06925"));
+            error.related(block.arg, "`Block` in `Uniform` makes a uniform buffer").stop()
+        }
+        _ => Some(()),
+    }
+}
+
+/// Whether `--relax-struct-store` lets one struct stand for another: the same members, at no different offsets.
+fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>) -> Option<bool> {
+    let offsets = |ty: Ty<'a>| {
+        let offset = |all: Vec<Decorated<'a>>| all.iter().find(|found| found.decoration == Decoration::Offset)?.word();
+        cx.member_decorations(ty).into_iter().map(offset)
+    };
+    let (mut pending, mut seen) = (vec![(one, other)], FxHashSet::default());
+    while let Some((one, other)) = pending.pop() {
+        if one == other || !seen.insert((one.id(), other.id())) {
+            continue;
+        }
+        let clash = |pair| matches!(pair, (Some(one), Some(other)) if one != other);
+        if !one.is_struct() || !other.is_struct() || one.count() != other.count() || offsets(one).zip(offsets(other)).any(clash) {
+            return Some(false);
+        }
+        for (one, other) in one.members().zip(other.members()) {
+            pending.push((one?, other?));
+        }
+    }
+    Some(true)
+}
+
+fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [target, source] = inst.args()?;
+    let (to, from) = ((target, cx.value(target)?), (source, cx.value(source)?));
+    if inst.op() == Op::CopyMemory { copied_type(cx, to, from) } else { copied_size(cx, inst.arg(2)?, [to.1, from.1]) }?;
+    let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
+    match (masks.next(), masks.next()) {
+        (first, Some(second)) => {
+            if !cx.since(4) {
+                let message = "a second set of memory operands needs SPIR-V 1.4";
+                return cx.error(code::VERSION, second, message).by_version().stop();
+            }
+            operands(cx, first, to, Direction::Write)?;
+            operands(cx, Some(second), from, Direction::Read)?;
+        }
+        (only, None) => [to, from].into_iter().try_for_each(|end| operands(cx, only, end, Direction::Both))?,
+    }
+    cx.leniently(|| writable(cx, target, to.1.storage()?))
+}
+
+fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from): (Arg<'a>, Ty<'a>)) -> Option<()> {
+    if let Some((end, _)) = [(target, to), (source, from)].into_iter().find(|end| end.1.pointee().is_some_and(Ty::is_void)) {
+        return cx.wrong_type(end, "a pointer to something with a size").stop();
+    }
+    match (to.op(), from.op()) {
+        (Op::TypePointer, Op::TypePointer) if to.pointee()? != from.pointee()? => {
+            let held = to.pointee()?;
+            cx.wrong_type(source, format!("a pointer to {held} ({}), like its target,", cx.show(held.id()))).stop()
+        }
+        (Op::TypeUntypedPointerKHR, Op::TypeUntypedPointerKHR) => {
+            cx.wrong_type(source, "a typed pointer, since its target is untyped,").help("`OpCopyMemorySized` takes two untyped pointers").stop()
+        }
+        _ => Some(()),
+    }
+}
+
+/// The fewest bytes that a shader can access in a storage class.
+fn granule(cx: &Cx<'_>, class: StorageClass) -> u64 {
+    use Capability as C;
+    let (bytes, halves) = match class {
+        S::StorageBuffer => (Some(C::StorageBuffer8BitAccess), C::StorageBuffer16BitAccess),
+        S::Uniform => (Some(C::UniformAndStorageBuffer8BitAccess), C::UniformAndStorageBuffer16BitAccess),
+        S::PushConstant => (Some(C::StoragePushConstant8), C::StoragePushConstant16),
+        S::Workgroup => (Some(C::WorkgroupMemoryExplicitLayout8BitAccessKHR), C::WorkgroupMemoryExplicitLayout16BitAccessKHR),
+        S::Input | S::Output => (None, C::StorageInputOutput16),
+        _ => return 4,
+    };
+    match (bytes.is_some_and(|bytes| cx.has(bytes)), cx.has(halves)) {
+        (true, _) => 1,
+        (_, true) => 2,
+        _ => 4,
+    }
+}
+
+fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Option<()> {
+    let Some(bytes) = cx.constant(size.id()?).and_then(|value| value.integer()) else { return Some(()) };
+    ensure!(cx, bytes > 0, code::COPY_SIZE, size, "{} is {bytes}, but a constant size must be positive", cx.show_arg(size));
+    for class in ends.into_iter().filter_map(Ty::storage).filter(|_| cx.has(Capability::Shader)) {
+        let granule = granule(cx, class);
+        if bytes % i128::from(granule) != 0 {
+            let message = format!("{} is {bytes}, but `{class}` is accessed {granule} bytes at a time", cx.show_arg(size));
+            return cx.error(code::COPY_SIZE, size, message).help("the capabilities for 8- and 16-bit storage allow smaller steps").stop();
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,93 @@
+//! Atomic instructions.
+
+use Capability as C;
+use StorageClass as S;
+
+use super::memory_scope;
+use super::semantics::{semantics, unequal_semantics};
+use crate::rules::prelude::*;
+
+const VALUE: Pattern = same(RESULT);
+const TARGET: Pattern = pointer_to(&VALUE);
+const FLAG: Pattern = custom("a pointer to a 32-bit integer", |ty| {
+    ty.op() == Op::TypePointer && ty.pointee().is_none_or(|flag| flag.is_int() && flag.width() == Some(32))
+});
+const HALVES: Pattern = FLOAT.bits(&[16]).lanes(&[2, 4]);
+
+const COUNTING: &[Op] = &[Op::AtomicIIncrement, Op::AtomicIDecrement];
+const COMPARING: &[Op] = &[Op::AtomicCompareExchange, Op::AtomicCompareExchangeWeak];
+const FLOATING: &[Op] = &[Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT];
+#[rustfmt::skip]
+const INTEGER: &[Op] = &[
+    Op::AtomicIAdd, Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax, Op::AtomicAnd,
+    Op::AtomicOr, Op::AtomicXor,
+];
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::AtomicLoad], NUMBER, &[TARGET]),
+    signature(&[Op::AtomicStore], SKIP, &[pointer_to(&NUMBER), SKIP, SKIP, same(arg(0).pointee())]),
+    signature(&[Op::AtomicExchange], any_of(&[NUMBER, HALVES]), &[TARGET, SKIP, SKIP, VALUE]),
+    signature(COMPARING, INT, &[TARGET, SKIP, SKIP, SKIP, VALUE, VALUE]),
+    signature(COUNTING, INT, &[TARGET]),
+    signature(INTEGER, INT, &[TARGET, SKIP, SKIP, VALUE]),
+    signature(FLOATING, any_of(&[FLOAT, HALVES]), &[TARGET, SKIP, SKIP, VALUE]),
+    signature(&[Op::AtomicFlagTestAndSet], BOOL, &[FLAG]),
+    signature(&[Op::AtomicFlagClear], SKIP, &[FLAG]),
+    check(&[Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicFlagTestAndSet, Op::AtomicFlagClear], atomic),
+    check(COMPARING, atomic),
+    check(COUNTING, atomic),
+    check(INTEGER, atomic),
+    check(FLOATING, atomic),
+];
+
+fn atomic<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [pointer, memory, ordering] = inst.args()?;
+    storage_class(cx, pointer);
+    data_type(cx, inst);
+    memory_scope(cx, memory);
+    semantics(cx, ordering, memory)?;
+    let unequal = inst.arg(3).filter(|_| COMPARING.contains(&inst.op()))?;
+    semantics(cx, unequal, memory)?;
+    unequal_semantics(cx, unequal, ordering)
+}
+
+fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let op = inst.op();
+    let (place, ty) = match inst.type_arg() {
+        Some(result) => (result, cx.result_type(inst)?),
+        None => (inst.arg(3)?, cx.expect(inst.arg(3)?, &NUMBER)?),
+    };
+    let by_width = |choices: [Capability; 3]| choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width());
+    let needed = match op {
+        _ if ty.encoding().is_some() => return cx.wrong_type(place, "an integer or an IEEE 754 float").stop(),
+        _ if ty.is_vector() => C::AtomicFloat16VectorNV,
+        _ if ty.is_int() && ty.width()? == 64 => C::Int64Atomics,
+        Op::AtomicFAddEXT => by_width([C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT])?.0,
+        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
+            by_width([C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT])?.0
+        }
+        _ => return Some(()),
+    };
+    cx.require(&[needed], place, format_args!("`{op}` on {ty}"))
+}
+
+fn storage_class<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
+    const VULKAN: &[StorageClass] =
+        &[S::StorageBuffer, S::Workgroup, S::Uniform, S::Image, S::PhysicalStorageBuffer, S::TaskPayloadWorkgroupEXT];
+    const OPENCL: &[StorageClass] = &[S::CrossWorkgroup, S::Workgroup, S::Function, S::Generic];
+    let class = cx.value(pointer)?.storage()?;
+    let is_shader = cx.has(C::Shader);
+    let (allowed, vuid) = match class {
+        _ if cx.is_vulkan() && is_shader => (VULKAN.contains(&class), standalone!("None-04686")),
+        S::Generic if cx.target.is_opencl() => (cx.target.env.api_version > Version(1, 2), ""),
+        _ if cx.target.is_opencl() => (OPENCL.contains(&class), ""),
+        S::Function => (!is_shader, ""),
+        _ => (VULKAN.contains(&class) || OPENCL.contains(&class) || class == S::AtomicCounter, ""),
+    };
+    if !allowed {
+        let message = format!("{} points into `{class}`, where there are no atomics", cx.show_arg(pointer));
+        let error = cx.error(code::STORAGE_CLASS, pointer, message).vuid(vuid).defined(pointer);
+        return if cx.target.is_opencl() { error.by_target() } else { error }.stop();
+    }
+    Some(())
+}

@@ -1,0 +1,146 @@
+//! Where pointers come from, what logical addressing lets them do, and their comparisons.
+
+use StorageClass as S;
+
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::PtrEqual, Op::PtrNotEqual], BOOL, &[POINTER, POINTER]),
+    signature(&[Op::PtrDiff], INT, &[POINTER, same(arg(0))]),
+    check(&[Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff], comparison),
+    advice(&[Op::GenericPtrMemSemantics], INT32, &[pointer_in(&[S::Generic], &ANY)]),
+];
+
+/// Whether the rules for logical pointers apply to the module.
+#[inline]
+pub(super) fn are_logical(cx: &Cx<'_>) -> bool {
+    matches!(cx.features.addressing, Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
+        && !cx.options.relax_logical_pointer
+}
+
+/// Whether a type is a pointer that has no address in a module whose pointers [are logical](are_logical).
+#[inline]
+pub(super) fn is_logical(ty: Ty<'_>) -> bool {
+    ty.storage().is_some_and(|class| class != S::PhysicalStorageBuffer)
+}
+
+/// The pointer that an access chain or a copy starts from.
+pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
+    match inst.op() {
+        Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => inst.arg(0),
+        Op::CopyObject | Op::RawAccessChainNV => inst.arg(0),
+        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => inst.arg(1),
+        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => inst.arg(1),
+        _ => None,
+    }
+}
+
+/// What a pointer is derived from by access chains and copies.
+pub(super) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {
+    // No compiler nests this deep, and without a bound each access could walk the whole module, or a cycle.
+    const DEEPEST: usize = 256;
+    let steps = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(base_of(def)?));
+    steps.take(DEEPEST).find(|def| base_of(def).is_none())
+}
+
+/// Whether an opcode gives a pointer to one fixed object.
+#[inline]
+pub(super) fn gives_fixed_pointer(op: Op) -> bool {
+    matches!(op, Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::FunctionParameter | Op::CopyObject)
+        || matches!(op, Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR)
+        || matches!(op, Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT | Op::BufferPointerEXT)
+        || matches!(op, Op::RawAccessChainNV | Op::AllocateNodePayloadsAMDX)
+}
+
+/// Whether a logical pointer that an opcode gives is a variable pointer.
+pub(super) fn gives_variable_pointer(op: Op) -> bool {
+    matches!(op, Op::Select | Op::Phi | Op::FunctionCall | Op::Load | Op::ConstantNull)
+        || matches!(op, Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR)
+}
+
+/// The type of a pointer that an instruction reads or writes through. It reports any other operand.
+#[inline]
+pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
+    let ty = cx.value(pointer)?;
+    if !ty.is_pointer() {
+        return cx.wrong_type(pointer, "a pointer").stop();
+    }
+    let op = cx.def_of(pointer)?.op();
+    if gives_fixed_pointer(op) || cx.features.addressing != Some(AddressingModel::Logical) {
+        return Some(ty);
+    }
+    if gives_variable_pointer(op) {
+        let any = [Capability::VariablePointersStorageBuffer, Capability::VariablePointers];
+        let any = &any[usize::from(ty.storage() != Some(S::StorageBuffer))..];
+        let is_allowed = cx.has(Capability::VariablePointersStorageBuffer);
+        return (is_allowed || cx.require(any, pointer, format_args!("using a pointer from `{op}`")).is_some()).then_some(ty);
+    }
+    let message = format!("{} comes from `{op}`, which gives no usable pointer with `Logical` addressing", cx.show_arg(pointer));
+    cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).stop()
+}
+
+/// Requires that pointers of a type may be variable pointers, for `what`, a phrase that "a pointer" follows.
+pub(super) fn may_vary(cx: &Cx<'_>, place: Arg<'_>, pointer: Ty<'_>, what: impl std::fmt::Display) -> Option<()> {
+    let class = pointer.storage()?;
+    let capability = match class {
+        S::StorageBuffer => Capability::VariablePointersStorageBuffer,
+        S::Workgroup => Capability::VariablePointers,
+        _ => {
+            let message = format!("logical addressing does not allow {what} a pointer into `{class}`");
+            let help = "only pointers into `StorageBuffer` and `Workgroup` can be variable pointers";
+            return cx.error(code::LOGICAL_POINTER, place, message).help(help).stop();
+        }
+    };
+    cx.require(&[capability], place, format_args!("{what} a pointer into `{class}`"))
+}
+
+/// The rule for an instruction whose result is a logical pointer.
+pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
+    let (op, place) = (inst.op(), inst.type_arg()?);
+    if gives_variable_pointer(op) || op == Op::Function {
+        return may_vary(cx, place, ty, format_args!("an `{op}` that gives"));
+    }
+    let is_allowed = gives_fixed_pointer(op) || matches!(op, Op::Undef | Op::PoisonKHR | Op::FreezeKHR);
+    ensure!(cx, is_allowed, code::LOGICAL_POINTER, place, "logical addressing does not let `{}` give a pointer", inst.name());
+    Some(())
+}
+
+/// The rule for an operand that is a logical pointer.
+pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<()> {
+    let (inst, op) = (operand.inst(), operand.inst().op());
+    let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable | Op::UntypedVariableKHR)
+        || matches!(op, Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff);
+    if needs_variable {
+        return may_vary(cx, operand, ty, format_args!("an `{op}` that takes"));
+    }
+    const TAKERS: &[&str] = &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTrace"];
+    let is_allowed = gives_fixed_pointer(op)
+        || matches!(op, Op::FunctionCall | Op::CopyMemory | Op::CopyMemorySized | Op::ArrayLength | Op::UntypedArrayLengthKHR)
+        || matches!(op, Op::ExecuteCallableKHR | Op::EmitMeshTasksEXT | Op::GraphEntryPointARM | Op::EntryPoint)
+        || matches!(op, Op::EnqueueNodePayloadsAMDX | Op::NodePayloadArrayLengthAMDX | Op::IsNodePayloadValidAMDX)
+        || op == Op::FinishWritingNodePayloadAMDX
+        || TAKERS.iter().any(|prefix| inst.name().starts_with(prefix));
+    if !is_allowed {
+        let message = format!("{} is a pointer, which logical addressing does not let `{}` take", cx.show_arg(operand), inst.name());
+        return cx.error(code::LOGICAL_POINTER, operand, message).defined(operand).stop();
+    }
+    Some(())
+}
+
+fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [left, right] = inst.args()?;
+    let (one, other) = (cx.value(left)?, cx.value(right)?);
+    let class = one.storage()?;
+    let are_typed = one.op() == Op::TypePointer && other.op() == Op::TypePointer;
+    if other.storage()? != class || are_typed && one != other {
+        return cx.wrong_type(right, format!("{one}, like {},", cx.show_arg(left))).stop();
+    }
+    if cx.features.addressing == Some(AddressingModel::Logical) {
+        return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));
+    }
+    if class == S::PhysicalStorageBuffer {
+        let error = cx.error(code::STORAGE_CLASS, left, format!("`{}` cannot take pointers into `{class}`", inst.op()));
+        return error.help("convert them with `OpConvertPtrToU` first").stop();
+    }
+    Some(())
+}
