@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::contents::{self, contents, unarrayed};
 use super::memory_operands::{Direction, operands};
+use super::narrow::{bulk_move, granule};
 use super::pointers::{accessed, origin};
 use crate::rules::prelude::*;
 
@@ -30,7 +31,14 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     operands(cx, inst.arg(1), (pointer, ty), Direction::Read)?;
     if result.is_array() || result.is_struct() {
         let is_sized = cx.options.before_hlsl_legalization || !contents(cx, result).has(contents::RUNTIME_ARRAY);
-        ensure!(cx, is_sized, code::RESULT_TYPE, result_arg, "{result} has a runtime array, so it cannot be loaded whole");
+        ensure!(
+            cx,
+            is_sized,
+            code::RESULT_TYPE,
+            result_arg,
+            "{result} has a runtime array, so it cannot be loaded whole"
+        );
+        bulk_move(cx, result_arg, result)?;
     }
     match ty.storage()? {
         S::Output if cx.is_vulkan() => {
@@ -58,6 +66,9 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         }
     }
     operands(cx, inst.arg(2), (pointer, ty), Direction::Write)?;
+    if value.is_array() || value.is_struct() {
+        bulk_move(cx, object, value)?;
+    }
     let is_handle = cx.is_vulkan() && !cx.options.before_hlsl_legalization && contents(cx, value).has(contents::HANDLE);
     ensure!(
         cx,
@@ -84,7 +95,8 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
         }
         S::Uniform if cx.is_vulkan() => {
             let variable = origin(cx, pointer).filter(|def| def.is_variable());
-            let block = variable.and_then(|variable| cx.decoration(unarrayed(cx.variable_type(variable)?)?.id(), Decoration::Block));
+            let block = variable
+                .and_then(|variable| cx.decoration(unarrayed(cx.variable_type(variable)?)?.id(), Decoration::Block));
             let Some(block) = block else { return Some(()) };
             let message = format!("{} points into a uniform buffer, which is read-only", cx.show_arg(pointer));
             let error = cx.error(code::READ_ONLY, pointer, message).vuid(standalone!("Uniform-06925"));
@@ -106,7 +118,11 @@ fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>) -> Option<bool>
             continue;
         }
         let clash = |pair| matches!(pair, (Some(one), Some(other)) if one != other);
-        if !one.is_struct() || !other.is_struct() || one.count() != other.count() || offsets(one).zip(offsets(other)).any(clash) {
+        if !one.is_struct()
+            || !other.is_struct()
+            || one.count() != other.count()
+            || offsets(one).zip(offsets(other)).any(clash)
+        {
             return Some(false);
         }
         for (one, other) in one.members().zip(other.members()) {
@@ -119,7 +135,11 @@ fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>) -> Option<bool>
 fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [target, source] = inst.args()?;
     let (to, from) = ((target, cx.value(target)?), (source, cx.value(source)?));
-    if inst.op() == Op::CopyMemory { copied_type(cx, to, from) } else { copied_size(cx, inst.arg(2)?, [to.1, from.1]) }?;
+    if inst.op() == Op::CopyMemory {
+        copied_type(cx, to, from)
+    } else {
+        copied_size(cx, inst.arg(2)?, [to.1, from.1])
+    }?;
     let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
     match (masks.next(), masks.next()) {
         (first, Some(second)) => {
@@ -132,11 +152,16 @@ fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         }
         (only, None) => [to, from].into_iter().try_for_each(|end| operands(cx, only, end, Direction::Both))?,
     }
+    if let Some(ty) = to.1.pointee().filter(|_| inst.op() == Op::CopyMemory) {
+        bulk_move(cx, target, ty)?;
+    }
     cx.leniently(|| writable(cx, target, to.1.storage()?))
 }
 
 fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from): (Arg<'a>, Ty<'a>)) -> Option<()> {
-    if let Some((end, _)) = [(target, to), (source, from)].into_iter().find(|end| end.1.pointee().is_some_and(Ty::is_void)) {
+    if let Some((end, _)) =
+        [(target, to), (source, from)].into_iter().find(|end| end.1.pointee().is_some_and(Ty::is_void))
+    {
         return cx.wrong_type(end, "a pointer to something with a size").stop();
     }
     match (to.op(), from.op()) {
@@ -144,39 +169,33 @@ fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from):
             let held = to.pointee()?;
             cx.wrong_type(source, format!("a pointer to {held} ({}), like its target,", cx.show(held.id()))).stop()
         }
-        (Op::TypeUntypedPointerKHR, Op::TypeUntypedPointerKHR) => {
-            cx.wrong_type(source, "a typed pointer, since its target is untyped,").help("`OpCopyMemorySized` takes two untyped pointers").stop()
-        }
+        (Op::TypeUntypedPointerKHR, Op::TypeUntypedPointerKHR) => cx
+            .wrong_type(source, "a typed pointer, since its target is untyped,")
+            .help("`OpCopyMemorySized` takes two untyped pointers")
+            .stop(),
         _ => Some(()),
-    }
-}
-
-/// The fewest bytes that a shader can access in a storage class.
-fn granule(cx: &Cx<'_>, class: StorageClass) -> u64 {
-    use Capability as C;
-    let (bytes, halves) = match class {
-        S::StorageBuffer => (Some(C::StorageBuffer8BitAccess), C::StorageBuffer16BitAccess),
-        S::Uniform => (Some(C::UniformAndStorageBuffer8BitAccess), C::UniformAndStorageBuffer16BitAccess),
-        S::PushConstant => (Some(C::StoragePushConstant8), C::StoragePushConstant16),
-        S::Workgroup => (Some(C::WorkgroupMemoryExplicitLayout8BitAccessKHR), C::WorkgroupMemoryExplicitLayout16BitAccessKHR),
-        S::Input | S::Output => (None, C::StorageInputOutput16),
-        _ => return 4,
-    };
-    match (bytes.is_some_and(|bytes| cx.has(bytes)), cx.has(halves)) {
-        (true, _) => 1,
-        (_, true) => 2,
-        _ => 4,
     }
 }
 
 fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Option<()> {
     let Some(bytes) = cx.constant(size.id()?).and_then(|value| value.integer()) else { return Some(()) };
-    ensure!(cx, bytes > 0, code::COPY_SIZE, size, "{} is {bytes}, but a constant size must be positive", cx.show_arg(size));
+    ensure!(
+        cx,
+        bytes > 0,
+        code::COPY_SIZE,
+        size,
+        "{} is {bytes}, but a constant size must be positive",
+        cx.show_arg(size)
+    );
     for class in ends.into_iter().filter_map(Ty::storage).filter(|_| cx.has(Capability::Shader)) {
         let granule = granule(cx, class);
         if bytes % i128::from(granule) != 0 {
-            let message = format!("{} is {bytes}, but `{class}` is accessed {granule} bytes at a time", cx.show_arg(size));
-            return cx.error(code::COPY_SIZE, size, message).help("the capabilities for 8- and 16-bit storage allow smaller steps").stop();
+            let message =
+                format!("{} is {bytes}, but `{class}` is accessed {granule} bytes at a time", cx.show_arg(size));
+            return cx
+                .error(code::COPY_SIZE, size, message)
+                .help("the capabilities for 8- and 16-bit storage allow smaller steps")
+                .stop();
         }
     }
     Some(())

@@ -33,7 +33,10 @@ pub(super) const RULES: &[Rule] = &[
     signature(FLOATING, any_of(&[FLOAT, HALVES]), &[TARGET, SKIP, SKIP, VALUE]),
     signature(&[Op::AtomicFlagTestAndSet], BOOL, &[FLAG]),
     signature(&[Op::AtomicFlagClear], SKIP, &[FLAG]),
-    check(&[Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicFlagTestAndSet, Op::AtomicFlagClear], atomic),
+    check(
+        &[Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicFlagTestAndSet, Op::AtomicFlagClear],
+        atomic,
+    ),
     check(COMPARING, atomic),
     check(COUNTING, atomic),
     check(INTEGER, atomic),
@@ -57,9 +60,10 @@ fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Some(result) => (result, cx.result_type(inst)?),
         None => (inst.arg(3)?, cx.expect(inst.arg(3)?, &NUMBER)?),
     };
-    let by_width = |choices: [Capability; 3]| choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width());
+    let by_width =
+        |choices: [Capability; 3]| choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width());
     let needed = match op {
-        _ if ty.encoding().is_some() => return cx.wrong_type(place, "an integer or an IEEE 754 float").stop(),
+        _ if ty.encoding().is_some() => return Some(()),
         _ if ty.is_vector() => C::AtomicFloat16VectorNV,
         _ if ty.is_int() && ty.width()? == 64 => C::Int64Atomics,
         Op::AtomicFAddEXT => by_width([C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT])?.0,

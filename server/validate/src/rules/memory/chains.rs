@@ -33,11 +33,13 @@ fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let reached = walk(cx, base, pointer, pointer.pointee()?)?;
     let class = pointer.storage()?;
     if result.pointee()? != reached || result.storage()? != class {
-        let needed = format!("a pointer in `{class}` to {reached} ({}), which the indexes reach", cx.show(reached.id()));
+        let needed =
+            format!("a pointer in `{class}` to {reached} ({}), which the indexes reach", cx.show(reached.id()));
         let is_right = |ty: &Ty<'a>| ty.storage() == Some(class) && ty.pointee() == Some(reached);
         // A type that is wrong in many places would search the list for each of them.
         let right = cx.memo(|known: &mut rustc_hash::FxHashMap<(StorageClass, Id), Option<Id>>| {
-            let search = || cx.all(Op::TypePointer).iter().filter_map(|def| Ty::new(cx.module, def)).find(is_right).map(Ty::id);
+            let search =
+                || cx.all(Op::TypePointer).iter().filter_map(|def| Ty::new(cx.module, def)).find(is_right).map(Ty::id);
             *known.entry((class, reached.id())).or_insert_with(search)
         });
         let error = cx.wrong_type(result_arg, needed).defined(base);
@@ -79,7 +81,13 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
         element(cx, indexes.next()?, pointer, start)?;
     }
     let (count, limit) = (indexes.len(), cx.options.limits.access_chain_indexes);
-    ensure!(cx, count <= limit as usize, code::ACCESS_CHAIN, inst, "this chain has {count} indexes, but the limit is {limit}");
+    ensure!(
+        cx,
+        count <= limit as usize,
+        code::ACCESS_CHAIN,
+        inst,
+        "this chain has {count} indexes, but the limit is {limit}"
+    );
     indexes.try_fold(start, |ty, index| {
         let index_type = cx.value(index)?;
         if !index_type.is_int() {
@@ -89,7 +97,8 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
             return member(cx, ty, index);
         }
         if !ty.has_element() || ty.op() == Op::TypeTensorARM {
-            let message = format!("the chain has reached {ty}, which has no parts for {} to select", cx.show_arg(index));
+            let message =
+                format!("the chain has reached {ty}, which has no parts for {} to select", cx.show_arg(index));
             return cx.error(code::ACCESS_CHAIN, index, message).defined(base).stop();
         }
         if index_type.is_signed()
@@ -97,7 +106,8 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
             && super::pointers::is_logical(pointer)
             && let Some(value @ ..0) = cx.constant(index.id()?).and_then(|value| value.integer())
         {
-            let message = format!("{} is {value}, but an index into a logical pointer cannot be negative", cx.show_arg(index));
+            let message =
+                format!("{} is {value}, but an index into a logical pointer cannot be negative", cx.show_arg(index));
             return cx.error(code::ACCESS_CHAIN, index, message).defined(index).stop();
         }
         ty.element()
@@ -121,9 +131,10 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
     let (inst, class) = (element.inst(), pointer.storage()?);
     let base = base_of(inst)?;
     cx.expect(element, &INT)?;
-    let needed = if class == S::Workgroup { Capability::VariablePointers } else { Capability::VariablePointersStorageBuffer };
+    let needed =
+        if class == S::Workgroup { Capability::VariablePointers } else { Capability::VariablePointersStorageBuffer };
     let what = format_args!("an `{}` that takes a pointer into `{class}`", inst.op());
-    let is_typed = matches!(inst.op(), Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
+
     if cx.is_vulkan() {
         let vuid = match class {
             S::Workgroup => standalone!("Base-07651"),
@@ -131,23 +142,36 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
             _ => standalone!("Base-07650"),
         };
         if !matches!(class, S::Workgroup | S::StorageBuffer | S::PhysicalStorageBuffer) {
-            let message = format!("`{}` is for `Workgroup` and storage buffers, but its base is in `{class}`", inst.op());
+            let message =
+                format!("`{}` is for `Workgroup` and storage buffers, but its base is in `{class}`", inst.op());
             return cx.error(code::STORAGE_CLASS, base, message).vuid(vuid).stop();
         }
-        if class != S::PhysicalStorageBuffer && let Some(error) = cx.lacks(&[needed], base, what) {
+        if class != S::PhysicalStorageBuffer
+            && let Some(error) = cx.lacks(&[needed], base, what)
+        {
             return error.vuid(vuid).stop();
         }
     }
     if is_block(start) && cx.int(element.id()?) != Some(0) {
-        let message = format!("{} is a block, which has no neighbours to step to, so this must be the constant 0", cx.show(start.id()));
+        let message = format!(
+            "{} is a block, which has no neighbours to step to, so this must be the constant 0",
+            cx.show(start.id())
+        );
         return cx.error(code::ACCESS_CHAIN, element, message).stop();
     }
     let is_laid_out = matches!(class, S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::PushConstant)
         || class == S::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
-    let _ = is_typed;
+
     if is_laid_out && cx.has(Capability::Shader) && !cx.has_decoration(pointer.id(), Decoration::ArrayStride) {
-        let message = format!("`{}` steps by the `ArrayStride` of its base's type, but {} has none", inst.op(), cx.show(pointer.id()));
-        return cx.error(code::ACCESS_CHAIN, base, message).related(pointer.inst.name_place(), "the pointer type").stop();
+        let message = format!(
+            "`{}` steps by the `ArrayStride` of its base's type, but {} has none",
+            inst.op(),
+            cx.show(pointer.id())
+        );
+        return cx
+            .error(code::ACCESS_CHAIN, base, message)
+            .related(pointer.inst.name_place(), "the pointer type")
+            .stop();
     }
     Some(())
 }
@@ -165,8 +189,20 @@ fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.defined_by(stride, &[Op::Constant])?;
     let (mask, bits) = inst.find::<RawAccessChainOperands>()?;
     let (per_component, per_element) = (bits.has(R::RobustnessPerComponentNV), bits.has(R::RobustnessPerElementNV));
-    ensure!(cx, !(per_component && per_element), code::ACCESS_CHAIN, mask, "robustness is per component or per element, not both");
-    ensure!(cx, !per_element || cx.int(stride.id()?)? != 0, code::ACCESS_CHAIN, stride, "`{bits}` needs a stride that is not 0");
+    ensure!(
+        cx,
+        !(per_component && per_element),
+        code::ACCESS_CHAIN,
+        mask,
+        "robustness is per component or per element, not both"
+    );
+    ensure!(
+        cx,
+        !per_element || cx.int(stride.id()?)? != 0,
+        code::ACCESS_CHAIN,
+        stride,
+        "`{bits}` needs a stride that is not 0"
+    );
     let is_unbounded = class == S::PhysicalStorageBuffer && (per_component || per_element);
     ensure!(cx, !is_unbounded, code::ACCESS_CHAIN, mask, "`{class}` has no bounds for `{bits}` to check");
     Some(())
@@ -190,7 +226,8 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let error = cx.error(code::ACCESS_CHAIN, member, format!("the runtime array of {} is member {at}", name()));
         return error.remedy(Remedy::Replace(at.to_string())).stop();
     }
-    let is_uniform = cx.is_vulkan() && pointer_type.storage()? == S::Uniform && cx.has_decoration(block.id(), Decoration::Block);
+    let is_uniform =
+        cx.is_vulkan() && pointer_type.storage()? == S::Uniform && cx.has_decoration(block.id(), Decoration::Block);
     ensure!(cx, !is_uniform, code::STORAGE_CLASS, pointer, vuid standalone!("OpArrayLength-11805"), "the length of an array in a uniform buffer cannot be queried");
     Some(())
 }

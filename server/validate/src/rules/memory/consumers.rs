@@ -59,9 +59,14 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()>
         let help = "repeat the `OpSampledImage` in this block";
         return cx.error(code::SAMPLED_IMAGE_USE, operand, message).defined(operand).help(help).stop();
     }
-    let is_sampling = ["Sample", "Gather", "QCOM"].iter().any(|word| user.name().starts_with("OpImage") && user.name().contains(word));
+    let is_sampling = ["Sample", "Gather", "QCOM"]
+        .iter()
+        .any(|word| user.name().starts_with("OpImage") && user.name().contains(word));
     let is_allowed = is_sampling && op != Op::ImageQuerySamples
-        || matches!(op, Op::Image | Op::ImageQueryLod | Op::SampledImage | Op::CopyObject | Op::ConvertSampledImageToUNV)
+        || matches!(
+            op,
+            Op::Image | Op::ImageQueryLod | Op::SampledImage | Op::CopyObject | Op::ConvertSampledImageToUNV
+        )
         || op == Op::Store && cx.has(Capability::BindlessTextureNV);
     if !is_allowed {
         let message = format!("{} comes from `OpSampledImage`, whose result `{}` cannot take", name(), user.name());

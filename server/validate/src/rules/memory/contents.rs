@@ -23,6 +23,9 @@ pub(super) const VECTOR_BY_ID: u16 = 1 << 5;
 /// A vector of more than four components.
 pub(super) const LONG_VECTOR: u16 = 1 << 6;
 pub(super) const LOGICAL_POINTER: u16 = 1 << 7;
+pub(super) const INT8: u16 = 1 << 8;
+pub(super) const INT16: u16 = 1 << 9;
+pub(super) const FLOAT16: u16 = 1 << 10;
 
 impl Contents {
     pub fn has(self, kinds: u16) -> bool {
@@ -32,7 +35,12 @@ impl Contents {
     fn own(ty: Ty<'_>) -> Contents {
         let long = || if ty.lanes().is_some_and(|lanes| lanes > 4) { LONG_VECTOR } else { 0 };
         let (kinds, largest_scalar) = match ty.op() {
-            Op::TypeInt | Op::TypeFloat => (0, ty.width().unwrap_or(0) / 8),
+            Op::TypeInt | Op::TypeFloat => match ty.inst.arg(0).and_then(Arg::word).unwrap_or(0) {
+                8 if ty.is_int() => (INT8, 1),
+                16 if ty.is_int() => (INT16, 2),
+                16 if ty.encoding().is_none() => (FLOAT16, 2),
+                width => (0, width / 8),
+            },
             Op::TypeBool => (BOOLEAN, 0),
             Op::TypeVector => (long(), 0),
             Op::TypeVectorIdEXT => (VECTOR_BY_ID | long(), 0),

@@ -33,7 +33,8 @@ const ON_INTS: &[Op] = &[
     O::GroupNonUniformBitwiseAnd, O::GroupNonUniformBitwiseOr, O::GroupNonUniformBitwiseXor,
 ];
 const ON_UINTS: &[Op] = &[O::GroupNonUniformUMin, O::GroupNonUniformUMax];
-const ON_FLOATS: &[Op] = &[O::GroupNonUniformFAdd, O::GroupNonUniformFMul, O::GroupNonUniformFMin, O::GroupNonUniformFMax];
+const ON_FLOATS: &[Op] =
+    &[O::GroupNonUniformFAdd, O::GroupNonUniformFMul, O::GroupNonUniformFMin, O::GroupNonUniformFMax];
 const ON_BOOLS: &[Op] = &[O::GroupNonUniformLogicalAnd, O::GroupNonUniformLogicalOr, O::GroupNonUniformLogicalXor];
 
 #[rustfmt::skip]
@@ -102,12 +103,20 @@ pub(super) const RULES: &[Rule] = &[
 /// Limits `what`, which takes differences between neighbouring invocations, to the stages that have neighbours.
 pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let op = inst.op();
-    cx.only_in(&[M::Fragment, M::GLCompute, M::MeshEXT, M::TaskEXT], inst, format_args!("`{op}`, which takes derivatives,"))?;
-    let is_group = |(_, mode)| matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR);
+    cx.only_in(
+        &[M::Fragment, M::GLCompute, M::MeshEXT, M::TaskEXT],
+        inst,
+        format_args!("`{op}`, which takes derivatives,"),
+    )?;
+    let is_group =
+        |(_, mode)| matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR);
     let Some(entry) = cx.reaching().find(|entry| entry.model != M::Fragment && !entry.modes().any(is_group)) else {
         return Some(());
     };
-    let message = format!("`{op}` takes derivatives, but the entry point \"{}\" does not say which invocations are neighbours", entry.name);
+    let message = format!(
+        "`{op}` takes derivatives, but the entry point \"{}\" does not say which invocations are neighbours",
+        entry.name
+    );
     let error = cx.error(code::DERIVATIVE_GROUP, inst, message).related(entry.inst, "the entry point");
     let error = error.related(cx.function.get()?.header(cx.db()).name_place(), "in this function");
     error.help("give it the execution mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`").stop()
@@ -141,7 +150,14 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn cluster_size(cx: &Cx<'_>, size: Arg<'_>) -> Option<()> {
     let value = cx.int(size.id()?)?;
-    ensure!(cx, value.is_power_of_two(), code::GROUP_OPERATION, size, "{} is {value}, but a cluster's size must be a power of two", cx.show_arg(size));
+    ensure!(
+        cx,
+        value.is_power_of_two(),
+        code::GROUP_OPERATION,
+        size,
+        "{} is {value}, but a cluster's size must be a power of two",
+        cx.show_arg(size)
+    );
     Some(())
 }
 
@@ -167,7 +183,8 @@ fn bit_count<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn reduction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     scoped(cx, inst);
     let (arg, operation) = inst.find::<GroupOperation>()?;
-    let is_partitioned = matches!(operation, G::PartitionedReduceEXT | G::PartitionedInclusiveScanEXT | G::PartitionedExclusiveScanEXT);
+    let is_partitioned =
+        matches!(operation, G::PartitionedReduceEXT | G::PartitionedInclusiveScanEXT | G::PartitionedExclusiveScanEXT);
     let Some(last) = inst.arg(3) else {
         let missing = if is_partitioned { "a ballot" } else { "the size of a cluster" };
         let is_whole = !is_partitioned && operation != G::ClusteredReduce;

@@ -12,7 +12,11 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::BufferPointerEXT], buffer_pointer),
     advice(&[Op::ConvertUToImageNV, Op::ConvertHandleToImageINTEL], opaque(Op::TypeImage), &[HANDLE]),
     advice(&[Op::ConvertUToSamplerNV, Op::ConvertHandleToSamplerINTEL], opaque(Op::TypeSampler), &[HANDLE]),
-    advice(&[Op::ConvertUToSampledImageNV, Op::ConvertHandleToSampledImageINTEL], opaque(Op::TypeSampledImage), &[HANDLE]),
+    advice(
+        &[Op::ConvertUToSampledImageNV, Op::ConvertHandleToSampledImageINTEL],
+        opaque(Op::TypeSampledImage),
+        &[HANDLE],
+    ),
     advice(&[Op::ConvertImageToUNV], HANDLE, &[opaque(Op::TypeImage)]),
     advice(&[Op::ConvertSamplerToUNV], HANDLE, &[opaque(Op::TypeSampler)]),
     advice(&[Op::ConvertSampledImageToUNV], HANDLE, &[opaque(Op::TypeSampledImage)]),
@@ -36,7 +40,10 @@ fn buffer_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let variable = origin(cx, buffer)?;
     if heap_of(cx, variable) != Some(BuiltIn::ResourceHeapEXT) {
         let message = format!("{} must point into the `ResourceHeapEXT` built-in", cx.show_arg(buffer));
-        return cx.error(code::DESCRIPTOR_HEAP, buffer, message).related(variable.name_place(), "it comes from here").stop();
+        return cx
+            .error(code::DESCRIPTOR_HEAP, buffer, message)
+            .related(variable.name_place(), "it comes from here")
+            .stop();
     }
     Some(())
 }
@@ -57,8 +64,13 @@ pub(super) fn loaded_descriptor<'a>(cx: &Cx<'a>, pointer: Arg<'a>, loaded: Ty<'a
     let id = variable.result()?;
     let is_bound = cx.has_decoration(id, Decoration::DescriptorSet) || cx.has_decoration(id, Decoration::Binding);
     if !is_bound && heap_of(cx, variable) != Some(heap) {
-        let message = format!("{loaded} must be loaded from `{heap}` or from a binding, but {} is neither", cx.show(id));
-        return cx.error(code::DESCRIPTOR_HEAP, pointer, message).vuid(vuid).related(variable.name_place(), "the variable").stop();
+        let message =
+            format!("{loaded} must be loaded from `{heap}` or from a binding, but {} is neither", cx.show(id));
+        return cx
+            .error(code::DESCRIPTOR_HEAP, pointer, message)
+            .vuid(vuid)
+            .related(variable.name_place(), "the variable")
+            .stop();
     }
     Some(())
 }

@@ -12,7 +12,8 @@ pub(super) fn image_operands<'a>(cx: &Cx<'a>, access: Access<'a>) -> Option<()> 
     let found = inst.find::<ImageOperands>();
     let bits = found.map_or(I::None, |found| found.1);
     if image.multisampled == 1 && !bits.has(I::Sample) {
-        let message = format!("{} is multisampled, so the `Sample` operand must say which sample", cx.show_arg(inst.arg(0)?));
+        let message =
+            format!("{} is multisampled, so the `Sample` operand must say which sample", cx.show_arg(inst.arg(0)?));
         return cx.error(code::IMAGE_OPERAND, found.map_or(inst.into(), |found| Place::from(found.0)), message).stop();
     }
     if let Some((mask, _)) = found {
@@ -32,29 +33,54 @@ pub(super) fn image_operands<'a>(cx: &Cx<'a>, access: Access<'a>) -> Option<()> 
 /// The rules for the mask as a whole, and those of environments.
 fn combination<'a>(cx: &Cx<'a>, Access { action, .. }: Access<'a>, mask: Arg<'a>, bits: ImageOperands) -> Option<()> {
     let offsets = bits.0 & (I::Offset | I::ConstOffset | I::ConstOffsets | I::Offsets).0;
-    ensure!(cx, offsets.count_ones() <= 1, code::IMAGE_OPERAND, mask, "there can be only one kind of offset, but this has `{}`", I(offsets));
-    ensure!(cx, !(bits.has(I::Lod) && bits.has(I::Grad)), code::IMAGE_OPERAND, mask, "`Lod` and `Grad` both give the level of detail; use one");
+    ensure!(
+        cx,
+        offsets.count_ones() <= 1,
+        code::IMAGE_OPERAND,
+        mask,
+        "there can be only one kind of offset, but this has `{}`",
+        I(offsets)
+    );
+    ensure!(
+        cx,
+        !(bits.has(I::Lod) && bits.has(I::Grad)),
+        code::IMAGE_OPERAND,
+        mask,
+        "`Lod` and `Grad` both give the level of detail; use one"
+    );
     let refuse = |message: &str| cx.error(code::IMAGE_OPERAND, mask, message).by_target();
     let may_offset = cx.options.before_hlsl_legalization || cx.options.allow_offset_texture_operand;
     match action {
         Action::Write if cx.target.is_opencl() => refuse("a write takes no image operands in OpenCL").stop(),
-        Action::Read | Action::Explicit if cx.target.is_opencl() && bits.has(I::ConstOffset) => refuse("OpenCL has no `ConstOffset`").stop(),
+        Action::Read | Action::Explicit if cx.target.is_opencl() && bits.has(I::ConstOffset) => {
+            refuse("OpenCL has no `ConstOffset`").stop()
+        }
         _ if cx.is_vulkan() && bits.has(I::Offset) && action != Action::Gather && !may_offset => {
             let help = "use `ConstOffset`, or `--allow-offset-texture-operand` for a device with `maintenance8`";
-            refuse("only a gather takes an `Offset` that is not constant").vuid("VUID-RuntimeSpirv-Offset-10213").help(help).stop()
+            refuse("only a gather takes an `Offset` that is not constant")
+                .vuid("VUID-RuntimeSpirv-Offset-10213")
+                .help(help)
+                .stop()
         }
         _ => Some(()),
     }
 }
 
 /// Why a flag does not suit its instruction or its image, as a phrase that follows the flag's name.
-fn misuse(cx: &Cx<'_>, Access { action, image, .. }: Access<'_>, flag: ImageOperands, bits: ImageOperands) -> Option<&'static str> {
+fn misuse(
+    cx: &Cx<'_>,
+    Access { action, image, .. }: Access<'_>,
+    flag: ImageOperands,
+    bits: ImageOperands,
+) -> Option<&'static str> {
     use Action as A;
     let gathers_at_level = action == A::Gather && cx.has(Capability::ImageGatherBiasLodAMD);
     let stores_at_level = matches!(action, A::Read | A::Write) && cx.has(Capability::ImageReadWriteLodAMD);
     let has_levels = matches!(image.dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
     Some(match flag {
-        I::Bias if action != A::Implicit && !gathers_at_level => "is only for sampling with an implicit level of detail",
+        I::Bias if action != A::Implicit && !gathers_at_level => {
+            "is only for sampling with an implicit level of detail"
+        }
         I::Lod if !matches!(action, A::Explicit | A::Fetch) && !gathers_at_level && !stores_at_level => {
             "is only for fetching, and for sampling with an explicit level of detail"
         }
@@ -68,12 +94,19 @@ fn misuse(cx: &Cx<'_>, Access { action, image, .. }: Access<'_>, flag: ImageOper
         I::Sample if image.multisampled == 0 => "is only for a multisampled image",
         I::MakeTexelAvailable if action != A::Write => "is only for writing",
         I::MakeTexelVisible if action != A::Read => "is only for reading a storage image",
-        I::MakeTexelAvailable | I::MakeTexelVisible if !bits.has(I::NonPrivateTexel) => "needs `NonPrivateTexel` beside it",
+        I::MakeTexelAvailable | I::MakeTexelVisible if !bits.has(I::NonPrivateTexel) => {
+            "needs `NonPrivateTexel` beside it"
+        }
         _ => return None,
     })
 }
 
-fn parameter<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, flag: ImageOperands, value: Arg<'a>) -> Option<()> {
+fn parameter<'a>(
+    cx: &Cx<'a>,
+    Access { action, image, .. }: Access<'a>,
+    flag: ImageOperands,
+    value: Arg<'a>,
+) -> Option<()> {
     const FOUR_OFFSETS: Pattern = array(&INT32.lanes(&[2]), &[4]);
     let plane: &[u32] = match plane_size(image) {
         1 => &[1],

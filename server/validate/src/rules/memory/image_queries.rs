@@ -66,9 +66,18 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     ];
     suits(cx, arg, &rules)?;
     ordinary_use(cx, arg)?;
-    if let Some(variable) = loaded_from(cx, arg, 0).filter(|def| def.find().is_some_and(|(_, class)| StorageClass::TileAttachmentQCOM == class)) {
-        let error = cx.error(code::IMAGE_KIND, arg, format!("{} is a tile attachment, which cannot be queried", cx.show_arg(arg)));
-        return error.vuid(standalone!("TileAttachmentQCOM-10697")).related(variable.name_place(), "its variable").stop();
+    if let Some(variable) = loaded_from(cx, arg, 0)
+        .filter(|def| def.find().is_some_and(|(_, class)| StorageClass::TileAttachmentQCOM == class))
+    {
+        let error = cx.error(
+            code::IMAGE_KIND,
+            arg,
+            format!("{} is a tile attachment, which cannot be queried", cx.show_arg(arg)),
+        );
+        return error
+            .vuid(standalone!("TileAttachmentQCOM-10697"))
+            .related(variable.name_place(), "its variable")
+            .stop();
     }
     match op {
         O::ImageQuerySize | O::ImageQuerySizeLod => {
@@ -95,19 +104,32 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (arg, is_typed) = (inst.arg(0)?, inst.op() == O::ImageTexelPointer);
     let mut rest = inst.args_from(if is_typed { 1 } else { 2 });
     let (at, sample) = (rest.next()?, rest.next()?);
-    let ty = if is_typed { cx.value(arg).and_then(|ty| if ty.op() == O::TypePointer { ty.pointee() } else { Some(ty) }) } else { cx.named_type(arg) }?;
+    let ty = if is_typed {
+        cx.value(arg).and_then(|ty| if ty.op() == O::TypePointer { ty.pointee() } else { Some(ty) })
+    } else {
+        cx.named_type(arg)
+    }?;
     if ty.op() != O::TypeImage {
         return cx.wrong_type(arg, if is_typed { "a typed pointer to an image" } else { "an image type" }).stop();
     }
     let image = ty.image()?;
     let texel = cx.result_type(inst)?.pointee();
-    let halves = texel.filter(|&texel| cx.has(Capability::AtomicFloat16VectorNV) && cx.matches(inst, &FLOAT.bits(&[16]).lanes(&[2, 4]), texel));
-    let is_halves = halves.is_some_and(|texel| image.format == if texel.lanes() == Some(2) { F::Rg16f } else { F::Rgba16f });
+    let halves = texel.filter(|&texel| {
+        cx.has(Capability::AtomicFloat16VectorNV) && cx.matches(inst, &FLOAT.bits(&[16]).lanes(&[2, 4]), texel)
+    });
+    let is_halves =
+        halves.is_some_and(|texel| image.format == if texel.lanes() == Some(2) { F::Rg16f } else { F::Rgba16f });
     if texel.is_some_and(|texel| texel != image.sampled_type) && !(is_halves && image.sampled_type.is_float()) {
-        return cx.wrong_type(inst.type_arg()?, format!("a pointer to {}, the image's sampled type", image.sampled_type)).stop();
+        return cx
+            .wrong_type(inst.type_arg()?, format!("a pointer to {}, the image's sampled type", image.sampled_type))
+            .stop();
     }
     let is_atomic = is_halves || matches!(image.format, F::R64i | F::R64ui | F::R32f | F::R32i | F::R32ui);
-    let vuid = if is_typed { standalone!("OpImageTexelPointer-04658") } else { standalone!("OpUntypedImageTexelPointerEXT-11416") };
+    let vuid = if is_typed {
+        standalone!("OpImageTexelPointer-04658")
+    } else {
+        standalone!("OpUntypedImageTexelPointerEXT-11416")
+    };
     #[rustfmt::skip]
     let rules = [
         (matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT), DIM, "", "an image that is not an attachment"),
@@ -153,13 +175,16 @@ fn loaded_from<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize) -> Option<&'a Inst> {
 fn marked<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize, mark: Decoration) -> Option<()> {
     let load = source(cx, arg, part)?;
     if load.op() != O::Load {
-        return cx.wrong_kind(arg, format!("what is loaded from a variable decorated `{mark}`")).related(load, "this is no load").stop();
+        return cx
+            .wrong_kind(arg, format!("what is loaded from a variable decorated `{mark}`"))
+            .related(load, "this is no load")
+            .stop();
     }
     let variable = load.arg(0)?.id()?;
     if !cx.has_decoration(variable, mark) {
         let message = format!("`{}` needs {} to be decorated `{mark}`", arg.inst().op(), cx.show(variable));
         let error = cx.error(code::IMAGE_KIND, arg, message).related(load, "it is loaded here");
-        return error.remedy(Remedy::Decorate(variable, None, mark.to_string())).stop();
+        return error.defined(arg).remedy(Remedy::Decorate(variable, None, mark.to_string())).stop();
     }
     Some(())
 }
@@ -178,8 +203,11 @@ fn block_match<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// What is declared for image processing is for nothing else.
 pub(super) fn ordinary_use<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<()> {
     use Decoration as D;
-    let is_mark = |found: &Decorated<'a>| matches!(found.decoration, D::WeightTextureQCOM | D::BlockMatchTextureQCOM | D::BlockMatchSamplerQCOM);
-    let mark = |part| cx.decorations(source(cx, arg, part).filter(|def| def.op() == O::Load)?.arg(0)?.id()?).find(is_mark);
+    let is_mark = |found: &Decorated<'a>| {
+        matches!(found.decoration, D::WeightTextureQCOM | D::BlockMatchTextureQCOM | D::BlockMatchSamplerQCOM)
+    };
+    let mark =
+        |part| cx.decorations(source(cx, arg, part).filter(|def| def.op() == O::Load)?.arg(0)?.id()?).find(is_mark);
     let Some(mark) = mark(0).or_else(|| mark(1)) else { return Some(()) };
     let message = format!("{} is only for image processing, so `{}` cannot take it", cx.show_arg(arg), arg.inst().op());
     cx.error(code::IMAGE_KIND, arg, message).related(mark.arg, "it is declared so here").stop()

@@ -40,7 +40,9 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.named_type(component)?;
     let image = Ty::new(cx.module, inst)?.image()?;
     sampled_type(cx, component, image.sampled_type)?;
-    for (arg, name, most) in [(depth, "Depth", 2), (arrayed, "Arrayed", 1), (multisampled, "MS", 1), (sampled, "Sampled", 2)] {
+    for (arg, name, most) in
+        [(depth, "Depth", 2), (arrayed, "Arrayed", 1), (multisampled, "MS", 1), (sampled, "Sampled", 2)]
+    {
         let choices = if most == 1 { "0 or 1" } else { "0, 1 or 2" };
         ensure!(cx, arg.word()? <= most, code::IMAGE_TYPE, arg, "{name} must be {choices}");
     }
@@ -75,7 +77,8 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (kind, width) = texels(image.format).filter(|_| vulkan)?;
     if (kind == Texels::Float) != image.sampled_type.is_float() || image.sampled_type.width()? != width {
         let class = if kind == Texels::Float { "floats" } else { "integers" };
-        let message = format!("`{}` gives {width}-bit {class}, but the sampled type is {}", image.format, image.sampled_type);
+        let message =
+            format!("`{}` gives {width}-bit {class}, but the sampled type is {}", image.format, image.sampled_type);
         return cx.error(code::IMAGE_TYPE, format, message).vuid(standalone!("Image-04965")).stop();
     }
     Some(())
@@ -85,10 +88,13 @@ fn sampled_type<'a>(cx: &Cx<'a>, arg: Arg<'a>, ty: Ty<'a>) -> Option<()> {
     let is_number = ty.is_int() || ty.is_float();
     let is_long = ty.is_int() && ty.width()? == 64;
     if is_long {
-        cx.require(&[Capability::Int64ImageEXT], arg, "an image of 64-bit integers")?;
+        cx.leniently(|| cx.require(&[Capability::Int64ImageEXT], arg, "an image of 64-bit integers"));
     }
     if cx.is_vulkan() && !(is_long || is_number && ty.width()? == 32) {
-        return cx.wrong_type(arg, "a 32-bit float, or a 32- or 64-bit integer").vuid(standalone!("OpTypeImage-04656")).stop();
+        return cx
+            .wrong_type(arg, "a 32-bit float, or a 32- or 64-bit integer")
+            .vuid(standalone!("OpTypeImage-04656"))
+            .stop();
     }
     match ty.is_void() {
         false if cx.target.is_opencl() => cx.wrong_type(arg, "void").by_target().stop(),
@@ -118,9 +124,12 @@ fn sampled_image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn sampled_image<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let arg = inst.arg(0)?;
     let (joined, image) = (cx.result_type(inst)?.image()?, cx.value(arg)?.image()?);
-    let all_but_depth = |of: Image<'a>| (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access);
+    let all_but_depth =
+        |of: Image<'a>| (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access);
     if all_but_depth(joined) != all_but_depth(image) {
-        return cx.wrong_type(arg, format!("the result's image type, {} ({}),", joined.ty, cx.show(joined.ty.id()))).stop();
+        return cx
+            .wrong_type(arg, format!("the result's image type, {} ({}),", joined.ty, cx.show(joined.ty.id())))
+            .stop();
     }
     Some(())
 }

@@ -33,7 +33,8 @@ pub(super) const RULES: &[Rule] = &[
     signature(COMPARING, ANY, &[SAMPLED_IMAGE, FLOATS, F32]),
     signature(GATHERING, ANY, &[SAMPLED_IMAGE, FLOATS, INT32]),
     signature(UNSAMPLED, ANY, &[IMAGE, INTS]),
-    signature(&[O::ImageWrite], SKIP, &[IMAGE, INTS, TEXELS]),
+    signature(&[O::ImageWrite], SKIP, &[IMAGE, EITHER, TEXELS]),
+    advice(&[O::ImageWrite], SKIP, &[IMAGE, INTS]),
     check(SAMPLING, access),
     check(EXPLICIT, access),
     check(COMPARING, access),
@@ -87,7 +88,10 @@ pub(super) fn unsuitable<'a>(cx: &Cx<'a>, arg: Arg<'a>, at: usize, vuid: &'stati
     let ty = cx.type_of(arg.id()?).or(cx.ty(arg.id()?))?;
     let image = ty.pointee().unwrap_or(ty).image()?.ty;
     let message = format!("{} is {ty}, but `{}` needs {needs}", cx.show_arg(arg), arg.inst().name());
-    cx.error(code::IMAGE_KIND, arg, message).vuid(vuid).related(image.inst.arg(at)?, "the image's type says this").stop()
+    cx.error(code::IMAGE_KIND, arg, message)
+        .vuid(vuid)
+        .related(image.inst.arg(at)?, "the image's type says this")
+        .stop()
 }
 
 /// The positions of the operands of `OpTypeImage`.
@@ -171,7 +175,9 @@ pub(super) fn texel_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<(Arg<'a>, Ty<'
     const SPARSE: Pattern = structure(&[INT, ANY]);
     match inst.type_arg() {
         None => Some((inst.arg(2)?, cx.value(inst.arg(2)?)?)),
-        Some(result) if inst.name().starts_with("OpImageSparse") => Some((result, cx.expect(result, &SPARSE)?.member(1)?)),
+        Some(result) if inst.name().starts_with("OpImageSparse") => {
+            Some((result, cx.expect(result, &SPARSE)?.member(1)?))
+        }
         Some(result) => Some((result, cx.result_type(inst)?)),
     }
 }
@@ -204,7 +210,10 @@ fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, at: Arg<'a>) -> Option<()> {
     let is_zero = |part: Arg<'_>| part.id().and_then(|id| cx.int(id)) == Some(0);
     let is_origin = def.op() == O::ConstantNull || def.op() == O::ConstantComposite && def.args_from(0).all(is_zero);
     if cx.is_vulkan() && !is_origin {
-        return cx.wrong_kind(at, "the constant (0, 0), since it reads a subpass input,").vuid(standalone!("SubpassData-04660")).stop();
+        return cx
+            .wrong_kind(at, "the constant (0, 0), since it reads a subpass input,")
+            .vuid(standalone!("SubpassData-04660"))
+            .stop();
     }
     cx.only_in(&[ExecutionModel::Fragment], inst, "reading a subpass input")
 }
@@ -220,8 +229,15 @@ fn storage_capabilities<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a
         (is_storage && image.dim == Dim::Rect, C::ImageRect, "a `Rect` storage image"),
         (is_storage && image.dim == Dim::Buffer, C::ImageBuffer, "a storage texel buffer"),
         (is_storage && image.dim == Dim::Cube && is_arrayed, C::ImageCubeArray, "an array of `Cube` storage images"),
-        (is_storage && image.multisampled == 1 && is_arrayed, C::ImageMSArray, "an array of multisampled storage images"),
+        (
+            is_storage && image.multisampled == 1 && is_arrayed,
+            C::ImageMSArray,
+            "an array of multisampled storage images",
+        ),
         (cx.is_vulkan() && image.format == ImageFormat::Unknown, without_format, "an image whose format is `Unknown`"),
     ];
-    needs.iter().filter(|row| row.0).try_for_each(|(_, needed, what)| cx.require(&[*needed], arg, format_args!("{verb} {what}")))
+    needs
+        .iter()
+        .filter(|row| row.0)
+        .try_for_each(|(_, needed, what)| cx.require(&[*needed], arg, format_args!("{verb} {what}")))
 }

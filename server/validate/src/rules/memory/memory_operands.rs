@@ -44,9 +44,16 @@ pub(super) fn operands<'a>(
     if bits.has(A::Aligned) {
         alignment(cx, parameters.next()?, ty)?;
     }
-    let flags = [(A::MakePointerAvailable, Direction::Read, "write"), (A::MakePointerVisible, Direction::Write, "read")];
+    let flags =
+        [(A::MakePointerAvailable, Direction::Read, "write"), (A::MakePointerVisible, Direction::Write, "read")];
     for (flag, wrong, verb) in flags.into_iter().filter(|row| bits.has(row.0)) {
-        ensure!(cx, direction != wrong, code::MEMORY_OPERAND, mask, "`{flag}` is only for a {verb}, and this access does not {verb}");
+        ensure!(
+            cx,
+            direction != wrong,
+            code::MEMORY_OPERAND,
+            mask,
+            "`{flag}` is only for a {verb}, and this access does not {verb}"
+        );
         if !bits.has(A::NonPrivatePointer) {
             let error = cx.error(code::MEMORY_OPERAND, mask, format!("`{flag}` needs `NonPrivatePointer` beside it"));
             return error.remedy(Remedy::Replace((bits | A::NonPrivatePointer).to_string())).stop();

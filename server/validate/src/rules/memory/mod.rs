@@ -20,6 +20,7 @@ mod image_types;
 mod images;
 mod kernels;
 mod memory_operands;
+mod narrow;
 mod pointers;
 mod scopes;
 mod semantics;

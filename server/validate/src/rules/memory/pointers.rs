@@ -73,9 +73,11 @@ pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
         let any = [Capability::VariablePointersStorageBuffer, Capability::VariablePointers];
         let any = &any[usize::from(ty.storage() != Some(S::StorageBuffer))..];
         let is_allowed = cx.has(Capability::VariablePointersStorageBuffer);
-        return (is_allowed || cx.require(any, pointer, format_args!("using a pointer from `{op}`")).is_some()).then_some(ty);
+        return (is_allowed || cx.require(any, pointer, format_args!("using a pointer from `{op}`")).is_some())
+            .then_some(ty);
     }
-    let message = format!("{} comes from `{op}`, which gives no usable pointer with `Logical` addressing", cx.show_arg(pointer));
+    let message =
+        format!("{} comes from `{op}`, which gives no usable pointer with `Logical` addressing", cx.show_arg(pointer));
     cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).stop()
 }
 
@@ -100,8 +102,16 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()
     if gives_variable_pointer(op) || op == Op::Function {
         return may_vary(cx, place, ty, format_args!("an `{op}` that gives"));
     }
-    let is_allowed = gives_fixed_pointer(op) || matches!(op, Op::Undef | Op::PoisonKHR | Op::FreezeKHR);
-    ensure!(cx, is_allowed, code::LOGICAL_POINTER, place, "logical addressing does not let `{}` give a pointer", inst.name());
+    let is_allowed = gives_fixed_pointer(op)
+        || matches!(op, Op::Undef | Op::PoisonKHR | Op::FreezeKHR | Op::ConstantFunctionPointerINTEL);
+    ensure!(
+        cx,
+        is_allowed,
+        code::LOGICAL_POINTER,
+        place,
+        "logical addressing does not let `{}` give a pointer",
+        inst.name()
+    );
     Some(())
 }
 
@@ -109,19 +119,29 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()
 pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<()> {
     let (inst, op) = (operand.inst(), operand.inst().op());
     let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable | Op::UntypedVariableKHR)
-        || matches!(op, Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff);
+        || matches!(
+            op,
+            Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff
+        );
     if needs_variable {
         return may_vary(cx, operand, ty, format_args!("an `{op}` that takes"));
     }
     const TAKERS: &[&str] = &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTrace"];
     let is_allowed = gives_fixed_pointer(op)
-        || matches!(op, Op::FunctionCall | Op::CopyMemory | Op::CopyMemorySized | Op::ArrayLength | Op::UntypedArrayLengthKHR)
+        || matches!(
+            op,
+            Op::FunctionCall | Op::CopyMemory | Op::CopyMemorySized | Op::ArrayLength | Op::UntypedArrayLengthKHR
+        )
         || matches!(op, Op::ExecuteCallableKHR | Op::EmitMeshTasksEXT | Op::GraphEntryPointARM | Op::EntryPoint)
         || matches!(op, Op::EnqueueNodePayloadsAMDX | Op::NodePayloadArrayLengthAMDX | Op::IsNodePayloadValidAMDX)
         || op == Op::FinishWritingNodePayloadAMDX
         || TAKERS.iter().any(|prefix| inst.name().starts_with(prefix));
     if !is_allowed {
-        let message = format!("{} is a pointer, which logical addressing does not let `{}` take", cx.show_arg(operand), inst.name());
+        let message = format!(
+            "{} is a pointer, which logical addressing does not let `{}` take",
+            cx.show_arg(operand),
+            inst.name()
+        );
         return cx.error(code::LOGICAL_POINTER, operand, message).defined(operand).stop();
     }
     Some(())

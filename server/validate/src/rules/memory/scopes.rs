@@ -16,7 +16,8 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// The stages that have workgroups.
-const GROUPED: &[ExecutionModel] = &[M::GLCompute, M::TessellationControl, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT];
+const GROUPED: &[ExecutionModel] =
+    &[M::GLCompute, M::TessellationControl, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT];
 
 /// The value of a scope or of memory semantics, if it is fixed. The outer `None` is for a fault.
 pub(super) fn word_of<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Option<u32>> {
@@ -49,7 +50,13 @@ fn refuse(cx: &Cx<'_>, arg: Arg<'_>, found: Scope, vuid: &'static str, why: impl
     cx.error(code::SCOPE, arg, message).vuid(vuid).defined(arg).stop()
 }
 
-fn limit(cx: &Cx<'_>, arg: Arg<'_>, what: &str, vuid: &'static str, allowed: impl Fn(ExecutionModel) -> bool) -> Option<()> {
+fn limit(
+    cx: &Cx<'_>,
+    arg: Arg<'_>,
+    what: &str,
+    vuid: &'static str,
+    allowed: impl Fn(ExecutionModel) -> bool,
+) -> Option<()> {
     cx.stage_error(arg, what, allowed).map_or(Some(()), |error| error.vuid(vuid).stop())
 }
 
@@ -57,7 +64,8 @@ fn limit(cx: &Cx<'_>, arg: Arg<'_>, what: &str, vuid: &'static str, allowed: imp
 pub(crate) fn execution_scope(cx: &Cx<'_>, arg: Arg<'_>) -> Option<()> {
     let Some(found) = scope(cx, arg)?.filter(|&found| found != Scope::Subgroup) else { return Some(()) };
     let op = arg.inst().op();
-    let is_non_uniform = (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) || op == Op::GroupNonUniformRotateKHR;
+    let is_non_uniform =
+        (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) || op == Op::GroupNonUniformRotateKHR;
     if is_non_uniform {
         let is_vulkan = cx.is_vulkan() && cx.target.env.api_version > Version(1, 0);
         if is_vulkan || op != Op::GroupNonUniformRotateKHR {
@@ -82,9 +90,11 @@ pub(crate) fn memory_scope(cx: &Cx<'_>, arg: Arg<'_>) -> Option<()> {
     let Some(found) = scope(cx, arg)? else { return Some(()) };
     match found {
         Scope::QueueFamily => cx.require(&[Capability::VulkanMemoryModel], arg, "the scope `QueueFamily`"),
-        Scope::Device if cx.has(Capability::VulkanMemoryModel) => {
-            cx.require(&[Capability::VulkanMemoryModelDeviceScope], arg, "the scope `Device` in the Vulkan memory model")
-        }
+        Scope::Device if cx.has(Capability::VulkanMemoryModel) => cx.require(
+            &[Capability::VulkanMemoryModelDeviceScope],
+            arg,
+            "the scope `Device` in the Vulkan memory model",
+        ),
         _ if !cx.is_vulkan() => Some(()),
         Scope::CrossDevice => refuse(cx, arg, found, standalone!("None-04638"), "the widest in Vulkan is `Device` (1)"),
         Scope::Subgroup if cx.target.env.api_version == Version(1, 0) => {
@@ -93,12 +103,22 @@ pub(crate) fn memory_scope(cx: &Cx<'_>, arg: Arg<'_>) -> Option<()> {
             error.map_or(Some(()), |error| error.vuid(standalone!("SubgroupVoteKHR-07951")).stop())
         }
         Scope::ShaderCallKHR => {
-            limit(cx, arg, "the memory scope `ShaderCallKHR`", standalone!("None-04640"), |stage| RAY_STAGES.contains(&stage))
+            limit(cx, arg, "the memory scope `ShaderCallKHR`", standalone!("None-04640"), |stage| {
+                RAY_STAGES.contains(&stage)
+            })
         }
         Scope::Workgroup => {
-            limit(cx, arg, "the memory scope `Workgroup`", standalone!("None-07321"), |stage| GROUPED.contains(&stage))?;
+            limit(cx, arg, "the memory scope `Workgroup`", standalone!("None-07321"), |stage| {
+                GROUPED.contains(&stage)
+            })?;
             let allowed = |stage| stage != M::TessellationControl || cx.features.memory != Some(MemoryModel::GLSL450);
-            limit(cx, arg, "the memory scope `Workgroup` of the `GLSL450` model", standalone!("ExecutionModel-07320"), allowed)
+            limit(
+                cx,
+                arg,
+                "the memory scope `Workgroup` of the `GLSL450` model",
+                standalone!("ExecutionModel-07320"),
+                allowed,
+            )
         }
         _ => Some(()),
     }
@@ -109,7 +129,9 @@ fn control_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     execution_scope(cx, execution);
     memory_scope(cx, memory);
     semantics(cx, ordering, memory);
-    let allowed = |stage| cx.since(3) || matches!(stage, M::TessellationControl | M::GLCompute | M::Kernel | M::TaskNV | M::MeshNV);
+    let allowed = |stage| {
+        cx.since(3) || matches!(stage, M::TessellationControl | M::GLCompute | M::Kernel | M::TaskNV | M::MeshNV)
+    };
     cx.stage_error(inst, format_args!("before SPIR-V 1.3, `{}`", inst.op()), allowed)?.by_version().stop()
 }
 

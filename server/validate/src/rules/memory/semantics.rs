@@ -60,11 +60,16 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Option<()
 pub(super) fn unequal_semantics(cx: &Cx<'_>, unequal: Arg<'_>, equal: Arg<'_>) -> Option<()> {
     let value = |arg: Arg<'_>| Some(MemorySemantics(cx.int(arg.id()?)?.try_into().ok()?));
     let bits = value(unequal)?;
-    let releases = (bits.has(RELEASES), standalone!("UnequalMemorySemantics-10875"), "a comparison that fails only loads, so it cannot release");
+    let releases = (
+        bits.has(RELEASES),
+        standalone!("UnequalMemorySemantics-10875"),
+        "a comparison that fails only loads, so it cannot release",
+    );
     first_broken(cx, unequal, bits, &[releases])?;
     let other = value(equal)?;
     let extra = MemorySemantics(bits.0 & !other.0);
-    let is_stronger = extra.has(B::SequentiallyConsistent) || bits.has(B::Acquire) && !other.has(ACQUIRES | B::SequentiallyConsistent);
+    let is_stronger = extra.has(B::SequentiallyConsistent)
+        || bits.has(B::Acquire) && !other.has(ACQUIRES | B::SequentiallyConsistent);
     let vulkan = cx.is_vulkan();
     #[rustfmt::skip]
     let rules = [

@@ -67,7 +67,8 @@ const LIMITS: &[Limit] = &[
 fn stages(cx: &Cx<'_>) -> Option<()> {
     let class_of = |variable: &Inst| Some(variable.find::<StorageClass>()?.1);
     let declared: FxHashSet<StorageClass> = cx.global_variables().filter_map(class_of).collect();
-    let limits = LIMITS.iter().filter(|limit| declared.contains(&limit.class) && (cx.is_vulkan() || !limit.only_vulkan));
+    let limits =
+        LIMITS.iter().filter(|limit| declared.contains(&limit.class) && (cx.is_vulkan() || !limit.only_vulkan));
     let mut reported = FxHashSet::default();
     for entry in cx.entry_points() {
         let broken = limits.clone().filter(|limit| !limit.stages.contains(&entry.model));
@@ -88,7 +89,10 @@ fn stages(cx: &Cx<'_>) -> Option<()> {
             );
             let error = cx.error(code::WRONG_STAGE, used.place, message).vuid(limit.vuid);
             let error = error.related(entry.inst, "the entry point");
-            let error = cx.def(used.user).into_iter().fold(error, |error, user| error.related(user.name_place(), "in this function"));
+            let error = cx
+                .def(used.user)
+                .into_iter()
+                .fold(error, |error, user| error.related(user.name_place(), "in this function"));
             error.help(format!("it is only for {}", either(limit.stages)));
         }
     }

@@ -67,7 +67,10 @@ impl<'a> Flow<'a> {
 
     /// Adds what one instruction does with pointers. `function` is the one that holds it, with its parameters so far.
     fn add(&mut self, cx: &Cx<'a>, inst: &'a Inst, function: &mut (Option<Id>, usize)) -> Option<()> {
-        let pointers = inst.args_from(0).enumerate().filter_map(|(at, arg)| Some((at, arg.id().filter(|&id| holds_pointer(cx, id))?)));
+        let pointers = inst
+            .args_from(0)
+            .enumerate()
+            .filter_map(|(at, arg)| Some((at, arg.id().filter(|&id| holds_pointer(cx, id))?)));
         let cell = || Some(Node::Stored(origin(cx, inst.arg(0)?)?.result()?));
         match inst.op() {
             Op::Function => *function = (inst.result(), 0),
@@ -76,7 +79,10 @@ impl<'a> Flow<'a> {
             Op::Store => self.link(Node::Value(pointers.clone().find(|found| found.0 == 1)?.1), cell()?),
             Op::FunctionCall => {
                 let callee = inst.arg(0)?.id()?;
-                pointers.clone().filter(|found| found.0 > 0).for_each(|(at, id)| self.link(Node::Value(id), Node::Parameter(callee, at)));
+                pointers
+                    .clone()
+                    .filter(|found| found.0 > 0)
+                    .for_each(|(at, id)| self.link(Node::Value(id), Node::Parameter(callee, at)));
             }
             _ => {}
         }
@@ -89,7 +95,8 @@ impl<'a> Flow<'a> {
             _ if inst.is_variable() => pointers.for_each(|(_, value)| self.link(Node::Value(value), Node::Stored(id))),
             _ => pointers.for_each(|(_, source)| self.link(Node::Value(source), result)),
         }
-        let enters_matrix = path(cx, inst).is_some_and(|path| path.iter().rev().skip(1).any(|ty| ty.op() == Op::TypeMatrix));
+        let enters_matrix =
+            path(cx, inst).is_some_and(|path| path.iter().rev().skip(1).any(|ty| ty.op() == Op::TypeMatrix));
         let facts = Facts {
             is_variable: gives_variable_pointer(inst.op()),
             in_matrix: enters_matrix.then_some(inst),
@@ -126,7 +133,9 @@ fn variable_pointers(cx: &Cx<'_>) -> Option<()> {
     let (mut flow, mut function) = (Flow::default(), (None, 0));
     let code = || cx.code().filter(|inst| inst.is_whole());
     code().for_each(|inst| _ = flow.add(cx, inst, &mut function));
-    flow.spread(code().filter_map(Inst::result).map(Node::Value).filter(|node| flow.facts.contains_key(node)).collect());
+    flow.spread(
+        code().filter_map(Inst::result).map(Node::Value).filter(|node| flow.facts.contains_key(node)).collect(),
+    );
     for inst in code() {
         definition(cx, &flow, inst);
         usage(cx, &flow, inst);
@@ -152,7 +161,10 @@ fn definition<'a>(cx: &Cx<'a>, flow: &Flow<'a>, inst: &'a Inst) -> Option<()> {
     } else if matches!(inst.op(), Op::Select | Op::Phi) {
         // An untyped pointer that is a whole variable points to all that the variable holds.
         let variables = inst.args_from(0).filter_map(|arg| cx.def_of(arg).filter(|def| def.is_variable()));
-        variables.filter_map(|def| cx.variable_type(def)).filter(|&ty| is_block_array(ty)).try_for_each(|ty| pointee(cx, result, ty))?;
+        variables
+            .filter_map(|def| cx.variable_type(def))
+            .filter(|&ty| is_block_array(ty))
+            .try_for_each(|ty| pointee(cx, result, ty))?;
     }
     if let Some(chain) = facts.in_matrix.filter(|&chain| chain == inst || gives_variable_pointer(inst.op())) {
         let message = format!("{} is a variable pointer, but it can point inside a matrix", cx.show_arg(result));
@@ -161,7 +173,8 @@ fn definition<'a>(cx: &Cx<'a>, flow: &Flow<'a>, inst: &'a Inst) -> Option<()> {
     if let [Some(one), Some(other)] = facts.roots
         && matches!(inst.op(), Op::Select | Op::Phi)
     {
-        let what = format_args!("choosing between pointers into {} and {}", cx.show(one.result()?), cx.show(other.result()?));
+        let what =
+            format_args!("choosing between pointers into {} and {}", cx.show(one.result()?), cx.show(other.result()?));
         return cx.require(&[Capability::VariablePointers], inst, what);
     }
     Some(())

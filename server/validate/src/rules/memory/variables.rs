@@ -7,6 +7,8 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Variable, Op::UntypedVariableKHR], variable),
+    Rule::Module(global_count),
+    Rule::Function(local_count),
     advice(&[Op::VariableLengthArrayINTEL], pointer_in(&[S::Function], &ANY), &[INT]),
     advice(&[Op::UntypedVariableLengthArrayINTEL], opaque(Op::TypeUntypedPointerKHR), &[SKIP, INT]),
     advice(&[Op::SaveMemoryINTEL], pointer_in(&[S::Function], &ANY), &[]),
@@ -48,6 +50,7 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     tile_attachment(cx, variable)?;
     held_pointers(cx, variable)?;
+    super::narrow::allocation(cx, ty_arg, class, ty)?;
     held_values(cx, variable)
 }
 
@@ -148,9 +151,13 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     let Variable { class, mut ty, .. } = variable;
     if ty.op() == Op::TypeRuntimeArray {
         if !matches!(class, S::StorageBuffer | S::Uniform | S::UniformConstant) {
-            return refuse("only `StorageBuffer`, `Uniform` and `UniformConstant` can hold an unsized array of resources");
+            return refuse(
+                "only `StorageBuffer`, `Uniform` and `UniformConstant` can hold an unsized array of resources",
+            );
         }
-        if let Some(error) = cx.lacks(&[Capability::RuntimeDescriptorArray], variable.ty_arg, "an unsized array of resources") {
+        if let Some(error) =
+            cx.lacks(&[Capability::RuntimeDescriptorArray], variable.ty_arg, "an unsized array of resources")
+        {
             return error.vuid(standalone!("OpTypeRuntimeArray-04680")).stop();
         }
         ty = ty.element()?;
@@ -183,7 +190,8 @@ fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
             return variable.refuse(cx, standalone!("OpTypeImage-10694"), why);
         }
     }
-    let missing = [Decoration::DescriptorSet, Decoration::Binding].into_iter().find(|&one| !cx.has_decoration(variable.id, one));
+    let missing =
+        [Decoration::DescriptorSet, Decoration::Binding].into_iter().find(|&one| !cx.has_decoration(variable.id, one));
     missing.map_or(Some(()), |missing| {
         let message = format!("the tile attachment {} needs a `{missing}` decoration", cx.show(variable.id));
         let error = cx.error(code::STORAGE_CLASS, variable.inst.name_place(), message);
@@ -201,7 +209,13 @@ fn held_pointers<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     super::pointers::may_vary(cx, variable.ty_arg, pointer, "a variable that holds")?;
     let Variable { class, class_arg, .. } = variable;
     let is_private = matches!(class, S::Function | S::Private);
-    ensure!(cx, is_private, code::LOGICAL_POINTER, class_arg, "only `Function` and `Private` can hold a pointer, not `{class}`");
+    ensure!(
+        cx,
+        is_private,
+        code::LOGICAL_POINTER,
+        class_arg,
+        "only `Function` and `Private` can hold a pointer, not `{class}`"
+    );
     Some(())
 }
 
@@ -239,10 +253,35 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     if held.has(contents::COOPERATIVE_MATRIX) || held.has(contents::VECTOR_BY_ID) && !is_long {
         return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative matrix or vector");
     }
-    let is_memory = matches!(class, S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
+    let is_memory =
+        matches!(class, S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
     if cx.is_vulkan() && held.has(contents::LONG_VECTOR) && !is_memory {
         let why = format_args!("`{class}` cannot hold a vector of more than 4 components");
         return variable.refuse(cx, standalone!("Type-12297"), why);
     }
     Some(())
+}
+
+fn within_limit<'a>(
+    cx: &Cx<'a>,
+    mut variables: impl Iterator<Item = &'a Inst>,
+    limit: u32,
+    holder: &str,
+) -> Option<()> {
+    let first_extra = variables.nth(limit as usize)?;
+    cx.error(code::LIMIT, first_extra.name_place(), format!("{holder} can have at most {limit} variables")).stop()
+}
+
+fn global_count(cx: &Cx<'_>) -> Option<()> {
+    within_limit(cx, cx.global_variables(), cx.options.limits.global_variables, "a module")
+}
+
+fn local_count(cx: &Cx<'_>, function: Function) -> Option<()> {
+    // Variables lead a function, so this reads no further than they go.
+    let leads = |inst: &&Inst| {
+        let is_note = matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_extended();
+        inst.is_variable() || is_note || matches!(inst.op(), Op::Function | Op::FunctionParameter | Op::Label)
+    };
+    let variables = function.code(cx.db()).take_while(leads).filter(|inst| inst.is_variable());
+    within_limit(cx, variables, cx.options.limits.local_variables, "a function")
 }
