@@ -25,21 +25,25 @@ const COMPARING: &[Op] = &[
     O::ImageDrefGather, O::ImageSparseDrefGather,
 ];
 const GATHERING: &[Op] = &[O::ImageGather, O::ImageSparseGather];
-const UNSAMPLED: &[Op] = &[O::ImageFetch, O::ImageSparseFetch, O::ImageRead, O::ImageSparseRead];
+const FETCHING: &[Op] = &[O::ImageFetch, O::ImageSparseFetch];
+const READING: &[Op] = &[O::ImageRead, O::ImageSparseRead];
 
 pub(super) const RULES: &[Rule] = &[
     signature(SAMPLING, ANY, &[SAMPLED_IMAGE, FLOATS]),
     signature(EXPLICIT, ANY, &[SAMPLED_IMAGE, EITHER]),
     signature(COMPARING, ANY, &[SAMPLED_IMAGE, FLOATS, F32]),
     signature(GATHERING, ANY, &[SAMPLED_IMAGE, FLOATS, INT32]),
-    signature(UNSAMPLED, ANY, &[IMAGE, INTS]),
+    signature(FETCHING, ANY, &[IMAGE, INTS]),
+    signature(READING, ANY, &[IMAGE, EITHER]),
+    advice(READING, ANY, &[IMAGE, INTS]),
     signature(&[O::ImageWrite], SKIP, &[IMAGE, EITHER, TEXELS]),
     advice(&[O::ImageWrite], SKIP, &[IMAGE, INTS]),
     check(SAMPLING, access),
     check(EXPLICIT, access),
     check(COMPARING, access),
     check(GATHERING, access),
-    check(UNSAMPLED, access),
+    check(FETCHING, access),
+    check(READING, access),
     check(&[O::ImageWrite], access),
     signature(&[O::ImageSparseTexelsResident], BOOL, &[INT]),
     Rule::Exempt(

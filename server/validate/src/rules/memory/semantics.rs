@@ -73,10 +73,10 @@ pub(super) fn unequal_semantics(cx: &Cx<'_>, unequal: Arg<'_>, equal: Arg<'_>) -
     let vulkan = cx.is_vulkan();
     #[rustfmt::skip]
     let rules = [
-        (is_stronger, standalone!("UnequalMemorySemantics-10876"), "its order cannot be stronger than that for equal values"),
         (vulkan && extra.has(STORAGE), standalone!("UnequalMemorySemantics-10877"), "it cannot name storage that the semantics for equal values lack"),
         (extra.has(B::MakeVisible), standalone!("UnequalMemorySemantics-10878"), "`MakeVisible` must then be in the semantics for equal values too"),
         (bits.has(B::Volatile) != other.has(B::Volatile), standalone!("UnequalMemorySemantics-10879"), "both semantics must be `Volatile`, or neither"),
+        (is_stronger, standalone!("UnequalMemorySemantics-10876"), "its order cannot be stronger than that for equal values"),
     ];
     first_broken(cx, unequal, bits, &rules)
 }
