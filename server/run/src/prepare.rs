@@ -117,7 +117,9 @@ impl Prepared {
         statements.extend(options.flags.iter().cloned());
         let settings =
             plan::Settings { statements: &statements, entry: options.entry.as_deref(), files: Some(&options.files) };
-        let mut plan = plan(module, settings);
+        // A check comes first, so that a run that is too large is refused before any of it is allocated.
+        let checked = plan(module, plan::Settings { files: None, ..settings });
+        let mut plan = if checked.problems.is_empty() { plan(module, settings) } else { checked };
         let expectations = applicable_expectations(&mut plan, statements, options);
         plan.problems.extend(options.trace.and_then(|invocation| outside(&plan, invocation)));
         if plan.problems.is_empty() {

@@ -46,6 +46,8 @@ fn bad_inputs() {
         ("--buffer", "%x=[[1, 2]]", "this has 2 numbers, but f32 has 1"),
         ("--buffer", "%x=fill(0, 99999999999)", "1024 MiB in all"),
         ("--buffer", "%x=range(0, 1e30)", "1024 MiB in all"),
+        ("--buffer", "%x=[]", "cannot bind an empty buffer"),
+        ("--push", "fill(0, 4)", "leave the count out"),
         ("--buffer", "%x=@none.bin", "cannot read"),
         ("--buffer", "%x=@.", "not a regular file"),
         ("--buffer", "%x=@bad.json", "line 1 column 5"),

@@ -127,3 +127,15 @@ fn specialization_constants_size_arrays_and_workgroups() {
     case.refuses(&["--spec", "0=0"], 1, "no side can be 0");
     case.refuses(&["--spec", "9=1"], 2, "no constant has `SpecId` 9");
 }
+
+#[test]
+fn an_array_of_bytes_may_end_inside_a_word() {
+    Case::glsl(
+        "#extension GL_EXT_shader_8bit_storage : require
+        ;! %io = [1, 2, 3, 4, 5]
+        ;! expect %io = [5, 2, 3, 4, 10]
+        layout(binding = 0) buffer B { uint8_t data[]; } io;
+        void main() { io.data[0] = uint8_t(io.data.length()); io.data[4] = uint8_t(2 * uint(io.data[4])); }",
+    )
+    .meets(1);
+}

@@ -68,8 +68,9 @@ fn descriptor_sets(gpu: &Gpu, job: &Job) -> Result<(Vec<vk::DescriptorSetLayout>
 fn bind(gpu: &Gpu, job: &Job, objects: &[Object], sets: &[vk::DescriptorSet]) {
     for (resource, object) in job.resources.iter().zip(objects) {
         let Some(slot) = resource.slot else { continue };
-        // Drivers bound accesses by whole words, so a range that ends inside one would lose its last bytes.
-        let buffer = [vk::DescriptorBufferInfo { buffer: object.buffer, offset: 0, range: vk::WHOLE_SIZE }];
+        // The buffer is rounded up to whole words, which `OpArrayLength` must not count.
+        let buffer =
+            [vk::DescriptorBufferInfo { buffer: object.buffer, offset: 0, range: resource.bytes.len() as u64 }];
         let image_layout = vk::ImageLayout::GENERAL;
         let image = [vk::DescriptorImageInfo { sampler: object.sampler, image_view: object.view, image_layout }];
         let texels = [object.texels];

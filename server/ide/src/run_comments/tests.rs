@@ -1,4 +1,8 @@
 use expect_test::expect;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 use spvasm_semantics::{Document, Settings};
 
 use super::*;
@@ -158,4 +162,53 @@ fn names_lead_to_their_definitions() {
     }
     let (document, offset) = fixture(";! %dots = fi$0ll(0, 1)");
     assert!(hover(&document, offset).unwrap().1.contains("fill(VALUE[, COUNT])"));
+}
+
+/// Statements that are mostly well formed, so that they get past the parser.
+fn statements() -> impl Strategy<Value = String> {
+    let words = |words: &'static str| select(Vec::from_iter(words.split(' '))).prop_map(String::from);
+    let number =
+        || words("0 1 2 3 6 -1 0.5 -0 1e300 nan -inf 0x1p9999 0xffffffff 18446744073709551615 true linear R32f");
+    let leaf = prop_oneof![
+        4 => number(),
+        1 => words("@none.npy @none.png &%dots &%picture [] {}"),
+        2 => (words("range random fill"), vec(number(), 1..5)).prop_map(|(name, all)| format!("{name}({})", all.join(", "))),
+    ];
+    let value = leaf.prop_recursive(3, 12, 3, move |inner| {
+        let member = (words("at mass scale 0 1 size texels format filter"), inner.clone());
+        prop_oneof![
+            vec(inner.clone(), 1..4).prop_map(|all| format!("[{}]", all.join(",\n;! "))),
+            vec(member.prop_map(|(name, value)| format!("{name}: {value}")), 1..3)
+                .prop_map(|all| format!("{{ {} }}", all.join(", "))),
+            (words("fill( f16( u64( &("), inner, words(") ,2)"))
+                .prop_map(|(open, inner, close)| open + &inner + &close),
+        ]
+    });
+    let head = words("%dots= %picture= %params= %n= 0:0:0= push= expect expect expect");
+    let place =
+        (words("%dots %dots %picture 0:1 %params"), vec(words("[0] [1] [1..] [..2] [2..1] .at .0 [999999999]"), 0..4));
+    let statement = (head, place, value).prop_map(|(head, (root, steps), value)| match &*head {
+        "expect" => format!(";! expect {root}{} = {value}\n", steps.concat()),
+        _ => format!(";! {head}{value}\n"),
+    });
+    vec(statement, 1..4).prop_map(|all| all.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_comments_give_answers_inside_the_text(text in statements(), at: Index, slip in "[ ;!%.:,=@&\"é\\[\\](){}\r\n]{0,2}") {
+        let (before, after) = text.split_at(at.index(text.len()));
+        let comments = format!(";! %dots = fill(0, 2)\n;! %picture = {{ size: [2, 3] }}\n{before}{slip}$0{after}");
+        let (document, offset) = fixture(&comments);
+        for found in diagnose(&document, false) {
+            prop_assert!(!document.slice(found.range).is_empty(), "{found:?}");
+        }
+        complete(&document, offset).into_iter().for_each(|it| assert_eq!(it.range.end(), offset));
+        hover(&document, offset).into_iter().for_each(|it| assert!(it.0.contains_inclusive(offset)));
+        let document = spvasm_run::load(&document.text(), Settings::default());
+        let refused = spvasm_run::Prepared::new(document.modules().next().unwrap(), &Default::default()).err();
+        prop_assert!(refused.is_none_or(|problems| !problems.is_empty()));
+    }
 }

@@ -276,6 +276,9 @@ impl<'a> Encoder<'a> {
                     list.len.unwrap_or(0)
                 ));
             }
+            (None, Amount::Elements(_), Shape::Struct(..) | Shape::Scalar(_) | Shape::Pointer(_)) => {
+                return wrong(format!("{layout} is not an array, so leave the count out"));
+            }
             (None, ..) => return Ok(layout.clone()),
         };
         self.tail = Some(len);

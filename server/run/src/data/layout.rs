@@ -121,7 +121,7 @@ impl Layout {
             Shape::List(list) if list.len.is_none() => Some((list, 0)),
             Shape::Struct(_, members) => {
                 let last = members.last()?;
-                last.layout.tail().map(|(list, offset)| (list, offset + last.offset))
+                last.layout.tail().map(|(list, offset)| (list, last.offset.saturating_add(offset)))
             }
             _ => None,
         }

@@ -47,7 +47,7 @@ impl Plan {
                 let flag = statement.flag.as_deref();
                 let given = self.inputs_of(place, value, flag);
                 if settings.files.is_none() {
-                    self.check_push(place, value);
+                    self.check_push(place, value, flag);
                 }
                 inputs.extend(self.keep(given, flag).into_iter().flatten());
             }
@@ -73,12 +73,12 @@ impl Plan {
     }
 
     /// Push constants are encoded for each dispatch, but a check may have none, as when a flag is to choose the entry.
-    fn check_push(&mut self, place: &Place, value: &Value) {
+    fn check_push(&mut self, place: &Place, value: &Value, flag: Option<&str>) {
         if let Some(Role::Push(layout)) =
             self.interface.variable_at(place).filter(|_| self.entries.is_empty()).map(|it| &it.role)
         {
             let checked = Encoder::new(None, self.room).buffer(value, layout);
-            self.keep(checked, None);
+            self.keep(checked, flag);
         }
     }
 
@@ -143,6 +143,12 @@ impl Plan {
             Role::Uniform(layout) => (Kind::Uniform, Some(encoder.buffer(value, layout)?)),
             Role::Storage(layout) | Role::Push(layout) => (Kind::Storage, Some(encoder.buffer(value, layout)?)),
         };
+        if encoded.as_ref().is_some_and(|it| it.layout.size == 0 && it.layout.tail().is_none() && it.bytes.is_empty()) {
+            return Err(Problem::at(
+                &value.span,
+                format!("`{name}` would be empty, and Vulkan cannot bind an empty buffer"),
+            ));
+        }
         let block =
             Block { name, variable: Some(input.variable), slot: Some(slot), layout: None, addresses: Vec::new() };
         self.add(block, kind, encoded, &value.span, input.flag, pending).map(drop)

@@ -79,7 +79,9 @@ impl Plan {
         loop {
             let (inner, skip) = layout.unwrapped();
             let is_pointer = inner.size == 8 && !steps.peek().is_some_and(|(step, _)| names_wrapper(&layout, step));
-            if let Some(address) = block.addresses.iter().find(|it| is_pointer && it.offset == offset + skip) {
+            if let Some(address) =
+                block.addresses.iter().find(|it| is_pointer && it.offset == skip.saturating_add(offset))
+            {
                 (resource, block, offset) = (Some(address.of), &self.blocks[address.of], 0);
                 layout = block.layout.clone().expect("only buffers have addresses");
                 if steps.peek().is_none() {
@@ -88,7 +90,7 @@ impl Plan {
             }
             let Some((step, span)) = steps.next() else { break };
             let (inner, skip) = descend(&layout, step, span)?;
-            (layout, offset) = (inner, offset + skip);
+            (layout, offset) = (inner, skip.saturating_add(offset));
             match step {
                 Step::Member(member) => path += &format!(".{member}"),
                 Step::Index(index) => path += &format!("[{}]", std::mem::take(&mut first) + index),
@@ -117,7 +119,8 @@ pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layo
                 && (members[0].layout.scalar().is_none())
                 && !matches!((&members[0].layout.shape, step), (Shape::List(_), Step::Member(_))) =>
         {
-            descend(&members[0].layout, step, span).map(|(inner, offset)| (inner, offset + members[0].offset))
+            descend(&members[0].layout, step, span)
+                .map(|(inner, offset)| (inner, members[0].offset.saturating_add(offset)))
         }
         (_, Step::Member(name)) => Err(no_member(layout, name, span)),
         (Shape::List(list), &Step::Index(index)) => match list.len.unwrap_or(crate::MAX_BYTES) {
