@@ -199,6 +199,11 @@ impl<'a> Module<'a> {
         self.data.names.find(name, crate::names::hash(name))
     }
 
+    /// The ids, defined or not, whose names hold a text.
+    pub fn ids_containing(self, fragment: &str) -> impl Iterator<Item = Id> + use<'a> {
+        self.data.names.containing(fragment)
+    }
+
     /// What the id with a name imports, for [`Binder::bind`](spvasm_tree::Binder::bind).
     pub fn import(self, name: &str) -> Import {
         self.data.imports.get(name).copied().unwrap_or(Import::Missing)

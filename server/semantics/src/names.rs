@@ -45,6 +45,15 @@ impl Names {
         self.table.find(widen(hash), |row| row.1 == hash && self.name(row.0) == name).map(|row| row.0)
     }
 
+    /// The names that hold a text, by one search through all of them.
+    pub(crate) fn containing(&self, fragment: &str) -> impl Iterator<Item = Id> + use<'_> {
+        let length = fragment.len();
+        memchr::memmem::find_iter(self.text.as_bytes(), fragment).into_owned().filter_map(move |start| {
+            let at = self.ends.partition_point(|&end| end as usize <= start);
+            (start + length <= *self.ends.get(at)? as usize).then_some(Id(at as u32))
+        })
+    }
+
     pub(crate) fn intern(&mut self, name: &str, hash: u32) -> Id {
         self.find(name, hash).unwrap_or_else(|| {
             let id = Id(self.ends.len() as u32);

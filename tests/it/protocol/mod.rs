@@ -2,5 +2,6 @@
 
 mod run;
 mod sync;
+mod writing;
 
 const SAXPY: &str = include_str!("../../../examples/saxpy.spvasm");

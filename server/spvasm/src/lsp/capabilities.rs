@@ -41,6 +41,10 @@ fn offer() -> ServerCapabilities {
         workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
         diagnostic_provider: Some(DiagnosticServerCapabilities::Options(Default::default())),
         execute_command_provider: Some(ExecuteCommandOptions { commands, work_done_progress_options }),
+        completion_provider: Some(super::writing::completion_options()),
+        signature_help_provider: Some(super::writing::signature_options()),
+        rename_provider: Some(super::writing::rename_options()),
+        code_action_provider: Some(super::code_actions::options()),
         definition_provider: Some(OneOf::Left(true)),
         ..Default::default()
     }

@@ -8,6 +8,7 @@
 //! function and a row of `commands.rs`.
 
 mod capabilities;
+mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
@@ -20,6 +21,7 @@ mod settings;
 mod target;
 mod transport;
 mod wire;
+mod writing;
 
 use anyhow::Result;
 use tower_lsp::LspService;

@@ -78,11 +78,22 @@ language_server! {
             diagnostics::pull(self, params).await
         }
 
+        async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+            super::code_actions::resolve(self, action).await
+        }
+
         async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
             commands::execute(self, params).await
         }
     }
 
+    completion(CompletionParams, text_document_position.text_document) -> CompletionResponse
+        = super::writing::completion;
+    signature_help(SignatureHelpParams, text_document_position_params.text_document) -> SignatureHelp
+        = super::writing::signature_help;
+    prepare_rename(TextDocumentPositionParams, text_document) -> PrepareRenameResponse = super::writing::prepare_rename;
+    rename(RenameParams, text_document_position.text_document) -> WorkspaceEdit = super::writing::rename;
+    code_action(CodeActionParams, text_document) -> CodeActionResponse = super::code_actions::code_actions;
     goto_definition(GotoDefinitionParams, text_document_position_params.text_document) -> GotoDefinitionResponse
         = super::navigation::definition;
 }

@@ -1,6 +1,7 @@
 //! `spvasm check`.
 
 mod binary;
+mod fix;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,9 @@ pub struct Args {
     /// How to show the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Apply the safe fixes in place, and report what is left
+    #[arg(long)]
+    fix: bool,
     /// Stop checking a file after this many findings
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     max_findings: u32,
@@ -41,6 +45,10 @@ struct Checked {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    anyhow::ensure!(
+        !args.fix || !args.paths.iter().any(|path| files::is_standard(path)),
+        "`--fix` needs files, not `-`"
+    );
     let paths = files::find(&args.paths, &[TEXT_SUFFIXES, &[".spv"]].concat())?;
     let (configs, mut printer, mut status) = (Configs::default(), Printer::new(args.format), Status::Success);
     for batch in paths.chunks(BATCH) {
@@ -71,8 +79,11 @@ fn check_file(path: &Path, settings: Settings, args: &Args, is_only: bool) -> Re
     if let Some(checked) = binary::check(path, &bytes, &settings, check) {
         return Ok(checked);
     }
-    let source = Source::decode(&bytes);
+    let mut source = Source::decode(&bytes);
     drop(bytes);
+    if args.fix {
+        fix::in_place(path, &mut source, &settings)?;
+    }
     let damaged = source.damaged_string().map(|finding| Finding { is_warning: true, ..finding });
     let mut checked = check(source.text, settings);
     checked.findings.extend(damaged);

@@ -1,0 +1,158 @@
+//! Applies every safe fix, again and again until none is left.
+//!
+//! A round applies the fixes of one fixer only, so that none builds on an id that another removes.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use salsa::Database;
+use spvasm_semantics::{Document, Settings, Snapshot, TextSize};
+use spvasm_tree::{Edit, apply_edits};
+use spvasm_validate::code;
+
+use super::{FIXERS, Fix, Site, near_miss};
+use crate::diagnostics::{Diagnostic, diagnostics};
+
+/// Real files settle within ten rounds. The bound is for a chain of mistakes that each hide the next.
+const ROUNDS: usize = 200;
+
+/// The most findings that one round looks at.
+const FINDINGS: usize = 100_000;
+
+/// A text after its safe fixes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fixed {
+    /// The new text.
+    pub text: String,
+    /// How many fixes made it.
+    pub count: usize,
+}
+
+/// The edits of as many fixes as do not get in each other's way, and how many those are.
+fn combine(fixes: impl Iterator<Item = Fix>) -> (Vec<Edit>, usize) {
+    let (mut edits, mut introduced, mut count) = (Vec::new(), FxHashSet::default(), 0);
+    // The end of each claimed range, by its start.
+    let mut claimed = BTreeMap::<TextSize, TextSize>::new();
+    for fix in fixes {
+        let collides = |edit: &Edit| {
+            let earlier = claimed.range(..edit.range.end()).next_back();
+            earlier.is_some_and(|(_, &end)| end > edit.range.start())
+        };
+        if fix.edits.iter().any(collides) || fix.introduced.iter().any(|name| introduced.contains(name)) {
+            continue;
+        }
+        for edit in &fix.edits {
+            let end = claimed.entry(edit.range.start()).or_default();
+            *end = edit.range.end().max(*end);
+        }
+        introduced.extend(fix.introduced);
+        edits.extend(fix.edits);
+        count += 1;
+    }
+    edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
+    (edits, count)
+}
+
+/// The edits of the first of some fixers that has a safe fix, how many fixes they are, and whether it is the last.
+fn round(snapshot: &Snapshot, found: &[Diagnostic], fixers: usize) -> Option<(Vec<Edit>, usize, bool)> {
+    if let Some(fix) = found.iter().find_map(near_miss) {
+        return Some((fix.edits, 1, false));
+    }
+    FIXERS[..fixers].iter().enumerate().find_map(|(at, &fixer)| {
+        let safe = found.iter().filter_map(|diagnostic| {
+            let mut site = Site::new(snapshot, diagnostic)?;
+            site.try_with(fixer);
+            site.fixes.into_iter().find(|fix| fix.is_safe)
+        });
+        let (edits, count) = combine(safe);
+        (count > 0).then_some((edits, count, at + 1 == FIXERS.len()))
+    })
+}
+
+fn type_errors(found: &[Diagnostic]) -> usize {
+    found.iter().filter(|item| [code::RESULT_TYPE, code::OPERAND_TYPE].contains(&item.code)).count()
+}
+
+/// The text once no safe fix is left, or `None` if it has none. `settings` are those of the snapshot's document.
+pub fn fix_all(snapshot: &Snapshot, settings: &Settings) -> Option<Fixed> {
+    let check = |snapshot: &Snapshot| diagnostics(snapshot, FINDINGS, 0.into()).items;
+    let (mut latest, mut found, mut fixers) = (None::<Document>, check(snapshot), FIXERS.len());
+    let (mut count, mut seen) = (0, FxHashSet::default());
+    for _ in 0..ROUNDS {
+        snapshot.unwind_if_revision_cancelled();
+        let current = latest.as_deref().unwrap_or(snapshot);
+        let Some((edits, applied, changes_types)) = round(current, &found, fixers) else { break };
+        let before = current.text();
+        let text = apply_edits(&before, &edits);
+        seen.insert(FxBuildHasher.hash_one(&before));
+        if seen.contains(&FxBuildHasher.hash_one(&text)) {
+            break;
+        }
+        let next = Document::new(&text, settings.clone());
+        let remaining = check(&next);
+        // A result type that only hands the error on to the result's users was not the mistake.
+        if changes_types && type_errors(&remaining) >= type_errors(&found) {
+            fixers -= 1;
+            continue;
+        }
+        (latest, found, count) = (Some(next), remaining, count + applied);
+    }
+    latest.map(|document| Fixed { text: document.text(), count })
+}
+
+#[cfg(test)]
+mod tests {
+    use spvasm_semantics::Settings;
+
+    use crate::fixes::fix_all;
+    use crate::fixes::testing::mended;
+    use crate::writer::testing::{EXAMPLE, load, shader};
+
+    #[test]
+    fn one_fix_uncovers_the_next() {
+        let before = shader(
+            "%size = OpTypeInt 32 0\n%pair = OpTypeVector %size 2\n%v2uint = OpTypeVector %uint 2",
+            "%x=OpUConvert %size %uint_3\n%y = OpUndef %v2uint",
+        );
+        let after = shader(
+            "%pair = OpTypeVector %uint 2\n%uint_3 = OpConstant %uint 3",
+            "%x = OpCopyObject %uint %uint_3\n%y = OpUndef %pair",
+        );
+        assert_eq!(mended(&before), after);
+    }
+
+    #[test]
+    fn many_fixes_declare_what_they_share_once() {
+        let text = mended(&shader(
+            "",
+            "%a = OpFAdd %double %double_1 %double_2\n%b = OpUndef %v2double\n%c = OpFAdd %double %a %double_2",
+        ));
+        assert_eq!(
+            ["OpCapability Float64", "OpTypeFloat 64", "OpConstant %double 2"].map(|code| text.matches(code).count()),
+            [1; 3]
+        );
+    }
+
+    #[test]
+    fn near_misses_are_mended_and_line_ends_kept() {
+        for end in ["\r\n", "\r"] {
+            let broken = EXAMPLE
+                .replace("; the", "// the")
+                .replace("\"main\"", "“main”")
+                .replace("     %uint_0 = OpConstant %uint 0\n", "");
+            let moved = EXAMPLE
+                .replace("     %uint_0 = OpConstant %uint 0\n", "")
+                .replace("       %main =", "     %uint_0 = OpConstant %uint 0\n       %main =");
+            assert_eq!(mended(&broken.replace('\n', end)), moved.replace('\n', end));
+        }
+    }
+
+    #[test]
+    fn a_valid_module_and_a_doubtful_mistake_are_left_alone() {
+        let passed_on = shader("", "%x = OpFAdd %uint %float_1 %float_1\n%y = OpIAdd %uint %x %uint_1");
+        for text in [EXAMPLE, &passed_on] {
+            assert_eq!(fix_all(&load(text).0, &Settings::default()), None);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Moves a `BuiltIn` variable to `Input`, with the pointers that are derived from it.
+
+use rustc_hash::FxHashSet;
+use spvasm_grammar::{Decoration, Op, StorageClass};
+use spvasm_semantics::{Inst, Ty};
+use spvasm_validate::code;
+
+use super::Site;
+
+fn retype(site: &mut Site<'_>, inst: &Inst) -> Option<()> {
+    let pointee = site.spell(site.module.result_type(inst).and_then(Ty::pointee)?.id());
+    let slot = site.writer.slot_for(inst);
+    let pointer = site.writer.pointer(&slot, "Input", &pointee);
+    site.writer.replace(inst.type_arg()?, pointer);
+    Some(())
+}
+
+pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
+    let (module, variable) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::Variable)?);
+    let (class, id) =
+        (variable.find::<StorageClass>().filter(|found| found.1 != StorageClass::Input)?.0, variable.result()?);
+    module.decoration(id, Decoration::BuiltIn).filter(|_| site.diagnostic.code == code::BUILTIN_STORAGE)?;
+    if !site.diagnostic.message.contains("in `Input`") || module.function_at(variable.key()).is_some() {
+        return None;
+    }
+    retype(site, variable)?;
+    site.writer.replace(class, "Input");
+    // An input cannot be written or initialized, and a pointer that goes elsewhere keeps its old type there.
+    let (mut pointers, mut is_only_read) = (FxHashSet::from_iter([id]), variable.arg(1).is_none());
+    for inst in module.functions().iter().flat_map(|function| function.code(module.db())) {
+        let Some((arg, _)) = inst.uses().find(|(_, id)| pointers.contains(id)) else { continue };
+        if inst.op() == Op::CopyObject || inst.name().ends_with("AccessChain") {
+            retype(site, inst)?;
+            pointers.extend(inst.result());
+        } else {
+            is_only_read &= inst.op() == Op::Load || inst.op() == Op::CopyMemory && arg.position() == Some(1);
+        }
+    }
+    site.offer(format!("Move `{}` to `Input`", site.spell(id)), is_only_read)
+}
+
+#[test]
+fn derived_pointers_and_the_interface_follow() {
+    let before = ";! target opencl2.2
+OpCapability Addresses
+OpCapability Kernel
+OpMemoryModel Physical32 OpenCL
+OpEntryPoint Kernel %main \"main\"
+OpDecorate %id BuiltIn GlobalInvocationId
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%v3uint = OpTypeVector %uint 3
+%zero = OpConstant %uint 0
+%whole = OpTypePointer UniformConstant %v3uint
+%part = OpTypePointer UniformConstant %uint
+%id = OpVariable %whole UniformConstant
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%p = OpAccessChain %part %id %zero
+%x = OpLoad %uint %p
+OpReturn
+OpFunctionEnd
+";
+    let declared = "%_ptr_Input_v3uint = OpTypePointer Input %v3uint\n%id = OpVariable %_ptr_Input_v3uint Input\n\
+                    %_ptr_Input_uint = OpTypePointer Input %uint";
+    let after = before
+        .replace("%id = OpVariable %whole UniformConstant", declared)
+        .replace("Chain %part", "Chain %_ptr_Input_uint");
+    assert_eq!(super::testing::mended(before), after.replace("\"main\"", "\"main\" %id"));
+}

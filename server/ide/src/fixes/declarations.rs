@@ -1,0 +1,100 @@
+//! Adds a missing capability, extension, interface variable or decoration.
+
+use spvasm_validate::{Remedy, Section};
+
+use super::Site;
+use crate::writer::{Need, missing_for_capability};
+
+/// How many of the capabilities that would do are offered.
+const CHOICES: usize = 4;
+
+pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
+    match *site.remedy()? {
+        Remedy::Capability(ref any) => {
+            let mut choices: Vec<_> = any.iter().filter_map(|&one| missing_for_capability(site.module, one)).collect();
+            choices.sort_by_key(Vec::len);
+            for (at, needs) in choices.iter().take(CHOICES).enumerate() {
+                site.writer.enable(needs);
+                let extension = needs.get(1).map_or(String::new(), |need| format!(" and `{}`", need.name()));
+                // Linkage is only ever the alternative to a missing entry point, which would be the real fix.
+                let is_safe = at == 0 && (needs[0].name() != "Linkage" || site.arg.is_some());
+                site.offer(format!("Add the capability `{}`{extension}", needs[0].name()), is_safe);
+            }
+            Some(())
+        }
+        Remedy::Extension(name) => {
+            site.writer.enable(&[Need::Extension(name)]);
+            site.offer(format!("Add the extension `{name}`"), true)
+        }
+        Remedy::Interface(entry, variable) => {
+            let (entry, name) = (site.module.db().inst(entry)?, site.spell(variable));
+            site.writer.append(entry, &name);
+            site.writer.claim(format!("{entry:?} {name}"));
+            site.offer(format!("Add `{name}` to the entry point's interface"), true)
+        }
+        Remedy::Decorate(id, member, ref decoration) => {
+            let name = site.spell(id);
+            let (code, whom) = match member {
+                Some(member) => {
+                    (format!("OpMemberDecorate {name} {member} {decoration}"), format!("member {member} of `{name}`"))
+                }
+                None => (format!("OpDecorate {name} {decoration}"), format!("`{name}`")),
+            };
+            let annotations = site.module.notes(id).iter().rfind(|note| Section::of(note) == Section::Annotations);
+            let slot = match annotations {
+                Some(last) => site.writer.after(last),
+                None => site.writer.end_of(Section::Annotations),
+            };
+            site.writer.insert(&slot, &code);
+            site.writer.claim(code);
+            // A binding, a location or an offset is a promise to the host, which only the author can make.
+            site.offer(format!("Decorate {whom} with `{decoration}`"), !decoration.contains(' '))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fixes::testing::{check, mended, offered};
+    use crate::writer::testing::{EXAMPLE, shader};
+
+    #[test]
+    fn a_capability_brings_its_extension() {
+        let text = shader("%query = $0OpTypeRayQueryKHR", "");
+        let added = "Shader\nOpCapability RayQueryKHR\nOpExtension \"SPV_KHR_ray_query\"\n";
+        check(
+            &text,
+            "Add the capability `RayQueryKHR` and `SPV_KHR_ray_query`",
+            &text.replace("$0", "").replace("Shader\n", added),
+        );
+    }
+
+    #[test]
+    fn a_shader_is_not_made_a_kernel() {
+        assert_eq!(offered(&shader("%event = $0OpTypeEvent", "")), []);
+    }
+
+    #[test]
+    fn an_extension_follows_the_capabilities() {
+        let added = "Shader\n               OpExtension \"SPV_KHR_storage_buffer_storage_class\"\n";
+        let old = EXAMPLE.replace("vulkan1.1", "vulkan1.0");
+        assert_eq!(mended(&old), old.replace("Shader\n", added));
+    }
+
+    #[test]
+    fn an_interface_gains_its_variables() {
+        let new = EXAMPLE.replace("vulkan1.1", "vulkan1.3").replace("\"main\"", "\"main\" ; note");
+        assert_eq!(mended(&new), new.replace("\"main\"", "\"main\" %y"));
+    }
+
+    #[test]
+    fn a_decoration_joins_the_others_of_its_id() {
+        let (block, offset) =
+            ("               OpDecorate %Floats Block\n", "               OpMemberDecorate %Floats 0 Offset 0\n");
+        assert_eq!(
+            mended(&EXAMPLE.replace(block, "")),
+            EXAMPLE.replace(&[block, offset].concat(), &[offset, block].concat())
+        );
+    }
+}

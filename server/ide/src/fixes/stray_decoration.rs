@@ -1,0 +1,31 @@
+//! Removes a decoration of memory from an id that is no pointer.
+
+use spvasm_grammar::{Decoration, Op};
+use spvasm_semantics::Decorated;
+
+use super::Site;
+
+/// These only allow a compiler to assume more, so a module does the same without them.
+const PROMISES: &[Decoration] = &[Decoration::NonWritable, Decoration::NonReadable, Decoration::Restrict];
+
+/// These ask for something, which the author may want on another id.
+const DEMANDS: &[Decoration] = &[Decoration::Volatile, Decoration::Coherent, Decoration::Aliased];
+
+pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
+    let (module, note) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::Decorate)?);
+    let (decoration, target) = (Decorated::of(note)?.decoration, note.arg(0)?.id()?);
+    let is_safe = PROMISES.contains(&decoration);
+    if module.type_of(target)?.is_pointer() || !is_safe && !DEMANDS.contains(&decoration) {
+        return None;
+    }
+    site.writer.remove(note);
+    site.offer(format!("Remove `{decoration}` from `{}`", site.spell(target)), is_safe)
+}
+
+#[test]
+fn only_a_promise_goes_unasked() {
+    let text = crate::writer::testing::shader("", "%x = OpCopyObject %uint %uint_1");
+    let decorated = |decoration: &str| text.replace("%void = ", &format!("OpDecorate %x$0 {decoration}\n%void = "));
+    super::testing::check(&decorated("NonWritable"), "Remove `NonWritable` from `%x`", &text);
+    super::testing::check(&decorated("Volatile"), "Remove `Volatile` from `%x`?", &text);
+}

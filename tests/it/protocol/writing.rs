@@ -1,0 +1,159 @@
+//! Completion, signature help, rename and code actions.
+
+use serde_json::{Value, json};
+use spvasm_tests::client::{Client, position};
+use spvasm_tests::{feed, judge, root};
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(root().join(format!("examples/{name}.spvasm"))).unwrap()
+}
+
+fn find(list: &Value, key: &str, value: &str) -> Value {
+    let found = list.as_array().unwrap().iter().find(|item| item[key] == value);
+    found.unwrap_or_else(|| panic!("no {value} in {list:#}")).clone()
+}
+
+/// Accepts an item as an editor without snippets does.
+fn accept(client: &mut Client, marked: &str, label: &str) {
+    let item = find(&client.ask_at("completion", marked)["items"], "label", label);
+    let more = item["additionalTextEdits"].as_array().into_iter().flatten();
+    client.apply(&more.chain([&item["textEdit"]]).cloned().collect());
+}
+
+fn apply(client: &mut Client, edit: &Value) {
+    client.apply(&edit["changes"][&client.uri].clone());
+}
+
+fn actions(client: &mut Client, marked: &str, context: Value) -> Value {
+    let at = client.at(marked);
+    client.ask("codeAction", json!({"range": {"start": at, "end": at}, "context": context}))
+}
+
+#[test]
+fn completion_ranks_ids_and_gives_snippets_to_a_client_that_takes_them() {
+    let mut client = Client::opened(&example("saxpy").replace("%scaled %y_i", "%scaled % ; 🦀"));
+    let first = client.ask_at("completion", "%scaled %$0 ")["items"][0].take();
+    assert_eq!([&first["label"], &first["detail"], &first["sortText"]], ["%scaled", "f32", "0000"]);
+    assert_eq!(client.slice(&first["textEdit"]["range"]), "%");
+    client.replace("OpFAdd %float %scaled %", "OpFNeg");
+    let item = find(&client.ask_at("completion", "OpFNeg$0")["items"], "label", "OpFNegate");
+    assert_eq!(item["textEdit"]["newText"], "OpFNegate %${1:type} %${2:operand}");
+    assert_eq!(item["insertTextFormat"], 2);
+    find(&client.ask_at("completion", ";! gro$0")["items"], "label", "groups");
+}
+
+#[test]
+fn snippets_make_a_module_that_the_reference_accepts() {
+    let mut client = Client::with(json!({"capabilities": {"textDocument": {"diagnostic": {}}}}));
+    client.open("untitled:new", ";! target vulkan1.0\ncomp\n");
+    accept(&mut client, "comp$0", "compute");
+    for (label, above) in [
+        ("buffer", "       %main = "),
+        ("loop", "               OpReturn"),
+        ("if", "               OpBranch %loop_step"),
+    ] {
+        client.replace(above, &format!("{label}\n{above}"));
+        accept(&mut client, &format!("\n{label}$0\n"), label);
+    }
+    assert_eq!(client.diagnostics(), [Value::Null; 0]);
+    let words = feed(judge("spirv-as").args(["--target-env", "vulkan1.0", "-o", "-", "-"]), &client.text).stdout;
+    let verdict = feed(judge("spirv-val").args(["--target-env", "vulkan1.0", "-"]), words);
+    assert!(verdict.status.success() && client.text.contains("OpSelectionMerge"), "{verdict:?}\n{}", client.text);
+}
+
+#[test]
+fn signature_help_marks_the_operand() {
+    let mut client = Client::opened(&example("saxpy"));
+    let help = client.ask_at("signatureHelp", "OpStore %y_ptr $0");
+    assert_eq!(help["signatures"][0]["label"], "OpStore <Pointer> <Object> <MemoryAccess>?");
+    assert_eq!(help["signatures"][0]["parameters"][1]["label"], "<Object>");
+    assert_eq!(help["activeParameter"], 1);
+}
+
+#[test]
+fn rename_prepares_reaches_comments_and_refuses_a_collision() {
+    let mut client = Client::opened(&example("saxpy"));
+    let (range, position) =
+        (client.ask_at("prepareRename", "%$0params = OpVariable"), client.at("%$0params = OpVariable"));
+    assert_eq!(client.slice(&range), "params");
+    let request = |client: &mut Client, name: &str| {
+        client.try_request(
+            "textDocument/rename",
+            json!({"textDocument": {"uri": client.uri}, "position": position, "newName": name}),
+        )
+    };
+    assert_eq!(request(&mut client, "x").unwrap_err()["message"], "this module already has `%x`");
+    let edit = request(&mut client, "inputs").unwrap();
+    apply(&mut client, &edit);
+    assert_eq!(client.text, example("saxpy").replace("%params", "%inputs"));
+}
+
+#[test]
+fn a_quick_fix_mends_its_diagnostic() {
+    let mut client = Client::opened(&example("saxpy").replace("%x %uint_0 %i", "%x %int_0 %i"));
+    let context = json!({"diagnostics": client.errors(), "triggerKind": 2});
+    let offered = actions(&mut client, "%int_0", context);
+    let fix = find(&offered, "title", "Declare `%int_0`");
+    assert_eq!([&fix["kind"], &fix["diagnostics"][0]["code"]], ["quickfix", "undefined-id"]);
+    assert_eq!(fix["isPreferred"], true);
+    apply(&mut client, &fix["edit"]);
+    assert_eq!(client.errors(), [Value::Null; 0]);
+    assert_eq!(actions(&mut client, "OpReturn", json!({"diagnostics": [], "triggerKind": 2})), json!([]));
+}
+
+#[test]
+fn source_actions_come_with_their_edits() {
+    let right = example("saxpy");
+    let wrong = right.replace("OpFMul", "OpFmul").replace("%uint ", "%7 ").replace("%uint\n", "%7\n");
+    let mut client = Client::opened(&wrong.replace("       %main =", "%idle = OpTypeInt 32 1\n       %main ="));
+    for kind in ["source.fixAll", "source.removeUnused", "source.nameIds"] {
+        let offered = actions(&mut client, "OpReturn", json!({"diagnostics": [], "only": [kind]}));
+        assert_eq!(offered.as_array().unwrap().len(), 1, "{kind}");
+        apply(&mut client, &offered[0]["edit"]);
+    }
+    assert_eq!(client.text, right);
+}
+
+#[test]
+fn a_client_that_resolves_gets_versioned_edits_later() {
+    let mut client = Client::with(json!({"capabilities": {
+        "textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}},
+        "workspace": {"workspaceEdit": {"documentChanges": true}},
+    }}));
+    client.open("untitled:new", "%1 = OpTypeVoid\n%2 = OpTypeFunction %1\n");
+    let action =
+        find(&actions(&mut client, "%1", json!({"diagnostics": [], "triggerKind": 2})), "title", "Name numeric ids");
+    assert_eq!([&action["kind"], &action["edit"]], [&json!("refactor.rewrite"), &Value::Null]);
+    let changes = client.request("codeAction/resolve", action)["edit"]["documentChanges"][0].take();
+    assert_eq!(changes["textDocument"]["version"], 0);
+    client.apply(&changes["edits"]);
+    assert_eq!(client.text, "%void = OpTypeVoid\n%fn_void = OpTypeFunction %void\n");
+}
+
+/// Types a text into an empty file. Each step's requests are sent together, and all must succeed before the next key.
+fn type_out(text: &str) {
+    let (mut client, mut answered) = (Client::opened(""), [false; 3]);
+    for (at, key) in text.char_indices() {
+        client.edit(at..at, key.encode_utf8(&mut [0; 4]));
+        let params =
+            json!({"textDocument": {"uri": client.uri}, "position": position(&client.text, client.text.len())});
+        let asked = ["completion", "hover", "signatureHelp"]
+            .map(|name| client.send(&format!("textDocument/{name}"), params.clone()));
+        for (id, answered) in asked.into_iter().zip(&mut answered) {
+            let answer = client.answer(id).unwrap_or_else(|error| panic!("{error} after typing\n{}", client.text));
+            *answered |= !answer.is_null();
+        }
+    }
+    assert_eq!((answered, client.errors()), ([true; 3], Vec::new()));
+}
+
+#[test]
+fn typing_each_example_fails_no_request() {
+    let files = std::fs::read_dir(root().join("examples")).unwrap().map(|entry| entry.unwrap().path());
+    let texts: Vec<_> = files
+        .filter(|path| path.extension().is_some_and(|suffix| suffix == "spvasm"))
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
+    assert!(texts.len() > 1);
+    std::thread::scope(|scope| texts.iter().for_each(|text| _ = scope.spawn(|| type_out(text))));
+}
