@@ -34,7 +34,7 @@ pub(crate) fn collapse(snapshot: &Snapshot, items: &mut Vec<Diagnostic>) -> bool
     !miss.is_local
 }
 
-fn is_textual(item: &Diagnostic) -> bool {
+pub(crate) fn is_textual(item: &Diagnostic) -> bool {
     [code::SYNTAX, code::UNKNOWN_OPCODE, code::UNKNOWN_ENUMERANT, code::OPERAND_COUNT, code::LITERAL]
         .contains(&item.code)
 }

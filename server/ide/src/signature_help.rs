@@ -136,6 +136,20 @@ mod tests {
             "OpStore ; $0",
             "OpSto$0",
         ];
-        expect![[r#""#]].assert_eq(&fixtures.map(shown).concat());
+        expect![[r#"
+            %result = OpLoad [<type>] <Pointer> <MemoryAccess>?
+            %result = OpLoad <type> [<Pointer>] <MemoryAccess>?
+            %result = OpLoad <type> <Pointer> Volatile|Aligned [<LiteralInteger>]
+            %result = OpAccessChain <type> <Base> [<Indexes>...]
+            %result = OpPhi <type> [<Variable, Parent>...]
+            OpExecutionMode <Entry Point> LocalSize <x size> [<y size>] <z size>
+            %result = OpExtInst <type> <Set> FClamp <x> [<minVal>] <maxVal>
+            OpStore <Pointer> [<Object>] <MemoryAccess>?
+            OpBranch <Target Label>
+            none
+            none
+            none
+        "#]]
+        .assert_eq(&fixtures.map(shown).concat());
     }
 }

@@ -71,6 +71,28 @@ fn names_come_from_debug_names_and_types_and_keep_the_words() {
        %kept = OpLoad %5 %9
 "#;
     let after = super::applied(super::Action::NameIds, before);
-    expect_test::expect![[r#""#]].assert_eq(&after);
+    expect_test::expect![[r#"
+        ;! %my_data = 1
+                       OpCapability Shader
+        %GLSL_std_450 = OpExtInstImport "GLSL.std.450"
+                       OpEntryPoint GLCompute %main "main"
+                       OpName %my_data "my data"
+                       OpName %uint_id2 "uint"
+                       OpDecorate %LocalInvocationIndex BuiltIn LocalInvocationIndex
+               %void = OpTypeVoid
+               %uint = OpTypeInt 32 0
+             %v2uint = OpTypeVector %uint 2
+        %_ptr_Private_v2uint = OpTypePointer Private %v2uint
+            %fn_void = OpTypeFunction %void
+             %uint_7 = OpConstant %uint 7
+            %my_data = OpVariable %_ptr_Private_v2uint Private
+           %uint_id2 = OpVariable %_ptr_Private_v2uint Private
+        %LocalInvocationIndex = OpVariable %_ptr_Private_v2uint Private
+         %v2uint_var = OpVariable %_ptr_Private_v2uint Private
+               %main = OpFunction %void None %fn_void
+                 %13 = OpLabel
+               %kept = OpLoad %v2uint %my_data
+    "#]]
+    .assert_eq(&after);
     assert_eq!(crate::writer::testing::words(&after), crate::writer::testing::words(before));
 }

@@ -81,11 +81,12 @@ type Fixer = fn(&mut Site<'_>) -> Option<()>;
 
 /// The order is that of [`fix_all`]: text before meaning, and what causes other findings before those.
 const FIXERS: &[Fixer] = &[
-    replace::fix,
+    replace::spelling,
     misplaced::fix,
     define::fix,
     merge_type::fix,
     misplaced::define_earlier,
+    replace::meaning,
     access_qualifier::fix,
     alignment::fix,
     stray_decoration::fix,

@@ -4,6 +4,7 @@ use spvasm_grammar::Kind;
 use spvasm_validate::{Remedy, code};
 
 use super::Site;
+use crate::near_misses::is_textual;
 
 /// Whether `meant` is a slip of one key away from `typed`, and nothing else that could stand there is as near.
 fn is_only_reading(typed: &str, meant: &str, mut names: impl Iterator<Item = &'static str>) -> bool {
@@ -38,7 +39,17 @@ fn is_safe(site: &Site<'_>, typed: &str, meant: &str) -> bool {
     }
 }
 
-pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
+/// Mends a token that does not assemble.
+pub(super) fn spelling(site: &mut Site<'_>) -> Option<()> {
+    is_textual(site.diagnostic).then(|| replace(site))?
+}
+
+/// Puts in the token that a rule asks for. Which one that is can change as types are merged.
+pub(super) fn meaning(site: &mut Site<'_>) -> Option<()> {
+    (!is_textual(site.diagnostic)).then(|| replace(site))?
+}
+
+fn replace(site: &mut Site<'_>) -> Option<()> {
     let Remedy::Replace(meant) = site.remedy()? else { return None };
     let (range, typed) = (site.diagnostic.range, site.module.db().slice(site.diagnostic.range));
     if let Some((old, new)) = typed
@@ -52,8 +63,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
         return site.offer(format!("Rename `{typed}` to `{fresh}`"), true);
     }
     // A comma between two operands may be all that parts them.
-    let is_tight =
-        meant.is_empty() && site.module.db().hit(range.end()).is_some_and(|next| next.range.start() == range.end());
+    let db = site.module.db();
+    let is_tight = meant.is_empty() && db.hit(range.end()).is_some_and(|next| next.range.start() == range.end());
     site.writer.edit(range, if is_tight { " " } else { meant });
     let title = if meant.is_empty() { format!("Remove `{typed}`") } else { format!("Write `{meant}`") };
     site.offer(title, is_safe(site, &typed, meant))

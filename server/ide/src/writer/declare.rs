@@ -174,7 +174,10 @@ impl Writer<'_> {
     /// Reserves a name for a new id, and gives it with `%`: the wish itself, or else that with a number.
     pub fn fresh(&mut self, wish: &str) -> String {
         // Many ids can have one wish, so the search starts past those that this change has given out.
-        let numbered = (self.introduced.len().saturating_sub(16).max(2)..).map(|number| format!("{wish}_{number}"));
+        // A number after a scalar type would read as a constant.
+        let joint = if number_type(self.module, wish).is_some() { "_id" } else { "_" };
+        let numbered =
+            (self.introduced.len().saturating_sub(16).max(2)..).map(|number| format!("{wish}{joint}{number}"));
         let is_free = |name: &String| !self.is_taken(name) && !self.introduced.contains(name);
         let name = [wish.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         self.introduced.insert(name.clone());
