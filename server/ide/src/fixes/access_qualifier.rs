@@ -2,13 +2,14 @@
 
 use spvasm_grammar::{Capability, Op};
 use spvasm_semantics::Ty;
+use spvasm_validate::code;
 
 use super::Site;
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let (module, inst) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::TypeImage && inst.is_whole())?);
     let image = Ty::new(module, inst)?;
-    if inst.arg(7).is_some() || !site.diagnostic.message.to_ascii_lowercase().contains("access qualifier") {
+    if inst.arg(7).is_some() || site.diagnostic.code != code::MISSING_ACCESS_QUALIFIER {
         return None;
     }
     let (mut is_read, mut is_written) = (false, false);
