@@ -65,7 +65,7 @@ fn features(db: &dyn Db, id: ModuleId) -> Features {
     let has = |capability: &Capability| capabilities.contains(capability);
     let stores_8 = Features::STORAGE_8.iter().any(has);
     let stores_16 = Features::STORAGE_16.iter().chain([&Capability::Float16Buffer]).any(has)
-        || extensions.iter().any(|name| name.starts_with("SPV_AMD_gpu_shader_"));
+        || extensions.iter().any(|name| name.starts_with("SPV_AMD_gpu_shader_half_float"));
     let has_storage_only_types = has(&Capability::Shader)
         && (stores_8 && !has(&Capability::Int8)
             || stores_16 && ![Capability::Int16, Capability::Float16].iter().all(has));

@@ -86,6 +86,7 @@ pub(crate) struct Numeric {
     pub scalar: bool,
     pub vector: bool,
     pub cooperative: bool,
+    pub specialized: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +132,7 @@ const fn scalar(class: Class) -> Pattern {
         scalar: true,
         vector: false,
         cooperative: false,
+        specialized: false,
     }))
 }
 
@@ -222,6 +224,8 @@ impl Pattern {
         vector() => vector: true, scalar: false;
         /// A cooperative matrix too.
         or_cooperative() => cooperative: true;
+        /// Any number of lanes agrees with one that specialization decides.
+        or_specialized() => specialized: true;
         /// With one of these numbers of components; 1 stands for a scalar.
         lanes(counts: &'static [u32]) => lanes: Amount::In(counts), vector: true;
         /// With as many components as another type.

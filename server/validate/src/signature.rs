@@ -21,6 +21,12 @@ struct Site<'a, 'i> {
     result: Option<Ty<'a>>,
 }
 
+/// A type's lanes, with 0 for a number that specialization decides: that agrees only with another such number.
+fn lanes(ty: Ty<'_>) -> Option<u32> {
+    let count = || ty.module.def_of(ty.inst.arg(1).filter(|_| ty.is_vector())?);
+    ty.lanes().or_else(|| count()?.is_spec_constant().then_some(0))
+}
+
 fn numbers(counts: &[u32]) -> String {
     either(counts).replace('`', "")
 }
@@ -71,15 +77,14 @@ impl<'a, 'i> Site<'a, 'i> {
             Class::Number => scalar.is_int() || scalar.is_float(),
             Class::Any => scalar.is_scalar(),
         };
-        let same_form =
-            |other: Ty<'a>| (other.is_cooperative_matrix(), other.is_vector()) == (is_cooperative, ty.is_vector());
+        let same_form = |other: Ty<'a>| other.is_cooperative_matrix() == is_cooperative;
         let form = match numeric.lanes {
             Amount::Like(other) => self.resolve(other).is_none_or(same_form),
             _ => true,
         };
         let component =
             numeric.component.and_then(|other| self.resolve(other)?.scalar()).is_none_or(|other| other == scalar);
-        class && form && component && self.has(numeric.width, ty, Ty::width) && self.has(numeric.lanes, ty, Ty::lanes)
+        class && form && component && self.has(numeric.width, ty, Ty::width) && self.has(numeric.lanes, ty, if numeric.specialized { Ty::lanes } else { lanes })
     }
 
     fn matches(&self, pattern: &Pattern, ty: Ty<'a>) -> bool {
@@ -146,6 +151,7 @@ impl<'a, 'i> Site<'a, 'i> {
         let like = if let Amount::Like(other) = numeric.lanes { self.resolve(other) } else { None };
         match self.amounts(numeric.lanes, Ty::lanes).as_slice() {
             _ if like.is_some_and(Ty::is_cooperative_matrix) => format!("a cooperative matrix of {noun} components"),
+            _ if like.and_then(lanes) == Some(0) => format!("a vector of {noun} components, sized by specialization"),
             [1] => format!("{article} {noun}"),
             [1, counts @ ..] => format!("{article} {noun}, or a vector of {} of them", numbers(counts)),
             [] if !numeric.scalar || like.is_some_and(Ty::is_vector) => format!("a vector of {noun} components"),

@@ -23,7 +23,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::UMod], UINTS, ALL_SAME),
     signature(FLOAT_OPS, FLOATS.or_cooperative(), &[alike(RESULT).repeated()]),
     signature(&[Op::FRem, Op::FMod], FLOATS, ALL_SAME),
-    signature(&[Op::FmaKHR], FLOATS, &[alike(RESULT).repeated()]),
+    signature(&[Op::FmaKHR], FLOATS.or_cooperative(), &[alike(RESULT).repeated()]),
     check(INT_OPS, componentwise),
     check(FLOAT_OPS, componentwise),
     check(&[Op::UDiv, Op::FmaKHR], componentwise),

@@ -7,7 +7,7 @@ use crate::rules::prelude::*;
 
 const VECTOR: Pattern = custom("a vector", |ty| ty.is_vector());
 const OWN_VECTOR: Pattern = SCALAR.vector().component_of(RESULT);
-const COMPOSITE: &str = "a vector, matrix, array or struct";
+const COMPOSITE: &str = "a vector, matrix, struct or array with a length";
 /// The universal limit on the indexes of one instruction.
 const MOST_INDEXES: usize = 255;
 
@@ -42,7 +42,11 @@ fn parts(ty: Ty<'_>) -> &'static str {
 fn composite_result<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<Ty<'a>> {
     let ty = cx.result_type(inst)?;
     let is_sized = ty.is_struct() || ty.has_element() && ty.op() != Op::TypeRuntimeArray;
-    if is_sized { Some(ty) } else { cx.wrong_type(inst.type_arg()?, COMPOSITE).stop() }
+    if is_sized && !(ty.op() == Op::TypeTensorARM && ty.inst.arg(2).is_none()) {
+        return Some(ty);
+    }
+    let is_let_through = inst.is_constant() && ty.op() == Op::TypeRuntimeArray;
+    cx.wrong_type(inst.type_arg()?, COMPOSITE).severity(error_unless(is_let_through)).stop()
 }
 
 fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> {
@@ -85,21 +89,24 @@ fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if ty.op() == Op::TypeTensorARM {
         return cx.wrong_type(inst.type_arg()?, COMPOSITE).stop();
     }
+    if ty.op() == Op::TypeArray && ty.count().is_none() {
+        return cx.leniently(|| constituents(cx, inst));
+    }
     if !ty.is_vector() {
         return constituents(cx, inst);
     }
     let (component, mut given) = (ty.element()?, Some(0u64));
     for arg in inst.args_from(0) {
         let found = cx.value(arg)?;
-        if found != component && !(found.is_vector() && found.element()? == component) {
-            return cx.wrong_type(arg, format_args!("{component}, or a vector of it")).stop();
+        if found != component && !(found.op() == Op::TypeVector && found.element()? == component) {
+            return cx.wrong_type(arg, format_args!("{component}, or an `OpTypeVector` of it")).stop();
         }
         given = given
             .zip(if found.is_vector() { found.count() } else { Some(1) })
             .map(|(sum, own)| sum.saturating_add(own));
     }
     expect_count(cx, inst, ty, given?)?;
-    let has_several = inst.arg(1).is_some() || ty.op() == Op::TypeVectorIdEXT;
+    let has_several = inst.arg(1).is_some() || ty.op() == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT);
     ensure!(
         cx,
         has_several,
@@ -138,7 +145,8 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
         }
         if let Some(count) = ty.count().filter(|&count| index >= count) {
             let message = format!("index {index} is out of range: {ty} has {count} {}, counted from 0", parts(ty));
-            return cx.error(code::COMPOSITE_INDEX, arg, message).related(ty.inst.name_place(), "the type").stop();
+            let error = cx.error(code::COMPOSITE_INDEX, arg, message).related(ty.inst.name_place(), "the type");
+            return error.severity(error_unless(ty.op() == Op::TypeVectorIdEXT)).stop();
         }
         ty = ty.child(index)?;
     }

@@ -7,8 +7,7 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse], BOOL, &[]),
     signature(&[Op::ConstantSampler], opaque(Op::TypeSampler), &[]),
-    signature(&[Op::Undef], custom("a type other than void", |ty| !ty.is_void()), &[]),
-    advice(&[Op::PoisonKHR], custom("a type other than void", |ty| !ty.is_void()), &[]),
+    signature(&[Op::Undef, Op::PoisonKHR], custom("a type other than void", |ty| !ty.is_void()), &[]),
     check(&[Op::ConstantComposite, Op::SpecConstantComposite], composite),
     check(&[Op::ConstantCompositeReplicateEXT, Op::SpecConstantCompositeReplicateEXT], |cx, inst| {
         constant_operands(cx, inst).and_then(|()| replicated(cx, inst))

@@ -3,8 +3,8 @@
 use super::shapes::*;
 use crate::rules::prelude::*;
 
-const FROM_FLOAT: &[Pattern] = &[FLOAT.lanes_of(RESULT)];
-const FROM_INT: &[Pattern] = &[INT.lanes_of(RESULT)];
+const FROM_FLOAT: &[Pattern] = &[FLOAT.lanes_of(RESULT).or_specialized()];
+const FROM_INT: &[Pattern] = &[INT.lanes_of(RESULT).or_specialized()];
 const GENERIC: Pattern = pointer_in(&[StorageClass::Generic], &ANY);
 const NAMED_SPACE: Pattern = pointer_in(
     &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL],
@@ -26,7 +26,7 @@ pub(super) const RULES: &[Rule] = &[
     check(NUMERIC, shape),
     check(&[Op::UConvert, Op::SConvert, Op::FConvert], changes_something),
     signature(&[Op::QuantizeToF16], F32.or_vector(), ALL_SAME),
-    signature(&[Op::SatConvertSToU, Op::SatConvertUToS], INTS, FROM_INT),
+    signature(&[Op::SatConvertSToU, Op::SatConvertUToS], INTS, &[INT.lanes_of(RESULT)]),
     signature(&[Op::ConvertPtrToU], UINTS, &[POINTERS]),
     signature(&[Op::ConvertUToPtr], POINTERS, &[INTS]),
     check(&[Op::ConvertPtrToU, Op::ConvertUToPtr], pointer_and_integer),
@@ -43,7 +43,8 @@ fn address(ty: Ty<'_>) -> Option<Ty<'_>> {
 }
 
 fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (value, _) = inst.arg(0).zip(cx.result_type(inst).filter(|&ty| is_sized_by_id(ty)))?;
+    let value = inst.arg(0)?;
+    [cx.value(value)?, cx.result_type(inst)?].into_iter().find(|&ty| is_sized_by_id(ty))?;
     let is_from_accumulator = || parameter(cx.value(value)?, USE).map(|used_as| used_as == 2);
     let may_change_use = cx.has(Capability::CooperativeMatrixConversionsNV) && is_from_accumulator() == Some(true);
     same_shape(cx, value, &WHOLE_SHAPE[..if may_change_use { 3 } else { 4 }])
@@ -127,14 +128,11 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         };
     }
     let bits = |ty: Ty<'_>| Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }));
-    let (given, taken) = (bits(from)?, bits(to)?);
-    ensure!(
-        cx,
-        given == taken,
-        code::INVALID_CAST,
-        result,
-        "{} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit",
-        cx.show_arg(value)
-    );
-    Some(())
+        let is_specialized = |ty: Ty<'_>| ty.is_vector() && ty.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant);
+    ensure!(cx, is_specialized(from) == is_specialized(to), code::INVALID_CAST, result,
+        "{from} and {to} may not have the same size, since specialization decides only one of them");
+    let (given, taken) = bits(from).zip(bits(to)).filter(|(given, taken)| given != taken)?;
+    let name = cx.show_arg(value);
+    let message = format!("{name} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit");
+    cx.error(code::INVALID_CAST, result, message).severity(error_unless(to.op() == Op::TypeCooperativeMatrixNV)).stop()
 }

@@ -14,7 +14,7 @@ const VALUES: Pattern = SCALAR.or_vector();
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::ExtInstImport], non_semantic_import),
     check(&[Op::ExtInstImport], revision),
-    check(&[Op::ExtInst], |cx, inst| ieee(cx, inst.type_arg()?, cx.result_type(inst)?)),
+    check(&[Op::ExtInst], encodings),
     check(&[Op::ExtInstWithForwardRefsKHR], forward_references),
     ext_signature(PRINTF, "", VOID, &[]),
     ext_check(PRINTF, "", |cx, inst| cx.defined_by(inst.arg(0)?, &[Op::String]).and(Some(()))),
@@ -79,4 +79,19 @@ fn forward_references<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         .help("use `OpExtInst`")
         .remedy(Remedy::Replace("OpExtInst".into()))
         .stop()
+}
+
+fn encodings<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    if !cx.has(Capability::BFloat16TypeKHR) && !cx.has(Capability::Float8EXT) {
+        return Some(());
+    }
+    cx.ext_set(inst).filter(|set| matches!(set.name, "GLSL.std.450" | "OpenCL.std"))?;
+    ieee(cx, inst.type_arg()?, cx.result_type(inst)?)?;
+    inst.args_from(0).filter_map(|arg| Some((arg, cx.type_of(arg.id()?)?))).try_for_each(|(arg, ty)| ieee(cx, arg, ty))
+}
+
+/// Refuses an untyped pointer, for an instruction that needs to know the pointee.
+pub(super) fn typed_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let is_untyped = |arg: &Arg<'_>| arg.id().and_then(|id| cx.type_of(id)).is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR);
+    cx.wrong_type(inst.args_from(0).find(is_untyped)?, "a typed pointer").stop()
 }

@@ -1,6 +1,6 @@
 //! The extended instruction set GLSL.std.450.
 
-use super::extended::name_of;
+use super::extended::{name_of, typed_pointer};
 use super::shapes::*;
 use crate::rules::prelude::*;
 
@@ -39,6 +39,7 @@ pub(super) const RULES: &[Rule] = &[
     ext_signature(SET, "ModfStruct", structure(&[FLOATS, same(RESULT.member(0))]), FIRST_MEMBER),
     ext_signature(SET, "Frexp", FLOATS, &[same(RESULT), pointer_to(&EXPONENT.lanes_of(RESULT))]),
     ext_signature(SET, "FrexpStruct", structure(&[FLOATS, EXPONENT.lanes_of(RESULT.member(0))]), FIRST_MEMBER),
+    ext_check(SET, "Modf Frexp InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset", typed_pointer),
     ext_check(SET, "Frexp FrexpStruct", short_exponent),
     ext_signature(SET, "Ldexp", FLOATS, &[same(RESULT), INT.lanes_of(RESULT)]),
     ext_signature(SET, "PackSnorm4x8 PackUnorm4x8", INT32, &[QUAD]),

@@ -68,7 +68,7 @@ fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         cx.expect(condition, &BOOL)?;
     } else if cx.value(condition)?.is_vector() {
         cx.expect(condition, &BOOL.lanes_of(RESULT))?;
-    } else if !cx.since(4) {
+    } else if !cx.since(4) && ty.lanes() != Some(1) {
         let needed = cx.describe(inst, &BOOL.lanes_of(RESULT));
         cx.wrong_type(condition, needed).help("one Boolean can choose a whole vector from SPIR-V 1.4 on").by_version();
     }

@@ -10,6 +10,7 @@ mod debug_info;
 mod dot_products;
 mod extended;
 mod glsl;
+mod intel;
 mod logic;
 mod miscellaneous;
 mod narrow;
@@ -30,7 +31,7 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     composites::RULES,
     narrow::RULES,
     miscellaneous::RULES,
-    debug::RULES,
+    intel::RULES, debug::RULES,
     extended::RULES,
     glsl::RULES,
     opencl::RULES,

@@ -96,7 +96,7 @@ fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         refuse(cx, arg, ty, || format!("using {} in `{}`", cx.show(id), inst.name()))?;
     }
     let makes_one = inst.is_constant()
-        || matches!(inst.op(), O::Undef | O::CompositeConstruct | O::CompositeConstructReplicateEXT)
+        || matches!(inst.op(), O::Undef | O::PoisonKHR | O::CompositeConstruct | O::CompositeConstructReplicateEXT)
         || matches!(inst.op(), O::ConvertFToU | O::ConvertFToS | O::ConvertSToF | O::ConvertUToF | O::Bitcast);
     let (result, ty) = inst.type_arg().filter(|_| makes_one).zip(cx.result_type(inst))?;
     refuse(cx, result, Some(ty), || format!("making {ty} with `{}`", inst.name()))

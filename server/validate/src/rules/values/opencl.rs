@@ -1,6 +1,6 @@
 //! The extended instruction set OpenCL.std.
 
-use super::extended::name_of;
+use super::extended::{name_of, typed_pointer};
 use super::shapes::*;
 use crate::rules::prelude::*;
 
@@ -53,7 +53,7 @@ pub(super) const RULES: &[Rule] = &[
         INTS,
         ALL_SAME,
     ),
-    ext_signature(SET, "u_upsample s_upsample", INTS.bits(&[16, 32, 64]), &[INT.lanes_of(RESULT), same(arg(0))]),
+    ext_signature(SET, "u_upsample s_upsample", INTS.bits(&[16, 32, 64]), &[NUMBER.lanes_of(RESULT), same(arg(0))]),
     ext_check(SET, "u_upsample s_upsample", upsample),
     ext_signature(SET, "s_mad24 u_mad24 s_mul24 u_mul24", INT32.or_vector(), ALL_SAME),
     ext_signature(SET, "cross", FLOAT.vector().lanes(&[3, 4]), ALL_SAME),
@@ -81,6 +81,7 @@ pub(super) const RULES: &[Rule] = &[
     ext_check(SET, "printf", format_space),
     ext_signature(SET, "prefetch", VOID, &[pointer_in(&[StorageClass::CrossWorkgroup], &NUMBERS), INT]),
     ext_check(SET, "prefetch", size_t::<1>),
+    ext_check(SET, "vloadn vstoren prefetch", typed_pointer),
     ext_check(SET, "", vector_sizes),
 ];
 
@@ -93,8 +94,12 @@ fn vector_sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn upsample<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let ([high], half) = (inst.args()?, cx.result_type(inst)?.width()? / 2);
-    cx.value(high)?.width().filter(|&width| width != half)?;
-    cx.wrong_type(high, format_args!("{half}-bit integers, half as wide as the result")).stop()
+    let ty = cx.value(high)?;
+    if ty.width()? != half || !ty.scalar()?.is_int() {
+        let needed = format_args!("{half}-bit integers, half as wide as the result,");
+        cx.wrong_type(high, needed).severity(error_unless(ty.width()? == half));
+    }
+    Some(())
 }
 
 fn loaded_count<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

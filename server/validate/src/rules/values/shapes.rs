@@ -77,3 +77,8 @@ pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_older = cx.result_type(inst)?.op() == Op::TypeCooperativeMatrixNV;
     cx.wrong_type(inst.type_arg().filter(|_| is_older)?, "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`").stop()
 }
+
+/// An error, but a warning in the cases that `spirv-val` lets through.
+pub(super) fn error_unless(is_let_through: bool) -> Severity {
+    if is_let_through { Severity::Warning } else { Severity::Error }
+}

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use spvasm_semantics::Features;
 
+use super::shapes::error_unless;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -69,7 +70,7 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         0 => cx.error(code::SCALAR_TYPE, width, "an integer needs at least one bit").stop(),
         32 => Some(()),
         8 if stores(Features::STORAGE_8) => Some(()),
-        16 if stores(Features::STORAGE_16) || cx.has_extension("SPV_AMD_gpu_shader_int16") => Some(()),
+        16 if stores(Features::STORAGE_16)  => Some(()),
         8 => cx.require(&[C::Int8], width, "an 8-bit integer"),
         16 => cx.require(&[C::Int16], width, "a 16-bit integer"),
         64 => cx.require(&[C::Int64], width, "a 64-bit integer"),
@@ -86,7 +87,7 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         1 => "with the `Kernel` capability signedness must be 0: instructions say how they read an integer".into(),
         other => format!("signedness is 0 or 1, not {other}"),
     };
-    cx.error(code::SCALAR_TYPE, signedness, message).stop()
+    cx.error(code::SCALAR_TYPE, signedness, message).severity(error_unless(bits != 32)).stop()
 }
 
 fn float<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -121,10 +122,10 @@ fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if !(ty.is_scalar() || ty.is_pointer() && cx.has(Capability::MaskedGatherScatterINTEL)) {
         return cx.wrong_type(component, "a number or a Boolean").stop();
     }
-    let is_any_allowed = cx.has(Capability::LongVectorEXT) || cx.has(Capability::VectorAnyINTEL);
+    
     match count.word()? {
         2..=4 => Some(()),
-        5.. if is_any_allowed => Some(()),
+        1.. if cx.has(Capability::LongVectorEXT) => Some(()),
         lanes @ (8 | 16) => {
             let any = if cx.has(Capability::Kernel) { Capability::Vector16 } else { Capability::LongVectorEXT };
             let error = cx.lacks(&[any], count, format_args!("a vector of {lanes} components"));
@@ -191,17 +192,16 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.error(code::TYPE_SIZE, length, message).defined(length).stop()
 }
 
-fn is_opaque(cx: &Cx<'_>, ty: Ty<'_>) -> bool {
+/// How bad it is for a Vulkan struct to hold a type, if it may not.
+fn opacity(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Severity> {
     use Op as O;
-    let has_handles = || cx.has(Capability::BindlessTextureNV) || cx.has(Capability::DescriptorHeapEXT);
+    let (has_handles, has_heaps) = (|| cx.has(Capability::BindlessTextureNV), || cx.has(Capability::DescriptorHeapEXT));
     match ty.op() {
-        O::TypeImage | O::TypeSampler | O::TypeSampledImage => !has_handles(),
-        O::TypeAccelerationStructureKHR | O::TypeBufferEXT => !cx.has(Capability::DescriptorHeapEXT),
-        O::TypeOpaque | O::TypeEvent | O::TypeDeviceEvent | O::TypeReserveId | O::TypeQueue | O::TypePipe => true,
-        O::TypePipeStorage | O::TypeNamedBarrier | O::TypeRayQueryKHR | O::TypeHitObjectNV | O::TypeHitObjectEXT => {
-            true
-        }
-        _ => false,
+        O::TypeImage | O::TypeSampler | O::TypeSampledImage if has_handles() => None,
+        O::TypeImage | O::TypeSampler | O::TypeAccelerationStructureKHR if has_heaps() => None,
+        O::TypeImage | O::TypeSampler | O::TypeSampledImage | O::TypeOpaque => Some(Severity::Error),
+        O::TypeAccelerationStructureKHR | O::TypeRayQueryKHR | O::TypeHitObjectNV | O::TypeHitObjectEXT => Some(Severity::Warning),
+        _ => None,
     }
 }
 
@@ -255,14 +255,15 @@ fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -
             .vuid(RUNTIME_ARRAY)
             .stop();
     }
-    // A struct among the members has had its own turn.
-    let inner = ty.without_arrays().filter(|&inner| is_opaque(cx, inner) && !cx.options.before_hlsl_legalization)?;
-    refuse(&format!(
-        "{} the opaque type {inner}, which a struct cannot contain",
-        if inner == ty { "is" } else { "holds" }
-    ))
-    .vuid("VUID-StandaloneSpirv-None-04667")
-    .stop()
+    // A struct further in has had its own turn.
+    let inner = std::iter::successors(Some(ty), |outer| outer.element().or(outer.pointee()).filter(|inner| inner.inst.key() < outer.inst.key())).last()?;
+    let severity = opacity(cx, inner).filter(|_| !cx.options.before_hlsl_legalization)?;
+    let vuid = match cx.has(Capability::DescriptorHeapEXT) {
+        true => "VUID-StandaloneSpirv-DescriptorHeapEXT-11482",
+        false => "VUID-StandaloneSpirv-None-04667",
+    };
+    let verb = if inner == ty { "is" } else { "leads to" };
+    refuse(&format!("{verb} the opaque type {inner}, which a struct cannot contain")).severity(severity).vuid(vuid).stop()
 }
 
 fn struct_limits<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -289,7 +290,7 @@ fn struct_limits<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [pointer, class] = inst.args()?;
-    let ty = cx.ty(cx.defined_by(pointer, &[Op::TypePointer, Op::TypeUntypedPointerKHR])?.result()?)?;
+    let ty = cx.ty(cx.defined_by(pointer, &[Op::TypePointer])?.result()?)?;
     let (name, declared) = (cx.show_arg(pointer), ty.storage()?);
     if class.get() != Some(declared) {
         let message = format!("{name} is a pointer in `{declared}`, not in {}", cx.show_arg(class));
