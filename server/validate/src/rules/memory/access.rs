@@ -94,7 +94,7 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
             error.map_or(Some(()), |error| error.vuid(standalone!("HitAttributeKHR-04703")).stop())
         }
         S::Uniform if cx.is_vulkan() => {
-            let variable = origin(cx, pointer).filter(|def| def.is_variable());
+            let variable = origin(cx, pointer).filter(|def| def.op() == Op::Variable);
             let block = variable
                 .and_then(|variable| cx.decoration(unarrayed(cx.variable_type(variable)?)?.id(), Decoration::Block));
             let Some(block) = block else { return Some(()) };
@@ -141,16 +141,18 @@ fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         copied_size(cx, inst.arg(2)?, [to.1, from.1])
     }?;
     let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
+    // `spirv-val` holds each mask to the storage classes of both pointers.
+    let both_ends = |mask, direction| [to, from].into_iter().try_for_each(|end| operands(cx, mask, end, direction));
     match (masks.next(), masks.next()) {
         (first, Some(second)) => {
             if !cx.since(4) {
                 let message = "a second set of memory operands needs SPIR-V 1.4";
                 return cx.error(code::VERSION, second, message).by_version().stop();
             }
-            operands(cx, first, to, Direction::Write)?;
-            operands(cx, Some(second), from, Direction::Read)?;
+            both_ends(first, Direction::Write)?;
+            both_ends(Some(second), Direction::Read)?;
         }
-        (only, None) => [to, from].into_iter().try_for_each(|end| operands(cx, only, end, Direction::Both))?,
+        (only, None) => both_ends(only, Direction::Both)?,
     }
     if let Some(ty) = to.1.pointee().filter(|_| inst.op() == Op::CopyMemory) {
         bulk_move(cx, target, ty)?;
@@ -194,6 +196,7 @@ fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Option<()> 
                 format!("{} is {bytes}, but `{class}` is accessed {granule} bytes at a time", cx.show_arg(size));
             return cx
                 .error(code::COPY_SIZE, size, message)
+                .vuid("VUID-RuntimeSpirv-Size-11165")
                 .help("the capabilities for 8- and 16-bit storage allow smaller steps")
                 .stop();
         }

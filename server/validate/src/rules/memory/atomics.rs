@@ -72,7 +72,8 @@ fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         }
         _ => return Some(()),
     };
-    cx.require(&[needed], place, format_args!("`{op}` on {ty}"))
+    let require = || cx.require(&[needed], place, format_args!("`{op}` on {ty}"));
+    if ty.is_float() && !cx.has(C::Shader) { cx.leniently(require) } else { require() }
 }
 
 fn storage_class<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {

@@ -3,12 +3,10 @@
 use StorageClass as S;
 
 use super::contents::{is_block, is_block_array};
-use super::pointers::base_of;
+use super::pointers::{TYPED, UNTYPED, base_of};
 use crate::rules::prelude::*;
 
 const LENGTH: Pattern = UINT.bits(&[32, 64]);
-const TYPED: Pattern = custom("a typed pointer", |ty| ty.op() == Op::TypePointer);
-const UNTYPED: Pattern = custom("an untyped pointer", |ty| ty.op() == Op::TypeUntypedPointerKHR);
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain], typed_chain),
@@ -17,7 +15,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::RawAccessChainNV], TYPED, &[SKIP, INT, INT32, INT32]),
     check(&[Op::RawAccessChainNV], raw_chain),
     signature(&[Op::ArrayLength], LENGTH, &[TYPED]),
-    signature(&[Op::UntypedArrayLengthKHR], LENGTH, &[SKIP, POINTER]),
+    signature(&[Op::UntypedArrayLengthKHR], LENGTH, &[SKIP, UNTYPED]),
     check(&[Op::ArrayLength, Op::UntypedArrayLengthKHR], array_length),
 ];
 
@@ -63,13 +61,14 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     // The elements of an array of blocks are separate buffers, so there are no bytes to see another way.
     let def = cx.def_of(base)?;
     let actual = if def.op() == Op::UntypedVariableKHR { cx.variable_type(def) } else { pointer.pointee() };
-    if actual != Some(view) && (is_block_array(view) || actual.is_some_and(is_block_array)) {
-        let held = actual.map_or("no such array".to_owned(), |actual| actual.to_string());
+    if let Some(actual) = actual.filter(|&actual| actual != view && (is_block_array(view) || is_block_array(actual))) {
         let message = format!(
-            "an array of blocks cannot be reinterpreted, but this views {} as {view} and it points to {held}",
+            "an array of blocks cannot be reinterpreted, but {} points to {actual}, not to {view}",
             cx.show_arg(base)
         );
-        return cx.error(code::ACCESS_CHAIN, view_arg, message).defined(base).stop();
+        let is_sized = [view, actual].iter().any(|&ty| ty.op() == Op::TypeArray && is_block_array(ty));
+        let severity = if is_sized { Severity::Error } else { Severity::Warning };
+        cx.error(code::ACCESS_CHAIN, view_arg, message).severity(severity).defined(base);
     }
     walk(cx, base, pointer, view).map(drop)
 }
@@ -78,7 +77,12 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Option<Ty<'a>> {
     let (inst, mut indexes) = (base.inst(), base.following());
     if has_element(inst.op()) {
-        element(cx, indexes.next()?, pointer, start)?;
+        let step = indexes.next()?;
+        if inst.op() == Op::InBoundsPtrAccessChain {
+            cx.leniently(|| element(cx, step, pointer, start));
+        } else {
+            element(cx, step, pointer, start)?;
+        }
     }
     let (count, limit) = (indexes.len(), cx.options.limits.access_chain_indexes);
     ensure!(
@@ -152,17 +156,18 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
             return error.vuid(vuid).stop();
         }
     }
-    if is_block(start) && cx.int(element.id()?) != Some(0) {
-        let message = format!(
-            "{} is a block, which has no neighbours to step to, so this must be the constant 0",
-            cx.show(start.id())
-        );
+    if is_block(start) && cx.int(element.id()?).is_some_and(|step| step != 0) {
+        let message =
+            format!("{} is a block, which has no neighbours to step to, so this must be 0", cx.show(start.id()));
         return cx.error(code::ACCESS_CHAIN, element, message).stop();
     }
     let is_laid_out = matches!(class, S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::PushConstant)
         || class == S::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
 
-    if is_laid_out && cx.has(Capability::Shader) && !cx.has_decoration(pointer.id(), Decoration::ArrayStride) {
+    let has_stride = || {
+        [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT].iter().any(|&one| cx.has_decoration(pointer.id(), one))
+    };
+    if is_laid_out && cx.has(Capability::Shader) && !has_stride() {
         let message = format!(
             "`{}` steps by the `ArrayStride` of its base's type, but {} has none",
             inst.op(),

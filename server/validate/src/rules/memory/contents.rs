@@ -18,14 +18,12 @@ pub(super) const MATRIX: u16 = 1 << 2;
 /// An image, a sampler or an acceleration structure.
 pub(super) const HANDLE: u16 = 1 << 3;
 pub(super) const COOPERATIVE_MATRIX: u16 = 1 << 4;
-/// `OpTypeVectorIdEXT`, which is also the cooperative vector.
-pub(super) const VECTOR_BY_ID: u16 = 1 << 5;
 /// A vector of more than four components.
-pub(super) const LONG_VECTOR: u16 = 1 << 6;
-pub(super) const LOGICAL_POINTER: u16 = 1 << 7;
-pub(super) const INT8: u16 = 1 << 8;
-pub(super) const INT16: u16 = 1 << 9;
-pub(super) const FLOAT16: u16 = 1 << 10;
+pub(super) const LONG_VECTOR: u16 = 1 << 5;
+pub(super) const LOGICAL_POINTER: u16 = 1 << 6;
+pub(super) const INT8: u16 = 1 << 7;
+pub(super) const INT16: u16 = 1 << 8;
+pub(super) const FLOAT16: u16 = 1 << 9;
 
 impl Contents {
     pub fn has(self, kinds: u16) -> bool {
@@ -42,8 +40,7 @@ impl Contents {
                 width => (0, width / 8),
             },
             Op::TypeBool => (BOOLEAN, 0),
-            Op::TypeVector => (long(), 0),
-            Op::TypeVectorIdEXT => (VECTOR_BY_ID | long(), 0),
+            Op::TypeVector | Op::TypeVectorIdEXT => (long(), 0),
             Op::TypeMatrix => (MATRIX, 0),
             Op::TypeRuntimeArray => (RUNTIME_ARRAY, 0),
             Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR => (HANDLE, 0),

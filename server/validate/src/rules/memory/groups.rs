@@ -100,7 +100,7 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[O::SubgroupMatrixMultiplyAccumulateINTEL], NUMBERS, &[FIXED, NUMBERS, NUMBERS, NUMBERS]),
 ];
 
-/// Limits `what`, which takes differences between neighbouring invocations, to the stages that have neighbours.
+/// Limits an instruction that takes differences between neighbouring invocations, to the stages that have neighbours.
 pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let op = inst.op();
     cx.only_in(
@@ -110,7 +110,11 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     )?;
     let is_group =
         |(_, mode)| matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR);
-    let Some(entry) = cx.reaching().find(|entry| entry.model != M::Fragment && !entry.modes().any(is_group)) else {
+    let Some(entry) = cx
+        .reaching()
+        .filter(|entry| entry.model != M::Fragment && !entry.modes().any(is_group))
+        .min_by_key(|entry| entry.model)
+    else {
         return Some(());
     };
     let message = format!(
@@ -119,6 +123,8 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     );
     let error = cx.error(code::DERIVATIVE_GROUP, inst, message).related(entry.inst, "the entry point");
     let error = error.related(cx.function.get()?.header(cx.db()).name_place(), "in this function");
+    let is_tolerated = entry.model != M::GLCompute && DERIVATIVES.contains(&op);
+    let error = if is_tolerated { error.severity(Severity::Warning) } else { error };
     error.help("give it the execution mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`").stop()
 }
 

@@ -3,6 +3,7 @@
 use Op as O;
 use StorageClass as S;
 
+use super::pointers::TYPED;
 use crate::rules::prelude::*;
 
 fn is_pipe(ty: Ty<'_>, allowed: &[AccessQualifier]) -> bool {
@@ -12,7 +13,11 @@ fn is_pipe(ty: Ty<'_>, allowed: &[AccessQualifier]) -> bool {
 const READ_PIPE: Pattern = custom("a `ReadOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::ReadOnly]));
 const WRITE_PIPE: Pattern = custom("a `WriteOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::WriteOnly]));
 const PIPE: Pattern = any_of(&[READ_PIPE, WRITE_PIPE]);
-const PACKET: Pattern = pointer_in(&[S::Generic], &ANY);
+const PACKET: Pattern =
+    custom("a typed pointer in `Generic`", |ty| ty.op() == O::TypePointer && ty.storage() == Some(S::Generic));
+const EVENTS: Pattern = custom("a typed pointer to an `OpTypeEvent`", |ty| {
+    ty.op() == O::TypePointer && ty.pointee().is_none_or(|event| event.op() == O::TypeEvent)
+});
 const RESERVATION: Pattern = opaque(O::TypeReserveId);
 const EVENT: Pattern = opaque(O::TypeEvent);
 const DEVICE_EVENT: Pattern = opaque(O::TypeDeviceEvent);
@@ -28,7 +33,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[O::GroupAsyncCopy], EVENT, &[SKIP, COPIED, pointer_to(&same(arg(1).pointee())), INT, INT, EVENT]),
     check(&[O::GroupAsyncCopy], async_copy),
     advice(&[O::UntypedGroupAsyncCopyKHR], EVENT, &[SKIP, POINTER, POINTER, INT, SIZE, SIZE, EVENT]),
-    signature(&[O::GroupWaitEvents], SKIP, &[SKIP, INT32, pointer_to(&EVENT)]),
+    signature(&[O::GroupWaitEvents], SKIP, &[SKIP, INT32, EVENTS]),
 
     signature(&[O::ReadPipe], INT32, &[READ_PIPE, PACKET, INT32, INT32]),
     signature(&[O::WritePipe], INT32, &[WRITE_PIPE, PACKET, INT32, INT32]),
@@ -66,6 +71,7 @@ pub(super) const RULES: &[Rule] = &[
 
 fn async_copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [_, destination, source, count, stride] = inst.args()?;
+    [destination, source].into_iter().try_for_each(|end| cx.expect(end, &TYPED).map(drop))?;
     let other = if cx.value(destination)?.storage()? == S::Workgroup { S::CrossWorkgroup } else { S::Workgroup };
     if cx.value(source)?.storage()? != other {
         return cx.wrong_type(source, format!("a pointer in `{other}`, opposite its destination,")).stop();

@@ -82,6 +82,7 @@ fn alignment<'a>(cx: &Cx<'a>, literal: Arg<'a>, pointer: Ty<'a>) -> Option<()> {
     let moved = match inst.op() {
         Op::Load => cx.result_type(inst),
         Op::Store => cx.type_of(inst.arg(1)?.id()?),
+        Op::CopyMemory | Op::CopyMemorySized => pointer.pointee(),
         _ => None,
     };
     let least = moved.map_or(0, |moved| contents(cx, moved).largest_scalar);

@@ -4,6 +4,9 @@ use StorageClass as S;
 
 use crate::rules::prelude::*;
 
+pub(super) const TYPED: Pattern = custom("a typed pointer", |ty| ty.op() == Op::TypePointer);
+pub(super) const UNTYPED: Pattern = custom("an untyped pointer", |ty| ty.op() == Op::TypeUntypedPointerKHR);
+
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::PtrEqual, Op::PtrNotEqual], BOOL, &[POINTER, POINTER]),
     signature(&[Op::PtrDiff], INT, &[POINTER, same(arg(0))]),
@@ -118,7 +121,7 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()
 /// The rule for an operand that is a logical pointer.
 pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<()> {
     let (inst, op) = (operand.inst(), operand.inst().op());
-    let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable | Op::UntypedVariableKHR)
+    let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable)
         || matches!(
             op,
             Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff
@@ -127,7 +130,7 @@ pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<
         return may_vary(cx, operand, ty, format_args!("an `{op}` that takes"));
     }
     const TAKERS: &[&str] = &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTrace"];
-    let is_allowed = gives_fixed_pointer(op)
+    let is_allowed = gives_fixed_pointer(op) && !inst.is_variable()
         || matches!(
             op,
             Op::FunctionCall | Op::CopyMemory | Op::CopyMemorySized | Op::ArrayLength | Op::UntypedArrayLengthKHR

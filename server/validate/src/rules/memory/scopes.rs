@@ -26,7 +26,7 @@ pub(super) fn word_of<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Option<u32>> {
     if matches!(def.op(), Op::Constant | Op::ConstantNull) {
         return Some(Some(cx.int(arg.id()?)?.try_into().ok()?));
     }
-    let may_specialize = cx.has(Capability::CooperativeMatrixNV) || cx.has(Capability::CooperativeMatrixKHR);
+    let may_specialize = cx.has(Capability::CooperativeMatrixNV) || arg.inst().op() == Op::TypeCooperativeMatrixKHR;
     match (cx.has(Capability::Shader), may_specialize) {
         (true, false) => cx.wrong_kind(arg, "an `OpConstant`, as the module is a shader,").stop(),
         (true, true) if !def.is_constant() => cx.wrong_kind(arg, "a constant, as the module is a shader,").stop(),
@@ -73,7 +73,9 @@ pub(crate) fn execution_scope(cx: &Cx<'_>, arg: Arg<'_>) -> Option<()> {
         }
     }
     if found != Scope::Workgroup && (cx.is_vulkan() || is_non_uniform) {
-        return refuse(cx, arg, found, standalone!("None-04636"), "execution is in `Workgroup` (2) or `Subgroup` (3)");
+        let is_split = matches!(op, Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL);
+        let vuid = if is_split { standalone!("OpControlBarrierArriveEXT-13553") } else { standalone!("None-04636") };
+        return refuse(cx, arg, found, vuid, "execution is in `Workgroup` (2) or `Subgroup` (3)");
     }
     if !cx.is_vulkan() {
         return Some(());
@@ -132,7 +134,7 @@ fn control_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let allowed = |stage| {
         cx.since(3) || matches!(stage, M::TessellationControl | M::GLCompute | M::Kernel | M::TaskNV | M::MeshNV)
     };
-    cx.stage_error(inst, format_args!("before SPIR-V 1.3, `{}`", inst.op()), allowed)?.by_version().stop()
+    cx.stage_error(inst, "before SPIR-V 1.3, a control barrier", allowed)?.by_version().stop()
 }
 
 fn memory_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

@@ -18,6 +18,11 @@ const ORDERS: MemorySemantics = union(&[ACQUIRES, RELEASES, B::SequentiallyConsi
 /// The kinds of storage that Vulkan orders.
 const STORAGE: MemorySemantics = union(&[B::UniformMemory, B::WorkgroupMemory, B::ImageMemory, B::OutputMemory]);
 
+/// Whether Vulkan's rules for semantics apply. Its memory model brings them to any environment.
+fn follows_vulkan(cx: &Cx<'_>) -> bool {
+    cx.is_vulkan() || cx.features.memory == Some(MemoryModel::Vulkan)
+}
+
 /// Reports the first of some rules that is broken. Each has its VUID, and a phrase that follows "but".
 fn first_broken(cx: &Cx<'_>, arg: Arg<'_>, bits: MemorySemantics, rules: &[(bool, &'static str, &str)]) -> Option<()> {
     let Some(&(_, vuid, why)) = rules.iter().find(|rule| rule.0) else { return Some(()) };
@@ -31,10 +36,10 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Option<()
     for flag in [B::UniformMemory, B::OutputMemory, B::MakeAvailable, B::MakeVisible, B::Volatile] {
         let needed = if flag == B::UniformMemory { Capability::Shader } else { Capability::VulkanMemoryModel };
         if bits.has(flag) {
-            cx.require(&[needed], arg, format_args!("the memory semantics `{flag}`"))?;
+            cx.require(&[needed], arg, format_args!("the memory semantics `{flag}`"));
         }
     }
-    let (op, vulkan, is_ordered) = (arg.inst().op(), cx.is_vulkan(), bits.has(ORDERS));
+    let (op, vulkan, is_ordered) = (arg.inst().op(), follows_vulkan(cx), bits.has(ORDERS));
     let is_atomic = arg.inst().name().starts_with("OpAtomic");
     let is_alone = cx.int(memory.id()?) == Some(Scope::Invocation.0.into());
     #[rustfmt::skip]
@@ -51,6 +56,8 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Option<()
         (bits.has(B::MakeAvailable) && !bits.has(RELEASES), standalone!("MemorySemantics-10872"), "`MakeAvailable` needs `Release` or `AcquireRelease`"),
         (bits.has(B::MakeVisible) && !bits.has(ACQUIRES), standalone!("MemorySemantics-10873"), "`MakeVisible` needs `Acquire` or `AcquireRelease`"),
         (bits.has(B::Volatile) && !is_atomic, standalone!("MemorySemantics-13551"), "only an atomic can be `Volatile`"),
+        (vulkan && op == Op::ControlBarrierArriveINTEL && bits.has(ACQUIRES), standalone!("MemorySemantics-13556"), "arriving at a barrier can only release"),
+        (vulkan && op == Op::ControlBarrierWaitINTEL && bits.has(RELEASES), standalone!("MemorySemantics-13557"), "waiting at a barrier can only acquire"),
         (vulkan && is_alone && is_ordered, standalone!("None-04641"), "the scope `Invocation` has nothing to order, so it must be relaxed"),
     ];
     first_broken(cx, arg, bits, &rules)
@@ -68,15 +75,14 @@ pub(super) fn unequal_semantics(cx: &Cx<'_>, unequal: Arg<'_>, equal: Arg<'_>) -
     first_broken(cx, unequal, bits, &[releases])?;
     let other = value(equal)?;
     let extra = MemorySemantics(bits.0 & !other.0);
-    let is_stronger = extra.has(B::SequentiallyConsistent)
-        || bits.has(B::Acquire) && !other.has(ACQUIRES | B::SequentiallyConsistent);
-    let vulkan = cx.is_vulkan();
+    let is_stronger = extra.has(B::SequentiallyConsistent) || bits.has(B::Acquire) && !other.has(ORDERS);
+    let vulkan = follows_vulkan(cx);
     #[rustfmt::skip]
     let rules = [
+        (is_stronger, standalone!("UnequalMemorySemantics-10876"), "its order cannot be stronger than that for equal values"),
         (vulkan && extra.has(STORAGE), standalone!("UnequalMemorySemantics-10877"), "it cannot name storage that the semantics for equal values lack"),
         (extra.has(B::MakeVisible), standalone!("UnequalMemorySemantics-10878"), "`MakeVisible` must then be in the semantics for equal values too"),
         (bits.has(B::Volatile) != other.has(B::Volatile), standalone!("UnequalMemorySemantics-10879"), "both semantics must be `Volatile`, or neither"),
-        (is_stronger, standalone!("UnequalMemorySemantics-10876"), "its order cannot be stronger than that for equal values"),
     ];
     first_broken(cx, unequal, bits, &rules)
 }

@@ -16,10 +16,12 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let is_laid_out = matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant)
             || matches!(class, S::Workgroup | S::UniformConstant | S::Image);
         ensure!(cx, is_laid_out, code::STORAGE_CLASS, arg, vuid vuid, "an untyped pointer cannot point into `{class}`, which has no explicit layout");
-        if class == S::Workgroup {
-            let what = "an untyped pointer into `Workgroup`";
-            cx.lacks(&[Capability::WorkgroupMemoryExplicitLayoutKHR], arg, what).map(|error| error.by_target());
-        }
+        let needed = match class {
+            S::Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
+            S::UniformConstant | S::Image => Capability::DescriptorHeapEXT,
+            _ => return Some(()),
+        };
+        return cx.lacks(&[needed], arg, format_args!("an untyped pointer into `{class}`"))?.by_target().stop();
     }
     let is_foreign = matches!(class, S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL)
         || matches!(class, S::DeviceOnlyALTERA | S::HostOnlyALTERA);
@@ -88,7 +90,10 @@ fn stages(cx: &Cx<'_>) -> Option<()> {
                 entry.name
             );
             let error = cx.error(code::WRONG_STAGE, used.place, message).vuid(limit.vuid);
-            let error = error.related(entry.inst, "the entry point");
+            let is_typed = cx.def(used.id).is_some_and(|def| def.op() == Op::Variable);
+            let error = error
+                .severity(if is_typed { Severity::Error } else { Severity::Warning })
+                .related(entry.inst, "the entry point");
             let error = cx
                 .def(used.user)
                 .into_iter()

@@ -108,7 +108,8 @@ fn initializer<'a>(cx: &Cx<'a>, Variable { class, ty, .. }: Variable<'a>, value:
         }
         S::Workgroup => Some(()),
         _ if cx.is_vulkan() => refusal().vuid(standalone!("OpVariable-04651")).stop(),
-        S::Input | S::PushConstant | S::TaskPayloadWorkgroupEXT => refusal().stop(),
+        S::Input | S::TaskPayloadWorkgroupEXT | S::HitObjectAttributeNV | S::HitObjectAttributeEXT => refusal().stop(),
+        S::PushConstant => refusal().severity(Severity::Warning).stop(),
         _ => Some(()),
     }
 }
@@ -137,9 +138,6 @@ fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
             standalone!("UniformConstant-04655"),
             "an image, a sampler, an acceleration structure, a tensor, or an array of one of them",
         ),
-        S::TileImageEXT if ty.without_arrays()?.image().is_none_or(|image| image.dim != Dim::TileImageDataEXT) => {
-            (standalone!("None-08724"), "an image whose dimension is `TileImageDataEXT`")
-        }
         _ => return Some(()),
     };
     variable.refuse(cx, vuid, format_args!("a variable in `{class}` must be {needed}"))
@@ -178,6 +176,13 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
 }
 
 fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
+    if variable.class == S::TileImageEXT {
+        let ty = variable.ty.without_arrays()?;
+        if ty.op() != Op::TypeImage || ty.image()?.dim != Dim::TileImageDataEXT {
+            let why = "`TileImageEXT` holds only images whose dimension is `TileImageDataEXT`";
+            return variable.refuse(cx, standalone!("None-08724"), why);
+        }
+    }
     if variable.class != S::TileAttachmentQCOM {
         return Some(());
     }
@@ -249,9 +254,8 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
             return variable.refuse(cx, standalone!("Input-07290"), why);
         }
     }
-    let is_long = cx.has(Capability::LongVectorEXT);
-    if held.has(contents::COOPERATIVE_MATRIX) || held.has(contents::VECTOR_BY_ID) && !is_long {
-        return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative matrix or vector");
+    if held.has(contents::COOPERATIVE_MATRIX) {
+        return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative matrix");
     }
     let is_memory =
         matches!(class, S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
