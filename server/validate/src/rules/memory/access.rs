@@ -61,8 +61,8 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if ty.op() == Op::TypePointer {
         let held = ty.pointee()?;
         if held != value && !(cx.options.relax_struct_store && have_same_layout(cx, held, value)?) {
-            let needed = format!("{held} ({}), which {} points to,", cx.show(held.id()), cx.show_arg(pointer));
-            return cx.wrong_type(object, needed).defined(pointer).stop();
+            let needed = format!("{held} ({})", cx.show(held.id()));
+            return cx.wrong_type(object, needed).related(pointer, format!("this points to {held}")).stop();
         }
     }
     operands(cx, inst.arg(2), (pointer, ty), Direction::Write)?;
@@ -169,10 +169,13 @@ fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from):
     match (to.op(), from.op()) {
         (Op::TypePointer, Op::TypePointer) if to.pointee()? != from.pointee()? => {
             let held = to.pointee()?;
-            cx.wrong_type(source, format!("a pointer to {held} ({}), like its target,", cx.show(held.id()))).stop()
+            cx.wrong_type(source, format!("a pointer to {held} ({})", cx.show(held.id())))
+                .related(target, format!("this points to {held}"))
+                .stop()
         }
         (Op::TypeUntypedPointerKHR, Op::TypeUntypedPointerKHR) => cx
-            .wrong_type(source, "a typed pointer, since its target is untyped,")
+            .wrong_type(source, "a typed pointer")
+            .related(target, "this is untyped too")
             .help("`OpCopyMemorySized` takes two untyped pointers")
             .stop(),
         _ => Some(()),

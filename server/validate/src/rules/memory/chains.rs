@@ -51,7 +51,7 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let result = cx.expect_result(inst, &UNTYPED)?;
     let view = cx.named_type(view_arg)?;
     if view.is_pointer() {
-        return cx.wrong_type(view_arg, "the type that its base points to, not a pointer type,").stop();
+        return cx.wrong_type(view_arg, "the type that its base points to").stop();
     }
     let pointer = cx.expect(base, &POINTER)?;
     let class = pointer.storage()?;
@@ -120,7 +120,10 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
 
 fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
     if !matches!(cx.def_of(index)?.op(), Op::Constant | Op::ConstantNull) {
-        return cx.wrong_kind(index, format!("an `OpConstant`, to select a member of {},", cx.show(ty.id()))).stop();
+        return cx
+            .wrong_kind(index, "an `OpConstant`")
+            .related(ty.inst.name_place(), "it selects a member of this")
+            .stop();
     }
     let (value, count) = (cx.constant(index.id()?)?.integer()?, ty.count()?);
     let Some(at) = u64::try_from(value).ok().filter(|&at| at < count) else {

@@ -63,10 +63,7 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()>
         .iter()
         .any(|word| user.name().starts_with("OpImage") && user.name().contains(word));
     let is_allowed = is_sampling && op != Op::ImageQuerySamples
-        || matches!(
-            op,
-            Op::Image | Op::ImageQueryLod | Op::SampledImage | Op::CopyObject | Op::ConvertSampledImageToUNV
-        )
+        || matches!(op, Op::Image | Op::ImageQueryLod | Op::SampledImage | Op::CopyObject)
         || op == Op::Store && cx.has(Capability::BindlessTextureNV);
     if !is_allowed {
         let message = format!("{} comes from `OpSampledImage`, whose result `{}` cannot take", name(), user.name());

@@ -110,11 +110,7 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     )?;
     let is_group =
         |(_, mode)| matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR);
-    let Some(entry) = cx
-        .reaching()
-        .filter(|entry| entry.model != M::Fragment && !entry.modes().any(is_group))
-        .min_by_key(|entry| entry.model)
-    else {
+    let Some(entry) = cx.reaching().find(|entry| entry.model != M::Fragment && !entry.modes().any(is_group)) else {
         return Some(());
     };
     let message = format!(
@@ -123,7 +119,9 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     );
     let error = cx.error(code::DERIVATIVE_GROUP, inst, message).related(entry.inst, "the entry point");
     let error = error.related(cx.function.get()?.header(cx.db()).name_place(), "in this function");
-    let is_tolerated = entry.model != M::GLCompute && DERIVATIVES.contains(&op);
+    let has_groups =
+        cx.has(Capability::ComputeDerivativeGroupQuadsKHR) || cx.has(Capability::ComputeDerivativeGroupLinearKHR);
+    let is_tolerated = !has_groups && DERIVATIVES.contains(&op);
     let error = if is_tolerated { error.severity(Severity::Warning) } else { error };
     error.help("give it the execution mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`").stop()
 }
@@ -147,9 +145,11 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     match inst.op() {
         _ if cx.def_of(lane)?.is_constant() => Some(()),
         O::GroupNonUniformQuadSwap => cx.wrong_kind(lane, "a constant").stop(),
-        O::GroupNonUniformBroadcast | O::GroupNonUniformQuadBroadcast if !cx.since(5) => {
-            cx.wrong_kind(lane, "a constant, before SPIR-V 1.5,").by_version().stop()
-        }
+        O::GroupNonUniformBroadcast | O::GroupNonUniformQuadBroadcast if !cx.since(5) => cx
+            .wrong_kind(lane, "a constant")
+            .help("from SPIR-V 1.5 on it only has to be dynamically uniform")
+            .by_version()
+            .stop(),
         _ => Some(()),
     }
 }

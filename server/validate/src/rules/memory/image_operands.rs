@@ -69,12 +69,13 @@ fn combination<'a>(cx: &Cx<'a>, Access { action, .. }: Access<'a>, mask: Arg<'a>
 /// Why a flag does not suit its instruction or its image, as a phrase that follows the flag's name.
 fn misuse(
     cx: &Cx<'_>,
-    Access { action, image, .. }: Access<'_>,
+    Access { inst, action, image }: Access<'_>,
     flag: ImageOperands,
     bits: ImageOperands,
 ) -> Option<&'static str> {
     use Action as A;
-    let gathers_at_level = action == A::Gather && cx.has(Capability::ImageGatherBiasLodAMD);
+    let gathers_at_level =
+        matches!(inst.op(), Op::ImageGather | Op::ImageSparseGather) && cx.has(Capability::ImageGatherBiasLodAMD);
     let stores_at_level = matches!(action, A::Read | A::Write) && cx.has(Capability::ImageReadWriteLodAMD);
     let has_levels = matches!(image.dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
     Some(match flag {
@@ -138,7 +139,9 @@ fn signedness<'a>(cx: &Cx<'a>, Access { inst, image, .. }: Access<'a>, bits: Ima
     for flag in [I::SignExtend, I::ZeroExtend].into_iter().filter(|&flag| bits.has(flag)) {
         if !texel.scalar()?.is_int() || flag == I::ZeroExtend && texel.is_signed() {
             let needed = if flag == I::ZeroExtend { "unsigned integers" } else { "integers" };
-            return cx.wrong_type(texel_arg, format!("made of {needed}, for `{flag}`")).stop();
+            let is_enforced = cx.result_type(inst) == Some(texel);
+            let severity = if is_enforced { Severity::Error } else { Severity::Warning };
+            cx.wrong_type(texel_arg, format!("a texel of {needed} with `{flag}`")).severity(severity);
         }
     }
     let is_signed = bits.has(I::SignExtend) || !bits.has(I::ZeroExtend) && image.sampled_type.is_signed();

@@ -5,7 +5,7 @@ use Op as O;
 use super::groups::needs_derivatives;
 use super::image_types::{IMAGE, SAMPLED_IMAGE};
 use super::images::{DIM, FORMAT, MS, SAMPLED, coordinate, plane_size, suits};
-use super::pointers::origin;
+use super::pointers::{TYPED, UNTYPED, origin};
 use crate::rules::prelude::*;
 
 const INTS: Pattern = INT.or_vector();
@@ -30,8 +30,8 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[O::ImageQuerySize, O::ImageQuerySizeLod], INTS, &[IMAGE, INT32]),
     signature(&[O::ImageQueryLod], FLOAT.lanes(&[2]), &[SAMPLED_IMAGE, NUMBER.bits(&[32]).or_vector()]),
     check(QUERIES, query),
-    signature(&[O::ImageTexelPointer], TEXEL_POINTER, &[pointer_to(&IMAGE), INT32.or_vector(), INT]),
-    signature(&[O::UntypedImageTexelPointerEXT], TEXEL_POINTER, &[SKIP, POINTER, INT32.or_vector(), INT]),
+    signature(&[O::ImageTexelPointer], TEXEL_POINTER, &[TYPED, INT32.or_vector(), INT]),
+    signature(&[O::UntypedImageTexelPointerEXT], TEXEL_POINTER, &[SKIP, UNTYPED, INT32.or_vector(), INT]),
     check(&[O::ImageTexelPointer, O::UntypedImageTexelPointerEXT], texel_pointer),
     signature(&[O::ColorAttachmentReadEXT], NUMBER.or_vector(), &[IMAGE, INT32]),
     signature(&[O::DepthAttachmentReadEXT], F32, &[INT32]),
@@ -42,6 +42,7 @@ pub(super) const RULES: &[Rule] = &[
     advice(BLOCK_MATCHES, COLOR, &[SAMPLED_IMAGE, INT_PAIR, SAMPLED_IMAGE, INT_PAIR, INT_PAIR]),
     check(&[O::ImageSampleWeightedQCOM], |cx, inst| marked(cx, inst.arg(2)?, 0, Decoration::WeightTextureQCOM)),
     check(BLOCK_MATCHES, block_match),
+    check(&[O::Image], |cx, inst| ordinary_use(cx, inst.arg(0)?)),
     advice(&[O::ImageSampleFootprintNV], opaque(O::TypeStruct), &[SAMPLED_IMAGE, FLOAT.or_vector(), INT, BOOL]),
     advice(&[O::FragmentMaskFetchAMD], INT32, &[ANY, INTS]),
     advice(&[O::FragmentFetchAMD], COLOR, &[ANY, INTS, INT]),
@@ -66,7 +67,7 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     ];
     suits(cx, arg, &rules)?;
     ordinary_use(cx, arg)?;
-    if let Some(variable) = loaded_from(cx, arg, 0)
+    if let Some(variable) = loaded_from(cx, arg)
         .filter(|def| def.find().is_some_and(|(_, class)| StorageClass::TileAttachmentQCOM == class))
     {
         let error = cx.error(
@@ -104,13 +105,9 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (arg, is_typed) = (inst.arg(0)?, inst.op() == O::ImageTexelPointer);
     let mut rest = inst.args_from(if is_typed { 1 } else { 2 });
     let (at, sample) = (rest.next()?, rest.next()?);
-    let ty = if is_typed {
-        cx.value(arg).and_then(|ty| if ty.op() == O::TypePointer { ty.pointee() } else { Some(ty) })
-    } else {
-        cx.named_type(arg)
-    }?;
+    let ty = if is_typed { cx.value(arg)?.pointee() } else { cx.named_type(arg) }?;
     if ty.op() != O::TypeImage {
-        return cx.wrong_type(arg, if is_typed { "a typed pointer to an image" } else { "an image type" }).stop();
+        return cx.wrong_type(arg, if is_typed { "a pointer to an image" } else { "an image type" }).stop();
     }
     let image = ty.image()?;
     let texel = cx.result_type(inst)?.pointee();
@@ -133,13 +130,14 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     #[rustfmt::skip]
     let rules = [
         (matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT), DIM, "", "an image that is not an attachment"),
-        (image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::Cube), DIM, "", "an arrayed image to be `1D`, `2D` or `Cube`"),
+        (is_typed && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::Cube), DIM, "", "an arrayed image to be `1D`, `2D` or `Cube`"),
         (cx.is_vulkan() && !is_atomic, FORMAT, vuid, "a format with atomics: `R32f`, `R32i`, `R32ui`, `R64i` or `R64ui`"),
     ];
     suits(cx, arg, &rules)?;
     let count = if image.dim == Dim::Cube { 3 } else { plane_size(image) + image.arrayed.min(1) };
-    if cx.value(at)?.lanes()? != count {
-        return cx.wrong_type(at, format!("exactly {count} for the coordinates of this image")).stop();
+    coordinate(cx, at, count)?;
+    if is_typed && cx.value(at)?.lanes()? > count {
+        return cx.wrong_type(at, format!("no more than {count} coordinates for this image")).stop();
     }
     if image.multisampled == 0 && cx.int(sample.id()?) != Some(0) {
         let message = format!("the image is not multisampled, so {} must be the constant 0", cx.show_arg(sample));
@@ -154,7 +152,9 @@ fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let image = cx.value(arg)?.image()?;
         suits(cx, arg, &[(image.dim != Dim::TileImageDataEXT, DIM, "", "a `TileImageDataEXT` image")])?;
         if cx.result_type(inst)?.scalar()? != image.sampled_type {
-            return cx.wrong_type(inst.type_arg()?, format!("made of {}, like the image", image.sampled_type)).stop();
+            return cx
+                .wrong_type(inst.type_arg()?, format!("a texel of {}, like those of the image", image.sampled_type))
+                .stop();
         }
     }
     cx.only_in(&[ExecutionModel::Fragment], inst, format_args!("`{}`", inst.op()))
@@ -166,9 +166,9 @@ fn source<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize) -> Option<&'a Inst> {
     if def.op() == O::SampledImage { cx.def_of(def.arg(part)?) } else { Some(def) }
 }
 
-/// The variable that the image (`part` 0) or the sampler (1) of an operand is loaded from.
-fn loaded_from<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize) -> Option<&'a Inst> {
-    origin(cx, source(cx, arg, part).filter(|def| def.op() == O::Load)?.arg(0)?)
+/// The variable that the image of an operand is loaded from.
+fn loaded_from<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<&'a Inst> {
+    origin(cx, source(cx, arg, 0).filter(|def| def.op() == O::Load)?.arg(0)?)
 }
 
 /// Image processing needs its textures and samplers to be declared for it.
@@ -206,9 +206,9 @@ pub(super) fn ordinary_use<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<()> {
     let is_mark = |found: &Decorated<'a>| {
         matches!(found.decoration, D::WeightTextureQCOM | D::BlockMatchTextureQCOM | D::BlockMatchSamplerQCOM)
     };
-    let mark =
-        |part| cx.decorations(source(cx, arg, part).filter(|def| def.op() == O::Load)?.arg(0)?.id()?).find(is_mark);
-    let Some(mark) = mark(0).or_else(|| mark(1)) else { return Some(()) };
+
+    let variable = source(cx, arg, 0).filter(|def| def.op() == O::Load).and_then(|load| load.arg(0)?.id());
+    let Some(mark) = variable.and_then(|variable| cx.decorations(variable).find(is_mark)) else { return Some(()) };
     let message = format!("{} is only for image processing, so `{}` cannot take it", cx.show_arg(arg), arg.inst().op());
     cx.error(code::IMAGE_KIND, arg, message).related(mark.arg, "it is declared so here").stop()
 }

@@ -128,7 +128,8 @@ fn sampled_image<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         |of: Image<'a>| (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access);
     if all_but_depth(joined) != all_but_depth(image) {
         return cx
-            .wrong_type(arg, format!("the result's image type, {} ({}),", joined.ty, cx.show(joined.ty.id())))
+            .wrong_type(arg, format!("{} ({})", joined.ty, cx.show(joined.ty.id())))
+            .related(inst.type_arg()?, "the result has that image type")
             .stop();
     }
     Some(())

@@ -134,7 +134,7 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     image_kind(cx, access, image_arg, is_projective)?;
     texel(cx, access)?;
     if action == A::Explicit && !cx.has(C::Kernel) {
-        cx.expect(at, &FLOATS)?;
+        cx.leniently(|| cx.expect(at, &FLOATS));
     }
     // A storage image of a cube is addressed by a face and two coordinates, with the layer folded into the face.
     let is_faces = image.dim == Dim::Cube && matches!(action, A::Read | A::Write);
@@ -203,7 +203,7 @@ fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Option<
     }
     let component = image.sampled_type;
     if ty.scalar()? != component && (is_dref || !component.is_void()) {
-        let error = cx.wrong_type(arg, format!("{within}made of {component}, like the image"));
+        let error = cx.wrong_type(arg, format!("{within}a texel of {component}, like those of the image"));
         return error.related(image.ty.inst.arg(0)?, "the image's sampled type").stop();
     }
     Some(())
@@ -213,9 +213,9 @@ fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, at: Arg<'a>) -> Option<()> {
     let def = cx.def_of(at)?;
     let is_zero = |part: Arg<'_>| part.id().and_then(|id| cx.int(id)) == Some(0);
     let is_origin = def.op() == O::ConstantNull || def.op() == O::ConstantComposite && def.args_from(0).all(is_zero);
-    if cx.is_vulkan() && !is_origin {
+    if !is_origin {
         return cx
-            .wrong_kind(at, "the constant (0, 0), since it reads a subpass input,")
+            .wrong_kind(at, "the constant (0, 0) for a subpass input")
             .vuid(standalone!("SubpassData-04660"))
             .stop();
     }

@@ -74,7 +74,10 @@ fn async_copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     [destination, source].into_iter().try_for_each(|end| cx.expect(end, &TYPED).map(drop))?;
     let other = if cx.value(destination)?.storage()? == S::Workgroup { S::CrossWorkgroup } else { S::Workgroup };
     if cx.value(source)?.storage()? != other {
-        return cx.wrong_type(source, format!("a pointer in `{other}`, opposite its destination,")).stop();
+        return cx
+            .wrong_type(source, format!("a pointer in `{other}`"))
+            .help("it copies between `Workgroup` and `CrossWorkgroup`")
+            .stop();
     }
     let size = if cx.features.addressing? == AddressingModel::Physical64 { INT.bits(&[64]) } else { INT32 };
     [count, stride].into_iter().try_for_each(|arg| cx.expect(arg, &size).map(drop))

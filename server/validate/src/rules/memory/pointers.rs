@@ -156,7 +156,7 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let class = one.storage()?;
     let are_typed = one.op() == Op::TypePointer && other.op() == Op::TypePointer;
     if other.storage()? != class || are_typed && one != other {
-        return cx.wrong_type(right, format!("{one}, like {},", cx.show_arg(left))).stop();
+        return cx.wrong_type(right, one).related(left, format!("this is {one}")).stop();
     }
     if cx.features.addressing == Some(AddressingModel::Logical) {
         return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));

@@ -21,6 +21,7 @@ const GROUPED: &[ExecutionModel] =
 
 /// The value of a scope or of memory semantics, if it is fixed. The outer `None` is for a fault.
 pub(super) fn word_of<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Option<u32>> {
+    const FIXED: &str = "only a kernel can choose scopes and semantics as it runs";
     cx.expect(arg, &INT32)?;
     let def = cx.def_of(arg)?;
     if matches!(def.op(), Op::Constant | Op::ConstantNull) {
@@ -28,8 +29,8 @@ pub(super) fn word_of<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Option<u32>> {
     }
     let may_specialize = cx.has(Capability::CooperativeMatrixNV) || arg.inst().op() == Op::TypeCooperativeMatrixKHR;
     match (cx.has(Capability::Shader), may_specialize) {
-        (true, false) => cx.wrong_kind(arg, "an `OpConstant`, as the module is a shader,").stop(),
-        (true, true) if !def.is_constant() => cx.wrong_kind(arg, "a constant, as the module is a shader,").stop(),
+        (true, false) => cx.wrong_kind(arg, "an `OpConstant`").help(FIXED).stop(),
+        (true, true) if !def.is_constant() => cx.wrong_kind(arg, "a constant").help(FIXED).stop(),
         _ => Some(None),
     }
 }
@@ -131,6 +132,10 @@ fn control_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     execution_scope(cx, execution);
     memory_scope(cx, memory);
     semantics(cx, ordering, memory);
+    if inst.op() != Op::ControlBarrier {
+        let error = cx.stage_error(inst, "a split barrier", |stage| matches!(stage, M::GLCompute | M::Kernel))?;
+        return error.vuid(standalone!("SplitBarrierEXT-13552")).stop();
+    }
     let allowed = |stage| {
         cx.since(3) || matches!(stage, M::TessellationControl | M::GLCompute | M::Kernel | M::TaskNV | M::MeshNV)
     };

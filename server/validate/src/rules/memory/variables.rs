@@ -72,7 +72,12 @@ fn storage_class<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, pointer: Ty
             "a variable in `Function` must stand at the start of a function".to_owned()
         };
         let error = cx.error(code::STORAGE_CLASS, arg, message);
-        return if is_local { error.remedy(Remedy::Move) } else { error.help("`Private` is its global kin") }.stop();
+        return if is_local {
+            error.remedy(Remedy::Move)
+        } else {
+            error.help("a global variable of one invocation is in `Private`")
+        }
+        .stop();
     }
     Some(())
 }
@@ -90,14 +95,17 @@ fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Op
     cx.error(code::VARIABLE_TYPE, inst, message).vuid(vuid).stop()
 }
 
-fn initializer<'a>(cx: &Cx<'a>, Variable { class, ty, .. }: Variable<'a>, value: Arg<'a>) -> Option<()> {
+fn initializer<'a>(cx: &Cx<'a>, Variable { class, ty, ty_arg, .. }: Variable<'a>, value: Arg<'a>) -> Option<()> {
     let def = cx.def_of(value)?;
     let is_global = def.is_variable() && def.find().is_some_and(|(_, class)| S::Function != class);
     if !def.is_constant() && !is_global {
         return cx.wrong_kind(value, "a constant or a global variable").stop();
     }
     if cx.result_type(def)? != ty {
-        return cx.wrong_type(value, format!("{ty} ({}), which the variable holds,", cx.show(ty.id()))).stop();
+        return cx
+            .wrong_type(value, format!("{ty} ({})", cx.show(ty.id())))
+            .related(ty_arg, format!("the variable holds {ty}"))
+            .stop();
     }
     let refusal = || cx.error(code::INITIALIZER, value, format!("a variable in `{class}` cannot have an initializer"));
     match class {
