@@ -73,10 +73,6 @@ fn version() -> &'static str {
 }
 
 fn dispatch(command: Command) -> Result<Status> {
-    // Starting threads would cost the single-threaded commands more than their work on a small file.
-    if !matches!(command, Command::As(_) | Command::Dis(_)) {
-        rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
-    }
     match command {
         Command::Check(args) => check::run(&args),
         Command::Explain(args) => explain::run(&args),
@@ -105,13 +101,20 @@ pub fn complain(error: &anyhow::Error) -> Status {
     Status::Usage
 }
 
+/// Runs a command on a thread with a big stack, beside a pool of such threads.
+fn dispatch_on_threads(command: Command) -> Result<Status> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
+    let worker = std::thread::Builder::new().name("main".into()).stack_size(STACK_SIZE).spawn(|| dispatch(command))?;
+    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    let worker = std::thread::Builder::new().name("main".into()).stack_size(STACK_SIZE).spawn(|| dispatch(command));
-    let outcome = worker
-        .map_err(Into::into)
-        .and_then(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    let outcome = match Cli::parse().command {
+        // Starting threads would cost these more than their work on a small file.
+        command @ (Command::As(_) | Command::Dis(_)) => dispatch(command),
+        command => dispatch_on_threads(command),
+    };
     ExitCode::from(outcome.unwrap_or_else(|error| complain(&error)) as u8)
 }
 

@@ -206,9 +206,12 @@ impl<'a> Assembler<'a> {
             } else if ty.is_none() && matches!(row.op(), Op::TypeInt | Op::TypeFloat) {
                 self.fail(Fault::OperandCount, &tokens[2], format!("`{}` has the wrong number of words", row.name));
             } else if let Some(NumberType::Float { width, encoding: Some(encoding) }) = ty
-                && let Some(needed) = encoding_width(FPEncoding(encoding)).filter(|&needed| needed != width)
+                && encoding_width(FPEncoding(encoding)) != Some(width)
             {
-                let message = format!("`{}` is {needed} bits wide, not {width}", FPEncoding(encoding));
+                let message = match encoding_width(FPEncoding(encoding)) {
+                    Some(needed) => format!("`{}` is {needed} bits wide, not {width}", FPEncoding(encoding)),
+                    None => format!("{encoding} is not a value of FPEncoding"),
+                };
                 self.fail(Fault::Literal, &tokens[3], message);
             }
         } else if row.op() == Op::ExtInstImport

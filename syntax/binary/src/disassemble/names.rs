@@ -9,12 +9,8 @@ use spvasm_tree::literal::{NumberType, format_number};
 
 use crate::{Decoded, Decoder};
 
-/// A name made from other names stops here and gives way to the number, since nesting can double it at each level.
-const LONGEST_NAME: usize = 4096;
-
-/// Names can be long and used often, so a small module could make a huge text. Past this many bytes of names in all,
-/// and this many more for each word of the module, its ids go by their numbers.
-const BUDGET: (usize, usize) = (64 << 20, 64);
+/// A longer name gives way to the number. Nesting can double a name at each level, and each use repeats it.
+const LONGEST_NAME: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -24,22 +20,15 @@ pub(super) struct Names {
     taken: FxHashMap<Box<str>, u32>,
     /// Whether some name is all digits, and so may take another id's number.
     has_numerals: bool,
-    /// The length of all the names, and of the longest.
-    total: usize,
-    longest: usize,
 }
 
 impl Names {
     pub fn of(grammar: &'static Grammar, words: &[u32]) -> Names {
         let (mut names, mut decoder) = (Names::default(), Decoder::new(grammar, words));
-        let budget = words.len().saturating_mul(BUDGET.1).saturating_add(BUDGET.0);
-        while let Some(instruction) = decoder.advance().filter(|_| names.total <= budget) {
+        while let Some(instruction) = decoder.advance() {
             names.visit(grammar, instruction);
         }
-        // Taking every word for an id can only overestimate.
-        let used = || words.iter().filter_map(|&word| names.get(word)).map(|name| name.len() as u64).sum::<u64>();
-        let is_modest = names.total <= budget && (names.longest <= BUDGET.1 || used() <= budget as u64);
-        if is_modest { names } else { Names::default() }
+        names
     }
 
     /// The id's name, unless it goes by its number.
@@ -64,13 +53,15 @@ impl Names {
         if name.is_empty() {
             name.push('_');
         }
+        if name.len() > LONGEST_NAME {
+            name = id.to_string();
+        }
         if self.is_taken(&name) {
             let suffixes = self.taken.get(name.as_str()).copied().unwrap_or(0)..;
             let mut candidates = suffixes.map(|suffix| (suffix, format!("{name}_{suffix}")));
             let (suffix, free) = candidates.find(|(_, name)| !self.is_taken(name)).expect("a suffix is free");
             self.taken.insert(std::mem::replace(&mut name, free).into(), suffix + 1);
         }
-        (self.total, self.longest) = (self.total + name.len(), self.longest.max(name.len()));
         self.has_numerals |= name.bytes().all(|byte| byte.is_ascii_digit());
         self.taken.insert(name.as_str().into(), 0);
         self.by_id.insert(id, Some(name.into()));
@@ -90,7 +81,7 @@ impl Names {
                 }
             }
             (_, _, Some(id)) => match is_sound.then(|| self.derive(grammar, instruction)).flatten() {
-                Some(name) if name.len() <= LONGEST_NAME => self.give(id, name.bytes()),
+                Some(name) => self.give(id, name.bytes()),
                 _ if self.has_numerals && self.is_taken(&id.to_string()) => self.give(id, id.to_string().bytes()),
                 _ => _ = self.by_id.entry(id).or_insert(None),
             },

@@ -75,7 +75,7 @@ pub struct Bound<'a> {
     pub head: Option<u32>,
     /// How many of the last operands are `!` words and what follows them, past the end of the instruction.
     pub trailing: usize,
-    /// Why words that assemble, thanks to `!` or `OpUnknown`, are no instruction of the grammar.
+    /// Why words that assemble, mostly thanks to `!` or `OpUnknown`, are no instruction of the grammar.
     pub misfit: Option<SyntaxError>,
 }
 
@@ -227,7 +227,9 @@ impl<'a> Binder<'a> {
             self.pending.pop();
         }
         let Category::Pair(first, second) = self.grammar.kind(next.kind).category else { return Some(next) };
-        self.pending.push(operand(second, Quantifier::One, next.name));
+        // To `spirv-as`, pairs of ids are just ids.
+        let quantifier = if next.kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One };
+        self.pending.push(operand(second, quantifier, next.name));
         let is_case = next.kind == Kind::PairLiteralIntegerIdRef;
         Some(Operand { kind: if is_case { Kind::LiteralContextDependentNumber } else { first }, ..next })
     }
@@ -258,6 +260,9 @@ impl<'a> Binder<'a> {
         if let Some(missing) = self.missing().filter(|_| self.bound.whole) {
             let message = format!("`{name}` needs {} next", self.describe(missing));
             self.fail(Fault::OperandCount, tokens.len() - 1, message, None);
+        } else if self.bound.whole && name == "OpPhi" && self.bound.operands.len().is_multiple_of(2) {
+            let message = "`OpPhi` takes pairs, so this value needs the block that it comes from".into();
+            self.misfit(Fault::OperandCount, tokens.len() - 1, message);
         }
     }
 

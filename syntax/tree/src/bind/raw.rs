@@ -86,7 +86,7 @@ impl<'a> Binder<'a> {
         word
     }
 
-    fn misfit(&mut self, fault: Fault, token: usize, message: String) {
+    pub(super) fn misfit(&mut self, fault: Fault, token: usize, message: String) {
         self.bound.whole = false;
         if self.bound.misfit.is_none() && self.bound.errors.is_empty() {
             self.bound.misfit = Some(SyntaxError { fault, token: token as u32, message, suggestion: None });
