@@ -219,7 +219,8 @@ fn binaries_are_checked_and_their_damage_is_named() {
     let rows = [
         (sound[..sound.len() - 4].to_vec(), "ends within an instruction"),
         ([&sound[..], b"\n"].concat(), "1 of a word's 4 bytes"),
-        (patched(4, 0x2_0000), "no version"),
+        (patched(4, 0x2_0000), "SPIR-V 2.0"),
+        (patched(4, 0x1_0001), "no version"),
         (patched(12, 2), "the id 2 is not"),
         (patched(12, u32::MAX), "the id bound is 4294967295"),
         (patched(20, 17), "word count of 0"),

@@ -177,7 +177,8 @@ impl<'w> Decoder<'w> {
                 self.pending.pop();
             }
             if let Category::Pair(first, second) = self.grammar.kind(kind).category {
-                self.pending.push((second, if kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One }));
+                self.pending
+                    .push((second, if kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One }));
                 kind = if kind == Kind::PairLiteralIntegerIdRef { Kind::LiteralContextDependentNumber } else { first };
             }
             let length = self.operand(kind, words, at)?;

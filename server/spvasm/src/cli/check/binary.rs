@@ -74,7 +74,8 @@ fn header(words: &[u32], spare_bytes: usize, settings: &Settings, text: &str) ->
         outside =
             ids.map(|operand| (operand.words[0], instruction.offset * 4)).find(|(id, _)| !(1..bound).contains(id));
     }
-    let is_version = version.word() == words[1] && (Version(1, 0)..=Version::LATEST).contains(&version);
+    // The rules judge the two bytes of the version that the text shows.
+    let is_version = version.word() == words[1];
     let faults = [
         ("; SPIR-V", (spare_bytes > 0).then(|| format!("the file ends with {spare_bytes} of a word's 4 bytes"))),
         ("; Version", (!is_version).then(|| format!("the header's {:#010x} is no version of SPIR-V", words[1]))),

@@ -3,9 +3,10 @@
 mod binary;
 mod fix;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use spvasm_ide::config::Configs;
 use spvasm_ide::diagnostics::diagnostics;
@@ -55,7 +56,9 @@ pub fn run(args: &Args) -> Result<Status> {
         // A broken configuration ends the command, since it would fail every file alike.
         let settings = batch.iter().map(|path| args.settings.settings(&configs, path)).collect::<Result<Vec<_>>>()?;
         let one = |(path, settings): (&PathBuf, Settings)| {
-            let Checked { text, findings, is_cut } = check_file(path, settings, args, paths.len() == 1)?;
+            let checked = catch_unwind(AssertUnwindSafe(|| check_file(path, settings, args, paths.len() == 1)));
+            let bug = |_| anyhow!("{} was not checked, because of a bug in spvasm", files::name(path));
+            let Checked { text, findings, is_cut } = checked.map_err(bug)??;
             anyhow::Ok((args.format.render(&files::name(path), &text, &findings), is_cut))
         };
         for (path, outcome) in batch.iter().zip(batch.par_iter().zip(settings).map(one).collect::<Vec<_>>()) {
