@@ -3,6 +3,7 @@
 mod command_line;
 mod fix;
 mod protocol;
+mod raw_words;
 mod reference;
 mod run;
 mod text_properties;

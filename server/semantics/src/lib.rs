@@ -33,7 +33,7 @@ pub use module::Module;
 pub use names::Id;
 pub use salsa::Cancelled;
 pub use specialized::Specialized;
-pub use spvasm_tree::literal::NumberType;
+pub use spvasm_tree::literal::{NumberType, distortion};
 pub use spvasm_tree::{Fault, Import, SyntaxError, TextRange, TextSize, advice};
 pub use target::{DescriptorLayout, Limits, Options, Settings, Target};
 pub use text::{Encoding, Hit, LineColumn, Piece, Positions};

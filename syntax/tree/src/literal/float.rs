@@ -104,6 +104,24 @@ impl Format {
         }
     }
 
+    pub(super) fn distortion(self, text: &str, ty: NumberType) -> Option<String> {
+        let body = split_sign(text).1;
+        if let Some(hex) = strip_hex(body) {
+            let Magnitude { significand, power } = hexadecimal(hex)?;
+            let overflows = power + i64::from(significand.checked_ilog2()?) > self.bias() + 1;
+            return overflows.then(|| {
+                format!(
+                    "`{}` is too large for {ty}; its size assembles as `{}`",
+                    excerpt(text),
+                    self.print(self.infinity())
+                )
+            });
+        }
+        let value = (self == E4M3).then(|| body.parse::<f32>().ok())?.filter(|value| (256.0..448.0).contains(value))?;
+        let meant = self.print(self.pack(F32.unpack(value.to_bits().into())));
+        Some(format!("a decimal of this size assembles as 448 in {ty}; write the size as `{meant}`"))
+    }
+
     pub(super) fn value(self, bits: u64) -> f64 {
         let size = bits & (self.sign() - 1);
         let value = match size.cmp(&self.infinity()) {
@@ -173,7 +191,7 @@ fn general(value: f64, precision: i32) -> String {
 mod tests {
     use proptest::prelude::*;
 
-    use crate::literal::{NumberType, float_value, format_number, laxity, parse_number};
+    use crate::literal::{NumberType, distortion, float_value, format_number, laxity, parse_number};
 
     const fn float(width: u32, encoding: Option<u32>) -> NumberType {
         NumberType::Float { width, encoding }
@@ -205,6 +223,10 @@ mod tests {
             assert!(parse_number(text, float(16, None)).is_err(), "{text}");
         }
         assert_eq!(parse_number("0x.p-3", float(32, None)), Ok(0));
+        assert!(
+            distortion("0x1p+129", float(32, None)).is_some() && distortion("0x1.8p+128", float(32, None)).is_none()
+        );
+        assert!(distortion("-320", float(8, Some(4214))).unwrap().ends_with("`0x1.4p+8`"));
         assert!(laxity("0x.p-3").is_some() && laxity("0x.8p-3").is_none());
     }
 

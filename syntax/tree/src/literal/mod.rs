@@ -109,6 +109,12 @@ pub fn laxity(text: &str) -> Option<String> {
     float::lacks_digits(text).then(|| format!("`{text}` has no digit before `p`; it assembles as zero"))
 }
 
+/// Why a float that assembles gets a value far from the one that it spells.
+pub fn distortion(text: &str, ty: NumberType) -> Option<String> {
+    let NumberType::Float { width, encoding } = ty else { return None };
+    Format::of(width, encoding)?.distortion(text, ty)
+}
+
 /// A number as `spirv-dis` prints it.
 pub fn format_number(bits: u64, ty: NumberType) -> String {
     match ty {

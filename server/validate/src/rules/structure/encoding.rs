@@ -1,12 +1,15 @@
-//! What turning text into words depends on beyond one instruction: imported sets, and operands given as raw words.
+//! What turning text into words depends on beyond one instruction: imported sets, and the types of numbers and raw words.
 
 use rustc_hash::FxHashSet;
-use spvasm_semantics::{Import, NumberType};
+use spvasm_semantics::{Import, NumberType, distortion};
 
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::ExtInstImport], import), check(&[Op::Constant, Op::SpecConstant], raw_value)];
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::ExtInstImport], import),
+    check(&[Op::Constant, Op::SpecConstant], raw_value),
+    check(&[Op::Constant, Op::SpecConstant], distorted),
+];
 
 fn import<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [arg] = inst.args()?;
@@ -15,6 +18,11 @@ fn import<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let error = cx.error(code::UNKNOWN_SET, arg, "no extended instruction set has this name").severity(severity);
     let near = closest(name, cx.grammar().sets().iter().map(|set| set.name))?;
     error.help(format!("did you mean `{near}`?")).remedy(Remedy::Replace(format!("\"{near}\""))).stop()
+}
+
+fn distorted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let [value] = inst.args()?;
+    cx.warning(code::LITERAL, value, distortion(value.number()?, cx.literal_type(inst)?)?).stop()
 }
 
 /// The words after `!` must be as many as the type takes, with the spare bits filled as a literal would fill them.
