@@ -1,3 +1,23 @@
 //! Instructions for special hardware: rays, cooperative matrices and vectors, tensors and graphs.
 
-pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[];
+mod cooperative_arrays;
+mod cooperative_matrices;
+mod cooperative_vectors;
+mod graphs;
+mod hit_objects;
+mod ray_queries;
+mod rays;
+mod tensor_addressing;
+mod tensors;
+
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
+    rays::RULES,
+    ray_queries::RULES,
+    hit_objects::RULES,
+    cooperative_matrices::RULES,
+    cooperative_arrays::RULES,
+    cooperative_vectors::RULES,
+    tensor_addressing::RULES,
+    tensors::RULES,
+    graphs::RULES,
+];
