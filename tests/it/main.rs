@@ -7,3 +7,4 @@ mod raw_words;
 mod reference;
 mod run;
 mod text_properties;
+mod validation;

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 pub mod client;
+pub mod shapes;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -143,6 +143,15 @@ impl Table {
     }
 }
 
+#[test]
+fn every_instruction_has_a_rule_or_an_exemption() {
+    let is_covered =
+        |own: &Own| own.signature.or(own.advice).is_some() || !own.checks.is_empty() || own.exemption.is_some();
+    let rows = Grammar::standard().instructions().iter();
+    let missing: Vec<_> = rows.filter(|row| !is_covered(table().of_op(row.op()))).map(|row| row.name).collect();
+    assert!(missing.is_empty(), "these have no signature, check, advice or exemption: {missing:?}");
+}
+
 pub(crate) fn table() -> &'static Table {
     static TABLE: LazyLock<Table> = LazyLock::new(|| {
         let mut table = Table::default();

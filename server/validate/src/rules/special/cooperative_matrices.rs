@@ -11,8 +11,8 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::Capability], memory_model),
     signature(&[Op::CooperativeMatrixLengthKHR, Op::CooperativeMatrixLengthNV], U32, &[]),
     check(&[Op::CooperativeMatrixLengthKHR, Op::CooperativeMatrixLengthNV, Op::SpecConstantOp], length),
-    signature(&[Op::CooperativeMatrixLoadKHR], KHR, &[POINTER, INT32.constant(), INT]),
-    signature(&[Op::CooperativeMatrixStoreKHR], SKIP, &[POINTER, KHR, INT32.constant(), INT]),
+    signature(&[Op::CooperativeMatrixLoadKHR], KHR, &[POINTER, INT.constant(), INT]),
+    signature(&[Op::CooperativeMatrixStoreKHR], SKIP, &[POINTER, KHR, INT.constant(), INT]),
     signature(&[Op::CooperativeMatrixLoadNV], NV, &[POINTER, INT, BOOL.constant()]),
     signature(&[Op::CooperativeMatrixStoreNV], SKIP, &[POINTER, NV, INT, BOOL.constant()]),
     check(&[Op::CooperativeMatrixLoadKHR, Op::CooperativeMatrixStoreKHR], layout),
@@ -197,7 +197,8 @@ fn has_use<'a>(cx: &Cx<'a>, arg: Arg<'a>, wanted: CooperativeMatrixUse) -> Optio
 fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use CooperativeMatrixUse as U;
     let ([a, b, c], result) = (inst.args()?, inst.type_arg()?);
-    [(a, U::MatrixAKHR), (b, U::MatrixBKHR), (c, U::MatrixAccumulatorKHR), (result, U::MatrixAccumulatorKHR)]
+    cx.leniently(|| has_use(cx, result, U::MatrixAccumulatorKHR));
+    [(a, U::MatrixAKHR), (b, U::MatrixBKHR), (c, U::MatrixAccumulatorKHR)]
         .into_iter()
         .try_for_each(|(arg, wanted)| has_use(cx, arg, wanted))?;
     let equal: [&[Measure<'a>]; 4] = [

@@ -8,6 +8,8 @@ const ELEMENTS: Pattern = pointer_to(&custom("an array of integer or float scala
     ty.is_array()
         && ty.element().is_none_or(|element| (element.is_scalar() || element.is_vector()) && element.width().is_some())
 }));
+/// `spirv-val` refuses only the inputs that it can measure; any other that is no cooperative vector is a warning.
+const INPUT: Pattern = custom("a cooperative vector", |ty| !ty.is_array() && !ty.is_cooperative_matrix());
 const OFFSET: Pattern = INT.bits(&[32, 64]);
 const FIXED: Pattern = INT32.constant();
 const FLAG: Pattern = BOOL.constant();
@@ -19,17 +21,17 @@ pub(super) const RULES: &[Rule] = &[
     signature(
         &[Op::CooperativeVectorOuterProductAccumulateNV],
         SKIP,
-        &[ELEMENTS, OFFSET, VECTOR, VECTOR, FIXED, FIXED, INT32],
+        &[ELEMENTS, OFFSET, VECTOR, VECTOR, INT32, INT32, INT32],
     ),
     signature(
         &[Op::CooperativeVectorMatrixMulNV],
         VECTOR,
-        &[VECTOR, FIXED, ELEMENTS, OFFSET, FIXED, FIXED, FIXED, FIXED, FLAG, INT32],
+        &[INPUT, FIXED, ELEMENTS, OFFSET, FIXED, FIXED, FIXED, FIXED, FLAG],
     ),
     signature(
         &[Op::CooperativeVectorMatrixMulAddNV],
         VECTOR,
-        &[VECTOR, FIXED, ELEMENTS, OFFSET, FIXED, ELEMENTS, OFFSET, FIXED, FIXED, FIXED, FIXED, FLAG, INT32],
+        &[INPUT, FIXED, ELEMENTS, OFFSET, FIXED, ELEMENTS, OFFSET, FIXED, FIXED, FIXED, FIXED, FLAG],
     ),
     check(
         &[Op::CooperativeVectorLoadNV, Op::CooperativeVectorStoreNV, Op::CooperativeVectorReduceSumAccumulateNV],
@@ -47,14 +49,29 @@ fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let has_bias = inst.op() == Op::CooperativeVectorMatrixMulAddNV;
     buffer(cx, inst.arg(2)?)?;
     inst.arg(5).filter(|_| has_bias).map_or(Some(()), |bias| buffer(cx, bias))?;
-    let (lanes, rows) = (cx.expect_result(inst, &SUMS)?.count()?, inst.arg(if has_bias { 8 } else { 5 })?);
-    let count = cx.int(rows.id()?)?;
+    let (rows, input) = (inst.arg(if has_bias { 8 } else { 5 })?, inst.arg(0)?);
+    let value = |arg: Arg<'a>| cx.int(arg.id()?);
+    if let Some((lanes, count)) = cx.expect_result(inst, &SUMS)?.count().zip(value(rows)) {
+        ensure!(
+            cx,
+            count == lanes,
+            code::COOPERATIVE_SHAPE,
+            rows,
+            "the matrix has {count} rows, but the result has {lanes} components"
+        );
+    }
+    cx.leniently(|| cx.expect(input, &VECTOR));
+    let packed = [ComponentType::SignedInt8PackedNV, ComponentType::UnsignedInt8PackedNV];
+    let is_packed = packed.contains(&ComponentType(value(inst.arg(1)?)? as u32));
+    let columns = rows.following().next().filter(|_| !is_packed)?;
+    let (lanes, count) =
+        (Some(cx.value(input)?).filter(|ty| ty.op() == Op::TypeVectorIdEXT)?.count()?, value(columns)?);
     ensure!(
         cx,
         count == lanes,
         code::COOPERATIVE_SHAPE,
-        rows,
-        "the matrix has {count} rows, but the result has {lanes} components"
+        columns,
+        "the matrix has {count} columns, but the input has {lanes} components"
     );
     Some(())
 }

@@ -15,6 +15,25 @@ macro_rules! rows {
     };
 }
 
+/// The instructions whose operands `spirv-val` leaves unchecked.
+pub(super) const MOTION: &[Rule] = &[
+    advice(&[Op::HitObjectRecordMissMotionNV], SKIP, &[NV, U32, VEC3, F32, VEC3, F32, F32]),
+    advice(
+        &[Op::HitObjectRecordHitMotionNV],
+        SKIP,
+        &[NV, SCENE, INT32, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32, F32],
+    ),
+    advice(
+        &[Op::HitObjectRecordHitWithIndexMotionNV],
+        SKIP,
+        &[NV, SCENE, INT32, INT32, INT32, U32, U32, VEC3, F32, VEC3, F32, F32],
+    ),
+    check(
+        &[Op::HitObjectRecordHitMotionNV, Op::HitObjectRecordHitWithIndexMotionNV, Op::TraceRayMotionNV],
+        |cx, inst| only_in(cx, inst, TRACING),
+    ),
+];
+
 pub(super) const RULES: &[Rule] = rows! {
     HitObjectIsEmptyNV | HitObjectIsHitNV | HitObjectIsMissNV: BOOL, [NV];
     HitObjectIsEmptyEXT | HitObjectIsHitEXT | HitObjectIsMissEXT: BOOL, [EXT];
@@ -44,20 +63,18 @@ pub(super) const RULES: &[Rule] = rows! {
     HitObjectRecordEmptyEXT | HitObjectExecuteShaderEXT | HitObjectGetAttributesEXT: SKIP, [EXT];
     HitObjectSetShaderBindingTableRecordIndexEXT: SKIP, [EXT, INT32];
     HitObjectRecordFromQueryEXT: SKIP, [EXT, QUERY, INT32];
-    HitObjectRecordMissNV | HitObjectRecordMissMotionNV: SKIP, [NV, U32, VEC3, F32, VEC3, F32, F32];
+    HitObjectRecordMissNV: SKIP, [NV, U32, VEC3, F32, VEC3, F32];
     HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT: SKIP, [EXT, INT32, U32, VEC3, F32, VEC3, F32, F32];
     HitObjectRecordHitNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectRecordHitMotionNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
     HitObjectRecordHitWithIndexNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectRecordHitWithIndexMotionNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, VEC3, F32, VEC3, F32, F32];
-    HitObjectTraceRayNV: SKIP, [NV, SCENE, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectTraceRayMotionNV: SKIP, [NV, SCENE, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
-    HitObjectTraceRayEXT: SKIP, [EXT, SCENE, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectTraceRayMotionEXT: SKIP, [EXT, SCENE, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
+    HitObjectTraceRayNV: SKIP, [NV, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32];
+    HitObjectTraceRayMotionNV: SKIP, [NV, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
+    HitObjectTraceRayEXT: SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32];
+    HitObjectTraceRayMotionEXT: SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
     HitObjectTraceReorderExecuteEXT:
-        SKIP, [EXT, SCENE, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32, SKIP, INT32, INT32];
+        SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, SKIP, INT32, INT32];
     HitObjectTraceMotionReorderExecuteEXT:
-        SKIP, [EXT, SCENE, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32, F32, SKIP, INT32, INT32];
+        SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32, SKIP, INT32, INT32];
     HitObjectReorderExecuteShaderEXT: SKIP, [EXT, SKIP, INT32, INT32];
     ReorderThreadWithHitObjectNV: SKIP, [NV, INT32, INT32];
     ReorderThreadWithHitObjectEXT: SKIP, [EXT, INT32, INT32];

@@ -14,6 +14,7 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     rays::RULES,
     ray_queries::RULES,
     hit_objects::RULES,
+    hit_objects::MOTION,
     cooperative_matrices::RULES,
     cooperative_arrays::RULES,
     cooperative_vectors::RULES,

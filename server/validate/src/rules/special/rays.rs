@@ -65,7 +65,7 @@ pub(super) fn variable_in(cx: &Cx<'_>, arg: Arg<'_>, classes: &[StorageClass]) -
 /// Ray flags are an id, so the grammar cannot say what their bits need.
 pub(super) fn flags(cx: &Cx<'_>, arg: Arg<'_>) -> Option<()> {
     let flags = RayFlags(cx.int(arg.id()?)? as u32);
-    if flags.has(RayFlags::ForceOpacityMicromap2StateEXT) && arg.inst().op() == Op::RayQueryInitializeKHR {
+    if flags.has(RayFlags::ForceOpacityMicromap2StateEXT) {
         cx.require(
             &[Capability::RayTracingOpacityMicromapEXT],
             arg,
