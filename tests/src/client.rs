@@ -230,6 +230,11 @@ impl Client {
         self.diagnostics().into_iter().filter(|item| item["severity"] == 1).collect()
     }
 
+    /// The id of the server's process.
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// Closes the server's input, as a client that vanishes does.
     pub fn hang_up(&mut self) {
         self.input = None;
