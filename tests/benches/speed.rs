@@ -59,7 +59,10 @@ impl Editor {
         let middle = text.ceil_char_boundary((functions + text.len()) / 2);
         let ends = ["OpSelectionMerge", "OpLoopMerge", "OpBranch ", "OpReturn", "OpBranchConditional"];
         let at = ends.iter().filter_map(|end| Some(middle + text[middle..].find(end)?)).min().unwrap();
-        let at = text[..at].rfind("Merge ").filter(|merge| at - merge < 40).map_or(at, |merge| text[..merge].rfind("Op").unwrap());
+        let at = text[..at]
+            .rfind("Merge ")
+            .filter(|merge| at - merge < 40)
+            .map_or(at, |merge| text[..merge].rfind("Op").unwrap());
         let mut editor = Editor { client: Client::start(), cursor: position(text, at), opening: 0.0 };
         let item = json!({"textDocument": {"uri": URI, "languageId": "spirv", "version": 0, "text": text}});
         editor.opening = milliseconds(|| {
@@ -75,7 +78,12 @@ impl Editor {
     }
 
     fn errors(&mut self) -> usize {
-        self.ask("diagnostic", json!({}))["items"].as_array().unwrap().iter().filter(|item| item["severity"] == 1).count()
+        self.ask("diagnostic", json!({}))["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|item| item["severity"] == 1)
+            .count()
     }
 
     fn right_of_cursor(&self, columns: usize) -> Value {
@@ -86,7 +94,10 @@ impl Editor {
     fn edit(&mut self, removed: usize, text: &str) -> f64 {
         let change = json!({"range": {"start": self.cursor, "end": self.right_of_cursor(removed)}, "text": text});
         milliseconds(|| {
-            self.client.notify("textDocument/didChange", json!({"textDocument": {"uri": URI, "version": 1}, "contentChanges": [change]}));
+            self.client.notify(
+                "textDocument/didChange",
+                json!({"textDocument": {"uri": URI, "version": 1}, "contentChanges": [change]}),
+            );
             assert_eq!(self.errors() > 0, !text.is_empty());
         })
     }
@@ -103,13 +114,16 @@ impl Editor {
         let end = if line == 0 { self.right_of_cursor(2_000) } else { json!({"line": line + 60, "character": 0}) };
         let range = json!({"range": {"start": self.cursor, "end": end}});
         let requests = [("hover", &at), ("completion", &at), ("semanticTokens/range", &range), ("inlayHint", &range)];
-        let mut time = |(name, params): (&str, &Value)| median((0..5).map(|_| milliseconds(|| drop(self.ask(name, params.clone())))).collect());
+        let mut time = |(name, params): (&str, &Value)| {
+            median((0..5).map(|_| milliseconds(|| drop(self.ask(name, params.clone())))).collect())
+        };
         requests.into_iter().map(&mut time).fold(0.0, f64::max)
     }
 
     fn megabytes(&self, field: &str) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.client.process_id())).unwrap();
-        status.split_once(field).and_then(|(_, rest)| rest.split_whitespace().nth(1)?.parse::<u64>().ok()).unwrap() / 1024
+        status.split_once(field).and_then(|(_, rest)| rest.split_whitespace().nth(1)?.parse::<u64>().ok()).unwrap()
+            / 1024
     }
 }
 
@@ -123,7 +137,9 @@ fn row(name: &str, text: &str, folder: &Path) {
     let mut editor = Editor::open(text);
     let (open, edit, screen) = (editor.opening, editor.slips(10), editor.screen());
     let (ratio, peak) = (reference / check, editor.megabytes("VmHWM"));
-    println!("| {name} | {over}{reference:.0} | {check:.0} ({over}{ratio:.1}x) | {open:.0} | {edit:.1} | {screen:.1} | {peak} |");
+    println!(
+        "| {name} | {over}{reference:.0} | {check:.0} ({over}{ratio:.1}x) | {open:.0} | {edit:.1} | {screen:.1} | {peak} |"
+    );
 }
 
 fn tools(folder: &Path) {
@@ -132,10 +148,14 @@ fn tools(folder: &Path) {
     let small = Shape::Exits.module(0);
     for text in [small, Shape::Functions.module(100_000)] {
         std::fs::write(&source, &text).unwrap();
-        let [their_as, our_as] = [&mut judge("spirv-as"), spvasm().arg("as")].map(|tool| time(tool.arg(&source).arg("-o").arg(&binary)));
+        let [their_as, our_as] =
+            [&mut judge("spirv-as"), spvasm().arg("as")].map(|tool| time(tool.arg(&source).arg("-o").arg(&binary)));
         let [their_dis, our_dis] = [&mut judge("spirv-dis"), spvasm().arg("dis")].map(|tool| time(tool.arg(&binary)));
         let (lines, faster) = (text.lines().count(), [their_as / our_as, their_dis / our_dis]);
-        println!("| {lines} | {their_as:.1} | {our_as:.1} ({:.1}x) | {their_dis:.1} | {our_dis:.1} ({:.1}x) |", faster[0], faster[1]);
+        println!(
+            "| {lines} | {their_as:.1} | {our_as:.1} ({:.1}x) | {their_dis:.1} | {our_dis:.1} ({:.1}x) |",
+            faster[0], faster[1]
+        );
     }
 }
 
@@ -150,7 +170,9 @@ fn memory() {
         editor.errors();
     }
     let reopened = editor.megabytes("VmRSS");
-    println!("\nAt 100,000 lines: {early} MB after 1,000 edits, {late} MB after 10,000 more, {reopened} MB after 20 reopenings.");
+    println!(
+        "\nAt 100,000 lines: {early} MB after 1,000 edits, {late} MB after 10,000 more, {reopened} MB after 20 reopenings."
+    );
 }
 
 fn main() {

@@ -1,5 +1,6 @@
 //! Cooperative matrices: their types, loads and stores, products, reductions and callbacks.
 
+use crate::rules::memory::{access_operands, accessed};
 use crate::rules::prelude::*;
 
 pub(super) const KHR: Pattern = opaque(Op::TypeCooperativeMatrixKHR);
@@ -111,6 +112,10 @@ fn length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 pub(super) fn buffer<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
     const BUFFER: Pattern =
         pointer_in(&[StorageClass::Workgroup, StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer], &ANY);
+    accessed(cx, pointer)?;
+    if let Some((mask, _)) = pointer.inst().find::<MemoryAccess>() {
+        access_operands(cx, mask, pointer);
+    }
     let is_khr = matches!(pointer.inst().op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
     if !is_khr || cx.is_vulkan() {
         cx.expect_vuid(
