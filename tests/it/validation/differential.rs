@@ -2,7 +2,7 @@
 //!
 //! `SPVASM_MUTANTS` and `SPVASM_SEED` make a longer or another run.
 
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use spvasm_grammar::Grammar;
 use spvasm_validate::{Code, Severity};

@@ -113,9 +113,7 @@ pub(super) fn buffer<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
     const BUFFER: Pattern =
         pointer_in(&[StorageClass::Workgroup, StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer], &ANY);
     accessed(cx, pointer)?;
-    if let Some((mask, _)) = pointer.inst().find::<MemoryAccess>() {
-        access_operands(cx, mask, pointer);
-    }
+    access_operands(cx, pointer.inst().find::<MemoryAccess>().map(|found| found.0), pointer);
     let is_khr = matches!(pointer.inst().op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
     if !is_khr || cx.is_vulkan() {
         cx.expect_vuid(
