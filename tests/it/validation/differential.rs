@@ -5,7 +5,7 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use spvasm_grammar::Grammar;
-use spvasm_validate::{Code, Severity};
+use spvasm_validate::Severity;
 
 use super::{assert_no_faults, findings, fixtures, modules_in, pages, refusal};
 
@@ -72,7 +72,7 @@ fn a_mutant_has_an_error_exactly_when_the_reference_refuses_it() {
     let mut mutator = Mutator(TestRng::from_seed(RngAlgorithm::ChaCha, &seed));
     let mut sources: Vec<String> = modules_in("examples").into_iter().map(|module| module.2).collect();
     sources.extend(fixtures::valid_modules());
-    sources.extend(Code::all().map(|code| pages::example(code, "Right").to_owned()));
+    sources.extend(pages::codes().map(|code| pages::example(code, "Right").to_owned()));
     let mutants =
         std::iter::repeat_with(|| mutator.pick(&sources).and_then(|source| mutator.mutate(&source))).flatten();
     let (mut faults, mut verdicts) = (Vec::new(), [0, 0]);

@@ -128,9 +128,10 @@ fn a_new_constant_rechecks_few_chunks_although_all_read_its_neighbours() {
 
 #[test]
 fn a_changed_branch_recomputes_one_graph() {
-    let (findings, ran) = Watched::new(Shape::Functions).edit(0.5, " %else", " %join");
+    let (findings, ran) = Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
     assert!(findings > 0);
-    assert_eq!((count(&ran, "cfg"), count(&ran, "chunk_findings")), (1, 1), "{ran:?}");
+    assert_eq!((count(&ran, "cfg"), count(&ran, "function_findings")), (1, 1), "{ran:?}");
+    assert!((1..=2).contains(&count(&ran, "chunk_findings")), "{ran:?}");
 }
 
 #[test]

@@ -1,8 +1,16 @@
 //! Each rule's page is a test: its wrong example gives its code, its right one is clean, and `spirv-val` agrees.
 
-use spvasm_validate::{Code, Severity};
+use spvasm_validate::{Code, Severity, code};
 
 use super::{assert_no_faults, findings, refusal};
+
+/// The codes that no text can give by itself. The tests of running and of binaries cover them.
+const NOT_FROM_TEXT: [Code; 2] = [code::FAILED_EXPECTATION, code::MALFORMED_BINARY];
+
+/// The codes whose pages have examples.
+pub fn codes() -> impl Iterator<Item = Code> {
+    Code::all().filter(|code| !NOT_FROM_TEXT.contains(code))
+}
 
 /// The example under a heading of a page.
 pub fn example(code: Code, heading: &str) -> &'static str {
@@ -18,7 +26,7 @@ pub fn example(code: Code, heading: &str) -> &'static str {
 #[test]
 fn each_wrong_example_gives_its_code_and_each_right_one_nothing() {
     let mut faults = Vec::new();
-    for code in Code::all() {
+    for code in codes() {
         let (wrong, right) = (example(code, "Wrong"), example(code, "Right"));
         let document = spvasm_semantics::Document::new(wrong, Default::default());
         let given = spvasm_ide::diagnostics::diagnostics(&document, usize::MAX, 0.into()).items;

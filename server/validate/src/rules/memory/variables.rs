@@ -8,7 +8,7 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Variable, Op::UntypedVariableKHR], variable),
     Rule::Module(global_count),
-    Rule::Function(local_count),
+    check(&[Op::Function], local_count),
     advice(&[Op::VariableLengthArrayINTEL], pointer_in(&[S::Function], &ANY), &[INT]),
     advice(&[Op::UntypedVariableLengthArrayINTEL], opaque(Op::TypeUntypedPointerKHR), &[SKIP, INT]),
     advice(&[Op::SaveMemoryINTEL], pointer_in(&[S::Function], &ANY), &[]),
@@ -288,12 +288,12 @@ fn global_count(cx: &Cx<'_>) -> Option<()> {
     within_limit(cx, cx.global_variables(), cx.options.limits.global_variables, "a module")
 }
 
-fn local_count(cx: &Cx<'_>, function: Function) -> Option<()> {
+fn local_count<'a>(cx: &Cx<'a>, function: &'a Inst) -> Option<()> {
     // Variables lead a function, so this reads no further than they go.
     let leads = |inst: &&Inst| {
         let is_note = matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_extended();
-        inst.is_variable() || is_note || matches!(inst.op(), Op::Function | Op::FunctionParameter | Op::Label)
+        inst.is_variable() || is_note || matches!(inst.op(), Op::FunctionParameter | Op::Label)
     };
-    let variables = function.code(cx.db()).take_while(leads).filter(|inst| inst.is_variable());
+    let variables = cx.after(function).take_while(leads).filter(|inst| inst.is_variable());
     within_limit(cx, variables, cx.options.limits.local_variables, "a function")
 }
