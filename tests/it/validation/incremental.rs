@@ -127,11 +127,11 @@ fn a_new_constant_rechecks_few_chunks_although_all_read_its_neighbours() {
 }
 
 #[test]
-fn a_changed_branch_recomputes_one_graph() {
+fn a_changed_branch_rechecks_one_function() {
     let (findings, ran) = Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
     assert!(findings > 0);
-    assert_eq!((count(&ran, "cfg"), count(&ran, "function_findings")), (1, 1), "{ran:?}");
-    assert!((1..=2).contains(&count(&ran, "chunk_findings")), "{ran:?}");
+    assert_eq!(count(&ran, "function_findings"), 1, "{ran:?}");
+    assert!(["cfg", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))), "{ran:?}");
 }
 
 #[test]

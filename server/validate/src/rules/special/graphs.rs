@@ -15,9 +15,7 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::GraphInputARM, Op::GraphSetOutputARM], port),
     check(&[Op::GraphEntryPointARM, Op::GraphARM, Op::GraphInputARM, Op::GraphSetOutputARM, Op::GraphEndARM], order),
     check(&[Op::Capability], |cx, inst| {
-        let (arg, _) = inst
-            .find::<Capability>()
-            .filter(|found| found.1 == Capability::GraphARM && !cx.has(Capability::Linkage))?;
+        let (arg, _) = inst.find::<Capability>().filter(|found| found.1 == Capability::GraphARM)?;
         ensure!(
             cx,
             !cx.all(Op::GraphEntryPointARM).is_empty(),
