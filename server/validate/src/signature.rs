@@ -84,7 +84,11 @@ impl<'a, 'i> Site<'a, 'i> {
         };
         let component =
             numeric.component.and_then(|other| self.resolve(other)?.scalar()).is_none_or(|other| other == scalar);
-        class && form && component && self.has(numeric.width, ty, Ty::width) && self.has(numeric.lanes, ty, if numeric.specialized { Ty::lanes } else { lanes })
+        class
+            && form
+            && component
+            && self.has(numeric.width, ty, Ty::width)
+            && self.has(numeric.lanes, ty, if numeric.specialized { Ty::lanes } else { lanes })
     }
 
     fn matches(&self, pattern: &Pattern, ty: Ty<'a>) -> bool {

@@ -3,6 +3,7 @@
 use StorageClass as S;
 use rustc_hash::FxHashSet;
 
+use super::chains::reaches;
 use super::contents::{self, contents, unarrayed};
 use super::memory_operands::{Direction, operands};
 use super::narrow::{bulk_move, granule};
@@ -23,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[
 fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (pointer, result_arg) = (inst.arg(0)?, inst.type_arg()?);
     let (ty, result) = (accessed(cx, pointer)?, cx.result_type(inst)?);
-    if ty.op() == Op::TypePointer && ty.pointee()? != result {
+    if ty.op() == Op::TypePointer && ty.pointee()? != result && !reaches(cx, pointer, result) {
         let held = ty.pointee()?;
         let needed = format!("{held} ({}), which {} points to", cx.show(held.id()), cx.show_arg(pointer));
         return cx.wrong_type(result_arg, needed).defined(pointer).remedy(Remedy::ResultType(held.id())).stop();
@@ -60,7 +61,10 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     if ty.op() == Op::TypePointer {
         let held = ty.pointee()?;
-        if held != value && !(cx.options.relax_struct_store && have_same_layout(cx, held, value)?) {
+        if held != value
+            && !reaches(cx, pointer, value)
+            && !(cx.options.relax_struct_store && have_same_layout(cx, held, value)?)
+        {
             let needed = format!("{held} ({})", cx.show(held.id()));
             return cx.wrong_type(object, needed).related(pointer, format!("this points to {held}")).stop();
         }

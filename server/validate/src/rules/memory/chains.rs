@@ -20,9 +20,22 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// Whether a chain has an Element operand, which steps over whole objects, before its indexes.
-pub(super) fn has_element(op: Op) -> bool {
+fn has_element(op: Op) -> bool {
     matches!(op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain)
         || matches!(op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR)
+}
+
+/// The type that an access chain starts from, and the types that its indexes reach.
+pub(super) fn path<'a>(cx: &Cx<'a>, chain: &'a Inst) -> Option<Vec<Ty<'a>>> {
+    let base = base_of(chain).filter(|_| !matches!(chain.op(), Op::CopyObject | Op::RawAccessChainNV))?;
+    let start = if base.position()? == 0 { cx.type_of(base.id()?)?.pointee() } else { cx.ty(chain.arg(0)?.id()?) };
+    let mut indexes = base.following().skip(has_element(chain.op()).into());
+    Some(std::iter::successors(start, |ty| ty.child(cx.int(indexes.next()?.id()?).unwrap_or(0))).collect())
+}
+
+/// Whether a pointer comes from a chain that reaches `ty`. If its type says otherwise, the chain has the error.
+pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
+    cx.def_of(pointer).and_then(|chain| path(cx, chain)?.pop()) == Some(ty)
 }
 
 fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

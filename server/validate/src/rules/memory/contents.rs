@@ -24,6 +24,8 @@ pub(super) const LOGICAL_POINTER: u16 = 1 << 6;
 pub(super) const INT8: u16 = 1 << 7;
 pub(super) const INT16: u16 = 1 << 8;
 pub(super) const FLOAT16: u16 = 1 << 9;
+/// `OpTypeVectorIdEXT`, which is also the cooperative vector.
+pub(super) const VECTOR_BY_ID: u16 = 1 << 10;
 
 impl Contents {
     pub fn has(self, kinds: u16) -> bool {
@@ -40,7 +42,8 @@ impl Contents {
                 width => (0, width / 8),
             },
             Op::TypeBool => (BOOLEAN, 0),
-            Op::TypeVector | Op::TypeVectorIdEXT => (long(), 0),
+            Op::TypeVector => (long(), 0),
+            Op::TypeVectorIdEXT => (VECTOR_BY_ID | long(), 0),
             Op::TypeMatrix => (MATRIX, 0),
             Op::TypeRuntimeArray => (RUNTIME_ARRAY, 0),
             Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR => (HANDLE, 0),

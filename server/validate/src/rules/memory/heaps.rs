@@ -53,11 +53,13 @@ pub(super) fn loaded_descriptor<'a>(cx: &Cx<'a>, pointer: Arg<'a>, loaded: Ty<'a
     if !cx.is_vulkan() || !cx.has(Capability::DescriptorHeapEXT) {
         return Some(());
     }
-    let is_own = matches!(cx.value(pointer)?.storage()?, StorageClass::Function | StorageClass::Private);
+    if matches!(cx.value(pointer)?.storage()?, StorageClass::Function | StorageClass::Private) {
+        return Some(());
+    }
     let (heap, vuid) = match loaded.op() {
         Op::TypeSampler => (BuiltIn::SamplerHeapEXT, standalone!("Result-11336")),
         Op::TypeImage => (BuiltIn::ResourceHeapEXT, standalone!("Result-11337")),
-        Op::TypeAccelerationStructureKHR if !is_own => (BuiltIn::ResourceHeapEXT, standalone!("Result-11339")),
+        Op::TypeAccelerationStructureKHR => (BuiltIn::ResourceHeapEXT, standalone!("Result-11339")),
         _ => return Some(()),
     };
     let variable = origin(cx, pointer).filter(|def| def.is_variable())?;

@@ -104,6 +104,7 @@ pub(super) const ARRAYED: usize = 3;
 pub(super) const MS: usize = 4;
 pub(super) const SAMPLED: usize = 5;
 pub(super) const FORMAT: usize = 6;
+const QUALIFIER: usize = 7;
 
 /// Reports the first rule that is broken, as [`unsuitable`] does.
 pub(super) fn suits<'a>(cx: &Cx<'a>, arg: Arg<'a>, rules: &[(bool, usize, &'static str, &str)]) -> Option<()> {
@@ -141,6 +142,7 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     coordinate(cx, at, if is_faces { 3 } else { plane_size(image) + image.arrayed.min(1) + u32::from(is_projective) })?;
     image_operands(cx, access)?;
     super::image_queries::ordinary_use(cx, image_arg)?;
+    cx.leniently(|| qualifier(cx, access, image_arg));
     match action {
         A::Implicit => needs_derivatives(cx, inst),
         A::Gather if cx.is_vulkan() && GATHERING.contains(&inst.op()) => {
@@ -172,6 +174,14 @@ fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: 
         (is_storage && sampled == 1, SAMPLED, "", "a storage image, whose Sampled operand is 0 or 2"),
     ];
     suits(cx, arg, &rules)
+}
+
+fn qualifier<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg<'a>) -> Option<()> {
+    let (wrong, needs) = match action {
+        Action::Write => (AccessQualifier::ReadOnly, "an image that can be written"),
+        _ => (AccessQualifier::WriteOnly, "an image that can be read"),
+    };
+    suits(cx, arg, &[(image.access == Some(wrong), QUALIFIER, "", needs)])
 }
 
 /// The type of the texel that an instruction gives or takes, and its operand.

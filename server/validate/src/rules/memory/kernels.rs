@@ -60,6 +60,9 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[O::GetKernelWorkGroupSize, O::GetKernelPreferredWorkGroupSizeMultiple, O::GetKernelMaxNumSubgroups], INT32,
         &[SKIP, POINTER, INT32, INT32]),
     advice(&[O::GetKernelLocalSizeForSubgroupCount], INT32, &[INT32, SKIP, POINTER, INT32, INT32]),
+    check(&[O::EnqueueKernel, O::GetKernelNDrangeSubGroupCount, O::GetKernelNDrangeMaxSubGroupSize, O::GetKernelWorkGroupSize,
+        O::GetKernelPreferredWorkGroupSizeMultiple, O::GetKernelMaxNumSubgroups, O::GetKernelLocalSizeForSubgroupCount],
+        |cx, inst| cx.leniently(|| invoked(cx, inst))),
     advice(&[O::RetainEvent, O::ReleaseEvent], SKIP, &[DEVICE_EVENT]),
     advice(&[O::CreateUserEvent], DEVICE_EVENT, &[]),
     advice(&[O::IsValidEvent], BOOL, &[DEVICE_EVENT]),
@@ -81,4 +84,12 @@ fn async_copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let size = if cx.features.addressing? == AddressingModel::Physical64 { INT.bits(&[64]) } else { INT32 };
     [count, stride].into_iter().try_for_each(|arg| cx.expect(arg, &size).map(drop))
+}
+
+fn invoked<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let invoke = inst.args_from(0).find(|arg| arg.role() == Some("Invoke"))?;
+    if !cx.result_type(cx.defined_by(invoke, &[O::Function])?)?.is_void() {
+        return cx.wrong_kind(invoke, "a function that returns nothing").stop();
+    }
+    Some(())
 }

@@ -65,10 +65,12 @@ pub(super) fn gives_variable_pointer(op: Op) -> bool {
 #[inline]
 pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
     let ty = cx.value(pointer)?;
-    if !ty.is_pointer() {
-        return cx.wrong_type(pointer, "a pointer").stop();
-    }
     let op = cx.def_of(pointer)?.op();
+    if !ty.is_pointer() {
+        // A variable or a chain that is no pointer has its own error.
+        let is_reported = matches!(op, Op::Variable | Op::AccessChain | Op::InBoundsAccessChain);
+        return if is_reported { None } else { cx.wrong_type(pointer, "a pointer").stop() };
+    }
     if gives_fixed_pointer(op) || cx.features.addressing != Some(AddressingModel::Logical) {
         return Some(ty);
     }

@@ -10,7 +10,16 @@ pub(super) const RULES: &[Rule] =
     &[check(&[Op::TypePointer, Op::TypeUntypedPointerKHR], pointer_type), Rule::Module(stages)];
 
 fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (arg, class) = inst.find::<StorageClass>().filter(|_| cx.is_vulkan())?;
+    let (arg, class) = inst.find::<StorageClass>()?;
+    if class == S::PhysicalStorageBuffer
+        && cx.features.addressing? != AddressingModel::PhysicalStorageBuffer64
+        && cx.has(Capability::PhysicalStorageBufferAddresses)
+    {
+        cx.warning(code::STORAGE_CLASS, arg, format!("`{class}` needs the addressing model `PhysicalStorageBuffer64`"));
+    }
+    if !cx.is_vulkan() {
+        return Some(());
+    }
     if inst.op() == Op::TypeUntypedPointerKHR {
         let vuid = standalone!("OpTypeUntypedPointerKHR-11417");
         let is_laid_out = matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant)

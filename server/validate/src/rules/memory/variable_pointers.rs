@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::chains::has_element;
+use super::chains::path;
 use super::contents::{self, contents, is_block_array};
-use super::pointers::{are_logical, base_of, gives_variable_pointer, is_logical, origin};
+use super::pointers::{are_logical, gives_variable_pointer, is_logical, origin};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Module(variable_pointers)];
@@ -50,14 +50,6 @@ struct Flow<'a> {
 
 fn holds_pointer(cx: &Cx<'_>, id: Id) -> bool {
     cx.type_of(id).is_some_and(|ty| contents(cx, ty).has(contents::LOGICAL_POINTER))
-}
-
-/// The type that an access chain starts from, and the types that its indexes reach.
-fn path<'a>(cx: &Cx<'a>, chain: &'a Inst) -> Option<Vec<Ty<'a>>> {
-    let base = base_of(chain).filter(|_| !matches!(chain.op(), Op::CopyObject | Op::RawAccessChainNV))?;
-    let start = if base.position()? == 0 { cx.type_of(base.id()?)?.pointee() } else { cx.ty(chain.arg(0)?.id()?) };
-    let mut indexes = base.following().skip(has_element(chain.op()).into());
-    Some(std::iter::successors(start, |ty| ty.child(cx.int(indexes.next()?.id()?).unwrap_or(0))).collect())
 }
 
 impl<'a> Flow<'a> {

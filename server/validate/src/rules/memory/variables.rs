@@ -194,7 +194,9 @@ fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     if variable.class != S::TileAttachmentQCOM {
         return Some(());
     }
-    if let Some(image) = variable.ty.image().filter(|image| image.ty == variable.ty) {
+    if let Some(image) =
+        variable.ty.image().filter(|image| image.ty == variable.ty && variable.inst.op() == Op::Variable)
+    {
         if image.dim != Dim::_2D {
             return variable.refuse(cx, standalone!("OpTypeImage-10693"), "a tile attachment must be `2D`");
         }
@@ -264,6 +266,9 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     }
     if held.has(contents::COOPERATIVE_MATRIX) {
         return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative matrix");
+    }
+    if cx.is_vulkan() && held.has(contents::VECTOR_BY_ID) && !cx.has(Capability::LongVectorEXT) {
+        return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative vector");
     }
     let is_memory =
         matches!(class, S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);

@@ -128,9 +128,16 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         };
     }
     let bits = |ty: Ty<'_>| Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }));
-        let is_specialized = |ty: Ty<'_>| ty.is_vector() && ty.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant);
-    ensure!(cx, is_specialized(from) == is_specialized(to), code::INVALID_CAST, result,
-        "{from} and {to} may not have the same size, since specialization decides only one of them");
+    let is_specialized = |ty: Ty<'_>| {
+        ty.is_vector() && ty.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant)
+    };
+    ensure!(
+        cx,
+        is_specialized(from) == is_specialized(to),
+        code::INVALID_CAST,
+        result,
+        "{from} and {to} may not have the same size, since specialization decides only one of them"
+    );
     let (given, taken) = bits(from).zip(bits(to)).filter(|(given, taken)| given != taken)?;
     let name = cx.show_arg(value);
     let message = format!("{name} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit");

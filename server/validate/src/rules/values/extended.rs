@@ -92,6 +92,7 @@ fn encodings<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// Refuses an untyped pointer, for an instruction that needs to know the pointee.
 pub(super) fn typed_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let is_untyped = |arg: &Arg<'_>| arg.id().and_then(|id| cx.type_of(id)).is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR);
+    let is_untyped =
+        |arg: &Arg<'_>| arg.id().and_then(|id| cx.type_of(id)).is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR);
     cx.wrong_type(inst.args_from(0).find(is_untyped)?, "a typed pointer").stop()
 }

@@ -47,11 +47,14 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::PtrCastToCrossWorkgroupALTERA], SHARED, &[UNIFIED]),
     advice(&[Op::CrossWorkgroupCastToPtrALTERA], UNIFIED, &[SHARED]),
     advice(&[Op::FunctionPointerCallINTEL], ANY, &[POINTER]),
-    
     advice(&[Op::TaskSequenceCreateALTERA], SEQUENCE, &[]),
     advice(&[Op::TaskSequenceAsyncALTERA, Op::TaskSequenceGetALTERA, Op::TaskSequenceReleaseALTERA], ANY, &[SEQUENCE]),
     advice(&[Op::VmeImageINTEL], opaque(Op::TypeVmeImageINTEL), &[opaque(Op::TypeImage), opaque(Op::TypeSampler)]),
-    advice(&[Op::SpecConstantTargetINTEL, Op::SpecConstantArchitectureINTEL, Op::SpecConstantCapabilitiesINTEL], BOOL, &[]),
+    advice(
+        &[Op::SpecConstantTargetINTEL, Op::SpecConstantArchitectureINTEL, Op::SpecConstantCapabilitiesINTEL],
+        BOOL,
+        &[],
+    ),
     advice(&[Op::ConditionalExtensionINTEL, Op::ConditionalCapabilityINTEL], SKIP, &[BOOL.constant()]),
     check(&[Op::ConditionalCopyObjectINTEL], alternatives),
     check(&[Op::ConstantFunctionPointerINTEL], function_pointer),

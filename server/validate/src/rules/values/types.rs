@@ -70,7 +70,7 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         0 => cx.error(code::SCALAR_TYPE, width, "an integer needs at least one bit").stop(),
         32 => Some(()),
         8 if stores(Features::STORAGE_8) => Some(()),
-        16 if stores(Features::STORAGE_16)  => Some(()),
+        16 if stores(Features::STORAGE_16) => Some(()),
         8 => cx.require(&[C::Int8], width, "an 8-bit integer"),
         16 => cx.require(&[C::Int16], width, "a 16-bit integer"),
         64 => cx.require(&[C::Int64], width, "a 64-bit integer"),
@@ -122,7 +122,7 @@ fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if !(ty.is_scalar() || ty.is_pointer() && cx.has(Capability::MaskedGatherScatterINTEL)) {
         return cx.wrong_type(component, "a number or a Boolean").stop();
     }
-    
+
     match count.word()? {
         2..=4 => Some(()),
         1.. if cx.has(Capability::LongVectorEXT) => Some(()),
@@ -200,7 +200,9 @@ fn opacity(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Severity> {
         O::TypeImage | O::TypeSampler | O::TypeSampledImage if has_handles() => None,
         O::TypeImage | O::TypeSampler | O::TypeAccelerationStructureKHR if has_heaps() => None,
         O::TypeImage | O::TypeSampler | O::TypeSampledImage | O::TypeOpaque => Some(Severity::Error),
-        O::TypeAccelerationStructureKHR | O::TypeRayQueryKHR | O::TypeHitObjectNV | O::TypeHitObjectEXT => Some(Severity::Warning),
+        O::TypeAccelerationStructureKHR | O::TypeRayQueryKHR | O::TypeHitObjectNV | O::TypeHitObjectEXT => {
+            Some(Severity::Warning)
+        }
         _ => None,
     }
 }
@@ -256,14 +258,20 @@ fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -
             .stop();
     }
     // A struct further in has had its own turn.
-    let inner = std::iter::successors(Some(ty), |outer| outer.element().or(outer.pointee()).filter(|inner| inner.inst.key() < outer.inst.key())).last()?;
+    let inner = std::iter::successors(Some(ty), |outer| {
+        outer.element().or(outer.pointee()).filter(|inner| inner.inst.key() < outer.inst.key())
+    })
+    .last()?;
     let severity = opacity(cx, inner).filter(|_| !cx.options.before_hlsl_legalization)?;
     let vuid = match cx.has(Capability::DescriptorHeapEXT) {
         true => "VUID-StandaloneSpirv-DescriptorHeapEXT-11482",
         false => "VUID-StandaloneSpirv-None-04667",
     };
     let verb = if inner == ty { "is" } else { "leads to" };
-    refuse(&format!("{verb} the opaque type {inner}, which a struct cannot contain")).severity(severity).vuid(vuid).stop()
+    refuse(&format!("{verb} the opaque type {inner}, which a struct cannot contain"))
+        .severity(severity)
+        .vuid(vuid)
+        .stop()
 }
 
 fn struct_limits<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
