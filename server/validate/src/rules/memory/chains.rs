@@ -3,7 +3,7 @@
 use StorageClass as S;
 
 use super::contents::{is_block, is_block_array};
-use super::pointers::{TYPED, UNTYPED, base_of};
+use super::pointers::{TYPED, UNTYPED, base_of, held_by};
 use crate::rules::prelude::*;
 
 const LENGTH: Pattern = UINT.bits(&[32, 64]);
@@ -72,8 +72,7 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_type(inst.type_arg()?, format!("a pointer in `{class}`, like its base")).defined(base).stop();
     }
     // The elements of an array of blocks are separate buffers, so there are no bytes to see another way.
-    let def = cx.def_of(base)?;
-    let actual = if def.op() == Op::UntypedVariableKHR { cx.variable_type(def) } else { pointer.pointee() };
+    let actual = held_by(cx, base);
     if let Some(actual) = actual.filter(|&actual| actual != view && (is_block_array(view) || is_block_array(actual))) {
         let message = format!(
             "an array of blocks cannot be reinterpreted, but {} points to {actual}, not to {view}",

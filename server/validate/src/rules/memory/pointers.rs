@@ -38,12 +38,19 @@ pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
     }
 }
 
+/// No compiler derives a pointer in more steps, and without a bound each access could walk the whole module, or a cycle.
+const DEEPEST: usize = 256;
+
 /// What a pointer is derived from by access chains and copies.
 pub(super) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {
-    // No compiler nests this deep, and without a bound each access could walk the whole module, or a cycle.
-    const DEEPEST: usize = 256;
     let steps = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(base_of(def)?));
     steps.take(DEEPEST).find(|def| base_of(def).is_none())
+}
+
+/// What a variable holds, if a pointer is that variable or a copy of it.
+pub(super) fn held_by<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
+    let copies = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(def.arg(0)?));
+    cx.variable_type(copies.take(DEEPEST).find(|def| def.op() != Op::CopyObject).filter(|def| def.is_variable())?)
 }
 
 /// Whether an opcode gives a pointer to one fixed object.
@@ -107,8 +114,7 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()
     if gives_variable_pointer(op) || op == Op::Function {
         return may_vary(cx, place, ty, format_args!("an `{op}` that gives"));
     }
-    let is_allowed = gives_fixed_pointer(op)
-        || matches!(op, Op::Undef | Op::PoisonKHR | Op::FreezeKHR | Op::ConstantFunctionPointerINTEL);
+    let is_allowed = gives_fixed_pointer(op) || matches!(op, Op::Undef | Op::ConstantFunctionPointerINTEL);
     ensure!(
         cx,
         is_allowed,
@@ -131,13 +137,17 @@ pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<
     if needs_variable {
         return may_vary(cx, operand, ty, format_args!("an `{op}` that takes"));
     }
-    const TAKERS: &[&str] = &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTrace"];
-    let is_allowed = gives_fixed_pointer(op) && !inst.is_variable()
+    const TAKERS: &[&str] =
+        &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTraceRay"];
+    let is_allowed = gives_fixed_pointer(op) && !inst.is_variable() && op != Op::AllocateNodePayloadsAMDX
         || matches!(
             op,
             Op::FunctionCall | Op::CopyMemory | Op::CopyMemorySized | Op::ArrayLength | Op::UntypedArrayLengthKHR
         )
-        || matches!(op, Op::ExecuteCallableKHR | Op::EmitMeshTasksEXT | Op::GraphEntryPointARM | Op::EntryPoint)
+        || matches!(
+            op,
+            Op::TraceMotionNV | Op::ExecuteCallableKHR | Op::EmitMeshTasksEXT | Op::GraphEntryPointARM | Op::EntryPoint
+        )
         || matches!(op, Op::EnqueueNodePayloadsAMDX | Op::NodePayloadArrayLengthAMDX | Op::IsNodePayloadValidAMDX)
         || op == Op::FinishWritingNodePayloadAMDX
         || TAKERS.iter().any(|prefix| inst.name().starts_with(prefix));

@@ -1,6 +1,6 @@
 //! What a variable pointer may point to. That depends on every way by which a pointer can get to it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chains::path;
 use super::contents::{self, contents, is_block_array};
@@ -26,6 +26,8 @@ struct Facts<'a> {
     is_variable: bool,
     /// An access chain that goes into a matrix.
     in_matrix: Option<&'a Inst>,
+    /// An array of blocks that one of them points to as a whole.
+    block_array: Option<Ty<'a>>,
     /// Up to two of the variables that they point into.
     roots: [Option<&'a Inst>; 2],
 }
@@ -37,6 +39,7 @@ impl<'a> Facts<'a> {
         Facts {
             is_variable: self.is_variable || other.is_variable,
             in_matrix: self.in_matrix.or(other.in_matrix),
+            block_array: self.block_array.or(other.block_array),
             roots: [first, roots.find(|&root| Some(root) != first)],
         }
     }
@@ -46,6 +49,8 @@ impl<'a> Facts<'a> {
 struct Flow<'a> {
     edges: FxHashMap<Node, Vec<Node>>,
     facts: FxHashMap<Node, Facts<'a>>,
+    /// The results of access chains, which point to a part of what their base points to.
+    chains: FxHashSet<Node>,
 }
 
 fn holds_pointer(cx: &Cx<'_>, id: Id) -> bool {
@@ -87,24 +92,27 @@ impl<'a> Flow<'a> {
             _ if inst.is_variable() => pointers.for_each(|(_, value)| self.link(Node::Value(value), Node::Stored(id))),
             _ => pointers.for_each(|(_, source)| self.link(Node::Value(source), result)),
         }
-        let enters_matrix =
-            path(cx, inst).is_some_and(|path| path.iter().rev().skip(1).any(|ty| ty.op() == Op::TypeMatrix));
+        let path = path(cx, inst);
+        self.chains.extend(path.is_some().then_some(result));
+        let enters_matrix = path.is_some_and(|path| path.iter().any(|ty| ty.op() == Op::TypeMatrix));
         let facts = Facts {
             is_variable: gives_variable_pointer(inst.op()),
             in_matrix: enters_matrix.then_some(inst),
+            block_array: cx.variable_type(inst).filter(|&ty| inst.is_variable() && is_block_array(ty)),
             roots: [inst.is_variable().then_some(inst), None],
         };
         self.facts.insert(result, facts);
         Some(())
     }
 
-    /// Facts only grow, and each node's at most four times, so this is linear.
+    /// Facts only grow, and each node's at most five times, so this is linear.
     fn spread(&mut self, mut pending: Vec<Node>) {
         while let Some(node) = pending.pop() {
             let facts = self.facts.get(&node).copied().unwrap_or_default();
             for &next in self.edges.get(&node).into_iter().flatten() {
                 let known = self.facts.entry(next).or_default();
-                let joined = known.join(facts);
+                let joined =
+                    known.join(if self.chains.contains(&next) { Facts { block_array: None, ..facts } } else { facts });
                 if std::mem::replace(known, joined) != joined {
                     pending.push(next);
                 }
@@ -148,15 +156,12 @@ fn pointee<'a>(cx: &Cx<'a>, pointer: Arg<'a>, ty: Ty<'a>) -> Option<()> {
 
 fn definition<'a>(cx: &Cx<'a>, flow: &Flow<'a>, inst: &'a Inst) -> Option<()> {
     let (result, facts) = (inst.result_arg()?, flow.of_variable_pointer(cx, inst.result()?)?);
-    if let Some(ty) = cx.result_type(inst)?.pointee().or_else(|| path(cx, inst)?.pop()) {
+    if let Some(ty) = cx.result_type(inst)?.pointee() {
         pointee(cx, result, ty)?;
-    } else if matches!(inst.op(), Op::Select | Op::Phi) {
-        // An untyped pointer that is a whole variable points to all that the variable holds.
-        let variables = inst.args_from(0).filter_map(|arg| cx.def_of(arg).filter(|def| def.is_variable()));
-        variables
-            .filter_map(|def| cx.variable_type(def))
-            .filter(|&ty| is_block_array(ty))
-            .try_for_each(|ty| pointee(cx, result, ty))?;
+    } else if let Some(ty) = path(cx, inst).and_then(|mut path| path.pop()) {
+        cx.leniently(|| pointee(cx, result, ty));
+    } else if let Some(ty) = facts.block_array {
+        pointee(cx, result, ty)?;
     }
     if let Some(chain) = facts.in_matrix.filter(|&chain| chain == inst || gives_variable_pointer(inst.op())) {
         let message = format!("{} is a variable pointer, but it can point inside a matrix", cx.show_arg(result));
@@ -186,5 +191,9 @@ fn usage<'a>(cx: &Cx<'a>, flow: &Flow<'a>, inst: &'a Inst) -> Option<()> {
         return cx.error(code::VARIABLE_POINTER, pointer, message).defined(pointer).stop();
     };
     // A typed pointer is judged where it is made.
-    if cx.type_of(pointer.id()?)?.op() == Op::TypePointer { Some(()) } else { pointee(cx, pointer, moved) }
+    if cx.type_of(pointer.id()?)?.op() == Op::TypePointer || is_block_array(moved) {
+        Some(())
+    } else {
+        pointee(cx, pointer, moved)
+    }
 }
