@@ -16,8 +16,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     };
     let mask = inst.operands().filter(|arg| arg.kind() == Kind::MemoryAccess).find(is_zero)?;
     // A physical pointer must state its alignment.
-    let classes = inst.uses().filter_map(|(_, id)| module.type_of(id).and_then(Ty::storage));
-    if { classes }.any(|class| class == StorageClass::PhysicalStorageBuffer) {
+    let mut classes = inst.uses().filter_map(|(_, id)| module.type_of(id).and_then(Ty::storage));
+    if classes.any(|class| class == StorageClass::PhysicalStorageBuffer) {
         return None;
     }
     let rest = mask.word()? & !MemoryAccess::Aligned.0;

@@ -9,9 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use salsa::Database;
 use spvasm_semantics::{Document, Settings, Snapshot, TextSize};
 use spvasm_tree::{Edit, apply_edits};
-use spvasm_validate::code;
+use spvasm_validate::Severity;
 
-use super::{FIXERS, Fix, Site, near_miss};
+use super::{FIXERS, Fix, Site, Trust, near_miss};
 use crate::diagnostics::{Diagnostic, diagnostics};
 
 /// Real files settle within ten rounds. The bound is for a chain of mistakes that each hide the next.
@@ -54,48 +54,42 @@ fn combine(fixes: impl Iterator<Item = Fix>) -> (Vec<Edit>, usize) {
     (edits, count)
 }
 
-/// The edits of the first of some fixers that has a safe fix, how many fixes they are, and whether it is the last.
-fn round(snapshot: &Snapshot, found: &[Diagnostic], fixers: usize) -> Option<(Vec<Edit>, usize, bool)> {
-    if let Some(fix) = found.iter().find_map(near_miss) {
-        return Some((fix.edits, 1, false));
-    }
-    FIXERS[..fixers].iter().enumerate().find_map(|(at, &fixer)| {
+/// The safe fixes of a near miss, or else of each fixer that has some: their edits, their number, and their trust.
+fn rounds(snapshot: &Snapshot, found: &[Diagnostic]) -> impl Iterator<Item = (Vec<Edit>, usize, Trust)> {
+    let by_fixer = FIXERS.iter().filter_map(move |&(fixer, trust)| {
         let safe = found.iter().filter_map(|diagnostic| {
             let mut site = Site::new(snapshot, diagnostic)?;
             site.try_with(fixer);
             site.fixes.into_iter().find(|fix| fix.is_safe)
         });
         let (edits, count) = combine(safe);
-        (count > 0).then_some((edits, count, at + 1 == FIXERS.len()))
-    })
+        (count > 0).then_some((edits, count, trust))
+    });
+    found.iter().find_map(near_miss).map(|fix| (fix.edits, 1, Trust::Full)).into_iter().chain(by_fixer)
 }
 
-fn type_errors(found: &[Diagnostic]) -> usize {
-    found.iter().filter(|item| [code::RESULT_TYPE, code::OPERAND_TYPE].contains(&item.code)).count()
+fn errors(found: &[Diagnostic]) -> usize {
+    found.iter().filter(|item| item.severity == Severity::Error).count()
 }
 
 /// The text once no safe fix is left, or `None` if it has none. `settings` are those of the snapshot's document.
 pub fn fix_all(snapshot: &Snapshot, settings: &Settings) -> Option<Fixed> {
     let check = |snapshot: &Snapshot| diagnostics(snapshot, FINDINGS, 0.into()).items;
-    let (mut latest, mut found, mut fixers) = (None::<Document>, check(snapshot), FIXERS.len());
+    let (mut latest, mut found) = (None::<Document>, check(snapshot));
     let (mut count, mut seen) = (0, FxHashSet::default());
     for _ in 0..ROUNDS {
-        snapshot.unwind_if_revision_cancelled();
         let current = latest.as_deref().unwrap_or(snapshot);
-        let Some((edits, applied, changes_types)) = round(current, &found, fixers) else { break };
-        let before = current.text();
-        let text = apply_edits(&before, &edits);
-        seen.insert(FxBuildHasher.hash_one(&before));
-        if seen.contains(&FxBuildHasher.hash_one(&text)) {
-            break;
-        }
-        let next = Document::new(&text, settings.clone());
-        let remaining = check(&next);
-        // A result type that only hands the error on to the result's users was not the mistake.
-        if changes_types && type_errors(&remaining) >= type_errors(&found) {
-            fixers -= 1;
-            continue;
-        }
+        let step = rounds(current, &found).find_map(|(edits, applied, trust)| {
+            snapshot.unwind_if_revision_cancelled();
+            let before = current.text();
+            seen.insert(FxBuildHasher.hash_one(&before));
+            let text =
+                Some(apply_edits(&before, &edits)).filter(|text| !seen.contains(&FxBuildHasher.hash_one(text)))?;
+            let next = Document::new(&text, settings.clone());
+            let remaining = check(&next);
+            (trust == Trust::Full || errors(&remaining) < errors(&found)).then_some((next, remaining, applied))
+        });
+        let Some((next, remaining, applied)) = step else { break };
         (latest, found, count) = (Some(next), remaining, count + applied);
     }
     latest.map(|document| Fixed { text: document.text(), count })
@@ -151,7 +145,9 @@ mod tests {
     #[test]
     fn a_valid_module_and_a_doubtful_mistake_are_left_alone() {
         let passed_on = shader("", "%x = OpFAdd %uint %float_1 %float_1\n%y = OpIAdd %uint %x %uint_1");
-        for text in [EXAMPLE, &passed_on] {
+        let wrong_operand = shader("%ptr = OpTypePointer Private %late\n%late = OpUndef %uint", "");
+        let wrong_opcode = shader("", "%x = OpCapability %uint\n%y = OpUndef %uint\n%z = OpTypeArray %uint %y");
+        for text in [EXAMPLE, &passed_on, &wrong_operand, &wrong_opcode] {
             assert_eq!(fix_all(&load(text).0, &Settings::default()), None);
         }
     }

@@ -3,7 +3,7 @@
 use spvasm_validate::{Remedy, Section};
 
 use super::Site;
-use crate::writer::{Need, missing_for_capability};
+use crate::writer::{Need, missing_for_capability, with_implied};
 
 /// How many of the capabilities that would do are offered.
 const CHOICES: usize = 4;
@@ -11,10 +11,15 @@ const CHOICES: usize = 4;
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     match *site.remedy()? {
         Remedy::Capability(ref any) => {
-            let mut choices: Vec<_> = any.iter().filter_map(|&one| missing_for_capability(site.module, one)).collect();
-            choices.sort_by_key(Vec::len);
-            for (at, needs) in choices.iter().take(CHOICES).enumerate() {
+            let possible = any.iter().filter_map(|&one| Some((one, missing_for_capability(site.module, one)?)));
+            let mut choices: Vec<_> = possible.collect();
+            choices.sort_by_key(|choice| choice.1.len());
+            for (at, (capability, needs)) in choices.iter().take(CHOICES).enumerate() {
                 site.writer.enable(needs);
+                let lacking = |implied: &_| !site.module.features().capabilities.contains(implied);
+                for implied in with_implied(site.module, *capability).into_iter().filter(lacking) {
+                    site.writer.claim(format!("OpCapability {implied}"));
+                }
                 let extension = needs.get(1).map_or(String::new(), |need| format!(" and `{}`", need.name()));
                 // Linkage is only ever the alternative to a missing entry point, which would be the real fix.
                 let is_safe = at == 0 && (needs[0].name() != "Linkage" || site.arg.is_some());
@@ -68,6 +73,12 @@ mod tests {
             "Add the capability `RayQueryKHR` and `SPV_KHR_ray_query`",
             &text.replace("$0", "").replace("Shader\n", added),
         );
+    }
+
+    #[test]
+    fn what_another_implies_is_not_added() {
+        let right = shader("%v2float = OpTypeVector %float 2\n%m = OpTypeMatrix %v2float 2", "");
+        assert_eq!(mended(&right.replace("OpCapability Shader\n", "")), right);
     }
 
     #[test]

@@ -44,7 +44,7 @@ fn to_block_start(site: &mut Site<'_>, function: Function) -> Option<()> {
 }
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    site.remedy().filter(|&remedy| *remedy == Remedy::Move)?;
+    site.remedy().filter(|&remedy| *remedy == Remedy::Move && site.inst.is_whole())?;
     let (module, section) = (site.module, Section::of(site.inst));
     let function = module.function_at(site.inst.key());
     if section >= Section::Functions && !site.inst.is_extended() {
@@ -54,6 +54,10 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
         inst.row().is_some() && Section::of(inst) == section && !matches!(inst.op(), Op::Line | Op::NoLine)
     };
     let run = run(site, |inst| is_alike(inst) && !site.inst.is_extended());
+    // What uses a function's own values is more likely the wrong opcode than in the wrong place.
+    let is_global = |def: &Inst| def.is_type() || def.is_constant() || module.function_at(def.key()).is_none();
+    let mut parts = run.iter().flat_map(|inst| inst.uses()).filter_map(|(_, id)| module.def(id));
+    let is_safe = section < Section::Declarations || parts.all(is_global);
     let is_early = module.functions().first().is_none_or(|first| site.inst.key() < first.header(module.db()).key());
     let slot = if section >= Section::Declarations && is_early {
         // Later declarations may use it, so it goes before them all.
@@ -63,14 +67,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     } else {
         site.writer.end_of(section.min(Section::Declarations))
     };
-    move_all(
-        site,
-        &run,
-        &slot,
-        &format!("to where {} stand", section.min(Section::Declarations).title())
-            .replace("model stand", "model stands"),
-        true,
-    )
+    move_all(site, &run, &slot, "to its section", is_safe)
 }
 
 /// Moves a declaration above its first use, with the later ones that it needs.

@@ -79,21 +79,31 @@ impl<'a> Site<'a> {
 /// Offers its fixes, the likeliest first. It ends early with `None` where it has none.
 type Fixer = fn(&mut Site<'_>) -> Option<()>;
 
+/// Whether [`fix_all`] keeps a fixer's work only if fewer errors remain.
+///
+/// A wrong operand can look like a wrong result type, or like a declaration that comes too late. Fixing those would
+/// then only hand the error on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trust {
+    Full,
+    OnTrial,
+}
+
 /// The order is that of [`fix_all`]: text before meaning, and what causes other findings before those.
-const FIXERS: &[Fixer] = &[
-    replace::spelling,
-    misplaced::fix,
-    define::fix,
-    merge_type::fix,
-    misplaced::define_earlier,
-    replace::meaning,
-    access_qualifier::fix,
-    alignment::fix,
-    stray_decoration::fix,
-    builtin_input::fix,
-    selection_merge::fix,
-    declarations::fix,
-    result_type::fix,
+const FIXERS: &[(Fixer, Trust)] = &[
+    (replace::spelling, Trust::Full),
+    (misplaced::fix, Trust::Full),
+    (define::fix, Trust::Full),
+    (merge_type::fix, Trust::Full),
+    (misplaced::define_earlier, Trust::OnTrial),
+    (replace::meaning, Trust::Full),
+    (access_qualifier::fix, Trust::Full),
+    (alignment::fix, Trust::Full),
+    (stray_decoration::fix, Trust::Full),
+    (builtin_input::fix, Trust::Full),
+    (selection_merge::fix, Trust::Full),
+    (declarations::fix, Trust::Full),
+    (result_type::fix, Trust::OnTrial),
 ];
 
 /// The fix of a near miss, whose cause runs through the text.
@@ -110,7 +120,7 @@ fn near_miss(diagnostic: &Diagnostic) -> Option<Fix> {
 /// The ways to mend a diagnostic, the likeliest first.
 pub fn fixes(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Vec<Fix> {
     let Some(mut site) = Site::new(snapshot, diagnostic) else { return near_miss(diagnostic).into_iter().collect() };
-    FIXERS.iter().for_each(|&fixer| site.try_with(fixer));
+    FIXERS.iter().for_each(|&(fixer, _)| site.try_with(fixer));
     site.fixes
 }
 

@@ -34,6 +34,7 @@ fn is_safe(site: &Site<'_>, typed: &str, meant: &str) -> bool {
         }
         // Where an open string ends, and what a number without a name means, are guesses.
         code::SYNTAX => !typed.starts_with('"') && !meant.starts_with('!'),
+        code::UNKNOWN_SET => strsim::osa_distance(&typed.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1,
         code::LITERAL | code::SAME_WIDTH => true,
         _ => false,
     }
@@ -62,11 +63,12 @@ fn replace(site: &mut Site<'_>) -> Option<()> {
         site.writer.rename(old, &fresh[1..]);
         return site.offer(format!("Rename `{typed}` to `{fresh}`"), true);
     }
-    // A comma between two operands may be all that parts them.
-    let db = site.module.db();
-    let is_tight = meant.is_empty() && db.hit(range.end()).is_some_and(|next| next.range.start() == range.end());
-    site.writer.edit(range, if is_tight { " " } else { meant });
-    let title = if meant.is_empty() { format!("Remove `{typed}`") } else { format!("Write `{meant}`") };
+    // A comma gives way to a space only where it is all that parts two operands.
+    let (db, is_removal) = (site.module.db(), meant.trim().is_empty());
+    let is_spaced =
+        [range.start(), range.end()].map(|at| db.hit(at).is_none_or(|hit| hit.range == range)).contains(&true);
+    site.writer.edit(range, if is_removal && is_spaced { "" } else { meant });
+    let title = if is_removal { format!("Remove `{typed}`") } else { format!("Write `{meant}`") };
     site.offer(title, is_safe(site, &typed, meant))
 }
 

@@ -14,7 +14,7 @@ use spvasm_tree::Edit;
 use spvasm_validate::Section;
 
 pub(crate) use self::declare::friendly_name;
-pub(crate) use self::needs::{Need, missing, missing_for_capability};
+pub(crate) use self::needs::{Need, missing, missing_for_capability, with_implied};
 pub(crate) use self::style::Style;
 
 const BREAKS: [char; 2] = ['\n', '\r'];

@@ -35,23 +35,31 @@ fn missing_extension(module: Module<'_>, needs: &Needs) -> Option<Option<Need>> 
     standard.map(|name| Some(Need::Extension(name)))
 }
 
+/// A capability, and all that it declares implicitly.
+pub(crate) fn with_implied(module: Module<'_>, capability: Capability) -> Vec<Capability> {
+    let (kind, mut all, mut pending) = (module.grammar().kind(Kind::Capability), Vec::new(), vec![capability]);
+    while let Some(next) = pending.pop() {
+        if !all.contains(&next) {
+            all.push(next);
+            pending.extend(kind.valued(next.0).map_or(&[][..], |row| row.needs.capabilities));
+        }
+    }
+    all
+}
+
 /// What declaring a capability takes, itself first. `None` if the version lacks it, or it would mix shaders and kernels.
 pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability) -> Option<Vec<Need>> {
     let (kind, target) = (module.grammar().kind(Kind::Capability), module.target());
     let has = |capability| module.features().capabilities.contains(&capability);
     let is_shader = target.is_vulkan() || target.is_opengl() || has(Capability::Shader) && !has(Capability::Kernel);
     let is_kernel = target.is_opencl() || has(Capability::Kernel) && !has(Capability::Shader);
-    let mut implied = vec![capability];
-    let mut at = 0;
-    while let Some(&next) = implied.get(at) {
-        if is_shader && matches!(next, Capability::Kernel | Capability::Addresses)
-            || is_kernel && next == Capability::Shader
-        {
-            return None;
-        }
-        let more = kind.valued(next.0)?.needs.capabilities.iter().filter(|more| !implied.contains(more));
-        implied.extend(more.copied().collect::<Vec<_>>());
-        at += 1;
+    let is_foreign = |implied: &Capability| match *implied {
+        Capability::Kernel | Capability::Addresses => is_shader,
+        Capability::Shader => is_kernel,
+        _ => false,
+    };
+    if with_implied(module, capability).iter().any(is_foreign) {
+        return None;
     }
     let row = kind.valued(capability.0)?;
     Some([Need::Capability(row.name)].into_iter().chain(missing_extension(module, &row.needs)?).collect())
