@@ -44,8 +44,9 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Option<()> {
         return versions(cx, inst.into(), what, needs);
     }
     cx.require(needs.capabilities, inst, what)?;
-    // The capability answers for the version and the extension.
-    versions(cx, inst.into(), what, &Needs { since: FIRST, ..*needs })
+    // A capability answers for the version and the extension, unless it is older than the instruction.
+    let since = if row.op() == O::TerminateInvocation { needs.since } else { FIRST };
+    versions(cx, inst.into(), what, &Needs { since, ..*needs })
 }
 
 fn enumerant(cx: &Cx<'_>, arg: Arg<'_>, kind: &KindInfo, row: &Enumerant) -> Option<()> {
