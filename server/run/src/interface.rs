@@ -132,6 +132,17 @@ impl Variable {
 }
 
 impl Role {
+    /// Whether one descriptor can serve both.
+    pub(crate) fn is_like(&self, other: &Role) -> bool {
+        match (self, other) {
+            (Role::Image(one), Role::Image(other)) => {
+                (one.dim, one.arrayed, one.storage, one.combined)
+                    == (other.dim, other.arrayed, other.storage, other.combined)
+            }
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
     /// The layout of a buffer or of push constants.
     pub fn layout(&self) -> Option<&Layout> {
         match self {

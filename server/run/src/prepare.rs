@@ -1,7 +1,7 @@
 //! From a module and its settings to a job that is ready, and from the device's answer to a report.
 
 use spvasm_device::{Control, write_addresses};
-use spvasm_grammar::{Api, Environment, ExecutionModel};
+use spvasm_grammar::{Api, Capability, Environment, ExecutionModel};
 use spvasm_semantics::{Document, Module, Settings, Snapshot};
 use spvasm_validate::{Scope, Severity};
 
@@ -52,9 +52,14 @@ pub fn module_for<'a>(file: &'a Snapshot, entry: Option<&str>) -> Module<'a> {
     file.modules().min_by_key(|module| !has_it(module)).expect("a file has a module")
 }
 
-/// Why no entry point of a module can run, if it has only other stages. This says more than its errors under Vulkan's
-/// rules would, so ask it first.
+/// Why no entry point of a module can run, as when it has only other stages. This says more than its errors under
+/// Vulkan's rules would, so ask it first.
 pub fn refusal(module: Module) -> Option<Problem> {
+    if module.features().capabilities.contains(&Capability::DescriptorHeapEXT) {
+        return Some(Problem::new(
+            "the module uses descriptor heaps, which spvasm cannot supply; use `DescriptorSet` and `Binding`",
+        ));
+    }
     let first = module
         .entry_points()
         .next()

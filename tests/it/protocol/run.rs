@@ -145,3 +145,14 @@ fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
     client.notify("workspace/didChangeConfiguration", json!({"settings": {"spvasm": {"run": {"timeout": 0.5}}}}));
     assert!(run(&mut client)["error"].as_str().unwrap().contains("stopped after 0.5 s"));
 }
+
+#[test]
+fn the_server_does_not_wait_for_a_run_when_its_client_vanishes() {
+    let mut client = Client::with(json!({"initializationOptions": {"run": {"timeout": 3600}}, "capabilities": {}}));
+    client.open("untitled:long", &SAXPY.replace("groups 4", "groups 65535, 65535, 65535"));
+    let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": 1});
+    client.send("workspace/executeCommand", params);
+    client.wait_for(|it| it["params"]["value"]["kind"] == "report");
+    client.hang_up();
+    assert!(client.status().code().is_some());
+}

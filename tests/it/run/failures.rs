@@ -121,3 +121,14 @@ fn the_worker_ends_when_its_parent_is_killed() {
     parent.wait().unwrap();
     eventually(|| stat(&worker).is_none_or(|fields| fields[0] == "Z").then_some(()));
 }
+
+#[test]
+fn variables_may_share_a_binding_only_if_they_are_of_one_kind() {
+    let source = ";! %floats = [1, 0]
+        ;! expect %words = [0x3f800000, 0x3f800000]
+        layout(binding = 0) buffer A { float data[2]; } floats;
+        layout(binding = 0) buffer B { uint data[]; } words;
+        void main() { words.data[1] = floatBitsToUint(floats.data[0]); }";
+    Case::glsl(source).meets(1);
+    Case::glsl(&source.replace("buffer A", "uniform A")).refuses(&[], 1, "different kinds of resource");
+}

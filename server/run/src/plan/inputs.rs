@@ -116,6 +116,13 @@ impl Plan {
     fn bind(&mut self, slot: Slot, input: Input, settings: Settings, pending: &mut Pending) -> Result<()> {
         let declared = &self.interface.variables[input.variable];
         let name = declared.element_name(slot.element);
+        let mut sharers = self.interface.variables.iter().enumerate().filter(|it| it.1.binding == declared.binding);
+        if let Some((_, other)) = sharers.find(|(at, it)| !it.role.is_like(&declared.role) && self.uses(*at)) {
+            let both = format!("`{}` and `{}` are both at {slot}", declared.name, other.name);
+            return Err(Problem::new(format!(
+                "{both}, but are different kinds of resource; give each its own binding"
+            )));
+        }
         let zeros = Value::zeros(&(0..0));
         let value = input.value.unwrap_or(&zeros);
         let is_sized =
