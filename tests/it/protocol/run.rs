@@ -156,3 +156,20 @@ fn the_server_does_not_wait_for_a_run_when_its_client_vanishes() {
     client.hang_up();
     assert!(client.status().code().is_some());
 }
+
+#[test]
+fn a_code_action_makes_a_bare_module_run() {
+    let bare: String = SAXPY.lines().filter(|line| !line.starts_with(";!")).flat_map(|line| [line, "\r\n"]).collect();
+    let mut client = Client::opened(&format!("; Version: 1.3\r\n{bare}"));
+    assert!(run(&mut client)["error"].as_str().unwrap().contains("`;! %x = fill(0.0, 64)`"));
+    let at = client.at("OpEntryPoint $0GLCompute");
+    let actions = client.ask("codeAction", json!({"range": {"start": at, "end": at}, "context": {"diagnostics": []}}));
+    let action = actions.as_array().unwrap().iter().find(|it| it["title"].as_str().unwrap().contains("`;!`")).unwrap();
+    client.apply(&action["edit"]["changes"][&client.uri.clone()]);
+    assert!(client.text.contains(";! %params = { scale: 0.0 }\r\n;! %x = fill(0.0, 64)\r\n"), "{}", client.text);
+    assert_eq!(run(&mut client)["ok"], true);
+
+    assert_eq!(client.ask_at("completion", ";! %$0x =")["items"][0]["label"], "%params");
+    let definition = client.ask_at("definition", ";! %$0x =");
+    assert_eq!(definition[0]["range"]["start"], client.at("$0%x = OpVariable"));
+}

@@ -11,6 +11,7 @@ use spvasm_tree::Edit;
 
 use crate::cursor::id_at;
 use crate::fixes::fix_all;
+use crate::run_comments;
 
 /// Something to do to a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -21,11 +22,13 @@ pub enum Action {
     NameIds,
     /// Removes the declarations that nothing uses.
     RemoveUnused,
+    /// Writes the `;!` comments that a run needs.
+    RunComments,
 }
 
 impl Action {
     /// Every action.
-    pub const ALL: [Action; 3] = [Action::FixAll, Action::NameIds, Action::RemoveUnused];
+    pub const ALL: [Action; 4] = [Action::FixAll, Action::NameIds, Action::RemoveUnused, Action::RunComments];
 
     /// What it does, as a command.
     pub fn title(self) -> &'static str {
@@ -33,17 +36,21 @@ impl Action {
             Action::FixAll => "Apply all safe fixes",
             Action::NameIds => "Name numeric ids",
             Action::RemoveUnused => "Remove unused declarations",
+            Action::RunComments => "Write `;!` comments to run this module",
         }
     }
 
     /// Whether the id at an offset invites it: a number that can have a name, or a declaration that nothing uses.
     pub fn suits(self, snapshot: &Snapshot, offset: TextSize) -> bool {
+        if self == Action::RunComments {
+            return run_comments::invites_starter(snapshot, offset);
+        }
         let Some((module, def)) = id_at(snapshot, offset).and_then(|at| Some((at.module, at.module.def(at.id)?)))
         else {
             return false;
         };
         match self {
-            Action::FixAll => false,
+            Action::FixAll | Action::RunComments => false,
             Action::NameIds => name_ids::can_name(module, def),
             Action::RemoveUnused => remove_unused::is_unused(module, def),
         }
@@ -58,6 +65,7 @@ impl Action {
             }
             Action::NameIds => name_ids::edits(module),
             Action::RemoveUnused => remove_unused::edits(module),
+            Action::RunComments => Vec::from_iter(run_comments::starter(module)),
         }
     }
 }

@@ -10,7 +10,7 @@ use spvasm_semantics::{Id, Module, Snapshot, TextRange, TextSize};
 
 pub use self::complete::{Suggestion, Suggestions, complete};
 pub(crate) use self::diagnose::diagnose;
-pub use self::starter::starter;
+pub(crate) use self::starter::{invites_starter, starter};
 
 /// A span of a script as a range of its file.
 pub fn range(span: &Span) -> TextRange {

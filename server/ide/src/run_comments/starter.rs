@@ -1,14 +1,25 @@
 //! Writes the `;!` comments that a module needs to run.
 
-use spvasm_grammar::{Api, Environment};
+use spvasm_grammar::{Api, Environment, Op};
 use spvasm_run::script::{Directive, Root};
 use spvasm_run::{Interface, Script};
-use spvasm_semantics::{Encoding, Module, TextSize};
+use spvasm_semantics::{Encoding, Inst, Module, Snapshot, TextRange, TextSize};
+use spvasm_tree::Edit;
 
-use super::{compute_entries, entry_label};
+use super::{comment_at, compute_entries, entry_label};
+use crate::writer::Style;
 
-/// Where to insert the settings that a module's comments do not have yet, and their lines, which end in `\n`.
-pub fn starter(module: Module) -> Option<(TextSize, String)> {
+/// Whether the action is offered at an offset: in a `;!` comment or on an entry point's line, if there is more to write.
+pub fn invites_starter(snapshot: &Snapshot, offset: TextSize) -> bool {
+    let line = snapshot.line_range(snapshot.position(offset, Encoding::Utf8).line);
+    let is_entry = |inst: &Inst| inst.op() == Op::EntryPoint && line.contains_range(snapshot.range(inst));
+    let is_here =
+        comment_at(snapshot, line.end()).is_some() || snapshot.inst_before(line.end()).is_some_and(|it| is_entry(it.0));
+    is_here && starter(snapshot.piece_at(offset).module()).is_some()
+}
+
+/// Inserts, above the first instruction, the settings that a module's comments do not have yet.
+pub fn starter(module: Module) -> Option<Edit> {
     let (interface, script) = (Interface::of(module, &[]), Script::of(module));
     let lacks = |is_it: &dyn Fn(&Directive) -> bool| !script.statements.iter().any(|it| is_it(&it.directive));
     let lacks_input =
@@ -56,5 +67,9 @@ pub fn starter(module: Module) -> Option<(TextSize, String)> {
     }
     let first = module.db().range(module.code().next()?.whole_place()).start();
     let line = module.db().line_range(module.db().position(first, Encoding::Utf8).line);
-    Some((line.start(), lines.iter().map(|line| format!(";! {line}\n")).collect()))
+    let line_end = Style::of(module.db().piece_at(first).text()).line_end;
+    Some(Edit {
+        range: TextRange::empty(line.start()),
+        text: lines.iter().map(|line| format!(";! {line}{line_end}")).collect(),
+    })
 }

@@ -138,8 +138,8 @@ fn completes_by_context() {
 #[test]
 fn the_starting_set_is_clean_and_complete() {
     let (document, _) = fixture("; A module");
-    let (offset, lines) = starter(document.modules().next().unwrap()).unwrap();
-    assert_eq!(offset, TextSize::of("; A module\n"));
+    let spvasm_tree::Edit { range, text: lines } = starter(document.modules().next().unwrap()).unwrap();
+    assert_eq!(range.start(), TextSize::of("; A module\n"));
     expect![[r#"
         ;! target vulkan1.3
         ;! groups 1

@@ -209,7 +209,8 @@ impl Layout {
 
     /// A value of this type that is all zeros, with `len` elements in a runtime array.
     pub fn example(&self, len: usize) -> String {
-        let layout = self.unwrapped().0;
+        // A lone scalar says more under its member's name.
+        let layout = Some(self.unwrapped().0).filter(|inner| inner.scalar().is_none()).unwrap_or(self);
         let zero =
             if layout.nth_scalar(0).or_else(|| layout.with_tail(1).nth_scalar(0)).is_some_and(|it| it.1.is_float()) {
                 "0.0"

@@ -37,6 +37,7 @@ fn source_kind(action: Action) -> CodeActionKind {
         Action::FixAll => "source.fixAll.spvasm",
         Action::NameIds => "source.nameIds.spvasm",
         Action::RemoveUnused => "source.removeUnused.spvasm",
+        Action::RunComments => "source.runComments.spvasm",
     })
 }
 
