@@ -128,7 +128,7 @@ fn comments_read_only_the_workspace() {
 
 #[test]
 fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
-    let mut client = Client::opened(&SAXPY.replace("groups 4", "groups 65535, 65535, 65535"));
+    let mut client = Client::opened(&SAXPY.replace("groups 4", "groups 65535, 30000"));
     let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": "mine"});
     let id = client.send("workspace/executeCommand", params);
     let stage = |client: &mut Client, kind: &str| {
@@ -149,7 +149,7 @@ fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
 #[test]
 fn the_server_does_not_wait_for_a_run_when_its_client_vanishes() {
     let mut client = Client::with(json!({"initializationOptions": {"run": {"timeout": 3600}}, "capabilities": {}}));
-    client.open("untitled:long", &SAXPY.replace("groups 4", "groups 65535, 65535, 65535"));
+    client.open("untitled:long", &SAXPY.replace("groups 4", "groups 65535, 30000"));
     let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": 1});
     client.send("workspace/executeCommand", params);
     client.wait_for(|it| it["params"]["value"]["kind"] == "report");

@@ -7,7 +7,7 @@ const INPUTS: &str = ";! %x = [1]\n;! %y = [2]";
 /// It counts for ever. lavapipe ends any one shader's loops after 65,535 turns, so it takes many workgroups too.
 fn endless() -> Case {
     Case::glsl(
-        ";! groups 65535, 65535
+        ";! groups 65535, 30000
         layout(binding = 0) coherent buffer B { uint stop; uint turns; } io;
         void main() { while (io.stop == 0) io.turns++; }",
     )
