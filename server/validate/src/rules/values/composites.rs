@@ -53,11 +53,10 @@ fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> 
     let result = inst.type_arg()?;
     let message = match ty.count() {
         _ if ty.is_cooperative_matrix() && given != 1 => {
-            format!("a cooperative matrix is filled from one value, but {given} are given")
+            format!("a cooperative matrix is filled from one value, but this gives {given}")
         }
         Some(needed) if needed != given => {
-            let verb = if given == 1 { "is" } else { "are" };
-            format!("{} has {needed} {}, but {given} {verb} given", cx.show_arg(result), parts(ty))
+            format!("{} has {}, but this gives {given}", cx.show_arg(result), counted(needed, parts(ty)))
         }
         _ => return Some(()),
     };
@@ -144,9 +143,14 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
                 .stop();
         }
         if let Some(count) = ty.count().filter(|&count| index >= count) {
-            let message = format!("index {index} is out of range: {ty} has {count} {}, counted from 0", parts(ty));
+            let message =
+                format!("index {index} is out of range: {ty} has {}, counted from 0", counted(count, parts(ty)));
             let error = cx.error(code::COMPOSITE_INDEX, arg, message).related(ty.inst.name_place(), "the type");
-            return error.severity(error_unless(ty.op() == Op::TypeVectorIdEXT)).stop();
+            let is_let_through = ty.op() == Op::TypeVectorIdEXT;
+            error.severity(error_unless(is_let_through));
+            if !is_let_through {
+                return None;
+            }
         }
         ty = ty.child(index)?;
     }

@@ -1,12 +1,15 @@
 //! Constants, specialization constants and undefined values.
 
 use super::composites::{constituents, replicated};
-use super::shapes::{differ, parameter};
+use super::shapes::{counted, differ, parameter};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse], BOOL, &[]),
-    signature(&[Op::ConstantSampler], opaque(Op::TypeSampler), &[]),
+    check(&[Op::ConstantSampler], |cx, inst| {
+        let result = inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(|ty| ty.op() != Op::TypeSampler))?;
+        cx.wrong_type(result, "an `OpTypeSampler`").defined(result).stop()
+    }),
     signature(&[Op::Undef, Op::PoisonKHR], custom("a type other than void", |ty| !ty.is_void()), &[]),
     check(&[Op::ConstantComposite, Op::SpecConstantComposite], composite),
     check(&[Op::ConstantCompositeReplicateEXT, Op::SpecConstantCompositeReplicateEXT], |cx, inst| {
@@ -53,7 +56,8 @@ fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
     }
     let (rank, given) = (parameter(ty, 1)?, inst.args_from(0).len() as u64);
     if let Some(needed) = extent(ty, 0).filter(|&needed| needed != given) {
-        let message = format!("the outermost dimension of {ty} is {needed}, but {given} constituents are given");
+        let message =
+            format!("the outermost dimension of {ty} is {needed}, but this gives {}", counted(given, "constituents"));
         return cx.error(code::CONSTITUENT_COUNT, inst, message).defined(result).stop();
     }
     for arg in inst.args_from(0) {
@@ -94,7 +98,14 @@ fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (ty, given) = (cx.expect_result(inst, &INTEGERS)?, inst.args_from(0).len() as u64);
     ensure!(cx, given > 0, code::CONSTITUENT_COUNT, inst, "`{}` needs at least one word of data", inst.name());
     let needed = ty.count()?.saturating_mul(ty.element()?.width()?.into()).div_ceil(32);
-    ensure!(cx, given == needed, code::CONSTITUENT_COUNT, inst, "{ty} fills {needed} words, but {given} are given");
+    ensure!(
+        cx,
+        given == needed,
+        code::CONSTITUENT_COUNT,
+        inst,
+        "{ty} fills {}, but this gives {given}",
+        counted(needed, "words")
+    );
     Some(())
 }
 

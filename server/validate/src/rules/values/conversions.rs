@@ -11,6 +11,7 @@ const NAMED_SPACE: Pattern = pointer_in(
     &ANY,
 );
 const POINTERS: Pattern = custom("a pointer", |ty| address(ty).is_none_or(Ty::is_pointer));
+const MATRIX: Pattern = opaque(Op::TypeCooperativeMatrixKHR);
 const BITS: Pattern = any_of(&[NUMBER.or_vector().or_cooperative(), POINTER]);
 
 const NUMERIC: &[Op] =
@@ -35,6 +36,8 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit], generic_cast),
     signature(&[Op::Bitcast], BITS, &[BITS]),
     check(&[Op::Bitcast], bitcast),
+    signature(&[Op::CooperativeMatrixConvertNV, Op::CooperativeMatrixTransposeNV], MATRIX, &[MATRIX]),
+    check(&[Op::CooperativeMatrixConvertNV, Op::CooperativeMatrixTransposeNV], change_use),
 ];
 
 /// A vector's component, or else the type itself.
@@ -42,11 +45,38 @@ fn address(ty: Ty<'_>) -> Option<Ty<'_>> {
     if ty.is_vector() { ty.element() } else { Some(ty) }
 }
 
+const ACCUMULATOR: CooperativeMatrixUse = CooperativeMatrixUse::MatrixAccumulatorKHR;
+
+fn used_as(matrix: Ty<'_>) -> Option<CooperativeMatrixUse> {
+    Some(CooperativeMatrixUse(parameter(matrix, USE)?.try_into().ok()?))
+}
+
+/// An accumulator becomes a factor of the next multiplication.
+fn change_use<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    use CooperativeMatrixUse as Use;
+    let (result, [value]) = (inst.type_arg()?, inst.args()?);
+    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    let uses: &[Use] = if inst.op() == Op::CooperativeMatrixTransposeNV {
+        same_shape(cx, value, &[(SCOPE, SCOPE), (ROWS, COLUMNS), (COLUMNS, ROWS)])?;
+        &[Use::MatrixBKHR]
+    } else {
+        same_shape(cx, value, &WHOLE_SHAPE[..3])?;
+        cx.expect(value, &NUMBER.or_cooperative().component_of(RESULT))?;
+        &[Use::MatrixAKHR, Use::MatrixBKHR]
+    };
+    if differ(used_as(from), Some(ACCUMULATOR)) {
+        return cx.wrong_type(value, format_args!("a matrix whose use is `{ACCUMULATOR}`")).stop();
+    }
+    used_as(to).filter(|found| !uses.contains(found))?;
+    cx.wrong_type(result, format_args!("a matrix whose use is {}", either(uses))).stop()
+}
+
 fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let value = inst.arg(0)?;
     [cx.value(value)?, cx.result_type(inst)?].into_iter().find(|&ty| is_sized_by_id(ty))?;
-    let is_from_accumulator = || parameter(cx.value(value)?, USE).map(|used_as| used_as == 2);
-    let may_change_use = cx.has(Capability::CooperativeMatrixConversionsNV) && is_from_accumulator() == Some(true);
+
+    let may_change_use =
+        cx.has(Capability::CooperativeMatrixConversionsNV) && used_as(cx.value(value)?) == Some(ACCUMULATOR);
     same_shape(cx, value, &WHOLE_SHAPE[..if may_change_use { 3 } else { 4 }])
 }
 
@@ -68,7 +98,8 @@ fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (result, [value]) = (inst.type_arg()?, inst.args()?);
     let (from, to) = ((value, cx.value(value)?), (result, cx.result_type(inst)?));
     if from.1.is_vector() != to.1.is_vector() {
-        return cx.wrong_type(value, if to.1.is_vector() { "a vector" } else { "a single value" }).stop();
+        let needed = if to.1.is_vector() { "a vector" } else { "a single value" };
+        return cx.wrong_type(value, needed).severity(error_unless(to.1.is_int())).stop();
     }
     same_count(cx, (value, from.1.count(), "components"), (result, to.1.count(), "components"))?;
     let (pointer, integer) = if inst.row()?.op() == Op::ConvertPtrToU { (from, to) } else { (to, from) };

@@ -1,5 +1,6 @@
 //! The core's debug instructions.
 
+use super::shapes::counted;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -15,7 +16,11 @@ fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [ty, member] = inst.args()?;
     let (count, index) = (cx.defined_by(ty, &[Op::TypeStruct])?.args_from(0).len(), member.word()?);
     if index as usize >= count {
-        let message = format!("index {index} is out of range: {} has {count} members, counted from 0", cx.show_arg(ty));
+        let message = format!(
+            "index {index} is out of range: {} has {}, counted from 0",
+            cx.show_arg(ty),
+            counted(count as u64, "members")
+        );
         cx.error(code::COMPOSITE_INDEX, member, message).defined(ty);
     }
     Some(())

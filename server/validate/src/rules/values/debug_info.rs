@@ -20,7 +20,9 @@ pub(super) const RULES: &[Rule] = &[
     ext_check(SHADER, "DebugTypeVectorIdEXT DebugTypeCooperativeMatrixKHR", |cx, inst| {
         since_101(cx, inst, name_of(inst), inst.name())
     }),
-    ext_check(SHADER, "DebugTypeBasic", |cx, inst| since_101(cx, inst, inst.arg(4)?.into(), "FPEncoding")),
+    ext_check(SHADER, "DebugTypeBasic", |cx, inst| {
+        cx.leniently(|| since_101(cx, inst, inst.arg(4)?.into(), "FPEncoding"))
+    }),
     ext_check(SHADER, "DebugTypeVector DebugTypeMatrix", lanes),
     ext_check(OPENCL, "DebugTypeVector", lanes),
     ext_check(SHADER, "DebugFunctionDefinition", function_definition),
@@ -47,8 +49,9 @@ const SCOPE: Need = From(&["DebugCompilationUnit", "DebugFunction", "DebugLexica
 const NUMBER: Need = Test("an `OpConstant` of a 32-bit unsigned integer", |cx, _, def| {
     Some(def.op() == Op::Constant && is_u32(cx, def)?)
 });
-const ANY_NUMBER: Need =
-    Test("a constant of a 32-bit unsigned integer", |cx, _, def| Some(def.is_constant() && is_u32(cx, def)?));
+const ANY_NUMBER: Need = Test("a constant of a 32-bit unsigned integer", |cx, _, def| {
+    Some(def.is_constant() && def.op() != Op::ConstantNull && is_u32(cx, def)?)
+});
 const TYPE: Need = Test("a debug type", |_, _, def| Some(is_type(def)));
 const GENERIC_TYPE: Need = Test("a debug type or a template parameter", |_, _, def| Some(is_generic_type(def)));
 const RETURNED: Need = Test("a debug type or void", |_, _, def| Some(def.op() == Op::TypeVoid || is_generic_type(def)));

@@ -1,8 +1,11 @@
-//! Hints to the optimizer, sizes and the clock.
+//! Hints to the optimizer, lifetimes, sizes and the clock.
 
+use super::extended::typed_pointer;
 use super::shapes::*;
+use crate::rules::memory::scope;
 use crate::rules::prelude::*;
 
+const LOCAL: Pattern = pointer_in(&[StorageClass::Function], &ANY);
 const TICKS: Pattern = any_of(&[UINT.bits(&[64]), U32.vector().lanes(&[2])]);
 
 pub(super) const RULES: &[Rule] = &[
@@ -13,12 +16,18 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::SizeOf], INT32, &[]),
     signature(&[Op::ReadClockKHR], TICKS, &[]),
     check(&[Op::ReadClockKHR], clock),
+    signature(&[Op::LifetimeStart, Op::LifetimeStop], SKIP, &[LOCAL]),
+    check(&[Op::LifetimeStart, Op::LifetimeStop], typed_pointer),
+    check(&[Op::LifetimeStart, Op::LifetimeStop], |cx, inst| {
+        let size = inst.arg(1).filter(|size| size.word() != Some(0))?;
+        cx.require(&[Capability::Addresses], size, "a size other than 0")
+    }),
     Rule::Exempt(&[Op::Nop], "it does nothing"),
 ];
 
 fn clock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [arg] = inst.args()?;
-    let scope = Scope(cx.int(arg.id()?)?.try_into().ok()?);
+    let scope = scope(cx, arg)??;
     let allowed: &[Scope] = match cx.target.env.api {
         Api::Vulkan => &[Scope::Subgroup, Scope::Device],
         Api::OpenCl | Api::OpenClEmbedded => &[Scope::Subgroup, Scope::Workgroup, Scope::Device],

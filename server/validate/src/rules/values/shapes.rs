@@ -60,7 +60,7 @@ pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usiz
     };
     let (found, needed) = (parameter(ty, own)?, parameter(result, other)?);
     let (name, own, other) = (cx.show_arg(arg), NAMES[own], NAMES[other]);
-    let message = format!("the {own} of {name} is {found}, but must be {needed}, the result's {other}");
+    let message = format!("the {own} of {name} is {found}, but the result's {other} is {needed}");
     cx.error(code::SHAPE_MISMATCH, arg, message).related(result_arg, format!("the result is {result}")).stop()
 }
 
@@ -81,4 +81,9 @@ pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// An error, but a warning in the cases that `spirv-val` lets through.
 pub(super) fn error_unless(is_let_through: bool) -> Severity {
     if is_let_through { Severity::Warning } else { Severity::Error }
+}
+
+/// A number of things, from their plural: "1 member", "2 members".
+pub(super) fn counted(count: u64, things: &str) -> String {
+    format!("{count} {}", things.strip_suffix('s').filter(|_| count == 1).unwrap_or(things))
 }
