@@ -61,12 +61,8 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     if ty.op() == Op::TypePointer {
         let held = ty.pointee()?;
-        if held != value
-            && !reaches(cx, pointer, value)
-            && !(cx.options.relax_struct_store && have_same_layout(cx, held, value)?)
-        {
-            let needed = format!("{held} ({})", cx.show(held.id()));
-            return cx.wrong_type(object, needed).related(pointer, format!("this points to {held}")).stop();
+        if held != value && !reaches(cx, pointer, value) {
+            stored_type(cx, (pointer, held), (object, value))?;
         }
     }
     operands(cx, inst.arg(2), (pointer, ty), Direction::Write)?;
@@ -84,6 +80,20 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         cx.show_arg(object)
     );
     Some(())
+}
+
+/// Judges a store whose value is not of the type that its pointer points to.
+#[cold]
+fn stored_type<'a>(cx: &Cx<'a>, (pointer, held): (Arg<'a>, Ty<'a>), (object, value): (Arg<'a>, Ty<'a>)) -> Option<()> {
+    let are_alike = |first| cx.options.relax_struct_store && have_same_layout(cx, held, value, first) != Some(false);
+    if are_alike(0) {
+        return Some(());
+    }
+    // `spirv-val` does not compare the types of first members.
+    let severity = if are_alike(1) { Severity::Warning } else { Severity::Error };
+    let error = cx.wrong_type(object, format!("{held} ({})", cx.show(held.id()))).severity(severity);
+    error.related(pointer, format!("this points to {held}"));
+    (severity == Severity::Warning).then_some(())
 }
 
 fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()> {
@@ -110,8 +120,9 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
     }
 }
 
-/// Whether `--relax-struct-store` lets one struct stand for another: the same members, at no different offsets.
-fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>) -> Option<bool> {
+/// Whether `--relax-struct-store` lets one struct stand for another: the same members from the `first` on,
+/// and no different offsets.
+fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>, first: usize) -> Option<bool> {
     let offsets = |ty: Ty<'a>| {
         let offset = |all: Vec<Decorated<'a>>| all.iter().find(|found| found.decoration == Decoration::Offset)?.word();
         cx.member_decorations(ty).into_iter().map(offset)
@@ -129,7 +140,7 @@ fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>) -> Option<bool>
         {
             return Some(false);
         }
-        for (one, other) in one.members().zip(other.members()) {
+        for (one, other) in one.members().zip(other.members()).skip(first) {
             pending.push((one?, other?));
         }
     }

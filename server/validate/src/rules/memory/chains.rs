@@ -248,6 +248,7 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let is_uniform =
         cx.is_vulkan() && pointer_type.storage()? == S::Uniform && cx.has_decoration(block.id(), Decoration::Block);
-    ensure!(cx, !is_uniform, code::STORAGE_CLASS, pointer, vuid standalone!("OpArrayLength-11805"), "the length of an array in a uniform buffer cannot be queried");
+    ensure!(cx, !is_uniform, code::STORAGE_CLASS, pointer, vuid standalone!("OpArrayLength-11805"),
+        "the length of an array in a uniform buffer cannot be queried");
     Some(())
 }

@@ -21,7 +21,8 @@ const COMBINE: &[Pattern] = &[SKIP, SKIP, VALUE];
 
 #[rustfmt::skip]
 const DERIVATIVES: &[Op] =
-    &[O::DPdx, O::DPdy, O::Fwidth, O::DPdxFine, O::DPdyFine, O::FwidthFine, O::DPdxCoarse, O::DPdyCoarse, O::FwidthCoarse];
+    &[O::DPdx, O::DPdy, O::Fwidth, O::DPdxFine, O::DPdyFine, O::FwidthFine, O::DPdxCoarse, O::DPdyCoarse,
+        O::FwidthCoarse];
 #[rustfmt::skip]
 const SHUFFLES: &[Op] = &[
     O::GroupNonUniformBroadcast, O::GroupNonUniformShuffle, O::GroupNonUniformShuffleXor, O::GroupNonUniformShuffleUp,
@@ -67,20 +68,26 @@ pub(super) const RULES: &[Rule] = &[
     check(ON_UINTS, reduction),
     check(ON_FLOATS, reduction),
     check(ON_BOOLS, reduction),
-    advice(&[O::GroupNonUniformQuadAllKHR, O::GroupNonUniformQuadAnyKHR, O::SubgroupAllKHR, O::SubgroupAnyKHR], BOOL, &[BOOL]),
+    advice(&[O::GroupNonUniformQuadAllKHR, O::GroupNonUniformQuadAnyKHR, O::SubgroupAllKHR, O::SubgroupAnyKHR], BOOL,
+        &[BOOL]),
     advice(&[O::GroupNonUniformPartitionEXT], BALLOT, &[DATA]),
 
     signature(&[O::GroupBroadcast], DATA, &[SKIP, VALUE]),
     advice(&[O::GroupBroadcast], DATA, &[INT32, VALUE, INT.lanes(&[1, 2, 3])]),
     signature(&[O::GroupIAdd, O::GroupUMin, O::GroupSMin, O::GroupUMax, O::GroupSMax], INTS, COMBINE),
     signature(&[O::GroupFAdd, O::GroupFMin, O::GroupFMax], FLOATS, COMBINE),
-    advice(&[O::GroupIMulKHR, O::GroupBitwiseAndKHR, O::GroupBitwiseOrKHR, O::GroupBitwiseXorKHR, O::GroupIAddNonUniformAMD,
-        O::GroupUMinNonUniformAMD, O::GroupSMinNonUniformAMD, O::GroupUMaxNonUniformAMD, O::GroupSMaxNonUniformAMD], INTS, COMBINE),
-    advice(&[O::GroupFMulKHR, O::GroupFAddNonUniformAMD, O::GroupFMinNonUniformAMD, O::GroupFMaxNonUniformAMD], FLOATS, COMBINE),
+    advice(&[O::GroupIMulKHR, O::GroupBitwiseAndKHR, O::GroupBitwiseOrKHR, O::GroupBitwiseXorKHR,
+        O::GroupIAddNonUniformAMD,
+        O::GroupUMinNonUniformAMD, O::GroupSMinNonUniformAMD, O::GroupUMaxNonUniformAMD, O::GroupSMaxNonUniformAMD],
+        INTS, COMBINE),
+    advice(&[O::GroupFMulKHR, O::GroupFAddNonUniformAMD, O::GroupFMinNonUniformAMD, O::GroupFMaxNonUniformAMD], FLOATS,
+        COMBINE),
     advice(&[O::GroupLogicalAndKHR, O::GroupLogicalOrKHR, O::GroupLogicalXorKHR], BOOLS, COMBINE),
-    check(&[O::GroupAll, O::GroupAny, O::GroupBroadcast, O::GroupIAdd, O::GroupUMin, O::GroupSMin, O::GroupUMax, O::GroupSMax,
+    check(&[O::GroupAll, O::GroupAny, O::GroupBroadcast, O::GroupIAdd, O::GroupUMin, O::GroupSMin, O::GroupUMax,
+        O::GroupSMax,
         O::GroupFAdd, O::GroupFMin, O::GroupFMax, O::GroupAsyncCopy, O::GroupWaitEvents, O::UntypedGroupAsyncCopyKHR,
-        O::GroupReserveReadPipePackets, O::GroupReserveWritePipePackets, O::GroupCommitReadPipe, O::GroupCommitWritePipe],
+        O::GroupReserveReadPipePackets, O::GroupReserveWritePipePackets, O::GroupCommitReadPipe,
+        O::GroupCommitWritePipe],
         |cx, inst| cx.leniently(|| scoped(cx, inst))),
 
     advice(&[O::SubgroupBallotKHR], INT32.lanes(&[4]), &[BOOL]),
@@ -91,7 +98,8 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[O::SubgroupBlockReadINTEL], NUMBERS, &[POINTER]),
     advice(&[O::SubgroupBlockWriteINTEL], SKIP, &[POINTER, NUMBERS]),
     advice(&[O::SubgroupBlockPrefetchINTEL], SKIP, &[POINTER, INT]),
-    advice(&[O::SubgroupImageBlockReadINTEL, O::SubgroupImageMediaBlockReadINTEL], NUMBERS, &[IMAGE, PAIR, INT32.repeated()]),
+    advice(&[O::SubgroupImageBlockReadINTEL, O::SubgroupImageMediaBlockReadINTEL], NUMBERS,
+        &[IMAGE, PAIR, INT32.repeated()]),
     advice(&[O::SubgroupImageBlockWriteINTEL], SKIP, &[IMAGE, PAIR, NUMBERS]),
     advice(&[O::SubgroupImageMediaBlockWriteINTEL], SKIP, &[IMAGE, PAIR, INT32, INT32, NUMBERS]),
     advice(&[O::Subgroup2DBlockLoadINTEL, O::Subgroup2DBlockLoadTransformINTEL, O::Subgroup2DBlockLoadTransposeINTEL,

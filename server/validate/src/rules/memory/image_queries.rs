@@ -16,12 +16,14 @@ const COLOR: Pattern = NUMBER.lanes(&[4]);
 
 #[rustfmt::skip]
 const QUERIES: &[Op] = &[
-    O::ImageQueryFormat, O::ImageQueryOrder, O::ImageQuerySizeLod, O::ImageQuerySize, O::ImageQueryLod, O::ImageQueryLevels,
+    O::ImageQueryFormat, O::ImageQueryOrder, O::ImageQuerySizeLod, O::ImageQuerySize, O::ImageQueryLod,
+    O::ImageQueryLevels,
     O::ImageQuerySamples,
 ];
 #[rustfmt::skip]
 const BLOCK_MATCHES: &[Op] = &[
-    O::ImageBlockMatchSSDQCOM, O::ImageBlockMatchSADQCOM, O::ImageBlockMatchWindowSSDQCOM, O::ImageBlockMatchWindowSADQCOM,
+    O::ImageBlockMatchSSDQCOM, O::ImageBlockMatchSADQCOM, O::ImageBlockMatchWindowSSDQCOM,
+    O::ImageBlockMatchWindowSADQCOM,
     O::ImageBlockMatchGatherSSDQCOM, O::ImageBlockMatchGatherSADQCOM,
 ];
 
@@ -59,9 +61,12 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let rules = [
         (of_levels && !has_levels, DIM, "", "an image with levels: `1D`, `2D`, `3D` or `Cube`"),
         (op == O::ImageQuerySizeLod && multisampled != 0, MS, "", "an image that is not multisampled"),
-        (of_levels && cx.is_vulkan() && sampled != 1, SAMPLED, standalone!("OpImageQuerySizeLod-04659"), "an image whose Sampled operand is 1"),
-        (dim == Dim::TileImageDataEXT || of_size && dim == Dim::SubpassData, DIM, "", "an image that is not an attachment"),
-        (of_size && has_levels && multisampled == 0 && sampled == 1, SAMPLED, "", "an image without levels; use `OpImageQuerySizeLod`"),
+        (of_levels && cx.is_vulkan() && sampled != 1, SAMPLED, standalone!("OpImageQuerySizeLod-04659"),
+            "an image whose Sampled operand is 1"),
+        (dim == Dim::TileImageDataEXT || of_size && dim == Dim::SubpassData, DIM, "",
+            "an image that is not an attachment"),
+        (of_size && has_levels && multisampled == 0 && sampled == 1, SAMPLED, "",
+            "an image without levels; use `OpImageQuerySizeLod`"),
         (of_samples && dim != Dim::_2D, DIM, "", "a `2D` image"),
         (of_samples && multisampled != 1, MS, "", "a multisampled image"),
     ];
@@ -130,8 +135,10 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     #[rustfmt::skip]
     let rules = [
         (matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT), DIM, "", "an image that is not an attachment"),
-        (is_typed && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::Cube), DIM, "", "an arrayed image to be `1D`, `2D` or `Cube`"),
-        (cx.is_vulkan() && !is_atomic, FORMAT, vuid, "a format with atomics: `R32f`, `R32i`, `R32ui`, `R64i` or `R64ui`"),
+        (is_typed && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::Cube), DIM, "",
+            "an arrayed image to be `1D`, `2D` or `Cube`"),
+        (cx.is_vulkan() && !is_atomic, FORMAT, vuid,
+            "a format with atomics: `R32f`, `R32i`, `R32ui`, `R64i` or `R64ui`"),
     ];
     suits(cx, arg, &rules)?;
     let count = if image.dim == Dim::Cube { 3 } else { plane_size(image) + image.arrayed.min(1) };

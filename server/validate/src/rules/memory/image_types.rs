@@ -53,13 +53,17 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     #[rustfmt::skip]
     let rules = [
         (is_tile && image.sampled_type.is_void(), component, "", "a tile image's texels cannot be void"),
-        (is_attachment && image.sampled != 2, sampled, subpass_vuid, "an attachment is read without a sampler, so Sampled must be 2"),
+        (is_attachment && image.sampled != 2, sampled, subpass_vuid,
+            "an attachment is read without a sampler, so Sampled must be 2"),
         (is_attachment && image.format != ImageFormat::Unknown, format, "", "an attachment's format must be `Unknown`"),
         (is_tile && image.depth != 0, depth, "", "a tile image's Depth must be 0"),
-        ((is_tile || is_subpass && vulkan) && image.arrayed != 0, arrayed, subpass_vuid, "an attachment cannot be arrayed"),
-        (vulkan && image.sampled == 0, sampled, standalone!("OpTypeImage-04657"), "Sampled must be 1 for a sampled image or 2 for a storage image"),
+        ((is_tile || is_subpass && vulkan) && image.arrayed != 0, arrayed, subpass_vuid,
+            "an attachment cannot be arrayed"),
+        (vulkan && image.sampled == 0, sampled, standalone!("OpTypeImage-04657"),
+            "Sampled must be 1 for a sampled image or 2 for a storage image"),
         (vulkan && image.dim == Dim::Rect, dim, standalone!("OpTypeImage-09638"), "Vulkan has no `Rect` images"),
-        (opencl && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D), arrayed, "", "OpenCL has arrays of `1D` and `2D` images only"),
+        (opencl && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D), arrayed, "",
+            "OpenCL has arrays of `1D` and `2D` images only"),
         (opencl && image.multisampled != 0, multisampled, "", "MS must be 0 in OpenCL"),
         (opencl && image.sampled != 0, sampled, "", "Sampled must be 0 in OpenCL"),
     ];

@@ -15,7 +15,8 @@ const EITHER: Pattern = NUMBER.bits(&[32]).or_vector();
 
 #[rustfmt::skip]
 const SAMPLING: &[Op] = &[
-    O::ImageSampleImplicitLod, O::ImageSampleProjImplicitLod, O::ImageSampleProjExplicitLod, O::ImageSparseSampleImplicitLod,
+    O::ImageSampleImplicitLod, O::ImageSampleProjImplicitLod, O::ImageSampleProjExplicitLod,
+    O::ImageSparseSampleImplicitLod,
 ];
 const EXPLICIT: &[Op] = &[O::ImageSampleExplicitLod, O::ImageSparseSampleExplicitLod];
 #[rustfmt::skip]
@@ -162,15 +163,18 @@ fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: 
     let is_dref = COMPARING.contains(&inst.op());
     #[rustfmt::skip]
     let rules = [
-        (is_projective && !matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Rect), DIM, "", "a `1D`, `2D`, `3D` or `Rect` image"),
+        (is_projective && !matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Rect), DIM, "",
+            "a `1D`, `2D`, `3D` or `Rect` image"),
         (is_projective && arrayed != 0, ARRAYED, "", "an image that is not arrayed"),
         (is_sampling && multisampled != 0, MS, "", "an image that is not multisampled"),
-        (action == A::Gather && !matches!(dim, Dim::_2D | Dim::Cube | Dim::Rect), DIM, standalone!("OpImage-04777"), "a `2D`, `Cube` or `Rect` image"),
+        (action == A::Gather && !matches!(dim, Dim::_2D | Dim::Cube | Dim::Rect), DIM, standalone!("OpImage-04777"),
+            "a `2D`, `Cube` or `Rect` image"),
         (is_dref && cx.is_vulkan() && dim == Dim::_3D, DIM, standalone!("OpImage-04777"), "an image that is not `3D`"),
         (action == A::Fetch && dim == Dim::Cube, DIM, "", "an image that is not a `Cube`"),
         (action == A::Fetch && sampled != 1, SAMPLED, "", "an image whose Sampled operand is 1"),
         (is_storage && dim == Dim::TileImageDataEXT, DIM, "", "an image that is not a tile image"),
-        (is_storage && dim == Dim::SubpassData && inst.op() != O::ImageRead, DIM, "", "an image that is not a subpass input"),
+        (is_storage && dim == Dim::SubpassData && inst.op() != O::ImageRead, DIM, "",
+            "an image that is not a subpass input"),
         (is_storage && sampled == 1, SAMPLED, "", "a storage image, whose Sampled operand is 0 or 2"),
     ];
     suits(cx, arg, &rules)

@@ -38,7 +38,7 @@ pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
     }
 }
 
-/// No compiler derives a pointer in more steps, and without a bound each access could walk the whole module, or a cycle.
+/// No compiler derives a pointer in more steps. Without a bound each access could walk the whole module, or a cycle.
 const DEEPEST: usize = 256;
 
 /// What a pointer is derived from by access chains and copies.
@@ -170,7 +170,10 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if other.storage()? != class || are_typed && one != other {
         return cx.wrong_type(right, one).related(left, format!("this is {one}")).stop();
     }
-    if cx.features.addressing == Some(AddressingModel::Logical) {
+    let addressing = cx.features.addressing?;
+    if addressing == AddressingModel::Logical
+        || addressing == AddressingModel::PhysicalStorageBuffer64 && is_logical(one)
+    {
         return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));
     }
     if class == S::PhysicalStorageBuffer {

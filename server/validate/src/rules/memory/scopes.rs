@@ -35,7 +35,7 @@ pub(super) fn word_of<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Option<u32>> {
     }
 }
 
-/// Checks an operand that is a scope of any kind, and gives its value if that is fixed. The outer `None` is for a fault.
+/// Checks a scope of any kind, and gives its value if that is fixed. The outer `None` is for a fault.
 pub(crate) fn scope(cx: &Cx<'_>, arg: Arg<'_>) -> Option<Option<Scope>> {
     let Some(word) = word_of(cx, arg)? else { return Some(None) };
     if cx.grammar().kind(Kind::Scope).valued(word).is_none() {

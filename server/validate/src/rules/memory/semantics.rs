@@ -44,21 +44,30 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Option<()
     let is_alone = cx.int(memory.id()?) == Some(Scope::Invocation.0.into());
     #[rustfmt::skip]
     let rules = [
-        ((bits.0 & ORDERS.0).count_ones() > 1, standalone!("MemorySemantics-10865"), "there can be only one memory order"),
-        (vulkan && bits.has(B::SequentiallyConsistent), standalone!("MemorySemantics-10866"), "the strongest order in Vulkan is `AcquireRelease`"),
-        (matches!(op, Op::AtomicStore | Op::AtomicFlagClear) && bits.has(ACQUIRES), standalone!("MemorySemantics-10867"), "a store cannot acquire"),
+        ((bits.0 & ORDERS.0).count_ones() > 1, standalone!("MemorySemantics-10865"),
+            "there can be only one memory order"),
+        (vulkan && bits.has(B::SequentiallyConsistent), standalone!("MemorySemantics-10866"),
+            "the strongest order in Vulkan is `AcquireRelease`"),
+        (matches!(op, Op::AtomicStore | Op::AtomicFlagClear) && bits.has(ACQUIRES),
+            standalone!("MemorySemantics-10867"), "a store cannot acquire"),
         (op == Op::AtomicLoad && bits.has(RELEASES), standalone!("MemorySemantics-10868"), "a load cannot release"),
-        (vulkan && op == Op::MemoryBarrier && !is_ordered, standalone!("MemorySemantics-10869"), "a memory barrier must acquire or release"),
+        (vulkan && op == Op::MemoryBarrier && !is_ordered, standalone!("MemorySemantics-10869"),
+            "a memory barrier must acquire or release"),
         (vulkan && is_ordered && !bits.has(STORAGE), standalone!("MemorySemantics-10870"),
             "an order needs storage to apply to: `UniformMemory`, `WorkgroupMemory`, `ImageMemory` or `OutputMemory`"),
         (vulkan && !is_ordered && bits.has(STORAGE), standalone!("MemorySemantics-10871"),
             "storage needs an order: `Acquire`, `Release` or `AcquireRelease`"),
-        (bits.has(B::MakeAvailable) && !bits.has(RELEASES), standalone!("MemorySemantics-10872"), "`MakeAvailable` needs `Release` or `AcquireRelease`"),
-        (bits.has(B::MakeVisible) && !bits.has(ACQUIRES), standalone!("MemorySemantics-10873"), "`MakeVisible` needs `Acquire` or `AcquireRelease`"),
+        (bits.has(B::MakeAvailable) && !bits.has(RELEASES), standalone!("MemorySemantics-10872"),
+            "`MakeAvailable` needs `Release` or `AcquireRelease`"),
+        (bits.has(B::MakeVisible) && !bits.has(ACQUIRES), standalone!("MemorySemantics-10873"),
+            "`MakeVisible` needs `Acquire` or `AcquireRelease`"),
         (bits.has(B::Volatile) && !is_atomic, standalone!("MemorySemantics-13551"), "only an atomic can be `Volatile`"),
-        (vulkan && op == Op::ControlBarrierArriveINTEL && bits.has(ACQUIRES), standalone!("MemorySemantics-13556"), "arriving at a barrier can only release"),
-        (vulkan && op == Op::ControlBarrierWaitINTEL && bits.has(RELEASES), standalone!("MemorySemantics-13557"), "waiting at a barrier can only acquire"),
-        (vulkan && is_alone && is_ordered, standalone!("None-04641"), "the scope `Invocation` has nothing to order, so it must be relaxed"),
+        (vulkan && op == Op::ControlBarrierArriveINTEL && bits.has(ACQUIRES), standalone!("MemorySemantics-13556"),
+            "arriving at a barrier can only release"),
+        (vulkan && op == Op::ControlBarrierWaitINTEL && bits.has(RELEASES), standalone!("MemorySemantics-13557"),
+            "waiting at a barrier can only acquire"),
+        (vulkan && is_alone && is_ordered, standalone!("None-04641"),
+            "the scope `Invocation` has nothing to order, so it must be relaxed"),
     ];
     first_broken(cx, arg, bits, &rules)
 }
@@ -79,10 +88,14 @@ pub(super) fn unequal_semantics(cx: &Cx<'_>, unequal: Arg<'_>, equal: Arg<'_>) -
     let vulkan = follows_vulkan(cx);
     #[rustfmt::skip]
     let rules = [
-        (is_stronger, standalone!("UnequalMemorySemantics-10876"), "its order cannot be stronger than that for equal values"),
-        (vulkan && extra.has(STORAGE), standalone!("UnequalMemorySemantics-10877"), "it cannot name storage that the semantics for equal values lack"),
-        (extra.has(B::MakeVisible), standalone!("UnequalMemorySemantics-10878"), "`MakeVisible` must then be in the semantics for equal values too"),
-        (bits.has(B::Volatile) != other.has(B::Volatile), standalone!("UnequalMemorySemantics-10879"), "both semantics must be `Volatile`, or neither"),
+        (is_stronger, standalone!("UnequalMemorySemantics-10876"),
+            "its order cannot be stronger than that for equal values"),
+        (vulkan && extra.has(STORAGE), standalone!("UnequalMemorySemantics-10877"),
+            "it cannot name storage that the semantics for equal values lack"),
+        (extra.has(B::MakeVisible), standalone!("UnequalMemorySemantics-10878"),
+            "`MakeVisible` must then be in the semantics for equal values too"),
+        (bits.has(B::Volatile) != other.has(B::Volatile), standalone!("UnequalMemorySemantics-10879"),
+            "both semantics must be `Volatile`, or neither"),
     ];
     first_broken(cx, unequal, bits, &rules)
 }

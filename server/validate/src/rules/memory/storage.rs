@@ -24,7 +24,8 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let vuid = standalone!("OpTypeUntypedPointerKHR-11417");
         let is_laid_out = matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant)
             || matches!(class, S::Workgroup | S::UniformConstant | S::Image);
-        ensure!(cx, is_laid_out, code::STORAGE_CLASS, arg, vuid vuid, "an untyped pointer cannot point into `{class}`, which has no explicit layout");
+        ensure!(cx, is_laid_out, code::STORAGE_CLASS, arg, vuid vuid,
+            "an untyped pointer cannot point into `{class}`, which has no explicit layout");
         let needed = match class {
             S::Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
             S::UniformConstant | S::Image => Capability::DescriptorHeapEXT,
@@ -34,7 +35,8 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let is_foreign = matches!(class, S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL)
         || matches!(class, S::DeviceOnlyALTERA | S::HostOnlyALTERA);
-    ensure!(cx, !is_foreign, code::STORAGE_CLASS, arg, vuid standalone!("None-04643"), "Vulkan has no `{class}` storage class");
+    ensure!(cx, !is_foreign, code::STORAGE_CLASS, arg, vuid standalone!("None-04643"),
+        "Vulkan has no `{class}` storage class");
     Some(())
 }
 
@@ -60,15 +62,19 @@ const TRACING: &[ExecutionModel] = &[M::RayGenerationKHR, M::ClosestHitKHR, M::M
 
 #[rustfmt::skip]
 const LIMITS: &[Limit] = &[
-    vulkan(S::Output, &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment, M::TaskNV,
+    vulkan(S::Output, &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment,
+        M::TaskNV,
         M::MeshNV, M::TaskEXT, M::MeshEXT, M::Kernel], standalone!("None-04644")),
     vulkan(S::Workgroup, &[M::GLCompute, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT], standalone!("None-04645")),
     vulkan(S::TileImageEXT, &[M::Fragment], standalone!("None-08720")),
-    limit(S::CallableDataKHR, &[M::RayGenerationKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR], standalone!("CallableDataKHR-04704")),
+    limit(S::CallableDataKHR, &[M::RayGenerationKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR],
+        standalone!("CallableDataKHR-04704")),
     limit(S::IncomingCallableDataKHR, &[M::CallableKHR], standalone!("IncomingCallableDataKHR-04705")),
     limit(S::RayPayloadKHR, TRACING, standalone!("RayPayloadKHR-04698")),
-    limit(S::IncomingRayPayloadKHR, &[M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR], standalone!("IncomingRayPayloadKHR-04699")),
-    limit(S::HitAttributeKHR, &[M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR], standalone!("HitAttributeKHR-04701")),
+    limit(S::IncomingRayPayloadKHR, &[M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR],
+        standalone!("IncomingRayPayloadKHR-04699")),
+    limit(S::HitAttributeKHR, &[M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR],
+        standalone!("HitAttributeKHR-04701")),
     limit(S::ShaderRecordBufferKHR, RAY_STAGES, standalone!("ShaderRecordBufferKHR-07119")),
     limit(S::TaskPayloadWorkgroupEXT, &[M::TaskEXT, M::MeshEXT], ""),
     limit(S::HitObjectAttributeNV, TRACING, ""),
