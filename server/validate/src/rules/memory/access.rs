@@ -85,12 +85,13 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// Judges a store whose value is not of the type that its pointer points to.
 #[cold]
 fn stored_type<'a>(cx: &Cx<'a>, (pointer, held): (Arg<'a>, Ty<'a>), (object, value): (Arg<'a>, Ty<'a>)) -> Option<()> {
-    let are_alike = |first| cx.options.relax_struct_store && have_same_layout(cx, held, value, first) != Some(false);
-    if are_alike(0) {
+    let are_alike =
+        |is_strict| cx.options.relax_struct_store && have_same_layout(cx, held, value, is_strict) != Some(false);
+    if are_alike(true) {
         return Some(());
     }
-    // `spirv-val` does not compare the types of first members.
-    let severity = if are_alike(1) { Severity::Warning } else { Severity::Error };
+    // `spirv-val` does not compare members that are not structs.
+    let severity = if are_alike(false) { Severity::Warning } else { Severity::Error };
     let error = cx.wrong_type(object, format!("{held} ({})", cx.show(held.id()))).severity(severity);
     error.related(pointer, format!("this points to {held}"));
     (severity == Severity::Warning).then_some(())
@@ -120,9 +121,9 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
     }
 }
 
-/// Whether `--relax-struct-store` lets one struct stand for another: the same members from the `first` on,
-/// and no different offsets.
-fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>, first: usize) -> Option<bool> {
+/// Whether `--relax-struct-store` lets one struct stand for another: as many members, at no different offsets,
+/// with inner structs alike in turn and, if `is_strict`, all other members of the same types.
+fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>, is_strict: bool) -> Option<bool> {
     let offsets = |ty: Ty<'a>| {
         let offset = |all: Vec<Decorated<'a>>| all.iter().find(|found| found.decoration == Decoration::Offset)?.word();
         cx.member_decorations(ty).into_iter().map(offset)
@@ -140,8 +141,11 @@ fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>, first: usize) -
         {
             return Some(false);
         }
-        for (one, other) in one.members().zip(other.members()).skip(first) {
-            pending.push((one?, other?));
+        for (one, other) in one.members().zip(other.members()) {
+            let (one, other) = (one?, other?);
+            if is_strict || one.is_struct() && other.is_struct() {
+                pending.push((one, other));
+            }
         }
     }
     Some(true)

@@ -10,6 +10,7 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::TypeBufferEXT], buffer_type),
     signature(&[Op::BufferPointerEXT], BUFFER_POINTER, &[POINTER]),
     check(&[Op::BufferPointerEXT], buffer_pointer),
+    check(&[Op::ConstantSizeOfEXT], descriptor_size),
     advice(&[Op::ConvertUToImageNV, Op::ConvertHandleToImageINTEL], opaque(Op::TypeImage), &[HANDLE]),
     advice(&[Op::ConvertUToSamplerNV, Op::ConvertHandleToSamplerINTEL], opaque(Op::TypeSampler), &[HANDLE]),
     advice(
@@ -33,6 +34,20 @@ fn buffer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_buffer = matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer);
     ensure!(cx, is_buffer, code::STORAGE_CLASS, arg, "a buffer is in `Uniform` or `StorageBuffer`, not in `{class}`");
     Some(())
+}
+
+fn descriptor_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    cx.expect_result(inst, &INT.bits(&[32, 64]))?;
+    let arg = inst.arg(0)?;
+    match cx.named_type(arg)?.op() {
+        Op::TypeBufferEXT | Op::TypeImage | Op::TypeSampler | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM => {
+            Some(())
+        }
+        _ => cx
+            .wrong_type(arg, "the type of a descriptor")
+            .help("that is a buffer, an image, a sampler, an acceleration structure or a tensor")
+            .stop(),
+    }
 }
 
 fn buffer_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

@@ -87,7 +87,7 @@ pub(super) fn plane_size(image: Image<'_>) -> u32 {
     }
 }
 
-/// Reports that the image in `arg` does not suit its instruction, which `needs` something else of operand `at` of the type.
+/// Reports that the image in `arg` does not suit its instruction, which `needs` another operand `at` in its type.
 #[cold]
 pub(super) fn unsuitable<'a>(cx: &Cx<'a>, arg: Arg<'a>, at: usize, vuid: &'static str, needs: &str) -> Option<()> {
     let ty = cx.type_of(arg.id()?).or(cx.ty(arg.id()?))?;

@@ -171,9 +171,10 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_type(right, one).related(left, format!("this is {one}")).stop();
     }
     let addressing = cx.features.addressing?;
-    if addressing == AddressingModel::Logical
-        || addressing == AddressingModel::PhysicalStorageBuffer64 && is_logical(one)
-    {
+    if addressing == AddressingModel::PhysicalStorageBuffer64 && is_logical(one) {
+        return cx.require(&[Capability::VariablePointersStorageBuffer], left, "comparing logical pointers");
+    }
+    if addressing == AddressingModel::Logical {
         return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));
     }
     if class == S::PhysicalStorageBuffer {
