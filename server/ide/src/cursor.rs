@@ -2,6 +2,8 @@
 
 use spvasm_semantics::{Arg, Id, Module, Snapshot, TextRange, TextSize};
 
+use crate::run_comments;
+
 /// One mention of an id.
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -15,32 +17,20 @@ pub struct Mention<'a> {
     pub arg: Option<Arg<'a>>,
 }
 
-/// The ids that a module's `;!` comments name, in order. A quoted string or a further `;` holds none.
+/// The ids that a module's `;!` comments name, in order.
 pub fn in_comments(module: Module<'_>) -> impl Iterator<Item = Mention<'_>> {
-    module.remarks().filter(|(_, text)| text.starts_with(";!")).flat_map(move |(range, text)| {
-        let (mut names, mut quoted) = (Vec::new(), false);
-        for (at, c) in text.char_indices().skip(2) {
-            match c {
-                '"' => quoted = !quoted,
-                ';' if !quoted => break,
-                '%' if !quoted => {
-                    let name = text[at + 1..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
-                    names.extend(name.map(|name| (range.start() + TextSize::new(at as u32), name)));
-                }
-                _ => {}
-            }
-        }
-        names.into_iter().filter_map(move |(start, name)| {
-            let range = TextRange::at(start, TextSize::of(name) + TextSize::of('%'));
-            Some(Mention { module, id: module.id_named(name).filter(|_| !name.is_empty())?, range, arg: None })
-        })
-    })
+    run_comments::mentions(module).map(move |(range, id)| Mention { module, id, range, arg: None })
 }
 
 /// The id at an offset. Both of its ends count.
 pub fn id_at(snapshot: &Snapshot, offset: TextSize) -> Option<Mention<'_>> {
     let Some(hit) = snapshot.hit(offset) else {
-        return in_comments(snapshot.piece_at(offset).module()).find(|found| found.range.contains_inclusive(offset));
+        return run_comments::id_at(snapshot, offset).map(|(module, range, id)| Mention {
+            module,
+            id,
+            range,
+            arg: None,
+        });
     };
     let by_name = || hit.module.id_named(snapshot.slice(hit.range).strip_prefix('%')?);
     Some(Mention {

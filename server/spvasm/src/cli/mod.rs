@@ -7,6 +7,7 @@ mod disassemble;
 mod explain;
 pub mod files;
 mod format;
+mod graph;
 pub mod report;
 mod run;
 pub mod settings;
@@ -55,6 +56,8 @@ enum Command {
     Run(Box<run::Args>),
     /// Run every file that has `;! expect` comments, and report which hold
     Test(test::Args),
+    /// Print each function's control-flow graph in Graphviz's DOT
+    Cfg(graph::Args),
     /// List the Vulkan devices
     Devices,
     /// The child process that talks to a device
@@ -83,6 +86,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Test(args) => test::run(&args),
         Command::Devices => devices::run(),
         Command::Worker => spvasm_device::serve(),
+        Command::Cfg(args) => graph::run(&args),
         Command::Lsp(args) => crate::lsp::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

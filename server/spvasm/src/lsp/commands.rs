@@ -33,6 +33,11 @@ commands! {
     "spvasm.devices" => super::run::devices,
     "spvasm.expectations" => super::run::expectations,
     "spvasm.target" => super::target::show,
+    "spvasm.setTarget" => super::target::set,
+    "spvasm.cfg" => super::graph::show,
+    "spvasm.sources" => super::navigation::sources,
+    "spvasm.assemble" => super::binaries::assemble,
+    "spvasm.disassemble" => super::binaries::disassemble,
 }
 
 fn argument<T: DeserializeOwned>(params: &mut ExecuteCommandParams) -> Result<T> {

@@ -53,6 +53,16 @@ fn all(file: &File) -> Result<Vec<Diagnostic>> {
     let found = ide::diagnostics(file, LIMIT, file.revision.focus);
     let mut items: Vec<Diagnostic> = found.items.iter().map(|item| convert(file, item)).collect();
     items.extend(super::run::marks::failures(file).iter().map(|item| convert(file, item)));
+    let mut convert_range = file.lsp_ranges();
+    items.extend(spvasm_ide::unused::unused(file, file.revision.focus).into_iter().map(|range| Diagnostic {
+        tags: Some(vec![lsp_types::DiagnosticTag::UNNECESSARY]),
+        ..plain(
+            convert_range(range),
+            DiagnosticSeverity::HINT,
+            "unused-id",
+            format!("`{}` is never used", file.slice(range)),
+        )
+    }));
     let first_line = || file.lsp_range(file.line_range(0));
     if found.is_cut {
         let message = format!("only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all");

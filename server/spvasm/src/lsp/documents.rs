@@ -15,13 +15,21 @@ use super::{File, Server, settings};
 pub(super) struct Open {
     document: Document,
     revision: Arc<Revision>,
+    tokens: Arc<super::tokens::LastTokens>,
     config_error: Option<Arc<str>>,
 }
 
 impl Open {
     pub(super) fn file(&self, uri: &Url, session: Arc<Session>) -> File {
         let (revision, config_error) = (self.revision.clone(), self.config_error.clone());
-        File { snapshot: self.document.snapshot(), uri: uri.clone(), revision, session, config_error }
+        File {
+            snapshot: self.document.snapshot(),
+            uri: uri.clone(),
+            revision,
+            tokens: self.tokens.clone(),
+            session,
+            config_error,
+        }
     }
 }
 
@@ -29,7 +37,8 @@ impl Server {
     pub(super) fn open(&self, item: TextDocumentItem) {
         let (settings, config_error) = settings::resolve(&Configs::default(), &self.session(), &item.uri);
         let revision = Arc::new(Revision { version: item.version, ..Default::default() });
-        let open = Open { document: Document::new(&item.text, settings), revision, config_error };
+        let open =
+            Open { document: Document::new(&item.text, settings), revision, tokens: Arc::default(), config_error };
         lock(&self.documents).insert(item.uri.clone(), open);
         self.diagnostics_changed(item.uri);
     }

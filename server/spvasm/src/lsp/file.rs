@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use lsp_types::{Location, Position, Range, Url};
+use lsp_types::{Location, Position, Range, TextEdit, Url};
 use spvasm_semantics::{LineColumn, Snapshot, TextRange, TextSize};
 
 use super::server::Session;
@@ -26,6 +26,8 @@ pub struct File {
     pub uri: Url,
     /// What is known of this version.
     pub revision: Arc<Revision>,
+    /// The semantic tokens that were sent last, for any version.
+    pub tokens: Arc<super::tokens::LastTokens>,
     /// The client and its settings.
     pub session: Arc<Session>,
     /// Why its `spvasm.toml` cannot be used.
@@ -71,6 +73,12 @@ impl File {
     /// A range for the client.
     pub fn lsp_range(&self, range: TextRange) -> Range {
         self.lsp_ranges()(range)
+    }
+
+    /// Edits for the client.
+    pub fn text_edits(&self, edits: Vec<spvasm_tree::Edit>) -> Vec<TextEdit> {
+        let mut convert = self.lsp_ranges();
+        edits.into_iter().map(|edit| TextEdit::new(convert(edit.range), edit.text)).collect()
     }
 
     /// Ranges of this document for the client.

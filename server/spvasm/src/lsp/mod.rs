@@ -7,20 +7,27 @@
 //! A new request is a function of a [`File`], a row of `router.rs` and a field of `capabilities.rs`. A new command is a
 //! function and a row of `commands.rs`.
 
+mod binaries;
 mod capabilities;
 mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
 mod file;
+mod formatting;
+mod graph;
+mod hints;
 mod navigation;
 mod router;
 mod run;
 mod server;
 mod settings;
+mod structure;
 mod target;
+mod tokens;
 mod transport;
 mod wire;
+mod workspace;
 mod writing;
 
 use anyhow::Result;

@@ -82,6 +82,10 @@ language_server! {
             super::code_actions::resolve(self, action).await
         }
 
+        async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+            super::workspace::search(self, params).await
+        }
+
         async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
             commands::execute(self, params).await
         }
@@ -94,6 +98,30 @@ language_server! {
     prepare_rename(TextDocumentPositionParams, text_document) -> PrepareRenameResponse = super::writing::prepare_rename;
     rename(RenameParams, text_document_position.text_document) -> WorkspaceEdit = super::writing::rename;
     code_action(CodeActionParams, text_document) -> CodeActionResponse = super::code_actions::code_actions;
+    goto_type_definition(request::GotoTypeDefinitionParams, text_document_position_params.text_document) -> GotoDefinitionResponse
+        = super::navigation::type_definition;
+    references(ReferenceParams, text_document_position.text_document) -> Vec<Location> = super::navigation::references;
+    document_highlight(DocumentHighlightParams, text_document_position_params.text_document) -> Vec<DocumentHighlight>
+        = super::navigation::highlights;
+    document_link(DocumentLinkParams, text_document) -> Vec<DocumentLink> = super::navigation::links;
+    hover(HoverParams, text_document_position_params.text_document) -> Hover = super::hints::hover;
+    inlay_hint(InlayHintParams, text_document) -> Vec<InlayHint> = super::hints::inlay_hints;
+    document_symbol(DocumentSymbolParams, text_document) -> DocumentSymbolResponse = super::structure::outline;
+    folding_range(FoldingRangeParams, text_document) -> Vec<FoldingRange> = super::structure::folds;
+    selection_range(SelectionRangeParams, text_document) -> Vec<SelectionRange> = super::structure::selections;
+    prepare_call_hierarchy(CallHierarchyPrepareParams, text_document_position_params.text_document) -> Vec<CallHierarchyItem>
+        = super::structure::function;
+    incoming_calls(CallHierarchyIncomingCallsParams, item) -> Vec<CallHierarchyIncomingCall>
+        = super::structure::callers;
+    outgoing_calls(CallHierarchyOutgoingCallsParams, item) -> Vec<CallHierarchyOutgoingCall>
+        = super::structure::callees;
+    semantic_tokens_full(SemanticTokensParams, text_document) -> SemanticTokensResult = super::tokens::full;
+    semantic_tokens_full_delta(SemanticTokensDeltaParams, text_document) -> SemanticTokensFullDeltaResult
+        = super::tokens::delta;
+    semantic_tokens_range(SemanticTokensRangeParams, text_document) -> SemanticTokensRangeResult
+        = super::tokens::range;
+    formatting(DocumentFormattingParams, text_document) -> Vec<TextEdit> = super::formatting::document;
+    range_formatting(DocumentRangeFormattingParams, text_document) -> Vec<TextEdit> = super::formatting::range;
     goto_definition(GotoDefinitionParams, text_document_position_params.text_document) -> GotoDefinitionResponse
         = super::navigation::definition;
 }

@@ -1,9 +1,10 @@
 //! The commands that show and change a file's target.
 
-use lsp_types::TextDocumentIdentifier;
+use lsp_types::{TextDocumentIdentifier, TextEdit, Url};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use spvasm_grammar::Environment;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
 
 use super::Server;
 
@@ -16,4 +17,17 @@ pub async fn show(server: &Server, document: TextDocumentIdentifier) -> Result<O
         Ok(json!({"env": target.env.name, "version": version, "origin": target.origin, "choices": choices}))
     });
     answer.await
+}
+
+/// The argument of `spvasm.setTarget`.
+#[derive(Deserialize)]
+pub struct Choice {
+    uri: Url,
+    env: String,
+}
+
+/// `spvasm.setTarget`: the edits that write the `;! target` comment.
+pub async fn set(server: &Server, choice: Choice) -> Result<Vec<TextEdit>> {
+    let env = choice.env.parse().map_err(Error::invalid_params)?;
+    server.read_open(&choice.uri, move |file| Ok(file.text_edits(spvasm_ide::target::set_target(file, env)))).await
 }

@@ -98,3 +98,37 @@ pub fn serve(
     std::mem::forget(service);
     Ok(was_shut_down)
 }
+
+#[test]
+fn a_panic_fails_its_request_alone_and_is_logged() {
+    use serde_json::{Value, json};
+
+    async fn on_reader(_: &Server) -> tower_lsp::jsonrpc::Result<()> {
+        panic!("on the reader")
+    }
+    async fn on_worker(server: &Server) -> tower_lsp::jsonrpc::Result<()> {
+        server.read_open(&"untitled:a".parse().unwrap(), |_| panic!("on a worker")).await
+    }
+    let document = json!({"uri": "untitled:a", "languageId": "spirv", "version": 0, "text": "%a = OpTypeVoid"});
+    let messages = [
+        json!({"id": 0, "method": "initialize", "params": {"capabilities": {}}}),
+        json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}),
+        json!({"id": 1, "method": "reader"}),
+        json!({"id": 2, "method": "worker"}),
+        json!({"id": 3, "method": "textDocument/documentSymbol", "params": {"textDocument": document}}),
+    ];
+    let ((input, mut to_server), (from_server, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+    messages.iter().for_each(|message| wire::write(&mut to_server, message).unwrap());
+    let builder = LspService::build(Server::new).custom_method("reader", on_reader).custom_method("worker", on_worker);
+    let (service, socket) = builder.finish();
+    std::thread::spawn(|| serve(service, socket, io::BufReader::new(input), output));
+    let mut from_server = io::BufReader::new(from_server);
+    let seen = std::iter::from_fn(|| wire::read(&mut from_server)).filter_map(|message| match message {
+        Incoming::Call(call) => call.params()?.get("message").and_then(Value::as_str).map(str::to_owned),
+        Incoming::Answer(it) | Incoming::Broken(it) => Some(format!("{} {:?}", it.id(), it.error().map(|it| it.code))),
+    });
+    let mut seen: Vec<_> = seen.take(6).collect();
+    seen.sort();
+    assert_eq!(seen[..4], ["0 None", "1 Some(InternalError)", "2 Some(InternalError)", "3 None"]);
+    assert_eq!(seen[4..], ["reader: a bug in spvasm: on the reader", "worker: a bug in spvasm: on a worker"]);
+}
