@@ -176,7 +176,25 @@ mod tests {
     fn dot_has_every_kind_of_edge_and_text_stays_text() {
         let fixture = Fixture::compute("", BODY);
         let extent = Extent { blocks: usize::MAX, centre: fixture.offset, lines: usize::MAX };
-        let expected = expect_test::expect![[]];
+        let expected = expect_test::expect![[r#"
+            digraph "%main" {
+              label="%main";
+              labelloc=t;
+              node [shape=box, fontname=monospace];
+              b0 [label="%entry\l  OpSelectionMerge %loop None\l  OpSwitch %one %loop 1 %a 2 %a\l"];
+              b1 [label="%a\l  %s = OpString \"\\\"]; b9 [x=\\\\N &amp;lt;\\n\"\l  OpBranch %loop\l"];
+              b2 [label="%loop\l  OpLoopMerge %end %loop None\l  OpBranchConditional %true %loop %end\l", color=red, penwidth=2];
+              b3 [label="%end\l  OpReturn\l"];
+              b0 -> b1 [label="1, 2"];
+              b0 -> b2 [label="default"];
+              b0 -> b2 [label=merge, style=dashed];
+              b1 -> b2;
+              b2 -> b2 [label="true"];
+              b2 -> b3 [label="false"];
+              b2 -> b2 [label=continue, style=dotted];
+              b2 -> b3 [label=merge, style=dashed];
+            }
+        "#]];
         expected.assert_eq(&Graph::at(&fixture, extent, &[fixture.offset]).unwrap().dot());
     }
 
