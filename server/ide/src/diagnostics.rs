@@ -63,7 +63,7 @@ const SUGGESTIONS: usize = 32;
 
 /// At most `limit` diagnostics. Where there are more, those nearest to `focus` are kept, errors first.
 pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagnostics {
-    let focus = snapshot.piece_at(focus).code().first().map(|inst| inst.key()).unwrap_or_default();
+    let focus = crate::walk::key_near(snapshot, focus);
     let report = spvasm_validate::check(snapshot, Scope { limit, focus });
     let mut suggestions = FxHashMap::default();
     let mut locate = |mut finding: Finding| {

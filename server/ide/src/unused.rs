@@ -28,8 +28,7 @@ fn is_needed(module: Module<'_>, def: &Inst) -> bool {
 
 /// The definitions of unused ids, in order. In a large file, those near `focus`.
 pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
-    let piece = snapshot.piece_at(focus);
-    let near = piece.code().first().map(Inst::key).unwrap_or_default();
+    let (piece, near) = (snapshot.piece_at(focus), walk::key_near(snapshot, focus));
     let is_large = snapshot.modules().map(|module| module.chunks().len()).sum::<usize>() > REACH;
     let modules = snapshot.modules().filter(|module| !is_large || module.id() == piece.module().id());
     let found = modules.flat_map(|module| {

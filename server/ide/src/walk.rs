@@ -1,7 +1,7 @@
 //! Walks over many instructions that stop at the next edit, and that keep no trees.
 
 use salsa::Database;
-use spvasm_semantics::{Inst, Key, Module, Part, Place, Snapshot, TextRange};
+use spvasm_semantics::{Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize};
 use spvasm_tree::{SyntaxKind, Token};
 
 /// Unwinds if an edit is waiting, or the client has cancelled the request. Reading an input does not check by itself.
@@ -22,6 +22,13 @@ pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
     let (before, after) = chunks.split_at(start);
     let pairs = (0..before.len().max(after.len())).flat_map(|far| [after.get(far), before.iter().nth_back(far)]);
     pairs.flatten().inspect(move |_| check_cancelled(db)).map(move |chunk| chunk.code(db))
+}
+
+/// The key of an instruction near an offset, estimated without parsing.
+pub fn key_near(snapshot: &Snapshot, offset: TextSize) -> Key {
+    let piece = snapshot.piece_at(offset);
+    let (code, into) = (piece.code(), usize::from(offset - piece.range.start()));
+    code.get(code.len() * into / (usize::from(piece.range.len()) + 1)).map(Inst::key).unwrap_or_default()
 }
 
 /// The range of a part of an instruction, given its tokens.

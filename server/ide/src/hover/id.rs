@@ -110,7 +110,7 @@ pub(super) fn paragraphs(mention: Mention<'_>) -> Option<Vec<String>> {
         headline(module, id, def).map(|text| block("", &text)),
         Some(block("spirv", &written.join("\n"))),
         value(module, id, def),
-        list(meanings(mention, def)),
+        Some(meanings(mention, def).join("\n\n")).filter(|all| !all.is_empty()),
         Chain::of(module, def).map(|_| format!("Points to {}", code(&describe::path(module, id)))),
         predecessors(module, id, def),
         list(entries.map(|entry| format!("{} {}", entry.model, code(entry.name))))

@@ -144,7 +144,8 @@ fn scopes_and_semantics_show_their_names_at_uses_and_at_the_definition() {
         %k = OpConstant %uint 2
         ```
         Value: `2` (0x2)
-        As MemorySemantics: `Acquire`, As Scope: `Workgroup`
+        As MemorySemantics: `Acquire`
+        As Scope: `Workgroup`
     "#]],
     );
 }
