@@ -5,15 +5,10 @@ use StorageClass as S;
 use super::contents::{self, contents, unarrayed};
 use crate::rules::prelude::*;
 
-const LOCAL: Pattern =
-    custom("a typed pointer in `Function`", |ty| ty.op() == Op::TypePointer && ty.storage() == Some(S::Function));
-
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Variable, Op::UntypedVariableKHR], variable),
     Rule::Module(global_count),
     check(&[Op::Function], local_count),
-    signature(&[Op::LifetimeStart, Op::LifetimeStop], SKIP, &[LOCAL]),
-    check(&[Op::LifetimeStart, Op::LifetimeStop], lifetime),
     advice(&[Op::VariableLengthArrayINTEL], pointer_in(&[S::Function], &ANY), &[INT]),
     advice(&[Op::UntypedVariableLengthArrayINTEL], opaque(Op::TypeUntypedPointerKHR), &[SKIP, INT]),
     advice(&[Op::SaveMemoryINTEL], pointer_in(&[S::Function], &ANY), &[]),
@@ -282,11 +277,6 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
         return variable.refuse(cx, standalone!("Type-12297"), why);
     }
     Some(())
-}
-
-fn lifetime<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let size = inst.arg(1).filter(|size| size.word() != Some(0))?;
-    cx.require(&[Capability::Addresses], size, "a lifetime with a size")
 }
 
 fn within_limit<'a>(
