@@ -58,3 +58,13 @@ fn cfg_prints_dot() {
     assert!(dot.contains("b1 [label=\"%body\\l\"];") && dot.contains("b0 -> b2 [label=merge, style=dashed];"), "{dot}");
     assert_eq!(cfg("missing").status.code(), Some(2));
 }
+
+#[test]
+fn compute_entry_points_have_lenses() {
+    let mut client = Client::opened("OpEntryPoint Fragment %f \"shade\"\nOpEntryPoint GLCompute %c \"sum\"");
+    let lenses = client.ask("codeLens", json!({}));
+    let commands: Value = items(&lenses).map(|lens| lens["command"].clone()).collect();
+    assert_eq!(texts(&commands, "command"), ["spvasm.run", "spvasm.trace"]);
+    assert_eq!(commands[0]["arguments"], json!([{"uri": client.uri, "entry": "sum"}]));
+    assert_eq!(lenses[0]["range"]["start"]["line"], 1);
+}

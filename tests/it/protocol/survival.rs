@@ -8,6 +8,7 @@ use super::{SAXPY, long};
 /// The requests about a document, which all take the parameters of [`params`].
 const REQUESTS: &[&str] = &[
     "diagnostic",
+    "codeLens",
     "hover",
     "definition",
     "typeDefinition",

@@ -52,6 +52,7 @@ fn offer() -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         hover_provider: Some(true.into()),
         type_definition_provider: Some(true.into()),
         folding_range_provider: Some(true.into()),

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use futures::FutureExt;
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams, DocumentDiagnosticReport,
-    DocumentDiagnosticReportResult, FullDocumentDiagnosticReport, Location, NumberOrString, Range,
+    DocumentDiagnosticReportResult, FullDocumentDiagnosticReport, Location, MessageType, NumberOrString, Range,
     RelatedFullDocumentDiagnosticReport, Url,
 };
 use serde_json::json;
@@ -16,7 +16,7 @@ use spvasm_validate::Severity;
 use tokio::sync::Notify;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
-use super::server::lock;
+use super::server::{lock, panicked};
 use super::{File, Server};
 
 /// The most findings that are sent for a file. Those nearest to the last edit are kept.
@@ -104,10 +104,13 @@ impl Server {
             let waiting = std::mem::take(&mut *lock(&self.outbox.waiting));
             for uri in waiting {
                 let checked = self.read(&uri, |file| Ok((all(file)?, Some(file.revision.version))));
-                // Whatever cancelled the check has put the document in the outbox again.
-                if let Ok(Ok(found)) = AssertUnwindSafe(checked).catch_unwind().await {
-                    let (items, version) = found.unwrap_or_default();
-                    self.client.publish_diagnostics(uri, items, version).await;
+                match AssertUnwindSafe(checked).catch_unwind().await {
+                    Ok(Ok(found)) => {
+                        let (items, version) = found.unwrap_or_default();
+                        self.client.publish_diagnostics(uri, items, version).await;
+                    }
+                    Ok(Err(_cancelled)) => self.diagnostics_changed(uri),
+                    Err(panic) => self.client.log_message(MessageType::ERROR, panicked(&*panic).message).await,
                 }
             }
         }

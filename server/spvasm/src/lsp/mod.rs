@@ -17,6 +17,7 @@ mod file;
 mod formatting;
 mod graph;
 mod hints;
+mod lenses;
 mod navigation;
 mod router;
 mod run;

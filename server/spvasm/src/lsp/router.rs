@@ -104,6 +104,7 @@ language_server! {
     document_highlight(DocumentHighlightParams, text_document_position_params.text_document) -> Vec<DocumentHighlight>
         = super::navigation::highlights;
     document_link(DocumentLinkParams, text_document) -> Vec<DocumentLink> = super::navigation::links;
+    code_lens(CodeLensParams, text_document) -> Vec<CodeLens> = super::lenses::lenses;
     hover(HoverParams, text_document_position_params.text_document) -> Hover = super::hints::hover;
     inlay_hint(InlayHintParams, text_document) -> Vec<InlayHint> = super::hints::inlay_hints;
     document_symbol(DocumentSymbolParams, text_document) -> DocumentSymbolResponse = super::structure::outline;
