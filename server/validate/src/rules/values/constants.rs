@@ -44,7 +44,8 @@ fn composite<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// One dimension of a tensor type's shape.
 fn extent(tensor: Ty<'_>, dimension: usize) -> Option<u64> {
-    let shape = tensor.module.def_of(tensor.inst.arg(2)?).filter(|shape| shape.op() == Op::ConstantComposite)?;
+    let shape = tensor.module.def_of(tensor.inst.arg(2)?)?;
+    let shape = Some(shape).filter(|shape| matches!(shape.op(), Op::ConstantComposite | Op::SpecConstantComposite))?;
     tensor.module.int(shape.arg(dimension)?.id()?)
 }
 
