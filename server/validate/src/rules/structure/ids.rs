@@ -47,6 +47,13 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<(
     if arg.kind() == Kind::IdResultType {
         return if def.is_type() { Some(()) } else { cx.wrong_kind(arg, "a type").stop() };
     }
+    if cx.is_non_semantic(def)
+        && !cx.is_non_semantic(arg.inst())
+        && (arg.inst().is_extended() || !describes(cx, arg.inst()))
+    {
+        let message = format!("{} is non-semantic, so only another non-semantic instruction can use it", cx.show(id));
+        return cx.error(code::OPERAND_KIND, arg, message).defined(arg).stop();
+    }
     if def.op() == Op::Function && !may_name_function(cx, arg) {
         return cx.wrong_kind(arg, if only_values { "a value" } else { "something else" }).stop();
     }

@@ -61,7 +61,10 @@ fn change_use<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         &[Use::MatrixBKHR]
     } else {
         same_shape(cx, value, &WHOLE_SHAPE[..3])?;
-        cx.expect(value, &NUMBER.or_cooperative().component_of(RESULT))?;
+        let component = |ty: Ty<'_>| Some((ty.scalar()?.op(), ty.width()?, ty.encoding()));
+        if differ(component(from), component(to)) {
+            return cx.wrong_type(value, format_args!("a matrix of {}, whatever its signedness,", to.scalar()?)).stop();
+        }
         &[Use::MatrixAKHR, Use::MatrixBKHR]
     };
     if differ(used_as(from), Some(ACCUMULATOR)) {

@@ -61,8 +61,8 @@ const CLASS: Need = Test("a `DebugTypeComposite` of a class or a struct", |cx, _
 const POSITIVE: Need = Test("an `OpConstant` of a positive integer", |cx, arg, def| {
     Some(def.op() == Op::Constant && cx.result_type(def)?.is_int() && cx.int(arg.id()?)? > 0)
 });
-const GLOBAL: Need = Test("a variable, a constant or `DebugInfoNone`", |_, _, def| {
-    Some(def.is_variable() || def.is_constant() || def.name() == "DebugInfoNone")
+const GLOBAL: Need = Test("an `OpVariable`, a constant or `DebugInfoNone`", |_, _, def| {
+    Some(def.op() == Op::Variable || def.is_constant() || def.name() == "DebugInfoNone")
 });
 const INDEX: Need = Test("an integer", |cx, _, def| Some(def.type_arg().is_some() && cx.result_type(def)?.is_int()));
 const FIXED_INDEX: Need = Test("an integer `OpConstant`, or a debug variable of an integer type", |cx, _, def| {

@@ -14,6 +14,7 @@ const VALUES: Pattern = SCALAR.or_vector();
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::ExtInstImport], non_semantic_import),
     check(&[Op::ExtInstImport], revision),
+    check(&[Op::ExtInst], values_only),
     check(&[Op::ExtInst], encodings),
     check(&[Op::ExtInstWithForwardRefsKHR], forward_references),
     ext_signature(PRINTF, "", VOID, &[]),
@@ -95,4 +96,10 @@ pub(super) fn typed_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_untyped =
         |arg: &Arg<'_>| arg.id().and_then(|id| cx.type_of(id)).is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR);
     cx.wrong_type(inst.args_from(0).find(is_untyped)?, "a typed pointer").stop()
+}
+
+/// Only the sets that describe a module may name its types.
+fn values_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    cx.ext_set(inst).filter(|_| !cx.is_non_semantic(inst) && !cx.is_debug_info(inst))?;
+    cx.wrong_kind(inst.args_from(0).find(|&arg| cx.def_of(arg).is_some_and(Inst::is_type))?, "a value").stop()
 }

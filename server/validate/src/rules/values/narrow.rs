@@ -44,7 +44,7 @@ pub(super) const RULES: &[Rule] = &[
     check(FLOAT_TESTS, ieee_operand::<0>),
     check(FLOAT_COMPARISONS, ieee_operand::<0>),
     check(&[Op::GroupNonUniformAllEqual], ieee_operand::<1>),
-    check(&[Op::AtomicStore], ieee_operand::<3>),
+    check(&[Op::AtomicStore], |cx, inst| cx.leniently(|| ieee_operand::<3>(cx, inst))),
     check(&[Op::Dot], |cx, inst| ieee(cx, inst.type_arg()?, cx.result_type(inst).filter(|ty| ty.width() == Some(8))?)),
     check(&[Op::GroupNonUniformFMax], |cx, inst| cx.leniently(|| ieee(cx, inst.type_arg()?, cx.result_type(inst)?))),
 ];

@@ -300,6 +300,14 @@ fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [pointer, class] = inst.args()?;
     let ty = cx.ty(cx.defined_by(pointer, &[Op::TypePointer])?.result()?)?;
     let (name, declared) = (cx.show_arg(pointer), ty.storage()?);
+    let announced =
+        cx.notes(ty.id()).iter().find(|note| note.op() == Op::TypeForwardPointer && note.key() < inst.key());
+    if let Some(earlier) = announced.or(Some(ty.inst).filter(|def| def.key() < inst.key())) {
+        return cx
+            .error(code::FORWARD_POINTER, pointer, format!("{name} is declared already"))
+            .related(earlier, "here")
+            .stop();
+    }
     if class.get() != Some(declared) {
         let message = format!("{name} is a pointer in `{declared}`, not in {}", cx.show_arg(class));
         return cx
