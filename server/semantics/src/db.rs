@@ -12,6 +12,9 @@ use crate::names::Names;
 use crate::text::Extent;
 use crate::{Inst, Key, Module, Target};
 
+/// For a field that is never set again. Salsa records no edge to it, and so has none to check at each revision.
+pub(crate) const FIXED: salsa::Durability = salsa::Durability::NEVER_CHANGE;
+
 /// What queries take.
 #[salsa::db]
 pub trait Db: salsa::Database {

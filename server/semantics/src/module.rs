@@ -196,7 +196,7 @@ impl<'a> Module<'a> {
 impl<'a> Module<'a> {
     /// The id with a name (without `%`), if it was ever written.
     pub fn id_named(self, name: &str) -> Option<Id> {
-        self.data.names.find(name, crate::names::hash(name))
+        self.data.names.find(name)
     }
 
     /// The ids, defined or not, whose names hold a text.

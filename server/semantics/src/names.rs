@@ -18,7 +18,7 @@ pub(crate) struct Names {
     table: HashTable<(Id, u32)>,
 }
 
-pub(crate) fn hash(name: &str) -> u32 {
+fn hash(name: &str) -> u32 {
     FxBuildHasher.hash_one(name.as_bytes()) as u32
 }
 
@@ -36,12 +36,15 @@ impl Names {
         self.table.reserve(more, |row| widen(row.1));
     }
 
+    #[inline]
     pub(crate) fn name(&self, id: Id) -> &str {
         let at = id.0 as usize;
         &self.text[at.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[at] as usize]
     }
 
-    pub(crate) fn find(&self, name: &str, hash: u32) -> Option<Id> {
+    #[inline]
+    pub(crate) fn find(&self, name: &str) -> Option<Id> {
+        let hash = hash(name);
         self.table.find(widen(hash), |row| row.1 == hash && self.name(row.0) == name).map(|row| row.0)
     }
 
@@ -54,9 +57,9 @@ impl Names {
         })
     }
 
-    pub(crate) fn intern(&mut self, name: &str, hash: u32) -> Id {
-        self.find(name, hash).unwrap_or_else(|| {
-            let id = Id(self.ends.len() as u32);
+    pub(crate) fn intern(&mut self, name: &str) -> Id {
+        self.find(name).unwrap_or_else(|| {
+            let (id, hash) = (Id(self.ends.len() as u32), hash(name));
             self.text.push_str(name);
             self.ends.push(self.text.len() as u32);
             self.table.insert_unique(widen(hash), (id, hash), |row| widen(row.1));

@@ -58,6 +58,7 @@ impl<'a> Instructions<'a> {
     }
 
     /// The index of the first token from `at` on that is not trivia.
+    #[inline]
     fn significant(&mut self, mut at: usize) -> Option<usize> {
         loop {
             if at == self.tokens.len() {
@@ -73,6 +74,7 @@ impl<'a> Instructions<'a> {
     /// If the token at `at` is a result id, the index of the `=` after it, or `at` itself where that was forgotten.
     ///
     /// The slips (no `%`, no `=`) count only at the start of a line, and neither can be part of a valid text.
+    #[inline]
     fn assignment(&mut self, at: usize, starts_line: bool) -> Option<usize> {
         let kind = self.tokens[at].kind;
         let next =
@@ -125,6 +127,7 @@ struct TokenCache(Vec<Option<GreenToken>>);
 impl TokenCache {
     const BITS: u32 = 10;
 
+    #[inline]
     fn green(&mut self, token: &Token<'_>) -> NodeOrToken<GreenNode, GreenToken> {
         let tail = token.text.as_bytes().iter().rev().take(8);
         let key = tail.fold(token.text.len() as u64, |key, &byte| key.rotate_left(7) ^ u64::from(byte));

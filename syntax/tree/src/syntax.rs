@@ -41,6 +41,7 @@ impl SyntaxKind {
     };
 
     /// Whether it is whitespace or a comment.
+    #[inline]
     pub fn is_trivia(self) -> bool {
         self <= SyntaxKind::Comment
     }
@@ -53,6 +54,7 @@ impl From<SyntaxKind> for rowan::SyntaxKind {
 }
 
 impl From<rowan::SyntaxKind> for SyntaxKind {
+    #[inline]
     fn from(raw: rowan::SyntaxKind) -> Self {
         Self::ALL[usize::from(raw.0)]
     }

@@ -1,38 +1,28 @@
-//! Turns a chunk's tree into instructions whose ids are not numbered yet.
+//! Turns a chunk's tree into instructions that have no keys yet.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use spvasm_grammar::{Grammar, Kind, Op};
 use spvasm_tree::literal::unquote;
-use spvasm_tree::{Binder, Bound, Import, SyntaxError, Token, Value, green_instructions, parse};
+use spvasm_tree::{Binder, Bound, Import, SyntaxError, Value, green_instructions, parse};
 
+use crate::db::ModuleData;
 use crate::inst::{Header, Operand, Tag};
-use crate::names::hash;
+use crate::names::Names;
 
-/// An id's name in the chunk's text.
-pub(super) struct Mention {
-    pub name: Range<u32>,
-    pub hash: u32,
-    /// The index into [`Draft::operands`].
-    pub operand: u32,
-}
-
-/// A lowered chunk. The values of its id operands are still to be filled in.
+/// A lowered chunk.
 #[derive(Default)]
 pub(super) struct Draft {
     pub headers: Vec<(Header, Range<usize>)>,
     pub operands: Vec<Operand>,
-    pub definitions: Vec<Mention>,
-    pub uses: Vec<Mention>,
-    /// How many of `definitions` come before the chunk's first `OpFunction`.
-    pub first_function: Option<usize>,
+    /// The operands whose ids have no number yet, with their names.
+    unknown: Vec<(usize, String)>,
     pub errors: Vec<(usize, SyntaxError)>,
 }
 
-pub(super) fn lower(text: &str, grammar: &'static Grammar, imports: &FxHashMap<String, Import>) -> Draft {
+pub(super) fn lower(text: &str, grammar: &'static Grammar, module: &ModuleData) -> Draft {
     let tree = parse(text);
-    let import = |name: &str| imports.get(name).copied().unwrap_or(Import::Missing);
+    let import = |name: &str| module.imports.get(name).copied().unwrap_or(Import::Missing);
     let (mut binder, mut draft) = (Binder::new(grammar), Draft::default());
     green_instructions(&tree, |tokens| {
         let bound = binder.bind(tokens, import);
@@ -44,17 +34,21 @@ pub(super) fn lower(text: &str, grammar: &'static Grammar, imports: &FxHashMap<S
                 .position(|set| matches!(import(name), Import::Known(known) if std::ptr::eq(known, set))),
             _ => None,
         };
-        draft.push(tokens, bound, set.and_then(|at| at.try_into().ok()));
+        draft.push(&module.names, bound, set.and_then(|at| at.try_into().ok()));
     });
     draft
 }
 
 impl Draft {
-    fn push(&mut self, tokens: &[Token<'_>], bound: &Bound<'_>, set: Option<u8>) {
-        let op = bound.instruction.map_or(Op::Nop, |row| row.op());
-        if op == Op::Function {
-            self.first_function.get_or_insert(self.definitions.len());
+    /// Numbers the ids that nothing defines.
+    pub fn number_unknown(&mut self, names: &mut Names) {
+        for (at, name) in self.unknown.drain(..) {
+            self.operands[at].value = names.intern(&name).0;
         }
+    }
+
+    fn push(&mut self, names: &Names, bound: &Bound<'_>, set: Option<u8>) {
+        let op = bound.instruction.map_or(Op::Nop, |row| row.op());
         let (start, mut text, mut first_arg) = (self.operands.len(), String::new(), 0);
         let mut keep = |value: &str| {
             let at = text.len() as u32;
@@ -64,11 +58,9 @@ impl Draft {
         for (index, operand) in bound.operands.iter().enumerate() {
             let (tag, value) = match operand.value {
                 Value::Id(name) => {
-                    let end = u32::from(tokens[operand.token as usize].range().end());
-                    let at = self.operands.len() as u32;
-                    let list = if operand.kind == Kind::IdResult { &mut self.definitions } else { &mut self.uses };
-                    list.push(Mention { name: end - name.len() as u32..end, hash: hash(name), operand: at });
-                    (Tag::Id, 0)
+                    let id = names.find(name);
+                    self.unknown.extend(id.is_none().then(|| (self.operands.len(), name.to_owned())));
+                    (Tag::Id, id.map_or(0, |id| id.0))
                 }
                 Value::Word(word) | Value::Raw(word) => (Tag::Word, word),
                 Value::String(token) => (Tag::String, keep(&unquote(token))),

@@ -12,7 +12,7 @@ use salsa::Database;
 use spvasm_tree::{LONGEST_STRING, TextRange};
 
 use self::split::{Cut, split};
-use crate::db::{ModuleData, Shared};
+use crate::db::{FIXED, ModuleData, Shared};
 use crate::index::Index;
 use crate::{Chunk, Function, ModuleId, Settings, Snapshot, Target};
 
@@ -77,7 +77,9 @@ impl Document {
     fn add_module(&mut self, text: &str, cuts: Vec<Cut>) {
         let (module, at) = (self.shared.modules.len(), self.shared.entries.len());
         let data = ModuleData {
-            id: ModuleId::new(&self.db, module, Target::default(), Vec::new(), Vec::new()),
+            id: ModuleId::builder(module, Target::default(), Vec::new(), Vec::new())
+                .index_durability(FIXED)
+                .new(&self.db),
             names: Default::default(),
             index: Index::new(&self.db),
             uses: Vec::new(),

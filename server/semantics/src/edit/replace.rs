@@ -6,53 +6,50 @@ use rayon::prelude::*;
 use spvasm_grammar::Op;
 
 use super::link::set_if_changed;
-use super::lower::{Draft, Mention, lower};
+use super::lower::{Draft, lower};
 use super::split::Cut;
 use super::{Document, shared};
-use crate::db::Entry;
+use crate::db::{Entry, FIXED};
 use crate::index::{PAGE, subjects};
 use crate::names::Names;
 use crate::text::Extent;
-use crate::{Chunk, Id, Inst, Key};
+use crate::{Chunk, Id, Inst, Key, Snapshot, SyntaxError};
 
 /// The distance between keys after a fresh load.
 const FRESH_STEP: u64 = 1 << 34;
 /// An inserted instruction takes no more than this of a gap, since the next one tends to follow it.
 const INSERT_STEP: u64 = 1 << 22;
 
+/// A fresh load lowers this many chunks at a time, since drafts are as large as what they become.
+const BATCH: usize = 128;
+
 /// Maps in parallel where there is enough work to pay for waking a thread.
 fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
     if items.len() > 4 { items.into_par_iter().map(work).collect() } else { items.into_iter().map(work).collect() }
 }
 
-/// Numbers the ids: definitions first and in order, which is what keeps a chunk's ids on few pages.
-fn number_ids(names: &mut Names, drafts: &mut [(Draft, &str)]) {
-    fn name<'a>(text: &'a str, mention: &Mention) -> &'a str {
-        &text[mention.name.start as usize..mention.name.end as usize]
-    }
+/// Numbers ids in order of definition, which is what keeps a chunk's ids on few pages.
+fn number_definitions(names: &mut Names, text: &str, cuts: &mut [Cut]) {
     // Everything reads the page of the last types and constants, so a function's ids stay off it.
     let mut before_functions = names.len() == 0;
-    names.reserve(drafts.iter().map(|(draft, _)| draft.definitions.len()).sum());
-    for (draft, text) in &mut *drafts {
-        for (at, mention) in std::mem::take(&mut draft.definitions).iter().enumerate() {
-            if draft.first_function == Some(at) && std::mem::take(&mut before_functions) {
+    names.reserve(cuts.iter().map(|cut| cut.definitions.len()).sum());
+    for cut in cuts {
+        for (at, name) in std::mem::take(&mut cut.definitions).into_iter().enumerate() {
+            if cut.first_function == Some(at) && std::mem::take(&mut before_functions) {
                 names.align(PAGE);
             }
-            draft.operands[mention.operand as usize].value = names.intern(name(text, mention), mention.hash).0;
+            names.intern(&text[name]);
         }
     }
-    map(drafts.iter_mut().collect(), |(Draft { uses, operands, .. }, text)| {
-        uses.retain(|mention| {
-            let id = names.find(name(text, mention), mention.hash);
-            id.inspect(|id| operands[mention.operand as usize].value = id.0).is_none()
-        });
-        uses.shrink_to_fit();
-    });
-    for (draft, text) in drafts {
-        for mention in &draft.uses {
-            draft.operands[mention.operand as usize].value = names.intern(name(text, mention), mention.hash).0;
-        }
-    }
+}
+
+/// A chunk's new contents.
+struct Built {
+    text: String,
+    code: Vec<Inst>,
+    errors: Vec<(Key, SyntaxError)>,
+    extent: Extent,
+    boundaries: Vec<Inst>,
 }
 
 /// Which old instructions stay, and the keys of the new ones between them.
@@ -65,12 +62,11 @@ struct Plan {
 }
 
 impl Plan {
-    /// `bounds` are the keys just outside the old instructions.
-    fn new(old: &[Inst], drafts: &[(Draft, &str)], bounds: Range<u64>) -> Option<Plan> {
+    /// `bounds` are the keys just outside the old instructions. If there are none, `drafts` may lack some of the `count`.
+    fn new(old: &[Inst], drafts: &[(Draft, &str)], count: usize, bounds: Range<u64>) -> Option<Plan> {
         let new = drafts
             .iter()
             .flat_map(|(draft, _)| draft.headers.iter().map(|(header, at)| (header, &draft.operands[at.clone()])));
-        let count: usize = drafts.iter().map(|(draft, _)| draft.headers.len()).sum();
         let same = |(inst, (header, operands)): &(&Inst, _)| (inst.header(), inst.raw()) == (*header, *operands);
         let prefix = old.iter().zip(new.clone()).take_while(same).count();
         let suffix = old[prefix..].iter().rev().zip(new.rev()).take(count - prefix).take_while(same).count();
@@ -87,7 +83,8 @@ impl Plan {
         spread(prefix, suffix, widest).or_else(|| spread(0, 0, FRESH_STEP))
     }
 
-    fn build(&self, old: &[Inst], draft: &mut Draft, first: usize) -> Vec<Inst> {
+    /// `first` is the index of the draft's first instruction among all the new ones.
+    fn build(&self, old: &[Inst], mut draft: Draft, first: usize, text: &str) -> Built {
         let make = |((header, operands), at): (_, usize)| {
             if at < self.prefix || at >= self.count - self.suffix {
                 return old[if at < self.prefix { at } else { at + old.len() - self.count }].clone();
@@ -98,7 +95,10 @@ impl Plan {
         };
         let mut code = Vec::with_capacity(draft.headers.len());
         code.extend(draft.headers.drain(..).zip(first..).map(make));
-        code
+        let errors = draft.errors.into_iter().map(|(at, error)| (code[at].key(), error)).collect();
+        let is_boundary = |inst: &&Inst| matches!(inst.op(), Op::Function | Op::FunctionEnd);
+        let boundaries = code.iter().filter(is_boundary).cloned().collect();
+        Built { text: text.to_owned(), code, errors, extent: Extent::of(text), boundaries }
     }
 }
 
@@ -113,45 +113,66 @@ fn real_uses(inst: &Inst, mut count: impl FnMut(Id)) {
 }
 
 impl Document {
-    /// Replaces the chunks of `window` by the `cuts` of `text`. It fails, with no visible change, if keys run out.
-    pub(super) fn replace(&mut self, module: usize, window: Range<usize>, text: &str, cuts: Vec<Cut>) -> Option<()> {
-        let (grammar, imports) = (self.grammar(), &self.shared.modules[module].imports);
-        let texts = cuts.iter().map(|cut| &text[cut.range.clone()]).collect();
-        let mut drafts = map(texts, |text| (lower(text, grammar, imports), text));
-        number_ids(&mut shared(&mut self.db).modules[module].names, &mut drafts);
+    /// Lowers the `cuts` of `text`, which follow on from the `old` instructions between `bounds`.
+    fn build(
+        &mut self,
+        module: usize,
+        old: &[Inst],
+        bounds: Range<u64>,
+        text: &str,
+        cuts: &[Cut],
+    ) -> Option<(Plan, Vec<Built>)> {
+        let count = cuts.iter().map(|cut| cut.instructions).sum();
+        let (mut plan, mut built, mut first) = (None, Vec::with_capacity(cuts.len()), 0);
+        for batch in cuts.chunks(if old.is_empty() { BATCH } else { usize::MAX }) {
+            let (grammar, data) = (self.grammar(), &self.shared.modules[module]);
+            let texts = batch.iter().map(|cut| &text[cut.range.clone()]).collect();
+            let mut drafts = map(texts, |text| (lower(text, grammar, data), text));
+            let names = &mut shared(&mut self.db).modules[module].names;
+            drafts.iter_mut().for_each(|(draft, _)| draft.number_unknown(names));
+            plan = plan.or_else(|| Plan::new(old, &drafts, count, bounds.clone()));
+            let plan = plan.as_ref()?;
+            let mut numbered = |draft: &Draft| (first, first += draft.headers.len()).0;
+            let drafts = drafts.into_iter().map(|(draft, text)| (numbered(&draft), draft, text)).collect();
+            built.extend(map(drafts, |(first, draft, text)| plan.build(old, draft, first, text)));
+        }
+        Some((plan?, built))
+    }
 
+    /// Replaces the chunks of `window` by the `cuts` of `text`. It fails, with no visible change, if keys run out.
+    pub(super) fn replace(
+        &mut self,
+        module: usize,
+        window: Range<usize>,
+        text: &str,
+        mut cuts: Vec<Cut>,
+    ) -> Option<()> {
+        number_definitions(&mut shared(&mut self.db).modules[module].names, text, &mut cuts);
         let entries = &self.shared.entries;
         let old: Vec<Inst> =
             entries[window.clone()].iter().flat_map(|entry| entry.chunk.code(&self.db)).cloned().collect();
         let before = entries[..window.start].last().and_then(|entry| entry.chunk.code(&self.db).last());
-        let after = entries.get(window.end).map_or(u64::MAX - 1, |entry| entry.first.0);
-        let plan = Plan::new(&old, &drafts, before.map_or(0, |inst| inst.key().0)..after)?;
-        let mut first = 0;
-        let mut numbered = |draft: &Draft| (first, first += draft.headers.len()).0;
-        let drafts = drafts.into_iter().map(|(draft, text)| (numbered(&draft), draft, text)).collect();
-        let built = map(drafts, |(first, mut draft, text)| {
-            let code = plan.build(&old, &mut draft, first);
-            let errors: Vec<_> = draft.errors.into_iter().map(|(at, error)| (code[at].key(), error)).collect();
-            let is_boundary = |inst: &&Inst| matches!(inst.op(), Op::Function | Op::FunctionEnd);
-            let boundaries: Vec<Inst> = code.iter().filter(is_boundary).cloned().collect();
-            (code, errors, text.to_owned(), Extent::of(text), boundaries)
-        });
+        let bounds =
+            before.map_or(0, |inst| inst.key().0)..entries.get(window.end).map_or(u64::MAX - 1, |entry| entry.first.0);
+        let (plan, built) = self.build(module, &old, bounds, text, &cuts)?;
 
-        let added = built.iter().flat_map(|chunk| &chunk.0).take(plan.count - plan.suffix).skip(plan.prefix);
+        let added = built.iter().flat_map(|chunk| &chunk.code).take(plan.count - plan.suffix).skip(plan.prefix);
         self.reindex(module, &old[plan.prefix..old.len() - plan.suffix], added);
 
         let id = self.shared.modules[module].id;
         let old_entries = &self.db.shared.entries[window.clone()];
-        let relink = !old_entries.iter().map(|entry| &entry.boundaries).eq(built.iter().map(|chunk| &chunk.4));
+        let relink = !old_entries.iter().map(|entry| &entry.boundaries).eq(built.iter().map(|chunk| &chunk.boundaries));
         let spare = &mut self.spare[module].0;
         spare.extend(old_entries.iter().rev().map(|entry| entry.chunk));
         let dead = spare.len() - window.len()..spare.len().saturating_sub(built.len());
         let mut entries = Vec::with_capacity(built.len());
-        for ((code, errors, text, extent, boundaries), cut) in built.into_iter().zip(cuts) {
+        for (Built { text, code, errors, extent, boundaries }, cut) in built.into_iter().zip(cuts) {
             let first = code.first().map_or(Key(0), Inst::key);
             let chunk = match spare.pop() {
                 Some(chunk) => fill(&mut self.db, chunk, text, code, errors),
-                None => Chunk::new(&self.db, id, text, code, errors, [None; 2], Vec::new()),
+                None => {
+                    Chunk::builder(id, text, code, errors, [None; 2], Vec::new()).module_durability(FIXED).new(&self.db)
+                }
             };
             entries.push(Entry {
                 chunk,
@@ -186,13 +207,7 @@ impl Document {
     }
 }
 
-fn fill(
-    db: &mut crate::Snapshot,
-    chunk: Chunk,
-    text: String,
-    code: Vec<Inst>,
-    errors: Vec<(Key, crate::SyntaxError)>,
-) -> Chunk {
+fn fill(db: &mut Snapshot, chunk: Chunk, text: String, code: Vec<Inst>, errors: Vec<(Key, SyntaxError)>) -> Chunk {
     set_if_changed!(db, chunk.text, set_text, text);
     set_if_changed!(db, chunk.code, set_code, code);
     set_if_changed!(db, chunk.errors, set_errors, errors);

@@ -16,6 +16,10 @@ pub(super) struct Cut {
     pub instructions: usize,
     pub starts_module: bool,
     pub outline: Outline,
+    /// The names that it defines, as ranges of the whole text.
+    pub definitions: Vec<TextRange>,
+    /// How many of those come before its first `OpFunction`.
+    pub first_function: Option<usize>,
 }
 
 impl Cut {
@@ -29,11 +33,29 @@ impl Cut {
         }
     }
 
+    fn define(&mut self, tokens: &[Token<'_>], grammar: &Grammar) -> Option<()> {
+        let mut significant = tokens.iter().filter(|token| !token.kind.is_trivia());
+        let id = significant.next().filter(|token| token.kind == SyntaxKind::Id)?;
+        match significant.nth(1)?.text {
+            "OpFunction" => _ = self.first_function.get_or_insert(self.definitions.len()),
+            "OpExtInstImport" => {
+                let import =
+                    significant.next().map_or(Import::Missing, |name| Import::named(grammar, &unquote(name.text)));
+                self.outline.imports.push((id.text[1..].to_owned(), import));
+            }
+            _ => {}
+        }
+        self.definitions.push(TextRange::new(TextSize::new(id.offset + 1), id.range().end()));
+        Some(())
+    }
+
     fn absorb(&mut self, next: Cut) {
         let shift = TextSize::new(self.range.len() as u32);
         self.outline.remarks.extend(next.outline.remarks.iter().map(|&range: &TextRange| range + shift));
         self.outline.imports.extend(next.outline.imports);
         self.outline.has_unclosed_string |= next.outline.has_unclosed_string;
+        self.first_function = self.first_function.or(next.first_function.map(|at| at + self.definitions.len()));
+        self.definitions.extend(next.definitions);
         self.instructions += next.instructions;
         self.range.end = next.range.end;
     }
@@ -69,11 +91,7 @@ pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> S
             cut.outline.head = tokens.last().map_or(0, |last| usize::from(last.range().end()) - cut.range.start);
         }
         cut.instructions += 1;
-        let mut significant = tokens.iter().filter(|token| !token.kind.is_trivia());
-        if let (Some(id), Some("OpExtInstImport")) = (significant.next(), significant.nth(1).map(|token| token.text)) {
-            let import = significant.next().map_or(Import::Missing, |name| Import::named(grammar, &unquote(name.text)));
-            cut.outline.imports.push((id.text.trim_start_matches('%').to_owned(), import));
-        }
+        cut.define(tokens, grammar);
     };
     cut.range.end = end;
     // A short tail stays with its neighbour, so that adding a line seldom moves a cut.

@@ -67,6 +67,8 @@ pub struct Cfg {
     /// If not, that has its own finding, and the graph is too doubtful for others.
     pub is_sound: bool,
     starts: Vec<Key>,
+    /// Each block's merge block and continue target.
+    stated: Vec<[Option<u32>; 2]>,
     by_label: FxHashMap<Id, u32>,
 }
 
@@ -85,12 +87,12 @@ impl Cfg {
 
     /// A header's merge block.
     pub fn merge_of(&self, header: u32) -> Option<u32> {
-        self.block(self.blocks[header as usize].merge.as_ref()?.arg(0)?.id()?)
+        self.stated[header as usize][0]
     }
 
     /// A loop header's continue target.
     pub fn continue_of(&self, header: u32) -> Option<u32> {
-        self.block(self.blocks[header as usize].merge.as_ref()?.arg(1)?.id()?)
+        self.stated[header as usize][1]
     }
 }
 
@@ -118,9 +120,13 @@ fn cfg(db: &dyn Db, function: Function) -> Cfg {
     is_sound &= by_label.len() == blocks.len();
     let find = |label: Arg<'_>| by_label.get(&label.id()?).copied();
     let (mut edges, mut last_from) = (Vec::with_capacity(blocks.len() * 3 / 2), vec![u32::MAX; blocks.len()]);
+    let mut stated = vec![[None; 2]; blocks.len()];
     for (block, from) in blocks.iter().zip(0..) {
-        is_sound &= block.terminator.is_some()
-            && block.merge.iter().flat_map(Block::labels_in).all(|label| find(label).is_some());
+        is_sound &= block.terminator.is_some();
+        for (slot, label) in stated[from as usize].iter_mut().zip(block.merge.iter().flat_map(Block::labels_in)) {
+            *slot = find(label);
+            is_sound &= slot.is_some();
+        }
         for target in block.targets().map(find) {
             is_sound &= target.is_some();
             edges.extend(
@@ -133,7 +139,7 @@ fn cfg(db: &dyn Db, function: Function) -> Cfg {
     let dominators =
         if blocks.is_empty() { Dominators::default() } else { Dominators::new(&successors, &predecessors, 0) };
     let starts = blocks.iter().map(|block| block.label.key()).collect();
-    Cfg { blocks, successors, predecessors, dominators, is_sound, starts, by_label }
+    Cfg { blocks, successors, predecessors, dominators, is_sound, starts, stated, by_label }
 }
 
 impl Function {

@@ -20,9 +20,9 @@ pub(crate) fn flow(cx: &Cx<'_>, chunk: Chunk, function: Function) {
     let globals_end = cx.functions().first().map_or(Key::default(), |first| first.header(db).key());
     let flow = Flow { cx, cfg: function.cfg(db), keys: function.keys(db), globals_end };
     let mut block = code.first().and_then(|first| flow.cfg.block_at(first.key()));
-    for inst in code {
-        if inst.op() == Op::Label {
-            block = flow.cfg.block_at(inst.key());
+    for (at, inst) in code.iter().enumerate() {
+        if inst.op() == Op::Label && at > 0 {
+            block = Some(block.map_or(0, |last| last + 1));
         }
         match block.filter(|_| inst.is_whole()) {
             Some(block) if inst.op() == Op::Phi => _ = flow.phi(inst, block),
@@ -46,10 +46,10 @@ impl<'a> Flow<'_, 'a> {
             let error = cx.error(code::DOMINANCE, arg, message).defined(arg).related(owner, "in this function");
             return error.help("pass it as an argument").stop();
         }
-        let home = cfg.block_at(def.key())?;
-        // A use above its definition has its own finding.
-        let is_checked =
-            cfg.is_sound && cfg.dominators.reaches(block) && (parent.is_some() || def.key() < arg.inst().key());
+        // Most values are used in their own block, which takes no search. A use above its definition has its own finding.
+        let is_above = def.key() < cfg.blocks[block as usize].label.key();
+        let home = cfg.block_at(Some(def.key()).filter(|_| is_above || parent.is_some())?)?;
+        let is_checked = cfg.is_sound && cfg.dominators.reaches(block);
         if !is_checked || cfg.dominators.dominates(home, block) {
             return Some(());
         }
