@@ -30,7 +30,7 @@ pub(super) const MOTION: &[Rule] = &[
     ),
     check(
         &[Op::HitObjectRecordHitMotionNV, Op::HitObjectRecordHitWithIndexMotionNV, Op::TraceRayMotionNV],
-        |cx, inst| only_in(cx, inst, TRACING),
+        |cx, inst| cx.leniently(|| only_in(cx, inst, TRACING)),
     ),
 ];
 

@@ -85,7 +85,10 @@ fn takes_only_values(inst: &Inst) -> bool {
 fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
     let is_fast_math_type = arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
     is_fast_math_type
-        || matches!(def.op(), Op::AliasScopeListDeclINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX)
+        || matches!(
+            def.op(),
+            Op::ExtInstImport | Op::AliasScopeListDeclINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX
+        )
 }
 
 fn describes(cx: &Cx<'_>, inst: &Inst) -> bool {
@@ -141,7 +144,11 @@ fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
             .map_or(&[][..], |id| cx.notes(id))
             .iter()
             .any(|note| note.op() == O::TypeForwardPointer && note.key() < inst.key()),
-        op => def.op() == O::Function && takes_callback(op),
+        op => {
+            def.op() == O::Function
+                && takes_callback(op)
+                && arg.role().is_none_or(|role| role == "Invoke" || role.contains("Func"))
+        }
     }
 }
 

@@ -167,7 +167,9 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let section = |other: &Inst| if other.is_variable() { Section::Declarations } else { outer_section(cx, other) };
     let in_order = |other: &&Inst| !is_stray(cx, other);
     let (own, previous) = (section(inst), known().next().filter(in_order)?);
-    let ahead = section(previous);
+    // `OpDecorateId` names alias scopes, so they may stand among the decorations too.
+    let is_alias_scope = (Op::AliasDomainDeclINTEL..=Op::AliasScopeListDeclINTEL).contains(&previous.op());
+    let ahead = if is_alias_scope { Section::Annotations } else { section(previous) };
     if ahead <= own {
         return Some(());
     }
