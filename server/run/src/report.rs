@@ -62,7 +62,10 @@ impl Report {
                 slot: block.slot,
                 layout: block.layout.as_ref()?,
                 written: self.written[at],
-                is_picture: matches!(resource.kind, Kind::Image(image, _) if !matches!(image.dim, Dim::Buffer | Dim::D1)),
+                is_picture: match resource.kind {
+                    Kind::Image(image, _) => !matches!(image.dim, Dim::Buffer | Dim::D1),
+                    _ => false,
+                },
                 bytes: &self.contents[at],
                 before: &resource.bytes,
             })

@@ -21,13 +21,18 @@ fn the_unsaved_text_runs_and_its_buffers_come_in_pages() {
     client.replace("%x = range(0, 256)", "%x = range(0, 300000)");
     let result = run(&mut client);
     assert_eq!((&result["ok"], &result["entry"]), (&json!(true), &json!("main")), "{result}");
-    let y = json!({"slot": "0:1", "name": "%y", "type": "[f32; 256]", "written": true, "columns": ["value"], "rowCount": 256});
+    let y = json!({
+        "slot": "0:1", "name": "%y", "type": "[f32; 256]", "written": true, "columns": ["value"], "rowCount": 256,
+    });
     assert_eq!((&result["buffers"][1], &result["buffers"][0]["written"]), (&y, &json!(false)));
     let mut ask = |name, mut question: Value| {
         question["runId"] = result["runId"].clone();
         client.command(name, question)
     };
-    let first = json!([{"label": "[0]", "cells": ["1.0"], "changed": [false]}, {"label": "[1]", "cells": ["3.0"], "changed": [true]}]);
+    let first = json!([
+        {"label": "[0]", "cells": ["1.0"], "changed": [false]},
+        {"label": "[1]", "cells": ["3.0"], "changed": [true]},
+    ]);
     assert_eq!(ask("rows", json!({"slot": "0:1", "start": 0, "count": 2})).unwrap()["rows"], first);
     let last = ask("rows", json!({"slot": "0:0", "start": 299999, "count": 100})).unwrap();
     assert_eq!(last["rows"], json!([{"label": "[299999]", "cells": ["299999.0"], "changed": [false]}]));

@@ -58,7 +58,8 @@ fn every_type_of_value() {
     let source = "#extension GL_EXT_shader_explicit_arithmetic_types : require
         #extension GL_KHR_memory_scope_semantics : require
         #pragma use_vulkan_memory_model
-        ;! %from = { h: [0.1, -2], b: [-3, 4, 5], l: [-9000000000, 1], d: 0.1, m: range(0, 4), s: { on: 1, pair: [7, 8] } }
+        ;! %from = { h: [0.1, -2], b: [-3, 4, 5], l: [-9000000000, 1], d: 0.1, m: range(0, 4),
+        ;!           s: { on: 1, pair: [7, 8] } }
         struct S { uint16_t on; int pair[2]; };
         layout(binding = 0) buffer A { f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; } from;
         layout(binding = 1) buffer B { f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; bvec2 c; } to;

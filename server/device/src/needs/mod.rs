@@ -111,7 +111,7 @@ impl Needs {
         capabilities.extend(addresses.then_some(spvasm_grammar::Capability::PhysicalStorageBufferAddresses.0));
         let mut seen = BTreeSet::new();
         while let Some(number) = capabilities.pop() {
-            // The validator refuses a capability that Vulkan does not know, so what is not here is newer than the table.
+            // The validator refuses what Vulkan does not know, so a capability that is not here is newer.
             let Some(capability) = TABLE.capabilities.get(&number).filter(|_| seen.insert(number)) else { continue };
             needs.take(&capability.ways, offer, &format!("the capability `{}`", capability.name))?;
             capabilities.extend(&capability.implies);

@@ -9,7 +9,7 @@ use spvasm_tree::Edit;
 use super::{comment_at, compute_entries, entry_label};
 use crate::writer::Style;
 
-/// Whether the action is offered at an offset: in a `;!` comment or on an entry point's line, if there is more to write.
+/// Whether the action is offered at an offset: in a `;!` comment or on an entry point's line, if it would write.
 pub fn invites_starter(snapshot: &Snapshot, offset: TextSize) -> bool {
     let line = snapshot.line_range(snapshot.position(offset, Encoding::Utf8).line);
     let is_entry = |inst: &Inst| inst.op() == Op::EntryPoint && line.contains_range(snapshot.range(inst));
@@ -36,7 +36,10 @@ pub fn starter(module: Module) -> Option<Edit> {
     if !has_sequence && lacks(&|it| matches!(it, Directive::Groups(_))) {
         lines.push("groups 1".into());
     }
-    let is_called = |root: &Root, name: &String, alias: &Option<String>| matches!(root, Root::Id(id) if id == name || Some(id) == alias.as_ref());
+    let is_called = |root: &Root, name: &String, alias: &Option<String>| match root {
+        Root::Id(id) => id == name || Some(id) == alias.as_ref(),
+        _ => false,
+    };
     for it in &interface.constants {
         if lacks_input(&|root| *root == Root::Spec(it.id) || is_called(root, &it.name, &it.alias)) {
             lines.push(format!("{} = {}", it.name, it.scalar.show(it.default)));

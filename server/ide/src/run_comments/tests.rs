@@ -77,7 +77,8 @@ fn labels(comments: &str) -> String {
 fn mistakes_are_warnings_on_their_words() {
     let found = warnings(
         ";! target vulkan1.9\n;! allow undefind-id\n;! entry mian\n;! %dost = fill(0, 4)\n;! %n = 1.5\n\
-         ;! %params = { scael: 2 }\n;! %dots = range(0, 7)\n;! %picture = { size: [2, 2], filter: smooth }\n;!!!! a banner",
+         ;! %params = { scael: 2 }\n;! %dots = range(0, 7)\n\
+         ;! %picture = { size: [2, 2], filter: smooth }\n;!!!! a banner",
     );
     expect![[r#"
         Warning `vulkan1.9`: `vulkan1.9` is not a target environment; did you mean `vulkan1.0`?
@@ -95,7 +96,8 @@ fn mistakes_are_warnings_on_their_words() {
 #[test]
 fn expectations_are_held_against_the_inputs() {
     let found = warnings(
-        ";! %cloud = fill(0, 4)\n;! expect %dots[4] = [0, 0, 0]\n;! expect %dots[1].mas = 1\n;! expect %dots[0..2] = [1, 2, 3]\n\
+        ";! %cloud = fill(0, 4)\n;! expect %dots[4] = [0, 0, 0]\n;! expect %dots[1].mas = 1\n\
+         ;! expect %dots[0..2] = [1, 2, 3]\n\
          ;! expect %params.scale = 1\n;! expect 0:7 = 1\n;! expect %dots[3].at = [1, 2] within 2 ulp",
     );
     expect![[r#"
@@ -172,7 +174,8 @@ fn statements() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![
         4 => number(),
         1 => words("@none.npy @none.png &%dots &%picture [] {}"),
-        2 => (words("range random fill"), vec(number(), 1..5)).prop_map(|(name, all)| format!("{name}({})", all.join(", "))),
+        2 => (words("range random fill"), vec(number(), 1..5))
+            .prop_map(|(name, all)| format!("{name}({})", all.join(", "))),
     ];
     let value = leaf.prop_recursive(3, 12, 3, move |inner| {
         let member = (words("at mass scale 0 1 size texels format filter"), inner.clone());
@@ -198,7 +201,11 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_comments_give_answers_inside_the_text(text in statements(), at: Index, slip in "[ ;!%.:,=@&\"é\\[\\](){}\r\n]{0,2}") {
+    fn any_comments_give_answers_inside_the_text(
+        text in statements(),
+        at: Index,
+        slip in "[ ;!%.:,=@&\"é\\[\\](){}\r\n]{0,2}",
+    ) {
         let (before, after) = text.split_at(at.index(text.len()));
         let comments = format!(";! %dots = fill(0, 2)\n;! %picture = {{ size: [2, 3] }}\n{before}{slip}$0{after}");
         let (document, offset) = fixture(&comments);

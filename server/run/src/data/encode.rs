@@ -118,7 +118,6 @@ impl<'a> Encoder<'a> {
 
     fn put(&mut self, value: &Value, layout: &Layout, at: usize) -> Result<()> {
         let span = &value.span;
-        let is_atom = |it: &Value| matches!(it.kind, ValueKind::Atom(_));
         let number = |name: &Name| Number::parse(&name.text).map_err(|why| Problem::at(&name.span, why));
         let bits = |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
         match (&value.kind, &layout.shape) {
@@ -197,12 +196,17 @@ impl<'a> Encoder<'a> {
         })
     }
 
-    /// `fill` with a composite, which goes to the first level that it fits: `fill([1, 0, 0, 1])` paints an image.
+    /// `fill` with a composite, which goes down to the level that it fits: `fill([1, 0, 0, 1])` paints an image.
     fn repeat(&mut self, item: &Value, list: &List, at: usize) -> Result<()> {
-        let is_texel = |inner: &List| matches!(&item.kind, ValueKind::List(it) if it.len() != list.element.scalars && inner.kind == ListKind::Array && inner.element.scalar().is_none() && inner.len != Some(it.len()));
+        let is_smaller = match &item.kind {
+            ValueKind::List(numbers) => numbers.iter().all(is_atom) && numbers.len() < list.element.scalars,
+            _ => false,
+        };
         let len = if self.files.is_some() { list.len.unwrap_or(0) } else { list.len.unwrap_or(0).min(1) };
         (0..len).try_for_each(|i| match &list.element.shape {
-            Shape::List(inner) if is_texel(inner) => self.repeat(item, inner, at + i * list.stride),
+            Shape::List(inner) if is_smaller && inner.kind == ListKind::Array => {
+                self.repeat(item, inner, at + i * list.stride)
+            }
             _ => self.put(item, &list.element, at + i * list.stride),
         })
     }
@@ -333,6 +337,10 @@ impl<'a> Encoder<'a> {
         self.bytes[at..][..bytes.len()].copy_from_slice(&bytes);
         Ok(())
     }
+}
+
+fn is_atom(value: &Value) -> bool {
+    matches!(value.kind, ValueKind::Atom(_))
 }
 
 fn atom(value: &Value, scalar: Scalar) -> Result<u64> {

@@ -75,7 +75,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// At most `points` evenly spaced values of a column, and the rows from one to the next. Only finite values are given.
+    /// At most `points` evenly spaced values of a column, and the rows from one to the next.
+    /// Only finite values are given.
     pub fn series(&self, column: usize, points: usize) -> (Vec<Option<f64>>, usize) {
         let step = self.row_count().div_ceil(points.max(1)).max(1);
         let value = |row: usize| {

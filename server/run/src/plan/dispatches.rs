@@ -198,11 +198,9 @@ impl Plan {
 
 pub fn why_it_cannot_run(name: &str, model: ExecutionModel) -> String {
     match model {
-        ExecutionModel::Kernel => format!(
-            "`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime, or a `GLCompute` entry point"
-        ),
-        _ => format!(
-            "`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from a compute entry point"
-        ),
+        ExecutionModel::Kernel => {
+            format!("`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime")
+        }
+        _ => format!("`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from one"),
     }
 }

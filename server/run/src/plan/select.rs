@@ -104,7 +104,10 @@ impl Plan {
 }
 
 fn names_wrapper(layout: &Layout, step: &Step) -> bool {
-    matches!((&layout.shape, step), (Shape::Struct(_, members), Step::Member(name)) if Member::find(members, name).is_some())
+    match (&layout.shape, step) {
+        (Shape::Struct(_, members), Step::Member(name)) => Member::find(members, name).is_some(),
+        _ => false,
+    }
 }
 
 /// One step in, and the offset that it adds. Wrappers that the step does not name are passed through.

@@ -5,7 +5,7 @@ use std::fmt::{Error, Write};
 
 use serde_json::{Value, json};
 use spvasm_run::data::Shape;
-use spvasm_run::{Buffer, Report, Trace};
+use spvasm_run::{Buffer, Report, Trace, TracedBlock};
 
 use super::source::Loaded;
 
@@ -115,8 +115,9 @@ pub fn json(file: &Loaded, report: &Report) -> Result<String, Error> {
             let all: Vec<_> = (0..value.count()).map(|n| trace.nth(value, n)).collect();
             json!({"id": value.name, "line": file.line(value.span.start), "values": all})
         });
-        let blocks = trace.blocks.iter().map(|it| json!({"label": it.name, "line": file.line(it.span.start), "entered": it.count}));
-        json!({"invocation": trace.invocation, "cut": trace.cut, "values": Value::from_iter(values), "blocks": Value::from_iter(blocks)})
+        let block = |it: &TracedBlock| json!({"label": it.name, "line": file.line(it.span.start), "entered": it.count});
+        let (values, blocks) = (Value::from_iter(values), Value::from_iter(trace.blocks.iter().map(block)));
+        json!({"invocation": trace.invocation, "cut": trace.cut, "values": values, "blocks": blocks})
     });
     let head = json!({
         "entry": report.entry, "device": report.device, "times_ms": report.times, "printed": report.printed,

@@ -59,13 +59,15 @@ pub fn keep(server: &Server, uri: Url, file: &Snapshot, report: Report) -> Value
     let id = lock(&server.runs).add(uri, report.clone());
     let buffer = |it: Buffer| {
         let (table, ty) = (it.table(), it.layout.unwrapped().0.to_string());
-        json!({"slot": it.key(), "name": it.name, "type": ty, "written": it.written, "columns": table.columns(), "rowCount": table.row_count()})
+        json!({
+            "slot": it.key(), "name": it.name, "type": ty, "written": it.written,
+            "columns": table.columns(), "rowCount": table.row_count(),
+        })
     };
     let image = |it: Buffer| {
         let (png, [width, height]) = it.png(PICTURE_SIDE)?;
-        Some(
-            json!({"slot": it.key(), "name": it.name, "width": width, "height": height, "png": BASE64_STANDARD.encode(png)}),
-        )
+        let png = BASE64_STANDARD.encode(png);
+        Some(json!({"slot": it.key(), "name": it.name, "width": width, "height": height, "png": png}))
     };
     let expectations = report.verdicts.iter().map(|verdict| {
         let mut expectation = super::expectation(file, &verdict.span);
