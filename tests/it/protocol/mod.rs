@@ -3,6 +3,7 @@
 mod commands;
 mod configuration;
 mod reading;
+mod run;
 mod survival;
 mod sync;
 mod writing;
