@@ -15,5 +15,5 @@ mod signature;
 pub use code::Code;
 pub use driver::{Report, Scope, check};
 pub use finding::{Finding, Remedy, Severity};
-pub use rules::Section;
+pub use rules::{Section, takes_capability};
 pub use signature::fits;

@@ -58,9 +58,8 @@ impl Completer<'_> {
             Op::Name | Op::EntryPoint => vec![self.cursor.before.last()?.text.strip_prefix('%')?.to_owned()],
             _ => return None,
         };
-        // An unclosed string takes the rest of its line, and an edit may not span lines.
-        let whole = module.db().slice(self.cursor.word);
-        if whole.contains(['\n', '\r']) {
+        // Typing the closing quote must not open the list again.
+        if self.cursor.typed.len() > 1 && self.cursor.typed.ends_with('"') {
             return None;
         }
         let typed = self.cursor.typed.trim_matches('"');

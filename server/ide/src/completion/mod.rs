@@ -164,7 +164,9 @@ pub fn completions(snapshot: &Snapshot, offset: TextSize) -> Completions {
             is_incomplete: false,
         };
     }
-    let Some(cursor) = Cursor::at(snapshot, offset) else { return Completions::default() };
+    // What an item replaces must lie on one line, and a string may not.
+    let is_one_line = |cursor: &Cursor<'_>| !snapshot.slice(cursor.word).contains(['\n', '\r']);
+    let Some(cursor) = Cursor::at(snapshot, offset).filter(is_one_line) else { return Completions::default() };
     let writer = match cursor.indent().filter(|_| cursor.before.is_empty()) {
         Some(indent) => Writer::typing(cursor.module, indent.start()),
         None => Writer::new(cursor.module),

@@ -3,7 +3,7 @@
 use spvasm_grammar::{Capability, Decoration, Kind, Op, StorageClass};
 use spvasm_semantics::{Block, Inst, TextRange, TextSize, is_terminator};
 use spvasm_tree::Edit;
-use spvasm_validate::Section;
+use spvasm_validate::{Section, takes_capability};
 
 use super::{Completer, Item, ItemKind, closeness};
 use crate::writer::missing;
@@ -106,20 +106,22 @@ impl<'a> Completer<'a> {
 }
 
 fn compute(completer: &mut Completer<'_>) -> Option<String> {
-    let target = completer.cursor.module.target();
-    let (stage, mode) = match target.is_opencl() {
-        true => {
-            ("OpCapability Addresses\nOpCapability Kernel\nOpMemoryModel Physical64 OpenCL\nOpEntryPoint Kernel", "")
-        }
+    let module = completer.cursor.module;
+    let is_kernel = module.target().is_opencl();
+    let is_wide = is_kernel && takes_capability(module, Capability::Int64);
+    let (int, bits, wide) = if is_wide { ("ulong", 64, "OpCapability Int64\n") } else { ("uint", 32, "") };
+    let (stage, mode) = match is_kernel {
+        true => (
+            format!("Addresses\nOpCapability Kernel\n{wide}OpMemoryModel Physical{bits} OpenCL\nOpEntryPoint Kernel"),
+            "",
+        ),
         false => (
-            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute",
+            "Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute".into(),
             "OpExecutionMode %main LocalSize ${1:64} ${2:1} ${3:1}\n",
         ),
     };
-    let (int, bits) = if target.is_opencl() { ("ulong", 64) } else { ("uint", 32) };
-    let wide = if target.is_opencl() { "OpCapability Int64\n" } else { "" };
     let text = format!(
-        "{wide}{stage} %main \"main\" %global_id\n{mode}\
+        "OpCapability {stage} %main \"main\" %global_id\n{mode}\
          OpDecorate %global_id BuiltIn GlobalInvocationId\n\n\
          %void = OpTypeVoid\n\
          %{int} = OpTypeInt {bits} 0\n\
@@ -252,7 +254,7 @@ mod tests {
 
     #[test]
     fn a_module_grows_from_snippets_on_each_target() {
-        for target in ["vulkan1.0", "vulkan1.3", "opencl2.2"] {
+        for target in ["vulkan1.0", "vulkan1.3", "opencl2.2", "opencl1.2embedded"] {
             let mut text = accept(&format!(";! target {target}\ncomp$0\n"), "compute", false);
             assert_valid(&text);
             for (label, above) in [("loop", "OpReturn"), ("if", "OpBranch %loop_step"), ("loop", "OpBranch %end_if")] {
@@ -267,7 +269,7 @@ mod tests {
                 );
                 assert_valid(&text);
             }
-            for _ in 0..if target == "opencl2.2" { 0 } else { 2 } {
+            for _ in 0..if target.starts_with("opencl") { 0 } else { 2 } {
                 text = accept(&text.replacen("       %main =", "  buf$0\n       %main =", 1), "buffer", false);
                 assert_valid(&text);
             }

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use salsa::Database;
 use spvasm_semantics::{Document, Settings, Snapshot, TextSize};
 use spvasm_tree::{Edit, apply_edits};
-use spvasm_validate::Severity;
+use spvasm_validate::{Remedy, Severity};
 
 use super::{FIXERS, Fix, Site, Trust, near_miss};
 use crate::diagnostics::{Diagnostic, diagnostics};
@@ -57,8 +57,13 @@ fn combine(fixes: impl Iterator<Item = Fix>) -> (Vec<Edit>, usize) {
 /// The safe fixes of a near miss, or else of each fixer that has some: their edits, their number, and their trust.
 fn rounds(snapshot: &Snapshot, found: &[Diagnostic]) -> impl Iterator<Item = (Vec<Edit>, usize, Trust)> {
     let by_fixer = FIXERS.iter().filter_map(move |&(fixer, trust)| {
+        let mut undefined = FxHashSet::default();
         let safe = found.iter().filter_map(|diagnostic| {
             let mut site = Site::new(snapshot, diagnostic)?;
+            // An undefined id has a finding at each use, and the fix of the first is that of all.
+            if matches!(site.remedy(), Some(&Remedy::Define(id)) if !undefined.insert((site.module.id(), id))) {
+                return None;
+            }
             site.try_with(fixer);
             site.fixes.into_iter().find(|fix| fix.is_safe)
         });

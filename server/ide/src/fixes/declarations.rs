@@ -87,6 +87,16 @@ mod tests {
     }
 
     #[test]
+    fn the_target_decides_what_a_capability_needs() {
+        let titles = |target: &str| {
+            let text = format!(";! target {target}\n{}", shader("", "%x = $0OpGroupNonUniformElect %bool %uint_1"));
+            offered(&text).into_iter().map(|fix| fix.0).collect::<Vec<_>>()
+        };
+        assert_eq!(titles("vulkan1.1"), ["Add the capability `GroupNonUniform`"]);
+        assert_eq!(titles("vulkan1.0"), [""; 0]);
+    }
+
+    #[test]
     fn an_extension_follows_the_capabilities() {
         let added = "Shader\n               OpExtension \"SPV_KHR_storage_buffer_storage_class\"\n";
         let old = EXAMPLE.replace("vulkan1.1", "vulkan1.0");

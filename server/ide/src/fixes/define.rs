@@ -74,7 +74,12 @@ fn is_certain(site: &Site<'_>, arg: Arg<'_>, typed: Id, meant: Id) -> bool {
 fn respell(site: &mut Site<'_>, id: Id, is_described: bool) -> Option<()> {
     let (arg, similar) = (site.arg?, site.module.similar_name(id, site.inst.key())?);
     let is_safe = !is_described && is_certain(site, arg, id, site.module.id_named(similar)?);
-    site.writer.replace(arg, format!("%{similar}"));
+    // Where it is in doubt, other uses of the name may mean something else.
+    if is_safe {
+        site.writer.rename(site.module.name(id), similar)
+    } else {
+        site.writer.replace(arg, format!("%{similar}"))
+    }
     site.offer(format!("Write `%{similar}`"), is_safe)
 }
 

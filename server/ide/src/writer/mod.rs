@@ -3,6 +3,8 @@
 mod declare;
 mod mentions;
 mod needs;
+#[cfg(test)]
+mod robustness;
 mod style;
 #[cfg(test)]
 pub(crate) mod testing;

@@ -2,7 +2,7 @@
 
 use spvasm_grammar::{Capability, Kind, Needs};
 use spvasm_semantics::Module;
-use spvasm_validate::Section;
+use spvasm_validate::{Section, takes_capability};
 
 use super::Writer;
 
@@ -47,7 +47,7 @@ pub(crate) fn with_implied(module: Module<'_>, capability: Capability) -> Vec<Ca
     all
 }
 
-/// What declaring a capability takes, itself first. `None` if the version lacks it, or it would mix shaders and kernels.
+/// What declaring a capability takes, itself first. `None` if the target lacks it, or it would mix shaders and kernels.
 pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability) -> Option<Vec<Need>> {
     let (kind, target) = (module.grammar().kind(Kind::Capability), module.target());
     let has = |capability| module.features().capabilities.contains(&capability);
@@ -62,7 +62,13 @@ pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability)
         return None;
     }
     let row = kind.valued(capability.0)?;
-    Some([Need::Capability(row.name)].into_iter().chain(missing_extension(module, &row.needs)?).collect())
+    // What SPIR-V has in its core, an API may still take only by an extension, or not at all.
+    let since = if takes_capability(module, capability) { row.needs.since } else { None };
+    if since != row.needs.since && row.needs.extensions.is_empty() {
+        return None;
+    }
+    let needs = Needs { since, ..row.needs };
+    Some([Need::Capability(row.name)].into_iter().chain(missing_extension(module, &needs)?).collect())
 }
 
 /// What a module must declare for an instruction or an enumerant. `None` if nothing can enable it.

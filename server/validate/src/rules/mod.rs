@@ -7,6 +7,7 @@ pub(crate) mod structure;
 mod values;
 
 pub use self::structure::order::Section;
+pub use self::structure::takes_capability;
 
 pub(crate) const GROUPS: &[&[&[crate::rule::Rule]]] =
     &[structure::FAMILIES, values::FAMILIES, memory::FAMILIES, interface::FAMILIES, special::FAMILIES];

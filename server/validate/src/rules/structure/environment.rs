@@ -77,16 +77,27 @@ const LATE_EXTENSIONS: &[(&str, u8)] = &[
     ("SPV_QCOM_image_processing2", 4),
 ];
 
-fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ((arg, capability), env) = (inst.find::<Capability>()?, cx.target.env);
+/// Whether a module's target takes a capability without an extension.
+pub fn takes_capability(module: spvasm_semantics::Module<'_>, capability: Capability) -> bool {
+    let (env, has_images) = (module.target().env, module.features().capabilities.contains(&C::ImageBasic));
     let has = |table: &[(Version, &[Capability])]| {
         table.iter().any(|(since, added)| *since <= env.api_version && added.contains(&capability))
     };
-    let (api, is_core) = match env.api {
-        Api::Vulkan => ("Vulkan", has(VULKAN)),
-        Api::OpenClEmbedded if capability == C::Int64 => ("embedded OpenCL", false),
-        Api::OpenCl | Api::OpenClEmbedded => ("OpenCL", has(OPENCL) || cx.has(C::ImageBasic) && has(OPENCL_IMAGES)),
-        Api::Universal | Api::OpenGl => return Some(()),
+    match env.api {
+        Api::Vulkan => has(VULKAN),
+        Api::OpenClEmbedded if capability == C::Int64 => false,
+        Api::OpenCl | Api::OpenClEmbedded => has(OPENCL) || has_images && has(OPENCL_IMAGES),
+        Api::Universal | Api::OpenGl => true,
+    }
+}
+
+fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ((arg, capability), env) = (inst.find::<Capability>()?, cx.target.env);
+    let is_core = takes_capability(cx.module, capability);
+    let api = match env.api {
+        Api::Vulkan => "Vulkan",
+        Api::OpenClEmbedded if capability == C::Int64 => "embedded OpenCL",
+        _ => "OpenCL",
     };
     let extensions = cx.grammar().kind(Kind::Capability).valued(capability.0)?.needs.extensions;
     if is_core || cx.features.is_incomplete || extensions.iter().any(|name| cx.has_extension(name)) {

@@ -14,6 +14,7 @@ mod switches;
 mod syntax;
 
 pub(crate) use self::dominance::flow;
+pub use self::environment::takes_capability;
 pub(crate) use self::syntax::syntax_errors;
 use crate::rules::prelude::*;
 use crate::signature::Signature;
