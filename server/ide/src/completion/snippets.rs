@@ -173,11 +173,7 @@ fn buffer(completer: &mut Completer<'_>) -> Option<String> {
     writer.add(Section::Annotations, &format!("OpDecorate {variable} DescriptorSet 0"));
     writer.add(Section::Annotations, &format!("OpDecorate {variable} Binding {binding}"));
     if module.target().version >= spvasm_grammar::Version(1, 4) {
-        let is_typed_on = |entry: &Inst| Some(entry) == above;
-        module
-            .entry_points()
-            .filter(|entry| !is_typed_on(entry.inst))
-            .for_each(|entry| writer.append(entry.inst, &variable));
+        module.entry_points().for_each(|entry| writer.append(entry.inst, &variable));
     }
     let slot = writer.above_typing();
     let float = writer.ty(&slot, "float", Op::TypeFloat, &["32"]);

@@ -99,9 +99,10 @@ impl<'a> Writer<'a> {
         self.edit(self.module.db().range(place), text);
     }
 
-    /// Adds an operand after an instruction's last.
+    /// Adds an operand after an instruction's last, and so before any stray tokens on the lines below.
     pub fn append(&mut self, inst: &Inst, operand: &str) {
-        self.edit(TextRange::empty(self.extent(inst).end()), format!(" {operand}"));
+        let last = inst.args_from(0).next_back().map_or(inst.whole_place(), Place::from);
+        self.edit(TextRange::empty(self.module.db().range(last).end()), format!(" {operand}"));
     }
 
     /// Removes a token, and the spaces before it.
