@@ -6,6 +6,7 @@ use spvasm_grammar::{Category, Grammar, Instruction, Kind, Operand, Quantifier};
 use spvasm_semantics::{Snapshot, TextSize};
 use spvasm_tree::{Binder, Value};
 
+use crate::manual::summary;
 use crate::typing::Cursor;
 
 /// An instruction's form. It follows the operands: an enumerant's parameters appear once it is typed.
@@ -17,7 +18,7 @@ pub struct SignatureHelp {
     pub parameters: Vec<(Range<usize>, String)>,
     /// The operand at the cursor, unless that is past the last.
     pub active: Option<usize>,
-    /// What the instruction does, in a line.
+    /// What the instruction does, in a line of Markdown.
     pub summary: Option<&'static str>,
 }
 
@@ -71,6 +72,7 @@ pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<Signature
     let mut binder = Binder::new(grammar);
     let bound = binder.bind(&cursor.before, |name| cursor.module.import(name));
     let (row, inner) = (bound.instruction?, bound.inner);
+    let set = inner.and(cursor.inst).and_then(|inst| cursor.module.ext_set(inst));
     let given = bound.operands.iter().filter(|operand| operand.kind != Kind::IdResult);
     // An operand that chooses those after it shows as it was typed.
     let chosen = |operand: &spvasm_tree::BoundOperand<'_>| {
@@ -102,7 +104,7 @@ pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<Signature
         label.extend([" ", &chosen.map_or_else(|| show(grammar, &operand), str::to_owned)]);
         parameters.push((start..label.len(), how_written(grammar, operand.kind)));
     }
-    Some(SignatureHelp { label, parameters, active, summary: crate::writer::summary(inner.unwrap_or(row)) })
+    Some(SignatureHelp { label, parameters, active, summary: summary(set, inner.unwrap_or(row)) })
 }
 
 #[cfg(test)]

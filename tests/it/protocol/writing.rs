@@ -39,6 +39,7 @@ fn completion_ranks_ids_and_gives_snippets_to_a_client_that_takes_them() {
     let item = find(&client.ask_at("completion", "OpFNeg$0")["items"], "label", "OpFNegate");
     assert_eq!(item["textEdit"]["newText"], "OpFNegate %${1:type} %${2:operand}");
     assert_eq!(item["insertTextFormat"], 2);
+    assert_eq!(item["documentation"]["kind"], "markdown");
     find(&client.ask_at("completion", ";! gro$0")["items"], "label", "groups");
 }
 

@@ -45,7 +45,7 @@ pub struct Item {
     pub detail: String,
     /// What accepting it also does, such as `adds Float64`.
     pub note: Option<String>,
-    /// What an instruction does, in a line.
+    /// What an instruction does, in a line of Markdown.
     pub summary: Option<&'static str>,
     /// What replaces [`Completions::range`].
     pub text: String,

@@ -1,11 +1,12 @@
 //! Opcodes, extended instructions and the operations of `OpSpecConstantOp`.
 
-use spvasm_grammar::{Instruction, Needs, Op, Version};
+use spvasm_grammar::{ExtSet, Instruction, Needs, Op, Version};
 use spvasm_tree::{Import, SPEC_CONSTANT_OPERATIONS, has_names};
 
 use super::{Completer, Item, ItemKind, closeness, cost, placeholders};
+use crate::manual::summary;
 use crate::signature_help::operand_list;
-use crate::writer::{Need, missing, summary};
+use crate::writer::{Need, missing};
 
 /// Whether an instruction may stand outside functions, and whether within one.
 fn homes(row: &Instruction) -> [bool; 2] {
@@ -23,12 +24,21 @@ fn homes(row: &Instruction) -> [bool; 2] {
 impl Completer<'_> {
     fn instruction(&mut self, row: &'static Instruction, name: &str, needs: Option<Vec<Need>>) -> Item {
         let grammar = self.cursor.module.grammar();
+        let set = self.imported_set();
         let item = Item {
             detail: operand_list(grammar, row),
-            summary: summary(row),
+            summary: summary(set, row),
             ..Item::new(name, ItemKind::Instruction)
         };
         item.needing(&mut self.writer, needs)
+    }
+
+    /// The set that the token before the cursor imports.
+    fn imported_set(&self) -> Option<&'static ExtSet> {
+        match self.cursor.module.import(self.cursor.before.last()?.text.strip_prefix('%')?) {
+            Import::Known(set) => Some(set),
+            _ => None,
+        }
     }
 
     /// Whether the cursor is between an `OpFunction` and its end.
@@ -91,9 +101,7 @@ impl Completer<'_> {
     }
 
     pub(super) fn extended_instructions(&mut self) -> Option<()> {
-        let Import::Known(set) = self.cursor.module.import(self.cursor.before.last()?.text.strip_prefix('%')?) else {
-            return None;
-        };
+        let set = self.imported_set()?;
         self.operations(set.instructions.iter().map(|row| (row, row.name)), has_names(set))
     }
 

@@ -275,7 +275,3 @@ impl<'a> Writer<'a> {
         Some(())
     }
 }
-
-pub(crate) fn summary(_: &spvasm_grammar::Instruction) -> Option<&'static str> {
-    None
-}

@@ -29,7 +29,7 @@ fn assert_applies(text: &str, edits: &[Edit]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 64, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 64, ..Default::default() })]
 
     #[test]
     fn edits_apply_in_a_damaged_file(

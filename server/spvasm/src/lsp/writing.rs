@@ -45,6 +45,10 @@ pub fn workspace_edit(file: &File, edits: Vec<Edit>) -> WorkspaceEdit {
     WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![changes])), ..Default::default() }
 }
 
+fn markdown(text: &str) -> Documentation {
+    Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: text.into() })
+}
+
 fn icon(kind: ItemKind) -> CompletionItemKind {
     match kind {
         ItemKind::Instruction => CompletionItemKind::KEYWORD,
@@ -87,7 +91,7 @@ pub fn completion(file: &File, params: CompletionParams) -> Result<Option<Comple
             kind: Some(icon(item.kind)),
             detail: Some(detail.into_iter().flatten().collect::<Vec<_>>().join(" ")),
             label_details: takes_details.then_some(label_details),
-            documentation: item.summary.map(|summary| Documentation::String(summary.into())),
+            documentation: item.summary.map(markdown),
             sort_text: Some(format!("{rank:04}")),
             filter_text: Some(item.label.clone()),
             insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
@@ -124,7 +128,7 @@ pub fn signature_help(file: &File, params: SignatureHelpParams) -> Result<Option
     });
     let (parameters, active_parameter) =
         (Some(parameters.collect()), Some(help.active.unwrap_or(help.parameters.len()) as u32));
-    let documentation = help.summary.map(|summary| Documentation::String(summary.into()));
+    let documentation = help.summary.map(markdown);
     let signature = SignatureInformation { label: help.label, documentation, parameters, active_parameter };
     Ok(Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter }))
 }
