@@ -34,7 +34,7 @@ fn read_message(output: &mut impl BufRead) -> Option<Value> {
         output.read_line(&mut header).ok().filter(|&count| count > 0)?;
     }
     let length = header.trim().strip_prefix("Content-Length: ").and_then(|length| length.parse().ok());
-    serde_json::from_reader(output.take(length.expect("the server sends one header"))).ok()
+    std::io::read_to_string(output.take(length.expect("the server sends one header"))).ok()?.parse().ok()
 }
 
 /// The position of a byte offset.
