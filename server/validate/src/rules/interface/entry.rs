@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_semantics::Reference;
 
+use super::{class_of, has_unknown_opcode, is_stage_io};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -24,11 +25,6 @@ pub(super) struct Listed<'a> {
     pub def: &'a Inst,
     pub id: Id,
     pub class: StorageClass,
-}
-
-/// A variable's storage class.
-pub(super) fn class_of(variable: &Inst) -> Option<StorageClass> {
-    variable.arg(0).filter(|_| variable.is_variable())?.get()
 }
 
 /// The variables of an entry point's interface, each once.
@@ -70,10 +66,6 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     };
     let error = cx.error(code::ENTRY_POINT, arg, format!("{} {fault}", cx.show_arg(arg)));
     error.defined(arg).vuid("VUID-StandaloneSpirv-None-04633").stop()
-}
-
-fn is_stage_io(class: StorageClass) -> bool {
-    matches!(class, StorageClass::Input | StorageClass::Output)
 }
 
 fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -193,9 +185,4 @@ fn has_entry_point(cx: &Cx<'_>) -> Option<()> {
     let model = cx.all(Op::MemoryModel).first().filter(|_| !has_unknown_opcode(cx))?;
     let error = cx.error(code::ENTRY_POINT, model, "the module has no `OpEntryPoint`");
     error.help("declare one after this line, or declare the capability `Linkage` if this is a library").stop()
-}
-
-/// Whether an instruction that seems missing may only be misspelt. It reads all the code, so ask only about a fault.
-pub(super) fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
-    cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none() && !inst.is_whole())
 }

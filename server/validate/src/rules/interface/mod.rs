@@ -1,6 +1,98 @@
 //! What a module shows to its environment: entry points, modes, decorations, layout and built-ins.
 
+mod annotations;
+mod builtin_table;
 mod builtins;
+mod decorations;
 mod entry;
+mod extent;
+mod float_controls;
+mod layout;
+mod linkage;
+mod locations;
+mod models;
+mod modes;
+mod resources;
+mod stage_io;
+mod stages;
+mod workgroup_size;
 
-pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[entry::RULES, builtins::RULES];
+use crate::rules::prelude::*;
+
+pub(super) const FAMILIES: &[&[Rule]] = &[
+    models::RULES,
+    entry::RULES,
+    linkage::RULES,
+    modes::RULES,
+    workgroup_size::RULES,
+    float_controls::RULES,
+    annotations::RULES,
+    resources::RULES,
+    layout::RULES,
+    stage_io::RULES,
+    locations::RULES,
+    builtins::RULES,
+    stages::RULES,
+];
+
+/// The stages that run in workgroups.
+const WORKGROUP_STAGES: &[ExecutionModel] = {
+    use ExecutionModel as M;
+    &[M::GLCompute, M::TaskEXT, M::MeshEXT, M::TaskNV, M::MeshNV]
+};
+
+/// A variable's storage class.
+fn class_of(variable: &Inst) -> Option<StorageClass> {
+    variable.arg(0).filter(|_| variable.is_variable())?.get()
+}
+
+fn is_stage_io(class: StorageClass) -> bool {
+    matches!(class, StorageClass::Input | StorageClass::Output)
+}
+
+/// The element of an array, or else the type itself.
+fn unarrayed(ty: Ty<'_>) -> Option<Ty<'_>> {
+    if ty.is_array() { ty.element() } else { Some(ty) }
+}
+
+/// A decoration among those of one member.
+fn among<'a>(list: &[Decorated<'a>], decoration: Decoration) -> Option<Decorated<'a>> {
+    list.iter().copied().find(|found| found.decoration == decoration)
+}
+
+/// An id or one of its members, for a message.
+fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
+    match member.map(|member| (member, cx.member_name(id, member).filter(|name| !name.is_empty()))) {
+        None => cx.show(id),
+        Some((member, None)) => format!("member {member} of {}", cx.show(id)),
+        Some((member, Some(name))) => format!("member {member} (`{name}`) of {}", cx.show(id)),
+    }
+}
+
+/// Whether an id has a decoration or a mode with a syntax error, which may be the one that seems missing.
+fn has_broken_note(cx: &Cx<'_>, id: Id) -> bool {
+    cx.notes(id).iter().any(|note| !note.is_whole())
+}
+
+/// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only about a fault.
+fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
+    struct Answer(bool);
+    let search = || cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none());
+    cx.memo(|memo: &mut Option<Answer>| memo.get_or_insert_with(|| Answer(search())).0)
+}
+
+/// Reports that an id or its member lacks a decoration, unless a broken line may be the one.
+///
+/// `needed` is the decoration, and `why` follows it in the sentence.
+fn missing<'c, 'a>(
+    cx: &'c Cx<'a>,
+    def: &'a Inst,
+    member: Option<u32>,
+    needed: &str,
+    why: impl std::fmt::Display,
+) -> Option<crate::context::Draft<'c, 'a>> {
+    let id = def.result().filter(|&id| !has_broken_note(cx, id) && !has_unknown_opcode(cx))?;
+    let place = member.and_then(|member| def.arg(member as usize)).map_or(def.name_place(), Place::from);
+    let message = format!("{} needs the decoration `{needed}` {why}", subject(cx, id, member));
+    Some(cx.error(code::MISSING_DECORATION, place, message))
+}

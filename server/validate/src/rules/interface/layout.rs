@@ -1,0 +1,330 @@
+//! Explicit layout: where Vulkan needs it, where it forbids it, and whether offsets and strides suit their types.
+
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvasm_grammar::{Decoration as D, StorageClass as S};
+
+use super::decorations::block_kind;
+use super::extent::{Extent, Matrices, Rules, bytes, offset, stride};
+use super::{among, class_of, missing, subject};
+use crate::context::Draft;
+use crate::rules::prelude::*;
+
+#[rustfmt::skip]
+const WITH_BASE_TYPE: &[Op] = &[
+    Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR, Op::UntypedPtrAccessChainKHR,
+    Op::UntypedInBoundsPtrAccessChainKHR, Op::UntypedArrayLengthKHR,
+];
+
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::Variable, Op::UntypedVariableKHR], variable),
+    check(&[Op::TypePointer], physical_pointer),
+    check(&[Op::BufferPointerEXT], buffer_pointer),
+    check(&[Op::Load, Op::Store, Op::CopyMemory], untyped_access),
+    check(WITH_BASE_TYPE, untyped_access),
+    check(&[Op::AbortKHR], abort_message),
+];
+
+/// One use of a type in memory that is laid out explicitly.
+#[derive(Clone, Copy)]
+struct Use<'c, 'a> {
+    cx: &'c Cx<'a>,
+    /// What puts it there.
+    by: &'a Inst,
+    class: Option<S>,
+    rules: Rules,
+}
+
+impl fmt::Display for Use<'_, '_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules = match self.rules {
+            Rules::Std140 => "std140",
+            Rules::Std430 => "std430",
+            Rules::Scalar => "scalar",
+        };
+        match self.class {
+            Some(class) => write!(out, "in `{class}` ({rules} layout)"),
+            None => write!(out, "in a message ({rules} layout)"),
+        }
+    }
+}
+
+fn is_checked(cx: &Cx<'_>) -> bool {
+    cx.is_vulkan() && !cx.options.skip_block_layout
+}
+
+/// Checks a type in a storage class. An outer array of blocks in a buffer's class is an array of descriptors.
+fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, mut ty: Ty<'a>) -> Option<()> {
+    if matches!(class, S::Uniform | S::StorageBuffer) && ty.is_array() && (by.is_variable() || block_kind(ty.element()?).is_some()) {
+        ty = ty.element()?;
+    }
+    let is_scalar = if class == S::Workgroup { cx.options.workgroup_scalar_block_layout } else { cx.options.scalar_block_layout };
+    let is_extended = class == S::Uniform && !cx.options.uniform_buffer_standard_layout && block_kind(ty) != Some(D::BufferBlock);
+    let rules = match (is_scalar, is_extended) {
+        (true, _) => Rules::Scalar,
+        (false, true) => Rules::Std140,
+        (false, false) => Rules::Std430,
+    };
+    Use { cx, by, class: Some(class), rules }.check(ty)
+}
+
+fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let class = class_of(inst).filter(|_| cx.is_vulkan())?;
+    let ty = cx.variable_type(inst)?;
+    match class {
+        S::Function | S::Private if cx.since(5) => no_layout(cx, inst, class, ty),
+        S::UniformConstant if inst.op() == Op::Variable => no_layout(cx, inst, class, ty),
+        S::Workgroup if block_kind(ty) != Some(D::Block) => no_layout(cx, inst, class, ty),
+        // What is not a block has an error of its own.
+        _ if !is_checked(cx) || block_kind(super::unarrayed(ty)?).is_none() => Some(()),
+        S::Uniform | S::StorageBuffer | S::PushConstant | S::Workgroup => laid_out(cx, inst, class, ty),
+        S::ShaderRecordBufferKHR => cx.leniently(|| laid_out(cx, inst, class, ty)),
+        _ => Some(()),
+    }
+}
+
+fn layout_decoration(ty: Ty<'_>) -> Option<Decorated<'_>> {
+    const LAYOUT: &[D] = &[D::Block, D::BufferBlock, D::Offset, D::OffsetIdEXT, D::ArrayStride, D::ArrayStrideIdEXT];
+    let is_layout = |kind: D| LAYOUT.contains(&kind) || matches!(kind, D::MatrixStride | D::RowMajor | D::ColMajor);
+    (ty.is_struct() || ty.is_array()).then(|| ty.module.decorations(ty.id()))?.find(|found| is_layout(found.decoration))
+}
+
+fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
+    #[derive(Default)]
+    struct LaidOutPart(FxHashMap<Id, Option<Id>>);
+    let first = |ty: Ty<'a>, known: &FxHashMap<Id, Option<Id>>| {
+        layout_decoration(ty).map(|_| ty.id()).or_else(|| ty.parts().find_map(|part| known[&part.id()]))
+    };
+    let ty = Some(ty).filter(|ty| ty.is_struct() || ty.is_array())?;
+    let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.0, first))?;
+    let found = layout_decoration(cx.ty(part)?)?;
+    let message = format!("{} has `{}`, but `{class}` memory here has no explicit layout", cx.show(part), found.decoration);
+    let error = cx.error(code::NEEDLESS_LAYOUT, inst.type_arg()?, message).vuid("VUID-StandaloneSpirv-None-10684");
+    error.related(found.arg, "the decoration").help("declare the type again without it, and convert with `OpCopyLogical`").stop()
+}
+
+/// The layout counts once a value has the type, which is looked for only if there is a fault.
+fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    #[derive(Default)]
+    struct FirstOfType(Option<FxHashMap<Id, Inst>>);
+    let pointer = Ty::new(cx.module, inst).filter(|ty| is_checked(cx) && ty.storage() == Some(S::PhysicalStorageBuffer))?;
+    let (ty, class) = (pointer.pointee()?, S::PhysicalStorageBuffer);
+    let trial = Cx::new(cx.module, None);
+    laid_out(&trial, inst, class, ty);
+    trial.into_findings().first()?;
+    let users = || cx.code().rev().filter_map(|user| Some((user.type_id()?, user.clone()))).collect();
+    let user = cx.memo(|memo: &mut FirstOfType| memo.0.get_or_insert_with(users).get(&pointer.id())?.result())?;
+    laid_out(cx, cx.def(user)?, class, ty)
+}
+
+fn buffer_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let pointer = cx.result_type(inst).filter(|_| is_checked(cx))?;
+    laid_out(cx, inst, pointer.storage()?, pointer.pointee()?)
+}
+
+/// An access through an untyped pointer lays out the type that it names.
+fn untyped_access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    if !is_checked(cx) || !cx.has(Capability::UntypedPointersKHR) {
+        return Some(());
+    }
+    let of = |at: usize| cx.type_of(inst.arg(at)?.id()?);
+    let (pointer, ty) = match inst.op() {
+        Op::Load => (of(0)?, cx.result_type(inst)?),
+        Op::Store => (of(0)?, of(1)?),
+        Op::CopyMemory if of(0)?.op() == Op::TypePointer => (of(1)?, of(0)?.pointee()?),
+        Op::CopyMemory => (of(0)?, of(1)?.pointee()?),
+        _ => (of(1)?, cx.ty(inst.arg(0)?.id()?)?),
+    };
+    laid_out(cx, inst, pointer.storage().filter(|_| pointer.op() == Op::TypeUntypedPointerKHR)?, ty)
+}
+
+fn abort_message<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let ty = cx.ty(inst.arg(0)?.id()?).filter(|_| is_checked(cx))?;
+    Use { cx, by: inst, class: None, rules: Rules::Scalar }.check(ty)
+}
+
+/// Structs that are yet to be checked, each with its offset from a multiple of 16, on which straddling depends.
+type Pending<'a> = Vec<(Ty<'a>, u64)>;
+
+impl<'c, 'a> Use<'c, 'a> {
+    fn check(self, root: Ty<'a>) -> Option<()> {
+        #[derive(Default)]
+        struct Checked(FxHashSet<(Id, Rules, u64)>);
+        let mut pending = Pending::new();
+        self.arrays(root, None, 0, &mut pending);
+        while let Some((ty, start)) = pending.pop() {
+            if self.cx.memo(|memo: &mut Checked| memo.0.insert((ty.id(), self.rules, start))) {
+                self.members(ty, start, &mut pending);
+            }
+        }
+        Some(())
+    }
+
+    fn is_relaxed(self) -> bool {
+        self.cx.options.relax_block_layout || self.cx.target.env.api_version > Version(1, 0)
+    }
+
+    fn placed(self, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
+        error.by_target().related(self.by.name_place(), format!("this puts it {self}"))
+    }
+
+    /// Reports a wrong offset or stride of `ty`.
+    fn error(self, found: Decorated<'a>, ty: Ty<'a>, fault: String) -> Draft<'c, 'a> {
+        let error = self.cx.error(code::LAYOUT, found.parameter().unwrap_or(found.arg), format!("{fault} {self}"));
+        self.placed(error.related(ty.inst.name_place(), format!("{} is defined here", self.cx.show(ty.id()))))
+    }
+
+    fn misaligned(self, found: Decorated<'a>, ty: Ty<'a>, what: String, value: u64, align: u64) -> Draft<'c, 'a> {
+        let error = self.error(found, ty, format!("{what} is {value}, but must be a multiple of {align}"));
+        let flag = match self.rules {
+            Rules::Scalar => return error,
+            Rules::Std140 => "--uniform-buffer-standard-layout` or `--scalar-block-layout",
+            Rules::Std430 if self.class == Some(S::Workgroup) => "--workgroup-scalar-block-layout",
+            Rules::Std430 => "--scalar-block-layout",
+        };
+        error.help(format!("{} is aligned; for a device with a looser layout, pass `{flag}`", value.next_multiple_of(align)))
+    }
+
+    fn lacks(self, ty: Ty<'a>, member: Option<u32>, needed: &str, value: Option<u64>) -> Option<Draft<'c, 'a>> {
+        let text = value.map_or(needed.into(), |value| format!("{needed} {value}"));
+        let error = missing(self.cx, ty.inst, member, needed, format_args!("to be {self}"))?;
+        Some(self.placed(error).remedy(Remedy::Decorate(ty.id(), member, text)))
+    }
+
+    /// Checks the strides of a type's arrays, and queues the struct under them for each offset that it can have.
+    ///
+    /// `matrices` is what the member that holds it says, if one does.
+    fn arrays(self, mut ty: Ty<'a>, matrices: Option<Matrices>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
+        let (cx, mut levels, mut starts) = (self.cx, Vec::new(), 1u16 << (start % 16));
+        while ty.is_array() {
+            levels.push(ty);
+            ty = ty.element()?;
+        }
+        if levels.is_empty() && !ty.is_struct() {
+            return Some(());
+        }
+        let mut element = self.rules.extent(cx, ty, matrices.unwrap_or_default());
+        for array in levels.into_iter().rev() {
+            let whole = self.rules.array(cx, array, element);
+            let step = self.stride(array, element, whole.align).unwrap_or(0) % 16;
+            let steps = 0..array.count().unwrap_or(1).clamp(1, 16);
+            starts = steps.fold(0, |all, index| all | starts.rotate_left((index * step) as u32));
+            element = whole;
+        }
+        pending.extend((0..16).filter(|at| ty.is_struct() && starts >> at & 1 == 1).map(|at| (ty, at)));
+        Some(())
+    }
+
+    /// An array's stride, if it is known and right.
+    fn stride(self, array: Ty<'a>, element: Extent, align: u64) -> Option<u64> {
+        let Some(found) = stride(array) else {
+            return self.lacks(array, None, "ArrayStride", Some(element.size.max(1).checked_next_multiple_of(align)?))?.stop();
+        };
+        let (step, what) = (bytes(self.cx, found)?, || format!("the stride of {}", self.cx.show(array.id())));
+        if step % align != 0 {
+            self.misaligned(found, array, what(), step, align).stop()
+        } else if step < element.size.max(1) {
+            self.error(found, array, format!("{} is {step}, but an element needs {} bytes", what(), element.size.max(1))).stop()
+        } else {
+            Some(step)
+        }
+    }
+
+    fn matrices(self, parent: Ty<'a>, index: u32, ty: Ty<'a>, decorations: &[Decorated<'a>]) -> Option<()> {
+        let matrix = ty.without_arrays().filter(|ty| ty.op() == Op::TypeMatrix)?;
+        let matrices = Matrices::of(decorations);
+        if !matrices.is_row_major && among(decorations, D::ColMajor).is_none() {
+            self.lacks(parent, Some(index), "ColMajor", None)?.help("or `RowMajor`, if rows are contiguous");
+        }
+        let align = self.rules.extent(self.cx, matrix, matrices).align;
+        let lanes = if matrices.is_row_major { matrix.count()? } else { matrix.element()?.count()? };
+        let line = lanes * u64::from(matrix.width()? / 8);
+        let Some(found) = among(decorations, D::MatrixStride) else {
+            return self.lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?.stop();
+        };
+        let (step, what) = (matrices.stride, || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index))));
+        if step % align != 0 {
+            self.misaligned(found, parent, what(), step, align);
+        } else if step < line {
+            self.error(found, parent, format!("{} is {step}, but one line needs {line} bytes", what())).severity(Severity::Warning);
+        }
+        Some(())
+    }
+
+    fn members(self, parent: Ty<'a>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
+        let (cx, mut placed, mut next) = (self.cx, Vec::new(), 0);
+        for ((ty, decorations), index) in parent.members().zip(cx.member_decorations(parent)).zip(0..) {
+            let (ty, matrices, found) = (ty?, Matrices::of(&decorations), offset(&decorations));
+            let (extent, stated) = (self.rules.extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
+            let at = stated.or(u64::checked_next_multiple_of(next, extent.align))?;
+            if found.is_none() {
+                self.lacks(parent, Some(index), "Offset", Some(at));
+            }
+            self.matrices(parent, index, ty, &decorations);
+            // A misaligned member is one mistake, not also one for each vector in it.
+            let inner = if at % extent.align == 0 { start + at % 16 } else { 0 };
+            self.arrays(ty, Some(matrices), inner, pending);
+            next = self.end(ty, at, extent);
+            placed.extend(found.zip(stated).map(|(found, at)| Member { index, ty, found, at, extent }));
+        }
+        placed.sort_by_key(|member| member.at);
+        let previous = [None].into_iter().chain(placed.iter().map(Some));
+        placed.iter().zip(previous).try_for_each(|(member, previous)| self.member(parent, start, member, previous))
+    }
+
+    /// Where the next member can start.
+    fn end(self, ty: Ty<'a>, at: u64, extent: Extent) -> u64 {
+        let is_padded = self.rules != Rules::Scalar && (ty.is_struct() || ty.is_array());
+        at.saturating_add(extent.size).checked_next_multiple_of(if is_padded { extent.align } else { 1 }).unwrap_or(u64::MAX)
+    }
+
+    fn member(self, parent: Ty<'a>, start: u64, member: &Member<'a>, previous: Option<&Member<'a>>) -> Option<()> {
+        let &Member { index, ty, found, at, extent } = member;
+        let name = |index: u32| subject(self.cx, parent.id(), Some(index));
+        let is_loose = ty.is_vector() && self.is_relaxed() && self.rules != Rules::Scalar;
+        let align = if is_loose { Rules::Scalar.extent(self.cx, ty, Matrices::default()).align } else { extent.align };
+        if at % align != 0 {
+            let error = self.misaligned(found, parent, format!("the offset of {}", name(index)), at, align);
+            return error.vuid(descriptor_vuid(ty)).stop();
+        }
+        if let Some(previous) = previous {
+            if previous.ty.op() == Op::TypeRuntimeArray {
+                let fault = format!("{} is a runtime array, but member {index} comes after it", name(previous.index));
+                return self.error(previous.found, parent, fault).vuid("VUID-StandaloneSpirv-OpTypeRuntimeArray-04680").stop();
+            }
+            let free = self.end(previous.ty, previous.at, previous.extent);
+            if at < free {
+                let fault = format!("{} starts at byte {at}, but member {} takes the bytes up to {free}", name(index), previous.index);
+                return self.error(found, parent, fault).stop();
+            }
+        }
+        let within = (start + at % 16) % 16;
+        if is_loose && within != 0 && within.saturating_add(extent.size) > 16 {
+            let fault = format!("{} is a vector that starts {within} bytes past a multiple of 16, so it crosses the next", name(index));
+            return self.error(found, parent, fault).stop();
+        }
+        Some(())
+    }
+}
+
+/// A member whose offset is known.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    index: u32,
+    ty: Ty<'a>,
+    found: Decorated<'a>,
+    at: u64,
+    extent: Extent,
+}
+
+fn descriptor_vuid(ty: Ty<'_>) -> &'static str {
+    match ty.op() {
+        Op::TypeSampler => "VUID-RuntimeSpirv-samplerDescriptorAlignment-11476",
+        Op::TypeImage => "VUID-RuntimeSpirv-imageDescriptorAlignment-11477",
+        Op::TypeBufferEXT => "VUID-RuntimeSpirv-bufferDescriptorAlignment-11478",
+        Op::TypeAccelerationStructureKHR => "VUID-RuntimeSpirv-bufferDescriptorAlignment-11479",
+        Op::TypeTensorARM => "VUID-RuntimeSpirv-tensorDescriptorAlignment-11480",
+        _ => "",
+    }
+}

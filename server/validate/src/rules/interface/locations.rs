@@ -1,0 +1,188 @@
+//! Vulkan's "Location and Component Assignment": every input and output has a place of its own.
+
+use rustc_hash::FxHashMap;
+use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
+
+use super::entry::{Listed, variables};
+use super::{among, is_stage_io, missing, subject, unarrayed};
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], assignment)];
+
+/// Far more than any device has. Later locations are not compared, which bounds the work.
+const LOCATIONS: u64 = 4096;
+
+/// Whether `spirv-val` checks the locations of a stage.
+pub(super) fn has_locations(model: M) -> bool {
+    matches!(model, M::Vertex | M::TessellationControl | M::TessellationEvaluation | M::Geometry | M::Fragment)
+}
+
+/// The rule of the decoration `Component` for what holds `ty`.
+pub(super) fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, ty: Ty<'a>) -> Option<()> {
+    let (ty, first) = (ty.without_arrays().filter(|_| cx.is_vulkan())?, found.word()?);
+    let (is_wide, lanes) = (ty.width() == Some(64), ty.lanes().filter(|_| ty.width().is_some()));
+    let (fault, number) = match lanes {
+        None => (format!("{ty} is not a scalar or a vector of numbers, so it has no components"), "10583"),
+        _ if first > 3 => (format!("a location has the components 0 to 3, not {first}"), "04920"),
+        Some(3..) if is_wide => (format!("{ty} is larger than a location, so it cannot have a component"), "07703"),
+        _ if is_wide && first % 2 == 1 => (format!("{ty} takes pairs of components, so it cannot start at {first}"), "04923"),
+        _ if u64::from(first) + components(ty)? > 4 => {
+            (format!("{ty} does not fit in a location from component {first} on"), if is_wide { "04922" } else { "04921" })
+        }
+        _ => return Some(()),
+    };
+    let error = cx.error(code::LOCATION, found.parameter()?, fault).related(target.name_place(), "its target");
+    error.vuid(format!("VUID-StandaloneSpirv-Component-{number}")).stop()
+}
+
+/// The 32-bit components of a scalar or a vector.
+fn components(ty: Ty<'_>) -> Option<u64> {
+    Some(u64::from(ty.lanes()?) * if ty.width()? == 64 { 2 } else { 1 })
+}
+
+/// How many locations a type takes. It reports a type that can take none.
+fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<u64> {
+    #[derive(Default)]
+    struct Counts(FxHashMap<Id, Option<u64>>);
+    let count = |ty: Ty<'a>, known: &FxHashMap<Id, Option<u64>>| match ty.op() {
+        Op::TypeInt | Op::TypeFloat | Op::TypeBool | Op::TypePointer | Op::TypeUntypedPointerKHR => Some(1),
+        Op::TypeVector | Op::TypeVectorIdEXT => Some(components(ty).map_or(1, |count| count.div_ceil(4))),
+        Op::TypeMatrix | Op::TypeArray => Some(known[&ty.element()?.id()]?.saturating_mul(ty.count().unwrap_or(1))),
+        Op::TypeStruct => {
+            if let Some(found) = cx.decorations(ty.id()).find(|found| found.decoration == D::Location) {
+                let message = format!("{} gets its locations as a whole, so its members cannot have their own", cx.show(ty.id()));
+                let error = cx.error(code::LOCATION, found.arg, message).related(ty.inst.name_place(), "the struct");
+                return error.vuid("VUID-StandaloneSpirv-Location-04918").stop();
+            }
+            ty.members().try_fold(0u64, |sum, member| Some(sum.saturating_add(known[&member?.id()]?)))
+        }
+        _ => cx.error(code::LOCATION, ty.inst.name_place(), format!("{ty} cannot be passed between stages")).by_target().stop(),
+    };
+    cx.memo(|memo: &mut Counts| ty.fold(&mut memo.0, count))
+}
+
+/// Inputs, outputs, patches and the second source of blending each have locations of their own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Space {
+    class: S,
+    is_patch: bool,
+    is_second: bool,
+}
+
+/// A variable or a member of a block, with its `Location`.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    id: Id,
+    location: Decorated<'a>,
+}
+
+struct Assignment<'c, 'a> {
+    cx: &'c Cx<'a>,
+    entry: EntryPoint<'a>,
+    /// By the number of the component, counted from location 0.
+    taken: FxHashMap<(Space, u64), Owner<'a>>,
+}
+
+fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.is_vulkan())?;
+    let mut assignment = Assignment { cx, entry, taken: FxHashMap::default() };
+    let mut assign = || {
+        variables(entry).filter(|listed| is_stage_io(listed.class)).for_each(|listed| _ = assignment.variable(listed));
+    };
+    match entry.model {
+        model if has_locations(model) => assign(),
+        M::MeshEXT => cx.leniently(assign),
+        _ => {}
+    }
+    variables(entry).filter(|listed| listed.class == S::TileImageEXT).for_each(|listed| _ = assignment.tile_image(listed));
+    Some(())
+}
+
+impl<'a> Assignment<'_, 'a> {
+    /// The type that takes locations: without the array that has an element for each vertex.
+    fn own_type(&self, listed: Listed<'a>) -> Option<Ty<'a>> {
+        let has = |decoration| self.cx.has_decoration(listed.id, decoration);
+        let is_arrayed = match (self.entry.model, listed.class) {
+            (M::TessellationControl, _) | (M::TessellationEvaluation, S::Input) => !has(D::Patch),
+            (M::Geometry, S::Input) | (M::MeshEXT, S::Output) => true,
+            (M::Fragment, S::Input) => has(D::PerVertexKHR),
+            _ => false,
+        };
+        let ty = self.cx.variable_type(listed.def)?;
+        if is_arrayed { unarrayed(ty) } else { Some(ty) }
+    }
+
+    /// The first location after all that the listed variables of a class state, for a remedy.
+    fn free_location(&self, class: S) -> u64 {
+        let end = |listed: Listed<'a>| {
+            let size = locations(&Cx::new(self.cx.module, None), self.own_type(listed)?).unwrap_or(1);
+            Some(size.saturating_add(self.cx.decoration(listed.id, D::Location)?.word()?.into()))
+        };
+        let stated = variables(self.entry).filter(|listed| listed.class == class).take(LOCATIONS as usize).filter_map(end);
+        let members = self.taken.keys().filter(|(space, _)| space.class == class).map(|(_, word)| word / 4 + 1);
+        stated.chain(members).max().unwrap_or(0)
+    }
+
+    fn variable(&mut self, listed: Listed<'a>) -> Option<()> {
+        let (cx, ty) = (self.cx, self.own_type(listed)?);
+        let own: Vec<Decorated<'a>> = cx.decorations(listed.id).collect();
+        if own.iter().copied().chain(cx.decorations(ty.id())).any(|found| found.decoration == D::BuiltIn) {
+            return Some(());
+        }
+        let is_second = among(&own, D::Index).and_then(Decorated::word) == Some(1);
+        let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some(), is_second };
+        if among(&own, D::Location).is_some() {
+            return self.claim(space, listed.id, &own, ty);
+        }
+        if !cx.has_decoration(ty.id(), D::Block) {
+            let error = missing(cx, listed.def, None, "Location", format_args!("to be in `{}`", listed.class))?;
+            let error = error.vuid(format!("VUID-StandaloneSpirv-Location-0491{}", if ty.is_struct() { 7 } else { 6 }));
+            return error.remedy(Remedy::Decorate(listed.id, None, format!("Location {}", self.free_location(listed.class)))).stop();
+        }
+        for ((member, decorations), index) in ty.members().zip(cx.member_decorations(ty)).zip(0..) {
+            if among(&decorations, D::Location).is_none() {
+                let why = format_args!("unless {} has one", cx.show(listed.id));
+                return missing(cx, ty.inst, Some(index), "Location", why)?.vuid("VUID-StandaloneSpirv-Location-04919").defined(listed.arg).stop();
+            }
+            self.claim(space, ty.id(), &decorations, member?)?;
+        }
+        Some(())
+    }
+
+    /// Takes the components of a variable or a member that has a `Location` among its decorations.
+    fn claim(&mut self, space: Space, id: Id, decorations: &[Decorated<'a>], ty: Ty<'a>) -> Option<()> {
+        let owner = Owner { id, location: among(decorations, D::Location)? };
+        let (start, count, element) = (u64::from(owner.location.word()?), locations(self.cx, ty)?, ty.without_arrays()?);
+        // Each scalar or vector takes only its own components. Anything else takes whole locations.
+        let used = components(element).or(element.is_pointer().then_some(2));
+        let first = among(decorations, D::Component).and_then(Decorated::word).filter(|_| used.is_some()).map_or(0, u64::from);
+        let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
+        let starts = (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
+        for word in starts.flat_map(|location| (0..used).map(move |at| location * 4 + first + at)) {
+            if let Some(other) = self.taken.insert((space, word), owner) {
+                let number = if space.class == S::Input { "08721" } else { "08722" };
+                let what = format!("location {}, component {}", word / 4, word % 4);
+                return self.overlap(owner, other, &what)?.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}")).stop();
+            }
+        }
+        Some(())
+    }
+
+    fn overlap(&self, owner: Owner<'a>, other: Owner<'a>, what: &str) -> Option<crate::context::Draft<'_, 'a>> {
+        let name = |owner: Owner<'_>| subject(self.cx, owner.id, owner.location.member);
+        let message = format!("{} and {} both take {what}", name(owner), name(other));
+        let error = self.cx.error(code::LOCATION_OVERLAP, owner.location.parameter()?, message);
+        let error = error.related(other.location.parameter()?, "the other one").related(self.entry.inst, "this lists both");
+        Some(error.related(self.cx.def(owner.id)?.name_place(), format!("{} is defined here", self.cx.show(owner.id))))
+    }
+
+    fn tile_image(&mut self, listed: Listed<'a>) -> Option<()> {
+        const VUID: &str = "VUID-StandaloneSpirv-TileImageEXT-08723";
+        let Some(location) = self.cx.decoration(listed.id, D::Location) else {
+            return missing(self.cx, listed.def, None, "Location", "to name its colour attachment")?.vuid(VUID).stop();
+        };
+        let (owner, at) = (Owner { id: listed.id, location }, location.word()?);
+        let other = self.taken.insert((Space { class: listed.class, is_patch: false, is_second: false }, at.into()), owner)?;
+        self.overlap(owner, other, &format!("location {at}"))?.vuid(VUID).stop()
+    }
+}

@@ -1,0 +1,81 @@
+//! The decorations of inputs and outputs that depend on the stage.
+
+use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
+
+use super::entry::{Listed, variables};
+use super::{is_stage_io, missing};
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], inputs_and_outputs)];
+
+fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let entry = EntryPoint::new(cx.module, inst)?;
+    for listed in variables(entry).filter(|listed| is_stage_io(listed.class)) {
+        let Some(ty) = cx.variable_type(listed.def) else { continue };
+        cx.decorations(listed.id).for_each(|found| _ = suits_stage(cx, entry, listed, found));
+        arrayed(cx, entry, listed, ty);
+        flat(cx, entry, listed, ty);
+        offsets(cx, listed, ty);
+    }
+    Some(())
+}
+
+fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found: Decorated<'a>) -> Option<()> {
+    let interpolates = cx.is_vulkan() && matches!(found.decoration, D::Flat | D::NoPerspective | D::Sample | D::Centroid);
+    let vuid = match (found.decoration, entry.model, listed.class) {
+        (D::PerPrimitiveEXT, M::Fragment, S::Output) => "",
+        (D::PerPrimitiveEXT, M::MeshEXT, S::Input) => "VUID-PrimitiveId-PrimitiveId-04336",
+        (D::PerVertexKHR, model, _) if cx.is_vulkan() && model != M::Fragment => "VUID-StandaloneSpirv-PerVertexKHR-06777",
+        (D::Index, model, S::Output) if cx.is_vulkan() && super::locations::has_locations(model) && model != M::Fragment => "",
+        (_, M::Fragment, S::Output) if interpolates => "VUID-StandaloneSpirv-Flat-06201",
+        (_, M::Vertex, S::Input) if interpolates => "VUID-StandaloneSpirv-Flat-06202",
+        _ => return Some(()),
+    };
+    let (name, class) = (cx.show(listed.id), listed.class);
+    let message = format!("{name} is an `{class}` of the `{}` stage, so it cannot have `{}`", entry.model, found.decoration);
+    cx.error(code::STAGE_VARIABLE, found.arg, message).vuid(vuid).defined(listed.arg).related(listed.arg, "it is listed here").stop()
+}
+
+fn arrayed<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
+    let (what, vuid) = match (entry.model, listed.class) {
+        (M::MeshEXT, S::Output) => ("an output of a mesh shader", ""),
+        (M::Fragment, S::Input) if cx.is_vulkan() && cx.has_decoration(listed.id, D::PerVertexKHR) => {
+            ("a `PerVertexKHR` input", "VUID-StandaloneSpirv-Input-06778")
+        }
+        _ => return Some(()),
+    };
+    ensure!(cx, ty.is_array(), code::STAGE_VARIABLE, listed.def.type_arg()?, vuid vuid,
+        "{} is {ty}, but {what} must be an array", cx.show(listed.id));
+    Some(())
+}
+
+fn flat<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
+    let scalar = ty.without_arrays()?.scalar().filter(|_| cx.is_vulkan() && entry.model == M::Fragment && listed.class == S::Input)?;
+    let is_exempt = cx.decorations(listed.id).any(|found| match found.decoration {
+        D::Flat => true,
+        D::PerVertexKHR | D::BuiltIn => ty.is_array(),
+        _ => false,
+    });
+    if is_exempt || !scalar.is_int() && scalar.width() != Some(64) {
+        return Some(());
+    }
+    let is_enforced = ty.is_scalar() || ty.is_vector() && scalar.is_int();
+    missing(cx, listed.def, None, "Flat", format_args!("since a fragment input of {ty} cannot be interpolated"))?
+        .severity(if is_enforced { Severity::Error } else { Severity::Warning })
+        .vuid("VUID-StandaloneSpirv-Flat-04744")
+        .remedy(Remedy::Decorate(listed.id, None, "Flat".into()))
+        .stop()
+}
+
+/// Between stages, an offset means something only to transform feedback.
+fn offsets<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
+    let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Offset && found.member.is_some())?;
+    let (fault, number) = match listed.class {
+        S::Input => ("an input", "12509"),
+        _ if cx.has(Capability::TransformFeedback) => return Some(()),
+        _ => ("an output, and the module has no `TransformFeedback`", "04716"),
+    };
+    let message = format!("{} cannot have offsets: {} is {fault}", cx.show(ty.id()), cx.show(listed.id));
+    let error = cx.error(code::NEEDLESS_LAYOUT, found.arg, message).defined(listed.arg);
+    error.vuid(format!("VUID-StandaloneSpirv-Offset-{number}")).stop()
+}
