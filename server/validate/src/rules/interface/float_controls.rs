@@ -24,7 +24,7 @@ pub(super) fn fast_math<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> O
 }
 
 fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let [_, _, ty, arg] = inst.args().filter(|[_, mode, ..]| mode.get() == Some(X::FPFastMathDefault))?;
+    let [_, _, ty, arg] = inst.args().filter(|[_, mode, _, _]| mode.get() == Some(X::FPFastMathDefault))?;
     if !cx.named_type(ty)?.is_float() {
         return cx.wrong_type(ty, "a floating-point scalar type").stop();
     }
@@ -79,11 +79,10 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
     }
     let converts = matches!(target.op(), Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF);
     if cx.has(Capability::Kernel) && !converts {
-        if target.op() != Op::FDiv && target.name() != "sqrt" {
+        // `RoundedDivideSqrtINTEL` is newer than the standard grammar, so only a grammar file of the user's has it.
+        if !cx.has(Capability(6265)) || target.op() != Op::FDiv && target.name() != "sqrt" {
             return refuse("a conversion to or from a float");
         }
-        let what = format_args!("a rounding mode on `{}`", target.name());
-        cx.lacks(&[Capability::RoundedDivideSqrtINTEL], found.arg, what)?.related(target, "the instruction");
     }
     let mode = found.get().filter(|mode| cx.is_vulkan() && !matches!(*mode, FPRoundingMode::RTE | FPRoundingMode::RTZ))?;
     let error = cx.error(code::DECORATION_VALUE, found.parameter()?, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));

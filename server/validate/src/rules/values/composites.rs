@@ -194,7 +194,7 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 /// The first pair of parts at which two types differ in more than their decorations.
-fn logical_difference<'a>(one: Ty<'a>, other: Ty<'a>) -> Option<(Ty<'a>, Ty<'a>)> {
+pub(in crate::rules) fn logical_difference<'a>(one: Ty<'a>, other: Ty<'a>) -> Option<(Ty<'a>, Ty<'a>)> {
     let (mut pending, mut seen) = (vec![(one, other)], FxHashSet::default());
     while let Some((one, other)) = pending.pop() {
         let length = |ty: Ty<'_>| ty.inst.arg(1).and_then(Arg::id);

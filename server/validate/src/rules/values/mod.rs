@@ -20,6 +20,8 @@ mod shapes;
 mod source_positions;
 mod types;
 
+pub(super) use self::composites::logical_difference;
+
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     types::RULES,
     constants::RULES,
