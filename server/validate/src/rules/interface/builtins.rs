@@ -218,8 +218,8 @@ impl<'c, 'a> Declared<'c, 'a> {
     /// A mesh shader's array has an element for each primitive.
     fn length(self, entry: EntryPoint<'a>, variable: &'a Inst, number: Vuid) -> Option<()> {
         let (ty, limit) = (self.cx.variable_type(variable)?, mode_value(entry, ExecutionMode::OutputPrimitivesEXT)?);
-        let count = ty.count().filter(|&count| ty.is_array() && count != u64::from(limit))?;
-        let fault = format_args!("is in an array of {count}, but `OutputPrimitivesEXT` is {limit}");
+        self.cx.def_of(ty.inst.arg(1).filter(|_| ty.op() == Op::TypeArray && ty.count() != Some(limit.into()))?)?;
+        let fault = format_args!("is in {ty}, but `OutputPrimitivesEXT` asks for {limit} elements");
         self.error(code::BUILTIN_TYPE, number, fault).related(variable.name_place(), "the variable").stop()
     }
 

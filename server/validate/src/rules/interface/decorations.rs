@@ -13,8 +13,10 @@ enum On {
     Nothing,
     Struct,
     ArrayOrPointer,
+        /// An array of 8-bit integers.
+    Bytes,
     SpecConstant,
-    Variable,
+    Variable,,
     /// A variable, a pointer parameter, or a pointer into a raw buffer.
     Memory,
 }
@@ -62,7 +64,7 @@ fn row(decoration: D) -> Row {
     match decoration {
         D::RelaxedPrecision => member_or(Anything).and(relaxed_precision),
         D::SpecId => only(SpecConstant),
-        D::Block | D::BufferBlock => only(Struct).and(block),
+        D::Block | D::BufferBlock => only(Struct),
         D::CPacked => only(Struct),
         D::GLSLShared | D::GLSLPacked => only(Struct).and(glsl_layout),
         D::RowMajor | D::ColMajor | D::MatrixStride => member_or(Nothing),
@@ -93,7 +95,7 @@ fn row(decoration: D) -> Row {
         D::LinkageAttributes => only(Anything).and(linkage::imported_variable),
         D::NoSignedWrap | D::NoUnsignedWrap => only(Anything).and(no_wrap),
         D::Alignment => only(Anything).and(alignment),
-        D::UTFEncodedKHR => member_or(Anything).and(encoded),
+        D::UTFEncodedKHR => member_or(Bytes),
         D::SaturatedConversion | D::FuncParamAttr | D::NoContraction | D::NonUniform | D::CounterBuffer => only(Anything),
         D::AlignmentId | D::MaxByteOffset | D::MaxByteOffsetId => only(Anything),
         _ => member_or(Anything),
@@ -114,13 +116,17 @@ pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>)
     if found.member.is_some_and(|member| target.op() != Op::TypeStruct || target.arg(member as usize).is_none()) {
         return None;
     }
-    let is_direct = by.arg(0)?.id() == target.result() && !matches!(by.op(), Op::DecorateString | Op::MemberDecorateString);
-    if is_direct {
-        placement(cx, target, found, row)?;
+    let all = || placement(cx, target, found, row).and_then(|()| row.rule?(cx, target, found));
+    // `spirv-val` ignores what the instructions for strings apply, and judges the targets of a group only for a few.
+    let is_judged = || matches!(found.decoration, D::Block | D::BufferBlock | D::Location | D::Component | D::NonWritable | D::NonReadable);
+    if matches!(by.op(), Op::DecorateString | Op::MemberDecorateString) {
+        cx.leniently(all)
+    } else if by.arg(0)?.id() == target.result() || found.member.is_none() && is_judged() {
+        all()
     } else {
         cx.leniently(|| placement(cx, target, found, row));
+        row.rule?(cx, target, found)
     }
-    row.rule?(cx, target, found)
 }
 
 fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) -> Option<()> {
@@ -141,7 +147,11 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
             matches!(op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstantDataKHR),
             "a scalar specialization constant",
         ),
-        On::Variable => (target.is_variable(), "a variable"),
+        On::Bytes => {
+let element = Ty::new(cx.module, target).filter(|ty| ty.is_array()).map(Ty::element);
+(element.is_some_and(|ty| ty.is_none_or(|ty| ty.is_int() && ty.width() == Some(8))), "an array of 8-bit integers")
+}
+On::Variable => (target.is_variable(), "a variable"),
         On::Memory => {
             let is_source = matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
             (target.is_variable() || is_source && cx.result_type(target)?.is_pointer(), "a variable or a pointer parameter")
@@ -165,9 +175,7 @@ fn relaxed_precision<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) ->
     (target.is_type() && found.member.is_none()).then(|| wrong_target(cx, target, found, "a value or a member"))?.stop()
 }
 
-fn block<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    (target.op() != Op::TypeStruct).then(|| wrong_target(cx, target, found, "a struct type"))?.stop()
-}
+
 
 fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()> {
     ensure!(cx, !cx.is_vulkan(), code::DECORATION_VALUE, found.arg, vuid "VUID-StandaloneSpirv-GLSLShared-04669",
@@ -179,6 +187,18 @@ fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()>
 pub(super) fn block_kind(ty: Ty<'_>) -> Option<D> {
     let decorations = ty.is_struct().then(|| ty.module.decorations(ty.id()))?;
     decorations.filter(|found| found.member.is_none()).map(|found| found.decoration).find(|kind| matches!(*kind, D::Block | D::BufferBlock))
+}
+
+/// The struct itself if it is a block, or else one among its members. `spirv-val` takes either for a buffer's block.
+pub(super) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
+    let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+    while let Some(ty) = pending.pop() {
+        if block_kind(ty).is_some() {
+            return Some(ty);
+        }
+        pending.extend(ty.members().flatten().filter(|member| member.is_struct() && seen.insert(member.id())));
+    }
+    None
 }
 
 fn block_stride<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
@@ -227,7 +247,8 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
         ty.is_none_or(|ty| match (class, block_kind(ty)) {
             (S::Uniform, Some(_)) | (S::StorageBuffer, Some(D::Block)) => true,
             _ if ty.op() == Op::TypeTensorARM => class == S::UniformConstant,
-            _ => ty.op() == Op::TypeImage && ty.image().is_none_or(|image| image.sampled == 2),
+            _ if target.op() == Op::Variable && !matches!(class, S::UniformConstant | S::TileAttachmentQCOM) => false,
+_ => ty.op() == Op::TypeImage && ty.image().is_none_or(|image| image.sampled == 2),
         })
     });
     let may_be_local = is_read_only && cx.since(4);
@@ -241,14 +262,17 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
 fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let ty = match found.member {
         Some(member) => Ty::new(cx.module, target)?.member(member.into())?,
-        None if is_stage_io(cx.result_type(target)?.storage()?) => cx.variable_type(target)?,
+        None if !target.is_variable() || is_stage_io(cx.result_type(target)?.storage()?) => cx.variable_type(target)?,
         None => return wrong_target(cx, target, found, "a variable in `Input` or `Output`").stop(),
     };
     locations::component(cx, target, found, ty)
 }
 
 fn uniform<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    (target.type_arg().is_none() || cx.result_type(target)?.is_void()).then(|| wrong_target(cx, target, found, "a value"))?.stop()
+    if target.type_arg().is_none() || cx.result_type(target)?.is_void() {
+        return wrong_target(cx, target, found, "a value").stop();
+    }
+    crate::rules::memory::execution_scope(cx, found.parameter()?)
 }
 
 fn no_wrap<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
@@ -260,10 +284,4 @@ fn no_wrap<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()
 fn alignment<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let bytes = found.word().filter(|bytes| !bytes.is_power_of_two())?;
     cx.warning(code::DECORATION_VALUE, found.parameter()?, format!("an alignment is a power of two, not {bytes}")).stop()
-}
-
-fn encoded<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let array = Ty::new(cx.module, target).filter(|ty| ty.is_array());
-    let is_bytes = array.is_some_and(|array| array.element().is_none_or(|ty| ty.is_int() && ty.width() == Some(8)));
-    (!is_bytes && found.member.is_none()).then(|| wrong_target(cx, target, found, "an array of 8-bit integers"))?.stop()
 }

@@ -49,7 +49,7 @@ struct Memo(FxHashMap<Rules, Known>);
 fn descriptor(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Extent> {
     let stated = match ty.op() {
         Op::TypeSampler => cx.options.sampler_descriptor_layout,
-        Op::TypeImage | Op::TypeSampledImage => cx.options.image_descriptor_layout,
+        Op::TypeImage => cx.options.image_descriptor_layout,
         Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => cx.options.buffer_descriptor_layout,
         Op::TypeTensorARM => cx.options.tensor_descriptor_layout,
         _ => None,
@@ -84,6 +84,12 @@ pub(super) fn stride(array: Ty<'_>) -> Option<Decorated<'_>> {
 impl Rules {
     fn rounded(self, align: u64) -> u64 {
         if self == Rules::Std140 { align.next_multiple_of(16) } else { align }
+    }
+
+    /// The relaxed layout aligns a member that is a vector as the scalar layout does.
+    pub fn for_member(self, cx: &Cx<'_>, member: Ty<'_>) -> Rules {
+        let is_relaxed = cx.options.relax_block_layout || cx.target.env.api_version > Version(1, 0);
+        if is_relaxed && member.is_vector() { Rules::Scalar } else { self }
     }
 
     fn vector(self, component: u64, lanes: u64) -> Extent {
@@ -121,7 +127,7 @@ impl Rules {
             }
             Op::TypeStruct => *known.get(&ty.id())?,
             _ if ty.is_pointer() => Extent { size: 8, align: 8 },
-            _ => descriptor(cx, ty)?,
+            _ => descriptor(cx, ty).unwrap_or(UNKNOWN),
         };
         Some(arrays.into_iter().rfold(innermost, |element, array| self.array(cx, array, element)))
     }
@@ -129,7 +135,8 @@ impl Rules {
     fn structure(self, cx: &Cx<'_>, ty: Ty<'_>, known: &Known) -> Extent {
         let mut whole = UNKNOWN;
         for (member, decorations) in ty.members().zip(ty.module.member_decorations(ty)) {
-            let own = member.and_then(|member| self.part(cx, member, Matrices::of(&decorations), known)).unwrap_or(UNKNOWN);
+            let own = member.and_then(|member| self.for_member(cx, member).part(cx, member, Matrices::of(&decorations), known));
+let own = own.unwrap_or(UNKNOWN);
             let start = offset(&decorations).and_then(|found| bytes(cx, found)).unwrap_or(0);
             whole = Extent { size: whole.size.max(start.saturating_add(own.size)), align: whole.align.max(self.rounded(own.align)) };
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::{Decoration as D, StorageClass as S};
 
-use super::decorations::block_kind;
+use super::decorations::{block_kind, inner_block};
 use super::extent::{Extent, Matrices, Rules, bytes, offset, stride};
 use super::{among, class_of, missing, subject};
 use crate::context::Draft;
@@ -76,12 +76,23 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         S::Function | S::Private if cx.since(5) => no_layout(cx, inst, class, ty),
         S::UniformConstant if inst.op() == Op::Variable => no_layout(cx, inst, class, ty),
         S::Workgroup if block_kind(ty) != Some(D::Block) => no_layout(cx, inst, class, ty),
-        // What is not a block has an error of its own.
-        _ if !is_checked(cx) || block_kind(super::unarrayed(ty)?).is_none() => Some(()),
-        S::Uniform | S::StorageBuffer | S::PushConstant | S::Workgroup => laid_out(cx, inst, class, ty),
-        S::ShaderRecordBufferKHR => cx.leniently(|| laid_out(cx, inst, class, ty)),
+        S::Uniform | S::StorageBuffer | S::PushConstant | S::Workgroup => {
+            fixed_lanes(cx, inst, class, ty)?;
+            // What is not a block has an error of its own.
+            inner_block(super::unarrayed(ty)?).filter(|_| is_checked(cx))?;
+            laid_out(cx, inst, class, ty)
+        }
+        S::ShaderRecordBufferKHR if is_checked(cx) => cx.leniently(|| laid_out(cx, inst, class, ty)),
         _ => Some(()),
     }
+}
+
+fn fixed_lanes<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
+    let is_open = |part: Ty<'a>| part.is_vector() && part.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant);
+    let Some(vector) = cx.has(Capability::LongVectorEXT).then(|| ty.find(is_open)).flatten() else { return Some(()) };
+    let message = format!("specialization can resize the vector {}, so it cannot be laid out in `{class}`", cx.show(vector.id()));
+    let error = cx.error(code::LAYOUT, inst.type_arg()?, message).related(vector.inst.name_place(), "the vector");
+    error.vuid("VUID-StandaloneSpirv-Function-12294").stop()
 }
 
 fn layout_decoration(ty: Ty<'_>) -> Option<Decorated<'_>> {
@@ -161,9 +172,7 @@ impl<'c, 'a> Use<'c, 'a> {
         Some(())
     }
 
-    fn is_relaxed(self) -> bool {
-        self.cx.options.relax_block_layout || self.cx.target.env.api_version > Version(1, 0)
-    }
+    
 
     fn placed(self, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
         error.by_target().related(self.by.name_place(), format!("this puts it {self}"))
@@ -244,20 +253,28 @@ impl<'c, 'a> Use<'c, 'a> {
             return self.lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?.stop();
         };
         let (step, what) = (matrices.stride, || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index))));
-        if step % align != 0 {
-            self.misaligned(found, parent, what(), step, align);
+        let error = if step % align != 0 {
+            self.misaligned(found, parent, what(), step, align)
         } else if step < line {
-            self.error(found, parent, format!("{} is {step}, but one line needs {line} bytes", what())).severity(Severity::Warning);
-        }
-        Some(())
+            let kind = if matrices.is_row_major { "row" } else { "column" };
+self.error(found, parent, format!("{} is {step}, but a {kind} needs {line} bytes", what()))
+        } else {
+            return Some(());
+        };
+        error.related(matrix.inst.name_place(), "the matrix").stop()
     }
 
     fn members(self, parent: Ty<'a>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
         let (cx, mut placed, mut next) = (self.cx, Vec::new(), 0);
         for ((ty, decorations), index) in parent.members().zip(cx.member_decorations(parent)).zip(0..) {
             let (ty, matrices, found) = (ty?, Matrices::of(&decorations), offset(&decorations));
-            let (extent, stated) = (self.rules.extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
-            let at = stated.or(u64::checked_next_multiple_of(next, extent.align))?;
+            let (extent, stated) = (self.rules.for_member(cx, ty).extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
+if found.is_some() && stated.is_none() {
+    // Specialization decides where it is.
+    continue;
+}
+            let fitting = || u64::checked_next_multiple_of(next, self.rules.extent(cx, ty, matrices).align);
+let at = stated.or_else(fitting)?;
             if found.is_none() {
                 self.lacks(parent, Some(index), "Offset", Some(at));
             }
@@ -282,8 +299,7 @@ impl<'c, 'a> Use<'c, 'a> {
     fn member(self, parent: Ty<'a>, start: u64, member: &Member<'a>, previous: Option<&Member<'a>>) -> Option<()> {
         let &Member { index, ty, found, at, extent } = member;
         let name = |index: u32| subject(self.cx, parent.id(), Some(index));
-        let is_loose = ty.is_vector() && self.is_relaxed() && self.rules != Rules::Scalar;
-        let align = if is_loose { Rules::Scalar.extent(self.cx, ty, Matrices::default()).align } else { extent.align };
+        let (is_loose, align) = (self.rules.for_member(self.cx, ty) != self.rules, extent.align);
         if at % align != 0 {
             let error = self.misaligned(found, parent, format!("the offset of {}", name(index)), at, align);
             return error.vuid(descriptor_vuid(ty)).stop();

@@ -61,12 +61,12 @@ fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<u64> {
     cx.memo(|memo: &mut Counts| ty.fold(&mut memo.0, count))
 }
 
-/// Inputs, outputs, patches and the second source of blending each have locations of their own.
+/// Inputs, outputs, patches, each geometry stream and the second source of blending have locations of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Space {
     class: S,
     is_patch: bool,
-    is_second: bool,
+    index: u32,
 }
 
 /// A variable or a member of a block, with its `Location`.
@@ -74,6 +74,8 @@ struct Space {
 struct Owner<'a> {
     id: Id,
     location: Decorated<'a>,
+    /// Whether `spirv-val` knows that it has this component. It misses some in arrays.
+    is_known: bool,
 }
 
 struct Assignment<'c, 'a> {
@@ -129,8 +131,12 @@ impl<'a> Assignment<'_, 'a> {
         if own.iter().copied().chain(cx.decorations(ty.id())).any(|found| found.decoration == D::BuiltIn) {
             return Some(());
         }
-        let is_second = among(&own, D::Index).and_then(Decorated::word) == Some(1);
-        let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some(), is_second };
+        let word = |decoration| among(&own, decoration).and_then(Decorated::word).unwrap_or(0);
+let index = match (self.entry.model, listed.class) {
+    (M::Geometry, S::Output) => word(D::Stream),
+    _ => u32::from(word(D::Index) == 1 && among(&own, D::Location).is_some()),
+};
+let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some(), index };
         if among(&own, D::Location).is_some() {
             return self.claim(space, listed.id, &own, ty);
         }
@@ -151,18 +157,33 @@ impl<'a> Assignment<'_, 'a> {
 
     /// Takes the components of a variable or a member that has a `Location` among its decorations.
     fn claim(&mut self, space: Space, id: Id, decorations: &[Decorated<'a>], ty: Ty<'a>) -> Option<()> {
-        let owner = Owner { id, location: among(decorations, D::Location)? };
+        let owner = Owner { id, location: among(decorations, D::Location)?, is_known: true };
         let (start, count, element) = (u64::from(owner.location.word()?), locations(self.cx, ty)?, ty.without_arrays()?);
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
         let used = components(element).or(element.is_pointer().then_some(2));
         let first = among(decorations, D::Component).and_then(Decorated::word).filter(|_| used.is_some()).map_or(0, u64::from);
-        let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
-        let starts = (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
-        for word in starts.flat_map(|location| (0..used).map(move |at| location * 4 + first + at)) {
-            if let Some(other) = self.taken.insert((space, word), owner) {
+        let known_every = match (used, owner.location.member) {
+    (Some(4..), Some(_)) => count,
+    (Some(_), None) if ty.is_array() => locations(self.cx, ty.element()?)?,
+    _ => 1,
+};
+let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
+        let mut has_warned = false;
+let starts = (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
+        for (location, word) in starts.flat_map(|location| (0..used).map(move |at| (location, location * 4 + first + at))) {
+let owner = Owner { is_known: (location - start) % known_every.max(1) == 0, ..owner };
+let other = self.taken.get(&(space, word)).copied();
+if other.is_none_or(|other| !other.is_known) {
+    self.taken.insert((space, word), owner);
+}
+// An overlap that only we know of is reported once, and must not hide a later one that is an error.
+let is_error = |other: &Owner<'_>| owner.is_known && other.is_known;
+if let Some(other) = other.filter(|other| is_error(other) || !std::mem::replace(&mut has_warned, true)) {
                 let number = if space.class == S::Input { "08721" } else { "08722" };
                 let what = format!("location {}, component {}", word / 4, word % 4);
-                return self.overlap(owner, other, &what)?.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}")).stop();
+                let error = self.overlap(owner, other, &what)?.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+if is_error(&other) { return error.stop(); }
+error.severity(Severity::Warning);
             }
         }
         Some(())
@@ -181,8 +202,8 @@ impl<'a> Assignment<'_, 'a> {
         let Some(location) = self.cx.decoration(listed.id, D::Location) else {
             return missing(self.cx, listed.def, None, "Location", "to name its colour attachment")?.vuid(VUID).stop();
         };
-        let (owner, at) = (Owner { id: listed.id, location }, location.word()?);
-        let other = self.taken.insert((Space { class: listed.class, is_patch: false, is_second: false }, at.into()), owner)?;
+        let (owner, at) = (Owner { id: listed.id, location, is_known: true }, location.word()?);
+        let other = self.taken.insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)?;
         self.overlap(owner, other, &format!("location {at}"))?.vuid(VUID).stop()
     }
 }

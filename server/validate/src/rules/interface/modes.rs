@@ -116,11 +116,12 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return error.remedy(Remedy::Replace(right.to_string())).stop();
     }
     if takes_ids && mode != X::FPFastMathDefault {
-        for parameter in arg.following() {
+        // The first parameter of `SharesInputWithAMDX` is a string.
+        for parameter in arg.following().skip(usize::from(mode == X::SharesInputWithAMDX)) {
             if !cx.def_of(parameter)?.is_constant() {
                 return cx.wrong_kind(parameter, "a constant").stop();
             }
-            if mode != X::SharesInputWithAMDX && mode != X::IsApiEntryAMDX {
+            if mode != X::IsApiEntryAMDX {
                 cx.leniently(|| cx.expect(parameter, &INT));
             }
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use spvasm_grammar::{Decoration as D, StorageClass as S};
 
-use super::decorations::block_kind;
+use super::decorations::{block_kind, inner_block};
 use super::entry::{Listed, variables};
 use super::{class_of, is_stage_io, missing, unarrayed};
 use crate::rules::prelude::*;
@@ -23,6 +23,7 @@ fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let vuid = if class == S::Uniform { "VUID-StandaloneSpirv-Uniform-06676" } else { "VUID-StandaloneSpirv-PushConstant-06675" };
     let error = match block_kind(ty) {
         None => missing(cx, ty.inst, None, "Block", format_args!("to be in `{class}`"))?
+.severity(if inner_block(ty).is_some() { Severity::Warning } else { Severity::Error })
             .remedy(Remedy::Decorate(ty.id(), None, "Block".into())),
         Some(D::BufferBlock) if class != S::Uniform => {
             let message = format!("{} is in `{class}`, so it must be a `Block`", cx.show(ty.id()));
@@ -80,9 +81,13 @@ fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.since(4))?;
     let function = cx.def(entry.function)?.name_place();
-    let shared = variables(entry).filter(|listed| listed.class == S::Workgroup && listed.def.op() == Op::Variable);
+    let shared = variables(entry).filter(|listed| listed.class == S::Workgroup);
     let shared = shared.filter_map(|listed| Some((listed, block_kind(cx.variable_type(listed.def)?) == Some(D::Block))));
     let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) = shared.partition(|&(_, is_block)| is_block);
+    for (untyped, _) in others.iter().filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader)) {
+        let message = format!("{} is untyped, so in a shader's `Workgroup` its data must be a `Block`", cx.show(untyped.id));
+        cx.error(code::MISSING_DECORATION, untyped.def.arg(1)?, message).related(untyped.arg, "it is listed here");
+    }
     let (block, _) = blocks.first()?;
     if let Some(error) = cx.lacks(&[Capability::WorkgroupMemoryExplicitLayoutKHR], block.def.arg(0)?, "a block in `Workgroup`") {
         return error.related(function, "this entry point lists it").stop();

@@ -1,12 +1,12 @@
-//! The decorations of inputs and outputs that depend on the stage.
+//! The types and decorations that inputs and outputs can have in each stage.
 
 use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
 
 use super::entry::{Listed, variables};
-use super::{is_stage_io, missing};
+use super::{class_of, is_stage_io, missing};
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], inputs_and_outputs)];
+pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], inputs_and_outputs), check(&[Op::Variable], addresses)];
 
 fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
@@ -15,7 +15,8 @@ fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         cx.decorations(listed.id).for_each(|found| _ = suits_stage(cx, entry, listed, found));
         arrayed(cx, entry, listed, ty);
         flat(cx, entry, listed, ty);
-        offsets(cx, listed, ty);
+        offsets(cx, entry, listed, ty);
+float_encodings(cx, listed, ty);
     }
     Some(())
 }
@@ -38,7 +39,7 @@ fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found
 
 fn arrayed<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
     let (what, vuid) = match (entry.model, listed.class) {
-        (M::MeshEXT, S::Output) => ("an output of a mesh shader", ""),
+        (M::MeshEXT, S::Output) if !cx.has_decoration(listed.id, D::BuiltIn) => ("an output of a mesh shader", ""),
         (M::Fragment, S::Input) if cx.is_vulkan() && cx.has_decoration(listed.id, D::PerVertexKHR) => {
             ("a `PerVertexKHR` input", "VUID-StandaloneSpirv-Input-06778")
         }
@@ -67,10 +68,27 @@ fn flat<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) 
         .stop()
 }
 
-/// Between stages, an offset means something only to transform feedback.
-fn offsets<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
+fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
+    let float = cx.is_vulkan().then(|| ty.find(|part| part.is_float() && part.encoding().is_some()))??;
+    let number = if float.encoding()? == FPEncoding::BFloat16KHR { "10370" } else { "10823" };
+    let message = format!("{} holds {float}, which cannot be passed between stages", cx.show(listed.id));
+    cx.error(code::STAGE_VARIABLE, listed.def.type_arg()?, message).vuid(format!("VUID-StandaloneSpirv-OpTypeFloat-{number}")).stop()
+}
+
+fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    class_of(inst).filter(|&class| is_stage_io(class) && cx.is_vulkan())?;
+    cx.variable_type(inst)?.find(|part| part.storage() == Some(S::PhysicalStorageBuffer))?;
+    let message = format!("{} holds a physical pointer, which cannot be passed between stages", cx.show(inst.result()?));
+    let error = cx.error(code::STAGE_VARIABLE, inst.type_arg()?, message).vuid("VUID-StandaloneSpirv-Input-09557");
+    error.help("pass the address as a 64-bit integer, or as two 32-bit ones").stop()
+}
+
+/// Between stages, an offset means something only to transform feedback, and to NV's tasks and meshes.
+fn offsets<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
     let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Offset && found.member.is_some())?;
-    let (fault, number) = match listed.class {
+    let is_task_data = cx.decorations(listed.id).chain(cx.decorations(ty.id())).any(|found| found.decoration == D::PerTaskNV);
+let (fault, number) = match listed.class {
+_ if is_task_data || matches!(entry.model, M::TaskNV | M::MeshNV) => return Some(()),
         S::Input => ("an input", "12509"),
         _ if cx.has(Capability::TransformFeedback) => return Some(()),
         _ => ("an output, and the module has no `TransformFeedback`", "04716"),
