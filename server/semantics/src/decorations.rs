@@ -20,6 +20,10 @@ impl<'a> Decorated<'a> {
     /// What a decorating instruction says of its direct target.
     pub fn of(inst: &'a Inst) -> Option<Decorated<'a>> {
         let (arg, decoration) = inst.find().filter(|_| inst.is_whole())?;
+        // The instructions for strings apply nothing else.
+        if matches!(inst.op(), Op::DecorateString | Op::MemberDecorateString) {
+            arg.following().find_map(Arg::string)?;
+        }
         Some(Decorated { decoration, member: inst.arg(1).filter(|&member| member != arg).and_then(Arg::word), arg })
     }
 

@@ -3,6 +3,7 @@
 mod differential;
 mod fixtures;
 mod incremental;
+mod layout;
 mod pages;
 
 use std::io::Write;

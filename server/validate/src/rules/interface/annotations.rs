@@ -15,6 +15,7 @@ const APPLIERS: &[Op] = &[
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Decorate, Op::DecorateId], opcode),
+    check(&[Op::DecorateString, Op::MemberDecorateString], string_opcode),
     check(&[Op::DecorateId, Op::MemberDecorateIdEXT], id_parameters),
     check(&[Op::MemberDecorate, Op::MemberDecorateIdEXT], |cx, inst| member(cx, inst.arg(0)?)),
     check(&[Op::MemberDecorateString], |cx, inst| cx.leniently(|| member(cx, inst.arg(0)?))),
@@ -46,12 +47,20 @@ fn opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.error(code::DECORATION_VALUE, inst, message).remedy(Remedy::Replace(right.to_string())).stop()
 }
 
+fn string_opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    let (_, decoration) = inst.find::<D>().filter(|_| Decorated::of(inst).is_none())?;
+    let right = if inst.op() == Op::DecorateString { Op::Decorate } else { Op::MemberDecorate };
+    let message = format!("`{decoration}` takes no string, so this has no effect: it is applied by `{right}`");
+    cx.warning(code::DECORATION_VALUE, inst, message).remedy(Remedy::Replace(right.to_string())).stop()
+}
+
 fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (found, target) = (Decorated::of(inst)?, cx.def_of(inst.arg(0)?)?);
     let is_allowed = found.member.is_none() || found.decoration == D::OffsetIdEXT;
     ensure!(cx, is_allowed, code::DECORATION_VALUE, found.arg, "`OpMemberDecorateIdEXT` applies only `OffsetIdEXT`");
     let late = found.arg.following().find(|&arg| cx.def_of(arg).is_some_and(|def| def.key() >= target.key()))?;
-    let message = format!("{} must be defined before {}, which it decorates", cx.show_arg(late), cx.show(target.result()?));
+    let message =
+        format!("{} must be defined before {}, which it decorates", cx.show_arg(late), cx.show(target.result()?));
     cx.error(code::USE_BEFORE_DEFINITION, late, message).defined(late).defined(inst.arg(0)?).stop()
 }
 
@@ -59,7 +68,8 @@ fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Option<()> {
     let (def, index) = (cx.def_of(target)?, target.following().next()?);
     if def.op() != Op::TypeStruct {
-        return if def.is_type() { cx.wrong_type(target, "a struct") } else { cx.wrong_kind(target, "a struct type") }.stop();
+        return if def.is_type() { cx.wrong_type(target, "a struct") } else { cx.wrong_kind(target, "a struct type") }
+            .stop();
     }
     let (count, wanted) = (def.args_from(0).len(), index.word()?);
     if wanted as usize >= count {
@@ -77,7 +87,11 @@ fn group_targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         if inst.op() == Op::GroupMemberDecorate {
             member(cx, target);
         } else if cx.def_of(target)?.op() == Op::DecorationGroup {
-            cx.error(code::DECORATION_TARGET, target, format!("{} is a group, so no group can decorate it", cx.show_arg(target)));
+            cx.error(
+                code::DECORATION_TARGET,
+                target,
+                format!("{} is a group, so no group can decorate it", cx.show_arg(target)),
+            );
         } else if !seen.insert(target.id()) {
             cx.error(code::DECORATION_CONFLICT, target, format!("{} is listed twice", cx.show_arg(target)));
         }
@@ -100,7 +114,9 @@ fn targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let mut seen = FxHashSet::default();
     for id in inst.args_from(is_group.into()).take(if is_group { usize::MAX } else { 1 }).filter_map(Arg::id) {
         let last = cx.notes(id).iter().rfind(|note| note.is_whole() && APPLIERS.contains(&note.op()));
-        let Some(target) = cx.def(id).filter(|_| last == Some(inst) && (!is_group || seen.insert(id))) else { continue };
+        let Some(target) = cx.def(id).filter(|_| last == Some(inst) && (!is_group || seen.insert(id))) else {
+            continue;
+        };
         let mut all: SmallVec<[Decorated<'a>; 8]> = cx.decorations(id).collect();
         all.sort_by_key(|found| found.member);
         for together in all.chunk_by(|one, other| one.member == other.member) {
@@ -118,16 +134,23 @@ fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a
     let mut earlier = SmallVec::<[Decorated<'a>; 8]>::new();
     for &found in together.iter().filter(|found| !matches!(found.decoration, D::FuncParamAttr | D::UserSemantic)) {
         let (this, mut others) = (found.decoration, earlier.iter().copied());
-        let excludes = |other: D| other == this || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other));
+        let excludes =
+            |other: D| other == this || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other));
         let Some(other) = others.find(|other| excludes(other.decoration)) else {
             earlier.push(found);
             continue;
         };
         let (subject, that) = (subject(cx, id, found.member), other.decoration);
-        let fault = if this == that { format!("already has `{this}`") } else { format!("cannot have both `{that}` and `{this}`") };
+        let fault = if this == that {
+            format!("already has `{this}`")
+        } else {
+            format!("cannot have both `{that}` and `{this}`")
+        };
         let is_plain = |one: Decorated<'_>| {
             let by_string = matches!(one.arg.inst().op(), Op::DecorateString | Op::MemberDecorateString);
-            one.arg.inst().arg(0).and_then(Arg::id) == Some(id) && !by_string && (this != that || one.arg.inst().op() != Op::DecorateId)
+            one.arg.inst().arg(0).and_then(Arg::id) == Some(id)
+                && !by_string
+                && (this != that || one.arg.inst().op() != Op::DecorateId)
         };
         cx.error(code::DECORATION_CONFLICT, found.arg, format!("{subject} {fault}"))
             .severity(if is_plain(found) && is_plain(other) { Severity::Error } else { Severity::Warning })

@@ -52,7 +52,13 @@ pub(super) struct Row {
 
 /// The usual shape of a row: its VUIDs are consecutive, for stage (unless any will do), class and type.
 const fn usual(classes: &'static [S], stages: &'static [M], ty: &'static Pattern, first: Vuid) -> Row {
-    let (class, next) = if first == 0 { (0, 0) } else if stages.is_empty() { (first, first + 1) } else { (first + 1, first + 2) };
+    let (class, next) = if first == 0 {
+        (0, 0)
+    } else if stages.is_empty() {
+        (first, first + 1)
+    } else {
+        (first + 1, first + 2)
+    };
     Row {
         stages: (stages, first),
         classes: (classes, class),
@@ -136,7 +142,8 @@ const EVALUATION: &[M] = &[M::TessellationEvaluation];
 const TESSELLATION: &[M] = &[M::TessellationControl, M::TessellationEvaluation];
 /// The stages that no stage hands vertices to.
 const SOURCES: &[M] = &[M::Vertex, M::MeshEXT, M::MeshNV];
-const VERTICES: &[M] = &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV];
+const VERTICES: &[M] =
+    &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV];
 const GRAPHICS: &[M] =
     &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV, M::Fragment];
 /// The stages that can come last before rasterization.
@@ -146,7 +153,8 @@ const EARLY: &[M] = &[M::Vertex, M::TessellationEvaluation];
 const HITS: &[M] = &[M::AnyHitKHR, M::ClosestHitKHR];
 const OBJECTS: &[M] = &[M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR];
 const RAYS: &[M] = &[M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR];
-const LAUNCHED: &[M] = &[M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR];
+const LAUNCHED: &[M] =
+    &[M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR];
 #[rustfmt::skip]
 const READ_PRIMITIVES: &[M] = &[
     M::TessellationControl, M::TessellationEvaluation, M::Fragment, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR,

@@ -27,10 +27,15 @@ struct Declared<'c, 'a> {
 
 /// The built-ins of a variable: its own, or those of its struct's members. Each comes with what it decorates.
 fn builtins_of<'a>(cx: &Cx<'a>, variable: &'a Inst) -> impl Iterator<Item = (&'a Inst, Decorated<'a>)> + use<'a> {
-    let (module, block) = (cx.module, cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct()));
+    let (module, block) =
+        (cx.module, cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct()));
     let targets = [variable].into_iter().chain(block.map(|ty| ty.inst));
-    let of = move |target: &'a Inst| target.result().into_iter().flat_map(move |id| module.decorations(id)).map(move |found| (target, found));
-    targets.flat_map(of).filter(|(target, found)| found.decoration == D::BuiltIn && target.is_type() == found.member.is_some())
+    let of = move |target: &'a Inst| {
+        target.result().into_iter().flat_map(move |id| module.decorations(id)).map(move |found| (target, found))
+    };
+    targets
+        .flat_map(of)
+        .filter(|(target, found)| found.decoration == D::BuiltIn && target.is_type() == found.member.is_some())
 }
 
 /// The rule of the decoration `BuiltIn`.
@@ -46,7 +51,8 @@ pub(super) fn declaration<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a
         return kernel_class(cx, target, found, builtin);
     }
     if builtin == B::VertexId {
-        let error = cx.error(code::BUILTIN, found.parameter()?, "Vulkan has `VertexIndex` in place of `VertexId`").by_target();
+        let error =
+            cx.error(code::BUILTIN, found.parameter()?, "Vulkan has `VertexIndex` in place of `VertexId`").by_target();
         return error.related(target.name_place(), "its target").remedy(Remedy::Replace("VertexIndex".into())).stop();
     }
     Declared::new(cx, target, found)?.judged(Declared::declaration)
@@ -55,7 +61,8 @@ pub(super) fn declaration<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a
 fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     if !target.is_constant() {
         let is_refused = found.member.is_none() || cx.is_vulkan();
-        let message = format!("`WorkgroupSize` must be a constant, which {} is not", subject(cx, target.result()?, found.member));
+        let message =
+            format!("`WorkgroupSize` must be a constant, which {} is not", subject(cx, target.result()?, found.member));
         let error = is_refused.then(|| cx.error(code::BUILTIN, found.arg, message))?;
         return error.related(target.name_place(), "its target").vuid(vuid(B::WorkgroupSize, 4426)).stop();
     }
@@ -65,7 +72,8 @@ fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Op
 }
 
 fn kernel_class<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, builtin: B) -> Option<()> {
-    let class = class_of(target).filter(|&class| class != S::Input && cx.has(Capability::Kernel) && !cx.has(Capability::Shader))?;
+    let class = class_of(target)
+        .filter(|&class| class != S::Input && cx.has(Capability::Kernel) && !cx.has(Capability::Shader))?;
     let message = format!("the built-in `{builtin}` is in `{class}`, but OpenCL needs it in `Input`");
     cx.warning(code::BUILTIN_STORAGE, target.arg(0)?, message).related(found.arg, "it is a built-in by this").stop()
 }
@@ -76,15 +84,20 @@ pub(super) fn all_or_none<'a>(cx: &Cx<'a>, target: &'a Inst, all: &[Decorated<'a
     let first = members.clone().find(|found| found.member.is_some())?;
     let plain = members.filter_map(|found| found.member).fold(0, |next, member| next + u32::from(member == next));
     target.arg(plain as usize)?;
-    missing(cx, target, Some(plain), "BuiltIn", "since other members have it")?.related(first.arg, "such as this").stop()
+    missing(cx, target, Some(plain), "BuiltIn", "since other members have it")?
+        .related(first.arg, "such as this")
+        .stop()
 }
 
 /// A pointer gives the built-in members of a struct their storage class.
 fn block_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let block = Ty::new(cx.module, inst).filter(|_| cx.is_vulkan())?.pointee()?.without_arrays().filter(|ty| ty.is_struct())?;
+    let block =
+        Ty::new(cx.module, inst).filter(|_| cx.is_vulkan())?.pointee()?.without_arrays().filter(|ty| ty.is_struct())?;
     let members = cx.decorations(block.id()).filter(|found| found.decoration == D::BuiltIn && found.member.is_some());
     let class = inst.arg(0)?;
-    members.filter_map(|found| Declared::new(cx, block.inst, found)).try_for_each(|member| member.judged(|member| member.class(class)))
+    members
+        .filter_map(|found| Declared::new(cx, block.inst, found))
+        .try_for_each(|member| member.judged(|member| member.class(class)))
 }
 
 fn uses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -183,12 +196,16 @@ impl<'c, 'a> Declared<'c, 'a> {
             let error = self.error(code::WRONG_STAGE, number, format_args!("is not a built-in of the `{model}` stage"));
             used(error).help(format!("it is only for {}", either(stages)));
         }
-        for &(_, needed, number) in row.directions.iter().filter(|row| row.0.contains(&model) && row.1 != class && is_stage_io(class)) {
+        for &(_, needed, number) in
+            row.directions.iter().filter(|row| row.0.contains(&model) && row.1 != class && is_stage_io(class))
+        {
             let fault = format_args!("is an `{needed}` of the `{model}` stage, but is declared in `{class}`");
             used(self.error(code::BUILTIN, number, fault)).related(variable.name_place(), "the variable");
         }
         let is_in_stage = stages.is_empty() || stages.contains(&model);
-        if let Some((mode, number)) = row.mode.filter(|&(mode, _)| is_in_stage && entry.mode(mode).is_none() && !may_be_misspelt(cx, entry)) {
+        if let Some((mode, number)) =
+            row.mode.filter(|&(mode, _)| is_in_stage && entry.mode(mode).is_none() && !may_be_misspelt(cx, entry))
+        {
             used(self.error(code::MISSING_MODE, number, format_args!("needs the execution mode `{mode}`")));
         }
         if let Some((_, any, number)) = row.capabilities.filter(|row| row.0.contains(&model))
@@ -196,7 +213,9 @@ impl<'c, 'a> Declared<'c, 'a> {
         {
             error.vuid(vuid(self.builtin, number));
         }
-        if let Some(number) = indices_length(self.builtin).filter(|_| self.found.member.is_none() && model == M::MeshEXT) {
+        if let Some(number) =
+            indices_length(self.builtin).filter(|_| self.found.member.is_none() && model == M::MeshEXT)
+        {
             self.length(entry, variable, number);
         }
         if let Some(numbers) = row.per_primitive.filter(|_| model == M::MeshEXT) {
@@ -227,12 +246,19 @@ impl<'c, 'a> Declared<'c, 'a> {
         let (cx, ty, id, member) = (self.cx, self.ty()?, self.target.result()?, self.found.member);
         let is_marked = |id: Id| cx.decorations(id).any(|found| found.decoration == D::PerPrimitiveEXT);
         if !is_marked(id) && !is_marked(variable.result()?) {
-            missing(cx, self.target, member, "PerPrimitiveEXT", format_args!("to be `{}` in a mesh shader", self.builtin))?
-                .vuid(vuid(self.builtin, numbers.decoration))
-                .related(variable.name_place(), "the variable")
-                .remedy(Remedy::Decorate(id, member, "PerPrimitiveEXT".into()));
+            missing(
+                cx,
+                self.target,
+                member,
+                "PerPrimitiveEXT",
+                format_args!("to be `{}` in a mesh shader", self.builtin),
+            )?
+            .vuid(vuid(self.builtin, numbers.decoration))
+            .related(variable.name_place(), "the variable")
+            .remedy(Remedy::Decorate(id, member, "PerPrimitiveEXT".into()));
         }
-        let is_held = if member.is_some() { cx.has_decoration(id, D::Block) } else { ty.is_array() && ty.count().is_some() };
+        let is_held =
+            if member.is_some() { cx.has_decoration(id, D::Block) } else { ty.is_array() && ty.count().is_some() };
         if !is_held || !self.fits(unarrayed(ty)?) {
             let error = self.wrong_type(ty, numbers.ty, " for each primitive, in an array of those or of blocks");
             return error.related(variable.name_place(), "the variable").stop();
@@ -248,32 +274,52 @@ fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     for listed in variables(entry).filter(|listed| is_stage_io(listed.class)) {
         let Some((target, _)) = builtins_of(cx, listed.def).next() else { continue };
         let is_direct = cx.variable_type(listed.def).is_some_and(|ty| ty.inst == target);
-        if is_direct && builtin_block(cx, entry, listed, target, blocks.insert(listed.class, listed)).is_none() || !cx.is_vulkan() {
+        if is_direct && builtin_block(cx, entry, listed, target, blocks.insert(listed.class, listed)).is_none()
+            || !cx.is_vulkan()
+        {
             continue;
         }
         let located = cx.decorations(listed.id).find(|found| matches!(found.decoration, D::Location | D::Component));
         if let Some(found) = located.filter(|_| is_direct || target == listed.def) {
             let message = format!("{} is a built-in, so it cannot have `{}`", cx.show(listed.id), found.decoration);
-            cx.error(code::LOCATION, found.arg, message).vuid("VUID-StandaloneSpirv-Location-04915").defined(listed.arg);
+            cx.error(code::LOCATION, found.arg, message)
+                .vuid("VUID-StandaloneSpirv-Location-04915")
+                .defined(listed.arg);
         }
-        for (builtin, arg) in builtins_of(cx, listed.def).filter_map(|(_, found)| Some((found.get::<B>()?, found.parameter()?))) {
+        for (builtin, arg) in
+            builtins_of(cx, listed.def).filter_map(|(_, found)| Some((found.get::<B>()?, found.parameter()?)))
+        {
             let Some(first) = seen.insert((listed.class, builtin), arg) else { continue };
             let message = format!("\"{}\" already has `{builtin}` in `{}`", entry.name, listed.class);
             let number = if listed.class == S::Input { "09658" } else { "09659" };
-            let error = cx.error(code::BUILTIN, arg, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+            let error =
+                cx.error(code::BUILTIN, arg, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
             error.related(first, "here").defined(listed.arg);
         }
     }
     Some(())
 }
 
-fn builtin_block<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, block: &'a Inst, earlier: Option<Listed<'a>>) -> Option<()> {
+fn builtin_block<'a>(
+    cx: &Cx<'a>,
+    entry: EntryPoint<'a>,
+    listed: Listed<'a>,
+    block: &'a Inst,
+    earlier: Option<Listed<'a>>,
+) -> Option<()> {
     let id = block.result()?;
     if !cx.has_decoration(id, D::Block) {
         let error = missing(cx, block, None, "Block", "to pass built-ins between stages")?.defined(listed.arg);
-        return error.vuid("VUID-StandaloneSpirv-Location-04919").remedy(Remedy::Decorate(id, None, "Block".into())).stop();
+        return error
+            .vuid("VUID-StandaloneSpirv-Location-04919")
+            .remedy(Remedy::Decorate(id, None, "Block".into()))
+            .stop();
     }
     let Some(earlier) = earlier else { return Some(()) };
-    let message = format!("\"{}\" already has a block of built-ins in `{}`: {}", entry.name, listed.class, cx.show(earlier.id));
-    cx.error(code::BUILTIN, listed.arg, message).defined(listed.arg).related(cx.def(entry.function)?.name_place(), "the entry point").stop()
+    let message =
+        format!("\"{}\" already has a block of built-ins in `{}`: {}", entry.name, listed.class, cx.show(earlier.id));
+    cx.error(code::BUILTIN, listed.arg, message)
+        .defined(listed.arg)
+        .related(cx.def(entry.function)?.name_place(), "the entry point")
+        .stop()
 }

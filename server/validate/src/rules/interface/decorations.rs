@@ -13,10 +13,10 @@ enum On {
     Nothing,
     Struct,
     ArrayOrPointer,
-        /// An array of 8-bit integers.
+    /// An array of 8-bit integers.
     Bytes,
     SpecConstant,
-    Variable,,
+    Variable,
     /// A variable, a pointer parameter, or a pointer into a raw buffer.
     Memory,
 }
@@ -106,7 +106,8 @@ fn row(decoration: D) -> Row {
 pub(super) fn wrong_target<'c, 'a>(cx: &'c Cx<'a>, target: &Inst, found: Decorated<'_>, needed: &str) -> Draft<'c, 'a> {
     let name = target.result().map_or(String::new(), |id| subject(cx, id, found.member));
     let message = format!("`{}` is for {needed}, which {name} is not", found.decoration);
-    cx.error(code::DECORATION_TARGET, found.arg, message).related(target.name_place(), format!("it is an `{}`", target.name()))
+    cx.error(code::DECORATION_TARGET, found.arg, message)
+        .related(target.name_place(), format!("it is an `{}`", target.name()))
 }
 
 /// Checks one decoration of an id or of its member.
@@ -118,7 +119,12 @@ pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>)
     }
     let all = || placement(cx, target, found, row).and_then(|()| row.rule?(cx, target, found));
     // `spirv-val` ignores what the instructions for strings apply, and judges the targets of a group only for a few.
-    let is_judged = || matches!(found.decoration, D::Block | D::BufferBlock | D::Location | D::Component | D::NonWritable | D::NonReadable);
+    let is_judged = || {
+        matches!(
+            found.decoration,
+            D::Block | D::BufferBlock | D::Location | D::Component | D::NonWritable | D::NonReadable
+        )
+    };
     if matches!(by.op(), Op::DecorateString | Op::MemberDecorateString) {
         cx.leniently(all)
     } else if by.arg(0)?.id() == target.result() || found.member.is_none() && is_judged() {
@@ -131,7 +137,14 @@ pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>)
 
 fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) -> Option<()> {
     if found.member.is_some() {
-        ensure!(cx, row.on_members, code::DECORATION_TARGET, found.arg, "`{}` is not for members of structs", found.decoration);
+        ensure!(
+            cx,
+            row.on_members,
+            code::DECORATION_TARGET,
+            found.arg,
+            "`{}` is not for members of structs",
+            found.decoration
+        );
         return Some(());
     }
     let op = target.op();
@@ -148,13 +161,19 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
             "a scalar specialization constant",
         ),
         On::Bytes => {
-let element = Ty::new(cx.module, target).filter(|ty| ty.is_array()).map(Ty::element);
-(element.is_some_and(|ty| ty.is_none_or(|ty| ty.is_int() && ty.width() == Some(8))), "an array of 8-bit integers")
-}
-On::Variable => (target.is_variable(), "a variable"),
+            let element = Ty::new(cx.module, target).filter(|ty| ty.is_array()).map(Ty::element);
+            (
+                element.is_some_and(|ty| ty.is_none_or(|ty| ty.is_int() && ty.width() == Some(8))),
+                "an array of 8-bit integers",
+            )
+        }
+        On::Variable => (target.is_variable(), "a variable"),
         On::Memory => {
             let is_source = matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
-            (target.is_variable() || is_source && cx.result_type(target)?.is_pointer(), "a variable or a pointer parameter")
+            (
+                target.is_variable() || is_source && cx.result_type(target)?.is_pointer(),
+                "a variable or a pointer parameter",
+            )
         }
     };
     if !fits {
@@ -175,8 +194,6 @@ fn relaxed_precision<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) ->
     (target.is_type() && found.member.is_none()).then(|| wrong_target(cx, target, found, "a value or a member"))?.stop()
 }
 
-
-
 fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()> {
     ensure!(cx, !cx.is_vulkan(), code::DECORATION_VALUE, found.arg, vuid "VUID-StandaloneSpirv-GLSLShared-04669",
         "`{}` leaves the layout to the driver, but Vulkan needs explicit offsets", found.decoration);
@@ -186,7 +203,10 @@ fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()>
 /// The decoration that makes a type a block, if it is one.
 pub(super) fn block_kind(ty: Ty<'_>) -> Option<D> {
     let decorations = ty.is_struct().then(|| ty.module.decorations(ty.id()))?;
-    decorations.filter(|found| found.member.is_none()).map(|found| found.decoration).find(|kind| matches!(*kind, D::Block | D::BufferBlock))
+    decorations
+        .filter(|found| found.member.is_none())
+        .map(|found| found.decoration)
+        .find(|kind| matches!(*kind, D::Block | D::BufferBlock))
 }
 
 /// The struct itself if it is a block, or else one among its members. `spirv-val` takes either for a buffer's block.
@@ -204,7 +224,8 @@ pub(super) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
 fn block_stride<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let array = Ty::new(cx.module, target).filter(|ty| ty.is_array() && cx.has(Capability::Shader))?;
     block_kind(array.element()?)?;
-    let message = format!("{} is an array of blocks, which are separate resources and have no stride", cx.show(array.id()));
+    let message =
+        format!("{} is an array of blocks, which are separate resources and have no stride", cx.show(array.id()));
     cx.error(code::NEEDLESS_LAYOUT, found.arg, message).related(target.name_place(), "the array").stop()
 }
 
@@ -221,7 +242,8 @@ fn heap_layout<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Optio
     }
     let ty = Ty::new(cx.module, target).filter(|ty| ty.is_array() || !is_stride);
     if ty.and_then(|ty| ty.find(is_descriptor)).is_none() {
-        let needed = if is_stride { "an array that holds descriptors" } else { "a member of a struct that holds descriptors" };
+        let needed =
+            if is_stride { "an array that holds descriptors" } else { "a member of a struct that holds descriptors" };
         return wrong_target(cx, target, found, needed).stop();
     }
     cx.expect(value, &INT32)?;
@@ -242,13 +264,21 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
     }
     let (pointer, is_read_only) = (cx.result_type(target)?, found.decoration == D::NonWritable);
     let class = pointer.storage()?;
-    let held = if target.op() == Op::UntypedVariableKHR || pointer.op() == Op::TypePointer { Some(cx.variable_type(target)?) } else { None };
+    let held = if target.op() == Op::UntypedVariableKHR || pointer.op() == Op::TypePointer {
+        Some(cx.variable_type(target)?)
+    } else {
+        None
+    };
     let fits = held.map(unarrayed).is_some_and(|ty| {
         ty.is_none_or(|ty| match (class, block_kind(ty)) {
             (S::Uniform, Some(_)) | (S::StorageBuffer, Some(D::Block)) => true,
             _ if ty.op() == Op::TypeTensorARM => class == S::UniformConstant,
-            _ if target.op() == Op::Variable && !matches!(class, S::UniformConstant | S::TileAttachmentQCOM) => false,
-_ => ty.op() == Op::TypeImage && ty.image().is_none_or(|image| image.sampled == 2),
+            _ if (target.op() != Op::UntypedVariableKHR || !is_read_only)
+                && !matches!(class, S::UniformConstant | S::TileAttachmentQCOM) =>
+            {
+                false
+            }
+            _ => ty.op() == Op::TypeImage && ty.image().is_none_or(|image| image.sampled == 2),
         })
     });
     let may_be_local = is_read_only && cx.since(4);
@@ -283,5 +313,6 @@ fn no_wrap<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()
 
 fn alignment<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let bytes = found.word().filter(|bytes| !bytes.is_power_of_two())?;
-    cx.warning(code::DECORATION_VALUE, found.parameter()?, format!("an alignment is a power of two, not {bytes}")).stop()
+    cx.warning(code::DECORATION_VALUE, found.parameter()?, format!("an alignment is a power of two, not {bytes}"))
+        .stop()
 }

@@ -100,7 +100,8 @@ impl Rules {
     /// The extent of an array from that of its element.
     pub fn array(self, cx: &Cx<'_>, array: Ty<'_>, element: Extent) -> Extent {
         let step = stride(array).and_then(|found| bytes(cx, found)).unwrap_or(0);
-        let size = array.count().map_or(0, |count| step.saturating_mul(count.saturating_sub(1)).saturating_add(element.size));
+        let size =
+            array.count().map_or(0, |count| step.saturating_mul(count.saturating_sub(1)).saturating_add(element.size));
         Extent { size, align: self.rounded(element.align) }
     }
 
@@ -135,10 +136,14 @@ impl Rules {
     fn structure(self, cx: &Cx<'_>, ty: Ty<'_>, known: &Known) -> Extent {
         let mut whole = UNKNOWN;
         for (member, decorations) in ty.members().zip(ty.module.member_decorations(ty)) {
-            let own = member.and_then(|member| self.for_member(cx, member).part(cx, member, Matrices::of(&decorations), known));
-let own = own.unwrap_or(UNKNOWN);
+            let own = member
+                .and_then(|member| self.for_member(cx, member).part(cx, member, Matrices::of(&decorations), known));
+            let own = own.unwrap_or(UNKNOWN);
             let start = offset(&decorations).and_then(|found| bytes(cx, found)).unwrap_or(0);
-            whole = Extent { size: whole.size.max(start.saturating_add(own.size)), align: whole.align.max(self.rounded(own.align)) };
+            whole = Extent {
+                size: whole.size.max(start.saturating_add(own.size)),
+                align: whole.align.max(self.rounded(own.align)),
+            };
         }
         whole
     }

@@ -29,19 +29,35 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_type(ty, "a floating-point scalar type").stop();
     }
     cx.expect(arg, &INT32)?;
-    let Some(bits) = cx.int(arg.id()?) else { return cx.wrong_kind(arg, "a constant that cannot be specialized").stop() };
+    let Some(bits) = cx.int(arg.id()?) else {
+        return cx.wrong_kind(arg, "a constant that cannot be specialized").stop();
+    };
     // Bits 5 and up, below `AllowContract`, are reserved.
     let (flags, unknown) = (Fast(bits as u32), bits & !0x7_003f);
-    ensure!(cx, unknown == 0, code::EXECUTION_MODE, arg, "{} sets {unknown:#x}, which are not fast-math flags", cx.show_arg(arg));
-    ensure!(cx, !flags.has(Fast::Fast), code::EXECUTION_MODE, arg,
-        "{} sets `Fast`, which `FPFastMathDefault` replaces with finer flags", cx.show_arg(arg));
+    ensure!(
+        cx,
+        unknown == 0,
+        code::EXECUTION_MODE,
+        arg,
+        "{} sets {unknown:#x}, which are not fast-math flags",
+        cx.show_arg(arg)
+    );
+    ensure!(
+        cx,
+        !flags.has(Fast::Fast),
+        code::EXECUTION_MODE,
+        arg,
+        "{} sets `Fast`, which `FPFastMathDefault` replaces with finer flags",
+        cx.show_arg(arg)
+    );
     transform_needs(cx, code::EXECUTION_MODE, arg, flags)
 }
 
 fn excluded_modes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     let default = entry.mode(X::FPFastMathDefault)?;
-    let (arg, mode) = entry.modes().find(|(_, mode)| matches!(*mode, X::ContractionOff | X::SignedZeroInfNanPreserve))?;
+    let (arg, mode) =
+        entry.modes().find(|(_, mode)| matches!(*mode, X::ContractionOff | X::SignedZeroInfNanPreserve))?;
     let message = format!("\"{}\" cannot have both `FPFastMathDefault` and `{mode}`", entry.name);
     cx.error(code::EXECUTION_MODE, arg, message).related(default, "the other mode").stop()
 }
@@ -60,10 +76,13 @@ fn excluded_decorations(cx: &Cx<'_>) -> Option<()> {
     for inst in (!decorated.is_empty()).then(|| cx.code())?.filter(|inst| inst.op() != Op::Function) {
         for id in inst.operands().filter_map(Arg::id) {
             let Some(&found) = decorated.get(&id) else { continue };
-            let mut entries = cx.function_at(inst.key()).into_iter().flat_map(|function| function.entry_points(cx.db()));
+            let mut entries =
+                cx.function_at(inst.key()).into_iter().flat_map(|function| function.entry_points(cx.db()));
             let Some(mode) = entries.find_map(|entry| entry.mode(X::FPFastMathDefault)) else { continue };
-            let what = if found.decoration == Decoration::NoContraction { "NoContraction" } else { "FPFastMathMode Fast" };
-            let message = format!("{} has `{what}`, but an entry point with `FPFastMathDefault` reaches it", cx.show(id));
+            let what =
+                if found.decoration == Decoration::NoContraction { "NoContraction" } else { "FPFastMathMode Fast" };
+            let message =
+                format!("{} has `{what}`, but an entry point with `FPFastMathDefault` reaches it", cx.show(id));
             cx.error(code::DECORATION_CONFLICT, found.arg, message).related(inst, "here").related(mode, "the mode");
             decorated.remove(&id);
         }
@@ -77,15 +96,18 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
     if cx.has(Capability::Shader) && target.op() != Op::FConvert {
         return refuse("an `OpFConvert` in a shader");
     }
-    let converts = matches!(target.op(), Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF);
+    let converts =
+        matches!(target.op(), Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF);
     if cx.has(Capability::Kernel) && !converts {
         // `RoundedDivideSqrtINTEL` is newer than the standard grammar, so only a grammar file of the user's has it.
         if !cx.has(Capability(6265)) || target.op() != Op::FDiv && target.name() != "sqrt" {
             return refuse("a conversion to or from a float");
         }
     }
-    let mode = found.get().filter(|mode| cx.is_vulkan() && !matches!(*mode, FPRoundingMode::RTE | FPRoundingMode::RTZ))?;
-    let error = cx.error(code::DECORATION_VALUE, found.parameter()?, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
+    let mode =
+        found.get().filter(|mode| cx.is_vulkan() && !matches!(*mode, FPRoundingMode::RTE | FPRoundingMode::RTZ))?;
+    let error =
+        cx.error(code::DECORATION_VALUE, found.parameter()?, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
     error.vuid("VUID-StandaloneSpirv-FPRoundingMode-04675").related(target, "the conversion").stop()
 }
 
@@ -101,7 +123,8 @@ fn rounded_values(cx: &Cx<'_>) -> Option<()> {
     rounded.retain(|&id, _| cx.def(id).is_some_and(|def| def.op() == Op::FConvert));
     for inst in (!rounded.is_empty()).then(|| cx.code())?.filter(|inst| inst.is_whole()) {
         let Some((arg, id)) = inst.uses().find(|(_, id)| rounded.contains_key(id)) else { continue };
-        let is_note = inst.row().is_some_and(|row| matches!(row.class, "Debug" | "Annotation")) || cx.is_non_semantic(inst);
+        let is_note =
+            inst.row().is_some_and(|row| matches!(row.class, "Debug" | "Annotation")) || cx.is_non_semantic(inst);
         if is_note || inst.op() == Op::FConvert {
             continue;
         }

@@ -56,11 +56,16 @@ fn is_checked(cx: &Cx<'_>) -> bool {
 
 /// Checks a type in a storage class. An outer array of blocks in a buffer's class is an array of descriptors.
 fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, mut ty: Ty<'a>) -> Option<()> {
-    if matches!(class, S::Uniform | S::StorageBuffer) && ty.is_array() && (by.is_variable() || block_kind(ty.element()?).is_some()) {
+    if matches!(class, S::Uniform | S::StorageBuffer)
+        && ty.is_array()
+        && (by.is_variable() || block_kind(ty.element()?).is_some())
+    {
         ty = ty.element()?;
     }
-    let is_scalar = if class == S::Workgroup { cx.options.workgroup_scalar_block_layout } else { cx.options.scalar_block_layout };
-    let is_extended = class == S::Uniform && !cx.options.uniform_buffer_standard_layout && block_kind(ty) != Some(D::BufferBlock);
+    let is_scalar =
+        if class == S::Workgroup { cx.options.workgroup_scalar_block_layout } else { cx.options.scalar_block_layout };
+    let is_extended =
+        class == S::Uniform && !cx.options.uniform_buffer_standard_layout && block_kind(ty) != Some(D::BufferBlock);
     let rules = match (is_scalar, is_extended) {
         (true, _) => Rules::Scalar,
         (false, true) => Rules::Std140,
@@ -88,9 +93,12 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn fixed_lanes<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
-    let is_open = |part: Ty<'a>| part.is_vector() && part.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant);
+    let is_open = |part: Ty<'a>| {
+        part.is_vector() && part.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant)
+    };
     let Some(vector) = cx.has(Capability::LongVectorEXT).then(|| ty.find(is_open)).flatten() else { return Some(()) };
-    let message = format!("specialization can resize the vector {}, so it cannot be laid out in `{class}`", cx.show(vector.id()));
+    let message =
+        format!("specialization can resize the vector {}, so it cannot be laid out in `{class}`", cx.show(vector.id()));
     let error = cx.error(code::LAYOUT, inst.type_arg()?, message).related(vector.inst.name_place(), "the vector");
     error.vuid("VUID-StandaloneSpirv-Function-12294").stop()
 }
@@ -110,16 +118,21 @@ fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()
     let ty = Some(ty).filter(|ty| ty.is_struct() || ty.is_array())?;
     let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.0, first))?;
     let found = layout_decoration(cx.ty(part)?)?;
-    let message = format!("{} has `{}`, but `{class}` memory here has no explicit layout", cx.show(part), found.decoration);
+    let message =
+        format!("{} has `{}`, but `{class}` memory here has no explicit layout", cx.show(part), found.decoration);
     let error = cx.error(code::NEEDLESS_LAYOUT, inst.type_arg()?, message).vuid("VUID-StandaloneSpirv-None-10684");
-    error.related(found.arg, "the decoration").help("declare the type again without it, and convert with `OpCopyLogical`").stop()
+    error
+        .related(found.arg, "the decoration")
+        .help("declare the type again without it, and convert with `OpCopyLogical`")
+        .stop()
 }
 
 /// The layout counts once a value has the type, which is looked for only if there is a fault.
 fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     #[derive(Default)]
     struct FirstOfType(Option<FxHashMap<Id, Inst>>);
-    let pointer = Ty::new(cx.module, inst).filter(|ty| is_checked(cx) && ty.storage() == Some(S::PhysicalStorageBuffer))?;
+    let pointer =
+        Ty::new(cx.module, inst).filter(|ty| is_checked(cx) && ty.storage() == Some(S::PhysicalStorageBuffer))?;
     let (ty, class) = (pointer.pointee()?, S::PhysicalStorageBuffer);
     let trial = Cx::new(cx.module, None);
     laid_out(&trial, inst, class, ty);
@@ -172,8 +185,6 @@ impl<'c, 'a> Use<'c, 'a> {
         Some(())
     }
 
-    
-
     fn placed(self, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
         error.by_target().related(self.by.name_place(), format!("this puts it {self}"))
     }
@@ -192,7 +203,10 @@ impl<'c, 'a> Use<'c, 'a> {
             Rules::Std430 if self.class == Some(S::Workgroup) => "--workgroup-scalar-block-layout",
             Rules::Std430 => "--scalar-block-layout",
         };
-        error.help(format!("{} is aligned; for a device with a looser layout, pass `{flag}`", value.next_multiple_of(align)))
+        error.help(format!(
+            "{} is aligned; for a device with a looser layout, pass `{flag}`",
+            value.next_multiple_of(align)
+        ))
     }
 
     fn lacks(self, ty: Ty<'a>, member: Option<u32>, needed: &str, value: Option<u64>) -> Option<Draft<'c, 'a>> {
@@ -228,13 +242,20 @@ impl<'c, 'a> Use<'c, 'a> {
     /// An array's stride, if it is known and right.
     fn stride(self, array: Ty<'a>, element: Extent, align: u64) -> Option<u64> {
         let Some(found) = stride(array) else {
-            return self.lacks(array, None, "ArrayStride", Some(element.size.max(1).checked_next_multiple_of(align)?))?.stop();
+            return self
+                .lacks(array, None, "ArrayStride", Some(element.size.max(1).checked_next_multiple_of(align)?))?
+                .stop();
         };
         let (step, what) = (bytes(self.cx, found)?, || format!("the stride of {}", self.cx.show(array.id())));
         if step % align != 0 {
             self.misaligned(found, array, what(), step, align).stop()
         } else if step < element.size.max(1) {
-            self.error(found, array, format!("{} is {step}, but an element needs {} bytes", what(), element.size.max(1))).stop()
+            self.error(
+                found,
+                array,
+                format!("{} is {step}, but an element needs {} bytes", what(), element.size.max(1)),
+            )
+            .stop()
         } else {
             Some(step)
         }
@@ -252,12 +273,13 @@ impl<'c, 'a> Use<'c, 'a> {
         let Some(found) = among(decorations, D::MatrixStride) else {
             return self.lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?.stop();
         };
-        let (step, what) = (matrices.stride, || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index))));
+        let (step, what) =
+            (matrices.stride, || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index))));
         let error = if step % align != 0 {
             self.misaligned(found, parent, what(), step, align)
         } else if step < line {
             let kind = if matrices.is_row_major { "row" } else { "column" };
-self.error(found, parent, format!("{} is {step}, but a {kind} needs {line} bytes", what()))
+            self.error(found, parent, format!("{} is {step}, but a {kind} needs {line} bytes", what()))
         } else {
             return Some(());
         };
@@ -268,13 +290,14 @@ self.error(found, parent, format!("{} is {step}, but a {kind} needs {line} bytes
         let (cx, mut placed, mut next) = (self.cx, Vec::new(), 0);
         for ((ty, decorations), index) in parent.members().zip(cx.member_decorations(parent)).zip(0..) {
             let (ty, matrices, found) = (ty?, Matrices::of(&decorations), offset(&decorations));
-            let (extent, stated) = (self.rules.for_member(cx, ty).extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
-if found.is_some() && stated.is_none() {
-    // Specialization decides where it is.
-    continue;
-}
+            let (extent, stated) =
+                (self.rules.for_member(cx, ty).extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
+            if found.is_some() && stated.is_none() {
+                // Specialization decides where it is.
+                continue;
+            }
             let fitting = || u64::checked_next_multiple_of(next, self.rules.extent(cx, ty, matrices).align);
-let at = stated.or_else(fitting)?;
+            let at = stated.or_else(fitting)?;
             if found.is_none() {
                 self.lacks(parent, Some(index), "Offset", Some(at));
             }
@@ -293,7 +316,9 @@ let at = stated.or_else(fitting)?;
     /// Where the next member can start.
     fn end(self, ty: Ty<'a>, at: u64, extent: Extent) -> u64 {
         let is_padded = self.rules != Rules::Scalar && (ty.is_struct() || ty.is_array());
-        at.saturating_add(extent.size).checked_next_multiple_of(if is_padded { extent.align } else { 1 }).unwrap_or(u64::MAX)
+        at.saturating_add(extent.size)
+            .checked_next_multiple_of(if is_padded { extent.align } else { 1 })
+            .unwrap_or(u64::MAX)
     }
 
     fn member(self, parent: Ty<'a>, start: u64, member: &Member<'a>, previous: Option<&Member<'a>>) -> Option<()> {
@@ -307,17 +332,27 @@ let at = stated.or_else(fitting)?;
         if let Some(previous) = previous {
             if previous.ty.op() == Op::TypeRuntimeArray {
                 let fault = format!("{} is a runtime array, but member {index} comes after it", name(previous.index));
-                return self.error(previous.found, parent, fault).vuid("VUID-StandaloneSpirv-OpTypeRuntimeArray-04680").stop();
+                return self
+                    .error(previous.found, parent, fault)
+                    .vuid("VUID-StandaloneSpirv-OpTypeRuntimeArray-04680")
+                    .stop();
             }
             let free = self.end(previous.ty, previous.at, previous.extent);
             if at < free {
-                let fault = format!("{} starts at byte {at}, but member {} takes the bytes up to {free}", name(index), previous.index);
+                let fault = format!(
+                    "{} starts at byte {at}, but member {} takes the bytes up to {free}",
+                    name(index),
+                    previous.index
+                );
                 return self.error(found, parent, fault).stop();
             }
         }
         let within = (start + at % 16) % 16;
         if is_loose && within != 0 && within.saturating_add(extent.size) > 16 {
-            let fault = format!("{} is a vector that starts {within} bytes past a multiple of 16, so it crosses the next", name(index));
+            let fault = format!(
+                "{} is a vector that starts {within} bytes past a multiple of 16, so it crosses the next",
+                name(index)
+            );
             return self.error(found, parent, fault).stop();
         }
         Some(())

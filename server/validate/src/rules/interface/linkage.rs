@@ -26,7 +26,9 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         (Some(found), _) if cx.notes(id).iter().any(|note| note.op() == Op::EntryPoint) => {
             refuse(found, "is an entry point, so it cannot be imported or exported").stop()
         }
-        (Some(found), true) if !is_import(found) => refuse(found, "has no body, so its linkage must be `Import`").stop(),
+        (Some(found), true) if !is_import(found) => {
+            refuse(found, "has no body, so its linkage must be `Import`").stop()
+        }
         (Some(found), false) if is_import(found) => refuse(found, "has a body, so it cannot be imported").stop(),
         (None, true) => missing(cx, inst, None, "LinkageAttributes", "with `Import`, since it has no body")?.stop(),
         _ => Some(()),
@@ -36,7 +38,8 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// The rule of `LinkageAttributes` for a variable.
 pub(super) fn imported_variable<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let is_global = super::class_of(target)? != StorageClass::Function;
-    let initializer = target.arg(if target.op() == Op::Variable { 1 } else { 2 }).filter(|_| is_global && is_import(found))?;
+    let initializer =
+        target.arg(if target.op() == Op::Variable { 1 } else { 2 }).filter(|_| is_global && is_import(found))?;
     let message = format!("{} is imported, so it cannot have an initializer", cx.show(target.result()?));
     cx.error(code::LINKAGE, initializer, message).related(found.arg, "it is imported here").stop()
 }

@@ -25,10 +25,13 @@ pub(super) fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>,
         None => (format!("{ty} is not a scalar or a vector of numbers, so it has no components"), "10583"),
         _ if first > 3 => (format!("a location has the components 0 to 3, not {first}"), "04920"),
         Some(3..) if is_wide => (format!("{ty} is larger than a location, so it cannot have a component"), "07703"),
-        _ if is_wide && first % 2 == 1 => (format!("{ty} takes pairs of components, so it cannot start at {first}"), "04923"),
-        _ if u64::from(first) + components(ty)? > 4 => {
-            (format!("{ty} does not fit in a location from component {first} on"), if is_wide { "04922" } else { "04921" })
+        _ if is_wide && first % 2 == 1 => {
+            (format!("{ty} takes pairs of components, so it cannot start at {first}"), "04923")
         }
+        _ if u64::from(first) + components(ty)? > 4 => (
+            format!("{ty} does not fit in a location from component {first} on"),
+            if is_wide { "04922" } else { "04921" },
+        ),
         _ => return Some(()),
     };
     let error = cx.error(code::LOCATION, found.parameter()?, fault).related(target.name_place(), "its target");
@@ -50,13 +53,17 @@ fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<u64> {
         Op::TypeMatrix | Op::TypeArray => Some(known[&ty.element()?.id()]?.saturating_mul(ty.count().unwrap_or(1))),
         Op::TypeStruct => {
             if let Some(found) = cx.decorations(ty.id()).find(|found| found.decoration == D::Location) {
-                let message = format!("{} gets its locations as a whole, so its members cannot have their own", cx.show(ty.id()));
+                let message =
+                    format!("{} gets its locations as a whole, so its members cannot have their own", cx.show(ty.id()));
                 let error = cx.error(code::LOCATION, found.arg, message).related(ty.inst.name_place(), "the struct");
                 return error.vuid("VUID-StandaloneSpirv-Location-04918").stop();
             }
             ty.members().try_fold(0u64, |sum, member| Some(sum.saturating_add(known[&member?.id()]?)))
         }
-        _ => cx.error(code::LOCATION, ty.inst.name_place(), format!("{ty} cannot be passed between stages")).by_target().stop(),
+        _ => cx
+            .error(code::LOCATION, ty.inst.name_place(), format!("{ty} cannot be passed between stages"))
+            .by_target()
+            .stop(),
     };
     cx.memo(|memo: &mut Counts| ty.fold(&mut memo.0, count))
 }
@@ -96,7 +103,9 @@ fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         M::MeshEXT => cx.leniently(assign),
         _ => {}
     }
-    variables(entry).filter(|listed| listed.class == S::TileImageEXT).for_each(|listed| _ = assignment.tile_image(listed));
+    variables(entry)
+        .filter(|listed| listed.class == S::TileImageEXT)
+        .for_each(|listed| _ = assignment.tile_image(listed));
     Some(())
 }
 
@@ -120,7 +129,8 @@ impl<'a> Assignment<'_, 'a> {
             let size = locations(&Cx::new(self.cx.module, None), self.own_type(listed)?).unwrap_or(1);
             Some(size.saturating_add(self.cx.decoration(listed.id, D::Location)?.word()?.into()))
         };
-        let stated = variables(self.entry).filter(|listed| listed.class == class).take(LOCATIONS as usize).filter_map(end);
+        let stated =
+            variables(self.entry).filter(|listed| listed.class == class).take(LOCATIONS as usize).filter_map(end);
         let members = self.taken.keys().filter(|(space, _)| space.class == class).map(|(_, word)| word / 4 + 1);
         stated.chain(members).max().unwrap_or(0)
     }
@@ -132,23 +142,28 @@ impl<'a> Assignment<'_, 'a> {
             return Some(());
         }
         let word = |decoration| among(&own, decoration).and_then(Decorated::word).unwrap_or(0);
-let index = match (self.entry.model, listed.class) {
-    (M::Geometry, S::Output) => word(D::Stream),
-    _ => u32::from(word(D::Index) == 1 && among(&own, D::Location).is_some()),
-};
-let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some(), index };
+        let index = match (self.entry.model, listed.class) {
+            (M::Geometry, S::Output) => word(D::Stream),
+            _ => u32::from(word(D::Index) == 1 && among(&own, D::Location).is_some()),
+        };
+        let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some(), index };
         if among(&own, D::Location).is_some() {
             return self.claim(space, listed.id, &own, ty);
         }
         if !cx.has_decoration(ty.id(), D::Block) {
             let error = missing(cx, listed.def, None, "Location", format_args!("to be in `{}`", listed.class))?;
             let error = error.vuid(format!("VUID-StandaloneSpirv-Location-0491{}", if ty.is_struct() { 7 } else { 6 }));
-            return error.remedy(Remedy::Decorate(listed.id, None, format!("Location {}", self.free_location(listed.class)))).stop();
+            return error
+                .remedy(Remedy::Decorate(listed.id, None, format!("Location {}", self.free_location(listed.class))))
+                .stop();
         }
         for ((member, decorations), index) in ty.members().zip(cx.member_decorations(ty)).zip(0..) {
             if among(&decorations, D::Location).is_none() {
                 let why = format_args!("unless {} has one", cx.show(listed.id));
-                return missing(cx, ty.inst, Some(index), "Location", why)?.vuid("VUID-StandaloneSpirv-Location-04919").defined(listed.arg).stop();
+                return missing(cx, ty.inst, Some(index), "Location", why)?
+                    .vuid("VUID-StandaloneSpirv-Location-04919")
+                    .defined(listed.arg)
+                    .stop();
             }
             self.claim(space, ty.id(), &decorations, member?)?;
         }
@@ -158,32 +173,39 @@ let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some
     /// Takes the components of a variable or a member that has a `Location` among its decorations.
     fn claim(&mut self, space: Space, id: Id, decorations: &[Decorated<'a>], ty: Ty<'a>) -> Option<()> {
         let owner = Owner { id, location: among(decorations, D::Location)?, is_known: true };
-        let (start, count, element) = (u64::from(owner.location.word()?), locations(self.cx, ty)?, ty.without_arrays()?);
+        let (start, count, element) =
+            (u64::from(owner.location.word()?), locations(self.cx, ty)?, ty.without_arrays()?);
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
         let used = components(element).or(element.is_pointer().then_some(2));
-        let first = among(decorations, D::Component).and_then(Decorated::word).filter(|_| used.is_some()).map_or(0, u64::from);
+        let first =
+            among(decorations, D::Component).and_then(Decorated::word).filter(|_| used.is_some()).map_or(0, u64::from);
         let known_every = match (used, owner.location.member) {
-    (Some(4..), Some(_)) => count,
-    (Some(_), None) if ty.is_array() => locations(self.cx, ty.element()?)?,
-    _ => 1,
-};
-let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
+            (Some(4..), Some(_)) => count,
+            (Some(_), None) if ty.is_array() => locations(self.cx, ty.element()?)?,
+            _ => 1,
+        };
+        let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
         let mut has_warned = false;
-let starts = (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
-        for (location, word) in starts.flat_map(|location| (0..used).map(move |at| (location, location * 4 + first + at))) {
-let owner = Owner { is_known: (location - start) % known_every.max(1) == 0, ..owner };
-let other = self.taken.get(&(space, word)).copied();
-if other.is_none_or(|other| !other.is_known) {
-    self.taken.insert((space, word), owner);
-}
-// An overlap that only we know of is reported once, and must not hide a later one that is an error.
-let is_error = |other: &Owner<'_>| owner.is_known && other.is_known;
-if let Some(other) = other.filter(|other| is_error(other) || !std::mem::replace(&mut has_warned, true)) {
+        let starts = (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
+        for (location, word) in
+            starts.flat_map(|location| (0..used).map(move |at| (location, location * 4 + first + at)))
+        {
+            let owner = Owner { is_known: (location - start) % known_every.max(1) == 0, ..owner };
+            let other = self.taken.get(&(space, word)).copied();
+            if other.is_none_or(|other| !other.is_known) {
+                self.taken.insert((space, word), owner);
+            }
+            // An overlap that only we know of is reported once, and must not hide a later one that is an error.
+            let is_error = |other: &Owner<'_>| owner.is_known && other.is_known;
+            if let Some(other) = other.filter(|other| is_error(other) || !std::mem::replace(&mut has_warned, true)) {
                 let number = if space.class == S::Input { "08721" } else { "08722" };
                 let what = format!("location {}, component {}", word / 4, word % 4);
-                let error = self.overlap(owner, other, &what)?.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
-if is_error(&other) { return error.stop(); }
-error.severity(Severity::Warning);
+                let error =
+                    self.overlap(owner, other, &what)?.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+                if is_error(&other) {
+                    return error.stop();
+                }
+                error.severity(Severity::Warning);
             }
         }
         Some(())
@@ -193,7 +215,8 @@ error.severity(Severity::Warning);
         let name = |owner: Owner<'_>| subject(self.cx, owner.id, owner.location.member);
         let message = format!("{} and {} both take {what}", name(owner), name(other));
         let error = self.cx.error(code::LOCATION_OVERLAP, owner.location.parameter()?, message);
-        let error = error.related(other.location.parameter()?, "the other one").related(self.entry.inst, "this lists both");
+        let error =
+            error.related(other.location.parameter()?, "the other one").related(self.entry.inst, "this lists both");
         Some(error.related(self.cx.def(owner.id)?.name_place(), format!("{} is defined here", self.cx.show(owner.id))))
     }
 

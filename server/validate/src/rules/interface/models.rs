@@ -50,12 +50,23 @@ fn declared(cx: &Cx<'_>) -> Option<()> {
         // It belongs before the first instruction that is not a capability, an extension or an import.
         let is_early = |inst: &&Inst| matches!(inst.op(), Op::Capability | Op::Extension | Op::ExtInstImport);
         let place = cx.code().find(|inst| !is_early(inst)).or_else(|| cx.code().next_back());
-        let error = cx.error(code::MODULE_MODEL, place.filter(|_| !has_unknown_opcode(cx))?, "the module has no `OpMemoryModel`");
+        let error = cx.error(
+            code::MODULE_MODEL,
+            place.filter(|_| !has_unknown_opcode(cx))?,
+            "the module has no `OpMemoryModel`",
+        );
         let usual = if cx.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
-        return error.help(format!("write `OpMemoryModel {usual}` after the capabilities, extensions and imports")).stop();
+        return error
+            .help(format!("write `OpMemoryModel {usual}` after the capabilities, extensions and imports"))
+            .stop();
     };
     let is_lacking = cx.has(Capability::BindlessTextureNV) && cx.all(Op::SamplerImageAddressingModeNV).is_empty();
-    ensure!(cx, !is_lacking || has_unknown_opcode(cx), code::MODULE_MODEL, model,
-        "with the capability `BindlessTextureNV`, an `OpSamplerImageAddressingModeNV` must follow this");
+    ensure!(
+        cx,
+        !is_lacking || has_unknown_opcode(cx),
+        code::MODULE_MODEL,
+        model,
+        "with the capability `BindlessTextureNV`, an `OpSamplerImageAddressingModeNV` must follow this"
+    );
     Some(())
 }

@@ -105,9 +105,17 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let notes = cx.notes(target.id()?).iter().filter(|note| note.op() == Op::EntryPoint);
     if notes.clone().next().is_none() {
         // The `OpEntryPoint` that is at fault has its own error.
-        let is_sound = |entry: &Inst| entry.arg(1).and_then(|arg| cx.def_of(arg)).is_some_and(|def| def.op() == Op::Function);
+        let is_sound =
+            |entry: &Inst| entry.arg(1).and_then(|arg| cx.def_of(arg)).is_some_and(|def| def.op() == Op::Function);
         let is_excused = !cx.all(Op::EntryPoint).iter().all(is_sound) || has_unknown_opcode(cx);
-        ensure!(cx, is_excused, code::EXECUTION_MODE, target, "{} is not an entry point, so it has no modes", cx.show_arg(target));
+        ensure!(
+            cx,
+            is_excused,
+            code::EXECUTION_MODE,
+            target,
+            "{} is not an entry point, so it has no modes",
+            cx.show_arg(target)
+        );
     }
     let takes_ids = arg.following().any(|parameter| parameter.id().is_some());
     if takes_ids != (inst.op() == Op::ExecutionModeId) {
@@ -135,8 +143,11 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Option<()> {
     let strict = STAGES.iter().map(|&(modes, stages)| (modes, stages, "", true));
-    let further = FURTHER_STAGES.iter().map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
-    let Some((_, stages, vuid, is_error)) = strict.chain(further).find(|row| row.0.contains(&mode)) else { return Some(()) };
+    let further =
+        FURTHER_STAGES.iter().map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
+    let Some((_, stages, vuid, is_error)) = strict.chain(further).find(|row| row.0.contains(&mode)) else {
+        return Some(());
+    };
     if stages.contains(&entry.model) {
         return Some(());
     }
@@ -149,7 +160,8 @@ fn vulkan_mode<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) ->
     if !cx.is_vulkan() {
         return Some(());
     }
-    let refuse = |place: Arg<'_>, fault: &str| cx.error(code::EXECUTION_MODE, place, format!("`{mode}` {fault}")).by_target();
+    let refuse =
+        |place: Arg<'_>, fault: &str| cx.error(code::EXECUTION_MODE, place, format!("`{mode}` {fault}")).by_target();
     match mode {
         X::OriginLowerLeft => refuse(arg, "is not allowed: the origin is the upper left")
             .vuid("VUID-StandaloneSpirv-OriginLowerLeft-04653")
@@ -157,7 +169,8 @@ fn vulkan_mode<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) ->
         X::PixelCenterInteger => refuse(arg, "is not allowed: pixel centres are at half-integer coordinates")
             .vuid("VUID-StandaloneSpirv-PixelCenterInteger-04654"),
         X::LocalSizeId if cx.target.env.api_version < Version(1, 3) && !cx.options.allow_localsizeid => {
-            refuse(arg, "needs Vulkan 1.3").help("if the device has the `maintenance4` feature, pass `--allow-localsizeid`")
+            refuse(arg, "needs Vulkan 1.3")
+                .help("if the device has the `maintenance4` feature, pass `--allow-localsizeid`")
         }
         X::OutputVertices | X::OutputPrimitivesEXT if entry.model == M::MeshEXT => {
             let count = arg.following().next().filter(|count| count.word() == Some(0));
@@ -195,11 +208,14 @@ fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             Some((first_arg, first)) => {
                 let Some((arg, second)) = chosen.find(|&(_, mode)| mode != first) else { continue };
                 let message = format!("\"{}\" cannot have both `{first}` and `{second}`", entry.name);
-                cx.error(code::EXECUTION_MODE, arg, message).related(first_arg, "the other mode").related(inst, "the entry point");
+                cx.error(code::EXECUTION_MODE, arg, message)
+                    .related(first_arg, "the other mode")
+                    .related(inst, "the entry point");
             }
             None if is_required && !may_be_misspelt(cx, entry) => {
                 // An error for each token: several modes may be missing.
-                let place = inst.arg(usize::from(modes.contains(&X::OutputPoints)) + 2 * usize::from(modes.len() == 1))?;
+                let place =
+                    inst.arg(usize::from(modes.contains(&X::OutputPoints)) + 2 * usize::from(modes.len() == 1))?;
                 let message = format!("a `{}` entry point needs the execution mode {}", entry.model, either(modes));
                 cx.error(code::MISSING_MODE, place, message);
             }

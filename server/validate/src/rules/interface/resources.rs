@@ -18,12 +18,17 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let class = class_of(inst).filter(|&class| cx.is_vulkan() && matches!(class, S::Uniform | S::StorageBuffer | S::PushConstant))?;
+    let class = class_of(inst)
+        .filter(|&class| cx.is_vulkan() && matches!(class, S::Uniform | S::StorageBuffer | S::PushConstant))?;
     let ty = unarrayed(cx.variable_type(inst)?).filter(|ty| ty.is_struct())?;
-    let vuid = if class == S::Uniform { "VUID-StandaloneSpirv-Uniform-06676" } else { "VUID-StandaloneSpirv-PushConstant-06675" };
+    let vuid = if class == S::Uniform {
+        "VUID-StandaloneSpirv-Uniform-06676"
+    } else {
+        "VUID-StandaloneSpirv-PushConstant-06675"
+    };
     let error = match block_kind(ty) {
         None => missing(cx, ty.inst, None, "Block", format_args!("to be in `{class}`"))?
-.severity(if inner_block(ty).is_some() { Severity::Warning } else { Severity::Error })
+            .severity(if inner_block(ty).is_some() { Severity::Warning } else { Severity::Error })
             .remedy(Remedy::Decorate(ty.id(), None, "Block".into())),
         Some(D::BufferBlock) if class != S::Uniform => {
             let message = format!("{} is in `{class}`, so it must be a `Block`", cx.show(ty.id()));
@@ -56,7 +61,8 @@ fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         S::TileAttachmentQCOM => "VUID-StandaloneSpirv-TileAttachmentQCOM-10695",
         _ => return Some(()),
     };
-    let is_heap = |found: Decorated<'_>| matches!(found.get(), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
+    let is_heap =
+        |found: Decorated<'_>| matches!(found.get(), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
     if inst.op() == Op::UntypedVariableKHR && cx.decoration(id, D::BuiltIn).is_some_and(is_heap) {
         return Some(());
     }
@@ -72,7 +78,8 @@ fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let class = class_of(inst).filter(|&class| cx.is_vulkan() && !is_stage_io(class))?;
     let ty = cx.variable_type(inst).filter(|ty| ty.is_struct() && !cx.decorating(D::Invariant).is_empty())?;
     let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Invariant)?;
-    let message = format!("`Invariant` is for `Input` and `Output`, but {} holds it in `{class}`", cx.show(inst.result()?));
+    let message =
+        format!("`Invariant` is for `Input` and `Output`, but {} holds it in `{class}`", cx.show(inst.result()?));
     let error = cx.error(code::DECORATION_TARGET, found.arg, message).related(inst.name_place(), "the variable");
     error.vuid("VUID-StandaloneSpirv-Invariant-04677").stop()
 }
@@ -82,21 +89,30 @@ fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.since(4))?;
     let function = cx.def(entry.function)?.name_place();
     let shared = variables(entry).filter(|listed| listed.class == S::Workgroup);
-    let shared = shared.filter_map(|listed| Some((listed, block_kind(cx.variable_type(listed.def)?) == Some(D::Block))));
+    let shared =
+        shared.filter_map(|listed| Some((listed, block_kind(cx.variable_type(listed.def)?) == Some(D::Block))));
     let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) = shared.partition(|&(_, is_block)| is_block);
-    for (untyped, _) in others.iter().filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader)) {
-        let message = format!("{} is untyped, so in a shader's `Workgroup` its data must be a `Block`", cx.show(untyped.id));
+    for (untyped, _) in others.iter().filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader))
+    {
+        let message =
+            format!("{} is untyped, so in a shader's `Workgroup` its data must be a `Block`", cx.show(untyped.id));
         cx.error(code::MISSING_DECORATION, untyped.def.arg(1)?, message).related(untyped.arg, "it is listed here");
     }
     let (block, _) = blocks.first()?;
-    if let Some(error) = cx.lacks(&[Capability::WorkgroupMemoryExplicitLayoutKHR], block.def.arg(0)?, "a block in `Workgroup`") {
+    if let Some(error) =
+        cx.lacks(&[Capability::WorkgroupMemoryExplicitLayoutKHR], block.def.arg(0)?, "a block in `Workgroup`")
+    {
         return error.related(function, "this entry point lists it").stop();
     }
     if cx.has(Capability::UntypedPointersKHR) {
         return Some(());
     }
     if let Some((other, _)) = others.first() {
-        let message = format!("{} is not a block, but shares `Workgroup` with the block {}", cx.show(other.id), cx.show(block.id));
+        let message = format!(
+            "{} is not a block, but shares `Workgroup` with the block {}",
+            cx.show(other.id),
+            cx.show(block.id)
+        );
         let error = cx.error(code::INTERFACE_LIST, other.arg, message).defined(other.arg).defined(block.arg);
         return error.related(function, "the entry point").stop();
     }

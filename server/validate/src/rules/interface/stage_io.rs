@@ -16,25 +16,37 @@ fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         arrayed(cx, entry, listed, ty);
         flat(cx, entry, listed, ty);
         offsets(cx, entry, listed, ty);
-float_encodings(cx, listed, ty);
+        float_encodings(cx, listed, ty);
     }
     Some(())
 }
 
 fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found: Decorated<'a>) -> Option<()> {
-    let interpolates = cx.is_vulkan() && matches!(found.decoration, D::Flat | D::NoPerspective | D::Sample | D::Centroid);
+    let interpolates =
+        cx.is_vulkan() && matches!(found.decoration, D::Flat | D::NoPerspective | D::Sample | D::Centroid);
     let vuid = match (found.decoration, entry.model, listed.class) {
         (D::PerPrimitiveEXT, M::Fragment, S::Output) => "",
         (D::PerPrimitiveEXT, M::MeshEXT, S::Input) => "VUID-PrimitiveId-PrimitiveId-04336",
-        (D::PerVertexKHR, model, _) if cx.is_vulkan() && model != M::Fragment => "VUID-StandaloneSpirv-PerVertexKHR-06777",
-        (D::Index, model, S::Output) if cx.is_vulkan() && super::locations::has_locations(model) && model != M::Fragment => "",
+        (D::PerVertexKHR, model, _) if cx.is_vulkan() && model != M::Fragment => {
+            "VUID-StandaloneSpirv-PerVertexKHR-06777"
+        }
+        (D::Index, model, S::Output)
+            if cx.is_vulkan() && super::locations::has_locations(model) && model != M::Fragment =>
+        {
+            ""
+        }
         (_, M::Fragment, S::Output) if interpolates => "VUID-StandaloneSpirv-Flat-06201",
         (_, M::Vertex, S::Input) if interpolates => "VUID-StandaloneSpirv-Flat-06202",
         _ => return Some(()),
     };
     let (name, class) = (cx.show(listed.id), listed.class);
-    let message = format!("{name} is an `{class}` of the `{}` stage, so it cannot have `{}`", entry.model, found.decoration);
-    cx.error(code::STAGE_VARIABLE, found.arg, message).vuid(vuid).defined(listed.arg).related(listed.arg, "it is listed here").stop()
+    let message =
+        format!("{name} is an `{class}` of the `{}` stage, so it cannot have `{}`", entry.model, found.decoration);
+    cx.error(code::STAGE_VARIABLE, found.arg, message)
+        .vuid(vuid)
+        .defined(listed.arg)
+        .related(listed.arg, "it is listed here")
+        .stop()
 }
 
 fn arrayed<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
@@ -51,7 +63,10 @@ fn arrayed<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a
 }
 
 fn flat<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
-    let scalar = ty.without_arrays()?.scalar().filter(|_| cx.is_vulkan() && entry.model == M::Fragment && listed.class == S::Input)?;
+    let scalar = ty
+        .without_arrays()?
+        .scalar()
+        .filter(|_| cx.is_vulkan() && entry.model == M::Fragment && listed.class == S::Input)?;
     let is_exempt = cx.decorations(listed.id).any(|found| match found.decoration {
         D::Flat => true,
         D::PerVertexKHR | D::BuiltIn => ty.is_array(),
@@ -72,13 +87,16 @@ fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()
     let float = cx.is_vulkan().then(|| ty.find(|part| part.is_float() && part.encoding().is_some()))??;
     let number = if float.encoding()? == FPEncoding::BFloat16KHR { "10370" } else { "10823" };
     let message = format!("{} holds {float}, which cannot be passed between stages", cx.show(listed.id));
-    cx.error(code::STAGE_VARIABLE, listed.def.type_arg()?, message).vuid(format!("VUID-StandaloneSpirv-OpTypeFloat-{number}")).stop()
+    cx.error(code::STAGE_VARIABLE, listed.def.type_arg()?, message)
+        .vuid(format!("VUID-StandaloneSpirv-OpTypeFloat-{number}"))
+        .stop()
 }
 
 fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     class_of(inst).filter(|&class| is_stage_io(class) && cx.is_vulkan())?;
     cx.variable_type(inst)?.find(|part| part.storage() == Some(S::PhysicalStorageBuffer))?;
-    let message = format!("{} holds a physical pointer, which cannot be passed between stages", cx.show(inst.result()?));
+    let message =
+        format!("{} holds a physical pointer, which cannot be passed between stages", cx.show(inst.result()?));
     let error = cx.error(code::STAGE_VARIABLE, inst.type_arg()?, message).vuid("VUID-StandaloneSpirv-Input-09557");
     error.help("pass the address as a 64-bit integer, or as two 32-bit ones").stop()
 }
@@ -86,9 +104,10 @@ fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// Between stages, an offset means something only to transform feedback, and to NV's tasks and meshes.
 fn offsets<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
     let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Offset && found.member.is_some())?;
-    let is_task_data = cx.decorations(listed.id).chain(cx.decorations(ty.id())).any(|found| found.decoration == D::PerTaskNV);
-let (fault, number) = match listed.class {
-_ if is_task_data || matches!(entry.model, M::TaskNV | M::MeshNV) => return Some(()),
+    let is_task_data =
+        cx.decorations(listed.id).chain(cx.decorations(ty.id())).any(|found| found.decoration == D::PerTaskNV);
+    let (fault, number) = match listed.class {
+        _ if is_task_data || matches!(entry.model, M::TaskNV | M::MeshNV) => return Some(()),
         S::Input => ("an input", "12509"),
         _ if cx.has(Capability::TransformFeedback) => return Some(()),
         _ => ("an output, and the module has no `TransformFeedback`", "04716"),

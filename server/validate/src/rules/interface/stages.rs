@@ -39,7 +39,8 @@ fn interlock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     stage(cx, inst, &[M::Fragment])?;
     let entry = cx.reaching().find(|entry| !entry.modes().any(|(_, mode)| INTERLOCKS.contains(&mode)));
     let entry = entry.filter(|&entry| !may_be_misspelt(cx, entry))?;
-    let message = format!("\"{}\" uses an interlock, so it needs the execution mode {}", entry.name, either(INTERLOCKS));
+    let message =
+        format!("\"{}\" uses an interlock, so it needs the execution mode {}", entry.name, either(INTERLOCKS));
     let error = cx.error(code::MISSING_MODE, entry.inst.arg(1)?, message).related(inst, "the interlock");
     error.related(cx.function.get()?.header(cx.db()).name_place(), "in this function").stop()
 }
@@ -59,7 +60,9 @@ fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let mut limits = cx.reaching().filter_map(|entry| Some((entry.mode(mode)?, mode_value(entry, mode)?)));
         if let Some((set, limit)) = limits.find(|&(_, limit)| count > limit.into()) {
             let message = format!("{} is {count}, but `{mode}` allows at most {limit}", cx.show_arg(arg));
-            cx.error(code::EXECUTION_MODE, arg, message).related(set, "the limit").related(function.name_place(), "in this function");
+            cx.error(code::EXECUTION_MODE, arg, message)
+                .related(set, "the limit")
+                .related(function.name_place(), "in this function");
         }
     }
     Some(())
@@ -69,7 +72,9 @@ fn abort<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [type_arg, message] = inst.args()?;
     let (ty, own) = (cx.named_type(type_arg)?, cx.value(message)?);
     let is_abstract = |part: Ty<'a>| match part.storage() {
-        Some(class) => class != StorageClass::PhysicalStorageBuffer && cx.features.addressing == Some(AddressingModel::Logical),
+        Some(class) => {
+            class != StorageClass::PhysicalStorageBuffer && cx.features.addressing == Some(AddressingModel::Logical)
+        }
         None => !(part.is_int() || part.is_float() || part.is_struct() || part.has_element()),
     };
     if ty.find(is_abstract).is_some() {

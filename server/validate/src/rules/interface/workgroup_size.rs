@@ -26,7 +26,7 @@ fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     for (arg, _) in entry.modes().filter(|(_, mode)| matches!(*mode, X::LocalSize | X::LocalSizeId)) {
         // A constant outranks the mode.
-let Some(size) = dimensions(cx, arg.following()).filter(|_| size_ids(cx).next().is_none()) else { continue };
+        let Some(size) = dimensions(cx, arg.following()).filter(|_| size_ids(cx).next().is_none()) else { continue };
         not_empty(cx, arg.into(), size).and_then(|()| suits_derivatives(cx, entry, arg.into(), size));
     }
     let is_set = entry.modes().any(|(_, mode)| matches!(mode, X::LocalSize | X::LocalSizeId | X::TileShadingRateQCOM));
