@@ -65,7 +65,6 @@ pub(crate) enum Class {
     Bool,
     Int,
     Unsigned,
-    Signed,
     Float,
     /// A float with no `FPEncoding`.
     Ieee,
@@ -142,7 +141,6 @@ pub(crate) const VOID: Pattern = opaque(Op::TypeVoid);
 pub(crate) const BOOL: Pattern = scalar(Class::Bool);
 pub(crate) const INT: Pattern = scalar(Class::Int);
 pub(crate) const UINT: Pattern = scalar(Class::Unsigned);
-pub(crate) const SINT: Pattern = scalar(Class::Signed);
 pub(crate) const FLOAT: Pattern = scalar(Class::Float);
 pub(crate) const IEEE: Pattern = scalar(Class::Ieee);
 pub(crate) const NUMBER: Pattern = scalar(Class::Number);

@@ -1,6 +1,5 @@
 //! Dot products: of floats, of integers, and of mixed precision.
 
-use super::shapes::*;
 use crate::rules::prelude::*;
 
 const OWN_VECTOR: Pattern = FLOAT.vector().component_of(RESULT);

@@ -92,7 +92,7 @@ fn alternatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn function_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (ty, [function]) = (cx.expect_result(inst, &POINTER)?, inst.args()?);
     let needed = cx.ty(cx.defined_by(function, &[Op::Function])?.arg(1)?.id()?)?;
-    if !ty.inst.arg(1).is_some_and(|pointee| pointee.id() == Some(needed.id())) {
+    if ty.inst.arg(1).and_then(Arg::id) != Some(needed.id()) {
         cx.wrong_type(inst.type_arg()?, format_args!("a pointer to {}", cx.show(needed.id()))).defined(function);
     }
     Some(())
