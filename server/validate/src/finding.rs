@@ -58,6 +58,8 @@ pub enum Remedy {
     Move,
     /// Remove the finding's declaration, and use this id instead.
     Merge(Id),
+    /// Put the finding's variable in the storage class `Input`.
+    Input,
 }
 
 impl Remedy {

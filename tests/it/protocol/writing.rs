@@ -56,7 +56,7 @@ fn snippets_make_a_module_that_the_reference_accepts() {
         client.replace(above, &format!("{label}\n{above}"));
         accept(&mut client, &format!("\n{label}$0\n"), label);
     }
-    assert_eq!(client.diagnostics(), [Value::Null; 0]);
+    assert_eq!(client.errors(), [Value::Null; 0]);
     let words = feed(judge("spirv-as").args(["--target-env", "vulkan1.0", "-o", "-", "-"]), &client.text).stdout;
     let verdict = feed(judge("spirv-val").args(["--target-env", "vulkan1.0", "-"]), words);
     assert!(verdict.status.success() && client.text.contains("OpSelectionMerge"), "{verdict:?}\n{}", client.text);

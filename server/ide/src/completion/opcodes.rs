@@ -1,5 +1,6 @@
 //! Opcodes, extended instructions and the operations of `OpSpecConstantOp`.
 
+use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExtSet, Instruction, Needs, Op, Version};
 use spvasm_tree::{Import, SPEC_CONSTANT_OPERATIONS, has_names};
 
@@ -52,11 +53,14 @@ impl Completer<'_> {
         let (module, has_result) = (self.cursor.module, self.cursor.follows_result());
         let (grammar, home, typed) = (module.grammar(), usize::from(self.is_in_function()), self.cursor.typed);
         let rows = grammar.instructions().iter().filter(|row| row.has_result() || !has_result);
+        // Hundreds of instructions share a few capabilities.
+        let mut known = FxHashMap::default();
         let ranked = rows.filter_map(|row| {
             let closeness = closeness(typed, row.name)?.min(closeness(typed, &row.name[2..]).unwrap_or(u8::MAX));
             // As in the validator, an instruction's capability answers for its version and extension.
             let since = if row.needs.capabilities.is_empty() { row.needs.since } else { Some(Version(1, 0)) };
-            let needs = missing(module, &Needs { since, ..row.needs });
+            let key = (row.needs.capabilities, row.needs.extensions, since, row.needs.until);
+            let needs = known.entry(key).or_insert_with(|| missing(module, &Needs { since, ..row.needs })).clone();
             Some(((needs.is_none(), closeness, !homes(row)[home], cost(&needs)), (row, needs)))
         });
         let result = self.writer.fresh("result");

@@ -1,9 +1,9 @@
 //! Moves a `BuiltIn` variable to `Input`, with the pointers that are derived from it.
 
 use rustc_hash::FxHashSet;
-use spvasm_grammar::{Decoration, Op, StorageClass};
+use spvasm_grammar::Op;
 use spvasm_semantics::{Inst, Ty};
-use spvasm_validate::code;
+use spvasm_validate::Remedy;
 
 use super::Site;
 
@@ -16,13 +16,14 @@ fn retype(site: &mut Site<'_>, inst: &Inst) -> Option<()> {
 }
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, variable) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::Variable)?);
-    let (class, id) =
-        (variable.find::<StorageClass>().filter(|found| found.1 != StorageClass::Input)?.0, variable.result()?);
-    module.decoration(id, Decoration::BuiltIn).filter(|_| site.diagnostic.code == code::BUILTIN_STORAGE)?;
-    if !site.diagnostic.message.contains("in `Input`") || module.function_at(variable.key()).is_some() {
+    let (module, variable) = (site.module, site.inst);
+    if site.remedy() != Some(&Remedy::Input)
+        || variable.op() != Op::Variable
+        || module.function_at(variable.key()).is_some()
+    {
         return None;
     }
+    let (class, id) = (variable.arg(0)?, variable.result()?);
     retype(site, variable)?;
     site.writer.replace(class, "Input");
     // An input cannot be written or initialized, and a pointer that goes elsewhere keeps its old type there.
@@ -68,4 +69,12 @@ OpFunctionEnd
         .replace("%id = OpVariable %whole UniformConstant", declared)
         .replace("Chain %part", "Chain %_ptr_Input_uint");
     assert_eq!(super::testing::mended(before), after.replace("\"main\"", "\"main\" %id"));
+}
+
+#[test]
+fn a_variable_that_is_written_is_only_offered() {
+    let declared = "%ptr = OpTypePointer Private %uint\n%index = OpVariable %ptr Pri$0vate";
+    let text = crate::writer::testing::shader(declared, "OpStore %index %uint_1");
+    let text = text.replace("%void = ", "OpDecorate %index BuiltIn LocalInvocationIndex\n%void = ");
+    assert_eq!(super::testing::offered(&format!(";! target vulkan1.1\n{text}"))[0].0, "Move `%index` to `Input`?");
 }

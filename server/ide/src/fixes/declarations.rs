@@ -1,5 +1,7 @@
 //! Adds a missing capability, extension, interface variable or decoration.
 
+use spvasm_grammar::StorageClass;
+use spvasm_semantics::{Inst, Ty};
 use spvasm_validate::{Remedy, Section};
 
 use super::Site;
@@ -53,7 +55,14 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             site.writer.insert(&slot, &code);
             site.writer.claim(code);
             // A binding, a location or an offset is a promise to the host, which only the author can make.
-            site.offer(format!("Decorate {whom} with `{decoration}`"), !decoration.contains(' '))
+            // In `Uniform`, `BufferBlock` is as likely as `Block`, and makes another kind of descriptor.
+            let is_uniform = |variable: &Inst| {
+                let held = site.module.variable_type(variable).and_then(Ty::without_arrays);
+                held.is_some_and(|ty| ty.id() == id)
+                    && variable.find().is_some_and(|found| StorageClass::Uniform == found.1)
+            };
+            let is_choice = decoration.contains(' ') || site.module.global_variables().any(is_uniform);
+            site.offer(format!("Decorate {whom} with `{decoration}`"), !is_choice)
         }
         _ => None,
     }
@@ -107,6 +116,15 @@ mod tests {
     fn an_interface_gains_its_variables() {
         let new = EXAMPLE.replace("vulkan1.1", "vulkan1.3").replace("\"main\"", "\"main\" ; note");
         assert_eq!(mended(&new), new.replace("\"main\"", "\"main\" %y"));
+    }
+
+    #[test]
+    fn what_the_host_must_match_is_only_offered() {
+        let unbound = EXAMPLE.replace("OpDecorate %y Binding 0", "").replace("%y = OpVariable", "%$0y = OpVariable");
+        assert_eq!(offered(&unbound)[0].0, "Decorate `%y` with `Binding 0`?");
+        let uniform = EXAMPLE.replace("OpDecorate %Floats Block", "").replace("StorageBuffer", "Uniform");
+        let uniform = uniform.replace("OpTypeStruct %floats", "OpTypeStruct %$0floats");
+        assert_eq!(offered(&uniform)[0].0, "Decorate `%Floats` with `Block`?");
     }
 
     #[test]

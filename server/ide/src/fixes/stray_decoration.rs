@@ -2,6 +2,7 @@
 
 use spvasm_grammar::{Decoration, Op};
 use spvasm_semantics::Decorated;
+use spvasm_validate::code;
 
 use super::Site;
 
@@ -15,7 +16,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let (module, note) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::Decorate)?);
     let (decoration, target) = (Decorated::of(note)?.decoration, note.arg(0)?.id()?);
     let is_safe = PROMISES.contains(&decoration);
-    if module.type_of(target)?.is_pointer() || !is_safe && !DEMANDS.contains(&decoration) {
+    let is_known = is_safe || DEMANDS.contains(&decoration);
+    if site.diagnostic.code != code::DECORATION_TARGET || !is_known || module.type_of(target)?.is_pointer() {
         return None;
     }
     site.writer.remove(note);
@@ -25,7 +27,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
 #[test]
 fn only_a_promise_goes_unasked() {
     let text = crate::writer::testing::shader("", "%x = OpCopyObject %uint %uint_1");
-    let decorated = |decoration: &str| text.replace("%void = ", &format!("OpDecorate %x$0 {decoration}\n%void = "));
+    let decorated = |decoration: &str| text.replace("%void = ", &format!("OpDecorate %x $0{decoration}\n%void = "));
     super::testing::check(&decorated("NonWritable"), "Remove `NonWritable` from `%x`", &text);
     super::testing::check(&decorated("Volatile"), "Remove `Volatile` from `%x`?", &text);
 }

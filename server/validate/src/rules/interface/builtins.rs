@@ -75,7 +75,8 @@ fn kernel_class<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, builtin
     let class = class_of(target)
         .filter(|&class| class != S::Input && cx.has(Capability::Kernel) && !cx.has(Capability::Shader))?;
     let message = format!("the built-in `{builtin}` is in `{class}`, but OpenCL needs it in `Input`");
-    cx.warning(code::BUILTIN_STORAGE, target.arg(0)?, message).related(found.arg, "it is a built-in by this").stop()
+    let warning = cx.warning(code::BUILTIN_STORAGE, target.arg(0)?, message).remedy(Remedy::Input);
+    warning.related(found.arg, "it is a built-in by this").stop()
 }
 
 /// A struct has only built-ins or none. `all` is its decorations, sorted by member.
@@ -185,6 +186,7 @@ impl<'c, 'a> Declared<'c, 'a> {
         }
         let message = format!("`{}` must be in {}, not `{class}`", self.builtin, either(classes));
         let error = self.cx.error(code::BUILTIN, arg, message).by_target().vuid(vuid(self.builtin, number));
+        let error = if classes == [S::Input] { error.remedy(Remedy::Input) } else { error };
         error.related(self.found.arg, "the built-in").stop()
     }
 
