@@ -15,9 +15,9 @@ pub(super) const RULES: &[Rule] = &[
         cx.result_type(inst)?.encoding().filter(|&encoding| encoding == FPEncoding::BFloat16KHR)?;
         cx.require(&[Capability::BFloat16DotProductKHR], inst, "a dot product of bfloat16")
     }),
-    signature(&[Op::SDot, Op::SDotAccSat], INT, &[PACKED, INT.like(arg(0)), same(RESULT)]),
-    signature(&[Op::UDot, Op::UDotAccSat], UINT, &[UNSIGNED, INT.like(arg(0)), same(RESULT)]),
-    signature(&[Op::SUDot, Op::SUDotAccSat], INT, &[PACKED, INT.like(arg(0)), same(RESULT)]),
+    signature(&[Op::SDot, Op::SDotAccSat], INT, &[PACKED, INT.like(arg(0)).or_specialized(), same(RESULT)]),
+    signature(&[Op::UDot, Op::UDotAccSat], UINT, &[UNSIGNED, INT.like(arg(0)).or_specialized(), same(RESULT)]),
+    signature(&[Op::SUDot, Op::SUDotAccSat], INT, &[PACKED, INT.like(arg(0)).or_specialized(), same(RESULT)]),
     check(&[Op::SDot, Op::SDotAccSat, Op::UDot, Op::UDotAccSat, Op::SUDot, Op::SUDotAccSat], integer),
     signature(&[Op::FDot2MixAcc32VALVE], SINGLE, &[HALVES, HALVES.component_of(arg(0)), same(RESULT)]),
     signature(
