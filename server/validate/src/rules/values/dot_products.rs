@@ -34,6 +34,7 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [first, second] = inst.args()?;
     let (ty, result) = (cx.value(first)?, cx.result_type(inst)?);
     if ty.is_scalar() {
+        cx.expect(second, &INT32)?;
         ensure!(
             cx,
             inst.find::<PackedVectorFormat>().is_some(),
