@@ -1,11 +1,11 @@
 //! Built-ins: their declarations, their uses by each stage, and how many an interface can have.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::{BuiltIn as B, Decoration as D, ExecutionModel as M, StorageClass as S};
 
 use super::builtin_table::{Arrayed, IVEC3, PerPrimitive, Row, Vuid, indices_length, row, vuid};
 use super::decorations::wrong_target;
-use super::entry::{Listed, used, variables};
+use super::entry::{Listed, mentions, used};
 use super::modes::{may_be_misspelt, mode_value};
 use super::{class_of, is_stage_io, missing, subject, unarrayed};
 use crate::context::Draft;
@@ -273,7 +273,9 @@ impl<'c, 'a> Declared<'c, 'a> {
 fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     let (mut seen, mut blocks) = (FxHashMap::default(), FxHashMap::default());
-    for listed in variables(entry).filter(|listed| is_stage_io(listed.class)) {
+    // From 1.4 on, a repeat has an error of its own.
+let mut once = FxHashSet::default();
+for listed in mentions(entry).filter(|listed| is_stage_io(listed.class) && (once.insert(listed.id) || !cx.since(4))) {
         let Some((target, _)) = builtins_of(cx, listed.def).next() else { continue };
         let is_direct = cx.variable_type(listed.def).is_some_and(|ty| ty.inst == target);
         if is_direct && builtin_block(cx, entry, listed, target, blocks.insert(listed.class, listed)).is_none()
@@ -294,8 +296,8 @@ fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             let Some(first) = seen.insert((listed.class, builtin), arg) else { continue };
             let message = format!("\"{}\" already has `{builtin}` in `{}`", entry.name, listed.class);
             let number = if listed.class == S::Input { "09658" } else { "09659" };
-            let error =
-                cx.error(code::BUILTIN, arg, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+            let place = if first == arg { listed.arg } else { arg };
+let error = cx.error(code::BUILTIN, place, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
             error.related(first, "here").defined(listed.arg);
         }
     }

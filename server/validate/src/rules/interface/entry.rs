@@ -30,9 +30,14 @@ pub(super) struct Listed<'a> {
 /// The variables of an entry point's interface, each once.
 pub(super) fn variables<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Listed<'a>> {
     let mut seen = FxHashSet::default();
+mentions(entry).filter(move |listed| seen.insert(listed.id))
+}
+
+/// The variables of an entry point's interface, as often as they are listed.
+pub(super) fn mentions<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Listed<'a>> {
     entry.interface().filter_map(move |arg| {
-        let (id, def) = (arg.id().filter(|&id| seen.insert(id))?, entry.module.def_of(arg)?);
-        Some(Listed { arg, def, id, class: class_of(def)? })
+        let def = entry.module.def_of(arg)?;
+        Some(Listed { arg, def, id: arg.id()?, class: class_of(def)? })
     })
 }
 

@@ -90,13 +90,15 @@ struct Assignment<'c, 'a> {
     entry: EntryPoint<'a>,
     /// By the number of the component, counted from location 0.
     taken: FxHashMap<(Space, u64), Owner<'a>>,
+unlocated: Vec<(Listed<'a>, Ty<'a>)>,
 }
 
 fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.is_vulkan())?;
-    let mut assignment = Assignment { cx, entry, taken: FxHashMap::default() };
+    let mut assignment = Assignment { cx, entry, taken: FxHashMap::default(), unlocated: Vec::new() };
     let mut assign = || {
         variables(entry).filter(|listed| is_stage_io(listed.class)).for_each(|listed| _ = assignment.variable(listed));
+assignment.unlocated();
     };
     match entry.model {
         model if has_locations(model) => assign(),
@@ -123,16 +125,21 @@ impl<'a> Assignment<'_, 'a> {
         if is_arrayed { unarrayed(ty) } else { Some(ty) }
     }
 
-    /// The first location after all that the listed variables of a class state, for a remedy.
-    fn free_location(&self, class: S) -> u64 {
-        let end = |listed: Listed<'a>| {
-            let size = locations(&Cx::new(self.cx.module, None), self.own_type(listed)?).unwrap_or(1);
-            Some(size.saturating_add(self.cx.decoration(listed.id, D::Location)?.word()?.into()))
-        };
-        let stated =
-            variables(self.entry).filter(|listed| listed.class == class).take(LOCATIONS as usize).filter_map(end);
-        let members = self.taken.keys().filter(|(space, _)| space.class == class).map(|(_, word)| word / 4 + 1);
-        stated.chain(members).max().unwrap_or(0)
+    /// Reports the variables without a location, each with a remedy that puts it after all the others.
+    fn unlocated(&self) {
+        let mut free = FxHashMap::default();
+        for &(space, word) in self.taken.keys() {
+            let next = free.entry(space.class).or_insert(0);
+            *next = u64::max(*next, word / 4 + 1);
+        }
+        for &(listed, ty) in &self.unlocated {
+            let why = format_args!("to be in `{}`", listed.class);
+            let Some(error) = missing(self.cx, listed.def, None, "Location", why) else { continue };
+            let (next, number) = (free.entry(listed.class).or_insert(0), if ty.is_struct() { "04917" } else { "04916" });
+            let remedy = Remedy::Decorate(listed.id, None, format!("Location {next}"));
+            error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy);
+            *next = next.saturating_add(self.cx.leniently(|| locations(self.cx, ty)).unwrap_or(1));
+        }
     }
 
     fn variable(&mut self, listed: Listed<'a>) -> Option<()> {
@@ -151,12 +158,9 @@ impl<'a> Assignment<'_, 'a> {
             return self.claim(space, listed.id, &own, ty);
         }
         if !cx.has_decoration(ty.id(), D::Block) {
-            let error = missing(cx, listed.def, None, "Location", format_args!("to be in `{}`", listed.class))?;
-            let error = error.vuid(format!("VUID-StandaloneSpirv-Location-0491{}", if ty.is_struct() { 7 } else { 6 }));
-            return error
-                .remedy(Remedy::Decorate(listed.id, None, format!("Location {}", self.free_location(listed.class))))
-                .stop();
-        }
+self.unlocated.push((listed, ty));
+return None;
+}
         for ((member, decorations), index) in ty.members().zip(cx.member_decorations(ty)).zip(0..) {
             if among(&decorations, D::Location).is_none() {
                 let why = format_args!("unless {} has one", cx.show(listed.id));

@@ -124,8 +124,8 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return error.remedy(Remedy::Replace(right.to_string())).stop();
     }
     if takes_ids && mode != X::FPFastMathDefault {
-        // The first parameter of `SharesInputWithAMDX` is a string.
-        for parameter in arg.following().skip(usize::from(mode == X::SharesInputWithAMDX)) {
+        let is_string = |def: &Inst| matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
+for parameter in arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string)) {
             if !cx.def_of(parameter)?.is_constant() {
                 return cx.wrong_kind(parameter, "a constant").stop();
             }
