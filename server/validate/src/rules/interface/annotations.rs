@@ -105,7 +105,8 @@ fn group_notes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let message = format!("{} is a group, which only `OpDecorate` can decorate", cx.show(id));
         cx.error(code::DECORATION_TARGET, note, message).related(inst, "the group");
     }
-    Some(())
+    let builtin = cx.decoration(id, D::BuiltIn).filter(|_| cx.is_vulkan())?;
+    decorations::wrong_target(cx, inst, builtin, "a variable or a member").by_target().stop()
 }
 
 /// All the decorations of an id are judged together, at the last instruction that applies one, so that work is linear.

@@ -274,8 +274,9 @@ fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     let (mut seen, mut blocks) = (FxHashMap::default(), FxHashMap::default());
     // From 1.4 on, a repeat has an error of its own.
-let mut once = FxHashSet::default();
-for listed in mentions(entry).filter(|listed| is_stage_io(listed.class) && (once.insert(listed.id) || !cx.since(4))) {
+    let mut once = FxHashSet::default();
+    for listed in mentions(entry).filter(|listed| is_stage_io(listed.class) && (once.insert(listed.id) || !cx.since(4)))
+    {
         let Some((target, _)) = builtins_of(cx, listed.def).next() else { continue };
         let is_direct = cx.variable_type(listed.def).is_some_and(|ty| ty.inst == target);
         if is_direct && builtin_block(cx, entry, listed, target, blocks.insert(listed.class, listed)).is_none()
@@ -297,7 +298,8 @@ for listed in mentions(entry).filter(|listed| is_stage_io(listed.class) && (once
             let message = format!("\"{}\" already has `{builtin}` in `{}`", entry.name, listed.class);
             let number = if listed.class == S::Input { "09658" } else { "09659" };
             let place = if first == arg { listed.arg } else { arg };
-let error = cx.error(code::BUILTIN, place, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+            let error =
+                cx.error(code::BUILTIN, place, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
             error.related(first, "here").defined(listed.arg);
         }
     }
@@ -319,7 +321,7 @@ fn builtin_block<'a>(
             .remedy(Remedy::Decorate(id, None, "Block".into()))
             .stop();
     }
-    let Some(earlier) = earlier else { return Some(()) };
+    let Some(earlier) = earlier.filter(|earlier| earlier.id != listed.id || !cx.is_vulkan()) else { return Some(()) };
     let message =
         format!("\"{}\" already has a block of built-ins in `{}`: {}", entry.name, listed.class, cx.show(earlier.id));
     cx.error(code::BUILTIN, listed.arg, message)

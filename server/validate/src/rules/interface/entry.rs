@@ -30,7 +30,7 @@ pub(super) struct Listed<'a> {
 /// The variables of an entry point's interface, each once.
 pub(super) fn variables<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Listed<'a>> {
     let mut seen = FxHashSet::default();
-mentions(entry).filter(move |listed| seen.insert(listed.id))
+    mentions(entry).filter(move |listed| seen.insert(listed.id))
 }
 
 /// The variables of an entry point's interface, as often as they are listed.

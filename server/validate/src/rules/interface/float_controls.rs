@@ -32,8 +32,8 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let Some(bits) = cx.int(arg.id()?) else {
         return cx.wrong_kind(arg, "a constant that cannot be specialized").stop();
     };
-    // Bits 5 and up, below `AllowContract`, are reserved.
-    let (flags, unknown) = (Fast(bits as u32), bits & !0x7_003f);
+
+    let (flags, unknown) = (Fast(bits as u32), bits & !(2 * u64::from(Fast::AllowTransform.0) - 1));
     ensure!(
         cx,
         unknown == 0,
@@ -90,6 +90,13 @@ fn excluded_decorations(cx: &Cx<'_>) -> Option<()> {
     Some(())
 }
 
+const HALF_STORAGE: &[Capability] = &[
+    Capability::StorageBuffer16BitAccess,
+    Capability::UniformAndStorageBuffer16BitAccess,
+    Capability::StoragePushConstant16,
+    Capability::StorageInputOutput16,
+];
+
 /// The rule of the decoration `FPRoundingMode`.
 pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let refuse = |needed: &str| super::decorations::wrong_target(cx, target, found, needed).stop();
@@ -104,10 +111,11 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
             return refuse("a conversion to or from a float");
         }
     }
-    let mode =
-        found.get().filter(|mode| cx.is_vulkan() && !matches!(*mode, FPRoundingMode::RTE | FPRoundingMode::RTZ))?;
-    let error =
-        cx.error(code::DECORATION_VALUE, found.parameter()?, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
+    let (arg, mode) = (found.parameter()?, found.get().filter(|_| cx.is_vulkan())?);
+    if matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
+        return cx.lacks(HALF_STORAGE, arg, "a rounding mode")?.by_target().stop();
+    }
+    let error = cx.error(code::DECORATION_VALUE, arg, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
     error.vuid("VUID-StandaloneSpirv-FPRoundingMode-04675").related(target, "the conversion").stop()
 }
 

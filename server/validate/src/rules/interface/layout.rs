@@ -7,7 +7,7 @@ use spvasm_grammar::{Decoration as D, StorageClass as S};
 
 use super::decorations::{block_kind, inner_block};
 use super::extent::{Extent, Matrices, Rules, bytes, offset, stride};
-use super::{among, class_of, missing, subject};
+use super::{among, class_of, missing, subject, unarrayed};
 use crate::context::Draft;
 use crate::rules::prelude::*;
 
@@ -21,7 +21,7 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::Variable, Op::UntypedVariableKHR], variable),
     check(&[Op::TypePointer], physical_pointer),
     check(&[Op::BufferPointerEXT], buffer_pointer),
-    check(&[Op::Load, Op::Store, Op::CopyMemory], untyped_access),
+    check(&[Op::Load, Op::Store], untyped_access),
     check(WITH_BASE_TYPE, untyped_access),
     check(&[Op::AbortKHR], abort_message),
 ];
@@ -54,14 +54,8 @@ fn is_checked(cx: &Cx<'_>) -> bool {
     cx.is_vulkan() && !cx.options.skip_block_layout
 }
 
-/// Checks a type in a storage class. An outer array of blocks in a buffer's class is an array of descriptors.
-fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, mut ty: Ty<'a>) -> Option<()> {
-    if matches!(class, S::Uniform | S::StorageBuffer)
-        && ty.is_array()
-        && (by.is_variable() || block_kind(ty.element()?).is_some())
-    {
-        ty = ty.element()?;
-    }
+/// Checks a type in a storage class.
+fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
     let is_scalar =
         if class == S::Workgroup { cx.options.workgroup_scalar_block_layout } else { cx.options.scalar_block_layout };
     let is_extended =
@@ -80,14 +74,16 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     match class {
         S::Function | S::Private if cx.since(5) => no_layout(cx, inst, class, ty),
         S::UniformConstant if inst.op() == Op::Variable => no_layout(cx, inst, class, ty),
-        S::Workgroup if block_kind(ty) != Some(D::Block) => no_layout(cx, inst, class, ty),
+        S::Workgroup if inst.op() == Op::Variable && block_kind(ty) != Some(D::Block) => no_layout(cx, inst, class, ty),
         S::Uniform | S::StorageBuffer | S::PushConstant | S::Workgroup => {
             fixed_lanes(cx, inst, class, ty)?;
             // What is not a block has an error of its own.
-            inner_block(super::unarrayed(ty)?).filter(|_| is_checked(cx))?;
-            laid_out(cx, inst, class, ty)
+            inner_block(unarrayed(ty)?).filter(|_| is_checked(cx))?;
+            laid_out(cx, inst, class, unarrayed(ty)?)
         }
-        S::ShaderRecordBufferKHR if is_checked(cx) => cx.leniently(|| laid_out(cx, inst, class, ty)),
+        S::ShaderRecordBufferKHR if is_checked(cx) && block_kind(ty).is_some() => {
+            cx.leniently(|| laid_out(cx, inst, class, ty))
+        }
         _ => Some(()),
     }
 }
@@ -156,10 +152,10 @@ fn untyped_access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (pointer, ty) = match inst.op() {
         Op::Load => (of(0)?, cx.result_type(inst)?),
         Op::Store => (of(0)?, of(1)?),
-        Op::CopyMemory if of(0)?.op() == Op::TypePointer => (of(1)?, of(0)?.pointee()?),
-        Op::CopyMemory => (of(0)?, of(1)?.pointee()?),
         _ => (of(1)?, cx.ty(inst.arg(0)?.id()?)?),
     };
+    // An outer array of blocks is an array of descriptors, and has no stride.
+    let ty = unarrayed(ty).filter(|&element| block_kind(element).is_some()).unwrap_or(ty);
     laid_out(cx, inst, pointer.storage().filter(|_| pointer.op() == Op::TypeUntypedPointerKHR)?, ty)
 }
 

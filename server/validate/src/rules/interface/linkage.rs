@@ -41,5 +41,6 @@ pub(super) fn imported_variable<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decora
     let initializer =
         target.arg(if target.op() == Op::Variable { 1 } else { 2 }).filter(|_| is_global && is_import(found))?;
     let message = format!("{} is imported, so it cannot have an initializer", cx.show(target.result()?));
-    cx.error(code::LINKAGE, initializer, message).related(found.arg, "it is imported here").stop()
+    let severity = if target.op() == Op::Variable { Severity::Error } else { Severity::Warning };
+    cx.error(code::LINKAGE, initializer, message).severity(severity).related(found.arg, "it is imported here").stop()
 }

@@ -4,10 +4,12 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
 
 use super::entry::{Listed, variables};
-use super::{among, is_stage_io, missing, subject, unarrayed};
+use super::{among, class_of, is_stage_io, missing, subject, unarrayed};
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], assignment)];
+pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], assignment), check(&[Op::Variable], tile_location)];
+
+const TILE_IMAGE: &str = "VUID-StandaloneSpirv-TileImageEXT-08723";
 
 /// Far more than any device has. Later locations are not compared, which bounds the work.
 const LOCATIONS: u64 = 4096;
@@ -90,7 +92,7 @@ struct Assignment<'c, 'a> {
     entry: EntryPoint<'a>,
     /// By the number of the component, counted from location 0.
     taken: FxHashMap<(Space, u64), Owner<'a>>,
-unlocated: Vec<(Listed<'a>, Ty<'a>)>,
+    unlocated: Vec<(Listed<'a>, Ty<'a>)>,
 }
 
 fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -98,7 +100,7 @@ fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let mut assignment = Assignment { cx, entry, taken: FxHashMap::default(), unlocated: Vec::new() };
     let mut assign = || {
         variables(entry).filter(|listed| is_stage_io(listed.class)).for_each(|listed| _ = assignment.variable(listed));
-assignment.unlocated();
+        assignment.unlocated();
     };
     match entry.model {
         model if has_locations(model) => assign(),
@@ -109,6 +111,12 @@ assignment.unlocated();
         .filter(|listed| listed.class == S::TileImageEXT)
         .for_each(|listed| _ = assignment.tile_image(listed));
     Some(())
+}
+
+fn tile_location<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    class_of(inst).filter(|&class| class == S::TileImageEXT && cx.is_vulkan())?;
+    inst.result().filter(|&id| !cx.has_decoration(id, D::Location))?;
+    missing(cx, inst, None, "Location", "to name its colour attachment")?.vuid(TILE_IMAGE).stop()
 }
 
 impl<'a> Assignment<'_, 'a> {
@@ -135,7 +143,8 @@ impl<'a> Assignment<'_, 'a> {
         for &(listed, ty) in &self.unlocated {
             let why = format_args!("to be in `{}`", listed.class);
             let Some(error) = missing(self.cx, listed.def, None, "Location", why) else { continue };
-            let (next, number) = (free.entry(listed.class).or_insert(0), if ty.is_struct() { "04917" } else { "04916" });
+            let (next, number) =
+                (free.entry(listed.class).or_insert(0), if ty.is_struct() { "04917" } else { "04916" });
             let remedy = Remedy::Decorate(listed.id, None, format!("Location {next}"));
             error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy);
             *next = next.saturating_add(self.cx.leniently(|| locations(self.cx, ty)).unwrap_or(1));
@@ -158,9 +167,9 @@ impl<'a> Assignment<'_, 'a> {
             return self.claim(space, listed.id, &own, ty);
         }
         if !cx.has_decoration(ty.id(), D::Block) {
-self.unlocated.push((listed, ty));
-return None;
-}
+            self.unlocated.push((listed, ty));
+            return None;
+        }
         for ((member, decorations), index) in ty.members().zip(cx.member_decorations(ty)).zip(0..) {
             if among(&decorations, D::Location).is_none() {
                 let why = format_args!("unless {} has one", cx.show(listed.id));
@@ -225,12 +234,9 @@ return None;
     }
 
     fn tile_image(&mut self, listed: Listed<'a>) -> Option<()> {
-        const VUID: &str = "VUID-StandaloneSpirv-TileImageEXT-08723";
-        let Some(location) = self.cx.decoration(listed.id, D::Location) else {
-            return missing(self.cx, listed.def, None, "Location", "to name its colour attachment")?.vuid(VUID).stop();
-        };
+        let location = self.cx.decoration(listed.id, D::Location)?;
         let (owner, at) = (Owner { id: listed.id, location, is_known: true }, location.word()?);
         let other = self.taken.insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)?;
-        self.overlap(owner, other, &format!("location {at}"))?.vuid(VUID).stop()
+        self.overlap(owner, other, &format!("location {at}"))?.vuid(TILE_IMAGE).stop()
     }
 }

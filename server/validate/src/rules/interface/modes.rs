@@ -125,7 +125,7 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     if takes_ids && mode != X::FPFastMathDefault {
         let is_string = |def: &Inst| matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
-for parameter in arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string)) {
+        for parameter in arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string)) {
             if !cx.def_of(parameter)?.is_constant() {
                 return cx.wrong_kind(parameter, "a constant").stop();
             }

@@ -14,6 +14,7 @@ pub(super) const RULES: &[Rule] = &[
     check(VARIABLES, is_block),
     check(VARIABLES, is_bound),
     check(VARIABLES, invariant_members),
+    check(&[Op::UntypedVariableKHR], untyped_workgroup),
     check(&[Op::EntryPoint], workgroup_blocks),
 ];
 
@@ -55,7 +56,8 @@ fn free_binding(cx: &Cx<'_>) -> u32 {
 }
 
 fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (id, class) = (inst.result()?, class_of(inst).filter(|_| cx.is_vulkan())?);
+    let (id, class) =
+        (inst.result()?, class_of(inst).filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?);
     let vuid = match class {
         S::Uniform | S::StorageBuffer | S::UniformConstant => "VUID-StandaloneSpirv-UniformConstant-06677",
         S::TileAttachmentQCOM => "VUID-StandaloneSpirv-TileAttachmentQCOM-10695",
@@ -72,6 +74,18 @@ fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         error.vuid(vuid).remedy(Remedy::Decorate(id, None, format!("{needed} {number}")));
     }
     Some(())
+}
+
+/// Vulkan asks this of every untyped variable, and SPIR-V of those that an entry point lists.
+fn untyped_workgroup<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+    class_of(inst).filter(|&class| class == S::Workgroup && cx.is_vulkan())?;
+    block_kind(unarrayed(cx.variable_type(inst)?)?).is_none().then(|| not_a_block(cx, inst))?
+}
+
+fn not_a_block(cx: &Cx<'_>, untyped: &Inst) -> Option<()> {
+    let message =
+        format!("{} is untyped, so in a shader's `Workgroup` its data must be a `Block`", cx.show(untyped.result()?));
+    cx.error(code::MISSING_DECORATION, untyped.arg(1)?, message).vuid("VUID-StandaloneSpirv-None-10684").stop()
 }
 
 fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -94,9 +108,7 @@ fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) = shared.partition(|&(_, is_block)| is_block);
     for (untyped, _) in others.iter().filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader))
     {
-        let message =
-            format!("{} is untyped, so in a shader's `Workgroup` its data must be a `Block`", cx.show(untyped.id));
-        cx.error(code::MISSING_DECORATION, untyped.def.arg(1)?, message).related(untyped.arg, "it is listed here");
+        not_a_block(cx, untyped.def);
     }
     let (block, _) = blocks.first()?;
     if let Some(error) =

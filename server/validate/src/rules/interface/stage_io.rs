@@ -10,9 +10,9 @@ pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], inputs_and_outputs)
 
 fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
-    for listed in variables(entry).filter(|listed| is_stage_io(listed.class)) {
-        let Some(ty) = cx.variable_type(listed.def) else { continue };
+    for listed in variables(entry) {
         cx.decorations(listed.id).for_each(|found| _ = suits_stage(cx, entry, listed, found));
+        let Some(ty) = cx.variable_type(listed.def).filter(|_| is_stage_io(listed.class)) else { continue };
         arrayed(cx, entry, listed, ty);
         flat(cx, entry, listed, ty);
         offsets(cx, entry, listed, ty);
@@ -25,8 +25,8 @@ fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found
     let interpolates =
         cx.is_vulkan() && matches!(found.decoration, D::Flat | D::NoPerspective | D::Sample | D::Centroid);
     let vuid = match (found.decoration, entry.model, listed.class) {
-        (D::PerPrimitiveEXT, M::Fragment, S::Output) => "",
-        (D::PerPrimitiveEXT, M::MeshEXT, S::Input) => "VUID-PrimitiveId-PrimitiveId-04336",
+        (D::PerPrimitiveEXT, M::Fragment, class) if class != S::Input => "",
+        (D::PerPrimitiveEXT, M::MeshEXT, class) if class != S::Output => "VUID-PrimitiveId-PrimitiveId-04336",
         (D::PerVertexKHR, model, _) if cx.is_vulkan() && model != M::Fragment => {
             "VUID-StandaloneSpirv-PerVertexKHR-06777"
         }
@@ -41,7 +41,7 @@ fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found
     };
     let (name, class) = (cx.show(listed.id), listed.class);
     let message =
-        format!("{name} is an `{class}` of the `{}` stage, so it cannot have `{}`", entry.model, found.decoration);
+        format!("{name} is in `{class}` in the `{}` stage, so it cannot have `{}`", entry.model, found.decoration);
     cx.error(code::STAGE_VARIABLE, found.arg, message)
         .vuid(vuid)
         .defined(listed.arg)
@@ -57,7 +57,7 @@ fn arrayed<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a
         }
         _ => return Some(()),
     };
-    ensure!(cx, ty.is_array(), code::STAGE_VARIABLE, listed.def.type_arg()?, vuid vuid,
+    ensure!(cx, ty.op() == Op::TypeArray, code::STAGE_VARIABLE, listed.def.type_arg()?, vuid vuid,
         "{} is {ty}, but {what} must be an array", cx.show(listed.id));
     Some(())
 }
