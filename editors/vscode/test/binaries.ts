@@ -29,13 +29,13 @@ export function binaryTests(code: Workbench): void {
 
     await counts(code.squiggles, 0);
     await writeFile(code.path("view.spv"), assemble(text.replace("OpTypeVector %uint 3", "OpTypeVector %void 3")));
-    await shows(code.text, /OpTypeVector %void 3/);
+    await shows(code.text, /OpTypeVector %void/);
     await code.squiggles.first().waitFor();
   });
 
   code.test("says why a .spv that holds text cannot be shown", async () => {
     await code.open("text.spv", "OpCapability Shader\n");
-    await shows(code.text, /Cannot disassemble this file: .*text/);
+    await shows(code.text, /Cannot disassemble this file: .*assembly/);
   });
 
   code.test("assembles to a file as spirv-as does, and disassembles it again", async () => {

@@ -13,6 +13,7 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.cursorBlinking": "solid",
+  "editor.hover.above": false,
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
   "files.autoSave": "off",

@@ -17,7 +17,7 @@ export function editingTests(code: Workbench): void {
     await code.command("Show or Focus Hover");
     await shows(hover(), /%count.*OpFAdd.*u32/);
     await shows(code.text, /y\.data\[i\]/);
-    await code.screenshot("editing");
+    await code.screenshot("editing", { x: 0, y: 35, width: 1100, height: 580 });
   });
 
   code.test("goes to a definition on F12", async () => {

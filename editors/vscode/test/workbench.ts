@@ -5,7 +5,7 @@ import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { it } from "node:test";
-import { chromium, type Locator, type Page } from "playwright-core";
+import { chromium, type Locator, type Page, type PageScreenshotOptions } from "playwright-core";
 import { provided, startCodeServer } from "./codeServer";
 import { eventually, PATIENCE } from "./eventually";
 
@@ -214,11 +214,11 @@ export class Workbench {
   }
 
   /** Rewrites one of the manual's pictures, if SPVASM_SCREENSHOTS is set. */
-  async screenshot(name: string): Promise<void> {
+  async screenshot(name: string, clip?: PageScreenshotOptions["clip"]): Promise<void> {
     if (!process.env.SPVASM_SCREENSHOTS) return;
     await this.page.mouse.move(0, 400);
     await this.page.waitForTimeout(1500);
-    await this.page.screenshot({ path: `../../docs/images/${name}.png` });
+    await this.page.screenshot({ path: `../../docs/images/${name}.png`, clip });
   }
 
   private async closeAll(): Promise<void> {
