@@ -10,14 +10,14 @@ const EDITOR = "spvasm.binary";
 const SUFFIX = ".asm";
 
 const viewOf = (binary: vscode.Uri) =>
-  binary.with({ scheme: SCHEME, path: binary.path + SUFFIX, query: binary.query, fragment: binary.scheme });
+  binary.with({ scheme: SCHEME, path: binary.path + SUFFIX, fragment: binary.scheme });
 
 const binaryOf = (view: vscode.Uri) =>
   view.with({ scheme: view.fragment, path: view.path.slice(0, -SUFFIX.length), fragment: "" });
 
 async function disassemble(server: Server, binary: vscode.Uri): Promise<string> {
   const base64 = Buffer.from(await vscode.workspace.fs.readFile(binary)).toString("base64");
-  return (await server.call("disassemble", { base64 })).text;
+  return (await server.call("disassemble", { base64, uri: binary.toString() })).text;
 }
 
 /** Asks where to save the other form of `source`. The dialog confirms before it overwrites. */

@@ -124,7 +124,7 @@ export interface Commands {
   cfg: [InFile & { position: Position }, Graph | null];
   sources: [InFile & { position: Position }, Location[] | null];
   assemble: [InFile, { base64: string }];
-  disassemble: [{ base64: string }, { text: string }];
+  disassemble: [InFile & { base64: string }, { text: string }];
 }
 
 export type Argument<C extends keyof Commands> = Commands[C][0];

@@ -11,7 +11,7 @@ async function selectTarget(server: Server): Promise<void> {
   if (!target) return;
   const writable = document.isUntitled || vscode.workspace.fs.isWritableFileSystem(document.uri.scheme) === true;
   const picked = await vscode.window.showQuickPick(
-    target.choices.map((env) => ({ label: env, description: env === target.env ? `now, ${target.origin}` : "" })),
+    target.choices.map((env) => ({ label: env, description: env === target.env ? "current" : "" })),
     {
       title: "Select the Target",
       placeHolder: writable ? "The choice is written as a `;! target` comment" : "The choice is saved in spvasm.target",
@@ -38,7 +38,7 @@ export function registerTarget(server: Server): Subscriptions {
     const target = await server.poll("target", { uri: document.uri.toString() }, token);
     if (token.isCancellationRequested) return;
     if (target) {
-      item.text = `$(chip) ${target.env} (${target.origin.replaceAll("`", "")})`;
+      item.text = `$(chip) ${target.env} (from ${target.origin.replaceAll("`", "")})`;
       item.tooltip = `Checked as SPIR-V ${target.version} for ${target.env}. Click to select another target.`;
       item.command = "spvasm.selectTarget";
       item.backgroundColor = undefined;

@@ -104,6 +104,19 @@ export function editingTests(code: Workbench): void {
     await counts(code.squiggles, 1);
   });
 
+  code.test("checks and navigates a function of 100,000 lines", async () => {
+    const sums = Array.from({ length: 100_000 }, (_, n) => `%s${n + 1} = OpFAdd %float %s${n} %scale\n`);
+    const body = `%s0 = OpFAdd %float %sum %sum\n${sums.join("")}OpStore %y_ptr %s100000`;
+    await code.open("long.spvasm", (await code.read("saxpy.spvasm")).replace("OpStore %y_ptr %sum", body));
+    await code.goTo("%s99999 %scale$0");
+    await code.type("z");
+    await counts(code.squiggles, 1);
+    await code.press("Escape", "Backspace");
+    await counts(code.squiggles, 0);
+    await code.press("F12");
+    await shows(code.position, new RegExp(`Ln ${await code.lineOf("%scale = OpLoad")},`));
+  });
+
   code.test("shows where a value comes from", async () => {
     await code.open("collatz.spvasm");
     await code.goTo("%$0m = OpPhi");

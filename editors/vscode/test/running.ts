@@ -61,7 +61,10 @@ export function runningTests(code: Workbench): void {
       await code.lens("Run");
       const results = await code.panel("results");
       const image = results.locator("img");
-      await eventually(async () => assert.ok(await image.evaluate((img: HTMLImageElement) => img.naturalWidth > 1)));
+      await eventually(async () =>
+        assert.equal(await image.evaluate((img: HTMLImageElement) => img.naturalWidth), 384),
+      );
+      await eventually(async () => assert.match((await results.getAttribute("class")) ?? "", /vscode-light/));
     } finally {
       await code.page.emulateMedia({ colorScheme: "dark" });
     }
@@ -69,7 +72,7 @@ export function runningTests(code: Workbench): void {
 
   code.test("keeps a module's strings as text", async () => {
     const markup = "<img src=x onerror=alert(1)>[a](command:workbench.action.quit)";
-    await code.open("markup.spvasm", await saxpyWith('"data"', `"${markup}"`));
+    await code.open("markup.spvasm", await saxpyWith(/"data"|"main"/g, `"${markup}"`));
     await code.lens("Run");
     const results = await code.panel("results");
     await shows(results, /<img src=x onerror=alert\(1\)>/);

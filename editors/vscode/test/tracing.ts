@@ -50,6 +50,8 @@ export function tracingTests(code: Workbench): void {
     await names(graph.locator(".block.skipped"), "%odd");
     await counts(graph.locator(".edge.traced"), 7);
     await graph.getByLabel("Instructions").uncheck();
+    await graph.getByTitle("Zoom in").click();
+    await code.goTo("$0%test = OpLabel");
     await code.screenshot("trace");
 
     await code.goTo("%ha$0lf =");

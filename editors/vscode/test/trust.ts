@@ -33,6 +33,8 @@ export async function trust(code: Workbench): Promise<void> {
     .click();
   await restricted(code).waitFor({ state: "hidden" });
   await code.page.reload();
-  await code.command("View: Close All Editor Groups");
+  // A .spv that is opened before the extension has loaded gets VS Code's own editor.
+  await code.open("saxpy.spvasm");
+  await code.closeAll();
   await code.command("View: Close Primary Side Bar");
 }

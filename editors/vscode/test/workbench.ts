@@ -221,7 +221,7 @@ export class Workbench {
     await this.page.screenshot({ path: `../../docs/images/${name}.png`, clip });
   }
 
-  private async closeAll(): Promise<void> {
+  async closeAll(): Promise<void> {
     await this.press("Escape", "Escape");
     await eventually(async () => {
       const dirty = this.find(".tab.dirty").first();

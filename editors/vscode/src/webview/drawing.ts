@@ -7,6 +7,7 @@ import { svg } from "./dom";
 const FONT_SIZE = 12;
 const LINE = 16;
 const PADDING = 8;
+const MARGIN = 16;
 const MOST_LINES = 8;
 const MOST_CHARACTERS = 48;
 
@@ -61,7 +62,7 @@ function arrowhead(points: Point[]): SVGElement | undefined {
 export function draw(graph: Graph, brief: boolean): Drawing {
   const character = characterWidth();
   const plan = new graphlib.Graph({ multigraph: true });
-  const size = { ranksep: 30, nodesep: 24, edgesep: 14, marginx: 16, marginy: 16, width: 0, height: 0 };
+  const size = { ranksep: 30, nodesep: 24, edgesep: 14, marginx: MARGIN, marginy: MARGIN, width: 0, height: 0 };
   plan.setGraph(size);
 
   const boxes = graph.blocks.map((block) => {
@@ -117,8 +118,12 @@ export function draw(graph: Graph, brief: boolean): Drawing {
       label && svg("text", { x, y }, label),
     ),
   ]);
-  const { width, height } = size;
+  // The layout's own width leaves out edges that go round the outside.
+  const bends = routes.flatMap(({ route }) => route.points.map(({ x }) => x));
+  const left = bends.reduce((least, x) => Math.min(least, x - MARGIN), 0);
+  const width = bends.reduce((most, x) => Math.max(most, x + MARGIN), size.width) - left;
+  const { height } = size;
   const parts = [...edges, ...blocks].map(([, element]) => element);
-  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, "font-size": FONT_SIZE }, ...parts);
+  const picture = svg("svg", { viewBox: `${left} 0 ${width} ${height}`, "font-size": FONT_SIZE }, ...parts);
   return { picture, width, height, blocks, edges };
 }

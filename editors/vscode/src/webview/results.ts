@@ -86,7 +86,8 @@ function showResult({ runId, expectations, printed, images, buffers, trace }: Ru
   const bufferViews = buffers
     .toSorted((a, b) => Number(b.written) - Number(a.written))
     .map((buffer) => {
-      const place = places.get(buffer.slot) ?? { open: buffer.written, start: 0, column: 0 };
+      const pictured = images.some(({ slot }) => slot === buffer.slot);
+      const place = places.get(buffer.slot) ?? { open: buffer.written && !pictured, start: 0, column: 0 };
       places.set(buffer.slot, place);
       return bufferView(source, runId, buffer, place);
     });
