@@ -136,6 +136,10 @@ fn type_out(text: &str) {
     let (mut client, mut answered) = (Client::opened(""), [false; 3]);
     for (at, key) in text.char_indices() {
         client.edit(at..at, key.encode_utf8(&mut [0; 4]));
+        // Each space within an indent would ask the same as the last does, and those are a third of all keys.
+        if text[at..].starts_with("  ") && text[..at].trim_end_matches(' ').ends_with('\n') {
+            continue;
+        }
         let params =
             json!({"textDocument": {"uri": client.uri}, "position": position(&client.text, client.text.len())});
         let asked = ["completion", "hover", "signatureHelp"]
