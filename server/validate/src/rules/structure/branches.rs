@@ -23,9 +23,17 @@ fn label<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<()> {
     if def.op() != Op::Label {
         return cx.wrong_kind(arg, "a label").stop();
     }
-    let is_own = cx.function.get()?.keys(cx.db()).contains(&def.key());
+    let function = cx.function.get()?;
+    let is_own = function.keys(cx.db()).contains(&def.key());
     let message = || format!("{} is not a block of this function", cx.show_arg(arg));
-    if is_own { Some(()) } else { cx.error(code::BRANCH_TARGET, arg, message()).defined(arg).stop() }
+    if is_own {
+        Some(())
+    } else {
+        cx.error(code::BRANCH_TARGET, arg, message())
+            .defined(arg)
+            .related(function.header(cx.db()), "this function")
+            .stop()
+    }
 }
 
 fn labels<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

@@ -44,6 +44,7 @@ impl<'a> Flow<'_, 'a> {
             let owner = cx.function_at(def.key())?.header(cx.db());
             let message = format!("{} belongs to the function {}", cx.show_arg(arg), cx.show(owner.result()?));
             let error = cx.error(code::DOMINANCE, arg, message).defined(arg).related(owner, "in this function");
+            let error = error.related(cfg.blocks[block as usize].label.name_place(), "used in this block");
             return error.help("pass it as an argument").stop();
         }
         // Most values are used in their own block, which takes no search. A use above its definition has its own finding.

@@ -2,6 +2,17 @@
 
 use crate::rules::prelude::*;
 
+pub(super) const RULES: &[Rule] = &[Rule::Module(bound)];
+
+fn bound(cx: &Cx<'_>) -> Option<()> {
+    // No chunk holds this many ids, so an ordinary module is never counted.
+    const MOST_IN_A_CHUNK: usize = 512;
+    let limit =
+        Some(cx.options.limits.id_bound as usize).filter(|&limit| cx.chunks().len() * MOST_IN_A_CHUNK >= limit)?;
+    let first_over = cx.code().filter_map(Inst::result_arg).nth(limit.saturating_sub(1))?;
+    cx.error(code::LIMIT, first_over, format!("with this id, the module's bound passes the limit of {limit}")).stop()
+}
+
 /// Gives `None` if an operand is unusable, so that the instruction's own rules say nothing more.
 pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if let Some((result, id)) = inst.result_arg().zip(inst.result())

@@ -21,6 +21,7 @@ use crate::signature::Signature;
 
 pub(super) const FAMILIES: &[&[Rule]] = &[
     syntax::RULES,
+    ids::RULES,
     encoding::RULES,
     environment::RULES,
     functions::RULES,
