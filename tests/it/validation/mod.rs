@@ -4,6 +4,7 @@ mod differential;
 mod fixtures;
 mod incremental;
 mod layout;
+mod limits;
 mod pages;
 
 use std::io::Write;

@@ -1,0 +1,81 @@
+//! Each `--max-` flag draws its line where `spirv-val` does.
+
+use spvasm_tests::{judge, spvasm};
+
+use super::pipe;
+
+/// A module with a little of everything that has a limit.
+const MODULE: &str = r#"
+OpCapability Shader
+OpCapability Linkage
+OpMemoryModel Logical GLSL450
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%yes = OpConstantTrue %bool
+%zero = OpConstant %uint 0
+%two = OpConstant %uint 2
+%Inner = OpTypeStruct %uint %uint %uint
+%Middle = OpTypeStruct %Inner
+%Array = OpTypeArray %Middle %two
+%Outer = OpTypeStruct %Array
+%private = OpTypePointer Private %Outer
+%word = OpTypePointer Private %uint
+%local = OpTypePointer Function %uint
+%g1 = OpVariable %private Private
+%g2 = OpVariable %private Private
+%fn = OpTypeFunction %uint %uint %uint
+%f = OpFunction %uint None %fn
+%a = OpFunctionParameter %uint
+%b = OpFunctionParameter %uint
+%entry = OpLabel
+%v1 = OpVariable %local Function
+%v2 = OpVariable %local Function
+%v3 = OpVariable %local Function
+%p = OpAccessChain %word %g1 %zero %zero %zero %zero
+OpBranch %loop
+%loop = OpLabel
+OpLoopMerge %done %next None
+OpBranchConditional %yes %body %done
+%body = OpLabel
+OpSelectionMerge %joined None
+OpSwitch %a %joined 1 %case 2 %case 3 %case
+%case = OpLabel
+OpSelectionMerge %merge None
+OpBranchConditional %yes %then %merge
+%then = OpLabel
+OpBranch %merge
+%merge = OpLabel
+OpBranch %joined
+%joined = OpLabel
+OpBranch %next
+%next = OpLabel
+OpBranch %loop
+%done = OpLabel
+OpReturnValue %b
+OpFunctionEnd
+"#;
+
+#[test]
+fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
+    let binary = pipe(judge("spirv-as").args(["-o", "-", "-"]), MODULE.as_bytes()).stdout;
+    let names = [
+        "struct-members",
+        "struct-depth",
+        "local-variables",
+        "global-variables",
+        "switch-branches",
+        "function-args",
+        "control-flow-nesting-depth",
+        "access-chain-indexes",
+        "id-bound",
+    ];
+    for flag in names.map(|name| format!("--max-{name}")) {
+        let theirs =
+            |limit: &u32| pipe(judge("spirv-val").args([&flag, &limit.to_string(), "-"]), &binary).status.success();
+        let ours = |limit: u32| {
+            pipe(spvasm().args(["check", &flag, &limit.to_string(), "-"]), MODULE.as_bytes()).status.success()
+        };
+        let least = (1..50).find(theirs).unwrap();
+        assert!(least > 1 && ours(least) && !ours(least - 1), "{flag} {least}");
+    }
+}
