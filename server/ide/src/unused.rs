@@ -32,7 +32,7 @@ pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
     let is_large = snapshot.modules().map(|module| module.chunks().len()).sum::<usize>() > REACH;
     let modules = snapshot.modules().filter(|module| !is_large || module.id() == piece.module().id());
     let found = modules.flat_map(|module| {
-        walk::outwards(module, near).take(REACH).flatten().filter(move |&def| {
+        walk::outwards(module, near).take(if is_large { REACH / 4 } else { REACH }).flatten().filter(move |&def| {
             let id = def.result().filter(|&id| module.use_count(id) == 0);
             id.is_some_and(|id| module.def(id).is_some()) && !is_needed(module, def)
         })

@@ -15,6 +15,9 @@ use crate::{Inst, Key, Module, Target};
 /// For a field that is never set again. Salsa records no edge to it, and so has none to check at each revision.
 pub(crate) const FIXED: salsa::Durability = salsa::Durability::NEVER_CHANGE;
 
+/// For what most edits leave alone. Salsa passes a query that read nothing else without looking at its edges.
+pub(crate) const STEADY: salsa::Durability = salsa::Durability::HIGH;
+
 /// What queries take.
 #[salsa::db]
 pub trait Db: salsa::Database {
@@ -115,7 +118,10 @@ pub struct Chunk {
     /// Its instructions.
     #[returns(deref)]
     pub code: Vec<Inst>,
-    /// Their syntax errors.
+    /// Its labels, merges and terminators. An edit to anything else leaves them, and so the graphs, as they were.
+    #[returns(deref)]
+    pub skeleton: Vec<Inst>,
+    /// Its syntax errors.
     #[returns(deref)]
     pub errors: Vec<(Key, SyntaxError)>,
     /// The chunks before and after it in the module.

@@ -10,6 +10,7 @@ use salsa::Setter;
 use smallvec::SmallVec;
 use spvasm_grammar::{Decoration, Op, StorageClass};
 
+use crate::db::STEADY;
 use crate::{Db, Id, Inst, Snapshot};
 
 /// The ids on one page.
@@ -93,7 +94,12 @@ fn slot(slots: &[Slot], id: Id) -> &[Inst] {
 
 impl Index {
     pub(crate) fn new(db: &Snapshot) -> Index {
-        Index { pages: Vec::new(), buckets: (0..BUCKETS + 32).map(|_| Bucket::new(db, Default::default())).collect() }
+        Index {
+            pages: Vec::new(),
+            buckets: (0..BUCKETS + 32)
+                .map(|_| Bucket::builder(Default::default()).durability(STEADY).new(db))
+                .collect(),
+        }
     }
 
     pub(crate) fn grow(&mut self, db: &Snapshot, ids: usize) {

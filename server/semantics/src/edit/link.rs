@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
 
 use super::Document;
-use crate::db::{Entry, FIXED, Shared};
+use crate::db::{Entry, FIXED, STEADY, Shared};
 use crate::text::Extent;
 use crate::{Chunk, Function, Inst, Key, Target};
 
@@ -85,7 +85,10 @@ impl Document {
                     set_if_changed!(db, function.chunks, set_chunks, held);
                     function
                 }
-                None => Function::builder(id, header, keys, is_closed, held).module_durability(FIXED).new(db),
+                None => Function::builder(id, header, keys, is_closed, held)
+                    .durability(STEADY)
+                    .module_durability(FIXED)
+                    .new(db),
             };
             functions.push(function);
             of_chunk[span].iter_mut().for_each(|list| list.push(function));

@@ -12,7 +12,7 @@ use salsa::Database;
 use spvasm_tree::{LONGEST_STRING, TextRange};
 
 use self::split::{Cut, split};
-use crate::db::{FIXED, ModuleData, Shared};
+use crate::db::{FIXED, ModuleData, STEADY, Shared};
 use crate::index::Index;
 use crate::{Chunk, Function, ModuleId, Settings, Snapshot, Target};
 
@@ -78,6 +78,7 @@ impl Document {
         let (module, at) = (self.shared.modules.len(), self.shared.entries.len());
         let data = ModuleData {
             id: ModuleId::builder(module, Target::default(), Vec::new(), Vec::new())
+                .durability(STEADY)
                 .index_durability(FIXED)
                 .new(&self.db),
             names: Default::default(),

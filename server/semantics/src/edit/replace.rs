@@ -9,7 +9,8 @@ use super::link::set_if_changed;
 use super::lower::{Draft, lower};
 use super::split::Cut;
 use super::{Document, shared};
-use crate::db::{Entry, FIXED};
+use crate::db::{Entry, FIXED, STEADY};
+use crate::flow::skeleton;
 use crate::index::{PAGE, subjects};
 use crate::names::Names;
 use crate::text::Extent;
@@ -44,9 +45,11 @@ fn number_definitions(names: &mut Names, text: &str, cuts: &mut [Cut]) {
 }
 
 /// A chunk's new contents.
+#[derive(Default)]
 struct Built {
     text: String,
     code: Vec<Inst>,
+    skeleton: Vec<Inst>,
     errors: Vec<(Key, SyntaxError)>,
     extent: Extent,
     boundaries: Vec<Inst>,
@@ -98,7 +101,7 @@ impl Plan {
         let errors = draft.errors.into_iter().map(|(at, error)| (code[at].key(), error)).collect();
         let is_boundary = |inst: &&Inst| matches!(inst.op(), Op::Function | Op::FunctionEnd);
         let boundaries = code.iter().filter(is_boundary).cloned().collect();
-        Built { text: text.to_owned(), code, errors, extent: Extent::of(text), boundaries }
+        Built { text: text.to_owned(), skeleton: skeleton(&code), code, errors, extent: Extent::of(text), boundaries }
     }
 }
 
@@ -166,13 +169,15 @@ impl Document {
         spare.extend(old_entries.iter().rev().map(|entry| entry.chunk));
         let dead = spare.len() - window.len()..spare.len().saturating_sub(built.len());
         let mut entries = Vec::with_capacity(built.len());
-        for (Built { text, code, errors, extent, boundaries }, cut) in built.into_iter().zip(cuts) {
-            let first = code.first().map_or(Key(0), Inst::key);
+        for (mut built, cut) in built.into_iter().zip(cuts) {
+            let first = built.code.first().map_or(Key(0), Inst::key);
+            let (extent, boundaries) = (built.extent, std::mem::take(&mut built.boundaries));
             let chunk = match spare.pop() {
-                Some(chunk) => fill(&mut self.db, chunk, text, code, errors),
-                None => {
-                    Chunk::builder(id, text, code, errors, [None; 2], Vec::new()).module_durability(FIXED).new(&self.db)
-                }
+                Some(chunk) => fill(&mut self.db, chunk, built),
+                None => Chunk::builder(id, built.text, built.code, built.skeleton, built.errors, [None; 2], Vec::new())
+                    .module_durability(FIXED)
+                    .skeleton_durability(STEADY)
+                    .new(&self.db),
             };
             entries.push(Entry {
                 chunk,
@@ -185,7 +190,7 @@ impl Document {
             });
         }
         for at in dead {
-            fill(&mut self.db, spare[at], String::new(), Vec::new(), Vec::new());
+            fill(&mut self.db, spare[at], Built::default());
         }
         shared(&mut self.db).splice(module, window, entries);
         if relink {
@@ -207,9 +212,10 @@ impl Document {
     }
 }
 
-fn fill(db: &mut Snapshot, chunk: Chunk, text: String, code: Vec<Inst>, errors: Vec<(Key, SyntaxError)>) -> Chunk {
-    set_if_changed!(db, chunk.text, set_text, text);
-    set_if_changed!(db, chunk.code, set_code, code);
-    set_if_changed!(db, chunk.errors, set_errors, errors);
+fn fill(db: &mut Snapshot, chunk: Chunk, built: Built) -> Chunk {
+    set_if_changed!(db, chunk.text, set_text, built.text);
+    set_if_changed!(db, chunk.code, set_code, built.code);
+    set_if_changed!(db, chunk.skeleton, set_skeleton, built.skeleton);
+    set_if_changed!(db, chunk.errors, set_errors, built.errors);
     chunk
 }

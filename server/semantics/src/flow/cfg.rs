@@ -5,7 +5,7 @@ use spvasm_grammar::Op;
 
 use super::{Dominators, Graph};
 use crate::db::within;
-use crate::{Arg, Chunk, Db, Function, Id, Inst, Key};
+use crate::{Arg, Db, Function, Id, Inst, Key};
 
 /// Whether an opcode ends a block.
 #[inline]
@@ -96,17 +96,16 @@ impl Cfg {
     }
 }
 
-/// What of a chunk shapes control flow. An edit to anything else leaves it, and so the graph, as it was.
-#[salsa::tracked(returns(deref))]
-fn skeleton(db: &dyn Db, chunk: Chunk) -> Vec<Inst> {
+/// What of some instructions shapes control flow.
+pub(crate) fn skeleton(code: &[Inst]) -> Vec<Inst> {
     let shapes = |op: Op| matches!(op, Op::Label | Op::SelectionMerge | Op::LoopMerge) || is_terminator(op);
-    chunk.code(db).iter().filter(|inst| shapes(inst.op())).cloned().collect()
+    code.iter().filter(|inst| shapes(inst.op())).cloned().collect()
 }
 
 #[salsa::tracked]
 fn cfg(db: &dyn Db, function: Function) -> Cfg {
     let (mut blocks, mut is_sound, keys) = (Vec::<Block>::new(), true, function.keys(db));
-    for inst in function.chunks(db).iter().flat_map(|&chunk| within(skeleton(db, chunk), keys)) {
+    for inst in function.chunks(db).iter().flat_map(|&chunk| within(chunk.skeleton(db), keys)) {
         is_sound &= inst.is_whole();
         match (inst.op(), blocks.last_mut().filter(|block| block.terminator.is_none())) {
             (Op::Label, _) => blocks.push(Block { label: inst.clone(), merge: None, terminator: None }),

@@ -5,5 +5,6 @@ mod cfg;
 mod dominators;
 
 pub use self::calls::{CallGraph, Reference};
+pub(crate) use self::cfg::skeleton;
 pub use self::cfg::{Block, Cfg, is_terminator};
 pub use self::dominators::{Dominators, Graph};

@@ -94,6 +94,13 @@ pub fn takes_capability(module: spvasm_semantics::Module<'_>, capability: Capabi
 fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let ((arg, capability), env) = (inst.find::<Capability>()?, cx.target.env);
     let is_core = takes_capability(cx.module, capability);
+    if is_core && cx.target.is_opencl() && OPENCL_IMAGES.iter().any(|row| row.1.contains(&capability)) {
+        let mut earlier = cx.all(Op::Capability).iter().take_while(|&other| other != inst).filter_map(Inst::find);
+        if !earlier.any(|(_, declared)| C::ImageBasic == declared) {
+            let message = format!("OpenCL takes the capability `{capability}` only after `ImageBasic`");
+            return cx.error(code::UNSUPPORTED_CAPABILITY, arg, message).by_target().stop();
+        }
+    }
     let api = match env.api {
         Api::Vulkan => "Vulkan",
         Api::OpenClEmbedded if capability == C::Int64 => "embedded OpenCL",
