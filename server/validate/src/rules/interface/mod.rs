@@ -17,6 +17,8 @@ mod stage_io;
 mod stages;
 mod workgroup_size;
 
+use rustc_hash::FxHashMap;
+
 use crate::rules::prelude::*;
 
 pub(super) const FAMILIES: &[&[Rule]] = &[
@@ -62,7 +64,14 @@ fn among<'a>(list: &[Decorated<'a>], decoration: Decoration) -> Option<Decorated
 
 /// An id or one of its members, for a message.
 fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
-    match member.map(|member| (member, cx.member_name(id, member).filter(|name| !name.is_empty()))) {
+    // Every member of a large struct may be at fault, so its names are gathered once.
+    #[derive(Default)]
+    struct Names(FxHashMap<Id, FxHashMap<u32, String>>);
+    let named =
+        |note: &Inst| Some((note.arg(1)?.word()?, note.arg(2)?.string().filter(|name| !name.is_empty())?.to_owned()));
+    let gather = || cx.notes(id).iter().rev().filter(|note| note.op() == Op::MemberName).filter_map(named).collect();
+    let name = |member| cx.memo(|memo: &mut Names| memo.0.entry(id).or_insert_with(gather).get(&member).cloned());
+    match member.map(|member| (member, name(member))) {
         None => cx.show(id),
         Some((member, None)) => format!("member {member} of {}", cx.show(id)),
         Some((member, Some(name))) => format!("member {member} (`{name}`) of {}", cx.show(id)),
@@ -71,7 +80,9 @@ fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
 
 /// Whether an id has a decoration or a mode with a syntax error, which may be the one that seems missing.
 fn has_broken_note(cx: &Cx<'_>, id: Id) -> bool {
-    cx.notes(id).iter().any(|note| !note.is_whole())
+    #[derive(Default)]
+    struct Broken(FxHashMap<Id, bool>);
+    cx.memo(|memo: &mut Broken| *memo.0.entry(id).or_insert_with(|| cx.notes(id).iter().any(|note| !note.is_whole())))
 }
 
 /// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only about a fault.
