@@ -21,6 +21,9 @@ enum On {
     Memory,
 }
 
+/// A rule for one decoration, with the definition of what it decorates.
+type Further = for<'a> fn(&Cx<'a>, &'a Inst, Decorated<'a>) -> Option<()>;
+
 #[derive(Clone, Copy)]
 struct Row {
     on: On,
@@ -28,7 +31,7 @@ struct Row {
     /// For Vulkan, the storage classes that a decorated id can be in, and the VUID. None listed means any.
     classes: (&'static [S], &'static str),
     /// What else must hold, also of a decoration that comes through a group.
-    rule: Option<for<'a> fn(&Cx<'a>, &'a Inst, Decorated<'a>) -> Option<()>>,
+    rule: Option<Further>,
 }
 
 const fn only(on: On) -> Row {
@@ -44,7 +47,7 @@ impl Row {
         Row { classes: (classes, vuid), ..self }
     }
 
-    const fn and(self, rule: for<'a> fn(&Cx<'a>, &'a Inst, Decorated<'a>) -> Option<()>) -> Row {
+    const fn and(self, rule: Further) -> Row {
         Row { rule: Some(rule), ..self }
     }
 }

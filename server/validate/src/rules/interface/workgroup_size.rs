@@ -53,7 +53,7 @@ fn not_empty(cx: &Cx<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Option<()
 fn suits_derivatives(cx: &Cx<'_>, entry: EntryPoint<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Option<()> {
     let groupings = [
         (X::DerivativeGroupQuadsKHR, x % 2 == 0 && y % 2 == 0, "an even width and height", "10151"),
-        (X::DerivativeGroupLinearKHR, invocations(size) % 4 == 0, "a multiple of 4 invocations", "10152"),
+        (X::DerivativeGroupLinearKHR, invocations(size).is_multiple_of(4), "a multiple of 4 invocations", "10152"),
     ];
     let (mode, _, needs, number) = groupings.into_iter().find(|row| !row.1 && entry.mode(row.0).is_some())?;
     let message = format!("the workgroup is {x} by {y} by {z}, but `{mode}` needs {needs}");
