@@ -73,17 +73,18 @@ impl<'a> Nest<'a> {
 
     fn step(&mut self, previous: &'a Inst, inst: &'a Inst) {
         let in_function = self.open.first().is_some_and(|&(level, _)| level == Level::Function);
+        let starts_section =
+            || self.open.first().is_none_or(|&(_, first)| inst.row().is_some() && group(first) != group(inst));
         match inst.op() {
             Op::Function => {
                 self.close(0, previous);
                 self.open.push((Level::Function, inst));
             }
-            _ if !in_function => {
-                if self.open.first().is_none_or(|&(_, first)| inst.row().is_some() && group(first) != group(inst)) {
-                    self.close(0, previous);
-                    self.open.push((Level::Section, inst));
-                }
+            _ if !in_function && starts_section() => {
+                self.close(0, previous);
+                self.open.push((Level::Section, inst));
             }
+            _ if !in_function => {}
             Op::FunctionEnd => {
                 self.close_block(previous);
                 self.close(0, inst);

@@ -96,6 +96,7 @@ pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)
     });
     let ranges = walk::ranges(snapshot, places);
     let symbols = all.iter().zip(ranges.chunks(3)).filter_map(|(&(module, inst), ranges)| {
+        walk::check_cancelled(snapshot);
         let (role, range, selection) = (Role::of(inst), ranges[1].cover(ranges[2]), ranges[0]);
         let (name, detail) = (name(module, inst)?, detail(module, inst, role).unwrap_or_default());
         let is_local = inst.op() != Op::Function && module.function_at(inst.key()).is_some();
@@ -122,6 +123,10 @@ pub fn symbols(snapshot: &Snapshot, query: &str, limit: usize) -> Vec<Symbol> {
             }
             is_local |= inst.op() == Op::Function;
         }
+    }
+    if found.len() > limit && query.is_empty() {
+        // The first few thousand blocks of a large file help nobody, and would be sent after every edit.
+        found.retain(|&((is_local, ..), _)| !is_local);
     }
     if found.len() > limit {
         found.select_nth_unstable_by_key(limit, |&(rank, _)| rank);
@@ -164,6 +169,7 @@ mod tests {
             "  Variable %v ptr<Function, struct %S>",
         ];
         assert_eq!(shown("", 100), expected);
+        assert_eq!(shown("", 9), expected[..7]);
         assert_eq!(shown("", 3), [expected[0], expected[2], expected[6]]);
         assert_eq!(shown("SHA", 100), [expected[6]]);
     }

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use lsp_types::{Location, Position, Range, TextEdit, Url};
+use spvasm_ide::walk::check_cancelled;
 use spvasm_semantics::{LineColumn, Snapshot, TextRange, TextSize};
 
 use super::server::Session;
@@ -64,10 +65,13 @@ impl File {
         span(self, &self.session, range)
     }
 
-    /// A converter of many ranges for the client, fastest when they ascend.
+    /// A converter of many ranges for the client, fastest when they ascend. It stops a stale request.
     pub fn lsp_ranges(&self) -> impl FnMut(TextRange) -> Range + '_ {
         let mut positions = self.positions(self.session.encoding);
-        move |range| Range::new(position(positions.at(range.start())), position(positions.at(range.end())))
+        move |range| {
+            check_cancelled(self);
+            Range::new(position(positions.at(range.start())), position(positions.at(range.end())))
+        }
     }
 
     /// A range for the client.

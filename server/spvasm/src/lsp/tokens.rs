@@ -5,7 +5,6 @@ use std::sync::Mutex;
 use lsp_types::*;
 use spvasm_ide::semantic_tokens::semantic_tokens;
 use spvasm_ide::symbols::Role;
-use spvasm_ide::walk::check_cancelled;
 use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
@@ -44,7 +43,6 @@ pub fn capability() -> SemanticTokensServerCapabilities {
 fn encoded(file: &File, range: TextRange) -> Vec<SemanticToken> {
     let (mut convert, mut last) = (file.lsp_ranges(), Position::default());
     let tokens = semantic_tokens(file, range, LIMIT).into_iter().filter_map(|token| {
-        check_cancelled(file);
         let Range { start, end } = Some(convert(token.range)).filter(|range| range.start.line == range.end.line)?;
         let before = std::mem::replace(&mut last, start);
         Some(SemanticToken {
