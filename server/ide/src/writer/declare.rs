@@ -6,9 +6,11 @@ use spvasm_tree::literal::parse_number;
 
 use super::{Slot, Writer};
 
-/// The scalar number types: the friendly name, the short name, the opcode and its operands, and the capability.
+/// A scalar number type: the friendly name, the short name, the opcode and its operands, and the capability.
+type Number = (&'static str, &'static str, Op, &'static [&'static str], Option<Capability>);
+
 #[rustfmt::skip]
-const NUMBERS: &[(&str, &str, Op, &[&str], Option<Capability>)] = &[
+const NUMBERS: &[Number] = &[
     ("uchar", "u8", Op::TypeInt, &["8", "0"], Some(Capability::Int8)),
     ("char", "i8", Op::TypeInt, &["8", "1"], Some(Capability::Int8)),
     ("ushort", "u16", Op::TypeInt, &["16", "0"], Some(Capability::Int16)),
