@@ -51,9 +51,6 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Option<()> {
 
 fn enumerant(cx: &Cx<'_>, arg: Arg<'_>, kind: &KindInfo, row: &Enumerant) -> Option<()> {
     let what = format_args!("the {} `{}`", kind.name, row.name);
-    if arg.kind() == Kind::Capability && arg.inst().op() != Op::Capability {
-        return Some(());
-    }
     if arg.kind() != Kind::Capability && !row.needs.capabilities.is_empty() && !waives_capability(cx, arg) {
         cx.require(row.needs.capabilities, arg, what)?;
     }

@@ -4,6 +4,7 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Function], function),
+    Rule::Exempt(&[Op::FunctionParameter], "its `OpFunction` checks it"),
     check(&[Op::FunctionCall], call),
     check(&[Op::Return], return_nothing),
     check(&[Op::ReturnValue], return_value),
@@ -128,15 +129,24 @@ fn pass<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Option<()> {
     Some(())
 }
 
-/// Whether two pointers point to arrays and structs of the same shape.
+fn has_decorations_of(ty: Ty<'_>, other: Ty<'_>) -> bool {
+    let facts = |ty: Ty<'_>| {
+        ty.module.decorations(ty.id()).map(|found| (found.decoration, found.member, found.word())).collect()
+    };
+    let [own, others]: [rustc_hash::FxHashSet<_>; 2] = [facts(ty), facts(other)];
+    others.is_subset(&own)
+}
+
+/// Whether two pointers point to arrays and structs of the same shape, and `found` has every decoration of `wanted`.
 fn point_alike(wanted: Ty<'_>, found: Ty<'_>) -> bool {
     let (mut pending, mut seen) =
         (Vec::from_iter(wanted.pointee().zip(found.pointee())), rustc_hash::FxHashSet::default());
     let is_aggregate = |ty: Ty<'_>| ty.is_struct() || ty.op() == Op::TypeArray;
-    let mut alike = pending.first().is_some_and(|&(ty, _)| is_aggregate(ty));
+    let mut alike = has_decorations_of(found, wanted) && pending.first().is_some_and(|&(ty, _)| is_aggregate(ty));
     while let Some((one, other)) = pending.pop().filter(|_| alike) {
         if one != other && seen.insert((one.id(), other.id())) {
             alike = is_aggregate(one) && one.op() == other.op() && one.count() == other.count();
+            alike &= has_decorations_of(other, one);
             pending.extend(one.parts().zip(other.parts()));
         }
     }

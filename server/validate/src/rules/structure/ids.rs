@@ -98,7 +98,11 @@ fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
     is_fast_math_type
         || matches!(
             def.op(),
-            Op::ExtInstImport | Op::AliasScopeListDeclINTEL | Op::ConstantStringAMDX | Op::SpecConstantStringAMDX
+            Op::ExtInstImport
+                | Op::String
+                | Op::AliasScopeListDeclINTEL
+                | Op::ConstantStringAMDX
+                | Op::SpecConstantStringAMDX
         )
 }
 
