@@ -1,7 +1,7 @@
 //! Times spvasm beside the reference tools, in one run, and prints Markdown tables.
 //!
-//! `cargo bench -p spvasm-tests --bench speed -- [LINES | FILE]...` measures every shape at each number of lines, and each file.
-//! It needs `target/release/spvasm`, and the reference tools on `PATH`. Memory is read from Linux's `/proc`.
+//! It measures every shape at each number of lines that it is given, and each file; docs/performance.md has the
+//! command. It needs the reference tools on `PATH`. Memory is read from Linux's `/proc`.
 
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -201,6 +201,25 @@ impl<'a, 'i> Site<'a, 'i> {
         }
     }
 
+    /// Advice to convert an operand of type `from` to the result type, if that would suit its pattern.
+    fn conversion(&self, pattern: &Pattern, arg: Arg<'_>, from: Ty<'a>) -> Option<String> {
+        let to = self
+            .result
+            .filter(|&to| to.lanes().is_some() && to.lanes() == from.lanes() && self.matches(pattern, to))?;
+        let sign = |ty: Ty<'a>| if ty.is_signed() { "S" } else { "U" };
+        let op = match (from.scalar()?.op(), to.scalar()?.op()) {
+            (Op::TypeFloat, Op::TypeInt) => format!("OpConvertFTo{}", sign(to)),
+            (Op::TypeInt, Op::TypeFloat) => format!("OpConvert{}ToF", sign(from)),
+            (Op::TypeFloat, Op::TypeFloat) => "OpFConvert".into(),
+            (Op::TypeInt, Op::TypeInt) if from.width() == to.width() => "OpBitcast".into(),
+            (Op::TypeInt, Op::TypeInt) => format!("Op{}Convert", if to.is_signed() { "S" } else { sign(from) }),
+            _ => return None,
+        };
+        let (value, ty) = (self.module.name(arg.id()?), self.module.name(to.id()));
+        let can_precede = self.inst.op() != Op::Phi && !self.inst.is_constant();
+        can_precede.then(|| format!("convert it first: `%{value}_{ty} = {op} %{ty} %{value}`"))
+    }
+
     /// Points at the type that the pattern follows, since the mistake may as well be there.
     fn explain<'c>(&self, pattern: &Pattern, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
         let followed = match pattern.shape {
@@ -249,6 +268,7 @@ impl<'a> Cx<'a> {
         let ty = if is_result { site.result } else { self.value(arg) }?;
         if !site.matches(pattern, ty) {
             let error = site.explain(pattern, self.wrong_type(arg, site.describe(pattern)).vuid(vuid));
+            let error = site.conversion(pattern, arg, ty).into_iter().fold(error, Draft::help);
             let right =
                 if let Shape::Same(other) = pattern.shape { site.resolve(other).filter(|_| is_result) } else { None };
             return right.into_iter().fold(error, |error, right| error.remedy(Remedy::ResultType(right.id()))).stop();

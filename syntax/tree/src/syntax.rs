@@ -96,6 +96,16 @@ impl InstructionNode {
         self.0.children_with_tokens().filter_map(NodeOrToken::into_token).filter(|token| !token.kind().is_trivia())
     }
 
+    /// The range of one of its [`tokens`](Self::tokens). It allocates nothing, which matters in a long instruction.
+    pub fn token_range(&self, index: usize) -> Option<rowan::TextRange> {
+        let (green, mut end) = (self.0.green(), self.0.text_range().start());
+        let ranges = green.children().map(|token| {
+            end += token.text_len();
+            (SyntaxKind::from(token.kind()), rowan::TextRange::new(end - token.text_len(), end))
+        });
+        ranges.filter(|(kind, _)| !kind.is_trivia()).nth(index).map(|(_, range)| range)
+    }
+
     /// The `%id` before `=`.
     pub fn result(&self) -> Option<SyntaxToken> {
         self.tokens().next().filter(|_| self.opcode_index() > 0)

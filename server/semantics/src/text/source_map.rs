@@ -120,10 +120,10 @@ impl Snapshot {
         let range = node.map_or(TextRange::default(), |node| {
             let token = match place.part {
                 Part::Whole => None,
-                Part::Opcode => node.opcode(),
-                Part::Token(index) => node.tokens().nth(index as usize),
+                Part::Opcode => node.opcode().map(|token| token.text_range()),
+                Part::Token(index) => node.token_range(index as usize),
             };
-            token.map_or(node.0.text_range(), |token| token.text_range())
+            token.unwrap_or(node.0.text_range())
         });
         range + piece.range.start()
     }
