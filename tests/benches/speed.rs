@@ -31,7 +31,7 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 /// The median time of a command that must succeed, over as many runs as fit in about a second.
 fn time(command: &mut Command) -> f64 {
     let mut once = || {
-        let (start, mut child) = (Instant::now(), command.stdout(Stdio::null()).spawn().unwrap());
+        let (start, mut child) = (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         while start.elapsed() < PATIENCE {
             if let Some(status) = child.try_wait().unwrap() {
                 assert!(status.success(), "{command:?} failed");

@@ -43,7 +43,7 @@ macro_rules! add {
     };
 }
 
-/// 20 lines that load, compute, choose and loop, from `%v{n}` to `%v{n + 1}`.
+/// 22 lines that load, compute, choose and loop, from `%v{n}` to `%v{n + 1}`.
 fn step(code: &mut String, n: usize) {
     let next = n + 1;
     add!(code, "%p{n} = OpAccessChain %ptr %data %zero %v{n}\n%x{n} = OpLoad %uint %p{n}");
@@ -55,15 +55,13 @@ fn step(code: &mut String, n: usize) {
     );
     add!(code, "OpBranch %join{n}\n%else{n} = OpLabel\nOpStore %p{n} %v{n}\nOpBranch %join{n}\n%join{n} = OpLabel");
     add!(code, "%v{next} = OpPhi %uint %sum{n} %then{n} %x{n} %else{n}\nOpBranch %loop{n}\n%loop{n} = OpLabel");
-    add!(
-        code,
-        "OpLoopMerge %done{n} %loop{n} None\nOpBranchConditional %small{n} %loop{n} %done{n}\n%done{n} = OpLabel"
-    );
+    add!(code, "OpLoopMerge %done{n} %again{n} None\nOpBranchConditional %small{n} %again{n} %done{n}");
+    add!(code, "%again{n} = OpLabel\nOpBranch %loop{n}\n%done{n} = OpLabel");
 }
 
 impl Parts {
     fn steps(&mut self, lines: usize, inline: bool) {
-        let steps = (lines / 20).max(2);
+        let steps = (lines / 22).max(2);
         if inline {
             add!(self.main, "%v0 = OpCopyObject %uint %one");
             return (0..steps).for_each(|n| step(&mut self.main, n));

@@ -247,11 +247,13 @@ impl<'c, 'a> Structure<'c, 'a> {
         let limit = self.cx.options.limits.control_flow_nesting_depth;
         for &block in &self.dominators.order()[1..] {
             let over = self.dominators.parent(block)?;
-            let nest = match self.headers[over as usize] {
+            let mut nest = match self.headers[over as usize] {
                 Some(header) if header.merge == block => self.nests[over as usize],
                 Some(header) if header.next == Some(block) => self.nests[over as usize].enter(over, Shape::Continue),
                 _ => self.inside(over),
             };
+            // `spirv-val` counts a single-block loop as a level that its merge block does not leave.
+            nest.depth += u32::from(self.headers[block as usize].is_some_and(|header| header.next == Some(block)));
             self.nests[block as usize] = nest;
             ensure!(
                 self.cx,
