@@ -42,7 +42,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the chosen command's flags are built, since that shows in the time of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Report every error and warning in files, folders or binaries
     Check(check::Args),

@@ -8,7 +8,7 @@ use spvasm_grammar::Environment;
 use spvasm_ide::config::{Configs, FLAGS, Flag, Slot, add_grammar};
 use spvasm_semantics::{Options, Settings};
 
-/// `--grammar`, which every command that reads a module takes.
+// `--grammar`, which every command that reads a module takes.
 #[derive(clap::Args)]
 pub struct GrammarArgs {
     /// Add a grammar file in Khronos's JSON format; SET=FILE adds an extended instruction set
@@ -27,7 +27,7 @@ impl GrammarArgs {
     }
 }
 
-/// The flags of every command that validates.
+// The flags of every command that validates. Clap would show a doc comment here as the help of the command.
 #[derive(clap::Args)]
 pub struct SettingsArgs {
     /// The environment to check against, such as vulkan1.2, opencl2.0 or spv1.4; it outranks the file's own

@@ -1,5 +1,6 @@
 //! Text to words, in one forward pass.
 
+mod batches;
 mod ids;
 
 use std::ops::Range;
@@ -7,8 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{FPEncoding, Grammar, Kind, Needs, Op, Version, closest};
 use spvasm_tree::literal::{NumberType, parse_number, unquote};
-use spvasm_tree::{Binder, Bound, Fault, Import, Instructions, SyntaxKind, TextRange, Token, Value};
-use spvasm_tree::{header_version, starts_module};
+use spvasm_tree::{Binder, Bound, Fault, Import, SyntaxKind, TextRange, Token, Value, header_version};
 
 use crate::{HEADER_WORDS, MAGIC};
 use ids::Ids;
@@ -65,26 +65,22 @@ pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>,
         let (range, message) = (TextRange::default(), "the file is empty".into());
         return Err(vec![Error { fault: Fault::Syntax, range, message, suggestion: None }]);
     }
-    let (mut instructions, mut binder) = (Instructions::for_assembling(text), Binder::new(options.grammar));
-    let (mut modules, mut errors, mut tokens) = (Vec::new(), Vec::new(), Vec::new());
-    let mut module = Assembler::new(text, 0, options);
-    loop {
-        let (trivia, all) = instructions.advance();
-        let next = starts_module(trivia).filter(|_| !module.starts.is_empty() && !all.is_empty());
-        if let Some(start) = next.map(|start| start as usize) {
-            let done = std::mem::replace(&mut module, Assembler::new(text, start, options));
-            modules.push(done.finish(start, &mut errors));
-        }
-        if all.is_empty() || errors.len() + module.errors.len() >= MOST_ERRORS {
-            modules.push(module.finish(text.len(), &mut errors));
-            return if errors.is_empty() { Ok(modules) } else { Err(errors) };
-        }
-        tokens.clear();
-        tokens.extend(all.iter().filter(|token| !token.kind.is_trivia()));
-        let import = |name: &str| module.ids.get(name).and_then(|facts| facts.import).unwrap_or(Import::Missing);
-        let bound = binder.bind(&tokens, import);
-        module.instruction(&tokens, bound);
-    }
+    let (mut binder, mut module) = (Binder::new(options.grammar), Assembler::new(text, 0, options));
+    let (mut modules, mut errors) = (Vec::new(), Vec::new());
+    batches::read(text, |batch| {
+        batch.instructions().try_for_each(|(header, tokens)| {
+            if let Some(start) = header.filter(|_| !module.starts.is_empty()).map(|start| start as usize) {
+                let done = std::mem::replace(&mut module, Assembler::new(text, start, options));
+                modules.push(done.finish(start, &mut errors));
+            }
+            let import = |name: &str| module.ids.get(name).and_then(|facts| facts.import).unwrap_or(Import::Missing);
+            let bound = binder.bind(tokens, import);
+            module.instruction(tokens, bound);
+            (errors.len() + module.errors.len() < MOST_ERRORS).then_some(())
+        })
+    });
+    modules.push(module.finish(text.len(), &mut errors));
+    if errors.is_empty() { Ok(modules) } else { Err(errors) }
 }
 
 struct Assembler<'a> {
