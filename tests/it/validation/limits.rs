@@ -58,12 +58,12 @@ OpFunctionEnd
 #[test]
 fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
     let binary = pipe(judge("spirv-as").args(["-o", "-", "-"]), MODULE.as_bytes()).stdout;
+    // `spirv-val` lists `--max-struct-depth`, but takes it only with an underscore.
     let names = [
         "struct-members",
-        "struct-depth",
+        "struct_depth",
         "local-variables",
         "global-variables",
-        "switch-branches",
         "function-args",
         "control-flow-nesting-depth",
         "access-chain-indexes",
@@ -78,4 +78,12 @@ fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
         let least = (1..50).find(theirs).unwrap();
         assert!(least > 1 && ours(least) && !ours(least - 1), "{flag} {least}");
     }
+}
+
+/// `spirv-val` applies this flag to global variables, so it cannot judge.
+#[test]
+fn the_limit_on_switch_branches_counts_cases() {
+    let passes =
+        |limit| pipe(spvasm().args(["check", "--max-switch-branches", limit, "-"]), MODULE.as_bytes()).status.success();
+    assert_eq!(["2", "3"].map(passes), [false, true]);
 }

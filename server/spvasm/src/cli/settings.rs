@@ -59,6 +59,8 @@ impl clap::Args for Switches {
             let checked = |value: &str| flag.set(&mut Options::default(), value).map(|()| value.to_owned());
             let parser = move |value: &str| checked(value).map_err(|takes| format!("it takes {takes}"));
             let arg = Arg::new(flag.name).long(flag.name).help(flag.help).help_heading("Validator flags");
+            // `spirv-val` lists this flag with a hyphen, but takes it only with an underscore.
+            let arg = arg.aliases((flag.name == "max-struct-depth").then_some("max-struct_depth"));
             match flag.slot {
                 Slot::Switch(_) => arg.action(ArgAction::Set).num_args(0).default_missing_value("true"),
                 Slot::Limit(_) => arg.value_name("N").value_parser(parser),

@@ -65,7 +65,7 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         cx.require(&[needed], component, format_args!("a cooperative matrix of {ty}"))?;
     }
     let value = Scope(cx.int(scope.id()?)? as u32);
-    if cx.is_vulkan() && inst.op() == Op::TypeCooperativeMatrixKHR {
+    if inst.op() == Op::TypeCooperativeMatrixKHR {
         let holds = matches!(value, Scope::Workgroup | Scope::Subgroup);
         ensure!(cx, holds, code::COOPERATIVE_SHAPE, scope, vuid "VUID-StandaloneSpirv-Scope-12243", "a cooperative matrix is shared by a `Subgroup` or a `Workgroup`, not by a `{value}`");
     }
@@ -193,7 +193,9 @@ fn agree<'a>(cx: &Cx<'a>, (arg, position): Measure<'a>, (other, theirs): Measure
 }
 
 fn has_use<'a>(cx: &Cx<'a>, arg: Arg<'a>, wanted: CooperativeMatrixUse) -> Option<()> {
-    let is_right = fixed(matrix(cx, arg)?, USE).is_none_or(|found| found == u64::from(wanted.0));
+    // An NV matrix has no use. A use that specialization can change is none of the three.
+    let ty = matrix(cx, arg).filter(|ty| ty.inst.arg(USE).is_none_or(|stated| cx.def_of(stated).is_some()))?;
+    let is_right = ty.inst.arg(USE).is_none() || fixed(ty, USE) == Some(wanted.0.into());
     if is_right { Some(()) } else { cx.wrong_type(arg, format!("a matrix with the use `{wanted}`")).stop() }
 }
 

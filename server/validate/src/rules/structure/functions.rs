@@ -5,6 +5,12 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Function], function),
     Rule::Exempt(&[Op::FunctionParameter], "its `OpFunction` checks it"),
+    check(&[Op::ConditionalEntryPointINTEL], |cx, inst| {
+        cx.leniently(|| {
+            cx.expect(inst.arg(0)?, &BOOL.constant())?;
+            cx.defined_by(inst.arg(2)?, &[Op::Function]).map(drop)
+        })
+    }),
     check(&[Op::FunctionCall], call),
     check(&[Op::Return], return_nothing),
     check(&[Op::ReturnValue], return_value),

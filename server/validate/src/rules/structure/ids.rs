@@ -82,6 +82,7 @@ fn takes_only_values(inst: &Inst) -> bool {
     !(inst.is_extended()
         || inst.is_type()
         || matches!(class, "Debug" | "Annotation")
+        || op == O::ConditionalEntryPointINTEL
         || matches!(op, O::Branch | O::BranchConditional | O::Switch | O::Phi | O::SelectionMerge | O::LoopMerge)
         || matches!(op, O::Function | O::TypeForwardPointer | O::SizeOf | O::ConstantSizeOfEXT | O::AbortKHR)
         || matches!(op, O::CooperativeMatrixLengthNV | O::CooperativeMatrixLengthKHR | O::UntypedVariableKHR)

@@ -8,6 +8,7 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     Rule::Every(unique),
+    check(&[Op::TypeNodePayloadArrayAMDX], |cx, inst| cx.leniently(|| cx.named_type(inst.arg(0)?).map(drop))),
     check(&[Op::TypeInt], integer),
     check(&[Op::TypeFloat], float),
     check(&[Op::TypeVector], vector),
