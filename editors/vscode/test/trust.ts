@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { eventually } from "./eventually";
 import { counts, shows, type Workbench } from "./workbench";
 
 const restricted = (code: Workbench) => code.find('[id="status.workspaceTrust"]');
@@ -25,16 +26,21 @@ export function untrustedTests(code: Workbench): void {
 }
 
 export async function trust(code: Workbench): Promise<void> {
-  await restricted(code).click();
-  await code
-    .find(".workspace-trust-editor")
-    .getByRole("button", { name: /^Trust\b/ })
-    .first()
-    .click();
-  await restricted(code).waitFor({ state: "hidden" });
-  await code.page.reload();
-  // A .spv that is opened before the extension has loaded gets VS Code's own editor.
-  await code.open("saxpy.spvasm");
+  // The browser stores the decision a moment after it is made, and a reload before that forgets it.
+  await eventually(async () => {
+    await restricted(code).click();
+    await code
+      .find(".workspace-trust-editor")
+      .getByRole("button", { name: /^Trust\b/ })
+      .first()
+      .click();
+    await restricted(code).waitFor({ state: "hidden" });
+    await code.page.waitForTimeout(2000);
+    await code.page.reload();
+    // A .spv that is opened before the extension has loaded gets VS Code's own editor.
+    await code.open("saxpy.spvasm");
+    assert.equal(await restricted(code).count(), 0, "the workspace is still restricted");
+  });
   await code.closeAll();
   await code.command("View: Close Primary Side Bar");
 }

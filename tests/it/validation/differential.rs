@@ -48,7 +48,8 @@ impl Mutator {
         let slip = match self.below(10) {
             0 => (lines.remove(at), "deleted".to_owned()).1,
             1 => {
-                let (line, to) = (lines.remove(at), self.below(lines.len().max(1)));
+                // Above a `; SPIR-V` header it would be a module of its own, which only we can tell.
+                let (line, to) = (lines.remove(at), self.below(lines.len().max(1)).max(1).min(lines.len()));
                 lines.insert(to, line);
                 format!("moved to line {}", to + 1)
             }
