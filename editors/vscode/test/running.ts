@@ -130,8 +130,10 @@ export function runningTests(code: Workbench): void {
     await shows(rows, /mandelbrot\.spvasm/);
     await code.goToLine(1);
     await code.command("Test: Run Tests in Current File");
-    await counts(code.editor.locator(".codicon-testing-failed-icon"), 1);
-    await counts(code.editor.locator(".codicon-testing-passed-icon"), 1);
+    // The failure's message, which appears a moment later, has the same icon.
+    const gutter = code.editor.locator(".glyph-margin-widgets");
+    await counts(gutter.locator(".codicon-testing-failed-icon"), 1);
+    await counts(gutter.locator(".codicon-testing-passed-icon"), 1);
     await rows.and(code.find('[aria-label*="tested.spvasm (Failed)"]')).waitFor();
     await code.command("Test: Clear All Results");
     await code.command("View: Close Primary Side Bar");

@@ -226,7 +226,8 @@ export class Workbench {
     await eventually(async () => {
       const dirty = this.find(".tab.dirty").first();
       if (await dirty.isVisible()) {
-        await dirty.locator(".label-name").click();
+        // The tab may be on its way out from the last attempt.
+        await dirty.locator(".label-name").click({ timeout: 5000 });
         await this.command("View: Revert and Close Editor");
       }
       assert.equal(await dirty.count(), 0);

@@ -24,7 +24,7 @@ impl<'a> Batch<'a> {
     }
 
     fn read(reader: &mut Instructions<'a>) -> Option<Batch<'a>> {
-        let mut batch = Batch { tokens: Vec::new(), instructions: Vec::new() };
+        let mut batch = Batch { tokens: Vec::with_capacity(BATCH * 6), instructions: Vec::with_capacity(BATCH) };
         while batch.instructions.len() < BATCH
             && let (trivia, tokens @ [_, ..]) = reader.advance()
         {

@@ -47,6 +47,11 @@ impl<'a> Ids<'a> {
         ids
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.indices.reserve(more);
+        self.facts.reserve(more);
+    }
+
     pub fn get(&self, name: &str) -> Option<&Facts> {
         self.indices.get(name).map(|&index| &self.facts[index as usize])
     }

@@ -67,6 +67,7 @@ pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>,
     }
     let (mut binder, mut module) = (Binder::new(options.grammar), Assembler::new(text, 0, options));
     let (mut modules, mut errors) = (Vec::new(), Vec::new());
+    module.reserve(text);
     batches::read(text, |batch| {
         batch.instructions().try_for_each(|(header, tokens)| {
             if let Some(start) = header.filter(|_| !module.starts.is_empty()).map(|start| start as usize) {
@@ -98,6 +99,14 @@ impl<'a> Assembler<'a> {
         let words = Vec::from([MAGIC, version.word(), 0, 0, 0] as [u32; HEADER_WORDS]);
         let ids = Ids::new(&text[start..], options.preserve_numeric_ids);
         Assembler { grammar: options.grammar, start, words, starts: Vec::new(), ids, errors: Vec::new() }
+    }
+
+    /// Makes room for a whole text at once, since growing would copy and rehash everything several times.
+    fn reserve(&mut self, text: &str) {
+        let results = memchr::memchr_iter(b'=', text.as_bytes()).count().min(text.len() / 16);
+        self.ids.reserve(results);
+        self.starts.reserve(text.len() / 24);
+        self.words.reserve(text.len() / 6);
     }
 
     fn finish(mut self, end: usize, errors: &mut Vec<Error>) -> Module<'a> {
