@@ -148,9 +148,11 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
                 continue;
             }
             let is_head = token.kind == SyntaxKind::Equals || previous == "=" && token.kind == SyntaxKind::Opcode;
+            // A string of several lines is closed only by a quote that ends its word.
+            let is_tight = previous == "(" || token.kind == SyntaxKind::Punctuation && !previous.ends_with('"');
             let gap = match self.after_comment || token.starts_line && !is_head {
                 true => Gap::Line(CONTINUATION_COLUMN),
-                false => Gap::Spaces(usize::from(token.kind != SyntaxKind::Punctuation && previous != "(")),
+                false => Gap::Spaces(usize::from(!is_tight)),
             };
             self.place(token, gap);
             previous = token.text;
@@ -219,6 +221,11 @@ mod tests {
                            OpNop
         "#]]
         .assert_eq(&format(text).unwrap());
+    }
+
+    #[test]
+    fn punctuation_keeps_apart_from_a_string() {
+        assert_eq!(format("OpString \"a\nb\"  ,\n").unwrap().trim(), "OpString \"a\nb\" ,");
     }
 
     #[test]
