@@ -1,7 +1,9 @@
 //! Short texts for constants, access chains and operands, shared by hovers and hints.
 
 use spvasm_grammar::{Category, Kind, Op, Operand};
-use spvasm_semantics::{Arg, Id, Inst, Module, Scalar, Specialized, Ty};
+use spvasm_semantics::{Arg, Id, Module, Scalar, Specialized};
+
+pub use spvasm_semantics::Chain;
 
 /// How far nested constants and chains of pointers are followed. It also ends cycles, which are invalid.
 const DEPTH: u8 = 6;
@@ -51,7 +53,7 @@ fn constant_within(module: Module<'_>, id: Id, room: &mut u32) -> Option<String>
             break;
         }
         *room -= u32::from(module.def(part).is_none_or(|def| !def.is_constant()));
-        parts.push(constant_within(module, part, room).unwrap_or_else(|| format!("%{}", module.name(part))));
+        parts.push(constant_within(module, part, room).unwrap_or_else(|| module.spell(part)));
     }
     Some(format!("({}{})", parts.join(", "), if is_replicated { ", …" } else { "" }))
 }
@@ -83,31 +85,6 @@ pub fn parameter(module: Module<'_>, arg: Arg<'_>) -> Option<(&'static Operand, 
     let owner = (position.saturating_sub(32)..position).rev().filter_map(|at| inst.arg(at)).find(is_enumerated)?;
     let all: Vec<_> = grammar.kind(owner.kind()).decode(owner.word()?).flat_map(|row| row.parameters).collect();
     Some((all.get(position - owner.position()? - 1)?, all.len()))
-}
-
-/// The pointer that an access chain starts from, the type that it reads that as, and its indexes.
-pub struct Chain<'a> {
-    /// The base pointer.
-    pub base: Id,
-    /// What the first index that is not `element` goes into.
-    pub ty: Option<Ty<'a>>,
-    /// The index that steps the base pointer itself.
-    pub element: Option<Id>,
-    /// The other indexes.
-    pub indexes: Vec<Id>,
-}
-
-impl<'a> Chain<'a> {
-    /// The parts of an access chain, if the instruction is one.
-    pub fn of(module: Module<'a>, inst: &'a Inst) -> Option<Chain<'a>> {
-        let name = Some(inst.name()).filter(|name| name.contains("AccessChain") && !name.starts_with("OpRaw"))?;
-        let mut ids = inst.args_from(0).filter_map(Arg::id);
-        let stated = if name.starts_with("OpUntyped") { Some(module.ty(ids.next()?)) } else { None };
-        let base = ids.next()?;
-        let element = if name.contains("Ptr") { Some(ids.next()?) } else { None };
-        let ty = stated.unwrap_or_else(|| module.type_of(base)?.pointee());
-        Some(Chain { base, ty, element, indexes: ids.collect() })
-    }
 }
 
 /// What a pointer points to, as source code would say it: `params.lights[i].color`.

@@ -95,10 +95,7 @@ impl Graph {
             return Some(Graph { function: name, nodes, edges });
         };
         let end = cfg.blocks.get(first + blocks.len()).map_or(function.keys(db).end, |next| next.label.key());
-        let last = module
-            .following(db.piece_of(tail.label.key()).chunk, tail.label.key())
-            .take_while(|it| it.key() < end)
-            .last();
+        let last = module.below(tail.label.key()).take_while(|it| it.key() < end).last();
         let span = db.range(head.label.whole_place()).cover(db.range(last.unwrap_or(&tail.label).whole_place()));
         walk::each_within(db, span, |_, inst: &Inst, tokens| {
             let range = walk::part_range(tokens, spvasm_semantics::Part::Whole);

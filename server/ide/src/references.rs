@@ -6,6 +6,8 @@ use spvasm_semantics::{Arg, Id, Inst, Key, Module, Place, Snapshot, TextRange, T
 use crate::cursor::{id_at, in_comments};
 use crate::walk;
 
+pub use spvasm_semantics::written;
+
 /// What a mention does with an id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -17,23 +19,6 @@ pub enum Access {
     Write,
     /// It names or decorates the id, or is a comment.
     Describe,
-}
-
-/// The operand that an instruction writes through.
-pub fn written<'a>(module: Module<'a>, inst: &'a Inst) -> Option<Arg<'a>> {
-    let name = inst.name();
-    if inst.is_extended() {
-        // The only pointers that extended instructions do not write through are those of loads and of debug information.
-        let reads = ["vload", "printf", "prefetch", "InterpolateAt", "Debug"].iter().any(|it| name.starts_with(it));
-        let is_pointer = |arg: &Arg<'_>| arg.id().and_then(|id| module.type_of(id)).is_some_and(|ty| ty.is_pointer());
-        return inst.args_from(0).find(is_pointer).filter(|_| !reads && !module.is_non_semantic(inst));
-    }
-    let writes = matches!(inst.op(), Op::Store | Op::CopyMemory | Op::CopyMemorySized | Op::ImageWrite)
-        || name.starts_with("OpAtomic") && inst.op() != Op::AtomicLoad
-        || name.starts_with("OpCooperative") && (name.contains("Store") || name.contains("Accumulate"))
-        || name.ends_with("BlockWriteINTEL")
-        || inst.op() == Op::TensorWriteARM;
-    inst.arg(0).filter(|_| writes)
 }
 
 fn access(module: Module<'_>, arg: Arg<'_>) -> Access {

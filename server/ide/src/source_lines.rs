@@ -40,7 +40,7 @@ impl<'a> SourceLine<'a> {
             }
             _ => return None,
         };
-        let number = |arg: Arg<'_>| arg.word().or_else(|| module.int(arg.id()?)?.try_into().ok());
+        let number = |arg: Arg<'_>| module.number(arg)?.try_into().ok();
         let (file, source) = (string(module, name)?.string()?, module.def_of(inst.arg(0)?)?);
         Some(SourceLine {
             file,
@@ -60,7 +60,7 @@ impl<'a> SourceLine<'a> {
     /// The string operands that hold the file's text.
     fn parts(self) -> Option<Vec<Arg<'a>>> {
         let module = self.module;
-        let after = |inst: &Inst| module.following(module.db().piece_of(inst.key()).chunk, inst.key());
+        let after = |inst: &Inst| module.below(inst.key());
         if self.source.op() == Op::String {
             let holds = |it: &&Inst| it.arg(2).and_then(Arg::id) == self.source.result() && it.arg(3).is_some();
             let first = module.all(Op::Source).iter().find(holds)?;

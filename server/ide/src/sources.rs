@@ -73,7 +73,7 @@ impl<'a> Load<'a> {
 
     /// The code of a block before `end`, backwards.
     fn backwards(&self, label: Key, end: Key) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        self.module.preceding(self.module.db().piece_of(end).chunk, end).take_while(move |inst| inst.key() > label)
+        self.module.above(end).take_while(move |inst| inst.key() > label)
     }
 
     fn stores(&self) -> Option<Vec<Place>> {

@@ -1,8 +1,10 @@
 //! Holds what a run computed against `expect` statements.
 
+use spvasm_grammar::counted;
+
 use crate::data::{Encoder, Files, Layout, ListKind, Number, Scalar};
 use crate::plan::{Plan, Selection};
-use crate::problem::{Result, counted};
+use crate::problem::Result;
 use crate::script::{Directive, Place, Statement, Tolerance, Value, ValueKind};
 use crate::{MAX_BYTES, Problem, Span};
 

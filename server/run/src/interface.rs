@@ -1,7 +1,7 @@
 //! What a module needs from the outside, as plain data.
 
 use spvasm_device::Dim;
-use spvasm_grammar::{ExecutionModel, ImageFormat};
+use spvasm_grammar::{ExecutionModel, ImageFormat, counted};
 
 use crate::data::{Layout, Member, Scalar, Shape};
 use crate::plan::descend;
@@ -193,7 +193,7 @@ impl Interface {
         let len = array.map_or(1, |len| len.map_or(crate::MAX_RESOURCES, |len| len as usize));
         match element {
             Some(element) if element >= len => {
-                let has = crate::problem::counted(len, "descriptor");
+                let has = counted(len, "descriptor");
                 Err(Problem::at(&place.span, format!("`{name}` has room for {has}, so there is no element {element}")))
             }
             _ => Ok(Located { variable, element: element.map(|it| it as u32), steps }),

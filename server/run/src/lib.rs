@@ -19,9 +19,10 @@ pub use interface::{Entry, ImageType, Interface, Role, SpecConstant, Variable};
 pub use plan::image_members;
 pub use prepare::{Options, Prepared, load, module_for, refusal};
 pub use probe::{Trace, TracedBlock, TracedValue};
-pub use problem::{Problem, Span, counted};
+pub use problem::{Problem, Span};
 pub use report::{Buffer, Report};
 pub use script::Script;
+pub use spvasm_grammar::counted;
 
 /// The most bytes in all of a run's buffers and images.
 const MAX_BYTES: usize = 1 << 30;

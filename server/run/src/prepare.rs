@@ -1,7 +1,7 @@
 //! From a module and its settings to a job that is ready, and from the device's answer to a report.
 
 use spvasm_device::{Control, write_addresses};
-use spvasm_grammar::{Api, Capability, Environment, ExecutionModel};
+use spvasm_grammar::{Api, Capability, Environment, ExecutionModel, counted};
 use spvasm_semantics::{Document, Module, Settings, Snapshot};
 use spvasm_validate::{Scope, Severity};
 
@@ -9,7 +9,7 @@ use crate::data::Files;
 use crate::interface::Interface;
 use crate::plan::{self, Plan};
 use crate::probe::{Probed, RECORD_WORDS};
-use crate::problem::{Result, counted};
+use crate::problem::Result;
 use crate::script::{Directive, Place, Script, Statement};
 use crate::{Problem, Report, expect, reflect};
 

@@ -54,8 +54,3 @@ pub(crate) fn choices<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
         None => format!("; use `{}`", known.join("`, `")),
     }
 }
-
-/// `1 value` or `2 values`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

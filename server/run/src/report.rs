@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use spvasm_device::{Dim, Kind, Slot};
+use spvasm_grammar::counted;
 
 use crate::data::{self, Layout, Table};
 use crate::plan::Plan;
-use crate::problem::{Result, counted};
+use crate::problem::Result;
 use crate::script::Place;
 use crate::{Problem, Trace, Verdict};
 

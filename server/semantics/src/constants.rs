@@ -82,6 +82,11 @@ impl Module<'_> {
         fixed.then(|| self.default_value(id))?
     }
 
+    /// The value of an operand that is a literal word, or the id of an integer [`constant`](Self::constant).
+    pub fn number(self, arg: Arg<'_>) -> Option<u64> {
+        arg.word().map(u64::from).or_else(|| self.int(arg.id()?))
+    }
+
     /// The bits of an integer [`constant`](Self::constant), zero-extended.
     pub fn int(self, id: Id) -> Option<u64> {
         self.constant(id)?.unsigned()

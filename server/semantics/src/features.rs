@@ -1,9 +1,9 @@
 //! What a module declares that it uses.
 
 use rustc_hash::FxHashSet;
-use spvasm_grammar::{AddressingModel, Capability, Kind, MemoryModel, Op};
+use spvasm_grammar::{AddressingModel, Capability, MemoryModel, Op};
 
-use crate::{Db, Module, ModuleId};
+use crate::{Db, Inst, Module, ModuleId};
 
 /// A module's capabilities, extensions and models.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,19 +46,8 @@ fn features(db: &dyn Db, id: ModuleId) -> Features {
     let declared = both(Op::Capability, Op::ConditionalCapabilityINTEL);
     let extensions = both(Op::Extension, Op::ConditionalExtensionINTEL);
     let is_incomplete = declared.clone().chain(extensions.clone()).any(|inst| !inst.is_whole());
-    let mut pending: Vec<Capability> = declared.filter_map(|inst| Some(inst.find()?.1)).collect();
-    let mut capabilities = FxHashSet::default();
-    while let Some(capability) = pending.pop() {
-        if capabilities.insert(capability) {
-            pending.extend(
-                module
-                    .grammar()
-                    .kind(Kind::Capability)
-                    .valued(capability.0)
-                    .map_or(&[][..], |row| row.needs.capabilities),
-            );
-        }
-    }
+    let declared = declared.filter_map(Inst::find).map(|(_, capability)| capability);
+    let capabilities: FxHashSet<_> = declared.flat_map(|capability| module.grammar().implied(capability)).collect();
     let model = module.all(Op::MemoryModel).first();
     let extensions: FxHashSet<String> =
         extensions.filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned())).collect();

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use salsa::Setter;
 use smallvec::SmallVec;
-use spvasm_grammar::{Decoration, Op, StorageClass};
+use spvasm_grammar::{Decoration, Op};
 
 use crate::db::STEADY;
 use crate::{Db, Id, Inst, Snapshot};
@@ -188,8 +188,8 @@ impl Change<'_> {
             change(self.page(id, true));
         }
         let Some(row) = inst.row().filter(|_| !inst.is_extended() && inst.op() != Op::SpecConstantOp) else { return };
-        let is_local = || inst.is_variable() && inst.find().is_some_and(|(_, class)| StorageClass::Function == class);
-        if is_listed(inst.op(), row.class, row.name) && !is_local() {
+
+        if is_listed(inst.op(), row.class, row.name) && !inst.is_local_variable() {
             change(self.list(List::Opcode(inst.op())));
         }
         if inst.is_type() && !matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray) {

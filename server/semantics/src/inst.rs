@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use spvasm_grammar::{Instruction, Kind, Number, Op, Quantifier};
+use spvasm_grammar::{Instruction, Kind, Number, Op, Quantifier, StorageClass};
 use triomphe::ThinArc;
 
 use crate::Id;
@@ -230,6 +230,23 @@ impl Inst {
     #[inline]
     pub fn is_variable(&self) -> bool {
         matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// A variable's storage class.
+    #[inline]
+    pub fn variable_class(&self) -> Option<StorageClass> {
+        self.arg(0).filter(|_| self.is_variable())?.get()
+    }
+
+    /// Whether it is a variable in the `Function` storage class.
+    #[inline]
+    pub fn is_local_variable(&self) -> bool {
+        self.variable_class() == Some(StorageClass::Function)
+    }
+
+    /// Whether it is a variable in any other storage class.
+    pub fn is_global_variable(&self) -> bool {
+        self.variable_class().is_some_and(|class| class != StorageClass::Function)
     }
 
     /// Whether it is `OpExtInst` or `OpExtInstWithForwardRefsKHR`.

@@ -15,6 +15,7 @@ mod index;
 mod inst;
 mod module;
 mod names;
+mod pointers;
 mod specialized;
 mod target;
 mod text;
@@ -31,6 +32,7 @@ pub use flow::{Block, CallGraph, Cfg, Dominators, Graph, Reference, is_terminato
 pub use inst::{Arg, Inst, Key, Part, Place};
 pub use module::Module;
 pub use names::Id;
+pub use pointers::{Chain, written};
 pub use salsa::Cancelled;
 pub use specialized::Specialized;
 pub use spvasm_tree::literal::{NumberType, distortion};

@@ -51,6 +51,11 @@ impl<'a> Module<'a> {
         self.data.names.name(id)
     }
 
+    /// An id as it is written, with `%`.
+    pub fn spell(self, id: Id) -> String {
+        format!("%{}", self.name(id))
+    }
+
     /// Every instruction that defines an id, in order.
     #[inline]
     pub fn definitions(self, id: Id) -> &'a [Inst] {
@@ -82,6 +87,11 @@ impl<'a> Module<'a> {
     #[inline]
     pub fn type_of(self, id: Id) -> Option<Ty<'a>> {
         self.result_type(self.def(id)?)
+    }
+
+    /// The type that an operand names, or that of the value that it names.
+    pub fn type_at(self, arg: Arg<'_>) -> Option<Ty<'a>> {
+        arg.id().and_then(|id| self.type_of(id).or_else(|| self.ty(id)))
     }
 
     /// An instruction's result type.
@@ -194,6 +204,16 @@ impl<'a> Module<'a> {
 
 /// What salsa does not track: for the editor, never for a query.
 impl<'a> Module<'a> {
+    /// The instructions before a key, nearest first.
+    pub fn above(self, key: Key) -> impl Iterator<Item = &'a Inst> {
+        self.preceding(self.db.piece_of(key).chunk, key)
+    }
+
+    /// The instructions after a key, nearest first.
+    pub fn below(self, key: Key) -> impl Iterator<Item = &'a Inst> {
+        self.following(self.db.piece_of(key).chunk, key)
+    }
+
     /// The id with a name (without `%`), if it was ever written.
     pub fn id_named(self, name: &str) -> Option<Id> {
         self.data.names.find(name)
@@ -237,19 +257,13 @@ impl<'a> Module<'a> {
     /// To keep a keystroke cheap it looks near the use, at the start of the module, and before the first function.
     pub fn similar_name(self, id: Id, key: Key) -> Option<&'a str> {
         const REACH: usize = 768;
-        let around = |key: Key| {
-            let chunk = self.db.piece_of(key).chunk;
-            self.preceding(chunk, key).take(REACH).chain(self.following(chunk, key).take(REACH / 3))
-        };
+        let around = |key: Key| self.above(key).take(REACH).chain(self.below(key).take(REACH / 3));
         let globals = self.functions().first().into_iter().flat_map(|first| around(first.header(self.db).key()));
         let names = around(key)
             .chain(globals)
             .chain(self.code().take(REACH))
             .filter_map(|inst| Some(self.name(inst.result()?)));
-        // A number is never a slip for another number, and most names share too few letters to be worth measuring.
-        let typed = Some(self.name(id)).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?;
-        let letters = |name: &str| name.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
-        let (own, reach) = (letters(typed), (typed.len() as u32 / 3).clamp(1, 3));
-        closest(typed, names.filter(|name| (letters(name) ^ own).count_ones() <= 2 * reach))
+        // A number is never a slip for another number.
+        closest(Some(self.name(id)).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?, names)
     }
 }

@@ -32,9 +32,7 @@ impl fmt::Display for Short<'_> {
         let word = |at: usize| inst.arg(at).and_then(|arg| arg.word()).unwrap_or_default();
         let size = |at: usize| {
             let id = inst.arg(at).and_then(|arg| arg.id());
-            id.map_or("?".to_owned(), |id| {
-                module.int(id).map_or_else(|| format!("%{}", module.name(id)), |int| int.to_string())
-            })
+            id.map_or("?".to_owned(), |id| module.int(id).map_or_else(|| module.spell(id), |int| int.to_string()))
         };
         match ty.op() {
             Op::TypeVoid => out.write_str("void"),

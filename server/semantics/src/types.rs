@@ -1,7 +1,7 @@
 //! Types, as views of the instructions that declare them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvasm_grammar::{AccessQualifier, Dim, FPEncoding, ImageFormat, Op, StorageClass};
+use spvasm_grammar::{AccessQualifier, Decoration, Dim, FPEncoding, ImageFormat, Op, StorageClass};
 
 use crate::{Arg, Id, Inst, Module, NumberType};
 
@@ -192,6 +192,33 @@ impl<'a> Ty<'a> {
         if self.is_struct() { self.member(index) } else { self.element() }
     }
 
+    /// Whether a specialization constant gives its number of components or elements.
+    pub fn is_specialized(self) -> bool {
+        let count = self.inst.arg(1).filter(|_| self.is_vector() || self.is_array());
+        count.and_then(|count| self.module.def_of(count)).is_some_and(Inst::is_spec_constant)
+    }
+
+    /// The value of an argument that is a constant's id, unless specialization can change it.
+    pub fn fixed(self, at: usize) -> Option<u64> {
+        self.module.int(self.inst.arg(at)?.id()?)
+    }
+
+    /// `Block` or `BufferBlock`, if it is a struct with one of those.
+    pub fn block_kind(self) -> Option<Decoration> {
+        let own = self.is_struct().then(|| self.module.decorations(self.id()))?.filter(|found| found.member.is_none());
+        own.map(|found| found.decoration).find(|&kind| matches!(kind, Decoration::Block | Decoration::BufferBlock))
+    }
+
+    /// Whether it has a [`block_kind`](Self::block_kind).
+    pub fn is_block(self) -> bool {
+        self.block_kind().is_some()
+    }
+
+    /// The element of an array, or else itself: what one descriptor, or one vertex, holds.
+    pub fn unarrayed(self) -> Option<Ty<'a>> {
+        if self.is_array() { self.element() } else { Some(self) }
+    }
+
     /// The type under all its arrays.
     pub fn without_arrays(self) -> Option<Ty<'a>> {
         let mut ty = self;
@@ -256,6 +283,29 @@ impl<'a> Ty<'a> {
             pending.extend(ty.parts().filter(|part| !part.is_struct() || seen.insert(part.id())));
         }
         None
+    }
+
+    /// Walks two types side by side, and gives each pair of unequal parts that `are_alike` refuses.
+    ///
+    /// It goes on into the members or the elements of a pair that is accepted.
+    pub fn differences(
+        self,
+        other: Ty<'a>,
+        are_alike: impl Fn(Ty<'a>, Ty<'a>) -> bool,
+    ) -> impl Iterator<Item = (Ty<'a>, Ty<'a>)> {
+        let (mut pending, mut seen) = (vec![(self, other)], FxHashSet::default());
+        let parts = |ty: Ty<'a>| ty.members().chain([ty.element()]);
+        std::iter::from_fn(move || {
+            loop {
+                let (one, other) = pending.pop()?;
+                if one != other && seen.insert((one.id(), other.id())) {
+                    if !are_alike(one, other) {
+                        return Some((one, other));
+                    }
+                    pending.extend(parts(one).zip(parts(other)).filter_map(|(one, other)| one.zip(other)));
+                }
+            }
+        })
     }
 
     /// Computes something of a type from that of its [`parts`](Self::parts), once for each type and without recursion.

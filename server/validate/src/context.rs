@@ -103,6 +103,11 @@ impl<'a> Cx<'a> {
         format!("`%{}`", self.name(id))
     }
 
+    /// A type for a message that must tell it from a twin: ``u32 (`%uint`)``.
+    pub fn show_type(&self, ty: Ty<'_>) -> String {
+        format!("{ty} ({})", self.show(ty.id()))
+    }
+
     /// An operand for a message: its id, its enumerant or its literal, in backticks.
     pub fn show_arg(&self, arg: Arg<'_>) -> String {
         let word = || Some(self.grammar().spell(arg.kind(), arg.word()?));
@@ -194,7 +199,7 @@ impl<'a> Cx<'a> {
     /// Reports that a value, or a type that an operand names, is not of the type needed, such as "a 32-bit integer".
     #[cold]
     pub fn wrong_type(&self, arg: Arg<'_>, needed: impl Display) -> Draft<'_, 'a> {
-        let found = arg.id().and_then(|id| self.type_of(id).or(self.ty(id))).map_or("?".into(), |ty| ty.to_string());
+        let found = self.type_at(arg).map_or("?".into(), |ty| ty.to_string());
         let (name, op) = (self.show_arg(arg), arg.inst().name());
         if arg.inst().type_arg() == Some(arg) {
             return self.error(
@@ -234,18 +239,19 @@ impl<'a> Cx<'a> {
             "{what} is not allowed in the `{}` stage, and the entry point \"{}\" reaches it",
             entry.model, entry.name
         );
-        let function = self.function.get()?.header(self.db());
-        Some(
-            self.error(code::WRONG_STAGE, place, message)
-                .related(entry.inst, "the entry point")
-                .related(function.name_place(), "in this function"),
-        )
+
+        Some(self.error(code::WRONG_STAGE, place, message).related(entry.inst, "the entry point").in_function())
     }
 
     /// Limits `what` (a phrase) to some stages.
     pub fn only_in(&self, stages: &[ExecutionModel], place: impl Into<Place>, what: impl Display) -> Option<()> {
         let error = self.stage_error(place, what, |stage| stages.contains(&stage));
         error.map_or(Some(()), |error| error.help(format!("it is only for {}", either(stages))).stop())
+    }
+
+    /// Limits an instruction to some stages.
+    pub fn staged(&self, inst: &Inst, stages: &[ExecutionModel]) -> Option<()> {
+        self.only_in(stages, inst, format_args!("`{}`", inst.name()))
     }
 
     /// Lends a cache that lasts for this query, such as the `memo` of [`Ty::fold`]. Give each use a type of its own.
@@ -288,9 +294,21 @@ impl Draft<'_, '_> {
 
     /// Adds the definition of an operand's id as a related place.
     pub fn defined(self, arg: Arg<'_>) -> Self {
-        let Some(def) = self.cx.def_of(arg) else { return self };
-        let message = format!("{} is defined here", self.cx.show_arg(arg));
+        self.cx.def_of(arg).into_iter().fold(self, Draft::declared)
+    }
+
+    /// Adds an instruction's result as a related place.
+    pub fn declared(self, def: &Inst) -> Self {
+        let Some(id) = def.result() else { return self };
+        let message = format!("{} is defined here", self.cx.show(id));
         self.related(def.name_place(), message)
+    }
+
+    /// Adds the function that is being checked as a related place.
+    pub fn in_function(self) -> Self {
+        let Some(function) = self.cx.function.get() else { return self };
+        let place = function.header(self.cx.db()).name_place();
+        self.related(place, "in this function")
     }
 
     /// Cites a Vulkan rule by its whole name, and the target, if the target is Vulkan. An empty name cites nothing.

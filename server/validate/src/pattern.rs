@@ -149,6 +149,12 @@ pub(crate) const SCALAR: Pattern = scalar(Class::Any);
 pub(crate) const INT32: Pattern = INT.bits(&[32]);
 pub(crate) const U32: Pattern = UINT.bits(&[32]);
 pub(crate) const F32: Pattern = FLOAT.bits(&[32]);
+/// Scalars or vectors.
+pub(crate) const BOOLS: Pattern = BOOL.or_vector();
+pub(crate) const INTS: Pattern = INT.or_vector();
+pub(crate) const UINTS: Pattern = UINT.or_vector();
+pub(crate) const FLOATS: Pattern = FLOAT.or_vector();
+pub(crate) const NUMBERS: Pattern = NUMBER.or_vector();
 pub(crate) const POINTER: Pattern = pointer_to(&ANY);
 
 /// Exactly another type of the instruction.

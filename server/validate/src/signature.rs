@@ -23,8 +23,7 @@ struct Site<'a, 'i> {
 
 /// A type's lanes, with 0 for a number that specialization decides: that agrees only with another such number.
 fn lanes(ty: Ty<'_>) -> Option<u32> {
-    let count = || ty.module.def_of(ty.inst.arg(1).filter(|_| ty.is_vector())?);
-    ty.lanes().or_else(|| count()?.is_spec_constant().then_some(0))
+    ty.lanes().or_else(|| (ty.is_vector() && ty.is_specialized()).then_some(0))
 }
 
 fn numbers(counts: &[u32]) -> String {

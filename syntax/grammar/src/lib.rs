@@ -21,4 +21,4 @@ pub use load::LoadError;
 pub use lookup::Grammar;
 pub use model::{Category, Enumerant, ExtSet, Instruction, KindInfo, Needs, Operand, Quantifier};
 pub use numbers::{Kind, Number, Op};
-pub use spelling::closest;
+pub use spelling::{closest, counted};

@@ -6,8 +6,9 @@ use std::sync::Mutex;
 
 use serde::Deserialize;
 
-use crate::{Capability, Category, Enumerant, ExtSet, Grammar, Instruction, Kind, KindInfo, Needs, Operand};
-use crate::{Quantifier, Version};
+use crate::{
+    Capability, Category, Enumerant, ExtSet, Grammar, Instruction, Kind, KindInfo, Needs, Operand, Quantifier, Version,
+};
 
 /// Why a grammar file cannot be used.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Category, ExtSet, Instruction, Kind, KindInfo, Op, generated};
+use crate::{Capability, Category, ExtSet, Instruction, Kind, KindInfo, Op, generated};
 
 /// The core grammar with its extended instruction sets.
 pub struct Grammar {
@@ -72,6 +72,18 @@ impl Grammar {
     /// The set that `OpExtInstImport` names.
     pub fn set(&self, import: &str) -> Option<&'static ExtSet> {
         self.sets.iter().find(|set| set.name == import || set.name.ends_with('.') && import.starts_with(set.name))
+    }
+
+    /// A capability, and all that it declares implicitly.
+    pub fn implied(&self, capability: Capability) -> Vec<Capability> {
+        let (kind, mut all, mut pending) = (self.kind(Kind::Capability), Vec::new(), vec![capability]);
+        while let Some(next) = pending.pop() {
+            if !all.contains(&next) {
+                all.push(next);
+                pending.extend(kind.valued(next.0).map_or(&[][..], |row| row.needs.capabilities));
+            }
+        }
+        all
     }
 
     /// Every extension that some row names, sorted.

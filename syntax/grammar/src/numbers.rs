@@ -12,6 +12,16 @@ pub struct Op(pub u16);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Kind(pub u16);
 
+impl Kind {
+    /// Whether it stands before an instruction's own arguments: a result, its type, or the name of an inner operation.
+    pub fn is_leading(self) -> bool {
+        matches!(
+            self,
+            Kind::IdResultType | Kind::IdResult | Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger
+        )
+    }
+}
+
 /// The value of an enumerated operand, such as `StorageClass::Uniform`. It prints as in assembly.
 pub trait Number: Copy + Eq + fmt::Display + From<u32> + Into<u32> {
     /// The operand kind that it belongs to.
@@ -92,4 +102,6 @@ macro_rules! mask {
     };
 }
 
-pub(crate) use {constants, mask, values};
+pub(crate) use constants;
+pub(crate) use mask;
+pub(crate) use values;

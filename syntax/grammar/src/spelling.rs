@@ -1,4 +1,4 @@
-//! "Did you mean".
+//! The wording that messages share: "did you mean", and plurals.
 
 /// The candidate that `typed` is most likely a misspelling of. Ties go to the first in alphabetical order.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -13,6 +13,11 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let own = letters(typed);
     let near = near.filter(|name| !typed.is_ascii() || (own ^ letters(name)).count_ones() as usize <= 2 * reach);
     near.map(|name| (distance(name), name)).filter(|&(far, _)| far <= reach).min().map(|(_, name)| name)
+}
+
+/// `1 value` or `2 values`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[test]

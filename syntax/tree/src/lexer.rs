@@ -140,3 +140,9 @@ impl<'a> Iterator for Lexer<'a> {
         Some(token)
     }
 }
+
+/// The offset after each line break: LF, CRLF or a lone CR.
+pub fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
+}

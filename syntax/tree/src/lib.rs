@@ -17,7 +17,7 @@ pub use bind::{Binder, Bound, BoundOperand, Import, SPEC_CONSTANT_OPERATIONS, Va
 pub use edit::{Edit, apply_edits};
 pub use error::{Fault, SyntaxError, advice};
 pub use format::{CommentColumn, OPCODE_COLUMN, Unformattable, format, format_edits};
-pub use lexer::{LONGEST_STRING, Lexer, Token, lex};
+pub use lexer::{LONGEST_STRING, Lexer, Token, lex, line_starts};
 pub use near_miss::{NearMiss, near_miss};
 pub use parser::{Instructions, header_version, is_module_header, parse, starts_module};
 pub use rowan::{GreenNode, TextRange, TextSize};

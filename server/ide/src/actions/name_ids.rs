@@ -5,11 +5,8 @@ use spvasm_grammar::{BuiltIn, Decoration, Op};
 use spvasm_semantics::{Id, Inst, Module};
 use spvasm_tree::Edit;
 
+use crate::describe::is_numeric;
 use crate::writer::{Writer, friendly_name};
-
-fn is_numeric(name: &str) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 /// A text as the name of an id, if it has a letter. A function's mangled parameters are left out.
 fn as_name(text: &str) -> Option<String> {
@@ -19,7 +16,7 @@ fn as_name(text: &str) -> Option<String> {
 }
 
 fn wish(module: Module<'_>, def: &Inst, name_of: impl Fn(Id) -> String) -> Option<String> {
-    let id = def.result().filter(|&id| is_numeric(module.name(id)))?;
+    let id = def.result().filter(|&id| is_numeric(module, id))?;
     let entry = || module.notes(id).iter().find(|note| note.op() == Op::EntryPoint)?.arg(2)?.string();
     let import = || def.arg(0).filter(|_| def.op() == Op::ExtInstImport)?.string();
     let built_in = || Some(module.decoration(id, Decoration::BuiltIn)?.get::<BuiltIn>()?.to_string());

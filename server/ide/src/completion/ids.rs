@@ -46,7 +46,7 @@ fn item(module: Module<'_>, def: &Inst, name: &str) -> Item {
 impl<'a> Completer<'a> {
     /// Definitions that the operand may name, likeliest first.
     fn nearby(&mut self, inst: &'a Inst, function: Option<Function>, sort: Sort) -> Vec<&'a Inst> {
-        let (module, db, writer) = (self.cursor.module, self.cursor.module.db(), &self.writer);
+        let (module, db) = (self.cursor.module, self.cursor.module.db());
         let (mut found, mut is_cut) = (Vec::new(), false);
         let mut read = |run: &mut dyn Iterator<Item = &'a Inst>, reach: usize| {
             found.extend(run.take(reach));
@@ -68,15 +68,15 @@ impl<'a> Completer<'a> {
             Sort::Constant | Sort::Label | Sort::String => &[],
         };
         if sort == Sort::Label {
-            read(&mut writer.following(inst), REACH);
+            read(&mut module.below(inst.key()), REACH);
         }
-        read(&mut writer.preceding(inst), REACH);
+        read(&mut module.above(inst.key()), REACH);
         if let Some(function) = function.filter(|_| matches!(sort, Sort::Value | Sort::Label | Sort::Any)) {
             let cfg = function.cfg(db);
             let above = std::iter::successors(cfg.block_at(inst.key()), |&block| cfg.dominators.parent(block));
             for label in above.take(DOMINATORS).map(|block| &cfg.blocks[block as usize].label) {
                 read(
-                    &mut [label].into_iter().chain(writer.following(label).take_while(|next| next.op() != Op::Label)),
+                    &mut [label].into_iter().chain(module.below(label.key()).take_while(|next| next.op() != Op::Label)),
                     DOMINATORS,
                 );
             }
@@ -84,13 +84,13 @@ impl<'a> Completer<'a> {
         }
         if sort != Sort::Label {
             if let Some(first) = module.functions().first() {
-                read(&mut writer.preceding(first.header(db)), REACH);
+                read(&mut module.above(first.header(db).key()), REACH);
             }
             listed.iter().for_each(|&op| read(&mut module.all(op).iter(), REACH));
             // The commonest constants follow the first integer type, and strings stand near the top.
             let start = module.all(Op::TypeInt).first().filter(|_| sort != Sort::String).or(module.code().next());
-            read(&mut start.into_iter().flat_map(|start| writer.following(start)), REACH);
-            read(&mut writer.following(inst), REACH);
+            read(&mut start.into_iter().flat_map(|start| module.below(start.key())), REACH);
+            read(&mut module.below(inst.key()), REACH);
         }
         let fragment = self.cursor.typed.trim_start_matches('%');
         if is_cut && !fragment.is_empty() {
@@ -106,10 +106,9 @@ impl<'a> Completer<'a> {
         let typed = self.cursor.typed.strip_prefix('%').unwrap_or(self.cursor.typed);
         let mut binder = Binder::new(module.grammar());
         let given = binder.bind(&self.cursor.before, |name| module.import(name)).operands.iter().rev();
-        let leads =
-            [Kind::IdResultType, Kind::IdResult, Kind::LiteralExtInstInteger, Kind::LiteralSpecConstantOpInteger];
-        let position = (operand.kind != Kind::IdResultType)
-            .then(|| given.take_while(|given| !leads.contains(&given.kind)).count());
+
+        let position =
+            (operand.kind != Kind::IdResultType).then(|| given.take_while(|given| !given.kind.is_leading()).count());
         let (wanted, function) = (Wanted::new(module, inst, position, operand), module.function_at(inst.key()));
         let (anywhere, mut seen) = (wanted.reaches_anywhere(), FxHashSet::default());
         let mut ranked = Vec::new();
@@ -174,8 +173,8 @@ impl<'a> Completer<'a> {
         let Some(inst) = self.cursor.inst else { return };
         let users = [inst]
             .into_iter()
-            .chain(self.writer.preceding(inst).take(REACH))
-            .chain(self.writer.following(inst).take(REACH));
+            .chain(self.cursor.module.above(inst.key()).take(REACH))
+            .chain(self.cursor.module.below(inst.key()).take(REACH));
         let is_result = self.cursor.before.is_empty();
         let uses = users.flat_map(|user| user.uses().map(move |(arg, id)| (user, arg, id)));
         let ranked = uses.filter_map(|(user, arg, id)| {
@@ -185,8 +184,7 @@ impl<'a> Completer<'a> {
         });
         self.offer(ranked.collect(), |this, (id, user, is_label)| {
             let kind = if is_label { ItemKind::Label } else { ItemKind::Value };
-            let mut item =
-                Item { detail: format!("used by {}", user.name()), ..Item::new(format!("%{}", module.name(id)), kind) };
+            let mut item = Item { detail: format!("used by {}", user.name()), ..Item::new(module.spell(id), kind) };
             if !is_result || this.cursor.is_followed {
                 return item;
             }

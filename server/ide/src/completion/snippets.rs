@@ -69,7 +69,10 @@ impl<'a> Completer<'a> {
     fn neighbours(&self) -> (Option<&'a Inst>, Option<&'a Inst>) {
         let Some(inst) = self.cursor.inst else { return (None, self.cursor.module.code().next()) };
         let is_word = self.cursor.module.db().range(inst.whole_place()).start() == self.cursor.word.start();
-        (if is_word { self.writer.preceding(inst).next() } else { Some(inst) }, self.writer.following(inst).next())
+        (
+            if is_word { self.cursor.module.above(inst.key()).next() } else { Some(inst) },
+            self.cursor.module.below(inst.key()).next(),
+        )
     }
 
     /// The block that new blocks can be cut into here.
@@ -78,8 +81,9 @@ impl<'a> Completer<'a> {
         let above = above.filter(|above| !is_terminator(above.op()) && above.op() != Op::SelectionMerge)?;
         let is_line = |inst: &&Inst| matches!(inst.op(), Op::Line | Op::NoLine) || inst.row().is_none();
         let must_lead = self
-            .writer
-            .following(above)
+            .cursor
+            .module
+            .below(above.key())
             .find(|inst| !is_line(inst))
             .is_some_and(|next| next.is_variable() || next.op() == Op::Phi);
         let cfg = module.function_at(above.key())?.cfg(module.db());
@@ -95,8 +99,9 @@ impl<'a> Completer<'a> {
         let module = self.cursor.module;
         for successor in block.targets().filter_map(|target| module.def_of(target)) {
             let leading = self
-                .writer
-                .following(successor)
+                .cursor
+                .module
+                .below(successor.key())
                 .take_while(|inst| matches!(inst.op(), Op::Phi | Op::Line | Op::NoLine));
             for (parent, _) in leading.flat_map(Inst::uses).filter(|&(_, id)| Some(id) == block.label.result()) {
                 self.writer.replace(parent, label);
@@ -190,11 +195,11 @@ fn selection(completer: &mut Completer<'_>) -> Option<String> {
     let (module, block) = (completer.cursor.module, completer.open_block()?);
     let is_condition = |inst: &&Inst| module.result_type(inst).is_some_and(|ty| ty.is_bool());
     let above = completer.neighbours().0?;
-    let recent = [above].into_iter().chain(completer.writer.preceding(above)).take(64);
+    let recent = [above].into_iter().chain(completer.cursor.module.above(above.key())).take(64);
     let latest = recent.take_while(|inst| inst.op() != Op::Label).find(is_condition).and_then(Inst::result);
     let writer = &mut completer.writer;
     let condition = match latest {
-        Some(id) => format!("%{}", module.name(id)),
+        Some(id) => module.spell(id),
         None => {
             let slot = writer.end_of(Section::Declarations);
             writer.truth(&slot)

@@ -8,7 +8,7 @@ use spvasm_validate::Remedy;
 use super::Site;
 
 fn retype(site: &mut Site<'_>, inst: &Inst) -> Option<()> {
-    let pointee = site.spell(site.module.result_type(inst).and_then(Ty::pointee)?.id());
+    let pointee = site.module.spell(site.module.result_type(inst).and_then(Ty::pointee)?.id());
     let slot = site.writer.slot_for(inst);
     let pointer = site.writer.pointer(&slot, "Input", &pointee);
     site.writer.replace(inst.type_arg()?, pointer);
@@ -37,7 +37,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             is_only_read &= inst.op() == Op::Load || inst.op() == Op::CopyMemory && arg.position() == Some(1);
         }
     }
-    site.offer(format!("Move `{}` to `Input`", site.spell(id)), is_only_read)
+    site.offer(format!("Move `{}` to `Input`", site.module.spell(id)), is_only_read)
 }
 
 #[test]

@@ -5,7 +5,7 @@ use spvasm_semantics::{Inst, Ty};
 use spvasm_validate::{Remedy, Section};
 
 use super::Site;
-use crate::writer::{Need, missing_for_capability, with_implied};
+use crate::writer::{Need, missing_for_capability};
 
 /// How many of the capabilities that would do are offered.
 const CHOICES: usize = 4;
@@ -19,7 +19,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             for (at, (capability, needs)) in choices.iter().take(CHOICES).enumerate() {
                 site.writer.enable(needs);
                 let lacking = |implied: &_| !site.module.features().capabilities.contains(implied);
-                for implied in with_implied(site.module, *capability).into_iter().filter(lacking) {
+                for implied in site.module.grammar().implied(*capability).into_iter().filter(lacking) {
                     site.writer.claim(format!("OpCapability {implied}"));
                 }
                 let extension = needs.get(1).map_or(String::new(), |need| format!(" and `{}`", need.name()));
@@ -34,13 +34,13 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             site.offer(format!("Add the extension `{name}`"), true)
         }
         Remedy::Interface(entry, variable) => {
-            let (entry, name) = (site.module.db().inst(entry)?, site.spell(variable));
+            let (entry, name) = (site.module.db().inst(entry)?, site.module.spell(variable));
             site.writer.append(entry, &name);
             site.writer.claim(format!("{entry:?} {name}"));
             site.offer(format!("Add `{name}` to the entry point's interface"), true)
         }
         Remedy::Decorate(id, member, ref decoration) => {
-            let name = site.spell(id);
+            let name = site.module.spell(id);
             let (code, whom) = match member {
                 Some(member) => {
                     (format!("OpMemberDecorate {name} {member} {decoration}"), format!("member {member} of `{name}`"))
@@ -58,8 +58,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             // In `Uniform`, `BufferBlock` is as likely as `Block`, and makes another kind of descriptor.
             let is_uniform = |variable: &Inst| {
                 let held = site.module.variable_type(variable).and_then(Ty::without_arrays);
-                held.is_some_and(|ty| ty.id() == id)
-                    && variable.find().is_some_and(|found| StorageClass::Uniform == found.1)
+                held.is_some_and(|ty| ty.id() == id) && variable.variable_class() == Some(StorageClass::Uniform)
             };
             let is_choice = decoration.contains(' ') || site.module.global_variables().any(is_uniform);
             site.offer(format!("Decorate {whom} with `{decoration}`"), !is_choice)

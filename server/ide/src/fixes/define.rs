@@ -20,7 +20,7 @@ fn first_global_use<'a>(site: &Site<'a>, id: Id) -> Option<&'a Inst> {
 }
 
 fn declare(site: &mut Site<'_>, id: Id) -> Option<()> {
-    let (name, own) = (site.module.name(id), site.spell(id));
+    let (name, own) = (site.module.name(id), site.module.spell(id));
     // A name that describes nothing fails here, before the search for a place.
     let slot = site.writer.slot_for(site.inst);
     site.writer.described_type(&slot, name).or_else(|| site.writer.described_constant(&slot, name))?;

@@ -28,7 +28,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let is_alike = [(duplicate, kept), (kept, duplicate)].into_iter().all(|(one, other)| {
         module.notes(one).iter().all(|note| note.op() == Op::Name || is_redundant(module, note, other))
     });
-    site.offer(format!("Merge `{}` into `{}`", site.spell(duplicate), site.spell(kept)), is_alike)
+    site.offer(format!("Merge `{}` into `{}`", site.module.spell(duplicate), site.module.spell(kept)), is_alike)
 }
 
 #[cfg(test)]

@@ -10,10 +10,10 @@ use crate::writer::Slot;
 
 /// An instruction and its neighbours that pass a test, in order. The validator blames only one of such a run.
 fn run<'a>(site: &Site<'a>, is_alike: impl Fn(&Inst) -> bool) -> Vec<&'a Inst> {
-    let mut run: Vec<_> = site.writer.preceding(site.inst).take_while(|inst| is_alike(inst)).collect();
+    let mut run: Vec<_> = site.module.above(site.inst.key()).take_while(|inst| is_alike(inst)).collect();
     run.reverse();
     run.push(site.inst);
-    run.extend(site.writer.following(site.inst).take_while(|inst| is_alike(inst)));
+    run.extend(site.module.below(site.inst.key()).take_while(|inst| is_alike(inst)));
     run
 }
 
@@ -29,7 +29,7 @@ fn to_block_start(site: &mut Site<'_>, function: Function) -> Option<()> {
     let own = cfg.block_at(site.inst.key())?;
     let label = &cfg.blocks[if op == Op::Phi { own as usize } else { 0 }].label;
     let leading =
-        site.writer.following(label).take_while(|inst| inst.op() == op || matches!(inst.op(), Op::Line | Op::NoLine));
+        site.module.below(label.key()).take_while(|inst| inst.op() == op || matches!(inst.op(), Op::Line | Op::NoLine));
     let slot = site.writer.after(leading.filter(|inst| inst.op() == op).last().unwrap_or(label));
     let run = run(site, |inst| inst.op() == op);
     // In a loop, the author may have meant the initializer to run each time.
@@ -61,7 +61,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let is_early = module.functions().first().is_none_or(|first| site.inst.key() < first.header(module.db()).key());
     let slot = if section >= Section::Declarations && is_early {
         // Later declarations may use it, so it goes before them all.
-        let globals = site.writer.following(site.inst).take_while(|inst| inst.op() != Op::Function);
+        let globals = site.module.below(site.inst.key()).take_while(|inst| inst.op() != Op::Function);
         site.writer
             .after(globals.filter(|inst| inst.row().is_some() && Section::of(inst) < Section::Declarations).last()?)
     } else {
@@ -89,7 +89,7 @@ pub(super) fn define_earlier(site: &mut Site<'_>) -> Option<()> {
     moved.sort_by_key(|inst| inst.key());
     let slot = site.writer.before(user);
     moved.iter().try_for_each(|inst| site.writer.move_to(inst, &slot))?;
-    site.offer(format!("Move `{}` above its use", site.spell(def.result()?)), true)
+    site.offer(format!("Move `{}` above its use", site.module.spell(def.result()?)), true)
 }
 
 #[cfg(test)]

@@ -57,11 +57,6 @@ impl<'a> Site<'a> {
         self.diagnostic.remedy.as_ref()
     }
 
-    /// An id as it is written.
-    fn spell(&self, id: spvasm_semantics::Id) -> String {
-        format!("%{}", self.module.name(id))
-    }
-
     /// Makes a fix of what has been written.
     fn offer(&mut self, title: impl Into<String>, is_safe: bool) -> Option<()> {
         let (introduced, edits) = (self.writer.introduced(), self.writer.finish());

@@ -1,29 +1,19 @@
 //! Corrects a result type to the one that the operands give.
 
 use spvasm_grammar::{Op, StorageClass};
-use spvasm_semantics::{Inst, Module, Ty};
+use spvasm_semantics::{Chain, Inst, Module, Ty};
 use spvasm_validate::{Remedy, fits};
 
 use super::Site;
 
 /// The storage class and the pointee that an access chain or a variable must have. The module may lack that type.
-fn pointer<'a>(module: Module<'a>, inst: &Inst) -> Option<(StorageClass, Ty<'a>)> {
-    let first_index = match inst.op() {
-        Op::Variable => {
-            return Some((
-                inst.find()?.1,
-                module.result_type(inst).and_then(|ty| if ty.is_pointer() { ty.pointee() } else { Some(ty) })?,
-            ));
-        }
-        Op::AccessChain | Op::InBoundsAccessChain => 1,
-        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => 2,
-        _ => return None,
-    };
-    let base = module.type_of(inst.arg(0)?.id()?)?;
-    let step = |ty: Ty<'a>, index: spvasm_semantics::Arg<'_>| {
-        if ty.is_struct() { ty.member(module.int(index.id()?)?) } else { ty.element() }
-    };
-    Some((base.storage()?, inst.args_from(first_index).try_fold(base.pointee()?, step)?))
+fn pointer<'a>(module: Module<'a>, inst: &'a Inst) -> Option<(StorageClass, Ty<'a>)> {
+    if inst.op() == Op::Variable {
+        let stated = module.result_type(inst)?;
+        return Some((inst.variable_class()?, if stated.is_pointer() { stated.pointee()? } else { stated }));
+    }
+    let chain = Chain::of(module, inst).filter(|_| !inst.name().starts_with("OpUntyped"))?;
+    Some((module.type_of(chain.base)?.storage()?, chain.path().nth(chain.indexes.len())?))
 }
 
 /// The `%name` of the Boolean type that a comparison of the first operand gives.
@@ -44,19 +34,19 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let (module, inst) = (site.module, site.inst);
     let (result, current) = (inst.type_arg()?, module.result_type(inst)?);
     let right = match site.remedy() {
-        Some(&Remedy::ResultType(id)) => site.spell(id),
+        Some(&Remedy::ResultType(id)) => site.module.spell(id),
         _ if site.arg != Some(result) => return None,
         _ if let Some((class, pointee)) = pointer(module, inst) => {
             if (current.storage(), current.pointee()) == (Some(class), Some(pointee)) {
                 return None;
             }
-            let (slot, pointee) = (site.writer.slot_for(inst), site.spell(pointee.id()));
+            let (slot, pointee) = (site.writer.slot_for(inst), site.module.spell(pointee.id()));
             site.writer.pointer(&slot, &class.to_string(), &pointee)
         }
         _ if fits(module, inst, None, current) == Some(false) => comparison(site)?,
         _ => return None,
     };
-    if right == site.spell(current.id()) {
+    if right == site.module.spell(current.id()) {
         return None;
     }
     site.writer.replace(result, &right);

@@ -48,7 +48,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     }
     let slot = site.writer.before(branch);
     for &(block, _) in found.iter().rev().take(CHOICES) {
-        let label = site.spell(cfg.blocks[block as usize].label.result()?);
+        let label = site.module.spell(cfg.blocks[block as usize].label.result()?);
         site.writer.insert(&slot, &format!("OpSelectionMerge {label} None"));
         site.writer.claim(format!("merge {label}"));
         site.offer(format!("Insert `OpSelectionMerge {label} None`"), found.len() == 1);

@@ -21,7 +21,7 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
         return None;
     }
     site.writer.remove(note);
-    site.offer(format!("Remove `{decoration}` from `{}`", site.spell(target)), is_safe)
+    site.offer(format!("Remove `{decoration}` from `{}`", site.module.spell(target)), is_safe)
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
 /// A decoration with its parameters, as assembly writes it.
 pub(super) fn decoration(module: Module<'_>, found: Decorated<'_>) -> String {
     let operand = |arg: Arg<'_>| match (arg.id(), arg.string(), arg.word()) {
-        (Some(id), ..) => format!("%{}", module.name(id)),
+        (Some(id), ..) => module.spell(id),
         (_, Some(text), _) => format!("\"{}\"", clipped(text, 80)),
         (.., Some(word)) if module.grammar().kind(arg.kind()).category != Category::Literal => {
             module.grammar().spell(arg.kind(), word)
@@ -91,7 +91,7 @@ fn predecessors(module: Module<'_>, id: Id, def: &Inst) -> Option<String> {
     let cfg = module.function_at(def.key()).filter(|_| def.op() == Op::Label)?.cfg(module.db());
     let block = cfg.block(id)?;
     let labels = cfg.predecessors.from(block).iter().filter_map(|&from| cfg.blocks[from as usize].label.result());
-    Some(match list(labels.map(|label| code(&format!("%{}", module.name(label))))) {
+    Some(match list(labels.map(|label| code(&module.spell(label)))) {
         Some(labels) => format!("Reached from {labels}"),
         None if block == 0 => "The function's first block".into(),
         None => "No branch leads here".into(),

@@ -202,7 +202,7 @@ impl Writer<'_> {
 
     fn existing(&self, op: Op, args: &[&str]) -> Option<String> {
         let found = self.module.all(op).iter().find(|inst| is_spelt(self.module, inst, args))?;
-        Some(format!("%{}", self.module.name(found.result()?)))
+        Some(self.module.spell(found.result()?))
     }
 
     /// The `%name` of a type, which is declared at `slot` if the module lacks it.

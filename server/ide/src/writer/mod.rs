@@ -16,7 +16,7 @@ use spvasm_tree::Edit;
 use spvasm_validate::Section;
 
 pub(crate) use self::declare::friendly_name;
-pub(crate) use self::needs::{Need, missing, missing_for_capability, with_implied};
+pub(crate) use self::needs::{Need, missing, missing_for_capability};
 pub(crate) use self::style::Style;
 
 const BREAKS: [char; 2] = ['\n', '\r'];
@@ -132,26 +132,16 @@ impl<'a> Writer<'a> {
         self.module.db().range(inst.whole_place())
     }
 
-    /// The instructions before one, nearest first.
-    pub fn preceding(&self, inst: &Inst) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        self.module.preceding(self.module.db().piece_of(inst.key()).chunk, inst.key())
-    }
-
-    /// The instructions after one, nearest first.
-    pub fn following(&self, inst: &Inst) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        self.module.following(self.module.db().piece_of(inst.key()).chunk, inst.key())
-    }
-
     /// The trivia before an instruction, and whether it starts the module.
     fn gap_before(&self, inst: &Inst) -> (String, bool) {
-        let previous = self.preceding(inst).next().map(|previous| self.extent(previous).end());
+        let previous = self.module.above(inst.key()).next().map(|previous| self.extent(previous).end());
         let range = TextRange::new(previous.unwrap_or(self.module.range().start()), self.extent(inst).start());
         (self.module.db().slice(range), previous.is_none())
     }
 
     /// The trivia after an instruction, and whether it ends the module.
     fn gap_after(&self, inst: &Inst) -> (String, bool) {
-        let next = self.following(inst).next().map(|next| self.extent(next).start());
+        let next = self.module.below(inst.key()).next().map(|next| self.extent(next).start());
         let range = TextRange::new(self.extent(inst).end(), next.unwrap_or(self.module.range().end()));
         (self.module.db().slice(range), next.is_none())
     }
@@ -216,7 +206,7 @@ impl<'a> Writer<'a> {
         let is_known = |inst: &&Inst| inst.row().is_some();
         let last = match self.module.functions().first().filter(|_| section == Section::Declarations) {
             // An `OpLine` there belongs to the function.
-            Some(first) => self.preceding(first.header(self.module.db())).find(|inst| inst.op() != Op::Line),
+            Some(first) => self.module.above(first.header(self.module.db()).key()).find(|inst| inst.op() != Op::Line),
             None => self.module.code().filter(is_known).take_while(|inst| Section::of(inst) <= section).last(),
         };
         let slot = match (last, self.module.code().next()) {

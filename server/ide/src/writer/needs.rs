@@ -35,18 +35,6 @@ fn missing_extension(module: Module<'_>, needs: &Needs) -> Option<Option<Need>> 
     standard.map(|name| Some(Need::Extension(name)))
 }
 
-/// A capability, and all that it declares implicitly.
-pub(crate) fn with_implied(module: Module<'_>, capability: Capability) -> Vec<Capability> {
-    let (kind, mut all, mut pending) = (module.grammar().kind(Kind::Capability), Vec::new(), vec![capability]);
-    while let Some(next) = pending.pop() {
-        if !all.contains(&next) {
-            all.push(next);
-            pending.extend(kind.valued(next.0).map_or(&[][..], |row| row.needs.capabilities));
-        }
-    }
-    all
-}
-
 /// What declaring a capability takes, itself first. `None` if the target lacks it, or it would mix shaders and kernels.
 pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability) -> Option<Vec<Need>> {
     let (kind, target) = (module.grammar().kind(Kind::Capability), module.target());
@@ -58,7 +46,7 @@ pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability)
         Capability::Shader => is_kernel,
         _ => false,
     };
-    if with_implied(module, capability).iter().any(is_foreign) {
+    if module.grammar().implied(capability).iter().any(is_foreign) {
         return None;
     }
     let row = kind.valued(capability.0)?;

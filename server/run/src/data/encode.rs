@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use spvasm_grammar::counted;
+
 use super::files::{Contents, Files};
 use super::sequence::{Random, Range};
 use super::{Layout, List, ListKind, Member, Number, Scalar, Shape};
-use crate::problem::{Result, choices, counted};
+use crate::problem::{Result, choices};
 use crate::script::{Name, Place, Value, ValueKind};
 use crate::{MAX_BYTES, MAX_RESOURCES, Problem, Span};
 

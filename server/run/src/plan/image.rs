@@ -1,12 +1,12 @@
 //! The values of images, texel buffers and samplers: `{ size: [64, 64], format: Rgba8, texels: ..., filter: linear }`.
 
 use spvasm_device::{Dim, Image, Kind, Sampler, Wrap};
-use spvasm_grammar::ImageFormat;
+use spvasm_grammar::{ImageFormat, counted};
 
 use super::formats::{FORMATS, Format};
 use crate::data::{Encoded, Encoder, Files, Layout, ListKind};
 use crate::interface::ImageType;
-use crate::problem::{Result, choices, counted};
+use crate::problem::{Result, choices};
 use crate::script::{Value, ValueKind};
 use crate::{Problem, Span};
 

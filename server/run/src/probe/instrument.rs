@@ -1,15 +1,14 @@
 //! Decides what is recorded, and where the lines that record it go.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spvasm_grammar::{BuiltIn, Decoration, Op, Version};
-use spvasm_semantics::{Decorated, EntryPoint, Function, Id, Inst, Key, Module, is_terminator};
+use spvasm_semantics::{Decorated, EntryPoint, Function, Inst, Key, Module, is_terminator};
 
 use super::record::Site;
 use super::recorder::Recorder;
 use super::writer::Writer;
 use super::{LONGEST_ENTRY, Record, values};
 use crate::Span;
-use crate::reflect::name;
 
 const PRINTF: &str = "NonSemantic.DebugPrintf";
 
@@ -51,7 +50,7 @@ pub fn instrument(module: Module, entries: &[usize], records: &[(Record, u32)]) 
     for entry in module.entry_points() {
         this.extend_interface(entry, built_ins.get(&entry.function).map(|it| &*it.0));
     }
-    let reached = reached(module, running.iter().map(|it| it.function).collect());
+    let reached = module.call_graph().reached(running.iter().map(|it| it.function));
     for (index, &function) in module.functions().iter().enumerate() {
         if let Some(id) = function.header(module.db()).result().filter(|id| reached.contains(id)) {
             this.function(index, function, built_ins.get(&id));
@@ -72,16 +71,6 @@ fn spans(module: Module) -> FxHashMap<Key, Span> {
     spans
 }
 
-fn reached(module: Module, mut pending: Vec<Id>) -> FxHashSet<Id> {
-    let mut reached = FxHashSet::default();
-    while let Some(function) = pending.pop() {
-        if reached.insert(function) {
-            pending.extend(module.call_graph().calls(function).iter().map(|call| call.id));
-        }
-    }
-    reached
-}
-
 impl<'a> Instrumenter<'a> {
     fn span(&self, inst: &Inst) -> Span {
         self.spans[&inst.key()].clone()
@@ -94,7 +83,7 @@ impl<'a> Instrumenter<'a> {
             let id = arg.id()?;
             let ty = module.variable_type(module.def(id)?)?;
             let built_in = module.decoration(id, Decoration::BuiltIn).and_then(Decorated::get);
-            (built_in == Some(BuiltIn::GlobalInvocationId)).then(|| (name(module, id), name(module, ty.id())))
+            (built_in == Some(BuiltIn::GlobalInvocationId)).then(|| (module.spell(id), module.spell(ty.id())))
         });
         own.unwrap_or_else(|| {
             let uints = self.writer.uints(3);
@@ -108,7 +97,7 @@ impl<'a> Instrumenter<'a> {
     /// Entry points that do not run are extended too, since they may share functions with those that do.
     fn extend_interface(&mut self, entry: EntryPoint, built_in: Option<&str>) {
         let is_listed = |variable: &&str| {
-            entry.interface().any(|arg| arg.id().is_some_and(|id| name(self.module, id) == *variable))
+            entry.interface().any(|arg| arg.id().is_some_and(|id| self.module.spell(id) == *variable))
         };
         let mut added: Vec<_> = built_in.filter(|it| !is_listed(it)).into_iter().collect();
         if self.module.target().version >= Version(1, 4) {
@@ -132,7 +121,7 @@ impl<'a> Instrumenter<'a> {
                 let span = self.span(label).start..self.span(block[block.len() - 1]).end;
                 self.record(
                     trace,
-                    Site::Block { name: name(self.module, id), span, function: index, is_first: number == 0 },
+                    Site::Block { name: self.module.spell(id), span, function: index, is_first: number == 0 },
                     &[],
                 );
             }
@@ -168,7 +157,7 @@ impl<'a> Instrumenter<'a> {
         // A conversion with its own rounding mode may be used by stores alone.
         let is_usable = inst.op() != Op::Undef && !self.module.has_decoration(id, Decoration::FPRoundingMode);
         let layout = values::layout(ty).filter(|_| is_usable)?;
-        let (name, mut words) = (name(self.module, id), Vec::new());
+        let (name, mut words) = (self.module.spell(id), Vec::new());
         values::to_words(&mut self.writer, &name, ty, &mut words);
         self.record(trace, Site::Value { name, span: self.span(inst), layout }, &words);
         Some(())
@@ -184,7 +173,7 @@ impl<'a> Instrumenter<'a> {
             let Some(layout) = values::layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY) else {
                 break;
             };
-            values::to_words(&mut self.writer, &name(module, id), ty, &mut words);
+            values::to_words(&mut self.writer, &module.spell(id), ty, &mut words);
             arguments.push(layout);
         }
         self.record(Record::Print, Site::Print { format, arguments }, &words);

@@ -5,7 +5,7 @@ use spvasm_semantics::Ty;
 
 use super::writer::Writer;
 use crate::data::{Layout, List, ListKind, Member, Scalar, Shape};
-use crate::reflect::{member_name, name, scalar};
+use crate::reflect::{member_name, scalar};
 
 /// A composite with more scalars than a 4x4 matrix is not recorded.
 const MAX_SCALARS: usize = 16;
@@ -43,7 +43,7 @@ fn structure(ty: Ty, depth: usize) -> Option<Layout> {
         members.push(Member { name: member_name(ty, members.len()), offset, layout });
         offset += size;
     }
-    Some(Shape::Struct(name(ty.module, ty.id()).into(), members.into()).into())
+    Some(Shape::Struct(ty.module.spell(ty.id()).into(), members.into()).into())
 }
 
 /// Writes the code that makes `u32`s of a value whose type has a [`layout`], and adds their ids to `words`.
@@ -53,7 +53,7 @@ pub fn to_words(writer: &mut Writer, value: &str, ty: Ty, words: &mut Vec<String
     let Some(lane) = lane.filter(|lane| lane.size() < 8 || ty.is_scalar()) else {
         for (index, part) in (0..count).filter_map(|index| Some((index, ty.child(index as u64)?))) {
             let extracted =
-                writer.value(format_args!("OpCompositeExtract {} {value} {index}", name(ty.module, part.id())));
+                writer.value(format_args!("OpCompositeExtract {} {value} {index}", ty.module.spell(part.id())));
             to_words(writer, &extracted, part, words);
         }
         return;

@@ -6,8 +6,6 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
 use spvasm_semantics::Module;
 
-use crate::reflect::name;
-
 pub struct Writer {
     /// What every new id starts with, and none of the author's does.
     prefix: String,
@@ -28,8 +26,8 @@ impl Writer {
         let declared = unique.into_iter().flat_map(|op| module.all(op)).filter_map(|inst| {
             let args = inst
                 .args_from(0)
-                .filter_map(|arg| arg.id().map(|id| name(module, id)).or(arg.word().map(|it| it.to_string())));
-            Some((args.fold(inst.op().to_string(), |text, arg| text + " " + &arg), name(module, inst.result()?)))
+                .filter_map(|arg| arg.id().map(|id| module.spell(id)).or(arg.word().map(|it| it.to_string())));
+            Some((args.fold(inst.op().to_string(), |text, arg| text + " " + &arg), module.spell(inst.result()?)))
         });
         let [decorations, globals, code] = Default::default();
         Writer { prefix, ids: 0, declared: declared.collect(), decorations, globals, code }

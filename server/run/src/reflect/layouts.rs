@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::{Decoration, FPEncoding, Op};
 use spvasm_semantics::{Decorated, Id, Module, Specialized, Ty};
 
-use super::name;
 use crate::MAX_NESTING;
 use crate::data::{Layout, List, ListKind, Member, Scalar, Shape};
 
@@ -78,7 +77,7 @@ impl<'a> Layouts<'a> {
     /// The number of elements of a sized array, a vector or a matrix.
     pub fn len(&mut self, ty: Ty<'a>) -> Result<usize, String> {
         let len = ty.count().or_else(|| self.constants.value(ty.inst.arg(1)?.id()?)).filter(|&len| len > 0);
-        let unknown = || format!("holds `{}`, whose length is 0 or cannot be worked out", name(self.module, ty.id()));
+        let unknown = || format!("holds `{}`, whose length is 0 or cannot be worked out", self.module.spell(ty.id()));
         len.and_then(|len| len.try_into().ok()).ok_or_else(unknown)
     }
 
@@ -149,9 +148,9 @@ impl<'a> Layouts<'a> {
                     end = offset.saturating_add(layout.size);
                     members.push(Member { name: member_name(ty, members.len()), offset, layout });
                 }
-                Shape::Struct(name(self.module, ty.id()).into(), members.into()).into()
+                Shape::Struct(self.module.spell(ty.id()).into(), members.into()).into()
             }
-            _ => return Err(format!("holds `{}`, which has no layout in memory", name(self.module, ty.id()))),
+            _ => return Err(format!("holds `{}`, which has no layout in memory", self.module.spell(ty.id()))),
         })
     }
 }

@@ -5,16 +5,11 @@ mod layouts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_device as device;
 use spvasm_grammar::{BuiltIn, Decoration, Dim, ExecutionMode, Op, StorageClass};
-use spvasm_semantics::{self as semantics, Decorated, EntryPoint, Id, Inst, Module, Specialized, Ty};
+use spvasm_semantics::{self as semantics, Chain, Decorated, EntryPoint, Id, Inst, Module, Specialized, Ty, written};
 
 use self::layouts::Layouts;
 pub(crate) use self::layouts::{member_name, scalar, words};
 use crate::interface::{Entry, ImageType, Interface, Role, SpecConstant, Variable};
-
-/// An id as it is written.
-pub(crate) fn name(module: Module, id: Id) -> String {
-    format!("%{}", module.name(id))
-}
 
 fn alias(module: Module, id: Id) -> Option<String> {
     module.debug_name(id).filter(|name| !name.is_empty()).map(|name| format!("%{name}"))
@@ -30,7 +25,7 @@ pub(crate) fn constants(module: Module) -> Vec<SpecConstant> {
         let scalar = scalar(module.type_of(id)?)?;
         let default = scalar.read(&default.to_le_bytes(), 0);
         Some(SpecConstant {
-            name: name(module, id),
+            name: module.spell(id),
             alias: alias(module, id),
             id: module.decoration(id, Decoration::SpecId)?.word()?,
             scalar,
@@ -96,7 +91,7 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
         }
     });
     let role = role.unwrap_or_else(Role::Unsupported);
-    Some(Variable { name: name(module, id), alias: alias(module, id), binding, role, array: array.unwrap_or_default() })
+    Some(Variable { name: module.spell(id), alias: alias(module, id), binding, role, array: array.unwrap_or_default() })
 }
 
 fn opaque(ty: Ty) -> Result<Role, String> {
@@ -143,7 +138,7 @@ fn workgroup_size(entry: EntryPoint, constants: &mut Specialized) -> [u32; 3] {
 /// Variables that are `Block`s share their memory, and the others add up.
 fn workgroup_memory<'a>(module: Module<'a>, used: &[Id], layouts: &mut Layouts<'a>) -> u64 {
     let variables = used.iter().filter_map(|&id| module.def(id));
-    let shared = variables.filter(|inst| inst.find().is_some_and(|(_, class)| StorageClass::Workgroup == class));
+    let shared = variables.filter(|inst| inst.variable_class() == Some(StorageClass::Workgroup));
     shared.filter_map(|inst| module.variable_type(inst)).fold(0, |total: u64, ty| {
         let size = layouts.of(ty).map_or(0, |it| it.size as u64);
         if module.has_decoration(ty.id(), Decoration::Block) { total.max(size) } else { total.saturating_add(size) }
@@ -154,19 +149,12 @@ fn workgroup_memory<'a>(module: Module<'a>, used: &[Id], layouts: &mut Layouts<'
 /// pointers, which show by what they change.
 pub(crate) fn stored_to(module: Module) -> FxHashSet<String> {
     const LONGEST_CHAIN: usize = 64;
-    let stores = |inst: &&Inst| {
-        matches!(inst.op(), Op::Store | Op::CopyMemory | Op::ImageWrite | Op::CooperativeMatrixStoreKHR)
-            || inst.name().starts_with("OpAtomic") && inst.op() != Op::AtomicLoad
-    };
     let base = |def: &&Inst| {
         let is_image = def.op() == Op::Load && module.result_type(def)?.image().is_some();
-        let leads_on = is_image
-            || def.name().ends_with("AccessChain")
-            || matches!(def.op(), Op::CopyObject | Op::ImageTexelPointer);
-        module.def_of(def.arg(0).filter(|_| leads_on)?)
+        let leads_on = is_image || matches!(def.op(), Op::CopyObject | Op::ImageTexelPointer);
+        module.def(if leads_on { def.arg(0)?.id()? } else { Chain::of(module, def)?.base })
     };
-    let root =
-        |inst: &Inst| std::iter::successors(module.def_of(inst.arg(0)?), base).take(LONGEST_CHAIN).last()?.result();
-    let roots: FxHashSet<_> = module.code().filter(stores).filter_map(root).collect();
-    roots.into_iter().map(|id| name(module, id)).collect()
+    let root = |pointer| std::iter::successors(module.def_of(pointer), base).take(LONGEST_CHAIN).last()?.result();
+    let roots: FxHashSet<_> = module.code().filter_map(|inst| written(module, inst)).filter_map(root).collect();
+    roots.into_iter().map(|id| module.spell(id)).collect()
 }

@@ -67,9 +67,8 @@ impl Draft {
                 Value::Number(number) => (Tag::Number, keep(number)),
                 Value::Invalid => (Tag::Invalid, 0),
             };
-            let leads =
-                [Kind::IdResultType, Kind::IdResult, Kind::LiteralExtInstInteger, Kind::LiteralSpecConstantOpInteger];
-            if index < 4 && leads.contains(&operand.kind) {
+
+            if index < 4 && operand.kind.is_leading() {
                 first_arg = index as u8 + 1;
             }
             self.operands.push(Operand { value, token: operand.token, kind: operand.kind, tag });

@@ -1,7 +1,7 @@
 //! Which functions call which, which global variables they use, and which entry points reach them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvasm_grammar::{Op, StorageClass};
+use spvasm_grammar::Op;
 
 use super::Graph;
 use crate::{Chunk, Db, EntryPoint, Function, Id, Inst, Module, ModuleId, Place};
@@ -21,10 +21,6 @@ pub struct Reference {
 struct Footprint {
     calls: Vec<Reference>,
     globals: Vec<Reference>,
-}
-
-fn is_global(def: &Inst) -> bool {
-    def.is_variable() && def.find().is_some_and(|(_, class)| StorageClass::Function != class)
 }
 
 /// An edit that adds or removes no such use leaves this, and so the call graph, as it was.
@@ -49,7 +45,7 @@ fn footprint(db: &dyn Db, chunk: Chunk) -> Footprint {
 
 #[salsa::tracked]
 fn global_ids(db: &dyn Db, id: ModuleId) -> FxHashSet<Id> {
-    Module::new(db, id).global_variables().filter(|def| is_global(def)).filter_map(Inst::result).collect()
+    Module::new(db, id).global_variables().filter(|def| def.is_global_variable()).filter_map(Inst::result).collect()
 }
 
 /// The static calls of a module.
@@ -76,6 +72,15 @@ impl CallGraph {
         if let Some(&root) = self.nodes.get(&function) {
             self.graph.search(root, &mut vec![false; self.graph.nodes()], |node, _| enter(node as usize), leave);
         }
+    }
+
+    /// The functions that some functions reach, those among them.
+    pub fn reached(&self, roots: impl IntoIterator<Item = Id>) -> FxHashSet<Id> {
+        let mut visited = vec![false; self.graph.nodes()];
+        for &root in roots.into_iter().filter_map(|root| self.nodes.get(&root)) {
+            self.graph.search(root, &mut visited, |_, _| (), |_| ());
+        }
+        self.nodes.iter().filter(|&(_, &node)| visited[node as usize]).map(|(&id, _)| id).collect()
     }
 
     /// The global variables that a function or anything that it calls names, each with one use.

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use spvasm_tree::{TextRange, TextSize};
+use spvasm_tree::{TextRange, TextSize, line_starts};
 
 use crate::Snapshot;
 
@@ -39,12 +39,6 @@ pub(crate) struct Extent {
     lines: u32,
     /// The length of the last line, by [`Encoding`].
     columns: [u32; 3],
-}
-
-/// The offset after each line break.
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
 impl Extent {

@@ -9,10 +9,10 @@ use spvasm_ide::config::Configs;
 use spvasm_tree::{advice, near_miss};
 use spvasm_validate::{Code, code};
 
-use super::Status;
-use super::files::{self, Source};
 use super::report::{self, Finding};
 use super::settings::GrammarArgs;
+use super::source::Source;
+use super::{Status, files};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -13,7 +13,7 @@ pub fn run() -> Result<Status> {
     let devices = match spvasm_device::devices(control) {
         Ok(devices) => devices,
         Err(error) => {
-            report::say(format_args!("{0}error{0:#}: {error}", report::ERROR));
+            report::error(error);
             return Ok(Status::Fault);
         }
     };

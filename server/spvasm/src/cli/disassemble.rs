@@ -6,9 +6,8 @@ use anyhow::Result;
 use spvasm_binary::{Style, disassemble, read_words};
 use spvasm_ide::config::Configs;
 
-use super::report::{self, ERROR};
 use super::settings::GrammarArgs;
-use super::{Status, files};
+use super::{Status, files, report};
 
 /// A damaged binary can have a problem in every word.
 const MOST_PROBLEMS: usize = 20;
@@ -58,7 +57,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let bytes = files::read(&args.file)?;
     let fault = |message: String| {
-        report::say(format_args!("{ERROR}error{ERROR:#}: {}: {message}", files::name(&args.file)));
+        report::error(format_args!("{}: {message}", files::name(&args.file)));
         Status::Fault
     };
     let (words, spare_bytes) = match read_words(&bytes) {

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use similar::TextDiff;
 use spvasm_validate::code;
 
-use super::files::{self, Source, TEXT_SUFFIXES};
+use super::files::{self, TEXT_SUFFIXES};
 use super::report::{self, Finding};
+use super::source::Source;
 use super::{Status, complain};
 
 #[derive(clap::Args)]

@@ -10,10 +10,9 @@ use spvasm_ide::graph::{Extent, Graph};
 use spvasm_semantics::{Document, Function, Module};
 use spvasm_validate::Severity;
 
-use super::Status;
-use super::files::{self, Source};
-use super::report::{self, ERROR};
 use super::settings::SettingsArgs;
+use super::source::Source;
+use super::{Status, files, report};
 
 /// The most errors whose blocks are marked.
 const MOST_ERRORS: usize = 10_000;
@@ -61,7 +60,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(function) = &args.function {
         ensure!(!graphs.is_empty(), "{name} has no function `{function}` with a body");
     } else if graphs.is_empty() {
-        report::say(format_args!("{ERROR}error{ERROR:#}: {name} has no function with a body"));
+        report::error(format_args!("{name} has no function with a body"));
         return Ok(Status::Fault);
     }
     if args.brief {

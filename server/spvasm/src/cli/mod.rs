@@ -11,6 +11,7 @@ mod graph;
 pub mod report;
 mod run;
 pub mod settings;
+pub mod source;
 mod test;
 
 use std::io::ErrorKind;
@@ -102,7 +103,7 @@ fn dispatch(command: Command) -> Result<Status> {
 pub fn complain(error: &anyhow::Error) -> Status {
     // A reader such as `head` has seen enough, and needs no message.
     if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
-        report::say(format_args!("{0}error{0:#}: {error:#}", report::ERROR));
+        report::error(error);
     }
     Status::Usage
 }

@@ -27,7 +27,7 @@ pub async fn assemble(server: &Server, document: TextDocumentIdentifier) -> Resu
         }
         Err(errors) => {
             let before = &text[..errors[0].range.start().into()];
-            let line = before.matches(['\n', '\r']).count() - before.matches("\r\n").count() + 1;
+            let line = spvasm_tree::line_starts(before).count() + 1;
             Err(failure(format!("cannot assemble: on line {line}, {}", errors[0].message)))
         }
     })

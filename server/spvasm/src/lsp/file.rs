@@ -57,7 +57,7 @@ pub(super) fn span(snapshot: &Snapshot, session: &Session, range: Range) -> Text
 impl File {
     /// The offset of a position of the client's. One outside the text stands for the nearest end.
     pub fn at(&self, position: Position) -> TextSize {
-        self.offset(LineColumn { line: position.line, column: position.character }, self.session.encoding)
+        self.span(Range::new(position, position)).start()
     }
 
     /// The offsets of a range of the client's.

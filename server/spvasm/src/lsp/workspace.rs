@@ -12,7 +12,8 @@ use tower_lsp::jsonrpc::Result;
 use super::server::{Session, background, lock};
 use super::structure::flat;
 use super::{File, Server};
-use crate::cli::files::{Source, TEXT_SUFFIXES};
+use crate::cli::files::TEXT_SUFFIXES;
+use crate::cli::source::Source;
 
 /// The most symbols in an answer. The client asks again as the query grows.
 const LIMIT: usize = 500;

@@ -29,14 +29,9 @@ pub fn rename_options() -> OneOf<bool, RenameOptions> {
     OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() })
 }
 
-fn text_edits(file: &File, edits: Vec<Edit>) -> Vec<TextEdit> {
-    let mut ranges = file.lsp_ranges();
-    edits.into_iter().map(|edit| TextEdit::new(ranges(edit.range), edit.text)).collect()
-}
-
 /// Edits of a document. A client that can refuses them if the document has changed since.
 pub fn workspace_edit(file: &File, edits: Vec<Edit>) -> WorkspaceEdit {
-    let (can, edits) = (file.session.capabilities.workspace.as_ref(), text_edits(file, edits));
+    let (can, edits) = (file.session.capabilities.workspace.as_ref(), file.text_edits(edits));
     if can.and_then(|can| can.workspace_edit.as_ref()?.document_changes) != Some(true) {
         return WorkspaceEdit::new(HashMap::from([(file.uri.clone(), edits)]));
     }
@@ -98,7 +93,7 @@ pub fn completion(file: &File, params: CompletionParams) -> Result<Option<Comple
             // The lines of a snippet come with their own alignment.
             insert_text_mode: Some(InsertTextMode::AS_IS),
             text_edit: Some(TextEdit::new(range, snippet.unwrap_or(item.text)).into()),
-            additional_text_edits: (!item.edits.is_empty()).then(|| text_edits(file, item.edits)),
+            additional_text_edits: (!item.edits.is_empty()).then(|| file.text_edits(item.edits)),
             label: item.label,
             ..Default::default()
         }

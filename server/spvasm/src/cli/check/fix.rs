@@ -7,8 +7,8 @@ use spvasm_ide::fixes::fix_all;
 use spvasm_run::counted;
 use spvasm_semantics::{Document, Settings};
 
-use crate::cli::files::{self, Source};
-use crate::cli::report;
+use crate::cli::source::Source;
+use crate::cli::{files, report};
 
 /// Applies the safe fixes to a file and to `source`, its text. A file that needs none is not written.
 pub(super) fn in_place(path: &Path, source: &mut Source, settings: &Settings) -> Result<()> {

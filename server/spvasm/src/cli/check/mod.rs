@@ -12,9 +12,10 @@ use spvasm_ide::config::Configs;
 use spvasm_ide::diagnostics::diagnostics;
 use spvasm_semantics::{Document, Settings};
 
-use super::files::{self, Source, TEXT_SUFFIXES};
+use super::files::{self, TEXT_SUFFIXES};
 use super::report::{self, Finding, Format, Printer};
 use super::settings::SettingsArgs;
+use super::source::Source;
 use super::{Status, complain};
 
 /// How many files are checked before their findings are printed.

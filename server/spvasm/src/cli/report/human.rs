@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Finding, Lines};
+use super::{Finding, Lines, inert};
 
 /// How many of a file's findings a person is shown.
 const MOST_SHOWN: usize = 100;
@@ -44,17 +44,13 @@ fn group<'a>(name: &'a str, lines: &Lines<'a>, finding: &'a Finding) -> Group<'a
         let snippet = snippets.remove(&key).unwrap_or_else(fresh);
         snippets.insert(key, snippet.annotation(kind.span(span).label(label)));
     }
+    // The renderer passes notes through as they are.
     let notes = finding.notes.iter().chain(&finding.vuid).map(|note| Level::NOTE.message(inert(note)));
     let group = Group::with_title(level.primary_title(&finding.message).id(finding.code));
     group
         .elements(snippets.into_values())
         .elements(notes)
         .elements(finding.help.iter().map(|help| Level::HELP.message(inert(help))))
-}
-
-/// The renderer passes notes through as they are, and a module's strings must not steer the terminal.
-fn inert(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 /// The part of a line to show around a place.

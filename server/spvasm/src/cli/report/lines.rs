@@ -20,9 +20,11 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        Lines { text, starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(), is_ascii: text.is_ascii() }
+        Lines {
+            text,
+            starts: [0].into_iter().chain(spvasm_tree::line_starts(text)).collect(),
+            is_ascii: text.is_ascii(),
+        }
     }
 
     /// The number of an offset's line, from 1.

@@ -15,9 +15,7 @@ use spvasm_validate::Severity;
 
 use super::{Status, files};
 use lines::Lines;
-
-/// The style of the word `error`.
-pub const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+use spvasm_grammar::counted;
 
 /// Something to say about a place in a text. Ranges are in bytes.
 #[derive(Debug, Clone)]
@@ -128,20 +126,13 @@ impl Printer {
         match self.format {
             Format::Sarif => files::write("-".as_ref(), machine::sarif_log(&text)?.as_bytes())?,
             Format::Human if self.files > 0 => {
-                let (files, errors) = (counted(self.files, "file"), counted(errors, "error"));
-                say(format_args!("checked {files}: {errors}, {}", counted(warnings, "warning")));
+                let some = |count, noun| if count == 0 { format!("no {noun}s") } else { counted(count, noun) };
+                let (files, errors) = (counted(self.files, "file"), some(errors, "error"));
+                say(format_args!("checked {files}: {errors}, {}", some(warnings, "warning")));
             }
             _ => {}
         }
         Ok(if errors > 0 { Status::Fault } else { Status::Success })
-    }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    match count {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {noun}s"),
     }
 }
 
@@ -154,4 +145,15 @@ pub fn say(line: fmt::Arguments<'_>) {
 pub fn refuse(name: &str, text: &str, findings: &[Finding]) -> Status {
     say(format_args!("{}", Format::Human.render(name, text, findings).text.trim_end()));
     Status::Fault
+}
+
+/// Says why something failed, where no place in a text is at fault.
+pub fn error(why: impl fmt::Display) {
+    const STYLE: Style = AnsiColor::BrightRed.on_default().bold();
+    say(format_args!("{STYLE}error{STYLE:#}: {}", inert(&format!("{why:#}"))));
+}
+
+/// A module's strings may hold control characters, which a terminal would act on.
+pub fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
 }

@@ -1,7 +1,7 @@
 //! `spvasm run`.
 
+pub mod loaded;
 pub mod print;
-pub mod source;
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use spvasm_run::script::{Place, Statement, parse_flag, parse_place};
 use spvasm_run::{Options, Prepared, Report};
 
-use self::source::{DeviceArgs, Loaded};
+use self::loaded::{DeviceArgs, Loaded};
 use super::report::{self, Finding};
 use super::settings::SettingsArgs;
 use super::{Status, files};

@@ -7,16 +7,12 @@ use serde_json::{Value, json};
 use spvasm_run::data::Shape;
 use spvasm_run::{Buffer, Report, Trace, TracedBlock};
 
-use super::source::Loaded;
+use super::loaded::Loaded;
+use crate::cli::report::inert;
 
 /// How much of a buffer is printed without `--all`.
 const VALUES: usize = 32;
 const ROWS: usize = 16;
-
-/// A module's strings may hold control characters, which a terminal would act on.
-pub fn inert(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
-}
 
 pub fn human(file: &Loaded, report: &Report, all: bool) -> Result<String, Error> {
     let mut out = String::new();

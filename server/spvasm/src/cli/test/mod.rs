@@ -12,8 +12,8 @@ use spvasm_run::{Prepared, Problem, Script, counted};
 use spvasm_semantics::Module;
 
 use super::files::{self, TEXT_SUFFIXES};
-use super::run::print::inert;
-use super::run::source::{DeviceArgs, Loaded};
+use super::report::inert;
+use super::run::loaded::{DeviceArgs, Loaded};
 use super::settings::SettingsArgs;
 use super::{Status, report};
 
@@ -81,10 +81,7 @@ pub fn run(args: &Args) -> Result<Status> {
     bar.finish_and_clear();
     args.junit.iter().try_for_each(|path| files::write(path, junit::render(&suites)?.as_bytes()))?;
     if suites.is_empty() {
-        report::say(format_args!(
-            "{0}error{0:#}: nothing was tested: no file has an `;! expect` comment",
-            report::ERROR
-        ));
+        report::error("nothing was tested: no file has an `;! expect` comment");
         return Ok(Status::Usage);
     }
     let outcomes = || suites.iter().flat_map(|it| &it.cases).map(|it| it.outcome.status());

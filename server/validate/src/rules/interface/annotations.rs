@@ -156,6 +156,6 @@ fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a
         cx.error(code::DECORATION_CONFLICT, found.arg, format!("{subject} {fault}"))
             .severity(if is_plain(found) && is_plain(other) { Severity::Error } else { Severity::Warning })
             .related(other.arg, "the other one")
-            .related(target.name_place(), format!("{} is defined here", cx.show(id)));
+            .declared(target);
     }
 }

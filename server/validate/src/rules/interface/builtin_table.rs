@@ -128,8 +128,8 @@ const IVEC2: Pattern = INT32.lanes(&[2]);
 pub(super) const IVEC3: Pattern = INT32.lanes(&[3]);
 const IVEC4: Pattern = INT32.lanes(&[4]);
 const UVEC2: Pattern = U32.lanes(&[2]);
-const FLOATS: Pattern = array(&F32, &[]);
-const INTS: Pattern = array(&INT32, &[]);
+const F32_ARRAY: Pattern = array(&F32, &[]);
+const INT32_ARRAY: Pattern = array(&INT32, &[]);
 
 const ALL: &[M] = &[];
 const FRAGMENT: &[M] = &[M::Fragment];
@@ -179,9 +179,9 @@ const ROWS: &[(B, Row)] = {
     // Vertices and primitives.
     (B::Position, both(VERTICES, &VEC4, [4318, 4320, 4321]).per_vertex().directed(&[(SOURCES, S::Output, 4319)])),
     (B::PointSize, both(VERTICES, &F32, [4314, 4316, 4317]).per_vertex().directed(&[(VERTEX, S::Output, 4315)])),
-    (B::ClipDistance, both(GRAPHICS, &FLOATS, [4187, 4190, 4191]).per_vertex()
+    (B::ClipDistance, both(GRAPHICS, &F32_ARRAY, [4187, 4190, 4191]).per_vertex()
         .directed(&[(SOURCES, S::Output, 4188), (FRAGMENT, S::Input, 4189)])),
-    (B::CullDistance, both(GRAPHICS, &FLOATS, [4196, 4199, 4200]).per_vertex()
+    (B::CullDistance, both(GRAPHICS, &F32_ARRAY, [4196, 4199, 4200]).per_vertex()
         .directed(&[(SOURCES, S::Output, 4197), (FRAGMENT, S::Input, 4198)])),
     (B::PrimitiveId, both(PRIMITIVES, &INT32, [4330, 0, 4337]).per_primitive(Anywhere, [10595, 10596, 7040])
         .directed(&[(READ_PRIMITIVES, S::Input, 4334), (MESH, S::Output, 4336)])
@@ -202,8 +202,8 @@ const ROWS: &[(B, Row)] = {
     (B::DeviceIndex, input(ALL, &INT32, 4205)),
     (B::ViewIndex, input(VIEWS, &INT32, 4401)),
     (B::InvocationId, input(&[M::TessellationControl, M::Geometry], &INT32, 4257)),
-    (B::ViewportMaskNV, output(&[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshNV], &INTS, 4409).per_vertex().advisory()),
-    (B::ViewportMaskPerViewNV, output(VERTICES, &INTS, 4412).per_vertex().advisory()),
+    (B::ViewportMaskNV, output(&[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshNV], &INT32_ARRAY, 4409).per_vertex().advisory()),
+    (B::ViewportMaskPerViewNV, output(VERTICES, &INT32_ARRAY, 4412).per_vertex().advisory()),
     (B::PositionPerViewNV, both(VERTICES, &array(&VEC4, &[]), [4322, 4324, 4325]).per_vertex()
         .directed(&[(SOURCES, S::Output, 4323)]).advisory()),
 
@@ -226,7 +226,7 @@ const ROWS: &[(B, Row)] = {
     (B::HelperInvocation, input(FRAGMENT, &BOOL, 4239)),
     (B::PointCoord, input(FRAGMENT, &VEC2, 4311)),
     (B::SampleId, input(FRAGMENT, &INT32, 4354)),
-    (B::SampleMask, both(FRAGMENT, &INTS, [4357, 4358, 4359])),
+    (B::SampleMask, both(FRAGMENT, &INT32_ARRAY, [4357, 4358, 4359])),
     (B::SamplePosition, input(FRAGMENT, &VEC2, 4360)),
     (B::ShadingRateKHR, input(FRAGMENT, &INT32, 4490)),
     (B::BaryCoordKHR, input(FRAGMENT, &VEC3, 4154)),
@@ -271,16 +271,16 @@ const ROWS: &[(B, Row)] = {
 
     // Meshes.
     (B::CullPrimitiveEXT, output(MESH, &BOOL, 7034).per_primitive(Anywhere, [7036, 10589, 7038])),
-    (B::PrimitivePointIndicesEXT, Row { stages: (MESH, 7041), ..output(MESH, &INTS, 7042) }.with_mode(X::OutputPoints, 7042)),
+    (B::PrimitivePointIndicesEXT, Row { stages: (MESH, 7041), ..output(MESH, &INT32_ARRAY, 7042) }.with_mode(X::OutputPoints, 7042)),
     (B::PrimitiveLineIndicesEXT, Row { stages: (MESH, 7047), ..output(MESH, &array(&IVEC2, &[]), 7048) }.with_mode(X::OutputLinesEXT, 7048)),
     (B::PrimitiveTriangleIndicesEXT, Row { stages: (MESH, 7053), ..output(MESH, &array(&IVEC3, &[]), 7054) }.with_mode(X::OutputTrianglesEXT, 7054)),
-    (B::ClipDistancePerViewNV, output(MESH_NV, &array(&FLOATS, &[]), 4192).typed(4195).per_vertex().advisory()),
-    (B::CullDistancePerViewNV, output(MESH_NV, &array(&FLOATS, &[]), 4201).typed(4204).per_vertex().advisory()),
-    (B::LayerPerViewNV, output(MESH_NV, &INTS, 4277).typed(4280).per_vertex().advisory()),
+    (B::ClipDistancePerViewNV, output(MESH_NV, &array(&F32_ARRAY, &[]), 4192).typed(4195).per_vertex().advisory()),
+    (B::CullDistancePerViewNV, output(MESH_NV, &array(&F32_ARRAY, &[]), 4201).typed(4204).per_vertex().advisory()),
+    (B::LayerPerViewNV, output(MESH_NV, &INT32_ARRAY, 4277).typed(4280).per_vertex().advisory()),
     (B::MeshViewCountNV, input(&[M::MeshNV, M::TaskNV], &INT32, 4287).advisory()),
-    (B::MeshViewIndicesNV, input(&[M::MeshNV, M::TaskNV], &INTS, 4290).advisory()),
+    (B::MeshViewIndicesNV, input(&[M::MeshNV, M::TaskNV], &INT32_ARRAY, 4290).advisory()),
     (B::PrimitiveCountNV, output(MESH_NV, &INT32, 4327).advisory()),
-    (B::PrimitiveIndicesNV, output(MESH_NV, &INTS, 4338).advisory()),
+    (B::PrimitiveIndicesNV, output(MESH_NV, &INT32_ARRAY, 4338).advisory()),
     (B::TaskCountNV, output(&[M::TaskNV], &INT32, 4384).advisory()),
 
     // Ray tracing.

@@ -7,7 +7,7 @@ use super::builtin_table::{Arrayed, IVEC3, PerPrimitive, Row, Vuid, indices_leng
 use super::decorations::wrong_target;
 use super::entry::{Listed, mentions, used};
 use super::modes::{may_be_misspelt, mode_value};
-use super::{class_of, is_stage_io, missing, subject, unarrayed};
+use super::{is_stage_io, missing, subject};
 use crate::context::Draft;
 use crate::rules::prelude::*;
 
@@ -72,7 +72,8 @@ fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Op
 }
 
 fn kernel_class<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, builtin: B) -> Option<()> {
-    let class = class_of(target)
+    let class = target
+        .variable_class()
         .filter(|&class| class != S::Input && cx.has(Capability::Kernel) && !cx.has(Capability::Shader))?;
     let message = format!("the built-in `{builtin}` is in `{class}`, but OpenCL needs it in `Input`");
     let warning = cx.warning(code::BUILTIN_STORAGE, target.arg(0)?, message).remedy(Remedy::Input);
@@ -143,8 +144,8 @@ impl<'c, 'a> Declared<'c, 'a> {
         let pattern = self.row.ty.0;
         // A length that specialization can change is not the one length that is needed.
         let needs_length = matches!(pattern.shape, Shape::Array(_, Amount::In(_)));
-        let is_open = || ty.inst.arg(1).and_then(|length| self.cx.def_of(length)).is_some_and(Inst::is_spec_constant);
-        self.cx.matches(self.target, pattern, ty) && !(needs_length && is_open())
+
+        self.cx.matches(self.target, pattern, ty) && !(needs_length && ty.is_specialized())
     }
 
     fn wrong_type(self, ty: Ty<'a>, number: Vuid, arrayed: &str) -> Draft<'c, 'a> {
@@ -173,7 +174,7 @@ impl<'c, 'a> Declared<'c, 'a> {
         match self.row.arrayed {
             _ if self.fits(ty) => Some(()),
             Arrayed::Never => self.wrong_type(ty, self.row.ty.1, "").stop(),
-            _ if self.fits(unarrayed(ty)?) => Some(()),
+            _ if self.fits(ty.unarrayed()?) => Some(()),
             // This becomes an error in a stage that uses it.
             _ => self.wrong_type(ty, 0, "").severity(Severity::Warning).stop(),
         }
@@ -191,7 +192,7 @@ impl<'c, 'a> Declared<'c, 'a> {
     }
 
     fn use_by(self, entry: EntryPoint<'a>, variable: &'a Inst, place: Place) -> Option<()> {
-        let (cx, row, model, class) = (self.cx, self.row, entry.model, class_of(variable)?);
+        let (cx, row, model, class) = (self.cx, self.row, entry.model, variable.variable_class()?);
         let used = |error: Draft<'c, 'a>| error.related(place, format!("\"{}\" uses it here", entry.name));
         let (stages, number) = row.stages;
         if !stages.is_empty() && !stages.contains(&model) {
@@ -230,7 +231,7 @@ impl<'c, 'a> Declared<'c, 'a> {
             Arrayed::Anywhere => true,
         };
         let (ty, may_be_arrayed) = (self.ty()?, may_be_arrayed && self.found.member.is_none());
-        if self.fits(ty) || may_be_arrayed && self.fits(unarrayed(ty)?) {
+        if self.fits(ty) || may_be_arrayed && self.fits(ty.unarrayed()?) {
             return Some(());
         }
         used(self.wrong_type(ty, row.ty.1, "")).stop()
@@ -261,7 +262,7 @@ impl<'c, 'a> Declared<'c, 'a> {
         }
         let is_held =
             if member.is_some() { cx.has_decoration(id, D::Block) } else { ty.is_array() && ty.count().is_some() };
-        if !is_held || !self.fits(unarrayed(ty)?) {
+        if !is_held || !self.fits(ty.unarrayed()?) {
             let error = self.wrong_type(ty, numbers.ty, " for each primitive, in an array of those or of blocks");
             return error.related(variable.name_place(), "the variable").stop();
         }

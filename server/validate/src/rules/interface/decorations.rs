@@ -2,7 +2,7 @@
 
 use spvasm_grammar::{Decoration as D, StorageClass as S};
 
-use super::{builtins, class_of, float_controls, is_stage_io, linkage, locations, subject, unarrayed};
+use super::{builtins, float_controls, is_stage_io, linkage, locations, subject};
 use crate::context::Draft;
 use crate::rules::prelude::*;
 
@@ -186,7 +186,7 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
     if classes.is_empty() || !cx.is_vulkan() {
         return Some(());
     }
-    let class = class_of(target).or_else(|| cx.result_type(target)?.storage());
+    let class = target.variable_class().or_else(|| cx.result_type(target)?.storage());
     if class.is_some_and(|class| classes.contains(&class)) {
         return Some(());
     }
@@ -203,20 +203,11 @@ fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()>
     Some(())
 }
 
-/// The decoration that makes a type a block, if it is one.
-pub(super) fn block_kind(ty: Ty<'_>) -> Option<D> {
-    let decorations = ty.is_struct().then(|| ty.module.decorations(ty.id()))?;
-    decorations
-        .filter(|found| found.member.is_none())
-        .map(|found| found.decoration)
-        .find(|kind| matches!(*kind, D::Block | D::BufferBlock))
-}
-
 /// The struct itself if it is a block, or else one among its members. `spirv-val` takes either for a buffer's block.
 pub(super) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
     let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
     while let Some(ty) = pending.pop() {
-        if block_kind(ty).is_some() {
+        if ty.is_block() {
             return Some(ty);
         }
         pending.extend(ty.members().flatten().filter(|member| member.is_struct() && seen.insert(member.id())));
@@ -226,7 +217,7 @@ pub(super) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
 
 fn block_stride<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let array = Ty::new(cx.module, target).filter(|ty| ty.is_array() && cx.has(Capability::Shader))?;
-    block_kind(array.element()?)?;
+    array.element()?.block_kind()?;
     let message =
         format!("{} is an array of blocks, which are separate resources and have no stride", cx.show(array.id()));
     cx.error(code::NEEDLESS_LAYOUT, found.arg, message).related(target.name_place(), "the array").stop()
@@ -272,8 +263,8 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
     } else {
         None
     };
-    let fits = held.map(unarrayed).is_some_and(|ty| {
-        ty.is_none_or(|ty| match (class, block_kind(ty)) {
+    let fits = held.map(Ty::unarrayed).is_some_and(|ty| {
+        ty.is_none_or(|ty| match (class, ty.block_kind()) {
             (S::Uniform, Some(_)) | (S::StorageBuffer, Some(D::Block)) => true,
             _ if ty.op() == Op::TypeTensorARM => class == S::UniformConstant,
             _ if (target.op() != Op::UntypedVariableKHR || !is_read_only)

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_semantics::Reference;
 
-use super::{class_of, has_unknown_opcode, is_stage_io};
+use super::{has_unknown_opcode, is_stage_io};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -37,7 +37,7 @@ pub(super) fn variables<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Liste
 pub(super) fn mentions<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Listed<'a>> {
     entry.interface().filter_map(move |arg| {
         let def = entry.module.def_of(arg)?;
-        Some(Listed { arg, def, id: arg.id()?, class: class_of(def)? })
+        Some(Listed { arg, def, id: arg.id()?, class: def.variable_class()? })
     })
 }
 
@@ -78,7 +78,7 @@ fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     for arg in EntryPoint::new(cx.module, inst)?.interface() {
         let Some(def) = cx.def_of(arg) else { continue };
         let refuse = |fault: &str| cx.error(code::INTERFACE_LIST, arg, format!("{} {fault}", cx.show_arg(arg)));
-        match (class_of(def), seen.insert(arg.id(), arg)) {
+        match (def.variable_class(), seen.insert(arg.id(), arg)) {
             (None, _) => cx.wrong_kind(arg, "a global variable"),
             (Some(StorageClass::Function), _) => refuse("is a local variable, and no interface has those").defined(arg),
             (Some(class), _) if !cx.since(4) && !is_stage_io(class) => {
@@ -99,12 +99,12 @@ fn unlisted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     // An undefined id in the list is most likely the missing one, misspelt.
     let listed: FxHashSet<Id> = entry.interface().map(|arg| cx.def_of(arg)?.result()).collect::<Option<_>>()?;
     for global in used(cx, entry).into_iter().filter(|global| !listed.contains(&global.id)) {
-        let Some((def, class)) = cx.def(global.id).and_then(|def| Some((def, class_of(def)?))) else { continue };
+        let Some((def, class)) = cx.def(global.id).and_then(|def| Some((def, def.variable_class()?))) else { continue };
         if is_stage_io(class) || cx.since(4) {
             let message = format!("\"{}\" uses {}, but its interface does not list it", entry.name, cx.show(global.id));
             let error = cx.error(code::MISSING_INTERFACE, name, message);
             if is_stage_io(class) { error } else { error.by_version() }
-                .related(def.name_place(), format!("{} is defined here", cx.show(global.id)))
+                .declared(def)
                 .related(global.place, "and used here")
                 .remedy(Remedy::Interface(inst.key(), global.id));
         }
@@ -125,7 +125,7 @@ fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     let at_most_one = |class: StorageClass, vuid: &'static str, mentions: &mut dyn Iterator<Item = (Id, Place)>| {
         let mut defs = mentions.filter_map(|(id, place)| Some((id, place, cx.def(id)?)));
-        let mut next = || defs.find(|found| class_of(found.2) == Some(class));
+        let mut next = || defs.find(|found| found.2.variable_class() == Some(class));
         let ((first, _, first_def), (second, place, def)) = next().zip(next())?;
         let message = format!(
             "\"{}\" has both {} and {} in `{class}`, but an entry point can have only one",

@@ -5,9 +5,9 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::{Decoration as D, StorageClass as S};
 
-use super::decorations::{block_kind, inner_block};
+use super::decorations::inner_block;
 use super::extent::{Extent, Matrices, Rules, bytes, offset, stride};
-use super::{among, class_of, missing, subject, unarrayed};
+use super::{among, missing, subject};
 use crate::context::Draft;
 use crate::rules::prelude::*;
 
@@ -59,7 +59,7 @@ fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
     let is_scalar =
         if class == S::Workgroup { cx.options.workgroup_scalar_block_layout } else { cx.options.scalar_block_layout };
     let is_extended =
-        class == S::Uniform && !cx.options.uniform_buffer_standard_layout && block_kind(ty) != Some(D::BufferBlock);
+        class == S::Uniform && !cx.options.uniform_buffer_standard_layout && ty.block_kind() != Some(D::BufferBlock);
     let rules = match (is_scalar, is_extended) {
         (true, _) => Rules::Scalar,
         (false, true) => Rules::Std140,
@@ -69,29 +69,27 @@ fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
 }
 
 fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let class = class_of(inst).filter(|_| cx.is_vulkan())?;
+    let class = inst.variable_class().filter(|_| cx.is_vulkan())?;
     let ty = cx.variable_type(inst)?;
     match class {
         S::Function | S::Private if cx.since(5) => no_layout(cx, inst, class, ty),
         S::UniformConstant if inst.op() == Op::Variable => no_layout(cx, inst, class, ty),
-        S::Workgroup if inst.op() == Op::Variable && block_kind(ty) != Some(D::Block) => no_layout(cx, inst, class, ty),
+        S::Workgroup if inst.op() == Op::Variable && ty.block_kind() != Some(D::Block) => {
+            no_layout(cx, inst, class, ty)
+        }
         S::Uniform | S::StorageBuffer | S::PushConstant | S::Workgroup => {
             fixed_lanes(cx, inst, class, ty)?;
             // What is not a block has an error of its own.
-            inner_block(unarrayed(ty)?).filter(|_| is_checked(cx))?;
-            laid_out(cx, inst, class, unarrayed(ty)?)
+            inner_block(ty.unarrayed()?).filter(|_| is_checked(cx))?;
+            laid_out(cx, inst, class, ty.unarrayed()?)
         }
-        S::ShaderRecordBufferKHR if is_checked(cx) && block_kind(ty).is_some() => {
-            cx.leniently(|| laid_out(cx, inst, class, ty))
-        }
+        S::ShaderRecordBufferKHR if is_checked(cx) && ty.is_block() => cx.leniently(|| laid_out(cx, inst, class, ty)),
         _ => Some(()),
     }
 }
 
 fn fixed_lanes<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
-    let is_open = |part: Ty<'a>| {
-        part.is_vector() && part.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant)
-    };
+    let is_open = |part: Ty<'a>| part.is_vector() && part.is_specialized();
     let Some(vector) = cx.has(Capability::LongVectorEXT).then(|| ty.find(is_open)).flatten() else { return Some(()) };
     let message =
         format!("specialization can resize the vector {}, so it cannot be laid out in `{class}`", cx.show(vector.id()));
@@ -155,7 +153,7 @@ fn untyped_access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         _ => (of(1)?, cx.ty(inst.arg(0)?.id()?)?),
     };
     // An outer array of blocks is an array of descriptors, and has no stride.
-    let ty = unarrayed(ty).filter(|&element| block_kind(element).is_some()).unwrap_or(ty);
+    let ty = ty.unarrayed().filter(|&element| element.is_block()).unwrap_or(ty);
     laid_out(cx, inst, pointer.storage().filter(|_| pointer.op() == Op::TypeUntypedPointerKHR)?, ty)
 }
 
@@ -188,7 +186,7 @@ impl<'c, 'a> Use<'c, 'a> {
     /// Reports a wrong offset or stride of `ty`.
     fn error(self, found: Decorated<'a>, ty: Ty<'a>, fault: String) -> Draft<'c, 'a> {
         let error = self.cx.error(code::LAYOUT, found.parameter().unwrap_or(found.arg), format!("{fault} {self}"));
-        self.placed(error.related(ty.inst.name_place(), format!("{} is defined here", self.cx.show(ty.id()))))
+        self.placed(error.declared(ty.inst))
     }
 
     fn misaligned(self, found: Decorated<'a>, ty: Ty<'a>, what: String, value: u64, align: u64) -> Draft<'c, 'a> {

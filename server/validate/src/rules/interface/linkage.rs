@@ -37,7 +37,7 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// The rule of `LinkageAttributes` for a variable.
 pub(super) fn imported_variable<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let is_global = super::class_of(target)? != StorageClass::Function;
+    let is_global = target.variable_class()? != StorageClass::Function;
     let initializer =
         target.arg(if target.op() == Op::Variable { 1 } else { 2 }).filter(|_| is_global && is_import(found))?;
     let message = format!("{} is imported, so it cannot have an initializer", cx.show(target.result()?));

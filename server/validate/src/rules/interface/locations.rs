@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
 
 use super::entry::{Listed, variables};
-use super::{among, class_of, is_stage_io, missing, subject, unarrayed};
+use super::{among, is_stage_io, missing, subject};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], assignment), check(&[Op::Variable], tile_location)];
@@ -114,7 +114,7 @@ fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn tile_location<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    class_of(inst).filter(|&class| class == S::TileImageEXT && cx.is_vulkan())?;
+    inst.variable_class().filter(|&class| class == S::TileImageEXT && cx.is_vulkan())?;
     inst.result().filter(|&id| !cx.has_decoration(id, D::Location))?;
     missing(cx, inst, None, "Location", "to name its colour attachment")?.vuid(TILE_IMAGE).stop()
 }
@@ -130,7 +130,7 @@ impl<'a> Assignment<'_, 'a> {
             _ => false,
         };
         let ty = self.cx.variable_type(listed.def)?;
-        if is_arrayed { unarrayed(ty) } else { Some(ty) }
+        if is_arrayed { ty.unarrayed() } else { Some(ty) }
     }
 
     /// Reports the variables without a location, each with a remedy that puts it after all the others.
@@ -230,7 +230,7 @@ impl<'a> Assignment<'_, 'a> {
         let error = self.cx.error(code::LOCATION_OVERLAP, owner.location.parameter()?, message);
         let error =
             error.related(other.location.parameter()?, "the other one").related(self.entry.inst, "this lists both");
-        Some(error.related(self.cx.def(owner.id)?.name_place(), format!("{} is defined here", self.cx.show(owner.id))))
+        Some(error.declared(self.cx.def(owner.id)?))
     }
 
     fn tile_image(&mut self, listed: Listed<'a>) -> Option<()> {

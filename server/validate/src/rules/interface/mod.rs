@@ -43,18 +43,8 @@ const WORKGROUP_STAGES: &[ExecutionModel] = {
     &[M::GLCompute, M::TaskEXT, M::MeshEXT, M::TaskNV, M::MeshNV]
 };
 
-/// A variable's storage class.
-fn class_of(variable: &Inst) -> Option<StorageClass> {
-    variable.arg(0).filter(|_| variable.is_variable())?.get()
-}
-
 fn is_stage_io(class: StorageClass) -> bool {
     matches!(class, StorageClass::Input | StorageClass::Output)
-}
-
-/// The element of an array, or else the type itself.
-fn unarrayed(ty: Ty<'_>) -> Option<Ty<'_>> {
-    if ty.is_array() { ty.element() } else { Some(ty) }
 }
 
 /// A decoration among those of one member.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use spvasm_grammar::{Decoration as D, StorageClass as S};
 
-use super::decorations::{block_kind, inner_block};
+use super::decorations::inner_block;
 use super::entry::{Listed, variables};
-use super::{class_of, is_stage_io, missing, unarrayed};
+use super::{is_stage_io, missing};
 use crate::rules::prelude::*;
 
 const VARIABLES: &[Op] = &[Op::Variable, Op::UntypedVariableKHR];
@@ -19,15 +19,16 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let class = class_of(inst)
+    let class = inst
+        .variable_class()
         .filter(|&class| cx.is_vulkan() && matches!(class, S::Uniform | S::StorageBuffer | S::PushConstant))?;
-    let ty = unarrayed(cx.variable_type(inst)?).filter(|ty| ty.is_struct())?;
+    let ty = cx.variable_type(inst)?.unarrayed().filter(|ty| ty.is_struct())?;
     let vuid = if class == S::Uniform {
         "VUID-StandaloneSpirv-Uniform-06676"
     } else {
         "VUID-StandaloneSpirv-PushConstant-06675"
     };
-    let error = match block_kind(ty) {
+    let error = match ty.block_kind() {
         None => missing(cx, ty.inst, None, "Block", format_args!("to be in `{class}`"))?
             .severity(if inner_block(ty).is_some() { Severity::Warning } else { Severity::Error })
             .remedy(Remedy::Decorate(ty.id(), None, "Block".into())),
@@ -57,7 +58,7 @@ fn free_binding(cx: &Cx<'_>) -> u32 {
 
 fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (id, class) =
-        (inst.result()?, class_of(inst).filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?);
+        (inst.result()?, inst.variable_class().filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?);
     let vuid = match class {
         S::Uniform | S::StorageBuffer | S::UniformConstant => "VUID-StandaloneSpirv-UniformConstant-06677",
         S::TileAttachmentQCOM => "VUID-StandaloneSpirv-TileAttachmentQCOM-10695",
@@ -78,8 +79,8 @@ fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// Vulkan asks this of every untyped variable, and SPIR-V of those that an entry point lists.
 fn untyped_workgroup<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    class_of(inst).filter(|&class| class == S::Workgroup && cx.is_vulkan())?;
-    block_kind(unarrayed(cx.variable_type(inst)?)?).is_none().then(|| not_a_block(cx, inst))?
+    inst.variable_class().filter(|&class| class == S::Workgroup && cx.is_vulkan())?;
+    cx.variable_type(inst)?.unarrayed()?.block_kind().is_none().then(|| not_a_block(cx, inst))?
 }
 
 fn not_a_block(cx: &Cx<'_>, untyped: &Inst) -> Option<()> {
@@ -89,7 +90,7 @@ fn not_a_block(cx: &Cx<'_>, untyped: &Inst) -> Option<()> {
 }
 
 fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let class = class_of(inst).filter(|&class| cx.is_vulkan() && !is_stage_io(class))?;
+    let class = inst.variable_class().filter(|&class| cx.is_vulkan() && !is_stage_io(class))?;
     let ty = cx.variable_type(inst).filter(|ty| ty.is_struct() && !cx.decorating(D::Invariant).is_empty())?;
     let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Invariant)?;
     let message =
@@ -104,7 +105,7 @@ fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let function = cx.def(entry.function)?.name_place();
     let shared = variables(entry).filter(|listed| listed.class == S::Workgroup);
     let shared =
-        shared.filter_map(|listed| Some((listed, block_kind(cx.variable_type(listed.def)?) == Some(D::Block))));
+        shared.filter_map(|listed| Some((listed, cx.variable_type(listed.def)?.block_kind() == Some(D::Block))));
     let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) = shared.partition(|&(_, is_block)| is_block);
     for (untyped, _) in others.iter().filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader))
     {

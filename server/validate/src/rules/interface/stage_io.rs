@@ -3,7 +3,7 @@
 use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
 
 use super::entry::{Listed, variables};
-use super::{class_of, is_stage_io, missing};
+use super::{is_stage_io, missing};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], inputs_and_outputs), check(&[Op::Variable], addresses)];
@@ -93,7 +93,7 @@ fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()
 }
 
 fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    class_of(inst).filter(|&class| is_stage_io(class) && cx.is_vulkan())?;
+    inst.variable_class().filter(|&class| is_stage_io(class) && cx.is_vulkan())?;
     cx.variable_type(inst)?.find(|part| part.storage() == Some(S::PhysicalStorageBuffer))?;
     let message =
         format!("{} holds a physical pointer, which cannot be passed between stages", cx.show(inst.result()?));

@@ -11,18 +11,18 @@ const STREAMS: &[Op] = &[Op::EmitStreamVertex, Op::EndStreamPrimitive];
 const PAYLOADS: Pattern = pointer_in(&[StorageClass::NodePayloadAMDX], &ANY);
 
 pub(super) const RULES: &[Rule] = &[
-    check(DISCARDS, |cx, inst| stage(cx, inst, &[M::Fragment])),
+    check(DISCARDS, |cx, inst| cx.staged(inst, &[M::Fragment])),
     signature(&[Op::IsHelperInvocationEXT], BOOL, &[]),
     check(INTERLOCK, interlock),
-    check(&[Op::EmitVertex, Op::EndPrimitive], |cx, inst| stage(cx, inst, &[M::Geometry])),
-    check(STREAMS, |cx, inst| stage(cx, inst, &[M::Geometry])),
+    check(&[Op::EmitVertex, Op::EndPrimitive], |cx, inst| cx.staged(inst, &[M::Geometry])),
+    check(STREAMS, |cx, inst| cx.staged(inst, &[M::Geometry])),
     signature(STREAMS, SKIP, &[INT.constant()]),
     signature(&[Op::EmitMeshTasksEXT], SKIP, &[U32, U32, U32]),
     check(&[Op::EmitMeshTasksEXT], mesh_tasks),
     signature(&[Op::SetMeshOutputsEXT], SKIP, &[U32, U32]),
     check(&[Op::SetMeshOutputsEXT], mesh_outputs),
     advice(&[Op::WritePackedPrimitiveIndices4x8NV], SKIP, &[INT32, INT32]),
-    check(&[Op::WritePackedPrimitiveIndices4x8NV], |cx, inst| cx.leniently(|| stage(cx, inst, &[M::MeshNV]))),
+    check(&[Op::WritePackedPrimitiveIndices4x8NV], |cx, inst| cx.leniently(|| cx.staged(inst, &[M::MeshNV]))),
     check(&[Op::AbortKHR], abort),
     advice(&[Op::AllocateNodePayloadsAMDX], PAYLOADS, &[SKIP, INT32, INT32]),
     advice(&[Op::EnqueueNodePayloadsAMDX], SKIP, &[PAYLOADS]),
@@ -31,38 +31,32 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::IsNodePayloadValidAMDX], BOOL, &[SKIP, INT32]),
 ];
 
-fn stage(cx: &Cx<'_>, inst: &Inst, stages: &[M]) -> Option<()> {
-    cx.only_in(stages, inst, format_args!("`{}`", inst.name()))
-}
-
 fn interlock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    stage(cx, inst, &[M::Fragment])?;
+    cx.staged(inst, &[M::Fragment])?;
     let entry = cx.reaching().find(|entry| !entry.modes().any(|(_, mode)| INTERLOCKS.contains(&mode)));
     let entry = entry.filter(|&entry| !may_be_misspelt(cx, entry))?;
     let message =
         format!("\"{}\" uses an interlock, so it needs the execution mode {}", entry.name, either(INTERLOCKS));
     let error = cx.error(code::MISSING_MODE, entry.inst.arg(1)?, message).related(inst, "the interlock");
-    error.related(cx.function.get()?.header(cx.db()).name_place(), "in this function").stop()
+    error.in_function().stop()
 }
 
 fn mesh_tasks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    stage(cx, inst, &[M::TaskEXT])?;
+    cx.staged(inst, &[M::TaskEXT])?;
     let payload = inst.arg(3)?;
     cx.defined_by(payload, &[Op::Variable])?;
     cx.expect(payload, &const { pointer_in(&[StorageClass::TaskPayloadWorkgroupEXT], &ANY) }).map(drop)
 }
 
 fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    stage(cx, inst, &[M::MeshEXT])?;
-    let function = cx.function.get()?.header(cx.db());
+    cx.staged(inst, &[M::MeshEXT])?;
+
     for (arg, mode) in inst.args_from(0).zip([X::OutputVertices, X::OutputPrimitivesEXT]) {
         let Some(count) = cx.int(arg.id()?) else { continue };
         let mut limits = cx.reaching().filter_map(|entry| Some((entry.mode(mode)?, mode_value(entry, mode)?)));
         if let Some((set, limit)) = limits.find(|&(_, limit)| count > limit.into()) {
             let message = format!("{} is {count}, but `{mode}` allows at most {limit}", cx.show_arg(arg));
-            cx.error(code::EXECUTION_MODE, arg, message)
-                .related(set, "the limit")
-                .related(function.name_place(), "in this function");
+            cx.error(code::EXECUTION_MODE, arg, message).related(set, "the limit").in_function();
         }
     }
     Some(())

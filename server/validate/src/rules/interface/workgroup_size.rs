@@ -18,8 +18,7 @@ fn size_ids<'a>(cx: &Cx<'a>) -> impl Iterator<Item = Id> + use<'a> {
 
 /// Three literals or constants, unless specialization can change one.
 fn dimensions<'a>(cx: &Cx<'a>, args: impl Iterator<Item = Arg<'a>>) -> Option<[u64; 3]> {
-    let values = args.map(|arg| arg.word().map(u64::from).or_else(|| cx.int(arg.id()?)));
-    values.collect::<Option<Vec<u64>>>()?.try_into().ok()
+    args.map(|arg| cx.number(arg)).collect::<Option<Vec<u64>>>()?.try_into().ok()
 }
 
 fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

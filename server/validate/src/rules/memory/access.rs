@@ -1,10 +1,9 @@
 //! Loads, stores and copies.
 
 use StorageClass as S;
-use rustc_hash::FxHashSet;
 
 use super::chains::reaches;
-use super::contents::{self, contents, unarrayed};
+use super::contents::{self, contents};
 use super::memory_operands::{Direction, operands};
 use super::narrow::{bulk_move, granule};
 use super::pointers::{accessed, origin};
@@ -26,7 +25,7 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (ty, result) = (accessed(cx, pointer)?, cx.result_type(inst)?);
     if ty.op() == Op::TypePointer && ty.pointee()? != result && !reaches(cx, pointer, result) {
         let held = ty.pointee()?;
-        let needed = format!("{held} ({}), which {} points to", cx.show(held.id()), cx.show_arg(pointer));
+        let needed = format!("{}, which {} points to", cx.show_type(held), cx.show_arg(pointer));
         return cx.wrong_type(result_arg, needed).defined(pointer).remedy(Remedy::ResultType(held.id())).stop();
     }
     operands(cx, inst.arg(1), (pointer, ty), Direction::Read)?;
@@ -85,14 +84,16 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// Judges a store whose value is not of the type that its pointer points to.
 #[cold]
 fn stored_type<'a>(cx: &Cx<'a>, (pointer, held): (Arg<'a>, Ty<'a>), (object, value): (Arg<'a>, Ty<'a>)) -> Option<()> {
-    let are_alike =
-        |is_strict| cx.options.relax_struct_store && have_same_layout(cx, held, value, is_strict) != Some(false);
-    if are_alike(true) {
-        return Some(());
+    let mut severity = Severity::Error;
+    if cx.options.relax_struct_store && held.is_struct() && value.is_struct() {
+        // `spirv-val` does not compare members that are not structs.
+        let weigh = |(one, other): (Ty<'a>, Ty<'a>)| {
+            if one.is_struct() && other.is_struct() { Severity::Error } else { Severity::Warning }
+        };
+        let Some(worst) = held.differences(value, have_same_offsets).map(weigh).min() else { return Some(()) };
+        severity = worst;
     }
-    // `spirv-val` does not compare members that are not structs.
-    let severity = if are_alike(false) { Severity::Warning } else { Severity::Error };
-    let error = cx.wrong_type(object, format!("{held} ({})", cx.show(held.id()))).severity(severity);
+    let error = cx.wrong_type(object, cx.show_type(held)).severity(severity);
     error.related(pointer, format!("this points to {held}"));
     (severity == Severity::Warning).then_some(())
 }
@@ -111,7 +112,7 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
         S::Uniform if cx.is_vulkan() => {
             let variable = origin(cx, pointer).filter(|def| def.op() == Op::Variable);
             let block = variable
-                .and_then(|variable| cx.decoration(unarrayed(cx.variable_type(variable)?)?.id(), Decoration::Block));
+                .and_then(|variable| cx.decoration(cx.variable_type(variable)?.unarrayed()?.id(), Decoration::Block));
             let Some(block) = block else { return Some(()) };
             let message = format!("{} points into a uniform buffer, which is read-only", cx.show_arg(pointer));
             let error = cx.error(code::READ_ONLY, pointer, message).vuid(standalone!("Uniform-06925"));
@@ -121,34 +122,12 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
     }
 }
 
-/// Whether `--relax-struct-store` lets one struct stand for another: as many members, at no different offsets,
-/// with inner structs alike in turn and, if `is_strict`, all other members of the same types.
-fn have_same_layout<'a>(cx: &Cx<'a>, one: Ty<'a>, other: Ty<'a>, is_strict: bool) -> Option<bool> {
-    let offsets = |ty: Ty<'a>| {
-        let offset = |all: Vec<Decorated<'a>>| all.iter().find(|found| found.decoration == Decoration::Offset)?.word();
-        cx.member_decorations(ty).into_iter().map(offset)
-    };
-    let (mut pending, mut seen) = (vec![(one, other)], FxHashSet::default());
-    while let Some((one, other)) = pending.pop() {
-        if one == other || !seen.insert((one.id(), other.id())) {
-            continue;
-        }
-        let clash = |pair| matches!(pair, (Some(one), Some(other)) if one != other);
-        if !one.is_struct()
-            || !other.is_struct()
-            || one.count() != other.count()
-            || offsets(one).zip(offsets(other)).any(clash)
-        {
-            return Some(false);
-        }
-        for (one, other) in one.members().zip(other.members()) {
-            let (one, other) = (one?, other?);
-            if is_strict || one.is_struct() && other.is_struct() {
-                pending.push((one, other));
-            }
-        }
-    }
-    Some(true)
+/// Whether two structs have as many members, at no different offsets, as `--relax-struct-store` asks.
+fn have_same_offsets<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
+    let offset = |all: Vec<Decorated<'a>>| all.iter().find(|found| found.decoration == Decoration::Offset)?.word();
+    let offsets = |ty: Ty<'a>| ty.module.member_decorations(ty).into_iter().map(offset);
+    let clash = |pair| matches!(pair, (Some(one), Some(other)) if one != other);
+    one.is_struct() && other.is_struct() && one.count() == other.count() && !offsets(one).zip(offsets(other)).any(clash)
 }
 
 fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -188,7 +167,7 @@ fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from):
     match (to.op(), from.op()) {
         (Op::TypePointer, Op::TypePointer) if to.pointee()? != from.pointee()? => {
             let held = to.pointee()?;
-            cx.wrong_type(source, format!("a pointer to {held} ({})", cx.show(held.id())))
+            cx.wrong_type(source, format!("a pointer to {}", cx.show_type(held)))
                 .related(target, format!("this points to {held}"))
                 .stop()
         }

@@ -2,7 +2,7 @@
 
 use StorageClass as S;
 
-use super::contents::{is_block, is_block_array};
+use super::contents::is_block_array;
 use super::pointers::{TYPED, UNTYPED, base_of, held_by};
 use crate::rules::prelude::*;
 
@@ -44,8 +44,7 @@ fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let reached = walk(cx, base, pointer, pointer.pointee()?)?;
     let class = pointer.storage()?;
     if result.pointee()? != reached || result.storage()? != class {
-        let needed =
-            format!("a pointer in `{class}` to {reached} ({}), which the indexes reach", cx.show(reached.id()));
+        let needed = format!("a pointer in `{class}` to {}, which the indexes reach", cx.show_type(reached));
         let is_right = |ty: &Ty<'a>| ty.storage() == Some(class) && ty.pointee() == Some(reached);
         // A type that is wrong in many places would search the list for each of them.
         let right = cx.memo(|known: &mut rustc_hash::FxHashMap<(StorageClass, Id), Option<Id>>| {
@@ -139,7 +138,7 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
     }
     let (value, count) = (cx.constant(index.id()?)?.integer()?, ty.count()?);
     let Some(at) = u64::try_from(value).ok().filter(|&at| at < count) else {
-        let members = if count == 1 { "1 member".to_owned() } else { format!("{count} members") };
+        let members = counted(count as usize, "member");
         let message = format!("{} is {value}, but {} has {members}", cx.show_arg(index), cx.show(ty.id()));
         return cx.error(code::ACCESS_CHAIN, index, message).related(ty.inst.name_place(), "the struct").stop();
     };
@@ -171,7 +170,7 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
             return error.vuid(vuid).stop();
         }
     }
-    if is_block(start) && cx.int(element.id()?).is_some_and(|step| step != 0) {
+    if start.is_block() && cx.int(element.id()?).is_some_and(|step| step != 0) {
         let message =
             format!("{} is a block, which has no neighbours to step to, so this must be 0", cx.show(start.id()));
         return cx.error(code::ACCESS_CHAIN, element, message).stop();

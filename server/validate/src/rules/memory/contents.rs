@@ -70,18 +70,7 @@ pub(super) fn contents<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Contents {
     }
 }
 
-/// Whether a type is a struct decorated `Block` or `BufferBlock`.
-pub(super) fn is_block(ty: Ty<'_>) -> bool {
-    let marks = |found: Decorated<'_>| matches!(found.decoration, Decoration::Block | Decoration::BufferBlock);
-    ty.is_struct() && ty.module.decorations(ty.id()).any(marks)
-}
-
 /// Whether a type is an array of blocks, each of which is a buffer of its own.
 pub(super) fn is_block_array(ty: Ty<'_>) -> bool {
-    ty.is_array() && ty.element().is_some_and(is_block)
-}
-
-/// What one descriptor of a variable holds: the type under one level of array.
-pub(super) fn unarrayed(ty: Ty<'_>) -> Option<Ty<'_>> {
-    if ty.is_array() { ty.element() } else { Some(ty) }
+    ty.is_array() && ty.element().is_some_and(Ty::is_block)
 }

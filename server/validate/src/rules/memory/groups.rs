@@ -9,10 +9,6 @@ use crate::rules::prelude::*;
 
 const VALUE: Pattern = same(RESULT);
 const DATA: Pattern = SCALAR.or_vector();
-const NUMBERS: Pattern = NUMBER.or_vector();
-const INTS: Pattern = INT.or_vector();
-const FLOATS: Pattern = FLOAT.or_vector();
-const BOOLS: Pattern = BOOL.or_vector();
 const BALLOT: Pattern = UINT.lanes(&[4]);
 const IMAGE: Pattern = opaque(O::TypeImage);
 const PAIR: Pattern = INT32.lanes(&[2]);
@@ -126,7 +122,7 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         entry.name
     );
     let error = cx.error(code::DERIVATIVE_GROUP, inst, message).related(entry.inst, "the entry point");
-    let error = error.related(cx.function.get()?.header(cx.db()).name_place(), "in this function");
+    let error = error.in_function();
     let has_groups =
         cx.has(Capability::ComputeDerivativeGroupQuadsKHR) || cx.has(Capability::ComputeDerivativeGroupLinearKHR);
     let is_tolerated = !has_groups && DERIVATIVES.contains(&op);

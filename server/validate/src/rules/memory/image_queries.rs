@@ -8,7 +8,6 @@ use super::images::{DIM, FORMAT, MS, SAMPLED, coordinate, plane_size, suits};
 use super::pointers::{TYPED, UNTYPED, origin};
 use crate::rules::prelude::*;
 
-const INTS: Pattern = INT.or_vector();
 const TEXEL_POINTER: Pattern = pointer_in(&[StorageClass::Image], &ANY);
 const F32_PAIR: Pattern = F32.lanes(&[2]);
 const INT_PAIR: Pattern = INT32.lanes(&[2]);
@@ -72,8 +71,8 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     ];
     suits(cx, arg, &rules)?;
     ordinary_use(cx, arg)?;
-    if let Some(variable) = loaded_from(cx, arg)
-        .filter(|def| def.find().is_some_and(|(_, class)| StorageClass::TileAttachmentQCOM == class))
+    if let Some(variable) =
+        loaded_from(cx, arg).filter(|def| def.variable_class() == Some(StorageClass::TileAttachmentQCOM))
     {
         let error = cx.error(
             code::IMAGE_KIND,
@@ -164,7 +163,7 @@ fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
                 .stop();
         }
     }
-    cx.only_in(&[ExecutionModel::Fragment], inst, format_args!("`{}`", inst.op()))
+    cx.staged(inst, &[ExecutionModel::Fragment])
 }
 
 /// What gives the image (`part` 0) or the sampler (1) of an operand.

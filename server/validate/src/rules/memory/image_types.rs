@@ -132,7 +132,7 @@ fn sampled_image<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         |of: Image<'a>| (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access);
     if all_but_depth(joined) != all_but_depth(image) {
         return cx
-            .wrong_type(arg, format!("{} ({})", joined.ty, cx.show(joined.ty.id())))
+            .wrong_type(arg, cx.show_type(joined.ty))
             .related(inst.type_arg()?, "the result has that image type")
             .stop();
     }
@@ -143,7 +143,7 @@ fn image_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let arg = inst.arg(0)?;
     let image = cx.value(arg)?.image()?.ty;
     if cx.result_type(inst)? != image {
-        let needed = format!("{image} ({}), the image type of {}", cx.show(image.id()), cx.show_arg(arg));
+        let needed = format!("{}, the image type of {}", cx.show_type(image), cx.show_arg(arg));
         return cx.wrong_type(inst.type_arg()?, needed).remedy(Remedy::ResultType(image.id())).stop();
     }
     Some(())

@@ -8,9 +8,9 @@ use super::image_operands::image_operands;
 use super::image_types::{IMAGE, SAMPLED_IMAGE};
 use crate::rules::prelude::*;
 
-const FLOATS: Pattern = F32.or_vector();
-const INTS: Pattern = INT32.or_vector();
-const TEXELS: Pattern = NUMBER.or_vector();
+const F32S: Pattern = F32.or_vector();
+const INT32S: Pattern = INT32.or_vector();
+
 const EITHER: Pattern = NUMBER.bits(&[32]).or_vector();
 
 #[rustfmt::skip]
@@ -30,15 +30,15 @@ const FETCHING: &[Op] = &[O::ImageFetch, O::ImageSparseFetch];
 const READING: &[Op] = &[O::ImageRead, O::ImageSparseRead];
 
 pub(super) const RULES: &[Rule] = &[
-    signature(SAMPLING, ANY, &[SAMPLED_IMAGE, FLOATS]),
+    signature(SAMPLING, ANY, &[SAMPLED_IMAGE, F32S]),
     signature(EXPLICIT, ANY, &[SAMPLED_IMAGE, EITHER]),
-    signature(COMPARING, ANY, &[SAMPLED_IMAGE, FLOATS, F32]),
-    signature(GATHERING, ANY, &[SAMPLED_IMAGE, FLOATS, INT32]),
-    signature(FETCHING, ANY, &[IMAGE, INTS]),
+    signature(COMPARING, ANY, &[SAMPLED_IMAGE, F32S, F32]),
+    signature(GATHERING, ANY, &[SAMPLED_IMAGE, F32S, INT32]),
+    signature(FETCHING, ANY, &[IMAGE, INT32S]),
     signature(READING, ANY, &[IMAGE, EITHER]),
-    advice(READING, ANY, &[IMAGE, INTS]),
-    signature(&[O::ImageWrite], SKIP, &[IMAGE, EITHER, TEXELS]),
-    advice(&[O::ImageWrite], SKIP, &[IMAGE, INTS]),
+    advice(READING, ANY, &[IMAGE, INT32S]),
+    signature(&[O::ImageWrite], SKIP, &[IMAGE, EITHER, NUMBERS]),
+    advice(&[O::ImageWrite], SKIP, &[IMAGE, INT32S]),
     check(SAMPLING, access),
     check(EXPLICIT, access),
     check(COMPARING, access),
@@ -90,7 +90,7 @@ pub(super) fn plane_size(image: Image<'_>) -> u32 {
 /// Reports that the image in `arg` does not suit its instruction, which `needs` another operand `at` in its type.
 #[cold]
 pub(super) fn unsuitable<'a>(cx: &Cx<'a>, arg: Arg<'a>, at: usize, vuid: &'static str, needs: &str) -> Option<()> {
-    let ty = cx.type_of(arg.id()?).or(cx.ty(arg.id()?))?;
+    let ty = cx.type_at(arg)?;
     let image = ty.pointee().unwrap_or(ty).image()?.ty;
     let message = format!("{} is {ty}, but `{}` needs {needs}", cx.show_arg(arg), arg.inst().name());
     cx.error(code::IMAGE_KIND, arg, message)
@@ -136,7 +136,7 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     image_kind(cx, access, image_arg, is_projective)?;
     texel(cx, access)?;
     if action == A::Explicit && !cx.has(C::Kernel) {
-        cx.leniently(|| cx.expect(at, &FLOATS));
+        cx.leniently(|| cx.expect(at, &F32S));
     }
     // A storage image of a cube is addressed by a face and two coordinates, with the layer folded into the face.
     let is_faces = image.dim == Dim::Cube && matches!(action, A::Read | A::Write);
@@ -207,7 +207,7 @@ fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Option<
     let (pattern, vuid) = match action {
         Action::Read if cx.is_vulkan() => (FOUR, standalone!("Result-04780")),
         Action::Read if cx.target.is_opencl() => (if image.depth != 0 { FLOAT } else { FOUR }, ""),
-        Action::Read | Action::Write => (TEXELS, ""),
+        Action::Read | Action::Write => (NUMBERS, ""),
         Action::Implicit | Action::Explicit if is_dref => (NUMBER, ""),
         _ => (FOUR, ""),
     };

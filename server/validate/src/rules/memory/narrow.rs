@@ -3,7 +3,7 @@
 use Capability as C;
 use StorageClass as S;
 
-use super::contents::{self, contents, unarrayed};
+use super::contents::{self, contents};
 use crate::rules::prelude::*;
 
 /// The capabilities with which a storage class holds 8-bit and 16-bit numbers.
@@ -42,7 +42,7 @@ pub(super) fn allocation<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, ty:
     lacking(cx, ty).try_for_each(|full| {
         let is_half = full != C::Int8;
         let is_buffer =
-            is_half && class == S::Uniform && cx.has_decoration(unarrayed(ty)?.id(), Decoration::BufferBlock);
+            is_half && class == S::Uniform && cx.has_decoration(ty.unarrayed()?.id(), Decoration::BufferBlock);
         let storage = storage_capabilities(if is_buffer { S::StorageBuffer } else { class })[usize::from(is_half)];
         let any: Vec<Capability> = storage.into_iter().chain([full]).collect();
         cx.require(&any, arg, format_args!("holding {} numbers in `{class}`", if is_half { "16-bit" } else { "8-bit" }))

@@ -5,6 +5,7 @@ use StorageClass as S;
 use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
+use crate::rules::special::TRACING;
 
 pub(super) const RULES: &[Rule] =
     &[check(&[Op::TypePointer, Op::TypeUntypedPointerKHR], pointer_type), Rule::Module(stages)];
@@ -58,7 +59,6 @@ const fn vulkan(class: StorageClass, stages: &'static [ExecutionModel], vuid: &'
 
 pub(super) const RAY_STAGES: &[ExecutionModel] =
     &[M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR];
-const TRACING: &[ExecutionModel] = &[M::RayGenerationKHR, M::ClosestHitKHR, M::MissKHR];
 
 #[rustfmt::skip]
 const LIMITS: &[Limit] = &[
@@ -82,8 +82,7 @@ const LIMITS: &[Limit] = &[
 ];
 
 fn stages(cx: &Cx<'_>) -> Option<()> {
-    let class_of = |variable: &Inst| Some(variable.find::<StorageClass>()?.1);
-    let declared: FxHashSet<StorageClass> = cx.global_variables().filter_map(class_of).collect();
+    let declared: FxHashSet<StorageClass> = cx.global_variables().filter_map(Inst::variable_class).collect();
     let limits =
         LIMITS.iter().filter(|limit| declared.contains(&limit.class) && (cx.is_vulkan() || !limit.only_vulkan));
     let mut reported = FxHashSet::default();
@@ -94,7 +93,7 @@ fn stages(cx: &Cx<'_>) -> Option<()> {
             continue;
         }
         for used in cx.call_graph().used_globals(entry.function) {
-            let class = cx.def(used.id).and_then(class_of);
+            let class = cx.def(used.id).and_then(Inst::variable_class);
             let limit = broken.clone().find(|limit| Some(limit.class) == class);
             let Some(limit) = limit.filter(|_| reported.insert(used.id)) else { continue };
             let message = format!(

@@ -2,7 +2,7 @@
 
 use StorageClass as S;
 
-use super::contents::{self, contents, unarrayed};
+use super::contents::{self, contents};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -97,15 +97,12 @@ fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Op
 
 fn initializer<'a>(cx: &Cx<'a>, Variable { class, ty, ty_arg, .. }: Variable<'a>, value: Arg<'a>) -> Option<()> {
     let def = cx.def_of(value)?;
-    let is_global = def.is_variable() && def.find().is_some_and(|(_, class)| S::Function != class);
-    if !def.is_constant() && !is_global {
+
+    if !def.is_constant() && !def.is_global_variable() {
         return cx.wrong_kind(value, "a constant or a global variable").stop();
     }
     if cx.result_type(def)? != ty {
-        return cx
-            .wrong_type(value, format!("{ty} ({})", cx.show(ty.id())))
-            .related(ty_arg, format!("the variable holds {ty}"))
-            .stop();
+        return cx.wrong_type(value, cx.show_type(ty)).related(ty_arg, format!("the variable holds {ty}")).stop();
     }
     let refusal = || cx.error(code::INITIALIZER, value, format!("a variable in `{class}` cannot have an initializer"));
     match class {
@@ -134,7 +131,7 @@ impl<'a> Variable<'a> {
 
 fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     let Variable { class, ty, .. } = variable;
-    let one = unarrayed(ty)?;
+    let one = ty.unarrayed()?;
     let is_handle = matches!(one.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
         || matches!(one.op(), Op::TypeAccelerationStructureKHR | Op::TypeTensorARM);
     let (vuid, needed) = match class {
@@ -175,7 +172,7 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
         S::StorageBuffer if !cx.has_decoration(ty.id(), Decoration::Block) => {
             refuse("a struct with a runtime array must be decorated `Block` in `StorageBuffer`")
         }
-        S::Uniform if !contents::is_block(ty) => {
+        S::Uniform if !ty.is_block() => {
             refuse("a struct with a runtime array must be decorated `Block` or `BufferBlock` in `Uniform`")
         }
         S::StorageBuffer | S::Uniform => Some(()),

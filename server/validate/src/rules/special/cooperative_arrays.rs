@@ -1,6 +1,6 @@
 //! Conversions between arrays and cooperative matrices, of `SPV_QCOM_cooperative_matrix_conversion`.
 
-use super::cooperative_matrices::{COLUMNS, KHR, ROWS, SCOPE, USE, fixed};
+use super::cooperative_matrices::{COLUMNS, KHR, ROWS, SCOPE, USE};
 use crate::rules::prelude::*;
 
 const WORD_OR_HALF: Pattern = any_of(&[INT32, FLOAT.bits(&[16, 32])]);
@@ -33,11 +33,11 @@ fn same_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// The array holds one row of the matrix, or one column of a B matrix, as its components or packed into u32.
 fn line<'a>(cx: &Cx<'a>, (matrix_arg, matrix): (Arg<'a>, Ty<'a>), (array_arg, array): (Arg<'a>, Ty<'a>)) -> Option<()> {
     const FACTOR: Pattern = any_of(&[INT.bits(&[8]), FLOAT.bits(&[16, 32])]);
-    if fixed(matrix, SCOPE).is_some_and(|scope| scope != u64::from(Scope::Subgroup.0)) {
+    if matrix.fixed(SCOPE).is_some_and(|scope| scope != u64::from(Scope::Subgroup.0)) {
         return cx.wrong_type(matrix_arg, "a matrix with `Subgroup` scope").stop();
     }
     let (role, component, element) =
-        (CooperativeMatrixUse(fixed(matrix, USE)? as u32), matrix.element()?, array.element()?);
+        (CooperativeMatrixUse(matrix.fixed(USE)? as u32), matrix.element()?, array.element()?);
     let (inst, is_factor) = (array_arg.inst(), role != CooperativeMatrixUse::MatrixAccumulatorKHR);
     let components = if is_factor { &FACTOR } else { &WORD_OR_HALF };
     if !cx.matches(inst, components, component) {
@@ -48,7 +48,7 @@ fn line<'a>(cx: &Cx<'a>, (matrix_arg, matrix): (Arg<'a>, Ty<'a>), (array_arg, ar
     if element != component && !cx.matches(inst, &U32, element) {
         return cx.wrong_type(array_arg, format!("an array of {component} or of u32")).stop();
     }
-    let length = fixed(matrix, if role == CooperativeMatrixUse::MatrixBKHR { ROWS } else { COLUMNS })?;
+    let length = matrix.fixed(if role == CooperativeMatrixUse::MatrixBKHR { ROWS } else { COLUMNS })?;
     let bits = length.checked_mul(component.width()?.into())?;
     ensure!(
         cx,

@@ -39,16 +39,11 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::CooperativeMatrixPerElementOpNV], per_element),
 ];
 
-/// The operands of the type, by position.
-pub(super) const SCOPE: usize = 1;
-pub(super) const ROWS: usize = 2;
-pub(super) const COLUMNS: usize = 3;
-pub(super) const USE: usize = 4;
-
-/// An operand of a type, unless specialization can change it.
-pub(super) fn fixed(ty: Ty<'_>, position: usize) -> Option<u64> {
-    ty.module.int(ty.inst.arg(position)?.id()?)
-}
+/// The positions of the type's arguments.
+pub(in crate::rules) const SCOPE: usize = 1;
+pub(in crate::rules) const ROWS: usize = 2;
+pub(in crate::rules) const COLUMNS: usize = 3;
+pub(in crate::rules) const USE: usize = 4;
 
 fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [component, scope] = inst.args()?;
@@ -154,8 +149,8 @@ fn layout<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let per_block = u64::from(128 / ty.width()?.max(1)).max(1);
     let (rows, columns) =
         if layout == L::RowBlockedInterleavedARM { (4, per_block * groups) } else { (4 * groups, per_block) };
-    let fits = fixed(ty, ROWS).is_none_or(|count| count % rows == 0)
-        && fixed(ty, COLUMNS).is_none_or(|count| count % columns == 0);
+    let fits = ty.fixed(ROWS).is_none_or(|count| count % rows == 0)
+        && ty.fixed(COLUMNS).is_none_or(|count| count % columns == 0);
     ensure!(
         cx,
         fits,
@@ -169,14 +164,10 @@ fn layout<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// One operand of one matrix's type.
 type Measure<'a> = (Arg<'a>, usize);
 
-fn matrix<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<Ty<'a>> {
-    cx.type_of(arg.id()?).or_else(|| cx.ty(arg.id()?))
-}
-
 /// Requires one measure to be `factor` times another.
 fn agree<'a>(cx: &Cx<'a>, (arg, position): Measure<'a>, (other, theirs): Measure<'a>, factor: u64) -> Option<()> {
-    let (ty, reference) = (matrix(cx, arg)?, matrix(cx, other)?);
-    let Some((found, wanted)) = fixed(ty, position).zip(fixed(reference, theirs)) else { return Some(()) };
+    let (ty, reference) = (cx.type_at(arg)?, cx.type_at(other)?);
+    let Some((found, wanted)) = ty.fixed(position).zip(reference.fixed(theirs)) else { return Some(()) };
     if Some(found) == wanted.checked_mul(factor) {
         return Some(());
     }
@@ -194,8 +185,8 @@ fn agree<'a>(cx: &Cx<'a>, (arg, position): Measure<'a>, (other, theirs): Measure
 
 fn has_use<'a>(cx: &Cx<'a>, arg: Arg<'a>, wanted: CooperativeMatrixUse) -> Option<()> {
     // An NV matrix has no use. A use that specialization can change is none of the three.
-    let ty = matrix(cx, arg).filter(|ty| ty.inst.arg(USE).is_none_or(|stated| cx.def_of(stated).is_some()))?;
-    let is_right = ty.inst.arg(USE).is_none() || fixed(ty, USE) == Some(wanted.0.into());
+    let ty = cx.type_at(arg).filter(|ty| ty.inst.arg(USE).is_none_or(|stated| cx.def_of(stated).is_some()))?;
+    let is_right = ty.inst.arg(USE).is_none() || ty.fixed(USE) == Some(wanted.0.into());
     if is_right { Some(()) } else { cx.wrong_type(arg, format!("a matrix with the use `{wanted}`")).stop() }
 }
 

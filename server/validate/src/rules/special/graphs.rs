@@ -39,7 +39,7 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     );
     for arg in types {
         let ty = cx.named_type(arg)?;
-        if (if ty.is_array() { ty.element()? } else { ty }).op() != Op::TypeTensorARM {
+        if ty.unarrayed()?.op() != Op::TypeTensorARM {
             return cx.wrong_type(arg, "a tensor or an array of tensors").stop();
         }
     }

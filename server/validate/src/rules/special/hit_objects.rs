@@ -1,7 +1,7 @@
 //! Hit objects and the reordering of invocations, of both NVIDIA's extension and the multi-vendor one.
 
 use super::ray_queries::QUERY;
-use super::rays::{PAYLOADS, SCENE, TRACING, TRANSFORM, TRIANGLE, VEC3, only_in, variable_in};
+use super::rays::{PAYLOADS, SCENE, TRACING, TRANSFORM, TRIANGLE, VEC3, variable_in};
 use crate::rules::prelude::*;
 
 const NV: Pattern = pointer_to(&opaque(Op::TypeHitObjectNV));
@@ -30,7 +30,7 @@ pub(super) const MOTION: &[Rule] = &[
     ),
     check(
         &[Op::HitObjectRecordHitMotionNV, Op::HitObjectRecordHitWithIndexMotionNV, Op::TraceRayMotionNV],
-        |cx, inst| cx.leniently(|| only_in(cx, inst, TRACING)),
+        |cx, inst| cx.leniently(|| cx.staged(inst, TRACING)),
     ),
 ];
 
@@ -82,7 +82,7 @@ pub(super) const RULES: &[Rule] = rows! {
 };
 
 fn shared<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    only_in(cx, inst, if inst.name().contains("Reorder") { &[ExecutionModel::RayGenerationKHR] } else { TRACING });
+    cx.staged(inst, if inst.name().contains("Reorder") { &[ExecutionModel::RayGenerationKHR] } else { TRACING });
     let attributes = if inst.name().ends_with("NV") {
         StorageClass::HitObjectAttributeNV
     } else {

@@ -1,7 +1,7 @@
 //! Instructions for special hardware: rays, cooperative matrices and vectors, tensors and graphs.
 
 mod cooperative_arrays;
-mod cooperative_matrices;
+pub(super) mod cooperative_matrices;
 mod cooperative_vectors;
 mod graphs;
 mod hit_objects;
@@ -9,6 +9,8 @@ mod ray_queries;
 mod rays;
 mod tensor_addressing;
 mod tensors;
+
+pub(super) use self::rays::TRACING;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     rays::RULES,

@@ -9,7 +9,7 @@ pub(super) const VEC3: Pattern = F32.lanes(&[3]).vector();
 pub(super) const TRANSFORM: Pattern = matrix(&VEC3, &[4]);
 pub(super) const TRIANGLE: Pattern = array(&VEC3, &[3]);
 /// The stages that can trace a ray.
-pub(super) const TRACING: &[ExecutionModel] = &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR];
+pub(in crate::rules) const TRACING: &[ExecutionModel] = &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR];
 pub(super) const PAYLOADS: &[StorageClass] = &[StorageClass::RayPayloadKHR, StorageClass::IncomingRayPayloadKHR];
 
 const ADDRESS: Pattern = any_of(&[UINT.bits(&[64]), U32.lanes(&[2]).vector()]);
@@ -29,28 +29,24 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::FetchMicroTriangleVertexPositionNV], VEC3, &[SCENE, INT32, INT32, INT32]),
     advice(&[Op::FetchMicroTriangleVertexBarycentricNV], F32.lanes(&[2]).vector(), &[SCENE, INT32, INT32, INT32]),
     check(&[Op::TraceRayKHR], |cx, inst| {
-        only_in(cx, inst, TRACING);
+        cx.staged(inst, TRACING);
         flags(cx, inst.arg(1)?);
         variable_in(cx, inst.arg(10)?, PAYLOADS)
     }),
     check(&[Op::ExecuteCallableKHR], |cx, inst| {
-        only_in(cx, inst, &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR, E::CallableKHR]);
+        cx.staged(inst, &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR, E::CallableKHR]);
         variable_in(cx, inst.arg(1)?, &[StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR])
     }),
-    check(&[Op::ReportIntersectionKHR], |cx, inst| only_in(cx, inst, &[E::IntersectionKHR])),
-    check(&[Op::IgnoreIntersectionKHR, Op::TerminateRayKHR], |cx, inst| only_in(cx, inst, &[E::AnyHitKHR])),
+    check(&[Op::ReportIntersectionKHR], |cx, inst| cx.staged(inst, &[E::IntersectionKHR])),
+    check(&[Op::IgnoreIntersectionKHR, Op::TerminateRayKHR], |cx, inst| cx.staged(inst, &[E::AnyHitKHR])),
     check(&[Op::IgnoreIntersectionNV, Op::TerminateRayNV], |cx, inst| {
-        cx.leniently(|| only_in(cx, inst, &[E::AnyHitKHR]))
+        cx.leniently(|| cx.staged(inst, &[E::AnyHitKHR]))
     }),
     Rule::Exempt(
         &[Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR, Op::TypeHitObjectNV, Op::TypeHitObjectEXT],
         "they have no operands",
     ),
 ];
-
-pub(super) fn only_in(cx: &Cx<'_>, inst: &Inst, stages: &[ExecutionModel]) -> Option<()> {
-    cx.only_in(stages, inst, format_args!("`{}`", inst.name()))
-}
 
 /// An operand that must be a whole variable, in one of some storage classes.
 pub(super) fn variable_in(cx: &Cx<'_>, arg: Arg<'_>, classes: &[StorageClass]) -> Option<()> {

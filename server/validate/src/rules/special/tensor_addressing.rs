@@ -1,6 +1,6 @@
 //! Tensor layouts and views, and the cooperative loads and stores that use them.
 
-use super::cooperative_matrices::{KHR, buffer, callback, fixed, wrong_callback};
+use super::cooperative_matrices::{KHR, buffer, callback, wrong_callback};
 use crate::rules::prelude::*;
 
 const LAYOUT: Pattern = opaque(Op::TypeTensorLayoutNV);
@@ -73,7 +73,7 @@ fn one_for_each_dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Op::TensorLayoutSliceNV => 2,
         _ => 1,
     };
-    let (wanted, found) = (fixed(cx.result_type(inst)?, 0)?.checked_mul(each)?, inst.args_from(1).len() as u64);
+    let (wanted, found) = (cx.result_type(inst)?.fixed(0)?.checked_mul(each)?, inst.args_from(1).len() as u64);
     ensure!(
         cx,
         wanted == found,
@@ -103,7 +103,7 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         mask,
         "only a load can have `DecodeFunc`"
     );
-    let (component, rank) = (cx.result_type(inst)?.element()?, fixed(cx.value(layout)?, 0));
+    let (component, rank) = (cx.result_type(inst)?.element()?, cx.value(layout)?.fixed(0));
     let is_coordinate = |ty: Ty<'a>| {
         cx.matches(inst, &COORDINATES, ty) && rank.zip(ty.count()).is_none_or(|(rank, count)| rank == count)
     };

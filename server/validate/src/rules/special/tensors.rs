@@ -1,6 +1,5 @@
 //! The tensors of `SPV_ARM_tensors`.
 
-use super::cooperative_matrices::fixed;
 use crate::rules::prelude::*;
 
 const RANKED: Pattern = custom("a tensor with a rank", |ty| ty.op() == Op::TypeTensorARM && ty.inst.arg(1).is_some());
@@ -15,7 +14,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::TensorQuerySizeARM], INT, &[RANKED, INT.constant()]),
     check(&[Op::TensorQuerySizeARM], |cx, inst| {
         let [tensor, dimension] = inst.args()?;
-        let (rank, index) = (fixed(cx.value(tensor)?, 1)?, cx.int(dimension.id()?)?);
+        let (rank, index) = (cx.value(tensor)?.fixed(1)?, cx.int(dimension.id()?)?);
         ensure!(
             cx,
             index < rank,
@@ -56,7 +55,7 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use TensorOperands as T;
     let [tensor, coordinates] = inst.args()?;
-    by_dimension(cx, coordinates, fixed(cx.value(tensor)?, 1))?;
+    by_dimension(cx, coordinates, cx.value(tensor)?.fixed(1))?;
     let (mask, operands) = inst.find::<T>()?;
     let (forbidden, ordering) = match inst.op() {
         Op::TensorReadARM => (T::MakeElementAvailableARM, T::MakeElementVisibleARM),

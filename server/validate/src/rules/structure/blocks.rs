@@ -68,7 +68,7 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .error(code::MISPLACED, inst, "`OpPhi` must come before the other instructions of its block")
             .remedy(Remedy::Move)
             .stop(),
-        _ if inst.is_variable() && inst.find::<StorageClass>()?.1 == StorageClass::Function => {
+        _ if inst.is_local_variable() => {
             let previous = before.next()??;
             let is_first = previous.is_variable() || previous.op() == Op::Label && is_head(before.next()??.op());
             let message = "a function's variables must be the first instructions of its first block";

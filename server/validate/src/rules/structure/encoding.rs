@@ -77,7 +77,7 @@ fn numbered_id(cx: &Cx<'_>, arg: Arg<'_>, number: u32) -> Option<()> {
         let message = format!("no id has the number {number}: the module names {count}, numbered from 1");
         return cx.error(code::UNDEFINED_ID, arg, message).stop();
     };
-    let name = format!("%{}", cx.name(id));
+    let name = cx.spell(id);
     let message = format!("{number} is the number of `{name}`; the instruction is checked only if it names that id");
     let is_definition = arg.kind() == Kind::IdResult;
     let is_wrong = cx.def(id).is_some_and(|def| match arg.kind() {

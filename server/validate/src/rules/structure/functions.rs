@@ -20,14 +20,6 @@ fn function_type<'a>(cx: &Cx<'a>, header: &Inst) -> Option<&'a Inst> {
     cx.def_of(header.arg(1)?).filter(|ty| ty.op() == Op::TypeFunction)
 }
 
-fn named(cx: &Cx<'_>, ty: Ty<'_>) -> String {
-    format!("{ty} ({})", cx.show(ty.id()))
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [_, type_arg] = inst.args()?;
     let ty = cx.defined_by(type_arg, &[Op::TypeFunction])?;
@@ -38,7 +30,7 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
                 "{} is {found}, but {} makes this {what} {}",
                 cx.show_arg(own),
                 cx.show_arg(type_arg),
-                named(cx, wanted)
+                cx.show_type(wanted)
             )
         };
         (wanted != found).then(|| {
@@ -53,7 +45,7 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         |other: &&Inst| matches!(other.op(), Op::FunctionParameter | Op::Line | Op::NoLine) || other.is_extended();
     for parameter in cx.after(inst).take_while(is_among).filter(|other| other.op() == Op::FunctionParameter) {
         let Some(stated) = stated.next() else {
-            let message = format!("{} has only {}", cx.show_arg(type_arg), count(ty.args_from(1).len(), "parameter"));
+            let message = format!("{} has only {}", cx.show_arg(type_arg), counted(ty.args_from(1).len(), "parameter"));
             return cx.error(code::FUNCTION_SIGNATURE, parameter, message).defined(type_arg).stop();
         };
         parameter.type_arg().and_then(|own| declared(stated, own, "parameter"));
@@ -61,7 +53,7 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_misspelt = || cx.after(inst).find(|other| !is_among(other)).is_some_and(|next| next.row().is_none());
     if stated.len() > 0 && !is_misspelt() {
         let message =
-            format!("the function lacks {} that {} has", count(stated.len(), "parameter"), cx.show_arg(type_arg));
+            format!("the function lacks {} that {} has", counted(stated.len(), "parameter"), cx.show_arg(type_arg));
         cx.warning(code::FUNCTION_SIGNATURE, type_arg, message).defined(type_arg);
     }
     Some(())
@@ -75,7 +67,7 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let returned = cx.result_type(header)?;
     if cx.result_type(inst)? != returned {
-        let needed = format!("{}, which {} returns", named(cx, returned), cx.show_arg(callee));
+        let needed = format!("{}, which {} returns", cx.show_type(returned), cx.show_arg(callee));
         return cx
             .wrong_type(inst.type_arg()?, needed)
             .defined(callee)
@@ -85,7 +77,7 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (parameters, arguments) = (function_type(cx, header)?.args_from(1), inst.args_from(1));
     if parameters.len() != arguments.len() {
         let message =
-            format!("{} takes {}, not {}", cx.show_arg(callee), count(parameters.len(), "argument"), arguments.len());
+            format!("{} takes {}, not {}", cx.show_arg(callee), counted(parameters.len(), "argument"), arguments.len());
         return cx.error(code::FUNCTION_SIGNATURE, callee, message).defined(callee).stop();
     }
     parameters.zip(arguments).for_each(|(parameter, argument)| _ = pass(cx, parameter, argument));
@@ -95,7 +87,7 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn pass<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Option<()> {
     let (wanted, found) = (cx.ty(parameter.id()?)?, cx.value(argument)?);
     if wanted != found && !(cx.options.before_hlsl_legalization && point_alike(wanted, found)) {
-        return cx.wrong_type(argument, named(cx, wanted)).related(parameter, "the parameter's type").stop();
+        return cx.wrong_type(argument, cx.show_type(wanted)).related(parameter, "the parameter's type").stop();
     }
     let is_logical = cx.features.addressing == Some(AddressingModel::Logical)
         || cx.features.addressing == Some(AddressingModel::PhysicalStorageBuffer64);
@@ -144,19 +136,14 @@ fn has_decorations_of(ty: Ty<'_>, other: Ty<'_>) -> bool {
 }
 
 /// Whether two pointers point to arrays and structs of the same shape, and `found` has every decoration of `wanted`.
-fn point_alike(wanted: Ty<'_>, found: Ty<'_>) -> bool {
-    let (mut pending, mut seen) =
-        (Vec::from_iter(wanted.pointee().zip(found.pointee())), rustc_hash::FxHashSet::default());
+fn point_alike<'a>(wanted: Ty<'a>, found: Ty<'a>) -> bool {
     let is_aggregate = |ty: Ty<'_>| ty.is_struct() || ty.op() == Op::TypeArray;
-    let mut alike = has_decorations_of(found, wanted) && pending.first().is_some_and(|&(ty, _)| is_aggregate(ty));
-    while let Some((one, other)) = pending.pop().filter(|_| alike) {
-        if one != other && seen.insert((one.id(), other.id())) {
-            alike = is_aggregate(one) && one.op() == other.op() && one.count() == other.count();
-            alike &= has_decorations_of(other, one);
-            pending.extend(one.parts().zip(other.parts()));
-        }
-    }
-    alike
+    let are_alike = |one: Ty<'a>, other: Ty<'a>| {
+        is_aggregate(one) && (one.op(), one.count()) == (other.op(), other.count()) && has_decorations_of(other, one)
+    };
+    let pointees =
+        wanted.pointee().filter(|&ty| is_aggregate(ty) && has_decorations_of(found, wanted)).zip(found.pointee());
+    pointees.is_some_and(|(one, other)| one.differences(other, are_alike).next().is_none())
 }
 
 fn return_nothing<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -174,7 +161,7 @@ fn return_value<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.error(code::FUNCTION_SIGNATURE, inst, message).related(header.type_arg()?, "its return type").stop();
     }
     if found != wanted {
-        return cx.wrong_type(value, named(cx, wanted)).related(header.type_arg()?, "the return type").stop();
+        return cx.wrong_type(value, cx.show_type(wanted)).related(header.type_arg()?, "the return type").stop();
     }
     if cx.options.relax_logical_pointer {
         Some(())

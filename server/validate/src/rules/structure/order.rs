@@ -43,9 +43,7 @@ impl Section {
             O::Name | O::MemberName => Section::Names,
             O::ModuleProcessed => Section::Processes,
             _ if inst.row().is_some_and(|row| row.class == "Annotation") => Section::Annotations,
-            _ if inst.is_variable() && inst.find().is_some_and(|(_, class)| StorageClass::Function == class) => {
-                Section::Functions
-            }
+            _ if inst.is_local_variable() => Section::Functions,
             _ if is_unknown_declaration(inst.op()) => Section::Functions,
             O::AsmTargetINTEL | O::AsmINTEL | O::ConstantStringAMDX | O::SpecConstantStringAMDX => {
                 Section::Declarations

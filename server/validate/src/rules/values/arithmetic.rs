@@ -57,10 +57,9 @@ fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// The sizes that must agree in linear algebra.
 fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ty = |arg: Arg<'_>| arg.id().and_then(|id| cx.type_of(id).or(cx.ty(id)));
-    let count = |arg: Arg<'a>, what| (arg, ty(arg).and_then(Ty::count), what);
+    let count = |arg: Arg<'a>, what| (arg, cx.type_at(arg).and_then(Ty::count), what);
     let (lanes, columns) = (|arg| count(arg, "components"), |arg| count(arg, "columns"));
-    let rows = |arg: Arg<'a>| (arg, ty(arg).and_then(|ty| ty.element()?.count()), "rows");
+    let rows = |arg: Arg<'a>| (arg, cx.type_at(arg).and_then(|ty| ty.element()?.count()), "rows");
     let (result, left, right) = (inst.type_arg()?, inst.arg(0)?, inst.args_from(0).next_back()?);
     match inst.op() {
         Op::VectorTimesMatrix => {

@@ -1,7 +1,5 @@
 //! Building composites, and taking them apart.
 
-use rustc_hash::FxHashSet;
-
 use super::shapes::*;
 use crate::rules::prelude::*;
 
@@ -29,13 +27,13 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::CopyLogical], copy_logical),
 ];
 
-/// What a composite's parts are called.
-fn parts(ty: Ty<'_>) -> &'static str {
+/// What a part of a composite is called.
+fn part_name(ty: Ty<'_>) -> &'static str {
     match ty.op() {
-        Op::TypeStruct => "members",
-        Op::TypeMatrix => "columns",
-        Op::TypeArray | Op::TypeRuntimeArray => "elements",
-        _ => "components",
+        Op::TypeStruct => "member",
+        Op::TypeMatrix => "column",
+        Op::TypeArray | Op::TypeRuntimeArray => "element",
+        _ => "component",
     }
 }
 
@@ -56,7 +54,7 @@ fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> 
             format!("a cooperative matrix is filled from one value, but this gives {given}")
         }
         Some(needed) if needed != given => {
-            format!("{} has {}, but this gives {given}", cx.show_arg(result), counted(needed, parts(ty)))
+            format!("{} has {}, but this gives {given}", cx.show_arg(result), counted(needed as usize, part_name(ty)))
         }
         _ => return Some(()),
     };
@@ -67,7 +65,7 @@ fn expect_part<'a>(cx: &Cx<'a>, arg: Arg<'_>, part: Ty<'a>) -> Option<()> {
     if cx.value(arg)? == part {
         return Some(());
     }
-    cx.wrong_type(arg, format_args!("{part} ({})", cx.show(part.id()))).stop()
+    cx.wrong_type(arg, cx.show_type(part)).stop()
 }
 
 /// Requires one operand for each part of the result.
@@ -143,8 +141,10 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
                 .stop();
         }
         if let Some(count) = ty.count().filter(|&count| index >= count) {
-            let message =
-                format!("index {index} is out of range: {ty} has {}, counted from 0", counted(count, parts(ty)));
+            let message = format!(
+                "index {index} is out of range: {ty} has {}, counted from 0",
+                counted(count as usize, part_name(ty))
+            );
             let error = cx.error(code::COMPOSITE_INDEX, arg, message).related(ty.inst.name_place(), "the type");
             let is_let_through = ty.op() == Op::TypeVectorIdEXT;
             error.severity(error_unless(is_let_through));
@@ -160,7 +160,7 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
 fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let part = indexed(cx, inst.arg(0)?)?;
     cx.result_type(inst).filter(|&result| result != part)?;
-    cx.wrong_type(inst.type_arg()?, format_args!("{part} ({}), where the indexes lead", cx.show(part.id())))
+    cx.wrong_type(inst.type_arg()?, format_args!("{}, where the indexes lead", cx.show_type(part)))
         .remedy(Remedy::ResultType(part.id()))
         .stop()
 }
@@ -195,21 +195,12 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// The first pair of parts at which two types differ in more than their decorations.
 pub(in crate::rules) fn logical_difference<'a>(one: Ty<'a>, other: Ty<'a>) -> Option<(Ty<'a>, Ty<'a>)> {
-    let (mut pending, mut seen) = (vec![(one, other)], FxHashSet::default());
-    while let Some((one, other)) = pending.pop() {
-        let length = |ty: Ty<'_>| ty.inst.arg(1).and_then(Arg::id);
-        match (one.op(), other.op()) {
-            _ if one == other || !seen.insert((one.id(), other.id())) => {}
-            (Op::TypeArray, Op::TypeArray) if length(one) == length(other) => {
-                pending.extend(one.element().zip(other.element()))
-            }
-            (Op::TypeStruct, Op::TypeStruct) if one.count() == other.count() => {
-                pending.extend(one.members().zip(other.members()).filter_map(|(one, other)| one.zip(other)));
-            }
-            _ => return Some((one, other)),
-        }
-    }
-    None
+    let length = |array: Ty<'_>| array.inst.arg(1).and_then(Arg::id);
+    let are_alike = |one: Ty<'a>, other: Ty<'a>| match (one.op(), other.op()) {
+        (Op::TypeArray, Op::TypeArray) => length(one) == length(other),
+        _ => one.is_struct() && other.is_struct() && one.count() == other.count(),
+    };
+    one.differences(other, are_alike).next()
 }
 
 fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

@@ -1,7 +1,7 @@
 //! Constants, specialization constants and undefined values.
 
 use super::composites::{constituents, replicated};
-use super::shapes::{counted, differ, parameter};
+use super::shapes::differ;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -55,10 +55,12 @@ fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
     if ty.inst.arg(2).is_none() {
         return cx.wrong_type(result, "a tensor with a shape").stop();
     }
-    let (rank, given) = (parameter(ty, 1)?, inst.args_from(0).len() as u64);
+    let (rank, given) = (ty.fixed(1)?, inst.args_from(0).len() as u64);
     if let Some(needed) = extent(ty, 0).filter(|&needed| needed != given) {
-        let message =
-            format!("the outermost dimension of {ty} is {needed}, but this gives {}", counted(given, "constituents"));
+        let message = format!(
+            "the outermost dimension of {ty} is {needed}, but this gives {}",
+            counted(given as usize, "constituent")
+        );
         return cx.error(code::CONSTITUENT_COUNT, inst, message).defined(result).stop();
     }
     for arg in inst.args_from(0) {
@@ -69,7 +71,7 @@ fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
         let is_slice = found.op() == Op::TypeTensorARM
             && found.element() == Some(element)
             && found.inst.arg(2).is_some()
-            && !differ(parameter(found, 1), rank.checked_sub(1))
+            && !differ(found.fixed(1), rank.checked_sub(1))
             && (0..).map_while(|at| extent(found, at).zip(extent(ty, at + 1))).all(|(own, outer)| own == outer);
         if rank > 1 && !is_slice {
             return cx.wrong_type(arg, format_args!("a tensor like {ty} without its outermost dimension")).stop();
@@ -105,7 +107,7 @@ fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         code::CONSTITUENT_COUNT,
         inst,
         "{ty} fills {}, but this gives {given}",
-        counted(needed, "words")
+        counted(needed as usize, "word")
     );
     Some(())
 }

@@ -48,7 +48,7 @@ fn address(ty: Ty<'_>) -> Option<Ty<'_>> {
 const ACCUMULATOR: CooperativeMatrixUse = CooperativeMatrixUse::MatrixAccumulatorKHR;
 
 fn used_as(matrix: Ty<'_>) -> Option<CooperativeMatrixUse> {
-    Some(CooperativeMatrixUse(parameter(matrix, USE)?.try_into().ok()?))
+    Some(CooperativeMatrixUse(matrix.fixed(USE)?.try_into().ok()?))
 }
 
 /// An accumulator becomes a factor of the next multiplication.
@@ -162,12 +162,10 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         };
     }
     let bits = |ty: Ty<'_>| Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }));
-    let is_specialized = |ty: Ty<'_>| {
-        ty.is_vector() && ty.inst.arg(1).and_then(|count| cx.def_of(count)).is_some_and(Inst::is_spec_constant)
-    };
+
     ensure!(
         cx,
-        is_specialized(from) == is_specialized(to),
+        from.is_specialized() == to.is_specialized(),
         code::INVALID_CAST,
         result,
         "{from} and {to} may not have the same size, since specialization decides only one of them"

@@ -1,6 +1,5 @@
 //! The core's debug instructions.
 
-use super::shapes::counted;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -19,7 +18,7 @@ fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let message = format!(
             "index {index} is out of range: {} has {}, counted from 0",
             cx.show_arg(ty),
-            counted(count as u64, "members")
+            counted(count, "member")
         );
         cx.error(code::COMPOSITE_INDEX, member, message).defined(ty);
     }

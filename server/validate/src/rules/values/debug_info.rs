@@ -56,7 +56,7 @@ const TYPE: Need = Test("a debug type", |_, _, def| Some(is_type(def)));
 const GENERIC_TYPE: Need = Test("a debug type or a template parameter", |_, _, def| Some(is_generic_type(def)));
 const RETURNED: Need = Test("a debug type or void", |_, _, def| Some(def.op() == Op::TypeVoid || is_generic_type(def)));
 const CLASS: Need = Test("a `DebugTypeComposite` of a class or a struct", |cx, _, def| {
-    Some(def.name() == "DebugTypeComposite" && number(cx, def.arg(1)?)? < 2)
+    Some(def.name() == "DebugTypeComposite" && cx.number(def.arg(1)?)? < 2)
 });
 const POSITIVE: Need = Test("an `OpConstant` of a positive integer", |cx, arg, def| {
     Some(def.op() == Op::Constant && cx.result_type(def)?.is_int() && cx.int(arg.id()?)? > 0)
@@ -149,11 +149,6 @@ fn is_generic_type(def: &Inst) -> bool {
     is_type(def) || def.name().ends_with("TemplateParameter")
 }
 
-/// A number that one set writes as a literal and another as a constant.
-pub(super) fn number(cx: &Cx<'_>, arg: Arg<'_>) -> Option<u64> {
-    arg.word().map(u64::from).or_else(|| cx.int(arg.id()?))
-}
-
 /// Two encodings of `DebugTypeBasic`.
 const SIGNED: u64 = 4;
 const UNSIGNED: u64 = 6;
@@ -162,7 +157,7 @@ const UNSIGNED: u64 = 6;
 fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<(u64, u64)> {
     let ty = variable.arg(1).filter(|_| matches!(variable.name(), "DebugGlobalVariable" | "DebugLocalVariable"))?;
     let [_, size, encoding] = cx.def_of(ty).filter(|ty| ty.name() == "DebugTypeBasic")?.args()?;
-    number(cx, size).zip(number(cx, encoding))
+    cx.number(size).zip(cx.number(encoding))
 }
 
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Option<()> {
@@ -208,7 +203,7 @@ fn since_101(cx: &Cx<'_>, inst: &Inst, place: Place, what: &str) -> Option<()> {
 
 fn lanes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let count = inst.arg(1)?;
-    let value = number(cx, count)?;
+    let value = cx.number(count)?;
     ensure!(
         cx,
         matches!(value, 1..=4),
@@ -225,10 +220,7 @@ fn function_definition<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let own = header.result()?;
     if cx.def_of(named)?.op() == Op::Function && named.id() != Some(own) {
         let message = format!("this stands in {}, so it cannot define {}", cx.show(own), cx.show_arg(named));
-        return cx
-            .error(code::DEBUG_OPERAND, named, message)
-            .remedy(Remedy::Replace(format!("%{}", cx.name(own))))
-            .stop();
+        return cx.error(code::DEBUG_OPERAND, named, message).remedy(Remedy::Replace(cx.spell(own))).stop();
     }
     // The walk ends at the first sign of another block, or at an earlier instruction that has answered for this one.
     let is_landmark =

@@ -15,7 +15,6 @@ const READABLE: &[StorageClass] = &[
     StorageClass::Function,
 ];
 
-const NUMBERS: Pattern = NUMBER.or_vector();
 const WHOLE: Pattern = INT32.lanes_of(RESULT);
 const POINT: Pattern = FLOAT.lanes(&[1, 2, 3, 4]);
 const HALF: Pattern = FLOAT.bits(&[16]);

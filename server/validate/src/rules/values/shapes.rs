@@ -1,26 +1,12 @@
 //! What the families share: common patterns, and the comparison of sizes that ids give.
 
 use crate::rules::prelude::*;
+pub(super) use crate::rules::special::cooperative_matrices::{COLUMNS, ROWS, SCOPE, USE};
 
-pub(super) const BOOLS: Pattern = BOOL.or_vector();
-pub(super) const INTS: Pattern = INT.or_vector();
-pub(super) const UINTS: Pattern = UINT.or_vector();
-pub(super) const FLOATS: Pattern = FLOAT.or_vector();
 /// Any number of operands of the result's type.
 pub(super) const ALL_SAME: &[Pattern] = &[same(RESULT).repeated()];
 /// Any number of integers that differ from the result in signedness at most.
 pub(super) const ALL_INTS: &[Pattern] = &[INT.like(RESULT).repeated()];
-
-/// The positions of a cooperative matrix type's arguments.
-pub(super) const SCOPE: usize = 1;
-pub(super) const ROWS: usize = 2;
-pub(super) const COLUMNS: usize = 3;
-pub(super) const USE: usize = 4;
-
-/// The value of a type's argument, unless specialization decides it.
-pub(super) fn parameter(ty: Ty<'_>, at: usize) -> Option<u64> {
-    ty.module.int(ty.inst.arg(at)?.id()?)
-}
 
 /// Whether two numbers are both known, and differ.
 pub(super) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
@@ -53,12 +39,10 @@ pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usiz
         return same_count(cx, (arg, ty.count(), "components"), (result_arg, result.count(), "components"));
     }
     const NAMES: [&str; 5] = ["component type", "scope", "number of rows", "number of columns", "use"];
-    let Some(&(own, other)) =
-        compared.iter().find(|&&(own, other)| differ(parameter(ty, own), parameter(result, other)))
-    else {
+    let Some(&(own, other)) = compared.iter().find(|&&(own, other)| differ(ty.fixed(own), result.fixed(other))) else {
         return Some(());
     };
-    let (found, needed) = (parameter(ty, own)?, parameter(result, other)?);
+    let (found, needed) = (ty.fixed(own)?, result.fixed(other)?);
     let (name, own, other) = (cx.show_arg(arg), NAMES[own], NAMES[other]);
     let message = format!("the {own} of {name} is {found}, but the result's {other} is {needed}");
     cx.error(code::SHAPE_MISMATCH, arg, message).related(result_arg, format!("the result is {result}")).stop()
@@ -81,9 +65,4 @@ pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// An error, but a warning in the cases that `spirv-val` lets through.
 pub(super) fn error_unless(is_let_through: bool) -> Severity {
     if is_let_through { Severity::Warning } else { Severity::Error }
-}
-
-/// A number of things, from their plural: "1 member", "2 members".
-pub(super) fn counted(count: u64, things: &str) -> String {
-    format!("{count} {}", things.strip_suffix('s').filter(|_| count == 1).unwrap_or(things))
 }

@@ -2,7 +2,6 @@
 
 use spvasm_semantics::{Db, Module, ModuleId};
 
-use super::debug_info::number;
 use crate::rules::prelude::*;
 
 /// The bytes in each line of a `DebugSource` and its continuations. It is a query, since many chunks ask for it.
@@ -10,7 +9,7 @@ use crate::rules::prelude::*;
 fn line_lengths(db: &dyn Db, module: ModuleId, source: Id) -> Option<Vec<usize>> {
     let module = Module::new(db, module);
     let source = module.def(source)?;
-    let following = module.following(module.db().piece_of(source.key()).chunk, source.key());
+    let following = module.below(source.key());
     let continued = following.take_while(|next| next.name() == "DebugSourceContinued").map(|next| next.arg(0));
     let pieces = std::iter::once(source.arg(1)).chain(continued).map(|arg| module.def_of(arg?)?.arg(0)?.string());
     let text: String = pieces.collect::<Option<_>>()?;
@@ -39,7 +38,7 @@ pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let numbers = source
         .following()
         .take_while(|arg| arg.role().is_some_and(|role| role.starts_with("Line") || role.starts_with("Column")));
-    let mut numbers = numbers.map(|arg| Some((arg, number(cx, arg)?)));
+    let mut numbers = numbers.map(|arg| Some((arg, cx.number(arg)?)));
     let mut next = || numbers.next().flatten();
     if inst.name() != "DebugLine" {
         return within(cx, source, next()?, next()?);

@@ -170,10 +170,6 @@ fn part<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Ty<'a>> {
     (ty.inst.key() < arg.inst().key() || ty.is_pointer()).then_some(ty)
 }
 
-fn is_block(cx: &Cx<'_>, id: Id) -> bool {
-    cx.decorations(id).any(|found| matches!(found.decoration, Decoration::Block | Decoration::BufferBlock))
-}
-
 const RUNTIME_ARRAY: &str = "VUID-StandaloneSpirv-OpTypeRuntimeArray-04680";
 
 fn array_element<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -223,7 +219,7 @@ fn nesting<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Nesting {
     cx.memo(|memo: &mut FxHashMap<Id, Nesting>| {
         ty.fold(memo, |ty, memo| {
             let parts = || ty.parts().map(|part| memo[&part.id()]);
-            let own = (ty.is_struct() && is_block(cx, ty.id())).then(|| ty.id());
+            let own = ty.is_block().then(|| ty.id());
             let depth = if ty.is_struct() { parts().map(|part| part.depth).max().unwrap_or(0) + 1 } else { 0 };
             Nesting { depth, block: own.or_else(|| parts().find_map(|part| part.block)) }
         })
@@ -231,7 +227,7 @@ fn nesting<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Nesting {
 }
 
 fn struct_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (is_block, last) = (is_block(cx, inst.result()?), inst.args_from(0).next_back()?);
+    let (is_block, last) = (Ty::new(cx.module, inst)?.is_block(), inst.args_from(0).next_back()?);
     inst.args_from(0).for_each(|member| _ = struct_member(cx, member, is_block, member == last));
     Some(())
 }

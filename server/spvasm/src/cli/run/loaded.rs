@@ -12,10 +12,10 @@ use spvasm_run::{Options, Prepared, Problem, Report};
 use spvasm_semantics::{Document, Encoding, Module, TextSize};
 use spvasm_validate::{Severity, code};
 
-use crate::cli::Status;
-use crate::cli::files::{self, Source};
 use crate::cli::report::{self, Finding};
 use crate::cli::settings::SettingsArgs;
+use crate::cli::source::Source;
+use crate::cli::{Status, files};
 
 #[derive(clap::Args)]
 pub struct DeviceArgs {
@@ -72,7 +72,7 @@ impl Loaded {
     pub fn refuse(&self, module: Module, problems: &[Problem]) -> Status {
         const MOST_ERRORS: usize = 1000;
         if let Some(problem) = spvasm_run::refusal(module) {
-            report::say(format_args!("{0}error{0:#}: {problem}", report::ERROR));
+            report::error(problem);
             return Status::Fault;
         }
         let found = diagnostics(&self.document, MOST_ERRORS, module.range().start()).items.into_iter();
@@ -81,7 +81,7 @@ impl Loaded {
         for problem in if findings.is_empty() { problems } else { &[] } {
             match &problem.span {
                 Some(span) => findings.push(Finding::error(code::RUN_COMMENT, span.clone(), &problem.message)),
-                None => report::say(format_args!("{0}error{0:#}: {problem}", report::ERROR)),
+                None => report::error(problem),
             }
         }
         if !findings.is_empty() {
