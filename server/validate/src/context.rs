@@ -1,7 +1,6 @@
 //! What a rule works with: the module to ask, and a way to report.
 
 use std::any::{Any, TypeId};
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::ops::Deref;
@@ -10,6 +9,7 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::{Capability, ExecutionModel, Version};
 use spvasm_semantics::{Arg, Chunk, EntryPoint, Features, Function, Id, Inst, Module, Options, Place, Target, Ty};
 
+use crate::draft::Draft;
 use crate::{Code, Finding, Remedy, Severity, code};
 
 /// Reports an error and ends the rule unless a condition holds.
@@ -73,6 +73,10 @@ impl<'a> Cx<'a> {
         Cx { module, target, options: &target.options, features, chunk, function, findings, memos }
     }
 
+    pub fn report(&self, finding: Finding) {
+        self.findings.borrow_mut().push(finding);
+    }
+
     pub fn into_findings(self) -> Vec<Finding> {
         self.findings.into_inner()
     }
@@ -82,7 +86,7 @@ impl<'a> Cx<'a> {
         let (place, message, related) = (place.into(), message.into(), Vec::new());
         let finding =
             Finding { code, severity: Severity::Error, place, message, related, vuid: None, help: None, remedy: None };
-        Draft { cx: self, finding: Some(finding) }
+        Draft::new(self, finding)
     }
 
     /// Reports what a specification forbids and `spirv-val` lets through.
@@ -261,98 +265,5 @@ impl<'a> Cx<'a> {
         let result = work(&mut memo);
         self.memos.borrow_mut().insert(TypeId::of::<M>(), memo);
         result
-    }
-}
-
-/// A finding being written. Dropping it reports it.
-pub(crate) struct Draft<'c, 'a> {
-    cx: &'c Cx<'a>,
-    finding: Option<Finding>,
-}
-
-impl Draft<'_, '_> {
-    fn with(mut self, change: impl FnOnce(&mut Finding)) -> Self {
-        if let Some(finding) = &mut self.finding {
-            change(finding);
-        }
-        self
-    }
-
-    /// Ends the rule: `return cx.error(..).stop()`.
-    pub fn stop<T>(self) -> Option<T> {
-        None
-    }
-
-    pub fn severity(self, severity: Severity) -> Self {
-        self.with(|finding| finding.severity = severity)
-    }
-
-    /// Adds the other end of the fault.
-    pub fn related(self, place: impl Into<Place>, message: impl Into<String>) -> Self {
-        self.with(|finding| finding.related.push((place.into(), message.into())))
-    }
-
-    /// Adds the definition of an operand's id as a related place.
-    pub fn defined(self, arg: Arg<'_>) -> Self {
-        self.cx.def_of(arg).into_iter().fold(self, Draft::declared)
-    }
-
-    /// Adds an instruction's result as a related place.
-    pub fn declared(self, def: &Inst) -> Self {
-        let Some(id) = def.result() else { return self };
-        let message = format!("{} is defined here", self.cx.show(id));
-        self.related(def.name_place(), message)
-    }
-
-    /// Adds the function that is being checked as a related place.
-    pub fn in_function(self) -> Self {
-        let Some(function) = self.cx.function.get() else { return self };
-        let place = function.header(self.cx.db()).name_place();
-        self.related(place, "in this function")
-    }
-
-    /// Cites a Vulkan rule by its whole name, and the target, if the target is Vulkan. An empty name cites nothing.
-    pub fn vuid(self, vuid: impl Into<Cow<'static, str>>) -> Self {
-        let vuid = vuid.into();
-        if vuid.is_empty() || !self.cx.is_vulkan() {
-            self
-        } else {
-            self.with(|finding| finding.vuid = Some(vuid)).by_target()
-        }
-    }
-
-    /// Says that the finding depends on the environment, which that is, and where it comes from.
-    pub fn by_target(self) -> Self {
-        let note = format!(" (target {}, from {})", self.cx.target.env, self.cx.target.origin);
-        self.noting(note)
-    }
-
-    /// Says that the finding depends on the module's version, which that is, and where it comes from.
-    pub fn by_version(self) -> Self {
-        let Target { env, origin, version, version_is_stated, .. } = self.cx.target;
-        let source = if *version_is_stated {
-            "by its `; Version:` comment".into()
-        } else {
-            format!("target {env}, from {origin}")
-        };
-        self.noting(format!(" (the module is SPIR-V {version}: {source})"))
-    }
-
-    fn noting(self, note: String) -> Self {
-        self.with(|finding| finding.message.extend((!finding.message.ends_with(&note)).then_some(note)))
-    }
-
-    pub fn help(self, help: impl Into<String>) -> Self {
-        self.with(|finding| finding.help = Some(help.into()))
-    }
-
-    pub fn remedy(self, remedy: Remedy) -> Self {
-        self.with(|finding| finding.remedy = Some(remedy))
-    }
-}
-
-impl Drop for Draft<'_, '_> {
-    fn drop(&mut self) {
-        self.cx.findings.borrow_mut().extend(self.finding.take());
     }
 }

@@ -5,15 +5,18 @@
 
 pub mod code;
 mod context;
+mod draft;
 mod driver;
 mod finding;
 mod pattern;
 mod rule;
 mod rules;
+mod section;
 mod signature;
 
 pub use code::Code;
 pub use driver::{Report, Scope, check};
 pub use finding::{Finding, Remedy, Severity};
-pub use rules::{Section, takes_capability};
+pub use rules::takes_capability;
+pub use section::Section;
 pub use signature::fits;

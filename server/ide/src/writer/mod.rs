@@ -2,6 +2,7 @@
 
 mod declare;
 mod mentions;
+mod names;
 mod needs;
 #[cfg(test)]
 mod robustness;
@@ -15,7 +16,7 @@ use spvasm_semantics::{Chunk, Inst, Module, Place, TextRange, TextSize};
 use spvasm_tree::Edit;
 use spvasm_validate::Section;
 
-pub(crate) use self::declare::friendly_name;
+pub(crate) use self::names::friendly_name;
 pub(crate) use self::needs::{Need, missing, missing_for_capability};
 pub(crate) use self::style::Style;
 

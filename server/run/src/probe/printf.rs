@@ -1,5 +1,7 @@
 //! Formats `NonSemantic.DebugPrintf` messages, with C's conversions and `%vN` for vectors.
 
+use spvasm_tree::literal::{format_general, trim_fraction};
+
 use crate::data::{Number, Scalar};
 
 /// The scalars of one argument.
@@ -55,7 +57,7 @@ fn convert(options: &str, conversion: char, scalar: Scalar, bits: u64) -> String
         'f' => format!("{float:.precision$}"),
         'e' => scientific(float, precision),
         'a' => hexadecimal(float),
-        _ => general(float, precision.max(1)),
+        _ => format_general(float, precision.max(1) as i32),
     };
     if let Some(sign) = ['+', ' '].into_iter().find(|&sign| flags.contains(sign) && !text.starts_with('-')) {
         text.insert(0, sign);
@@ -69,35 +71,17 @@ fn convert(options: &str, conversion: char, scalar: Scalar, bits: u64) -> String
     }
 }
 
-fn split_exponent(float: f64, precision: usize) -> (String, i32) {
+fn scientific(float: f64, precision: usize) -> String {
     let text = format!("{float:.precision$e}");
     let (digits, exponent) = text.split_once('e').expect("the float is finite");
-    (digits.into(), exponent.parse().expect("Rust wrote it"))
-}
-
-fn scientific(float: f64, precision: usize) -> String {
-    let (digits, exponent) = split_exponent(float, precision);
-    format!("{digits}e{exponent:+03}")
-}
-
-fn trimmed(digits: &str) -> &str {
-    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }
-}
-
-fn general(float: f64, precision: usize) -> String {
-    match split_exponent(float, precision - 1) {
-        (_, exponent) if (-4..precision as i32).contains(&exponent) => {
-            trimmed(&format!("{float:.0$}", (precision as i32 - 1 - exponent) as usize)).into()
-        }
-        (digits, exponent) => format!("{}e{exponent:+03}", trimmed(&digits)),
-    }
+    format!("{digits}e{:+03}", exponent.parse::<i32>().expect("Rust wrote it"))
 }
 
 fn hexadecimal(float: f64) -> String {
     let (sign, bits) = (if float.is_sign_negative() { "-" } else { "" }, float.abs().to_bits());
     let digits = format!("{}.{:013x}", u8::from(float.is_normal()), bits & ((1 << 52) - 1));
     let exponent = if float == 0.0 { 0 } else { (bits >> 52).max(1) as i64 - 1023 };
-    format!("{sign}0x{}p{exponent:+}", trimmed(&digits))
+    format!("{sign}0x{}p{exponent:+}", trim_fraction(&digits))
 }
 
 #[test]

@@ -139,7 +139,7 @@ impl Format {
         let Magnitude { significand, power } = self.unpack(bits);
         let is_plain = significand == 0 || ![0, self.infinity()].contains(&(bits & self.infinity()));
         if is_plain && (self == F32 || self == F64) {
-            return format!("{sign}{}", general(self.value(bits).abs(), if self == F32 { 9 } else { 17 }));
+            return format!("{sign}{}", format_general(self.value(bits).abs(), if self == F32 { 9 } else { 17 }));
         }
         let Some(top) = significand.checked_ilog2() else { return format!("{sign}0x0p+0") };
         let digits = format!(".{:016x}", significand << (63 - top) << 1);
@@ -171,12 +171,13 @@ pub(super) fn lacks_digits(text: &str) -> bool {
     hex.is_some_and(|hex| (hex.starts_with('p') || hex.starts_with(".p")) && hexadecimal(hex).is_some())
 }
 
-fn trim_fraction(digits: &str) -> &str {
+/// Leaves out the zeros that end a fraction, and a point that nothing follows.
+pub fn trim_fraction(digits: &str) -> &str {
     if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }
 }
 
-/// C's `%.*g`.
-fn general(value: f64, precision: i32) -> String {
+/// A finite number as C's `%.*g` writes it. The precision is at least 1.
+pub fn format_general(value: f64, precision: i32) -> String {
     let scientific = format!("{value:.*e}", precision as usize - 1);
     let (digits, exponent) = scientific.split_once('e').expect("the format has an exponent");
     match exponent.parse().expect("the exponent is a number") {

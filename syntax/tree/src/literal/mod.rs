@@ -9,6 +9,7 @@ use std::fmt;
 use spvasm_grammar::{FPEncoding, Op};
 
 use float::Format;
+pub use float::{format_general, trim_fraction};
 
 /// The type that decides how a number becomes words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 
 use spvasm_grammar::{BuiltIn as B, ExecutionModel as M, StorageClass as S};
 
-use super::WORKGROUP_STAGES as COMPUTE;
+use super::{TESSELLATION, WORKGROUP_STAGES as COMPUTE};
 use crate::rules::prelude::*;
 
 /// The number that ends a VUID, or 0 for a rule that has none.
@@ -139,7 +139,7 @@ const MESH_NV: &[M] = &[M::MeshNV];
 const TILES: &[M] = &[M::Fragment, M::GLCompute];
 const CONTROL: &[M] = &[M::TessellationControl];
 const EVALUATION: &[M] = &[M::TessellationEvaluation];
-const TESSELLATION: &[M] = &[M::TessellationControl, M::TessellationEvaluation];
+
 /// The stages that no stage hands vertices to.
 const SOURCES: &[M] = &[M::Vertex, M::MeshEXT, M::MeshNV];
 const VERTICES: &[M] =

@@ -1,18 +1,15 @@
-//! Built-ins: their declarations, their uses by each stage, and how many an interface can have.
+//! Built-ins: their declarations, and their uses by each stage.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::{BuiltIn as B, Decoration as D, ExecutionModel as M, StorageClass as S};
 
 use super::builtin_table::{Arrayed, IVEC3, PerPrimitive, Row, Vuid, indices_length, row, vuid};
 use super::decorations::wrong_target;
-use super::entry::{Listed, mentions, used};
+use super::entry::used;
 use super::modes::{may_be_misspelt, mode_value};
 use super::{is_stage_io, missing, subject};
-use crate::context::Draft;
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::TypePointer], block_class), check(&[Op::EntryPoint], uses), check(&[Op::EntryPoint], interface)];
+pub(super) const RULES: &[Rule] = &[check(&[Op::TypePointer], block_class), check(&[Op::EntryPoint], uses)];
 
 /// A variable or a member that is one of Vulkan's built-ins.
 #[derive(Clone, Copy)]
@@ -26,7 +23,10 @@ struct Declared<'c, 'a> {
 }
 
 /// The built-ins of a variable: its own, or those of its struct's members. Each comes with what it decorates.
-fn builtins_of<'a>(cx: &Cx<'a>, variable: &'a Inst) -> impl Iterator<Item = (&'a Inst, Decorated<'a>)> + use<'a> {
+pub(super) fn builtins_of<'a>(
+    cx: &Cx<'a>,
+    variable: &'a Inst,
+) -> impl Iterator<Item = (&'a Inst, Decorated<'a>)> + use<'a> {
     let (module, block) =
         (cx.module, cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct()));
     let targets = [variable].into_iter().chain(block.map(|ty| ty.inst));
@@ -268,65 +268,4 @@ impl<'c, 'a> Declared<'c, 'a> {
         }
         self.length(entry, variable, numbers.length + Vuid::from(member.is_some()))
     }
-}
-
-/// The rules about the built-ins that an entry point lists, used or not.
-fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst)?;
-    let (mut seen, mut blocks) = (FxHashMap::default(), FxHashMap::default());
-    // From 1.4 on, a repeat has an error of its own.
-    let mut once = FxHashSet::default();
-    for listed in mentions(entry).filter(|listed| is_stage_io(listed.class) && (once.insert(listed.id) || !cx.since(4)))
-    {
-        let Some((target, _)) = builtins_of(cx, listed.def).next() else { continue };
-        let is_direct = cx.variable_type(listed.def).is_some_and(|ty| ty.inst == target);
-        if is_direct && builtin_block(cx, entry, listed, target, blocks.insert(listed.class, listed)).is_none()
-            || !cx.is_vulkan()
-        {
-            continue;
-        }
-        let located = cx.decorations(listed.id).find(|found| matches!(found.decoration, D::Location | D::Component));
-        if let Some(found) = located.filter(|_| is_direct || target == listed.def) {
-            let message = format!("{} is a built-in, so it cannot have `{}`", cx.show(listed.id), found.decoration);
-            cx.error(code::LOCATION, found.arg, message)
-                .vuid("VUID-StandaloneSpirv-Location-04915")
-                .defined(listed.arg);
-        }
-        for (builtin, arg) in
-            builtins_of(cx, listed.def).filter_map(|(_, found)| Some((found.get::<B>()?, found.parameter()?)))
-        {
-            let Some(first) = seen.insert((listed.class, builtin), arg) else { continue };
-            let message = format!("\"{}\" already has `{builtin}` in `{}`", entry.name, listed.class);
-            let number = if listed.class == S::Input { "09658" } else { "09659" };
-            let place = if first == arg { listed.arg } else { arg };
-            let error =
-                cx.error(code::BUILTIN, place, message).vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
-            error.related(first, "here").defined(listed.arg);
-        }
-    }
-    Some(())
-}
-
-fn builtin_block<'a>(
-    cx: &Cx<'a>,
-    entry: EntryPoint<'a>,
-    listed: Listed<'a>,
-    block: &'a Inst,
-    earlier: Option<Listed<'a>>,
-) -> Option<()> {
-    let id = block.result()?;
-    if !cx.has_decoration(id, D::Block) {
-        let error = missing(cx, block, None, "Block", "to pass built-ins between stages")?.defined(listed.arg);
-        return error
-            .vuid("VUID-StandaloneSpirv-Location-04919")
-            .remedy(Remedy::Decorate(id, None, "Block".into()))
-            .stop();
-    }
-    let Some(earlier) = earlier.filter(|earlier| earlier.id != listed.id || !cx.is_vulkan()) else { return Some(()) };
-    let message =
-        format!("\"{}\" already has a block of built-ins in `{}`: {}", entry.name, listed.class, cx.show(earlier.id));
-    cx.error(code::BUILTIN, listed.arg, message)
-        .defined(listed.arg)
-        .related(cx.def(entry.function)?.name_place(), "the entry point")
-        .stop()
 }

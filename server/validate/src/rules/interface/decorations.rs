@@ -3,7 +3,6 @@
 use spvasm_grammar::{Decoration as D, StorageClass as S};
 
 use super::{builtins, float_controls, is_stage_io, linkage, locations, subject};
-use crate::context::Draft;
 use crate::rules::prelude::*;
 
 /// The ids that a decoration can be applied to.

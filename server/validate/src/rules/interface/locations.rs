@@ -224,7 +224,7 @@ impl<'a> Assignment<'_, 'a> {
         Some(())
     }
 
-    fn overlap(&self, owner: Owner<'a>, other: Owner<'a>, what: &str) -> Option<crate::context::Draft<'_, 'a>> {
+    fn overlap(&self, owner: Owner<'a>, other: Owner<'a>, what: &str) -> Option<Draft<'_, 'a>> {
         let name = |owner: Owner<'_>| subject(self.cx, owner.id, owner.location.member);
         let message = format!("{} and {} both take {what}", name(owner), name(other));
         let error = self.cx.error(code::LOCATION_OVERLAP, owner.location.parameter()?, message);

@@ -1,6 +1,7 @@
 //! What a module shows to its environment: entry points, modes, decorations, layout and built-ins.
 
 mod annotations;
+mod builtin_interface;
 mod builtin_table;
 mod builtins;
 mod decorations;
@@ -12,6 +13,7 @@ mod linkage;
 mod locations;
 mod models;
 mod modes;
+mod offsets;
 mod resources;
 mod stage_io;
 mod stages;
@@ -34,6 +36,7 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     stage_io::RULES,
     locations::RULES,
     builtins::RULES,
+    builtin_interface::RULES,
     stages::RULES,
 ];
 
@@ -42,6 +45,8 @@ const WORKGROUP_STAGES: &[ExecutionModel] = {
     use ExecutionModel as M;
     &[M::GLCompute, M::TaskEXT, M::MeshEXT, M::TaskNV, M::MeshNV]
 };
+
+const TESSELLATION: &[ExecutionModel] = &[ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation];
 
 fn is_stage_io(class: StorageClass) -> bool {
     matches!(class, StorageClass::Input | StorageClass::Output)
@@ -91,7 +96,7 @@ fn missing<'c, 'a>(
     member: Option<u32>,
     needed: &str,
     why: impl std::fmt::Display,
-) -> Option<crate::context::Draft<'c, 'a>> {
+) -> Option<Draft<'c, 'a>> {
     let id = def.result().filter(|&id| !has_broken_note(cx, id) && !has_unknown_opcode(cx))?;
     let place = member.and_then(|member| def.arg(member as usize)).map_or(def.name_place(), Place::from);
     let message = format!("{} needs the decoration `{needed}` {why}", subject(cx, id, member));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExecutionMode as X, ExecutionModel as M};
 
-use super::{has_broken_note, has_unknown_opcode};
+use super::{TESSELLATION, has_broken_note, has_unknown_opcode};
 use crate::rules::prelude::*;
 
 const SETTERS: &[Op] = &[Op::ExecutionMode, Op::ExecutionModeId];
@@ -15,7 +15,6 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::EntryPoint], tile_shading),
 ];
 
-const TESSELLATION: &[M] = &[M::TessellationControl, M::TessellationEvaluation];
 const MESH: &[M] = &[M::MeshEXT, M::MeshNV];
 const SPACINGS: &[X] = &[X::SpacingEqual, X::SpacingFractionalEven, X::SpacingFractionalOdd];
 const DEPTH_PROMISES: &[X] = &[X::DepthGreater, X::DepthLess, X::DepthUnchanged];

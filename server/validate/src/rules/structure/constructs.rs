@@ -5,8 +5,7 @@
 
 use spvasm_semantics::{Cfg, Dominators, Graph};
 
-use super::branches::{edge, name};
-use crate::context::Draft;
+use super::graph::{edge, name};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Function(structured)];

@@ -2,7 +2,7 @@
 
 use spvasm_semantics::{Cfg, Chunk, Key};
 
-use super::branches::{edge, name};
+use super::graph::{edge, name};
 use crate::rules::prelude::*;
 
 /// A function being checked.

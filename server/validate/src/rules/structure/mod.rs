@@ -8,8 +8,9 @@ mod dominance;
 mod encoding;
 mod environment;
 mod functions;
+mod graph;
 mod ids;
-pub(super) mod order;
+mod order;
 mod switches;
 mod syntax;
 
@@ -27,6 +28,7 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     functions::RULES,
     blocks::RULES,
     branches::RULES,
+    graph::RULES,
     constructs::RULES,
 ];
 

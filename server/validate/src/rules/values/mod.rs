@@ -18,12 +18,14 @@ mod opencl;
 mod reflection;
 mod shapes;
 mod source_positions;
+mod structs;
 mod types;
 
 pub(super) use self::composites::logical_difference;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     types::RULES,
+    structs::RULES,
     constants::RULES,
     arithmetic::RULES,
     dot_products::RULES,

@@ -1,0 +1,246 @@
+//! Whether the offsets and strides in a type suit one set of layout rules.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+use spvasm_grammar::{Decoration as D, StorageClass as S};
+
+use super::extent::{Extent, Matrices, Rules, bytes, offset, stride};
+use super::{among, missing, subject};
+use crate::rules::prelude::*;
+
+/// One use of a type in memory that is laid out explicitly.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'c, 'a> {
+    pub cx: &'c Cx<'a>,
+    /// What puts it there.
+    pub by: &'a Inst,
+    pub class: Option<S>,
+    pub rules: Rules,
+}
+
+impl fmt::Display for Use<'_, '_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules = match self.rules {
+            Rules::Std140 => "std140",
+            Rules::Std430 => "std430",
+            Rules::Scalar => "scalar",
+        };
+        match self.class {
+            Some(class) => write!(out, "in `{class}` ({rules} layout)"),
+            None => write!(out, "in a message ({rules} layout)"),
+        }
+    }
+}
+
+/// Structs that are yet to be checked, each with its offset from a multiple of 16, on which straddling depends.
+type Pending<'a> = Vec<(Ty<'a>, u64)>;
+
+impl<'c, 'a> Use<'c, 'a> {
+    pub fn check(self, root: Ty<'a>) -> Option<()> {
+        #[derive(Default)]
+        struct Checked(FxHashSet<(Id, Rules, u64)>);
+        let mut pending = Pending::new();
+        self.arrays(root, None, 0, &mut pending);
+        while let Some((ty, start)) = pending.pop() {
+            if self.cx.memo(|memo: &mut Checked| memo.0.insert((ty.id(), self.rules, start))) {
+                self.members(ty, start, &mut pending);
+            }
+        }
+        Some(())
+    }
+
+    fn placed(self, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
+        error.by_target().related(self.by.name_place(), format!("this puts it {self}"))
+    }
+
+    /// Reports a wrong offset or stride of `ty`.
+    fn error(self, found: Decorated<'a>, ty: Ty<'a>, fault: String) -> Draft<'c, 'a> {
+        let error = self.cx.error(code::LAYOUT, found.parameter().unwrap_or(found.arg), format!("{fault} {self}"));
+        self.placed(error.declared(ty.inst))
+    }
+
+    fn misaligned(self, found: Decorated<'a>, ty: Ty<'a>, what: String, value: u64, align: u64) -> Draft<'c, 'a> {
+        let error = self.error(found, ty, format!("{what} is {value}, but must be a multiple of {align}"));
+        let flag = match self.rules {
+            Rules::Scalar => return error,
+            Rules::Std140 => "--uniform-buffer-standard-layout` or `--scalar-block-layout",
+            Rules::Std430 if self.class == Some(S::Workgroup) => "--workgroup-scalar-block-layout",
+            Rules::Std430 => "--scalar-block-layout",
+        };
+        error.help(format!(
+            "{} is aligned; for a device with a looser layout, pass `{flag}`",
+            value.next_multiple_of(align)
+        ))
+    }
+
+    fn lacks(self, ty: Ty<'a>, member: Option<u32>, needed: &str, value: Option<u64>) -> Option<Draft<'c, 'a>> {
+        let text = value.map_or(needed.into(), |value| format!("{needed} {value}"));
+        let error = missing(self.cx, ty.inst, member, needed, format_args!("to be {self}"))?;
+        Some(self.placed(error).remedy(Remedy::Decorate(ty.id(), member, text)))
+    }
+
+    /// Checks the strides of a type's arrays, and queues the struct under them for each offset that it can have.
+    ///
+    /// `matrices` is what the member that holds it says, if one does.
+    fn arrays(self, mut ty: Ty<'a>, matrices: Option<Matrices>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
+        let (cx, mut levels, mut starts) = (self.cx, Vec::new(), 1u16 << (start % 16));
+        while ty.is_array() {
+            levels.push(ty);
+            ty = ty.element()?;
+        }
+        if levels.is_empty() && !ty.is_struct() {
+            return Some(());
+        }
+        let mut element = self.rules.extent(cx, ty, matrices.unwrap_or_default());
+        for array in levels.into_iter().rev() {
+            let whole = self.rules.array(cx, array, element);
+            let step = self.stride(array, element, whole.align).unwrap_or(0) % 16;
+            let steps = 0..array.count().unwrap_or(1).clamp(1, 16);
+            starts = steps.fold(0, |all, index| all | starts.rotate_left((index * step) as u32));
+            element = whole;
+        }
+        pending.extend((0..16).filter(|at| ty.is_struct() && starts >> at & 1 == 1).map(|at| (ty, at)));
+        Some(())
+    }
+
+    /// An array's stride, if it is known and right.
+    fn stride(self, array: Ty<'a>, element: Extent, align: u64) -> Option<u64> {
+        let Some(found) = stride(array) else {
+            return self
+                .lacks(array, None, "ArrayStride", Some(element.size.max(1).checked_next_multiple_of(align)?))?
+                .stop();
+        };
+        let (step, what) = (bytes(self.cx, found)?, || format!("the stride of {}", self.cx.show(array.id())));
+        if step % align != 0 {
+            self.misaligned(found, array, what(), step, align).stop()
+        } else if step < element.size.max(1) {
+            self.error(
+                found,
+                array,
+                format!("{} is {step}, but an element needs {} bytes", what(), element.size.max(1)),
+            )
+            .stop()
+        } else {
+            Some(step)
+        }
+    }
+
+    fn matrices(self, parent: Ty<'a>, index: u32, ty: Ty<'a>, decorations: &[Decorated<'a>]) -> Option<()> {
+        let matrix = ty.without_arrays().filter(|ty| ty.op() == Op::TypeMatrix)?;
+        let matrices = Matrices::of(decorations);
+        if !matrices.is_row_major && among(decorations, D::ColMajor).is_none() {
+            self.lacks(parent, Some(index), "ColMajor", None)?.help("or `RowMajor`, if rows are contiguous");
+        }
+        let align = self.rules.extent(self.cx, matrix, matrices).align;
+        let lanes = if matrices.is_row_major { matrix.count()? } else { matrix.element()?.count()? };
+        let line = lanes * u64::from(matrix.width()? / 8);
+        let Some(found) = among(decorations, D::MatrixStride) else {
+            return self.lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?.stop();
+        };
+        let (step, what) =
+            (matrices.stride, || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index))));
+        let error = if step % align != 0 {
+            self.misaligned(found, parent, what(), step, align)
+        } else if step < line {
+            let kind = if matrices.is_row_major { "row" } else { "column" };
+            self.error(found, parent, format!("{} is {step}, but a {kind} needs {line} bytes", what()))
+        } else {
+            return Some(());
+        };
+        error.related(matrix.inst.name_place(), "the matrix").stop()
+    }
+
+    fn members(self, parent: Ty<'a>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
+        let (cx, mut placed, mut next) = (self.cx, Vec::new(), 0);
+        for ((ty, decorations), index) in parent.members().zip(cx.member_decorations(parent)).zip(0..) {
+            let (ty, matrices, found) = (ty?, Matrices::of(&decorations), offset(&decorations));
+            let (extent, stated) =
+                (self.rules.for_member(cx, ty).extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
+            if found.is_some() && stated.is_none() {
+                // Specialization decides where it is.
+                continue;
+            }
+            let fitting = || u64::checked_next_multiple_of(next, self.rules.extent(cx, ty, matrices).align);
+            let at = stated.or_else(fitting)?;
+            if found.is_none() {
+                self.lacks(parent, Some(index), "Offset", Some(at));
+            }
+            self.matrices(parent, index, ty, &decorations);
+            // A misaligned member is one mistake, not also one for each vector in it.
+            let inner = if at % extent.align == 0 { start + at % 16 } else { 0 };
+            self.arrays(ty, Some(matrices), inner, pending);
+            next = self.end(ty, at, extent);
+            placed.extend(found.zip(stated).map(|(found, at)| Member { index, ty, found, at, extent }));
+        }
+        placed.sort_by_key(|member| member.at);
+        let previous = [None].into_iter().chain(placed.iter().map(Some));
+        placed.iter().zip(previous).try_for_each(|(member, previous)| self.member(parent, start, member, previous))
+    }
+
+    /// Where the next member can start.
+    fn end(self, ty: Ty<'a>, at: u64, extent: Extent) -> u64 {
+        let is_padded = self.rules != Rules::Scalar && (ty.is_struct() || ty.is_array());
+        at.saturating_add(extent.size)
+            .checked_next_multiple_of(if is_padded { extent.align } else { 1 })
+            .unwrap_or(u64::MAX)
+    }
+
+    fn member(self, parent: Ty<'a>, start: u64, member: &Member<'a>, previous: Option<&Member<'a>>) -> Option<()> {
+        let &Member { index, ty, found, at, extent } = member;
+        let name = |index: u32| subject(self.cx, parent.id(), Some(index));
+        let (is_loose, align) = (self.rules.for_member(self.cx, ty) != self.rules, extent.align);
+        if at % align != 0 {
+            let error = self.misaligned(found, parent, format!("the offset of {}", name(index)), at, align);
+            return error.vuid(descriptor_vuid(ty)).stop();
+        }
+        if let Some(previous) = previous {
+            if previous.ty.op() == Op::TypeRuntimeArray {
+                let fault = format!("{} is a runtime array, but member {index} comes after it", name(previous.index));
+                return self
+                    .error(previous.found, parent, fault)
+                    .vuid("VUID-StandaloneSpirv-OpTypeRuntimeArray-04680")
+                    .stop();
+            }
+            let free = self.end(previous.ty, previous.at, previous.extent);
+            if at < free {
+                let fault = format!(
+                    "{} starts at byte {at}, but member {} takes the bytes up to {free}",
+                    name(index),
+                    previous.index
+                );
+                return self.error(found, parent, fault).stop();
+            }
+        }
+        let within = (start + at % 16) % 16;
+        if is_loose && within != 0 && within.saturating_add(extent.size) > 16 {
+            let fault = format!(
+                "{} is a vector that starts {within} bytes past a multiple of 16, so it crosses the next",
+                name(index)
+            );
+            return self.error(found, parent, fault).stop();
+        }
+        Some(())
+    }
+}
+
+/// A member whose offset is known.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    index: u32,
+    ty: Ty<'a>,
+    found: Decorated<'a>,
+    at: u64,
+    extent: Extent,
+}
+
+fn descriptor_vuid(ty: Ty<'_>) -> &'static str {
+    match ty.op() {
+        Op::TypeSampler => "VUID-RuntimeSpirv-samplerDescriptorAlignment-11476",
+        Op::TypeImage => "VUID-RuntimeSpirv-imageDescriptorAlignment-11477",
+        Op::TypeBufferEXT => "VUID-RuntimeSpirv-bufferDescriptorAlignment-11478",
+        Op::TypeAccelerationStructureKHR => "VUID-RuntimeSpirv-bufferDescriptorAlignment-11479",
+        Op::TypeTensorARM => "VUID-RuntimeSpirv-tensorDescriptorAlignment-11480",
+        _ => "",
+    }
+}

@@ -1,0 +1,129 @@
+//! Words a mismatch between a type and a pattern.
+
+use spvasm_grammar::Op;
+use spvasm_semantics::{Arg, Ty};
+
+use crate::context::either;
+use crate::draft::Draft;
+use crate::pattern::{Amount, Class, Numeric, Pattern, Ref, Shape, Step};
+
+use super::site::{Site, lanes};
+
+fn numbers(counts: &[u32]) -> String {
+    either(counts).replace('`', "")
+}
+
+impl<'a> Site<'a, '_> {
+    fn amounts(&self, amount: Amount, measure: fn(Ty<'a>) -> Option<u32>) -> Vec<u32> {
+        match amount {
+            Amount::Any => Vec::new(),
+            Amount::In(allowed) => allowed.to_vec(),
+            Amount::Like(other) => self.resolve(other).and_then(measure).into_iter().collect(),
+        }
+    }
+
+    fn describe_numeric(&self, numeric: &Numeric) -> String {
+        let class = match numeric.class {
+            Class::Bool => "Boolean",
+            Class::Int => "integer",
+            Class::Unsigned => "unsigned integer",
+            Class::Float => "float",
+            Class::Ieee => "IEEE 754 float",
+            Class::Number => "integer or float",
+            Class::Any => "number or Boolean",
+        };
+        let noun = match (
+            numeric.component.and_then(|other| self.resolve(other)?.scalar()),
+            self.amounts(numeric.width, Ty::width),
+        ) {
+            (Some(component), _) => component.to_string(),
+            (None, widths) if widths.is_empty() => class.to_owned(),
+            (None, widths) => format!("{}-bit {class}", numbers(&widths)),
+        };
+        let article = if noun.starts_with(['i', 'u', 'I', '8']) { "an" } else { "a" };
+        let like = if let Amount::Like(other) = numeric.lanes { self.resolve(other) } else { None };
+        match self.amounts(numeric.lanes, Ty::lanes).as_slice() {
+            _ if like.is_some_and(Ty::is_cooperative_matrix) => format!("a cooperative matrix of {noun} components"),
+            _ if like.and_then(lanes) == Some(0) => format!("a vector of {noun} components, sized by specialization"),
+            [1] => format!("{article} {noun}"),
+            [1, counts @ ..] => format!("{article} {noun}, or a vector of {} of them", numbers(counts)),
+            [] if !numeric.scalar || like.is_some_and(Ty::is_vector) => format!("a vector of {noun} components"),
+            [] if numeric.vector => format!("{article} {noun} scalar or vector"),
+            [] => format!("{article} {noun} scalar"),
+            counts => format!("a vector of {} {noun} components", numbers(counts)),
+        }
+    }
+
+    /// A phrase that follows "needs".
+    pub fn describe(&self, pattern: &Pattern) -> String {
+        let count = |amount| {
+            Some(self.amounts(amount, Ty::lanes))
+                .filter(|all| !all.is_empty())
+                .map_or(String::new(), |all| numbers(&all) + " ")
+        };
+        let list = |patterns: &[Pattern], joint| {
+            patterns.iter().map(|part| self.describe(part)).collect::<Vec<_>>().join(joint)
+        };
+        match &pattern.shape {
+            Shape::Skip | Shape::Any => "a value".into(),
+            Shape::Numeric(numeric) => self.describe_numeric(numeric),
+            Shape::Same(other) | Shape::Alike(other) => {
+                self.resolve(*other).map_or("a value".into(), |ty| format!("{ty} (`%{}`)", self.module.name(ty.id())))
+            }
+            Shape::Opaque(Op::TypeVoid) => "void".into(),
+            Shape::Opaque(op) => format!("an `{op}`"),
+            Shape::Pointer(classes, pointee) => {
+                let to = if matches!(pointee.shape, Shape::Any) {
+                    String::new()
+                } else {
+                    format!(" to {}", self.describe(pointee))
+                };
+                format!("a pointer{}{}{to}", if classes.is_empty() { "" } else { " in " }, either(*classes))
+            }
+            Shape::Array(element, length) => {
+                format!("an array of {}elements, each {}", count(*length), self.describe(element))
+            }
+            Shape::Matrix(column, columns) => {
+                format!("a matrix of {}columns, each {}", count(*columns), self.describe(column))
+            }
+            Shape::Struct(members) => format!("a struct of {}", list(members, ", then ")),
+            Shape::AnyOf(choices) => list(choices, ", or "),
+            Shape::Custom(phrase, _) => (*phrase).into(),
+        }
+    }
+
+    /// Advice to convert an operand of type `from` to the result type, if that would suit its pattern.
+    pub fn conversion(&self, pattern: &Pattern, arg: Arg<'_>, from: Ty<'a>) -> Option<String> {
+        let to = self
+            .result
+            .filter(|&to| to.lanes().is_some() && to.lanes() == from.lanes() && self.matches(pattern, to))?;
+        let sign = |ty: Ty<'a>| if ty.is_signed() { "S" } else { "U" };
+        let op = match (from.scalar()?.op(), to.scalar()?.op()) {
+            (Op::TypeFloat, Op::TypeInt) => format!("OpConvertFTo{}", sign(to)),
+            (Op::TypeInt, Op::TypeFloat) => format!("OpConvert{}ToF", sign(from)),
+            (Op::TypeFloat, Op::TypeFloat) => "OpFConvert".into(),
+            (Op::TypeInt, Op::TypeInt) if from.width() == to.width() => "OpBitcast".into(),
+            (Op::TypeInt, Op::TypeInt) => format!("Op{}Convert", if to.is_signed() { "S" } else { sign(from) }),
+            _ => return None,
+        };
+        let (value, ty) = (self.module.name(arg.id()?), self.module.name(to.id()));
+        let can_precede = self.inst.op() != Op::Phi && !self.inst.is_constant();
+        can_precede.then(|| format!("convert it first: `%{value}_{ty} = {op} %{ty} %{value}`"))
+    }
+
+    /// Points at the type that the pattern follows, since the mistake may as well be there.
+    pub fn explain<'c>(&self, pattern: &Pattern, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
+        let followed = match pattern.shape {
+            Shape::Same(other) | Shape::Alike(other) | Shape::Numeric(Numeric { component: Some(other), .. }) => other,
+            Shape::Numeric(Numeric { lanes: Amount::Like(other), .. } | Numeric { width: Amount::Like(other), .. }) => {
+                other
+            }
+            _ => return error,
+        };
+        let operand = followed.arg.map_or(self.inst.type_arg(), |at| self.inst.arg(at));
+        let Some((operand, ty)) = operand.zip(self.resolve(Ref { step: Step::Itself, ..followed })) else {
+            return error;
+        };
+        error.related(operand, format!("{} is {ty}", if followed.arg.is_some() { "this" } else { "the result" }))
+    }
+}
