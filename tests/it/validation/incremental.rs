@@ -78,9 +78,13 @@ struct Watched(Document, Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>);
 
 impl Watched {
     fn new(shape: Shape) -> Watched {
+        Watched::of(&shape.module(8_000))
+    }
+
+    fn of(text: &str) -> Watched {
         let ran = Arc::new(Mutex::new(Vec::new()));
         let record = ran.clone();
-        let document = Document::observed(&shape.module(8_000), Settings::default(), 256, move |event| {
+        let document = Document::observed(text, Settings::default(), 256, move |event| {
             if let salsa::EventKind::WillExecute { database_key } = event.kind {
                 record.lock().unwrap().push(database_key);
             }
@@ -140,4 +144,15 @@ fn a_changed_type_rechecks_its_users_and_a_comment_nothing() {
     assert_eq!(watched.edit(0.5, "\n", " ; a remark\n"), (0, Vec::new()));
     let (findings, ran) = watched.edit(0.0, "OpTypeInt 32 0", "OpTypeFloat 32");
     assert!(findings > 1_000 && count(&ran, "chunk_findings") > 25);
+}
+
+#[test]
+fn only_an_edit_that_moves_a_pointer_follows_variable_pointers_again() {
+    let text = Shape::Functions.module(8_000).replace("OpStore %p0 %v0", "%either = OpSelect %ptr %yes %p0 %p0");
+    let mut watched = Watched::of(&format!("OpCapability VariablePointers\n{text}"));
+    let (findings, ran) = watched.edit(0.5, "%one\n", "%half\n");
+    assert_eq!((findings, count(&ran, "pointer_flow")), (1, 0));
+    let (_, ran) = watched.edit(0.5, "OpAccessChain", "OpPtrAccessChain");
+    assert_eq!(count(&ran, "pointer_flow"), 1);
+    assert!((1..=4).contains(&count(&ran, "pointer_moves")), "{ran:?}");
 }

@@ -1,6 +1,7 @@
 //! Access chains, and the length of a runtime array.
 
 use StorageClass as S;
+use spvasm_semantics::Chain;
 
 use super::contents::is_block_array;
 use super::pointers::{TYPED, UNTYPED, base_of, held_by};
@@ -25,17 +26,9 @@ fn has_element(op: Op) -> bool {
         || matches!(op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR)
 }
 
-/// The type that an access chain starts from, and the types that its indexes reach.
-pub(super) fn path<'a>(cx: &Cx<'a>, chain: &'a Inst) -> Option<Vec<Ty<'a>>> {
-    let base = base_of(chain).filter(|_| !matches!(chain.op(), Op::CopyObject | Op::RawAccessChainNV))?;
-    let start = if base.position()? == 0 { cx.type_of(base.id()?)?.pointee() } else { cx.ty(chain.arg(0)?.id()?) };
-    let mut indexes = base.following().skip(has_element(chain.op()).into());
-    Some(std::iter::successors(start, |ty| ty.child(cx.int(indexes.next()?.id()?).unwrap_or(0))).collect())
-}
-
 /// Whether a pointer comes from a chain that reaches `ty`. If its type says otherwise, the chain has the error.
 pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
-    cx.def_of(pointer).and_then(|chain| path(cx, chain)?.pop()) == Some(ty)
+    cx.def_of(pointer).and_then(|chain| Chain::of(cx.module, chain)?.path().last()) == Some(ty)
 }
 
 fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

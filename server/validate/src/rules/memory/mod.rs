@@ -21,6 +21,7 @@ mod images;
 mod kernels;
 mod memory_operands;
 mod narrow;
+mod pointer_flow;
 mod pointers;
 mod scopes;
 mod semantics;
