@@ -192,6 +192,22 @@ impl<'a> Ty<'a> {
         if self.is_struct() { self.member(index) } else { self.element() }
     }
 
+    /// The instruction that converts a number, or a vector of them, to another such type of as many components.
+    pub fn conversion_to(self, to: Ty<'a>) -> Option<Op> {
+        let (from, to) =
+            (self.scalar().filter(|_| self.lanes().is_some() && self.lanes() == to.lanes())?, to.scalar()?);
+        let by_sign = |ty: Ty<'a>, signed, unsigned| if ty.is_signed() { signed } else { unsigned };
+        Some(match (from.op(), to.op()) {
+            (Op::TypeFloat, Op::TypeInt) => by_sign(to, Op::ConvertFToS, Op::ConvertFToU),
+            (Op::TypeInt, Op::TypeFloat) => by_sign(from, Op::ConvertSToF, Op::ConvertUToF),
+            (Op::TypeFloat, Op::TypeFloat) => Op::FConvert,
+            (Op::TypeInt, Op::TypeInt) if from.width() == to.width() => Op::Bitcast,
+            // `OpUConvert` cannot give a signed type.
+            (Op::TypeInt, Op::TypeInt) => by_sign(to, Op::SConvert, by_sign(from, Op::SConvert, Op::UConvert)),
+            _ => return None,
+        })
+    }
+
     /// Whether a specialization constant gives its number of components or elements.
     pub fn is_specialized(self) -> bool {
         let count = self.inst.arg(1).filter(|_| self.is_vector() || self.is_array());

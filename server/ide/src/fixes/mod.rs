@@ -4,6 +4,7 @@ mod access_qualifier;
 mod alignment;
 mod all;
 mod builtin_input;
+mod convert;
 mod declarations;
 mod define;
 mod merge_type;
@@ -99,6 +100,7 @@ const FIXERS: &[(Fixer, Trust)] = &[
     (selection_merge::fix, Trust::Full),
     (declarations::fix, Trust::Full),
     (result_type::fix, Trust::OnTrial),
+    (convert::fix, Trust::Full),
 ];
 
 /// The fix of a near miss, whose cause runs through the text.

@@ -94,18 +94,8 @@ impl<'a> Site<'a, '_> {
 
     /// Advice to convert an operand of type `from` to the result type, if that would suit its pattern.
     pub fn conversion(&self, pattern: &Pattern, arg: Arg<'_>, from: Ty<'a>) -> Option<String> {
-        let to = self
-            .result
-            .filter(|&to| to.lanes().is_some() && to.lanes() == from.lanes() && self.matches(pattern, to))?;
-        let sign = |ty: Ty<'a>| if ty.is_signed() { "S" } else { "U" };
-        let op = match (from.scalar()?.op(), to.scalar()?.op()) {
-            (Op::TypeFloat, Op::TypeInt) => format!("OpConvertFTo{}", sign(to)),
-            (Op::TypeInt, Op::TypeFloat) => format!("OpConvert{}ToF", sign(from)),
-            (Op::TypeFloat, Op::TypeFloat) => "OpFConvert".into(),
-            (Op::TypeInt, Op::TypeInt) if from.width() == to.width() => "OpBitcast".into(),
-            (Op::TypeInt, Op::TypeInt) => format!("Op{}Convert", if to.is_signed() { "S" } else { sign(from) }),
-            _ => return None,
-        };
+        let to = self.result.filter(|&to| self.matches(pattern, to))?;
+        let op = from.conversion_to(to)?;
         let (value, ty) = (self.module.name(arg.id()?), self.module.name(to.id()));
         let can_precede = self.inst.op() != Op::Phi && !self.inst.is_constant();
         can_precede.then(|| format!("convert it first: `%{value}_{ty} = {op} %{ty} %{value}`"))
