@@ -278,6 +278,21 @@ fn a_file_past_the_limit_is_refused_unread() {
     folder.expect("check huge.spvasm", 2, "over the limit of 512 MiB");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_cap_on_memory_it_says_so_and_writes_nothing() {
+    let text = spvasm_tests::shapes::Shape::Globals.module(1_000_000);
+    let folder = Folder::with(&[("big.spvasm", &text)]);
+    for (kib, line) in [(20_000, "check big.spvasm"), (150_000, "check big.spvasm"), (150_000, "fmt big.spvasm")] {
+        let mut shell = std::process::Command::new("sh");
+        shell.arg("-c").arg(format!("ulimit -d {kib} && exec \"$0\" {line}")).arg(spvasm_tests::binary());
+        let output = feed(shell.current_dir(&folder.0).env("RUST_BACKTRACE", "0"), "");
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && said.contains("memory"), "{line} in {kib} KiB: {output:?}");
+    }
+    assert!(folder.read("big.spvasm") == text.as_bytes());
+}
+
 #[test]
 fn it_describes_itself() {
     let folder = Folder::with(&[]);

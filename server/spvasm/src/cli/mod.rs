@@ -16,9 +16,11 @@ mod test;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
+use signal_hook::consts::SIGABRT;
 
 /// The stack of every thread that analyses a module. Only the part that is used costs memory.
 pub const STACK_SIZE: usize = 16 << 20;
@@ -110,14 +112,20 @@ pub fn complain(error: &anyhow::Error) -> Status {
 
 /// Runs a command on a thread with a big stack, beside a pool of such threads.
 fn dispatch_on_threads(command: Command) -> Result<Status> {
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global()?;
-    let worker = std::thread::Builder::new().name("main".into()).stack_size(STACK_SIZE).spawn(|| dispatch(command))?;
+    const NO_ROOM: &str = "cannot start a thread, for a cap on memory or on processes";
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build_global().ok().context(NO_ROOM)?;
+    let builder = std::thread::Builder::new().name("main".into()).stack_size(STACK_SIZE);
+    let worker = builder.spawn(|| dispatch(command)).context(NO_ROOM)?;
     worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    // Rust says that an allocation failed, and aborts. A worker's end is for its parent to explain.
+    let is_ours = Arc::new((!matches!(command, Command::Worker)).into());
+    signal_hook::flag::register_conditional_shutdown(SIGABRT, Status::Usage as i32, is_ours).ok();
+    let outcome = match command {
         // Starting threads would cost these more than their work on a small file.
         command @ (Command::As(_) | Command::Dis(_)) => dispatch(command),
         command => dispatch_on_threads(command),
