@@ -1,7 +1,7 @@
 //! Reads `@FILE` values and writes saved buffers. A file's extension says what it holds.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use serde_json::Value as Json;
 
@@ -65,10 +65,16 @@ impl Files {
     }
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let outside = || Err(io::Error::other("it is outside the workspace"));
+        // On Windows, merely resolving `\\host\share` would log in to that host.
+        let is_remote = |part| matches!(part, Component::Prefix(prefix) if !matches!(prefix.kind(), Prefix::Disk(_)));
+        if self.roots.is_some() && path.components().any(is_remote) {
+            return outside();
+        }
         let path = self.base.join(path).canonicalize()?;
         let holds = |root: &PathBuf| root.canonicalize().is_ok_and(|root| path.starts_with(root));
         if self.roots.as_ref().is_some_and(|roots| !roots.iter().any(holds)) {
-            return Err(io::Error::other("it is outside the workspace"));
+            return outside();
         }
         // Opening a pipe could wait for ever, and a device has no end.
         let metadata = path.metadata()?;
