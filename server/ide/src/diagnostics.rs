@@ -1,7 +1,7 @@
 //! Findings as ranges of text, for the command line and the editor alike.
 
 use rustc_hash::FxHashMap;
-use spvasm_semantics::{Encoding, Place, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Place, Snapshot, TextRange, TextSize};
 use spvasm_tree::Edit;
 use spvasm_validate::{Code, Finding, Remedy, Scope, Severity};
 
@@ -65,6 +65,8 @@ const SUGGESTIONS: usize = 32;
 pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagnostics {
     let focus = crate::walk::key_near(snapshot, focus);
     let report = spvasm_validate::check(snapshot, Scope { limit, focus });
+    let places = report.findings.iter().flat_map(|found| found.related.iter().map(|it| it.0).chain([found.place]));
+    let mut ranges = crate::walk::ranges(snapshot, places).into_iter();
     let mut suggestions = FxHashMap::default();
     let mut locate = |mut finding: Finding| {
         if let Some(Remedy::Define(id)) = finding.remedy {
@@ -76,8 +78,8 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
             finding.help = similar.map(|name| format!("did you mean `%{name}`?"));
         }
         let Finding { code, severity, place, message, related, vuid, help, remedy } = finding;
-        let related = related.into_iter().map(|(place, message)| (snapshot.range(place), message)).collect();
-        let (range, vuid) = (snapshot.range(place), vuid.map(String::from));
+        let related = related.into_iter().zip(&mut ranges).map(|((_, message), range)| (range, message)).collect();
+        let (range, vuid) = (ranges.next().unwrap_or_default(), vuid.map(String::from));
         Diagnostic {
             range,
             code,
@@ -95,24 +97,8 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
     let is_explained = crate::near_misses::collapse(snapshot, &mut items);
     let is_broken = items.iter().any(|item| item.severity == Severity::Error);
     items.extend(crate::run_comments::diagnose(snapshot, is_broken).into_iter().take(limit));
-    let allowed = allowances(snapshot);
-    items.retain(|item| !allowed.iter().any(|(code, range)| *code == item.code && range.contains_range(item.range)));
+    let is_allowed = crate::allowances::allowances(snapshot);
+    items.retain(|item| !is_allowed(item.code, item.range));
     items.sort_by_key(|item| item.range.start());
     Diagnostics { items, is_cut: report.is_cut && !is_explained }
-}
-
-/// What `;! allow CODE` silences: after an instruction, its line; on a line of its own, its module.
-fn allowances(snapshot: &Snapshot) -> Vec<(Code, TextRange)> {
-    let mut allowed = Vec::new();
-    for (range, text) in snapshot.remarks() {
-        let mut words =
-            text.strip_prefix(";!").unwrap_or_default().split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        if words.next() == Some("allow") {
-            let line = snapshot.line_range(snapshot.position(range.start(), Encoding::Utf8).line);
-            let is_alone = snapshot.slice(TextRange::new(line.start(), range.start())).trim().is_empty();
-            let reach = if is_alone { snapshot.piece_at(range.start()).module().range() } else { line };
-            allowed.extend(words.filter_map(Code::named).map(|code| (code, reach)));
-        }
-    }
-    allowed
 }

@@ -1,6 +1,7 @@
 //! Editor features for SPIR-V assembly, in terms of offsets and plain data. No type of the protocol appears here.
 
 pub mod actions;
+mod allowances;
 pub mod call_hierarchy;
 pub mod completion;
 pub mod config;

@@ -2,6 +2,7 @@
 
 use spvasm_grammar::{BuiltIn, Decoration, Op};
 use spvasm_semantics::{Inst, Module, Snapshot, TextRange, TextSize};
+use spvasm_validate::code;
 
 use crate::walk;
 
@@ -38,7 +39,9 @@ pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
         })
     });
     let found = found.take(if is_large { LIMIT_IF_LARGE } else { LIMIT });
+    let is_allowed = crate::allowances::allowances(snapshot);
     let mut ranges: Vec<_> = found.map(|def| snapshot.range(def.name_place())).collect();
+    ranges.retain(|&range| !is_allowed(code::UNUSED_ID, range));
     ranges.sort_unstable_by_key(|range| range.start());
     ranges
 }
@@ -57,4 +60,11 @@ fn names_are_no_use_and_effects_are_not_faded() {
     );
     let names: Vec<_> = unused(&fixture, 0.into()).into_iter().map(|range| fixture.slice(range)).collect();
     assert_eq!(names, ["%named", "%dead", "%value", "%idle"]);
+}
+
+#[test]
+fn a_comment_allows_them_on_its_line_or_in_its_module() {
+    let count = |text| unused(&crate::fixture::Fixture::new(text), 0.into()).len();
+    assert_eq!(count("%a = OpTypeVoid ;! allow unused-id\n%b = OpTypeBool"), 1);
+    assert_eq!(count(";! allow unused-id\n%a = OpTypeVoid\n%b = OpTypeBool"), 0);
 }

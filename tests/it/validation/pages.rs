@@ -4,8 +4,8 @@ use spvasm_validate::{Code, Severity, code};
 
 use super::{assert_no_faults, findings, refusal};
 
-/// The codes that no text can give by itself. The tests of running and of binaries cover them.
-const NOT_FROM_TEXT: [Code; 2] = [code::FAILED_EXPECTATION, code::MALFORMED_BINARY];
+/// The codes that checking a text never gives. The tests of running, of binaries and of the editor cover them.
+const NOT_FROM_TEXT: [Code; 3] = [code::FAILED_EXPECTATION, code::MALFORMED_BINARY, code::UNUSED_ID];
 
 /// The codes whose pages have examples.
 pub fn codes() -> impl Iterator<Item = Code> {

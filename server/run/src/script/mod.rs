@@ -1,4 +1,4 @@
-//! The language of `;!` comments, and of the flags that stand for them. See `docs/running.md`.
+//! The language of `;!` comments, and of the flags that stand for them. See `docs/run-comments.md`.
 
 mod cursor;
 mod parse;
@@ -11,7 +11,7 @@ use crate::{Problem, Span};
 /// Each directive, with an example of what follows it and what it means.
 pub const DIRECTIVES: &[(&str, &str, &str)] = &[
     ("target", "vulkan1.2", "The environment to check and run in"),
-    ("allow", "unused-id", "Warnings to leave out for this file"),
+    ("allow", "unused-id", "Findings to leave out, by their codes"),
     ("entry", "main", "The entry point to run"),
     ("groups", "4, 1, 1", "The number of workgroups"),
     ("dispatch", "main groups 4 push { n: 1 } times 2", "One of several dispatches over the same buffers"),

@@ -12,7 +12,7 @@ use lsp_types::{
 };
 use serde_json::json;
 use spvasm_ide::diagnostics as ide;
-use spvasm_validate::Severity;
+use spvasm_validate::{Severity, code};
 use tokio::sync::Notify;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
@@ -59,7 +59,7 @@ fn all(file: &File) -> Result<Vec<Diagnostic>> {
         ..plain(
             convert_range(range),
             DiagnosticSeverity::HINT,
-            "unused-id",
+            code::UNUSED_ID.name(),
             format!("`{}` is never used", file.slice(range)),
         )
     }));
