@@ -33,7 +33,7 @@ impl<'a> EntryPoint<'a> {
 
     /// Its execution modes. Each operand is [followed](Arg::following) by the mode's parameters.
     pub fn modes(self) -> impl Iterator<Item = (Arg<'a>, ExecutionMode)> {
-        self.module.notes(self.function).iter().filter_map(Inst::find)
+        self.module.notes(self.function).iter().filter(|note| note.op() != Op::EntryPoint).filter_map(Inst::find)
     }
 
     /// The operand that sets an execution mode.

@@ -165,7 +165,9 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
         }
         ty = ty.element()?;
     }
-    if !ty.members().flatten().any(|member| member.op() == Op::TypeRuntimeArray) {
+    if !contents(cx, ty).has(contents::RUNTIME_ARRAY)
+        || !ty.members().flatten().any(|it| it.op() == Op::TypeRuntimeArray)
+    {
         return Some(());
     }
     match class {
