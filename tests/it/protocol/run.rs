@@ -115,11 +115,14 @@ fn comments_read_only_the_workspace() {
     [outer.path(), &workspace].iter().for_each(|folder| std::fs::write(folder.join("x.json"), "[1]").unwrap());
     let mut outside = vec!["../x.json".to_owned(), outer.path().join("x.json").display().to_string()];
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("../x.json", workspace.join("link.json")).unwrap();
-        outside.push("link.json".into());
-    }
-    let root = format!("file://{}", workspace.display());
+    std::os::unix::fs::symlink("../x.json", workspace.join("link.json")).unwrap();
+    // A device path is refused unresolved, as a share is, even where it leads into the workspace.
+    outside.push(if cfg!(windows) {
+        format!(r"\\.\{}", workspace.join("x.json").display())
+    } else {
+        "link.json".into()
+    });
+    let root = super::file_uri(&workspace);
     for root_uri in [json!(root), Value::Null] {
         let mut client = Client::with(json!({"capabilities": {}, "rootUri": root_uri}));
         let mut error_with = |name: &str| {

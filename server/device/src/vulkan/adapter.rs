@@ -121,7 +121,7 @@ fn open(loader: Option<&Path>) -> Result<(Instance, u32), Error> {
         info = info.enabled_extension_names(&portability).flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
     }
     match unsafe { entry.create_instance(&info, None) } {
-        Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => Err(Error::NoDevice),
+        Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_INITIALIZATION_FAILED) => Err(Error::NoDevice),
         made => Ok((made.to("start")?, minor)),
     }
 }

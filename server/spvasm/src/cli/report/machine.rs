@@ -65,9 +65,14 @@ fn encode(text: &str, keep: impl Fn(char) -> bool) -> String {
     text.chars().map(|c| if keep(c) { c.to_string() } else { escape(c) }).collect()
 }
 
+/// A path as a repository spells it, on every platform.
+fn with_slashes(name: &str) -> String {
+    name.replace(std::path::MAIN_SEPARATOR, "/").trim_start_matches("./").to_owned()
+}
+
 pub fn github(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
     let Span { line, column, end_line, end_column } = lines.span(&finding.range);
-    let file = encode(name.trim_start_matches("./"), |c| !"%\r\n:,".contains(c));
+    let file = encode(&with_slashes(name), |c| !"%\r\n:,".contains(c));
     let message = encode(&whole_message(finding), |c| !"%\r\n".contains(c));
     // GitHub takes columns only within one line.
     let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
@@ -79,8 +84,7 @@ pub fn github(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
 }
 
 pub fn sarif_result(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
-    let path = name.trim_start_matches("./").replace(std::path::MAIN_SEPARATOR, "/");
-    let mut uri = encode(&path, |c| c.is_ascii_alphanumeric() || "/-._~".contains(c));
+    let mut uri = encode(&with_slashes(name), |c| c.is_ascii_alphanumeric() || "/-._~".contains(c));
     if std::path::Path::new(name).is_absolute() {
         uri = format!("file:///{}", uri.trim_start_matches('/'));
     }
