@@ -1,9 +1,9 @@
 //! What the tests of spvasm as a whole share.
 
-use std::io::Write;
 pub mod client;
 pub mod shapes;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -47,4 +47,22 @@ pub fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
         scope.spawn(move || _ = stdin.write_all(input));
         child.wait_with_output().expect("the command ends")
     })
+}
+
+/// How a command ended, and what it printed.
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    /// Its exit status.
+    pub status: i32,
+    /// Its standard output.
+    pub out: String,
+    /// Its standard error.
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ran { status: output.status.code().expect("no signal ended it"), out, err }
+    }
 }

@@ -9,7 +9,7 @@ mod values;
 use std::path::PathBuf;
 use std::process::Command;
 
-use spvasm_tests::{feed, judge, root, spvasm};
+use spvasm_tests::{Ran, feed, judge, root, spvasm};
 use tempfile::TempDir;
 
 fn prefix() -> PathBuf {
@@ -26,16 +26,8 @@ fn validated() -> Command {
     command
 }
 
-struct Done {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-fn finish(command: &mut Command) -> Done {
-    let output = command.output().expect("the command starts");
-    let text = |bytes| String::from_utf8(bytes).expect("it prints UTF-8");
-    Done { status: output.status.code().expect("it exits"), out: text(output.stdout), err: text(output.stderr) }
+fn finish(command: &mut Command) -> Ran {
+    command.output().expect("the command starts").into()
 }
 
 /// A folder with one module, `case.spvasm`.
@@ -84,7 +76,7 @@ impl Case {
         std::fs::read(self.path(name)).unwrap()
     }
 
-    fn command(&self, verb: &str, args: &[&str]) -> Done {
+    fn command(&self, verb: &str, args: &[&str]) -> Ran {
         let done = finish(validated().current_dir(self.0.path()).args([verb, "case.spvasm"]).args(args));
         assert!(!done.err.contains("vulkan:"), "{}", done.err);
         done

@@ -1,8 +1,6 @@
 //! Each `--max-` flag draws its line where `spirv-val` does.
 
-use spvasm_tests::{judge, spvasm};
-
-use super::pipe;
+use spvasm_tests::{feed, judge, spvasm};
 
 /// A module with a little of everything that has a limit.
 const MODULE: &str = r#"
@@ -57,7 +55,7 @@ OpFunctionEnd
 
 #[test]
 fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
-    let binary = pipe(judge("spirv-as").args(["-o", "-", "-"]), MODULE.as_bytes()).stdout;
+    let binary = feed(judge("spirv-as").args(["-o", "-", "-"]), MODULE.as_bytes()).stdout;
     // `spirv-val` lists `--max-struct-depth`, but takes it only with an underscore.
     let names = [
         "struct-members",
@@ -71,9 +69,9 @@ fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
     ];
     for flag in names.map(|name| format!("--max-{name}")) {
         let theirs =
-            |limit: &u32| pipe(judge("spirv-val").args([&flag, &limit.to_string(), "-"]), &binary).status.success();
+            |limit: &u32| feed(judge("spirv-val").args([&flag, &limit.to_string(), "-"]), &binary).status.success();
         let ours = |limit: u32| {
-            pipe(spvasm().args(["check", &flag, &limit.to_string(), "-"]), MODULE.as_bytes()).status.success()
+            feed(spvasm().args(["check", &flag, &limit.to_string(), "-"]), MODULE.as_bytes()).status.success()
         };
         let least = (1..50).find(theirs).unwrap();
         assert!(least > 1 && ours(least) && !ours(least - 1), "{flag} {least}");
@@ -84,6 +82,6 @@ fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
 #[test]
 fn the_limit_on_switch_branches_counts_cases() {
     let passes =
-        |limit| pipe(spvasm().args(["check", "--max-switch-branches", limit, "-"]), MODULE.as_bytes()).status.success();
+        |limit| feed(spvasm().args(["check", "--max-switch-branches", limit, "-"]), MODULE.as_bytes()).status.success();
     assert_eq!(["2", "3"].map(passes), [false, true]);
 }

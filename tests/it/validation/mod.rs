@@ -7,12 +7,10 @@ mod layout;
 mod limits;
 mod pages;
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
 
 use spvasm_semantics::{Document, Encoding, Settings};
-use spvasm_tests::{judge, root};
+use spvasm_tests::{feed, judge, root};
 use spvasm_validate::{Code, Scope, Severity};
 
 /// A finding, with its line counted from 0.
@@ -37,20 +35,14 @@ fn findings(text: &str) -> Vec<Found> {
         .collect()
 }
 
-fn pipe(command: &mut Command, input: &[u8]) -> Output {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    child.wait_with_output().unwrap()
-}
-
 /// Why the reference tools refuse a module under its own target, if they do.
 fn refusal(text: &str) -> Option<String> {
     let document = Document::new(text, Settings::default());
     let target = document.modules().next().unwrap().target();
     let version = format!("spv{}", target.version);
-    let mut done = pipe(judge("spirv-as").args(["--target-env", &version, "-o", "-", "-"]), text.as_bytes());
+    let mut done = feed(judge("spirv-as").args(["--target-env", &version, "-o", "-", "-"]), text.as_bytes());
     if done.status.success() {
-        done = pipe(judge("spirv-val").args(["--target-env", target.env.name, "-"]), &done.stdout);
+        done = feed(judge("spirv-val").args(["--target-env", target.env.name, "-"]), &done.stdout);
     }
     (!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned())
 }
