@@ -27,7 +27,9 @@ fn validated() -> Command {
 }
 
 fn finish(command: &mut Command) -> Ran {
-    command.output().expect("the command starts").into()
+    let output = command.output().expect("the command starts");
+    assert!([&output.stdout, &output.stderr].iter().all(|bytes| str::from_utf8(bytes).is_ok()), "it prints UTF-8");
+    output.into()
 }
 
 /// A folder with one module, `case.spvasm`.
