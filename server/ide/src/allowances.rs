@@ -1,10 +1,11 @@
 //! What `;! allow CODE` silences: after an instruction, its line; on a line of its own, its module.
 
+use std::cell::LazyCell;
+
 use spvasm_semantics::{Encoding, Snapshot, TextRange};
 use spvasm_validate::Code;
 
-/// A test of whether a file's comments silence a code at a range.
-pub(crate) fn allowances(snapshot: &Snapshot) -> impl Fn(Code, TextRange) -> bool {
+fn read(snapshot: &Snapshot) -> Vec<(Code, TextRange)> {
     let mut allowed = Vec::new();
     for (range, text) in snapshot.remarks() {
         let mut words =
@@ -16,5 +17,11 @@ pub(crate) fn allowances(snapshot: &Snapshot) -> impl Fn(Code, TextRange) -> boo
             allowed.extend(words.filter_map(Code::named).map(|code| (code, reach)));
         }
     }
+    allowed
+}
+
+/// A test of whether a file's comments silence a code at a range. It reads them only once it is asked.
+pub(crate) fn allowances(snapshot: &Snapshot) -> impl Fn(Code, TextRange) -> bool {
+    let allowed = LazyCell::new(|| read(snapshot));
     move |code, range| allowed.iter().any(|&(named, reach)| named == code && reach.contains_range(range))
 }

@@ -188,7 +188,6 @@ impl Change<'_> {
             change(self.page(id, true));
         }
         let Some(row) = inst.row().filter(|_| !inst.is_extended() && inst.op() != Op::SpecConstantOp) else { return };
-
         if is_listed(inst.op(), row.class, row.name) && !inst.is_local_variable() {
             change(self.list(List::Opcode(inst.op())));
         }

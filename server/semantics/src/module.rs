@@ -196,6 +196,16 @@ impl<'a> Module<'a> {
         code[code.partition_point(|inst| inst.key() <= key)..].iter().chain(later)
     }
 
+    /// Like [`preceding`](Self::preceding), where the chunk is not at hand.
+    pub fn above(self, key: Key) -> impl Iterator<Item = &'a Inst> {
+        self.preceding(self.db.piece_of(key).chunk, key)
+    }
+
+    /// Like [`following`](Self::following), where the chunk is not at hand.
+    pub fn below(self, key: Key) -> impl Iterator<Item = &'a Inst> {
+        self.following(self.db.piece_of(key).chunk, key)
+    }
+
     /// The chunks to one side. Each is read only when it is reached, so that salsa records no more than was used.
     fn walk(self, mut chunk: Chunk, side: usize) -> impl Iterator<Item = Chunk> {
         std::iter::from_fn(move || chunk.neighbours(self.db)[side].inspect(|&next| chunk = next))
@@ -204,16 +214,6 @@ impl<'a> Module<'a> {
 
 /// What salsa does not track: for the editor, never for a query.
 impl<'a> Module<'a> {
-    /// The instructions before a key, nearest first.
-    pub fn above(self, key: Key) -> impl Iterator<Item = &'a Inst> {
-        self.preceding(self.db.piece_of(key).chunk, key)
-    }
-
-    /// The instructions after a key, nearest first.
-    pub fn below(self, key: Key) -> impl Iterator<Item = &'a Inst> {
-        self.following(self.db.piece_of(key).chunk, key)
-    }
-
     /// The id with a name (without `%`), if it was ever written.
     pub fn id_named(self, name: &str) -> Option<Id> {
         self.data.names.find(name)

@@ -243,7 +243,6 @@ impl<'a> Cx<'a> {
             "{what} is not allowed in the `{}` stage, and the entry point \"{}\" reaches it",
             entry.model, entry.name
         );
-
         Some(self.error(code::WRONG_STAGE, place, message).related(entry.inst, "the entry point").in_function())
     }
 

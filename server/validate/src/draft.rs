@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use spvasm_semantics::{Arg, Inst, Place, Target};
 
-use crate::{Finding, Remedy, Severity};
-
 use crate::context::Cx;
+use crate::{Finding, Remedy, Severity};
 
 /// A finding being written. Dropping it reports it.
 pub(crate) struct Draft<'c, 'a> {

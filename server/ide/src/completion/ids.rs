@@ -106,7 +106,6 @@ impl<'a> Completer<'a> {
         let typed = self.cursor.typed.strip_prefix('%').unwrap_or(self.cursor.typed);
         let mut binder = Binder::new(module.grammar());
         let given = binder.bind(&self.cursor.before, |name| module.import(name)).operands.iter().rev();
-
         let position =
             (operand.kind != Kind::IdResultType).then(|| given.take_while(|given| !given.kind.is_leading()).count());
         let (wanted, function) = (Wanted::new(module, inst, position, operand), module.function_at(inst.key()));

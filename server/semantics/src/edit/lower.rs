@@ -67,7 +67,6 @@ impl Draft {
                 Value::Number(number) => (Tag::Number, keep(number)),
                 Value::Invalid => (Tag::Invalid, 0),
             };
-
             if index < 4 && operand.kind.is_leading() {
                 first_arg = index as u8 + 1;
             }

@@ -84,12 +84,7 @@ pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<Code
         };
         context.only.as_ref().is_none_or(|only| only.iter().any(covers))
     };
-    let can = file
-        .session
-        .capabilities
-        .text_document
-        .as_ref()
-        .and_then(|can| can.code_action.as_ref()?.resolve_support.as_ref());
+    let can = file.session.document_abilities().and_then(|can| can.code_action.as_ref()?.resolve_support.as_ref());
     let resolves = can.is_some_and(|can| can.properties.iter().any(|property| property == "edit"));
     let mut actions = Vec::new();
     if wants(&CodeActionKind::QUICKFIX) && (is_asked || !context.diagnostics.is_empty()) {

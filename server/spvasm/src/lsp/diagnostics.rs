@@ -91,7 +91,7 @@ pub async fn pull(server: &Server, params: DocumentDiagnosticParams) -> Result<D
 impl Server {
     /// Sends a document's diagnostics again, unless the client fetches them itself: see [`refresh`](Self::refresh).
     pub fn diagnostics_changed(&self, uri: Url) {
-        if self.session().capabilities.text_document.as_ref().is_none_or(|can| can.diagnostic.is_none()) {
+        if self.session().document_abilities().is_none_or(|can| can.diagnostic.is_none()) {
             lock(&self.outbox.waiting).insert(uri);
             self.outbox.signal.notify_one();
         }

@@ -43,13 +43,17 @@ impl Deref for File {
     }
 }
 
+fn line_column(at: Position) -> LineColumn {
+    LineColumn { line: at.line, column: at.character }
+}
+
 fn position(at: LineColumn) -> Position {
     Position::new(at.line, at.column)
 }
 
 /// A range of the client's, cut to the text and put in order.
 pub(super) fn span(snapshot: &Snapshot, session: &Session, range: Range) -> TextRange {
-    let offset = |at: Position| snapshot.offset(LineColumn { line: at.line, column: at.character }, session.encoding);
+    let offset = |at| snapshot.offset(line_column(at), session.encoding);
     let [start, end] = [range.start, range.end].map(offset);
     TextRange::new(start.min(end), start.max(end))
 }
@@ -57,7 +61,7 @@ pub(super) fn span(snapshot: &Snapshot, session: &Session, range: Range) -> Text
 impl File {
     /// The offset of a position of the client's. One outside the text stands for the nearest end.
     pub fn at(&self, position: Position) -> TextSize {
-        self.span(Range::new(position, position)).start()
+        self.offset(line_column(position), self.session.encoding)
     }
 
     /// The offsets of a range of the client's.

@@ -12,7 +12,7 @@ use super::run::marks;
 pub fn hover(file: &File, params: HoverParams) -> Result<Option<Hover>> {
     let offset = file.at(params.text_document_position_params.position);
     let Some(found) = spvasm_ide::hover::hover(file, offset) else { return Ok(None) };
-    let formats = || file.session.capabilities.text_document.as_ref()?.hover.as_ref()?.content_format.as_deref();
+    let formats = || file.session.document_abilities()?.hover.as_ref()?.content_format.as_deref();
     let kind =
         formats().filter(|&all| all == [MarkupKind::PlainText]).map_or(MarkupKind::Markdown, |_| MarkupKind::PlainText);
     // Without the rule, a fence would continue the trace's indented block.

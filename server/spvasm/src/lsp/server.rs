@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use lsp_types::{ClientCapabilities, Url};
+use lsp_types::{ClientCapabilities, TextDocumentClientCapabilities, Url};
 use salsa::{Cancelled, Database};
 use spvasm_semantics::Encoding;
 use tower_lsp::Client;
@@ -29,6 +29,13 @@ pub struct Session {
     pub roots: Vec<PathBuf>,
     /// The editor's settings.
     pub preferences: Preferences,
+}
+
+impl Session {
+    /// What the client can do with a document.
+    pub fn document_abilities(&self) -> Option<&TextDocumentClientCapabilities> {
+        self.capabilities.text_document.as_ref()
+    }
 }
 
 /// What all handlers share.

@@ -42,7 +42,7 @@ pub fn flat(file: &File, found: Vec<Symbol>) -> Vec<SymbolInformation> {
 /// Answers `textDocument/documentSymbol`.
 pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
     let found = symbols::symbols(file, "", LIMIT);
-    let can = file.session.capabilities.text_document.as_ref().and_then(|can| can.document_symbol.as_ref());
+    let can = file.session.document_abilities().and_then(|can| can.document_symbol.as_ref());
     if can.is_none_or(|can| can.hierarchical_document_symbol_support != Some(true)) {
         return Ok(Some(flat(file, found).into()));
     }
@@ -60,7 +60,7 @@ pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSy
 
 /// Answers `textDocument/foldingRange`.
 pub fn folds(file: &File, _: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-    let asked = || file.session.capabilities.text_document.as_ref()?.folding_range.as_ref()?.range_limit;
+    let asked = || file.session.document_abilities()?.folding_range.as_ref()?.range_limit;
     let found = folding::folding_ranges(file, asked().map_or(LIMIT, |limit| LIMIT.min(limit as usize)));
     let lines = found.into_iter().map(file.lsp_ranges()).filter(|range| range.start.line < range.end.line);
     Ok(Some(

@@ -63,7 +63,7 @@ pub fn range(file: &File, params: SemanticTokensRangeParams) -> Result<Option<Se
 
 /// The file's tokens, and those of the answer with the id `previous`, if that was the last.
 fn whole(file: &File, previous: &str) -> Result<(SemanticTokens, Option<Vec<SemanticToken>>)> {
-    let can = file.session.capabilities.text_document.as_ref().and_then(|can| can.semantic_tokens.as_ref());
+    let can = file.session.document_abilities().and_then(|can| can.semantic_tokens.as_ref());
     if file.len() > LARGEST_WHOLE_FILE.into() && can.is_some_and(|can| can.requests.range == Some(true)) {
         // A partial answer would make the client stop asking for the ranges on screen. This code makes no noise.
         let message = "the file is too large for all its tokens; ask for ranges".into();

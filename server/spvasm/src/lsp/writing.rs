@@ -62,12 +62,7 @@ fn icon(kind: ItemKind) -> CompletionItemKind {
 /// Answers `textDocument/completion`.
 pub fn completion(file: &File, params: CompletionParams) -> Result<Option<CompletionResponse>> {
     let found = completion::completions(file, file.at(params.text_document_position.position));
-    let can = file
-        .session
-        .capabilities
-        .text_document
-        .as_ref()
-        .and_then(|can| can.completion.as_ref()?.completion_item.as_ref());
+    let can = file.session.document_abilities().and_then(|can| can.completion.as_ref()?.completion_item.as_ref());
     let takes_snippets = can.is_some_and(|can| can.snippet_support == Some(true));
     let takes_details = can.is_some_and(|can| can.label_details_support == Some(true));
     let range = file.lsp_range(found.range);
@@ -106,12 +101,8 @@ pub fn completion(file: &File, params: CompletionParams) -> Result<Option<Comple
 pub fn signature_help(file: &File, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
     let offset = file.at(params.text_document_position_params.position);
     let Some(help) = signature_help::signature_help(file, offset) else { return Ok(None) };
-    let can = file
-        .session
-        .capabilities
-        .text_document
-        .as_ref()
-        .and_then(|can| can.signature_help.as_ref()?.signature_information.as_ref());
+    let can =
+        file.session.document_abilities().and_then(|can| can.signature_help.as_ref()?.signature_information.as_ref());
     let takes_offsets = can.and_then(|can| can.parameter_information.as_ref()?.label_offset_support) == Some(true);
     let units = |at: usize| help.label[..at].encode_utf16().count() as u32;
     let parameters = help.parameters.iter().map(|(range, how)| ParameterInformation {

@@ -3,11 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::{BuiltIn as B, Decoration as D, StorageClass as S};
 
+use super::builtins::builtins_of;
 use super::entry::{Listed, mentions};
 use super::{is_stage_io, missing};
 use crate::rules::prelude::*;
-
-use super::builtins::builtins_of;
 
 pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], interface)];
 

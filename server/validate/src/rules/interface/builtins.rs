@@ -144,7 +144,6 @@ impl<'c, 'a> Declared<'c, 'a> {
         let pattern = self.row.ty.0;
         // A length that specialization can change is not the one length that is needed.
         let needs_length = matches!(pattern.shape, Shape::Array(_, Amount::In(_)));
-
         self.cx.matches(self.target, pattern, ty) && !(needs_length && ty.is_specialized())
     }
 

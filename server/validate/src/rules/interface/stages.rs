@@ -50,7 +50,6 @@ fn mesh_tasks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.staged(inst, &[M::MeshEXT])?;
-
     for (arg, mode) in inst.args_from(0).zip([X::OutputVertices, X::OutputPrimitivesEXT]) {
         let Some(count) = cx.int(arg.id()?) else { continue };
         let mut limits = cx.reaching().filter_map(|entry| Some((entry.mode(mode)?, mode_value(entry, mode)?)));

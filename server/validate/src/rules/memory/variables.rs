@@ -97,7 +97,6 @@ fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Op
 
 fn initializer<'a>(cx: &Cx<'a>, Variable { class, ty, ty_arg, .. }: Variable<'a>, value: Arg<'a>) -> Option<()> {
     let def = cx.def_of(value)?;
-
     if !def.is_constant() && !def.is_global_variable() {
         return cx.wrong_kind(value, "a constant or a global variable").stop();
     }

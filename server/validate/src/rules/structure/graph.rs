@@ -2,9 +2,8 @@
 
 use spvasm_semantics::Cfg;
 
-use crate::rules::prelude::*;
-
 use super::branches::reconverges;
+use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Function(graph)];
 

@@ -162,7 +162,6 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         };
     }
     let bits = |ty: Ty<'_>| Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }));
-
     ensure!(
         cx,
         from.is_specialized() == to.is_specialized(),

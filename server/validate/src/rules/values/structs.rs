@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::prelude::*;
-
 use super::types::{RUNTIME_ARRAY, part};
+use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[check(&[Op::TypeStruct], struct_members), check(&[Op::TypeStruct], struct_limits)];
 
