@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
-import { eventually } from "./eventually";
 import { counts, shows, type Workbench } from "./workbench";
 
 const assemble = (text: string) =>
@@ -14,16 +13,10 @@ export function binaryTests(code: Workbench): void {
     await shows(code.text, /OpCapability Shader/);
     await shows(code.find(".tab"), /^view\.spv\.asm$/);
 
-    await code.text
-      .locator("span:not(:has(span))", { hasText: /%uint$/ })
-      .last()
-      .click();
+    const listing = execFileSync("spirv-dis", [code.path("view.spv")], { encoding: "utf8" });
+    await code.goTo("OpTypeVector %ui$0nt", listing);
     await code.press("F12");
-    await eventually(async () => {
-      const line = Number(/Ln (\d+)/.exec(await code.position.innerText())?.[1]);
-      const listing = execFileSync("spirv-dis", [code.path("view.spv")], { encoding: "utf8" }).split("\n");
-      assert.match(listing[line - 1] ?? "", /%uint = OpTypeInt/);
-    });
+    await shows(code.position, new RegExp(`Ln ${await code.lineOf("%uint = OpTypeInt", listing)},`));
     await code.type("x");
     await shows(code.find(".monaco-editor-overlaymessage"), /read-only/);
 

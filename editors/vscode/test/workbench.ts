@@ -160,18 +160,20 @@ export class Workbench {
     await this.target.waitFor();
   }
 
-  /** The line, from 1, of the first `snippet` in the saved file. */
-  async lineOf(snippet: string): Promise<number> {
-    const index = (await this.read(this.file)).split("\n").findIndex((line) => line.includes(snippet));
+  /** The line, from 1, of the first `snippet` in the saved file, or in `text` if the editor shows that instead. */
+  async lineOf(snippet: string, text?: string): Promise<number> {
+    text ??= await this.read(this.file);
+    const index = text.split("\n").findIndex((line) => line.includes(snippet));
     assert.ok(index >= 0, `${this.file} has no ${snippet}`);
     return index + 1;
   }
 
-  /** Puts the cursor at the `$0` of a snippet of the saved file. */
-  async goTo(marked: string): Promise<void> {
+  /** Puts the cursor at the `$0` of a snippet. A click could miss, since lenses and hints move the text. */
+  async goTo(marked: string, text?: string): Promise<void> {
+    text ??= await this.read(this.file);
     const snippet = marked.replace("$0", "");
-    const line = await this.lineOf(snippet);
-    const start = (await this.read(this.file)).split("\n")[line - 1]?.indexOf(snippet) ?? 0;
+    const line = await this.lineOf(snippet, text);
+    const start = text.split("\n")[line - 1]?.indexOf(snippet) ?? 0;
     await this.goToLine(line, start + marked.indexOf("$0") + 1);
   }
 
