@@ -41,3 +41,22 @@ fn the_comment_is_changed_or_added_after_the_header() {
         assert_eq!(spvasm_tree::apply_edits(before, &edits), after);
     }
 }
+
+#[test]
+fn the_checker_acts_on_the_target_that_the_run_parser_reads() {
+    use spvasm_run::script::{Directive, Script};
+    let rows = [
+        ("target vulkan1.2; why", true),
+        ("target\t\"vulkan1.2\" ; why", true),
+        ("target ; vulkan1.2", false),
+        (" ; target vulkan1.2", false),
+        ("! target vulkan1.2", false),
+    ];
+    for (written, counts) in rows {
+        let text = format!(";!{written}\nOpNop");
+        let statements = Script::of_text(&text, 0).statements;
+        let is_read = statements.iter().any(|it| matches!(it.directive, Directive::Target(_)));
+        let is_vulkan = crate::fixture::Fixture::new(&text).piece_at(0.into()).module().target().is_vulkan();
+        assert_eq!((is_read, is_vulkan), (counts, counts), "{written}");
+    }
+}

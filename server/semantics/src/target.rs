@@ -130,9 +130,9 @@ impl Stated {
         let mut stated = Stated::default();
         for remark in remarks {
             if let Some(directive) = remark.strip_prefix(";!") {
-                let mut words = directive.split_whitespace();
+                let mut words = directive.split(';').next().unwrap_or_default().split_whitespace();
                 let named = words.next().filter(|&word| word == "target").and(words.next());
-                stated.directive = stated.directive.or_else(|| named?.parse().ok());
+                stated.directive = stated.directive.or_else(|| named?.trim_matches('"').parse().ok());
             } else if let Some((_, command)) = remark.split_once("RUN:") {
                 let mut words = command.split([' ', '\t', '=']).filter(|word| !word.is_empty());
                 let named = words.find(|&word| word == "--target-env").and(words.next());

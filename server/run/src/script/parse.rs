@@ -71,8 +71,10 @@ fn directive(cursor: &mut Cursor) -> Result<Directive> {
         Directive::Target(cursor.string("an environment such as `vulkan1.2`", bare)?)
     } else if cursor.eat("allow") {
         let mut codes = Vec::new();
-        while codes.is_empty() || cursor.eat(",") || !cursor.at_line_end() {
-            codes.push(cursor.string("a warning's code", bare)?);
+        while codes.is_empty() || !cursor.at_line_end() {
+            if !cursor.eat(",") {
+                codes.push(cursor.string("a warning's code", bare)?);
+            }
         }
         Directive::Allow(codes)
     } else if cursor.eat("entry") {
