@@ -1,7 +1,7 @@
 //! Walks over many instructions that stop at the next edit, and that keep no trees.
 
 use salsa::Database;
-use spvasm_semantics::{Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Chunk, Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize};
 use spvasm_tree::{SyntaxKind, Token};
 
 /// Unwinds if an edit is waiting, or the client has cancelled the request. Reading an input does not check by itself.
@@ -19,9 +19,7 @@ pub fn code(module: Module<'_>) -> impl Iterator<Item = &Inst> {
 pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
     let (db, chunks) = (module.db(), module.chunks());
     let start = chunks.partition_point(|chunk| chunk.code(db).last().is_some_and(|last| last.key() < key));
-    let (before, after) = chunks.split_at(start);
-    let pairs = (0..before.len().max(after.len())).flat_map(|far| [after.get(far), before.iter().nth_back(far)]);
-    pairs.flatten().inspect(move |_| check_cancelled(db)).map(move |chunk| chunk.code(db))
+    Chunk::outwards(chunks, start).inspect(move |_| check_cancelled(db)).map(move |chunk| chunk.code(db))
 }
 
 /// The key of an instruction near an offset, estimated without parsing.

@@ -23,9 +23,15 @@ impl<'a> Chain<'a> {
         let mut ids = inst.args_from(0).filter_map(Arg::id);
         let stated = if name.starts_with("OpUntyped") { Some(module.ty(ids.next()?)) } else { None };
         let base = ids.next()?;
-        let element = if name.contains("Ptr") { Some(ids.next()?) } else { None };
+        let element = if Chain::has_element(inst.op()) { Some(ids.next()?) } else { None };
         let ty = stated.unwrap_or_else(|| module.type_of(base)?.pointee());
         Some(Chain { base, ty, element, indexes: ids.collect() })
+    }
+
+    /// Whether a chain has an Element operand, which steps over whole objects, before its indexes.
+    pub fn has_element(op: Op) -> bool {
+        matches!(op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain)
+            || matches!(op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR)
     }
 
     /// The type that it starts from, and then the type that each index reaches, as far as those are known.

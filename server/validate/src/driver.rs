@@ -116,9 +116,7 @@ pub struct Report {
 fn outwards(db: &Snapshot, focus: Key) -> Vec<Job> {
     let chunks: Vec<Chunk> = db.modules().flat_map(Module::chunks).copied().collect();
     let start = db.piece_of(focus).chunk;
-    let (before, after) = chunks.split_at(chunks.iter().position(|&chunk| chunk == start).unwrap_or(0));
-    let pairs = (0..before.len().max(after.len())).flat_map(|far| [after.get(far), before.iter().nth_back(far)]);
-    pairs.flatten().map(|&chunk| Job::Chunk(chunk)).collect()
+    Chunk::outwards(&chunks, chunks.iter().position(|&chunk| chunk == start).unwrap_or(0)).map(Job::Chunk).collect()
 }
 
 /// Checks a file. Only what an edit touched runs again, and a large file uses every core.

@@ -20,12 +20,6 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ArrayLength, Op::UntypedArrayLengthKHR], array_length),
 ];
 
-/// Whether a chain has an Element operand, which steps over whole objects, before its indexes.
-fn has_element(op: Op) -> bool {
-    matches!(op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain)
-        || matches!(op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR)
-}
-
 /// Whether a pointer comes from a chain that reaches `ty`. If its type says otherwise, the chain has the error.
 pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
     cx.def_of(pointer).and_then(|chain| Chain::of(cx.module, chain)?.path().last()) == Some(ty)
@@ -80,7 +74,7 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// Follows the operands after `base` from `start`, and gives the type that they reach.
 fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Option<Ty<'a>> {
     let (inst, mut indexes) = (base.inst(), base.following());
-    if has_element(inst.op()) {
+    if Chain::has_element(inst.op()) {
         let step = indexes.next()?;
         if inst.op() == Op::InBoundsPtrAccessChain {
             cx.leniently(|| element(cx, step, pointer, start));
