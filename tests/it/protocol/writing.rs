@@ -44,6 +44,23 @@ fn completion_ranks_ids_and_gives_snippets_to_a_client_that_takes_them() {
 }
 
 #[test]
+fn a_completion_is_answered_for_its_own_text_though_typing_goes_on() {
+    let mut client = Client::opened(&example("saxpy").replace("OpFAdd %float %scaled %y_i", "OpF"));
+    let end = client.text.find("OpF\n").unwrap() + 3;
+    let at = position(&client.text, end);
+    let mut ids = Vec::new();
+    for _ in 0..50 {
+        ids.push(client.send("textDocument/completion", json!({"textDocument": {"uri": client.uri}, "position": at})));
+        client.edit(end..end, "Neg");
+        client.edit(end..end + 3, "");
+    }
+    for id in ids {
+        let item = find(&client.answer(id).unwrap()["items"], "label", "OpFAdd");
+        assert_eq!(client.slice(&item["textEdit"]["range"]), "OpF");
+    }
+}
+
+#[test]
 fn snippets_make_a_module_that_the_reference_accepts() {
     let mut client = Client::with(json!({"capabilities": {"textDocument": {"diagnostic": {}}}}));
     client.open("untitled:new", ";! target vulkan1.0\ncomp\n");

@@ -78,6 +78,12 @@ language_server! {
             diagnostics::pull(self, params).await
         }
 
+        // VS Code takes a completion that the next keystroke cancels for an empty list, and does not ask again.
+        async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+            let uri = params.text_document_position.text_document.uri.clone();
+            Ok(self.read_at_once(&uri, |file| super::writing::completion(file, params))?.flatten())
+        }
+
         async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
             super::code_actions::resolve(self, action).await
         }
@@ -91,8 +97,6 @@ language_server! {
         }
     }
 
-    completion(CompletionParams, text_document_position.text_document) -> CompletionResponse
-        = super::writing::completion;
     signature_help(SignatureHelpParams, text_document_position_params.text_document) -> SignatureHelp
         = super::writing::signature_help;
     prepare_rename(TextDocumentPositionParams, text_document) -> PrepareRenameResponse = super::writing::prepare_rename;

@@ -113,6 +113,16 @@ impl Server {
         change(Arc::make_mut(&mut lock(&self.session)));
     }
 
+    fn file(&self, uri: &Url) -> Option<File> {
+        lock(&self.documents).get(uri).map(|open| open.file(uri, self.session()))
+    }
+
+    /// Runs `work` before the next message is read, so that no edit cancels it. It must be short.
+    pub(super) fn read_at_once<T>(&self, uri: &Url, work: impl FnOnce(&File) -> Result<T>) -> Result<Option<T>> {
+        let read = || self.file(uri).map(|file| work(&file)).transpose();
+        Cancelled::catch(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(Error::content_modified()))
+    }
+
     /// Runs `work` on a worker thread, on the document as it is now, or answers `None` if that is not open.
     ///
     /// The next edit cancels `work` at its next query, and waits for it. So take what a long job needs, and do the job
@@ -122,8 +132,7 @@ impl Server {
         uri: &Url,
         work: impl FnOnce(&File) -> Result<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        let file = lock(&self.documents).get(uri).map(|open| open.file(uri, self.session()));
-        let Some(file) = file else { return Ok(None) };
+        let Some(file) = self.file(uri) else { return Ok(None) };
         let _guard = CancelOnDrop(file.cancellation_token());
         background(move || work(&file)).await.map(Some)
     }
