@@ -32,13 +32,15 @@ export function editingTests(code: Workbench): void {
     await code.open("saxpy.spvasm");
     await code.goTo("OpFAdd %float %scaled %y_i$0");
     await code.press("Enter");
-    await code.type("%minus = OpFNeg");
+    // Only the last word is typed: VS Code asks for no list while it waits for that of an earlier word.
+    await code.page.keyboard.insertText("%minus = ");
+    await code.type("OpFNeg");
     const chosen = code.find(".suggest-widget.visible .monaco-list-row.focused");
     await shows(chosen, /^OpFNegate/);
     await code.press("Enter", "Escape", "Escape", "End", "Shift+Home");
     await shows(code.text, /%minus = OpFNegate/);
-    await code.page.keyboard.insertText("%minus = OpFNegate %float");
-    await code.type(" %su");
+    await code.page.keyboard.insertText("%minus = OpFNegate %float ");
+    await code.type("%su");
     await shows(chosen, /^%sum/);
     await code.press("Enter");
     await shows(code.text, /%minus = OpFNegate %float %sum/);
