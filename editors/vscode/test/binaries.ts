@@ -34,7 +34,7 @@ export function binaryTests(code: Workbench): void {
   code.test("assembles to a file as spirv-as does, and disassembles it again", async () => {
     await code.open("collatz.spvasm");
     await code.command("SPIR-V: Assemble to a File...");
-    await code.answer(/Assemble to/, code.path("out.spv"));
+    await code.answer(/Assemble to/, code.path("collatz.spv"), code.path("out.spv"));
     await shows(code.notifications, /Wrote \d+ bytes to out\.spv/);
     const [ours, theirs] = [await readFile(code.path("out.spv")), assemble(await code.read("collatz.spvasm"))];
     // Each tool has its own generator word.
@@ -42,7 +42,7 @@ export function binaryTests(code: Workbench): void {
 
     await code.open("out.spv");
     await code.command("SPIR-V: Disassemble to a File...");
-    await code.answer(/Disassemble to/, code.path("back.spvasm"));
+    await code.answer(/Disassemble to/, code.path("out.spvasm"), code.path("back.spvasm"));
     await shows(code.find(".tab.active"), /back\.spvasm/);
     assert.match(await code.read("back.spvasm"), /OpEntryPoint GLCompute %\w+ "main"/);
   });

@@ -38,7 +38,7 @@ export function tracingTests(code: Workbench): void {
   code.test("shows traced values, dims what did not run, and clears both on an edit", async () => {
     await code.open("collatz.spvasm");
     await code.command("SPIR-V: Trace an Invocation...");
-    await code.answer(/Trace an Invocation/, "16");
+    await code.answer(/Trace an Invocation/, "0,0,0", "16");
     await shows((await code.panel("results")).locator(".facts"), /traced 16,0,0/);
     await code.goTo("$0%odd = OpLabel");
     await shows(line("%id"), /16, 0, 0/);

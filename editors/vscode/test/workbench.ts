@@ -130,11 +130,13 @@ export class Workbench {
       .click({ timeout });
   }
 
-  /** Answers an input box or a file dialog that has this title. */
-  async answer(title: RegExp, text: string): Promise<void> {
+  /** Answers an input box or a file dialog that has this title. A dialog fills in what it offers after it opens. */
+  async answer(title: RegExp, offered: string, text: string): Promise<void> {
+    const input = this.find(".quick-input-widget input[type=text]");
     await shows(this.find(".quick-input-title"), title);
+    await eventually(async () => assert.equal(await input.inputValue(), offered));
     await this.find(".quick-input-widget .quick-input-progress.active").waitFor({ state: "hidden" });
-    await this.find(".quick-input-widget input[type=text]").fill(text);
+    await input.fill(text);
     await this.press("Enter");
   }
 
