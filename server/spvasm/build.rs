@@ -5,7 +5,8 @@
 
 fn main() {
     let target = std::env::var("TARGET").unwrap_or_default();
-    let is_static = std::env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    let is_static = std::env::var("CARGO_CFG_TARGET_FEATURE")
+        .is_ok_and(|features| features.contains("crt-static"));
     if target.ends_with("-linux-gnu") && !is_static {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }

@@ -14,7 +14,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for name in &names {
         let constant = name.to_uppercase().replace('-', "_");
         writeln!(constants, "#[doc = \"`{name}`\"] pub const {constant}: Code = Code({name:?});")?;
-        writeln!(pages, "({constant}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/pages/{name}.md\"))),")?;
+        writeln!(
+            pages,
+            "({constant}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/pages/{name}.md\"))),"
+        )?;
     }
     let code = format!("{constants}static PAGES: &[(Code, &str)] = &[\n{pages}];\n");
     Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("codes.rs"), code)?)

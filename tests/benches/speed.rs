@@ -31,7 +31,8 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 /// The median time of a command that must succeed, over as many runs as fit in about a second.
 fn time(command: &mut Command) -> f64 {
     let mut once = || {
-        let (start, mut child) = (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        let (start, mut child) =
+            (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         while start.elapsed() < PATIENCE {
             if let Some(status) = child.try_wait().unwrap() {
                 assert!(status.success(), "{command:?} failed");
@@ -43,7 +44,9 @@ fn time(command: &mut Command) -> f64 {
         PATIENCE.as_secs_f64() * 1e3
     };
     let first = once();
-    median([first].into_iter().chain((0..((1e3 / first) as usize).min(100)).map(|_| once())).collect())
+    median(
+        [first].into_iter().chain((0..((1e3 / first) as usize).min(100)).map(|_| once())).collect(),
+    )
 }
 
 /// A server with one open file, and a cursor before an instruction in the middle of its functions.
@@ -57,13 +60,16 @@ impl Editor {
     fn open(text: &str) -> Editor {
         let functions = text.find("OpLabel").unwrap();
         let middle = text.ceil_char_boundary((functions + text.len()) / 2);
-        let ends = ["OpSelectionMerge", "OpLoopMerge", "OpBranch ", "OpReturn", "OpBranchConditional"];
-        let at = ends.iter().filter_map(|end| Some(middle + text[middle..].find(end)?)).min().unwrap();
+        let ends =
+            ["OpSelectionMerge", "OpLoopMerge", "OpBranch ", "OpReturn", "OpBranchConditional"];
+        let at =
+            ends.iter().filter_map(|end| Some(middle + text[middle..].find(end)?)).min().unwrap();
         let at = text[..at]
             .rfind("Merge ")
             .filter(|merge| at - merge < 40)
             .map_or(at, |merge| text[..merge].rfind("Op").unwrap());
-        let mut editor = Editor { client: Client::start(), cursor: position(text, at), opening: 0.0 };
+        let mut editor =
+            Editor { client: Client::start(), cursor: position(text, at), opening: 0.0 };
         let item = json!({"textDocument": {"uri": URI, "languageId": "spirv", "version": 0, "text": text}});
         editor.opening = milliseconds(|| {
             editor.client.notify("textDocument/didOpen", item);
@@ -105,15 +111,29 @@ impl Editor {
     /// Makes a mistake with a new id and takes it back, so many times.
     fn slips(&mut self, count: usize) -> f64 {
         let slip = |n| format!("%slip{n} = OpNot %void %slip{n} ");
-        median((0..count).flat_map(|n| [self.edit(0, &slip(n)), self.edit(slip(n).len(), "")]).collect())
+        median(
+            (0..count)
+                .flat_map(|n| [self.edit(0, &slip(n)), self.edit(slip(n).len(), "")])
+                .collect(),
+        )
     }
 
     /// The slowest of the requests that an editor makes for one screen.
     fn screen(&mut self) -> f64 {
-        let (line, at) = (self.cursor["line"].as_u64().unwrap(), json!({"position": self.right_of_cursor(3)}));
-        let end = if line == 0 { self.right_of_cursor(2_000) } else { json!({"line": line + 60, "character": 0}) };
+        let (line, at) =
+            (self.cursor["line"].as_u64().unwrap(), json!({"position": self.right_of_cursor(3)}));
+        let end = if line == 0 {
+            self.right_of_cursor(2_000)
+        } else {
+            json!({"line": line + 60, "character": 0})
+        };
         let range = json!({"range": {"start": self.cursor, "end": end}});
-        let requests = [("hover", &at), ("completion", &at), ("semanticTokens/range", &range), ("inlayHint", &range)];
+        let requests = [
+            ("hover", &at),
+            ("completion", &at),
+            ("semanticTokens/range", &range),
+            ("inlayHint", &range),
+        ];
         let mut time = |(name, params): (&str, &Value)| {
             median((0..5).map(|_| milliseconds(|| drop(self.ask(name, params.clone())))).collect())
         };
@@ -121,8 +141,12 @@ impl Editor {
     }
 
     fn megabytes(&self, field: &str) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.client.process_id())).unwrap();
-        status.split_once(field).and_then(|(_, rest)| rest.split_whitespace().nth(1)?.parse::<u64>().ok()).unwrap()
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.client.process_id())).unwrap();
+        status
+            .split_once(field)
+            .and_then(|(_, rest)| rest.split_whitespace().nth(1)?.parse::<u64>().ok())
+            .unwrap()
             / 1024
     }
 }
@@ -132,7 +156,8 @@ fn row(name: &str, text: &str, folder: &Path) {
     std::fs::write(&source, text).unwrap();
     let assembling = time(judge("spirv-as").args(TARGET).arg(&source).arg("-o").arg(&binary));
     let validating = time(judge("spirv-val").args(TARGET).arg(&binary));
-    let (reference, check) = (assembling + validating, time(spvasm().arg("check").args(TARGET).arg(&source)));
+    let (reference, check) =
+        (assembling + validating, time(spvasm().arg("check").args(TARGET).arg(&source)));
     let over = if validating >= PATIENCE.as_secs_f64() * 1e3 { "over " } else { "" };
     let mut editor = Editor::open(text);
     let (open, edit, screen) = (editor.opening, editor.slips(10), editor.screen());
@@ -143,14 +168,17 @@ fn row(name: &str, text: &str, folder: &Path) {
 }
 
 fn tools(folder: &Path) {
-    println!("\n| Lines | `spirv-as` | `spvasm as` | `spirv-dis` | `spvasm dis` |\n|---|---|---|---|---|");
+    println!(
+        "\n| Lines | `spirv-as` | `spvasm as` | `spirv-dis` | `spvasm dis` |\n|---|---|---|---|---|"
+    );
     let (source, binary) = (folder.join("module.spvasm"), folder.join("module.spv"));
     let small = Shape::Exits.module(0);
     for text in [small, Shape::Functions.module(100_000)] {
         std::fs::write(&source, &text).unwrap();
-        let [their_as, our_as] =
-            [&mut judge("spirv-as"), spvasm().arg("as")].map(|tool| time(tool.arg(&source).arg("-o").arg(&binary)));
-        let [their_dis, our_dis] = [&mut judge("spirv-dis"), spvasm().arg("dis")].map(|tool| time(tool.arg(&binary)));
+        let [their_as, our_as] = [&mut judge("spirv-as"), spvasm().arg("as")]
+            .map(|tool| time(tool.arg(&source).arg("-o").arg(&binary)));
+        let [their_dis, our_dis] =
+            [&mut judge("spirv-dis"), spvasm().arg("dis")].map(|tool| time(tool.arg(&binary)));
         let (lines, faster) = (text.lines().count(), [their_as / our_as, their_dis / our_dis]);
         println!(
             "| {lines} | {their_as:.1} | {our_as:.1} ({:.1}x) | {their_dis:.1} | {our_dis:.1} ({:.1}x) |",
@@ -162,8 +190,10 @@ fn tools(folder: &Path) {
 fn memory() {
     let text = Shape::Functions.module(100_000);
     let mut editor = Editor::open(&text);
-    let [early, late] = [500, 5_000].map(|slips| (editor.slips(slips), editor.megabytes("VmRSS")).1);
-    let item = json!({"textDocument": {"uri": URI, "languageId": "spirv", "version": 0, "text": text}});
+    let [early, late] =
+        [500, 5_000].map(|slips| (editor.slips(slips), editor.megabytes("VmRSS")).1);
+    let item =
+        json!({"textDocument": {"uri": URI, "languageId": "spirv", "version": 0, "text": text}});
     for _ in 0..20 {
         editor.client.notify("textDocument/didClose", json!({"textDocument": {"uri": URI}}));
         editor.client.notify("textDocument/didOpen", item.clone());
@@ -177,9 +207,12 @@ fn memory() {
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let given: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let given: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let given = if given.is_empty() { vec!["10000".into(), "100000".into()] } else { given };
-    println!("| Module | Reference | `check` | Open | Edit | Screen | Peak MB |\n|---|---|---|---|---|---|---|");
+    println!(
+        "| Module | Reference | `check` | Open | Edit | Screen | Peak MB |\n|---|---|---|---|---|---|---|"
+    );
     for shape in Shape::ALL {
         for lines in given.iter().filter_map(|argument| argument.parse().ok()) {
             row(&format!("{shape:?}, {lines}"), &shape.module(lines), folder.path());

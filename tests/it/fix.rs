@@ -38,15 +38,24 @@ fn broken() -> String {
 fn many_mistakes_are_mended_in_one_call_and_the_reference_agrees() {
     let (output, after) = fixed(broken().as_bytes());
     assert_eq!((output.status.code(), String::from_utf8_lossy(&after)), (Some(0), saxpy().into()));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("a.spvasm: fixed 6 findings"), "{output:?}");
-    let words = feed(judge("spirv-as").args(["--target-env", "vulkan1.1", "-o", "-", "-"]), after).stdout;
-    assert!(feed(judge("spirv-val").args(["--target-env", "vulkan1.1", "-"]), words).status.success());
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("a.spvasm: fixed 6 findings"),
+        "{output:?}"
+    );
+    let words =
+        feed(judge("spirv-as").args(["--target-env", "vulkan1.1", "-o", "-", "-"]), after).stdout;
+    assert!(
+        feed(judge("spirv-val").args(["--target-env", "vulkan1.1", "-"]), words).status.success()
+    );
 }
 
 #[test]
 fn the_encoding_and_the_line_ends_stay() {
     let saved = |text: String| {
-        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>()
     };
     assert_eq!(fixed(&saved(broken())).1, saved(saxpy()));
 }

@@ -40,6 +40,10 @@ fn each_gets_the_references_verdict() {
             "{body}\n{shown}"
         );
         let binary = feed(judge("spirv-as").args(["-o", "-", "-"]), &text).stdout;
-        assert_eq!(ours.status.success(), feed(judge("spirv-val").arg("-"), binary).status.success(), "{body}");
+        assert_eq!(
+            ours.status.success(),
+            feed(judge("spirv-val").arg("-"), binary).status.success(),
+            "{body}"
+        );
     }
 }

@@ -20,7 +20,11 @@ fn assemble_both(text: &str, flags: &[&str]) -> [Option<Vec<u8>>; 2] {
 fn disassemble_both(binary: &[u8], flags: &[&str]) -> [String; 2] {
     let run = |command: &mut Command| {
         let output = feed(command.args(flags).arg("-"), binary);
-        assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{command:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     };
     [run(spvasm().arg("dis")), run(&mut judge("spirv-dis"))]
@@ -50,7 +54,8 @@ impl Writer {
                 (_, Category::Literal) => "16",
                 _ => {
                     let first = (operand.kind, &kind.enumerants[0], kind.enumerants[0].name);
-                    let (_, row, name) = wanted.filter(|wanted| wanted.0 == operand.kind).unwrap_or(first);
+                    let (_, row, name) =
+                        wanted.filter(|wanted| wanted.0 == operand.kind).unwrap_or(first);
                     write!(self.text, " {name}").unwrap();
                     self.operands(row.parameters, None);
                     continue;
@@ -60,7 +65,13 @@ impl Writer {
         }
     }
 
-    fn line(&mut self, has_result: bool, head: &str, operands: &[Operand], wanted: Option<(Kind, &Enumerant, &str)>) {
+    fn line(
+        &mut self,
+        has_result: bool,
+        head: &str,
+        operands: &[Operand],
+        wanted: Option<(Kind, &Enumerant, &str)>,
+    ) {
         self.ids += 1;
         let result = if has_result { format!("%r{} = ", self.ids) } else { String::new() };
         write!(self.text, "{result}{head}").unwrap();
@@ -69,7 +80,10 @@ impl Writer {
     }
 }
 
-fn spellings(name: &'static str, aliases: &'static [&'static str]) -> impl Iterator<Item = &'static str> {
+fn spellings(
+    name: &'static str,
+    aliases: &'static [&'static str],
+) -> impl Iterator<Item = &'static str> {
     aliases.iter().copied().chain([name])
 }
 
@@ -79,9 +93,9 @@ fn whole_grammar() -> String {
     // Each way to begin a line, with the operands that follow.
     let mut heads: Vec<(bool, String, &[Operand])> = Vec::new();
     let is_indirect = |row: &&Instruction| {
-        row.operands
-            .iter()
-            .any(|operand| matches!(operand.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger))
+        row.operands.iter().any(|operand| {
+            matches!(operand.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger)
+        })
     };
     // Grammars newer than ours give the last three no result.
     let apart = [
@@ -90,8 +104,13 @@ fn whole_grammar() -> String {
         Op::WritePipeBlockingINTEL,
         Op::CompositeConstructContinuedINTEL,
     ];
-    for row in grammar.instructions().iter().filter(|row| !is_indirect(row) && !apart.contains(&row.op())) {
-        heads.extend(spellings(row.name, row.aliases).map(|name| (row.has_result(), name.to_owned(), row.operands)));
+    for row in
+        grammar.instructions().iter().filter(|row| !is_indirect(row) && !apart.contains(&row.op()))
+    {
+        heads.extend(
+            spellings(row.name, row.aliases)
+                .map(|name| (row.has_result(), name.to_owned(), row.operands)),
+        );
     }
     for row in SPEC_CONSTANT_OPERATIONS.iter().map(|&op| grammar.instruction(op).unwrap()) {
         heads.push((true, format!("OpSpecConstantOp %int {}", &row.name[2..]), &row.operands[2..]));
@@ -108,13 +127,19 @@ fn whole_grammar() -> String {
         out.line(*has_result, head, operands, None);
     }
     // An enumerant's parameters may be of further kinds, which only that enumerant reaches.
-    for (head, kind) in [("OpDecorate %value", Kind::Decoration), ("OpExecutionMode %value", Kind::ExecutionMode)] {
+    for (head, kind) in
+        [("OpDecorate %value", Kind::Decoration), ("OpExecutionMode %value", Kind::ExecutionMode)]
+    {
         let rows = grammar.kind(kind).enumerants.iter();
         heads.extend(rows.map(|row| (false, format!("{head} {}", row.name), row.parameters)));
     }
-    for (info, kind) in grammar.kinds().iter().zip((0..).map(Kind)).filter(|&(_, kind)| kind != Kind::FPEncoding) {
+    for (info, kind) in
+        grammar.kinds().iter().zip((0..).map(Kind)).filter(|&(_, kind)| kind != Kind::FPEncoding)
+    {
         let user = heads.iter().find(|head| head.2.iter().any(|operand| operand.kind == kind));
-        for ((has_result, head, operands), row) in info.enumerants.iter().filter_map(|row| Some((user?, row))) {
+        for ((has_result, head, operands), row) in
+            info.enumerants.iter().filter_map(|row| Some((user?, row)))
+        {
             for name in spellings(row.name, row.aliases) {
                 out.line(*has_result, head, operands, Some((kind, row, name)));
             }
@@ -140,7 +165,10 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
     for (ours, theirs) in ours.lines().zip(theirs.lines()).filter(|(ours, theirs)| ours != theirs) {
         let is_renamed = |word: &str| word.starts_with(char::is_uppercase) && !text.contains(word);
         let [our_words, their_words] = [ours, theirs].map(|line| Vec::from_iter(line.split(' ')));
-        let agree = our_words.iter().zip(&their_words).all(|(ours, theirs)| ours == theirs || is_renamed(theirs));
+        let agree = our_words
+            .iter()
+            .zip(&their_words)
+            .all(|(ours, theirs)| ours == theirs || is_renamed(theirs));
         assert!(agree && our_words.len() == their_words.len(), "{ours}\n{theirs}");
     }
 }
@@ -149,7 +177,8 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
 fn numbers_give_the_same_words_and_text() {
     let mut state = 0x9e37_79b9_7f4a_7c15_u64;
     let mut random = |below: u64| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (state >> 11) % below
     };
     let floats = [
@@ -166,11 +195,23 @@ fn numbers_give_the_same_words_and_text() {
         for n in 0..400 {
             let sign = ["", "-", "+"][random(3) as usize];
             let digits = |value: u64, cut: u64| value >> (4 * cut);
-            let (whole, fraction) = (digits(random(1 << 12), random(4)), digits(random(1 << 52), random(14)));
-            let (power, tens) =
-                (random(2 * binary) as i64 - binary as i64, random(2 * decimal + 4) as i64 - decimal as i64 - 3);
-            writeln!(text, "%h{index}_{n} = OpConstant %f{index} {sign}0x{whole:x}.{fraction:013x}p{power}").unwrap();
-            writeln!(text, "%d{index}_{n} = OpConstant %f{index} {sign}{}.{fraction}e{tens}", whole % 10).unwrap();
+            let (whole, fraction) =
+                (digits(random(1 << 12), random(4)), digits(random(1 << 52), random(14)));
+            let (power, tens) = (
+                random(2 * binary) as i64 - binary as i64,
+                random(2 * decimal + 4) as i64 - decimal as i64 - 3,
+            );
+            writeln!(
+                text,
+                "%h{index}_{n} = OpConstant %f{index} {sign}0x{whole:x}.{fraction:013x}p{power}"
+            )
+            .unwrap();
+            writeln!(
+                text,
+                "%d{index}_{n} = OpConstant %f{index} {sign}{}.{fraction}e{tens}",
+                whole % 10
+            )
+            .unwrap();
         }
     }
     for width in [1, 7, 8, 16, 31, 32, 33, 48, 63, 64] {
@@ -191,7 +232,8 @@ fn numbers_give_the_same_words_and_text() {
 
 #[test]
 fn odd_texts_are_taken_or_refused_alike() {
-    let texts = include_str!("../fixtures/odd-texts.txt").lines().map(|line| line.replace('⏎', "\n"));
+    let texts =
+        include_str!("../fixtures/odd-texts.txt").lines().map(|line| line.replace('⏎', "\n"));
     for text in texts {
         for flags in [&[][..], &["--preserve-numeric-ids", "--target-env", "vulkan1.1"]] {
             let [ours, theirs] = assemble_both(&text, flags);
@@ -220,7 +262,9 @@ fn every_flag_of_dis_gives_the_same_text() {
         assert_eq!(ours, theirs, "{flags:?}");
         assert_eq!(feed(spvasm().arg("dis").args(flags), &swapped).stdout, ours.as_bytes());
     }
-    let [unknown, _] = assemble_both("%a = OpTypeVoid OpCapability !99999 OpUnknown(65000, 3) %a 1 OpNop", &[]);
-    let [ours, theirs] = disassemble_both(&unknown.unwrap(), &["--handle-unknown-opcodes", "--offsets"]);
+    let [unknown, _] =
+        assemble_both("%a = OpTypeVoid OpCapability !99999 OpUnknown(65000, 3) %a 1 OpNop", &[]);
+    let [ours, theirs] =
+        disassemble_both(&unknown.unwrap(), &["--handle-unknown-opcodes", "--offsets"]);
     assert_eq!(ours, theirs);
 }

@@ -4,9 +4,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use spvasm_binary::{MAGIC, Options, Style, assemble, disassemble};
 use spvasm_grammar::{Grammar, Op};
-use spvasm_tree::{Binder, Import, SyntaxKind, SyntaxNode, apply_edits, format, format_edits, lex, near_miss, parse};
+use spvasm_tree::{
+    Binder, Import, SyntaxKind, SyntaxNode, apply_edits, format, format_edits, lex, near_miss,
+    parse,
+};
 
-const MODULES: [&str; 2] = [include_str!("../../examples/saxpy.spvasm"), include_str!("../fixtures/nested.spvasm")];
+const MODULES: [&str; 2] =
+    [include_str!("../../examples/saxpy.spvasm"), include_str!("../fixtures/nested.spvasm")];
 
 const PIECES: &[&str] = &[
     " ",
@@ -77,7 +81,12 @@ fn tokens(text: &str) -> Vec<&str> {
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {
@@ -149,16 +158,17 @@ fn faulty_lines(text: &str) -> Vec<usize> {
     let mut binder = Binder::new(Grammar::standard());
     spvasm_tree::green_instructions(&tree, |tokens| {
         let errors = &binder.bind(tokens, |_| Import::Missing).errors;
-        lines.extend(
-            errors.iter().map(|error| text[..tokens[error.token as usize].offset as usize].matches('\n').count()),
-        );
+        lines.extend(errors.iter().map(|error| {
+            text[..tokens[error.token as usize].offset as usize].matches('\n').count()
+        }));
     });
     lines
 }
 
 #[test]
 fn a_half_typed_line_has_at_most_one_error_and_that_on_itself() {
-    let lines: Vec<&str> = MODULES[0].lines().filter(|line| line.contains("Op") && !line.starts_with(';')).collect();
+    let lines: Vec<&str> =
+        MODULES[0].lines().filter(|line| line.contains("Op") && !line.starts_with(';')).collect();
     for window in lines.windows(3) {
         let [before, typed, after] = window else { unreachable!() };
         for end in 0..typed.len() {

@@ -33,8 +33,12 @@ fn read_message(output: &mut impl BufRead) -> Option<Value> {
     while !header.ends_with("\r\n\r\n") {
         output.read_line(&mut header).ok().filter(|&count| count > 0)?;
     }
-    let length = header.trim().strip_prefix("Content-Length: ").and_then(|length| length.parse().ok());
-    std::io::read_to_string(output.take(length.expect("the server sends one header"))).ok()?.parse().ok()
+    let length =
+        header.trim().strip_prefix("Content-Length: ").and_then(|length| length.parse().ok());
+    std::io::read_to_string(output.take(length.expect("the server sends one header")))
+        .ok()?
+        .parse()
+        .ok()
 }
 
 /// The position of a byte offset.
@@ -45,7 +49,8 @@ pub fn position(text: &str, offset: usize) -> Value {
 
 /// The byte offset of a position.
 pub fn offset(text: &str, position: &Value) -> usize {
-    let [line, column] = ["line", "character"].map(|key| position[key].as_u64().expect("a position") as usize);
+    let [line, column] =
+        ["line", "character"].map(|key| position[key].as_u64().expect("a position") as usize);
     let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
     let mut units = 0;
     let before = text[start..].chars().take_while(|c| (units < column, units += c.len_utf16()).0);
@@ -56,9 +61,17 @@ impl Client {
     /// Starts a server, and sends it nothing.
     pub fn spawn() -> Client {
         let mut command = crate::spvasm();
-        let mut process = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("it starts");
-        let (mut stdout, (sender, output)) = (BufReader::new(process.stdout.take().expect("piped")), channel());
-        std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|it| sender.send(it)));
+        let mut process = command
+            .arg("lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("it starts");
+        let (mut stdout, (sender, output)) =
+            (BufReader::new(process.stdout.take().expect("piped")), channel());
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|it| sender.send(it))
+        });
         let (input, (initialized, uri, text, inbox)) = (process.stdin.take(), Default::default());
         Client { process, initialized, uri, text, inbox, input, output, count: 0 }
     }
@@ -106,18 +119,25 @@ impl Client {
     /// Sends a request, and gives its id for [`answer`](Self::answer).
     pub fn send(&mut self, method: &str, params: Value) -> i64 {
         self.count += 1;
-        self.send_body(&json!({"jsonrpc": "2.0", "id": self.count, "method": method, "params": params}).to_string());
+        self.send_body(
+            &json!({"jsonrpc": "2.0", "id": self.count, "method": method, "params": params})
+                .to_string(),
+        );
         self.count
     }
 
     /// Takes the first message that passes `test`. Meanwhile it answers the server's requests with `null`.
     pub fn wait_for(&mut self, test: impl Fn(&Value) -> bool) -> Value {
-        if let Some(found) = self.inbox.iter().position(&test).and_then(|at| self.inbox.remove(at)) {
+        if let Some(found) = self.inbox.iter().position(&test).and_then(|at| self.inbox.remove(at))
+        {
             return found;
         }
         loop {
-            let message = self.output.recv_timeout(PATIENCE).expect("the server neither ends nor hangs");
-            if let (Some(id), Some(_), Some(_)) = (message.get("id"), message.get("method"), &self.input) {
+            let message =
+                self.output.recv_timeout(PATIENCE).expect("the server neither ends nor hangs");
+            if let (Some(id), Some(_), Some(_)) =
+                (message.get("id"), message.get("method"), &self.input)
+            {
                 self.send_body(&json!({"jsonrpc": "2.0", "id": id, "result": null}).to_string());
             }
             if test(&message) {
@@ -134,7 +154,8 @@ impl Client {
 
     /// The result or the error of a request.
     pub fn answer(&mut self, id: i64) -> Result<Value, Value> {
-        let mut message = self.wait_for(|message| message["id"] == id && message.get("method").is_none());
+        let mut message =
+            self.wait_for(|message| message["id"] == id && message.get("method").is_none());
         message.get_mut("error").map(Value::take).map_or_else(|| Ok(message["result"].take()), Err)
     }
 
@@ -157,7 +178,10 @@ impl Client {
 
     /// The position that `$0` marks in an excerpt of the document, such as `OpIAdd $0%uint`.
     pub fn at(&self, marked: &str) -> Value {
-        let start = self.text.find(&marked.replace("$0", "")).unwrap_or_else(|| panic!("no {marked} in the text"));
+        let start = self
+            .text
+            .find(&marked.replace("$0", ""))
+            .unwrap_or_else(|| panic!("no {marked} in the text"));
         position(&self.text, start + marked.find("$0").unwrap_or(0))
     }
 
@@ -187,7 +211,10 @@ impl Client {
         self.count += 1;
         let document = json!({"uri": self.uri, "version": self.count});
         let changes = json!([{"range": range, "text": text}]);
-        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": changes}),
+        );
     }
 
     /// Replaces the first `old` in the document.
@@ -199,7 +226,8 @@ impl Client {
     /// Applies a list of the server's `TextEdit`s to the document.
     pub fn apply(&mut self, edits: &Value) {
         let edits = edits.as_array().expect("a list of edits").iter();
-        let mut edits: Vec<_> = edits.map(|edit| (self.bytes(&edit["range"]), &edit["newText"])).collect();
+        let mut edits: Vec<_> =
+            edits.map(|edit| (self.bytes(&edit["range"]), &edit["newText"])).collect();
         edits.sort_by_key(|(bytes, _)| bytes.start);
         for (bytes, text) in edits.into_iter().rev() {
             self.edit(bytes, text.as_str().expect("an edit has text"));
@@ -222,7 +250,8 @@ impl Client {
 
     /// The document's diagnostics, by pull.
     pub fn diagnostics(&mut self) -> Vec<Value> {
-        serde_json::from_value(self.ask("diagnostic", json!({}))["items"].take()).expect("a full report")
+        serde_json::from_value(self.ask("diagnostic", json!({}))["items"].take())
+            .expect("a full report")
     }
 
     /// Those of the diagnostics that are errors.

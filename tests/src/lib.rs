@@ -33,7 +33,8 @@ pub fn spvasm() -> Command {
 pub fn judge(tool: &str) -> Command {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let name = Path::new(tool).with_extension(std::env::consts::EXE_EXTENSION);
-    let found = std::env::split_paths(&path).map(|folder| folder.join(&name)).find(|file| file.exists());
+    let found =
+        std::env::split_paths(&path).map(|folder| folder.join(&name)).find(|file| file.exists());
     Command::new(found.unwrap_or_else(|| panic!("{tool} is not on PATH; use tests/run")))
 }
 
@@ -62,7 +63,8 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ran { status: output.status.code().expect("no signal ended it"), out, err }
     }
 }

@@ -53,9 +53,18 @@ fn step(code: &mut String, n: usize) {
         code,
         "OpBranchConditional %small{n} %then{n} %else{n}\n%then{n} = OpLabel\n%sum{n} = OpIAdd %uint %x{n} %one"
     );
-    add!(code, "OpBranch %join{n}\n%else{n} = OpLabel\nOpStore %p{n} %v{n}\nOpBranch %join{n}\n%join{n} = OpLabel");
-    add!(code, "%v{next} = OpPhi %uint %sum{n} %then{n} %x{n} %else{n}\nOpBranch %loop{n}\n%loop{n} = OpLabel");
-    add!(code, "OpLoopMerge %done{n} %again{n} None\nOpBranchConditional %small{n} %again{n} %done{n}");
+    add!(
+        code,
+        "OpBranch %join{n}\n%else{n} = OpLabel\nOpStore %p{n} %v{n}\nOpBranch %join{n}\n%join{n} = OpLabel"
+    );
+    add!(
+        code,
+        "%v{next} = OpPhi %uint %sum{n} %then{n} %x{n} %else{n}\nOpBranch %loop{n}\n%loop{n} = OpLabel"
+    );
+    add!(
+        code,
+        "OpLoopMerge %done{n} %again{n} None\nOpBranchConditional %small{n} %again{n} %done{n}"
+    );
     add!(code, "%again{n} = OpLabel\nOpBranch %loop{n}\n%done{n} = OpLabel");
 }
 
@@ -67,7 +76,10 @@ impl Parts {
             return (0..steps).for_each(|n| step(&mut self.main, n));
         }
         for first in (0..steps).step_by(10).map(|first| first / 10 * 11) {
-            add!(self.functions, "%g{first} = OpFunction %uint None %unary\n%v{first} = OpFunctionParameter %uint");
+            add!(
+                self.functions,
+                "%g{first} = OpFunction %uint None %unary\n%v{first} = OpFunctionParameter %uint"
+            );
             add!(self.functions, "%start{first} = OpLabel");
             let end = first + steps.min(10);
             (first..end).for_each(|n| step(&mut self.functions, n));
@@ -80,7 +92,10 @@ impl Parts {
         for n in 0..lines * 9 / 50 {
             add!(self.names, "OpName %Pair{n} \"Pair{n}\"");
             add!(self.decorations, "OpDecorate %spec{n} SpecId {n}");
-            add!(self.types, "%spec{n} = OpSpecConstant %uint {n}\n%Pair{n} = OpTypeStruct %uint %float");
+            add!(
+                self.types,
+                "%spec{n} = OpSpecConstant %uint {n}\n%Pair{n} = OpTypeStruct %uint %float"
+            );
             add!(self.types, "%pair{n} = OpSpecConstantComposite %Pair{n} %spec{n} %half");
         }
         self.steps(lines / 10, false);
@@ -88,14 +103,18 @@ impl Parts {
 
     fn exits(&mut self, lines: usize) {
         add!(self.main, "OpSelectionMerge %exit None\nOpSwitch %zero %b0\n%b0 = OpLabel");
-        (1..lines / 2).for_each(|n| add!(self.main, "OpBranchConditional %yes %exit %b{n}\n%b{n} = OpLabel"));
+        (1..lines / 2)
+            .for_each(|n| add!(self.main, "OpBranchConditional %yes %exit %b{n}\n%b{n} = OpLabel"));
         add!(self.main, "OpBranch %exit\n%exit = OpLabel");
     }
 
     fn nested(&mut self, lines: usize) {
         for nest in Vec::from_iter(0..lines / 5).chunks(1_000) {
             for n in nest {
-                add!(self.main, "OpSelectionMerge %m{n} None\nOpBranchConditional %yes %t{n} %m{n}\n%t{n} = OpLabel");
+                add!(
+                    self.main,
+                    "OpSelectionMerge %m{n} None\nOpBranchConditional %yes %t{n} %m{n}\n%t{n} = OpLabel"
+                );
             }
             nest.iter().rev().for_each(|n| add!(self.main, "OpBranch %m{n}\n%m{n} = OpLabel"));
         }
@@ -113,7 +132,10 @@ impl Parts {
     fn entry_points(&mut self, lines: usize) {
         self.steps(lines * 9 / 10, false);
         let calls = std::mem::take(&mut self.main);
-        add!(self.functions, "%shared = OpFunction %void None %fn\n%calls = OpLabel\n{calls}OpReturn\nOpFunctionEnd");
+        add!(
+            self.functions,
+            "%shared = OpFunction %void None %fn\n%calls = OpLabel\n{calls}OpReturn\nOpFunctionEnd"
+        );
         for n in 0..lines / 70 {
             add!(self.entries, "OpEntryPoint GLCompute %e{n} \"e{n}\" %data");
             add!(self.modes, "OpExecutionMode %e{n} LocalSize 1 1 1");
@@ -125,7 +147,10 @@ impl Parts {
     fn structs(&mut self, lines: usize) {
         for n in 0..lines / 4 {
             let inner = if n % 250 == 0 { "uint".to_owned() } else { format!("S{}", n - 1) };
-            add!(self.types, "%S{n} = OpTypeStruct %{inner} %float\n%P{n} = OpTypePointer Function %S{n}");
+            add!(
+                self.types,
+                "%S{n} = OpTypeStruct %{inner} %float\n%P{n} = OpTypePointer Function %S{n}"
+            );
             self.main += &format!("%s{n} = OpVariable %P{n} Function\n");
         }
         (0..lines / 4).for_each(|n| add!(self.main, "%w{n} = OpLoad %S{n} %s{n}"));

@@ -47,14 +47,17 @@ struct Reply<T> {
 /// Asks the system's Vulkan and, if it has no device, the one that `quickstart` installs.
 fn ask<T: DeserializeOwned + Send>(job: Option<&Job>, control: Control) -> Result<Reply<T>, Error> {
     match (ask_worker(job, None, control), prefix()) {
-        (Err(Error::NoLoader | Error::NoDevice), Some(prefix)) => ask_worker(job, Some(&prefix), control),
+        (Err(Error::NoLoader | Error::NoDevice), Some(prefix)) => {
+            ask_worker(job, Some(&prefix), control)
+        }
         (reply, _) => reply,
     }
 }
 
 /// The conda prefix that holds a loader and lavapipe.
 fn prefix() -> Option<PathBuf> {
-    let named = |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let named =
+        |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
     let data = || named("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")));
     let prefix = named("SPVASM_VULKAN_PREFIX").or_else(|| Some(data()?.join("spvasm/vulkan")))?;
     prefix.is_dir().then_some(prefix)
@@ -98,15 +101,19 @@ fn ask_worker<T: DeserializeOwned + Send>(
         });
         let waited = wait(&finished, control);
         let _ = child.kill();
-        let status = child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let status =
+            child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
         let (mut messages, received) = waited?;
         messages.extend(complaints.join().unwrap_or_default());
         match received {
             Ok((answer, blobs)) => Ok(Reply { answer: answer?, blobs, messages }),
-            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-                Err(Error::Driver { action: "hand back the results".into(), result: error.to_string() })
-            }
-            Err(_) => Err(Error::Crashed(messages.last().map_or(status.clone(), |last| format!("{status}: {last}")))),
+            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(Error::Driver {
+                action: "hand back the results".into(),
+                result: error.to_string(),
+            }),
+            Err(_) => Err(Error::Crashed(
+                messages.last().map_or(status.clone(), |last| format!("{status}: {last}")),
+            )),
         }
     })
 }
@@ -118,7 +125,9 @@ fn wait<T>(finished: &mpsc::Receiver<T>, control: Control) -> Result<T, Error> {
             Ok(reply) => return Ok(reply),
             Err(RecvTimeoutError::Disconnected) => return Err(Error::Crashed("no reply".into())),
             Err(_) if (control.cancelled)() => return Err(Error::Cancelled),
-            Err(_) if start.elapsed() >= control.timeout => return Err(Error::Timeout(control.timeout.as_secs_f64())),
+            Err(_) if start.elapsed() >= control.timeout => {
+                return Err(Error::Timeout(control.timeout.as_secs_f64()));
+            }
             Err(_) => {}
         }
     }
@@ -126,8 +135,10 @@ fn wait<T>(finished: &mpsc::Receiver<T>, control: Control) -> Result<T, Error> {
 
 /// Reads up to the reply, or to the end of a stream that has none.
 fn lines_before_reply(stream: &mut impl BufRead) -> Vec<String> {
-    let lines =
-        stream.split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).trim_end().to_owned());
+    let lines = stream
+        .split(b'\n')
+        .map_while(Result::ok)
+        .map(|line| String::from_utf8_lossy(&line).trim_end().to_owned());
     let mut kept = Vec::new();
     for line in lines.take_while(|line| line != REPLY_MARK) {
         if !line.is_empty() && kept.len() < MAX_MESSAGES {

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
 pub enum Error {
     /// The Vulkan loader could not be opened.
-    #[error("Vulkan is not installed; install your GPU's driver, or run `./quickstart` to get the lavapipe CPU driver")]
+    #[error(
+        "Vulkan is not installed; install your GPU's driver, or run `./quickstart` to get the lavapipe CPU driver"
+    )]
     NoLoader,
     /// The loader has no driver that can compute.
     #[error(

@@ -18,7 +18,9 @@ unsafe extern "C" {
 /// It leaves by `_exit`, because a driver's exit handlers wait for a shader that may never end. The system frees what
 /// the process held on the device.
 pub fn serve() -> ! {
-    let Ok((request, blobs)) = wire::receive::<Request<Job>>(&mut io::stdin().lock()) else { _exit(2) };
+    let Ok((request, blobs)) = wire::receive::<Request<Job>>(&mut io::stdin().lock()) else {
+        _exit(2)
+    };
     // The parent holds standard input open, so its end means that the parent is gone, however it died.
     std::thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
@@ -30,7 +32,8 @@ pub fn serve() -> ! {
         resource.bytes = bytes;
     }
     let outcome = vulkan::run(loader, &mut job);
-    let contents: Vec<_> = job.resources.iter().filter(|_| outcome.is_ok()).map(|it| &it.bytes[..]).collect();
+    let contents: Vec<_> =
+        job.resources.iter().filter(|_| outcome.is_ok()).map(|it| &it.bytes[..]).collect();
     reply(&outcome, &contents)
 }
 

@@ -12,9 +12,13 @@ fn read(snapshot: &Snapshot) -> Vec<(Code, TextRange)> {
         for statement in Script::parse([(0, text)]).statements {
             let Directive::Allow(names) = statement.directive else { continue };
             let line = snapshot.line_range(snapshot.position(range.start(), Encoding::Utf8).line);
-            let is_alone = snapshot.slice(TextRange::new(line.start(), range.start())).trim().is_empty();
-            let reach = if is_alone { snapshot.piece_at(range.start()).module().range() } else { line };
-            allowed.extend(names.iter().filter_map(|name| Code::named(&name.text)).map(|code| (code, reach)));
+            let is_alone =
+                snapshot.slice(TextRange::new(line.start(), range.start())).trim().is_empty();
+            let reach =
+                if is_alone { snapshot.piece_at(range.start()).module().range() } else { line };
+            allowed.extend(
+                names.iter().filter_map(|name| Code::named(&name.text)).map(|code| (code, reach)),
+            );
         }
     }
     allowed
@@ -23,7 +27,9 @@ fn read(snapshot: &Snapshot) -> Vec<(Code, TextRange)> {
 /// A test of whether a file's comments silence a code at a range. It reads them only once it is asked.
 pub(crate) fn allowances(snapshot: &Snapshot) -> impl Fn(Code, TextRange) -> bool {
     let allowed = LazyCell::new(|| read(snapshot));
-    move |code, range| allowed.iter().any(|&(named, reach)| named == code && reach.contains_range(range))
+    move |code, range| {
+        allowed.iter().any(|&(named, reach)| named == code && reach.contains_range(range))
+    }
 }
 
 #[test]
@@ -38,6 +44,10 @@ fn codes_may_be_quoted_or_parted_by_commas_and_end_at_a_remark() {
     ];
     for (written, codes) in rows {
         let allowed = read(&crate::fixture::Fixture::new(&format!(";! allow {written}\nOpNop")));
-        assert_eq!(allowed.iter().map(|(code, _)| code.name()).collect::<Vec<_>>().join(" "), codes, "{written}");
+        assert_eq!(
+            allowed.iter().map(|(code, _)| code.name()).collect::<Vec<_>>().join(" "),
+            codes,
+            "{written}"
+        );
     }
 }

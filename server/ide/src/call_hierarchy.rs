@@ -18,7 +18,8 @@ pub type Calls = (Symbol, Vec<TextRange>);
 fn function_at(snapshot: &Snapshot, offset: TextSize) -> Option<(Module<'_>, &Inst)> {
     let module = snapshot.piece_at(offset).module();
     let named = id_at(snapshot, offset).and_then(|found| module.definitions(found.id).first());
-    let around = || Some(module.function_at(snapshot.inst_before(offset)?.0.key())?.header(snapshot));
+    let around =
+        || Some(module.function_at(snapshot.inst_before(offset)?.0.key())?.header(snapshot));
     Some((module, named.filter(|def| def.op() == Op::Function).or_else(around)?))
 }
 
@@ -31,7 +32,8 @@ pub fn prepare(snapshot: &Snapshot, offset: TextSize) -> Option<Symbol> {
 fn grouped<'a>(module: Module<'a>, calls: impl Iterator<Item = (&'a Inst, Arg<'a>)>) -> Vec<Calls> {
     let calls: Vec<_> = calls.filter(|(other, _)| other.result().is_some()).take(LIMIT).collect();
     let ranges = walk::ranges(module.db(), calls.iter().map(|&(_, callee)| callee.into()));
-    let (mut others, mut sites, mut index) = (Vec::new(), Vec::<Vec<TextRange>>::new(), FxHashMap::default());
+    let (mut others, mut sites, mut index) =
+        (Vec::new(), Vec::<Vec<TextRange>>::new(), FxHashMap::default());
     for (&(other, _), range) in calls.iter().zip(ranges) {
         let at = *index.entry(other.key()).or_insert(others.len());
         if at == others.len() {
@@ -52,14 +54,18 @@ pub fn incoming(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Calls>> {
     let (module, header) = function_at(snapshot, offset)?;
     let mentions = references::operands(module, header.result()?, header.key(), LIMIT).into_iter();
     let calls = mentions.filter(|&arg| callee(arg.inst()) == Some(arg));
-    Some(grouped(module, calls.filter_map(|arg| Some((module.function_at(arg.inst().key())?.header(snapshot), arg)))))
+    Some(grouped(
+        module,
+        calls.filter_map(|arg| Some((module.function_at(arg.inst().key())?.header(snapshot), arg))),
+    ))
 }
 
 /// The functions that the function at an offset calls.
 pub fn outgoing(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Calls>> {
     let (module, header) = function_at(snapshot, offset)?;
     let calls = module.function_at(header.key())?.code(snapshot).filter_map(callee);
-    let called = |arg: Arg<'_>| module.definitions(arg.id()?).first().filter(|def| def.op() == Op::Function);
+    let called =
+        |arg: Arg<'_>| module.definitions(arg.id()?).first().filter(|def| def.op() == Op::Function);
     Some(grouped(module, calls.filter_map(|arg| Some((called(arg)?, arg)))))
 }
 

@@ -41,7 +41,10 @@ pub fn constant(module: Module<'_>, id: Id) -> Option<String> {
 fn constant_within(module: Module<'_>, id: Id, room: &mut u32) -> Option<String> {
     let def = module.def(id).filter(|def| def.is_constant())?;
     *room = room.saturating_sub(1);
-    let is_replicated = matches!(def.op(), Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT);
+    let is_replicated = matches!(
+        def.op(),
+        Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT
+    );
     if !is_replicated && !matches!(def.op(), Op::ConstantComposite | Op::SpecConstantComposite) {
         let null = || (def.op() == Op::ConstantNull).then(|| "null".into());
         return scalar(module, id).map(|value| value.to_string()).or_else(null);
@@ -68,7 +71,9 @@ pub fn enumerated(module: Module<'_>, arg: Arg<'_>) -> Option<(&'static str, Str
             "Ray Flags" | "RayFlags" => Kind::RayFlags,
             "Intersection" => Kind::RayQueryIntersection,
             "Use" if name == "OpTypeCooperativeMatrixKHR" => Kind::CooperativeMatrixUse,
-            "MemoryLayout" if name.starts_with("OpCooperativeMatrix") => Kind::CooperativeMatrixLayout,
+            "MemoryLayout" if name.starts_with("OpCooperativeMatrix") => {
+                Kind::CooperativeMatrixLayout
+            }
             "MemoryLayout" => Kind::CooperativeVectorMatrixLayout,
             _ => return None,
         },
@@ -80,10 +85,15 @@ pub fn enumerated(module: Module<'_>, arg: Arg<'_>) -> Option<(&'static str, Str
 /// The grammar's row for an enumerant's parameter, and how many parameters stand there in all.
 pub fn parameter(module: Module<'_>, arg: Arg<'_>) -> Option<(&'static Operand, usize)> {
     let (inst, grammar, position) = (arg.inst(), module.grammar(), arg.position()?);
-    let is_enumerated =
-        |owner: &Arg<'_>| matches!(grammar.kind(owner.kind()).category, Category::Value | Category::Mask);
-    let owner = (position.saturating_sub(32)..position).rev().filter_map(|at| inst.arg(at)).find(is_enumerated)?;
-    let all: Vec<_> = grammar.kind(owner.kind()).decode(owner.word()?).flat_map(|row| row.parameters).collect();
+    let is_enumerated = |owner: &Arg<'_>| {
+        matches!(grammar.kind(owner.kind()).category, Category::Value | Category::Mask)
+    };
+    let owner = (position.saturating_sub(32)..position)
+        .rev()
+        .filter_map(|at| inst.arg(at))
+        .find(is_enumerated)?;
+    let all: Vec<_> =
+        grammar.kind(owner.kind()).decode(owner.word()?).flat_map(|row| row.parameters).collect();
     Some((all.get(position - owner.position()? - 1)?, all.len()))
 }
 
@@ -97,16 +107,23 @@ fn path_within(module: Module<'_>, id: Id, depth: u8, room: &mut usize) -> Strin
     let (def, debug_name) = (module.def(id).filter(|_| depth > 0), module.debug_name(id));
     let Some(chain) = def.and_then(|def| Chain::of(module, def)) else {
         // Compilers load a variable into a numbered id before they index with it.
-        let loaded = def.filter(|def| def.op() == Op::Load && is_numeric(module, id)).and_then(|def| def.arg(0)?.id());
+        let loaded = def
+            .filter(|def| def.op() == Op::Load && is_numeric(module, id))
+            .and_then(|def| def.arg(0)?.id());
         return match (debug_name, loaded) {
             (Some(name), _) => clipped(name, 60),
             (None, Some(pointer)) => path_within(module, pointer, depth - 1, room),
-            (None, None) => format!("{}{}", if is_numeric(module, id) { "%" } else { "" }, module.name(id)),
+            (None, None) => {
+                format!("{}{}", if is_numeric(module, id) { "%" } else { "" }, module.name(id))
+            }
         };
     };
     let (mut path, mut ty) = (path_within(module, chain.base, depth - 1, room), chain.ty);
-    let element = chain.element.filter(|&element| module.int(element) != Some(0) || chain.indexes.is_empty());
-    for (index, steps) in element.map(|id| (id, true)).into_iter().chain(chain.indexes.iter().map(|&id| (id, false))) {
+    let element =
+        chain.element.filter(|&element| module.int(element) != Some(0) || chain.indexes.is_empty());
+    for (index, steps) in
+        element.map(|id| (id, true)).into_iter().chain(chain.indexes.iter().map(|&id| (id, false)))
+    {
         let Some(left) = room.checked_sub(1) else { return path + "…" };
         *room = left;
         path += &match (ty.filter(|_| !steps), module.constant(index).and_then(Scalar::integer)) {
@@ -114,9 +131,13 @@ fn path_within(module: Module<'_>, id: Id, depth: u8, room: &mut usize) -> Strin
                 let name = module.member_name(ty.id(), at as u32).filter(|name| !name.is_empty());
                 format!(".{}", name.map_or(at.to_string(), |name| clipped(name, 60)))
             }
-            (Some(ty), Some(at @ 0..4)) if ty.is_vector() => format!(".{}", ['x', 'y', 'z', 'w'][at as usize]),
+            (Some(ty), Some(at @ 0..4)) if ty.is_vector() => {
+                format!(".{}", ['x', 'y', 'z', 'w'][at as usize])
+            }
             (_, Some(at)) => format!("[{at}]"),
-            (_, None) => format!("[{}]", path_within(module, index, depth - 1, room).trim_start_matches('.')),
+            (_, None) => {
+                format!("[{}]", path_within(module, index, depth - 1, room).trim_start_matches('.'))
+            }
         };
         if !steps {
             ty = ty.and_then(|ty| ty.child(module.int(index).unwrap_or(u64::MAX)));

@@ -32,7 +32,12 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// A diagnostic with nothing but a message.
-    pub fn new(code: Code, severity: Severity, range: TextRange, message: impl Into<String>) -> Diagnostic {
+    pub fn new(
+        code: Code,
+        severity: Severity,
+        range: TextRange,
+        message: impl Into<String>,
+    ) -> Diagnostic {
         let (message, related) = (message.into(), Vec::new());
         Diagnostic {
             range,
@@ -65,20 +70,29 @@ const SUGGESTIONS: usize = 32;
 pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagnostics {
     let focus = crate::walk::key_near(snapshot, focus);
     let report = spvasm_validate::check(snapshot, Scope { limit, focus });
-    let places = report.findings.iter().flat_map(|found| found.related.iter().map(|it| it.0).chain([found.place]));
+    let places = report
+        .findings
+        .iter()
+        .flat_map(|found| found.related.iter().map(|it| it.0).chain([found.place]));
     let mut ranges = crate::walk::ranges(snapshot, places).into_iter();
     let mut suggestions = FxHashMap::default();
     let mut locate = |mut finding: Finding| {
         if let Some(Remedy::Define(id)) = finding.remedy {
             let module = snapshot.piece_of(finding.place.key).module();
             if suggestions.len() < SUGGESTIONS {
-                suggestions.entry((module.id(), id)).or_insert_with(|| module.similar_name(id, finding.place.key));
+                suggestions
+                    .entry((module.id(), id))
+                    .or_insert_with(|| module.similar_name(id, finding.place.key));
             }
             let similar = suggestions.get(&(module.id(), id)).copied().flatten();
             finding.help = similar.map(|name| format!("did you mean `%{name}`?"));
         }
         let Finding { code, severity, place, message, related, vuid, help, remedy } = finding;
-        let related = related.into_iter().zip(&mut ranges).map(|((_, message), range)| (range, message)).collect();
+        let related = related
+            .into_iter()
+            .zip(&mut ranges)
+            .map(|((_, message), range)| (range, message))
+            .collect();
         let (range, vuid) = (ranges.next().unwrap_or_default(), vuid.map(String::from));
         Diagnostic {
             range,

@@ -26,8 +26,10 @@ impl Fixture {
     /// Loads a text as it stands, but for its marks.
     pub fn new(marked: &str) -> Fixture {
         let text = marked.replace("$0", "");
-        let marks =
-            marked.match_indices("$0").enumerate().map(|(count, (at, _))| TextSize::new((at - 2 * count) as u32));
+        let marks = marked
+            .match_indices("$0")
+            .enumerate()
+            .map(|(count, (at, _))| TextSize::new((at - 2 * count) as u32));
         let selection = marks.map(TextRange::empty).reduce(TextRange::cover);
         let selection = selection.unwrap_or(TextRange::up_to(TextSize::of(&text)));
         let document = Document::observed(&text, Settings::default(), 4, |_| ());
@@ -50,8 +52,8 @@ impl Fixture {
     /// The line on which each range starts, trimmed, with the range in `«` and `»`.
     pub fn show(&self, ranges: impl IntoIterator<Item = TextRange>) -> Vec<String> {
         let show = |range: TextRange| {
-            let [first, last] =
-                [range.start(), range.end()].map(|at| self.line_range(self.position(at, Encoding::Utf8).line));
+            let [first, last] = [range.start(), range.end()]
+                .map(|at| self.line_range(self.position(at, Encoding::Utf8).line));
             let [before, after] = [(first.start(), range.start()), (range.end(), last.end())]
                 .map(|(start, end)| self.slice(TextRange::new(start, end)));
             format!("{}«{}»{}", before.trim_start(), self.slice(range), after.trim_end())

@@ -73,8 +73,11 @@ impl<'a> Nest<'a> {
 
     fn step(&mut self, previous: &'a Inst, inst: &'a Inst) {
         let in_function = self.open.first().is_some_and(|&(level, _)| level == Level::Function);
-        let starts_section =
-            || self.open.first().is_none_or(|&(_, first)| inst.row().is_some() && group(first) != group(inst));
+        let starts_section = || {
+            self.open
+                .first()
+                .is_none_or(|&(_, first)| inst.row().is_some() && group(first) != group(inst))
+        };
         match inst.op() {
             Op::Function => {
                 self.close(0, previous);
@@ -98,7 +101,8 @@ impl<'a> Nest<'a> {
             }
             Op::SelectionMerge | Op::LoopMerge => {
                 self.close_block(previous);
-                self.merges.extend(inst.arg(0).and_then(Arg::id).map(|merge| (merge, self.open.len())));
+                self.merges
+                    .extend(inst.arg(0).and_then(Arg::id).map(|merge| (merge, self.open.len())));
                 self.open.push((Level::Construct, inst));
             }
             op if is_terminator(op) => self.close_block(inst),
@@ -114,17 +118,27 @@ fn regions(module: Module<'_>) -> Vec<Region<'_>> {
     }
     if let Some((first, last)) = module.code().next().zip(previous) {
         nest.close(0, last);
-        nest.done.extend((module.db().modules().len() > 1).then_some(Region { level: Level::Module, first, last }));
+        nest.done.extend((module.db().modules().len() > 1).then_some(Region {
+            level: Level::Module,
+            first,
+            last,
+        }));
     }
     nest.done
 }
 
 /// The ranges of regions, in order, the outer first.
 fn locate(snapshot: &Snapshot, regions: &[Region<'_>]) -> Vec<TextRange> {
-    let ends = walk::ranges(snapshot, regions.iter().flat_map(|it| [it.first.whole_place(), it.last.whole_place()]));
+    let ends = walk::ranges(
+        snapshot,
+        regions.iter().flat_map(|it| [it.first.whole_place(), it.last.whole_place()]),
+    );
     let cover = |(region, ends): (&Region<'_>, &[TextRange])| match region.level {
         // With its header comment, so that it does not begin on the line of its first section.
-        Level::Module => TextRange::new(snapshot.piece_of(region.first.key()).module().range().start(), ends[1].end()),
+        Level::Module => TextRange::new(
+            snapshot.piece_of(region.first.key()).module().range().start(),
+            ends[1].end(),
+        ),
         _ => ends[0].cover(ends[1]),
     };
     let mut ranges: Vec<_> = regions.iter().zip(ends.chunks(2)).map(cover).collect();
@@ -167,7 +181,9 @@ mod tests {
         %then = OpLabel\n%x = OpNot %uint %o$0ne\nOpBranch %next\n%next = OpLabel\nOpBranch %loop\n%exit = OpLabel";
 
     fn ends(fixture: &Fixture, ranges: Vec<TextRange>) -> Vec<String> {
-        let ends = |text: String| format!("{} .. {}", text.lines().next().unwrap(), text.lines().last().unwrap());
+        let ends = |text: String| {
+            format!("{} .. {}", text.lines().next().unwrap(), text.lines().last().unwrap())
+        };
         ranges.into_iter().map(|range| ends(fixture.slice(range))).collect()
     }
 
@@ -195,13 +211,20 @@ mod tests {
         let fixture = Fixture::compute("", BODY);
         let starts: Vec<_> = ends(&fixture, selection_ranges(&fixture, fixture.offset));
         let starts: Vec<_> = starts.iter().filter_map(|it| it.split(' ').next()).collect();
-        assert_eq!(starts, ["OpCapability", "%main", "OpLoopMerge", "OpSelectionMerge", "%then", "%x", "%one"]);
+        assert_eq!(
+            starts,
+            ["OpCapability", "%main", "OpLoopMerge", "OpSelectionMerge", "%then", "%x", "%one"]
+        );
     }
 
     #[test]
     fn a_construct_without_its_merge_block_does_not_fold() {
-        let fixture =
-            Fixture::new("%f = OpFunction\n%a = OpLabel\nOpSelectionMerge %a None\nOpBranch %b\n%b = OpLabel");
-        assert_eq!(ends(&fixture, folding_ranges(&fixture, 100)), ["%f = OpFunction .. %b = OpLabel"]);
+        let fixture = Fixture::new(
+            "%f = OpFunction\n%a = OpLabel\nOpSelectionMerge %a None\nOpBranch %b\n%b = OpLabel",
+        );
+        assert_eq!(
+            ends(&fixture, folding_ranges(&fixture, 100)),
+            ["%f = OpFunction .. %b = OpLabel"]
+        );
     }
 }

@@ -63,9 +63,11 @@ fn exits(block: &Block) -> impl Iterator<Item = (Arg<'_>, &'static str, Option<S
         let label = match (inst.op(), at) {
             (Op::BranchConditional, _) => Some((at == 0).to_string()),
             (Op::Switch, 0) => Some("default".into()),
-            (Op::Switch, _) => inst
-                .arg(2 * at)
-                .and_then(|case| case.number().map(str::to_owned).or_else(|| case.word().map(|word| word.to_string()))),
+            (Op::Switch, _) => inst.arg(2 * at).and_then(|case| {
+                case.number()
+                    .map(str::to_owned)
+                    .or_else(|| case.word().map(|word| word.to_string()))
+            }),
             _ => None,
         };
         (target, "branch", label)
@@ -79,41 +81,61 @@ impl Graph {
     pub fn at(snapshot: &Snapshot, extent: Extent, errors: &[TextSize]) -> Option<Graph> {
         let (module, (inst, node, start)) =
             (snapshot.piece_at(extent.centre).module(), snapshot.inst_before(extent.centre)?);
-        let is_past = inst.op() == Op::FunctionEnd && extent.centre > node.0.text_range().end() + start;
+        let is_past =
+            inst.op() == Op::FunctionEnd && extent.centre > node.0.text_range().end() + start;
         Graph::of(module, module.function_at(inst.key()).filter(|_| !is_past)?, extent, errors)
     }
 
     /// The graph of a function, if that has a name.
-    pub fn of(module: Module<'_>, function: Function, extent: Extent, errors: &[TextSize]) -> Option<Graph> {
+    pub fn of(
+        module: Module<'_>,
+        function: Function,
+        extent: Extent,
+        errors: &[TextSize],
+    ) -> Option<Graph> {
         let (db, mut nodes, mut edges) = (module.db(), Vec::<Node>::new(), Vec::<Edge>::new());
         let (cfg, name) = (function.cfg(db), symbols::title(module, function.header(db).result()?));
-        let centre =
-            db.inst_before(extent.centre).and_then(|(inst, ..)| cfg.block_at(inst.key())).unwrap_or(0) as usize;
-        let first = centre.saturating_sub(extent.blocks / 2).min(cfg.blocks.len().saturating_sub(extent.blocks));
+        let centre = db
+            .inst_before(extent.centre)
+            .and_then(|(inst, ..)| cfg.block_at(inst.key()))
+            .unwrap_or(0) as usize;
+        let first = centre
+            .saturating_sub(extent.blocks / 2)
+            .min(cfg.blocks.len().saturating_sub(extent.blocks));
         let blocks = &cfg.blocks[first..cfg.blocks.len().min(first.saturating_add(extent.blocks))];
         let Some((head, tail)) = blocks.first().zip(blocks.last()) else {
             return Some(Graph { function: name, nodes, edges });
         };
-        let end = cfg.blocks.get(first + blocks.len()).map_or(function.keys(db).end, |next| next.label.key());
+        let end = cfg
+            .blocks
+            .get(first + blocks.len())
+            .map_or(function.keys(db).end, |next| next.label.key());
         let last = module.below(tail.label.key()).take_while(|it| it.key() < end).last();
-        let span = db.range(head.label.whole_place()).cover(db.range(last.unwrap_or(&tail.label).whole_place()));
+        let span = db
+            .range(head.label.whole_place())
+            .cover(db.range(last.unwrap_or(&tail.label).whole_place()));
         walk::each_within(db, span, |_, inst: &Inst, tokens| {
             let range = walk::part_range(tokens, spvasm_semantics::Part::Whole);
             match nodes.last_mut() {
-                _ if !(head.label.key()..end).contains(&inst.key()) || inst.op() == Op::FunctionEnd => {}
+                _ if !(head.label.key()..end).contains(&inst.key())
+                    || inst.op() == Op::FunctionEnd => {}
                 Some(node) if inst.op() != Op::Label => {
                     let words: Vec<_> = tokens.iter().take(64).map(|token| token.text).collect();
                     node.lines.push(clipped(&words.join(" "), 160));
                     node.range = node.range.cover(range);
                 }
-                _ => {
-                    nodes.push(Node { name: clipped(tokens[0].text, 1000), range, lines: Vec::new(), has_error: false })
-                }
+                _ => nodes.push(Node {
+                    name: clipped(tokens[0].text, 1000),
+                    range,
+                    lines: Vec::new(),
+                    has_error: false,
+                }),
             }
             true
         });
         for node in &mut nodes {
-            let next_error = errors.get(errors.partition_point(|&error| error < node.range.start()));
+            let next_error =
+                errors.get(errors.partition_point(|&error| error < node.range.start()));
             node.has_error = next_error.is_some_and(|&error| error <= node.range.end());
             let (count, kept) = (node.lines.len(), extent.lines / 2);
             if count > extent.lines {
@@ -121,15 +143,23 @@ impl Graph {
             }
         }
         for (from, block) in blocks.iter().enumerate() {
-            let inside =
-                |target: Arg<'_>| (cfg.block(target.id()?)? as usize).checked_sub(first).filter(|&to| to < nodes.len());
+            let inside = |target: Arg<'_>| {
+                (cfg.block(target.id()?)? as usize)
+                    .checked_sub(first)
+                    .filter(|&to| to < nodes.len())
+            };
             let mut own: Vec<_> = exits(block)
-                .filter_map(|(target, kind, label)| Some(Edge { from, to: inside(target)?, kind, label }))
+                .filter_map(|(target, kind, label)| {
+                    Some(Edge { from, to: inside(target)?, kind, label })
+                })
                 .collect();
             own.sort_by_key(|edge| (edge.kind, edge.to));
             edges.extend(own.chunk_by(|a, b| (a.kind, a.to) == (b.kind, b.to)).map(|same| {
                 let labels: Vec<_> = same.iter().filter_map(|edge| edge.label.as_deref()).collect();
-                Edge { label: (!labels.is_empty()).then(|| clipped(&labels.join(", "), 60)), ..same[0].clone() }
+                Edge {
+                    label: (!labels.is_empty()).then(|| clipped(&labels.join(", "), 60)),
+                    ..same[0].clone()
+                }
             }));
         }
         Some(Graph { function: name, nodes, edges })
@@ -137,13 +167,15 @@ impl Graph {
 
     /// The graph in Graphviz's language. Nodes are numbered, so a module's text stands only in quoted labels.
     pub fn dot(&self) -> String {
-        let quoted = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        let quoted =
+            |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
         let name = quoted(&self.function);
         let mut out = format!(
             "digraph \"{name}\" {{\n  label=\"{name}\";\n  labelloc=t;\n  node [shape=box, fontname=monospace];\n"
         );
         for (at, node) in self.nodes.iter().enumerate() {
-            let lines: String = node.lines.iter().map(|line| format!("  {}\\l", quoted(line))).collect();
+            let lines: String =
+                node.lines.iter().map(|line| format!("  {}\\l", quoted(line))).collect();
             let marks = if node.has_error { ", color=red, penwidth=2" } else { "" };
             _ = writeln!(out, "  b{at} [label=\"{}\\l{lines}\"{marks}];", quoted(&node.name));
         }
@@ -198,10 +230,19 @@ mod tests {
     #[test]
     fn a_large_function_is_cut_around_the_cursor() {
         let fixture = Fixture::compute("", BODY);
-        let graph = Graph::at(&fixture, Extent { blocks: 2, centre: fixture.offset, lines: 0 }, &[]).unwrap();
-        let nodes: Vec<_> = graph.nodes.iter().map(|node| format!("{} {:?}", node.name, node.lines)).collect();
+        let graph =
+            Graph::at(&fixture, Extent { blocks: 2, centre: fixture.offset, lines: 0 }, &[])
+                .unwrap();
+        let nodes: Vec<_> =
+            graph.nodes.iter().map(|node| format!("{} {:?}", node.name, node.lines)).collect();
         assert_eq!(nodes, ["%a [\"; 2 more\"]", "%loop [\"; 2 more\"]"]);
-        assert_eq!(graph.edges.iter().map(|edge| (edge.from, edge.to)).collect::<Vec<_>>(), [(0, 1), (1, 1), (1, 1)]);
-        assert_eq!(Graph::at(&fixture, Extent { blocks: 2, centre: 0.into(), lines: 0 }, &[]), None);
+        assert_eq!(
+            graph.edges.iter().map(|edge| (edge.from, edge.to)).collect::<Vec<_>>(),
+            [(0, 1), (1, 1), (1, 1)]
+        );
+        assert_eq!(
+            Graph::at(&fixture, Extent { blocks: 2, centre: 0.into(), lines: 0 }, &[]),
+            None
+        );
     }
 }

@@ -35,7 +35,10 @@ fn constant(module: Module<'_>, arg: Arg<'_>) -> Option<String> {
     let (id, op) = (arg.id().filter(|_| arg.kind() != Kind::IdResult)?, arg.inst().op());
     module.def(id).filter(|def| def.is_constant() && op != Op::Name)?;
     let value = || describe::constant(module, id).filter(|_| describe::is_numeric(module, id));
-    Some(format!("= {}", clipped(&describe::enumerated(module, arg).map(|(_, names)| names).or_else(value)?, 60)))
+    Some(format!(
+        "= {}",
+        clipped(&describe::enumerated(module, arg).map(|(_, names)| names).or_else(value)?, 60)
+    ))
 }
 
 fn operand_name(module: Module<'_>, arg: Arg<'_>) -> Option<String> {
@@ -43,11 +46,14 @@ fn operand_name(module: Module<'_>, arg: Arg<'_>) -> Option<String> {
     matches!(arg.kind(), Kind::LiteralInteger | Kind::LiteralFloat).then_some(())?;
     let name = match (arg.role(), describe::parameter(module, arg)) {
         (_, Some((row, count))) => Some(row.name).filter(|name| count > 1 && !name.is_empty())?,
-        (Some("Member"), _) if inst.op() != Op::MemberName => {
-            module.member_name(inst.arg(0)?.id()?, arg.word()?).filter(|name| !name.is_empty()).unwrap_or("Member")
-        }
+        (Some("Member"), _) if inst.op() != Op::MemberName => module
+            .member_name(inst.arg(0)?.id()?, arg.word()?)
+            .filter(|name| !name.is_empty())
+            .unwrap_or("Member"),
         // Of a run such as a shuffle's components, only the first is named.
-        (role, _) => role.filter(|_| arg.position().and_then(|at| inst.arg(at.checked_sub(1)?)?.role()) != role)?,
+        (role, _) => role.filter(|_| {
+            arg.position().and_then(|at| inst.arg(at.checked_sub(1)?)?.role()) != role
+        })?,
     };
     let is_member = arg.role() == Some("Member") && name != "Member";
     Some(format!("{}:", if is_member { clipped(name, 40) } else { name.to_lowercase() }))
@@ -59,7 +65,11 @@ fn access_chain(module: Module<'_>, inst: &Inst) -> Option<String> {
 }
 
 /// The hints of the wanted kinds within a range, in order.
-pub fn inlay_hints(snapshot: &Snapshot, range: TextRange, wanted: impl Fn(HintKind) -> bool) -> Vec<Hint> {
+pub fn inlay_hints(
+    snapshot: &Snapshot,
+    range: TextRange,
+    wanted: impl Fn(HintKind) -> bool,
+) -> Vec<Hint> {
     let mut hints = Vec::new();
     walk::each_within(snapshot, range, |module, inst, tokens| {
         let mut add = |kind, offset, label: &dyn Fn() -> Option<String>| {
@@ -72,7 +82,9 @@ pub fn inlay_hints(snapshot: &Snapshot, range: TextRange, wanted: impl Fn(HintKi
             add(HintKind::OperandName, token.start(), &|| operand_name(module, arg));
             add(HintKind::Constant, token.end(), &|| constant(module, arg));
         }
-        add(HintKind::AccessChain, part_range(tokens, Part::Whole).end(), &|| access_chain(module, inst));
+        add(HintKind::AccessChain, part_range(tokens, Part::Whole).end(), &|| {
+            access_chain(module, inst)
+        });
         hints.len() < LIMIT
     });
     hints
@@ -140,6 +152,9 @@ mod tests {
 
     #[test]
     fn only_the_range_is_hinted() {
-        check(HintKind::OperandName, "%a = OpTypeFloat 16\n$0%b = OpTypeFloat ‹width:›32\n$0%c = OpTypeFloat 64");
+        check(
+            HintKind::OperandName,
+            "%a = OpTypeFloat 16\n$0%b = OpTypeFloat ‹width:›32\n$0%c = OpTypeFloat 64",
+        );
     }
 }

@@ -18,16 +18,26 @@ const FEW: usize = 3;
 /// Reading the whole text at each keystroke would cost too much, so the errors must hint at a cause first.
 pub(crate) fn collapse(snapshot: &Snapshot, items: &mut Vec<Diagnostic>) -> bool {
     if snapshot.pieces(TextRange::up_to(snapshot.len())).all(|piece| piece.code().is_empty()) {
-        let message = if snapshot.is_empty() { "the file is empty" } else { "the file holds no instructions" };
+        let message = if snapshot.is_empty() {
+            "the file is empty"
+        } else {
+            "the file holds no instructions"
+        };
         let help = Some("a module begins with `OpCapability` and `OpMemoryModel`".into());
-        *items =
-            vec![Diagnostic { help, ..Diagnostic::new(code::SYNTAX, Severity::Error, TextRange::default(), message) }];
+        *items = vec![Diagnostic {
+            help,
+            ..Diagnostic::new(code::SYNTAX, Severity::Error, TextRange::default(), message)
+        }];
         return true;
     }
-    let Some(miss) = is_hinted(snapshot, items).then(|| near_miss(&snapshot.text())).flatten() else { return false };
+    let Some(miss) = is_hinted(snapshot, items).then(|| near_miss(&snapshot.text())).flatten()
+    else {
+        return false;
+    };
     // What goes wrong before the cause is a mistake of its own.
     items.retain(|item| {
-        !miss.explains(item.range) || is_textual(item) && item.range.end() < miss.range.start() && !miss.fix.is_empty()
+        !miss.explains(item.range)
+            || is_textual(item) && item.range.end() < miss.range.start() && !miss.fix.is_empty()
     });
     let cause = Diagnostic::new(code::SYNTAX, Severity::Error, miss.range, miss.message);
     items.push(Diagnostic { help: Some(miss.help.into()), edits: miss.fix, ..cause });
@@ -35,19 +45,32 @@ pub(crate) fn collapse(snapshot: &Snapshot, items: &mut Vec<Diagnostic>) -> bool
 }
 
 pub(crate) fn is_textual(item: &Diagnostic) -> bool {
-    [code::SYNTAX, code::UNKNOWN_OPCODE, code::UNKNOWN_ENUMERANT, code::OPERAND_COUNT, code::LITERAL]
-        .contains(&item.code)
+    [
+        code::SYNTAX,
+        code::UNKNOWN_OPCODE,
+        code::UNKNOWN_ENUMERANT,
+        code::OPERAND_COUNT,
+        code::LITERAL,
+    ]
+    .contains(&item.code)
 }
 
 fn is_hinted(snapshot: &Snapshot, items: &[Diagnostic]) -> bool {
-    let tokens = items.iter().filter(|item| is_textual(item)).take(SAMPLE).map(|item| snapshot.slice(item.range));
+    let tokens = items
+        .iter()
+        .filter(|item| is_textual(item))
+        .take(SAMPLE)
+        .map(|item| snapshot.slice(item.range));
     let tokens: Vec<String> = tokens.collect();
     if tokens.is_empty() {
         return false;
     }
     let first = snapshot.piece_at(TextSize::new(0)).text();
-    let is_other_format = near_miss(&first[..first.floor_char_boundary(HEAD)]).is_some_and(|miss| miss.fix.is_empty());
-    let is_local = |token: &String| if token == "=" { Some(true) } else { near_miss(token).map(|miss| miss.is_local) };
+    let is_other_format = near_miss(&first[..first.floor_char_boundary(HEAD)])
+        .is_some_and(|miss| miss.fix.is_empty());
+    let is_local = |token: &String| {
+        if token == "=" { Some(true) } else { near_miss(token).map(|miss| miss.is_local) }
+    };
     let hints: Vec<bool> = tokens.iter().filter_map(is_local).collect();
     is_other_format || hints.contains(&false) || hints.len() > FEW
 }

@@ -23,8 +23,9 @@ pub enum Access {
 
 fn access(module: Module<'_>, arg: Arg<'_>) -> Access {
     let inst = arg.inst();
-    let describes = matches!(inst.op(), Op::Name | Op::MemberName | Op::EntryPoint | Op::ExecutionMode)
-        || inst.row().is_some_and(|row| row.class == "Annotation");
+    let describes =
+        matches!(inst.op(), Op::Name | Op::MemberName | Op::EntryPoint | Op::ExecutionMode)
+            || inst.row().is_some_and(|row| row.class == "Annotation");
     match arg.kind() {
         Kind::IdResult => Access::Define,
         _ if describes => Access::Describe,
@@ -62,8 +63,11 @@ pub fn references(snapshot: &Snapshot, offset: TextSize, limit: usize) -> Vec<(T
     let near = at.arg.map(Arg::inst).or(at.module.def(at.id)).map(Inst::key).unwrap_or_default();
     let operands = operands(at.module, at.id, near, limit);
     let ranges = walk::ranges(snapshot, operands.iter().map(|&arg| arg.into()));
-    let mut found: Vec<_> = ranges.into_iter().zip(operands.iter().map(|&arg| access(at.module, arg))).collect();
-    found.extend(in_comments(at.module).filter(|it| it.id == at.id).map(|it| (it.range, Access::Describe)));
+    let mut found: Vec<_> =
+        ranges.into_iter().zip(operands.iter().map(|&arg| access(at.module, arg))).collect();
+    found.extend(
+        in_comments(at.module).filter(|it| it.id == at.id).map(|it| (it.range, Access::Describe)),
+    );
     found.sort_by_key(|(range, _)| range.start());
     found
 }
@@ -75,7 +79,10 @@ mod tests {
 
     fn shown(fixture: &Fixture, limit: usize) -> Vec<String> {
         let found = references(fixture, fixture.offset, limit);
-        found.iter().map(|&(range, access)| format!("{access:?} {}", fixture.show([range])[0])).collect()
+        found
+            .iter()
+            .map(|&(range, access)| format!("{access:?} {}", fixture.show([range])[0]))
+            .collect()
     }
 
     #[test]
@@ -99,9 +106,15 @@ mod tests {
     #[test]
     fn a_limit_keeps_the_nearest_and_the_definition() {
         let body: String = (0..50).map(|at| format!("%x{at} = OpNot %uint %one\n")).collect();
-        let found = shown(&Fixture::compute("", &body.replace("%x40 = OpNot %uint ", "%x40 = OpNot %uint $0")), 6);
+        let found = shown(
+            &Fixture::compute("", &body.replace("%x40 = OpNot %uint ", "%x40 = OpNot %uint $0")),
+            6,
+        );
         assert_eq!(found.len(), 7);
-        assert!(found[0].starts_with("Define") && found.iter().any(|line| line.contains("%x40")), "{found:?}");
+        assert!(
+            found[0].starts_with("Define") && found.iter().any(|line| line.contains("%x40")),
+            "{found:?}"
+        );
     }
 
     #[test]

@@ -9,7 +9,10 @@ use crate::writer::Writer;
 /// The name at an offset, without its `%`, if it can be renamed.
 pub fn prepare_rename(snapshot: &Snapshot, offset: TextSize) -> Option<TextRange> {
     let range = id_at(snapshot, offset)?.range;
-    Some(TextRange::new(range.start() + TextSize::new(snapshot.slice(range).starts_with('%').into()), range.end()))
+    Some(TextRange::new(
+        range.start() + TextSize::new(snapshot.slice(range).starts_with('%').into()),
+        range.end(),
+    ))
 }
 
 /// The edits that rename the id at an offset throughout its module, or why not. `%` before the new name is optional.
@@ -50,12 +53,16 @@ mod tests {
         let before = ";! expect %a[0] = %ab @\"%a\"\n; %a\nOpName %a \"%a\"\nOpCapability %a\n%a$0 = OpTypeVoid\n";
         let after = ";! expect %z[0] = %ab @\"%a\"\n; %a\nOpName %z \"%a\"\nOpCapability %z\n%z = OpTypeVoid\n";
         assert_eq!(renamed(before, "%z").unwrap(), after);
-        assert_eq!(renamed(";! %$0a = 1\n%a = OpTypeVoid", "z").unwrap(), ";! %z = 1\n%z = OpTypeVoid");
+        assert_eq!(
+            renamed(";! %$0a = 1\n%a = OpTypeVoid", "z").unwrap(),
+            ";! %z = 1\n%z = OpTypeVoid"
+        );
     }
 
     #[test]
     fn it_stays_in_its_module() {
-        let text = renamed("%a$0 = OpTypeVoid\n; SPIR-V\n%a = OpTypeVoid\n%b = OpTypeBool\n", "b").unwrap();
+        let text = renamed("%a$0 = OpTypeVoid\n; SPIR-V\n%a = OpTypeVoid\n%b = OpTypeBool\n", "b")
+            .unwrap();
         assert_eq!(text, "%b = OpTypeVoid\n; SPIR-V\n%a = OpTypeVoid\n%b = OpTypeBool\n");
     }
 
@@ -71,7 +78,10 @@ mod tests {
     fn it_refuses_collisions_and_bad_names() {
         let text = "OpName %named \"\"\n%a$0 = OpTypeVoid\n%b = OpTypeFunction %used";
         for name in ["b", "used", "named"] {
-            assert_eq!(renamed(text, name).unwrap_err(), format!("this module already has `%{name}`"));
+            assert_eq!(
+                renamed(text, name).unwrap_err(),
+                format!("this module already has `%{name}`")
+            );
         }
         for name in ["", "%", "a.b", "a b", "é"] {
             assert!(renamed(text, name).unwrap_err().contains("is not an id"));

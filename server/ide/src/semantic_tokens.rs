@@ -26,7 +26,8 @@ pub fn semantic_tokens(snapshot: &Snapshot, range: TextRange, limit: usize) -> V
             let is_definition = arg.kind() == Kind::IdResult;
             let def = if is_definition { inst } else { module.definitions(arg.id()?).first()? };
             let token = part_range(tokens, Place::from(arg).part);
-            let is_shown = arg.id().is_some() && token.intersect(range).is_some_and(|part| !part.is_empty());
+            let is_shown =
+                arg.id().is_some() && token.intersect(range).is_some_and(|part| !part.is_empty());
             is_shown.then(|| SemanticToken { range: token, role: Role::of(def), is_definition })
         }));
         // The result is written before its type, but follows it among the operands.
@@ -44,8 +45,16 @@ fn ids_take_the_role_of_their_definitions() {
     let shown = |it: SemanticToken| {
         format!("{} {:?}{}", fixture.slice(it.range), it.role, ["", "!"][it.is_definition as usize])
     };
-    let found: Vec<_> = semantic_tokens(&fixture, fixture.selection, 100).into_iter().map(shown).collect();
-    let expected =
-        ["%x Value!", "%uint Type", "%main Function", "%one Constant", "%v Variable", "%entry Label", "%x Value"];
+    let found: Vec<_> =
+        semantic_tokens(&fixture, fixture.selection, 100).into_iter().map(shown).collect();
+    let expected = [
+        "%x Value!",
+        "%uint Type",
+        "%main Function",
+        "%one Constant",
+        "%v Variable",
+        "%entry Label",
+        "%x Value",
+    ];
     assert_eq!(found, expected);
 }

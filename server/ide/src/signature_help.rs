@@ -52,7 +52,9 @@ fn how_written(grammar: &Grammar, kind: Kind) -> String {
     match (kind, info.category) {
         (Kind::IdResultType, _) => "the id of the result's type".into(),
         (Kind::IdScope, _) => "the id of an integer constant that is a Scope".into(),
-        (Kind::IdMemorySemantics, _) => "the id of an integer constant of MemorySemantics bits".into(),
+        (Kind::IdMemorySemantics, _) => {
+            "the id of an integer constant of MemorySemantics bits".into()
+        }
         (Kind::LiteralString, _) => "a quoted string".into(),
         (Kind::LiteralExtInstInteger, _) => "an instruction of the set".into(),
         (Kind::LiteralSpecConstantOpInteger, _) => "an opcode without `Op`".into(),
@@ -78,21 +80,30 @@ pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<Signature
     let chosen = |operand: &spvasm_tree::BoundOperand<'_>| {
         let kind = grammar.kind(operand.kind);
         let Value::Word(word) = operand.value else { return None };
-        let chooses = matches!(operand.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger)
-            || kind.decode(word).any(|row| !row.parameters.is_empty());
+        let chooses = matches!(
+            operand.kind,
+            Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger
+        ) || kind.decode(word).any(|row| !row.parameters.is_empty());
         chooses.then(|| cursor.before[operand.token as usize].text)
     };
     let mut operands: Vec<_> = given
-        .map(|given| (Operand { kind: given.kind, quantifier: Quantifier::One, name: given.name }, chosen(given)))
+        .map(|given| {
+            (
+                Operand { kind: given.kind, quantifier: Quantifier::One, name: given.name },
+                chosen(given),
+            )
+        })
         .collect();
     let mut expected: Vec<Operand> = binder.expected().copied().collect();
     // However often an operand has been repeated, it shows once.
-    let is_pair = |operand: &Operand| matches!(grammar.kind(operand.kind).category, Category::Pair(..));
+    let is_pair =
+        |operand: &Operand| matches!(grammar.kind(operand.kind).category, Category::Pair(..));
     if matches!(expected.as_slice(), [half, pair, ..] if is_pair(pair) && half.name == pair.name) {
         expected.remove(0);
     }
     if let Some(many) = expected.first().filter(|next| next.quantifier == Quantifier::Many) {
-        let repeats = |given: &Operand| given.name == many.name && (given.kind == many.kind || is_pair(many));
+        let repeats =
+            |given: &Operand| given.name == many.name && (given.kind == many.kind || is_pair(many));
         while operands.pop_if(|(given, _)| repeats(given)).is_some() {}
     }
     let active = (!expected.is_empty()).then_some(operands.len());
@@ -118,7 +129,9 @@ mod tests {
     fn it_follows_the_operands() {
         let shown = |fixture: &str| {
             let (document, offset) = load(fixture);
-            let Some(mut help) = signature_help(&document, offset) else { return "none\n".to_owned() };
+            let Some(mut help) = signature_help(&document, offset) else {
+                return "none\n".to_owned();
+            };
             if let Some((range, _)) = help.active.map(|active| help.parameters[active].clone()) {
                 help.label.replace_range(range.clone(), &format!("[{}]", &help.label[range]));
             }

@@ -62,13 +62,16 @@ impl<'a> SourceLine<'a> {
         let module = self.module;
         let after = |inst: &Inst| module.below(inst.key());
         if self.source.op() == Op::String {
-            let holds = |it: &&Inst| it.arg(2).and_then(Arg::id) == self.source.result() && it.arg(3).is_some();
+            let holds = |it: &&Inst| {
+                it.arg(2).and_then(Arg::id) == self.source.result() && it.arg(3).is_some()
+            };
             let first = module.all(Op::Source).iter().find(holds)?;
-            let rest = after(first).map_while(|it| it.arg(0).filter(|_| it.op() == Op::SourceContinued));
+            let rest =
+                after(first).map_while(|it| it.arg(0).filter(|_| it.op() == Op::SourceContinued));
             return Some(first.arg(3).into_iter().chain(rest).collect());
         }
-        let rest =
-            after(self.source).map_while(|it| it.arg(0).filter(|_| is_debug(module, it, "DebugSourceContinued")));
+        let rest = after(self.source)
+            .map_while(|it| it.arg(0).filter(|_| is_debug(module, it, "DebugSourceContinued")));
         [self.source.arg(1)?].into_iter().chain(rest).map(|arg| string(module, arg)).collect()
     }
 
@@ -89,9 +92,12 @@ impl<'a> SourceLine<'a> {
             if number == self.line {
                 found = Some((line, start));
             }
-            let directive =
-                line.trim_start().strip_prefix("#line").and_then(|it| it.split_whitespace().next()?.parse().ok());
-            (number, start) = (directive.unwrap_or(number.saturating_add(1)), start + line.len() as u32);
+            let directive = line
+                .trim_start()
+                .strip_prefix("#line")
+                .and_then(|it| it.split_whitespace().next()?.parse().ok());
+            (number, start) =
+                (directive.unwrap_or(number.saturating_add(1)), start + line.len() as u32);
         }
         let (line, mut skipped) = found?;
         let start = parts.iter().find_map(|part| match skipped.checked_sub(part.len().into()) {
@@ -108,10 +114,14 @@ pub fn links(
     limit: usize,
     mut is_there: impl FnMut(&str) -> bool,
 ) -> Vec<(TextRange, SourceLine<'_>)> {
-    let all =
-        snapshot.modules().flat_map(|module| walk::code(module).filter_map(move |inst| SourceLine::of(module, inst)));
+    let all = snapshot
+        .modules()
+        .flat_map(|module| walk::code(module).filter_map(move |inst| SourceLine::of(module, inst)));
     let found: Vec<_> = all.filter(|found| is_there(found.file)).take(limit).collect();
-    walk::ranges(snapshot, found.iter().map(|found| Place::from(found.line_arg))).into_iter().zip(found).collect()
+    walk::ranges(snapshot, found.iter().map(|found| Place::from(found.line_arg)))
+        .into_iter()
+        .zip(found)
+        .collect()
 }
 
 #[cfg(test)]

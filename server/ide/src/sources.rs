@@ -1,7 +1,9 @@
 //! Where a value comes from: a load from stores, a parameter from arguments, an `OpPhi` from its inputs.
 
 use spvasm_grammar::{Op, StorageClass};
-use spvasm_semantics::{Arg, Function, Id, Inst, Key, Module, Place, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{
+    Arg, Function, Id, Inst, Key, Module, Place, Snapshot, TextRange, TextSize,
+};
 
 use crate::cursor::id_at;
 use crate::describe::Chain;
@@ -27,12 +29,14 @@ impl Memory {
         let mut memory = Memory { root: pointer, path: Vec::new(), is_vague: false };
         for _ in 0..LONGEST_CHAIN {
             let Some(def) = module.def(memory.root) else { break };
-            let is_copy =
-                matches!(def.op(), Op::CopyObject | Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr);
+            let is_copy = matches!(
+                def.op(),
+                Op::CopyObject | Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr
+            );
             if let Some(chain) = Chain::of(module, def) {
                 memory.path.splice(0..0, chain.indexes.iter().map(|&index| module.int(index)));
-                memory.is_vague |=
-                    chain.element.is_some_and(|it| module.int(it) != Some(0)) || def.name().contains("Untyped");
+                memory.is_vague |= chain.element.is_some_and(|it| module.int(it) != Some(0))
+                    || def.name().contains("Untyped");
                 memory.root = chain.base;
             } else if let Some(base) = def.arg(0).and_then(Arg::id).filter(|_| is_copy) {
                 (memory.root, memory.is_vague) = (base, memory.is_vague || def.op() == Op::Bitcast);
@@ -45,7 +49,8 @@ impl Memory {
 
     fn may_overlap(&self, other: &Memory) -> bool {
         let differ = |(a, b): (&Option<u64>, &Option<u64>)| a.zip(*b).is_some_and(|(a, b)| a != b);
-        self.root == other.root && (self.is_vague || other.is_vague || !self.path.iter().zip(&other.path).any(differ))
+        self.root == other.root
+            && (self.is_vague || other.is_vague || !self.path.iter().zip(&other.path).any(differ))
     }
 
     fn covers(&self, other: &Memory) -> bool {
@@ -66,9 +71,12 @@ struct Load<'a> {
 impl<'a> Load<'a> {
     /// The pointer by which an instruction may write what is loaded. A callee may write through any that it is given.
     fn write_in(&self, inst: &'a Inst) -> Option<(Id, Memory)> {
-        let passed = inst.args_from(1).take(if inst.op() == Op::FunctionCall { usize::MAX } else { 0 });
+        let passed =
+            inst.args_from(1).take(if inst.op() == Op::FunctionCall { usize::MAX } else { 0 });
         let pointers = written(self.module, inst).into_iter().chain(passed).filter_map(Arg::id);
-        pointers.map(|id| (id, Memory::of(self.module, id))).find(|(_, memory)| memory.may_overlap(&self.memory))
+        pointers
+            .map(|id| (id, Memory::of(self.module, id)))
+            .find(|(_, memory)| memory.may_overlap(&self.memory))
     }
 
     /// The code of a block before `end`, backwards.
@@ -90,30 +98,50 @@ impl<'a> Load<'a> {
                 let Some((pointer, memory)) = self.write_in(inst) else { continue };
                 found.push(inst.whole_place());
                 // One id can point elsewhere in each turn of a loop, but not between a store and a load that it dominates.
-                let dominates =
-                    if block == own { inst.key() < self.inst.key() } else { cfg.dominators.dominates(block, own) };
-                let replaces = matches!(inst.op(), Op::Store | Op::CopyMemory | Op::AtomicStore | Op::AtomicExchange);
-                if replaces && (memory.covers(&self.memory) || pointer == self.pointer && dominates) {
+                let dominates = if block == own {
+                    inst.key() < self.inst.key()
+                } else {
+                    cfg.dominators.dominates(block, own)
+                };
+                let replaces = matches!(
+                    inst.op(),
+                    Op::Store | Op::CopyMemory | Op::AtomicStore | Op::AtomicExchange
+                );
+                if replaces && (memory.covers(&self.memory) || pointer == self.pointer && dominates)
+                {
                     continue 'blocks;
                 }
             }
             reaches_entry |= block == 0;
-            for &before in
-                cfg.predecessors.from(block).iter().filter(|&&it| !std::mem::replace(&mut seen[it as usize], true))
+            for &before in cfg
+                .predecessors
+                .from(block)
+                .iter()
+                .filter(|&&it| !std::mem::replace(&mut seen[it as usize], true))
             {
-                pending.extend(cfg.blocks[before as usize].terminator.as_ref().map(|last| (before, last.key())));
+                pending.extend(
+                    cfg.blocks[before as usize]
+                        .terminator
+                        .as_ref()
+                        .map(|last| (before, last.key())),
+                );
             }
         }
         let root = module.def(self.memory.root)?;
         found.extend(reaches_entry.then(|| root.whole_place()));
-        let class = module.result_type(root).and_then(|ty| ty.storage()).filter(|_| root.is_variable());
+        let class =
+            module.result_type(root).and_then(|ty| ty.storage()).filter(|_| root.is_variable());
         if class.is_some_and(|class| class != StorageClass::Function) {
             // Past a barrier, other invocations' stores are seen, wherever they stand.
             let is_shared = crosses_barrier && class != Some(StorageClass::Private);
-            let elsewhere = |inst: &&Inst| is_shared || !self.function.keys(db).contains(&inst.key());
-            let others = walk::code(module).filter(elsewhere).filter(|inst| self.write_in(inst).is_some());
+            let elsewhere =
+                |inst: &&Inst| is_shared || !self.function.keys(db).contains(&inst.key());
+            let others =
+                walk::code(module).filter(elsewhere).filter(|inst| self.write_in(inst).is_some());
             found.extend(
-                others.take(if is_shared || reaches_entry || crosses_call { LIMIT } else { 0 }).map(Inst::whole_place),
+                others
+                    .take(if is_shared || reaches_entry || crosses_call { LIMIT } else { 0 })
+                    .map(Inst::whole_place),
             );
         }
         Some(found)
@@ -123,9 +151,13 @@ impl<'a> Load<'a> {
 fn arguments(module: Module<'_>, parameter: &Inst) -> Option<Vec<Place>> {
     let function = module.function_at(parameter.key())?;
     let header = function.header(module.db());
-    let at = function.code(module.db()).filter(|it| it.op() == Op::FunctionParameter).position(|it| it == parameter)?;
+    let at = function
+        .code(module.db())
+        .filter(|it| it.op() == Op::FunctionParameter)
+        .position(|it| it == parameter)?;
     let mentions = operands(module, header.result()?, header.key(), LIMIT).into_iter();
-    let calls = mentions.filter(|arg| arg.inst().op() == Op::FunctionCall && arg.position() == Some(0));
+    let calls =
+        mentions.filter(|arg| arg.inst().op() == Op::FunctionCall && arg.position() == Some(0));
     Some(calls.filter_map(|callee| callee.inst().arg(at + 1).map(Place::from)).collect())
 }
 
@@ -134,14 +166,21 @@ fn of_definition(module: Module<'_>, def: &Inst) -> Option<Vec<Place>> {
     match def.op() {
         Op::Load | Op::AtomicLoad => {
             let (function, pointer) = (module.function_at(def.key())?, def.arg(0)?.id()?);
-            Load { module, inst: def, function, pointer, memory: Memory::of(module, pointer) }.stores()
+            Load { module, inst: def, function, pointer, memory: Memory::of(module, pointer) }
+                .stores()
         }
         Op::FunctionParameter => arguments(module, def),
         Op::Phi => Some(def.args_from(0).step_by(2).filter_map(definition).collect()),
         Op::Select => Some(def.args_from(1).filter_map(definition).collect()),
         Op::FunctionCall => {
             let callee = module.function_at(module.def_of(def.arg(0)?)?.key())?;
-            Some(callee.code(module.db()).filter(|it| it.op() == Op::ReturnValue).map(Inst::whole_place).collect())
+            Some(
+                callee
+                    .code(module.db())
+                    .filter(|it| it.op() == Op::ReturnValue)
+                    .map(Inst::whole_place)
+                    .collect(),
+            )
         }
         _ => None,
     }
@@ -151,7 +190,8 @@ fn of_definition(module: Module<'_>, def: &Inst) -> Option<Vec<Place>> {
 pub fn sources(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange> {
     let module = snapshot.piece_at(offset).module();
     let named = id_at(snapshot, offset).and_then(|found| module.def(found.id));
-    let mut candidates = named.into_iter().chain(snapshot.inst_before(offset).map(|(inst, ..)| inst));
+    let mut candidates =
+        named.into_iter().chain(snapshot.inst_before(offset).map(|(inst, ..)| inst));
     let mut places = candidates.find_map(|def| of_definition(module, def)).unwrap_or_default();
     places.sort_unstable();
     places.dedup();
@@ -170,7 +210,12 @@ mod tests {
         let found: Vec<_> = found.iter().map(|line| line.replace(['«', '»'], "")).collect();
         assert_eq!(
             found,
-            fixture.text().lines().map(str::trim).filter(|line| line.ends_with(";<")).collect::<Vec<_>>()
+            fixture
+                .text()
+                .lines()
+                .map(str::trim)
+                .filter(|line| line.ends_with(";<"))
+                .collect::<Vec<_>>()
         );
     }
 
@@ -212,15 +257,27 @@ mod tests {
     fn a_barrier_lets_in_the_stores_of_other_invocations() {
         let body = "OpStore %v %a ;<\nOpControlBarrier %one %one %zero\n$0%x = OpLoad %uint %v\nOpStore %v %b ;<";
         check("%v = OpVariable %w Workgroup", body);
-        check("%v = OpVariable %w Workgroup", "OpStore %v %a ;<\n$0%x = OpLoad %uint %v\nOpStore %v %b");
+        check(
+            "%v = OpVariable %w Workgroup",
+            "OpStore %v %a ;<\n$0%x = OpLoad %uint %v\nOpStore %v %b",
+        );
     }
 
     #[test]
     fn parameters_phis_and_calls_lead_to_their_inputs() {
         let callee = "%f = OpFunction %uint None %t\n%a = OpFunctionParameter %uint\n%b = OpFunctionParameter %uint
             %l = OpLabel\nOpReturnValue %b\nOpFunctionEnd";
-        check(&callee.replace("Value %b", "Value %b$0"), "%x = OpFunctionCall %uint %f %zero\n%one ;<");
-        check(&callee.replace("Value %b", "Value %b ;<"), "$0%x = OpFunctionCall %uint %f %zero %one");
-        check("%a = OpUndef %uint ;<\n%b = OpUndef %uint ;<", "$0%x = OpPhi %uint %a %entry %b %entry");
+        check(
+            &callee.replace("Value %b", "Value %b$0"),
+            "%x = OpFunctionCall %uint %f %zero\n%one ;<",
+        );
+        check(
+            &callee.replace("Value %b", "Value %b ;<"),
+            "$0%x = OpFunctionCall %uint %f %zero %one",
+        );
+        check(
+            "%a = OpUndef %uint ;<\n%b = OpUndef %uint ;<",
+            "$0%x = OpPhi %uint %a %entry %b %entry",
+        );
     }
 }

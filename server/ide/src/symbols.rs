@@ -70,7 +70,8 @@ pub fn title(module: Module<'_>, id: Id) -> String {
 }
 
 fn name(module: Module<'_>, inst: &Inst) -> Option<String> {
-    let entry = EntryPoint::new(module, inst).map(|entry| format!("\"{}\"", clipped(entry.name, 200)));
+    let entry =
+        EntryPoint::new(module, inst).map(|entry| format!("\"{}\"", clipped(entry.name, 200)));
     entry.or_else(|| Some(title(module, inst.result()?)))
 }
 
@@ -91,7 +92,8 @@ fn detail(module: Module<'_>, inst: &Inst, role: Role) -> Option<String> {
 pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)]) -> Vec<Symbol> {
     let places = all.iter().flat_map(|&(module, inst)| {
         let function = module.function_at(inst.key()).filter(|_| inst.op() == Op::Function);
-        let last = function.and_then(|function| function.code(snapshot).next_back()).unwrap_or(inst);
+        let last =
+            function.and_then(|function| function.code(snapshot).next_back()).unwrap_or(inst);
         [inst.name_place(), inst.whole_place(), last.whole_place()]
     });
     let ranges = walk::ranges(snapshot, places);
@@ -116,8 +118,10 @@ pub fn symbols(snapshot: &Snapshot, query: &str, limit: usize) -> Vec<Symbol> {
         for inst in walk::code(module) {
             let role = Role::of(inst);
             is_local &= !matches!(inst.op(), Op::Function | Op::FunctionEnd);
-            let matches =
-                || query.is_empty() || name(module, inst).is_some_and(|it| it.to_lowercase().contains(&query));
+            let matches = || {
+                query.is_empty()
+                    || name(module, inst).is_some_and(|it| it.to_lowercase().contains(&query))
+            };
             if role < Role::String && matches() {
                 found.push(((is_local, role, found.len()), (module, inst)));
             }
@@ -150,7 +154,15 @@ mod tests {
     fn shown(query: &str, limit: usize) -> Vec<String> {
         let found = symbols(&Fixture::new(TEXT), query, limit).into_iter();
         found
-            .map(|it| format!("{}{:?} {} {}", if it.is_local { "  " } else { "" }, it.role, it.name, it.detail))
+            .map(|it| {
+                format!(
+                    "{}{:?} {} {}",
+                    if it.is_local { "  " } else { "" },
+                    it.role,
+                    it.name,
+                    it.detail
+                )
+            })
             .collect()
     }
 

@@ -23,15 +23,22 @@ pub(crate) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn at(snapshot: &'a Snapshot, offset: TextSize) -> Option<Cursor<'a>> {
         let (piece, last) = (snapshot.piece_at(offset), snapshot.inst_before(offset));
-        let start = last.as_ref().map_or(piece.range.start(), |(_, node, base)| node.0.text_range().start() + base);
+        let start = last
+            .as_ref()
+            .map_or(piece.range.start(), |(_, node, base)| node.0.text_range().start() + base);
         let text = &piece.text()[(start - piece.range.start()).into()..];
-        let tokens = lex(text).map(|token| Token { offset: token.offset + u32::from(start), ..token });
-        let (mut before, mut word, mut typed, mut starts_line) = (Vec::new(), TextRange::empty(offset), "", false);
+        let tokens =
+            lex(text).map(|token| Token { offset: token.offset + u32::from(start), ..token });
+        let (mut before, mut word, mut typed, mut starts_line) =
+            (Vec::new(), TextRange::empty(offset), "", false);
         for token in tokens.take_while(|token| token.range().start() <= offset) {
-            let (range, is_mark) = (token.range(), matches!(token.kind, SyntaxKind::Equals | SyntaxKind::Punctuation));
+            let (range, is_mark) =
+                (token.range(), matches!(token.kind, SyntaxKind::Equals | SyntaxKind::Punctuation));
             let head = token.text.get(..usize::from(offset - range.start())).unwrap_or(token.text);
             match token.kind {
-                SyntaxKind::Comment if offset > range.start() && offset <= range.end() => return None,
+                SyntaxKind::Comment if offset > range.start() && offset <= range.end() => {
+                    return None;
+                }
                 SyntaxKind::Comment => {}
                 SyntaxKind::Whitespace => starts_line |= head.contains(['\n', '\r']),
                 _ if range.end() < offset || is_mark && range.end() == offset => {
@@ -45,10 +52,12 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
-        let rest = piece.text()[(word.end() - piece.range.start()).into()..].trim_start_matches([' ', '\t']);
+        let rest = piece.text()[(word.end() - piece.range.start()).into()..]
+            .trim_start_matches([' ', '\t']);
         let is_followed = !rest.is_empty() && !rest.starts_with(['\n', '\r', ';']);
         let inst = last.map(|(inst, ..)| inst);
-        let mut cursor = Cursor { module: piece.module(), offset, inst, before, word, typed, is_followed };
+        let mut cursor =
+            Cursor { module: piece.module(), offset, inst, before, word, typed, is_followed };
         if starts_line && !cursor.continues() {
             cursor.before.clear();
         }
@@ -59,7 +68,10 @@ impl<'a> Cursor<'a> {
     fn continues(&self) -> bool {
         let binder = self.binder();
         let is_wrapped = self.before.iter().skip(1).any(|token| token.starts_line);
-        let has_room = binder.expected().next().is_some_and(|next| is_wrapped || next.quantifier == Quantifier::One);
+        let has_room = binder
+            .expected()
+            .next()
+            .is_some_and(|next| is_wrapped || next.quantifier == Quantifier::One);
         has_room && !self.typed.is_empty() && !self.typed.starts_with('O')
     }
 
@@ -77,8 +89,10 @@ impl<'a> Cursor<'a> {
 
     /// The spaces before the word, if it is the first on its line.
     pub fn indent(&self) -> Option<TextRange> {
-        let piece = self.module.db().piece_at(self.word.start().checked_sub(1.into()).unwrap_or_default());
-        let above = piece.text()[..(self.word.start() - piece.range.start()).into()].trim_end_matches([' ', '\t']);
+        let piece =
+            self.module.db().piece_at(self.word.start().checked_sub(1.into()).unwrap_or_default());
+        let above = piece.text()[..(self.word.start() - piece.range.start()).into()]
+            .trim_end_matches([' ', '\t']);
         let range = TextRange::new(piece.range.start() + TextSize::of(above), self.word.start());
         (range.start() == 0.into() || above.ends_with(['\n', '\r'])).then_some(range)
     }

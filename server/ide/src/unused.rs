@@ -16,27 +16,37 @@ const LIMIT_IF_LARGE: usize = 24;
 fn is_needed(module: Module<'_>, def: &Inst) -> bool {
     let is_seen_outside =
         def.result().into_iter().flat_map(|id| module.decorations(id)).any(|found| {
-            found.decoration == Decoration::LinkageAttributes || found.get() == Some(BuiltIn::WorkgroupSize)
+            found.decoration == Decoration::LinkageAttributes
+                || found.get() == Some(BuiltIn::WorkgroupSize)
         });
-    let is_entry_block =
-        || module.function_at(def.key()).is_some_and(|it| it.cfg(module.db()).block_at(def.key()) == Some(0));
+    let is_entry_block = || {
+        module
+            .function_at(def.key())
+            .is_some_and(|it| it.cfg(module.db()).block_at(def.key()) == Some(0))
+    };
     is_seen_outside
         || def.op() == Op::Label && is_entry_block()
         || def.op() != Op::Function && module.result_type(def).is_some_and(|ty| ty.is_void())
         || def.op() == Op::Function
-            && def.result().is_some_and(|id| module.notes(id).iter().any(|it| it.op() == Op::EntryPoint))
+            && def
+                .result()
+                .is_some_and(|id| module.notes(id).iter().any(|it| it.op() == Op::EntryPoint))
 }
 
 /// The definitions of unused ids, in order. In a large file, those near `focus`.
 pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
     let (piece, near) = (snapshot.piece_at(focus), walk::key_near(snapshot, focus));
     let is_large = snapshot.modules().map(|module| module.chunks().len()).sum::<usize>() > REACH;
-    let modules = snapshot.modules().filter(|module| !is_large || module.id() == piece.module().id());
+    let modules =
+        snapshot.modules().filter(|module| !is_large || module.id() == piece.module().id());
     let found = modules.flat_map(|module| {
-        walk::outwards(module, near).take(if is_large { REACH / 4 } else { REACH }).flatten().filter(move |&def| {
-            let id = def.result().filter(|&id| module.use_count(id) == 0);
-            id.is_some_and(|id| module.def(id).is_some()) && !is_needed(module, def)
-        })
+        walk::outwards(module, near)
+            .take(if is_large { REACH / 4 } else { REACH })
+            .flatten()
+            .filter(move |&def| {
+                let id = def.result().filter(|&id| module.use_count(id) == 0);
+                id.is_some_and(|id| module.def(id).is_some()) && !is_needed(module, def)
+            })
     });
     let found = found.take(if is_large { LIMIT_IF_LARGE } else { LIMIT });
     let is_allowed = crate::allowances::allowances(snapshot);
@@ -58,7 +68,8 @@ fn names_are_no_use_and_effects_are_not_faded() {
         %called = OpFunction %void None %fn OpFunctionEnd %lib = OpFunction %void None %fn OpFunctionEnd
         %idle = OpFunction %void None %fn OpFunctionEnd"#,
     );
-    let names: Vec<_> = unused(&fixture, 0.into()).into_iter().map(|range| fixture.slice(range)).collect();
+    let names: Vec<_> =
+        unused(&fixture, 0.into()).into_iter().map(|range| fixture.slice(range)).collect();
     assert_eq!(names, ["%named", "%dead", "%value", "%idle"]);
 }
 

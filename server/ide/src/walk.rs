@@ -12,21 +12,30 @@ pub fn check_cancelled(snapshot: &Snapshot) {
 /// A module's instructions in order.
 pub fn code(module: Module<'_>) -> impl Iterator<Item = &Inst> {
     let db = module.db();
-    module.chunks().iter().inspect(move |_| check_cancelled(db)).flat_map(move |chunk| chunk.code(db))
+    module
+        .chunks()
+        .iter()
+        .inspect(move |_| check_cancelled(db))
+        .flat_map(move |chunk| chunk.code(db))
 }
 
 /// The instructions of each of a module's chunks, from the one that holds `key` outwards.
 pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
     let (db, chunks) = (module.db(), module.chunks());
-    let start = chunks.partition_point(|chunk| chunk.code(db).last().is_some_and(|last| last.key() < key));
-    Chunk::outwards(chunks, start).inspect(move |_| check_cancelled(db)).map(move |chunk| chunk.code(db))
+    let start =
+        chunks.partition_point(|chunk| chunk.code(db).last().is_some_and(|last| last.key() < key));
+    Chunk::outwards(chunks, start)
+        .inspect(move |_| check_cancelled(db))
+        .map(move |chunk| chunk.code(db))
 }
 
 /// The key of an instruction near an offset, estimated without parsing.
 pub fn key_near(snapshot: &Snapshot, offset: TextSize) -> Key {
     let piece = snapshot.piece_at(offset);
     let (code, into) = (piece.code(), usize::from(offset - piece.range.start()));
-    code.get(code.len() * into / (usize::from(piece.range.len()) + 1)).map(Inst::key).unwrap_or_default()
+    code.get(code.len() * into / (usize::from(piece.range.len()) + 1))
+        .map(Inst::key)
+        .unwrap_or_default()
 }
 
 /// The range of a part of an instruction, given its tokens.
@@ -36,7 +45,10 @@ pub fn part_range(tokens: &[Token<'_>], part: Part) -> TextRange {
         Part::Opcode => tokens.iter().find(|token| token.kind == SyntaxKind::Opcode),
         Part::Token(index) => tokens.get(index as usize),
     };
-    token.map_or_else(|| tokens.iter().map(Token::range).reduce(TextRange::cover).unwrap_or_default(), Token::range)
+    token.map_or_else(
+        || tokens.iter().map(Token::range).reduce(TextRange::cover).unwrap_or_default(),
+        Token::range,
+    )
 }
 
 /// What [`Snapshot::range`] gives for each place. It parses each chunk once, and leaves no tree in memory.
@@ -46,7 +58,8 @@ pub fn ranges(snapshot: &Snapshot, places: impl IntoIterator<Item = Place>) -> V
         return sorted.iter().map(|&(place, _)| snapshot.range(place)).collect();
     }
     sorted.sort_unstable();
-    let (mut found, mut pending) = (vec![TextRange::default(); sorted.len()], sorted.into_iter().peekable());
+    let (mut found, mut pending) =
+        (vec![TextRange::default(); sorted.len()], sorted.into_iter().peekable());
     while let Some(&(first, _)) = pending.peek() {
         check_cancelled(snapshot);
         snapshot.piece_of(first.key).each_instruction(|inst, tokens| {
@@ -70,8 +83,9 @@ pub fn each_within<'a>(
         check_cancelled(snapshot);
         let module = piece.module();
         piece.each_instruction(|inst, tokens| {
-            goes_on =
-                goes_on && (part_range(tokens, Part::Whole).intersect(range).is_none() || visit(module, inst, tokens));
+            goes_on = goes_on
+                && (part_range(tokens, Part::Whole).intersect(range).is_none()
+                    || visit(module, inst, tokens));
         });
         if !goes_on {
             break;
@@ -81,8 +95,12 @@ pub fn each_within<'a>(
 
 #[test]
 fn many_ranges_equal_single_ones() {
-    let fixture = crate::fixture::Fixture::compute("%half_typed = OpCons", "%x = OpIAdd %uint\n %one ; why\n %one");
-    let places = code(fixture.piece_at(0.into()).module()).flat_map(|inst| [inst.whole_place(), inst.name_place()]);
+    let fixture = crate::fixture::Fixture::compute(
+        "%half_typed = OpCons",
+        "%x = OpIAdd %uint\n %one ; why\n %one",
+    );
+    let places = code(fixture.piece_at(0.into()).module())
+        .flat_map(|inst| [inst.whole_place(), inst.name_place()]);
     let places: Vec<Place> = places.collect::<Vec<_>>().into_iter().rev().collect();
     let singly: Vec<_> = places.iter().map(|&place| fixture.range(place)).collect();
     assert_eq!(ranges(&fixture, places), singly);

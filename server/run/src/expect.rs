@@ -31,13 +31,23 @@ pub(crate) fn check(plan: &Plan, statements: &[Statement]) -> Vec<Problem> {
     statements.iter().filter_map(parts).map(check).filter_map(Result::err).collect()
 }
 
-pub(crate) fn judge(plan: &Plan, contents: &[Vec<u8>], statements: &[Statement], files: &Files) -> Vec<Verdict> {
+pub(crate) fn judge(
+    plan: &Plan,
+    contents: &[Vec<u8>],
+    statements: &[Statement],
+    files: &Files,
+) -> Vec<Verdict> {
     let verdict = |statement: &Statement| {
         let (place, value, tolerance) = parts(statement)?;
         let compared = target(plan, place, value).and_then(|target| {
-            let (selection, value) = target.ok_or_else(|| Problem::new("a sampler has no contents"))?;
+            let (selection, value) =
+                target.ok_or_else(|| Problem::new("a sampler has no contents"))?;
             let actual = selection.bytes(contents);
-            let expected = Encoder::new(Some(files), MAX_BYTES).over(actual.to_vec(), value, &selection.layout)?;
+            let expected = Encoder::new(Some(files), MAX_BYTES).over(
+                actual.to_vec(),
+                value,
+                &selection.layout,
+            )?;
             Ok(compare(&selection, actual, &expected, tolerance))
         });
         Some(Verdict {
@@ -56,11 +66,22 @@ fn parts(statement: &Statement) -> Option<(&Place, &Value, Tolerance)> {
 }
 
 /// What an expectation looks at. `f32(...)` reads the same bytes as another type.
-fn target<'a>(plan: &Plan, place: &Place, value: &'a Value) -> Result<Option<(Selection, &'a Value)>> {
+fn target<'a>(
+    plan: &Plan,
+    place: &Place,
+    value: &'a Value,
+) -> Result<Option<(Selection, &'a Value)>> {
     Ok(plan.select(place)?.map(|selection| match &value.kind {
         ValueKind::Packed(scalar, inner) => {
-            let len = selection.layout.tail().is_none().then_some(selection.layout.size / scalar.size());
-            (Selection { layout: Layout::packed(ListKind::Array, (*scalar).into(), len), ..selection }, &**inner)
+            let len =
+                selection.layout.tail().is_none().then_some(selection.layout.size / scalar.size());
+            (
+                Selection {
+                    layout: Layout::packed(ListKind::Array, (*scalar).into(), len),
+                    ..selection
+                },
+                &**inner,
+            )
         }
         _ => (selection, value),
     }))
@@ -83,14 +104,24 @@ impl Selection {
     }
 }
 
-fn compare(selection: &Selection, actual: &[u8], expected: &[u8], tolerance: Tolerance) -> Option<String> {
+fn compare(
+    selection: &Selection,
+    actual: &[u8],
+    expected: &[u8],
+    tolerance: Tolerance,
+) -> Option<String> {
     let (mut n, mut differing, mut lines) = (0, 0, String::new());
     let Ok(()) = selection.layout.each_scalar(0, &mut |scalar, at| {
         let (have, want) = (scalar.read(actual, at), scalar.read(expected, at));
         if !is_close(scalar, have, want, tolerance) {
             differing += 1;
             if differing <= SHOWN {
-                lines += &format!("\n{} is {}, not {}", selection.path_of(n), scalar.show(have), scalar.show(want));
+                lines += &format!(
+                    "\n{} is {}, not {}",
+                    selection.path_of(n),
+                    scalar.show(have),
+                    scalar.show(want)
+                );
             }
         }
         n += 1;
@@ -135,7 +166,13 @@ fn tolerances() {
         close(1.0f32.next_up(), 1.0, Tolerance::Ulp(1.0))
             && !close(1.0f32.next_up().next_up(), 1.0, Tolerance::Ulp(1.0))
     );
-    assert!(close(101.0, 100.0, Tolerance::Relative(0.01)) && !close(102.0, 100.0, Tolerance::Relative(0.01)));
-    assert!(!close(f32::NAN, 1.0, Tolerance::Absolute(1e30)) && !close(f32::INFINITY, f32::MAX, Tolerance::Ulp(9.0)));
+    assert!(
+        close(101.0, 100.0, Tolerance::Relative(0.01))
+            && !close(102.0, 100.0, Tolerance::Relative(0.01))
+    );
+    assert!(
+        !close(f32::NAN, 1.0, Tolerance::Absolute(1e30))
+            && !close(f32::INFINITY, f32::MAX, Tolerance::Ulp(9.0))
+    );
     assert!(!is_close(Scalar::Uint(8), u64::MAX, u64::MAX - 1, Tolerance::Exact));
 }

@@ -157,7 +157,9 @@ impl SpecConstant {
     pub(crate) fn find<'a>(constants: &'a [SpecConstant], root: &Root) -> Option<&'a SpecConstant> {
         match root {
             Root::Spec(id) => constants.iter().find(|it| it.id == *id),
-            Root::Id(name) => constants.iter().find(|it| it.name == *name || it.alias.as_ref() == Some(name)),
+            Root::Id(name) => {
+                constants.iter().find(|it| it.name == *name || it.alias.as_ref() == Some(name))
+            }
             _ => None,
         }
     }
@@ -173,12 +175,20 @@ pub(crate) struct Located<'a> {
 
 impl Interface {
     /// The variable that a place starts at. Of several that fit, it is the first that `is_used`.
-    pub(crate) fn locate<'a>(&self, place: &'a Place, is_used: impl Fn(usize) -> bool) -> Result<Located<'a>> {
+    pub(crate) fn locate<'a>(
+        &self,
+        place: &'a Place,
+        is_used: impl Fn(usize) -> bool,
+    ) -> Result<Located<'a>> {
         let find = |fits: &dyn Fn(&Variable) -> bool| {
-            (0..self.variables.len()).filter(|&at| fits(&self.variables[at])).min_by_key(|&at| !is_used(at))
+            (0..self.variables.len())
+                .filter(|&at| fits(&self.variables[at]))
+                .min_by_key(|&at| !is_used(at))
         };
         let found = match &place.root {
-            Root::Id(name) => find(&|it| it.name == *name).or_else(|| find(&|it| it.alias.as_ref() == Some(name))),
+            Root::Id(name) => {
+                find(&|it| it.name == *name).or_else(|| find(&|it| it.alias.as_ref() == Some(name)))
+            }
             Root::Slot(set, binding, _) => find(&|it| it.binding == Some((*set, *binding))),
             Root::Push => find(&|it| it.binding.is_none()),
             Root::Spec(_) => None,
@@ -187,14 +197,19 @@ impl Interface {
         let Variable { name, array, .. } = &self.variables[variable];
         let (element, steps) = match (&place.root, &place.steps[..]) {
             (Root::Slot(_, _, element), steps) => (Some(element.unwrap_or(0) as usize), steps),
-            (_, [(Step::Index(element), _), steps @ ..]) if array.is_some() => (Some(*element), steps),
+            (_, [(Step::Index(element), _), steps @ ..]) if array.is_some() => {
+                (Some(*element), steps)
+            }
             (_, steps) => (array.is_none().then_some(0), steps),
         };
         let len = array.map_or(1, |len| len.map_or(crate::MAX_RESOURCES, |len| len as usize));
         match element {
             Some(element) if element >= len => {
                 let has = counted(len, "descriptor");
-                Err(Problem::at(&place.span, format!("`{name}` has room for {has}, so there is no element {element}")))
+                Err(Problem::at(
+                    &place.span,
+                    format!("`{name}` has room for {has}, so there is no element {element}"),
+                ))
             }
             _ => Ok(Located { variable, element: element.map(|it| it as u32), steps }),
         }
@@ -213,13 +228,14 @@ impl Interface {
         };
         let reached = self.locate(place, |_| true).ok().and_then(|located| {
             let root = self.variables[located.variable].role.layout()?.clone();
-            located
-                .steps
-                .iter()
-                .try_fold(root, |layout, (step, span)| Some(through(descend(&layout, step, span).ok()?.0)))
+            located.steps.iter().try_fold(root, |layout, (step, span)| {
+                Some(through(descend(&layout, step, span).ok()?.0))
+            })
         });
         match reached.as_ref().map(|it| (&it.unwrapped().0.shape, &it.shape)) {
-            Some((Shape::Struct(_, members), _) | (_, Shape::Struct(_, members))) => members.to_vec(),
+            Some((Shape::Struct(_, members), _) | (_, Shape::Struct(_, members))) => {
+                members.to_vec()
+            }
             _ => Vec::new(),
         }
     }
@@ -228,8 +244,10 @@ impl Interface {
         let variables = self.variables.iter();
         match root {
             Root::Id(name) => {
-                let names: Vec<_> =
-                    variables.map(|it| &it.name).chain(self.constants.iter().map(|it| &it.name)).collect();
+                let names: Vec<_> = variables
+                    .map(|it| &it.name)
+                    .chain(self.constants.iter().map(|it| &it.name))
+                    .collect();
                 match names.contains(&name) {
                     true => format!("`{name}` is a constant, not a buffer"),
                     false => format!(
@@ -239,8 +257,10 @@ impl Interface {
                 }
             }
             Root::Slot(set, binding, _) => {
-                let slots: Vec<_> =
-                    variables.filter_map(|it| it.binding).map(|(set, binding)| format!("{set}:{binding}")).collect();
+                let slots: Vec<_> = variables
+                    .filter_map(|it| it.binding)
+                    .map(|(set, binding)| format!("{set}:{binding}"))
+                    .collect();
                 format!("nothing has set {set} and binding {binding}{}", choices("", &slots))
             }
             Root::Push => "the module has no push constants".into(),

@@ -33,10 +33,16 @@ pub struct Options {
 /// Loads a text for running: under Vulkan's rules, whatever other target the file or the settings name.
 pub fn load(text: &str, settings: Settings) -> Document {
     let mut document = Document::new(text, Settings { fallback: Api::Vulkan, ..settings });
-    let other = document.modules().filter(|it| !it.target().is_vulkan()).map(|it| it.target().version).max();
+    let other = document
+        .modules()
+        .filter(|it| !it.target().is_vulkan())
+        .map(|it| it.target().version)
+        .max();
     if let Some(version) = other {
-        let settings =
-            Settings { forced: Some(Environment::oldest(Api::Vulkan, version)), ..document.settings().clone() };
+        let settings = Settings {
+            forced: Some(Environment::oldest(Api::Vulkan, version)),
+            ..document.settings().clone()
+        };
         document.set_settings(settings);
     }
     document
@@ -45,9 +51,9 @@ pub fn load(text: &str, settings: Settings) -> Document {
 /// The module of a file that a run means: the first with that compute entry point or, without a name, with any.
 pub fn module_for<'a>(file: &'a Snapshot, entry: Option<&str>) -> Module<'a> {
     let has_it = |module: &Module| {
-        module
-            .entry_points()
-            .any(|it| it.model == ExecutionModel::GLCompute && entry.is_none_or(|name| it.name == name))
+        module.entry_points().any(|it| {
+            it.model == ExecutionModel::GLCompute && entry.is_none_or(|name| it.name == name)
+        })
     };
     file.modules().min_by_key(|module| !has_it(module)).expect("a file has a module")
 }
@@ -64,7 +70,10 @@ pub fn refusal(module: Module) -> Option<Problem> {
         .entry_points()
         .next()
         .filter(|_| module.entry_points().all(|it| it.model != ExecutionModel::GLCompute))?;
-    Some(Problem::at(&module.db().range(first.inst.arg(0)?).into(), plan::why_it_cannot_run(first.name, first.model)))
+    Some(Problem::at(
+        &module.db().range(first.inst.arg(0)?).into(),
+        plan::why_it_cannot_run(first.name, first.model),
+    ))
 }
 
 impl Script {
@@ -76,8 +85,15 @@ impl Script {
     /// What is wrong with it, as far as that is known without reading a file or allocating a buffer.
     pub fn check(&self, module: Module) -> Vec<Problem> {
         let mut problems = self.problems.clone();
-        if self.statements.iter().any(|it| !matches!(it.directive, Directive::Target(_) | Directive::Allow(_))) {
-            let mut plan = plan(module, plan::Settings { statements: &self.statements, entry: None, files: None });
+        if self
+            .statements
+            .iter()
+            .any(|it| !matches!(it.directive, Directive::Target(_) | Directive::Allow(_)))
+        {
+            let mut plan = plan(
+                module,
+                plan::Settings { statements: &self.statements, entry: None, files: None },
+            );
             let of_expectations = expect::check(&plan, &self.statements);
             problems.append(&mut plan.problems);
             problems.extend(of_expectations);
@@ -93,7 +109,8 @@ fn plan(module: Module, settings: plan::Settings) -> Plan {
     let (given, mut problems) = plan::specialize(&reflect::constants(module), settings.statements);
     let mut plan = Plan::new(Interface::of(module, &given), settings);
     for (id, bits) in given {
-        let size = plan.interface.constants.iter().find(|it| it.id == id).map_or(4, |it| it.scalar.size());
+        let size =
+            plan.interface.constants.iter().find(|it| it.id == id).map_or(4, |it| it.scalar.size());
         plan.job.specialization.push((id, bits.to_le_bytes()[..size].to_vec()));
     }
     plan.problems.append(&mut problems);
@@ -114,14 +131,19 @@ impl Prepared {
     /// Checks the module, reads the inputs, instruments and assembles. The module must come from [`load`].
     pub fn new(module: Module, options: &Options) -> Result<Prepared, Vec<Problem>> {
         // Drivers take invalid modules, and then crash or compute nonsense.
-        refusal(module).or_else(|| first_error(module)).map_or(Ok(()), |problem| Err(vec![problem]))?;
+        refusal(module)
+            .or_else(|| first_error(module))
+            .map_or(Ok(()), |problem| Err(vec![problem]))?;
         let Script { mut statements, problems, .. } = Script::of(module);
         if !problems.is_empty() {
             return Err(problems);
         }
         statements.extend(options.flags.iter().cloned());
-        let settings =
-            plan::Settings { statements: &statements, entry: options.entry.as_deref(), files: Some(&options.files) };
+        let settings = plan::Settings {
+            statements: &statements,
+            entry: options.entry.as_deref(),
+            files: Some(&options.files),
+        };
         // A check comes first, so that a run that is too large is refused before any of it is allocated.
         let checked = plan(module, plan::Settings { files: None, ..settings });
         let mut plan = if checked.problems.is_empty() { plan(module, settings) } else { checked };
@@ -142,12 +164,16 @@ impl Prepared {
             ..Default::default()
         };
         let assembled = spvasm_binary::assemble(&probed.text, &assembling);
-        plan.job.words = assembled.map_err(|errors| vec![Problem::new(&errors[0].message)])?.swap_remove(0).words;
+        plan.job.words = assembled
+            .map_err(|errors| vec![Problem::new(&errors[0].message)])?
+            .swap_remove(0)
+            .words;
         plan.job.resources.extend(probed.resources());
         (plan.job.device, plan.job.rounds) = (options.device.clone(), options.rounds);
         let stored_to = reflect::stored_to(module);
-        let is_stored =
-            |variable: usize| plan.uses(variable) && stored_to.contains(&plan.interface.variables[variable].name);
+        let is_stored = |variable: usize| {
+            plan.uses(variable) && stored_to.contains(&plan.interface.variables[variable].name)
+        };
         let stored = plan.blocks.iter().map(|it| it.variable.is_some_and(is_stored)).collect();
         Ok(Prepared { plan, probed, expectations, files: options.files.clone(), stored })
     }
@@ -166,18 +192,29 @@ impl Prepared {
     pub fn run(self, control: Control) -> Result<Report> {
         let Prepared { mut plan, probed, expectations, files, stored } = self;
         let mut outcome = spvasm_device::run(&plan.job, control)?;
-        let readings = probed.read(outcome.contents.split_off(plan.blocks.len()), plan.job.dispatches.len());
+        let readings =
+            probed.read(outcome.contents.split_off(plan.blocks.len()), plan.job.dispatches.len());
         plan.job.resources.truncate(plan.blocks.len());
-        plan.job.resources.iter_mut().for_each(|it| write_addresses(&mut it.bytes, &it.addresses, &outcome.addresses));
-        let written =
-            (0..stored.len()).map(|at| stored[at] || plan.job.resources[at].bytes != outcome.contents[at]).collect();
+        plan.job
+            .resources
+            .iter_mut()
+            .for_each(|it| write_addresses(&mut it.bytes, &it.addresses, &outcome.addresses));
+        let written = (0..stored.len())
+            .map(|at| stored[at] || plan.job.resources[at].bytes != outcome.contents[at])
+            .collect();
 
         let mut notes = std::mem::take(&mut plan.notes);
-        let full = |what| format!("{what} was cut short, because its record of {} MiB is full", RECORD_WORDS >> 18);
+        let full = |what| {
+            format!(
+                "{what} was cut short, because its record of {} MiB is full",
+                RECORD_WORDS >> 18
+            )
+        };
         notes.extend(readings.printing_was_cut.then(|| full("the printed output")));
         notes.extend(readings.trace.as_ref().filter(|it| it.cut).map(|_| full("the trace")));
         outcome.times.sort_by(f64::total_cmp);
-        let entries: Vec<_> = plan.entries.iter().map(|&at| &*plan.interface.entries[at].name).collect();
+        let entries: Vec<_> =
+            plan.entries.iter().map(|&at| &*plan.interface.entries[at].name).collect();
         Ok(Report {
             entry: entries.join(", "),
             device: outcome.device,
@@ -197,22 +234,31 @@ impl Prepared {
 fn first_error(module: Module) -> Option<Problem> {
     let findings = spvasm_validate::check(module.db(), Scope::all()).findings;
     let errors = findings.iter().filter(|it| it.severity == Severity::Error);
-    let mut own = errors.filter(|it| module.db().piece_of(it.place.key).module().id() == module.id());
+    let mut own =
+        errors.filter(|it| module.db().piece_of(it.place.key).module().id() == module.id());
     let first = own.next()?;
     let (errors, target) = (counted(1 + own.count(), "error"), module.target().env);
-    let message = format!("the module cannot run with {errors} under {target}, beginning with: {}", first.message);
+    let message = format!(
+        "the module cannot run with {errors} under {target}, beginning with: {}",
+        first.message
+    );
     Some(Problem::at(&module.db().range(first.place).into(), message))
 }
 
 /// A file's expectations are about its own inputs and entry points, so they do not apply once flags change those.
-fn applicable_expectations(plan: &mut Plan, statements: Vec<Statement>, options: &Options) -> Vec<Statement> {
+fn applicable_expectations(
+    plan: &mut Plan,
+    statements: Vec<Statement>,
+    options: &Options,
+) -> Vec<Statement> {
     let other_entry = options.entry.as_ref().is_some_and(|entry| {
         statements.iter().any(|it| match &it.directive {
             Directive::Entry(name) => name.text != *entry,
             other => matches!(other, Directive::Dispatch(_)),
         })
     });
-    let other_inputs = options.flags.iter().any(|it| !matches!(it.directive, Directive::Subgroup(_)));
+    let other_inputs =
+        options.flags.iter().any(|it| !matches!(it.directive, Directive::Subgroup(_)));
     let mut expectations: Vec<_> =
         statements.into_iter().filter(|it| matches!(it.directive, Directive::Expect(..))).collect();
     if (other_entry || other_inputs) && !std::mem::take(&mut expectations).is_empty() {
@@ -229,8 +275,11 @@ fn outside(plan: &Plan, invocation: [u32; 3]) -> Option<Problem> {
         [0, 1, 2].map(|axis| u64::from(it.groups[axis]) * u64::from(it.workgroup_size[axis]))
     };
     let extents = || plan.job.dispatches.iter().map(extent);
-    let has_it = extents().any(|extent| (0..3).all(|axis| u64::from(invocation[axis]) < extent[axis]));
+    let has_it =
+        extents().any(|extent| (0..3).all(|axis| u64::from(invocation[axis]) < extent[axis]));
     let ([x, y, z], [width, height, depth]) = (invocation, extents().max().filter(|_| !has_it)?);
-    let message = format!("there is no invocation {x},{y},{z} to trace: the dispatch has {width} x {height} x {depth}");
+    let message = format!(
+        "there is no invocation {x},{y},{z} to trace: the dispatch has {width} x {height} x {depth}"
+    );
     Some(Problem { usage: true, ..Problem::new(message) })
 }

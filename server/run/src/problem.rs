@@ -31,7 +31,9 @@ impl Problem {
     /// Blames a flag instead of a place in the file.
     pub(crate) fn of_flag(self, flag: Option<&str>) -> Problem {
         match flag {
-            Some(flag) => Problem { message: format!("{flag}: {}", self.message), span: None, usage: true },
+            Some(flag) => {
+                Problem { message: format!("{flag}: {}", self.message), span: None, usage: true }
+            }
             None => self,
         }
     }

@@ -57,28 +57,34 @@ pub struct Buffer<'a> {
 impl Report {
     /// The buffers and images, in the order of their slots.
     pub fn buffers(&self) -> impl Iterator<Item = Buffer<'_>> {
-        self.plan.blocks.iter().zip(&self.plan.job.resources).enumerate().filter_map(|(at, (block, resource))| {
-            Some(Buffer {
-                name: &block.name,
-                slot: block.slot,
-                layout: block.layout.as_ref()?,
-                written: self.written[at],
-                is_picture: match resource.kind {
-                    Kind::Image(image, _) => !matches!(image.dim, Dim::Buffer | Dim::D1),
-                    _ => false,
-                },
-                bytes: &self.contents[at],
-                before: &resource.bytes,
-            })
-        })
+        self.plan.blocks.iter().zip(&self.plan.job.resources).enumerate().filter_map(
+            |(at, (block, resource))| {
+                Some(Buffer {
+                    name: &block.name,
+                    slot: block.slot,
+                    layout: block.layout.as_ref()?,
+                    written: self.written[at],
+                    is_picture: match resource.kind {
+                        Kind::Image(image, _) => !matches!(image.dim, Dim::Buffer | Dim::D1),
+                        _ => false,
+                    },
+                    bytes: &self.contents[at],
+                    before: &resource.bytes,
+                })
+            },
+        )
     }
 
     /// The bytes of a file that holds a place, in the format that the file's name asks for.
     pub fn export(&self, place: &Place, path: &Path) -> Result<Vec<u8>> {
-        let selection = self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
+        let selection =
+            self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
         // A whole buffer keeps any bytes that its type does not cover.
-        let bytes =
-            if place.steps.is_empty() { &self.contents[selection.resource] } else { selection.bytes(&self.contents) };
+        let bytes = if place.steps.is_empty() {
+            &self.contents[selection.resource]
+        } else {
+            selection.bytes(&self.contents)
+        };
         data::export(path, bytes, &selection.layout).map_err(Problem::new)
     }
 
@@ -99,7 +105,10 @@ impl Report {
         match (&self.times[..], self.median_time()) {
             ([only], _) => line += &format!(" in {only:.3} ms"),
             ([least, ..], Some(median)) => {
-                line += &format!(" {} times: minimum {least:.3} ms, median {median:.3} ms", self.times.len())
+                line += &format!(
+                    " {} times: minimum {least:.3} ms, median {median:.3} ms",
+                    self.times.len()
+                )
             }
             _ => {}
         }

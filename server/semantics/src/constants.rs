@@ -19,7 +19,9 @@ pub enum Scalar {
 impl Scalar {
     /// An integer's bits, zero-extended.
     pub fn unsigned(self) -> Option<u64> {
-        let Scalar::Number(bits, NumberType::Int { width: width @ 1..=64, .. }) = self else { return None };
+        let Scalar::Number(bits, NumberType::Int { width: width @ 1..=64, .. }) = self else {
+            return None;
+        };
         Some(bits & u64::MAX >> (64 - width))
     }
 
@@ -46,13 +48,24 @@ impl fmt::Display for Scalar {
 impl Module<'_> {
     /// The type that reads a literal of `OpConstant` or `OpSwitch`: the result's or the selector's.
     pub fn literal_type(self, inst: &Inst) -> Option<NumberType> {
-        if inst.op() == Op::Switch { self.type_of(inst.arg(0)?.id()?) } else { self.result_type(inst) }?.number_type()
+        if inst.op() == Op::Switch {
+            self.type_of(inst.arg(0)?.id()?)
+        } else {
+            self.result_type(inst)
+        }?
+        .number_type()
     }
 
     /// The value of a literal of `OpConstant`, `OpSpecConstant` or `OpSwitch`, or what is wrong with it.
     pub fn literal(self, arg: Arg<'_>) -> Option<Result<Scalar, String>> {
         let ty = self.literal_type(arg.inst())?;
-        let high = || arg.following().next().and_then(Arg::word).filter(|_| ty.words() == 2).map_or(0, u64::from);
+        let high = || {
+            arg.following()
+                .next()
+                .and_then(Arg::word)
+                .filter(|_| ty.words() == 2)
+                .map_or(0, u64::from)
+        };
         let bits = arg
             .word()
             .map(|low| Ok(high() << 32 | u64::from(low)))
@@ -69,7 +82,11 @@ impl Module<'_> {
             Op::Constant | Op::SpecConstant => self.literal(def.arg(0)?)?.ok(),
             Op::ConstantNull => {
                 let ty = self.result_type(def)?;
-                if ty.is_bool() { Some(Scalar::Bool(false)) } else { Some(Scalar::Number(0, ty.number_type()?)) }
+                if ty.is_bool() {
+                    Some(Scalar::Bool(false))
+                } else {
+                    Some(Scalar::Number(0, ty.number_type()?))
+                }
             }
             _ => None,
         }
@@ -77,8 +94,10 @@ impl Module<'_> {
 
     /// The value of a scalar constant that specialization cannot change.
     pub fn constant(self, id: Id) -> Option<Scalar> {
-        let fixed =
-            matches!(self.def(id)?.op(), Op::Constant | Op::ConstantNull | Op::ConstantTrue | Op::ConstantFalse);
+        let fixed = matches!(
+            self.def(id)?.op(),
+            Op::Constant | Op::ConstantNull | Op::ConstantTrue | Op::ConstantFalse
+        );
         fixed.then(|| self.default_value(id))?
     }
 

@@ -135,7 +135,8 @@ impl Chunk {
     /// All of `chunks`, nearest to the index `start` first.
     pub fn outwards(chunks: &[Chunk], start: usize) -> impl Iterator<Item = Chunk> {
         let (before, after) = chunks.split_at(start.min(chunks.len()));
-        let pairs = (0..before.len().max(after.len())).flat_map(|far| [after.get(far), before.iter().nth_back(far)]);
+        let pairs = (0..before.len().max(after.len()))
+            .flat_map(|far| [after.get(far), before.iter().nth_back(far)]);
         pairs.flatten().copied()
     }
 }

@@ -24,7 +24,11 @@ impl<'a> Decorated<'a> {
         if matches!(inst.op(), Op::DecorateString | Op::MemberDecorateString) {
             arg.following().find_map(Arg::string)?;
         }
-        Some(Decorated { decoration, member: inst.arg(1).filter(|&member| member != arg).and_then(Arg::word), arg })
+        Some(Decorated {
+            decoration,
+            member: inst.arg(1).filter(|&member| member != arg).and_then(Arg::word),
+            arg,
+        })
     }
 
     /// Its first parameter.
@@ -48,12 +52,21 @@ impl<'a> Module<'a> {
     pub fn decorations(self, id: Id) -> impl Iterator<Item = Decorated<'a>> {
         self.notes(id).iter().flat_map(move |note| {
             let grouped = matches!(note.op(), Op::GroupDecorate | Op::GroupMemberDecorate);
-            let group = note.arg(0).and_then(Arg::id).filter(|_| grouped).map_or(&[][..], |group| self.notes(group));
-            let mentions =
-                note.args_from(1).take(if grouped { usize::MAX } else { 0 }).filter(move |arg| arg.id() == Some(id));
+            let group = note
+                .arg(0)
+                .and_then(Arg::id)
+                .filter(|_| grouped)
+                .map_or(&[][..], |group| self.notes(group));
+            let mentions = note
+                .args_from(1)
+                .take(if grouped { usize::MAX } else { 0 })
+                .filter(move |arg| arg.id() == Some(id));
             let through_group = mentions.flat_map(move |mention| {
                 let member = mention.following().next().and_then(Arg::word);
-                group.iter().filter_map(Decorated::of).map(move |decorated| Decorated { member, ..decorated })
+                group
+                    .iter()
+                    .filter_map(Decorated::of)
+                    .map(move |decorated| Decorated { member, ..decorated })
             });
             Decorated::of(note).into_iter().chain(through_group)
         })
@@ -70,8 +83,14 @@ impl<'a> Module<'a> {
     }
 
     /// A decoration of one member. To visit every member, use [`member_decorations`](Self::member_decorations).
-    pub fn member_decoration(self, id: Id, member: u32, decoration: Decoration) -> Option<Decorated<'a>> {
-        self.decorations(id).find(|found| found.decoration == decoration && found.member == Some(member))
+    pub fn member_decoration(
+        self,
+        id: Id,
+        member: u32,
+        decoration: Decoration,
+    ) -> Option<Decorated<'a>> {
+        self.decorations(id)
+            .find(|found| found.decoration == decoration && found.member == Some(member))
     }
 
     /// The decorations of each member of a struct.

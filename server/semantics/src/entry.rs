@@ -22,8 +22,15 @@ pub struct EntryPoint<'a> {
 impl<'a> EntryPoint<'a> {
     /// The entry point that an instruction declares.
     pub fn new(module: Module<'a>, inst: &'a Inst) -> Option<EntryPoint<'a>> {
-        let [model, function, name] = inst.args().filter(|_| inst.op() == Op::EntryPoint && inst.is_whole())?;
-        Some(EntryPoint { module, inst, model: model.get()?, function: function.id()?, name: name.string()? })
+        let [model, function, name] =
+            inst.args().filter(|_| inst.op() == Op::EntryPoint && inst.is_whole())?;
+        Some(EntryPoint {
+            module,
+            inst,
+            model: model.get()?,
+            function: function.id()?,
+            name: name.string()?,
+        })
     }
 
     /// The operands that list its interface.
@@ -33,7 +40,11 @@ impl<'a> EntryPoint<'a> {
 
     /// Its execution modes. Each operand is [followed](Arg::following) by the mode's parameters.
     pub fn modes(self) -> impl Iterator<Item = (Arg<'a>, ExecutionMode)> {
-        self.module.notes(self.function).iter().filter(|note| note.op() != Op::EntryPoint).filter_map(Inst::find)
+        self.module
+            .notes(self.function)
+            .iter()
+            .filter(|note| note.op() != Op::EntryPoint)
+            .filter_map(Inst::find)
     }
 
     /// The operand that sets an execution mode.

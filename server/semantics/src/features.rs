@@ -47,10 +47,12 @@ fn features(db: &dyn Db, id: ModuleId) -> Features {
     let extensions = both(Op::Extension, Op::ConditionalExtensionINTEL);
     let is_incomplete = declared.clone().chain(extensions.clone()).any(|inst| !inst.is_whole());
     let declared = declared.filter_map(Inst::find).map(|(_, capability)| capability);
-    let capabilities: FxHashSet<_> = declared.flat_map(|capability| module.grammar().implied(capability)).collect();
+    let capabilities: FxHashSet<_> =
+        declared.flat_map(|capability| module.grammar().implied(capability)).collect();
     let model = module.all(Op::MemoryModel).first();
-    let extensions: FxHashSet<String> =
-        extensions.filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned())).collect();
+    let extensions: FxHashSet<String> = extensions
+        .filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned()))
+        .collect();
     let has = |capability: &Capability| capabilities.contains(capability);
     let stores_8 = Features::STORAGE_8.iter().any(has);
     let stores_16 = Features::STORAGE_16.iter().chain([&Capability::Float16Buffer]).any(has)

@@ -43,7 +43,9 @@ pub(crate) enum List {
 
 impl List {
     pub(crate) fn shape(ty: &Inst) -> List {
-        let word = |hash: u64, arg: crate::Arg<'_>| FxBuildHasher.hash_one((hash, arg.id(), arg.word(), arg.string()));
+        let word = |hash: u64, arg: crate::Arg<'_>| {
+            FxBuildHasher.hash_one((hash, arg.id(), arg.word(), arg.string()))
+        };
         List::Shape(ty.args_from(0).fold(ty.op().0.into(), word))
     }
 
@@ -61,8 +63,16 @@ pub(crate) fn is_listed(op: Op, class: &str, name: &str) -> bool {
     use Op as O;
     matches!(class, "Mode-Setting" | "Graph")
         || name.starts_with("OpType")
-        || matches!(op, O::Extension | O::ExtInstImport | O::Function | O::Variable | O::UntypedVariableKHR)
-        || matches!(op, O::SamplerImageAddressingModeNV | O::ConditionalCapabilityINTEL | O::ConditionalExtensionINTEL)
+        || matches!(
+            op,
+            O::Extension | O::ExtInstImport | O::Function | O::Variable | O::UntypedVariableKHR
+        )
+        || matches!(
+            op,
+            O::SamplerImageAddressingModeNV
+                | O::ConditionalCapabilityINTEL
+                | O::ConditionalExtensionINTEL
+        )
         || matches!(op, O::ConditionalEntryPointINTEL | O::DecorationGroup | O::Source)
 }
 
@@ -70,7 +80,9 @@ pub(crate) fn is_listed(op: Op, class: &str, name: &str) -> bool {
 pub(crate) fn subjects(inst: &Inst) -> impl Iterator<Item = Id> {
     use Op as O;
     let (first, count) = match inst.op() {
-        O::Name | O::MemberName | O::TypeForwardPointer | O::ExecutionMode | O::ExecutionModeId => (0, 1),
+        O::Name | O::MemberName | O::TypeForwardPointer | O::ExecutionMode | O::ExecutionModeId => {
+            (0, 1)
+        }
         O::Decorate | O::DecorateId | O::DecorateString => (0, 1),
         O::MemberDecorate | O::MemberDecorateString | O::MemberDecorateIdEXT => (0, 1),
         O::EntryPoint => (1, 1),
@@ -121,8 +133,14 @@ impl Index {
     }
 
     /// Takes `removed` out and puts `added` in. Only the inputs that hold one of them are set.
-    pub(crate) fn update<'a>(&self, db: &mut Snapshot, removed: &[Inst], added: impl Iterator<Item = &'a Inst>) {
-        let mut change = Change { db, index: self, pages: Default::default(), buckets: Default::default() };
+    pub(crate) fn update<'a>(
+        &self,
+        db: &mut Snapshot,
+        removed: &[Inst],
+        added: impl Iterator<Item = &'a Inst>,
+    ) {
+        let mut change =
+            Change { db, index: self, pages: Default::default(), buckets: Default::default() };
         for inst in removed.iter().rev() {
             change.visit(inst, |slot| {
                 if let Ok(at) = slot.binary_search_by_key(&inst.key(), Inst::key) {
@@ -187,11 +205,17 @@ impl Change<'_> {
         for id in subjects(inst) {
             change(self.page(id, true));
         }
-        let Some(row) = inst.row().filter(|_| !inst.is_extended() && inst.op() != Op::SpecConstantOp) else { return };
+        let Some(row) =
+            inst.row().filter(|_| !inst.is_extended() && inst.op() != Op::SpecConstantOp)
+        else {
+            return;
+        };
         if is_listed(inst.op(), row.class, row.name) && !inst.is_local_variable() {
             change(self.list(List::Opcode(inst.op())));
         }
-        if inst.is_type() && !matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray) {
+        if inst.is_type()
+            && !matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray)
+        {
             change(self.list(List::shape(inst)));
         } else if let Some((_, decoration)) = inst.find::<Decoration>() {
             change(self.list(List::Decoration(decoration)));

@@ -72,7 +72,9 @@ pub(crate) struct Header {
 
 impl PartialEq for Header {
     fn eq(&self, other: &Self) -> bool {
-        let plain = |header: &Header| (header.row.map(std::ptr::from_ref), header.op, header.set, header.whole);
+        let plain = |header: &Header| {
+            (header.row.map(std::ptr::from_ref), header.op, header.set, header.whole)
+        };
         plain(self) == plain(other) && self.text == other.text
     }
 }
@@ -146,7 +148,10 @@ impl Inst {
     }
 
     #[inline]
-    fn operands_from(&self, first: usize) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
+    fn operands_from(
+        &self,
+        first: usize,
+    ) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
         (first..self.raw().len()).map(|index| Arg { inst: self, index })
     }
 
@@ -181,7 +186,8 @@ impl Inst {
     #[inline]
     pub fn args<const N: usize>(&self) -> Option<[Arg<'_>; N]> {
         let first = usize::from(self.header().first_arg);
-        (first + N <= self.raw().len()).then(|| std::array::from_fn(|at| Arg { inst: self, index: first + at }))
+        (first + N <= self.raw().len())
+            .then(|| std::array::from_fn(|at| Arg { inst: self, index: first + at }))
     }
 
     /// One argument.
@@ -192,7 +198,10 @@ impl Inst {
 
     /// The arguments from one on.
     #[inline]
-    pub fn args_from(&self, first: usize) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
+    pub fn args_from(
+        &self,
+        first: usize,
+    ) -> impl DoubleEndedIterator<Item = Arg<'_>> + ExactSizeIterator + Clone {
         self.operands_from(usize::from(self.header().first_arg) + first)
     }
 
@@ -206,13 +215,16 @@ impl Inst {
     /// The ids that it uses, the result type among them.
     #[inline]
     pub fn uses(&self) -> impl Iterator<Item = (Arg<'_>, Id)> {
-        self.operands().filter(|arg| arg.kind() != Kind::IdResult).filter_map(|arg| Some((arg, arg.id()?)))
+        self.operands()
+            .filter(|arg| arg.kind() != Kind::IdResult)
+            .filter_map(|arg| Some((arg, arg.id()?)))
     }
 
     /// Whether it declares a type.
     #[inline]
     pub fn is_type(&self) -> bool {
-        self.row().is_some_and(|row| row.name.starts_with("OpType")) && self.op() != Op::TypeForwardPointer
+        self.row().is_some_and(|row| row.name.starts_with("OpType"))
+            && self.op() != Op::TypeForwardPointer
     }
 
     /// Whether it makes a constant, a specialization constant included.
@@ -223,7 +235,8 @@ impl Inst {
 
     /// Whether it makes a specialization constant.
     pub fn is_spec_constant(&self) -> bool {
-        self.op() == Op::SpecConstantOp || self.name().starts_with("OpSpecConstant") && self.type_arg().is_some()
+        self.op() == Op::SpecConstantOp
+            || self.name().starts_with("OpSpecConstant") && self.type_arg().is_some()
     }
 
     /// Whether it is `OpVariable` or `OpUntypedVariableKHR`.
@@ -314,8 +327,12 @@ impl<'a> Arg<'a> {
 
     /// The grammar's name for it, such as `Pointer`. The parameters of enumerants have none.
     pub fn role(self) -> Option<&'static str> {
-        let own =
-            self.inst.row()?.operands.iter().filter(|row| !matches!(row.kind, Kind::IdResultType | Kind::IdResult));
+        let own = self
+            .inst
+            .row()?
+            .operands
+            .iter()
+            .filter(|row| !matches!(row.kind, Kind::IdResultType | Kind::IdResult));
         let repeated = own.clone().next_back().filter(|last| last.quantifier == Quantifier::Many);
         let row = own.clone().nth(self.position()?).or(repeated)?;
         Some(row.name).filter(|name| !name.is_empty() && row.kind == self.kind())

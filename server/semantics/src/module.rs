@@ -114,14 +114,19 @@ impl<'a> Module<'a> {
 
     /// The name that `OpMemberName` gives a member.
     pub fn member_name(self, id: Id, member: u32) -> Option<&'a str> {
-        let names = |note: &&Inst| note.op() == Op::MemberName && note.arg(1).and_then(Arg::word) == Some(member);
+        let names = |note: &&Inst| {
+            note.op() == Op::MemberName && note.arg(1).and_then(Arg::word) == Some(member)
+        };
         self.notes(id).iter().find(names)?.arg(2)?.string()
     }
 
     /// The instructions with an opcode, in order. Only these are listed: mode setting, extensions and imports, types,
     /// `OpFunction`, graphs, `OpSource`, `OpDecorationGroup`, and variables outside the `Function` storage class.
     pub fn all(self, op: Op) -> &'a [Inst] {
-        debug_assert!(self.grammar().instruction(op).is_some_and(|row| is_listed(op, row.class, row.name)), "{op}");
+        debug_assert!(
+            self.grammar().instruction(op).is_some_and(|row| is_listed(op, row.class, row.name)),
+            "{op}"
+        );
         self.data.index.list(self.db, List::Opcode(op))
     }
 
@@ -135,7 +140,8 @@ impl<'a> Module<'a> {
         fn shape(inst: &Inst) -> impl Iterator<Item = (Option<Id>, Option<u32>, Option<&str>)> {
             inst.args_from(0).map(|arg| (arg.id(), arg.word(), arg.string()))
         }
-        let mut alike = self.data.index.list(self.db, List::shape(ty)).iter().take_while(|&other| other != ty);
+        let mut alike =
+            self.data.index.list(self.db, List::shape(ty)).iter().take_while(|&other| other != ty);
         alike.find(|other| other.op() == ty.op() && other.is_whole() && shape(other).eq(shape(ty)))
     }
 
@@ -258,12 +264,19 @@ impl<'a> Module<'a> {
     pub fn similar_name(self, id: Id, key: Key) -> Option<&'a str> {
         const REACH: usize = 768;
         let around = |key: Key| self.above(key).take(REACH).chain(self.below(key).take(REACH / 3));
-        let globals = self.functions().first().into_iter().flat_map(|first| around(first.header(self.db).key()));
+        let globals = self
+            .functions()
+            .first()
+            .into_iter()
+            .flat_map(|first| around(first.header(self.db).key()));
         let names = around(key)
             .chain(globals)
             .chain(self.code().take(REACH))
             .filter_map(|inst| Some(self.name(inst.result()?)));
         // A number is never a slip for another number.
-        closest(Some(self.name(id)).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?, names)
+        closest(
+            Some(self.name(id)).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?,
+            names,
+        )
     }
 }

@@ -39,22 +39,27 @@ impl Names {
     #[inline]
     pub(crate) fn name(&self, id: Id) -> &str {
         let at = id.0 as usize;
-        &self.text[at.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[at] as usize]
+        &self.text[at.checked_sub(1).map_or(0, |before| self.ends[before] as usize)
+            ..self.ends[at] as usize]
     }
 
     #[inline]
     pub(crate) fn find(&self, name: &str) -> Option<Id> {
         let hash = hash(name);
-        self.table.find(widen(hash), |row| row.1 == hash && self.name(row.0) == name).map(|row| row.0)
+        self.table
+            .find(widen(hash), |row| row.1 == hash && self.name(row.0) == name)
+            .map(|row| row.0)
     }
 
     /// The names that hold a text, by one search through all of them.
     pub(crate) fn containing(&self, fragment: &str) -> impl Iterator<Item = Id> + use<'_> {
         let length = fragment.len();
-        memchr::memmem::find_iter(self.text.as_bytes(), fragment).into_owned().filter_map(move |start| {
-            let at = self.ends.partition_point(|&end| end as usize <= start);
-            (start + length <= *self.ends.get(at)? as usize).then_some(Id(at as u32))
-        })
+        memchr::memmem::find_iter(self.text.as_bytes(), fragment).into_owned().filter_map(
+            move |start| {
+                let at = self.ends.partition_point(|&end| end as usize <= start);
+                (start + length <= *self.ends.get(at)? as usize).then_some(Id(at as u32))
+            },
+        )
     }
 
     pub(crate) fn intern(&mut self, name: &str) -> Id {

@@ -19,12 +19,18 @@ pub struct Specialized<'a> {
 impl<'a> Specialized<'a> {
     /// `given` holds the bits for each `SpecId`.
     pub fn new(module: Module<'a>, given: impl IntoIterator<Item = (u32, u64)>) -> Specialized<'a> {
-        Specialized { module, given: given.into_iter().collect(), known: FxHashMap::default(), depth: 0 }
+        Specialized {
+            module,
+            given: given.into_iter().collect(),
+            known: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     /// The bits of a scalar integer, zero-extended, or 0 or 1 for a Boolean. Operations on whole vectors have none.
     pub fn value(&mut self, id: Id) -> Option<u64> {
-        if let Some(&known) = self.known.get(&id).or((self.depth >= LONGEST_CHAIN).then_some(&None)) {
+        if let Some(&known) = self.known.get(&id).or((self.depth >= LONGEST_CHAIN).then_some(&None))
+        {
             return known;
         }
         self.depth += 1;
@@ -37,10 +43,9 @@ impl<'a> Specialized<'a> {
     /// The value of a scalar inside a composite constant.
     pub fn component(&mut self, id: Id, indexes: impl IntoIterator<Item = u32>) -> Option<u64> {
         let part = indexes.into_iter().try_fold(id, |id, index| {
-            let def = self
-                .module
-                .def(id)
-                .filter(|def| matches!(def.op(), Op::ConstantComposite | Op::SpecConstantComposite))?;
+            let def = self.module.def(id).filter(|def| {
+                matches!(def.op(), Op::ConstantComposite | Op::SpecConstantComposite)
+            })?;
             def.arg(index as usize)?.id()
         });
         self.value(part?)
@@ -51,11 +56,17 @@ impl<'a> Specialized<'a> {
     }
 
     fn compute(&mut self, id: Id) -> Option<u64> {
-        let def = self.module.def(id).filter(|def| self.module.result_type(def).is_some_and(|ty| ty.is_scalar()))?;
+        let def = self
+            .module
+            .def(id)
+            .filter(|def| self.module.result_type(def).is_some_and(|ty| ty.is_scalar()))?;
         if def.op() == Op::SpecConstantOp {
             return self.operation(def);
         }
-        let given = self.module.decoration(id, Decoration::SpecId).and_then(|it| self.given.get(&it.word()?));
+        let given = self
+            .module
+            .decoration(id, Decoration::SpecId)
+            .and_then(|it| self.given.get(&it.word()?));
         given.copied().or_else(|| match self.module.default_value(id)? {
             Scalar::Bool(value) => Some(value.into()),
             number => number.unsigned(),
@@ -72,7 +83,8 @@ impl<'a> Specialized<'a> {
     fn operation(&mut self, inst: &Inst) -> Option<u64> {
         let op = inst.row()?.op();
         if op == Op::CompositeExtract {
-            return self.component(inst.arg(0)?.id()?, inst.args_from(1).filter_map(|arg| arg.word()));
+            return self
+                .component(inst.arg(0)?.id()?, inst.args_from(1).filter_map(|arg| arg.word()));
         }
         let (a, signed_a) = self.argument(inst, 0)?;
         match op {
@@ -92,7 +104,9 @@ impl<'a> Specialized<'a> {
             Op::UMod => a.checked_rem(b)?,
             Op::SDiv => signed_a.checked_div(signed_b)? as u64,
             Op::SRem => signed_a.checked_rem(signed_b)? as u64,
-            Op::SMod => signed_a.checked_rem(signed_b)?.wrapping_add(signed_b).checked_rem(signed_b)? as u64,
+            Op::SMod => {
+                signed_a.checked_rem(signed_b)?.wrapping_add(signed_b).checked_rem(signed_b)? as u64
+            }
             Op::ShiftLeftLogical => a.checked_shl(b.try_into().ok()?)?,
             Op::ShiftRightLogical => a.checked_shr(b.try_into().ok()?)?,
             Op::ShiftRightArithmetic => signed_a.checked_shr(b.try_into().ok()?)? as u64,

@@ -132,7 +132,8 @@ impl Stated {
             if let Some(directive) = remark.strip_prefix(";!") {
                 let mut words = directive.split(';').next().unwrap_or_default().split_whitespace();
                 let named = words.next().filter(|&word| word == "target").and(words.next());
-                stated.directive = stated.directive.or_else(|| named?.trim_matches('"').parse().ok());
+                stated.directive =
+                    stated.directive.or_else(|| named?.trim_matches('"').parse().ok());
             } else if let Some((_, command)) = remark.split_once("RUN:") {
                 let mut words = command.split([' ', '\t', '=']).filter(|word| !word.is_empty());
                 let named = words.find(|&word| word == "--target-env").and(words.next());
@@ -148,7 +149,8 @@ impl Stated {
 impl Target {
     /// A module's own comments outrank those of the rest of its file, and only its own state its version.
     pub(crate) fn decide(settings: &Settings, own: Stated, file: Stated) -> Target {
-        let (directive, run_line) = (own.directive.or(file.directive), own.run_line.or(file.run_line));
+        let (directive, run_line) =
+            (own.directive.or(file.directive), own.run_line.or(file.run_line));
         let ranked = [
             (settings.forced, "`--target-env`"),
             (directive, "the `;! target` comment"),
@@ -156,14 +158,24 @@ impl Target {
         ];
         let named = ranked.into_iter().find_map(|(env, origin)| Some((env?, origin.to_owned())));
         let (env, origin) = named.or_else(|| settings.configured.clone()).unwrap_or_else(|| {
-            let origin = if own.version.is_some() { "the `; Version:` comment" } else { "the default" };
-            (Environment::oldest(settings.fallback, own.version.unwrap_or(Version::LATEST)), origin.to_owned())
+            let origin =
+                if own.version.is_some() { "the `; Version:` comment" } else { "the default" };
+            (
+                Environment::oldest(settings.fallback, own.version.unwrap_or(Version::LATEST)),
+                origin.to_owned(),
+            )
         });
         let run_line_decides = settings.forced.or(directive).is_none() && run_line.is_some();
         let version = own.version.filter(|_| !run_line_decides);
         let mut options = settings.options.clone();
         options.relax_logical_pointer |= options.before_hlsl_legalization;
-        Target { env, origin, version: version.unwrap_or(env.spirv), version_is_stated: version.is_some(), options }
+        Target {
+            env,
+            origin,
+            version: version.unwrap_or(env.spirv),
+            version_is_stated: version.is_some(),
+            options,
+        }
     }
 
     /// Whether Vulkan's rules apply.

@@ -49,9 +49,9 @@ impl<'a> Ty<'a> {
         let is_sound = match inst.op() {
             Op::TypeInt | Op::TypeFloat | Op::TypeBool | Op::TypePointer => true,
             Op::TypeVector => module.def_of(inst.arg(0)?).is_some(),
-            Op::TypeMatrix => module
-                .def_of(inst.arg(0)?)
-                .is_some_and(|column| column.op() != Op::TypeVector || Ty::new(module, column).is_some()),
+            Op::TypeMatrix => module.def_of(inst.arg(0)?).is_some_and(|column| {
+                column.op() != Op::TypeVector || Ty::new(module, column).is_some()
+            }),
             _ => inst.is_type(),
         };
         (is_sound && inst.result().is_some()).then_some(ty)
@@ -70,7 +70,9 @@ impl<'a> Ty<'a> {
     }
 
     fn part(self, arg: Arg<'_>) -> Option<Ty<'a>> {
-        self.module.ty(arg.id()?).filter(|part| part.inst.key() < self.inst.key() || part.is_pointer())
+        self.module
+            .ty(arg.id()?)
+            .filter(|part| part.inst.key() < self.inst.key() || part.is_pointer())
     }
 
     /// Whether it is `OpTypeVoid`.
@@ -125,7 +127,8 @@ impl<'a> Ty<'a> {
 
     /// Whether it has one type of element: see [`element`](Self::element).
     pub fn has_element(self) -> bool {
-        let other = matches!(self.op(), Op::TypeMatrix | Op::TypeTensorARM | Op::TypeNodePayloadArrayAMDX);
+        let other =
+            matches!(self.op(), Op::TypeMatrix | Op::TypeTensorARM | Op::TypeNodePayloadArrayAMDX);
         other || self.is_vector() || self.is_array() || self.is_cooperative_matrix()
     }
 
@@ -153,7 +156,9 @@ impl<'a> Ty<'a> {
 
     /// Whether its [`scalar`](Self::scalar) is an integer with a signedness of 1.
     pub fn is_signed(self) -> bool {
-        self.scalar().is_some_and(|scalar| scalar.is_int() && scalar.inst.arg(1).and_then(Arg::word) != Some(0))
+        self.scalar().is_some_and(|scalar| {
+            scalar.is_int() && scalar.inst.arg(1).and_then(Arg::word) != Some(0)
+        })
     }
 
     /// The encoding of its [`scalar`](Self::scalar), if that is a float but not IEEE 754's.
@@ -164,7 +169,11 @@ impl<'a> Ty<'a> {
     /// 1 for a scalar, and the components of a vector, unless a specialization constant gives them.
     #[inline]
     pub fn lanes(self) -> Option<u32> {
-        if self.is_scalar() { Some(1) } else { self.count().filter(|_| self.is_vector())?.try_into().ok() }
+        if self.is_scalar() {
+            Some(1)
+        } else {
+            self.count().filter(|_| self.is_vector())?.try_into().ok()
+        }
     }
 
     /// The number of components, columns, elements or members, unless it is unknown until specialization or run time.
@@ -178,8 +187,12 @@ impl<'a> Ty<'a> {
     }
 
     /// A struct's members in order, each `None` if poisoned. Other types have none.
-    pub fn members(self) -> impl DoubleEndedIterator<Item = Option<Ty<'a>>> + ExactSizeIterator + Clone {
-        self.inst.args_from(if self.is_struct() { 0 } else { self.inst.raw().len() }).map(move |arg| self.part(arg))
+    pub fn members(
+        self,
+    ) -> impl DoubleEndedIterator<Item = Option<Ty<'a>>> + ExactSizeIterator + Clone {
+        self.inst
+            .args_from(if self.is_struct() { 0 } else { self.inst.raw().len() })
+            .map(move |arg| self.part(arg))
     }
 
     /// One member of a struct.
@@ -194,8 +207,10 @@ impl<'a> Ty<'a> {
 
     /// The instruction that converts a number, or a vector of them, to another such type of as many components.
     pub fn conversion_to(self, to: Ty<'a>) -> Option<Op> {
-        let (from, to) =
-            (self.scalar().filter(|_| self.lanes().is_some() && self.lanes() == to.lanes())?, to.scalar()?);
+        let (from, to) = (
+            self.scalar().filter(|_| self.lanes().is_some() && self.lanes() == to.lanes())?,
+            to.scalar()?,
+        );
         let by_sign = |ty: Ty<'a>, signed, unsigned| if ty.is_signed() { signed } else { unsigned };
         Some(match (from.op(), to.op()) {
             (Op::TypeFloat, Op::TypeInt) => by_sign(to, Op::ConvertFToS, Op::ConvertFToU),
@@ -203,7 +218,9 @@ impl<'a> Ty<'a> {
             (Op::TypeFloat, Op::TypeFloat) => Op::FConvert,
             (Op::TypeInt, Op::TypeInt) if from.width() == to.width() => Op::Bitcast,
             // `OpUConvert` cannot give a signed type.
-            (Op::TypeInt, Op::TypeInt) => by_sign(to, Op::SConvert, by_sign(from, Op::SConvert, Op::UConvert)),
+            (Op::TypeInt, Op::TypeInt) => {
+                by_sign(to, Op::SConvert, by_sign(from, Op::SConvert, Op::UConvert))
+            }
             _ => return None,
         })
     }
@@ -221,8 +238,12 @@ impl<'a> Ty<'a> {
 
     /// `Block` or `BufferBlock`, if it is a struct with one of those.
     pub fn block_kind(self) -> Option<Decoration> {
-        let own = self.is_struct().then(|| self.module.decorations(self.id()))?.filter(|found| found.member.is_none());
-        own.map(|found| found.decoration).find(|&kind| matches!(kind, Decoration::Block | Decoration::BufferBlock))
+        let own = self
+            .is_struct()
+            .then(|| self.module.decorations(self.id()))?
+            .filter(|found| found.member.is_none());
+        own.map(|found| found.decoration)
+            .find(|&kind| matches!(kind, Decoration::Block | Decoration::BufferBlock))
     }
 
     /// Whether it has a [`block_kind`](Self::block_kind).
@@ -258,7 +279,8 @@ impl<'a> Ty<'a> {
 
     /// The operands of an image type, or of a sampled image's image type.
     pub fn image(self) -> Option<Image<'a>> {
-        let ty = if self.op() == Op::TypeSampledImage { self.part(self.inst.arg(0)?)? } else { self };
+        let ty =
+            if self.op() == Op::TypeSampledImage { self.part(self.inst.arg(0)?)? } else { self };
         let [sampled_type, dim, depth, arrayed, multisampled, sampled, format] =
             ty.inst.args().filter(|_| ty.op() == Op::TypeImage)?;
         Some(Image {
@@ -291,7 +313,8 @@ impl<'a> Ty<'a> {
 
     /// The first type that passes `test`, among itself and all its [`parts`](Self::parts) at any depth.
     pub fn find(self, mut test: impl FnMut(Ty<'a>) -> bool) -> Option<Ty<'a>> {
-        let (mut pending, mut seen) = (smallvec::SmallVec::<[Ty<'a>; 8]>::from_slice(&[self]), FxHashSet::default());
+        let (mut pending, mut seen) =
+            (smallvec::SmallVec::<[Ty<'a>; 8]>::from_slice(&[self]), FxHashSet::default());
         while let Some(ty) = pending.pop() {
             if test(ty) {
                 return Some(ty);
@@ -318,7 +341,9 @@ impl<'a> Ty<'a> {
                     if !are_alike(one, other) {
                         return Some((one, other));
                     }
-                    pending.extend(parts(one).zip(parts(other)).filter_map(|(one, other)| one.zip(other)));
+                    pending.extend(
+                        parts(one).zip(parts(other)).filter_map(|(one, other)| one.zip(other)),
+                    );
                 }
             }
         })

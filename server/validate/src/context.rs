@@ -7,7 +7,9 @@ use std::ops::Deref;
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{Capability, ExecutionModel, Version};
-use spvasm_semantics::{Arg, Chunk, EntryPoint, Features, Function, Id, Inst, Module, Options, Place, Target, Ty};
+use spvasm_semantics::{
+    Arg, Chunk, EntryPoint, Features, Function, Id, Inst, Module, Options, Place, Target, Ty,
+};
 
 use crate::draft::Draft;
 use crate::{Code, Finding, Remedy, Severity, code};
@@ -82,15 +84,33 @@ impl<'a> Cx<'a> {
     }
 
     /// Reports an error when the result is dropped.
-    pub fn error(&self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Draft<'_, 'a> {
+    pub fn error(
+        &self,
+        code: Code,
+        place: impl Into<Place>,
+        message: impl Into<String>,
+    ) -> Draft<'_, 'a> {
         let (place, message, related) = (place.into(), message.into(), Vec::new());
-        let finding =
-            Finding { code, severity: Severity::Error, place, message, related, vuid: None, help: None, remedy: None };
+        let finding = Finding {
+            code,
+            severity: Severity::Error,
+            place,
+            message,
+            related,
+            vuid: None,
+            help: None,
+            remedy: None,
+        };
         Draft::new(self, finding)
     }
 
     /// Reports what a specification forbids and `spirv-val` lets through.
-    pub fn warning(&self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Draft<'_, 'a> {
+    pub fn warning(
+        &self,
+        code: Code,
+        place: impl Into<Place>,
+        message: impl Into<String>,
+    ) -> Draft<'_, 'a> {
         self.error(code, place, message).severity(Severity::Warning)
     }
 
@@ -98,7 +118,9 @@ impl<'a> Cx<'a> {
     pub fn leniently<T>(&self, checks: impl FnOnce() -> T) -> T {
         let first = self.findings.borrow().len();
         let result = checks();
-        self.findings.borrow_mut()[first..].iter_mut().for_each(|finding| finding.severity = Severity::Warning);
+        self.findings.borrow_mut()[first..]
+            .iter_mut()
+            .for_each(|finding| finding.severity = Severity::Warning);
         result
     }
 
@@ -115,7 +137,8 @@ impl<'a> Cx<'a> {
     /// An operand for a message: its id, its enumerant or its literal, in backticks.
     pub fn show_arg(&self, arg: Arg<'_>) -> String {
         let word = || Some(self.grammar().spell(arg.kind(), arg.word()?));
-        let literal = || format!("`{}`", word().as_deref().or(arg.number()).or(arg.string()).unwrap_or("?"));
+        let literal =
+            || format!("`{}`", word().as_deref().or(arg.number()).or(arg.string()).unwrap_or("?"));
         arg.id().map_or_else(literal, |id| self.show(id))
     }
 
@@ -143,18 +166,33 @@ impl<'a> Cx<'a> {
     }
 
     /// Requires one of some capabilities for `what`, a phrase such as "a 64-bit integer".
-    pub fn require(&self, any: &[Capability], place: impl Into<Place>, what: impl Display) -> Option<()> {
+    pub fn require(
+        &self,
+        any: &[Capability],
+        place: impl Into<Place>,
+        what: impl Display,
+    ) -> Option<()> {
         self.lacks(any, place, what).map_or(Some(()), Draft::stop)
     }
 
     /// Like [`require`](Self::require), but gives the error, to add a VUID to.
-    pub fn lacks(&self, any: &[Capability], place: impl Into<Place>, what: impl Display) -> Option<Draft<'_, 'a>> {
+    pub fn lacks(
+        &self,
+        any: &[Capability],
+        place: impl Into<Place>,
+        what: impl Display,
+    ) -> Option<Draft<'_, 'a>> {
         if self.features.is_incomplete || any.iter().any(|&capability| self.has(capability)) {
             return None;
         }
-        let names =
-            either(any.iter().map(|capability| self.grammar().spell(spvasm_grammar::Kind::Capability, capability.0)));
-        let error = self.error(code::MISSING_CAPABILITY, place, format!("{what} needs the capability {names}"));
+        let names = either(any.iter().map(|capability| {
+            self.grammar().spell(spvasm_grammar::Kind::Capability, capability.0)
+        }));
+        let error = self.error(
+            code::MISSING_CAPABILITY,
+            place,
+            format!("{what} needs the capability {names}"),
+        );
         Some(error.remedy(Remedy::Capability(any.to_vec())))
     }
 
@@ -171,7 +209,11 @@ impl<'a> Cx<'a> {
     /// The type that an operand must name. It reports an id that is something else.
     pub fn named_type(&self, arg: Arg<'_>) -> Option<Ty<'a>> {
         let def = self.def_of(arg)?;
-        if def.is_type() { Ty::new(self.module, def) } else { self.wrong_kind(arg, "a type").stop() }
+        if def.is_type() {
+            Ty::new(self.module, def)
+        } else {
+            self.wrong_kind(arg, "a type").stop()
+        }
     }
 
     /// The definition of an operand that must come from one of some opcodes. It reports any other.
@@ -196,7 +238,11 @@ impl<'a> Cx<'a> {
             Some(def) if def.op() == spvasm_grammar::Op::Function => "a function".to_owned(),
             def => format!("the result of `{}`", def.map_or("?", Inst::name)),
         };
-        let message = format!("{} is {found}, but `{}` needs {needed} here", self.show_arg(arg), arg.inst().name());
+        let message = format!(
+            "{} is {found}, but `{}` needs {needed} here",
+            self.show_arg(arg),
+            arg.inst().name()
+        );
         self.error(code::OPERAND_KIND, arg, message).defined(arg)
     }
 
@@ -212,17 +258,24 @@ impl<'a> Cx<'a> {
                 format!("{name} is {found}, but the result of `{op}` must be {needed}"),
             );
         }
-        self.error(code::OPERAND_TYPE, arg, format!("{name} is {found}, but `{op}` needs {needed} here")).defined(arg)
+        self.error(
+            code::OPERAND_TYPE,
+            arg,
+            format!("{name} is {found}, but `{op}` needs {needed} here"),
+        )
+        .defined(arg)
     }
 
     /// The instructions before the one being checked, nearest first. Take no more than you need.
     pub fn before(&self, inst: &Inst) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        self.module.preceding(self.chunk.expect("only a rule for instructions has neighbours"), inst.key())
+        self.module
+            .preceding(self.chunk.expect("only a rule for instructions has neighbours"), inst.key())
     }
 
     /// The instructions after the one being checked, nearest first. Take no more than you need.
     pub fn after(&self, inst: &Inst) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        self.module.following(self.chunk.expect("only a rule for instructions has neighbours"), inst.key())
+        self.module
+            .following(self.chunk.expect("only a rule for instructions has neighbours"), inst.key())
     }
 
     /// The entry points that reach the current function: one for each stage and set of modes.
@@ -243,13 +296,24 @@ impl<'a> Cx<'a> {
             "{what} is not allowed in the `{}` stage, and the entry point \"{}\" reaches it",
             entry.model, entry.name
         );
-        Some(self.error(code::WRONG_STAGE, place, message).related(entry.inst, "the entry point").in_function())
+        Some(
+            self.error(code::WRONG_STAGE, place, message)
+                .related(entry.inst, "the entry point")
+                .in_function(),
+        )
     }
 
     /// Limits `what` (a phrase) to some stages.
-    pub fn only_in(&self, stages: &[ExecutionModel], place: impl Into<Place>, what: impl Display) -> Option<()> {
+    pub fn only_in(
+        &self,
+        stages: &[ExecutionModel],
+        place: impl Into<Place>,
+        what: impl Display,
+    ) -> Option<()> {
         let error = self.stage_error(place, what, |stage| stages.contains(&stage));
-        error.map_or(Some(()), |error| error.help(format!("it is only for {}", either(stages))).stop())
+        error.map_or(Some(()), |error| {
+            error.help(format!("it is only for {}", either(stages))).stop()
+        })
     }
 
     /// Limits an instruction to some stages.

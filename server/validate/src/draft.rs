@@ -86,7 +86,9 @@ impl<'c, 'a> Draft<'c, 'a> {
     }
 
     fn noting(self, note: String) -> Self {
-        self.with(|finding| finding.message.extend((!finding.message.ends_with(&note)).then_some(note)))
+        self.with(|finding| {
+            finding.message.extend((!finding.message.ends_with(&note)).then_some(note))
+        })
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

@@ -37,10 +37,16 @@ fn check_instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn chunk_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
     structure::syntax_errors(&cx, chunk);
-    let mut functions = chunk.functions(db).iter().map(|&function| (function, function.keys(db))).peekable();
+    let mut functions =
+        chunk.functions(db).iter().map(|&function| (function, function.keys(db))).peekable();
     for inst in chunk.code(db) {
         while functions.next_if(|(_, keys)| keys.end <= inst.key()).is_some() {}
-        cx.function.set(functions.peek().filter(|(_, keys)| keys.start <= inst.key()).map(|&(function, _)| function));
+        cx.function.set(
+            functions
+                .peek()
+                .filter(|(_, keys)| keys.start <= inst.key())
+                .map(|&(function, _)| function),
+        );
         check_instruction(&cx, inst);
     }
     cx.into_findings()
@@ -116,7 +122,9 @@ pub struct Report {
 fn outwards(db: &Snapshot, focus: Key) -> Vec<Job> {
     let chunks: Vec<Chunk> = db.modules().flat_map(Module::chunks).copied().collect();
     let start = db.piece_of(focus).chunk;
-    Chunk::outwards(&chunks, chunks.iter().position(|&chunk| chunk == start).unwrap_or(0)).map(Job::Chunk).collect()
+    Chunk::outwards(&chunks, chunks.iter().position(|&chunk| chunk == start).unwrap_or(0))
+        .map(Job::Chunk)
+        .collect()
 }
 
 /// Checks a file. Only what an edit touched runs again, and a large file uses every core.
@@ -134,7 +142,10 @@ pub fn check(db: &Snapshot, scope: Scope) -> Report {
         let now = rest.split_off(..batch.min(rest.len())).unwrap_or_default();
         if is_large {
             findings.par_extend(
-                now.par_iter().with_min_len(now.len() / 64).map_with(db.clone(), |db, job| job.run(db)).flatten_iter(),
+                now.par_iter()
+                    .with_min_len(now.len() / 64)
+                    .map_with(db.clone(), |db, job| job.run(db))
+                    .flatten_iter(),
             );
         } else {
             findings.extend(now.iter().flat_map(|job| job.run(db)));
@@ -156,7 +167,8 @@ fn one_for_each_mistake(db: &Snapshot, mut findings: Vec<Finding>) -> Vec<Findin
     findings.sort_by_key(|finding| (finding.place, finding.severity));
     let (mut kept, mut by_remedy) = (Vec::<Finding>::new(), FxHashMap::default());
     for finding in findings {
-        let mut here = kept.iter().rev().take_while(|earlier| earlier.place == finding.place).take(16);
+        let mut here =
+            kept.iter().rev().take_while(|earlier| earlier.place == finding.place).take(16);
         let is_same = |earlier: &Finding| match (&earlier.remedy, &finding.remedy) {
             (Some(one), Some(other)) if one.is_shared() && other.is_shared() => one == other,
             _ => finding.vuid.is_none() || finding.vuid == earlier.vuid,
@@ -173,8 +185,13 @@ fn one_for_each_mistake(db: &Snapshot, mut findings: Vec<Finding>) -> Vec<Findin
                 db.piece_of(finding.place.key).chunk.module(db),
             )
         });
-        match cause.map(|cause| *by_remedy.entry(cause).or_insert(kept.len())).and_then(|first| kept.get_mut(first)) {
-            Some(first) if first.related.len() < 3 => first.related.push((finding.place, "and here".into())),
+        match cause
+            .map(|cause| *by_remedy.entry(cause).or_insert(kept.len()))
+            .and_then(|first| kept.get_mut(first))
+        {
+            Some(first) if first.related.len() < 3 => {
+                first.related.push((finding.place, "and here".into()))
+            }
             Some(_) => {}
             None => kept.push(finding),
         }

@@ -65,6 +65,12 @@ pub enum Remedy {
 impl Remedy {
     /// Whether it mends every finding that has it, so that they are one mistake.
     pub(crate) fn is_shared(&self) -> bool {
-        matches!(self, Remedy::Capability(_) | Remedy::Extension(_) | Remedy::Interface(..) | Remedy::Decorate(..))
+        matches!(
+            self,
+            Remedy::Capability(_)
+                | Remedy::Extension(_)
+                | Remedy::Interface(..)
+                | Remedy::Decorate(..)
+        )
     }
 }

@@ -177,7 +177,10 @@ pub(crate) const fn pointer_to(pointee: &'static Pattern) -> Pattern {
     pointer_in(&[], pointee)
 }
 
-pub(crate) const fn pointer_in(classes: &'static [StorageClass], pointee: &'static Pattern) -> Pattern {
+pub(crate) const fn pointer_in(
+    classes: &'static [StorageClass],
+    pointee: &'static Pattern,
+) -> Pattern {
     of(Shape::Pointer(classes, pointee))
 }
 

@@ -37,7 +37,11 @@ pub(crate) enum Rule {
     Exempt(&'static [Op], &'static str),
 }
 
-pub(crate) const fn signature(ops: &'static [Op], result: Pattern, args: &'static [Pattern]) -> Rule {
+pub(crate) const fn signature(
+    ops: &'static [Op],
+    result: Pattern,
+    args: &'static [Pattern],
+) -> Rule {
     Rule::Signature(On::Ops(ops), Signature { result, args })
 }
 
@@ -98,10 +102,14 @@ impl On {
             On::Ext(name, names) => {
                 let set = Grammar::standard().sets().iter().find(|set| set.name == name);
                 let set = set.unwrap_or_else(|| panic!("the grammar has no set {name}"));
-                let named =
-                    names.split_whitespace().map(|row| set.named(row).unwrap_or_else(|| panic!("{name} has no {row}")));
-                let rows: Vec<&Instruction> =
-                    if names.is_empty() { set.instructions.iter().collect() } else { named.collect() };
+                let named = names
+                    .split_whitespace()
+                    .map(|row| set.named(row).unwrap_or_else(|| panic!("{name} has no {row}")));
+                let rows: Vec<&Instruction> = if names.is_empty() {
+                    set.instructions.iter().collect()
+                } else {
+                    named.collect()
+                };
                 rows.iter().map(|row| (name, row.number)).collect()
             }
         }
@@ -115,7 +123,11 @@ impl Table {
         };
         match rule {
             Rule::Signature(on, signature) => each(on, &|own| {
-                assert!(own.signature.replace(signature).is_none(), "a second signature for one of {:?}", on.keys())
+                assert!(
+                    own.signature.replace(signature).is_none(),
+                    "a second signature for one of {:?}",
+                    on.keys()
+                )
             }),
             Rule::Advice(on, signature) => each(on, &|own| own.advice = Some(signature)),
             Rule::Check(on, check) => each(on, &|own| own.checks.push(*check)),
@@ -145,17 +157,25 @@ impl Table {
 
 #[test]
 fn every_instruction_has_a_rule_or_an_exemption() {
-    let is_covered =
-        |own: &Own| own.signature.or(own.advice).is_some() || !own.checks.is_empty() || own.exemption.is_some();
+    let is_covered = |own: &Own| {
+        own.signature.or(own.advice).is_some() || !own.checks.is_empty() || own.exemption.is_some()
+    };
     let rows = Grammar::standard().instructions().iter();
-    let missing: Vec<_> = rows.filter(|row| !is_covered(table().of_op(row.op()))).map(|row| row.name).collect();
+    let missing: Vec<_> =
+        rows.filter(|row| !is_covered(table().of_op(row.op()))).map(|row| row.name).collect();
     assert!(missing.is_empty(), "these have no signature, check, advice or exemption: {missing:?}");
 }
 
 pub(crate) fn table() -> &'static Table {
     static TABLE: LazyLock<Table> = LazyLock::new(|| {
         let mut table = Table::default();
-        crate::rules::GROUPS.iter().copied().flatten().copied().flatten().for_each(|rule| table.add(rule));
+        crate::rules::GROUPS
+            .iter()
+            .copied()
+            .flatten()
+            .copied()
+            .flatten()
+            .for_each(|rule| table.add(rule));
         table
     });
     &TABLE

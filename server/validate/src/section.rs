@@ -44,14 +44,23 @@ impl Section {
             O::AsmTargetINTEL | O::AsmINTEL | O::ConstantStringAMDX | O::SpecConstantStringAMDX => {
                 Section::Declarations
             }
-            O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL => Section::Declarations,
-            _ if inst.is_variable() || inst.is_type() || inst.is_constant() => Section::Declarations,
-            O::TypeForwardPointer | O::PoisonKHR | O::Undef | O::Line | O::NoLine | O::GraphConstantARM => {
+            O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL => {
                 Section::Declarations
             }
-            O::GraphEntryPointARM | O::GraphARM | O::GraphInputARM | O::GraphSetOutputARM | O::GraphEndARM => {
-                Section::Graphs
+            _ if inst.is_variable() || inst.is_type() || inst.is_constant() => {
+                Section::Declarations
             }
+            O::TypeForwardPointer
+            | O::PoisonKHR
+            | O::Undef
+            | O::Line
+            | O::NoLine
+            | O::GraphConstantARM => Section::Declarations,
+            O::GraphEntryPointARM
+            | O::GraphARM
+            | O::GraphInputARM
+            | O::GraphSetOutputARM
+            | O::GraphEndARM => Section::Graphs,
             _ => Section::Functions,
         }
     }
@@ -80,5 +89,8 @@ impl Section {
 /// The declarations that `spirv-val` does not know as such, and so takes only in a block.
 pub(crate) fn is_unknown_declaration(op: Op) -> bool {
     (Op::TypeVmeImageINTEL..=Op::TypeAvcSicResultINTEL).contains(&op)
-        || matches!(op, Op::ConstantPipeStorage | Op::TypeBufferSurfaceINTEL | Op::TypeStructContinuedINTEL)
+        || matches!(
+            op,
+            Op::ConstantPipeStorage | Op::TypeBufferSurfaceINTEL | Op::TypeStructContinuedINTEL
+        )
 }

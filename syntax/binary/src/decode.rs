@@ -39,7 +39,9 @@ impl fmt::Display for Flaw {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Flaw::Count(0) => write!(out, "an instruction has a word count of 0"),
-            Flaw::Count(count) => write!(out, "the module ends within an instruction of {count} words"),
+            Flaw::Count(count) => {
+                write!(out, "the module ends within an instruction of {count} words")
+            }
             Flaw::Opcode(opcode) => write!(out, "no instruction has the opcode {opcode}"),
             Flaw::Value(kind, word) => write!(out, "{word} is not a value of {kind}"),
             Flaw::Set => write!(out, "the extended instruction set is unknown"),
@@ -105,7 +107,10 @@ impl Decoded<'_> {
 
     /// The id of its result type.
     pub fn result_type(&self) -> Option<u32> {
-        self.operands.first().filter(|operand| operand.kind == Kind::IdResultType).map(|operand| operand.words[0])
+        self.operands
+            .first()
+            .filter(|operand| operand.kind == Kind::IdResultType)
+            .map(|operand| operand.words[0])
     }
 
     /// The type of its numbers of a kind, unless they are plain words.
@@ -119,7 +124,11 @@ impl Decoded<'_> {
 
     /// The id that it defines.
     pub fn result(&self) -> Option<u32> {
-        self.operands.iter().take(2).find(|operand| operand.kind == Kind::IdResult).map(|operand| operand.words[0])
+        self.operands
+            .iter()
+            .take(2)
+            .find(|operand| operand.kind == Kind::IdResult)
+            .map(|operand| operand.words[0])
     }
 }
 
@@ -150,13 +159,16 @@ impl<'w> Decoder<'w> {
         let words = rest.get(..count.into()).filter(|_| count > 0);
         let decoded = &mut self.decoded;
         (decoded.offset, decoded.words) = (self.next, words.unwrap_or(rest));
-        (decoded.instruction, decoded.inner, decoded.number_type) = (self.grammar.instruction(Op(opcode)), None, None);
+        (decoded.instruction, decoded.inner, decoded.number_type) =
+            (self.grammar.instruction(Op(opcode)), None, None);
         decoded.operands.clear();
         self.next += decoded.words.len();
         self.decoded.flaw = match (words, decoded.instruction) {
             (None, _) => Some(Flaw::Count(count)),
             (_, None) => Some(Flaw::Opcode(opcode)),
-            (Some(words), Some(row)) => self.operands(row, words).and_then(|()| self.remember()).err(),
+            (Some(words), Some(row)) => {
+                self.operands(row, words).and_then(|()| self.remember()).err()
+            }
         };
         Some(&self.decoded)
     }
@@ -177,9 +189,19 @@ impl<'w> Decoder<'w> {
                 self.pending.pop();
             }
             if let Category::Pair(first, second) = self.grammar.kind(kind).category {
-                self.pending
-                    .push((second, if kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One }));
-                kind = if kind == Kind::PairLiteralIntegerIdRef { Kind::LiteralContextDependentNumber } else { first };
+                self.pending.push((
+                    second,
+                    if kind == Kind::PairIdRefIdRef {
+                        Quantifier::Optional
+                    } else {
+                        Quantifier::One
+                    },
+                ));
+                kind = if kind == Kind::PairLiteralIntegerIdRef {
+                    Kind::LiteralContextDependentNumber
+                } else {
+                    first
+                };
             }
             let length = self.operand(kind, words, at)?;
             let own = words.get(at..at + length).ok_or(Flaw::Short)?;
@@ -208,13 +230,15 @@ impl<'w> Decoder<'w> {
             (Kind::LiteralExtInstInteger, _) => self.extended(words[at - 1], word)?,
             (Kind::LiteralSpecConstantOpInteger, _) => {
                 let op = SPEC_CONSTANT_OPERATIONS.iter().find(|op| u32::from(op.0) == word);
-                let row =
-                    op.and_then(|&op| self.grammar.instruction(op)).ok_or(Flaw::Value("OpSpecConstantOp", word))?;
+                let row = op
+                    .and_then(|&op| self.grammar.instruction(op))
+                    .ok_or(Flaw::Value("OpSpecConstantOp", word))?;
                 self.decoded.inner = Some(row);
                 self.expect(row.operands.iter().skip(2));
             }
             (_, Category::Value | Category::Mask) => {
-                if info.decode(word).map(|row| row.value).reduce(|all, bit| all | bit) != Some(word) {
+                if info.decode(word).map(|row| row.value).reduce(|all, bit| all | bit) != Some(word)
+                {
                     return Err(Flaw::Value(info.name, word));
                 }
                 self.expect(info.decode(word).flat_map(|row| row.parameters));
@@ -244,13 +268,16 @@ impl<'w> Decoder<'w> {
         let decoded = &self.decoded;
         let Some(result) = decoded.result() else { return Ok(()) };
         let ty = match decoded.result_type() {
-            Some(ty) => self.numbers.get(&ty).copied().filter(|ty| matches!(ty, NumberType::Int { .. })),
+            Some(ty) => {
+                self.numbers.get(&ty).copied().filter(|ty| matches!(ty, NumberType::Int { .. }))
+            }
             None => NumberType::declared(decoded.op(), &decoded.words[2..]),
         };
         if let Some(ty) = ty {
             self.numbers.entry(result).or_insert(ty);
         } else if let (Op::ExtInstImport, Some(name)) = (decoded.op(), decoded.operands.get(1)) {
-            let import = *self.imports.entry(result).or_insert(Import::named(self.grammar, &name.string()));
+            let import =
+                *self.imports.entry(result).or_insert(Import::named(self.grammar, &name.string()));
             return if import == Import::Missing { Err(Flaw::Set) } else { Ok(()) };
         }
         Ok(())
@@ -266,22 +293,31 @@ mod tests {
     fn shapes(text: &str) -> Vec<(Vec<usize>, Option<Flaw>)> {
         let words = assemble(text, &Options::default()).unwrap().remove(0).words;
         let mut decoder = Decoder::new(Grammar::standard(), &words);
-        let shape = |one: &Decoded<'_>| (one.operands.iter().map(|operand| operand.words.len()).collect(), one.flaw);
+        let shape = |one: &Decoded<'_>| {
+            (one.operands.iter().map(|operand| operand.words.len()).collect(), one.flaw)
+        };
         std::iter::from_fn(|| decoder.advance().map(shape)).collect()
     }
 
     #[test]
     fn strings_and_wide_numbers_take_several_words() {
-        let found = shapes("%t = OpTypeInt 64 0 %v = OpUndef %t OpSwitch %v %a 1 %b OpName %a \"four\"");
+        let found =
+            shapes("%t = OpTypeInt 64 0 %v = OpUndef %t OpSwitch %v %a 1 %b OpName %a \"four\"");
         assert_eq!(found[2..], [(vec![1, 1, 2, 1], None), (vec![1, 2], None)]);
     }
 
     #[test]
     fn a_flaw_stops_only_its_instruction() {
-        let found =
-            shapes("OpUnknown(65000, 2) 1 OpCapability !99999 OpUnknown(0, 2) 1 OpUnknown(62, 2) %a !0xffff0000");
-        let flaws =
-            [Flaw::Opcode(65000), Flaw::Value("Capability", 99999), Flaw::Long, Flaw::Short, Flaw::Count(65535)];
+        let found = shapes(
+            "OpUnknown(65000, 2) 1 OpCapability !99999 OpUnknown(0, 2) 1 OpUnknown(62, 2) %a !0xffff0000",
+        );
+        let flaws = [
+            Flaw::Opcode(65000),
+            Flaw::Value("Capability", 99999),
+            Flaw::Long,
+            Flaw::Short,
+            Flaw::Count(65535),
+        ];
         assert_eq!(found.iter().filter_map(|one| one.1).collect::<Vec<_>>(), flaws);
     }
 }

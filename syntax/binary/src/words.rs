@@ -28,8 +28,12 @@ impl fmt::Display for ReadError {
         out.write_str(match self {
             ReadError::Empty => "the file is empty",
             ReadError::Text => "this is SPIR-V assembly, not a binary; `spvasm as` assembles it",
-            ReadError::Magic => "this is not a SPIR-V binary, which begins with the word 0x07230203",
-            ReadError::Widened => "this binary was saved as UTF-16 text, as PowerShell's `>` does; write it with `-o`",
+            ReadError::Magic => {
+                "this is not a SPIR-V binary, which begins with the word 0x07230203"
+            }
+            ReadError::Widened => {
+                "this binary was saved as UTF-16 text, as PowerShell's `>` does; write it with `-o`"
+            }
             ReadError::Short => "the binary ends within its 20-byte header",
         })
     }
@@ -60,7 +64,11 @@ pub fn read_words(bytes: &[u8]) -> Result<(Vec<u32>, usize), ReadError> {
             None => Err(ReadError::Magic),
         };
     }
-    let read = if bytes.starts_with(&MAGIC.to_le_bytes()) { u32::from_le_bytes } else { u32::from_be_bytes };
+    let read = if bytes.starts_with(&MAGIC.to_le_bytes()) {
+        u32::from_le_bytes
+    } else {
+        u32::from_be_bytes
+    };
     let (words, rest) = bytes.as_chunks();
     if words.len() < HEADER_WORDS {
         return Err(ReadError::Short);
@@ -76,10 +84,14 @@ fn hexadecimal(dump: &[u8]) -> Option<Vec<u8>> {
     });
     let (mut bytes, mut size) = (Vec::new(), None);
     for item in items {
-        let digits = ["0x", "0X", "x", "X"].iter().find_map(|prefix| item.strip_prefix(prefix)).unwrap_or(item);
+        let digits = ["0x", "0X", "x", "X"]
+            .iter()
+            .find_map(|prefix| item.strip_prefix(prefix))
+            .unwrap_or(item);
         let size = *size.get_or_insert(if digits.len() > 2 { 4 } else { 1 });
         for at in (0..digits.len()).step_by(2 * size) {
-            let value = u32::from_str_radix(digits.get(at..digits.len().min(at + 2 * size))?, 16).ok()?;
+            let value =
+                u32::from_str_radix(digits.get(at..digits.len().min(at + 2 * size))?, 16).ok()?;
             bytes.extend(&value.to_le_bytes()[..size]);
         }
     }
@@ -91,7 +103,12 @@ fn every_form_gives_the_same_words() {
     let words = [MAGIC, 0x1_0600, 0, 1, 0];
     let swapped = to_bytes(&words.map(u32::swap_bytes));
     let as_bytes: String = to_bytes(&words).iter().map(|byte| format!("{byte:02x} ")).collect();
-    for bytes in [&to_bytes(&words), &swapped, as_bytes.as_bytes(), b"// a\n{0x07230203,0x10600,\n0x0, 0x1, 0x0}"] {
+    for bytes in [
+        &to_bytes(&words),
+        &swapped,
+        as_bytes.as_bytes(),
+        b"// a\n{0x07230203,0x10600,\n0x0, 0x1, 0x0}",
+    ] {
         assert_eq!(read_words(bytes), Ok((words.to_vec(), 0)));
     }
     assert_eq!(read_words(&swapped[..19]), Err(ReadError::Short));

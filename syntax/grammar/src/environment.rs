@@ -33,8 +33,12 @@ impl FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Version, String> {
-        let parts = text.split_once('.').and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-        parts.map(|(major, minor)| Version(major, minor)).ok_or_else(|| format!("`{text}` is not a version"))
+        let parts = text
+            .split_once('.')
+            .and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+        parts
+            .map(|(major, minor)| Version(major, minor))
+            .ok_or_else(|| format!("`{text}` is not a version"))
     }
 }
 
@@ -104,7 +108,11 @@ impl Environment {
     /// The oldest environment of an API that takes this version of SPIR-V, or else its newest.
     pub fn oldest(api: Api, spirv: Version) -> Environment {
         let mut rows = Self::ALL.iter().filter(|row| row.api == api);
-        *rows.clone().find(|row| row.spirv >= spirv).or(rows.next_back()).expect("each API has a row")
+        *rows
+            .clone()
+            .find(|row| row.spirv >= spirv)
+            .or(rows.next_back())
+            .expect("each API has a row")
     }
 }
 
@@ -121,9 +129,14 @@ impl FromStr for Environment {
         Self::ALL.iter().find(|row| row.name == name).copied().ok_or_else(|| {
             let names = Self::ALL.iter().map(|row| row.name);
             match crate::closest(name, names.clone()) {
-                Some(near) => format!("`{name}` is not a target environment; did you mean `{near}`?"),
+                Some(near) => {
+                    format!("`{name}` is not a target environment; did you mean `{near}`?")
+                }
                 None => {
-                    format!("`{name}` is not a target environment; use one of {}", Vec::from_iter(names).join(", "))
+                    format!(
+                        "`{name}` is not a target environment; use one of {}",
+                        Vec::from_iter(names).join(", ")
+                    )
                 }
             }
         })

@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use serde::Deserialize;
 
 use crate::{
-    Capability, Category, Enumerant, ExtSet, Grammar, Instruction, Kind, KindInfo, Needs, Operand, Quantifier, Version,
+    Capability, Category, Enumerant, ExtSet, Grammar, Instruction, Kind, KindInfo, Needs, Operand,
+    Quantifier, Version,
 };
 
 /// Why a grammar file cannot be used.
@@ -78,9 +79,13 @@ struct OperandRow {
 impl Row {
     fn value(&self) -> Result<u32> {
         let hex = |text: &str| u64::from_str_radix(text.strip_prefix("0x")?, 16).ok();
-        let value =
-            self.value.as_u64().or_else(|| self.value.as_str().and_then(|text| hex(text).or(text.parse().ok())));
-        value.and_then(|value| value.try_into().ok()).ok_or_else(|| LoadError(format!("`{}` has no number", self.name)))
+        let value = self
+            .value
+            .as_u64()
+            .or_else(|| self.value.as_str().and_then(|text| hex(text).or(text.parse().ok())));
+        value
+            .and_then(|value| value.try_into().ok())
+            .ok_or_else(|| LoadError(format!("`{}` has no number", self.name)))
     }
 }
 
@@ -100,7 +105,10 @@ struct Scope {
 
 impl Scope {
     fn kind(&self, name: &str) -> Result<Kind> {
-        self.kinds.get(name).copied().ok_or_else(|| LoadError(format!("the operand kind `{name}` is not defined")))
+        self.kinds
+            .get(name)
+            .copied()
+            .ok_or_else(|| LoadError(format!("the operand kind `{name}` is not defined")))
     }
 
     fn operands(&self, row: &Row) -> Result<&'static [Operand]> {
@@ -109,9 +117,19 @@ impl Scope {
                 "" => Quantifier::One,
                 "?" => Quantifier::Optional,
                 "*" => Quantifier::Many,
-                other => return Err(LoadError(format!("`{other}` in `{}` is not a quantifier", row.name))),
+                other => {
+                    return Err(LoadError(format!(
+                        "`{other}` in `{}` is not a quantifier",
+                        row.name
+                    )));
+                }
             };
-            let name = operand.name.replace(['\'', '+'], "").split_whitespace().collect::<Vec<_>>().join(" ");
+            let name = operand
+                .name
+                .replace(['\'', '+'], "")
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ");
             Ok(Operand { kind: self.kind(&operand.kind)?, quantifier, name: keep(&name) })
         };
         Ok(row.operands.iter().map(operand).collect::<Result<Vec<_>>>()?.leak())
@@ -126,7 +144,12 @@ impl Scope {
         };
         let unstated = row.extensions.is_empty().then_some(Version(1, 0));
         Ok(Needs {
-            capabilities: row.capabilities.iter().map(capability).collect::<Result<Vec<_>>>()?.leak(),
+            capabilities: row
+                .capabilities
+                .iter()
+                .map(capability)
+                .collect::<Result<Vec<_>>>()?
+                .leak(),
             extensions: keep_all(&row.extensions),
             since: row.version.as_ref().map_or(unstated, |version| version.parse().ok()),
             until: row.last_version.as_ref().and_then(|version| version.parse().ok()),
@@ -134,9 +157,11 @@ impl Scope {
     }
 
     fn instructions(&self, old: &[Instruction], rows: &[Row]) -> Result<&'static [Instruction]> {
-        let mut all: BTreeMap<u32, Instruction> = old.iter().map(|row| (row.number, row.clone())).collect();
+        let mut all: BTreeMap<u32, Instruction> =
+            old.iter().map(|row| (row.number, row.clone())).collect();
         for row in rows {
-            let (name, aliases, class) = (keep(&row.name), keep_all(&row.aliases), keep(&row.class));
+            let (name, aliases, class) =
+                (keep(&row.name), keep_all(&row.aliases), keep(&row.class));
             let (number, operands, needs) = (row.value()?, self.operands(row)?, self.needs(row)?);
             all.insert(number, Instruction { name, aliases, number, class, operands, needs });
         }
@@ -150,17 +175,33 @@ impl Scope {
             ("ValueEnum", _) => Category::Value,
             ("BitEnum", _) => Category::Mask,
             ("Composite", [first, second]) => Category::Pair(self.kind(first)?, self.kind(second)?),
-            (other, _) => return Err(LoadError(format!("`{}` has the unsupported category `{other}`", kind.kind))),
+            (other, _) => {
+                return Err(LoadError(format!(
+                    "`{}` has the unsupported category `{other}`",
+                    kind.kind
+                )));
+            }
         };
-        let mut all: BTreeMap<u32, Enumerant> = old.iter().map(|row| (row.value, row.clone())).collect();
+        let mut all: BTreeMap<u32, Enumerant> =
+            old.iter().map(|row| (row.value, row.clone())).collect();
         for row in &kind.enumerants {
             let (name, aliases, value) = (keep(&row.name), keep_all(&row.aliases), row.value()?);
             all.insert(
                 value,
-                Enumerant { name, aliases, value, parameters: self.operands(row)?, needs: self.needs(row)? },
+                Enumerant {
+                    name,
+                    aliases,
+                    value,
+                    parameters: self.operands(row)?,
+                    needs: self.needs(row)?,
+                },
             );
         }
-        Ok(KindInfo { name: keep(&kind.kind), category, enumerants: all.into_values().collect::<Vec<_>>().leak() })
+        Ok(KindInfo {
+            name: keep(&kind.kind),
+            category,
+            enumerants: all.into_values().collect::<Vec<_>>().leak(),
+        })
     }
 }
 
@@ -173,7 +214,9 @@ impl Grammar {
         type Loaded = (&'static Grammar, String, Option<String>, &'static Grammar);
         static LOADED: Mutex<Vec<Loaded>> = Mutex::new(Vec::new());
         let mut loaded = LOADED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(known) = loaded.iter().find(|row| row.0 == self && row.1 == json && row.2.as_deref() == set) {
+        if let Some(known) =
+            loaded.iter().find(|row| row.0 == self && row.1 == json && row.2.as_deref() == set)
+        {
             return Ok(known.3);
         }
         let grammar = Box::leak(Box::new(self.merged(json, set)?));
@@ -182,7 +225,8 @@ impl Grammar {
     }
 
     fn merged(&self, json: &str, set: Option<&str>) -> Result<Grammar> {
-        let file: File = serde_json::from_str(json).map_err(|error| LoadError(error.to_string()))?;
+        let file: File =
+            serde_json::from_str(json).map_err(|error| LoadError(error.to_string()))?;
         let set = file.name.as_deref().or(set);
         let mut kinds = self.kinds.to_vec();
         let scope = scope(&mut kinds, &file, set.is_some())?;
@@ -194,21 +238,34 @@ impl Grammar {
             }
             *slot = merged;
         }
-        let is_pair = |kind: Kind| matches!(kinds[usize::from(kind.0)].category, Category::Pair(..));
-        if let Some(nested) =
-            kinds.iter().find(|kind| matches!(kind.category, Category::Pair(a, b) if is_pair(a) || is_pair(b)))
+        let is_pair =
+            |kind: Kind| matches!(kinds[usize::from(kind.0)].category, Category::Pair(..));
+        if let Some(nested) = kinds
+            .iter()
+            .find(|kind| matches!(kind.category, Category::Pair(a, b) if is_pair(a) || is_pair(b)))
         {
             return Err(LoadError(format!("`{}` is made of composite kinds", nested.name)));
         }
         let (mut instructions, mut sets) = (self.instructions, self.sets.to_vec());
         if let Some(name) = set {
-            let old = sets.iter().position(|set| set.name == name).map_or(&[][..], |at| sets.remove(at).instructions);
-            sets.push(ExtSet { name: keep(name), instructions: scope.instructions(old, &file.instructions)? });
+            let old = sets
+                .iter()
+                .position(|set| set.name == name)
+                .map_or(&[][..], |at| sets.remove(at).instructions);
+            sets.push(ExtSet {
+                name: keep(name),
+                instructions: scope.instructions(old, &file.instructions)?,
+            });
         } else {
             instructions = scope.instructions(instructions, &file.instructions)?;
-            if let Some(odd) = instructions.iter().find(|row| !row.name.starts_with("Op") || row.number > 0xffff) {
+            if let Some(odd) =
+                instructions.iter().find(|row| !row.name.starts_with("Op") || row.number > 0xffff)
+            {
                 let advice = "an extended set needs a top-level `name`";
-                return Err(LoadError(format!("`{}` needs the prefix `Op` and a 16-bit opcode; {advice}", odd.name)));
+                return Err(LoadError(format!(
+                    "`{}` needs the prefix `Op` and a 16-bit opcode; {advice}",
+                    odd.name
+                )));
             }
         }
         Ok(Grammar::new(instructions, kinds.leak(), sets.leak()))
@@ -217,20 +274,31 @@ impl Grammar {
 
 /// Gives each of the file's kinds a slot in `kinds`. An extended set's kinds are its own; a core file's merge by name.
 fn scope(kinds: &mut Vec<KindInfo>, file: &File, is_set: bool) -> Result<Scope> {
-    let known = kinds.iter().enumerate().rev().map(|(index, kind)| (kind.name.to_owned(), Kind(index as u16)));
+    let known = kinds
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(index, kind)| (kind.name.to_owned(), Kind(index as u16)));
     let mut scope = Scope { kinds: known.collect(), capabilities: BTreeMap::new() };
-    for row in kinds.iter().filter(|kind| kind.name == "Capability").flat_map(|kind| kind.enumerants) {
-        scope.capabilities.extend(row.aliases.iter().chain([&row.name]).map(|&name| (name.into(), row.value.into())));
+    for row in
+        kinds.iter().filter(|kind| kind.name == "Capability").flat_map(|kind| kind.enumerants)
+    {
+        scope.capabilities.extend(
+            row.aliases.iter().chain([&row.name]).map(|&name| (name.into(), row.value.into())),
+        );
     }
     for kind in &file.operand_kinds {
         if is_set || !scope.kinds.contains_key(&kind.kind) {
-            let index = kinds.len().try_into().map_err(|_| LoadError("too many operand kinds".into()))?;
+            let index =
+                kinds.len().try_into().map_err(|_| LoadError("too many operand kinds".into()))?;
             scope.kinds.insert(kind.kind.clone(), Kind(index));
             kinds.push(KindInfo { name: "", category: Category::Id, enumerants: &[] });
         }
         for row in kind.enumerants.iter().filter(|_| kind.kind == "Capability") {
             let value = Capability(row.value()?);
-            scope.capabilities.extend(row.aliases.iter().chain([&row.name]).map(|name| (name.clone(), value)));
+            scope
+                .capabilities
+                .extend(row.aliases.iter().chain([&row.name]).map(|name| (name.clone(), value)));
         }
     }
     Ok(scope)
@@ -248,7 +316,10 @@ mod tests {
                          "enumerants": [{"enumerant": "SpinEXT", "value": 60001}]}]}"#;
         let grammar = Grammar::standard().extended(json, None).unwrap();
         let spin = grammar.named("OpSpinEXT").unwrap();
-        assert_eq!((spin.operands[0].name, spin.needs.capabilities), ("Top", &[Capability(60001)][..]));
+        assert_eq!(
+            (spin.operands[0].name, spin.needs.capabilities),
+            ("Top", &[Capability(60001)][..])
+        );
         assert_eq!(grammar.spell(Kind::Capability, 1), "Shader");
         assert_eq!(grammar, Grammar::standard().extended(json, None).unwrap());
         assert!(Grammar::standard().named("OpSpinEXT").is_none());
@@ -257,6 +328,9 @@ mod tests {
     #[test]
     fn a_broken_file_is_refused_with_its_cause() {
         let json = r#"{"instructions": [{"opname": "OpA", "opcode": 60000, "operands": [{"kind": "Nope"}]}]}"#;
-        assert_eq!(Grammar::standard().extended(json, None).unwrap_err().0, "the operand kind `Nope` is not defined");
+        assert_eq!(
+            Grammar::standard().extended(json, None).unwrap_err().0,
+            "the operand kind `Nope` is not defined"
+        );
     }
 }

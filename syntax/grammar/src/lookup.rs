@@ -23,7 +23,8 @@ impl Grammar {
         kinds: &'static [KindInfo],
         sets: &'static [ExtSet],
     ) -> Self {
-        let mut by_name = FxHashMap::with_capacity_and_hasher(instructions.len() * 9 / 8, Default::default());
+        let mut by_name =
+            FxHashMap::with_capacity_and_hasher(instructions.len() * 9 / 8, Default::default());
         let mut by_opcode = vec![0; instructions.last().map_or(0, |row| row.number as usize + 1)];
         for (index, row) in instructions.iter().enumerate() {
             by_name.extend(row.aliases.iter().chain([&row.name]).map(|&name| (name, row)));
@@ -34,8 +35,9 @@ impl Grammar {
 
     /// Khronos's grammar, as of [`REVISION`](crate::REVISION).
     pub fn standard() -> &'static Grammar {
-        static STANDARD: LazyLock<Grammar> =
-            LazyLock::new(|| Grammar::new(generated::INSTRUCTIONS, generated::KINDS, generated::SETS));
+        static STANDARD: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(generated::INSTRUCTIONS, generated::KINDS, generated::SETS)
+        });
         &STANDARD
     }
 
@@ -71,12 +73,15 @@ impl Grammar {
 
     /// The set that `OpExtInstImport` names.
     pub fn set(&self, import: &str) -> Option<&'static ExtSet> {
-        self.sets.iter().find(|set| set.name == import || set.name.ends_with('.') && import.starts_with(set.name))
+        self.sets.iter().find(|set| {
+            set.name == import || set.name.ends_with('.') && import.starts_with(set.name)
+        })
     }
 
     /// A capability, and all that it declares implicitly.
     pub fn implied(&self, capability: Capability) -> Vec<Capability> {
-        let (kind, mut all, mut pending) = (self.kind(Kind::Capability), Vec::new(), vec![capability]);
+        let (kind, mut all, mut pending) =
+            (self.kind(Kind::Capability), Vec::new(), vec![capability]);
         while let Some(next) = pending.pop() {
             if !all.contains(&next) {
                 all.push(next);
@@ -88,7 +93,8 @@ impl Grammar {
 
     /// Every extension that some row names, sorted.
     pub fn extensions(&self) -> Vec<&'static str> {
-        let instructions = self.instructions.iter().chain(self.sets.iter().flat_map(|set| set.instructions));
+        let instructions =
+            self.instructions.iter().chain(self.sets.iter().flat_map(|set| set.instructions));
         let enumerants = self.kinds.iter().flat_map(|kind| kind.enumerants);
         let needs = instructions.map(|row| row.needs).chain(enumerants.map(|row| row.needs));
         let mut names: Vec<_> = needs.flat_map(|needs| needs.extensions).copied().collect();

@@ -130,7 +130,8 @@ impl KindInfo {
             Category::Mask if word != 0 => (self.enumerants, word),
             _ => (self.valued(word).map_or(&[], std::slice::from_ref), 0),
         };
-        rows.iter().filter(move |row| bits == 0 || row.value & bits != 0 && row.value.is_power_of_two())
+        rows.iter()
+            .filter(move |row| bits == 0 || row.value & bits != 0 && row.value.is_power_of_two())
     }
 }
 

@@ -17,7 +17,10 @@ impl Kind {
     pub fn is_leading(self) -> bool {
         matches!(
             self,
-            Kind::IdResultType | Kind::IdResult | Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger
+            Kind::IdResultType
+                | Kind::IdResult
+                | Kind::LiteralExtInstInteger
+                | Kind::LiteralSpecConstantOpInteger
         )
     }
 }

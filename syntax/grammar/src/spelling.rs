@@ -7,12 +7,19 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         true => 0,
         false => strsim::osa_distance(typed, candidate),
     };
-    let near = candidates.into_iter().filter(|&name| name != typed && name.len().abs_diff(typed.len()) <= reach);
+    let near = candidates
+        .into_iter()
+        .filter(|&name| name != typed && name.len().abs_diff(typed.len()) <= reach);
     // An edit brings in or takes out at most two letters, which rules out most candidates far more cheaply.
     let letters = |text: &str| text.bytes().fold(0u32, |set, byte| set | 1 << (byte & 31));
     let own = letters(typed);
-    let near = near.filter(|name| !typed.is_ascii() || (own ^ letters(name)).count_ones() as usize <= 2 * reach);
-    near.map(|name| (distance(name), name)).filter(|&(far, _)| far <= reach).min().map(|(_, name)| name)
+    let near = near.filter(|name| {
+        !typed.is_ascii() || (own ^ letters(name)).count_ones() as usize <= 2 * reach
+    });
+    near.map(|name| (distance(name), name))
+        .filter(|&(far, _)| far <= reach)
+        .min()
+        .map(|(_, name)| name)
 }
 
 /// `1 value` or `2 values`.

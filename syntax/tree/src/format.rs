@@ -52,7 +52,8 @@ pub fn format(text: &str) -> Result<String, Unformattable> {
 /// The edits, in order, that format `text`, or only the lines that `within` touches.
 pub fn format_edits(text: &str, within: Option<TextRange>) -> Result<Vec<Edit>, Unformattable> {
     let lines = within.map(|range| {
-        let [start, end] = [range.start(), range.end()].map(|at| text.floor_char_boundary(at.into()));
+        let [start, end] =
+            [range.start(), range.end()].map(|at| text.floor_char_boundary(at.into()));
         // A selection of whole lines ends at the start of the next.
         let end = if end > start && text[..end].ends_with(['\n', '\r']) { end - 1 } else { end };
         let is_break = ['\n', '\r'];
@@ -63,7 +64,11 @@ pub fn format_edits(text: &str, within: Option<TextRange>) -> Result<Vec<Edit>, 
     lay_out(text, |range, gap| {
         if lines.as_ref().is_none_or(|lines| lines.contains(&range.end().into())) {
             // Leave the line ends alone where they stay, so that an editor's cursor and marks do too.
-            let same = text[range].bytes().zip(gap.bytes()).take_while(|(old, new)| old == new && *old != b' ').count();
+            let same = text[range]
+                .bytes()
+                .zip(gap.bytes())
+                .take_while(|(old, new)| old == new && *old != b' ')
+                .count();
             let same = same - usize::from(gap[..same].ends_with('\r'));
             let range = TextRange::new(range.start() + TextSize::new(same as u32), range.end());
             edits.push(Edit { range, text: gap[same..].to_owned() });
@@ -104,7 +109,10 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
 
     fn replace_gap(&mut self, end: usize) {
         if self.text[self.end..end] != self.gap {
-            (self.change)(TextRange::new(TextSize::new(self.end as u32), TextSize::new(end as u32)), &self.gap);
+            (self.change)(
+                TextRange::new(TextSize::new(self.end as u32), TextSize::new(end as u32)),
+                &self.gap,
+            );
         }
     }
 
@@ -112,7 +120,8 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
         let start = token.offset as usize;
         self.gap.clear();
         if let Gap::Line(_) = gap {
-            self.gap.extend(self.text[self.end..start].chars().filter(|c| matches!(c, '\n' | '\r')));
+            self.gap
+                .extend(self.text[self.end..start].chars().filter(|c| matches!(c, '\n' | '\r')));
             if self.gap.is_empty() && self.end > 0 {
                 self.gap.push_str(self.line_end);
             }
@@ -125,7 +134,8 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
         self.gap.extend(std::iter::repeat_n(' ', spaces));
         self.replace_gap(start);
         self.width += spaces + token.text.len();
-        (self.end, self.after_comment) = (start + token.text.len(), token.kind == SyntaxKind::Comment);
+        (self.end, self.after_comment) =
+            (start + token.text.len(), token.kind == SyntaxKind::Comment);
     }
 
     fn comment(&mut self, token: &Token<'_>, indent: usize) {
@@ -147,9 +157,11 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
                 self.comment(token, CONTINUATION_COLUMN);
                 continue;
             }
-            let is_head = token.kind == SyntaxKind::Equals || previous == "=" && token.kind == SyntaxKind::Opcode;
+            let is_head = token.kind == SyntaxKind::Equals
+                || previous == "=" && token.kind == SyntaxKind::Opcode;
             // A string of several lines is closed only by a quote that ends its word.
-            let is_tight = previous == "(" || token.kind == SyntaxKind::Punctuation && !previous.ends_with('"');
+            let is_tight = previous == "("
+                || token.kind == SyntaxKind::Punctuation && !previous.ends_with('"');
             let gap = match self.after_comment || token.starts_line && !is_head {
                 true => Gap::Line(CONTINUATION_COLUMN),
                 false => Gap::Spaces(usize::from(!is_tight)),
@@ -163,24 +175,32 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
 /// Calls `change` with each stretch of whitespace that must change, and what belongs there.
 fn lay_out(text: &str, change: impl FnMut(TextRange, &str)) -> Result<(), Unformattable> {
     if let Some(miss) = near_miss(text).filter(|miss| !miss.is_local) {
-        return Err(Unformattable { range: miss.range, message: format!("{}; {}", miss.message, miss.help) });
+        return Err(Unformattable {
+            range: miss.range,
+            message: format!("{}; {}", miss.message, miss.help),
+        });
     }
     if let Some(token) = lex(text).find(|token| token.kind == SyntaxKind::UnclosedString) {
-        return Err(Unformattable { range: token.range(), message: "this string is not closed".into() });
+        return Err(Unformattable {
+            range: token.range(),
+            message: "this string is not closed".into(),
+        });
     }
     let first = lex(text).find(|token| !token.kind.is_trivia());
-    if let Some(token) =
-        first.filter(|token| !matches!(token.kind, SyntaxKind::Id | SyntaxKind::Opcode | SyntaxKind::Raw))
-    {
+    if let Some(token) = first.filter(|token| {
+        !matches!(token.kind, SyntaxKind::Id | SyntaxKind::Opcode | SyntaxKind::Raw)
+    }) {
         return Err(Unformattable {
             range: token.range(),
             message: "the text does not begin with an instruction".into(),
         });
     }
     let through_last_break = text.trim_end_matches(|c| !matches!(c, '\n' | '\r'));
-    let line_end = ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n");
+    let line_end =
+        ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n");
     let (comments, gap) = (CommentColumn::default(), String::new());
-    let mut layout = Layout { text, line_end, end: 0, width: 0, comments, after_comment: false, gap, change };
+    let mut layout =
+        Layout { text, line_end, end: 0, width: 0, comments, after_comment: false, gap, change };
     let mut instructions = Instructions::new(text);
     loop {
         let (trivia, tokens) = instructions.advance();

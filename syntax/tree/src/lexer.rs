@@ -47,7 +47,8 @@ const QUOTING: u8 = 8;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
-    let rows: [(&[u8], u8); 4] = [(b" \t", SPACE), (b"\n\r", SPACE | BREAK), (b";(),=", STOP), (b"\"\\", QUOTING)];
+    let rows: [(&[u8], u8); 4] =
+        [(b" \t", SPACE), (b"\n\r", SPACE | BREAK), (b";(),=", STOP), (b"\"\\", QUOTING)];
     let mut row = 0;
     while row < rows.len() {
         let mut at = 0;
@@ -78,7 +79,8 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
     loop {
         at += memchr::memchr2(b'"', b'\\', reach.get(at..)?)? + 1;
         if reach[at - 1] == b'"' {
-            let ends_word = bytes.get(at).is_none_or(|&next| class(next) & SPACE != 0 || next == b';');
+            let ends_word =
+                bytes.get(at).is_none_or(|&next| class(next) & SPACE != 0 || next == b';');
             return (ends_word || line_length(&bytes[..at]) == at).then_some(at);
         }
         at += 1;
@@ -95,7 +97,10 @@ fn word_length(bytes: &[u8]) -> (usize, bool) {
                 Some(length) => at += length,
                 None => return (at + line_length(&bytes[at..]), false),
             },
-            Some(b'\\') => at += 1 + usize::from(bytes.get(at + 1).is_some_and(|&next| class(next) & BREAK == 0)),
+            Some(b'\\') => {
+                at +=
+                    1 + usize::from(bytes.get(at + 1).is_some_and(|&next| class(next) & BREAK == 0))
+            }
             _ => return (at, true),
         }
     }
@@ -110,7 +115,9 @@ impl<'a> Iterator for Lexer<'a> {
         let (kind, length) = match *rest.first()? {
             b' ' | b'\t' | b'\n' | b'\r' => {
                 let (mut length, mut seen) = (0, 0);
-                while let Some(found) = rest.get(length).map(|&byte| class(byte)).filter(|found| found & SPACE != 0) {
+                while let Some(found) =
+                    rest.get(length).map(|&byte| class(byte)).filter(|found| found & SPACE != 0)
+                {
                     seen |= found;
                     length += 1;
                 }
@@ -118,7 +125,9 @@ impl<'a> Iterator for Lexer<'a> {
                 (SyntaxKind::Whitespace, length)
             }
             // A NUL must not hide in a comment: other tools stop reading there.
-            b';' => (SyntaxKind::Comment, memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len())),
+            b';' => {
+                (SyntaxKind::Comment, memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len()))
+            }
             b'=' => (SyntaxKind::Equals, 1),
             b'(' | b',' | b')' => (SyntaxKind::Punctuation, 1),
             _ => {
@@ -135,7 +144,12 @@ impl<'a> Iterator for Lexer<'a> {
             }
         };
         let starts_line = !kind.is_trivia() && std::mem::take(&mut self.after_break);
-        let token = Token { kind, text: &self.text[self.at..self.at + length], offset: self.at as u32, starts_line };
+        let token = Token {
+            kind,
+            text: &self.text[self.at..self.at + length],
+            offset: self.at as u32,
+            starts_line,
+        };
         self.at += length;
         Some(token)
     }
@@ -144,5 +158,7 @@ impl<'a> Iterator for Lexer<'a> {
 /// The offset after each line break: LF, CRLF or a lone CR.
 pub fn line_starts(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1)
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+        .map(|at| at + 1)
 }

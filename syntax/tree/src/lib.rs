@@ -13,7 +13,9 @@ mod near_miss;
 mod parser;
 mod syntax;
 
-pub use bind::{Binder, Bound, BoundOperand, Import, SPEC_CONSTANT_OPERATIONS, Value, has_names, is_id_byte};
+pub use bind::{
+    Binder, Bound, BoundOperand, Import, SPEC_CONSTANT_OPERATIONS, Value, has_names, is_id_byte,
+};
 pub use edit::{Edit, apply_edits};
 pub use error::{Fault, SyntaxError, advice};
 pub use format::{CommentColumn, OPCODE_COLUMN, Unformattable, format, format_edits};

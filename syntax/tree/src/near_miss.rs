@@ -39,13 +39,20 @@ const fn cause(message: &'static str, help: &'static str) -> Cause {
     Cause { message, help }
 }
 
-const BINARY: Cause = cause("this is a SPIR-V binary, not assembly", "`spvasm dis` turns it into text");
+const BINARY: Cause =
+    cause("this is a SPIR-V binary, not assembly", "`spvasm dis` turns it into text");
 
 /// Other formats, by how one of their first lines begins.
 const FORMATS: &[(&str, Cause)] = &[
     ("\x03\x02#\x07", BINARY),
     ("\x07#\x02\x03", BINARY),
-    ("0x07230203", cause("this is a SPIR-V binary in hexadecimal, not assembly", "`spvasm dis` turns it into text")),
+    (
+        "0x07230203",
+        cause(
+            "this is a SPIR-V binary in hexadecimal, not assembly",
+            "`spvasm dis` turns it into text",
+        ),
+    ),
     (
         "119734787",
         cause(
@@ -88,14 +95,20 @@ impl Slip {
                 "the text holds a NUL byte, at which spirv-as drops the rest of the module",
                 "remove it; if the file is UTF-16, save it with a byte order mark or as UTF-8",
             ),
-            Slip::Colour => {
-                cause("the text holds terminal colour codes", "remove them, or disassemble with `--no-color`")
-            }
+            Slip::Colour => cause(
+                "the text holds terminal colour codes",
+                "remove them, or disassemble with `--no-color`",
+            ),
             Slip::Space => cause("this is a non-breaking or invisible space", "use plain spaces"),
             Slip::Quote => cause("curly quotes do not make a string", "use plain `\"` quotes"),
             Slip::Slashes => cause("`//` does not begin a comment", "begin comments with `;`"),
-            Slip::Placeholder => cause("this is a template's placeholder", "fill in the template first"),
-            Slip::Name => cause("the name of an id has only letters, digits and `_`", "use `_` for other characters"),
+            Slip::Placeholder => {
+                cause("this is a template's placeholder", "fill in the template first")
+            }
+            Slip::Name => cause(
+                "the name of an id has only letters, digits and `_`",
+                "use `_` for other characters",
+            ),
             Slip::Equals => cause("`=` needs a space on each side", "write `%name = Op…`"),
         }
     }
@@ -106,7 +119,9 @@ type Places = Vec<(Slip, Range<usize>, String)>;
 
 /// The likely cause of a text's errors. It reads the whole text, so ask only when there are syntax errors or a NUL.
 pub fn near_miss(text: &str) -> Option<NearMiss> {
-    let range = |at: &Range<usize>| TextRange::new(TextSize::new(at.start as u32), TextSize::new(at.end as u32));
+    let range = |at: &Range<usize>| {
+        TextRange::new(TextSize::new(at.start as u32), TextSize::new(at.end as u32))
+    };
     if let Some((at, Cause { message, help })) = other_format(text) {
         return Some(NearMiss {
             range: range(&at),
@@ -155,14 +170,24 @@ fn control_codes(text: &str) -> Places {
         return starts.map(|at| (Slip::Nul, run(at), String::new())).collect();
     }
     let is_bare = |token: Token<'_>| {
-        !matches!(token.kind, SyntaxKind::Comment | SyntaxKind::String) && token.text.contains("\x1b[")
+        !matches!(token.kind, SyntaxKind::Comment | SyntaxKind::String)
+            && token.text.contains("\x1b[")
     };
     if !bytes.contains(&0x1b) || !lex(text).any(is_bare) {
         return Vec::new();
     }
     let code = |(at, _)| {
-        let end = at + 2 + bytes[at + 2..].iter().take_while(|&&byte| matches!(byte, b'0'..=b'9' | b';')).count();
-        (Slip::Colour, at..end + usize::from(bytes.get(end).is_some_and(u8::is_ascii_alphabetic)), String::new())
+        let end = at
+            + 2
+            + bytes[at + 2..]
+                .iter()
+                .take_while(|&&byte| matches!(byte, b'0'..=b'9' | b';'))
+                .count();
+        (
+            Slip::Colour,
+            at..end + usize::from(bytes.get(end).is_some_and(u8::is_ascii_alphabetic)),
+            String::new(),
+        )
     };
     text.match_indices("\x1b[").map(code).collect()
 }
@@ -175,7 +200,8 @@ fn slips(text: &str) -> Places {
         match token.kind {
             SyntaxKind::Whitespace | SyntaxKind::Comment | SyntaxKind::String => {}
             SyntaxKind::Equals => {
-                let spaces = [start.wrapping_sub(1), end].map(|at| if is_space(at) { "" } else { " " });
+                let spaces =
+                    [start.wrapping_sub(1), end].map(|at| if is_space(at) { "" } else { " " });
                 if spaces != ["", ""] {
                     places.push((Slip::Equals, start..end, spaces.join("=")));
                 }
@@ -197,8 +223,12 @@ fn scan_word(text: &str, word: Range<usize>, places: &mut Places) -> usize {
             '"' => quoted = !quoted,
             '“' | '”' | '„' => places.push((Slip::Quote, here, "\"".into())),
             _ if quoted => {}
-            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => places.push((Slip::Space, here, String::new())),
-            _ if c.is_whitespace() && !" \t\n\r".contains(c) => places.push((Slip::Space, here, " ".into())),
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
+                places.push((Slip::Space, here, String::new()))
+            }
+            _ if c.is_whitespace() && !" \t\n\r".contains(c) => {
+                places.push((Slip::Space, here, " ".into()))
+            }
             '/' if rest.starts_with("//") => {
                 places.push((Slip::Slashes, at..at + 2, ";".into()));
                 return at + rest.find(['\n', '\r']).unwrap_or(rest.len());
@@ -226,7 +256,8 @@ fn rename(text: &str, places: &mut Places) {
     for (index, (_, at, new)) in places.iter_mut().enumerate() {
         let old = &text[at.clone()];
         let fresh = || {
-            let mut name = format!("%{}", old[1..].replace(|c| !u8::try_from(c).is_ok_and(is_id_byte), "_"));
+            let mut name =
+                format!("%{}", old[1..].replace(|c| !u8::try_from(c).is_ok_and(is_id_byte), "_"));
             while !taken.insert(name.clone()) {
                 name += &format!("_{index}");
             }
@@ -249,8 +280,16 @@ mod tests {
             ("OpName\u{a0}%a\u{200b} \"\u{a0}\"", "space", "OpName %a \"\u{a0}\""),
             ("OpName %a “x y” ; “c”", "curly", "OpName %a \"x y\" ; “c”"),
             ("// a \"b // c\nOpName %a \"//\"// d", "`//`", "; a \"b // c\nOpName %a \"//\"; d"),
-            ("%a.b = OpCopyObject %a_b %a.b %c-d", "name of an id", "%a_b_0 = OpCopyObject %a_b %a_b_0 %c_d"),
-            ("%a=OpLabel %b =OpLabel %c = OpLabel", "`=`", "%a = OpLabel %b = OpLabel %c = OpLabel"),
+            (
+                "%a.b = OpCopyObject %a_b %a.b %c-d",
+                "name of an id",
+                "%a_b_0 = OpCopyObject %a_b %a_b_0 %c_d",
+            ),
+            (
+                "%a=OpLabel %b =OpLabel %c = OpLabel",
+                "`=`",
+                "%a = OpLabel %b = OpLabel %c = OpLabel",
+            ),
         ];
         for (text, cause, mended) in rows {
             let miss = near_miss(text).unwrap();

@@ -13,7 +13,8 @@ pub fn is_module_header(comment: &str) -> bool {
 
 /// The offset of the next module's header, if the trivia after an instruction holds one.
 pub fn starts_module(trivia: &[Token<'_>]) -> Option<u32> {
-    let header = |pair: &&[Token<'_>]| is_module_header(pair[1].text) && pair[0].text.contains(['\n', '\r']);
+    let header =
+        |pair: &&[Token<'_>]| is_module_header(pair[1].text) && pair[0].text.contains(['\n', '\r']);
     trivia.windows(2).find(header).map(|pair| pair[1].offset)
 }
 
@@ -22,7 +23,8 @@ pub fn header_version(text: &str) -> Option<Version> {
     lex(text).take_while(|token| token.kind.is_trivia()).find_map(|token| {
         let minor = token.text.strip_prefix("; Version: 1.")?;
         let minor = &minor[..minor.bytes().take_while(u8::is_ascii_digit).count()];
-        Some(Version(1, minor.parse().ok()?)).filter(|&version| minor.len() == 1 && version <= Version::LATEST)
+        Some(Version(1, minor.parse().ok()?))
+            .filter(|&version| minor.len() == 1 && version <= Version::LATEST)
     })
 }
 
@@ -77,8 +79,8 @@ impl<'a> Instructions<'a> {
     #[inline]
     fn assignment(&mut self, at: usize, starts_line: bool) -> Option<usize> {
         let kind = self.tokens[at].kind;
-        let next =
-            (kind == SyntaxKind::Id || kind == SyntaxKind::Word && starts_line).then(|| self.significant(at + 1))??;
+        let next = (kind == SyntaxKind::Id || kind == SyntaxKind::Word && starts_line)
+            .then(|| self.significant(at + 1))??;
         let after = self.tokens[next];
         match after.kind {
             SyntaxKind::Equals => Some(next),
@@ -111,7 +113,8 @@ impl<'a> Instructions<'a> {
                 SyntaxKind::Raw => self.raw_lines && token.starts_line && is_first_word(token.text),
                 _ => self.assignment(next, token.starts_line).is_some(),
             };
-            if begins || token.starts_line && starts_module(&self.tokens[last + 1..next]).is_some() {
+            if begins || token.starts_line && starts_module(&self.tokens[last + 1..next]).is_some()
+            {
                 break;
             }
             last = next;
@@ -130,10 +133,14 @@ impl TokenCache {
     #[inline]
     fn green(&mut self, token: &Token<'_>) -> NodeOrToken<GreenNode, GreenToken> {
         let tail = token.text.as_bytes().iter().rev().take(8);
-        let key = tail.fold(token.text.len() as u64, |key, &byte| key.rotate_left(7) ^ u64::from(byte));
-        let slot = &mut self.0[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS)) as usize];
+        let key =
+            tail.fold(token.text.len() as u64, |key, &byte| key.rotate_left(7) ^ u64::from(byte));
+        let slot =
+            &mut self.0[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS)) as usize];
         match slot {
-            Some(green) if green.text() == token.text && green.kind() == token.kind.into() => green.clone().into(),
+            Some(green) if green.text() == token.text && green.kind() == token.kind.into() => {
+                green.clone().into()
+            }
             _ => slot.insert(GreenToken::new(token.kind.into(), token.text)).clone().into(),
         }
     }

@@ -37,7 +37,20 @@ pub enum SyntaxKind {
 impl SyntaxKind {
     const ALL: [SyntaxKind; 12] = {
         use SyntaxKind::*;
-        [Whitespace, Comment, Id, Equals, Opcode, String, UnclosedString, Raw, Punctuation, Word, Instruction, Root]
+        [
+            Whitespace,
+            Comment,
+            Id,
+            Equals,
+            Opcode,
+            String,
+            UnclosedString,
+            Raw,
+            Punctuation,
+            Word,
+            Instruction,
+            Root,
+        ]
     };
 
     /// Whether it is whitespace or a comment.
@@ -93,7 +106,10 @@ impl InstructionNode {
 
     /// Its tokens, without trivia.
     pub fn tokens(&self) -> impl Iterator<Item = SyntaxToken> + use<> {
-        self.0.children_with_tokens().filter_map(NodeOrToken::into_token).filter(|token| !token.kind().is_trivia())
+        self.0
+            .children_with_tokens()
+            .filter_map(NodeOrToken::into_token)
+            .filter(|token| !token.kind().is_trivia())
     }
 
     /// The range of one of its [`tokens`](Self::tokens). It allocates nothing, which matters in a long instruction.
@@ -143,7 +159,12 @@ pub fn green_instructions<'a>(root: &'a GreenNodeData, mut visit: impl FnMut(&[T
             if kind.is_trivia() {
                 starts_line |= text.bytes().any(|byte| matches!(byte, b'\n' | b'\r'));
             } else {
-                tokens.push(Token { kind, text, offset, starts_line: std::mem::take(&mut starts_line) });
+                tokens.push(Token {
+                    kind,
+                    text,
+                    offset,
+                    starts_line: std::mem::take(&mut starts_line),
+                });
             }
             offset += text.len() as u32;
         }

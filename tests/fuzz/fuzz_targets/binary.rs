@@ -16,8 +16,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The schema word means nothing, so it chooses the style.
     let [nested_indent, reorder_blocks, offsets, comments, color, unknown_as_numbers] =
         std::array::from_fn(|bit| words[4] >> bit & 1 == 1);
-    let style =
-        Style { nested_indent, reorder_blocks, offsets, comments, color, unknown_as_numbers, ..Style::default() };
+    let style = Style {
+        nested_indent,
+        reorder_blocks,
+        offsets,
+        comments,
+        color,
+        unknown_as_numbers,
+        ..Style::default()
+    };
     let shown = disassemble(&words, &style);
     assert!(shown.problems.iter().all(|problem| shown.bytes.get(problem.range.clone()).is_some()));
 

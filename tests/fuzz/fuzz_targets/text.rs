@@ -3,7 +3,9 @@
 #![no_main]
 
 use spvasm_binary::{Options, assemble};
-use spvasm_tree::{SyntaxKind, SyntaxNode, apply_edits, format, format_edits, lex, near_miss, parse};
+use spvasm_tree::{
+    SyntaxKind, SyntaxNode, apply_edits, format, format_edits, lex, near_miss, parse,
+};
 
 fn tokens(text: &str) -> Vec<&str> {
     lex(text).filter(|token| token.kind != SyntaxKind::Whitespace).map(|token| token.text).collect()
@@ -13,7 +15,9 @@ fn words(text: &str) -> Option<Vec<Vec<u32>>> {
     match assemble(text, &Options { preserve_numeric_ids: true, ..Options::default() }) {
         Ok(modules) => Some(modules.into_iter().map(|module| module.words).collect()),
         Err(errors) => {
-            assert!(errors.iter().all(|error| text.get(std::ops::Range::from(error.range)).is_some()));
+            assert!(
+                errors.iter().all(|error| text.get(std::ops::Range::from(error.range)).is_some())
+            );
             None
         }
     }

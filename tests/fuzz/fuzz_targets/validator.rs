@@ -9,16 +9,20 @@ use spvasm_ide::diagnostics::diagnostics;
 use spvasm_semantics::{Document, Settings};
 use spvasm_tree::{SyntaxKind, lex};
 
-const NUMBERS: &[&str] = &["0", "1", "2", "3", "8", "16", "31", "64", "-1", "65536", "0x7fffffff", "0xffffffff", "!0"];
+const NUMBERS: &[&str] =
+    &["0", "1", "2", "3", "8", "16", "31", "64", "-1", "65536", "0x7fffffff", "0xffffffff", "!0"];
 
 fuzz_target!(|bytes: &[u8]| {
     let text = &*String::from_utf8_lossy(bytes);
-    let env = ["spv1.6", "vulkan1.3", "vulkan1.1", "opencl2.2"][text.len() % 4].parse::<Environment>().ok();
+    let env = ["spv1.6", "vulkan1.3", "vulkan1.1", "opencl2.2"][text.len() % 4]
+        .parse::<Environment>()
+        .ok();
     let document = Document::new(text, Settings { forced: env, ..Settings::default() });
     let found = diagnostics(&document, 100, 0.into());
     assert!(found.items.iter().all(|item| text.get(std::ops::Range::from(item.range)).is_some()));
     if found.items.is_empty() && !text.contains(";!") {
-        assemble(text, &Options { version: env.map(|env| env.spirv), ..Options::default() }).unwrap();
+        assemble(text, &Options { version: env.map(|env| env.spirv), ..Options::default() })
+            .unwrap();
     }
 });
 
@@ -39,7 +43,8 @@ struct Dice(u64);
 impl Dice {
     fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
         let mut items = Vec::from_iter(items);
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         let index = ((self.0 >> 33) as usize).checked_rem(items.len())?;
         Some(items.swap_remove(index))
     }
@@ -47,7 +52,8 @@ impl Dice {
 
 fn mutate(text: &str, seed: u32) -> Option<String> {
     let (grammar, mut dice) = (Grammar::standard(), Dice(seed.into()));
-    let tokens = || lex(text).filter(|token| !token.kind.is_trivia() && token.kind != SyntaxKind::Equals);
+    let tokens =
+        || lex(text).filter(|token| !token.kind.is_trivia() && token.kind != SyntaxKind::Equals);
     let (token, choice) = (dice.pick(tokens())?, dice.pick(0..10)?);
     if choice < 2 {
         let mut lines: Vec<_> = text.lines().collect();
@@ -62,9 +68,15 @@ fn mutate(text: &str, seed: u32) -> Option<String> {
         SyntaxKind::Opcode => {
             let old = grammar.named(token.text)?;
             let is_kin = |row: &&spvasm_grammar::Instruction| choice == 3 || row.class == old.class;
-            dice.pick(grammar.instructions().iter().filter(|row| row.has_result() == old.has_result()).filter(is_kin))?
-                .name
-                .into()
+            dice.pick(
+                grammar
+                    .instructions()
+                    .iter()
+                    .filter(|row| row.has_result() == old.has_result())
+                    .filter(is_kin),
+            )?
+            .name
+            .into()
         }
         SyntaxKind::Word => {
             let kinds = grammar.kinds().iter().filter(|kind| kind.named(token.text).is_some());

@@ -22,12 +22,16 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
 #[test]
 fn files_as_people_save_them_give_the_same_results() {
     let folder = Folder::with(&[]);
-    for (text, command) in [(VALID, "as -o - a.spvasm"), (&faulty(), "check --format json a.spvasm")] {
+    for (text, command) in
+        [(VALID, "as -o - a.spvasm"), (&faulty(), "check --format json a.spvasm")]
+    {
         folder.write("a.spvasm", text);
         let clean = folder.run(command);
         let latin1 = [text.as_bytes(), b"; caf\xe9\n"].concat();
         let retyped = [text.replace("y ", "y\t"), text.trim_end().to_owned()];
-        for bytes in savings(text).into_iter().chain([latin1]).chain(retyped.map(String::into_bytes)) {
+        for bytes in
+            savings(text).into_iter().chain([latin1]).chain(retyped.map(String::into_bytes))
+        {
             folder.write("a.spvasm", bytes);
             assert_eq!(folder.run(command), clean);
         }
@@ -78,7 +82,10 @@ fn writing_keeps_permissions_and_links() {
     fs::hard_link(path("twin"), path("hard")).unwrap();
     folder.expect("fmt soft hard locked", 2, "cannot write locked: it is read-only");
     let formatted = folder.feed("fmt -", VALID).out.into_bytes();
-    assert_eq!(["real", "twin", "locked"].map(|name| folder.read(name)), [formatted.clone(), formatted, VALID.into()]);
+    assert_eq!(
+        ["real", "twin", "locked"].map(|name| folder.read(name)),
+        [formatted.clone(), formatted, VALID.into()]
+    );
     assert!(path("soft").is_symlink());
     assert_eq!(fs::metadata(path("real")).unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 5);
@@ -87,7 +94,10 @@ fn writing_keeps_permissions_and_links() {
 #[test]
 fn a_file_past_the_limit_is_refused_unread() {
     let folder = Folder::with(&[]);
-    fs::File::create(folder.0.path().join("huge.spvasm")).unwrap().set_len((512 << 20) + 1).unwrap();
+    fs::File::create(folder.0.path().join("huge.spvasm"))
+        .unwrap()
+        .set_len((512 << 20) + 1)
+        .unwrap();
     folder.expect("check huge.spvasm", 2, "over the limit of 512 MiB");
 }
 
@@ -96,12 +106,21 @@ fn a_file_past_the_limit_is_refused_unread() {
 fn under_a_cap_on_memory_it_says_so_and_writes_nothing() {
     let text = spvasm_tests::shapes::Shape::Globals.module(1_000_000);
     let folder = Folder::with(&[("big.spvasm", &text)]);
-    for (kib, line) in [(20_000, "check big.spvasm"), (150_000, "check big.spvasm"), (150_000, "fmt big.spvasm")] {
+    for (kib, line) in
+        [(20_000, "check big.spvasm"), (150_000, "check big.spvasm"), (150_000, "fmt big.spvasm")]
+    {
         let mut shell = std::process::Command::new("sh");
-        shell.arg("-c").arg(format!("ulimit -d {kib} && exec \"$0\" {line}")).arg(spvasm_tests::binary());
-        let output = spvasm_tests::feed(shell.current_dir(&folder.0).env("RUST_BACKTRACE", "0"), "");
+        shell
+            .arg("-c")
+            .arg(format!("ulimit -d {kib} && exec \"$0\" {line}"))
+            .arg(spvasm_tests::binary());
+        let output =
+            spvasm_tests::feed(shell.current_dir(&folder.0).env("RUST_BACKTRACE", "0"), "");
         let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && said.contains("memory"), "{line} in {kib} KiB: {output:?}");
+        assert!(
+            output.status.code() == Some(2) && said.contains("memory"),
+            "{line} in {kib} KiB: {output:?}"
+        );
     }
     assert!(folder.read("big.spvasm") == text.as_bytes());
 }

@@ -48,7 +48,10 @@ impl Folder {
     #[track_caller]
     fn expect(&self, line: &str, status: i32, words: &str) {
         let ran = self.run(line);
-        assert!(ran.status == status && (ran.out.contains(words) || ran.err.contains(words)), "{line}: {ran:#?}");
+        assert!(
+            ran.status == status && (ran.out.contains(words) || ran.err.contains(words)),
+            "{line}: {ran:#?}"
+        );
     }
 }
 
@@ -76,7 +79,8 @@ fn each_format_places_the_finding() {
     "#]].assert_eq(&["human", "short", "github", "json"].map(shown).concat());
 
     let log: Value = serde_json::from_str(&folder.run("check --format sarif .").out).unwrap();
-    let (rule, result) = (&log["runs"][0]["tool"]["driver"]["rules"][0], &log["runs"][0]["results"][0]);
+    let (rule, result) =
+        (&log["runs"][0]["tool"]["driver"]["rules"][0], &log["runs"][0]["results"][0]);
     assert_eq!([&rule["id"], &result["ruleId"]], ["unknown-opcode"; 2]);
     let region = json!({"startLine": 4, "startColumn": 23, "endLine": 4, "endColumn": 29});
     let place = json!({"artifactLocation": {"uri": "a%20b.spvasm"}, "region": region});
@@ -86,11 +90,19 @@ fn each_format_places_the_finding() {
 #[test]
 fn a_folder_is_checked_in_order_and_a_missing_file_does_not_stop_it() {
     let faulty = faulty();
-    let folder =
-        Folder::with(&[("b/z.spv.asm", &faulty), ("a.spvasm64", &faulty), ("c.spvasm", VALID), ("d/notes.txt", "?")]);
+    let folder = Folder::with(&[
+        ("b/z.spv.asm", &faulty),
+        ("a.spvasm64", &faulty),
+        ("c.spvasm", VALID),
+        ("d/notes.txt", "?"),
+    ]);
     let ran = folder.run("check --format short gone.spvasm .");
-    let names: Vec<_> = ran.out.lines().map(|line| line.split(':').next().unwrap().replace('\\', "/")).collect();
-    assert_eq!((ran.status, names), (2, vec!["./a.spvasm64".to_owned(), "./b/z.spv.asm".to_owned()]));
+    let names: Vec<_> =
+        ran.out.lines().map(|line| line.split(':').next().unwrap().replace('\\', "/")).collect();
+    assert_eq!(
+        (ran.status, names),
+        (2, vec!["./a.spvasm64".to_owned(), "./b/z.spv.asm".to_owned()])
+    );
     assert!(ran.err.starts_with("error: cannot read gone.spvasm"), "{ran:?}");
     folder.expect("check c.spvasm", 0, "checked 1 file: no errors");
     folder.expect("check d", 2, "d holds no modules");
@@ -101,7 +113,8 @@ fn a_folder_is_checked_in_order_and_a_missing_file_does_not_stop_it() {
 #[test]
 fn as_writes_each_module_and_nothing_after_an_error() {
     let two = format!("; SPIR-V\n{VALID}").repeat(2);
-    let folder = Folder::with(&[("one", VALID), ("two", &two), ("bad", &faulty()), ("out.spv", "old")]);
+    let folder =
+        Folder::with(&[("one", VALID), ("two", &two), ("bad", &faulty()), ("out.spv", "old")]);
     folder.expect("as bad", 1, "did you mean `OpName`?");
     assert_eq!(folder.read("out.spv"), b"old");
     folder.expect("as one", 0, "");
@@ -117,8 +130,11 @@ fn as_writes_each_module_and_nothing_after_an_error() {
 
 #[test]
 fn binaries_are_checked_and_their_damage_is_named() {
-    let folder =
-        Folder::with(&[("a.spvasm", VALID), ("b.spvasm", &VALID.replace("Shader", "Kernel")), ("empty.spv", "")]);
+    let folder = Folder::with(&[
+        ("a.spvasm", VALID),
+        ("b.spvasm", &VALID.replace("Shader", "Kernel")),
+        ("empty.spv", ""),
+    ]);
     folder.expect("as b.spvasm", 0, "");
     folder.expect("check out.spv", 1, "Shader");
     folder.expect("as a.spvasm", 0, "");
@@ -128,7 +144,8 @@ fn binaries_are_checked_and_their_damage_is_named() {
     folder.expect("check empty.spv", 1, "the file is empty");
 
     let sound = folder.read("out.spv");
-    let patched = |at: usize, word: u32| [&sound[..at], &word.to_le_bytes(), &sound[at + 4..]].concat();
+    let patched =
+        |at: usize, word: u32| [&sound[..at], &word.to_le_bytes(), &sound[at + 4..]].concat();
     let rows = [
         (sound[..sound.len() - 4].to_vec(), "ends within an instruction"),
         ([&sound[..], b"\n"].concat(), "1 of a word's 4 bytes"),
@@ -153,7 +170,8 @@ const SPIN: &str = r#"{"instructions": [{"opname": "OpTypeSpinEXT", "opcode": 60
 #[test]
 fn a_preview_extension_needs_a_grammar_or_leave() {
     let text = format!("{VALID}%spin = OpTypeSpinEXT %int\n%ptr = OpTypePointer Private %spin\n");
-    let folder = Folder::with(&[("new/a.spvasm", &text), ("spin.json", SPIN), ("broken.json", "{")]);
+    let folder =
+        Folder::with(&[("new/a.spvasm", &text), ("spin.json", SPIN), ("broken.json", "{")]);
     folder.expect("check new", 1, "1 error");
     folder.expect("check --allow-unknown new", 0, "warning[unknown-opcode]");
     folder.expect("check --grammar spin.json new", 0, "no errors");
@@ -162,12 +180,17 @@ fn a_preview_extension_needs_a_grammar_or_leave() {
     folder.expect("as new/a.spvasm", 0, "");
     folder.expect("dis out.spv", 0, "= OpTypeSpinEXT %");
     folder.write("spvasm.toml", "gramar = 'spin.json'");
-    folder.expect("check new", 2, "spvasm.toml:1:1: `gramar` is not a setting; did you mean `grammar`?");
+    folder.expect(
+        "check new",
+        2,
+        "spvasm.toml:1:1: `gramar` is not a setting; did you mean `grammar`?",
+    );
 }
 
 #[test]
 fn the_target_is_the_first_source_that_names_one() {
-    let folder = Folder::with(&[("spvasm.toml", "[[files]]\nglob = '*.spvasm'\ntarget = 'spv1.0'")]);
+    let folder =
+        Folder::with(&[("spvasm.toml", "[[files]]\nglob = '*.spvasm'\ntarget = 'spv1.0'")]);
     let needs_1_3 = VALID.replace("Linkage", "Linkage OpCapability GroupNonUniform");
     let (run, comment) = ("; RUN: spirv-as --target-env spv1.1 %s\n", ";! target spv1.2\n");
     let rows = [
@@ -201,7 +224,10 @@ fn the_manual_names_every_flag() {
     let (folder, manual) = (Folder::with(&[]), include_str!("../../../docs/command-line.md"));
     for command in ["check", "as", "dis", "fmt"] {
         let help = folder.run(&format!("{command} -h")).out;
-        let flags = help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help");
-        flags.for_each(|flag| assert!(manual.contains(flag), "docs/command-line.md lacks `{command} {flag}`"));
+        let flags =
+            help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help");
+        flags.for_each(|flag| {
+            assert!(manual.contains(flag), "docs/command-line.md lacks `{command} {flag}`")
+        });
     }
 }

@@ -9,10 +9,14 @@ use spvasm_tests::{binary, judge, root};
 /// An editor that finds the binary under test on its PATH, and keeps its own files under `home`.
 fn editor(name: &str, home: &Path) -> Command {
     let others = env::var_os("PATH").unwrap_or_default();
-    let folders = binary().parent().map(Path::to_owned).into_iter().chain(env::split_paths(&others));
+    let folders =
+        binary().parent().map(Path::to_owned).into_iter().chain(env::split_paths(&others));
     let mut command = judge(name);
     command.env("PATH", env::join_paths(folders).unwrap());
-    command.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"].map(|name| (name, home)));
+    command.envs(
+        ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"]
+            .map(|name| (name, home)),
+    );
     command
 }
 
@@ -30,7 +34,9 @@ fn neovim_reaches_a_definition_a_run_and_a_diagnostic() {
     fs::write(&init, "vim.opt.runtimepath:append(vim.env.PLUGIN)").unwrap();
     let mut nvim = editor("nvim", home.path());
     nvim.env("PLUGIN", root().join("editors/neovim")).args(["--headless", "-n", "-u"]).arg(init);
-    nvim.arg("-l").args(["tests/it/editors/neovim.lua", "examples/saxpy.spvasm"].map(|path| root().join(path)));
+    nvim.arg("-l").args(
+        ["tests/it/editors/neovim.lua", "examples/saxpy.spvasm"].map(|path| root().join(path)),
+    );
     let seen = printed(&mut nvim);
     for fact in [
         "a.spvasm32: spirv\n",
@@ -50,7 +56,8 @@ fn neovim_reaches_a_definition_a_run_and_a_diagnostic() {
 fn helix_reads_the_configuration_and_finds_the_server() {
     let home = tempfile::tempdir().unwrap();
     fs::create_dir(home.path().join("helix")).unwrap();
-    fs::copy(root().join("editors/helix/languages.toml"), home.path().join("helix/languages.toml")).unwrap();
+    fs::copy(root().join("editors/helix/languages.toml"), home.path().join("helix/languages.toml"))
+        .unwrap();
     let health = printed(editor("hx", home.path()).args(["--health", "spirv"]));
     assert!(health.contains(binary().to_str().unwrap()), "{health}");
 }

@@ -29,6 +29,7 @@ fn texts<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
 
 /// Saxpy with many more instructions in its first block.
 fn long(lines: usize) -> String {
-    let more: String = (0..lines).map(|at| format!("%v{at} = OpIAdd %uint %uint_0 %uint_0\n")).collect();
+    let more: String =
+        (0..lines).map(|at| format!("%v{at} = OpIAdd %uint %uint_0 %uint_0\n")).collect();
     SAXPY.replace("%entry = OpLabel\n", &format!("%entry = OpLabel\n{more}"))
 }

@@ -13,14 +13,20 @@ fn line_of(client: &Client, excerpt: &str) -> Value {
 fn definitions_references_and_highlights() {
     let mut client = Client::opened(SAXPY);
     for cursor in ["%buf_float $0%x", "%buf_float %x$0", ";! %$0x ="] {
-        assert_eq!(client.ask_at("definition", cursor)[0]["range"]["start"], client.at("%x = OpVariable"));
+        assert_eq!(
+            client.ask_at("definition", cursor)[0]["range"]["start"],
+            client.at("%x = OpVariable")
+        );
     }
     let ty = client.ask_at("typeDefinition", "%y_ptr $0%sum");
     assert_eq!(ty[0]["range"]["start"], client.at("%float = OpTypeFloat"));
     for (declaration, count) in [(true, 3), (false, 2)] {
         let params = json!({"position": client.at("%y_ptr"), "context": {"includeDeclaration": declaration}});
         let found = client.ask("references", params);
-        assert_eq!(items(&found).map(|it| client.slice(&it["range"])).collect::<Vec<_>>(), vec!["%y_ptr"; count]);
+        assert_eq!(
+            items(&found).map(|it| client.slice(&it["range"])).collect::<Vec<_>>(),
+            vec!["%y_ptr"; count]
+        );
     }
     let marks = client.ask_at("documentHighlight", "%y_ptr");
     assert_eq!(items(&marks).map(|mark| mark["kind"].clone()).collect::<Value>(), json!([3, 2, 3]));
@@ -40,13 +46,17 @@ fn hovers() {
     for (cursor, part) in rows {
         let hover = client.ask_at("hover", cursor);
         assert!(hover["contents"]["value"].as_str().unwrap().contains(part), "{hover}");
-        assert_eq!((&hover["range"]["start"], &hover["contents"]["kind"]), (&client.at(cursor), &json!("markdown")));
+        assert_eq!(
+            (&hover["range"]["start"], &hover["contents"]["kind"]),
+            (&client.at(cursor), &json!("markdown"))
+        );
     }
 }
 
 #[test]
 fn a_modules_text_stays_text_in_a_hover() {
-    let mut client = Client::opened("OpName %a \"`[x](command:y)\"\n%a = OpString \"\n```\n<img src=x>\"");
+    let mut client =
+        Client::opened("OpName %a \"`[x](command:y)\"\n%a = OpString \"\n```\n<img src=x>\"");
     let hover = client.ask_at("hover", "%a");
     let expected = "````spirv\n%a = OpString \"\n```\n<img src=x>\"\n````\n\nDebug name: `` `[x](command:y) ``";
     assert_eq!(hover["contents"]["value"], expected);
@@ -57,7 +67,9 @@ fn inlay_hints_have_switches() {
     let mut client = Client::opened(SAXPY);
     let hints = client.ask("inlayHint", json!({"range": client.whole()}));
     assert!(
-        ["x size:", "params.scale", "y.data[i]"].iter().all(|label| texts(&hints, "label").contains(label)),
+        ["x size:", "params.scale", "y.data[i]"]
+            .iter()
+            .all(|label| texts(&hints, "label").contains(label)),
         "{hints}"
     );
     let settings = json!({"spvasm": {"inlayHints": {"operandNames": false}}});
@@ -72,10 +84,12 @@ fn outline_folds_and_selections() {
     let mut client = Client::opened(SAXPY);
     let outline = client.ask("documentSymbol", json!({}));
     let main = items(&outline).last().unwrap();
-    assert_eq!((&main["name"], texts(&main["children"], "name")), (&json!("%main"), vec!["%entry", "%body", "%done"]));
+    assert_eq!(
+        (&main["name"], texts(&main["children"], "name")),
+        (&json!("%main"), vec!["%entry", "%body", "%done"])
+    );
     assert!(client.slice(&main["range"]).ends_with("OpFunctionEnd"));
-    let construct =
-        json!({"startLine": line_of(&client, "OpSelectionMerge"), "endLine": line_of(&client, "OpBranch %done")});
+    let construct = json!({"startLine": line_of(&client, "OpSelectionMerge"), "endLine": line_of(&client, "OpBranch %done")});
     assert!(items(&client.ask("foldingRange", json!({}))).any(|fold| *fold == construct));
     let selection = &client.ask("selectionRange", json!({"positions": [client.at("Op$0FAdd")]}))[0];
     assert_eq!(client.slice(&selection["range"]), "OpFAdd");
@@ -107,30 +121,49 @@ fn call_hierarchy() {
     );
     let leaf = client.ask_at("prepareCallHierarchy", "%t $0%leaf")[0].take();
     let callers = client.request("callHierarchy/incomingCalls", json!({"item": leaf}));
-    assert_eq!((&callers[0]["from"]["name"], client.slice(&callers[0]["fromRanges"][0])), (&json!("%top"), "%leaf"));
-    assert_eq!(client.request("callHierarchy/outgoingCalls", json!({"item": callers[0]["from"]}))[0]["to"], leaf);
+    assert_eq!(
+        (&callers[0]["from"]["name"], client.slice(&callers[0]["fromRanges"][0])),
+        (&json!("%top"), "%leaf")
+    );
+    assert_eq!(
+        client.request("callHierarchy/outgoingCalls", json!({"item": callers[0]["from"]}))[0]["to"],
+        leaf
+    );
 }
 
 #[test]
 fn semantic_tokens_by_range_whole_and_as_a_change() {
     let mut client = Client::opened(SAXPY);
     let range = json!({"start": client.at("%x_ptr ="), "end": client.at("%y_ptr =")});
-    let data: Vec<usize> =
-        serde_json::from_value(client.ask("semanticTokens/range", json!({"range": range}))["data"].take()).unwrap();
-    let legend = &client.initialized["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
-    let found: Value = data.chunks(5).map(|token| json!([token[2], legend[token[3]], token[4]])).collect();
+    let data: Vec<usize> = serde_json::from_value(
+        client.ask("semanticTokens/range", json!({"range": range}))["data"].take(),
+    )
+    .unwrap();
+    let legend =
+        &client.initialized["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
+    let found: Value =
+        data.chunks(5).map(|token| json!([token[2], legend[token[3]], token[4]])).collect();
     assert_eq!(
         found,
-        json!([[6, "variable", 3], [10, "type", 0], [2, "variable", 0], [7, "enumMember", 0], [2, "variable", 2]])
+        json!([
+            [6, "variable", 3],
+            [10, "type", 0],
+            [2, "variable", 0],
+            [7, "enumMember", 0],
+            [2, "variable", 2]
+        ])
     );
 
     let first = client.ask("semanticTokens/full", json!({}));
     client.replace("OpStore %y_ptr %sum", "OpStore %y_ptr %sum\nOpStore %x_ptr %uint_0");
-    let delta = client.ask("semanticTokens/full/delta", json!({"previousResultId": first["resultId"]}));
-    let [start, count] = ["start", "deleteCount"].map(|key| delta["edits"][0][key].as_u64().unwrap() as usize);
+    let delta =
+        client.ask("semanticTokens/full/delta", json!({"previousResultId": first["resultId"]}));
+    let [start, count] =
+        ["start", "deleteCount"].map(|key| delta["edits"][0][key].as_u64().unwrap() as usize);
     let mut patched: Vec<Value> = items(&first["data"]).cloned().collect();
     patched.splice(start..start + count, items(&delta["edits"][0]["data"]).cloned());
-    let stale = client.ask("semanticTokens/full/delta", json!({"previousResultId": first["resultId"]}));
+    let stale =
+        client.ask("semanticTokens/full/delta", json!({"previousResultId": first["resultId"]}));
     assert_eq!((count, &json!(patched)), (0, &stale["data"]));
 }
 
@@ -149,7 +182,10 @@ fn a_line_links_to_its_file_or_else_to_the_embedded_source() {
         (&found["uri"], &found["range"]["start"]),
         (&json!(file_uri(&source)), &json!({"line": 1, "character": 2}))
     );
-    assert_eq!(texts(&client.ask("documentLink", json!({})), "target"), [file_uri(&source) + "#L2,3"]);
+    assert_eq!(
+        texts(&client.ask("documentLink", json!({})), "target"),
+        [file_uri(&source) + "#L2,3"]
+    );
 }
 
 #[test]

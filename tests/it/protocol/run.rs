@@ -35,7 +35,10 @@ fn the_unsaved_text_runs_and_its_buffers_come_in_pages() {
     ]);
     assert_eq!(ask("rows", json!({"slot": "0:1", "start": 0, "count": 2})).unwrap()["rows"], first);
     let last = ask("rows", json!({"slot": "0:0", "start": 299999, "count": 100})).unwrap();
-    assert_eq!(last["rows"], json!([{"label": "[299999]", "cells": ["299999.0"], "changed": [false]}]));
+    assert_eq!(
+        last["rows"],
+        json!([{"label": "[299999]", "cells": ["299999.0"], "changed": [false]}])
+    );
     let series = ask("series", json!({"slot": "0:1", "column": 0, "points": 2})).unwrap();
     assert_eq!(series, json!({"values": [1.0, 257.0], "step": 128}));
     assert!(ask("rows", json!({"slot": "9:9", "start": 0, "count": 1})).is_err());
@@ -46,7 +49,9 @@ fn images_and_sequences_of_dispatches() {
     let mut client = Client::opened(include_str!("../../../examples/mandelbrot.spvasm"));
     let image = &run(&mut client)["images"][0];
     assert!(
-        image["width"] == 384 && image["height"] == 256 && image["png"].as_str().unwrap().starts_with("iVBORw0KGgo")
+        image["width"] == 384
+            && image["height"] == 256
+            && image["png"].as_str().unwrap().starts_with("iVBORw0KGgo")
     );
     client.open("untitled:reduce", include_str!("../../../examples/reduce.spvasm"));
     assert_eq!(run(&mut client)["expectations"][1]["passed"], true);
@@ -58,14 +63,20 @@ fn a_failed_expectation_is_a_diagnostic_until_the_next_edit() {
     let mut client = Client::opened(SAXPY);
     client.replace("3.0, 5.0]", "3.0, 6.0]");
     let listed = client.command("expectations", json!({})).unwrap();
-    assert_eq!(listed[0], json!({"line": 7, "text": "expect %y[0..3] = [1.0, 3.0, 6.0] within 1e-6"}));
+    assert_eq!(
+        listed[0],
+        json!({"line": 7, "text": "expect %y[0..3] = [1.0, 3.0, 6.0] within 1e-6"})
+    );
     let result = run(&mut client);
     assert_eq!(
         (&result["ok"], &result["error"], &result["expectations"][1]["passed"]),
         (&json!(false), &Value::Null, &json!(true))
     );
     let failed = &client.errors()[0];
-    assert_eq!((&failed["message"], &failed["range"]["start"]["line"]), (&json!("%y[2] is 5.0, not 6.0"), &json!(7)));
+    assert_eq!(
+        (&failed["message"], &failed["range"]["start"]["line"]),
+        (&json!("%y[2] is 5.0, not 6.0"), &json!(7))
+    );
     client.replace("6.0]", "5.0]");
     assert!(!codes(&mut client).contains(&json!("failed-expectation")));
 }
@@ -77,10 +88,14 @@ fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
         let hints = client.ask("inlayHint", json!({"range": client.whole()}));
         hints.as_array().into_iter().flatten().any(|it| it["label"] == "= 0.0, 56.0, 96.0, 114.0")
     };
-    let trace =
-        |client: &mut Client| client.command("trace", json!({"invocation": [1, 2, 0]})).unwrap()["trace"].take();
+    let trace = |client: &mut Client| {
+        client.command("trace", json!({"invocation": [1, 2, 0]})).unwrap()["trace"].take()
+    };
     let path = trace(&mut client);
-    assert_eq!(path["edges"], json!([["%start", "%loop"], ["%loop", "%body"], ["%loop", "%done"], ["%body", "%loop"]]));
+    assert_eq!(
+        path["edges"],
+        json!([["%start", "%loop"], ["%loop", "%body"], ["%loop", "%done"], ["%body", "%loop"]])
+    );
     assert!(traced(&mut client));
     let hover = client.ask_at("hover", "OpFAdd %float %sum %pro$0duct")["contents"]["value"].take();
     assert!(hover.as_str().unwrap().contains("    1: 56.0\n    2: 40.0\n    3: 18.0"), "{hover}");
@@ -101,7 +116,10 @@ fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
 fn a_run_that_cannot_happen_says_why() {
     let mut client = Client::opened(&SAXPY.replace("OpFMul", "OpIMul"));
     let result = run(&mut client);
-    assert!(result["ok"] == false && result["error"].as_str().unwrap().starts_with("line "), "{result}");
+    assert!(
+        result["ok"] == false && result["error"].as_str().unwrap().starts_with("line "),
+        "{result}"
+    );
     client.replace("OpIMul", "OpFMul");
     let result = client.command("run", json!({"device": "no such"})).unwrap();
     assert!(result["error"].as_str().unwrap().contains("no device matches"), "{result}");
@@ -112,8 +130,11 @@ fn comments_read_only_the_workspace() {
     let outer = tempfile::tempdir().unwrap();
     let workspace = outer.path().join("workspace");
     std::fs::create_dir(&workspace).unwrap();
-    [outer.path(), &workspace].iter().for_each(|folder| std::fs::write(folder.join("x.json"), "[1]").unwrap());
-    let mut outside = vec!["../x.json".to_owned(), outer.path().join("x.json").display().to_string()];
+    [outer.path(), &workspace]
+        .iter()
+        .for_each(|folder| std::fs::write(folder.join("x.json"), "[1]").unwrap());
+    let mut outside =
+        vec!["../x.json".to_owned(), outer.path().join("x.json").display().to_string()];
     #[cfg(unix)]
     std::os::unix::fs::symlink("../x.json", workspace.join("link.json")).unwrap();
     // A device path is refused unresolved, as a share is, even where it leads into the workspace.
@@ -126,11 +147,16 @@ fn comments_read_only_the_workspace() {
     for root_uri in [json!(root), Value::Null] {
         let mut client = Client::with(json!({"capabilities": {}, "rootUri": root_uri}));
         let mut error_with = |name: &str| {
-            client.open(&format!("{root}/a.spvasm"), &SAXPY.replace("range(0, 256)", &format!("@\"{name}\"")));
+            client.open(
+                &format!("{root}/a.spvasm"),
+                &SAXPY.replace("range(0, 256)", &format!("@\"{name}\"")),
+            );
             run(&mut client)["error"].take()
         };
         assert_eq!(error_with("x.json"), Value::Null);
-        outside.iter().for_each(|name| assert!(error_with(name).as_str().unwrap().contains("outside the workspace")));
+        outside.iter().for_each(|name| {
+            assert!(error_with(name).as_str().unwrap().contains("outside the workspace"))
+        });
     }
 }
 
@@ -140,7 +166,8 @@ fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
     let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": "mine"});
     let id = client.send("workspace/executeCommand", params);
     let stage = |client: &mut Client, kind: &str| {
-        client.wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind)
+        client
+            .wait_for(|it| it["params"]["token"] == "mine" && it["params"]["value"]["kind"] == kind)
     };
     stage(&mut client, "report");
     client.replace("; y = ", "; Y = ");
@@ -150,15 +177,21 @@ fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
     // The end comes only after the worker has been reaped.
     stage(&mut client, "end");
 
-    client.notify("workspace/didChangeConfiguration", json!({"settings": {"spvasm": {"run": {"timeout": 0.5}}}}));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({"settings": {"spvasm": {"run": {"timeout": 0.5}}}}),
+    );
     assert!(run(&mut client)["error"].as_str().unwrap().contains("stopped after 0.5 s"));
 }
 
 #[test]
 fn the_server_does_not_wait_for_a_run_when_its_client_vanishes() {
-    let mut client = Client::with(json!({"initializationOptions": {"run": {"timeout": 3600}}, "capabilities": {}}));
+    let mut client = Client::with(
+        json!({"initializationOptions": {"run": {"timeout": 3600}}, "capabilities": {}}),
+    );
     client.open("untitled:long", &SAXPY.replace("groups 4", "groups 65535, 30000"));
-    let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": 1});
+    let params =
+        json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": 1});
     client.send("workspace/executeCommand", params);
     client.wait_for(|it| it["params"]["value"]["kind"] == "report");
     client.hang_up();
@@ -167,14 +200,30 @@ fn the_server_does_not_wait_for_a_run_when_its_client_vanishes() {
 
 #[test]
 fn a_code_action_makes_a_bare_module_run() {
-    let bare: String = SAXPY.lines().filter(|line| !line.starts_with(";!")).flat_map(|line| [line, "\r\n"]).collect();
+    let bare: String = SAXPY
+        .lines()
+        .filter(|line| !line.starts_with(";!"))
+        .flat_map(|line| [line, "\r\n"])
+        .collect();
     let mut client = Client::opened(&format!("; Version: 1.3\r\n{bare}"));
     assert!(run(&mut client)["error"].as_str().unwrap().contains("`;! %x = fill(0.0, 64)`"));
     let at = client.at("OpEntryPoint $0GLCompute");
-    let actions = client.ask("codeAction", json!({"range": {"start": at, "end": at}, "context": {"diagnostics": []}}));
-    let action = actions.as_array().unwrap().iter().find(|it| it["title"].as_str().unwrap().contains("`;!`")).unwrap();
+    let actions = client.ask(
+        "codeAction",
+        json!({"range": {"start": at, "end": at}, "context": {"diagnostics": []}}),
+    );
+    let action = actions
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["title"].as_str().unwrap().contains("`;!`"))
+        .unwrap();
     client.apply(&action["edit"]["changes"][&client.uri.clone()]);
-    assert!(client.text.contains(";! %params = { scale: 0.0 }\r\n;! %x = fill(0.0, 64)\r\n"), "{}", client.text);
+    assert!(
+        client.text.contains(";! %params = { scale: 0.0 }\r\n;! %x = fill(0.0, 64)\r\n"),
+        "{}",
+        client.text
+    );
     assert_eq!(run(&mut client)["ok"], true);
 
     assert_eq!(client.ask_at("completion", ";! %$0x =")["items"][0]["label"], "%params");

@@ -27,7 +27,8 @@ const REQUESTS: &[&str] = &[
 const CANCELLED: [i64; 3] = [-32800, -32801, -32802];
 
 fn params(uri: &str, at: &Value) -> Value {
-    let (range, context) = (json!({"start": position("", 0), "end": at}), json!({"includeDeclaration": true}));
+    let (range, context) =
+        (json!({"start": position("", 0), "end": at}), json!({"includeDeclaration": true}));
     json!({"textDocument": {"uri": uri}, "position": at, "positions": [at], "range": range, "context": context})
 }
 
@@ -44,7 +45,10 @@ fn a_burst_of_edits_keeps_its_order_and_every_request_is_answered() {
     let mut ids = Vec::new();
     for step in 0..1_000 {
         // Each letter goes after the last, so any other order spells another name.
-        client.edit(start + 1 + step..start + 1 + step, &char::from(b'a' + (step % 26) as u8).to_string());
+        client.edit(
+            start + 1 + step..start + 1 + step,
+            &char::from(b'a' + (step % 26) as u8).to_string(),
+        );
         let method = format!("textDocument/{}", REQUESTS[step % REQUESTS.len()]);
         ids.push(client.send(&method, params(&client.uri, &position(&client.text, start))));
         if step % 3 == 0 {
@@ -52,17 +56,26 @@ fn a_burst_of_edits_keeps_its_order_and_every_request_is_answered() {
         }
     }
     for id in ids {
-        assert!(client.answer(id).err().is_none_or(|error| CANCELLED.iter().any(|code| error["code"] == *code)));
+        assert!(
+            client
+                .answer(id)
+                .err()
+                .is_none_or(|error| CANCELLED.iter().any(|code| error["code"] == *code))
+        );
     }
     let name = client.text[start..][..1_001].to_owned();
     assert_eq!(client.errors(), [] as [Value; 0]);
-    assert!(client.diagnostics().iter().any(|item| item["message"] == format!("`{name}` is never used")));
+    assert!(
+        client
+            .diagnostics()
+            .iter()
+            .any(|item| item["message"] == format!("`{name}` is never used"))
+    );
 }
 
 #[test]
 fn a_burst_does_not_block_a_server_that_pushes_to_a_client_that_does_not_answer() {
-    let workspace =
-        json!({"inlayHint": {"refreshSupport": true}, "didChangeWatchedFiles": {"dynamicRegistration": true}});
+    let workspace = json!({"inlayHint": {"refreshSupport": true}, "didChangeWatchedFiles": {"dynamicRegistration": true}});
     let mut client = Client::with(json!({"capabilities": {"workspace": workspace}}));
     client.open("untitled:a", SAXPY);
     for _ in 0..500 {
@@ -70,17 +83,23 @@ fn a_burst_does_not_block_a_server_that_pushes_to_a_client_that_does_not_answer(
         client.notify("workspace/didChangeConfiguration", json!({"settings": null}));
     }
     client.replace("OpFMul", "OpFMull");
-    client.wait_for(|message| message["params"]["diagnostics"].as_array().is_some_and(|all| !all.is_empty()));
+    client.wait_for(|message| {
+        message["params"]["diagnostics"].as_array().is_some_and(|all| !all.is_empty())
+    });
 }
 
 #[test]
 fn pending_requests_do_not_hold_up_a_cancellation() {
     let mut client = Client::opened(&long(40_000));
     let slow = params(&client.uri, &client.at("%uint_0"));
-    let ids: Vec<_> = (0..16).map(|_| client.send("textDocument/references", slow.clone())).collect();
+    let ids: Vec<_> =
+        (0..16).map(|_| client.send("textDocument/references", slow.clone())).collect();
     ids.iter().for_each(|id| client.notify("$/cancelRequest", json!({"id": id})));
     // They wait in the pipe while the file loads, so the server reads them all at once.
-    let cancelled = ids.iter().filter(|&&id| client.answer(id).is_err_and(|error| error["code"] == -32800)).count();
+    let cancelled = ids
+        .iter()
+        .filter(|&&id| client.answer(id).is_err_and(|error| error["code"] == -32800))
+        .count();
     assert!(cancelled > 0);
     assert_alive(&mut client);
 }
@@ -88,9 +107,15 @@ fn pending_requests_do_not_hold_up_a_cancellation() {
 #[test]
 fn broken_messages_fail_alone() {
     let mut client = Client::start();
-    for (body, code) in [("{\"jsonrpc\": ", -32700), ("", -32700), ("[1]", -32600), ("{\"id\": \"x\"}", -32600)] {
+    for (body, code) in
+        [("{\"jsonrpc\": ", -32700), ("", -32700), ("[1]", -32600), ("{\"id\": \"x\"}", -32600)]
+    {
         client.send_body(body);
-        assert_eq!(client.wait_for(|message| message.get("error").is_some())["error"]["code"], code, "{body}");
+        assert_eq!(
+            client.wait_for(|message| message.get("error").is_some())["error"]["code"],
+            code,
+            "{body}"
+        );
     }
     client.send_bytes(b"stray output\n\xff\r\n\r\nContent-Length: many\r\n\r\n");
     client.send_body("{\"jsonrpc\": \"2.0\", \"id\": 999, \"result\": null}");
@@ -106,11 +131,13 @@ fn broken_messages_fail_alone() {
 #[test]
 fn a_lone_surrogate_keeps_its_column() {
     let mut client = Client::start();
-    let item =
-        json!({"uri": "untitled:a", "languageId": "any", "version": 0, "text": "OpName %a \"?\" %a = OpTypeVoid"});
+    let item = json!({"uri": "untitled:a", "languageId": "any", "version": 0, "text": "OpName %a \"?\" %a = OpTypeVoid"});
     let open = json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": item}});
     client.send_body(&open.to_string().replace('?', "\\ud800"));
-    let found = client.request("textDocument/definition", params("untitled:a", &json!({"line": 0, "character": 8})));
+    let found = client.request(
+        "textDocument/definition",
+        params("untitled:a", &json!({"line": 0, "character": 8})),
+    );
     assert_eq!(found[0]["range"]["start"]["character"], 14);
 }
 
@@ -118,7 +145,9 @@ fn a_lone_surrogate_keeps_its_column() {
 fn requests_wait_for_the_handshake_and_exit_ends_the_process() {
     let mut client = Client::spawn();
     assert_eq!(
-        client.try_request("textDocument/hover", params("untitled:a", &position("", 0))).unwrap_err()["code"],
+        client
+            .try_request("textDocument/hover", params("untitled:a", &position("", 0)))
+            .unwrap_err()["code"],
         -32002
     );
     client.notify("exit", Value::Null);
@@ -126,7 +155,10 @@ fn requests_wait_for_the_handshake_and_exit_ends_the_process() {
 
     let mut client = Client::opened(SAXPY);
     assert_eq!(client.request("shutdown", Value::Null), Value::Null);
-    assert_eq!(client.try_request("workspace/symbol", json!({"query": ""})).unwrap_err()["code"], -32600);
+    assert_eq!(
+        client.try_request("workspace/symbol", json!({"query": ""})).unwrap_err()["code"],
+        -32600
+    );
     client.notify("exit", Value::Null);
     assert_eq!(client.status().code(), Some(0));
 }
@@ -150,10 +182,16 @@ fn positions_outside_the_text_stand_for_its_ends() {
         {"range": {"start": at(u32::MAX, u32::MAX), "end": at(77, 0)}, "text": "OpName %a \"x\""},
     ]);
     let document = json!({"uri": client.uri, "version": 1});
-    client.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+    client.notify(
+        "textDocument/didChange",
+        json!({"textDocument": document, "contentChanges": changes}),
+    );
     let hover = client.ask("hover", json!({"position": at(1, 8)}));
     assert!(
-        hover["contents"]["value"].as_str().unwrap().contains("%a = OpTypeVoid\n```\n\nDebug name: `x`"),
+        hover["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("%a = OpTypeVoid\n```\n\nDebug name: `x`"),
         "{hover}"
     );
     for name in REQUESTS {
@@ -169,22 +207,45 @@ fn unknown_and_closed_documents_get_empty_answers() {
     for uri in [client.uri.clone(), "file:///never/opened.spvasm".into()] {
         client.notify("textDocument/didClose", json!({"textDocument": {"uri": uri}}));
         for name in REQUESTS {
-            let answer = client.request(&format!("textDocument/{name}"), params(&uri, &position("", 0)));
-            assert_eq!(answer, if *name == "diagnostic" { json!({"kind": "full", "items": []}) } else { Value::Null });
+            let answer =
+                client.request(&format!("textDocument/{name}"), params(&uri, &position("", 0)));
+            assert_eq!(
+                answer,
+                if *name == "diagnostic" {
+                    json!({"kind": "full", "items": []})
+                } else {
+                    Value::Null
+                }
+            );
         }
     }
-    assert!(client.command("assemble", json!({})).unwrap_err()["message"].as_str().unwrap().contains("is not open"));
+    assert!(
+        client.command("assemble", json!({})).unwrap_err()["message"]
+            .as_str()
+            .unwrap()
+            .contains("is not open")
+    );
 }
 
 #[test]
 fn five_hundred_documents_of_any_scheme_stay_apart() {
     let mut client = Client::start();
-    let schemes = ["untitled:Untitled-", "file:///no/such%20folder/", "git:/a.spvasm?ref=", "vscode-vfs://host/", "x:"];
+    let schemes = [
+        "untitled:Untitled-",
+        "file:///no/such%20folder/",
+        "git:/a.spvasm?ref=",
+        "vscode-vfs://host/",
+        "x:",
+    ];
     let uri = |at: usize| format!("{}{at}", schemes[at % schemes.len()]);
-    (0..500).for_each(|at| client.open(&uri(at), &SAXPY.replace("%y_ptr %sum", &format!("%y_ptr %missing{at}"))));
+    (0..500).for_each(|at| {
+        client.open(&uri(at), &SAXPY.replace("%y_ptr %sum", &format!("%y_ptr %missing{at}")))
+    });
     for at in 0..500 {
         client.uri = uri(at);
-        assert!(client.errors()[0]["message"].as_str().unwrap().contains(&format!("`%missing{at}`")));
+        assert!(
+            client.errors()[0]["message"].as_str().unwrap().contains(&format!("`%missing{at}`"))
+        );
     }
 }
 

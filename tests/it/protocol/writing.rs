@@ -50,7 +50,10 @@ fn a_completion_is_answered_for_its_own_text_though_typing_goes_on() {
     let at = position(&client.text, end);
     let mut ids = Vec::new();
     for _ in 0..50 {
-        ids.push(client.send("textDocument/completion", json!({"textDocument": {"uri": client.uri}, "position": at})));
+        ids.push(client.send(
+            "textDocument/completion",
+            json!({"textDocument": {"uri": client.uri}, "position": at}),
+        ));
         client.edit(end..end, "Neg");
         client.edit(end..end + 3, "");
     }
@@ -74,9 +77,15 @@ fn snippets_make_a_module_that_the_reference_accepts() {
         accept(&mut client, &format!("\n{label}$0\n"), label);
     }
     assert_eq!(client.errors(), [Value::Null; 0]);
-    let words = feed(judge("spirv-as").args(["--target-env", "vulkan1.0", "-o", "-", "-"]), &client.text).stdout;
+    let words =
+        feed(judge("spirv-as").args(["--target-env", "vulkan1.0", "-o", "-", "-"]), &client.text)
+            .stdout;
     let verdict = feed(judge("spirv-val").args(["--target-env", "vulkan1.0", "-"]), words);
-    assert!(verdict.status.success() && client.text.contains("OpSelectionMerge"), "{verdict:?}\n{}", client.text);
+    assert!(
+        verdict.status.success() && client.text.contains("OpSelectionMerge"),
+        "{verdict:?}\n{}",
+        client.text
+    );
 }
 
 #[test]
@@ -91,8 +100,10 @@ fn signature_help_marks_the_operand() {
 #[test]
 fn rename_prepares_reaches_comments_and_refuses_a_collision() {
     let mut client = Client::opened(&example("saxpy"));
-    let (range, position) =
-        (client.ask_at("prepareRename", "%$0params = OpVariable"), client.at("%$0params = OpVariable"));
+    let (range, position) = (
+        client.ask_at("prepareRename", "%$0params = OpVariable"),
+        client.at("%$0params = OpVariable"),
+    );
     assert_eq!(client.slice(&range), "params");
     let request = |client: &mut Client, name: &str| {
         client.try_request(
@@ -116,14 +127,19 @@ fn a_quick_fix_mends_its_diagnostic() {
     assert_eq!(fix["isPreferred"], true);
     apply(&mut client, &fix["edit"]);
     assert_eq!(client.errors(), [Value::Null; 0]);
-    assert_eq!(actions(&mut client, "OpReturn", json!({"diagnostics": [], "triggerKind": 2})), json!([]));
+    assert_eq!(
+        actions(&mut client, "OpReturn", json!({"diagnostics": [], "triggerKind": 2})),
+        json!([])
+    );
 }
 
 #[test]
 fn source_actions_come_with_their_edits() {
     let right = example("saxpy");
-    let wrong = right.replace("OpFMul", "OpFmul").replace("%uint ", "%7 ").replace("%uint\n", "%7\n");
-    let mut client = Client::opened(&wrong.replace("       %main =", "%idle = OpTypeInt 32 1\n       %main ="));
+    let wrong =
+        right.replace("OpFMul", "OpFmul").replace("%uint ", "%7 ").replace("%uint\n", "%7\n");
+    let mut client =
+        Client::opened(&wrong.replace("       %main =", "%idle = OpTypeInt 32 1\n       %main ="));
     for kind in ["source.fixAll", "source.removeUnused", "source.nameIds"] {
         let offered = actions(&mut client, "OpReturn", json!({"diagnostics": [], "only": [kind]}));
         assert_eq!(offered.as_array().unwrap().len(), 1, "{kind}");
@@ -139,8 +155,11 @@ fn a_client_that_resolves_gets_versioned_edits_later() {
         "workspace": {"workspaceEdit": {"documentChanges": true}},
     }}));
     client.open("untitled:new", "%1 = OpTypeVoid\n%2 = OpTypeFunction %1\n");
-    let action =
-        find(&actions(&mut client, "%1", json!({"diagnostics": [], "triggerKind": 2})), "title", "Name numeric ids");
+    let action = find(
+        &actions(&mut client, "%1", json!({"diagnostics": [], "triggerKind": 2})),
+        "title",
+        "Name numeric ids",
+    );
     assert_eq!([&action["kind"], &action["edit"]], [&json!("refactor.rewrite"), &Value::Null]);
     let changes = client.request("codeAction/resolve", action)["edit"]["documentChanges"][0].take();
     assert_eq!(changes["textDocument"]["version"], 0);
@@ -157,12 +176,13 @@ fn type_out(text: &str) {
         if text[at..].starts_with("  ") && text[..at].trim_end_matches(' ').ends_with('\n') {
             continue;
         }
-        let params =
-            json!({"textDocument": {"uri": client.uri}, "position": position(&client.text, client.text.len())});
+        let params = json!({"textDocument": {"uri": client.uri}, "position": position(&client.text, client.text.len())});
         let asked = ["completion", "hover", "signatureHelp"]
             .map(|name| client.send(&format!("textDocument/{name}"), params.clone()));
         for (id, answered) in asked.into_iter().zip(&mut answered) {
-            let answer = client.answer(id).unwrap_or_else(|error| panic!("{error} after typing\n{}", client.text));
+            let answer = client
+                .answer(id)
+                .unwrap_or_else(|error| panic!("{error} after typing\n{}", client.text));
             *answered |= !answer.is_null();
         }
     }
@@ -171,7 +191,8 @@ fn type_out(text: &str) {
 
 #[test]
 fn typing_each_example_fails_no_request() {
-    let files = std::fs::read_dir(root().join("examples")).unwrap().map(|entry| entry.unwrap().path());
+    let files =
+        std::fs::read_dir(root().join("examples")).unwrap().map(|entry| entry.unwrap().path());
     let texts: Vec<_> = files
         .filter(|path| path.extension().is_some_and(|suffix| suffix == "spvasm"))
         .map(|path| std::fs::read_to_string(path).unwrap())

@@ -15,7 +15,10 @@ fn endless() -> Case {
 
 fn edited(from: &str, to: &str) -> Case {
     let case = Case::example("saxpy", INPUTS);
-    case.write("case.spvasm", String::from_utf8(case.read("case.spvasm")).unwrap().replace(from, to));
+    case.write(
+        "case.spvasm",
+        String::from_utf8(case.read("case.spvasm")).unwrap().replace(from, to),
+    );
     case
 }
 
@@ -69,7 +72,11 @@ fn bad_inputs() {
 
 #[test]
 fn what_the_device_lacks_is_named() {
-    Case::example("saxpy", INPUTS).refuses(&["--groups", "1,4000000000"], 1, "`maxComputeWorkGroupCount`");
+    Case::example("saxpy", INPUTS).refuses(
+        &["--groups", "1,4000000000"],
+        1,
+        "`maxComputeWorkGroupCount`",
+    );
     let qcom = "OpCapability Shader\nOpCapability TextureBoxFilterQCOM\nOpExtension \"SPV_QCOM_image_processing\"";
     let lack = "lacks `textureBoxFilter`, which the capability `TextureBoxFilterQCOM` needs";
     let case = Case::glsl("void main() {}");
@@ -112,10 +119,15 @@ fn the_worker_ends_when_its_parent_is_killed() {
         let text = read_to_string(process.join("stat")).ok()?;
         Some(text.rsplit_once(") ")?.1.split(' ').map(String::from).collect::<Vec<_>>())
     };
-    let is_busy_child =
-        |fields: Vec<String>| fields[1] == parent.id().to_string() && fields[17].parse::<u32>().unwrap() > 4;
+    let is_busy_child = |fields: Vec<String>| {
+        fields[1] == parent.id().to_string() && fields[17].parse::<u32>().unwrap() > 4
+    };
     let worker = eventually(|| {
-        read_dir("/proc").ok()?.flatten().map(|it| it.path()).find(|it| stat(it).is_some_and(is_busy_child))
+        read_dir("/proc")
+            .ok()?
+            .flatten()
+            .map(|it| it.path())
+            .find(|it| stat(it).is_some_and(is_busy_child))
     });
     parent.kill().unwrap();
     parent.wait().unwrap();
@@ -130,5 +142,9 @@ fn variables_may_share_a_binding_only_if_they_are_of_one_kind() {
         layout(binding = 0) buffer B { uint data[]; } words;
         void main() { words.data[1] = floatBitsToUint(floats.data[0]); }";
     Case::glsl(source).meets(1);
-    Case::glsl(&source.replace("buffer A", "uniform A")).refuses(&[], 1, "different kinds of resource");
+    Case::glsl(&source.replace("buffer A", "uniform A")).refuses(
+        &[],
+        1,
+        "different kinds of resource",
+    );
 }

@@ -13,7 +13,9 @@ use spvasm_tests::{Ran, feed, judge, root, spvasm};
 use tempfile::TempDir;
 
 fn prefix() -> PathBuf {
-    std::env::var_os("SPVASM_VULKAN_PREFIX").expect("SPVASM_VULKAN_PREFIX is not set; use tests/run").into()
+    std::env::var_os("SPVASM_VULKAN_PREFIX")
+        .expect("SPVASM_VULKAN_PREFIX is not set; use tests/run")
+        .into()
 }
 
 /// The binary, with lavapipe as its only device and the validation layer on.
@@ -21,14 +23,19 @@ fn validated() -> Command {
     let mut command = spvasm();
     command.env("VK_DRIVER_FILES", prefix().join("share/vulkan/icd.d"));
     command.env("VK_ADD_LAYER_PATH", prefix().join("share/vulkan/explicit_layer.d"));
-    command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation").env("VK_LAYER_VALIDATE_SYNC", "1");
+    command
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        .env("VK_LAYER_VALIDATE_SYNC", "1");
     command.env("LD_LIBRARY_PATH", prefix().join("lib"));
     command
 }
 
 fn finish(command: &mut Command) -> Ran {
     let output = command.output().expect("the command starts");
-    assert!([&output.stdout, &output.stderr].iter().all(|bytes| str::from_utf8(bytes).is_ok()), "it prints UTF-8");
+    assert!(
+        [&output.stdout, &output.stderr].iter().all(|bytes| str::from_utf8(bytes).is_ok()),
+        "it prints UTF-8"
+    );
     output.into()
 }
 
@@ -45,7 +52,11 @@ impl Case {
     /// An example without its `;!` comments, under others.
     fn example(name: &str, comments: &str) -> Case {
         let text = std::fs::read_to_string(root().join(format!("examples/{name}.spvasm"))).unwrap();
-        let code: String = text.lines().filter(|line| !line.starts_with(';')).flat_map(|line| [line, "\n"]).collect();
+        let code: String = text
+            .lines()
+            .filter(|line| !line.starts_with(';'))
+            .flat_map(|line| [line, "\n"])
+            .collect();
         Case::new(&format!("{comments}\n;! target vulkan1.1\n{code}"))
     }
 
@@ -55,10 +66,13 @@ impl Case {
     }
 
     fn glsl_for(env: &str, source: &str) -> Case {
-        let (comments, code): (Vec<_>, Vec<_>) = source.lines().map(str::trim).partition(|line| line.starts_with(";!"));
+        let (comments, code): (Vec<_>, Vec<_>) =
+            source.lines().map(str::trim).partition(|line| line.starts_with(";!"));
         let case = Case::new("");
         let mut glslang = judge("glslang");
-        glslang.args(["-V", "--target-env", env, "--stdin", "-S", "comp", "-o"]).arg(case.path("case.spv"));
+        glslang
+            .args(["-V", "--target-env", env, "--stdin", "-S", "comp", "-o"])
+            .arg(case.path("case.spv"));
         let compiled = feed(&mut glslang, format!("#version 460\n{}\n", code.join("\n")));
         assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stdout));
         let text = finish(judge("spirv-dis").arg(case.path("case.spv"))).out;
@@ -79,7 +93,8 @@ impl Case {
     }
 
     fn command(&self, verb: &str, args: &[&str]) -> Ran {
-        let done = finish(validated().current_dir(self.0.path()).args([verb, "case.spvasm"]).args(args));
+        let done =
+            finish(validated().current_dir(self.0.path()).args([verb, "case.spvasm"]).args(args));
         assert!(!done.err.contains("vulkan:"), "{}", done.err);
         done
     }
@@ -104,7 +119,12 @@ impl Case {
     #[track_caller]
     fn refuses(&self, args: &[&str], status: i32, message: &str) {
         let done = self.command("run", args);
-        assert!(done.status == status && done.err.contains(message), "status {}: {}", done.status, done.err);
+        assert!(
+            done.status == status && done.err.contains(message),
+            "status {}: {}",
+            done.status,
+            done.err
+        );
     }
 }
 
@@ -119,9 +139,15 @@ fn the_examples_pass_without_a_word_from_the_validation_layer() {
 #[test]
 fn the_validation_layer_is_loaded_and_heard() {
     let mut command = validated();
-    command.env("VK_LAYER_VALIDATE_BEST_PRACTICES", "1").env("VK_LAYER_REPORT_FLAGS", "error,warn,perf");
+    command
+        .env("VK_LAYER_VALIDATE_BEST_PRACTICES", "1")
+        .env("VK_LAYER_REPORT_FLAGS", "error,warn,perf");
     let done = finish(command.arg("run").arg(root().join("examples/saxpy.spvasm")));
-    assert!(done.err.contains("vulkan: Validation") && done.err.contains("BestPractices"), "{}", done.err);
+    assert!(
+        done.err.contains("vulkan: Validation") && done.err.contains("BestPractices"),
+        "{}",
+        done.err
+    );
 }
 
 #[test]

@@ -102,8 +102,15 @@ fn a_png_goes_out_and_comes_back() {
     case.run(&["--save", "%to=out.png"]);
     let again = case.json(&["--buffer", "%from=@out.png"]);
     assert_eq!(again["buffers"][0]["type"], "[[vec4<u8>; 3]; 2]");
-    assert_eq!(again["buffers"][1]["value"][1], json!([[10, 20, 30, 255], [11, 20, 31, 255], [12, 20, 32, 255]]));
-    case.refuses(&["--buffer", "%to={size: [2, 3], texels: @out.png}"], 2, "the picture is 3x2, but the image is 2x3");
+    assert_eq!(
+        again["buffers"][1]["value"][1],
+        json!([[10, 20, 30, 255], [11, 20, 31, 255], [12, 20, 32, 255]])
+    );
+    case.refuses(
+        &["--buffer", "%to={size: [2, 3], texels: @out.png}"],
+        2,
+        "the picture is 3x2, but the image is 2x3",
+    );
     case.write("cut.png", &case.read("out.png")[..50]);
     case.refuses(&["--buffer", "%from=@cut.png"], 2, "not a whole PNG");
 }

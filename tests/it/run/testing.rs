@@ -40,10 +40,15 @@ fn a_folder_gives_junit_xml_in_which_text_stays_text() {
     assert!(done.status == 1 && done.out.contains("1 passed, 2 failed in 2 files"), "{}", done.out);
     let xml = String::from_utf8(case.read("out.xml")).unwrap();
     let xml = roxmltree::Document::parse(&xml).unwrap();
-    let counts = ["tests", "failures", "errors"].map(|name| xml.root_element().attribute(name).unwrap());
+    let counts =
+        ["tests", "failures", "errors"].map(|name| xml.root_element().attribute(name).unwrap());
     assert_eq!(counts, ["3", "1", "1"]);
-    let text = |tag: &str| xml.descendants().find(|it| it.has_tag_name(tag)).unwrap().text().unwrap();
-    assert_eq!((text("failure"), text("system-out")), ("%io is 1, not 2", "</system-out> & \u{fffd}"));
+    let text =
+        |tag: &str| xml.descendants().find(|it| it.has_tag_name(tag)).unwrap().text().unwrap();
+    assert_eq!(
+        (text("failure"), text("system-out")),
+        ("%io is 1, not 2", "</system-out> & \u{fffd}")
+    );
     assert!(text("error").contains("did you mean `expect`?"));
 }
 

@@ -7,7 +7,11 @@ use super::{Case, finish};
 
 pub fn values<'a>(result: &'a Value, id: &str) -> Vec<&'a str> {
     let found = result["trace"]["values"].as_array().unwrap().iter().find(|it| it["id"] == id);
-    found.into_iter().flat_map(|it| it["values"].as_array().unwrap()).map(|it| it.as_str().unwrap()).collect()
+    found
+        .into_iter()
+        .flat_map(|it| it["values"].as_array().unwrap())
+        .map(|it| it.as_str().unwrap())
+        .collect()
 }
 
 fn entered(result: &Value, label: &str) -> u64 {
@@ -18,8 +22,11 @@ fn entered(result: &Value, label: &str) -> u64 {
 /// Traces an invocation, and asserts that spirv-val takes the instrumented module.
 fn trace(case: &Case, env: &str, invocation: &str) -> Value {
     let result = case.json(&["--trace", invocation, "--emit", "probed.spvasm"]);
-    for (tool, args) in [("spirv-as", &["probed.spvasm", "-o", "probed.spv"][..]), ("spirv-val", &["probed.spv"])] {
-        let done = finish(judge(tool).current_dir(case.0.path()).args(["--target-env", env]).args(args));
+    for (tool, args) in
+        [("spirv-as", &["probed.spvasm", "-o", "probed.spv"][..]), ("spirv-val", &["probed.spv"])]
+    {
+        let done =
+            finish(judge(tool).current_dir(case.0.path()).args(["--target-env", env]).args(args));
         assert_eq!(done.status, 0, "{}", done.err);
     }
     result
@@ -27,10 +34,13 @@ fn trace(case: &Case, env: &str, invocation: &str) -> Value {
 
 #[test]
 fn a_loop_in_a_call() {
-    let case = Case::example("matmul", ";! %n = 4\n;! %a = range(0, 16)\n;! %b = range(8, 0, -0.5)");
+    let case =
+        Case::example("matmul", ";! %n = 4\n;! %a = range(0, 16)\n;! %b = range(8, 0, -0.5)");
     let result = trace(&case, "vulkan1.1", "3,1,0");
     let product = |k: usize| (4 + k) as f32 * (8.0 - 0.5 * (4 * k + 3) as f32);
-    let sums: Vec<_> = (0..=4).map(|n| format!("{:?}", (0..n).map(product).fold(0.0, |sum, it| sum + it))).collect();
+    let sums: Vec<_> = (0..=4)
+        .map(|n| format!("{:?}", (0..n).map(product).fold(0.0, |sum, it| sum + it)))
+        .collect();
     assert_eq!(values(&result, "%sum"), sums);
     assert_eq!(values(&result, "%element"), sums[4..]);
     assert_eq!(values(&result, "%more"), ["true", "true", "true", "true", "false"]);
@@ -40,7 +50,8 @@ fn a_loop_in_a_call() {
 
 #[test]
 fn branches_between_barriers() {
-    let case = Case::example("reduce", ";! groups 2\n;! push = [0, 128]\n;! %values = range(0, 130)");
+    let case =
+        Case::example("reduce", ";! groups 2\n;! push = [0, 128]\n;! %values = range(0, 130)");
     let result = trace(&case, "vulkan1.1", "69");
     let (mut shared, mut sums): (Vec<u32>, _) = ((64..128).collect(), Vec::new());
     for width in [32, 16, 8, 4, 2, 1] {
@@ -48,9 +59,15 @@ fn branches_between_barriers() {
         sums.extend((5 < width).then(|| shared[5].to_string()));
     }
     assert_eq!(values(&result, "%sum"), sums);
-    assert_eq!((entered(&result, "%add"), entered(&result, "%added"), entered(&result, "%write")), (3, 6, 0));
+    assert_eq!(
+        (entered(&result, "%add"), entered(&result, "%added"), entered(&result, "%write")),
+        (3, 6, 0)
+    );
     assert!(values(&result, "%total").is_empty());
-    assert_eq!(result["buffers"][0]["value"][129], shared[0], "tracing leaves the results as they are");
+    assert_eq!(
+        result["buffers"][0]["value"][129], shared[0],
+        "tracing leaves the results as they are"
+    );
 }
 
 #[test]
@@ -68,8 +85,12 @@ fn every_type_of_value() {
             to.c = lessThan(from.m[0], vec2(0.5));
         }";
     let result = trace(&Case::glsl(source), "vulkan1.2", "0");
-    let all: Vec<_> =
-        result["trace"]["values"].as_array().unwrap().iter().map(|it| it["values"][0].as_str().unwrap()).collect();
+    let all: Vec<_> = result["trace"]["values"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["values"][0].as_str().unwrap())
+        .collect();
     let wanted = [
         "[0.1, -2.0]",
         "[-3, 4, 5]",
@@ -94,7 +115,8 @@ fn narrow_types_that_may_only_be_stored() {
 
 #[test]
 fn entry_points_that_do_not_run_stay_valid() {
-    let result = trace(&Case::new(include_str!("../../fixtures/two-entries.spvasm")), "vulkan1.2", "0");
+    let result =
+        trace(&Case::new(include_str!("../../fixtures/two-entries.spvasm")), "vulkan1.2", "0");
     assert_eq!(values(&result, "%5"), ["3", "1"]);
 }
 

@@ -16,7 +16,9 @@ fn scalars_of_every_width() {
         void main() { io.a++; io.b++; io.c++; io.d++; io.e++; io.f++; io.g += io.g; io.h += io.h; io.i += io.i; }",
     );
     let out = case.run(&[]);
-    for line in [".a: i8 = -127", ".f: u64 = 18446744073709551615", ".g: f16 = 0.2", "1 expectation met"] {
+    for line in
+        [".a: i8 = -127", ".f: u64 = 18446744073709551615", ".g: f16 = 0.2", "1 expectation met"]
+    {
         assert!(out.contains(line), "{out}");
     }
 }
@@ -59,38 +61,65 @@ fn a_runtime_array_has_exactly_its_elements() {
 
 #[test]
 fn files_go_out_and_come_back() {
-    let case = Case::example("saxpy", ";! push = 2\n;! %x = random(-1, 1, 64, 3)\n;! %y = range(0, 64)");
-    let first =
-        case.json(&["--save", "%y=y.json", "--save", "0:1=y.npy", "--save", "%y=y.bin", "--save", "%y[1..3]=part.bin"]);
+    let case =
+        Case::example("saxpy", ";! push = 2\n;! %x = random(-1, 1, 64, 3)\n;! %y = range(0, 64)");
+    let first = case.json(&[
+        "--save",
+        "%y=y.json",
+        "--save",
+        "0:1=y.npy",
+        "--save",
+        "%y=y.bin",
+        "--save",
+        "%y[1..3]=part.bin",
+    ]);
     assert_eq!(case.read("y.bin")[4..12], case.read("part.bin"));
-    assert!(
-        case.read("y.npy")
-            .starts_with(b"\x93NUMPY\x01\x00\x76\x00{'descr': '<f4', 'fortran_order': False, 'shape': (64,), }")
-    );
+    assert!(case.read("y.npy").starts_with(
+        b"\x93NUMPY\x01\x00\x76\x00{'descr': '<f4', 'fortran_order': False, 'shape': (64,), }"
+    ));
     for file in ["y.json", "y.npy", "y.bin"] {
         let again = case.json(&["--push", "0", "--buffer", &format!("%y=@{file}")]);
         assert_eq!(again["buffers"][1]["value"], first["buffers"][1]["value"], "{file}");
     }
     let random = first["buffers"][0]["value"].as_array().unwrap();
-    assert!(random.iter().all(|it| (-1.0..1.0).contains(&it.as_f64().unwrap())) && random[0] != random[1]);
+    assert!(
+        random.iter().all(|it| (-1.0..1.0).contains(&it.as_f64().unwrap()))
+            && random[0] != random[1]
+    );
 }
 
 #[test]
 fn a_comments_file_is_beside_the_module_and_may_have_a_byte_order_mark() {
-    let case = Case::example("saxpy", ";! push = 1\n;! %x = @\"my x.json\"\n;! %y = [1, 1]\n;! expect %y = @want.json");
+    let case = Case::example(
+        "saxpy",
+        ";! push = 1\n;! %x = @\"my x.json\"\n;! %y = [1, 1]\n;! expect %y = @want.json",
+    );
     case.write("my x.json", "\u{feff}[1.5, \"inf\"]\r\n");
     case.write("want.json", "[2.5, \"inf\"]");
     let done = super::finish(super::validated().arg("run").arg(case.path("case.spvasm")));
-    assert!(done.out.contains("%y: [f32; 2] = [2.5, inf]") && done.out.contains("1 expectation met"), "{}", done.err);
+    assert!(
+        done.out.contains("%y: [f32; 2] = [2.5, inf]") && done.out.contains("1 expectation met"),
+        "{}",
+        done.err
+    );
 }
 
 #[test]
 fn flags_outrank_comments_and_set_expectations_aside() {
-    let case =
-        Case::example("saxpy", ";! %params = { scale: 2 }\n;! %x = [1, 2]\n;! %y = [0, 0]\n;! expect %y = [2, 4]");
+    let case = Case::example(
+        "saxpy",
+        ";! %params = { scale: 2 }\n;! %x = [1, 2]\n;! %y = [0, 0]\n;! expect %y = [2, 4]",
+    );
     let result = case.json(&["--push", "{ scale: -3 }", "--repeat", "5"]);
-    assert_eq!(result["buffers"][1]["value"], json!([-3.0, -6.0]), "each round starts from the inputs");
-    assert_eq!((result["times_ms"].as_array().unwrap().len(), &result["expectations"]), (5, &json!([])));
+    assert_eq!(
+        result["buffers"][1]["value"],
+        json!([-3.0, -6.0]),
+        "each round starts from the inputs"
+    );
+    assert_eq!(
+        (result["times_ms"].as_array().unwrap().len(), &result["expectations"]),
+        (5, &json!([]))
+    );
     assert!(case.run(&["--repeat", "3"]).contains("3 times: minimum"));
 }
 
@@ -122,7 +151,10 @@ fn specialization_constants_size_arrays_and_workgroups() {
         void main() { if (ON) io.data[gl_LocalInvocationIndex] = float(SCALE * gl_LocalInvocationIndex); }",
     );
     case.meets(1);
-    assert_eq!(case.json(&["--spec", "%N=1", "--spec", "3=-1"])["buffers"][0]["value"], json!([-0.0, -1.0, -2.0]));
+    assert_eq!(
+        case.json(&["--spec", "%N=1", "--spec", "3=-1"])["buffers"][0]["value"],
+        json!([-0.0, -1.0, -2.0])
+    );
     case.refuses(&["--spec", "0=100000"], 1, "`maxComputeWorkGroupSize`");
     case.refuses(&["--spec", "0=0"], 1, "no side can be 0");
     case.refuses(&["--spec", "9=1"], 2, "no constant has `SpecId` 9");

@@ -49,7 +49,9 @@ fn each_marked_line_gets_its_finding_and_no_other_line_any() {
             seen.insert(mark);
         }
         faults.extend(
-            wanted.difference(&seen).map(|(at, mark)| format!("{}:{}: no {mark}", path.display(), first + at + 1)),
+            wanted
+                .difference(&seen)
+                .map(|(at, mark)| format!("{}:{}: no {mark}", path.display(), first + at + 1)),
         );
     }
     assert_no_faults(&faults);
@@ -60,11 +62,16 @@ fn spirv_val_refuses_exactly_the_error_lines() {
     let mut faults = Vec::new();
     for (path, first, text) in modules_in(FOLDER) {
         faults.extend(
-            refusal(&keeping(&text, None)).map(|why| format!("{}:{}: refused: {why}", path.display(), first + 1)),
+            refusal(&keeping(&text, None))
+                .map(|why| format!("{}:{}: refused: {why}", path.display(), first + 1)),
         );
         for (at, _) in text.lines().enumerate().filter(|(_, line)| is_error(line)) {
             if refusal(&keeping(&text, Some(at))).is_none() {
-                faults.push(format!("{}:{}: spirv-val takes this line", path.display(), first as usize + at + 1));
+                faults.push(format!(
+                    "{}:{}: spirv-val takes this line",
+                    path.display(),
+                    first as usize + at + 1
+                ));
             }
         }
     }

@@ -20,7 +20,9 @@ fn view(document: &Document) -> Vec<String> {
             seen.push(format!("{} {} {uses:?} {tokens:?}", inst.name(), inst.is_whole()));
         });
     }
-    seen.extend(document.modules().map(|module| format!("{:?} {:?}", module.range(), module.target())));
+    seen.extend(
+        document.modules().map(|module| format!("{:?} {:?}", module.range(), module.target())),
+    );
     for item in spvasm_ide::diagnostics::diagnostics(document, usize::MAX, 0.into()).items {
         let position = document.position(item.range.start(), Encoding::Utf16);
         seen.push(format!(
@@ -66,9 +68,11 @@ proptest! {
 #[test]
 fn many_insertions_at_one_place_never_run_out_of_keys() {
     let text = Shape::Inlined.module(100);
-    let (mut document, at) = (Document::new(&text, Settings::default()), text.find("%half = ").unwrap() as u32);
+    let (mut document, at) =
+        (Document::new(&text, Settings::default()), text.find("%half = ").unwrap() as u32);
     for count in 0..700 {
-        document.edit(TextRange::empty(at.into()), &format!("%k{count} = OpConstant %uint {count}\n"));
+        document
+            .edit(TextRange::empty(at.into()), &format!("%k{count} = OpConstant %uint {count}\n"));
     }
     assert_eq!(view(&document), view(&Document::new(&document.text(), Settings::default())));
 }
@@ -101,7 +105,9 @@ impl Watched {
         self.1.lock().unwrap().clear();
         self.0.edit(TextRange::at(at, TextSize::of(old)), new);
         let findings = spvasm_validate::check(&self.0, Scope::all()).findings.len();
-        let name = |key: &salsa::DatabaseKeyIndex| self.0.ingredient_debug_name(key.ingredient_index()).into_owned();
+        let name = |key: &salsa::DatabaseKeyIndex| {
+            self.0.ingredient_debug_name(key.ingredient_index()).into_owned()
+        };
         (findings, self.1.lock().unwrap().iter().map(name).collect())
     }
 }
@@ -117,7 +123,8 @@ fn a_changed_operand_rechecks_its_neighbourhood_and_no_graph() {
         assert_eq!(findings, 1);
         assert!((1..=4).contains(&count(&ran, "chunk_findings")), "{ran:?}");
         assert_eq!(
-            ["cfg", "function_findings", "call_graph", "module_findings"].map(|query| count(&ran, query)),
+            ["cfg", "function_findings", "call_graph", "module_findings"]
+                .map(|query| count(&ran, query)),
             [0; 4]
         );
     }
@@ -125,17 +132,22 @@ fn a_changed_operand_rechecks_its_neighbourhood_and_no_graph() {
 
 #[test]
 fn a_new_constant_rechecks_few_chunks_although_all_read_its_neighbours() {
-    let (findings, ran) = Watched::new(Shape::Functions).edit(0.0, "%half = ", "%new = OpConstant %bool 7\n%half = ");
+    let (findings, ran) =
+        Watched::new(Shape::Functions).edit(0.0, "%half = ", "%new = OpConstant %bool 7\n%half = ");
     assert_eq!(findings, 1);
     assert!((1..=3).contains(&count(&ran, "chunk_findings")), "{ran:?}");
 }
 
 #[test]
 fn a_changed_branch_rechecks_one_function() {
-    let (findings, ran) = Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
+    let (findings, ran) =
+        Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
     assert!(findings > 0);
     assert_eq!(count(&ran, "function_findings"), 1, "{ran:?}");
-    assert!(["cfg", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))), "{ran:?}");
+    assert!(
+        ["cfg", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -148,7 +160,9 @@ fn a_changed_type_rechecks_its_users_and_a_comment_nothing() {
 
 #[test]
 fn only_an_edit_that_moves_a_pointer_follows_variable_pointers_again() {
-    let text = Shape::Functions.module(8_000).replace("OpStore %p0 %v0", "%either = OpSelect %ptr %yes %p0 %p0");
+    let text = Shape::Functions
+        .module(8_000)
+        .replace("OpStore %p0 %v0", "%either = OpSelect %ptr %yes %p0 %p0");
     let mut watched = Watched::of(&format!("OpCapability VariablePointers\n{text}"));
     let (findings, ran) = watched.edit(0.5, "%one\n", "%half\n");
     assert_eq!((findings, count(&ran, "pointer_flow")), (1, 0));

@@ -39,7 +39,9 @@ fn agree(code: &str, modules: impl Iterator<Item = String>) {
         errors.retain(|found| found.severity == Severity::Error);
         let refused = refusal(&text);
         verdicts.insert(refused.is_some());
-        if errors.is_empty() == refused.is_some() || errors.iter().any(|found| found.code.to_string() != code) {
+        if errors.is_empty() == refused.is_some()
+            || errors.iter().any(|found| found.code.to_string() != code)
+        {
             faults.push(format!("{text}we say {errors:?}; the reference says {refused:?}"));
         }
     }
@@ -50,18 +52,27 @@ fn agree(code: &str, modules: impl Iterator<Item = String>) {
 #[test]
 fn offsets_and_strides_are_refused_where_the_reference_refuses_them() {
     let mut modules = Vec::new();
-    for (target, class) in [("vulkan1.0", "Uniform"), ("vulkan1.0", "PushConstant"), ("vulkan1.1", "PushConstant")] {
-        for (first, second) in
-            [("float", "v3"), ("float", "inner"), ("inner", "float"), ("array", "v2"), ("matrix", "float")]
-        {
-            for (offset, stride) in [(2, 16), (4, 16), (8, 16), (12, 16), (16, 8), (24, 16), (32, 16), (32, 12)] {
+    for (target, class) in
+        [("vulkan1.0", "Uniform"), ("vulkan1.0", "PushConstant"), ("vulkan1.1", "PushConstant")]
+    {
+        for (first, second) in [
+            ("float", "v3"),
+            ("float", "inner"),
+            ("inner", "float"),
+            ("array", "v2"),
+            ("matrix", "float"),
+        ] {
+            for (offset, stride) in
+                [(2, 16), (4, 16), (8, 16), (12, 16), (16, 8), (24, 16), (32, 16), (32, 12)]
+            {
                 let mut decorations = format!(
                     "OpDecorate %Data Block\nOpMemberDecorate %Data 0 Offset 0\nOpMemberDecorate %Data 1 Offset {offset}\n\
                      OpMemberDecorate %inner 0 Offset 0\nOpDecorate %array ArrayStride {stride}\n"
                 );
                 if first == "matrix" {
-                    decorations +=
-                        &format!("OpMemberDecorate %Data 0 ColMajor\nOpMemberDecorate %Data 0 MatrixStride {stride}\n");
+                    decorations += &format!(
+                        "OpMemberDecorate %Data 0 ColMajor\nOpMemberDecorate %Data 0 MatrixStride {stride}\n"
+                    );
                 }
                 if class == "Uniform" {
                     decorations += "OpDecorate %data DescriptorSet 0\nOpDecorate %data Binding 0\n";
@@ -79,7 +90,9 @@ fn offsets_and_strides_are_refused_where_the_reference_refuses_them() {
 #[test]
 fn locations_overlap_where_the_reference_says_so() {
     let places = [(0, 1), (0, 2), (0, 3), (1, 0), (1, 2), (2, 0)];
-    let cases = ["v2", "v3", "matrix", "array", "inner"].into_iter().flat_map(|ty| places.map(|place| (ty, place)));
+    let cases = ["v2", "v3", "matrix", "array", "inner"]
+        .into_iter()
+        .flat_map(|ty| places.map(|place| (ty, place)));
     let modules = cases.map(|(ty, (location, component))| {
         let decorations =
             format!("OpDecorate %a Location 0\nOpDecorate %b Location {location}\nOpDecorate %b Component {component}");

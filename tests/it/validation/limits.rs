@@ -68,10 +68,15 @@ fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
         "id-bound",
     ];
     for flag in names.map(|name| format!("--max-{name}")) {
-        let theirs =
-            |limit: &u32| feed(judge("spirv-val").args([&flag, &limit.to_string(), "-"]), &binary).status.success();
+        let theirs = |limit: &u32| {
+            feed(judge("spirv-val").args([&flag, &limit.to_string(), "-"]), &binary)
+                .status
+                .success()
+        };
         let ours = |limit: u32| {
-            feed(spvasm().args(["check", &flag, &limit.to_string(), "-"]), MODULE.as_bytes()).status.success()
+            feed(spvasm().args(["check", &flag, &limit.to_string(), "-"]), MODULE.as_bytes())
+                .status
+                .success()
         };
         let least = (1..50).find(theirs).unwrap();
         assert!(least > 1 && ours(least) && !ours(least - 1), "{flag} {least}");
@@ -81,7 +86,10 @@ fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
 /// `spirv-val` applies this flag to global variables, so it cannot judge.
 #[test]
 fn the_limit_on_switch_branches_counts_cases() {
-    let passes =
-        |limit| feed(spvasm().args(["check", "--max-switch-branches", limit, "-"]), MODULE.as_bytes()).status.success();
+    let passes = |limit| {
+        feed(spvasm().args(["check", "--max-switch-branches", limit, "-"]), MODULE.as_bytes())
+            .status
+            .success()
+    };
     assert_eq!(["2", "3"].map(passes), [false, true]);
 }

@@ -40,7 +40,8 @@ fn refusal(text: &str) -> Option<String> {
     let document = Document::new(text, Settings::default());
     let target = document.modules().next().unwrap().target();
     let version = format!("spv{}", target.version);
-    let mut done = feed(judge("spirv-as").args(["--target-env", &version, "-o", "-", "-"]), text.as_bytes());
+    let mut done =
+        feed(judge("spirv-as").args(["--target-env", &version, "-o", "-", "-"]), text.as_bytes());
     if done.status.success() {
         done = feed(judge("spirv-val").args(["--target-env", target.env.name, "-"]), &done.stdout);
     }
@@ -49,14 +50,19 @@ fn refusal(text: &str) -> Option<String> {
 
 /// The modules of each `.spvasm` file in a folder of the repository, with the file's path and their first line.
 fn modules_in(folder: &str) -> Vec<(PathBuf, u32, String)> {
-    let mut paths: Vec<_> = std::fs::read_dir(root().join(folder)).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        std::fs::read_dir(root().join(folder)).unwrap().map(|file| file.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "spvasm"));
     paths.sort();
     let mut modules = Vec::new();
     for path in paths {
         let document = Document::new(&std::fs::read_to_string(&path).unwrap(), Settings::default());
         for range in document.modules().map(|module| module.range()) {
-            modules.push((path.clone(), document.position(range.start(), Encoding::Utf8).line, document.slice(range)));
+            modules.push((
+                path.clone(),
+                document.position(range.start(), Encoding::Utf8).line,
+                document.slice(range),
+            ));
         }
     }
     assert!(!modules.is_empty());

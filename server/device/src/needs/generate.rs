@@ -12,10 +12,13 @@ const PREFIX: &str = "VkPhysicalDevice";
 
 #[test]
 fn the_table_is_fresh() {
-    let prefix = std::env::var_os("SPVASM_VULKAN_PREFIX").expect("SPVASM_VULKAN_PREFIX is not set; use tests/run");
-    let xml = std::fs::read_to_string(Path::new(&prefix).join("share/vulkan/registry/vk.xml")).unwrap();
+    let prefix = std::env::var_os("SPVASM_VULKAN_PREFIX")
+        .expect("SPVASM_VULKAN_PREFIX is not set; use tests/run");
+    let xml =
+        std::fs::read_to_string(Path::new(&prefix).join("share/vulkan/registry/vk.xml")).unwrap();
     let document = Document::parse(&xml).unwrap();
-    expect_test::expect_file!["table.json"].assert_eq(&entry_to_a_line(&Registry::new(&document).table()));
+    expect_test::expect_file!["table.json"]
+        .assert_eq(&entry_to_a_line(&Registry::new(&document).table()));
 }
 
 struct Registry<'a> {
@@ -49,7 +52,8 @@ fn minor(version: &str) -> Option<u32> {
 fn value(node: Node) -> Option<i64> {
     let number = |node: Node, attribute| node.attribute(attribute)?.parse::<i64>().ok();
     let extended = || {
-        let extension = number(node, "extnumber").or_else(|| node.ancestors().find_map(|it| number(it, "number")))?;
+        let extension = number(node, "extnumber")
+            .or_else(|| node.ancestors().find_map(|it| number(it, "number")))?;
         Some(1_000_000_000 + (extension - 1) * 1000 + number(node, "offset")?)
     };
     number(node, "value").or_else(|| Some(1 << number(node, "bitpos")?)).or_else(extended)
@@ -59,14 +63,15 @@ impl<'a> Registry<'a> {
     fn new(document: &'a Document<'a>) -> Self {
         let root = document.root_element();
         let structs = tagged(root, "type").filter(|it| it.attribute("category") == Some("struct"));
-        let mut values: HashMap<_, _> = tagged(root, "enum").filter_map(|it| Some((name(it), value(it)?))).collect();
+        let mut values: HashMap<_, _> =
+            tagged(root, "enum").filter_map(|it| Some((name(it), value(it)?))).collect();
         for node in tagged(root, "enum") {
             if let Some(&value) = node.attribute("alias").and_then(|alias| values.get(alias)) {
                 values.insert(name(node), value);
             }
         }
-        let extensions =
-            tagged(root, "extension").filter(|it| lists(*it, "supported", "vulkan") && lists(*it, "type", "device"));
+        let extensions = tagged(root, "extension")
+            .filter(|it| lists(*it, "supported", "vulkan") && lists(*it, "type", "device"));
         let mut registry = Registry {
             root,
             types: structs.map(|it| (name(it), it)).collect(),
@@ -74,10 +79,11 @@ impl<'a> Registry<'a> {
             extensions: extensions.map(|it| (name(it), it)).collect(),
             providers: HashMap::new(),
         };
-        let versions = root.children().filter(|it| it.has_tag_name("feature") && lists(*it, "api", "vulkan"));
+        let versions =
+            root.children().filter(|it| it.has_tag_name("feature") && lists(*it, "api", "vulkan"));
         for provider in versions.chain(registry.extensions.clone().into_values()) {
-            for brought in
-                tagged(provider, "type").filter(|it| it.parent().is_some_and(|it| it.has_tag_name("require")))
+            for brought in tagged(provider, "type")
+                .filter(|it| it.parent().is_some_and(|it| it.has_tag_name("require")))
             {
                 let brought = registry.unaliased(name(brought));
                 registry.providers.entry(brought).or_default().push(provider);
@@ -91,7 +97,10 @@ impl<'a> Registry<'a> {
     }
 
     fn members(&self, owner: &str) -> Vec<&'a str> {
-        tagged(self.types[owner], "member").map(name).filter(|it| !["sType", "pNext"].contains(it)).collect()
+        tagged(self.types[owner], "member")
+            .map(name)
+            .filter(|it| !["sType", "pNext"].contains(it))
+            .collect()
     }
 
     fn table(&self) -> Table {
@@ -123,7 +132,12 @@ impl<'a> Registry<'a> {
         };
         table.capabilities.values_mut().for_each(|it| it.ways.retain(|way| !rival(way)));
         let current = Way::Extension("VK_KHR_buffer_device_address".into());
-        table.spirv_extensions.values_mut().flatten().filter(|way| rival(way)).for_each(|way| *way = current.clone());
+        table
+            .spirv_extensions
+            .values_mut()
+            .flatten()
+            .filter(|way| rival(way))
+            .for_each(|way| *way = current.clone());
         table
     }
 
@@ -140,8 +154,12 @@ impl<'a> Registry<'a> {
                 let owner = self.unaliased(get("struct").or(get("property")).unwrap());
                 let bits = get("value").map_or(1, |value| self.values[value] as u32);
                 match self.own_struct(owner, get("feature").or(get("member")).unwrap()) {
-                    Some((owner, member)) => Way::Member(self.add_struct(owner, table), member.into(), bits),
-                    None => Way::Version(get("requires").unwrap().split(',').find_map(minor).unwrap()),
+                    Some((owner, member)) => {
+                        Way::Member(self.add_struct(owner, table), member.into(), bits)
+                    }
+                    None => {
+                        Way::Version(get("requires").unwrap().split(',').find_map(minor).unwrap())
+                    }
                 }
             };
             if !ways.contains(&way) {
@@ -158,11 +176,14 @@ impl<'a> Registry<'a> {
         if !is_summary(owner) {
             return Some((owner, member));
         }
-        let member = if member == "subgroupSupportedOperations" { "supportedOperations" } else { member };
+        let member =
+            if member == "subgroupSupportedOperations" { "supportedOperations" } else { member };
         let is_core = |name: &str| self.providers[name].iter().any(|it| it.has_tag_name("feature"));
-        let candidates = self.providers.keys().copied().filter(|it| it.starts_with(PREFIX) && !is_summary(it));
-        let found =
-            candidates.filter(|it| self.types.contains_key(it) && is_core(it) && self.members(it).contains(&member));
+        let candidates =
+            self.providers.keys().copied().filter(|it| it.starts_with(PREFIX) && !is_summary(it));
+        let found = candidates.filter(|it| {
+            self.types.contains_key(it) && is_core(it) && self.members(it).contains(&member)
+        });
         Some((found.min()?, member))
     }
 
@@ -170,8 +191,11 @@ impl<'a> Registry<'a> {
         let node = self.types[owner];
         let short = owner.strip_prefix(PREFIX).unwrap().to_owned();
         let providers = &self.providers[owner];
-        let mut extensions: Vec<_> =
-            providers.iter().filter(|it| it.has_tag_name("extension")).map(|it| name(*it)).collect();
+        let mut extensions: Vec<_> = providers
+            .iter()
+            .filter(|it| it.has_tag_name("extension"))
+            .map(|it| name(*it))
+            .collect();
         extensions.dedup();
         extensions.iter().for_each(|extension| self.add_depends(extension, table));
         let known = Struct {
@@ -190,8 +214,10 @@ impl<'a> Registry<'a> {
     fn add_extension(&self, extension: &str, table: &mut Table) {
         self.add_depends(extension, table);
         for (&owner, providers) in &self.providers {
-            let is_features =
-                self.types.get(owner).is_some_and(|it| lists(*it, "structextends", "VkPhysicalDeviceFeatures2"));
+            let is_features = self
+                .types
+                .get(owner)
+                .is_some_and(|it| lists(*it, "structextends", "VkPhysicalDeviceFeatures2"));
             if is_features && providers.iter().any(|it| name(*it) == extension) {
                 self.add_struct(owner, table);
             }
@@ -200,8 +226,13 @@ impl<'a> Registry<'a> {
 
     /// Keeps every extension that a `depends` expression names. Turning on all that the device has satisfies it.
     fn add_depends(&self, extension: &str, table: &mut Table) {
-        let expression = self.extensions.get(extension).and_then(|it| it.attribute("depends")).unwrap_or_default();
-        let named = expression.split(['(', ')', '+', ',']).filter(|it| self.extensions.contains_key(it));
+        let expression = self
+            .extensions
+            .get(extension)
+            .and_then(|it| it.attribute("depends"))
+            .unwrap_or_default();
+        let named =
+            expression.split(['(', ')', '+', ',']).filter(|it| self.extensions.contains_key(it));
         let named: Vec<_> = named.map(String::from).collect();
         if !named.is_empty() && table.depends.insert(extension.into(), named.clone()).is_none() {
             named.iter().for_each(|other| self.add_depends(other, table));
@@ -218,12 +249,14 @@ fn capability(name: &str) -> Option<(u32, String, Vec<u32>)> {
 /// JSON with one entry to a line, so that a new `vk.xml` gives a diff that can be read.
 fn entry_to_a_line(table: &Table) -> String {
     let table = serde_json::to_value(table).unwrap();
-    let parts = table.as_object().unwrap().iter().map(|(part, entries)| match entries.as_object() {
-        Some(entries) => {
-            let lines: Vec<_> = entries.iter().map(|(key, entry)| format!("  {key:?}: {entry}")).collect();
-            format!("{part:?}: {{\n{}\n}}", lines.join(",\n"))
-        }
-        None => format!("{part:?}: {entries}"),
-    });
+    let parts =
+        table.as_object().unwrap().iter().map(|(part, entries)| match entries.as_object() {
+            Some(entries) => {
+                let lines: Vec<_> =
+                    entries.iter().map(|(key, entry)| format!("  {key:?}: {entry}")).collect();
+                format!("{part:?}: {{\n{}\n}}", lines.join(",\n"))
+            }
+            None => format!("{part:?}: {entries}"),
+        });
     format!("{{\n{}\n}}\n", parts.collect::<Vec<_>>().join(",\n"))
 }

@@ -71,8 +71,9 @@ pub struct Struct {
     pub members: Vec<String>,
 }
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| serde_json::from_str(include_str!("table.json")).expect("the table is generated"));
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("table.json")).expect("the table is generated")
+});
 
 /// What a device offers.
 pub struct Offer<'a> {
@@ -105,15 +106,27 @@ impl Needs {
             _ => 3,
         };
         if offer.minor < vulkan {
-            return Err(format!("has Vulkan 1.{}, and SPIR-V 1.{spirv} needs 1.{vulkan}", offer.minor));
+            return Err(format!(
+                "has Vulkan 1.{}, and SPIR-V 1.{spirv} needs 1.{vulkan}",
+                offer.minor
+            ));
         }
         let (mut capabilities, extensions) = declared(words);
-        capabilities.extend(addresses.then_some(spvasm_grammar::Capability::PhysicalStorageBufferAddresses.0));
+        capabilities.extend(
+            addresses.then_some(spvasm_grammar::Capability::PhysicalStorageBufferAddresses.0),
+        );
         let mut seen = BTreeSet::new();
         while let Some(number) = capabilities.pop() {
             // The validator refuses what Vulkan does not know, so a capability that is not here is newer.
-            let Some(capability) = TABLE.capabilities.get(&number).filter(|_| seen.insert(number)) else { continue };
-            needs.take(&capability.ways, offer, &format!("the capability `{}`", capability.name))?;
+            let Some(capability) = TABLE.capabilities.get(&number).filter(|_| seen.insert(number))
+            else {
+                continue;
+            };
+            needs.take(
+                &capability.ways,
+                offer,
+                &format!("the capability `{}`", capability.name),
+            )?;
             capabilities.extend(&capability.implies);
         }
         for extension in extensions {
@@ -133,8 +146,13 @@ impl Needs {
                 Way::Extension(name) => self.take_extension(name, offer),
                 Way::Member(owner, member, bits) => {
                     let known = &TABLE.structs[owner];
-                    let at = known.members.iter().position(|it| it == member).expect("the table is generated");
-                    let has = is_offered(known, offer) && (offer.read)(owner, known)[at] & bits != 0;
+                    let at = known
+                        .members
+                        .iter()
+                        .position(|it| it == member)
+                        .expect("the table is generated");
+                    let has =
+                        is_offered(known, offer) && (offer.read)(owner, known)[at] & bits != 0;
                     if has {
                         self.take_struct(owner, known, offer);
                     }
@@ -199,11 +217,16 @@ fn is_offered(known: &Struct, offer: &Offer) -> bool {
 fn declared(words: &[u32]) -> (Vec<u32>, Vec<String>) {
     let (mut capabilities, mut extensions) = (Vec::new(), Vec::new());
     let mut rest = &words[5..];
-    while let Some((instruction, after)) = rest.first().and_then(|head| rest.split_at_checked((head >> 16) as usize)) {
+    while let Some((instruction, after)) =
+        rest.first().and_then(|head| rest.split_at_checked((head >> 16) as usize))
+    {
         match instruction {
-            [head, capability] if Op(*head as u16) == Op::Capability => capabilities.push(*capability),
+            [head, capability] if Op(*head as u16) == Op::Capability => {
+                capabilities.push(*capability)
+            }
             [head, name @ ..] if Op(*head as u16) == Op::Extension => {
-                let bytes = name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+                let bytes =
+                    name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
                 extensions.push(bytes.map(char::from).collect());
             }
             _ => break,
@@ -219,7 +242,13 @@ mod tests {
 
     const INT8: u32 = 39;
 
-    fn needs(spirv: u32, capability: u32, minor: u32, extensions: &[&str], value: u32) -> Result<Needs, String> {
+    fn needs(
+        spirv: u32,
+        capability: u32,
+        minor: u32,
+        extensions: &[&str],
+        value: u32,
+    ) -> Result<Needs, String> {
         let words = [0x0723_0203, 0x1_0000 | spirv << 8, 0, 1, 0, 2 << 16 | 17, capability];
         let extensions = extensions.iter().map(|it| it.to_string()).collect();
         let read = |_: &str, known: &Struct| vec![value; known.members.len()];
@@ -229,7 +258,9 @@ mod tests {
     #[test]
     fn a_feature_comes_from_the_core_or_from_an_extension() {
         let core = needs(0, INT8, 2, &[], 1).unwrap();
-        assert!(core.structs.contains_key("ShaderFloat16Int8Features") && core.extensions.is_empty());
+        assert!(
+            core.structs.contains_key("ShaderFloat16Int8Features") && core.extensions.is_empty()
+        );
         let extended = needs(0, INT8, 1, &["VK_KHR_shader_float16_int8"], 1).unwrap();
         assert!(extended.structs.contains_key("ShaderFloat16Int8Features"));
         assert!(extended.extensions.contains("VK_KHR_shader_float16_int8"));
@@ -244,8 +275,12 @@ mod tests {
 
     #[test]
     fn a_spirv_version_needs_its_vulkan() {
-        assert_eq!(needs(4, 1, 1, &[], 1).err().unwrap(), "has Vulkan 1.1, and SPIR-V 1.4 needs 1.2");
-        let extended = needs(4, 1, 1, &["VK_KHR_spirv_1_4", "VK_KHR_shader_float_controls"], 1).unwrap();
+        assert_eq!(
+            needs(4, 1, 1, &[], 1).err().unwrap(),
+            "has Vulkan 1.1, and SPIR-V 1.4 needs 1.2"
+        );
+        let extended =
+            needs(4, 1, 1, &["VK_KHR_spirv_1_4", "VK_KHR_shader_float_controls"], 1).unwrap();
         assert!(extended.extensions.contains("VK_KHR_shader_float_controls"));
     }
 

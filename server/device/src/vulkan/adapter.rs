@@ -40,15 +40,20 @@ impl Adapter {
         for handle in unsafe { instance.enumerate_physical_devices() }.unwrap_or_default() {
             let properties = unsafe { instance.get_physical_device_properties(handle) };
             let families = unsafe { instance.get_physical_device_queue_family_properties(handle) };
-            let family = families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
+            let family =
+                families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
             let minor = minor.min(vk::api_version_minor(properties.api_version));
             let Some(family) = family.filter(|_| minor >= 1) else { continue };
-            let extensions =
-                unsafe { instance.enumerate_device_extension_properties(handle) }.to("list its extensions")?;
+            let extensions = unsafe { instance.enumerate_device_extension_properties(handle) }
+                .to("list its extensions")?;
             found.push(Adapter {
                 instance: instance.clone(),
                 handle,
-                name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
+                name: properties
+                    .device_name_as_c_str()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
                 properties,
                 minor,
                 extensions: names(&extensions),
@@ -66,7 +71,9 @@ impl Adapter {
         let found = all.iter().map(|it| format!("{} ({})", it.index, it.name)).collect();
         let matches = |it: &Adapter| match wanted.parse::<usize>() {
             Ok(index) => it.index == index,
-            Err(_) => it.kind().1 == wanted || it.name.to_lowercase().contains(&wanted.to_lowercase()),
+            Err(_) => {
+                it.kind().1 == wanted || it.name.to_lowercase().contains(&wanted.to_lowercase())
+            }
         };
         let best = all.into_iter().filter(matches).min_by_key(|it| it.kind().0);
         best.ok_or(Error::NoSuchDevice { wanted: wanted.into(), found })
@@ -83,7 +90,11 @@ impl Adapter {
             index: self.index,
             name: self.name.clone(),
             kind: self.kind().1.into(),
-            version: format!("1.{}.{}", vk::api_version_minor(version), vk::api_version_patch(version)),
+            version: format!(
+                "1.{}.{}",
+                vk::api_version_minor(version),
+                vk::api_version_patch(version)
+            ),
             subgroup_size: self.more::<vk::PhysicalDeviceSubgroupProperties>().subgroup_size,
         }
     }
@@ -102,26 +113,36 @@ impl Adapter {
 }
 
 fn names(extensions: &[vk::ExtensionProperties]) -> BTreeSet<String> {
-    extensions.iter().filter_map(|it| Some(it.extension_name_as_c_str().ok()?.to_str().ok()?.to_owned())).collect()
+    extensions
+        .iter()
+        .filter_map(|it| Some(it.extension_name_as_c_str().ok()?.to_str().ok()?.to_owned()))
+        .collect()
 }
 
 fn open(loader: Option<&Path>) -> Result<(Instance, u32), Error> {
     let entry = unsafe { loader.map_or_else(|| Entry::load(), |path| Entry::load_from(path)) };
     // The library must stay loaded for as long as the instance is used.
     let entry = Box::leak(Box::new(entry.map_err(|_| Error::NoLoader)?));
-    let version = unsafe { entry.try_enumerate_instance_version() }.ok().flatten().ok_or(Error::NoDevice)?;
+    let version =
+        unsafe { entry.try_enumerate_instance_version() }.ok().flatten().ok_or(Error::NoDevice)?;
     let minor = vk::api_version_minor(version).min(NEWEST);
-    let application =
-        vk::ApplicationInfo::default().application_name(c"spvasm").api_version(vk::make_api_version(0, 1, minor, 0));
+    let application = vk::ApplicationInfo::default()
+        .application_name(c"spvasm")
+        .api_version(vk::make_api_version(0, 1, minor, 0));
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     // The loader hides MoltenVK from a program that does not ask for portability drivers.
     let portability = [ash::khr::portability_enumeration::NAME.as_ptr()];
-    let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+    let offered =
+        unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
     if names(&offered).contains("VK_KHR_portability_enumeration") {
-        info = info.enabled_extension_names(&portability).flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        info = info
+            .enabled_extension_names(&portability)
+            .flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
     }
     match unsafe { entry.create_instance(&info, None) } {
-        Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_INITIALIZATION_FAILED) => Err(Error::NoDevice),
+        Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_INITIALIZATION_FAILED) => {
+            Err(Error::NoDevice)
+        }
         made => Ok((made.to("start")?, minor)),
     }
 }

@@ -1,6 +1,8 @@
 //! Uploads the inputs, dispatches under timestamps, and downloads the results.
 
-use ash::vk::{self, AccessFlags as Access, MemoryPropertyFlags as Memory, PipelineStageFlags as Stage};
+use ash::vk::{
+    self, AccessFlags as Access, MemoryPropertyFlags as Memory, PipelineStageFlags as Stage,
+};
 
 use super::pipeline::Pipelines;
 use super::resources::{ALL_LAYERS, Object};
@@ -10,15 +12,22 @@ use crate::{Error, Job};
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
 /// Runs every round, and gives the time of each in milliseconds.
-pub fn execute(gpu: &Gpu, job: &mut Job, objects: &[Object], pipelines: &Pipelines) -> Result<Vec<f64>, Error> {
+pub fn execute(
+    gpu: &Gpu,
+    job: &mut Job,
+    objects: &[Object],
+    pipelines: &Pipelines,
+) -> Result<Vec<f64>, Error> {
     let mut staging = Staging::new(gpu, job)?;
     for (resource, place) in job.resources.iter().zip(&staging.places) {
         staging.bytes[place.start..][..resource.bytes.len()].copy_from_slice(&resource.bytes);
     }
     let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
     let pool = unsafe { gpu.device.create_command_pool(&info, None) }.to("record commands")?;
-    let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
-    let clock = (gpu.adapter.timestamp_bits > 0).then(|| unsafe { gpu.device.create_query_pool(&info, None) });
+    let info =
+        vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2);
+    let clock = (gpu.adapter.timestamp_bits > 0)
+        .then(|| unsafe { gpu.device.create_query_pool(&info, None) });
     let clock = clock.transpose().to("make timestamps")?;
 
     let round = Recorder::record(gpu, pool, |it| {
@@ -49,7 +58,8 @@ fn submit(gpu: &Gpu, commands: vk::CommandBuffer) -> Result<(), Error> {
 fn elapsed(gpu: &Gpu, clock: vk::QueryPool) -> Result<f64, Error> {
     let mut ticks = [0u64; 2];
     let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-    unsafe { gpu.device.get_query_pool_results(clock, 0, &mut ticks, flags) }.to("read timestamps")?;
+    unsafe { gpu.device.get_query_pool_results(clock, 0, &mut ticks, flags) }
+        .to("read timestamps")?;
     let ticks = ticks[1].wrapping_sub(ticks[0]) & u64::MAX >> (64 - gpu.adapter.timestamp_bits);
     Ok(ticks as f64 * f64::from(gpu.adapter.properties.limits.timestamp_period) / 1e6)
 }
@@ -70,9 +80,13 @@ impl Staging {
             size += resource.bytes.len().next_multiple_of(16);
         }
         let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
-        let (buffer, memory) =
-            gpu.buffer(size, vk::BufferUsageFlags::empty(), &[visible | Memory::HOST_CACHED, visible])?;
-        let start = unsafe { gpu.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()) }.to("map memory")?;
+        let (buffer, memory) = gpu.buffer(
+            size,
+            vk::BufferUsageFlags::empty(),
+            &[visible | Memory::HOST_CACHED, visible],
+        )?;
+        let start = unsafe { gpu.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()) }
+            .to("map memory")?;
         // SAFETY: the mapping has at least `size` bytes and is never undone, and the host uses it only while the queue
         // is idle.
         let bytes = unsafe {
@@ -95,10 +109,17 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    fn record(gpu: &Gpu, pool: vk::CommandPool, fill: impl FnOnce(&Recorder)) -> Result<vk::CommandBuffer, Error> {
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-        let commands = unsafe { gpu.device.allocate_command_buffers(&info) }.to("record commands")?[0];
-        unsafe { gpu.device.begin_command_buffer(commands, &Default::default()) }.to("record commands")?;
+    fn record(
+        gpu: &Gpu,
+        pool: vk::CommandPool,
+        fill: impl FnOnce(&Recorder),
+    ) -> Result<vk::CommandBuffer, Error> {
+        let info =
+            vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+        let commands =
+            unsafe { gpu.device.allocate_command_buffers(&info) }.to("record commands")?[0];
+        unsafe { gpu.device.begin_command_buffer(commands, &Default::default()) }
+            .to("record commands")?;
         fill(&Recorder { device: &gpu.device, commands });
         unsafe { gpu.device.end_command_buffer(commands) }.to("record commands")?;
         Ok(commands)
@@ -110,7 +131,17 @@ impl Recorder<'_> {
             .src_access_mask(Access::MEMORY_WRITE)
             .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ);
         let (from, to) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST);
-        unsafe { self.device.cmd_pipeline_barrier(self.commands, from, to, Default::default(), &[all], &[], images) };
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                self.commands,
+                from,
+                to,
+                Default::default(),
+                &[all],
+                &[],
+                images,
+            )
+        };
     }
 
     fn upload(&self, staging: &Staging, objects: &[Object]) {
@@ -124,15 +155,34 @@ impl Recorder<'_> {
                 .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
                 .subresource_range(ALL_LAYERS)
         };
-        self.barrier(&objects.iter().filter(|it| it.image != vk::Image::null()).map(to_general).collect::<Vec<_>>());
+        self.barrier(
+            &objects
+                .iter()
+                .filter(|it| it.image != vk::Image::null())
+                .map(to_general)
+                .collect::<Vec<_>>(),
+        );
         for (object, offset, size) in staging.parts(objects) {
             if object.image == vk::Image::null() {
                 let region = vk::BufferCopy { src_offset: offset, dst_offset: 0, size };
-                unsafe { self.device.cmd_copy_buffer(self.commands, staging.buffer, object.buffer, &[region]) };
+                unsafe {
+                    self.device.cmd_copy_buffer(
+                        self.commands,
+                        staging.buffer,
+                        object.buffer,
+                        &[region],
+                    )
+                };
             } else {
                 let region = [object.region.buffer_offset(offset)];
                 unsafe {
-                    self.device.cmd_copy_buffer_to_image(self.commands, staging.buffer, object.image, GENERAL, &region)
+                    self.device.cmd_copy_buffer_to_image(
+                        self.commands,
+                        staging.buffer,
+                        object.image,
+                        GENERAL,
+                        &region,
+                    )
                 };
             }
         }
@@ -140,17 +190,29 @@ impl Recorder<'_> {
     }
 
     fn dispatch(&self, job: &Job, pipelines: &Pipelines, clock: Option<vk::QueryPool>) {
-        let (device, commands, compute) = (self.device, self.commands, vk::PipelineBindPoint::COMPUTE);
+        let (device, commands, compute) =
+            (self.device, self.commands, vk::PipelineBindPoint::COMPUTE);
         let stamp = |query| {
             if let Some(clock) = clock {
-                unsafe { device.cmd_write_timestamp(commands, Stage::BOTTOM_OF_PIPE, clock, query) };
+                unsafe {
+                    device.cmd_write_timestamp(commands, Stage::BOTTOM_OF_PIPE, clock, query)
+                };
             }
         };
         if let Some(clock) = clock {
             unsafe { device.cmd_reset_query_pool(commands, clock, 0, 2) };
         }
         if !pipelines.sets.is_empty() {
-            unsafe { device.cmd_bind_descriptor_sets(commands, compute, pipelines.layout, 0, &pipelines.sets, &[]) };
+            unsafe {
+                device.cmd_bind_descriptor_sets(
+                    commands,
+                    compute,
+                    pipelines.layout,
+                    0,
+                    &pipelines.sets,
+                    &[],
+                )
+            };
         }
         stamp(0);
         for dispatch in &job.dispatches {
@@ -177,11 +239,24 @@ impl Recorder<'_> {
         for (object, offset, size) in staging.parts(objects) {
             if object.image == vk::Image::null() {
                 let region = vk::BufferCopy { src_offset: 0, dst_offset: offset, size };
-                unsafe { self.device.cmd_copy_buffer(self.commands, object.buffer, staging.buffer, &[region]) };
+                unsafe {
+                    self.device.cmd_copy_buffer(
+                        self.commands,
+                        object.buffer,
+                        staging.buffer,
+                        &[region],
+                    )
+                };
             } else {
                 let region = [object.region.buffer_offset(offset)];
                 unsafe {
-                    self.device.cmd_copy_image_to_buffer(self.commands, object.image, GENERAL, staging.buffer, &region)
+                    self.device.cmd_copy_image_to_buffer(
+                        self.commands,
+                        object.image,
+                        GENERAL,
+                        staging.buffer,
+                        &region,
+                    )
                 };
             }
         }

@@ -12,7 +12,8 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
     for dispatch in &job.dispatches {
         let entry = format!("`{}`", dispatch.entry);
         for (at, axis) in ["x", "y", "z"].into_iter().enumerate() {
-            let (count, size) = (limits.max_compute_work_group_count[at], limits.max_compute_work_group_size[at]);
+            let (count, size) =
+                (limits.max_compute_work_group_count[at], limits.max_compute_work_group_size[at]);
             within(
                 dispatch.groups[at].into(),
                 count,
@@ -21,7 +22,13 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
                 &entry,
             )?;
             let unit = format!("invocations in a workgroup's {axis}");
-            within(dispatch.workgroup_size[at].into(), size, "maxComputeWorkGroupSize", &unit, &entry)?;
+            within(
+                dispatch.workgroup_size[at].into(),
+                size,
+                "maxComputeWorkGroupSize",
+                &unit,
+                &entry,
+            )?;
         }
         let invocations = dispatch.workgroup_size.iter().map(|&it| u64::from(it)).product();
         for (wanted, limit, name, unit) in [
@@ -73,13 +80,23 @@ fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
         "the module",
     )?;
     match resource.kind {
-        Kind::Storage => {
-            within(size, limits.max_storage_buffer_range, "maxStorageBufferRange", "bytes in a storage buffer", &user)
+        Kind::Storage => within(
+            size,
+            limits.max_storage_buffer_range,
+            "maxStorageBufferRange",
+            "bytes in a storage buffer",
+            &user,
+        ),
+        Kind::Uniform => within(
+            size,
+            limits.max_uniform_buffer_range,
+            "maxUniformBufferRange",
+            "bytes in a uniform buffer",
+            &user,
+        ),
+        Kind::Image(shape, sampler) => {
+            image(adapter, &shape, sampler.is_some_and(|it| it.linear), &user)
         }
-        Kind::Uniform => {
-            within(size, limits.max_uniform_buffer_range, "maxUniformBufferRange", "bytes in a uniform buffer", &user)
-        }
-        Kind::Image(shape, sampler) => image(adapter, &shape, sampler.is_some_and(|it| it.linear), &user),
         Kind::Sampler(_) => Ok(()),
     }
 }
@@ -94,18 +111,23 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
         Dim::D3 => (limits.max_image_dimension3_d, "maxImageDimension3D", 3),
     };
     let (sides, layers) = image.size.split_at(axes);
-    sides.iter().try_for_each(|&side| within(side.into(), limit, name, "texels on a side", user))?;
-    layers
+    sides
         .iter()
-        .try_for_each(|&it| within(it.into(), limits.max_image_array_layers, "maxImageArrayLayers", "layers", user))?;
+        .try_for_each(|&side| within(side.into(), limit, name, "texels on a side", user))?;
+    layers.iter().try_for_each(|&it| {
+        within(it.into(), limits.max_image_array_layers, "maxImageArrayLayers", "layers", user)
+    })?;
 
     let format = vk::Format::from_raw(image.format);
-    let offered = unsafe { adapter.instance.get_physical_device_format_properties(adapter.handle, format) };
+    let offered =
+        unsafe { adapter.instance.get_physical_device_format_properties(adapter.handle, format) };
     let (offered, needed) = match (image.dim, image.storage) {
         (Dim::Buffer, true) => (offered.buffer_features, Feature::STORAGE_TEXEL_BUFFER),
         (Dim::Buffer, false) => (offered.buffer_features, Feature::UNIFORM_TEXEL_BUFFER),
         (_, true) => (offered.optimal_tiling_features, Feature::STORAGE_IMAGE),
-        (_, false) if linear => (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+        (_, false) if linear => {
+            (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE_FILTER_LINEAR)
+        }
         (_, false) => (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE),
     };
     if offered.contains(needed) {
@@ -117,8 +139,16 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
 
 fn descriptors(limits: &vk::PhysicalDeviceLimits, job: &Job) -> Result<(), String> {
     let counted: [(&[Descriptor], u32, &str); 5] = [
-        (&[Descriptor::STORAGE_BUFFER], limits.max_per_stage_descriptor_storage_buffers, "StorageBuffers"),
-        (&[Descriptor::UNIFORM_BUFFER], limits.max_per_stage_descriptor_uniform_buffers, "UniformBuffers"),
+        (
+            &[Descriptor::STORAGE_BUFFER],
+            limits.max_per_stage_descriptor_storage_buffers,
+            "StorageBuffers",
+        ),
+        (
+            &[Descriptor::UNIFORM_BUFFER],
+            limits.max_per_stage_descriptor_uniform_buffers,
+            "UniformBuffers",
+        ),
         (
             &[Descriptor::SAMPLER, Descriptor::COMBINED_IMAGE_SAMPLER],
             limits.max_per_stage_descriptor_samplers,
@@ -130,22 +160,36 @@ fn descriptors(limits: &vk::PhysicalDeviceLimits, job: &Job) -> Result<(), Strin
             "StorageImages",
         ),
         (
-            &[Descriptor::SAMPLED_IMAGE, Descriptor::COMBINED_IMAGE_SAMPLER, Descriptor::UNIFORM_TEXEL_BUFFER],
+            &[
+                Descriptor::SAMPLED_IMAGE,
+                Descriptor::COMBINED_IMAGE_SAMPLER,
+                Descriptor::UNIFORM_TEXEL_BUFFER,
+            ],
             limits.max_per_stage_descriptor_sampled_images,
             "SampledImages",
         ),
     ];
     counted.into_iter().try_for_each(|(types, limit, name)| {
-        let count =
-            job.resources.iter().filter(|it| it.slot.is_some() && types.contains(&descriptor_type(it.kind))).count();
-        within(count as u64, limit, &format!("maxPerStageDescriptor{name}"), "descriptors of a kind", "the module")
+        let count = job
+            .resources
+            .iter()
+            .filter(|it| it.slot.is_some() && types.contains(&descriptor_type(it.kind)))
+            .count();
+        within(
+            count as u64,
+            limit,
+            &format!("maxPerStageDescriptor{name}"),
+            "descriptors of a kind",
+            "the module",
+        )
     })
 }
 
 fn subgroup_size(adapter: &Adapter, size: u32) -> Result<(), String> {
     let known = adapter.minor >= 3 || adapter.extensions.contains("VK_EXT_subgroup_size_control");
     let sizes = known.then(|| adapter.more::<vk::PhysicalDeviceSubgroupSizeControlProperties>());
-    let Some(sizes) = sizes.filter(|it| it.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE))
+    let Some(sizes) =
+        sizes.filter(|it| it.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE))
     else {
         return Err("lacks `subgroupSizeControl`, which a required subgroup size needs".into());
     };

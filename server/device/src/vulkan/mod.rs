@@ -26,15 +26,25 @@ pub fn run(loader: Option<&Path>, job: &mut Job) -> Result<Outcome, Error> {
     let adapter = Adapter::choose(Adapter::all(loader)?, job.device.as_deref())?;
     limits::check(&adapter, job).map_err(|lack| adapter.lacks(lack))?;
     let in_resources = job.resources.iter().flat_map(|it| &it.addresses);
-    let addressed: Vec<_> =
-        in_resources.chain(job.dispatches.iter().flat_map(|it| &it.addresses)).map(|it| it.of).collect();
+    let addressed: Vec<_> = in_resources
+        .chain(job.dispatches.iter().flat_map(|it| &it.addresses))
+        .map(|it| it.of)
+        .collect();
     let gpu = Gpu::open(adapter, &job.words, !addressed.is_empty())?;
 
-    let objects = job.resources.iter().enumerate().map(|(at, it)| resources::create(&gpu, it, addressed.contains(&at)));
+    let objects = job
+        .resources
+        .iter()
+        .enumerate()
+        .map(|(at, it)| resources::create(&gpu, it, addressed.contains(&at)));
     let objects = objects.collect::<Result<Vec<_>, _>>()?;
     let addresses: Vec<_> = objects.iter().map(|it| it.address).collect();
-    job.resources.iter_mut().for_each(|it| write_addresses(&mut it.bytes, &it.addresses, &addresses));
-    job.dispatches.iter_mut().for_each(|it| write_addresses(&mut it.push, &it.addresses, &addresses));
+    job.resources
+        .iter_mut()
+        .for_each(|it| write_addresses(&mut it.bytes, &it.addresses, &addresses));
+    job.dispatches
+        .iter_mut()
+        .for_each(|it| write_addresses(&mut it.push, &it.addresses, &addresses));
 
     let pipelines = pipeline::create(&gpu, job, &objects)?;
     let times = commands::execute(&gpu, job, &objects, &pipelines)?;

@@ -20,23 +20,34 @@ pub struct Pipelines {
 pub fn create(gpu: &Gpu, job: &Job, objects: &[Object]) -> Result<Pipelines, Error> {
     let (set_layouts, sets) = descriptor_sets(gpu, job)?;
     bind(gpu, job, objects, &sets);
-    let push_size = job.dispatches.iter().map(|it| it.push.len() as u32).max().filter(|&size| size > 0);
-    let push = push_size.map(|size| vk::PushConstantRange { stage_flags: COMPUTE, offset: 0, size });
-    let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts).push_constant_ranges(push.as_slice());
-    let layout = unsafe { gpu.device.create_pipeline_layout(&info, None) }.to("lay out the pipeline")?;
+    let push_size =
+        job.dispatches.iter().map(|it| it.push.len() as u32).max().filter(|&size| size > 0);
+    let push =
+        push_size.map(|size| vk::PushConstantRange { stage_flags: COMPUTE, offset: 0, size });
+    let info = vk::PipelineLayoutCreateInfo::default()
+        .set_layouts(&set_layouts)
+        .push_constant_ranges(push.as_slice());
+    let layout =
+        unsafe { gpu.device.create_pipeline_layout(&info, None) }.to("lay out the pipeline")?;
 
     let info = vk::ShaderModuleCreateInfo::default().code(&job.words);
     let module = unsafe { gpu.device.create_shader_module(&info, None) }.to("load the module")?;
     let mut by_entry = BTreeMap::new();
     for dispatch in &job.dispatches {
         if !by_entry.contains_key(&dispatch.entry) {
-            by_entry.insert(dispatch.entry.clone(), compile(gpu, job, module, layout, &dispatch.entry)?);
+            by_entry.insert(
+                dispatch.entry.clone(),
+                compile(gpu, job, module, layout, &dispatch.entry)?,
+            );
         }
     }
     Ok(Pipelines { layout, sets, by_entry })
 }
 
-fn descriptor_sets(gpu: &Gpu, job: &Job) -> Result<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>), Error> {
+fn descriptor_sets(
+    gpu: &Gpu,
+    job: &Job,
+) -> Result<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>), Error> {
     let mut bindings = BTreeMap::new();
     for (resource, slot) in job.resources.iter().filter_map(|it| Some((it, it.slot?))) {
         let binding = vk::DescriptorSetLayoutBinding::default()
@@ -48,9 +59,11 @@ fn descriptor_sets(gpu: &Gpu, job: &Job) -> Result<(Vec<vk::DescriptorSetLayout>
     }
     let Some(&(last_set, _)) = bindings.keys().last() else { return Ok(Default::default()) };
     let layouts = (0..=last_set).map(|set| {
-        let of_set: Vec<_> = bindings.range((set, 0)..=(set, u32::MAX)).map(|(_, binding)| *binding).collect();
+        let of_set: Vec<_> =
+            bindings.range((set, 0)..=(set, u32::MAX)).map(|(_, binding)| *binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&of_set);
-        unsafe { gpu.device.create_descriptor_set_layout(&info, None) }.to("lay out the descriptors")
+        unsafe { gpu.device.create_descriptor_set_layout(&info, None) }
+            .to("lay out the descriptors")
     });
     let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
     let size = |it: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize {
@@ -59,9 +72,11 @@ fn descriptor_sets(gpu: &Gpu, job: &Job) -> Result<(Vec<vk::DescriptorSetLayout>
     };
     let sizes: Vec<_> = bindings.values().map(size).collect();
     let info = vk::DescriptorPoolCreateInfo::default().max_sets(last_set + 1).pool_sizes(&sizes);
-    let pool = unsafe { gpu.device.create_descriptor_pool(&info, None) }.to("allocate the descriptors")?;
+    let pool =
+        unsafe { gpu.device.create_descriptor_pool(&info, None) }.to("allocate the descriptors")?;
     let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
-    let sets = unsafe { gpu.device.allocate_descriptor_sets(&info) }.to("allocate the descriptors")?;
+    let sets =
+        unsafe { gpu.device.allocate_descriptor_sets(&info) }.to("allocate the descriptors")?;
     Ok((layouts, sets))
 }
 
@@ -69,10 +84,17 @@ fn bind(gpu: &Gpu, job: &Job, objects: &[Object], sets: &[vk::DescriptorSet]) {
     for (resource, object) in job.resources.iter().zip(objects) {
         let Some(slot) = resource.slot else { continue };
         // The buffer is rounded up to whole words, which `OpArrayLength` must not count.
-        let buffer =
-            [vk::DescriptorBufferInfo { buffer: object.buffer, offset: 0, range: resource.bytes.len() as u64 }];
+        let buffer = [vk::DescriptorBufferInfo {
+            buffer: object.buffer,
+            offset: 0,
+            range: resource.bytes.len() as u64,
+        }];
         let image_layout = vk::ImageLayout::GENERAL;
-        let image = [vk::DescriptorImageInfo { sampler: object.sampler, image_view: object.view, image_layout }];
+        let image = [vk::DescriptorImageInfo {
+            sampler: object.sampler,
+            image_view: object.view,
+            image_layout,
+        }];
         let texels = [object.texels];
         // Vulkan reads only the one of the three that the descriptor's type calls for.
         let write = vk::WriteDescriptorSet::default()
@@ -117,6 +139,7 @@ fn compile(
         stage = stage.push_next(&mut required);
     }
     let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
-    let made = unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+    let made =
+        unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
     Ok(made.map_err(|(_, result)| result).to(&format!("compile `{entry}`"))?[0])
 }

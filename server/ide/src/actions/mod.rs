@@ -28,7 +28,8 @@ pub enum Action {
 
 impl Action {
     /// Every action.
-    pub const ALL: [Action; 4] = [Action::FixAll, Action::NameIds, Action::RemoveUnused, Action::RunComments];
+    pub const ALL: [Action; 4] =
+        [Action::FixAll, Action::NameIds, Action::RemoveUnused, Action::RunComments];
 
     /// What it does, as a command.
     pub fn title(self) -> &'static str {
@@ -45,7 +46,8 @@ impl Action {
         if self == Action::RunComments {
             return run_comments::invites_starter(snapshot, offset);
         }
-        let Some((module, def)) = id_at(snapshot, offset).and_then(|at| Some((at.module, at.module.def(at.id)?)))
+        let Some((module, def)) =
+            id_at(snapshot, offset).and_then(|at| Some((at.module, at.module.def(at.id)?)))
         else {
             return false;
         };
@@ -60,9 +62,8 @@ impl Action {
     pub fn edits(self, snapshot: &Snapshot, settings: &Settings, offset: TextSize) -> Vec<Edit> {
         let module = snapshot.piece_at(offset).module();
         match self {
-            Action::FixAll => {
-                fix_all(snapshot, settings).map_or(Vec::new(), |fixed| changed_lines(&snapshot.text(), &fixed.text))
-            }
+            Action::FixAll => fix_all(snapshot, settings)
+                .map_or(Vec::new(), |fixed| changed_lines(&snapshot.text(), &fixed.text)),
             Action::NameIds => name_ids::edits(module),
             Action::RemoveUnused => remove_unused::edits(module),
             Action::RunComments => Vec::from_iter(run_comments::starter(module)),
@@ -75,9 +76,14 @@ fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
     let (mut edits, mut offset) = (Vec::new(), TextSize::new(0));
     for (tag, from, to) in diff.ops().iter().map(|op| op.as_tag_tuple()) {
-        let range = TextRange::at(offset, diff.old_slices()[from].iter().map(|&line| TextSize::of(line)).sum());
+        let range = TextRange::at(
+            offset,
+            diff.old_slices()[from].iter().map(|&line| TextSize::of(line)).sum(),
+        );
         offset = range.end();
-        edits.extend((tag != DiffTag::Equal).then(|| Edit { range, text: diff.new_slices()[to].concat() }));
+        edits.extend(
+            (tag != DiffTag::Equal).then(|| Edit { range, text: diff.new_slices()[to].concat() }),
+        );
     }
     edits
 }
@@ -85,7 +91,10 @@ fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
 #[cfg(test)]
 fn applied(action: Action, marked: &str) -> String {
     let (document, offset) = crate::writer::testing::load(marked);
-    spvasm_tree::apply_edits(&document.text(), &action.edits(&document, document.settings(), offset))
+    spvasm_tree::apply_edits(
+        &document.text(),
+        &action.edits(&document, document.settings(), offset),
+    )
 }
 
 #[test]

@@ -17,15 +17,24 @@ fn as_name(text: &str) -> Option<String> {
 
 fn wish(module: Module<'_>, def: &Inst, name_of: impl Fn(Id) -> String) -> Option<String> {
     let id = def.result().filter(|&id| is_numeric(module, id))?;
-    let entry = || module.notes(id).iter().find(|note| note.op() == Op::EntryPoint)?.arg(2)?.string();
+    let entry =
+        || module.notes(id).iter().find(|note| note.op() == Op::EntryPoint)?.arg(2)?.string();
     let import = || def.arg(0).filter(|_| def.op() == Op::ExtInstImport)?.string();
-    let built_in = || Some(module.decoration(id, Decoration::BuiltIn)?.get::<BuiltIn>()?.to_string());
+    let built_in =
+        || Some(module.decoration(id, Decoration::BuiltIn)?.get::<BuiltIn>()?.to_string());
     let variable = || {
-        let held = name_of(Some(def).filter(|def| def.is_variable()).and_then(|def| module.variable_type(def))?.id());
+        let held = name_of(
+            Some(def)
+                .filter(|def| def.is_variable())
+                .and_then(|def| module.variable_type(def))?
+                .id(),
+        );
         Some(format!("{}_var", held.trim_start_matches('_')))
     };
     let stated = [module.debug_name(id), entry(), import()].into_iter().flatten().find_map(as_name);
-    stated.or_else(built_in).or_else(|| as_name(&friendly_name(module, def, &name_of).or_else(variable)?))
+    stated
+        .or_else(built_in)
+        .or_else(|| as_name(&friendly_name(module, def, &name_of).or_else(variable)?))
 }
 
 pub(super) fn can_name(module: Module<'_>, def: &Inst) -> bool {
@@ -35,8 +44,11 @@ pub(super) fn can_name(module: Module<'_>, def: &Inst) -> bool {
 pub(super) fn edits(module: Module<'_>) -> Vec<Edit> {
     let (mut writer, mut names) = (Writer::new(module), FxHashMap::<&str, String>::default());
     for def in module.code() {
-        let name_of = |id| names.get(module.name(id)).map_or(module.name(id), String::as_str).to_owned();
-        if let Some((id, wish)) = def.result().filter(|&id| module.def(id).is_some()).zip(wish(module, def, name_of)) {
+        let name_of =
+            |id| names.get(module.name(id)).map_or(module.name(id), String::as_str).to_owned();
+        if let Some((id, wish)) =
+            def.result().filter(|&id| module.def(id).is_some()).zip(wish(module, def, name_of))
+        {
             names.insert(module.name(id), writer.fresh(&wish).split_off(1));
         }
     }

@@ -9,31 +9,40 @@ use crate::cursor::in_comments;
 use crate::writer::Writer;
 
 /// These show an id to the host or to a linker, which may rely on it.
-const VISIBLE: &[Decoration] = &[Decoration::SpecId, Decoration::BuiltIn, Decoration::LinkageAttributes];
+const VISIBLE: &[Decoration] =
+    &[Decoration::SpecId, Decoration::BuiltIn, Decoration::LinkageAttributes];
 
 fn is_removable(module: Module<'_>, inst: &Inst) -> bool {
     let is_declaration = inst.is_type()
         || inst.is_constant()
         || inst.is_variable()
         || matches!(inst.op(), Op::Undef | Op::String | Op::ExtInstImport);
-    let is_hidden =
-        |id| module.def(id).is_some() && !module.decorations(id).any(|found| VISIBLE.contains(&found.decoration));
+    let is_hidden = |id| {
+        module.def(id).is_some()
+            && !module.decorations(id).any(|found| VISIBLE.contains(&found.decoration))
+    };
     is_declaration && inst.result().is_some_and(is_hidden)
 }
 
 /// The id that an instruction only names or decorates, and so lives and dies with.
 fn subject(inst: &Inst) -> Option<Id> {
     use Op as O;
-    let is_note = matches!(inst.op(), O::Name | O::MemberName | O::Decorate | O::DecorateId | O::DecorateString)
-        || matches!(
-            inst.op(),
-            O::MemberDecorate | O::MemberDecorateString | O::MemberDecorateIdEXT | O::TypeForwardPointer
-        );
+    let is_note = matches!(
+        inst.op(),
+        O::Name | O::MemberName | O::Decorate | O::DecorateId | O::DecorateString
+    ) || matches!(
+        inst.op(),
+        O::MemberDecorate
+            | O::MemberDecorateString
+            | O::MemberDecorateIdEXT
+            | O::TypeForwardPointer
+    );
     inst.arg(0).filter(|_| is_note)?.id()
 }
 
 pub(super) fn is_unused(module: Module<'_>, def: &Inst) -> bool {
-    let is_idle = |id| module.use_count(id) == 0 && !in_comments(module).any(|mention| mention.id == id);
+    let is_idle =
+        |id| module.use_count(id) == 0 && !in_comments(module).any(|mention| mention.id == id);
     def.result().is_some_and(is_idle) && is_removable(module, def)
 }
 
@@ -44,7 +53,8 @@ pub(super) fn edits(module: Module<'_>) -> Vec<Edit> {
     }
     let mentions = |inst: &Inst| inst.operands().filter_map(|arg| arg.id()).collect::<Vec<_>>();
     let roots = module.code().filter(|inst| subject(inst).is_none() && !is_removable(module, inst));
-    let mut pending: Vec<Id> = roots.flat_map(mentions).chain(in_comments(module).map(|mention| mention.id)).collect();
+    let mut pending: Vec<Id> =
+        roots.flat_map(mentions).chain(in_comments(module).map(|mention| mention.id)).collect();
     let mut live = FxHashSet::default();
     while let Some(id) = pending.pop() {
         if live.insert(id) {
@@ -53,7 +63,10 @@ pub(super) fn edits(module: Module<'_>) -> Vec<Edit> {
     }
     let mut writer = Writer::new(module);
     for inst in module.code() {
-        if subject(inst).or(inst.result()).is_some_and(|id| !live.contains(&id) && module.def(id).is_some()) {
+        if subject(inst)
+            .or(inst.result())
+            .is_some_and(|id| !live.contains(&id) && module.def(id).is_some())
+        {
             writer.remove(inst);
         }
     }
@@ -67,8 +80,10 @@ mod tests {
 
     #[test]
     fn what_only_the_unused_use_goes_too() {
-        let text =
-            EXAMPLE.replace("               OpName", "               OpName %scratch \"s\"\n               OpName");
+        let text = EXAMPLE.replace(
+            "               OpName",
+            "               OpName %scratch \"s\"\n               OpName",
+        );
         let after = applied(Action::RemoveUnused, &text);
         let kept = EXAMPLE.split_inclusive('\n').filter(|line| !line.contains("%local"));
         assert_eq!(after, kept.collect::<String>());
@@ -79,7 +94,10 @@ mod tests {
     fn what_the_host_or_a_comment_can_see_stays() {
         let text = ";! %noted = 1\nOpDecorate %spec SpecId 0\n%uint = OpTypeInt 32 0\n%spec = OpSpecConstant %uint 1\n\
                     %noted = OpSpecConstant %uint 1\n";
-        assert_eq!(applied(Action::RemoveUnused, &format!("{text}%idle = OpConstant %uint 2")), text);
+        assert_eq!(
+            applied(Action::RemoveUnused, &format!("{text}%idle = OpConstant %uint 2")),
+            text
+        );
     }
 
     #[test]

@@ -14,32 +14,50 @@ impl Completer<'_> {
         let typed = self.cursor.typed.rsplit('|').next()?;
         let start = self.cursor.typed.len() - typed.len();
         let end = whole[start..].find('|').map_or(whole.len(), |length| start + length);
-        self.found.range = TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32)) + word.start();
-        let others: Vec<_> =
-            whole[..start].split('|').chain(whole[end..].split('|')).filter_map(|name| info.named(name)).collect();
+        self.found.range =
+            TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32)) + word.start();
+        let others: Vec<_> = whole[..start]
+            .split('|')
+            .chain(whole[end..].split('|'))
+            .filter_map(|name| info.named(name))
+            .collect();
         let is_open = |row: &Enumerant| match kind {
-            Kind::Capability => row.name == whole || !module.features().capabilities.contains(&Capability(row.value)),
-            _ => others.is_empty() || info.category == Category::Mask && row.value != 0 && !others.contains(&row),
+            Kind::Capability => {
+                row.name == whole
+                    || !module.features().capabilities.contains(&Capability(row.value))
+            }
+            _ => {
+                others.is_empty()
+                    || info.category == Category::Mask && row.value != 0 && !others.contains(&row)
+            }
         };
-        let storage =
-            self.cursor.inst.filter(|inst| inst.is_variable()).and_then(|inst| module.result_type(inst)?.storage());
+        let storage = self
+            .cursor
+            .inst
+            .filter(|inst| inst.is_variable())
+            .and_then(|inst| module.result_type(inst)?.storage());
         let ranked = info.enumerants.iter().filter_map(|row| {
             let closeness = closeness(typed, row.name).filter(|_| is_open(row))?;
             let needs = match kind {
-                Kind::Capability => {
-                    missing_for_capability(module, Capability(row.value)).map(|mut all| all.split_off(1))
-                }
+                Kind::Capability => missing_for_capability(module, Capability(row.value))
+                    .map(|mut all| all.split_off(1)),
                 _ => missing(module, &row.needs),
             };
             let differs = storage.is_some_and(|class| class.0 != row.value);
             Some(((needs.is_none(), closeness, differs, cost(&needs)), (row, needs)))
         });
-        let is_last =
-            !self.cursor.is_followed && end == whole.len() && others.iter().all(|row| row.parameters.is_empty());
+        let is_last = !self.cursor.is_followed
+            && end == whole.len()
+            && others.iter().all(|row| row.parameters.is_empty());
         self.offer(ranked.collect(), |this, (row, needs)| {
             let parameters = placeholders(module.grammar(), row.parameters, 1);
-            let snippet = (is_last && !parameters.is_empty()).then(|| format!("{}{parameters}", row.name));
-            let item = Item { detail: info.name.into(), snippet, ..Item::new(row.name, ItemKind::Enumerant) };
+            let snippet =
+                (is_last && !parameters.is_empty()).then(|| format!("{}{parameters}", row.name));
+            let item = Item {
+                detail: info.name.into(),
+                snippet,
+                ..Item::new(row.name, ItemKind::Enumerant)
+            };
             item.needing(&mut this.writer, needs)
         });
         Some(())
@@ -49,13 +67,17 @@ impl Completer<'_> {
         let (module, grammar) = (self.cursor.module, self.cursor.module.grammar());
         let names: Vec<String> = match self.cursor.inst?.op() {
             Op::Extension | Op::ConditionalExtensionINTEL => {
-                let open =
-                    grammar.extensions().into_iter().filter(|&name| !module.features().extensions.contains(name));
+                let open = grammar
+                    .extensions()
+                    .into_iter()
+                    .filter(|&name| !module.features().extensions.contains(name));
                 open.map(str::to_owned).collect()
             }
             // A name that ends in a dot is followed by a revision, which the author supplies.
             Op::ExtInstImport => grammar.sets().iter().map(|set| set.name.to_owned()).collect(),
-            Op::Name | Op::EntryPoint => vec![self.cursor.before.last()?.text.strip_prefix('%')?.to_owned()],
+            Op::Name | Op::EntryPoint => {
+                vec![self.cursor.before.last()?.text.strip_prefix('%')?.to_owned()]
+            }
             _ => return None,
         };
         // Typing the closing quote must not open the list again.
@@ -77,7 +99,10 @@ mod tests {
     fn enumerants_are_those_of_the_position() {
         assert_eq!(labels("OpMemoryModel Logical GL$0"), ["GLSL450"]);
         assert_eq!(labels("OpDecorate %a BuiltIn GlobalInv$0"), ["GlobalInvocationId"]);
-        assert_eq!(labels("%p = OpTypePointer Workgroup %t\n%v = OpVariable %p $0")[0], "Workgroup");
+        assert_eq!(
+            labels("%p = OpTypePointer Workgroup %t\n%v = OpVariable %p $0")[0],
+            "Workgroup"
+        );
         assert_eq!(labels("%t = OpTypeInt $0"), [""; 0]);
     }
 
@@ -103,7 +128,10 @@ mod tests {
 
     #[test]
     fn accepting_declares_what_is_needed() {
-        assert_eq!(accept("OpEntryPoint Geo$0", "Geometry", false), "OpCapability Geometry\nOpEntryPoint Geometry");
+        assert_eq!(
+            accept("OpEntryPoint Geo$0", "Geometry", false),
+            "OpCapability Geometry\nOpEntryPoint Geometry"
+        );
         let text = accept("OpCapability RayQueryK$0\n", "RayQueryKHR", false);
         assert_eq!(text, "OpCapability RayQueryKHR\nOpExtension \"SPV_KHR_ray_query\"\n");
     }

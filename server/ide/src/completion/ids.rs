@@ -35,7 +35,10 @@ fn item(module: Module<'_>, def: &Inst, name: &str) -> Item {
         detail += &format!(" = {value}");
     }
     // A number says nothing of what it stands for.
-    let note = def.result().and_then(|id| module.debug_name(id)).filter(|&debug| debug != name && !debug.is_empty());
+    let note = def
+        .result()
+        .and_then(|id| module.debug_name(id))
+        .filter(|&debug| debug != name && !debug.is_empty());
     Item {
         detail,
         note: note.map(|name| name.escape_debug().take(60).collect()),
@@ -55,7 +58,9 @@ impl<'a> Completer<'a> {
         let listed: &[Op] = match sort {
             Sort::Function => &[Op::Function],
             Sort::Import => &[Op::ExtInstImport],
-            Sort::GlobalVariable | Sort::Value | Sort::Any => &[Op::Variable, Op::UntypedVariableKHR],
+            Sort::GlobalVariable | Sort::Value | Sort::Any => {
+                &[Op::Variable, Op::UntypedVariableKHR]
+            }
             Sort::Type => &[
                 Op::TypeVoid,
                 Op::TypeBool,
@@ -71,12 +76,18 @@ impl<'a> Completer<'a> {
             read(&mut module.below(inst.key()), REACH);
         }
         read(&mut module.above(inst.key()), REACH);
-        if let Some(function) = function.filter(|_| matches!(sort, Sort::Value | Sort::Label | Sort::Any)) {
+        if let Some(function) =
+            function.filter(|_| matches!(sort, Sort::Value | Sort::Label | Sort::Any))
+        {
             let cfg = function.cfg(db);
-            let above = std::iter::successors(cfg.block_at(inst.key()), |&block| cfg.dominators.parent(block));
+            let above = std::iter::successors(cfg.block_at(inst.key()), |&block| {
+                cfg.dominators.parent(block)
+            });
             for label in above.take(DOMINATORS).map(|block| &cfg.blocks[block as usize].label) {
                 read(
-                    &mut [label].into_iter().chain(module.below(label.key()).take_while(|next| next.op() != Op::Label)),
+                    &mut [label]
+                        .into_iter()
+                        .chain(module.below(label.key()).take_while(|next| next.op() != Op::Label)),
                     DOMINATORS,
                 );
             }
@@ -88,13 +99,20 @@ impl<'a> Completer<'a> {
             }
             listed.iter().for_each(|&op| read(&mut module.all(op).iter(), REACH));
             // The commonest constants follow the first integer type, and strings stand near the top.
-            let start = module.all(Op::TypeInt).first().filter(|_| sort != Sort::String).or(module.code().next());
+            let start = module
+                .all(Op::TypeInt)
+                .first()
+                .filter(|_| sort != Sort::String)
+                .or(module.code().next());
             read(&mut start.into_iter().flat_map(|start| module.below(start.key())), REACH);
             read(&mut module.below(inst.key()), REACH);
         }
         let fragment = self.cursor.typed.trim_start_matches('%');
         if is_cut && !fragment.is_empty() {
-            let named = module.id_named(fragment).into_iter().chain(module.ids_containing(fragment).take(REACH));
+            let named = module
+                .id_named(fragment)
+                .into_iter()
+                .chain(module.ids_containing(fragment).take(REACH));
             found.extend(named.filter_map(|id| module.definitions(id).first()));
         }
         self.found.is_incomplete |= is_cut;
@@ -105,17 +123,24 @@ impl<'a> Completer<'a> {
         let (module, inst) = (self.cursor.module, self.cursor.inst?);
         let typed = self.cursor.typed.strip_prefix('%').unwrap_or(self.cursor.typed);
         let mut binder = Binder::new(module.grammar());
-        let given = binder.bind(&self.cursor.before, |name| module.import(name)).operands.iter().rev();
-        let position =
-            (operand.kind != Kind::IdResultType).then(|| given.take_while(|given| !given.kind.is_leading()).count());
-        let (wanted, function) = (Wanted::new(module, inst, position, operand), module.function_at(inst.key()));
+        let given =
+            binder.bind(&self.cursor.before, |name| module.import(name)).operands.iter().rev();
+        let position = (operand.kind != Kind::IdResultType)
+            .then(|| given.take_while(|given| !given.kind.is_leading()).count());
+        let (wanted, function) =
+            (Wanted::new(module, inst, position, operand), module.function_at(inst.key()));
         let (anywhere, mut seen) = (wanted.reaches_anywhere(), FxHashSet::default());
         let mut ranked = Vec::new();
         for def in self.nearby(inst, function, wanted.sort) {
-            let Some(id) = def.result().filter(|&id| seen.insert(id) && (def != inst || inst.op() == Op::Phi)) else {
+            let Some(id) =
+                def.result().filter(|&id| seen.insert(id) && (def != inst || inst.op() == Op::Phi))
+            else {
                 continue;
             };
-            let Some(closeness) = closeness(typed, module.name(id)).filter(|_| wanted.admits(def)) else { continue };
+            let Some(closeness) = closeness(typed, module.name(id)).filter(|_| wanted.admits(def))
+            else {
+                continue;
+            };
             let home = module.function_at(def.key()).filter(|_| def.op() != Op::Function);
             let is_remote = home.is_some() && home != function;
             if is_remote && (function.is_some() || wanted.sort != Sort::Any) {
@@ -131,7 +156,10 @@ impl<'a> Completer<'a> {
                             !cfg.dominators.reaches(here) || cfg.dominators.dominates(over, here)
                         })
                     });
-            ranked.push(((wanted.suits(def) == Some(false), !dominates, is_remote, closeness), (def, id, dominates)));
+            ranked.push((
+                (wanted.suits(def) == Some(false), !dominates, is_remote, closeness),
+                (def, id, dominates),
+            ));
         }
         self.offer(ranked, |_, (def, id, dominates)| {
             let item = item(module, def, module.name(id));
@@ -148,20 +176,28 @@ impl<'a> Completer<'a> {
         // Each further letter describes something else.
         self.found.is_incomplete |= matches!(sort, Sort::Type | Sort::Constant | Sort::Value);
         if name.is_empty()
-            || self.cursor.module.id_named(name).is_some_and(|id| !self.cursor.module.definitions(id).is_empty())
+            || self
+                .cursor
+                .module
+                .id_named(name)
+                .is_some_and(|id| !self.cursor.module.definitions(id).is_empty())
         {
             return None;
         }
         let slot = self.writer.slot_for(inst);
         let (text, kind) = match sort {
             Sort::Type => (self.writer.described_type(&slot, name), ItemKind::Type),
-            Sort::Constant | Sort::Value => (self.writer.described_constant(&slot, name), ItemKind::Constant),
+            Sort::Constant | Sort::Value => {
+                (self.writer.described_constant(&slot, name), ItemKind::Constant)
+            }
             _ => return None,
         };
         let (text, edits) = (text?, self.writer.finish());
         let note = Some(if edits.is_empty() { format!("is {text}") } else { "declares it".into() });
         self.found.items.truncate(super::LIMIT - 1);
-        self.found.items.insert(0, Item { text, edits, note, ..Item::new(format!("%{name}"), kind) });
+        self.found
+            .items
+            .insert(0, Item { text, edits, note, ..Item::new(format!("%{name}"), kind) });
         Some(())
     }
 
@@ -178,12 +214,20 @@ impl<'a> Completer<'a> {
         let uses = users.flat_map(|user| user.uses().map(move |(arg, id)| (user, arg, id)));
         let ranked = uses.filter_map(|(user, arg, id)| {
             let is_label = spvasm_semantics::Block::labels_in(user).any(|label| label == arg);
-            let is_open = module.definitions(id).is_empty() && (is_result || is_label) && module.name(id) != typed;
-            Some((closeness(typed, module.name(id)).filter(|_| is_open && seen.insert(id))?, (id, user, is_label)))
+            let is_open = module.definitions(id).is_empty()
+                && (is_result || is_label)
+                && module.name(id) != typed;
+            Some((
+                closeness(typed, module.name(id)).filter(|_| is_open && seen.insert(id))?,
+                (id, user, is_label),
+            ))
         });
         self.offer(ranked.collect(), |this, (id, user, is_label)| {
             let kind = if is_label { ItemKind::Label } else { ItemKind::Value };
-            let mut item = Item { detail: format!("used by {}", user.name()), ..Item::new(module.spell(id), kind) };
+            let mut item = Item {
+                detail: format!("used by {}", user.name()),
+                ..Item::new(module.spell(id), kind)
+            };
             if !is_result || this.cursor.is_followed {
                 return item;
             }
@@ -213,20 +257,27 @@ mod tests {
         let offered = items(&shader("", &format!("{BRANCHES}%x = OpFAdd %float $0")));
         let names: Vec<_> = offered.iter().map(|item| item.label.as_str()).collect();
         assert_eq!(names, ["%early", "%float_1", "%inner", "%count", "%true", "%uint_1"]);
-        assert_eq!((offered[1].detail.as_str(), offered[2].note.as_deref()), ("f32 = 1", Some("not available here")));
+        assert_eq!(
+            (offered[1].detail.as_str(), offered[2].note.as_deref()),
+            ("f32 = 1", Some("not available here"))
+        );
     }
 
     #[test]
     fn each_position_has_its_sort() {
         let variable = "%ptr = OpTypePointer Private %uint\n%global = OpVariable %ptr Private";
-        let first = |line: &str| labels(&shader(variable, &format!("{BRANCHES}{line}"))).swap_remove(0);
+        let first =
+            |line: &str| labels(&shader(variable, &format!("{BRANCHES}{line}"))).swap_remove(0);
         assert_eq!(first("%x = OpFAdd $0"), "%float");
         assert_eq!(first("%x = OpLoad %uint %$0"), "%global");
         assert_eq!(first("OpStore %global $0"), "%count");
         assert_eq!(first("OpBranchConditional $0"), "%true");
         assert_eq!(first("%x = OpFunctionCall %void $0"), "%main");
         assert_eq!(first("OpControlBarrier $0"), "%uint_1");
-        assert_eq!(labels(&shader("", &format!("{BRANCHES}OpBranch $0"))), ["%join", "%then", "%entry"]);
+        assert_eq!(
+            labels(&shader("", &format!("{BRANCHES}OpBranch $0"))),
+            ["%join", "%then", "%entry"]
+        );
     }
 
     #[test]
@@ -238,7 +289,10 @@ mod tests {
     #[test]
     fn a_name_that_describes_a_constant_declares_it() {
         let text = accept(&shader("", "%x = OpIAdd %uint %uint_1 %uint_7$0"), "%uint_7", false);
-        assert_eq!(text, shader("%uint_7 = OpConstant %uint 7", "%x = OpIAdd %uint %uint_1 %uint_7"));
+        assert_eq!(
+            text,
+            shader("%uint_7 = OpConstant %uint 7", "%x = OpIAdd %uint %uint_1 %uint_7")
+        );
     }
 
     #[test]
@@ -251,7 +305,8 @@ mod tests {
 
     #[test]
     fn a_large_module_gives_a_short_list_that_still_has_what_is_typed() {
-        let constants: String = (0..4000).map(|value| format!("%c{value}x = OpConstant %uint {value}\n")).collect();
+        let constants: String =
+            (0..4000).map(|value| format!("%c{value}x = OpConstant %uint {value}\n")).collect();
         let (document, offset) = load(&shader(&constants, "%x = OpIAdd %uint %$0"));
         let found = completions(&document, offset);
         assert!(found.is_incomplete && found.items.len() == LIMIT);

@@ -66,9 +66,10 @@ impl Item {
         self.note = match &needs {
             None => Some("not for this target".into()),
             Some(needs) if needs.is_empty() => None,
-            Some(needs) => {
-                Some(format!("adds {}", needs.iter().map(|need| need.name()).collect::<Vec<_>>().join(", ")))
-            }
+            Some(needs) => Some(format!(
+                "adds {}",
+                needs.iter().map(|need| need.name()).collect::<Vec<_>>().join(", ")
+            )),
         };
         writer.enable(&needs.unwrap_or_default());
         self.edits = writer.finish();
@@ -91,10 +92,13 @@ pub struct Completions {
 fn closeness(typed: &str, name: &str) -> Option<u8> {
     let (typed, name) = (typed.as_bytes(), name.as_bytes());
     let mut letters = name.iter();
-    typed.iter().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(wanted))).then(|| {
-        let at = name.windows(typed.len().max(1)).position(|part| part.eq_ignore_ascii_case(typed));
-        if typed.is_empty() { 0 } else { at.map_or(2, |at| u8::from(at > 0)) }
-    })
+    typed.iter().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(wanted))).then(
+        || {
+            let at =
+                name.windows(typed.len().max(1)).position(|part| part.eq_ignore_ascii_case(typed));
+            if typed.is_empty() { 0 } else { at.map_or(2, |at| u8::from(at > 0)) }
+        },
+    )
 }
 
 /// Ranks what needs nothing before what needs a declaration, and that before what the module cannot have.
@@ -104,16 +108,20 @@ fn cost(needs: &Option<Vec<Need>>) -> usize {
 
 /// Placeholders for the operands that must follow, numbered from `first`, each after a space.
 fn placeholders(grammar: &Grammar, operands: &[Operand], first: usize) -> String {
-    let required =
-        operands.iter().filter(|operand| operand.quantifier == Quantifier::One && operand.kind != Kind::IdResult);
+    let required = operands
+        .iter()
+        .filter(|operand| operand.quantifier == Quantifier::One && operand.kind != Kind::IdResult);
     let placeholder = |(operand, number): (&Operand, usize)| {
-        let words =
-            operand_name(grammar, operand).split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let words = operand_name(grammar, operand)
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty());
         let name = words.collect::<Vec<_>>().join("_");
         match grammar.kind(operand.kind).category {
             Category::Id => format!(" %${{{number}:{}}}", name.to_ascii_lowercase()),
             Category::Mask => format!(" ${{{number}:None}}"),
-            _ if operand.kind == Kind::LiteralString => format!(" \"${{{number}:{}}}\"", name.to_ascii_lowercase()),
+            _ if operand.kind == Kind::LiteralString => {
+                format!(" \"${{{number}:{}}}\"", name.to_ascii_lowercase())
+            }
             _ => format!(" ${{{number}:{name}}}"),
         }
     };
@@ -129,7 +137,11 @@ struct Completer<'a> {
 
 impl Completer<'_> {
     /// Adds the best candidates that there is room for. Only those are made into items.
-    fn offer<R: Ord, T>(&mut self, mut candidates: Vec<(R, T)>, mut item: impl FnMut(&mut Self, T) -> Item) {
+    fn offer<R: Ord, T>(
+        &mut self,
+        mut candidates: Vec<(R, T)>,
+        mut item: impl FnMut(&mut Self, T) -> Item,
+    ) {
         let room = LIMIT.saturating_sub(self.found.items.len());
         self.found.is_incomplete |= candidates.len() > room;
         candidates.sort_by(|one, other| one.0.cmp(&other.0));
@@ -142,7 +154,11 @@ impl Completer<'_> {
     fn operand(&mut self) -> Option<()> {
         let (binder, grammar) = (self.cursor.binder(), self.cursor.module.grammar());
         let next = *binder.expected().next()?;
-        let kind = if let Category::Pair(first, _) = grammar.kind(next.kind).category { first } else { next.kind };
+        let kind = if let Category::Pair(first, _) = grammar.kind(next.kind).category {
+            first
+        } else {
+            next.kind
+        };
         match (kind, grammar.kind(kind).category) {
             (Kind::LiteralExtInstInteger, _) => self.extended_instructions(),
             (Kind::LiteralSpecConstantOpInteger, _) => self.spec_operations(),
@@ -157,7 +173,11 @@ impl Completer<'_> {
 /// What can be written at an offset. Of comments, only a `;!` one gets anything.
 pub fn completions(snapshot: &Snapshot, offset: TextSize) -> Completions {
     if let Some(found) = crate::run_comments::complete(snapshot, offset) {
-        let item = |it: Suggestion| Item { detail: it.detail, text: it.insert, ..Item::new(it.label, ItemKind::Value) };
+        let item = |it: Suggestion| Item {
+            detail: it.detail,
+            text: it.insert,
+            ..Item::new(it.label, ItemKind::Value)
+        };
         return Completions {
             range: found.range,
             items: found.items.into_iter().map(item).collect(),
@@ -166,7 +186,9 @@ pub fn completions(snapshot: &Snapshot, offset: TextSize) -> Completions {
     }
     // What an item replaces must lie on one line, and a string may not.
     let is_one_line = |cursor: &Cursor<'_>| !snapshot.slice(cursor.word).contains(['\n', '\r']);
-    let Some(cursor) = Cursor::at(snapshot, offset).filter(is_one_line) else { return Completions::default() };
+    let Some(cursor) = Cursor::at(snapshot, offset).filter(is_one_line) else {
+        return Completions::default();
+    };
     let writer = match cursor.indent().filter(|_| cursor.before.is_empty()) {
         Some(indent) => Writer::typing(cursor.module, indent.start()),
         None => Writer::new(cursor.module),
@@ -190,7 +212,10 @@ pub fn completions(snapshot: &Snapshot, offset: TextSize) -> Completions {
             .extract_if(.., |edit| edit.range == TextRange::empty(found.range.start()))
             .map(|edit| edit.text)
             .collect();
-        [&mut item.text].into_iter().chain(&mut item.snippet).for_each(|text| text.insert_str(0, &above));
+        [&mut item.text]
+            .into_iter()
+            .chain(&mut item.snippet)
+            .for_each(|text| text.insert_str(0, &above));
     }
     found
 }
@@ -217,7 +242,10 @@ mod testing {
         let found = completions(&document, offset);
         let Item { text, snippet, mut edits, .. } =
             found.items.into_iter().find(|item| item.label == label).expect(label);
-        edits.push(Edit { range: found.range, text: snippet.filter(|_| as_snippet).unwrap_or(text) });
+        edits.push(Edit {
+            range: found.range,
+            text: snippet.filter(|_| as_snippet).unwrap_or(text),
+        });
         edits.sort_by_key(|edit| edit.range.start());
         apply_edits(&document.text(), &edits)
     }

@@ -12,18 +12,28 @@ use crate::writer::{Need, missing};
 /// Whether an instruction may stand outside functions, and whether within one.
 fn homes(row: &Instruction) -> [bool; 2] {
     match row.op() {
-        Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::Line | Op::NoLine | Op::ExtInst => [true, true],
+        Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::Line | Op::NoLine | Op::ExtInst => {
+            [true, true]
+        }
         Op::Function => [true, false],
         _ => {
-            let is_global = matches!(row.class, "Debug" | "Annotation" | "Extension" | "Mode-Setting")
-                || ["OpType", "OpConstant", "OpSpecConstant"].iter().any(|prefix| row.name.starts_with(prefix));
+            let is_global =
+                matches!(row.class, "Debug" | "Annotation" | "Extension" | "Mode-Setting")
+                    || ["OpType", "OpConstant", "OpSpecConstant"]
+                        .iter()
+                        .any(|prefix| row.name.starts_with(prefix));
             [is_global, !is_global]
         }
     }
 }
 
 impl Completer<'_> {
-    fn instruction(&mut self, row: &'static Instruction, name: &str, needs: Option<Vec<Need>>) -> Item {
+    fn instruction(
+        &mut self,
+        row: &'static Instruction,
+        name: &str,
+        needs: Option<Vec<Need>>,
+    ) -> Item {
         let grammar = self.cursor.module.grammar();
         let set = self.imported_set();
         let item = Item {
@@ -51,16 +61,25 @@ impl Completer<'_> {
 
     pub(super) fn opcodes(&mut self) {
         let (module, has_result) = (self.cursor.module, self.cursor.follows_result());
-        let (grammar, home, typed) = (module.grammar(), usize::from(self.is_in_function()), self.cursor.typed);
+        let (grammar, home, typed) =
+            (module.grammar(), usize::from(self.is_in_function()), self.cursor.typed);
         let rows = grammar.instructions().iter().filter(|row| row.has_result() || !has_result);
         // Hundreds of instructions share a few capabilities.
         let mut known = FxHashMap::default();
         let ranked = rows.filter_map(|row| {
-            let closeness = closeness(typed, row.name)?.min(closeness(typed, &row.name[2..]).unwrap_or(u8::MAX));
+            let closeness = closeness(typed, row.name)?
+                .min(closeness(typed, &row.name[2..]).unwrap_or(u8::MAX));
             // As in the validator, an instruction's capability answers for its version and extension.
-            let since = if row.needs.capabilities.is_empty() { row.needs.since } else { Some(Version(1, 0)) };
+            let since = if row.needs.capabilities.is_empty() {
+                row.needs.since
+            } else {
+                Some(Version(1, 0))
+            };
             let key = (row.needs.capabilities, row.needs.extensions, since, row.needs.until);
-            let needs = known.entry(key).or_insert_with(|| missing(module, &Needs { since, ..row.needs })).clone();
+            let needs = known
+                .entry(key)
+                .or_insert_with(|| missing(module, &Needs { since, ..row.needs }))
+                .clone();
             Some(((needs.is_none(), closeness, !homes(row)[home], cost(&needs)), (row, needs)))
         });
         let result = self.writer.fresh("result");
@@ -76,7 +95,8 @@ impl Completer<'_> {
                 false => Default::default(),
             };
             item.text = format!("{head}{}", row.name);
-            item.snippet = Some(format!("{marked}{}{operands}", row.name)).filter(|snippet| *snippet != item.text);
+            item.snippet = Some(format!("{marked}{}{operands}", row.name))
+                .filter(|snippet| *snippet != item.text);
             if has_result { item } else { this.aligned(item) }
         });
     }
@@ -97,8 +117,10 @@ impl Completer<'_> {
             if !by_name {
                 item.text = row.number.to_string();
             }
-            let operands = placeholders(module.grammar(), &row.operands[usize::from(row.has_type())..], 1);
-            item.snippet = (!this.cursor.is_followed && !operands.is_empty()).then(|| item.text.clone() + &operands);
+            let operands =
+                placeholders(module.grammar(), &row.operands[usize::from(row.has_type())..], 1);
+            item.snippet = (!this.cursor.is_followed && !operands.is_empty())
+                .then(|| item.text.clone() + &operands);
             item
         });
         Some(())
@@ -124,9 +146,15 @@ mod tests {
 
     #[test]
     fn opcodes_bring_their_operands() {
-        assert_eq!(accept("%x = OpIA$0", "OpIAdd", true), "%x = OpIAdd %${1:type} %${2:operand_1} %${3:operand_2}");
+        assert_eq!(
+            accept("%x = OpIA$0", "OpIAdd", true),
+            "%x = OpIAdd %${1:type} %${2:operand_1} %${3:operand_2}"
+        );
         assert_eq!(accept("%x = OpIA$0 %t %a %b", "OpIAdd", true), "%x = OpIAdd %t %a %b");
-        assert_eq!(accept("OpNop\nload$0", "OpLoad", true), "OpNop\n%${1:result} = OpLoad %${2:type} %${3:pointer}");
+        assert_eq!(
+            accept("OpNop\nload$0", "OpLoad", true),
+            "OpNop\n%${1:result} = OpLoad %${2:type} %${3:pointer}"
+        );
         assert!(!labels("%x = OpSto$0").contains(&"OpStore".into()));
     }
 
@@ -138,7 +166,8 @@ mod tests {
 
     #[test]
     fn accepting_adds_the_capability_and_its_extension() {
-        let text = "; Version: 1.3\r\nOpCapability Shader\r\nOpMemoryModel Logical GLSL450\r\nOpDemote$0";
+        let text =
+            "; Version: 1.3\r\nOpCapability Shader\r\nOpMemoryModel Logical GLSL450\r\nOpDemote$0";
         assert_eq!(
             items(text)[0].note.as_deref(),
             Some("adds DemoteToHelperInvocation, SPV_EXT_demote_to_helper_invocation")
@@ -153,18 +182,26 @@ mod tests {
     #[test]
     fn what_suits_the_place_and_the_module_comes_first() {
         assert_eq!(labels("OpCapability Shader\nOpS$0")[0], "OpSourceContinued");
-        assert_eq!(labels("OpCapability Shader\n%f = OpFunction %v None %t\n%l = OpLabel\nOpS$0")[0], "OpStore");
+        assert_eq!(
+            labels("OpCapability Shader\n%f = OpFunction %v None %t\n%l = OpLabel\nOpS$0")[0],
+            "OpStore"
+        );
         let kernel_only = items("OpCapability Shader\n%x = OpTypeEv$0");
         assert_eq!(kernel_only.iter().find(|item| item.label == "OpTypeEvent").unwrap().edits, []);
     }
 
     #[test]
     fn operations_are_those_of_the_set() {
-        let imports = "%gl = OpExtInstImport \"GLSL.std.450\"\n%cl = OpExtInstImport \"OpenCL.std\"\n";
-        assert_eq!(labels(&format!("{imports}%x = OpExtInst %t %gl sqr$0")), ["Sqrt", "InverseSqrt"]);
+        let imports =
+            "%gl = OpExtInstImport \"GLSL.std.450\"\n%cl = OpExtInstImport \"OpenCL.std\"\n";
+        assert_eq!(
+            labels(&format!("{imports}%x = OpExtInst %t %gl sqr$0")),
+            ["Sqrt", "InverseSqrt"]
+        );
         assert_eq!(labels(&format!("{imports}%x = OpExtInst %t %cl sqr$0"))[0], "sqrt");
         assert!(
-            accept("%x = OpSpecConstantOp %t IA$0", "IAdd", true).ends_with("%t IAdd %${1:operand_1} %${2:operand_2}")
+            accept("%x = OpSpecConstantOp %t IA$0", "IAdd", true)
+                .ends_with("%t IAdd %${1:operand_1} %${2:operand_2}")
         );
     }
 

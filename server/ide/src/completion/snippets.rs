@@ -23,7 +23,9 @@ fn without_placeholders(snippet: &str) -> String {
     let mut parts = snippet.split("${");
     let head = parts.next().unwrap_or_default().to_owned();
     parts
-        .fold(head, |text, part| text + &part.split_once(':').map_or(part, |(_, rest)| rest).replacen('}', "", 1))
+        .fold(head, |text, part| {
+            text + &part.split_once(':').map_or(part, |(_, rest)| rest).replacen('}', "", 1)
+        })
         .replace("$0", "")
 }
 
@@ -33,7 +35,10 @@ impl<'a> Completer<'a> {
             return;
         }
         for &(label, detail, build) in SNIPPETS {
-            let Some(snippet) = closeness(self.cursor.typed, label).and_then(|_| build(self)) else { continue };
+            let Some(snippet) = closeness(self.cursor.typed, label).and_then(|_| build(self))
+            else {
+                continue;
+            };
             let (text, edits) = (without_placeholders(&snippet), self.writer.finish());
             let item = Item {
                 detail: detail.into(),
@@ -50,10 +55,15 @@ impl<'a> Completer<'a> {
     /// Lays out an item that starts its line in the style of the file.
     pub(super) fn aligned(&mut self, mut item: Item) -> Item {
         let Some(range) = self.cursor.indent() else { return item };
-        let (style, indent) = (self.writer.style_at(self.cursor.offset), self.cursor.module.db().slice(range));
+        let (style, indent) =
+            (self.writer.style_at(self.cursor.offset), self.cursor.module.db().slice(range));
         let mut kept = 0;
         for text in [&mut item.text].into_iter().chain(&mut item.snippet) {
-            let lines = text.split('\n').map(|line| style.line(&indent, line)).collect::<Vec<_>>().join(style.line_end);
+            let lines = text
+                .split('\n')
+                .map(|line| style.line(&indent, line))
+                .collect::<Vec<_>>()
+                .join(style.line_end);
             kept = indent.bytes().zip(lines.bytes()).take_while(|(old, new)| old == new).count();
             *text = lines[kept..].to_owned();
         }
@@ -68,7 +78,8 @@ impl<'a> Completer<'a> {
     /// The instructions above and below the line being typed.
     fn neighbours(&self) -> (Option<&'a Inst>, Option<&'a Inst>) {
         let Some(inst) = self.cursor.inst else { return (None, self.cursor.module.code().next()) };
-        let is_word = self.cursor.module.db().range(inst.whole_place()).start() == self.cursor.word.start();
+        let is_word =
+            self.cursor.module.db().range(inst.whole_place()).start() == self.cursor.word.start();
         (
             if is_word { self.cursor.module.above(inst.key()).next() } else { Some(inst) },
             self.cursor.module.below(inst.key()).next(),
@@ -78,8 +89,10 @@ impl<'a> Completer<'a> {
     /// The block that new blocks can be cut into here.
     fn open_block(&self) -> Option<&'a Block> {
         let (module, (above, _)) = (self.cursor.module, self.neighbours());
-        let above = above.filter(|above| !is_terminator(above.op()) && above.op() != Op::SelectionMerge)?;
-        let is_line = |inst: &&Inst| matches!(inst.op(), Op::Line | Op::NoLine) || inst.row().is_none();
+        let above =
+            above.filter(|above| !is_terminator(above.op()) && above.op() != Op::SelectionMerge)?;
+        let is_line =
+            |inst: &&Inst| matches!(inst.op(), Op::Line | Op::NoLine) || inst.row().is_none();
         let must_lead = self
             .cursor
             .module
@@ -89,8 +102,8 @@ impl<'a> Completer<'a> {
         let cfg = module.function_at(above.key())?.cfg(module.db());
         // A loop's header must stay one block, and nothing stands after a function's end.
         let block = &cfg.blocks[cfg.block_at(above.key())? as usize];
-        let is_past_end =
-            block.terminator.as_ref().is_some_and(|end| end.key() < above.key()) || above.op() == Op::FunctionEnd;
+        let is_past_end = block.terminator.as_ref().is_some_and(|end| end.key() < above.key())
+            || above.op() == Op::FunctionEnd;
         (!must_lead && !block.is_loop() && !is_past_end).then_some(block)
     }
 
@@ -103,7 +116,9 @@ impl<'a> Completer<'a> {
                 .module
                 .below(successor.key())
                 .take_while(|inst| matches!(inst.op(), Op::Phi | Op::Line | Op::NoLine));
-            for (parent, _) in leading.flat_map(Inst::uses).filter(|&(_, id)| Some(id) == block.label.result()) {
+            for (parent, _) in
+                leading.flat_map(Inst::uses).filter(|&(_, id)| Some(id) == block.label.result())
+            {
                 self.writer.replace(parent, label);
             }
         }
@@ -114,10 +129,13 @@ fn compute(completer: &mut Completer<'_>) -> Option<String> {
     let module = completer.cursor.module;
     let is_kernel = module.target().is_opencl();
     let is_wide = is_kernel && takes_capability(module, Capability::Int64);
-    let (int, bits, wide) = if is_wide { ("ulong", 64, "OpCapability Int64\n") } else { ("uint", 32, "") };
+    let (int, bits, wide) =
+        if is_wide { ("ulong", 64, "OpCapability Int64\n") } else { ("uint", 32, "") };
     let (stage, mode) = match is_kernel {
         true => (
-            format!("Addresses\nOpCapability Kernel\n{wide}OpMemoryModel Physical{bits} OpenCL\nOpEntryPoint Kernel"),
+            format!(
+                "Addresses\nOpCapability Kernel\n{wide}OpMemoryModel Physical{bits} OpenCL\nOpEntryPoint Kernel"
+            ),
             "",
         ),
         false => (
@@ -146,10 +164,9 @@ fn compute(completer: &mut Completer<'_>) -> Option<String> {
 
 fn buffer(completer: &mut Completer<'_>) -> Option<String> {
     let (module, (above, below)) = (completer.cursor.module, completer.neighbours());
-    let is_global = module
-        .functions()
-        .first()
-        .is_none_or(|first| above.is_some_and(|above| above.key() < first.header(module.db()).key()));
+    let is_global = module.functions().first().is_none_or(|first| {
+        above.is_some_and(|above| above.key() < first.header(module.db()).key())
+    });
     let is_placed = Section::of(above?) >= Section::MemoryModel
         && below.is_none_or(|below| Section::of(below) >= Section::Declarations);
     if !is_global || !is_placed || !module.features().capabilities.contains(&Capability::Shader) {
@@ -165,12 +182,16 @@ fn buffer(completer: &mut Completer<'_>) -> Option<String> {
     {
         return None;
     }
-    let needs =
-        missing(module, &module.grammar().kind(Kind::StorageClass).valued(StorageClass::StorageBuffer.0)?.needs)?;
-    let bound = module.decorating(Decoration::Binding).iter().filter_map(|inst| inst.arg(2)?.word());
+    let needs = missing(
+        module,
+        &module.grammar().kind(Kind::StorageClass).valued(StorageClass::StorageBuffer.0)?.needs,
+    )?;
+    let bound =
+        module.decorating(Decoration::Binding).iter().filter_map(|inst| inst.arg(2)?.word());
     let binding = bound.max().map_or(0, |last| last.saturating_add(1));
     let writer = &mut completer.writer;
-    let [array, block, pointer, variable] = ["floats", "Buffer", "buffer_ptr", "buffer"].map(|wish| writer.fresh(wish));
+    let [array, block, pointer, variable] =
+        ["floats", "Buffer", "buffer_ptr", "buffer"].map(|wish| writer.fresh(wish));
     writer.enable(&needs);
     writer.add(Section::Annotations, &format!("OpDecorate {array} ArrayStride 4"));
     writer.add(Section::Annotations, &format!("OpDecorate {block} Block"));
@@ -196,7 +217,8 @@ fn selection(completer: &mut Completer<'_>) -> Option<String> {
     let is_condition = |inst: &&Inst| module.result_type(inst).is_some_and(|ty| ty.is_bool());
     let above = completer.neighbours().0?;
     let recent = [above].into_iter().chain(completer.cursor.module.above(above.key())).take(64);
-    let latest = recent.take_while(|inst| inst.op() != Op::Label).find(is_condition).and_then(Inst::result);
+    let latest =
+        recent.take_while(|inst| inst.op() != Op::Label).find(is_condition).and_then(Inst::result);
     let writer = &mut completer.writer;
     let condition = match latest {
         Some(id) => module.spell(id),
@@ -224,11 +246,14 @@ fn counted_loop(completer: &mut Completer<'_>) -> Option<String> {
     let start = completer.cursor.module.name(block.label.result()?);
     let writer = &mut completer.writer;
     let slot = writer.end_of(Section::Declarations);
-    let (boolean, uint) =
-        (writer.ty(&slot, "bool", Op::TypeBool, &[]), writer.ty(&slot, "uint", Op::TypeInt, &["32", "0"]));
+    let (boolean, uint) = (
+        writer.ty(&slot, "bool", Op::TypeBool, &[]),
+        writer.ty(&slot, "uint", Op::TypeInt, &["32", "0"]),
+    );
     let [zero, one, count] = [0, 1, 4].map(|value| writer.integer(&slot, &uint, value));
     let [header, body, step, merge, index, more, next] =
-        ["loop", "loop_body", "loop_step", "end_loop", "n", "more", "n_next"].map(|wish| writer.fresh(wish));
+        ["loop", "loop_body", "loop_step", "end_loop", "n", "more", "n_next"]
+            .map(|wish| writer.fresh(wish));
     completer.hand_over(block, &merge);
     Some(format!(
         "OpBranch {header}\n\
@@ -258,7 +283,9 @@ mod tests {
         for target in ["vulkan1.0", "vulkan1.3", "opencl2.2", "opencl1.2embedded"] {
             let mut text = accept(&format!(";! target {target}\ncomp$0\n"), "compute", false);
             assert_valid(&text);
-            for (label, above) in [("loop", "OpReturn"), ("if", "OpBranch %loop_step"), ("loop", "OpBranch %end_if")] {
+            for (label, above) in
+                [("loop", "OpReturn"), ("if", "OpBranch %loop_step"), ("loop", "OpBranch %end_if")]
+            {
                 text = accept(
                     &text.replacen(
                         &format!("               {above}"),
@@ -271,7 +298,11 @@ mod tests {
                 assert_valid(&text);
             }
             for _ in 0..if target.starts_with("opencl") { 0 } else { 2 } {
-                text = accept(&text.replacen("       %main =", "  buf$0\n       %main =", 1), "buffer", false);
+                text = accept(
+                    &text.replacen("       %main =", "  buf$0\n       %main =", 1),
+                    "buffer",
+                    false,
+                );
                 assert_valid(&text);
             }
             assert_eq!(spvasm_tree::format(&text).unwrap(), text);

@@ -29,11 +29,16 @@ impl Flag {
     pub fn set(&self, options: &mut Options, value: &str) -> Result<(), &'static str> {
         match self.slot {
             Slot::Switch(slot) => *slot(options) = value.parse().or(Err("true or false"))?,
-            Slot::Limit(slot) => *slot(options) = value.parse().or(Err("a number from 0 to 4294967295"))?,
+            Slot::Limit(slot) => {
+                *slot(options) = value.parse().or(Err("a number from 0 to 4294967295"))?
+            }
             Slot::Layout(slot) => {
-                let numbers = value.split_once(':').and_then(|(size, align)| size.parse().ok().zip(align.parse().ok()));
+                let numbers = value
+                    .split_once(':')
+                    .and_then(|(size, align)| size.parse().ok().zip(align.parse().ok()));
                 let sound = numbers.filter(|&(size, align): &(u32, u32)| size > 0 && align > 0);
-                let (size, align) = sound.ok_or("SIZE:ALIGN in bytes, both above 0, such as 32:16")?;
+                let (size, align) =
+                    sound.ok_or("SIZE:ALIGN in bytes, both above 0, such as 32:16")?;
                 *slot(options) = Some(DescriptorLayout { size, align });
             }
         }

@@ -61,7 +61,8 @@ impl Config {
     fn load(path: PathBuf) -> Result<Config, ConfigError> {
         let mut config = Config { path, text: String::new(), sections: Vec::new() };
         config.text = read(&config.path).map_err(|why| config.error((0..0, why)))?;
-        config.sections = parse::sections(&config.text).map_err(|complaint| config.error(complaint))?;
+        config.sections =
+            parse::sections(&config.text).map_err(|complaint| config.error(complaint))?;
         Ok(config)
     }
 
@@ -74,16 +75,20 @@ impl Config {
     fn apply(&self, file: &Path, mut settings: Settings) -> Result<Settings, ConfigError> {
         let folder = self.path.parent().unwrap_or(&self.path);
         let file = file.strip_prefix(folder).unwrap_or(file);
-        for section in
-            self.sections.iter().filter(|section| section.globs.as_ref().is_none_or(|globs| globs.is_match(file)))
+        for section in self
+            .sections
+            .iter()
+            .filter(|section| section.globs.as_ref().is_none_or(|globs| globs.is_match(file)))
         {
-            settings.configured = section.target.map(|env| (env, format!("`{FILE_NAME}`"))).or(settings.configured);
+            settings.configured =
+                section.target.map(|env| (env, format!("`{FILE_NAME}`"))).or(settings.configured);
             for (name, range) in &section.grammars {
                 let added = add_grammar(settings.grammar, folder, name);
                 settings.grammar = added.map_err(|why| self.error((range.clone(), why)))?;
             }
             for (flag, value) in &section.flags {
-                flag.set(&mut settings.options, value).expect("it was tried when the file was read");
+                flag.set(&mut settings.options, value)
+                    .expect("it was tried when the file was read");
             }
         }
         Ok(settings)
@@ -91,19 +96,30 @@ impl Config {
 }
 
 fn read(path: &Path) -> Result<String, String> {
-    let bytes = std::fs::metadata(path).and_then(|about| match about.is_file() && about.len() <= LARGEST_FILE {
-        true => std::fs::read(path),
-        false => Err(std::io::Error::other(format!("it is not a file of at most {} MiB", LARGEST_FILE >> 20))),
+    let bytes = std::fs::metadata(path).and_then(|about| {
+        match about.is_file() && about.len() <= LARGEST_FILE {
+            true => std::fs::read(path),
+            false => Err(std::io::Error::other(format!(
+                "it is not a file of at most {} MiB",
+                LARGEST_FILE >> 20
+            ))),
+        }
     });
     let bytes = bytes.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// `grammar` with the file that `name` gives from `folder`. `SET=FILE` reads it as the extended instruction set `SET`.
-pub fn add_grammar(grammar: &'static Grammar, folder: &Path, name: &str) -> Result<&'static Grammar, String> {
+pub fn add_grammar(
+    grammar: &'static Grammar,
+    folder: &Path,
+    name: &str,
+) -> Result<&'static Grammar, String> {
     let named = name.split_once('=').filter(|_| !folder.join(name).exists());
     let (set, file) = named.map_or((None, name), |(set, file)| (Some(set), file));
-    grammar.extended(&read(&folder.join(file))?, set).map_err(|why| format!("{file} is not a grammar file: {why}"))
+    grammar
+        .extended(&read(&folder.join(file))?, set)
+        .map_err(|why| format!("{file} is not a grammar file: {why}"))
 }
 
 type Loaded = Option<Result<Arc<Config>, ConfigError>>;
@@ -125,9 +141,17 @@ impl Configs {
     }
 
     fn in_folder(&self, folder: &Path) -> Loaded {
-        let load =
-            || Some(folder.join(FILE_NAME)).filter(|path| path.exists()).map(|path| Config::load(path).map(Arc::new));
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.to_owned()).or_insert_with(load).clone()
+        let load = || {
+            Some(folder.join(FILE_NAME))
+                .filter(|path| path.exists())
+                .map(|path| Config::load(path).map(Arc::new))
+        };
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(folder.to_owned())
+            .or_insert_with(load)
+            .clone()
     }
 }
 
@@ -163,7 +187,11 @@ mod tests {
         let facts = |file| {
             let Settings { configured, options, grammar, .. } = settings(config, file).unwrap();
             assert_eq!(options.limits.id_bound, 16);
-            (configured.unwrap().0.name, options.scalar_block_layout, grammar.set("Vendor.Spin").is_some())
+            (
+                configured.unwrap().0.name,
+                options.scalar_block_layout,
+                grammar.set("Vendor.Spin").is_some(),
+            )
         };
         assert_eq!(facts("cl/../a.spvasm"), ("vulkan1.2", true, false));
         assert_eq!(facts("deep/a.spvasm64"), ("opencl2.2", false, false));
@@ -174,8 +202,14 @@ mod tests {
     #[test]
     fn a_mistake_is_placed_and_explained() {
         let rows = [
-            ("\ntarget = 'vulkan12'", "2:10: `vulkan12` is not a target environment; did you mean `vulkan1.2`?"),
-            ("allow_unknown = true", "1:1: `allow_unknown` is not a setting; did you mean `allow-unknown`?"),
+            (
+                "\ntarget = 'vulkan12'",
+                "2:10: `vulkan12` is not a target environment; did you mean `vulkan1.2`?",
+            ),
+            (
+                "allow_unknown = true",
+                "1:1: `allow_unknown` is not a setting; did you mean `allow-unknown`?",
+            ),
             ("max-id-bound = -1", "1:16: `max-id-bound` takes a number"),
             ("[[files]]\ntarget = 'spv1.0'", "1:1: `[[files]]` needs a `glob`"),
             ("[[files]]\nglob = 'a['", "2:8: unclosed character class"),

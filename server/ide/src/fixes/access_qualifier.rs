@@ -7,7 +7,10 @@ use spvasm_validate::code;
 use super::Site;
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, inst) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::TypeImage && inst.is_whole())?);
+    let (module, inst) = (
+        site.module,
+        Some(site.inst).filter(|inst| inst.op() == Op::TypeImage && inst.is_whole())?,
+    );
     let image = Ty::new(module, inst)?;
     if inst.arg(7).is_some() || site.diagnostic.code != code::MISSING_ACCESS_QUALIFIER {
         return None;
@@ -17,7 +20,9 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
         let uses_it = || user.arg(0).and_then(|arg| module.type_of(arg.id()?)) == Some(image);
         match user.op() {
             Op::ImageWrite => is_written |= uses_it(),
-            Op::ImageRead | Op::ImageSparseRead | Op::ImageFetch | Op::SampledImage => is_read |= uses_it(),
+            Op::ImageRead | Op::ImageSparseRead | Op::ImageFetch | Op::SampledImage => {
+                is_read |= uses_it()
+            }
             _ => {}
         }
     }
@@ -53,6 +58,7 @@ fn the_uses_decide() {
     assert_eq!(super::testing::mended(&kernel("", read)), kernel(" ReadOnly", read));
     assert_eq!(super::testing::mended(&kernel("", write)), kernel(" WriteOnly", write));
     let both = [read, write].concat();
-    let after = kernel(" ReadWrite", &both).replace("ImageBasic\n", "ImageBasic\nOpCapability ImageReadWrite\n");
+    let after = kernel(" ReadWrite", &both)
+        .replace("ImageBasic\n", "ImageBasic\nOpCapability ImageReadWrite\n");
     assert_eq!(super::testing::mended(&kernel("", &both)), after);
 }

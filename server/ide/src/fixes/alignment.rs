@@ -9,10 +9,14 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let (module, inst, blamed) = (site.module, site.inst, site.arg?);
     // `Aligned` is the lowest bit with a parameter, so its own comes first.
     let is_zero = |mask: &Arg<'_>| {
-        let (is_aligned, alignment) =
-            (mask.word().is_some_and(|bits| bits & MemoryAccess::Aligned.0 != 0), mask.following().next());
+        let (is_aligned, alignment) = (
+            mask.word().is_some_and(|bits| bits & MemoryAccess::Aligned.0 != 0),
+            mask.following().next(),
+        );
         is_aligned
-            && alignment.is_some_and(|alignment| alignment.word() == Some(0) && [*mask, alignment].contains(&blamed))
+            && alignment.is_some_and(|alignment| {
+                alignment.word() == Some(0) && [*mask, alignment].contains(&blamed)
+            })
     };
     let mask = inst.operands().filter(|arg| arg.kind() == Kind::MemoryAccess).find(is_zero)?;
     // A physical pointer must state its alignment.
@@ -38,7 +42,9 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
 #[test]
 fn the_other_bits_stay() {
     let module = |access: &str| {
-        let body = format!("%v = OpVariable %ptr Function\n%w = OpVariable %ptr Function\n{access} ; note");
+        let body = format!(
+            "%v = OpVariable %ptr Function\n%w = OpVariable %ptr Function\n{access} ; note"
+        );
         crate::writer::testing::shader("%ptr = OpTypePointer Function %uint", &body)
     };
     let rows = [

@@ -39,7 +39,9 @@ fn combine(fixes: impl Iterator<Item = Fix>) -> (Vec<Edit>, usize) {
             let earlier = claimed.range(..edit.range.end()).next_back();
             earlier.is_some_and(|(_, &end)| end > edit.range.start())
         };
-        if fix.edits.iter().any(collides) || fix.introduced.iter().any(|name| introduced.contains(name)) {
+        if fix.edits.iter().any(collides)
+            || fix.introduced.iter().any(|name| introduced.contains(name))
+        {
             continue;
         }
         for edit in &fix.edits {
@@ -55,7 +57,10 @@ fn combine(fixes: impl Iterator<Item = Fix>) -> (Vec<Edit>, usize) {
 }
 
 /// The safe fixes of a near miss, or else of each fixer that has some: their edits, their number, and their trust.
-fn rounds(snapshot: &Snapshot, found: &[Diagnostic]) -> impl Iterator<Item = (Vec<Edit>, usize, Trust)> {
+fn rounds(
+    snapshot: &Snapshot,
+    found: &[Diagnostic],
+) -> impl Iterator<Item = (Vec<Edit>, usize, Trust)> {
     let by_fixer = FIXERS.iter().filter_map(move |&(fixer, trust)| {
         let mut undefined = FxHashSet::default();
         let safe = found.iter().filter_map(|diagnostic| {
@@ -70,7 +75,12 @@ fn rounds(snapshot: &Snapshot, found: &[Diagnostic]) -> impl Iterator<Item = (Ve
         let (edits, count) = combine(safe);
         (count > 0).then_some((edits, count, trust))
     });
-    found.iter().find_map(near_miss).map(|fix| (fix.edits, 1, Trust::Full)).into_iter().chain(by_fixer)
+    found
+        .iter()
+        .find_map(near_miss)
+        .map(|fix| (fix.edits, 1, Trust::Full))
+        .into_iter()
+        .chain(by_fixer)
 }
 
 fn errors(found: &[Diagnostic]) -> usize {
@@ -88,11 +98,12 @@ pub fn fix_all(snapshot: &Snapshot, settings: &Settings) -> Option<Fixed> {
             snapshot.unwind_if_revision_cancelled();
             let before = current.text();
             seen.insert(FxBuildHasher.hash_one(&before));
-            let text =
-                Some(apply_edits(&before, &edits)).filter(|text| !seen.contains(&FxBuildHasher.hash_one(text)))?;
+            let text = Some(apply_edits(&before, &edits))
+                .filter(|text| !seen.contains(&FxBuildHasher.hash_one(text)))?;
             let next = Document::new(&text, settings.clone());
             let remaining = check(&next);
-            (trust == Trust::Full || errors(&remaining) < errors(&found)).then_some((next, remaining, applied))
+            (trust == Trust::Full || errors(&remaining) < errors(&found))
+                .then_some((next, remaining, applied))
         });
         let Some((next, remaining, applied)) = step else { break };
         (latest, found, count) = (Some(next), remaining, count + applied);
@@ -128,7 +139,8 @@ mod tests {
             "%a = OpFAdd %double %double_1 %double_2\n%b = OpUndef %v2double\n%c = OpFAdd %double %a %double_2",
         ));
         assert_eq!(
-            ["OpCapability Float64", "OpTypeFloat 64", "OpConstant %double 2"].map(|code| text.matches(code).count()),
+            ["OpCapability Float64", "OpTypeFloat 64", "OpConstant %double 2"]
+                .map(|code| text.matches(code).count()),
             [1; 3]
         );
     }
@@ -149,9 +161,11 @@ mod tests {
 
     #[test]
     fn a_valid_module_and_a_doubtful_mistake_are_left_alone() {
-        let passed_on = shader("", "%x = OpFAdd %uint %float_1 %float_1\n%y = OpIAdd %uint %x %uint_1");
+        let passed_on =
+            shader("", "%x = OpFAdd %uint %float_1 %float_1\n%y = OpIAdd %uint %x %uint_1");
         let wrong_operand = shader("%ptr = OpTypePointer Private %late\n%late = OpUndef %uint", "");
-        let wrong_opcode = shader("", "%x = OpCapability %uint\n%y = OpUndef %uint\n%z = OpTypeArray %uint %y");
+        let wrong_opcode =
+            shader("", "%x = OpCapability %uint\n%y = OpUndef %uint\n%z = OpTypeArray %uint %y");
         for text in [EXAMPLE, &passed_on, &wrong_operand, &wrong_opcode] {
             assert_eq!(fix_all(&load(text).0, &Settings::default()), None);
         }

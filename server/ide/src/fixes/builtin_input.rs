@@ -34,7 +34,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             retype(site, inst)?;
             pointers.extend(inst.result());
         } else {
-            is_only_read &= inst.op() == Op::Load || inst.op() == Op::CopyMemory && arg.position() == Some(1);
+            is_only_read &=
+                inst.op() == Op::Load || inst.op() == Op::CopyMemory && arg.position() == Some(1);
         }
     }
     site.offer(format!("Move `{}` to `Input`", site.module.spell(id)), is_only_read)
@@ -76,5 +77,8 @@ fn a_variable_that_is_written_is_only_offered() {
     let declared = "%ptr = OpTypePointer Private %uint\n%index = OpVariable %ptr Pri$0vate";
     let text = crate::writer::testing::shader(declared, "OpStore %index %uint_1");
     let text = text.replace("%void = ", "OpDecorate %index BuiltIn LocalInvocationIndex\n%void = ");
-    assert_eq!(super::testing::offered(&format!(";! target vulkan1.1\n{text}"))[0].0, "Move `%index` to `Input`?");
+    assert_eq!(
+        super::testing::offered(&format!(";! target vulkan1.1\n{text}"))[0].0,
+        "Move `%index` to `Input`?"
+    );
 }

@@ -14,7 +14,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let op = from.conversion_to(to).filter(|_| can_precede && helps)?;
     let name = site.writer.fresh(&format!("{}_{}", module.name(value), module.name(to.id())));
     let slot = site.writer.before(inst);
-    site.writer.insert(&slot, &format!("{name} = {op} {} {}", module.spell(to.id()), module.spell(value)));
+    site.writer
+        .insert(&slot, &format!("{name} = {op} {} {}", module.spell(to.id()), module.spell(value)));
     site.writer.replace(arg, name);
     site.offer(format!("Convert `{}` to {to} with `{op}`", module.spell(value)), false)
 }

@@ -13,16 +13,21 @@ const CHOICES: usize = 4;
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     match *site.remedy()? {
         Remedy::Capability(ref any) => {
-            let possible = any.iter().filter_map(|&one| Some((one, missing_for_capability(site.module, one)?)));
+            let possible = any
+                .iter()
+                .filter_map(|&one| Some((one, missing_for_capability(site.module, one)?)));
             let mut choices: Vec<_> = possible.collect();
             choices.sort_by_key(|choice| choice.1.len());
             for (at, (capability, needs)) in choices.iter().take(CHOICES).enumerate() {
                 site.writer.enable(needs);
                 let lacking = |implied: &_| !site.module.features().capabilities.contains(implied);
-                for implied in site.module.grammar().implied(*capability).into_iter().filter(lacking) {
+                for implied in
+                    site.module.grammar().implied(*capability).into_iter().filter(lacking)
+                {
                     site.writer.claim(format!("OpCapability {implied}"));
                 }
-                let extension = needs.get(1).map_or(String::new(), |need| format!(" and `{}`", need.name()));
+                let extension =
+                    needs.get(1).map_or(String::new(), |need| format!(" and `{}`", need.name()));
                 // Linkage is only ever the alternative to a missing entry point, which would be the real fix.
                 let is_safe = at == 0 && (needs[0].name() != "Linkage" || site.arg.is_some());
                 site.offer(format!("Add the capability `{}`{extension}", needs[0].name()), is_safe);
@@ -42,12 +47,17 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
         Remedy::Decorate(id, member, ref decoration) => {
             let name = site.module.spell(id);
             let (code, whom) = match member {
-                Some(member) => {
-                    (format!("OpMemberDecorate {name} {member} {decoration}"), format!("member {member} of `{name}`"))
-                }
+                Some(member) => (
+                    format!("OpMemberDecorate {name} {member} {decoration}"),
+                    format!("member {member} of `{name}`"),
+                ),
                 None => (format!("OpDecorate {name} {decoration}"), format!("`{name}`")),
             };
-            let annotations = site.module.notes(id).iter().rfind(|note| Section::of(note) == Section::Annotations);
+            let annotations = site
+                .module
+                .notes(id)
+                .iter()
+                .rfind(|note| Section::of(note) == Section::Annotations);
             let slot = match annotations {
                 Some(last) => site.writer.after(last),
                 None => site.writer.end_of(Section::Annotations),
@@ -58,9 +68,11 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             // In `Uniform`, `BufferBlock` is as likely as `Block`, and makes another kind of descriptor.
             let is_uniform = |variable: &Inst| {
                 let held = site.module.variable_type(variable).and_then(Ty::without_arrays);
-                held.is_some_and(|ty| ty.id() == id) && variable.variable_class() == Some(StorageClass::Uniform)
+                held.is_some_and(|ty| ty.id() == id)
+                    && variable.variable_class() == Some(StorageClass::Uniform)
             };
-            let is_choice = decoration.contains(' ') || site.module.global_variables().any(is_uniform);
+            let is_choice =
+                decoration.contains(' ') || site.module.global_variables().any(is_uniform);
             site.offer(format!("Decorate {whom} with `{decoration}`"), !is_choice)
         }
         _ => None,
@@ -97,7 +109,10 @@ mod tests {
     #[test]
     fn the_target_decides_what_a_capability_needs() {
         let titles = |target: &str| {
-            let text = format!(";! target {target}\n{}", shader("", "%x = $0OpGroupNonUniformElect %bool %uint_1"));
+            let text = format!(
+                ";! target {target}\n{}",
+                shader("", "%x = $0OpGroupNonUniformElect %bool %uint_1")
+            );
             offered(&text).into_iter().map(|fix| fix.0).collect::<Vec<_>>()
         };
         assert_eq!(titles("vulkan1.1"), ["Add the capability `GroupNonUniform`"]);
@@ -119,17 +134,22 @@ mod tests {
 
     #[test]
     fn what_the_host_must_match_is_only_offered() {
-        let unbound = EXAMPLE.replace("OpDecorate %y Binding 0", "").replace("%y = OpVariable", "%$0y = OpVariable");
+        let unbound = EXAMPLE
+            .replace("OpDecorate %y Binding 0", "")
+            .replace("%y = OpVariable", "%$0y = OpVariable");
         assert_eq!(offered(&unbound)[0].0, "Decorate `%y` with `Binding 0`?");
-        let uniform = EXAMPLE.replace("OpDecorate %Floats Block", "").replace("StorageBuffer", "Uniform");
+        let uniform =
+            EXAMPLE.replace("OpDecorate %Floats Block", "").replace("StorageBuffer", "Uniform");
         let uniform = uniform.replace("OpTypeStruct %floats", "OpTypeStruct %$0floats");
         assert_eq!(offered(&uniform)[0].0, "Decorate `%Floats` with `Block`?");
     }
 
     #[test]
     fn a_decoration_joins_the_others_of_its_id() {
-        let (block, offset) =
-            ("               OpDecorate %Floats Block\n", "               OpMemberDecorate %Floats 0 Offset 0\n");
+        let (block, offset) = (
+            "               OpDecorate %Floats Block\n",
+            "               OpMemberDecorate %Floats 0 Offset 0\n",
+        );
         assert_eq!(
             mended(&EXAMPLE.replace(block, "")),
             EXAMPLE.replace(&[block, offset].concat(), &[offset, block].concat())

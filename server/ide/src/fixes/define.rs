@@ -16,14 +16,18 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
 /// The first instruction before the functions that needs an id to be defined above it.
 fn first_global_use<'a>(site: &Site<'a>, id: Id) -> Option<&'a Inst> {
     let globals = site.module.code().take_while(|inst| inst.op() != Op::Function);
-    globals.filter(|inst| inst.uses().any(|used| used.1 == id)).find(|inst| Section::of(inst) >= Section::Declarations)
+    globals
+        .filter(|inst| inst.uses().any(|used| used.1 == id))
+        .find(|inst| Section::of(inst) >= Section::Declarations)
 }
 
 fn declare(site: &mut Site<'_>, id: Id) -> Option<()> {
     let (name, own) = (site.module.name(id), site.module.spell(id));
     // A name that describes nothing fails here, before the search for a place.
     let slot = site.writer.slot_for(site.inst);
-    site.writer.described_type(&slot, name).or_else(|| site.writer.described_constant(&slot, name))?;
+    site.writer
+        .described_type(&slot, name)
+        .or_else(|| site.writer.described_constant(&slot, name))?;
     site.writer.finish();
     let slot = match first_global_use(site, id) {
         Some(user) => site.writer.before(user),
@@ -43,10 +47,13 @@ fn declare(site: &mut Site<'_>, id: Id) -> Option<()> {
 
 /// Whether two names differ only in case, or by two neighbouring letters that changed places.
 fn is_jumbled(typed: &str, meant: &str) -> bool {
-    let differing: Vec<_> =
-        typed.bytes().zip(meant.bytes()).filter(|(one, other)| !one.eq_ignore_ascii_case(other)).collect();
-    let is_swap =
-        matches!(differing[..], [(a, b), (c, d)] if (a, b) == (d, c)) && strsim::osa_distance(typed, meant) == 1;
+    let differing: Vec<_> = typed
+        .bytes()
+        .zip(meant.bytes())
+        .filter(|(one, other)| !one.eq_ignore_ascii_case(other))
+        .collect();
+    let is_swap = matches!(differing[..], [(a, b), (c, d)] if (a, b) == (d, c))
+        && strsim::osa_distance(typed, meant) == 1;
     typed.len() == meant.len() && (differing.is_empty() || is_swap && typed.len() > 3)
 }
 
@@ -58,8 +65,10 @@ fn is_certain(site: &Site<'_>, arg: Arg<'_>, typed: Id, meant: Id) -> bool {
     let module = site.module;
     let [old, new] = [typed, meant].map(|id| module.name(id));
     let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
-    let is_orphan = module.use_count(meant) == 0 && old.len() > 3 && strsim::osa_distance(old, new) == 1;
-    let is_right_sort = module.def(meant).is_some_and(|def| def.is_type() || arg.kind() != Kind::IdResultType);
+    let is_orphan =
+        module.use_count(meant) == 0 && old.len() > 3 && strsim::osa_distance(old, new) == 1;
+    let is_right_sort =
+        module.def(meant).is_some_and(|def| def.is_type() || arg.kind() != Kind::IdResultType);
     let is_rival = |name: &str| {
         name != new
             && name.len().abs_diff(old.len()) <= 1
@@ -94,7 +103,10 @@ mod tests {
             ("%x = OpCopyObject %uint %uint_7", "%uint_7 = OpConstant %uint 7"),
             ("%x = OpCopyObject %float %float_n0_5", "%float_n0_5 = OpConstant %float -0.5"),
             ("%x = OpCopyObject %bool %false", "%false = OpConstantFalse %bool"),
-            ("%x = OpUndef %mat3v4float", "%v4float = OpTypeVector %float 4\n%mat3v4float = OpTypeMatrix %v4float 3"),
+            (
+                "%x = OpUndef %mat3v4float",
+                "%v4float = OpTypeVector %float 4\n%mat3v4float = OpTypeMatrix %v4float 3",
+            ),
             (
                 "%x = OpUndef %_arr_float_uint_3",
                 "%uint_3 = OpConstant %uint 3\n%_arr_float_uint_3 = OpTypeArray %float %uint_3",
@@ -112,7 +124,10 @@ mod tests {
     #[test]
     fn a_declaration_stands_before_its_first_use() {
         let user = "%pair = OpTypeStruct %v2uint %v2uint";
-        assert_eq!(mended(&shader(user, "")), shader(&format!("%v2uint = OpTypeVector %uint 2\n{user}"), ""));
+        assert_eq!(
+            mended(&shader(user, "")),
+            shader(&format!("%v2uint = OpTypeVector %uint 2\n{user}"), "")
+        );
     }
 
     #[test]
@@ -127,8 +142,9 @@ mod tests {
     #[test]
     fn a_misspelt_id_is_corrected_unasked_only_beyond_doubt() {
         let title = |typed: &str| {
-            let body =
-                format!("%scale = OpUndef %float\n%total = OpFNegate %float %scale\n%x = OpFNegate %float %{typed}$0");
+            let body = format!(
+                "%scale = OpUndef %float\n%total = OpFNegate %float %scale\n%x = OpFNegate %float %{typed}$0"
+            );
             offered(&shader("", &body)).swap_remove(0).0
         };
         assert_eq!(

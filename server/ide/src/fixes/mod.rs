@@ -61,7 +61,12 @@ impl<'a> Site<'a> {
     /// Makes a fix of what has been written.
     fn offer(&mut self, title: impl Into<String>, is_safe: bool) -> Option<()> {
         let (introduced, edits) = (self.writer.introduced(), self.writer.finish());
-        self.fixes.extend((!edits.is_empty()).then(|| Fix { title: title.into(), edits, is_safe, introduced }));
+        self.fixes.extend((!edits.is_empty()).then(|| Fix {
+            title: title.into(),
+            edits,
+            is_safe,
+            introduced,
+        }));
         Some(())
     }
 
@@ -105,7 +110,10 @@ const FIXERS: &[(Fixer, Trust)] = &[
 
 /// The fix of a near miss, whose cause runs through the text.
 fn near_miss(diagnostic: &Diagnostic) -> Option<Fix> {
-    let title = format!("Mend it throughout the file: {}", diagnostic.help.as_deref().unwrap_or(&diagnostic.message));
+    let title = format!(
+        "Mend it throughout the file: {}",
+        diagnostic.help.as_deref().unwrap_or(&diagnostic.message)
+    );
     (!diagnostic.edits.is_empty()).then(|| Fix {
         title,
         edits: diagnostic.edits.clone(),
@@ -116,7 +124,9 @@ fn near_miss(diagnostic: &Diagnostic) -> Option<Fix> {
 
 /// The ways to mend a diagnostic, the likeliest first.
 pub fn fixes(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Vec<Fix> {
-    let Some(mut site) = Site::new(snapshot, diagnostic) else { return near_miss(diagnostic).into_iter().collect() };
+    let Some(mut site) = Site::new(snapshot, diagnostic) else {
+        return near_miss(diagnostic).into_iter().collect();
+    };
     FIXERS.iter().for_each(|&(fixer, _)| site.try_with(fixer));
     site.fixes
 }
@@ -133,11 +143,17 @@ mod testing {
     pub fn offered(marked: &str) -> Vec<(String, String)> {
         let (document, offset) = load(marked);
         let found = diagnostics(&document, 100, offset).items;
-        let here: Vec<_> = found.iter().filter(|item| item.range.contains_inclusive(offset)).collect();
+        let here: Vec<_> =
+            found.iter().filter(|item| item.range.contains_inclusive(offset)).collect();
         assert!(!here.is_empty(), "nothing is wrong at the mark: {found:#?}");
         let fixes = here.into_iter().flat_map(|item| super::fixes(&document, item));
         fixes
-            .map(|fix| (fix.title + if fix.is_safe { "" } else { "?" }, apply_edits(&document.text(), &fix.edits)))
+            .map(|fix| {
+                (
+                    fix.title + if fix.is_safe { "" } else { "?" },
+                    apply_edits(&document.text(), &fix.edits),
+                )
+            })
             .collect()
     }
 
@@ -151,7 +167,8 @@ mod testing {
     /// The text after every safe fix, which must leave nothing wrong.
     #[track_caller]
     pub fn mended(text: &str) -> String {
-        let fixed = super::fix_all(&load(text).0, &Settings::default()).map_or(text.to_owned(), |fixed| fixed.text);
+        let fixed = super::fix_all(&load(text).0, &Settings::default())
+            .map_or(text.to_owned(), |fixed| fixed.text);
         assert_valid(&fixed);
         fixed
     }

@@ -7,8 +7,13 @@ use super::Site;
 use crate::near_misses::is_textual;
 
 /// Whether `meant` is a slip of one key away from `typed`, and nothing else that could stand there is as near.
-fn is_only_reading(typed: &str, meant: &str, mut names: impl Iterator<Item = &'static str>) -> bool {
-    let far = |name: &str| strsim::osa_distance(&typed.to_ascii_lowercase(), &name.to_ascii_lowercase());
+fn is_only_reading(
+    typed: &str,
+    meant: &str,
+    mut names: impl Iterator<Item = &'static str>,
+) -> bool {
+    let far =
+        |name: &str| strsim::osa_distance(&typed.to_ascii_lowercase(), &name.to_ascii_lowercase());
     typed == meant || far(meant) <= 1 && !names.any(|name| name != meant && far(name) <= far(meant))
 }
 
@@ -18,7 +23,10 @@ fn is_safe(site: &Site<'_>, typed: &str, meant: &str) -> bool {
     match site.diagnostic.code {
         code::UNKNOWN_ENUMERANT => kind.is_some_and(|kind| {
             let names = || grammar.kind(kind).enumerants.iter().map(|row| row.name);
-            typed.split('|').zip(meant.split('|')).all(|(typed, meant)| is_only_reading(typed, meant, names()))
+            typed
+                .split('|')
+                .zip(meant.split('|'))
+                .all(|(typed, meant)| is_only_reading(typed, meant, names()))
         }),
         code::UNKNOWN_OPCODE if kind == Some(Kind::LiteralExtInstInteger) => {
             site.module.ext_set(site.inst).is_some_and(|set| {
@@ -27,14 +35,17 @@ fn is_safe(site: &Site<'_>, typed: &str, meant: &str) -> bool {
             })
         }
         code::SYNTAX if kind == Some(Kind::LiteralSpecConstantOpInteger) => {
-            typed.strip_prefix("Op") == Some(meant) || is_only_reading(typed, meant, opcodes().map(|name| &name[2..]))
+            typed.strip_prefix("Op") == Some(meant)
+                || is_only_reading(typed, meant, opcodes().map(|name| &name[2..]))
         }
         code::UNKNOWN_OPCODE | code::SYNTAX if grammar.named(meant).is_some() => {
             meant.strip_prefix("Op") == Some(typed) || is_only_reading(typed, meant, opcodes())
         }
         // Where an open string ends, and what a number without a name means, are guesses.
         code::SYNTAX => !typed.starts_with('"') && !meant.starts_with('!'),
-        code::UNKNOWN_SET => strsim::osa_distance(&typed.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1,
+        code::UNKNOWN_SET => {
+            strsim::osa_distance(&typed.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1
+        }
         code::LITERAL | code::SAME_WIDTH => true,
         _ => false,
     }
@@ -65,8 +76,9 @@ fn replace(site: &mut Site<'_>) -> Option<()> {
     }
     // A comma gives way to a space only where it is all that parts two operands.
     let (db, is_removal) = (site.module.db(), meant.trim().is_empty());
-    let is_spaced =
-        [range.start(), range.end()].map(|at| db.hit(at).is_none_or(|hit| hit.range == range)).contains(&true);
+    let is_spaced = [range.start(), range.end()]
+        .map(|at| db.hit(at).is_none_or(|hit| hit.range == range))
+        .contains(&true);
     site.writer.edit(range, if is_removal && is_spaced { "" } else { meant });
     let title = if is_removal { format!("Remove `{typed}`") } else { format!("Write `{meant}`") };
     site.offer(title, is_safe(site, &typed, meant))
@@ -79,7 +91,10 @@ mod tests {
 
     #[test]
     fn a_slip_with_one_reading_is_safe() {
-        let right = shader("%a_b = OpUndef %uint\n%a_b_2 = OpUndef %uint", "%x = OpIAdd %uint %a_b_2 %uint_1");
+        let right = shader(
+            "%a_b = OpUndef %uint\n%a_b_2 = OpUndef %uint",
+            "%x = OpIAdd %uint %a_b_2 %uint_1",
+        );
         let slips = [
             ("OpIAdd", "OpIadd"),
             ("OpIAdd", "IAdd"),
@@ -99,7 +114,10 @@ mod tests {
 
     #[test]
     fn a_slip_with_two_readings_is_only_offered() {
-        assert_eq!(offered(&shader("", "%x = Op$0Add %uint %uint_1 %uint_1"))[0].0, "Write `OpFAdd`?");
+        assert_eq!(
+            offered(&shader("", "%x = Op$0Add %uint %uint_1 %uint_1"))[0].0,
+            "Write `OpFAdd`?"
+        );
     }
 
     #[test]

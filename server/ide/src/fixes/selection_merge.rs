@@ -15,15 +15,19 @@ const CHOICES: usize = 3;
 /// candidate lead to another, as a case that falls through does: that would enter the construct after leaving it.
 fn candidates(cfg: &Cfg, header: u32) -> Vec<(u32, bool)> {
     let (blocks, tree) = (0..cfg.blocks.len() as u32, &cfg.dominators);
-    let claimed: FxHashSet<u32> =
-        blocks.clone().flat_map(|block| [cfg.merge_of(block), cfg.continue_of(block)]).flatten().collect();
-    let children: Vec<u32> = blocks.filter(|&block| block != header && tree.parent(block) == Some(header)).collect();
+    let claimed: FxHashSet<u32> = blocks
+        .clone()
+        .flat_map(|block| [cfg.merge_of(block), cfg.continue_of(block)])
+        .flatten()
+        .collect();
+    let children: Vec<u32> =
+        blocks.filter(|&block| block != header && tree.parent(block) == Some(header)).collect();
     // The children are dominated by the header alone, so each other block under it has one child above it.
     let mut branch_of = vec![None; cfg.blocks.len()];
     children.iter().for_each(|&child| branch_of[child as usize] = Some(child));
     for &block in tree.order() {
-        branch_of[block as usize] =
-            branch_of[block as usize].or(tree.parent(block).and_then(|parent| branch_of[parent as usize]));
+        branch_of[block as usize] = branch_of[block as usize]
+            .or(tree.parent(block).and_then(|parent| branch_of[parent as usize]));
     }
     let feeders = |child: u32| {
         cfg.predecessors
@@ -32,16 +36,22 @@ fn candidates(cfg: &Cfg, header: u32) -> Vec<(u32, bool)> {
             .filter_map(|&from| branch_of[from as usize])
             .filter(move |&from| from != child)
     };
-    let leading_on: FxHashSet<u32> =
-        children.iter().filter(|child| !claimed.contains(child)).flat_map(|&child| feeders(child)).collect();
-    let open = children.iter().filter(|child| !claimed.contains(child) && !leading_on.contains(child));
+    let leading_on: FxHashSet<u32> = children
+        .iter()
+        .filter(|child| !claimed.contains(child))
+        .flat_map(|&child| feeders(child))
+        .collect();
+    let open =
+        children.iter().filter(|child| !claimed.contains(child) && !leading_on.contains(child));
     open.map(|&child| (child, feeders(child).next().is_some())).collect()
 }
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, branch) = (site.module, Some(site.inst).filter(|_| site.diagnostic.code == code::MISSING_MERGE)?);
+    let (module, branch) =
+        (site.module, Some(site.inst).filter(|_| site.diagnostic.code == code::MISSING_MERGE)?);
     let cfg = module.function_at(branch.key())?.cfg(module.db());
-    let header = cfg.block_at(branch.key()).filter(|&header| cfg.blocks[header as usize].merge.is_none())?;
+    let header =
+        cfg.block_at(branch.key()).filter(|&header| cfg.blocks[header as usize].merge.is_none())?;
     let mut found = candidates(cfg, header);
     if found.iter().any(|&(_, is_join)| is_join) {
         found.retain(|&(_, is_join)| is_join);
@@ -71,16 +81,22 @@ mod tests {
              %b = OpLabel\nOpBranch %end\n%c = OpLabel\nOpReturn\n%end = OpLabel",
         ];
         for right in bodies.map(|body| shader("", body)) {
-            let wrong: String =
-                right.split_inclusive('\n').filter(|line| !line.starts_with("OpSelectionMerge")).collect();
+            let wrong: String = right
+                .split_inclusive('\n')
+                .filter(|line| !line.starts_with("OpSelectionMerge"))
+                .collect();
             assert_eq!(mended(&wrong), right);
         }
     }
 
     #[test]
     fn branches_that_never_meet_leave_a_choice() {
-        let text = shader("", "$0OpBranchConditional %true %a %b\n%a = OpLabel\nOpReturn\n%b = OpLabel");
+        let text =
+            shader("", "$0OpBranchConditional %true %a %b\n%a = OpLabel\nOpReturn\n%b = OpLabel");
         let titles: Vec<_> = offered(&text).into_iter().map(|fix| fix.0).collect();
-        assert_eq!(titles, ["Insert `OpSelectionMerge %b None`?", "Insert `OpSelectionMerge %a None`?"]);
+        assert_eq!(
+            titles,
+            ["Insert `OpSelectionMerge %b None`?", "Insert `OpSelectionMerge %a None`?"]
+        );
     }
 }

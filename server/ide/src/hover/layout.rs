@@ -50,12 +50,16 @@ fn size(ty: Ty<'_>, sizes: &Sizes) -> Option<Size> {
         }
         Op::TypeArray => Some(Size(stride()?.checked_mul(length()?)?, 0)),
         Op::TypeRuntimeArray => Some(Size(0, stride()?)),
-        Op::TypeStruct => {
-            ty.members().zip(module.member_decorations(ty)).try_fold(Size(0, 0), |whole, (member, own)| {
+        Op::TypeStruct => ty.members().zip(module.member_decorations(ty)).try_fold(
+            Size(0, 0),
+            |whole, (member, own)| {
                 let Size(fixed, stride) = member_size(member?, &own, sizes)?;
-                Some(Size(whole.0.max(number(&own, Decoration::Offset)?.checked_add(fixed)?), whole.1.max(stride)))
-            })
-        }
+                Some(Size(
+                    whole.0.max(number(&own, Decoration::Offset)?.checked_add(fixed)?),
+                    whole.1.max(stride),
+                ))
+            },
+        ),
         _ => (ty.storage()? == StorageClass::PhysicalStorageBuffer).then_some(Size(8, 0)),
     }
 }
@@ -66,28 +70,37 @@ pub(super) fn table(ty: Ty<'_>) -> String {
     let (total, decorations) = (ty.fold(&mut sizes, size), module.member_decorations(ty));
     let mut members: Vec<_> = ty.members().zip(&decorations).zip(0..).take(MOST_MEMBERS).collect();
     members.sort_by_key(|((_, own), _)| number(own, Decoration::Offset).unwrap_or(u64::MAX));
-    let mut lines = vec![format!("{ty}{}", total.map(|size| format!(", {size} bytes")).unwrap_or_default())];
+    let mut lines =
+        vec![format!("{ty}{}", total.map(|size| format!(", {size} bytes")).unwrap_or_default())];
     let is_laid_out = decorations.iter().any(|own| number(own, Decoration::Offset).is_some());
     let row = |offset: Option<u64>, size: Option<Size>, what: &str| {
-        let [offset, size] =
-            [offset.map(|it| it.to_string()), size.map(|it| it.to_string())].map(|it| it.unwrap_or("?".into()));
+        let [offset, size] = [offset.map(|it| it.to_string()), size.map(|it| it.to_string())]
+            .map(|it| it.unwrap_or("?".into()));
         if is_laid_out { format!("{offset:>6} {size:>6}  {what}") } else { format!("  {what}") }
     };
     lines.extend(is_laid_out.then(|| "offset   size  member".into()));
     let mut end = Some(0);
     for ((member, own), index) in members {
-        let (offset, size) =
-            (number(own, Decoration::Offset), member.and_then(|member| member_size(member, own, &sizes)));
+        let (offset, size) = (
+            number(own, Decoration::Offset),
+            member.and_then(|member| member_size(member, own, &sizes)),
+        );
         match end.zip(offset) {
-            Some((end, offset)) if end < offset => lines.push(row(Some(end), Some(Size(offset - end, 0)), "(padding)")),
+            Some((end, offset)) if end < offset => {
+                lines.push(row(Some(end), Some(Size(offset - end, 0)), "(padding)"))
+            }
             Some((end, offset)) if end > offset => {
                 lines.push(row(Some(offset), Some(Size(end - offset, 0)), "(overlap)"))
             }
             _ => {}
         }
-        let name = module.member_name(ty.id(), index).map(|name| format!(" {}", clipped(name, 60))).unwrap_or_default();
+        let name = module
+            .member_name(ty.id(), index)
+            .map(|name| format!(" {}", clipped(name, 60)))
+            .unwrap_or_default();
         let others = own.iter().filter(|found| found.decoration != Decoration::Offset).take(8);
-        let others: String = others.map(|&found| format!(", {}", decoration(module, found))).collect();
+        let others: String =
+            others.map(|&found| format!(", {}", decoration(module, found))).collect();
         lines.push(row(
             offset,
             size,
@@ -95,7 +108,9 @@ pub(super) fn table(ty: Ty<'_>) -> String {
         ));
         end = offset.zip(size).and_then(|(offset, size)| offset.checked_add(size.0));
     }
-    lines
-        .extend((decorations.len() > MOST_MEMBERS).then(|| format!("  and {} more", decorations.len() - MOST_MEMBERS)));
+    lines.extend(
+        (decorations.len() > MOST_MEMBERS)
+            .then(|| format!("  and {} more", decorations.len() - MOST_MEMBERS)),
+    );
     lines.join("\n")
 }

@@ -33,7 +33,8 @@ pub fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Hover> {
         (Some(mention), _) => (mention.range, id::paragraphs(mention)),
         (None, Some(hit)) => (hit.range, words::paragraphs(hit)),
         (None, None) => {
-            return crate::run_comments::hover(snapshot, offset).map(|(range, markdown)| Hover { range, markdown });
+            return crate::run_comments::hover(snapshot, offset)
+                .map(|(range, markdown)| Hover { range, markdown });
         }
     };
     let source = SourceLine::at(snapshot, offset).map(source_line);

@@ -4,7 +4,8 @@ use crate::fixture::Fixture;
 
 fn check(declarations: &str, body: &str, expected: Expect) {
     let fixture = Fixture::compute(declarations, body);
-    let shown = super::hover(&fixture, fixture.offset).map_or("none".into(), |hover| hover.markdown);
+    let shown =
+        super::hover(&fixture, fixture.offset).map_or("none".into(), |hover| hover.markdown);
     expected.assert_eq(&(shown.replace("\n\n", "\n") + "\n"));
 }
 

@@ -1,6 +1,8 @@
 //! The hovers on opcodes, extended instructions, enumerants and literals.
 
-use spvasm_grammar::{Category, Enumerant, ExtSet, Grammar, Instruction, Kind, Needs, Op, Operand, Quantifier};
+use spvasm_grammar::{
+    Category, Enumerant, ExtSet, Grammar, Instruction, Kind, Needs, Op, Operand, Quantifier,
+};
 use spvasm_semantics::{Arg, Hit};
 
 use crate::markdown::{block, code};
@@ -20,7 +22,11 @@ fn synopsis(grammar: &Grammar, operands: &[Operand]) -> String {
             Quantifier::Optional => "?",
             Quantifier::Many => "...",
         };
-        format!(" {}<{}>{repeat}", if kind.category == Category::Id { "%" } else { "" }, name.replace('\n', " "))
+        format!(
+            " {}<{}>{repeat}",
+            if kind.category == Category::Id { "%" } else { "" },
+            name.replace('\n', " ")
+        )
     };
     operands.iter().filter(|operand| operand.kind != Kind::IdResult).map(one).collect()
 }
@@ -28,14 +34,19 @@ fn synopsis(grammar: &Grammar, operands: &[Operand]) -> String {
 fn requirements(grammar: &Grammar, needs: Needs, heading: &str, joint: &str) -> Vec<String> {
     let capabilities: Vec<_> =
         needs.capabilities.iter().map(|it| code(&grammar.spell(Kind::Capability, it.0))).collect();
-    let extensions: Vec<_> = manual::extensions(grammar, needs).iter().map(|name| code(name)).collect();
+    let extensions: Vec<_> =
+        manual::extensions(grammar, needs).iter().map(|name| code(name)).collect();
     let version = match (needs.since, needs.until) {
         (Some(since), Some(until)) => Some(format!("SPIR-V {since} to {until}")),
         (since, _) => since.map(|since| format!("SPIR-V {since} and later")),
     };
     let ways: Vec<_> = version.into_iter().chain(extensions).collect();
     let lines = [(heading, capabilities.join(joint)), ("Available in", ways.join(", or "))];
-    lines.into_iter().filter(|(_, text)| !text.is_empty()).map(|(heading, text)| format!("{heading} {text}")).collect()
+    lines
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(heading, text)| format!("{heading} {text}"))
+        .collect()
 }
 
 fn link(address: String) -> String {
@@ -44,11 +55,14 @@ fn link(address: String) -> String {
 
 fn instruction(grammar: &Grammar, set: Option<&ExtSet>, row: &Instruction) -> Vec<String> {
     let result = if row.has_result() { "%<Result> = " } else { "" };
-    let mut out = vec![block("", &format!("{result}{}{}", row.name, synopsis(grammar, row.operands)))];
+    let mut out =
+        vec![block("", &format!("{result}{}{}", row.name, synopsis(grammar, row.operands)))];
     out.extend(manual::summary(set, row).map(String::from));
     out.extend(requirements(grammar, row.needs, "Needs", " or "));
     out.push(match set {
-        Some(set) => format!("Instruction {} of {}", row.number, code(set.name.trim_end_matches('.'))),
+        Some(set) => {
+            format!("Instruction {} of {}", row.number, code(set.name.trim_end_matches('.')))
+        }
         None => format!("Opcode {}", row.number),
     });
     out.extend(manual::instruction_link(grammar, set, row).map(link));
@@ -58,8 +72,13 @@ fn instruction(grammar: &Grammar, set: Option<&ExtSet>, row: &Instruction) -> Ve
 fn enumerant(hit: Hit<'_>, arg: Arg<'_>, row: &Enumerant) -> Vec<String> {
     let grammar = hit.module.grammar();
     let kind = grammar.kind(arg.kind());
-    let value = if kind.category == Category::Mask { format!("{:#x}", row.value) } else { row.value.to_string() };
-    let (heading, joint) = if arg.kind() == Kind::Capability { ("Also declares", " and ") } else { ("Needs", " or ") };
+    let value = if kind.category == Category::Mask {
+        format!("{:#x}", row.value)
+    } else {
+        row.value.to_string()
+    };
+    let (heading, joint) =
+        if arg.kind() == Kind::Capability { ("Also declares", " and ") } else { ("Needs", " or ") };
     let mut out = vec![block("", &format!("{}{}", row.name, synopsis(grammar, row.parameters)))];
     out.push(format!("{} {value}", code(kind.name)));
     out.extend(requirements(grammar, row.needs, heading, joint));
@@ -81,17 +100,21 @@ pub(super) fn paragraphs(hit: Hit<'_>) -> Option<Vec<String>> {
     };
     let kind = grammar.kind(arg.kind());
     match arg.kind() {
-        Kind::LiteralExtInstInteger => {
-            Some(instruction(grammar, Some(module.ext_set(inst)?), inst.row().filter(|row| row.class.is_empty())?))
-        }
+        Kind::LiteralExtInstInteger => Some(instruction(
+            grammar,
+            Some(module.ext_set(inst)?),
+            inst.row().filter(|row| row.class.is_empty())?,
+        )),
         Kind::LiteralSpecConstantOpInteger => Some(instruction(grammar, None, inst.row()?)),
         _ if inst.op() == Op::Extension => Some(vec![link(manual::extension_link(arg.string()?)?)]),
         _ if matches!(kind.category, Category::Value | Category::Mask) => {
             Some(kind.decode(arg.word()?).flat_map(|row| enumerant(hit, arg, row)).collect())
         }
         _ => {
-            let name =
-                describe::parameter(module, arg).map(|(row, _)| row.name).or(arg.role()).filter(|it| !it.is_empty())?;
+            let name = describe::parameter(module, arg)
+                .map(|(row, _)| row.name)
+                .or(arg.role())
+                .filter(|it| !it.is_empty())?;
             Some(vec![format!("{} of {}", code(name), code(inst.name()))])
         }
     }

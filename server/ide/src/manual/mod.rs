@@ -19,31 +19,50 @@ pub fn summary(set: Option<&ExtSet>, row: &Instruction) -> Option<&'static str> 
 
 /// The extensions that bring something, its own or else those of its capabilities.
 pub fn extensions(grammar: &Grammar, needs: Needs) -> &'static [&'static str] {
-    let capabilities = needs.capabilities.iter().filter_map(|it| grammar.kind(Kind::Capability).valued(it.0));
+    let capabilities =
+        needs.capabilities.iter().filter_map(|it| grammar.kind(Kind::Capability).valued(it.0));
     let inherited = capabilities.map(|row| row.needs.extensions).filter(|_| needs.since.is_none());
-    [needs.extensions].into_iter().chain(inherited).find(|found| !found.is_empty()).unwrap_or_default()
+    [needs.extensions]
+        .into_iter()
+        .chain(inherited)
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// The page of an extension such as `SPV_KHR_fma`.
 pub fn extension_link(name: &str) -> Option<String> {
-    let is_plain = name.starts_with("SPV_") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    Some(format!("{REGISTRY}/extensions/{}/{name}.html", name.split('_').nth(1).filter(|_| is_plain)?))
+    let is_plain = name.starts_with("SPV_")
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    Some(format!(
+        "{REGISTRY}/extensions/{}/{name}.html",
+        name.split('_').nth(1).filter(|_| is_plain)?
+    ))
 }
 
 /// The page of an extension that has not become core.
 fn own_page(grammar: &Grammar, needs: Needs) -> Option<String> {
     let all = extensions(grammar, needs).iter().filter(|_| needs.since.is_none());
-    extension_link(all.min_by_key(|name| (!name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT")))?)
+    extension_link(
+        all.min_by_key(|name| (!name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT")))?,
+    )
 }
 
 /// Where an instruction is specified.
-pub fn instruction_link(grammar: &Grammar, set: Option<&ExtSet>, row: &Instruction) -> Option<String> {
+pub fn instruction_link(
+    grammar: &Grammar,
+    set: Option<&ExtSet>,
+    row: &Instruction,
+) -> Option<String> {
     let name = row.name;
     Some(match set.map(|set| set.name.trim_end_matches('.')) {
-        None => own_page(grammar, row.needs).unwrap_or_else(|| format!("{UNIFIED}/SPIRV.html#{name}")),
+        None => {
+            own_page(grammar, row.needs).unwrap_or_else(|| format!("{UNIFIED}/SPIRV.html#{name}"))
+        }
         Some("GLSL.std.450") => format!("{UNIFIED}/GLSL.std.450.html#_extended_instructions"),
         Some("OpenCL.std") => format!("{UNIFIED}/OpenCL.ExtendedInstructionSet.100.html#{name}"),
-        Some(set @ ("DebugInfo" | "OpenCL.DebugInfo.100")) => format!("{UNIFIED}/{set}.html#{name}"),
+        Some(set @ ("DebugInfo" | "OpenCL.DebugInfo.100")) => {
+            format!("{UNIFIED}/{set}.html#{name}")
+        }
         Some(set @ ("NonSemantic.Shader.DebugInfo" | "NonSemantic.ClspvReflection")) => {
             format!("{REGISTRY}/nonsemantic/{set}.html#{name}")
         }
@@ -69,9 +88,12 @@ pub fn enumerant_link(grammar: &Grammar, kind: &KindInfo, row: &Enumerant) -> St
         "CooperativeMatrixReduce" => "CooperativeMatrixReduceMode",
         name => &name.replace("FP", "Fp"),
     };
-    let anchor: String =
-        heading.chars().flat_map(|c| c.is_ascii_uppercase().then_some('_').into_iter().chain([c])).collect();
-    own_page(grammar, row.needs).unwrap_or_else(|| format!("{UNIFIED}/SPIRV.html#{}", anchor.to_lowercase()))
+    let anchor: String = heading
+        .chars()
+        .flat_map(|c| c.is_ascii_uppercase().then_some('_').into_iter().chain([c]))
+        .collect();
+    own_page(grammar, row.needs)
+        .unwrap_or_else(|| format!("{UNIFIED}/SPIRV.html#{}", anchor.to_lowercase()))
 }
 
 #[test]
@@ -84,7 +106,8 @@ fn every_core_and_glsl_instruction_has_one_summary_and_a_link() {
     ];
     for (set, rows, file) in files {
         for row in rows {
-            let line = summary(set, row).unwrap_or_else(|| panic!("{} needs a line in src/manual", row.name));
+            let line = summary(set, row)
+                .unwrap_or_else(|| panic!("{} needs a line in src/manual", row.name));
             assert!(line.ends_with('.') && line.len() < 160, "{line}");
             assert!(instruction_link(grammar, set, row).is_some(), "{}", row.name);
         }

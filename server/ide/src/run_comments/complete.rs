@@ -42,9 +42,13 @@ fn words<S: Into<String>>(words: impl IntoIterator<Item = S>, suffix: &str) -> V
 pub fn complete(snapshot: &Snapshot, offset: TextSize) -> Option<Suggestions> {
     let (module, comment, text) = comment_at(snapshot, offset)?;
     let line = text.get(2..usize::from(offset - comment.start()))?;
-    let directive = line.split_whitespace().next().filter(|&word| line.trim_start().len() > word.len());
+    let directive =
+        line.split_whitespace().next().filter(|&word| line.trim_start().len() > word.len());
     let is_name = |c: char| {
-        c.is_alphanumeric() || c == '_' || c == '%' || matches!(directive, Some("target" | "allow")) && ".-".contains(c)
+        c.is_alphanumeric()
+            || c == '_'
+            || c == '%'
+            || matches!(directive, Some("target" | "allow")) && ".-".contains(c)
     };
     let (before, typed) = line.split_at(line.trim_end_matches(is_name).len());
     let range = TextRange::new(offset - TextSize::of(typed), offset);
@@ -55,9 +59,11 @@ pub fn complete(snapshot: &Snapshot, offset: TextSize) -> Option<Suggestions> {
     // A value goes on from the lines above while one of its brackets is open.
     let mut statement = String::new();
     for (_, earlier) in module.remarks().take_while(|it| it.0 != comment) {
-        let body = earlier.strip_prefix(";!").and_then(|it| it.split(';').next()).unwrap_or_default();
+        let body =
+            earlier.strip_prefix(";!").and_then(|it| it.split(';').next()).unwrap_or_default();
         statement = if body.contains('=') { body.into() } else { statement + body };
-        if statement.matches(['[', '{', '(']).count() <= statement.matches([']', '}', ')']).count() {
+        if statement.matches(['[', '{', '(']).count() <= statement.matches([']', '}', ')']).count()
+        {
             statement.clear();
         }
     }
@@ -67,7 +73,10 @@ pub fn complete(snapshot: &Snapshot, offset: TextSize) -> Option<Suggestions> {
         statement + before
     };
     let is_last = text[2 + line.len()..].trim().is_empty();
-    Some(Suggestions { range, items: suggest(&Interface::of(module, &[]), statement.trim_start(), is_last) })
+    Some(Suggestions {
+        range,
+        items: suggest(&Interface::of(module, &[]), statement.trim_start(), is_last),
+    })
 }
 
 fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggestion> {
@@ -78,7 +87,9 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
             let directives = DIRECTIVES.iter().map(|(name, _, meaning)| item(*name, *meaning, " "));
             inputs(interface, is_last).into_iter().chain(directives).collect()
         }
-        ("target", _) if rest.trim().is_empty() => words(Environment::ALL.iter().map(|it| it.name), ""),
+        ("target", _) if rest.trim().is_empty() => {
+            words(Environment::ALL.iter().map(|it| it.name), "")
+        }
         ("allow", _) => words(Code::all().map(Code::name), ""),
         ("entry" | "dispatch", _) if rest.trim().is_empty() => {
             words(compute_entries(interface).map(|it| entry_label(&it.name)), "")
@@ -87,8 +98,12 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
             Some((_, value)) => in_value(interface, "push", value),
             None => words(["groups", "push", "times"], " "),
         },
-        ("spec", None) => interface.constants.iter().map(|it| item(it.id.to_string(), &it.name, " = ")).collect(),
-        ("expect", Some((_, value))) if value.contains(" within ") => words(["absolute", "relative", "ulp"], ""),
+        ("spec", None) => {
+            interface.constants.iter().map(|it| item(it.id.to_string(), &it.name, " = ")).collect()
+        }
+        ("expect", Some((_, value))) if value.contains(" within ") => {
+            words(["absolute", "relative", "ulp"], "")
+        }
         ("expect", Some((_, value))) if is_finished(value) => words(["within"], " "),
         (_, Some((place, value))) => in_value(interface, place, value),
         ("expect", None) if rest.trim().is_empty() => buffers(interface),
@@ -100,19 +115,26 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
 }
 
 fn is_finished(value: &str) -> bool {
-    let is_closed = value.matches(['[', '{', '(']).count() == value.matches([']', '}', ')']).count();
+    let is_closed =
+        value.matches(['[', '{', '(']).count() == value.matches([']', '}', ')']).count();
     is_closed && !value.trim().is_empty() && !value.trim_end().ends_with(['&', '@'])
 }
 
 /// Each resource and constant, with a value unless the line has one already.
 fn inputs(interface: &Interface, with_value: bool) -> Vec<Suggestion> {
-    let suffix = |value: Option<String>| value.filter(|_| with_value).map(|it| format!(" = {it}")).unwrap_or_default();
+    let suffix = |value: Option<String>| {
+        value.filter(|_| with_value).map(|it| format!(" = {it}")).unwrap_or_default()
+    };
     let variables = interface.variables.iter().map(|it| {
         let index = if it.array.is_some() && with_value { "[0]" } else { "" };
         item(&it.name, it.describe(), &format!("{index}{}", suffix(it.example(64))))
     });
     let constants = interface.constants.iter().map(|it| {
-        item(&it.name, format!("{}, SpecId {}", it.scalar, it.id), &suffix(Some(it.scalar.show(it.default))))
+        item(
+            &it.name,
+            format!("{}, SpecId {}", it.scalar, it.id),
+            &suffix(Some(it.scalar.show(it.default))),
+        )
     });
     variables.chain(constants).collect()
 }
@@ -127,7 +149,11 @@ fn buffers(interface: &Interface) -> Vec<Suggestion> {
 }
 
 fn members(interface: &Interface, place: &Place, suffix: &str) -> Vec<Suggestion> {
-    interface.members_at(place).iter().map(|it| item(it.label(), it.layout.to_string(), suffix)).collect()
+    interface
+        .members_at(place)
+        .iter()
+        .map(|it| item(it.label(), it.layout.to_string(), suffix))
+        .collect()
 }
 
 fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> {
@@ -135,9 +161,16 @@ fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> 
     // Each open bracket, with the step that leads from it to the cursor.
     let mut open: Vec<(char, Option<Step>)> = Vec::new();
     for (at, c) in value.char_indices() {
-        let word = || value[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let word = || {
+            value[..at]
+                .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+                .unwrap_or_default()
+        };
         match (c, open.last_mut()) {
-            ('[' | '{' | '(', _) => open.push((c, (c == '[' || word() == "fill").then_some(Step::Index(0)))),
+            ('[' | '{' | '(', _) => {
+                open.push((c, (c == '[' || word() == "fill").then_some(Step::Index(0))))
+            }
             (']' | '}' | ')', _) => drop(open.pop()),
             (':', Some(('{', step))) => *step = Some(Step::Member(word().into())),
             (',', Some(('{', step))) => *step = None,
@@ -161,17 +194,17 @@ fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> 
         _ if is_finished(value) => Vec::new(),
         _ => {
             let mut items = if value.ends_with('&') { buffers(interface) } else { Vec::new() };
-            items.extend(
-                FUNCTIONS
-                    .iter()
-                    .map(|(name, parameters, meaning)| item(*name, format!("{parameters}: {meaning}"), "(")),
-            );
+            items.extend(FUNCTIONS.iter().map(|(name, parameters, meaning)| {
+                item(*name, format!("{parameters}: {meaning}"), "(")
+            }));
             let casts = Scalar::NAMED.iter().filter(|_| open.is_empty());
-            items.extend(
-                casts.map(|it| {
-                    item(it.to_string(), format!("A packed array of {it}, whatever the module declares"), "(")
-                }),
-            );
+            items.extend(casts.map(|it| {
+                item(
+                    it.to_string(),
+                    format!("A packed array of {it}, whatever the module declares"),
+                    "(",
+                )
+            }));
             items
         }
     }

@@ -12,7 +12,12 @@ use crate::diagnostics::Diagnostic;
 pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut warn = |span: &Span, message| {
-        found.push(Diagnostic::new(code::RUN_COMMENT, Severity::Warning, super::range(span), message))
+        found.push(Diagnostic::new(
+            code::RUN_COMMENT,
+            Severity::Warning,
+            super::range(span),
+            message,
+        ))
     };
     for module in snapshot.modules() {
         let script = Script::of(module);
@@ -25,9 +30,11 @@ pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
                     Err(why) => warn(span, why),
                 },
                 Directive::Allow(codes) => {
-                    for Name { text, span } in codes.iter().filter(|it| Code::named(&it.text).is_none()) {
-                        let near =
-                            closest(text, Code::all().map(Code::name)).map(|near| format!("; did you mean `{near}`?"));
+                    for Name { text, span } in
+                        codes.iter().filter(|it| Code::named(&it.text).is_none())
+                    {
+                        let near = closest(text, Code::all().map(Code::name))
+                            .map(|near| format!("; did you mean `{near}`?"));
                         warn(span, format!("`{text}` is not a code{}", near.unwrap_or_default()));
                     }
                 }

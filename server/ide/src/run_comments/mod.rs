@@ -20,20 +20,25 @@ pub fn range(span: &Span) -> TextRange {
 /// The `;!` comment that holds an offset, with its module.
 fn comment_at(snapshot: &Snapshot, offset: TextSize) -> Option<(Module<'_>, TextRange, &str)> {
     let module = snapshot.piece_at(offset).module();
-    let holds =
-        |(range, text): &(TextRange, &str)| text.starts_with(";!") && range.start() < offset && offset <= range.end();
+    let holds = |(range, text): &(TextRange, &str)| {
+        text.starts_with(";!") && range.start() < offset && offset <= range.end()
+    };
     module.remarks().find(holds).map(|(range, text)| (module, range, text))
 }
 
 /// Each mention of one of a module's ids in its `;!` comments, with the `%`.
 pub fn mentions(module: Module) -> impl Iterator<Item = (TextRange, Id)> {
-    Script::of(module).ids.into_iter().filter_map(move |it| Some((range(&it.span), module.id_named(&it.text[1..])?)))
+    Script::of(module)
+        .ids
+        .into_iter()
+        .filter_map(move |it| Some((range(&it.span), module.id_named(&it.text[1..])?)))
 }
 
 /// The id at an offset of a `;!` comment, where a variable's `OpName` names it too. Both ends of a name count.
 pub fn id_at(snapshot: &Snapshot, offset: TextSize) -> Option<(Module<'_>, TextRange, Id)> {
     let (module, ..) = comment_at(snapshot, offset)?;
-    let name = Script::of(module).ids.into_iter().find(|it| range(&it.span).contains_inclusive(offset))?;
+    let name =
+        Script::of(module).ids.into_iter().find(|it| range(&it.span).contains_inclusive(offset))?;
     let by_id = module.id_named(&name.text[1..]).filter(|&id| !module.definitions(id).is_empty());
     let by_name = || {
         module
@@ -57,7 +62,10 @@ pub fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<(TextRange, String
         _ => return None,
     };
     let (name, example, meaning) = table.iter().find(|row| row.0 == word)?;
-    Some((range(&(start..start + word.len())) + comment.start(), format!("```\n{name}{gap}{example}\n```\n{meaning}.")))
+    Some((
+        range(&(start..start + word.len())) + comment.start(),
+        format!("```\n{name}{gap}{example}\n```\n{meaning}."),
+    ))
 }
 
 fn compute_entries(interface: &Interface) -> impl Iterator<Item = &spvasm_run::Entry> {
@@ -66,7 +74,8 @@ fn compute_entries(interface: &Interface) -> impl Iterator<Item = &spvasm_run::E
 
 /// An entry point's name as a comment writes it.
 fn entry_label(name: &str) -> String {
-    let is_bare = !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || ";,".contains(c));
+    let is_bare =
+        !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || ";,".contains(c));
     if is_bare { name.into() } else { format!("\"{}\"", name.replace(['\r', '\n'], " ")) }
 }
 

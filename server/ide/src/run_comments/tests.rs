@@ -59,18 +59,30 @@ OpFunctionEnd
 /// The module under some comments, and the offset of their `$0`.
 fn fixture(comments: &str) -> (Document, TextSize) {
     let text = format!("{}\n{MODULE}", comments.replace("$0", ""));
-    (Document::new(&text, Settings::default()), TextSize::new(comments.find("$0").unwrap_or(0) as u32))
+    (
+        Document::new(&text, Settings::default()),
+        TextSize::new(comments.find("$0").unwrap_or(0) as u32),
+    )
 }
 
 fn warnings(comments: &str) -> String {
     let (document, _) = fixture(comments);
     let found = crate::diagnostics::diagnostics(&document, 100, 0.into()).items;
-    found.iter().map(|it| format!("{:?} `{}`: {}\n", it.severity, document.slice(it.range), it.message)).collect()
+    found
+        .iter()
+        .map(|it| format!("{:?} `{}`: {}\n", it.severity, document.slice(it.range), it.message))
+        .collect()
 }
 
 fn labels(comments: &str) -> String {
     let (document, offset) = fixture(comments);
-    complete(&document, offset).unwrap().items.iter().map(|it| &*it.label).collect::<Vec<_>>().join(" ")
+    complete(&document, offset)
+        .unwrap()
+        .items
+        .iter()
+        .map(|it| &*it.label)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -113,7 +125,9 @@ fn expectations_are_held_against_the_inputs() {
 #[test]
 fn checking_allocates_nothing_and_reads_no_file() {
     assert_eq!(
-        warnings(";! %dots = fill(1, 60000000)\n;! %picture = @missing.png\n;! expect %picture[9][9] = [0, 0, 0, 0]"),
+        warnings(
+            ";! %dots = fill(1, 60000000)\n;! %picture = @missing.png\n;! expect %picture[9][9] = [0, 0, 0, 0]"
+        ),
         ""
     );
     assert_eq!(warnings(";! %dots = @missing.npy\n;! expect %dots[100].mass = 1"), "");
@@ -140,7 +154,8 @@ fn completes_by_context() {
 #[test]
 fn the_starting_set_is_clean_and_complete() {
     let (document, _) = fixture("; A module");
-    let spvasm_tree::Edit { range, text: lines } = starter(document.modules().next().unwrap()).unwrap();
+    let spvasm_tree::Edit { range, text: lines } =
+        starter(document.modules().next().unwrap()).unwrap();
     assert_eq!(range.start(), TextSize::of("; A module\n"));
     expect![[r#"
         ;! target vulkan1.3
@@ -168,9 +183,13 @@ fn names_lead_to_their_definitions() {
 
 /// Statements that are mostly well formed, so that they get past the parser.
 fn statements() -> impl Strategy<Value = String> {
-    let words = |words: &'static str| select(Vec::from_iter(words.split(' '))).prop_map(String::from);
-    let number =
-        || words("0 1 2 3 6 -1 0.5 -0 1e300 nan -inf 0x1p9999 0xffffffff 18446744073709551615 true linear R32f");
+    let words =
+        |words: &'static str| select(Vec::from_iter(words.split(' '))).prop_map(String::from);
+    let number = || {
+        words(
+            "0 1 2 3 6 -1 0.5 -0 1e300 nan -inf 0x1p9999 0xffffffff 18446744073709551615 true linear R32f",
+        )
+    };
     let leaf = prop_oneof![
         4 => number(),
         1 => words("@none.npy @none.png &%dots &%picture [] {}"),
@@ -188,8 +207,10 @@ fn statements() -> impl Strategy<Value = String> {
         ]
     });
     let head = words("%dots= %picture= %params= %n= 0:0:0= push= expect expect expect");
-    let place =
-        (words("%dots %dots %picture 0:1 %params"), vec(words("[0] [1] [1..] [..2] [2..1] .at .0 [999999999]"), 0..4));
+    let place = (
+        words("%dots %dots %picture 0:1 %params"),
+        vec(words("[0] [1] [1..] [..2] [2..1] .at .0 [999999999]"), 0..4),
+    );
     let statement = (head, place, value).prop_map(|(head, (root, steps), value)| match &*head {
         "expect" => format!(";! expect {root}{} = {value}\n", steps.concat()),
         _ => format!(";! {head}{value}\n"),

@@ -3,15 +3,20 @@
 use spvasm_grammar::Op;
 use spvasm_semantics::Inst;
 
-use super::names::{Described, LONGEST_NAME, Part, defined, describe_constant, describe_type, is_spelt, number_type};
+use super::names::{
+    Described, LONGEST_NAME, Part, defined, describe_constant, describe_type, is_spelt, number_type,
+};
 use super::{Slot, Writer};
 
 impl Writer<'_> {
     /// Whether the module mentions a name anywhere.
     pub fn is_taken(&self, name: &str) -> bool {
         let module = self.module;
-        let is_live =
-            |id| module.use_count(id) > 0 || !module.definitions(id).is_empty() || !module.notes(id).is_empty();
+        let is_live = |id| {
+            module.use_count(id) > 0
+                || !module.definitions(id).is_empty()
+                || !module.notes(id).is_empty()
+        };
         module.id_named(name).is_some_and(is_live)
     }
 
@@ -20,8 +25,8 @@ impl Writer<'_> {
         // Many ids can have one wish, so the search starts past those that this change has given out.
         // A number after a scalar type would read as a constant.
         let joint = if number_type(self.module, wish).is_some() { "_id" } else { "_" };
-        let numbered =
-            (self.introduced.len().saturating_sub(16).max(2)..).map(|number| format!("{wish}{joint}{number}"));
+        let numbered = (self.introduced.len().saturating_sub(16).max(2)..)
+            .map(|number| format!("{wish}{joint}{number}"));
         let is_free = |name: &String| !self.is_taken(name) && !self.introduced.contains(name);
         let name = [wish.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         self.introduced.insert(name.clone());
@@ -33,9 +38,13 @@ impl Writer<'_> {
         if let Some(name) = self.declared.get(&code) {
             return name.clone();
         }
-        let is_open = self.module.id_named(wish).is_none_or(|id| self.module.definitions(id).is_empty());
-        let name =
-            if is_open && self.introduced.insert(wish.to_owned()) { format!("%{wish}") } else { self.fresh(wish) };
+        let is_open =
+            self.module.id_named(wish).is_none_or(|id| self.module.definitions(id).is_empty());
+        let name = if is_open && self.introduced.insert(wish.to_owned()) {
+            format!("%{wish}")
+        } else {
+            self.fresh(wish)
+        };
         self.insert(slot, &format!("{name} = {code}"));
         self.introduced.insert(code.clone());
         self.declared.insert(code, name.clone());
@@ -58,7 +67,12 @@ impl Writer<'_> {
 
     /// The `%name` of a pointer type.
     pub fn pointer(&mut self, slot: &Slot, class: &str, pointee: &str) -> String {
-        self.ty(slot, &format!("_ptr_{class}_{}", &pointee[1..]), Op::TypePointer, &[class, pointee])
+        self.ty(
+            slot,
+            &format!("_ptr_{class}_{}", &pointee[1..]),
+            Op::TypePointer,
+            &[class, pointee],
+        )
     }
 
     /// The `%name` of a small integer constant of the type `%ty`.
@@ -90,7 +104,8 @@ impl Writer<'_> {
         if let Some(def) = defined(self.module, name) {
             return def.is_type().then(|| format!("%{name}"));
         }
-        let described = describe_type(self.module, Some(name).filter(|name| name.len() <= LONGEST_NAME)?)?;
+        let described =
+            describe_type(self.module, Some(name).filter(|name| name.len() <= LONGEST_NAME)?)?;
         let Described::Type(op, parts, capability) = described else { return None };
         let spell = |part: &Part<'_>| match *part {
             Part::Word(word) => Some(word.to_owned()),
@@ -100,7 +115,9 @@ impl Writer<'_> {
         let args = parts.iter().map(spell).collect::<Option<Vec<_>>>()?;
         let args: Vec<&str> = args.iter().map(String::as_str).collect();
         // Another array of the same elements may have another stride.
-        let existing = self.existing(op, &args).filter(|_| !matches!(op, Op::TypeArray | Op::TypeRuntimeArray));
+        let existing = self
+            .existing(op, &args)
+            .filter(|_| !matches!(op, Op::TypeArray | Op::TypeRuntimeArray));
         existing.or_else(|| {
             capability.into_iter().for_each(|capability| self.require(capability));
             Some(self.new_type(slot, name, op, &args))
@@ -112,7 +129,8 @@ impl Writer<'_> {
         if let Some(def) = defined(self.module, name) {
             return def.is_constant().then(|| format!("%{name}"));
         }
-        let described = describe_constant(self.module, Some(name).filter(|name| name.len() <= LONGEST_NAME)?)?;
+        let described =
+            describe_constant(self.module, Some(name).filter(|name| name.len() <= LONGEST_NAME)?)?;
         let Described::Constant(ty, op, literal) = described else { return None };
         let ty = self.described_type(slot, ty)?;
         Some(self.declare(slot, name, format!("{op} {ty} {literal}").trim_end().to_owned()))
@@ -120,8 +138,11 @@ impl Writer<'_> {
 
     /// The place for a declaration that an instruction uses.
     pub fn slot_for(&mut self, user: &Inst) -> Slot {
-        let is_global =
-            self.module.functions().first().is_none_or(|first| user.key() < first.header(self.module.db()).key());
+        let is_global = self
+            .module
+            .functions()
+            .first()
+            .is_none_or(|first| user.key() < first.header(self.module.db()).key());
         let section = spvasm_validate::Section::Declarations;
         if is_global && spvasm_validate::Section::of(user) >= section {
             self.before(user)

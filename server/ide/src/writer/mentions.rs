@@ -18,7 +18,9 @@ impl Writer<'_> {
     pub fn rename_all<'n>(&mut self, clue: &str, new_name: impl Fn(&str) -> Option<&'n str>) {
         let (module, db) = (self.module, self.module.db());
         for mention in in_comments(module) {
-            new_name(module.name(mention.id)).into_iter().for_each(|new| self.edit(mention.range, format!("%{new}")));
+            new_name(module.name(mention.id))
+                .into_iter()
+                .for_each(|new| self.edit(mention.range, format!("%{new}")));
         }
         let own = db.pieces(module.range()).filter(|piece| piece.module().id() == module.id());
         for piece in own.filter(|piece| piece.text().contains(clue)) {
@@ -42,12 +44,16 @@ impl Writer<'_> {
     /// Keeps an aligned opcode in its column when the result before it gets another length.
     fn realign(&mut self, result: TextRange, gap: TextRange, length: usize) -> Option<()> {
         let style = self.style_at(result.start());
-        let piece = self.module.db().piece_at(result.start().checked_sub(1.into()).unwrap_or_default());
+        let piece =
+            self.module.db().piece_at(result.start().checked_sub(1.into()).unwrap_or_default());
         let before = &piece.text()[..(result.start() - piece.range.start()).into()];
-        let line = Some(before.trim_end_matches(' ')).filter(|above| above.is_empty() || above.ends_with(BREAKS))?;
+        let line = Some(before.trim_end_matches(' '))
+            .filter(|above| above.is_empty() || above.ends_with(BREAKS))?;
         let indent = TextRange::new(piece.range.start() + TextSize::of(line), result.start());
         let old = (indent.len().into(), gap.len().into());
-        let new = style.around_result(length).filter(|_| style.around_result(result.len().into()) == Some(old))?;
+        let new = style
+            .around_result(length)
+            .filter(|_| style.around_result(result.len().into()) == Some(old))?;
         for (range, spaces) in [(indent, new.0), (gap, new.1)] {
             if usize::from(range.len()) != spaces {
                 self.edit(range, " ".repeat(spaces));

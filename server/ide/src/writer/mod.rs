@@ -72,7 +72,9 @@ impl<'a> Writer<'a> {
         self.introduced.clear();
         self.declared.clear();
         let (mut edits, mut done) = (std::mem::take(&mut self.edits), TextSize::new(0));
-        edits.sort_by_key(|edit| (edit.range.start(), !edit.range.is_empty(), std::cmp::Reverse(edit.range.end())));
+        edits.sort_by_key(|edit| {
+            (edit.range.start(), !edit.range.is_empty(), std::cmp::Reverse(edit.range.end()))
+        });
         // What lies within a removed instruction goes with it.
         edits.retain(|edit| {
             let is_clear = edit.range.start() >= done;
@@ -110,7 +112,8 @@ impl<'a> Writer<'a> {
     pub fn remove_token(&mut self, place: impl Into<Place>) {
         let (db, place) = (self.module.db(), place.into());
         let (range, piece) = (db.range(place), db.piece_of(place.key));
-        let before = piece.text()[..(range.start() - piece.range.start()).into()].trim_end_matches([' ', '\t']);
+        let before = piece.text()[..(range.start() - piece.range.start()).into()]
+            .trim_end_matches([' ', '\t']);
         self.edit(TextRange::new(piece.range.start() + TextSize::of(before), range.end()), "");
     }
 
@@ -121,7 +124,10 @@ impl<'a> Writer<'a> {
         *self.styles.entry(piece.chunk).or_insert_with(|| {
             // A chunk may be too short to show a style.
             let reach = size(if piece.code().len() < 64 { 2048 } else { 0 });
-            let near = TextRange::new(offset.checked_sub(reach).unwrap_or_default(), db.len().min(offset + reach));
+            let near = TextRange::new(
+                offset.checked_sub(reach).unwrap_or_default(),
+                db.len().min(offset + reach),
+            );
             let text: String = db.pieces(near).map(|piece| piece.text()).collect();
             // It starts after its first line's indent.
             let is_cut = db.piece_at(near.start()).range.start() > 0.into();
@@ -135,29 +141,39 @@ impl<'a> Writer<'a> {
 
     /// The trivia before an instruction, and whether it starts the module.
     fn gap_before(&self, inst: &Inst) -> (String, bool) {
-        let previous = self.module.above(inst.key()).next().map(|previous| self.extent(previous).end());
-        let range = TextRange::new(previous.unwrap_or(self.module.range().start()), self.extent(inst).start());
+        let previous =
+            self.module.above(inst.key()).next().map(|previous| self.extent(previous).end());
+        let range = TextRange::new(
+            previous.unwrap_or(self.module.range().start()),
+            self.extent(inst).start(),
+        );
         (self.module.db().slice(range), previous.is_none())
     }
 
     /// The trivia after an instruction, and whether it ends the module.
     fn gap_after(&self, inst: &Inst) -> (String, bool) {
         let next = self.module.below(inst.key()).next().map(|next| self.extent(next).start());
-        let range = TextRange::new(self.extent(inst).end(), next.unwrap_or(self.module.range().end()));
+        let range =
+            TextRange::new(self.extent(inst).end(), next.unwrap_or(self.module.range().end()));
         (self.module.db().slice(range), next.is_none())
     }
 
     /// What stands before an instruction on its line, if that is only spaces.
     fn indent(&self, inst: &Inst) -> Option<String> {
         let (gap, is_first) = self.gap_before(inst);
-        gap.rfind(BREAKS).map(|at| at + 1).or(is_first.then_some(0)).map(|start| gap[start..].to_owned())
+        gap.rfind(BREAKS)
+            .map(|at| at + 1)
+            .or(is_first.then_some(0))
+            .map(|start| gap[start..].to_owned())
     }
 
     /// Where an instruction's lines start, with the comments right above it. Those that head the module stay put.
     fn top(&self, inst: &Inst) -> Option<TextSize> {
         let (indent, (gap, is_first)) = (self.indent(inst)?, self.gap_before(inst));
         let mut top = gap.len() - indent.len();
-        while !is_first && let Some(above) = gap[..top].strip_suffix("\r\n").or(gap[..top].strip_suffix(BREAKS)) {
+        while !is_first
+            && let Some(above) = gap[..top].strip_suffix("\r\n").or(gap[..top].strip_suffix(BREAKS))
+        {
             let Some(start) = above.rfind(BREAKS).map(|at| at + 1) else { break };
             let line = above[start..].trim_ascii();
             if line.is_empty() || line.starts_with(";!") {
@@ -176,8 +192,8 @@ impl<'a> Writer<'a> {
 
     fn slot(&mut self, offset: TextSize, beside: Option<&Inst>) -> Slot {
         let previous = self.module.db().piece_at(offset.checked_sub(1.into()).unwrap_or_default());
-        let is_inline =
-            offset > 0.into() && !previous.text()[..(offset - previous.range.start()).into()].ends_with(BREAKS);
+        let is_inline = offset > 0.into()
+            && !previous.text()[..(offset - previous.range.start()).into()].ends_with(BREAKS);
         let indent = beside.and_then(|inst| self.indent(inst)).unwrap_or_default();
         Slot { offset, is_inline, style: self.style_at(offset), indent }
     }
@@ -205,11 +221,20 @@ impl<'a> Writer<'a> {
             return slot.clone();
         }
         let is_known = |inst: &&Inst| inst.row().is_some();
-        let last = match self.module.functions().first().filter(|_| section == Section::Declarations) {
-            // An `OpLine` there belongs to the function.
-            Some(first) => self.module.above(first.header(self.module.db()).key()).find(|inst| inst.op() != Op::Line),
-            None => self.module.code().filter(is_known).take_while(|inst| Section::of(inst) <= section).last(),
-        };
+        let last =
+            match self.module.functions().first().filter(|_| section == Section::Declarations) {
+                // An `OpLine` there belongs to the function.
+                Some(first) => self
+                    .module
+                    .above(first.header(self.module.db()).key())
+                    .find(|inst| inst.op() != Op::Line),
+                None => self
+                    .module
+                    .code()
+                    .filter(is_known)
+                    .take_while(|inst| Section::of(inst) <= section)
+                    .last(),
+            };
         let slot = match (last, self.module.code().next()) {
             (Some(last), _) => self.after(last),
             (None, Some(first)) => self.before(first),
@@ -245,17 +270,22 @@ impl<'a> Writer<'a> {
     pub fn remove(&mut self, inst: &Inst) {
         let (extent, (gap, _)) = (self.extent(inst), self.gap_after(inst));
         let rest = gap.trim_start_matches([' ', '\t']);
-        let range = match self.indent(inst).zip(self.bottom(inst)).filter(|_| !rest.starts_with(';')) {
-            Some((indent, bottom)) => TextRange::new(extent.start() - TextSize::of(&indent), bottom),
-            None => TextRange::new(extent.start(), extent.end() + size(gap.len() - rest.len())),
-        };
+        let range =
+            match self.indent(inst).zip(self.bottom(inst)).filter(|_| !rest.starts_with(';')) {
+                Some((indent, bottom)) => {
+                    TextRange::new(extent.start() - TextSize::of(&indent), bottom)
+                }
+                None => TextRange::new(extent.start(), extent.end() + size(gap.len() - rest.len())),
+            };
         self.edit(range, "");
     }
 
     /// Moves an instruction with the comments above and after it. It gives `None` if it is there already.
     pub fn move_to(&mut self, inst: &Inst, slot: &Slot) -> Option<()> {
-        let lines = self.top(inst).zip(self.bottom(inst)).map(|(top, bottom)| TextRange::new(top, bottom));
-        let range = Some(lines.unwrap_or(self.extent(inst))).filter(|range| !range.contains_inclusive(slot.offset))?;
+        let lines =
+            self.top(inst).zip(self.bottom(inst)).map(|(top, bottom)| TextRange::new(top, bottom));
+        let range = Some(lines.unwrap_or(self.extent(inst)))
+            .filter(|range| !range.contains_inclusive(slot.offset))?;
         let text = self.module.db().slice(range);
         self.edit(range, "");
         if lines.is_some() {

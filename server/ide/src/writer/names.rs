@@ -31,11 +31,17 @@ pub(super) fn is_spelt(module: Module<'_>, inst: &Inst, args: &[&str]) -> bool {
         Some(id) => text.strip_prefix('%') == Some(module.name(id)),
         None => arg.word().is_some_and(|word| module.grammar().spell(arg.kind(), word) == *text),
     };
-    inst.is_whole() && inst.args_from(0).len() == args.len() && inst.args_from(0).zip(args).all(same)
+    inst.is_whole()
+        && inst.args_from(0).len() == args.len()
+        && inst.args_from(0).zip(args).all(same)
 }
 
 /// The name that describes a type or a constant, given the names of its parts.
-pub(crate) fn friendly_name(module: Module<'_>, inst: &Inst, name_of: impl Fn(Id) -> String) -> Option<String> {
+pub(crate) fn friendly_name(
+    module: Module<'_>,
+    inst: &Inst,
+    name_of: impl Fn(Id) -> String,
+) -> Option<String> {
     let part = |at: usize| Some(name_of(inst.arg(at)?.id()?));
     let count = || inst.arg(1)?.word();
     let name = match inst.op() {
@@ -59,7 +65,11 @@ pub(crate) fn friendly_name(module: Module<'_>, inst: &Inst, name_of: impl Fn(Id
         Op::ConstantTrue => "true".to_owned(),
         Op::ConstantFalse => "false".to_owned(),
         Op::Constant => {
-            let value = module.constant(inst.result()?)?.to_string().replace('-', "n").replace(['.', '+'], "_");
+            let value = module
+                .constant(inst.result()?)?
+                .to_string()
+                .replace('-', "n")
+                .replace(['.', '+'], "_");
             format!("{}_{value}", name_of(inst.type_id()?))
         }
         Op::ConstantNull => format!("{}_null", name_of(inst.type_id()?)),
@@ -111,7 +121,8 @@ fn describe_number<'n>(module: Module<'_>, name: &'n str) -> Option<Described<'n
         let literal = value.replace('n', "-").replace("e_", "e+").replace('_', ".");
         // To the assembler, a leading zero means octal.
         let digits = literal.trim_start_matches('-').as_bytes();
-        let is_plain = digits.first()?.is_ascii_digit() && !matches!(digits, [b'0', b'0'..=b'9', ..]);
+        let is_plain =
+            digits.first()?.is_ascii_digit() && !matches!(digits, [b'0', b'0'..=b'9', ..]);
         (is_plain && parse_number(&literal, number_type).is_ok()).then_some(Described::Constant(
             ty,
             Op::Constant,
@@ -130,14 +141,21 @@ pub(super) fn describe_type<'n>(module: Module<'_>, name: &'n str) -> Option<Des
         "void" => (Op::TypeVoid, Vec::new()),
         "bool" => (Op::TypeBool, Vec::new()),
         _ if let Some(row) = NUMBERS.iter().find(|row| row.0 == name || row.1 == name) => {
-            return Some(Described::Type(row.2, row.3.iter().copied().map(Part::Word).collect(), row.4));
+            return Some(Described::Type(
+                row.2,
+                row.3.iter().copied().map(Part::Word).collect(),
+                row.4,
+            ));
         }
         _ if let Some(parts) = sized("v", &["2", "3", "4", "8", "16"]) => (Op::TypeVector, parts),
         _ if let Some(parts) = sized("mat", &["2", "3", "4"]) => (Op::TypeMatrix, parts),
-        _ if let Some(element) = name.strip_prefix("_runtimearr_") => (Op::TypeRuntimeArray, vec![Part::Type(element)]),
+        _ if let Some(element) = name.strip_prefix("_runtimearr_") => {
+            (Op::TypeRuntimeArray, vec![Part::Type(element)])
+        }
         _ if let Some(rest) = name.strip_prefix("_arr_") => {
             let is_length = |name: &str| {
-                defined(module, name).map_or_else(|| describe_number(module, name).is_some(), Inst::is_constant)
+                defined(module, name)
+                    .map_or_else(|| describe_number(module, name).is_some(), Inst::is_constant)
             };
             let (element, length) = halves(rest).find(|(_, length)| is_length(length))?;
             (Op::TypeArray, vec![Part::Type(element), Part::Constant(length)])

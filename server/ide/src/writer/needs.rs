@@ -30,16 +30,22 @@ fn missing_extension(module: Module<'_>, needs: &Needs) -> Option<Option<Need>> 
     if is_enabled || needs.extensions.iter().any(|&name| declared.contains(name)) {
         return Some(None);
     }
-    let standard =
-        ["SPV_KHR", "SPV_EXT", ""].iter().find_map(|by| needs.extensions.iter().find(|name| name.starts_with(by)));
+    let standard = ["SPV_KHR", "SPV_EXT", ""]
+        .iter()
+        .find_map(|by| needs.extensions.iter().find(|name| name.starts_with(by)));
     standard.map(|name| Some(Need::Extension(name)))
 }
 
 /// What declaring a capability takes, itself first. `None` if the target lacks it, or it would mix shaders and kernels.
-pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability) -> Option<Vec<Need>> {
+pub(crate) fn missing_for_capability(
+    module: Module<'_>,
+    capability: Capability,
+) -> Option<Vec<Need>> {
     let (kind, target) = (module.grammar().kind(Kind::Capability), module.target());
     let has = |capability| module.features().capabilities.contains(&capability);
-    let is_shader = target.is_vulkan() || target.is_opengl() || has(Capability::Shader) && !has(Capability::Kernel);
+    let is_shader = target.is_vulkan()
+        || target.is_opengl()
+        || has(Capability::Shader) && !has(Capability::Kernel);
     let is_kernel = target.is_opencl() || has(Capability::Kernel) && !has(Capability::Shader);
     let is_foreign = |implied: &Capability| match *implied {
         Capability::Kernel | Capability::Addresses => is_shader,
@@ -56,17 +62,29 @@ pub(crate) fn missing_for_capability(module: Module<'_>, capability: Capability)
         return None;
     }
     let needs = Needs { since, ..row.needs };
-    Some([Need::Capability(row.name)].into_iter().chain(missing_extension(module, &needs)?).collect())
+    Some(
+        [Need::Capability(row.name)]
+            .into_iter()
+            .chain(missing_extension(module, &needs)?)
+            .collect(),
+    )
 }
 
 /// What a module must declare for an instruction or an enumerant. `None` if nothing can enable it.
 pub(crate) fn missing(module: Module<'_>, needs: &Needs) -> Option<Vec<Need>> {
     let declared = &module.features().capabilities;
-    if needs.capabilities.is_empty() || needs.capabilities.iter().any(|capability| declared.contains(capability)) {
+    if needs.capabilities.is_empty()
+        || needs.capabilities.iter().any(|capability| declared.contains(capability))
+    {
         return Some(missing_extension(module, needs)?.into_iter().collect());
     }
-    let choices = needs.capabilities.iter().filter_map(|&capability| missing_for_capability(module, capability));
-    let vendor = |choice: &[Need]| choice.get(1).is_some_and(|extension| !extension.name().starts_with("SPV_KHR"));
+    let choices = needs
+        .capabilities
+        .iter()
+        .filter_map(|&capability| missing_for_capability(module, capability));
+    let vendor = |choice: &[Need]| {
+        choice.get(1).is_some_and(|extension| !extension.name().starts_with("SPV_KHR"))
+    };
     let mut all = choices.min_by_key(|choice| (choice.len(), vendor(choice)))?;
     let own = missing_extension(module, needs)?;
     if !all.iter().any(|need| needs.extensions.contains(&need.name())) {

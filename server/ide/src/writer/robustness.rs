@@ -23,8 +23,12 @@ const SCRAPS: &[&str] = &[
 
 /// The edits must be in order, apart, and on character boundaries, or applying them panics.
 fn assert_applies(text: &str, edits: &[Edit]) {
-    let splits_crlf = |at: TextSize| text[..at.into()].ends_with('\r') && text[at.into()..].starts_with('\n');
-    assert!(!edits.iter().any(|edit| splits_crlf(edit.range.start()) || splits_crlf(edit.range.end())), "{edits:?}");
+    let splits_crlf =
+        |at: TextSize| text[..at.into()].ends_with('\r') && text[at.into()..].starts_with('\n');
+    assert!(
+        !edits.iter().any(|edit| splits_crlf(edit.range.start()) || splits_crlf(edit.range.end())),
+        "{edits:?}"
+    );
     apply_edits(text, edits);
 }
 

@@ -33,14 +33,17 @@ impl Style {
     /// The style of most lines of a text.
     pub fn of(text: &str) -> Style {
         let first_break = text.find(['\n', '\r']).map_or("", |at| &text[at..]);
-        let line_end = ["\r\n", "\r"].into_iter().find(|end| first_break.starts_with(end)).unwrap_or("\n");
+        let line_end =
+            ["\r\n", "\r"].into_iter().find(|end| first_break.starts_with(end)).unwrap_or("\n");
         // For each line with a result: its indent, its opcode's column, and whether the id is padded.
         let (mut named, mut bare, mut has_tabs) = (Vec::new(), Vec::new(), false);
         for line in text.split(['\n', '\r']) {
             let code = line.trim_ascii_start();
             let indent = line.len() - code.len();
             match code.split_once('=').filter(|_| code.starts_with('%')) {
-                Some((head, _)) => named.push((indent, indent + head.len() + "= ".len(), head.ends_with("  "))),
+                Some((head, _)) => {
+                    named.push((indent, indent + head.len() + "= ".len(), head.ends_with("  ")))
+                }
                 None if code.starts_with("Op") => bare.push(indent),
                 None => continue,
             }
@@ -56,14 +59,20 @@ impl Style {
         let padded = named.iter().filter(|line| line.2).map(|line| (line.0, line.1));
         let results = match commonest(padded.clone()) {
             _ if has_tabs => Results::Plain,
-            Some((indent, column)) if padded.count() * 3 >= named.len() => Results::Padded { indent, column },
+            Some((indent, column)) if padded.count() * 3 >= named.len() => {
+                Results::Padded { indent, column }
+            }
             // An indent this deep can only be room for results.
             _ if named.is_empty() && bare.is_none_or(|bare| bare >= 10) => {
                 Results::Right(bare.unwrap_or(OPCODE_COLUMN))
             }
             _ => column.filter(is_right).map_or(Results::Plain, Results::Right),
         };
-        let aligned = if let Results::Right(column) | Results::Padded { column, .. } = results { column } else { 0 };
+        let aligned = if let Results::Right(column) | Results::Padded { column, .. } = results {
+            column
+        } else {
+            0
+        };
         Style { results, bare: bare.unwrap_or(aligned), line_end }
     }
 
@@ -71,7 +80,9 @@ impl Style {
     pub fn around_result(self, length: usize) -> Option<(usize, usize)> {
         match self.results {
             Results::Right(column) => Some((column.saturating_sub(length + " = ".len()), 1)),
-            Results::Padded { indent, column } => Some((indent, column.saturating_sub(indent + length + 2).max(1))),
+            Results::Padded { indent, column } => {
+                Some((indent, column.saturating_sub(indent + length + 2).max(1)))
+            }
             Results::Plain => None,
         }
     }
@@ -87,7 +98,9 @@ impl Style {
                 _ => format!("{:1$}{code}", "", self.bare),
             };
         };
-        match self.around_result(result.split_once(':').map_or(result.len(), |(_, name)| name.len())) {
+        match self
+            .around_result(result.split_once(':').map_or(result.len(), |(_, name)| name.len()))
+        {
             Some((before, after)) => format!("{:before$}{result}{:after$}= {rest}", "", ""),
             None => format!("{indent}{code}"),
         }
@@ -104,7 +117,11 @@ fn new_lines_look_like_their_neighbours() {
     ];
     for (text, named, bare) in rows {
         let style = Style::of(text);
-        assert_eq!([style.line("  ", "%new = OpX"), style.line("  ", "OpX")], [named, bare], "{text}");
+        assert_eq!(
+            [style.line("  ", "%new = OpX"), style.line("  ", "OpX")],
+            [named, bare],
+            "{text}"
+        );
     }
     assert_eq!(Style::of("OpNop\r\nOpNop").line_end, "\r\n");
 }

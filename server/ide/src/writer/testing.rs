@@ -57,7 +57,9 @@ pub fn load(marked: &str) -> (Document, TextSize) {
 
 /// The text of a compute module with more declarations and a body, each of which may be empty.
 pub fn shader(declarations: &str, body: &str) -> String {
-    let lines = |text: &str| text.lines().map(|line| format!("{}\n", line.trim_start())).collect::<String>();
+    let lines = |text: &str| {
+        text.lines().map(|line| format!("{}\n", line.trim_start())).collect::<String>()
+    };
     format!(
         "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n\
          OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n\
@@ -77,5 +79,9 @@ pub fn words(text: &str) -> Vec<Vec<u32>> {
 #[track_caller]
 pub fn assert_valid(text: &str) {
     let found = diagnostics(&load(text).0, 10, 0.into()).items;
-    assert!(found.is_empty(), "{text}\n{:#?}", found.iter().map(|item| &item.message).collect::<Vec<_>>());
+    assert!(
+        found.is_empty(),
+        "{text}\n{:#?}",
+        found.iter().map(|item| &item.message).collect::<Vec<_>>()
+    );
 }

@@ -70,13 +70,18 @@ impl<'a> Encoder<'a> {
     /// A whole buffer. What the value leaves out is zero.
     pub fn buffer(mut self, value: &Value, layout: &Layout) -> Result<Encoded> {
         let (value, layout) = match &value.kind {
-            ValueKind::Packed(scalar, inner) => (&**inner, &Layout::packed(ListKind::Array, (*scalar).into(), None)),
+            ValueKind::Packed(scalar, inner) => {
+                (&**inner, &Layout::packed(ListKind::Array, (*scalar).into(), None))
+            }
             _ => (value, layout),
         };
         self.grow(0, layout, &value.span)?;
         self.put(value, layout, 0)?;
         if layout.tail().is_some() && self.tail.is_none() && !self.skipped_file {
-            let message = format!("this leaves the length of the runtime array open; write `{}`", layout.example(64));
+            let message = format!(
+                "this leaves the length of the runtime array open; write `{}`",
+                layout.example(64)
+            );
             return Err(Problem::at(&value.span, message));
         }
         let layout = self.tail.map_or_else(|| layout.clone(), |len| layout.with_tail(len));
@@ -91,9 +96,10 @@ impl<'a> Encoder<'a> {
         self.put(value, layout, 0)?;
         match (self.notes.pop(), self.pointers.is_empty()) {
             (Some(note), _) => Err(Problem::at(&value.span, note)),
-            (None, false) => {
-                Err(Problem::at(&value.span, "an address cannot be expected; name what it points to instead"))
-            }
+            (None, false) => Err(Problem::at(
+                &value.span,
+                "an address cannot be expected; name what it points to instead",
+            )),
             (None, true) => Ok(self.bytes),
         }
     }
@@ -120,11 +126,15 @@ impl<'a> Encoder<'a> {
 
     fn put(&mut self, value: &Value, layout: &Layout, at: usize) -> Result<()> {
         let span = &value.span;
-        let number = |name: &Name| Number::parse(&name.text).map_err(|why| Problem::at(&name.span, why));
-        let bits = |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
+        let number =
+            |name: &Name| Number::parse(&name.text).map_err(|why| Problem::at(&name.span, why));
+        let bits =
+            |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
         match (&value.kind, &layout.shape) {
             (ValueKind::File(path), _) => self.file(path, span, layout, at),
-            (ValueKind::Record(given), Shape::Struct(_, members)) if !is_meant_for_inner(given, members) => {
+            (ValueKind::Record(given), Shape::Struct(_, members))
+                if !is_meant_for_inner(given, members) =>
+            {
                 self.record(given, layout, members, at)
             }
             (_, Shape::Struct(_, members)) if members.len() == 1 => {
@@ -134,32 +144,48 @@ impl<'a> Encoder<'a> {
                 self.flat(layout, at, Amount::Any, span, |_, scalar| atom(value, scalar))
             }
             (ValueKind::NewBuffer(inner), _) if holds_address(layout) => {
-                let pointee = if let Shape::Pointer(pointee) = layout.shape { pointee } else { None };
+                let pointee =
+                    if let Shape::Pointer(pointee) = layout.shape { pointee } else { None };
                 self.pointer(at, Pointee::New((**inner).clone(), pointee), span)
             }
             (ValueKind::AddressOf(place), _) if holds_address(layout) => {
                 self.pointer(at, Pointee::Bound(place.clone()), span)
             }
             (ValueKind::List(items), _) if items.iter().all(is_atom) => {
-                self.flat(layout, at, Amount::Scalars(items.len()), span, |n, scalar| atom(&items[n], scalar))
+                self.flat(layout, at, Amount::Scalars(items.len()), span, |n, scalar| {
+                    atom(&items[n], scalar)
+                })
             }
             (ValueKind::List(items), Shape::List(list)) => {
                 self.close(layout, at, Amount::Elements(items.len()), span)?;
-                items.iter().enumerate().try_for_each(|(i, item)| self.put(item, &list.element, at + i * list.stride))
+                items
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(i, item)| self.put(item, &list.element, at + i * list.stride))
             }
             (ValueKind::List(items), Shape::Struct(_, members)) if items.len() == members.len() => {
-                items.iter().zip(members.iter()).try_for_each(|(item, it)| self.put(item, &it.layout, at + it.offset))
+                items
+                    .iter()
+                    .zip(members.iter())
+                    .try_for_each(|(item, it)| self.put(item, &it.layout, at + it.offset))
             }
             (ValueKind::Fill(item, count), _) if is_atom(item) => {
                 let mut last = None;
-                self.flat(layout, at, count.map_or(Amount::Any, Amount::Elements), span, |_, scalar| match last {
-                    Some((same, bits)) if same == scalar => Ok(bits),
-                    _ => Ok(last.insert((scalar, atom(item, scalar)?)).1),
-                })
+                self.flat(
+                    layout,
+                    at,
+                    count.map_or(Amount::Any, Amount::Elements),
+                    span,
+                    |_, scalar| match last {
+                        Some((same, bits)) if same == scalar => Ok(bits),
+                        _ => Ok(last.insert((scalar, atom(item, scalar)?)).1),
+                    },
+                )
             }
             (ValueKind::Fill(item, count), Shape::List(_)) => {
-                let Shape::List(list) =
-                    self.close(layout, at, count.map_or(Amount::Any, Amount::Elements), span)?.shape
+                let Shape::List(list) = self
+                    .close(layout, at, count.map_or(Amount::Any, Amount::Elements), span)?
+                    .shape
                 else {
                     unreachable!("a list stays a list")
                 };
@@ -167,12 +193,17 @@ impl<'a> Encoder<'a> {
             }
             (ValueKind::Range(start, end, step), _) => {
                 let step = step.as_ref().map_or(Ok(Number::Int(1)), number)?;
-                let range = Range::new(number(start)?, number(end)?, step).map_err(|why| Problem::at(span, why))?;
-                self.flat(layout, at, Amount::Scalars(range.count), span, |n, scalar| bits(scalar, range.nth(n)))
+                let range = Range::new(number(start)?, number(end)?, step)
+                    .map_err(|why| Problem::at(span, why))?;
+                self.flat(layout, at, Amount::Scalars(range.count), span, |n, scalar| {
+                    bits(scalar, range.nth(n))
+                })
             }
             (ValueKind::Random(low, high, count, seed), _) => {
                 let random = Random { low: number(low)?, high: number(high)?, seed: *seed };
-                if !(f64::MIN_POSITIVE..f64::INFINITY).contains(&(random.high.to_f64() - random.low.to_f64())) {
+                if !(f64::MIN_POSITIVE..f64::INFINITY)
+                    .contains(&(random.high.to_f64() - random.low.to_f64()))
+                {
                     return Err(Problem::at(
                         span,
                         "`random(LOW, HIGH, COUNT, SEED)` needs a LOW that is below its HIGH",
@@ -186,14 +217,24 @@ impl<'a> Encoder<'a> {
             }
             _ => Err(Problem::at(
                 span,
-                format!("this does not have the shape of {layout}; write it as `{}`", layout.example(64)),
+                format!(
+                    "this does not have the shape of {layout}; write it as `{}`",
+                    layout.example(64)
+                ),
             )),
         }
     }
 
-    fn record(&mut self, given: &[(Name, Value)], layout: &Layout, members: &[Member], at: usize) -> Result<()> {
+    fn record(
+        &mut self,
+        given: &[(Name, Value)],
+        layout: &Layout,
+        members: &[Member],
+        at: usize,
+    ) -> Result<()> {
         given.iter().try_for_each(|(name, value)| {
-            let member = Member::find(members, &name.text).ok_or_else(|| no_member(layout, &name.text, &name.span))?;
+            let member = Member::find(members, &name.text)
+                .ok_or_else(|| no_member(layout, &name.text, &name.span))?;
             self.put(value, &member.layout, at + member.offset)
         })
     }
@@ -201,10 +242,13 @@ impl<'a> Encoder<'a> {
     /// `fill` with a composite, which goes down to the level that it fits: `fill([1, 0, 0, 1])` paints an image.
     fn repeat(&mut self, item: &Value, list: &List, at: usize) -> Result<()> {
         let is_smaller = match &item.kind {
-            ValueKind::List(numbers) => numbers.iter().all(is_atom) && numbers.len() < list.element.scalars,
+            ValueKind::List(numbers) => {
+                numbers.iter().all(is_atom) && numbers.len() < list.element.scalars
+            }
             _ => false,
         };
-        let len = if self.files.is_some() { list.len.unwrap_or(0) } else { list.len.unwrap_or(0).min(1) };
+        let len =
+            if self.files.is_some() { list.len.unwrap_or(0) } else { list.len.unwrap_or(0).min(1) };
         (0..len).try_for_each(|i| match &list.element.shape {
             Shape::List(inner) if is_smaller && inner.kind == ListKind::Array => {
                 self.repeat(item, inner, at + i * list.stride)
@@ -215,7 +259,10 @@ impl<'a> Encoder<'a> {
 
     fn pointer(&mut self, at: usize, pointee: Pointee, span: &Span) -> Result<()> {
         if self.pointers.len() >= MAX_RESOURCES {
-            return Err(Problem::at(span, format!("a run can have {MAX_RESOURCES} buffers and images")));
+            return Err(Problem::at(
+                span,
+                format!("a run can have {MAX_RESOURCES} buffers and images"),
+            ));
         }
         self.pointers.push((at, pointee));
         Ok(())
@@ -251,7 +298,9 @@ impl<'a> Encoder<'a> {
     fn close(&mut self, layout: &Layout, at: usize, amount: Amount, span: &Span) -> Result<Layout> {
         let wrong = |message: String| Err(Problem::at(span, message));
         let len = match (layout.tail(), amount, &layout.shape) {
-            (Some(_), Amount::Any, _) => return wrong(format!("{layout} has no fixed length, so this needs a count")),
+            (Some(_), Amount::Any, _) => {
+                return wrong(format!("{layout} has no fixed length, so this needs a count"));
+            }
             (Some(_), Amount::Elements(count), _) => count,
             (Some((list, _)), Amount::Scalars(count), _) => {
                 let each = list.element.scalars.max(1);
@@ -273,7 +322,11 @@ impl<'a> Encoder<'a> {
                 }
             }
             (None, Amount::Scalars(count), _) if count != layout.scalars => {
-                return wrong(format!("this has {}, but {layout} has {}", counted(count, "number"), layout.scalars));
+                return wrong(format!(
+                    "this has {}, but {layout} has {}",
+                    counted(count, "number"),
+                    layout.scalars
+                ));
             }
             (None, Amount::Elements(count), Shape::List(list)) if list.len != Some(count) => {
                 return wrong(format!(
@@ -282,7 +335,11 @@ impl<'a> Encoder<'a> {
                     list.len.unwrap_or(0)
                 ));
             }
-            (None, Amount::Elements(_), Shape::Struct(..) | Shape::Scalar(_) | Shape::Pointer(_)) => {
+            (
+                None,
+                Amount::Elements(_),
+                Shape::Struct(..) | Shape::Scalar(_) | Shape::Pointer(_),
+            ) => {
                 return wrong(format!("{layout} is not an array, so leave the count out"));
             }
             (None, ..) => return Ok(layout.clone()),
@@ -298,31 +355,56 @@ impl<'a> Encoder<'a> {
             self.skipped_file = true;
             return Ok(());
         };
-        let bits = |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
+        let bits =
+            |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
         let put = match files.load(path, span, self.room)? {
             Contents::Raw(bytes) => self.raw(bytes, path, span, layout, at),
             Contents::Json(value) => self.put(&value, layout, at),
             Contents::Npy(array) => {
-                self.flat(layout, at, Amount::Scalars(array.len()), span, |n, it| bits(it, array.nth(n)))
+                self.flat(layout, at, Amount::Scalars(array.len()), span, |n, it| {
+                    bits(it, array.nth(n))
+                })
             }
             Contents::Png(picture) => {
-                let channels = picture.channels_for(layout).map_err(|why| Problem::at(span, why))?;
+                let channels =
+                    picture.channels_for(layout).map_err(|why| Problem::at(span, why))?;
                 let amount = Amount::Scalars(picture.pixels() * channels);
-                self.flat(layout, at, amount, span, |n, it| bits(it, picture.sample(n / channels, n % channels, it)))
+                self.flat(layout, at, amount, span, |n, it| {
+                    bits(it, picture.sample(n / channels, n % channels, it))
+                })
             }
         };
-        put.map_err(|problem| Problem { message: format!("in `{}`, {}", path.display(), problem.message), ..problem })
+        put.map_err(|problem| Problem {
+            message: format!("in `{}`, {}", path.display(), problem.message),
+            ..problem
+        })
     }
 
     /// Raw bytes are bound as they are, since Vulkan lets a buffer be larger or smaller than its block.
-    fn raw(&mut self, bytes: Vec<u8>, path: &Path, span: &Span, layout: &Layout, at: usize) -> Result<()> {
+    fn raw(
+        &mut self,
+        bytes: Vec<u8>,
+        path: &Path,
+        span: &Span,
+        layout: &Layout,
+        at: usize,
+    ) -> Result<()> {
         let closed = layout.fitted(bytes.len());
         let is_whole_buffer = at == 0 && self.bytes.len() <= layout.size;
-        let said = format!("`{}` has {}, but {}", path.display(), counted(bytes.len(), "byte"), closed.unwrapped().0);
+        let said = format!(
+            "`{}` has {}, but {}",
+            path.display(),
+            counted(bytes.len(), "byte"),
+            closed.unwrapped().0
+        );
         if bytes.len() > closed.size && !is_whole_buffer && layout.tail().is_none() {
             return Err(Problem::at(
                 span,
-                format!("there are {}, but {layout} has room for {}", counted(bytes.len(), "byte"), layout.size),
+                format!(
+                    "there are {}, but {layout} has room for {}",
+                    counted(bytes.len(), "byte"),
+                    layout.size
+                ),
             ));
         }
         if bytes.len() != closed.size {
@@ -335,7 +417,11 @@ impl<'a> Encoder<'a> {
             self.bytes = bytes;
             return Ok(());
         }
-        self.grow(at, &Layout::packed(ListKind::Array, Scalar::Uint(1).into(), Some(bytes.len())), span)?;
+        self.grow(
+            at,
+            &Layout::packed(ListKind::Array, Scalar::Uint(1).into(), Some(bytes.len())),
+            span,
+        )?;
         self.bytes[at..][..bytes.len()].copy_from_slice(&bytes);
         Ok(())
     }
@@ -359,7 +445,9 @@ fn is_meant_for_inner(given: &[(Name, Value)], members: &[Member]) -> bool {
 
 /// Shaders also keep addresses in a `u64` or in two `u32`s.
 fn holds_address(layout: &Layout) -> bool {
-    layout.size == 8 && layout.scalars <= 2 && layout.nth_scalar(0).is_some_and(|(_, scalar, _)| !scalar.is_float())
+    layout.size == 8
+        && layout.scalars <= 2
+        && layout.nth_scalar(0).is_some_and(|(_, scalar, _)| !scalar.is_float())
 }
 
 pub fn no_member(layout: &Layout, name: &str, span: &Span) -> Problem {
@@ -373,6 +461,11 @@ pub fn no_member(layout: &Layout, name: &str, span: &Span) -> Problem {
 impl Encoded {
     /// What is known of a buffer that has no value yet.
     pub fn unknown(layout: &Layout) -> Encoded {
-        Encoded { bytes: Vec::new(), layout: layout.clone(), pointers: Vec::new(), notes: Vec::new() }
+        Encoded {
+            bytes: Vec::new(),
+            layout: layout.clone(),
+            pointers: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 }

@@ -37,10 +37,13 @@ fn extension(path: &Path) -> String {
 impl Files {
     pub(crate) fn load(&self, path: &Path, span: &Span, room: usize) -> Result<Contents> {
         let kind = extension(path);
-        let bytes = self.read(path, if kind == "json" { MAX_JSON } else { room }).map_err(|error| Problem {
-            usage: true,
-            ..Problem::at(span, format!("cannot read `{}`: {error}", path.display()))
-        })?;
+        let bytes =
+            self.read(path, if kind == "json" { MAX_JSON } else { room }).map_err(|error| {
+                Problem {
+                    usage: true,
+                    ..Problem::at(span, format!("cannot read `{}`: {error}", path.display()))
+                }
+            })?;
         let contents = match &*kind {
             "json" => {
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
@@ -60,7 +63,8 @@ impl Files {
 
     /// The picture in a file, if it is a PNG.
     pub(crate) fn picture(&self, path: &Path, span: &Span) -> Result<Option<Picture>> {
-        let contents = (extension(path) == "png").then(|| self.load(path, span, MAX_BYTES)).transpose()?;
+        let contents =
+            (extension(path) == "png").then(|| self.load(path, span, MAX_BYTES)).transpose()?;
         Ok(if let Some(Contents::Png(picture)) = contents { Some(picture) } else { None })
     }
 
@@ -82,7 +86,10 @@ impl Files {
             return Err(io::Error::other("it is not a regular file"));
         }
         if metadata.len() > limit as u64 {
-            return Err(io::Error::other(format!("it is larger than the {} MiB that it can have", limit >> 20)));
+            return Err(io::Error::other(format!(
+                "it is larger than the {} MiB that it can have",
+                limit >> 20
+            )));
         }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(metadata.len() as usize)?;
@@ -94,7 +101,9 @@ impl Files {
 fn from_json(json: Json, span: &Span) -> Value {
     let member = |(text, json)| (Name { text, span: span.clone() }, from_json(json, span));
     let kind = match json {
-        Json::Array(items) => ValueKind::List(items.into_iter().map(|it| from_json(it, span)).collect()),
+        Json::Array(items) => {
+            ValueKind::List(items.into_iter().map(|it| from_json(it, span)).collect())
+        }
         Json::Object(members) => ValueKind::Record(members.into_iter().map(member).collect()),
         Json::String(text) => ValueKind::Atom(text),
         other => ValueKind::Atom(other.to_string()),
@@ -119,21 +128,30 @@ impl Layout {
         let at = at + offset;
         match &layout.shape {
             Shape::Pointer(_) => Scalar::Address.read(bytes, at).to_string(),
-            Shape::Scalar(scalar) => match (scalar.number(scalar.read(bytes, at)), layout.show(bytes, at, 0)) {
-                (Number::Float(float), text) if !float.is_finite() => format!("\"{text}\""),
-                (_, text) => text,
-            },
+            Shape::Scalar(scalar) => {
+                match (scalar.number(scalar.read(bytes, at)), layout.show(bytes, at, 0)) {
+                    (Number::Float(float), text) if !float.is_finite() => format!("\"{text}\""),
+                    (_, text) => text,
+                }
+            }
             Shape::List(list) => {
                 let mut text = String::from("[");
                 for i in 0..list.len.unwrap_or(0) {
-                    text.extend([if i > 0 { "," } else { "" }, &list.element.to_json(bytes, at + i * list.stride)]);
+                    text.extend([
+                        if i > 0 { "," } else { "" },
+                        &list.element.to_json(bytes, at + i * list.stride),
+                    ]);
                 }
                 text + "]"
             }
             Shape::Struct(_, members) => {
-                let members = members
-                    .iter()
-                    .map(|it| format!("{}:{}", Json::from(&*it.name), it.layout.to_json(bytes, at + it.offset)));
+                let members = members.iter().map(|it| {
+                    format!(
+                        "{}:{}",
+                        Json::from(&*it.name),
+                        it.layout.to_json(bytes, at + it.offset)
+                    )
+                });
                 format!("{{{}}}", members.collect::<Vec<_>>().join(","))
             }
         }

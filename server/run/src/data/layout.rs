@@ -72,12 +72,21 @@ impl From<Shape> for Layout {
             Shape::List(List { len: None | Some(0), .. }) => (0, 0),
             Shape::List(List { kind, element, stride, len: Some(len) }) => {
                 // `OpArrayLength` counts whole strides, so an array keeps the padding of its last element.
-                let last = if *kind == ListKind::Array { element.size.max(*stride) } else { element.size };
-                (stride.saturating_mul(len - 1).saturating_add(last), element.scalars.saturating_mul(*len))
+                let last =
+                    if *kind == ListKind::Array { element.size.max(*stride) } else { element.size };
+                (
+                    stride.saturating_mul(len - 1).saturating_add(last),
+                    element.scalars.saturating_mul(*len),
+                )
             }
-            Shape::Struct(_, members) => members.iter().fold((0, 0), |(size, scalars): (usize, usize), it| {
-                (size.max(it.offset.saturating_add(it.layout.size)), scalars.saturating_add(it.layout.scalars))
-            }),
+            Shape::Struct(_, members) => {
+                members.iter().fold((0, 0), |(size, scalars): (usize, usize), it| {
+                    (
+                        size.max(it.offset.saturating_add(it.layout.size)),
+                        scalars.saturating_add(it.layout.scalars),
+                    )
+                })
+            }
         };
         Layout { shape, size, scalars }
     }
@@ -130,10 +139,15 @@ impl Layout {
     /// The same, with a length for its runtime array.
     pub(crate) fn with_tail(&self, len: usize) -> Layout {
         match &self.shape {
-            Shape::List(list) if list.len.is_none() => Shape::List(List { len: Some(len), ..list.clone() }).into(),
+            Shape::List(list) if list.len.is_none() => {
+                Shape::List(List { len: Some(len), ..list.clone() }).into()
+            }
             Shape::Struct(name, members) if self.tail().is_some() => {
                 let mut members = members.to_vec();
-                members.last_mut().into_iter().for_each(|last| last.layout = last.layout.with_tail(len));
+                members
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.layout = last.layout.with_tail(len));
                 Shape::Struct(name.clone(), members.into()).into()
             }
             _ => self.clone(),
@@ -142,19 +156,27 @@ impl Layout {
 
     /// The same, with as many elements in its runtime array as `size` bytes hold.
     pub(crate) fn fitted(&self, size: usize) -> Layout {
-        self.with_tail(self.tail().map_or(0, |(list, offset)| size.saturating_sub(offset) / list.stride.max(1)))
+        self.with_tail(
+            self.tail()
+                .map_or(0, |(list, offset)| size.saturating_sub(offset) / list.stride.max(1)),
+        )
     }
 
     /// Visits the type and offset of each scalar, in the order of declaration, until `visit` fails.
-    pub fn each_scalar<E>(&self, at: usize, visit: &mut impl FnMut(Scalar, usize) -> Result<(), E>) -> Result<(), E> {
+    pub fn each_scalar<E>(
+        &self,
+        at: usize,
+        visit: &mut impl FnMut(Scalar, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
         match &self.shape {
             _ if self.scalars == 0 => Ok(()),
             Shape::Scalar(scalar) => visit(*scalar, at),
             Shape::Pointer(_) => visit(Scalar::Address, at),
-            Shape::List(list) => {
-                (0..list.len.unwrap_or(0)).try_for_each(|i| list.element.each_scalar(at + i * list.stride, visit))
+            Shape::List(list) => (0..list.len.unwrap_or(0))
+                .try_for_each(|i| list.element.each_scalar(at + i * list.stride, visit)),
+            Shape::Struct(_, members) => {
+                members.iter().try_for_each(|it| it.layout.each_scalar(at + it.offset, visit))
             }
-            Shape::Struct(_, members) => members.iter().try_for_each(|it| it.layout.each_scalar(at + it.offset, visit)),
         }
     }
 
@@ -163,15 +185,19 @@ impl Layout {
         let (mut layout, mut path, mut offset) = (self, String::new(), 0);
         while n < layout.scalars {
             match &layout.shape {
-                Shape::Scalar(_) | Shape::Pointer(_) => return Some((path, layout.scalar()?, offset)),
+                Shape::Scalar(_) | Shape::Pointer(_) => {
+                    return Some((path, layout.scalar()?, offset));
+                }
                 Shape::List(list) => {
                     let index = n / list.element.scalars;
                     write!(path, "[{index}]").ok()?;
-                    (layout, offset, n) = (&list.element, offset + index * list.stride, n % list.element.scalars);
+                    (layout, offset, n) =
+                        (&list.element, offset + index * list.stride, n % list.element.scalars);
                 }
                 Shape::Struct(_, members) => {
-                    let member =
-                        members.iter().find(|it| n.checked_sub(it.layout.scalars).map(|rest| n = rest).is_none())?;
+                    let member = members.iter().find(|it| {
+                        n.checked_sub(it.layout.scalars).map(|rest| n = rest).is_none()
+                    })?;
                     if members.len() > 1 {
                         write!(path, ".{}", member.name).ok()?;
                     }
@@ -194,14 +220,17 @@ impl Layout {
                 } else {
                     len
                 };
-                let mut items: Vec<_> =
-                    (0..shown).map(|i| list.element.show(bytes, at + i * list.stride, most)).collect();
+                let mut items: Vec<_> = (0..shown)
+                    .map(|i| list.element.show(bytes, at + i * list.stride, most))
+                    .collect();
                 items.extend((shown < len).then(|| format!("... {} more", len - shown)));
                 format!("[{}]", items.join(", "))
             }
             Shape::Struct(..) if self.size == 0 => "{}".into(),
             Shape::Struct(_, members) => {
-                let show = |it: &Member| format!("{}: {}", it.name, it.layout.show(bytes, at + it.offset, most));
+                let show = |it: &Member| {
+                    format!("{}: {}", it.name, it.layout.show(bytes, at + it.offset, most))
+                };
                 format!("{{ {} }}", members.iter().map(show).collect::<Vec<_>>().join(", "))
             }
         }
@@ -210,13 +239,17 @@ impl Layout {
     /// A value of this type that is all zeros, with `len` elements in a runtime array.
     pub fn example(&self, len: usize) -> String {
         // A lone scalar says more under its member's name.
-        let layout = Some(self.unwrapped().0).filter(|inner| inner.scalar().is_none()).unwrap_or(self);
-        let zero =
-            if layout.nth_scalar(0).or_else(|| layout.with_tail(1).nth_scalar(0)).is_some_and(|it| it.1.is_float()) {
-                "0.0"
-            } else {
-                "0"
-            };
+        let layout =
+            Some(self.unwrapped().0).filter(|inner| inner.scalar().is_none()).unwrap_or(self);
+        let zero = if layout
+            .nth_scalar(0)
+            .or_else(|| layout.with_tail(1).nth_scalar(0))
+            .is_some_and(|it| it.1.is_float())
+        {
+            "0.0"
+        } else {
+            "0"
+        };
         match &layout.shape {
             Shape::Scalar(Scalar::Bool) => "false".into(),
             Shape::Scalar(_) => zero.into(),
@@ -227,8 +260,10 @@ impl Layout {
             }
             Shape::Struct(..) if layout.scalars == 0 && layout.tail().is_none() => "{}".into(),
             Shape::Struct(_, members) if layout.scalars < 1 << 16 || layout.tail().is_some() => {
-                let members: Vec<_> =
-                    members.iter().map(|it| format!("{}: {}", it.label(), it.layout.example(len))).collect();
+                let members: Vec<_> = members
+                    .iter()
+                    .map(|it| format!("{}: {}", it.label(), it.layout.example(len)))
+                    .collect();
                 format!("{{ {} }}", members.join(", "))
             }
             Shape::List(_) | Shape::Struct(..) => format!("fill({zero})"),
@@ -245,7 +280,10 @@ impl Member {
 
     /// The member with this name or index.
     pub(crate) fn find<'a>(members: &'a [Member], name: &str) -> Option<&'a Member> {
-        members.iter().find(|it| it.name == name).or_else(|| members.get(name.parse::<usize>().ok()?))
+        members
+            .iter()
+            .find(|it| it.name == name)
+            .or_else(|| members.get(name.parse::<usize>().ok()?))
     }
 }
 
@@ -256,7 +294,8 @@ impl fmt::Display for Layout {
             Shape::Pointer(_) => out.write_str("pointer"),
             Shape::Struct(name, _) => out.write_str(name),
             Shape::List(List { element, len: None, .. }) => write!(out, "[{element}]"),
-            Shape::List(List { kind, element, len: Some(len), .. }) => match (kind, &element.shape) {
+            Shape::List(List { kind, element, len: Some(len), .. }) => match (kind, &element.shape)
+            {
                 (ListKind::Matrix, Shape::List(column)) => {
                     write!(out, "mat{len}x{}<{}>", element.scalars, column.element)
                 }

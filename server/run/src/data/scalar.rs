@@ -42,7 +42,12 @@ impl Number {
         let hex = digits.strip_prefix("0x");
         let whole = hex.map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16));
         let double = NumberType::Float { width: 64, encoding: None };
-        let float = || hex.map_or_else(|| text.parse().ok(), |_| parse_number(text, double).ok().map(f64::from_bits));
+        let float = || {
+            hex.map_or_else(
+                || text.parse().ok(),
+                |_| parse_number(text, double).ok().map(f64::from_bits),
+            )
+        };
         match whole {
             Ok(0) if sign < 0 => Ok(Number::Float(-0.0)),
             Ok(whole) => Ok(Number::Int(sign * i128::from(whole))),
@@ -143,15 +148,22 @@ impl Scalar {
         if self.is_float() {
             let bits = self.round(number.to_f64());
             let overflows = number.to_f64().is_finite() && !self.number(bits).to_f64().is_finite();
-            return if overflows { Err(format!("{number} is too large for {self}")) } else { Ok(bits) };
+            return if overflows {
+                Err(format!("{number} is too large for {self}"))
+            } else {
+                Ok(bits)
+            };
         }
         let whole = match number {
             Number::Int(whole) => whole,
             Number::Float(float) if float.fract() == 0.0 => float as i128,
-            Number::Float(_) => return Err(format!("{number} is not a whole number, which {self} needs")),
+            Number::Float(_) => {
+                return Err(format!("{number} is not a whole number, which {self} needs"));
+            }
         };
         let all = i128::from(self.mask());
-        let (min, max) = if matches!(self, Scalar::Int(_)) { (-1 - all / 2, all / 2) } else { (0, all) };
+        let (min, max) =
+            if matches!(self, Scalar::Int(_)) { (-1 - all / 2, all / 2) } else { (0, all) };
         match (min..=max).contains(&whole) {
             true => Ok(whole as u64 & self.mask()),
             false => Err(format!("{number} does not fit {self}, which holds {min} to {max}")),
@@ -170,8 +182,11 @@ impl Scalar {
                 let beyond = (0..0x7f).find(|&bits| value(bits) >= size).unwrap_or(0x7f);
                 let below = beyond.saturating_sub(1);
                 let (up, down) = (value(beyond) - size, size - value(below));
-                let nearest =
-                    if up.is_finite() && (down < up || down == up && below % 2 == 0) { below } else { beyond };
+                let nearest = if up.is_finite() && (down < up || down == up && below % 2 == 0) {
+                    below
+                } else {
+                    beyond
+                };
                 nearest | u64::from(float.is_sign_negative()) << 7
             }
         }
@@ -189,7 +204,9 @@ impl Scalar {
             Scalar::BFloat16 => bf16::from_bits(bits as u16).into(),
             Scalar::E5M2 => f16::from_bits((bits as u16) << 8).into(),
             Scalar::E4M3 if bits & 0x7f == 0x7f => f64::NAN,
-            Scalar::E4M3 => f64::from(f16::from_bits(((bits & 0x80) << 8 | (bits & 0x7f) << 7) as u16)) * 256.0,
+            Scalar::E4M3 => {
+                f64::from(f16::from_bits(((bits & 0x80) << 8 | (bits & 0x7f) << 7) as u16)) * 256.0
+            }
         })
     }
 
@@ -203,7 +220,9 @@ impl Scalar {
             (_, Number::Float(float)) if self.size() < 4 => {
                 // Whole numbers keep their digits: 65504 is not shown as 65500.
                 let rounded = (0..6).filter_map(|digits| format!("{float:.digits$e}").parse().ok());
-                let short = rounded.filter(|_| float.fract() != 0.0).find(|&short| self.round(short) == bits);
+                let short = rounded
+                    .filter(|_| float.fract() != 0.0)
+                    .find(|&short| self.round(short) == bits);
                 format!("{:?}", short.unwrap_or(float))
             }
             (_, number) => number.to_string(),
@@ -244,7 +263,9 @@ mod tests {
     #[test]
     fn every_small_float_reads_back_from_its_text() {
         for scalar in [Scalar::Float(2), Scalar::BFloat16, Scalar::E4M3, Scalar::E5M2] {
-            for bits in (0..=scalar.mask()).step_by(scalar.size().pow(4) | 1).filter(|&bits| scalar.show(bits) != "nan")
+            for bits in (0..=scalar.mask())
+                .step_by(scalar.size().pow(4) | 1)
+                .filter(|&bits| scalar.show(bits) != "nan")
             {
                 assert_eq!(scalar.parse(&scalar.show(bits)), Ok(bits), "{scalar} {bits:#x}");
             }
@@ -258,8 +279,14 @@ mod tests {
         assert_eq!(Scalar::Int(1).parse("-128"), Ok(0x80));
         assert_eq!(Scalar::Int(1).parse("0xff"), Ok(0xff));
         assert_eq!(Scalar::Uint(8).parse("18446744073709551615"), Ok(u64::MAX));
-        assert_eq!(Scalar::Int(1).parse("128").unwrap_err(), "128 does not fit i8, which holds -128 to 127");
-        assert_eq!(Scalar::Uint(4).parse("1.5").unwrap_err(), "1.5 is not a whole number, which u32 needs");
+        assert_eq!(
+            Scalar::Int(1).parse("128").unwrap_err(),
+            "128 does not fit i8, which holds -128 to 127"
+        );
+        assert_eq!(
+            Scalar::Uint(4).parse("1.5").unwrap_err(),
+            "1.5 is not a whole number, which u32 needs"
+        );
         assert_eq!(Scalar::Float(2).parse("70000").unwrap_err(), "70000 is too large for f16");
     }
 

@@ -56,8 +56,9 @@ impl Random {
             (low, high) => {
                 let (low, high) = (low.to_f64(), high.to_f64());
                 let float = low + (high - low) * (bits >> 11) as f64 / (1u64 << 53) as f64;
-                let rounds_to_high =
-                    scalar.bits(Number::Float(float)).is_ok_and(|it| scalar.number(it).to_f64() >= high);
+                let rounds_to_high = scalar
+                    .bits(Number::Float(float))
+                    .is_ok_and(|it| scalar.number(it).to_f64() >= high);
                 Number::Float(if rounds_to_high {
                     low
                 } else if scalar.is_float() {

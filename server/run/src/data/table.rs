@@ -33,7 +33,12 @@ impl<'a> Table<'a> {
         {
             element = Some(&*list.element);
         }
-        Table { layout, element: element.filter(|it| (1..=MAX_COLUMNS).contains(&it.scalars)), before, after }
+        Table {
+            layout,
+            element: element.filter(|it| (1..=MAX_COLUMNS).contains(&it.scalars)),
+            before,
+            after,
+        }
     }
 
     fn width(&self) -> usize {
@@ -42,13 +47,23 @@ impl<'a> Table<'a> {
 
     /// The paths of the scalars within a row.
     fn paths(&self) -> impl Iterator<Item = String> {
-        (0..self.width()).map(|n| self.element.and_then(|it| it.nth_scalar(n)).map(|it| it.0).unwrap_or_default())
+        (0..self.width()).map(|n| {
+            self.element.and_then(|it| it.nth_scalar(n)).map(|it| it.0).unwrap_or_default()
+        })
     }
 
     /// The headings.
     pub fn columns(&self) -> Vec<String> {
         self.paths()
-            .map(|path| if path.is_empty() { "value".into() } else { path.trim_start_matches('.').into() })
+            .map(
+                |path| {
+                    if path.is_empty() {
+                        "value".into()
+                    } else {
+                        path.trim_start_matches('.').into()
+                    }
+                },
+            )
             .collect()
     }
 
@@ -61,12 +76,16 @@ impl<'a> Table<'a> {
     pub fn rows(&self, start: usize) -> impl Iterator<Item = Row> {
         let inner = self.paths().next().map_or(0, |it| it.len());
         (start..self.row_count()).map(move |row| {
-            let scalars: Vec<_> =
-                (0..self.width()).filter_map(|n| self.layout.nth_scalar(row * self.width() + n)).collect();
+            let scalars: Vec<_> = (0..self.width())
+                .filter_map(|n| self.layout.nth_scalar(row * self.width() + n))
+                .collect();
             let path = &scalars[0].0;
             Row {
                 label: path[..path.len() - inner].trim_start_matches('.').into(),
-                cells: scalars.iter().map(|&(_, it, at)| it.show(it.read(self.after, at))).collect(),
+                cells: scalars
+                    .iter()
+                    .map(|&(_, it, at)| it.show(it.read(self.after, at)))
+                    .collect(),
                 changed: scalars
                     .iter()
                     .map(|&(_, it, at)| it.read(self.before, at) != it.read(self.after, at))
@@ -80,8 +99,10 @@ impl<'a> Table<'a> {
     pub fn series(&self, column: usize, points: usize) -> (Vec<Option<f64>>, usize) {
         let step = self.row_count().div_ceil(points.max(1)).max(1);
         let value = |row: usize| {
-            let (_, scalar, at) = self.layout.nth_scalar(row * self.width() + column.min(self.width() - 1))?;
-            Some(Number::to_f64(scalar.number(scalar.read(self.after, at)))).filter(|it| it.is_finite())
+            let (_, scalar, at) =
+                self.layout.nth_scalar(row * self.width() + column.min(self.width() - 1))?;
+            Some(Number::to_f64(scalar.number(scalar.read(self.after, at))))
+                .filter(|it| it.is_finite())
         };
         ((0..self.row_count()).step_by(step).map(value).collect(), step)
     }

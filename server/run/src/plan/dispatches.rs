@@ -16,7 +16,10 @@ pub struct Step<'a> {
     statement: Option<(&'a Dispatch, &'a Span)>,
 }
 
-fn last<'a, T>(settings: Settings<'a>, pick: impl Fn(&'a Directive) -> Option<T>) -> Option<(T, &'a Statement)> {
+fn last<'a, T>(
+    settings: Settings<'a>,
+    pick: impl Fn(&'a Directive) -> Option<T>,
+) -> Option<(T, &'a Statement)> {
     settings.statements.iter().rev().find_map(|it| Some((pick(&it.directive)?, it)))
 }
 
@@ -27,18 +30,26 @@ impl Plan {
             if let Directive::Dispatch(dispatch) = &statement.directive {
                 let entry = self.entry_named(&dispatch.entry.text, &dispatch.entry.span);
                 steps.extend(
-                    self.keep(entry, None).map(|entry| Step { entry, statement: Some((dispatch, &statement.span)) }),
+                    self.keep(entry, None)
+                        .map(|entry| Step { entry, statement: Some((dispatch, &statement.span)) }),
                 );
             }
         }
-        let named = last(settings, |it| if let Directive::Entry(name) = it { Some(name) } else { None });
+        let named =
+            last(settings, |it| if let Directive::Entry(name) = it { Some(name) } else { None });
         let single = match (settings.entry, named) {
-            (Some(name), _) => Some(self.entry_named(name, &(0..0)).map_err(|it| Problem { span: None, ..it })),
+            (Some(name), _) => {
+                Some(self.entry_named(name, &(0..0)).map_err(|it| Problem { span: None, ..it }))
+            }
             (None, Some((name, _))) => Some(self.entry_named(&name.text, &name.span)),
             (None, None) if !steps.is_empty() || !self.problems.is_empty() => None,
-            (None, None) => Some(self.only_entry()).filter(|it| it.is_ok() || settings.files.is_some()),
+            (None, None) => {
+                Some(self.only_entry()).filter(|it| it.is_ok() || settings.files.is_some())
+            }
         };
-        if let Some(entry) = single.and_then(|entry| self.keep(entry, None)).filter(|_| steps.is_empty()) {
+        if let Some(entry) =
+            single.and_then(|entry| self.keep(entry, None)).filter(|_| steps.is_empty())
+        {
             steps.push(Step { entry, statement: None });
         }
         self.entries = steps.iter().map(|it| it.entry).collect();
@@ -48,7 +59,12 @@ impl Plan {
     }
 
     fn compute_entries(&self) -> Vec<&str> {
-        self.interface.entries.iter().filter(|it| it.model == ExecutionModel::GLCompute).map(|it| &*it.name).collect()
+        self.interface
+            .entries
+            .iter()
+            .filter(|it| it.model == ExecutionModel::GLCompute)
+            .map(|it| &*it.name)
+            .collect()
     }
 
     fn entry_named(&self, name: &str, span: &Span) -> Result<usize> {
@@ -59,7 +75,10 @@ impl Plan {
             Some(at) => Err(Problem::at(span, why_it_cannot_run(name, entries[at].model))),
             None => Err(Problem::at(
                 span,
-                format!("there is no entry point `{name}`{}", choices(name, &self.compute_entries())),
+                format!(
+                    "there is no entry point `{name}`{}",
+                    choices(name, &self.compute_entries())
+                ),
             )),
         }
     }
@@ -67,7 +86,9 @@ impl Plan {
     fn only_entry(&self) -> Result<usize> {
         match (&self.compute_entries()[..], self.interface.entries.first()) {
             ([only], _) => self.entry_named(only, &(0..0)),
-            ([], None) => Err(Problem::new("the module has no entry point; add an `OpEntryPoint GLCompute`")),
+            ([], None) => {
+                Err(Problem::new("the module has no entry point; add an `OpEntryPoint GLCompute`"))
+            }
             ([], Some(other)) => Err(Problem::new(why_it_cannot_run(&other.name, other.model))),
             (several @ [first, ..], _) => Err(Problem::new(format!(
                 "the module has several entry points (`{}`); choose one with `;! entry {first}` or `--entry {first}`",
@@ -76,9 +97,22 @@ impl Plan {
         }
     }
 
-    pub(super) fn add_dispatches(&mut self, steps: &[Step], settings: Settings, pending: &mut Pending) {
-        let groups = last(settings, |it| if let Directive::Groups(groups) = it { Some(*groups) } else { None });
-        let subgroup = last(settings, |it| if let Directive::Subgroup(size) = it { Some(*size) } else { None });
+    pub(super) fn add_dispatches(
+        &mut self,
+        steps: &[Step],
+        settings: Settings,
+        pending: &mut Pending,
+    ) {
+        let groups =
+            last(
+                settings,
+                |it| if let Directive::Groups(groups) = it { Some(*groups) } else { None },
+            );
+        let subgroup =
+            last(
+                settings,
+                |it| if let Directive::Subgroup(size) = it { Some(*size) } else { None },
+            );
         self.job.subgroup_size = subgroup.map(|it| it.0);
         // Dispatches that share a value share the buffers that it points to.
         let mut encoded: Vec<(usize, Option<&Value>, Vec<u8>)> = Vec::new();
@@ -86,7 +120,8 @@ impl Plan {
             let own = step.statement.map(|it| it.0);
             let push = self.push_of(step, settings).and_then(|(variable, value, flag)| {
                 let same = |it: &(usize, Option<&Value>, _)| {
-                    it.0 == variable && it.1.map(std::ptr::from_ref) == value.map(std::ptr::from_ref)
+                    it.0 == variable
+                        && it.1.map(std::ptr::from_ref) == value.map(std::ptr::from_ref)
                 };
                 encoded.iter().position(same).or_else(|| {
                     let bytes = self.add_push(variable, value, flag, settings, pending)?;
@@ -104,15 +139,23 @@ impl Plan {
             }
             let dispatch = spvasm_device::Dispatch {
                 entry: entry.name.clone(),
-                groups: flagged.or(own.and_then(|it| it.groups)).or(groups.map(|it| it.0)).unwrap_or([1; 3]),
+                groups: flagged
+                    .or(own.and_then(|it| it.groups))
+                    .or(groups.map(|it| it.0))
+                    .unwrap_or([1; 3]),
                 workgroup_size: entry.workgroup_size,
                 workgroup_memory: entry.workgroup_memory,
                 push: push.map(|at| encoded[at].2.clone()).unwrap_or_default(),
                 addresses: Vec::new(),
             };
             let times = own.map_or(1, |it| it.times as usize);
-            if let Some((_, span)) = step.statement.filter(|_| self.job.dispatches.len() + times > MAX_DISPATCHES) {
-                return self.problems.push(Problem::at(span, format!("a run can have {MAX_DISPATCHES} dispatches")));
+            if let Some((_, span)) =
+                step.statement.filter(|_| self.job.dispatches.len() + times > MAX_DISPATCHES)
+            {
+                return self.problems.push(Problem::at(
+                    span,
+                    format!("a run can have {MAX_DISPATCHES} dispatches"),
+                ));
             }
             self.job.dispatches.extend(std::iter::repeat_n(dispatch, times));
             self.pushed.extend(std::iter::repeat_n(push, times));
@@ -126,22 +169,27 @@ impl Plan {
         settings: Settings<'a>,
     ) -> Option<(usize, Option<&'a Value>, Option<&'a str>)> {
         let uses = &self.interface.entries[step.entry].uses;
-        let is_push = |variable: usize| matches!(self.interface.variables[variable].role, Role::Push(_));
+        let is_push =
+            |variable: usize| matches!(self.interface.variables[variable].role, Role::Push(_));
         let used = uses.iter().copied().find(|&it| is_push(it));
         let shared = last(settings, |directive| {
             let Directive::Input(place, value) = directive else { return None };
             let variable = self.interface.locate(place, |it| Some(it) == used).ok()?.variable;
-            (is_push(variable) && (place.root == Root::Push || used.is_none_or(|it| it == variable)))
-                .then_some((variable, value))
+            (is_push(variable)
+                && (place.root == Root::Push || used.is_none_or(|it| it == variable)))
+            .then_some((variable, value))
         });
         let own = step.statement.and_then(|it| it.0.push.as_ref());
         match (shared, own, used) {
-            (Some(((variable, value), statement)), ..) if own.is_none() || statement.flag.is_some() => {
+            (Some(((variable, value), statement)), ..)
+                if own.is_none() || statement.flag.is_some() =>
+            {
                 Some((variable, Some(value), statement.flag.as_deref()))
             }
             (_, Some(own), None) => {
                 let entry = &self.interface.entries[step.entry].name;
-                self.problems.push(Problem::at(&own.span, format!("`{entry}` uses no push constants")));
+                self.problems
+                    .push(Problem::at(&own.span, format!("`{entry}` uses no push constants")));
                 None
             }
             (_, own, used) => Some((used?, own, None)),
@@ -170,11 +218,14 @@ impl Plan {
         }
         let value = value.unwrap_or(&zeros);
         if let ValueKind::Packed(scalar, _) = &value.kind {
-            self.problems
-                .push(Problem::at(&value.span, format!("`{scalar}(...)` can only stand for a buffer")).of_flag(flag));
+            self.problems.push(
+                Problem::at(&value.span, format!("`{scalar}(...)` can only stand for a buffer"))
+                    .of_flag(flag),
+            );
             return None;
         }
-        let mut encoded = self.keep(Encoder::new(settings.files, ROOM).buffer(value, &layout), flag)?;
+        let mut encoded =
+            self.keep(Encoder::new(settings.files, ROOM).buffer(value, &layout), flag)?;
         encoded.bytes.resize(encoded.bytes.len().next_multiple_of(4), 0);
         self.notes.append(&mut encoded.notes);
         pending.add(Holder::Push(self.pushes.len()), encoded.pointers, flag);
@@ -191,7 +242,8 @@ impl Plan {
     /// Hands each dispatch the addresses among its push constants, once they are known.
     pub(super) fn link_pushes(&mut self) {
         for (dispatch, push) in self.job.dispatches.iter_mut().zip(&self.pushed) {
-            dispatch.addresses = push.map(|at| self.pushes[at].addresses.clone()).unwrap_or_default();
+            dispatch.addresses =
+                push.map(|at| self.pushes[at].addresses.clone()).unwrap_or_default();
         }
     }
 }
@@ -199,8 +251,12 @@ impl Plan {
 pub fn why_it_cannot_run(name: &str, model: ExecutionModel) -> String {
     match model {
         ExecutionModel::Kernel => {
-            format!("`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime")
+            format!(
+                "`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime"
+            )
         }
-        _ => format!("`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from one"),
+        _ => format!(
+            "`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from one"
+        ),
     }
 }

@@ -24,7 +24,10 @@ pub fn image_members(image: Option<&ImageType>) -> Vec<(&'static str, Vec<String
         ]);
     }
     if image.is_none_or(|it| it.combined && it.dim != Dim::Buffer) {
-        members.extend([("filter", words(&["nearest", "linear"])), ("wrap", words(&["clamp", "repeat", "mirror"]))]);
+        members.extend([
+            ("filter", words(&["nearest", "linear"])),
+            ("wrap", words(&["clamp", "repeat", "mirror"])),
+        ]);
     }
     members
 }
@@ -36,7 +39,12 @@ impl<'a> Given<'a> {
     /// Anything but a record stands for the texels.
     fn new(value: &'a Value, image: Option<&ImageType>) -> Result<Given<'a>> {
         let ValueKind::Record(given) = &value.kind else {
-            let wrong = || Problem::at(&value.span, "a sampler is written as `{ filter: linear, wrap: repeat }`");
+            let wrong = || {
+                Problem::at(
+                    &value.span,
+                    "a sampler is written as `{ filter: linear, wrap: repeat }`",
+                )
+            };
             return image.map(|_| Given(vec![("texels", value)])).ok_or_else(wrong);
         };
         let known = image_members(image);
@@ -94,36 +102,62 @@ impl ImageType {
 
     /// A value for it.
     pub fn example(&self) -> String {
-        let size = if self.dim == Dim::Cube { "64, 64, 6".into() } else { ["64", "64", "1"][..self.axes()].join(", ") };
+        let size = if self.dim == Dim::Cube {
+            "64, 64, 6".into()
+        } else {
+            ["64", "64", "1"][..self.axes()].join(", ")
+        };
         format!("{{ size: [{size}] }}")
     }
 
     fn size(&self, value: &Value) -> Result<Vec<usize>> {
-        let sides = if let ValueKind::List(sides) = &value.kind { &sides[..] } else { std::slice::from_ref(value) };
-        let sides =
-            sides.iter().map(|it| word(it)?.parse::<u32>().ok().filter(|&side| side > 0).map(|side| side as usize));
-        sides.collect::<Option<Vec<_>>>().filter(|sides| sides.len() == self.axes()).ok_or_else(|| {
-            let axes = counted(self.axes(), "whole number");
-            Problem::at(&value.span, format!("this image's size is {axes} above 0, as in `{}`", self.example()))
-        })
+        let sides = if let ValueKind::List(sides) = &value.kind {
+            &sides[..]
+        } else {
+            std::slice::from_ref(value)
+        };
+        let sides = sides.iter().map(|it| {
+            word(it)?.parse::<u32>().ok().filter(|&side| side > 0).map(|side| side as usize)
+        });
+        sides.collect::<Option<Vec<_>>>().filter(|sides| sides.len() == self.axes()).ok_or_else(
+            || {
+                let axes = counted(self.axes(), "whole number");
+                Problem::at(
+                    &value.span,
+                    format!("this image's size is {axes} above 0, as in `{}`", self.example()),
+                )
+            },
+        )
     }
 }
 
 /// An image's shape and texels. Without `files` it is only checked, and a size that is in a file stays open.
-pub fn image(declared: &ImageType, value: &Value, files: Option<&Files>, room: usize) -> Result<(Kind, Encoded)> {
+pub fn image(
+    declared: &ImageType,
+    value: &Value,
+    files: Option<&Files>,
+    room: usize,
+) -> Result<(Kind, Encoded)> {
     let given = Given::new(value, Some(declared))?;
     let zeros = Value::zeros(&value.span);
     let texels = given.get("texels").unwrap_or(&zeros);
     let path = if let ValueKind::File(path) = &texels.kind { Some(path) } else { None };
-    let picture = files.zip(path).map(|(files, path)| files.picture(path, &texels.span)).transpose()?.flatten();
+    let picture = files
+        .zip(path)
+        .map(|(files, path)| files.picture(path, &texels.span))
+        .transpose()?
+        .flatten();
 
     let named = given
         .get("format")
         .and_then(word)
         .and_then(|word| FORMATS.iter().copied().find(|it| it.spirv.to_string() == word));
-    let is_png = path.is_some_and(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")));
+    let is_png =
+        path.is_some_and(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")));
     let deep = is_png.then(|| picture.as_ref().is_some_and(|it| it.deep));
-    let format = named.or(Format::of(declared.format)).or(Format::of(Format::default_for(declared.sampled, deep)));
+    let format = named
+        .or(Format::of(declared.format))
+        .or(Format::of(Format::default_for(declared.sampled, deep)));
     let format = format.expect("the defaults are in the table");
 
     let sides: Vec<_> = match (given.get("size"), &picture) {
@@ -132,7 +166,9 @@ pub fn image(declared: &ImageType, value: &Value, files: Option<&Files>, room: u
         (None, Some(it)) if declared.dim == Dim::Cube => {
             vec![Some(it.width), Some(it.width), Some(it.height / it.width)]
         }
-        (None, Some(it)) => [it.width, it.height, 1][..declared.axes()].iter().copied().map(Some).collect(),
+        (None, Some(it)) => {
+            [it.width, it.height, 1][..declared.axes()].iter().copied().map(Some).collect()
+        }
         (None, None) if is_png => vec![None; declared.axes()],
         (None, None) => {
             return Err(Problem::at(
@@ -141,31 +177,46 @@ pub fn image(declared: &ImageType, value: &Value, files: Option<&Files>, room: u
             ));
         }
     };
-    let layout = sides.iter().fold(format.texel(), |element, &len| Layout::packed(ListKind::Array, element, len));
+    let layout = sides
+        .iter()
+        .fold(format.texel(), |element, &len| Layout::packed(ListKind::Array, element, len));
     if let ValueKind::Packed(..) = texels.kind {
-        return Err(Problem::at(&texels.span, "an image's `format` decides the type of its texels"));
+        return Err(Problem::at(
+            &texels.span,
+            "an image's `format` decides the type of its texels",
+        ));
     }
     let mut encoded = Encoder::new(files, room).buffer(texels, &layout)?;
     if let Some(note) = encoded.notes.pop() {
         return Err(Problem::at(&texels.span, note));
     }
     let side = |axis: usize| {
-        sides.get(axis).map_or(1, |side| side.unwrap_or(encoded.layout.size / format.texel().size)) as u32
+        sides.get(axis).map_or(1, |side| side.unwrap_or(encoded.layout.size / format.texel().size))
+            as u32
     };
     let size = [side(0), side(1), side(2)];
     if encoded.layout.tail().is_none() {
         check_size(declared, size, &value.span)?;
     }
-    let image =
-        Image { dim: declared.dim, arrayed: declared.arrayed, storage: declared.storage, format: format.vulkan, size };
+    let image = Image {
+        dim: declared.dim,
+        arrayed: declared.arrayed,
+        storage: declared.storage,
+        format: format.vulkan,
+        size,
+    };
     Ok((Kind::Image(image, declared.combined.then(|| given.sampler())), encoded))
 }
 
 fn check_size(declared: &ImageType, [width, height, layers]: [u32; 3], span: &Span) -> Result<()> {
     let whole_cubes = width == height && layers % 6 == 0 && (declared.arrayed || layers == 6);
     match declared.dim {
-        _ if width == 0 || layers == 0 => Err(Problem::at(span, "an image needs at least one texel")),
-        Dim::Cube if !whole_cubes => Err(Problem::at(span, "a cube is six square layers, as in `size: [64, 64, 6]`")),
+        _ if width == 0 || layers == 0 => {
+            Err(Problem::at(span, "an image needs at least one texel"))
+        }
+        Dim::Cube if !whole_cubes => {
+            Err(Problem::at(span, "a cube is six square layers, as in `size: [64, 64, 6]`"))
+        }
         _ => Ok(()),
     }
 }

@@ -25,7 +25,11 @@ pub struct Pending(VecDeque<(Holder, usize, Pointee, Option<String>)>);
 
 impl Pending {
     pub fn add(&mut self, holder: Holder, pointers: Vec<(usize, Pointee)>, flag: Option<&str>) {
-        self.0.extend(pointers.into_iter().map(|(offset, pointee)| (holder, offset, pointee, flag.map(Into::into))));
+        self.0.extend(
+            pointers
+                .into_iter()
+                .map(|(offset, pointee)| (holder, offset, pointee, flag.map(Into::into))),
+        );
     }
 }
 
@@ -56,18 +60,29 @@ impl Plan {
         for (variable, declared) in self.interface.variables.iter().enumerate() {
             let Some((set, binding)) = declared.binding else { continue };
             let slot = |element| Slot { set, binding, element };
-            let given = inputs.range(slot(0)..=slot(u32::MAX)).next_back().map(|(last, _)| last.element + 1);
+            let given = inputs
+                .range(slot(0)..=slot(u32::MAX))
+                .next_back()
+                .map(|(last, _)| last.element + 1);
             if given.is_some() || self.uses(variable) {
-                let count = declared.array.flatten().or(given).unwrap_or(1).min(MAX_RESOURCES as u32 + 1);
+                let count =
+                    declared.array.flatten().or(given).unwrap_or(1).min(MAX_RESOURCES as u32 + 1);
                 for element in (0..count).take((MAX_RESOURCES + 1).saturating_sub(inputs.len())) {
-                    inputs.entry(slot(element)).or_insert(Input { variable, value: None, flag: None });
+                    inputs.entry(slot(element)).or_insert(Input {
+                        variable,
+                        value: None,
+                        flag: None,
+                    });
                 }
             }
         }
         let mut pending = Pending::default();
         for (slot, input) in inputs {
             let bound = self.bind(slot, input, settings, &mut pending);
-            let unplaced = |problem: Problem| Problem { span: problem.span.filter(|it| !it.is_empty()), ..problem };
+            let unplaced = |problem: Problem| Problem {
+                span: problem.span.filter(|it| !it.is_empty()),
+                ..problem
+            };
             self.keep(bound.map_err(unplaced), input.flag);
         }
         pending
@@ -84,19 +99,30 @@ impl Plan {
     }
 
     /// The descriptors that one statement fills.
-    fn inputs_of<'a>(&self, place: &Place, value: &'a Value, flag: Option<&'a str>) -> Result<Vec<(Slot, Input<'a>)>> {
+    fn inputs_of<'a>(
+        &self,
+        place: &Place,
+        value: &'a Value,
+        flag: Option<&'a str>,
+    ) -> Result<Vec<(Slot, Input<'a>)>> {
         let located = self.interface.locate(place, |it| self.uses(it))?;
         let Variable { name, binding, array, .. } = &self.interface.variables[located.variable];
         if let Some((_, span)) = located.steps.first() {
-            return Err(Problem::at(span, format!("an input is given whole, as in `{name} = {{ member: value }}`")));
+            return Err(Problem::at(
+                span,
+                format!("an input is given whole, as in `{name} = {{ member: value }}`"),
+            ));
         }
         let Some((set, binding)) = *binding else { return Ok(Vec::new()) };
         let len = array.flatten().map(|len| len as usize);
         let values = match (located.element, &value.kind) {
             (Some(_), _) => vec![value],
-            (None, ValueKind::List(values)) if len.is_none_or(|len| len == values.len()) => values.iter().collect(),
+            (None, ValueKind::List(values)) if len.is_none_or(|len| len == values.len()) => {
+                values.iter().collect()
+            }
             (None, ValueKind::Fill(each, count))
-                if !matches!(each.kind, ValueKind::Atom(_)) && (count.is_none() || len.is_none() || *count == len) =>
+                if !matches!(each.kind, ValueKind::Atom(_))
+                    && (count.is_none() || len.is_none() || *count == len) =>
             {
                 vec![&**each; count.or(len).unwrap_or(1).min(MAX_RESOURCES + 1)]
             }
@@ -109,16 +135,32 @@ impl Plan {
             }
         };
         let input = |(element, value)| {
-            (Slot { set, binding, element }, Input { variable: located.variable, value: Some(value), flag })
+            (
+                Slot { set, binding, element },
+                Input { variable: located.variable, value: Some(value), flag },
+            )
         };
         Ok((located.element.unwrap_or(0)..).zip(values).map(input).collect())
     }
 
-    fn bind(&mut self, slot: Slot, input: Input, settings: Settings, pending: &mut Pending) -> Result<()> {
+    fn bind(
+        &mut self,
+        slot: Slot,
+        input: Input,
+        settings: Settings,
+        pending: &mut Pending,
+    ) -> Result<()> {
         let declared = &self.interface.variables[input.variable];
         let name = declared.element_name(slot.element);
-        let mut sharers = self.interface.variables.iter().enumerate().filter(|it| it.1.binding == declared.binding);
-        if let Some((_, other)) = sharers.find(|(at, it)| !it.role.is_like(&declared.role) && self.uses(*at)) {
+        let mut sharers = self
+            .interface
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.binding == declared.binding);
+        if let Some((_, other)) =
+            sharers.find(|(at, it)| !it.role.is_like(&declared.role) && self.uses(*at))
+        {
             let both = format!("`{}` and `{}` are both at {slot}", declared.name, other.name);
             return Err(Problem::new(format!(
                 "{both}, but are different kinds of resource; give each its own binding"
@@ -126,8 +168,10 @@ impl Plan {
         }
         let zeros = Value::zeros(&(0..0));
         let value = input.value.unwrap_or(&zeros);
-        let is_sized =
-            declared.role.layout().map_or(!matches!(declared.role, Role::Image(_)), |it| it.tail().is_none());
+        let is_sized = declared
+            .role
+            .layout()
+            .map_or(!matches!(declared.role, Role::Image(_)), |it| it.tail().is_none());
         let encoder = Encoder::new(settings.files, self.room);
         let (kind, encoded) = match &declared.role {
             // A flag may yet give it, so its type is all that is known.
@@ -137,28 +181,40 @@ impl Plan {
             {
                 (Kind::Storage, role.layout().map(Encoded::unknown))
             }
-            Role::Unsupported(why) => return Err(Problem::at(&value.span, format!("`{name}` {why}"))),
+            Role::Unsupported(why) => {
+                return Err(Problem::at(&value.span, format!("`{name}` {why}")));
+            }
             _ if input.value.is_none() && !is_sized => {
                 let example = declared.example(64).unwrap_or_default();
                 return Err(Problem::new(format!(
                     "`{name}` has no fixed size, so it needs a value; add a line such as `;! {name} = {example}`"
                 )));
             }
-            Role::Sampler => (input.value.map_or(Ok(Kind::Sampler(Sampler::default())), image::sampler)?, None),
-            Role::Image(declared) => {
-                image::image(declared, value, settings.files, self.room).map(|(kind, it)| (kind, Some(it)))?
+            Role::Sampler => {
+                (input.value.map_or(Ok(Kind::Sampler(Sampler::default())), image::sampler)?, None)
             }
+            Role::Image(declared) => image::image(declared, value, settings.files, self.room)
+                .map(|(kind, it)| (kind, Some(it)))?,
             Role::Uniform(layout) => (Kind::Uniform, Some(encoder.buffer(value, layout)?)),
-            Role::Storage(layout) | Role::Push(layout) => (Kind::Storage, Some(encoder.buffer(value, layout)?)),
+            Role::Storage(layout) | Role::Push(layout) => {
+                (Kind::Storage, Some(encoder.buffer(value, layout)?))
+            }
         };
-        if encoded.as_ref().is_some_and(|it| it.layout.size == 0 && it.layout.tail().is_none() && it.bytes.is_empty()) {
+        if encoded.as_ref().is_some_and(|it| {
+            it.layout.size == 0 && it.layout.tail().is_none() && it.bytes.is_empty()
+        }) {
             return Err(Problem::at(
                 &value.span,
                 format!("`{name}` would be empty, and Vulkan cannot bind an empty buffer"),
             ));
         }
-        let block =
-            Block { name, variable: Some(input.variable), slot: Some(slot), layout: None, addresses: Vec::new() };
+        let block = Block {
+            name,
+            variable: Some(input.variable),
+            slot: Some(slot),
+            layout: None,
+            addresses: Vec::new(),
+        };
         self.add(block, kind, encoded, &value.span, input.flag, pending).map(drop)
     }
 
@@ -174,7 +230,10 @@ impl Plan {
         let index = self.blocks.len();
         if index >= MAX_RESOURCES || pending.0.len() > MAX_RESOURCES {
             pending.0.clear();
-            return Err(Problem::at(span, format!("a run can have {MAX_RESOURCES} buffers and images")));
+            return Err(Problem::at(
+                span,
+                format!("a run can have {MAX_RESOURCES} buffers and images"),
+            ));
         }
         let (mut bytes, mut layout) = (Vec::new(), None);
         if let Some(mut encoded) = encoded {
@@ -221,9 +280,12 @@ impl Plan {
 
     fn addressed(&self, place: &Place) -> Result<usize> {
         let selection = self.select(place)?;
-        let is_buffer = |&at: &usize| matches!(self.job.resources[at].kind, Kind::Storage | Kind::Uniform);
+        let is_buffer =
+            |&at: &usize| matches!(self.job.resources[at].kind, Kind::Storage | Kind::Uniform);
         let whole = selection.filter(|it| it.offset == 0).map(|it| it.resource).filter(is_buffer);
-        whole.ok_or_else(|| Problem::at(&place.span, "only the start of a buffer that has a value has an address"))
+        whole.ok_or_else(|| {
+            Problem::at(&place.span, "only the start of a buffer that has a value has an address")
+        })
     }
 
     fn new_buffer(
@@ -240,7 +302,9 @@ impl Plan {
         let encoder = || Encoder::new(settings.files, self.room);
         // A pointer that has an `ArrayStride` may point to one element or to many.
         let encoded = match (&value.kind, layout.tail()) {
-            (ValueKind::Record(_) | ValueKind::Atom(_), Some((list, 0))) if matches!(layout.shape, Shape::List(_)) => {
+            (ValueKind::Record(_) | ValueKind::Atom(_), Some((list, 0)))
+                if matches!(layout.shape, Shape::List(_)) =>
+            {
                 encoder().buffer(value, &list.element)
             }
             _ => encoder().buffer(value, layout),

@@ -63,7 +63,8 @@ impl Plan {
     pub fn new(interface: Interface, settings: Settings) -> Plan {
         let (job, room) = (Job::default(), MAX_BYTES);
         let (blocks, pushes, pushed, entries, problems, notes) = Default::default();
-        let mut plan = Plan { interface, job, blocks, pushes, pushed, entries, problems, notes, room };
+        let mut plan =
+            Plan { interface, job, blocks, pushes, pushed, entries, problems, notes, room };
         let steps = plan.steps(settings);
         let mut pending = plan.bind_inputs(settings);
         plan.add_dispatches(&steps, settings, &mut pending);
@@ -84,7 +85,10 @@ impl Plan {
 }
 
 /// The bits that statements give to specialization constants, by `SpecId`, and the problems among those statements.
-pub(crate) fn specialize(constants: &[SpecConstant], statements: &[Statement]) -> (Vec<(u32, u64)>, Vec<Problem>) {
+pub(crate) fn specialize(
+    constants: &[SpecConstant],
+    statements: &[Statement],
+) -> (Vec<(u32, u64)>, Vec<Problem>) {
     let (mut given, mut problems) = (Vec::new(), Vec::new());
     for statement in statements {
         let Directive::Input(place, value) = &statement.directive else { continue };
@@ -92,8 +96,12 @@ pub(crate) fn specialize(constants: &[SpecConstant], statements: &[Statement]) -
             (Some(constant), _) if place.steps.is_empty() => {
                 constant_bits(constant, value).map(|bits| (constant.id, bits))
             }
-            (Some(constant), _) => Err(Problem::at(&place.steps[0].1, format!("`{}` has no parts", constant.name))),
-            (None, Root::Spec(id)) => Err(Problem::at(&place.span, format!("no constant has `SpecId` {id}"))),
+            (Some(constant), _) => {
+                Err(Problem::at(&place.steps[0].1, format!("`{}` has no parts", constant.name)))
+            }
+            (None, Root::Spec(id)) => {
+                Err(Problem::at(&place.span, format!("no constant has `SpecId` {id}")))
+            }
             (None, _) => continue,
         };
         match bits {
@@ -110,7 +118,10 @@ pub(crate) fn specialize(constants: &[SpecConstant], statements: &[Statement]) -
 fn constant_bits(constant: &SpecConstant, value: &Value) -> Result<u64> {
     use crate::data::Scalar::{Int, Uint};
     let ValueKind::Atom(text) = &value.kind else {
-        return Err(Problem::at(&value.span, format!("`{}` is a single {}", constant.name, constant.scalar)));
+        return Err(Problem::at(
+            &value.span,
+            format!("`{}` is a single {}", constant.name, constant.scalar),
+        ));
     };
     // Vulkan hands a constant its bits alone, and compilers differ on which signedness they declare.
     let other = match constant.scalar {
@@ -118,5 +129,8 @@ fn constant_bits(constant: &SpecConstant, value: &Value) -> Result<u64> {
         Int(size) => Uint(size),
         same => same,
     };
-    constant.scalar.parse(text).or_else(|why| other.parse(text).map_err(|_| Problem::at(&value.span, why)))
+    constant
+        .scalar
+        .parse(text)
+        .or_else(|why| other.parse(text).map_err(|_| Problem::at(&value.span, why)))
 }

@@ -31,11 +31,13 @@ impl Block {
                     Some(&list.element)
                 }
                 Shape::Struct(_, members) => {
-                    members.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset).map(|it| {
-                        path += &format!(".{}", it.name);
-                        offset -= it.offset;
-                        &it.layout
-                    })
+                    members.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset).map(
+                        |it| {
+                            path += &format!(".{}", it.name);
+                            offset -= it.offset;
+                            &it.layout
+                        },
+                    )
                 }
                 _ => None,
             };
@@ -52,9 +54,9 @@ impl Plan {
         let declared = &self.interface.variables[located.variable];
         let name = &declared.name;
         let wrong = |message: String| Problem::at(&place.span, message);
-        let element = located
-            .element
-            .ok_or_else(|| wrong(format!("`{name}` is an array of descriptors; choose one, as in `{name}[0]`")))?;
+        let element = located.element.ok_or_else(|| {
+            wrong(format!("`{name}` is an array of descriptors; choose one, as in `{name}[0]`"))
+        })?;
         let slot = declared.binding.map(|(set, binding)| Slot { set, binding, element });
         let mut resource = self.blocks.iter().position(|it| slot.is_some() && it.slot == slot);
         let pushed = || self.pushes.iter().rfind(|it| it.variable == Some(located.variable));
@@ -69,7 +71,10 @@ impl Plan {
         let Some(mut layout) = block.layout.clone() else { return Ok(None) };
         let mut path = block.name.clone();
         // Variables that share a binding each see its bytes in their own way.
-        if let Some(own) = declared.role.layout().filter(|_| block.variable != Some(located.variable) && path != *name)
+        if let Some(own) = declared
+            .role
+            .layout()
+            .filter(|_| block.variable != Some(located.variable) && path != *name)
         {
             layout = if layout.tail().is_some() { own.clone() } else { own.fitted(layout.size) };
             path = name.clone();
@@ -78,9 +83,12 @@ impl Plan {
         let mut steps = located.steps.iter().peekable();
         loop {
             let (inner, skip) = layout.unwrapped();
-            let is_pointer = inner.size == 8 && !steps.peek().is_some_and(|(step, _)| names_wrapper(&layout, step));
-            if let Some(address) =
-                block.addresses.iter().find(|it| is_pointer && it.offset == skip.saturating_add(offset))
+            let is_pointer = inner.size == 8
+                && !steps.peek().is_some_and(|(step, _)| names_wrapper(&layout, step));
+            if let Some(address) = block
+                .addresses
+                .iter()
+                .find(|it| is_pointer && it.offset == skip.saturating_add(offset))
             {
                 (resource, block, offset) = (Some(address.of), &self.blocks[address.of], 0);
                 layout = block.layout.clone().expect("only buffers have addresses");
@@ -97,8 +105,9 @@ impl Plan {
                 Step::Slice(start, _) => first += start,
             }
         }
-        let resource =
-            resource.ok_or_else(|| wrong(format!("`{name}` holds push constants, which a run cannot change")))?;
+        let resource = resource.ok_or_else(|| {
+            wrong(format!("`{name}` holds push constants, which a run cannot change"))
+        })?;
         Ok(Some(Selection { resource, offset, layout, path, first }))
     }
 }
@@ -112,15 +121,21 @@ fn names_wrapper(layout: &Layout, step: &Step) -> bool {
 
 /// One step in, and the offset that it adds. Wrappers that the step does not name are passed through.
 pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layout, usize)> {
-    let out_of_range = |len| Problem::at(span, format!("this is outside {layout}, whose indexes are below {len}"));
+    let out_of_range =
+        |len| Problem::at(span, format!("this is outside {layout}, whose indexes are below {len}"));
     match (&layout.shape, step) {
-        (Shape::Struct(_, members), Step::Member(name)) if let Some(member) = Member::find(members, name) => {
+        (Shape::Struct(_, members), Step::Member(name))
+            if let Some(member) = Member::find(members, name) =>
+        {
             Ok((member.layout.clone(), member.offset))
         }
         (Shape::Struct(_, members), _)
             if members.len() == 1
                 && (members[0].layout.scalar().is_none())
-                && !matches!((&members[0].layout.shape, step), (Shape::List(_), Step::Member(_))) =>
+                && !matches!(
+                    (&members[0].layout.shape, step),
+                    (Shape::List(_), Step::Member(_))
+                ) =>
         {
             descend(&members[0].layout, step, span)
                 .map(|(inner, offset)| (inner, members[0].offset.saturating_add(offset)))
@@ -130,15 +145,20 @@ pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layo
             len if index >= len => Err(out_of_range(len)),
             _ => Ok(((*list.element).clone(), index.saturating_mul(list.stride))),
         },
-        (Shape::List(list), &Step::Slice(start, end)) => match (list.len.unwrap_or(crate::MAX_BYTES), end.or(list.len))
-        {
-            (len, end) if start >= len || end.is_some_and(|end| end > len) => Err(out_of_range(len)),
-            (_, Some(end)) if end <= start => Err(Problem::at(span, "this slice is empty: its end is left out")),
-            (_, end) => Ok((
-                Shape::List(List { len: end.map(|end| end - start), ..list.clone() }).into(),
-                start.saturating_mul(list.stride),
-            )),
-        },
+        (Shape::List(list), &Step::Slice(start, end)) => {
+            match (list.len.unwrap_or(crate::MAX_BYTES), end.or(list.len)) {
+                (len, end) if start >= len || end.is_some_and(|end| end > len) => {
+                    Err(out_of_range(len))
+                }
+                (_, Some(end)) if end <= start => {
+                    Err(Problem::at(span, "this slice is empty: its end is left out"))
+                }
+                (_, end) => Ok((
+                    Shape::List(List { len: end.map(|end| end - start), ..list.clone() }).into(),
+                    start.saturating_mul(list.stride),
+                )),
+            }
+        }
         _ => Err(Problem::at(span, format!("{layout} has no elements"))),
     }
 }

@@ -14,7 +14,10 @@ const PRINTF: &str = "NonSemantic.DebugPrintf";
 
 /// Whether a module imports the set that prints.
 pub fn prints(module: Module) -> bool {
-    module.all(Op::ExtInstImport).iter().any(|import| import.arg(0).and_then(|arg| arg.string()) == Some(PRINTF))
+    module
+        .all(Op::ExtInstImport)
+        .iter()
+        .any(|import| import.arg(0).and_then(|arg| arg.string()) == Some(PRINTF))
 }
 
 struct Instrumenter<'a> {
@@ -29,7 +32,11 @@ struct Instrumenter<'a> {
 }
 
 /// The instrumented text of a valid module, and its sites. `entries` are indexes of compute entry points.
-pub fn instrument(module: Module, entries: &[usize], records: &[(Record, u32)]) -> (String, Vec<Site>) {
+pub fn instrument(
+    module: Module,
+    entries: &[usize],
+    records: &[(Record, u32)],
+) -> (String, Vec<Site>) {
     let text = module.db().slice(module.range());
     let mut writer = Writer::new(module, &text);
     let recorder = Recorder::new(&mut writer, module, records);
@@ -44,9 +51,14 @@ pub fn instrument(module: Module, entries: &[usize], records: &[(Record, u32)]) 
         insertions: Vec::new(),
     };
 
-    let running: Vec<_> =
-        module.entry_points().enumerate().filter(|it| entries.contains(&it.0)).map(|it| it.1).collect();
-    let built_ins: FxHashMap<_, _> = running.iter().map(|&entry| (entry.function, this.built_in(entry))).collect();
+    let running: Vec<_> = module
+        .entry_points()
+        .enumerate()
+        .filter(|it| entries.contains(&it.0))
+        .map(|it| it.1)
+        .collect();
+    let built_ins: FxHashMap<_, _> =
+        running.iter().map(|&entry| (entry.function, this.built_in(entry))).collect();
     for entry in module.entry_points() {
         this.extend_interface(entry, built_ins.get(&entry.function).map(|it| &*it.0));
     }
@@ -83,13 +95,15 @@ impl<'a> Instrumenter<'a> {
             let id = arg.id()?;
             let ty = module.variable_type(module.def(id)?)?;
             let built_in = module.decoration(id, Decoration::BuiltIn).and_then(Decorated::get);
-            (built_in == Some(BuiltIn::GlobalInvocationId)).then(|| (module.spell(id), module.spell(ty.id())))
+            (built_in == Some(BuiltIn::GlobalInvocationId))
+                .then(|| (module.spell(id), module.spell(ty.id())))
         });
         own.unwrap_or_else(|| {
             let uints = self.writer.uints(3);
             let pointer = self.writer.shared(format!("OpTypePointer Input {uints}"));
             let variable = self.writer.global(format_args!("OpVariable {pointer} Input"));
-            self.writer.decorations += &format!("OpDecorate {variable} BuiltIn GlobalInvocationId\n");
+            self.writer.decorations +=
+                &format!("OpDecorate {variable} BuiltIn GlobalInvocationId\n");
             (variable, uints)
         })
     }
@@ -97,11 +111,19 @@ impl<'a> Instrumenter<'a> {
     /// Entry points that do not run are extended too, since they may share functions with those that do.
     fn extend_interface(&mut self, entry: EntryPoint, built_in: Option<&str>) {
         let is_listed = |variable: &&str| {
-            entry.interface().any(|arg| arg.id().is_some_and(|id| self.module.spell(id) == *variable))
+            entry
+                .interface()
+                .any(|arg| arg.id().is_some_and(|id| self.module.spell(id) == *variable))
         };
         let mut added: Vec<_> = built_in.filter(|it| !is_listed(it)).into_iter().collect();
         if self.module.target().version >= Version(1, 4) {
-            added.extend(self.recorder.buffers.values().chain([&self.recorder.invocation]).map(String::as_str));
+            added.extend(
+                self.recorder
+                    .buffers
+                    .values()
+                    .chain([&self.recorder.invocation])
+                    .map(String::as_str),
+            );
         }
         self.insertions.push((self.span(entry.inst).end, added.join(" ")));
     }
@@ -112,7 +134,8 @@ impl<'a> Instrumenter<'a> {
         for (number, block) in blocks.enumerate() {
             // The first block's slice also holds the parameters.
             let Some(label) = block.iter().find(|inst| inst.op() == Op::Label) else { continue };
-            let leads = |inst: &&Inst| matches!(inst.op(), Op::Label | Op::Phi) || inst.is_variable();
+            let leads =
+                |inst: &&Inst| matches!(inst.op(), Op::Label | Op::Phi) || inst.is_variable();
             let last_leader = block.iter().rposition(leads).unwrap_or(0);
             if let Some((variable, ty)) = built_in.filter(|_| number == 0) {
                 self.note_invocation(variable, ty);
@@ -121,7 +144,12 @@ impl<'a> Instrumenter<'a> {
                 let span = self.span(label).start..self.span(block[block.len() - 1]).end;
                 self.record(
                     trace,
-                    Site::Block { name: self.module.spell(id), span, function: index, is_first: number == 0 },
+                    Site::Block {
+                        name: self.module.spell(id),
+                        span,
+                        function: index,
+                        is_first: number == 0,
+                    },
                     &[],
                 );
             }
@@ -155,7 +183,8 @@ impl<'a> Instrumenter<'a> {
     fn result(&mut self, inst: &Inst) -> Option<()> {
         let (trace, id, ty) = (self.trace?, inst.result()?, self.module.result_type(inst)?);
         // A conversion with its own rounding mode may be used by stores alone.
-        let is_usable = inst.op() != Op::Undef && !self.module.has_decoration(id, Decoration::FPRoundingMode);
+        let is_usable =
+            inst.op() != Op::Undef && !self.module.has_decoration(id, Decoration::FPRoundingMode);
         let layout = values::layout(ty).filter(|_| is_usable)?;
         let (name, mut words) = (self.module.spell(id), Vec::new());
         values::to_words(&mut self.writer, &name, ty, &mut words);
@@ -167,10 +196,13 @@ impl<'a> Instrumenter<'a> {
         let module = self.module;
         let format = module.def_of(inst.arg(0)?)?.arg(0)?.string()?.into();
         let (uints, mut words, mut arguments) = (self.writer.uints(3), Vec::new(), Vec::new());
-        let invocation = self.writer.value(format_args!("OpLoad {uints} {}", self.recorder.invocation));
+        let invocation =
+            self.writer.value(format_args!("OpLoad {uints} {}", self.recorder.invocation));
         values::split(&mut self.writer, invocation, 3, &mut words);
         for (id, ty) in inst.args_from(1).map_while(|arg| arg.id().zip(module.type_of(arg.id()?))) {
-            let Some(layout) = values::layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY) else {
+            let Some(layout) =
+                values::layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY)
+            else {
                 break;
             };
             values::to_words(&mut self.writer, &module.spell(id), ty, &mut words);
@@ -184,14 +216,19 @@ impl<'a> Instrumenter<'a> {
         self.recorder.define(&mut self.writer);
         let before = |is_wanted: fn(&Inst) -> bool| {
             self.span(
-                self.module.code().find(|inst| is_wanted(inst)).expect("a valid entry point has a type and a function"),
+                self.module
+                    .code()
+                    .find(|inst| is_wanted(inst))
+                    .expect("a valid entry point has a type and a function"),
             )
             .start
         };
-        let types =
-            before(|inst| inst.is_type() || matches!(inst.op(), Op::TypeForwardPointer | Op::Line | Op::NoLine));
+        let types = before(|inst| {
+            inst.is_type() || matches!(inst.op(), Op::TypeForwardPointer | Op::Line | Op::NoLine)
+        });
         let functions = before(|inst| inst.op() == Op::Function);
-        let (start, end) = (usize::from(self.module.range().start()), usize::from(self.module.range().end()));
+        let (start, end) =
+            (usize::from(self.module.range().start()), usize::from(self.module.range().end()));
         let definitions = self.writer.take_code();
         self.insertions.extend([
             (types, self.writer.decorations),

@@ -49,10 +49,21 @@ pub(crate) struct Readings {
 
 impl Probed {
     /// Instruments what some compute entry points of a valid module reach. With nothing to record, the text stays.
-    pub(crate) fn new(module: Module, interface: &Interface, entries: &[usize], trace: Option<[u32; 3]>) -> Probed {
-        let is_free = |binding: &u32| interface.variables.iter().all(|it| it.binding != Some((0, *binding)));
+    pub(crate) fn new(
+        module: Module,
+        interface: &Interface,
+        entries: &[usize],
+        trace: Option<[u32; 3]>,
+    ) -> Probed {
+        let is_free =
+            |binding: &u32| interface.variables.iter().all(|it| it.binding != Some((0, *binding)));
         let prints = instrument::prints(module).then_some(Record::Print);
-        let records = trace.map(Record::Trace).into_iter().chain(prints).zip((0..).filter(is_free)).collect::<Vec<_>>();
+        let records = trace
+            .map(Record::Trace)
+            .into_iter()
+            .chain(prints)
+            .zip((0..).filter(is_free))
+            .collect::<Vec<_>>();
         let (text, sites) = match records.is_empty() {
             true => (module.db().slice(module.range()), Vec::new()),
             false => instrument::instrument(module, entries, &records),

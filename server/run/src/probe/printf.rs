@@ -18,8 +18,10 @@ pub fn format(format: &str, arguments: &[Argument]) -> String {
         rest = match conversion.and_then(|conversion| Some((conversion, arguments.next()?))) {
             Some((conversion, lanes)) => {
                 let wide = lanes.iter().any(|it| it.0.size() == 8);
-                let lanes: Vec<_> =
-                    lanes.iter().map(|&(scalar, bits)| convert(options, conversion, scalar, bits)).collect();
+                let lanes: Vec<_> = lanes
+                    .iter()
+                    .map(|&(scalar, bits)| convert(options, conversion, scalar, bits))
+                    .collect();
                 out += &lanes.join(", ");
                 // The validation layer spells `%lu` as `%ul` too.
                 tail.strip_prefix("ul").filter(|_| wide).unwrap_or(&tail[1..])
@@ -37,8 +39,10 @@ fn convert(options: &str, conversion: char, scalar: Scalar, bits: u64) -> String
     /// Bounds what a width or a precision can allocate.
     const WIDEST: usize = 256;
     let options = options.split(['v', 'l', 'h']).next().unwrap_or_default();
-    let (flags, sizes) = options.split_at(options.find(|c| !"-+ #0".contains(c)).unwrap_or(options.len()));
-    let (width, precision) = sizes.split_once('.').map_or((sizes, None), |(width, precision)| (width, Some(precision)));
+    let (flags, sizes) =
+        options.split_at(options.find(|c| !"-+ #0".contains(c)).unwrap_or(options.len()));
+    let (width, precision) =
+        sizes.split_once('.').map_or((sizes, None), |(width, precision)| (width, Some(precision)));
     let size = |digits: &str| digits.parse().unwrap_or(0).min(WIDEST);
     let (width, precision) = (size(width), precision.map_or(6, size));
     let float = if scalar.is_float() || scalar.size() != 4 {
@@ -59,7 +63,9 @@ fn convert(options: &str, conversion: char, scalar: Scalar, bits: u64) -> String
         'a' => hexadecimal(float),
         _ => format_general(float, precision.max(1) as i32),
     };
-    if let Some(sign) = ['+', ' '].into_iter().find(|&sign| flags.contains(sign) && !text.starts_with('-')) {
+    if let Some(sign) =
+        ['+', ' '].into_iter().find(|&sign| flags.contains(sign) && !text.starts_with('-'))
+    {
         text.insert(0, sign);
     }
     let text = if conversion.is_ascii_uppercase() { text.to_uppercase() } else { text };
@@ -93,6 +99,9 @@ fn formats_as_c_does() {
         "-1 4294967295 00ff|7  |+7 100%"
     );
     let floats = [1.5, -1.25, 12345.678, 0.0001, 1e10, 3.0].map(float);
-    assert_eq!(format("%f %07.2f %e %g %G %a", &floats), "1.500000 -001.25 1.234568e+04 0.0001 1E+10 0x1.8p+1");
+    assert_eq!(
+        format("%f %07.2f %e %g %G %a", &floats),
+        "1.500000 -001.25 1.234568e+04 0.0001 1E+10 0x1.8p+1"
+    );
     assert_eq!(format("(%.1v2f) %d %s", &[[float(1.0), float(2.0)].concat()]), "(1.0, 2.0) %d %s");
 }

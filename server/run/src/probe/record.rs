@@ -25,7 +25,9 @@ impl Site {
         match self {
             Site::Block { .. } => 0,
             Site::Value { layout, .. } => layout.size.next_multiple_of(4),
-            Site::Print { arguments, .. } => 12 + arguments.iter().map(|it| it.size.next_multiple_of(4)).sum::<usize>(),
+            Site::Print { arguments, .. } => {
+                12 + arguments.iter().map(|it| it.size.next_multiple_of(4)).sum::<usize>()
+            }
         }
     }
 }
@@ -96,7 +98,13 @@ fn scalars(layout: &Layout, record: &[u8], at: usize) -> Vec<(Scalar, u64)> {
         Some(match scalar.is_float() && scalar.size() < 4 {
             true => {
                 let wide = Scalar::Float(4).number(Scalar::Float(4).read(record, at + offset));
-                (scalar, scalar.bits(wide).or_else(|_| scalar.bits(Number::Float(f64::NAN))).unwrap_or(0))
+                (
+                    scalar,
+                    scalar
+                        .bits(wide)
+                        .or_else(|_| scalar.bits(Number::Float(f64::NAN)))
+                        .unwrap_or(0),
+                )
             }
             false => (scalar, scalar.read(record, at + offset)),
         })
@@ -105,7 +113,12 @@ fn scalars(layout: &Layout, record: &[u8], at: usize) -> Vec<(Scalar, u64)> {
 }
 
 impl Trace {
-    pub(super) fn read(sites: &[Site], record: Vec<u8>, capacity: usize, invocation: [u32; 3]) -> Trace {
+    pub(super) fn read(
+        sites: &[Site],
+        record: Vec<u8>,
+        capacity: usize,
+        invocation: [u32; 3],
+    ) -> Trace {
         let (entries, cut) = entries(sites, &record, capacity);
         let mut offsets = vec![Vec::new(); sites.len()];
         // Shaders cannot recurse, so each function is in one block at a time.
@@ -113,7 +126,9 @@ impl Trace {
         for (site, offset) in entries {
             offsets[site].push(offset);
             if let Site::Block { function, is_first, .. } = sites[site] {
-                edges.extend(current.insert(function, site).filter(|_| !is_first).map(|from| (from, site)));
+                edges.extend(
+                    current.insert(function, site).filter(|_| !is_first).map(|from| (from, site)),
+                );
             }
         }
         let mut trace = Trace { invocation, cut, record, ..Trace::default() };
@@ -121,7 +136,9 @@ impl Trace {
         for (site, offsets) in sites.iter().cloned().zip(offsets) {
             block_of.push(trace.blocks.len());
             match site {
-                Site::Block { name, span, .. } => trace.blocks.push(TracedBlock { name, span, count: offsets.len() }),
+                Site::Block { name, span, .. } => {
+                    trace.blocks.push(TracedBlock { name, span, count: offsets.len() })
+                }
                 Site::Value { name, span, layout } if !offsets.is_empty() => {
                     trace.values.push(TracedValue { name, span, layout, offsets })
                 }
@@ -135,7 +152,9 @@ impl Trace {
     /// The value that a result had the `n`th time.
     pub fn nth(&self, value: &TracedValue, n: usize) -> String {
         let (layout, mut bytes) = (&value.layout, vec![0; value.layout.size]);
-        for (n, (scalar, bits)) in scalars(layout, &self.record, value.offsets[n]).into_iter().enumerate() {
+        for (n, (scalar, bits)) in
+            scalars(layout, &self.record, value.offsets[n]).into_iter().enumerate()
+        {
             scalar.write(&mut bytes, layout.nth_scalar(n).map_or(0, |it| it.2), bits);
         }
         layout.show(&bytes, 0, usize::MAX)
@@ -144,20 +163,30 @@ impl Trace {
     /// A result's values on one line: the first few and the last.
     pub fn summary(&self, value: &TracedValue) -> String {
         let (count, first) = (value.count(), if value.layout.scalars == 1 { 4 } else { 1 });
-        let shown = |range: std::ops::Range<usize>| range.map(|n| self.nth(value, n)).collect::<Vec<_>>().join(", ");
+        let shown = |range: std::ops::Range<usize>| {
+            range.map(|n| self.nth(value, n)).collect::<Vec<_>>().join(", ")
+        };
         match count <= first + 1 {
             true => shown(0..count),
-            false => format!("{}, ... {} ({count} times)", shown(0..first), self.nth(value, count - 1)),
+            false => {
+                format!("{}, ... {} ({count} times)", shown(0..first), self.nth(value, count - 1))
+            }
         }
     }
 }
 
 /// The printed messages, and whether some were lost. Sorting by invocation makes a single dispatch's output the same
 /// on every run.
-pub(super) fn printed(sites: &[Site], record: &[u8], capacity: usize, sort: bool) -> (Vec<String>, bool) {
+pub(super) fn printed(
+    sites: &[Site],
+    record: &[u8],
+    capacity: usize,
+    sort: bool,
+) -> (Vec<String>, bool) {
     let (mut entries, cut) = entries(sites, record, capacity);
     if sort {
-        entries.sort_by_key(|&(_, at)| [8, 4, 0].map(|axis| Scalar::Uint(4).read(record, at + axis)));
+        entries
+            .sort_by_key(|&(_, at)| [8, 4, 0].map(|axis| Scalar::Uint(4).read(record, at + axis)));
     }
     let message = |(site, mut at): (usize, usize)| {
         let Site::Print { format, arguments } = &sites[site] else { return None };

@@ -21,17 +21,22 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(writer: &mut Writer, module: Module, records: &[(Record, u32)]) -> Recorder {
         let is_old = module.target().version < Version(1, 3);
-        let (class, block) = if is_old { ("Uniform", "BufferBlock") } else { ("StorageBuffer", "Block") };
+        let (class, block) =
+            if is_old { ("Uniform", "BufferBlock") } else { ("StorageBuffer", "Block") };
         let (uint, uints) = (writer.uint(), writer.uints(3));
         let words = writer.global(format_args!("OpTypeRuntimeArray {uint}"));
         let record = writer.global(format_args!("OpTypeStruct {uint} {words}"));
         let pointer = writer.shared(format!("OpTypePointer {class} {record}"));
-        writer.decorations += &format!("OpDecorate {words} ArrayStride 4\nOpDecorate {record} {block}\n");
-        writer.decorations += &format!("OpMemberDecorate {record} 0 Offset 0\nOpMemberDecorate {record} 1 Offset 4\n");
+        writer.decorations +=
+            &format!("OpDecorate {words} ArrayStride 4\nOpDecorate {record} {block}\n");
+        writer.decorations += &format!(
+            "OpMemberDecorate {record} 0 Offset 0\nOpMemberDecorate {record} 1 Offset 4\n"
+        );
         let buffers = records.iter().map(|&(record, binding)| {
             let buffer = writer.global(format_args!("OpVariable {pointer} {class}"));
-            writer.decorations +=
-                &format!("OpDecorate {buffer} DescriptorSet 0\nOpDecorate {buffer} Binding {binding}\n");
+            writer.decorations += &format!(
+                "OpDecorate {buffer} DescriptorSet 0\nOpDecorate {buffer} Binding {binding}\n"
+            );
             (record, buffer)
         });
         let buffers = buffers.collect();
@@ -53,36 +58,45 @@ impl Recorder {
     /// Writes a call that adds an entry.
     pub fn call(&mut self, writer: &mut Writer, record: Record, site: usize, words: &[String]) {
         let (void, site) = (writer.shared("OpTypeVoid"), writer.constant(site));
-        let function = self.functions.entry((record, 1 + words.len())).or_insert_with(|| writer.id());
+        let function =
+            self.functions.entry((record, 1 + words.len())).or_insert_with(|| writer.id());
         writer.value(format_args!("OpFunctionCall {void} {function} {site} {}", words.join(" ")));
     }
 
     /// Writes the functions that were called.
     pub fn define(&self, writer: &mut Writer) {
         for (&(record, length), function) in &self.functions {
-            let (void, bool, uint) = (writer.shared("OpTypeVoid"), writer.shared("OpTypeBool"), writer.uint());
+            let (void, bool, uint) =
+                (writer.shared("OpTypeVoid"), writer.shared("OpTypeBool"), writer.uint());
             let [zero, size, capacity, scope] =
                 [0, length, RECORD_WORDS, self.scope.0 as usize].map(|it| writer.constant(it));
-            let signature = writer.shared(format!("OpTypeFunction {void}{}", format!(" {uint}").repeat(length)));
+            let signature = writer
+                .shared(format!("OpTypeFunction {void}{}", format!(" {uint}").repeat(length)));
             writer.line(format_args!("{function} = OpFunction {void} None {signature}"));
-            let words: Vec<_> = (0..length).map(|_| writer.value(format_args!("OpFunctionParameter {uint}"))).collect();
+            let words: Vec<_> = (0..length)
+                .map(|_| writer.value(format_args!("OpFunctionParameter {uint}")))
+                .collect();
             writer.value("OpLabel");
             let buffer = &self.buffers[&record];
-            let used = writer.value(format_args!("OpAccessChain {} {buffer} {zero}", self.word_pointer));
-            let fits =
-                |writer: &mut Writer, start: &str| writer.value(format_args!("OpULessThan {bool} {start} {capacity}"));
+            let used =
+                writer.value(format_args!("OpAccessChain {} {buffer} {zero}", self.word_pointer));
+            let fits = |writer: &mut Writer, start: &str| {
+                writer.value(format_args!("OpULessThan {bool} {start} {capacity}"))
+            };
             let takes_part = match record {
                 Record::Trace(invocation) => self.is_invocation(writer, invocation),
                 // Looking first keeps the count from growing until it wraps round.
                 Record::Print => {
-                    let so_far = writer.value(format_args!("OpAtomicLoad {uint} {used} {scope} {zero}"));
+                    let so_far =
+                        writer.value(format_args!("OpAtomicLoad {uint} {used} {scope} {zero}"));
                     fits(writer, &so_far)
                 }
             };
             writer.when(&takes_part, |writer| {
                 let start = match record {
                     Record::Trace(_) => writer.value(format_args!("OpLoad {uint} {used}")),
-                    Record::Print => writer.value(format_args!("OpAtomicIAdd {uint} {used} {scope} {zero} {size}")),
+                    Record::Print => writer
+                        .value(format_args!("OpAtomicIAdd {uint} {used} {scope} {zero} {size}")),
                 };
                 let fits = fits(writer, &start);
                 writer.when(&fits, |writer| {
@@ -99,7 +113,8 @@ impl Recorder {
 
     fn is_invocation(&self, writer: &mut Writer, wanted: [u32; 3]) -> String {
         let (bool, uints) = (writer.shared("OpTypeBool"), writer.uints(3));
-        let (bools, wanted) = (writer.vector(&bool, 3), wanted.map(|it| writer.constant(it)).join(" "));
+        let (bools, wanted) =
+            (writer.vector(&bool, 3), wanted.map(|it| writer.constant(it)).join(" "));
         let wanted = writer.shared(format!("OpConstantComposite {uints} {wanted}"));
         let own = writer.value(format_args!("OpLoad {uints} {}", self.invocation));
         let equal = writer.value(format_args!("OpIEqual {bools} {own} {wanted}"));
@@ -111,7 +126,10 @@ impl Recorder {
         for (index, word) in words.iter().enumerate() {
             let index = writer.constant(index);
             let index = writer.value(format_args!("OpIAdd {uint} {start} {index}"));
-            let pointer = writer.value(format_args!("OpAccessChain {} {buffer} {member} {index}", self.word_pointer));
+            let pointer = writer.value(format_args!(
+                "OpAccessChain {} {buffer} {member} {index}",
+                self.word_pointer
+            ));
             writer.line(format_args!("OpStore {pointer} {word}"));
         }
     }

@@ -20,7 +20,9 @@ fn nested(ty: Ty, depth: usize) -> Option<Layout> {
     if let Some(scalar) = scalar(ty) {
         return Some(scalar.into());
     }
-    let len = ty.count().filter(|&len| (1..=MAX_SCALARS as u64).contains(&len) && depth < MAX_DEPTH)? as usize;
+    let len =
+        ty.count().filter(|&len| (1..=MAX_SCALARS as u64).contains(&len) && depth < MAX_DEPTH)?
+            as usize;
     let kind = match ty.op() {
         Op::TypeVector if len <= 4 => ListKind::Vector,
         Op::TypeMatrix => ListKind::Matrix,
@@ -52,8 +54,10 @@ pub fn to_words(writer: &mut Writer, value: &str, ty: Ty, words: &mut Vec<String
     let lane = ty.scalar().filter(|_| ty.is_scalar() || ty.is_vector()).and_then(scalar);
     let Some(lane) = lane.filter(|lane| lane.size() < 8 || ty.is_scalar()) else {
         for (index, part) in (0..count).filter_map(|index| Some((index, ty.child(index as u64)?))) {
-            let extracted =
-                writer.value(format_args!("OpCompositeExtract {} {value} {index}", ty.module.spell(part.id())));
+            let extracted = writer.value(format_args!(
+                "OpCompositeExtract {} {value} {index}",
+                ty.module.spell(part.id())
+            ));
             to_words(writer, &extracted, part, words);
         }
         return;
@@ -66,7 +70,8 @@ pub fn to_words(writer: &mut Writer, value: &str, ty: Ty, words: &mut Vec<String
         Scalar::Bool => {
             let [one, zero] = [1, 0].map(|bit| match writer.constant(bit) {
                 bit if count == 1 => bit,
-                bit => writer.shared(format!("OpConstantComposite {uints} {}", vec![bit; count].join(" "))),
+                bit => writer
+                    .shared(format!("OpConstantComposite {uints} {}", vec![bit; count].join(" "))),
             });
             writer.value(format_args!("OpSelect {uints} {value} {one} {zero}"))
         }
@@ -87,8 +92,9 @@ pub fn split(writer: &mut Writer, uints: String, lanes: usize, words: &mut Vec<S
     let uint = writer.uint();
     match lanes {
         1 => words.push(uints),
-        _ => {
-            words.extend((0..lanes).map(|lane| writer.value(format_args!("OpCompositeExtract {uint} {uints} {lane}"))))
-        }
+        _ => words
+            .extend((0..lanes).map(|lane| {
+                writer.value(format_args!("OpCompositeExtract {uint} {uints} {lane}"))
+            })),
     }
 }

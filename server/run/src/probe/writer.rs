@@ -20,14 +20,27 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(module: Module, text: &str) -> Writer {
-        let prefix = (0..).map(|n| format!("%probe{n}_")).find(|prefix| !text.contains(prefix)).expect("the text ends");
+        let prefix = (0..)
+            .map(|n| format!("%probe{n}_"))
+            .find(|prefix| !text.contains(prefix))
+            .expect("the text ends");
         // These types may be declared only once, so the author's are used.
-        let unique = [Op::TypeVoid, Op::TypeBool, Op::TypeInt, Op::TypeFloat, Op::TypeVector, Op::TypeFunction];
+        let unique = [
+            Op::TypeVoid,
+            Op::TypeBool,
+            Op::TypeInt,
+            Op::TypeFloat,
+            Op::TypeVector,
+            Op::TypeFunction,
+        ];
         let declared = unique.into_iter().flat_map(|op| module.all(op)).filter_map(|inst| {
-            let args = inst
-                .args_from(0)
-                .filter_map(|arg| arg.id().map(|id| module.spell(id)).or(arg.word().map(|it| it.to_string())));
-            Some((args.fold(inst.op().to_string(), |text, arg| text + " " + &arg), module.spell(inst.result()?)))
+            let args = inst.args_from(0).filter_map(|arg| {
+                arg.id().map(|id| module.spell(id)).or(arg.word().map(|it| it.to_string()))
+            });
+            Some((
+                args.fold(inst.op().to_string(), |text, arg| text + " " + &arg),
+                module.spell(inst.result()?),
+            ))
         });
         let [decorations, globals, code] = Default::default();
         Writer { prefix, ids: 0, declared: declared.collect(), decorations, globals, code }
@@ -61,7 +74,11 @@ impl Writer {
 
     /// A vector type, or the scalar type itself for one lane.
     pub fn vector(&mut self, scalar: &str, lanes: usize) -> String {
-        if lanes == 1 { scalar.into() } else { self.shared(format!("OpTypeVector {scalar} {lanes}")) }
+        if lanes == 1 {
+            scalar.into()
+        } else {
+            self.shared(format!("OpTypeVector {scalar} {lanes}"))
+        }
     }
 
     pub fn uints(&mut self, lanes: usize) -> String {

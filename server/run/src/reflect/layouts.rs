@@ -27,7 +27,9 @@ pub struct Layouts<'a> {
 
 /// The type of a scalar, unless it has a width that no device has.
 pub fn scalar(ty: Ty) -> Option<Scalar> {
-    let size = || ty.width().filter(|width| [8, 16, 32, 64].contains(width)).map(|width| (width / 8) as u8);
+    let size = || {
+        ty.width().filter(|width| [8, 16, 32, 64].contains(width)).map(|width| (width / 8) as u8)
+    };
     Some(match (ty.op(), ty.encoding()) {
         (Op::TypeBool, _) => Scalar::Bool,
         (Op::TypeInt, _) if ty.is_signed() => Scalar::Int(size()?),
@@ -76,8 +78,16 @@ impl<'a> Layouts<'a> {
 
     /// The number of elements of a sized array, a vector or a matrix.
     pub fn len(&mut self, ty: Ty<'a>) -> Result<usize, String> {
-        let len = ty.count().or_else(|| self.constants.value(ty.inst.arg(1)?.id()?)).filter(|&len| len > 0);
-        let unknown = || format!("holds `{}`, whose length is 0 or cannot be worked out", self.module.spell(ty.id()));
+        let len = ty
+            .count()
+            .or_else(|| self.constants.value(ty.inst.arg(1)?.id()?))
+            .filter(|&len| len > 0);
+        let unknown = || {
+            format!(
+                "holds `{}`, whose length is 0 or cannot be worked out",
+                self.module.spell(ty.id())
+            )
+        };
         len.and_then(|len| len.try_into().ok()).ok_or_else(unknown)
     }
 
@@ -87,7 +97,8 @@ impl<'a> Layouts<'a> {
 
     /// Also gives the layout's own depth, so that one that is known cannot carry another past the limit.
     fn nested(&mut self, ty: Ty<'a>, matrices: Matrices, depth: usize) -> (Laid, usize) {
-        let too_deep = || (Err(format!("has types that are nested more than {MAX_NESTING} deep")), 0);
+        let too_deep =
+            || (Err(format!("has types that are nested more than {MAX_NESTING} deep")), 0);
         if depth > MAX_NESTING {
             return too_deep();
         }
@@ -118,9 +129,12 @@ impl<'a> Layouts<'a> {
                 self.pointers.push(ty);
                 Shape::Pointer(Some(self.pointers.len() - 1)).into()
             }
-            _ if ty.is_vector() => {
-                list(ListKind::Vector, part(self, ty.element(), matrices)?, None, Some(self.len(ty)?))
-            }
+            _ if ty.is_vector() => list(
+                ListKind::Vector,
+                part(self, ty.element(), matrices)?,
+                None,
+                Some(self.len(ty)?),
+            ),
             Op::TypeMatrix if matrices.row_major => {
                 let rows = self.len(ty.element().ok_or("has a type with errors")?)?;
                 let scalar = part(self, ty.scalar(), matrices)?;
@@ -128,9 +142,12 @@ impl<'a> Layouts<'a> {
                 let column = list(ListKind::Vector, scalar, matrices.stride, Some(rows));
                 list(ListKind::Matrix, column, Some(size), Some(self.len(ty)?))
             }
-            Op::TypeMatrix => {
-                list(ListKind::Matrix, part(self, ty.element(), matrices)?, matrices.stride, Some(self.len(ty)?))
-            }
+            Op::TypeMatrix => list(
+                ListKind::Matrix,
+                part(self, ty.element(), matrices)?,
+                matrices.stride,
+                Some(self.len(ty)?),
+            ),
             _ if ty.is_array() => {
                 let len = (ty.op() == Op::TypeArray).then(|| self.len(ty)).transpose()?;
                 list(ListKind::Array, part(self, ty.element(), matrices)?, self.stride(ty), len)
@@ -138,25 +155,34 @@ impl<'a> Layouts<'a> {
             Op::TypeStruct => {
                 let (mut members, mut end) = (Vec::new(), 0);
                 for (member, decorations) in ty.members().zip(self.module.member_decorations(ty)) {
-                    let find = |wanted| decorations.iter().copied().find(|it| it.decoration == wanted);
-                    let number = |wanted| find(wanted).and_then(Decorated::word).map(|word| word as usize);
+                    let find =
+                        |wanted| decorations.iter().copied().find(|it| it.decoration == wanted);
+                    let number =
+                        |wanted| find(wanted).and_then(Decorated::word).map(|word| word as usize);
                     let matrices = Matrices {
                         stride: number(Decoration::MatrixStride),
                         row_major: find(Decoration::RowMajor).is_some(),
                     };
-                    let (layout, offset) = (part(self, member, matrices)?, number(Decoration::Offset).unwrap_or(end));
+                    let (layout, offset) =
+                        (part(self, member, matrices)?, number(Decoration::Offset).unwrap_or(end));
                     end = offset.saturating_add(layout.size);
                     members.push(Member { name: member_name(ty, members.len()), offset, layout });
                 }
                 Shape::Struct(self.module.spell(ty.id()).into(), members.into()).into()
             }
-            _ => return Err(format!("holds `{}`, which has no layout in memory", self.module.spell(ty.id()))),
+            _ => {
+                return Err(format!(
+                    "holds `{}`, which has no layout in memory",
+                    self.module.spell(ty.id())
+                ));
+            }
         })
     }
 }
 
 fn list(kind: ListKind, element: Layout, stride: Option<usize>, len: Option<usize>) -> Layout {
-    Shape::List(List { kind, stride: stride.unwrap_or(element.size), element: element.into(), len }).into()
+    Shape::List(List { kind, stride: stride.unwrap_or(element.size), element: element.into(), len })
+        .into()
 }
 
 /// What a buffer without a type holds.

@@ -5,7 +5,9 @@ mod layouts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_device as device;
 use spvasm_grammar::{BuiltIn, Decoration, Dim, ExecutionMode, Op, StorageClass};
-use spvasm_semantics::{self as semantics, Chain, Decorated, EntryPoint, Id, Inst, Module, Specialized, Ty, written};
+use spvasm_semantics::{
+    self as semantics, Chain, Decorated, EntryPoint, Id, Inst, Module, Specialized, Ty, written,
+};
 
 use self::layouts::Layouts;
 pub(crate) use self::layouts::{member_name, scalar, words};
@@ -32,7 +34,11 @@ pub(crate) fn constants(module: Module) -> Vec<SpecConstant> {
             default,
         })
     };
-    module.decorating(Decoration::SpecId).iter().filter_map(|inst| constant(inst.arg(0)?.id()?)).collect()
+    module
+        .decorating(Decoration::SpecId)
+        .iter()
+        .filter_map(|inst| constant(inst.arg(0)?.id()?))
+        .collect()
 }
 
 impl Interface {
@@ -47,7 +53,12 @@ impl Interface {
             }
         }
         let entry = |point: EntryPoint| {
-            let used: Vec<_> = module.call_graph().used_globals(point.function).into_iter().map(|it| it.id).collect();
+            let used: Vec<_> = module
+                .call_graph()
+                .used_globals(point.function)
+                .into_iter()
+                .map(|it| it.id)
+                .collect();
             Entry {
                 name: point.name.into(),
                 model: point.model,
@@ -75,7 +86,10 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
     let (mut ty, mut array) = (module.variable_type(inst), Ok(None));
     if let Some(descriptors) = ty.filter(|ty| ty.is_array() && binding.is_some()) {
         let len = (descriptors.op() == Op::TypeArray).then(|| layouts.len(descriptors)).transpose();
-        (ty, array) = (descriptors.element(), len.map(|len| Some(len.map(|len| len.try_into().unwrap_or(u32::MAX)))));
+        (ty, array) = (
+            descriptors.element(),
+            len.map(|len| Some(len.map(|len| len.try_into().unwrap_or(u32::MAX)))),
+        );
     }
     let role = array.clone().and_then(|_| match (class, ty) {
         (Class::UniformConstant, Some(ty)) => opaque(ty),
@@ -91,13 +105,25 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
         }
     });
     let role = role.unwrap_or_else(Role::Unsupported);
-    Some(Variable { name: module.spell(id), alias: alias(module, id), binding, role, array: array.unwrap_or_default() })
+    Some(Variable {
+        name: module.spell(id),
+        alias: alias(module, id),
+        binding,
+        role,
+        array: array.unwrap_or_default(),
+    })
 }
 
 fn opaque(ty: Ty) -> Result<Role, String> {
-    let cannot = |what: &str| format!("is {what}, which spvasm cannot supply; run the module from a Vulkan program");
+    let cannot = |what: &str| {
+        format!("is {what}, which spvasm cannot supply; run the module from a Vulkan program")
+    };
     let Some(image) = ty.image() else {
-        return if ty.op() == Op::TypeSampler { Ok(Role::Sampler) } else { Err(cannot(&format!("an `{}`", ty.op()))) };
+        return if ty.op() == Op::TypeSampler {
+            Ok(Role::Sampler)
+        } else {
+            Err(cannot(&format!("an `{}`", ty.op())))
+        };
     };
     let dim = match image.dim {
         _ if image.multisampled != 0 => return Err(cannot("a multisampled image")),
@@ -115,14 +141,21 @@ fn opaque(ty: Ty) -> Result<Role, String> {
         storage: image.sampled == 2,
         combined: ty.op() == Op::TypeSampledImage,
         format: image.format,
-        sampled: scalar(image.sampled_type).ok_or_else(|| cannot("an image without a sampled type"))?,
+        sampled: scalar(image.sampled_type)
+            .ok_or_else(|| cannot("an image without a sampled type"))?,
     }))
 }
 
 /// The `WorkgroupSize` built-in outranks the execution modes. A side that cannot be worked out counts as 1.
 fn workgroup_size(entry: EntryPoint, constants: &mut Specialized) -> [u32; 3] {
-    let is_size = |inst: &&Inst| Decorated::of(inst).and_then(Decorated::get) == Some(BuiltIn::WorkgroupSize);
-    let built_in = entry.module.decorating(Decoration::BuiltIn).iter().find(is_size).and_then(|inst| inst.arg(0)?.id());
+    let is_size =
+        |inst: &&Inst| Decorated::of(inst).and_then(Decorated::get) == Some(BuiltIn::WorkgroupSize);
+    let built_in = entry
+        .module
+        .decorating(Decoration::BuiltIn)
+        .iter()
+        .find(is_size)
+        .and_then(|inst| inst.arg(0)?.id());
     let mode = entry.mode(ExecutionMode::LocalSize).or(entry.mode(ExecutionMode::LocalSizeId));
     [0, 1, 2].map(|axis| {
         let side = match built_in {
@@ -141,7 +174,11 @@ fn workgroup_memory<'a>(module: Module<'a>, used: &[Id], layouts: &mut Layouts<'
     let shared = variables.filter(|inst| inst.variable_class() == Some(StorageClass::Workgroup));
     shared.filter_map(|inst| module.variable_type(inst)).fold(0, |total: u64, ty| {
         let size = layouts.of(ty).map_or(0, |it| it.size as u64);
-        if module.has_decoration(ty.id(), Decoration::Block) { total.max(size) } else { total.saturating_add(size) }
+        if module.has_decoration(ty.id(), Decoration::Block) {
+            total.max(size)
+        } else {
+            total.saturating_add(size)
+        }
     })
 }
 
@@ -154,7 +191,10 @@ pub(crate) fn stored_to(module: Module) -> FxHashSet<String> {
         let leads_on = is_image || matches!(def.op(), Op::CopyObject | Op::ImageTexelPointer);
         module.def(if leads_on { def.arg(0)?.id()? } else { Chain::of(module, def)?.base })
     };
-    let root = |pointer| std::iter::successors(module.def_of(pointer), base).take(LONGEST_CHAIN).last()?.result();
-    let roots: FxHashSet<_> = module.code().filter_map(|inst| written(module, inst)).filter_map(root).collect();
+    let root = |pointer| {
+        std::iter::successors(module.def_of(pointer), base).take(LONGEST_CHAIN).last()?.result()
+    };
+    let roots: FxHashSet<_> =
+        module.code().filter_map(|inst| written(module, inst)).filter_map(root).collect();
     roots.into_iter().map(|id| module.spell(id)).collect()
 }

@@ -41,7 +41,9 @@ impl Cursor {
             let remark = if trimmed.starts_with(';') { trimmed.find('\n').unwrap_or(0) } else { 0 };
             self.at += rest.len() - trimmed.len() + remark;
             match self.text[self.at..].strip_prefix('\n') {
-                Some(next) if self.depth > 0 && !next.is_empty() && !starts_statement(next) => self.at += 1,
+                Some(next) if self.depth > 0 && !next.is_empty() && !starts_statement(next) => {
+                    self.at += 1
+                }
                 _ => return &self.text[self.at..],
             }
         }
@@ -58,7 +60,8 @@ impl Cursor {
     /// Moves to the next statement: past this line and, if brackets are open, past those that go on with it.
     pub fn next_statement(&mut self) {
         loop {
-            self.at = self.text[self.at..].find('\n').map_or(self.text.len(), |end| self.at + end + 1);
+            self.at =
+                self.text[self.at..].find('\n').map_or(self.text.len(), |end| self.at + end + 1);
             if self.depth == 0 || self.is_done() || starts_statement(&self.text[self.at..]) {
                 self.depth = 0;
                 return;
@@ -163,8 +166,10 @@ impl Cursor {
 fn starts_statement(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
     let (word, after) = line.split_at(line.find(|c| !is_word(c)).unwrap_or(line.len()));
-    let is_slot =
-        word.parse::<u32>().is_ok() && after.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_numeric));
+    let is_slot = word.parse::<u32>().is_ok()
+        && after.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_numeric));
     let assigns = || after.lines().next().is_some_and(|it| it.contains('='));
-    line.starts_with('%') || is_slot && assigns() || after.starts_with(' ') && DIRECTIVES.iter().any(|it| it.0 == word)
+    line.starts_with('%')
+        || is_slot && assigns()
+        || after.starts_with(' ') && DIRECTIVES.iter().any(|it| it.0 == word)
 }

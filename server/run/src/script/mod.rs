@@ -14,7 +14,11 @@ pub const DIRECTIVES: &[(&str, &str, &str)] = &[
     ("allow", "unused-id", "Findings to leave out, by their codes"),
     ("entry", "main", "The entry point to run"),
     ("groups", "4, 1, 1", "The number of workgroups"),
-    ("dispatch", "main groups 4 push { n: 1 } times 2", "One of several dispatches over the same buffers"),
+    (
+        "dispatch",
+        "main groups 4 push { n: 1 } times 2",
+        "One of several dispatches over the same buffers",
+    ),
     ("subgroup", "32", "The subgroup size to require"),
     ("push", "= { scale: 2.0 }", "The push constants"),
     ("spec", "0 = 64", "A specialization constant, by its `SpecId`"),
@@ -138,13 +142,15 @@ impl Script {
     /// Parses comments, each given with its offset in the file. Those that do not start with `;!` are passed over, and
     /// so are banners that start with `;!!`.
     pub fn parse<'a>(comments: impl IntoIterator<Item = (usize, &'a str)>) -> Script {
-        let bodies = comments.into_iter().filter_map(|(at, text)| Some((at + 2, text.strip_prefix(";!")?)));
+        let bodies =
+            comments.into_iter().filter_map(|(at, text)| Some((at + 2, text.strip_prefix(";!")?)));
         parse::script(bodies.filter(|(_, body)| !body.starts_with('!')))
     }
 
     /// Parses the comments of assembly text that starts at `offset` in its file.
     pub fn of_text(text: &str, offset: usize) -> Script {
-        let comments = spvasm_tree::lex(text).filter(|token| token.kind == spvasm_tree::SyntaxKind::Comment);
+        let comments =
+            spvasm_tree::lex(text).filter(|token| token.kind == spvasm_tree::SyntaxKind::Comment);
         Script::parse(comments.map(|token| (offset + token.offset as usize, token.text)))
     }
 
@@ -155,6 +161,8 @@ impl Script {
 
     /// Whether a `dispatch` statement names this entry point.
     pub fn dispatches(&self, entry: &str) -> bool {
-        self.statements.iter().any(|it| matches!(&it.directive, Directive::Dispatch(it) if it.entry.text == entry))
+        self.statements
+            .iter()
+            .any(|it| matches!(&it.directive, Directive::Dispatch(it) if it.entry.text == entry))
     }
 }

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::cursor::{Cursor, is_word};
 use super::value::value;
-use super::{DIRECTIVES, Directive, Dispatch, Place, Root, Script, Statement, Step, Tolerance, Value, ValueKind};
+use super::{
+    DIRECTIVES, Directive, Dispatch, Place, Root, Script, Statement, Step, Tolerance, Value,
+    ValueKind,
+};
 use crate::Problem;
 use crate::problem::{Result, choices};
 
@@ -15,7 +18,11 @@ pub fn script<'a>(bodies: impl Iterator<Item = (usize, &'a str)>) -> Script {
         if !cursor.at_line_end() {
             let start = cursor.mark();
             match whole(&mut cursor, directive) {
-                Ok(directive) => script.statements.push(Statement { directive, span: cursor.since(start), flag: None }),
+                Ok(directive) => script.statements.push(Statement {
+                    directive,
+                    span: cursor.since(start),
+                    flag: None,
+                }),
                 Err(problem) => script.problems.push(problem),
             }
         }
@@ -28,12 +35,16 @@ pub fn script<'a>(bodies: impl Iterator<Item = (usize, &'a str)>) -> Script {
 /// Its files are looked for in `folder`.
 pub fn parse_flag(flag: &str, text: &str, folder: &Path) -> Result<Statement> {
     let flag_name = format!("--{flag}");
-    let input = |place: &str, value: &str| Ok(Directive::Input(parse_place(place)?, flag_value(value, folder)?));
+    let input = |place: &str, value: &str| {
+        Ok(Directive::Input(parse_place(place)?, flag_value(value, folder)?))
+    };
     let directive = match (flag, text.split_once('=')) {
         ("push", _) => input("push", text),
         ("spec", Some((id, value))) if !id.starts_with('%') => input(&format!("spec {id}"), value),
         ("buffer" | "spec", Some((place, value))) => input(place, value),
-        ("buffer" | "spec", None) => Err(Problem::new(format!("expected `NAME=VALUE`, not `{text}`"))),
+        ("buffer" | "spec", None) => {
+            Err(Problem::new(format!("expected `NAME=VALUE`, not `{text}`")))
+        }
         _ => alone(&format!("{flag} {text}"), directive),
     };
     let directive = directive.map_err(|problem| problem.of_flag(Some(&flag_name)))?;
@@ -90,7 +101,10 @@ fn directive(cursor: &mut Cursor) -> Result<Directive> {
         Directive::Subgroup(size)
     } else if cursor.eat("dispatch") {
         let entry = cursor.string("an entry point's name", bare)?;
-        Directive::Dispatch(dispatch(cursor, Dispatch { entry, groups: None, push: None, times: 1 })?)
+        Directive::Dispatch(dispatch(
+            cursor,
+            Dispatch { entry, groups: None, push: None, times: 1 },
+        )?)
     } else if cursor.eat("expect") {
         let (place, value) = assignment(cursor)?;
         Directive::Expect(place, value, tolerance(cursor)?)
@@ -99,9 +113,15 @@ fn directive(cursor: &mut Cursor) -> Result<Directive> {
         if first.starts_with(char::is_alphabetic) && !["push", "spec"].contains(&&*first) {
             let known: Vec<_> = DIRECTIVES.iter().map(|it| it.0).collect();
             let span = cursor.string("a directive", is_word)?.span;
-            let hint =
-                if cursor.eat("=") { format!("; for an input, write `%{first}`") } else { choices(&first, &known) };
-            return Err(Problem::at(&span, format!("`{first}` is not a directive of `;!` comments{hint}")));
+            let hint = if cursor.eat("=") {
+                format!("; for an input, write `%{first}`")
+            } else {
+                choices(&first, &known)
+            };
+            return Err(Problem::at(
+                &span,
+                format!("`{first}` is not a directive of `;!` comments{hint}"),
+            ));
         }
         let (place, value) = assignment(cursor)?;
         Directive::Input(place, value)
@@ -132,7 +152,8 @@ fn dispatch(cursor: &mut Cursor, mut dispatch: Dispatch) -> Result<Dispatch> {
         } else if cursor.eat("push") {
             dispatch.push = Some(value(cursor)?);
         } else if cursor.eat("times") {
-            dispatch.times = cursor.count::<std::num::NonZeroU32>("a number of dispatches from 1 up")?.get();
+            dispatch.times =
+                cursor.count::<std::num::NonZeroU32>("a number of dispatches from 1 up")?.get();
         } else {
             return Err(cursor.expected("`groups`, `push` or `times`"));
         }
@@ -144,10 +165,12 @@ fn tolerance(cursor: &mut Cursor) -> Result<Tolerance> {
     if !cursor.eat("within") {
         return Ok(Tolerance::Exact);
     }
-    let number =
-        cursor.number().ok_or_else(|| cursor.expected("a tolerance such as `1e-6`, `1e-3 relative` or `2 ulp`"))?;
+    let number = cursor
+        .number()
+        .ok_or_else(|| cursor.expected("a tolerance such as `1e-6`, `1e-3 relative` or `2 ulp`"))?;
     let amount = number.text.parse().ok().filter(|&amount| amount >= 0.0);
-    let amount = amount.ok_or_else(|| Problem::at(&number.span, "a tolerance is a number from 0 up"))?;
+    let amount =
+        amount.ok_or_else(|| Problem::at(&number.span, "a tolerance is a number from 0 up"))?;
     let kinds = [
         ("absolute", Tolerance::Absolute(amount)),
         ("relative", Tolerance::Relative(amount)),
@@ -191,7 +214,10 @@ pub fn place(cursor: &mut Cursor) -> Result<Place> {
 /// Unlike [`Cursor::count`], this stops at the `.` of `0:1.member`.
 fn digits(cursor: &mut Cursor, what: &str) -> Result<u32> {
     let digits = cursor.take_while(|c| c.is_ascii_digit()).ok_or_else(|| cursor.expected(what))?;
-    digits.text.parse().map_err(|_| Problem::at(&digits.span, format!("`{}` is too large", digits.text)))
+    digits
+        .text
+        .parse()
+        .map_err(|_| Problem::at(&digits.span, format!("`{}` is too large", digits.text)))
 }
 
 fn subscript(cursor: &mut Cursor) -> Result<Step> {
@@ -217,8 +243,10 @@ mod tests {
 
     #[test]
     fn reads_every_directive() {
-        let text: String =
-            DIRECTIVES.iter().map(|(name, example, _)| format!(";! {name} {example} ; remark\r\n")).collect();
+        let text: String = DIRECTIVES
+            .iter()
+            .map(|(name, example, _)| format!(";! {name} {example} ; remark\r\n"))
+            .collect();
         let script = Script::of_text(&text, 0);
         assert_eq!((script.statements.len(), script.problems), (DIRECTIVES.len(), vec![]));
         assert_eq!(script.statements[3].directive, Directive::Groups([4, 1, 1]));
@@ -228,8 +256,12 @@ mod tests {
     fn a_value_goes_on_while_a_bracket_is_open() {
         let text = ";! %x = [1,\nOpNop ;!   2, ; two\n;! ]\n%s = OpString \"\n;! not a comment\"";
         let script = Script::of_text(text, 0);
-        let [Statement { directive: Directive::Input(_, Value { kind: ValueKind::List(items), .. }), .. }] =
-            &script.statements[..]
+        let [
+            Statement {
+                directive: Directive::Input(_, Value { kind: ValueKind::List(items), .. }),
+                ..
+            },
+        ] = &script.statements[..]
         else {
             panic!("{script:?}")
         };
@@ -240,8 +272,10 @@ mod tests {
     #[test]
     fn an_unclosed_bracket_costs_one_statement() {
         let text = ";! %x = [1, 2\n;! groups 2\n;! %y = [1 2,\n;!  3]\n;! 0:1 = 5";
-        let expected =
-            [("2", "expected `,` or `]`, but the line ends".into()), ("2", "expected `,` or `]`, not `2`".into())];
+        let expected = [
+            ("2", "expected `,` or `]`, but the line ends".into()),
+            ("2", "expected `,` or `]`, not `2`".into()),
+        ];
         assert_eq!(problems(text), expected);
         assert_eq!(Script::of_text(text, 0).statements.len(), 2);
     }

@@ -12,7 +12,11 @@ use crate::{MAX_NESTING, Problem, Span};
 pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("range", "(START, END[, STEP])", "The numbers from START up to, but without, END"),
     ("fill", "(VALUE[, COUNT])", "COUNT elements that are all VALUE"),
-    ("random", "(LOW, HIGH[, COUNT[, SEED]])", "COUNT elements of numbers from LOW up to, but without, HIGH"),
+    (
+        "random",
+        "(LOW, HIGH[, COUNT[, SEED]])",
+        "COUNT elements of numbers from LOW up to, but without, HIGH",
+    ),
 ];
 
 /// A value and where it stands.
@@ -54,10 +58,12 @@ impl Value {
         match &mut self.kind {
             ValueKind::File(path) => *path = folder.join(&path),
             ValueKind::List(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
-            ValueKind::Record(members) => members.iter_mut().for_each(|it| it.1.move_files_to(folder)),
-            ValueKind::Fill(inner, _) | ValueKind::Packed(_, inner) | ValueKind::NewBuffer(inner) => {
-                inner.move_files_to(folder)
+            ValueKind::Record(members) => {
+                members.iter_mut().for_each(|it| it.1.move_files_to(folder))
             }
+            ValueKind::Fill(inner, _)
+            | ValueKind::Packed(_, inner)
+            | ValueKind::NewBuffer(inner) => inner.move_files_to(folder),
             _ => {}
         }
     }
@@ -86,7 +92,8 @@ fn kind(cursor: &mut Cursor) -> Result<ValueKind> {
         return items(cursor, "}", member).map(ValueKind::Record);
     }
     if cursor.eat("@") {
-        let path = cursor.string("a file's name", |c| !c.is_whitespace() && !",)]};".contains(c))?;
+        let path =
+            cursor.string("a file's name", |c| !c.is_whitespace() && !",)]};".contains(c))?;
         return Ok(ValueKind::File(path.text.into()));
     }
     if cursor.eat("&") {
@@ -96,7 +103,11 @@ fn kind(cursor: &mut Cursor) -> Result<ValueKind> {
         return nested(cursor, value).map(|it| ValueKind::NewBuffer(it.into()));
     }
     let word = cursor.take_while(is_word).ok_or_else(|| cursor.expected("a value"))?;
-    if cursor.eat("(") { nested(cursor, |cursor| call(cursor, &word)) } else { Ok(ValueKind::Atom(word.text)) }
+    if cursor.eat("(") {
+        nested(cursor, |cursor| call(cursor, &word))
+    } else {
+        Ok(ValueKind::Atom(word.text))
+    }
 }
 
 fn nested<T>(cursor: &mut Cursor, inner: impl FnOnce(&mut Cursor) -> Result<T>) -> Result<T> {
@@ -109,7 +120,11 @@ fn nested<T>(cursor: &mut Cursor, inner: impl FnOnce(&mut Cursor) -> Result<T>) 
     Ok(inner)
 }
 
-fn items<T>(cursor: &mut Cursor, close: &str, item: fn(&mut Cursor) -> Result<T>) -> Result<Vec<T>> {
+fn items<T>(
+    cursor: &mut Cursor,
+    close: &str,
+    item: fn(&mut Cursor) -> Result<T>,
+) -> Result<Vec<T>> {
     nested(cursor, |cursor| {
         let mut items = Vec::new();
         while !cursor.eat(close) {
@@ -131,8 +146,9 @@ fn member(cursor: &mut Cursor) -> Result<(Name, Value)> {
 /// What follows `function(`.
 fn call(cursor: &mut Cursor, function: &Name) -> Result<ValueKind> {
     let number = |cursor: &mut Cursor| cursor.number().ok_or_else(|| cursor.expected("a number"));
-    let bounds =
-        |cursor: &mut Cursor| Ok::<_, Problem>((number(cursor)?, cursor.expect(",").and_then(|()| number(cursor))?));
+    let bounds = |cursor: &mut Cursor| {
+        Ok::<_, Problem>((number(cursor)?, cursor.expect(",").and_then(|()| number(cursor))?))
+    };
     let count = |cursor: &mut Cursor| cursor.eat(",").then(|| cursor.count("a count")).transpose();
     let kind = match (&*function.text, Scalar::named(&function.text)) {
         ("range", _) => {
@@ -142,12 +158,20 @@ fn call(cursor: &mut Cursor, function: &Name) -> Result<ValueKind> {
         ("fill", _) => ValueKind::Fill(value(cursor)?.into(), count(cursor)?),
         ("random", _) => {
             let ((low, high), count) = (bounds(cursor)?, count(cursor)?);
-            ValueKind::Random(low, high, count, if cursor.eat(",") { cursor.count("a seed")? } else { 0 })
+            ValueKind::Random(
+                low,
+                high,
+                count,
+                if cursor.eat(",") { cursor.count("a seed")? } else { 0 },
+            )
         }
         (_, Some(scalar)) => ValueKind::Packed(scalar, value(cursor)?.into()),
         (name, None) => {
             let known: Vec<_> = FUNCTIONS.iter().map(|it| it.0).collect();
-            return Err(Problem::at(&function.span, format!("there is no function `{name}`{}", choices(name, &known))));
+            return Err(Problem::at(
+                &function.span,
+                format!("there is no function `{name}`{}", choices(name, &known)),
+            ));
         }
     };
     cursor.expect(")")?;

@@ -27,11 +27,13 @@ impl Shared {
         let moved = |at: usize, by: usize| at + by - window.len();
         self.modules[module].entries.end = moved(self.modules[module].entries.end, entries.len());
         for later in &mut self.modules[module + 1..] {
-            later.entries = moved(later.entries.start, entries.len())..moved(later.entries.end, entries.len());
+            later.entries =
+                moved(later.entries.start, entries.len())..moved(later.entries.end, entries.len());
         }
         self.entries.splice(window.clone(), entries);
-        let mut start =
-            self.entries[..window.start].last().map_or(Extent::default(), |entry| entry.start + entry.extent);
+        let mut start = self.entries[..window.start]
+            .last()
+            .map_or(Extent::default(), |entry| entry.start + entry.extent);
         for entry in &mut self.entries[window.start..] {
             entry.start = start;
             start = start + entry.extent;
@@ -58,7 +60,12 @@ fn spans(entries: &[Entry]) -> Vec<Span> {
                 open.chunks.end = at + 1;
             }
             if boundary.op() == Op::Function {
-                spans.push(Span { header: boundary.clone(), end: OPEN, is_closed: false, chunks: at..entries.len() });
+                spans.push(Span {
+                    header: boundary.clone(),
+                    end: OPEN,
+                    is_closed: false,
+                    chunks: at..entries.len(),
+                });
             }
         }
     }
@@ -70,11 +77,13 @@ impl Document {
     pub(super) fn link(&mut self, module: usize) {
         let data = &self.shared.modules[module];
         let (id, entries) = (data.id, &self.shared.entries[data.entries.clone()]);
-        let (chunks, spans): (Vec<Chunk>, _) = (entries.iter().map(|entry| entry.chunk).collect(), spans(entries));
+        let (chunks, spans): (Vec<Chunk>, _) =
+            (entries.iter().map(|entry| entry.chunk).collect(), spans(entries));
         let (db, spare) = (&mut self.db, &mut self.spare[module].1);
         let mut old: FxHashMap<Key, Function> =
             id.functions(db).iter().map(|&old| (old.header(db).key(), old)).collect();
-        let (mut functions, mut of_chunk) = (Vec::with_capacity(spans.len()), vec![Vec::new(); chunks.len()]);
+        let (mut functions, mut of_chunk) =
+            (Vec::with_capacity(spans.len()), vec![Vec::new(); chunks.len()]);
         for Span { header, end, is_closed, chunks: span } in spans {
             let (keys, held) = (header.key()..end, chunks[span.clone()].to_vec());
             let function = match old.remove(&header.key()).or_else(|| spare.pop()) {

@@ -26,12 +26,15 @@ pub(super) fn lower(text: &str, grammar: &'static Grammar, module: &ModuleData) 
     let (mut binder, mut draft) = (Binder::new(grammar), Draft::default());
     green_instructions(&tree, |tokens| {
         let bound = binder.bind(tokens, import);
-        let set = bound.operands.iter().position(|operand| operand.kind == Kind::LiteralExtInstInteger);
-        let set = match set.and_then(|at| bound.operands.get(at.checked_sub(1)?)).map(|operand| operand.value) {
-            Some(Value::Id(name)) => grammar
-                .sets()
-                .iter()
-                .position(|set| matches!(import(name), Import::Known(known) if std::ptr::eq(known, set))),
+        let set =
+            bound.operands.iter().position(|operand| operand.kind == Kind::LiteralExtInstInteger);
+        let set = match set
+            .and_then(|at| bound.operands.get(at.checked_sub(1)?))
+            .map(|operand| operand.value)
+        {
+            Some(Value::Id(name)) => grammar.sets().iter().position(
+                |set| matches!(import(name), Import::Known(known) if std::ptr::eq(known, set)),
+            ),
             _ => None,
         };
         draft.push(&module.names, bound, set.and_then(|at| at.try_into().ok()));
@@ -59,7 +62,8 @@ impl Draft {
             let (tag, value) = match operand.value {
                 Value::Id(name) => {
                     let id = names.find(name);
-                    self.unknown.extend(id.is_none().then(|| (self.operands.len(), name.to_owned())));
+                    self.unknown
+                        .extend(id.is_none().then(|| (self.operands.len(), name.to_owned())));
                     (Tag::Id, id.map_or(0, |id| id.0))
                 }
                 Value::Word(word) | Value::Raw(word) => (Tag::Word, word),
@@ -72,8 +76,17 @@ impl Draft {
             }
             self.operands.push(Operand { value, token: operand.token, kind: operand.kind, tag });
         }
-        self.errors.extend(bound.errors.iter().chain(&bound.misfit).map(|error| (self.headers.len(), error.clone())));
+        self.errors.extend(
+            bound
+                .errors
+                .iter()
+                .chain(&bound.misfit)
+                .map(|error| (self.headers.len(), error.clone())),
+        );
         let (row, whole) = (bound.inner.or(bound.instruction), bound.whole);
-        self.headers.push((Header { row, text: text.into(), op, set, first_arg, whole }, start..self.operands.len()));
+        self.headers.push((
+            Header { row, text: text.into(), op, set, first_arg, whole },
+            start..self.operands.len(),
+        ));
     }
 }

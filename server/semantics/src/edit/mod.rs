@@ -60,12 +60,20 @@ impl Document {
         Self::load(text, settings, chunk_size, Some(Arc::new(observer)))
     }
 
-    fn load(text: &str, settings: Settings, chunk_size: usize, observer: Option<Observer>) -> Document {
-        let storage = salsa::Storage::new(observer.clone().map(|observe| Box::new(move |event| observe(event)) as _));
+    fn load(
+        text: &str,
+        settings: Settings,
+        chunk_size: usize,
+        observer: Option<Observer>,
+    ) -> Document {
+        let storage = salsa::Storage::new(
+            observer.clone().map(|observe| Box::new(move |event| observe(event)) as _),
+        );
         let state = Shared { grammar: settings.grammar, modules: Vec::new(), entries: Vec::new() };
         let db = Snapshot { shared: Arc::new(state), storage };
         let mut document = Document { db, settings, chunk_size, observer, spare: Vec::new() };
-        let mut cuts = split(text, text.len(), chunk_size, document.grammar()).cuts.into_iter().peekable();
+        let mut cuts =
+            split(text, text.len(), chunk_size, document.grammar()).cuts.into_iter().peekable();
         while let Some(first) = cuts.next() {
             let rest = std::iter::from_fn(|| cuts.next_if(|cut| !cut.starts_module));
             document.add_module(text, [first].into_iter().chain(rest).collect());
@@ -84,7 +92,11 @@ impl Document {
             names: Default::default(),
             index: Index::new(&self.db),
             uses: Vec::new(),
-            imports: cuts.iter().flat_map(|cut| cut.outline.imports.iter().cloned()).rev().collect(),
+            imports: cuts
+                .iter()
+                .flat_map(|cut| cut.outline.imports.iter().cloned())
+                .rev()
+                .collect(),
             entries: at..at,
         };
         shared(&mut self.db).modules.push(data);
@@ -136,7 +148,8 @@ impl Document {
     /// nothing, when the edit moves the border of a module or changes an import, on which all binding depends.
     fn edit_in_place(&mut self, range: TextRange, insert: &str) -> Option<()> {
         let entries = &self.shared.entries;
-        let start_of = |at: usize| entries.get(at).map_or(self.len(), |entry| entry.start.bytes.into());
+        let start_of =
+            |at: usize| entries.get(at).map_or(self.len(), |entry| entry.start.bytes.into());
         let mut window = self.first_affected(range.start().into())..self.entry_at(range.end()) + 1;
         let (module, mut reach) = (entries[window.start].module, 0);
         let (text, cuts) = loop {
@@ -144,16 +157,21 @@ impl Document {
                 return None;
             }
             let end = start_of(window.end);
-            let ahead = entries.partition_point(|entry| entry.start.bytes as usize <= usize::from(end) + reach);
-            let mut text = self.slice(TextRange::new(start_of(window.start), range.start())) + insert;
+            let ahead = entries
+                .partition_point(|entry| entry.start.bytes as usize <= usize::from(end) + reach);
+            let mut text =
+                self.slice(TextRange::new(start_of(window.start), range.start())) + insert;
             let length = text.len() + usize::from(end - range.end());
             text += &self.slice(TextRange::new(range.end(), start_of(ahead)));
             let found = split(&text, length, self.chunk_size, self.grammar());
             let next_starts_module = entries.get(window.end).map(|next| next.module != module);
-            let is_small = next_starts_module == Some(false) && found.cuts[0].instructions <= self.chunk_size / 8;
+            let is_small = next_starts_module == Some(false)
+                && found.cuts[0].instructions <= self.chunk_size / 8;
             if reach == 0 && found.cuts.iter().any(|cut| cut.outline.has_unclosed_string) {
                 reach = LONGEST_STRING;
-            } else if found.in_step != Some(next_starts_module == Some(true)) || is_small && found.cuts.len() == 1 {
+            } else if found.in_step != Some(next_starts_module == Some(true))
+                || is_small && found.cuts.len() == 1
+            {
                 window.end += next_starts_module.map(|_| 1)?;
             } else {
                 break (text, found.cuts);
@@ -172,8 +190,12 @@ impl Document {
     /// The first chunk whose parse an edit at `offset` can change.
     fn first_affected(&self, offset: usize) -> usize {
         let (entries, at) = (&self.shared.entries, self.entry_at((offset as u32).into()));
-        let near = |&earlier: &usize| entries[earlier + 1].start.bytes as usize + LONGEST_STRING >= offset;
-        let unclosed = (0..at).rev().take_while(near).filter(|&earlier| entries[earlier].outline.has_unclosed_string);
+        let near =
+            |&earlier: &usize| entries[earlier + 1].start.bytes as usize + LONGEST_STRING >= offset;
+        let unclosed = (0..at)
+            .rev()
+            .take_while(near)
+            .filter(|&earlier| entries[earlier].outline.has_unclosed_string);
         let in_head = offset <= entries[at].start.bytes as usize + entries[at].outline.head;
         unclosed.last().unwrap_or(at.saturating_sub(in_head.into()))
     }

@@ -26,7 +26,11 @@ const BATCH: usize = 128;
 
 /// Maps in parallel where there is enough work to pay for waking a thread.
 fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
-    if items.len() > 4 { items.into_par_iter().map(work).collect() } else { items.into_iter().map(work).collect() }
+    if items.len() > 4 {
+        items.into_par_iter().map(work).collect()
+    } else {
+        items.into_iter().map(work).collect()
+    }
 }
 
 /// Numbers ids in order of definition, which is what keeps a chunk's ids on few pages.
@@ -66,13 +70,21 @@ struct Plan {
 
 impl Plan {
     /// `bounds` are the keys just outside the old instructions. If there are none, `drafts` may lack some of the `count`.
-    fn new(old: &[Inst], drafts: &[(Draft, &str)], count: usize, bounds: Range<u64>) -> Option<Plan> {
-        let new = drafts
-            .iter()
-            .flat_map(|(draft, _)| draft.headers.iter().map(|(header, at)| (header, &draft.operands[at.clone()])));
-        let same = |(inst, (header, operands)): &(&Inst, _)| (inst.header(), inst.raw()) == (*header, *operands);
+    fn new(
+        old: &[Inst],
+        drafts: &[(Draft, &str)],
+        count: usize,
+        bounds: Range<u64>,
+    ) -> Option<Plan> {
+        let new = drafts.iter().flat_map(|(draft, _)| {
+            draft.headers.iter().map(|(header, at)| (header, &draft.operands[at.clone()]))
+        });
+        let same = |(inst, (header, operands)): &(&Inst, _)| {
+            (inst.header(), inst.raw()) == (*header, *operands)
+        };
         let prefix = old.iter().zip(new.clone()).take_while(same).count();
-        let suffix = old[prefix..].iter().rev().zip(new.rev()).take(count - prefix).take_while(same).count();
+        let suffix =
+            old[prefix..].iter().rev().zip(new.rev()).take(count - prefix).take_while(same).count();
         if count == old.len() {
             return Some(Plan { prefix, suffix, count, keys: None });
         }
@@ -82,7 +94,8 @@ impl Plan {
             let step = ((high - low) / (count - prefix - suffix + 1) as u64).min(widest);
             (step > 0).then_some(Plan { prefix, suffix, count, keys: Some((low, step)) })
         };
-        let widest = if old.is_empty() || count > old.len() + 1024 { FRESH_STEP } else { INSERT_STEP };
+        let widest =
+            if old.is_empty() || count > old.len() + 1024 { FRESH_STEP } else { INSERT_STEP };
         spread(prefix, suffix, widest).or_else(|| spread(0, 0, FRESH_STEP))
     }
 
@@ -90,10 +103,13 @@ impl Plan {
     fn build(&self, old: &[Inst], mut draft: Draft, first: usize, text: &str) -> Built {
         let make = |((header, operands), at): (_, usize)| {
             if at < self.prefix || at >= self.count - self.suffix {
-                return old[if at < self.prefix { at } else { at + old.len() - self.count }].clone();
+                return old[if at < self.prefix { at } else { at + old.len() - self.count }]
+                    .clone();
             }
-            let key =
-                self.keys.map_or_else(|| old[at].key(), |(low, step)| Key(low + step * (at - self.prefix + 1) as u64));
+            let key = self.keys.map_or_else(
+                || old[at].key(),
+                |(low, step)| Key(low + step * (at - self.prefix + 1) as u64),
+            );
             Inst::new(key, header, &draft.operands[operands])
         };
         let mut code = Vec::with_capacity(draft.headers.len());
@@ -101,7 +117,14 @@ impl Plan {
         let errors = draft.errors.into_iter().map(|(at, error)| (code[at].key(), error)).collect();
         let is_boundary = |inst: &&Inst| matches!(inst.op(), Op::Function | Op::FunctionEnd);
         let boundaries = code.iter().filter(is_boundary).cloned().collect();
-        Built { text: text.to_owned(), skeleton: skeleton(&code), code, errors, extent: Extent::of(text), boundaries }
+        Built {
+            text: text.to_owned(),
+            skeleton: skeleton(&code),
+            code,
+            errors,
+            extent: Extent::of(text),
+            boundaries,
+        }
     }
 }
 
@@ -111,7 +134,10 @@ fn real_uses(inst: &Inst, mut count: impl FnMut(Id)) {
         inst.uses().for_each(|(_, id)| count(id));
     } else {
         let first = usize::from(!matches!(inst.op(), Op::GroupDecorate | Op::GroupMemberDecorate));
-        inst.uses().skip(first).take(if first == 0 { 1 } else { usize::MAX }).for_each(|(_, id)| count(id));
+        inst.uses()
+            .skip(first)
+            .take(if first == 0 { 1 } else { usize::MAX })
+            .for_each(|(_, id)| count(id));
     }
 }
 
@@ -136,7 +162,8 @@ impl Document {
             plan = plan.or_else(|| Plan::new(old, &drafts, count, bounds.clone()));
             let plan = plan.as_ref()?;
             let mut numbered = |draft: &Draft| (first, first += draft.headers.len()).0;
-            let drafts = drafts.into_iter().map(|(draft, text)| (numbered(&draft), draft, text)).collect();
+            let drafts =
+                drafts.into_iter().map(|(draft, text)| (numbered(&draft), draft, text)).collect();
             built.extend(map(drafts, |(first, draft, text)| plan.build(old, draft, first, text)));
         }
         Some((plan?, built))
@@ -152,19 +179,30 @@ impl Document {
     ) -> Option<()> {
         number_definitions(&mut shared(&mut self.db).modules[module].names, text, &mut cuts);
         let entries = &self.shared.entries;
-        let old: Vec<Inst> =
-            entries[window.clone()].iter().flat_map(|entry| entry.chunk.code(&self.db)).cloned().collect();
-        let before = entries[..window.start].last().and_then(|entry| entry.chunk.code(&self.db).last());
-        let bounds =
-            before.map_or(0, |inst| inst.key().0)..entries.get(window.end).map_or(u64::MAX - 1, |entry| entry.first.0);
+        let old: Vec<Inst> = entries[window.clone()]
+            .iter()
+            .flat_map(|entry| entry.chunk.code(&self.db))
+            .cloned()
+            .collect();
+        let before =
+            entries[..window.start].last().and_then(|entry| entry.chunk.code(&self.db).last());
+        let bounds = before.map_or(0, |inst| inst.key().0)
+            ..entries.get(window.end).map_or(u64::MAX - 1, |entry| entry.first.0);
         let (plan, built) = self.build(module, &old, bounds, text, &cuts)?;
 
-        let added = built.iter().flat_map(|chunk| &chunk.code).take(plan.count - plan.suffix).skip(plan.prefix);
+        let added = built
+            .iter()
+            .flat_map(|chunk| &chunk.code)
+            .take(plan.count - plan.suffix)
+            .skip(plan.prefix);
         self.reindex(module, &old[plan.prefix..old.len() - plan.suffix], added);
 
         let id = self.shared.modules[module].id;
         let old_entries = &self.db.shared.entries[window.clone()];
-        let relink = !old_entries.iter().map(|entry| &entry.boundaries).eq(built.iter().map(|chunk| &chunk.boundaries));
+        let relink = !old_entries
+            .iter()
+            .map(|entry| &entry.boundaries)
+            .eq(built.iter().map(|chunk| &chunk.boundaries));
         let spare = &mut self.spare[module].0;
         spare.extend(old_entries.iter().rev().map(|entry| entry.chunk));
         let dead = spare.len() - window.len()..spare.len().saturating_sub(built.len());
@@ -174,10 +212,18 @@ impl Document {
             let (extent, boundaries) = (built.extent, std::mem::take(&mut built.boundaries));
             let chunk = match spare.pop() {
                 Some(chunk) => fill(&mut self.db, chunk, built),
-                None => Chunk::builder(id, built.text, built.code, built.skeleton, built.errors, [None; 2], Vec::new())
-                    .module_durability(FIXED)
-                    .skeleton_durability(STEADY)
-                    .new(&self.db),
+                None => Chunk::builder(
+                    id,
+                    built.text,
+                    built.code,
+                    built.skeleton,
+                    built.errors,
+                    [None; 2],
+                    Vec::new(),
+                )
+                .module_durability(FIXED)
+                .skeleton_durability(STEADY)
+                .new(&self.db),
             };
             entries.push(Entry {
                 chunk,
@@ -199,14 +245,23 @@ impl Document {
         Some(())
     }
 
-    fn reindex<'a>(&mut self, module: usize, removed: &[Inst], added: impl Iterator<Item = &'a Inst>) {
+    fn reindex<'a>(
+        &mut self,
+        module: usize,
+        removed: &[Inst],
+        added: impl Iterator<Item = &'a Inst>,
+    ) {
         let ids = self.shared.modules[module].names.len();
         let mut index = self.shared.modules[module].index.clone();
         let mut uses = std::mem::take(&mut shared(&mut self.db).modules[module].uses);
         index.grow(&self.db, ids);
         uses.resize(ids, 0);
         removed.iter().for_each(|inst| real_uses(inst, |id| uses[id.0 as usize] -= 1));
-        index.update(&mut self.db, removed, added.inspect(|inst| real_uses(inst, |id| uses[id.0 as usize] += 1)));
+        index.update(
+            &mut self.db,
+            removed,
+            added.inspect(|inst| real_uses(inst, |id| uses[id.0 as usize] += 1)),
+        );
         let data = &mut shared(&mut self.db).modules[module];
         (data.index, data.uses) = (index, uses);
     }

@@ -39,8 +39,9 @@ impl Cut {
         match significant.nth(1)?.text {
             "OpFunction" => _ = self.first_function.get_or_insert(self.definitions.len()),
             "OpExtInstImport" => {
-                let import =
-                    significant.next().map_or(Import::Missing, |name| Import::named(grammar, &unquote(name.text)));
+                let import = significant
+                    .next()
+                    .map_or(Import::Missing, |name| Import::named(grammar, &unquote(name.text)));
                 self.outline.imports.push((id.text[1..].to_owned(), import));
             }
             _ => {}
@@ -51,10 +52,13 @@ impl Cut {
 
     fn absorb(&mut self, next: Cut) {
         let shift = TextSize::new(self.range.len() as u32);
-        self.outline.remarks.extend(next.outline.remarks.iter().map(|&range: &TextRange| range + shift));
+        self.outline
+            .remarks
+            .extend(next.outline.remarks.iter().map(|&range: &TextRange| range + shift));
         self.outline.imports.extend(next.outline.imports);
         self.outline.has_unclosed_string |= next.outline.has_unclosed_string;
-        self.first_function = self.first_function.or(next.first_function.map(|at| at + self.definitions.len()));
+        self.first_function =
+            self.first_function.or(next.first_function.map(|at| at + self.definitions.len()));
         self.definitions.extend(next.definitions);
         self.instructions += next.instructions;
         self.range.end = next.range.end;
@@ -70,25 +74,33 @@ pub(super) struct Split {
 
 /// Cuts `text[..end]` into chunks of about `size` instructions. The rest of `text` is only looked at.
 pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> Split {
-    let (mut instructions, mut cuts, mut cut) = (Instructions::new(text), Vec::new(), Cut::default());
+    let (mut instructions, mut cuts, mut cut) =
+        (Instructions::new(text), Vec::new(), Cut::default());
     let in_step = loop {
         let (trivia, tokens) = instructions.advance();
         let header = starts_module(trivia).filter(|_| cut.instructions > 0 && !tokens.is_empty());
-        let start = header.or(tokens.first().map(|token| token.offset)).map_or(text.len(), |offset| offset as usize);
-        let (before, after) = trivia.split_at(trivia.partition_point(|token| (token.offset as usize) < start));
+        let start = header
+            .or(tokens.first().map(|token| token.offset))
+            .map_or(text.len(), |offset| offset as usize);
+        let (before, after) =
+            trivia.split_at(trivia.partition_point(|token| (token.offset as usize) < start));
         before.iter().for_each(|token| cut.note(token));
         if start >= end {
             break (start == end).then_some(header.is_some());
         }
-        if header.is_some() || cut.instructions >= size || cut.instructions > 0 && start - cut.range.start > size * 256
+        if header.is_some()
+            || cut.instructions >= size
+            || cut.instructions > 0 && start - cut.range.start > size * 256
         {
             cut.range.end = start;
-            let next = Cut { range: start..start, starts_module: header.is_some(), ..Cut::default() };
+            let next =
+                Cut { range: start..start, starts_module: header.is_some(), ..Cut::default() };
             cuts.push(std::mem::replace(&mut cut, next));
         }
         after.iter().chain(tokens).for_each(|token| cut.note(token));
         if cut.instructions == 0 {
-            cut.outline.head = tokens.last().map_or(0, |last| usize::from(last.range().end()) - cut.range.start);
+            cut.outline.head =
+                tokens.last().map_or(0, |last| usize::from(last.range().end()) - cut.range.start);
         }
         cut.instructions += 1;
         cut.define(tokens, grammar);
@@ -96,7 +108,11 @@ pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> S
     cut.range.end = end;
     // A short tail stays with its neighbour, so that adding a line seldom moves a cut.
     match cuts.last_mut() {
-        Some(last) if !cut.starts_module && cut.instructions <= size / 2 && cut.range.len() < size * 256 => {
+        Some(last)
+            if !cut.starts_module
+                && cut.instructions <= size / 2
+                && cut.range.len() < size * 256 =>
+        {
             last.absorb(cut)
         }
         _ => cuts.push(cut),

@@ -32,9 +32,9 @@ fn footprint(db: &dyn Db, chunk: Chunk) -> Footprint {
         let (globals, mut seen) = (global_ids(db, chunk.module(db)), FxHashSet::default());
         for inst in function.code_in(db, chunk) {
             let callee = inst.arg(0).filter(|_| inst.op() == Op::FunctionCall);
-            for (arg, id) in
-                inst.uses().filter(|&(arg, id)| (Some(arg) == callee || globals.contains(&id)) && seen.insert(id))
-            {
+            for (arg, id) in inst.uses().filter(|&(arg, id)| {
+                (Some(arg) == callee || globals.contains(&id)) && seen.insert(id)
+            }) {
                 let list = if Some(arg) == callee { &mut found.calls } else { &mut found.globals };
                 list.push(Reference { user, id, place: arg.into() });
             }
@@ -45,7 +45,11 @@ fn footprint(db: &dyn Db, chunk: Chunk) -> Footprint {
 
 #[salsa::tracked]
 fn global_ids(db: &dyn Db, id: ModuleId) -> FxHashSet<Id> {
-    Module::new(db, id).global_variables().filter(|def| def.is_global_variable()).filter_map(Inst::result).collect()
+    Module::new(db, id)
+        .global_variables()
+        .filter(|def| def.is_global_variable())
+        .filter_map(Inst::result)
+        .collect()
 }
 
 /// The static calls of a module.
@@ -70,7 +74,12 @@ impl CallGraph {
 
     fn search(&self, function: Id, mut enter: impl FnMut(usize), leave: impl FnMut(u32)) {
         if let Some(&root) = self.nodes.get(&function) {
-            self.graph.search(root, &mut vec![false; self.graph.nodes()], |node, _| enter(node as usize), leave);
+            self.graph.search(
+                root,
+                &mut vec![false; self.graph.nodes()],
+                |node, _| enter(node as usize),
+                leave,
+            );
         }
     }
 
@@ -97,9 +106,14 @@ impl CallGraph {
     /// The calls, among all that a function reaches, that close a cycle.
     pub fn recursive_calls(&self, function: Id) -> Vec<Reference> {
         let (mut entered, mut left, mut count) = (Vec::new(), vec![0; self.graph.nodes()], 0);
-        self.search(function, |node| entered.push(node), |node| (left[node as usize], count) = (count, count + 1));
-        let closes =
-            |from: usize, call: &Reference| self.nodes.get(&call.id).is_some_and(|&to| left[to as usize] >= left[from]);
+        self.search(
+            function,
+            |node| entered.push(node),
+            |node| (left[node as usize], count) = (count, count + 1),
+        );
+        let closes = |from: usize, call: &Reference| {
+            self.nodes.get(&call.id).is_some_and(|&to| left[to as usize] >= left[from])
+        };
         entered
             .iter()
             .flat_map(|&from| self.calls[from].iter().filter(move |call| closes(from, call)))
@@ -119,12 +133,17 @@ fn call_graph(db: &dyn Db, id: ModuleId) -> CallGraph {
         (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()], FxHashSet::default());
     for found in id.chunks(db).iter().map(|&chunk| footprint(db, chunk)) {
         for (references, lists) in [(&found.calls, &mut calls), (&found.globals, &mut globals)] {
-            for reference in references.iter().filter(|reference| seen.insert((reference.user, reference.id))) {
+            for reference in
+                references.iter().filter(|reference| seen.insert((reference.user, reference.id)))
+            {
                 lists[nodes[&reference.user] as usize].push(*reference);
             }
         }
     }
-    let edges = calls.iter().flatten().filter_map(|call: &Reference| Some((nodes[&call.user], *nodes.get(&call.id)?)));
+    let edges = calls
+        .iter()
+        .flatten()
+        .filter_map(|call: &Reference| Some((nodes[&call.user], *nodes.get(&call.id)?)));
     let graph = Graph::new(nodes.len(), edges);
     CallGraph { nodes, graph, calls, globals }
 }
@@ -138,8 +157,14 @@ fn stages(db: &dyn Db, id: ModuleId) -> Vec<Vec<Inst>> {
         let Some(&root) = calls.nodes.get(&entry.function) else { continue };
         let mut modes: Vec<_> = entry.modes().map(|(_, mode)| mode).collect();
         modes.sort_unstable();
-        let visited = visited.entry((entry.model, modes)).or_insert_with(|| vec![false; reaching.len()]);
-        calls.graph.search(root, visited, |node, _| reaching[node as usize].push(entry.inst.clone()), |_| ());
+        let visited =
+            visited.entry((entry.model, modes)).or_insert_with(|| vec![false; reaching.len()]);
+        calls.graph.search(
+            root,
+            visited,
+            |node, _| reaching[node as usize].push(entry.inst.clone()),
+            |_| (),
+        );
     }
     reaching
 }

@@ -11,9 +11,22 @@ use crate::{Arg, Db, Function, Id, Inst, Key};
 #[inline]
 pub fn is_terminator(op: Op) -> bool {
     use Op as O;
-    matches!(op, O::Branch | O::BranchConditional | O::Switch | O::Return | O::ReturnValue | O::Kill | O::Unreachable)
-        || matches!(op, O::TerminateInvocation | O::IgnoreIntersectionKHR | O::TerminateRayKHR | O::EmitMeshTasksEXT)
-        || op == O::AbortKHR
+    matches!(
+        op,
+        O::Branch
+            | O::BranchConditional
+            | O::Switch
+            | O::Return
+            | O::ReturnValue
+            | O::Kill
+            | O::Unreachable
+    ) || matches!(
+        op,
+        O::TerminateInvocation
+            | O::IgnoreIntersectionKHR
+            | O::TerminateRayKHR
+            | O::EmitMeshTasksEXT
+    ) || op == O::AbortKHR
 }
 
 /// A block. It reaches from its label to the next one.
@@ -98,7 +111,8 @@ impl Cfg {
 
 /// What of some instructions shapes control flow.
 pub(crate) fn skeleton(code: &[Inst]) -> Vec<Inst> {
-    let shapes = |op: Op| matches!(op, Op::Label | Op::SelectionMerge | Op::LoopMerge) || is_terminator(op);
+    let shapes =
+        |op: Op| matches!(op, Op::Label | Op::SelectionMerge | Op::LoopMerge) || is_terminator(op);
     code.iter().filter(|inst| shapes(inst.op())).cloned().collect()
 }
 
@@ -108,35 +122,46 @@ fn cfg(db: &dyn Db, function: Function) -> Cfg {
     for inst in function.chunks(db).iter().flat_map(|&chunk| within(chunk.skeleton(db), keys)) {
         is_sound &= inst.is_whole();
         match (inst.op(), blocks.last_mut().filter(|block| block.terminator.is_none())) {
-            (Op::Label, _) => blocks.push(Block { label: inst.clone(), merge: None, terminator: None }),
+            (Op::Label, _) => {
+                blocks.push(Block { label: inst.clone(), merge: None, terminator: None })
+            }
             (Op::SelectionMerge | Op::LoopMerge, Some(block)) => block.merge = Some(inst.clone()),
             (_, Some(block)) => block.terminator = Some(inst.clone()),
             (_, None) => is_sound = false,
         }
     }
     let mut by_label = FxHashMap::with_capacity_and_hasher(blocks.len(), Default::default());
-    by_label.extend(blocks.iter().zip(0..).filter_map(|(block, at)| Some((block.label.result()?, at))));
+    by_label
+        .extend(blocks.iter().zip(0..).filter_map(|(block, at)| Some((block.label.result()?, at))));
     is_sound &= by_label.len() == blocks.len();
     let find = |label: Arg<'_>| by_label.get(&label.id()?).copied();
-    let (mut edges, mut last_from) = (Vec::with_capacity(blocks.len() * 3 / 2), vec![u32::MAX; blocks.len()]);
+    let (mut edges, mut last_from) =
+        (Vec::with_capacity(blocks.len() * 3 / 2), vec![u32::MAX; blocks.len()]);
     let mut stated = vec![[None; 2]; blocks.len()];
     for (block, from) in blocks.iter().zip(0..) {
         is_sound &= block.terminator.is_some();
-        for (slot, label) in stated[from as usize].iter_mut().zip(block.merge.iter().flat_map(Block::labels_in)) {
+        for (slot, label) in
+            stated[from as usize].iter_mut().zip(block.merge.iter().flat_map(Block::labels_in))
+        {
             *slot = find(label);
             is_sound &= slot.is_some();
         }
         for target in block.targets().map(find) {
             is_sound &= target.is_some();
             edges.extend(
-                target.filter(|&to| std::mem::replace(&mut last_from[to as usize], from) != from).map(|to| (from, to)),
+                target
+                    .filter(|&to| std::mem::replace(&mut last_from[to as usize], from) != from)
+                    .map(|to| (from, to)),
             );
         }
     }
     let successors = Graph::new(blocks.len(), edges.iter().copied());
     let predecessors = successors.reversed();
-    let dominators =
-        if blocks.is_empty() { Dominators::default() } else { Dominators::new(&successors, &predecessors, 0) };
+    let dominators = if blocks.is_empty() {
+        Dominators::default()
+    } else {
+        Dominators::new(&successors, &predecessors, 0)
+    };
     let starts = blocks.iter().map(|block| block.label.key()).collect();
     Cfg { blocks, successors, predecessors, dominators, is_sound, starts, stated, by_label }
 }

@@ -51,7 +51,13 @@ impl Graph {
     /// Searches depth first from `root`, through the nodes that `visited` does not mark yet, and marks them.
     ///
     /// `enter` gets each node with its parent, and `leave` gets it once all that it reaches has been entered.
-    pub fn search(&self, root: u32, visited: &mut [bool], mut enter: impl FnMut(u32, u32), mut leave: impl FnMut(u32)) {
+    pub fn search(
+        &self,
+        root: u32,
+        visited: &mut [bool],
+        mut enter: impl FnMut(u32, u32),
+        mut leave: impl FnMut(u32),
+    ) {
         if std::mem::replace(&mut visited[root as usize], true) {
             return;
         }
@@ -97,8 +103,11 @@ impl Dominators {
         let mut semi: Vec<u32> = (0..count as u32).collect();
         let (mut best, mut ancestor, mut path) = (semi.clone(), parent.clone(), Vec::new());
         for node in (1..count).rev() {
-            for from in
-                predecessors.from(order[node]).iter().map(|&from| number[from as usize]).filter(|&from| from != NONE)
+            for from in predecessors
+                .from(order[node])
+                .iter()
+                .map(|&from| number[from as usize])
+                .filter(|&from| from != NONE)
             {
                 let mut top = from as usize;
                 while top > node && ancestor[top] as usize > node {
@@ -109,7 +118,8 @@ impl Dominators {
                     (best[below], ancestor[below]) = (best[below].min(best[top]), ancestor[top]);
                     top = below;
                 }
-                semi[node] = semi[node].min(if from as usize > node { best[from as usize] } else { from });
+                semi[node] =
+                    semi[node].min(if from as usize > node { best[from as usize] } else { from });
             }
             best[node] = semi[node];
         }
@@ -121,7 +131,8 @@ impl Dominators {
 
         let mut size = vec![1; count];
         (1..count).rev().for_each(|node| size[parent[node] as usize] += size[node]);
-        let (mut parents, mut intervals, mut next) = (vec![NONE; nodes], vec![(NONE, 0); nodes], vec![1; count]);
+        let (mut parents, mut intervals, mut next) =
+            (vec![NONE; nodes], vec![(NONE, 0); nodes], vec![1; count]);
         intervals[root as usize] = (0, size[0]);
         for node in 1..count {
             let start = next[parent[node] as usize];
@@ -142,7 +153,8 @@ impl Dominators {
     /// Whether every path from the root to `node` passes `over`. It is false unless the root reaches both.
     #[inline]
     pub fn dominates(&self, over: u32, node: u32) -> bool {
-        let ((start, size), (at, _)) = (self.intervals[over as usize], self.intervals[node as usize]);
+        let ((start, size), (at, _)) =
+            (self.intervals[over as usize], self.intervals[node as usize]);
         at != NONE && at >= start && at - start < size
     }
 

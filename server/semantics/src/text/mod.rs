@@ -31,7 +31,10 @@ impl Snapshot {
     pub fn slice(&self, range: TextRange) -> String {
         let mut text = String::with_capacity(range.len().into());
         for piece in self.pieces(range) {
-            text += piece.range.intersect(range).map_or("", |part| &piece.text()[part - piece.range.start()]);
+            text += piece
+                .range
+                .intersect(range)
+                .map_or("", |part| &piece.text()[part - piece.range.start()]);
         }
         text
     }
@@ -41,9 +44,14 @@ impl Snapshot {
         self.remarks_of(&self.shared.entries)
     }
 
-    pub(crate) fn remarks_of<'a>(&'a self, entries: &'a [Entry]) -> impl Iterator<Item = (TextRange, &'a str)> {
+    pub(crate) fn remarks_of<'a>(
+        &'a self,
+        entries: &'a [Entry],
+    ) -> impl Iterator<Item = (TextRange, &'a str)> {
         entries.iter().flat_map(|entry| {
-            let read = |&range: &TextRange| (range + TextSize::new(entry.start.bytes), &entry.chunk.text(self)[range]);
+            let read = |&range: &TextRange| {
+                (range + TextSize::new(entry.start.bytes), &entry.chunk.text(self)[range])
+            };
             entry.outline.remarks.iter().map(read)
         })
     }

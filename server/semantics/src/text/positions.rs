@@ -43,8 +43,10 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub(crate) fn of(text: &str) -> Extent {
-        let (lines, last) = line_starts(text).fold((0, text), |(lines, _), start| (lines + 1, &text[start..]));
-        let columns = [last.len(), last.encode_utf16().count(), last.chars().count()].map(|count| count as u32);
+        let (lines, last) =
+            line_starts(text).fold((0, text), |(lines, _), start| (lines + 1, &text[start..]));
+        let columns = [last.len(), last.encode_utf16().count(), last.chars().count()]
+            .map(|count| count as u32);
         Extent { bytes: text.len() as u32, lines, columns }
     }
 
@@ -57,7 +59,9 @@ impl Add for Extent {
     type Output = Extent;
 
     fn add(self, next: Extent) -> Extent {
-        let columns = std::array::from_fn(|at| next.columns[at] + if next.lines == 0 { self.columns[at] } else { 0 });
+        let columns = std::array::from_fn(|at| {
+            next.columns[at] + if next.lines == 0 { self.columns[at] } else { 0 }
+        });
         Extent { bytes: self.bytes + next.bytes, lines: self.lines + next.lines, columns }
     }
 }
@@ -80,7 +84,8 @@ impl Positions<'_> {
         let text = entry.chunk.text(self.snapshot);
         let mut end = (u32::from(offset) - entry.start.bytes) as usize;
         end -= usize::from(text[..end].ends_with('\r') && text[end..].starts_with('\n'));
-        self.last = self.last + Extent::of(&text[(self.last.bytes - entry.start.bytes) as usize..end]);
+        self.last =
+            self.last + Extent::of(&text[(self.last.bytes - entry.start.bytes) as usize..end]);
         self.last.position(self.encoding)
     }
 }
@@ -99,7 +104,8 @@ impl Snapshot {
     /// The offset of a position. One past the end of its line, or of the text, stands for that end.
     pub fn offset(&self, position: LineColumn, encoding: Encoding) -> TextSize {
         let entries = &self.shared.entries;
-        let entry = &entries[entries.partition_point(|entry| entry.start.position(encoding) <= position) - 1];
+        let entry = &entries
+            [entries.partition_point(|entry| entry.start.position(encoding) <= position) - 1];
         let (text, start) = (entry.chunk.text(self), entry.start.position(encoding));
         let (mut at, mut column) = match (position.line - start.line).checked_sub(1) {
             None => (0, start.column),
@@ -117,7 +123,8 @@ impl Snapshot {
 
     /// The range of a line, without its line break.
     pub fn line_range(&self, line: u32) -> TextRange {
-        let [start, end] = [0, u32::MAX].map(|column| self.offset(LineColumn { line, column }, Encoding::Utf8));
+        let [start, end] =
+            [0, u32::MAX].map(|column| self.offset(LineColumn { line, column }, Encoding::Utf8));
         TextRange::new(start, end)
     }
 }

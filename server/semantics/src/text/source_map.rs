@@ -49,17 +49,21 @@ impl<'a> Piece<'a> {
             (spvasm_tree::parse(self.text()), self.code().iter(), u32::from(self.range.start()));
         spvasm_tree::green_instructions(&tree, |tokens| {
             let moved = tokens.iter().map(|token| Token { offset: token.offset + start, ..*token });
-            visit(code.next().expect("each node was lowered"), &moved.collect::<smallvec::SmallVec<[_; 12]>>());
+            visit(
+                code.next().expect("each node was lowered"),
+                &moved.collect::<smallvec::SmallVec<[_; 12]>>(),
+            );
         });
     }
 
     fn node(self, index: usize) -> Option<InstructionNode> {
         let (root, mut offset) = (self.tree(), TextSize::new(0));
         let green = tree(self.snapshot, self.chunk);
-        let ranges = green
-            .children()
-            .map(|child| (child.kind(), TextRange::at(offset, child.text_len()), offset += child.text_len()));
-        let (_, range, ()) = ranges.filter(|(kind, ..)| *kind == SyntaxKind::Instruction.into()).nth(index)?;
+        let ranges = green.children().map(|child| {
+            (child.kind(), TextRange::at(offset, child.text_len()), offset += child.text_len())
+        });
+        let (_, range, ()) =
+            ranges.filter(|(kind, ..)| *kind == SyntaxKind::Instruction.into()).nth(index)?;
         InstructionNode::cast(root.child_or_token_at_range(range)?.into_node()?)
     }
 }
@@ -103,7 +107,9 @@ impl Snapshot {
 
     /// The chunk that holds an instruction.
     pub fn piece_of(&self, key: Key) -> Piece<'_> {
-        self.piece(self.shared.entries.partition_point(|entry| entry.first <= key).saturating_sub(1))
+        self.piece(
+            self.shared.entries.partition_point(|entry| entry.first <= key).saturating_sub(1),
+        )
     }
 
     /// The instruction with a key.
@@ -116,7 +122,11 @@ impl Snapshot {
     pub fn range(&self, place: impl Into<Place>) -> TextRange {
         let place = place.into();
         let piece = self.piece_of(place.key);
-        let node = piece.code().binary_search_by_key(&place.key, Inst::key).ok().and_then(|at| piece.node(at));
+        let node = piece
+            .code()
+            .binary_search_by_key(&place.key, Inst::key)
+            .ok()
+            .and_then(|at| piece.node(at));
         let range = node.map_or(TextRange::default(), |node| {
             let token = match place.part {
                 Part::Whole => None,
@@ -132,8 +142,9 @@ impl Snapshot {
     pub fn inst_before(&self, offset: TextSize) -> Option<(&Inst, InstructionNode, TextSize)> {
         let piece = self.piece_at(offset);
         let mut start = piece.range.start();
-        let children =
-            tree(self, piece.chunk).children().take_while(|child| (start <= offset, start += child.text_len()).0);
+        let children = tree(self, piece.chunk)
+            .children()
+            .take_while(|child| (start <= offset, start += child.text_len()).0);
         let index = children.filter(|child| child.as_node().is_some()).count().checked_sub(1)?;
         Some((&piece.code()[index], piece.node(index)?, piece.range.start()))
     }
@@ -141,11 +152,22 @@ impl Snapshot {
     /// The token of an instruction at an offset. Both of its ends count.
     pub fn hit(&self, offset: TextSize) -> Option<Hit<'_>> {
         let (inst, node, start) = self.inst_before(offset)?;
-        let touching =
-            node.tokens().zip(0..).filter(|(token, _)| (token.text_range() + start).contains_inclusive(offset));
-        let (token, index) = touching.max_by_key(|(token, _)| token.kind() != SyntaxKind::Punctuation)?;
+        let touching = node
+            .tokens()
+            .zip(0..)
+            .filter(|(token, _)| (token.text_range() + start).contains_inclusive(offset));
+        let (token, index) =
+            touching.max_by_key(|(token, _)| token.kind() != SyntaxKind::Punctuation)?;
         let place = Place { key: inst.key(), part: Part::Token(index) };
-        let (module, arg) = (self.piece_at(offset).module(), inst.operands().find(|&arg| place == arg.into()));
-        Some(Hit { module, inst, place, range: token.text_range() + start, kind: token.kind(), arg })
+        let (module, arg) =
+            (self.piece_at(offset).module(), inst.operands().find(|&arg| place == arg.into()));
+        Some(Hit {
+            module,
+            inst,
+            place,
+            range: token.text_range() + start,
+            kind: token.kind(),
+            arg,
+        })
     }
 }

@@ -38,7 +38,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let source = Source::read(&args.file)?;
     let text = source.text.as_str();
-    let refuse = |findings: &[Finding]| Ok(report::refuse(&files::name(&args.file), text, findings));
+    let refuse =
+        |findings: &[Finding]| Ok(report::refuse(&files::name(&args.file), text, findings));
     let options = Options {
         grammar: args.grammar.settings(&Configs::default(), &args.file)?.grammar,
         version: args.target_env.map(|env| env.spirv),
@@ -53,12 +54,15 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let count = modules.len();
     if let Some(number) = args.module.or((count == 1).then_some(1)) {
-        let module =
-            modules.get(number.wrapping_sub(1)).with_context(|| format!("`--module` takes 1 to {count} here"))?;
+        let module = modules
+            .get(number.wrapping_sub(1))
+            .with_context(|| format!("`--module` takes 1 to {count} here"))?;
         files::write(&args.output, &to_bytes(&module.words))?;
     } else if files::is_standard(&args.output) {
         let start = modules[1].range.start;
-        let message = format!("the file holds {count} modules; choose one with `--module`, or write files with `-o`");
+        let message = format!(
+            "the file holds {count} modules; choose one with `--module`, or write files with `-o`"
+        );
         return refuse(&[Finding::error(code::SYNTAX, start..start + "; SPIR-V".len(), message)]);
     } else {
         for (module, number) in modules.iter().zip(1..) {
@@ -73,7 +77,9 @@ pub fn run(args: &Args) -> Result<Status> {
 /// The assembler's errors, with one finding for all that share a cause.
 fn findings(text: &str, errors: Vec<Error>) -> Vec<Finding> {
     let miss = near_miss(text);
-    let own = errors.into_iter().filter(|error| !miss.as_ref().is_some_and(|miss| miss.explains(error.range)));
+    let own = errors
+        .into_iter()
+        .filter(|error| !miss.as_ref().is_some_and(|miss| miss.explains(error.range)));
     let own = own.map(|error| Finding {
         help: error.suggestion.as_deref().map(advice),
         ..Finding::error(Code::from(error.fault), error.range, error.message)

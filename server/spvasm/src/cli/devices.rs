@@ -9,7 +9,10 @@ use spvasm_device::{Control, DeviceInfo};
 use super::{Status, files, report};
 
 pub fn run() -> Result<Status> {
-    let control = Control { timeout: Duration::from_secs_f64(spvasm_run::DEFAULT_TIMEOUT), cancelled: &|| false };
+    let control = Control {
+        timeout: Duration::from_secs_f64(spvasm_run::DEFAULT_TIMEOUT),
+        cancelled: &|| false,
+    };
     let devices = match spvasm_device::devices(control) {
         Ok(devices) => devices,
         Err(error) => {

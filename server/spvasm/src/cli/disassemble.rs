@@ -64,7 +64,8 @@ pub fn run(args: &Args) -> Result<Status> {
         Ok(read) => read,
         Err(why) => return Ok(fault(why.to_string())),
     };
-    let takes_color = || anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    let takes_color =
+        || anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     let style = Style {
         grammar: args.grammar.settings(&Configs::default(), &args.file)?.grammar,
         header: !args.no_header,
@@ -79,13 +80,22 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let shown = disassemble(&words, &style);
     files::write(&args.output, &shown.bytes)?;
-    let problems = shown.problems.iter().map(|problem| format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
+    let problems = shown
+        .problems
+        .iter()
+        .map(|problem| format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
     let mut messages: Vec<_> = problems.take(MOST_PROBLEMS).collect();
     if shown.problems.len() > MOST_PROBLEMS {
-        messages.push(format!("{} more instructions are not understood", shown.problems.len() - MOST_PROBLEMS));
+        messages.push(format!(
+            "{} more instructions are not understood",
+            shown.problems.len() - MOST_PROBLEMS
+        ));
     }
     if spare_bytes > 0 {
-        messages.push(format!("the file's {} bytes are not a whole number of words", words.len() * 4 + spare_bytes));
+        messages.push(format!(
+            "the file's {} bytes are not a whole number of words",
+            words.len() * 4 + spare_bytes
+        ));
     }
     Ok(messages.into_iter().map(fault).max().unwrap_or(Status::Success))
 }

@@ -32,6 +32,12 @@ fn unknown(name: &str) -> String {
 
 /// The first sentence of a code's page.
 pub fn summary(code: Code) -> String {
-    let paragraph = code.page().lines().skip(2).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    let paragraph = code
+        .page()
+        .lines()
+        .skip(2)
+        .take_while(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
     paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }

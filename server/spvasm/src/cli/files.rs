@@ -34,7 +34,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
             bytes.try_reserve_exact(size as usize)?;
             source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
         }
-        ensure!(size.max(bytes.len() as u64) <= LARGEST_FILE, "it is over the limit of {} MiB", LARGEST_FILE >> 20);
+        ensure!(
+            size.max(bytes.len() as u64) <= LARGEST_FILE,
+            "it is over the limit of {} MiB",
+            LARGEST_FILE >> 20
+        );
         Ok(bytes)
     };
     load().with_context(|| format!("cannot read {}", name(path)))
@@ -57,7 +61,9 @@ fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     let folder = path.parent().context("it is not a file")?;
-    let mut new = tempfile::Builder::new().prefix(".spvasm").make_in(folder, |path| File::create_new(path))?;
+    let mut new = tempfile::Builder::new()
+        .prefix(".spvasm")
+        .make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = &old {
         new.as_file().set_permissions(old.permissions())?;
     }
@@ -85,12 +91,18 @@ pub fn find(paths: &[PathBuf], suffixes: &[&str]) -> Result<Vec<PathBuf>> {
         let known = found.len();
         for entry in ignore::WalkBuilder::new(path).sort_by_file_name(Ord::cmp).build() {
             let file = entry?.into_path();
-            if suffixes.iter().any(|suffix| file.to_string_lossy().ends_with(suffix)) && file.is_file() {
+            if suffixes.iter().any(|suffix| file.to_string_lossy().ends_with(suffix))
+                && file.is_file()
+            {
                 found.push(file);
             }
         }
         if found.len() == known {
-            bail!("{} holds no modules: no file's name ends in {}", path.display(), suffixes.join(", "));
+            bail!(
+                "{} holds no modules: no file's name ends in {}",
+                path.display(),
+                suffixes.join(", ")
+            );
         }
     }
     Ok(found)

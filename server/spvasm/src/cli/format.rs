@@ -34,14 +34,20 @@ fn format(path: &Path, check: bool) -> Result<Status> {
     let formatted = match spvasm_tree::format(&source.text) {
         Ok(formatted) => formatted,
         Err(why) => {
-            let finding = Finding::error(code::SYNTAX, why.range, format!("cannot format: {}", why.message));
+            let finding =
+                Finding::error(code::SYNTAX, why.range, format!("cannot format: {}", why.message));
             return Ok(report::refuse(&name, &source.text, &[finding]));
         }
     };
     let differs = formatted != source.text;
     if check && differs {
-        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&source.text, &formatted);
-        files::write("-".as_ref(), diff.unified_diff().header(&name, &name).to_string().as_bytes())?;
+        let diff = TextDiff::configure()
+            .timeout(Duration::from_secs(1))
+            .diff_lines(&source.text, &formatted);
+        files::write(
+            "-".as_ref(),
+            diff.unified_diff().header(&name, &name).to_string().as_bytes(),
+        )?;
         return Ok(Status::Fault);
     }
     if !check && (differs || files::is_standard(path)) {

@@ -43,19 +43,33 @@ fn is_named(module: Module<'_>, function: Function, name: &str) -> bool {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (bytes, settings) = (files::read(&args.file)?, args.settings.settings(&Configs::default(), &args.file)?);
+    let (bytes, settings) =
+        (files::read(&args.file)?, args.settings.settings(&Configs::default(), &args.file)?);
     let text = match is_binary(&bytes) {
-        true => disassemble(&read_words(&bytes)?.0, &Style { grammar: settings.grammar, ..Style::default() }).text(),
+        true => disassemble(
+            &read_words(&bytes)?.0,
+            &Style { grammar: settings.grammar, ..Style::default() },
+        )
+        .text(),
         false => Source::decode(&bytes).text,
     };
     let (document, name) = (Document::new(&text, settings), files::name(&args.file));
     let found = diagnostics(&document, MOST_ERRORS, 0.into()).items;
-    let errors: Vec<_> = found.iter().filter(|it| it.severity == Severity::Error).map(|it| it.range.start()).collect();
-    let functions = document.modules().flat_map(|module| module.functions().iter().map(move |&it| (module, it)));
-    let chosen = functions.filter(|&(module, it)| args.function.as_ref().is_none_or(|name| is_named(module, it, name)));
+    let errors: Vec<_> = found
+        .iter()
+        .filter(|it| it.severity == Severity::Error)
+        .map(|it| it.range.start())
+        .collect();
+    let functions = document
+        .modules()
+        .flat_map(|module| module.functions().iter().map(move |&it| (module, it)));
+    let chosen = functions.filter(|&(module, it)| {
+        args.function.as_ref().is_none_or(|name| is_named(module, it, name))
+    });
     let extent = Extent { blocks: usize::MAX, centre: 0.into(), lines: usize::MAX };
-    let mut graphs: Vec<_> =
-        chosen.filter_map(|(module, function)| Graph::of(module, function, extent, &errors)).collect();
+    let mut graphs: Vec<_> = chosen
+        .filter_map(|(module, function)| Graph::of(module, function, extent, &errors))
+        .collect();
     graphs.retain(|graph| !graph.nodes.is_empty());
     if let Some(function) = &args.function {
         ensure!(!graphs.is_empty(), "{name} has no function `{function}` with a body");

@@ -39,7 +39,9 @@ pub enum Status {
 /// A language server, validator, assembler and runner for SPIR-V assembly.
 #[derive(Parser)]
 #[command(name = "spvasm", version = version(), propagate_version = true, args_override_self = true)]
-#[command(after_help = "Exit status: 0 for success, 1 if a module is at fault, 2 for bad usage or an unreadable file.")]
+#[command(
+    after_help = "Exit status: 0 for success, 1 if a module is at fault, 2 for bad usage or an unreadable file."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -104,7 +106,10 @@ fn dispatch(command: Command) -> Result<Status> {
 /// Says why a command, or its work on one file, could not be done.
 pub fn complain(error: &anyhow::Error) -> Status {
     // A reader such as `head` has seen enough, and needs no message.
-    if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_none_or(|error| error.kind() != ErrorKind::BrokenPipe)
+    {
         report::error(error);
     }
     Status::Usage

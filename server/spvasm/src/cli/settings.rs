@@ -21,7 +21,8 @@ impl GrammarArgs {
     pub fn settings(&self, configs: &Configs, file: &Path) -> Result<Settings> {
         let mut settings = configs.settings(file, Settings::default())?;
         for name in &self.grammars {
-            settings.grammar = add_grammar(settings.grammar, Path::new(""), name).map_err(Error::msg)?;
+            settings.grammar =
+                add_grammar(settings.grammar, Path::new(""), name).map_err(Error::msg)?;
         }
         Ok(settings)
     }
@@ -42,7 +43,8 @@ pub struct SettingsArgs {
 impl SettingsArgs {
     /// What a file is read with.
     pub fn settings(&self, configs: &Configs, file: &Path) -> Result<Settings> {
-        let mut settings = Settings { forced: self.target_env, ..self.grammar.settings(configs, file)? };
+        let mut settings =
+            Settings { forced: self.target_env, ..self.grammar.settings(configs, file)? };
         for (flag, value) in &self.switches.0 {
             flag.set(&mut settings.options, value).map_err(Error::msg)?;
         }
@@ -56,13 +58,18 @@ struct Switches(Vec<(&'static Flag, String)>);
 impl clap::Args for Switches {
     fn augment_args(command: clap::Command) -> clap::Command {
         command.args(FLAGS.iter().map(|flag| {
-            let checked = |value: &str| flag.set(&mut Options::default(), value).map(|()| value.to_owned());
-            let parser = move |value: &str| checked(value).map_err(|takes| format!("it takes {takes}"));
-            let arg = Arg::new(flag.name).long(flag.name).help(flag.help).help_heading("Validator flags");
+            let checked =
+                |value: &str| flag.set(&mut Options::default(), value).map(|()| value.to_owned());
+            let parser =
+                move |value: &str| checked(value).map_err(|takes| format!("it takes {takes}"));
+            let arg =
+                Arg::new(flag.name).long(flag.name).help(flag.help).help_heading("Validator flags");
             // `spirv-val` lists this flag with a hyphen, but takes it only with an underscore.
             let arg = arg.aliases((flag.name == "max-struct-depth").then_some("max-struct_depth"));
             match flag.slot {
-                Slot::Switch(_) => arg.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+                Slot::Switch(_) => {
+                    arg.action(ArgAction::Set).num_args(0).default_missing_value("true")
+                }
                 Slot::Limit(_) => arg.value_name("N").value_parser(parser),
                 Slot::Layout(_) => arg.value_name("SIZE:ALIGN").value_parser(parser),
             }
@@ -76,7 +83,8 @@ impl clap::Args for Switches {
 
 impl clap::FromArgMatches for Switches {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |flag: &'static Flag| Some((flag, matches.get_one::<String>(flag.name)?.clone()));
+        let given =
+            |flag: &'static Flag| Some((flag, matches.get_one::<String>(flag.name)?.clone()));
         Ok(Switches(FLAGS.iter().filter_map(given).collect()))
     }
 

@@ -24,7 +24,11 @@ impl Source {
     /// Reads UTF-8, or UTF-16 with a byte order mark.
     pub fn decode(bytes: &[u8]) -> Source {
         let (text, _, is_lossy) = UTF_8.decode(bytes);
-        Source { text: text.into_owned(), is_lossy, mark: Encoding::for_bom(bytes).map(|(encoding, _)| encoding) }
+        Source {
+            text: text.into_owned(),
+            is_lossy,
+            mark: Encoding::for_bom(bytes).map(|(encoding, _)| encoding),
+        }
     }
 
     /// The text of a file.
@@ -35,7 +39,8 @@ impl Source {
     /// The first string that lost bytes in decoding, and so would not assemble to what the file holds.
     pub fn damaged_string(&self) -> Option<Finding> {
         let mut tokens = lex(&self.text).take_while(|_| self.is_lossy);
-        let string = tokens.find(|token| token.kind == SyntaxKind::String && token.text.contains('\u{fffd}'))?;
+        let string = tokens
+            .find(|token| token.kind == SyntaxKind::String && token.text.contains('\u{fffd}'))?;
         Some(Finding::error(
             code::LITERAL,
             string.range(),
@@ -53,6 +58,13 @@ impl Source {
         let Some(encoding) = self.mark else { return write(path, text.as_bytes()) };
         let text = format!("\u{feff}{text}");
         let unit = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        write(path, &if encoding == UTF_8 { text.into_bytes() } else { text.encode_utf16().flat_map(unit).collect() })
+        write(
+            path,
+            &if encoding == UTF_8 {
+                text.into_bytes()
+            } else {
+                text.encode_utf16().flat_map(unit).collect()
+            },
+        )
     }
 }

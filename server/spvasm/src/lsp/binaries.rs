@@ -22,9 +22,10 @@ pub async fn assemble(server: &Server, document: TextDocumentIdentifier) -> Resu
     let (text, options) = taken.await?;
     background(move || match spvasm_binary::assemble(&text, &options).as_deref() {
         Ok([module]) => Ok(json!({"base64": BASE64_STANDARD.encode(to_bytes(&module.words))})),
-        Ok(modules) => {
-            Err(failure(format!("the file holds {} modules; `spvasm as` writes each to a file", modules.len())))
-        }
+        Ok(modules) => Err(failure(format!(
+            "the file holds {} modules; `spvasm as` writes each to a file",
+            modules.len()
+        ))),
         Err(errors) => {
             let before = &text[..errors[0].range.start().into()];
             let line = spvasm_tree::line_starts(before).count() + 1;
@@ -46,11 +47,14 @@ pub struct Binary {
 pub async fn disassemble(server: &Server, binary: Binary) -> Result<Value> {
     let session = server.session();
     background(move || {
-        let bytes =
-            BASE64_STANDARD.decode(&binary.base64).map_err(|why| Error::invalid_params(format!("`base64`: {why}")))?;
+        let bytes = BASE64_STANDARD
+            .decode(&binary.base64)
+            .map_err(|why| Error::invalid_params(format!("`base64`: {why}")))?;
         let (words, spare_bytes) = read_words(&bytes).map_err(failure)?;
-        let configured = binary.uri.map(|uri| settings::resolve(&Configs::default(), &session, &uri).0.grammar);
-        let style = Style { grammar: configured.unwrap_or(Grammar::standard()), ..Style::default() };
+        let configured =
+            binary.uri.map(|uri| settings::resolve(&Configs::default(), &session, &uri).0.grammar);
+        let style =
+            Style { grammar: configured.unwrap_or(Grammar::standard()), ..Style::default() };
         let mut text = spvasm_binary::disassemble(&words, &style).text();
         text.extend((spare_bytes > 0).then_some("; The file ends in the middle of a word.\n"));
         Ok(json!({"text": text}))

@@ -7,13 +7,23 @@ use super::{Server, commands};
 
 /// Answers `initialize`.
 pub fn initialize(server: &Server, params: InitializeParams) -> InitializeResult {
-    let offered = params.capabilities.general.as_ref().and_then(|can| can.position_encodings.as_deref());
+    let offered =
+        params.capabilities.general.as_ref().and_then(|can| can.position_encodings.as_deref());
     let (position_encoding, encoding) = match offered.unwrap_or_default() {
-        all if all.contains(&PositionEncodingKind::UTF8) => (PositionEncodingKind::UTF8, Encoding::Utf8),
-        [first, ..] if *first == PositionEncodingKind::UTF32 => (PositionEncodingKind::UTF32, Encoding::Utf32),
+        all if all.contains(&PositionEncodingKind::UTF8) => {
+            (PositionEncodingKind::UTF8, Encoding::Utf8)
+        }
+        [first, ..] if *first == PositionEncodingKind::UTF32 => {
+            (PositionEncodingKind::UTF32, Encoding::Utf32)
+        }
         _ => (PositionEncodingKind::UTF16, Encoding::Utf16),
     };
-    let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(params.root_uri);
+    let folders = params
+        .workspace_folders
+        .into_iter()
+        .flatten()
+        .map(|folder| folder.uri)
+        .chain(params.root_uri);
     server.change_session(|session| {
         session.roots = folders.filter_map(|uri| uri.to_file_path().ok()).collect();
         (session.capabilities, session.encoding) = (params.capabilities, encoding);
@@ -21,7 +31,10 @@ pub fn initialize(server: &Server, params: InitializeParams) -> InitializeResult
     server.set_preferences(&params.initialization_options.unwrap_or_default());
     InitializeResult {
         capabilities: ServerCapabilities { position_encoding: Some(position_encoding), ..offer() },
-        server_info: Some(ServerInfo { name: "spvasm".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+        server_info: Some(ServerInfo {
+            name: "spvasm".into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        }),
     }
 }
 
@@ -32,15 +45,23 @@ fn offer() -> ServerCapabilities {
         save: Some(TextDocumentSyncSaveOptions::Supported(true)),
         ..Default::default()
     };
-    let folders =
-        WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
     let commands = commands::NAMES.iter().map(|&name| name.into()).collect();
     let work_done_progress_options = WorkDoneProgressOptions { work_done_progress: Some(true) };
     ServerCapabilities {
         text_document_sync: Some(sync.into()),
-        workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            file_operations: None,
+        }),
         diagnostic_provider: Some(DiagnosticServerCapabilities::Options(Default::default())),
-        execute_command_provider: Some(ExecuteCommandOptions { commands, work_done_progress_options }),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands,
+            work_done_progress_options,
+        }),
         completion_provider: Some(super::writing::completion_options()),
         signature_help_provider: Some(super::writing::signature_options()),
         rename_provider: Some(super::writing::rename_options()),

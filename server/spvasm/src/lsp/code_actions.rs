@@ -26,10 +26,15 @@ struct Pending {
 
 /// What the server offers of code actions.
 pub fn options() -> CodeActionProviderCapability {
-    let kinds =
-        [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE].into_iter().chain(Action::ALL.map(source_kind));
-    CodeActionOptions { code_action_kinds: Some(kinds.collect()), resolve_provider: Some(true), ..Default::default() }
-        .into()
+    let kinds = [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE]
+        .into_iter()
+        .chain(Action::ALL.map(source_kind));
+    CodeActionOptions {
+        code_action_kinds: Some(kinds.collect()),
+        resolve_provider: Some(true),
+        ..Default::default()
+    }
+    .into()
 }
 
 fn source_kind(action: Action) -> CodeActionKind {
@@ -52,14 +57,16 @@ fn quick_fixes(file: &File, range: TextRange) -> Vec<CodeAction> {
     // A cursor anywhere on a line asks about all of it.
     let line = |offset| file.line_range(file.position(offset, file.session.encoding).line);
     let lines = line(range.start()).cover(line(range.end()));
-    let mut near: Vec<_> = found.iter().filter(|item| item.range.intersect(lines).is_some()).collect();
+    let mut near: Vec<_> =
+        found.iter().filter(|item| item.range.intersect(lines).is_some()).collect();
     near.sort_by_key(|item| item.range.intersect(range).is_none());
     let mut actions = Vec::<CodeAction>::new();
     for item in near.into_iter().take(MOST_FIXED) {
         for fix in fixes(file, item) {
             let edit = Some(workspace_edit(file, fix.edits));
             if actions.iter().all(|earlier| earlier.edit != edit) {
-                let (kind, diagnostics) = (Some(CodeActionKind::QUICKFIX), Some(vec![convert(file, item)]));
+                let (kind, diagnostics) =
+                    (Some(CodeActionKind::QUICKFIX), Some(vec![convert(file, item)]));
                 actions.push(CodeAction {
                     title: fix.title,
                     kind,
@@ -80,25 +87,36 @@ pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<Code
     let is_asked = context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
     let wants = |kind: &CodeActionKind| {
         let covers = |only: &CodeActionKind| {
-            kind.as_str().strip_prefix(only.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            kind.as_str()
+                .strip_prefix(only.as_str())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
         context.only.as_ref().is_none_or(|only| only.iter().any(covers))
     };
-    let can = file.session.document_abilities().and_then(|can| can.code_action.as_ref()?.resolve_support.as_ref());
+    let can = file
+        .session
+        .document_abilities()
+        .and_then(|can| can.code_action.as_ref()?.resolve_support.as_ref());
     let resolves = can.is_some_and(|can| can.properties.iter().any(|property| property == "edit"));
     let mut actions = Vec::new();
     if wants(&CodeActionKind::QUICKFIX) && (is_asked || !context.diagnostics.is_empty()) {
         actions = quick_fixes(file, range);
     }
     for action in Action::ALL {
-        let kind = match wants(&CodeActionKind::REFACTOR_REWRITE) && action.suits(file, range.start()) {
-            true if is_asked || resolves => CodeActionKind::REFACTOR_REWRITE,
-            _ if wants(&source_kind(action)) && (is_asked || context.only.is_some()) => source_kind(action),
-            _ => continue,
-        };
+        let kind =
+            match wants(&CodeActionKind::REFACTOR_REWRITE) && action.suits(file, range.start()) {
+                true if is_asked || resolves => CodeActionKind::REFACTOR_REWRITE,
+                _ if wants(&source_kind(action)) && (is_asked || context.only.is_some()) => {
+                    source_kind(action)
+                }
+                _ => continue,
+            };
         let pending = Pending { action, uri: file.uri.clone(), position: params.range.start };
-        let (data, edit) =
-            if resolves { (serde_json::to_value(pending).ok(), None) } else { (None, edits(file, &pending)) };
+        let (data, edit) = if resolves {
+            (serde_json::to_value(pending).ok(), None)
+        } else {
+            (None, edits(file, &pending))
+        };
         if resolves || edit.is_some() {
             actions.push(CodeAction {
                 title: action.title().into(),
@@ -115,7 +133,9 @@ pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<Code
 /// Answers `codeAction/resolve`.
 pub async fn resolve(server: &Server, action: CodeAction) -> Result<CodeAction> {
     let Some(data) = action.data.clone() else { return Ok(action) };
-    let pending: Pending = serde_json::from_value(data).map_err(|why| Error::invalid_params(why.to_string()))?;
-    let edit = server.read_open(&pending.uri.clone(), move |file| Ok(edits(file, &pending))).await?;
+    let pending: Pending =
+        serde_json::from_value(data).map_err(|why| Error::invalid_params(why.to_string()))?;
+    let edit =
+        server.read_open(&pending.uri.clone(), move |file| Ok(edits(file, &pending))).await?;
     Ok(CodeAction { edit: Some(edit.unwrap_or_default()), ..action })
 }

@@ -41,9 +41,17 @@ commands! {
 }
 
 fn argument<T: DeserializeOwned>(params: &mut ExecuteCommandParams) -> Result<T> {
-    let mut argument = params.arguments.first_mut().map(Value::take).filter(|it| !it.is_null()).unwrap_or(json!({}));
-    if let (Some(fields), Some(token)) = (argument.as_object_mut(), &params.work_done_progress_params.work_done_token) {
+    let mut argument = params
+        .arguments
+        .first_mut()
+        .map(Value::take)
+        .filter(|it| !it.is_null())
+        .unwrap_or(json!({}));
+    if let (Some(fields), Some(token)) =
+        (argument.as_object_mut(), &params.work_done_progress_params.work_done_token)
+    {
         fields.insert("workDoneToken".into(), json!(token));
     }
-    serde_json::from_value(argument).map_err(|why| Error::invalid_params(format!("{}: {why}", params.command)))
+    serde_json::from_value(argument)
+        .map_err(|why| Error::invalid_params(format!("{}: {why}", params.command)))
 }

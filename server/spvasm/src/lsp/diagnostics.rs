@@ -6,9 +6,9 @@ use std::sync::Mutex;
 
 use futures::FutureExt;
 use lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams, DocumentDiagnosticReport,
-    DocumentDiagnosticReportResult, FullDocumentDiagnosticReport, Location, MessageType, NumberOrString, Range,
-    RelatedFullDocumentDiagnosticReport, Url,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams,
+    DocumentDiagnosticReport, DocumentDiagnosticReportResult, FullDocumentDiagnosticReport,
+    Location, MessageType, NumberOrString, Range, RelatedFullDocumentDiagnosticReport, Url,
 };
 use serde_json::json;
 use spvasm_ide::diagnostics as ide;
@@ -36,8 +36,11 @@ fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String
 
 /// A finding for the client.
 pub fn convert(file: &File, found: &ide::Diagnostic) -> Diagnostic {
-    let severity =
-        if found.severity == Severity::Error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING };
+    let severity = if found.severity == Severity::Error {
+        DiagnosticSeverity::ERROR
+    } else {
+        DiagnosticSeverity::WARNING
+    };
     let mut message = found.message.clone();
     message.extend(found.vuid.iter().map(|vuid| format!(" [{vuid}]")));
     message.extend(found.help.iter().map(|help| format!("\nhelp: {help}")));
@@ -46,7 +49,10 @@ pub fn convert(file: &File, found: &ide::Diagnostic) -> Diagnostic {
         message: message.clone(),
     });
     let related_information = (!found.related.is_empty()).then(|| related.collect());
-    Diagnostic { related_information, ..plain(file.lsp_range(found.range), severity, found.code.name(), message) }
+    Diagnostic {
+        related_information,
+        ..plain(file.lsp_range(found.range), severity, found.code.name(), message)
+    }
 }
 
 fn all(file: &File) -> Result<Vec<Diagnostic>> {
@@ -54,19 +60,28 @@ fn all(file: &File) -> Result<Vec<Diagnostic>> {
     let mut items: Vec<Diagnostic> = found.items.iter().map(|item| convert(file, item)).collect();
     items.extend(super::run::marks::failures(file).iter().map(|item| convert(file, item)));
     let mut convert_range = file.lsp_ranges();
-    items.extend(spvasm_ide::unused::unused(file, file.revision.focus).into_iter().map(|range| Diagnostic {
-        tags: Some(vec![lsp_types::DiagnosticTag::UNNECESSARY]),
-        ..plain(
-            convert_range(range),
-            DiagnosticSeverity::HINT,
-            code::UNUSED_ID.name(),
-            format!("`{}` is never used", file.slice(range)),
-        )
+    items.extend(spvasm_ide::unused::unused(file, file.revision.focus).into_iter().map(|range| {
+        Diagnostic {
+            tags: Some(vec![lsp_types::DiagnosticTag::UNNECESSARY]),
+            ..plain(
+                convert_range(range),
+                DiagnosticSeverity::HINT,
+                code::UNUSED_ID.name(),
+                format!("`{}` is never used", file.slice(range)),
+            )
+        }
     }));
     let first_line = || file.lsp_range(file.line_range(0));
     if found.is_cut {
-        let message = format!("only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all");
-        items.push(plain(first_line(), DiagnosticSeverity::INFORMATION, "too-many-findings", message));
+        let message = format!(
+            "only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all"
+        );
+        items.push(plain(
+            first_line(),
+            DiagnosticSeverity::INFORMATION,
+            "too-many-findings",
+            message,
+        ));
     }
     if let Some(error) = &file.config_error {
         let message = format!("this file is checked without its configuration: {error}");
@@ -76,15 +91,24 @@ fn all(file: &File) -> Result<Vec<Diagnostic>> {
 }
 
 /// Answers `textDocument/diagnostic`.
-pub async fn pull(server: &Server, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
-    let items = server.read(&params.text_document.uri, all).await.map_err(|error| match error.code {
-        ErrorCode::ContentModified => {
-            Error { code: ErrorCode::ServerError(-32802), data: Some(json!({"retriggerRequest": true})), ..error }
-        }
-        _ => error,
-    })?;
+pub async fn pull(
+    server: &Server,
+    params: DocumentDiagnosticParams,
+) -> Result<DocumentDiagnosticReportResult> {
+    let items =
+        server.read(&params.text_document.uri, all).await.map_err(|error| match error.code {
+            ErrorCode::ContentModified => Error {
+                code: ErrorCode::ServerError(-32802),
+                data: Some(json!({"retriggerRequest": true})),
+                ..error
+            },
+            _ => error,
+        })?;
     let full = FullDocumentDiagnosticReport { result_id: None, items: items.unwrap_or_default() };
-    let report = RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report: full };
+    let report = RelatedFullDocumentDiagnosticReport {
+        related_documents: None,
+        full_document_diagnostic_report: full,
+    };
     Ok(DocumentDiagnosticReport::Full(report).into())
 }
 
@@ -110,7 +134,9 @@ impl Server {
                         self.client.publish_diagnostics(uri, items, version).await;
                     }
                     Ok(Err(_cancelled)) => self.diagnostics_changed(uri),
-                    Err(panic) => self.client.log_message(MessageType::ERROR, panicked(&*panic).message).await,
+                    Err(panic) => {
+                        self.client.log_message(MessageType::ERROR, panicked(&*panic).message).await
+                    }
                 }
             }
         }

@@ -35,16 +35,22 @@ impl Open {
 
 impl Server {
     pub(super) fn open(&self, item: TextDocumentItem) {
-        let (settings, config_error) = settings::resolve(&Configs::default(), &self.session(), &item.uri);
+        let (settings, config_error) =
+            settings::resolve(&Configs::default(), &self.session(), &item.uri);
         let revision = Arc::new(Revision { version: item.version, ..Default::default() });
-        let open =
-            Open { document: Document::new(&item.text, settings), revision, tokens: Arc::default(), config_error };
+        let open = Open {
+            document: Document::new(&item.text, settings),
+            revision,
+            tokens: Arc::default(),
+            config_error,
+        };
         lock(&self.documents).insert(item.uri.clone(), open);
         self.diagnostics_changed(item.uri);
     }
 
     pub(super) fn change(&self, params: DidChangeTextDocumentParams) {
-        let (uri, session, mut documents) = (params.text_document.uri, self.session(), lock(&self.documents));
+        let (uri, session, mut documents) =
+            (params.text_document.uri, self.session(), lock(&self.documents));
         let Some(Open { document, revision, .. }) = documents.get_mut(&uri) else { return };
         let mut next = Revision { version: params.text_document.version, ..Default::default() };
         let edited = catch_unwind(AssertUnwindSafe(|| {
@@ -63,7 +69,10 @@ impl Server {
         if let Err(panic) = edited {
             // Its text may now differ from the client's, and an edit computed from that would damage the file.
             documents.remove(&uri);
-            self.tell(MessageType::ERROR, format!("spvasm lost track of {uri}. Close it and open it again."));
+            self.tell(
+                MessageType::ERROR,
+                format!("spvasm lost track of {uri}. Close it and open it again."),
+            );
             resume_unwind(panic);
         }
     }

@@ -91,6 +91,10 @@ impl File {
 
     /// Ranges of this document for the client.
     pub fn locations(&self, ranges: impl IntoIterator<Item = TextRange>) -> Vec<Location> {
-        ranges.into_iter().map(self.lsp_ranges()).map(|range| Location::new(self.uri.clone(), range)).collect()
+        ranges
+            .into_iter()
+            .map(self.lsp_ranges())
+            .map(|range| Location::new(self.uri.clone(), range))
+            .collect()
     }
 }

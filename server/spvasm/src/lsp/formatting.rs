@@ -14,7 +14,11 @@ const MOST_EDITS: usize = 10_000;
 fn format(file: &File, within: Option<TextRange>) -> Result<Option<Vec<TextEdit>>> {
     let text = file.text();
     let mut edits = format_edits(&text, within).map_err(|why| {
-        failure(format!("cannot format: on line {}, {}", file.lsp_range(why.range).start.line + 1, why.message))
+        failure(format!(
+            "cannot format: on line {}, {}",
+            file.lsp_range(why.range).start.line + 1,
+            why.message
+        ))
     })?;
     if edits.len() > MOST_EDITS {
         let range = edits[0].range.cover(edits[edits.len() - 1].range);

@@ -16,13 +16,17 @@ const MOST_LINES: usize = 60;
 fn graph(file: &File, at: At) -> Option<Value> {
     let extent = Extent { blocks: MOST_BLOCKS, centre: file.at(at.position), lines: MOST_LINES };
     let found = diagnostics(file, super::diagnostics::LIMIT, extent.centre).items;
-    let errors: Vec<_> = found.iter().filter(|it| it.severity == Severity::Error).map(|it| it.range.start()).collect();
-    let (Graph { function, nodes, edges }, mut convert) = (Graph::at(file, extent, &errors)?, file.lsp_ranges());
-    let block =
-        |it: &Node| json!({"name": it.name, "range": convert(it.range), "lines": it.lines, "hasError": it.has_error});
-    let edge =
-        |it: &Edge| json!({"from": nodes[it.from].name, "to": nodes[it.to].name, "kind": it.kind, "label": it.label});
-    let (blocks, edges): (Value, Value) = (nodes.iter().map(block).collect(), edges.iter().map(edge).collect());
+    let errors: Vec<_> = found
+        .iter()
+        .filter(|it| it.severity == Severity::Error)
+        .map(|it| it.range.start())
+        .collect();
+    let (Graph { function, nodes, edges }, mut convert) =
+        (Graph::at(file, extent, &errors)?, file.lsp_ranges());
+    let block = |it: &Node| json!({"name": it.name, "range": convert(it.range), "lines": it.lines, "hasError": it.has_error});
+    let edge = |it: &Edge| json!({"from": nodes[it.from].name, "to": nodes[it.to].name, "kind": it.kind, "label": it.label});
+    let (blocks, edges): (Value, Value) =
+        (nodes.iter().map(block).collect(), edges.iter().map(edge).collect());
     Some(json!({"function": function, "blocks": blocks, "edges": edges}))
 }
 

@@ -13,10 +13,12 @@ pub fn hover(file: &File, params: HoverParams) -> Result<Option<Hover>> {
     let offset = file.at(params.text_document_position_params.position);
     let Some(found) = spvasm_ide::hover::hover(file, offset) else { return Ok(None) };
     let formats = || file.session.document_abilities()?.hover.as_ref()?.content_format.as_deref();
-    let kind =
-        formats().filter(|&all| all == [MarkupKind::PlainText]).map_or(MarkupKind::Markdown, |_| MarkupKind::PlainText);
+    let kind = formats()
+        .filter(|&all| all == [MarkupKind::PlainText])
+        .map_or(MarkupKind::Markdown, |_| MarkupKind::PlainText);
     // Without the rule, a fence would continue the trace's indented block.
-    let value = marks::hover(file, offset).map(|traced| traced + "\n\n---\n\n").unwrap_or_default() + &found.markdown;
+    let value = marks::hover(file, offset).map(|traced| traced + "\n\n---\n\n").unwrap_or_default()
+        + &found.markdown;
     Ok(Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind, value }),
         range: Some(file.lsp_range(found.range)),

@@ -14,8 +14,11 @@ const LIMIT: usize = 1_000;
 /// Answers `textDocument/codeLens`.
 pub fn lenses(file: &File, _: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
     let entries = file.modules().flat_map(|module| module.entry_points());
-    let entries: Vec<_> = entries.filter(|entry| entry.model == ExecutionModel::GLCompute).take(LIMIT).collect();
-    let ranges = walk::ranges(file, entries.iter().map(|entry| entry.inst.into())).into_iter().map(file.lsp_ranges());
+    let entries: Vec<_> =
+        entries.filter(|entry| entry.model == ExecutionModel::GLCompute).take(LIMIT).collect();
+    let ranges = walk::ranges(file, entries.iter().map(|entry| entry.inst.into()))
+        .into_iter()
+        .map(file.lsp_ranges());
     let lenses = entries.iter().zip(ranges).flat_map(|(entry, range)| {
         [("Run", "spvasm.run"), ("Trace", "spvasm.trace")].map(|(title, command)| {
             let argument = json!({"uri": file.uri, "entry": entry.name});

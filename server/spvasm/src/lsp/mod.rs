@@ -49,6 +49,7 @@ pub struct Args {
 /// Serves one client, until it says `exit` or goes away.
 pub fn run(_: &Args) -> Result<Status> {
     let (service, socket) = LspService::new(Server::new);
-    let was_shut_down = transport::serve(service, socket, std::io::stdin().lock(), std::io::stdout())?;
+    let was_shut_down =
+        transport::serve(service, socket, std::io::stdin().lock(), std::io::stdout())?;
     Ok(if was_shut_down { Status::Success } else { Status::Fault })
 }

@@ -33,20 +33,32 @@ fn source_file(file: &File, name: &str) -> Option<Url> {
     // Merely looking for `\\host\share` would contact that host.
     Some(name).filter(|name| !name.chars().take(2).all(|c| matches!(c, '/' | '\\')))?;
     let own = file.uri.to_file_path().ok();
-    let folders = own.as_deref().and_then(Path::parent).into_iter().chain(file.session.roots.iter().map(AsRef::as_ref));
+    let folders = own
+        .as_deref()
+        .and_then(Path::parent)
+        .into_iter()
+        .chain(file.session.roots.iter().map(AsRef::as_ref));
     let mut candidates = folders.map(|folder| folder.join(name)).chain([name.into()]);
     // Parsing it again resolves `..`.
-    Url::from_file_path(candidates.find(|path| path.is_absolute() && path.is_file())?).ok()?.as_str().parse().ok()
+    Url::from_file_path(candidates.find(|path| path.is_absolute() && path.is_file())?)
+        .ok()?
+        .as_str()
+        .parse()
+        .ok()
 }
 
 fn source_location(file: &File, found: SourceLine<'_>) -> Option<Location> {
     let position = Position::new(found.line.saturating_sub(1), found.column.saturating_sub(1));
-    let on_disk = source_file(file, found.file).map(|uri| Location::new(uri, Range::new(position, position)));
+    let on_disk =
+        source_file(file, found.file).map(|uri| Location::new(uri, Range::new(position, position)));
     on_disk.or_else(|| file.locations([TextRange::empty(found.embedded()?.1)]).pop())
 }
 
 /// Answers `textDocument/definition`.
-pub fn definition(file: &File, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+pub fn definition(
+    file: &File,
+    params: GotoDefinitionParams,
+) -> Result<Option<GotoDefinitionResponse>> {
     let offset = file.at(params.text_document_position_params.position);
     let mut found = file.locations(navigation::definition(file, offset));
     if found.is_empty() {
@@ -56,22 +68,38 @@ pub fn definition(file: &File, params: GotoDefinitionParams) -> Result<Option<Go
 }
 
 /// Answers `textDocument/typeDefinition`.
-pub fn type_definition(file: &File, params: GotoTypeDefinitionParams) -> Result<Option<GotoTypeDefinitionResponse>> {
-    let found = navigation::type_definition(file, file.at(params.text_document_position_params.position));
+pub fn type_definition(
+    file: &File,
+    params: GotoTypeDefinitionParams,
+) -> Result<Option<GotoTypeDefinitionResponse>> {
+    let found =
+        navigation::type_definition(file, file.at(params.text_document_position_params.position));
     Ok(found.map(|range| file.locations([range]).into()))
 }
 
 /// Answers `textDocument/references`.
 pub fn references(file: &File, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-    let found = mentions::references(file, file.at(params.text_document_position.position), MOST_REFERENCES);
-    let wanted =
-        found.into_iter().filter(|&(_, access)| params.context.include_declaration || access != Access::Define);
+    let found = mentions::references(
+        file,
+        file.at(params.text_document_position.position),
+        MOST_REFERENCES,
+    );
+    let wanted = found
+        .into_iter()
+        .filter(|&(_, access)| params.context.include_declaration || access != Access::Define);
     Ok(Some(file.locations(wanted.map(|(range, _)| range))))
 }
 
 /// Answers `textDocument/documentHighlight`.
-pub fn highlights(file: &File, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
-    let found = mentions::references(file, file.at(params.text_document_position_params.position), MOST_HIGHLIGHTS);
+pub fn highlights(
+    file: &File,
+    params: DocumentHighlightParams,
+) -> Result<Option<Vec<DocumentHighlight>>> {
+    let found = mentions::references(
+        file,
+        file.at(params.text_document_position_params.position),
+        MOST_HIGHLIGHTS,
+    );
     let kind = |access| match access {
         Access::Define | Access::Write => DocumentHighlightKind::WRITE,
         Access::Read => DocumentHighlightKind::READ,
@@ -81,7 +109,10 @@ pub fn highlights(file: &File, params: DocumentHighlightParams) -> Result<Option
     Ok(Some(
         found
             .into_iter()
-            .map(|(range, access)| DocumentHighlight { range: convert(range), kind: Some(kind(access)) })
+            .map(|(range, access)| DocumentHighlight {
+                range: convert(range),
+                kind: Some(kind(access)),
+            })
             .collect(),
     ))
 }
@@ -95,12 +126,21 @@ pub fn links(file: &File, _: DocumentLinkParams) -> Result<Option<Vec<DocumentLi
     let link = |(range, line): (TextRange, SourceLine<'_>)| {
         let mut target = files.get(line.file)?.clone()?;
         target.set_fragment(Some(&format!("L{},{}", line.line, line.column.max(1))));
-        Some(DocumentLink { range: convert(range), target: Some(target), tooltip: None, data: None })
+        Some(DocumentLink {
+            range: convert(range),
+            target: Some(target),
+            tooltip: None,
+            data: None,
+        })
     };
     Ok(Some(found.into_iter().filter_map(link).collect()))
 }
 
 /// `spvasm.sources`: where the value at a position comes from.
 pub async fn sources(server: &Server, At { uri, position }: At) -> Result<Option<Vec<Location>>> {
-    server.read(&uri, move |file| Ok(file.locations(spvasm_ide::sources::sources(file, file.at(position))))).await
+    server
+        .read(&uri, move |file| {
+            Ok(file.locations(spvasm_ide::sources::sources(file, file.at(position))))
+        })
+        .await
 }

@@ -73,8 +73,14 @@ pub fn failure(message: impl ToString) -> Error {
 
 /// The error of a request whose handler panicked.
 pub(super) fn panicked(payload: &(dyn Any + Send)) -> Error {
-    let why = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    Error { message: format!("a bug in spvasm: {}", why.unwrap_or("a panic")).into(), ..Error::internal_error() }
+    let why = payload
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(payload.downcast_ref::<&str>().copied());
+    Error {
+        message: format!("a bug in spvasm: {}", why.unwrap_or("a panic")).into(),
+        ..Error::internal_error()
+    }
 }
 
 /// Stops the queries of a request when tower-lsp drops it, as `$/cancelRequest` makes it do.
@@ -87,7 +93,9 @@ impl Drop for CancelOnDrop {
 }
 
 /// Runs `work` on a worker thread. It starts at the first poll.
-pub async fn background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+pub async fn background<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
     match tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(work))).await {
         Ok(Ok(answer)) => answer,
         Ok(Err(payload)) if payload.is::<Cancelled>() => Err(Error::content_modified()),
@@ -99,9 +107,16 @@ pub async fn background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Se
 impl Server {
     pub(super) fn new(client: Client) -> Server {
         let (capabilities, preferences) = Default::default();
-        let session = Session { capabilities, encoding: Encoding::Utf16, roots: Vec::new(), preferences };
+        let session =
+            Session { capabilities, encoding: Encoding::Utf16, roots: Vec::new(), preferences };
         let (documents, outbox, runs) = Default::default();
-        Server(Arc::new(State { client, documents, outbox, runs, session: Mutex::new(Arc::new(session)) }))
+        Server(Arc::new(State {
+            client,
+            documents,
+            outbox,
+            runs,
+            session: Mutex::new(Arc::new(session)),
+        }))
     }
 
     /// What the client has said so far.
@@ -118,7 +133,11 @@ impl Server {
     }
 
     /// Runs `work` before the next message is read, so that no edit cancels it. It must be short.
-    pub(super) fn read_at_once<T>(&self, uri: &Url, work: impl FnOnce(&File) -> Result<T>) -> Result<Option<T>> {
+    pub(super) fn read_at_once<T>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(&File) -> Result<T>,
+    ) -> Result<Option<T>> {
         let read = || self.file(uri).map(|file| work(&file)).transpose();
         Cancelled::catch(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(Error::content_modified()))
     }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use lsp_types::request::{InlayHintRefreshRequest, Request, SemanticTokensRefresh, WorkspaceDiagnosticRefresh};
+use lsp_types::request::{
+    InlayHintRefreshRequest, Request, SemanticTokensRefresh, WorkspaceDiagnosticRefresh,
+};
 use lsp_types::{MessageType, Registration, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -56,14 +58,19 @@ impl Preferences {
 }
 
 /// A document's settings, and why its `spvasm.toml` is left out of them, if it is.
-pub(super) fn resolve(configs: &Configs, session: &Session, uri: &Url) -> (Settings, Option<Arc<str>>) {
+pub(super) fn resolve(
+    configs: &Configs,
+    session: &Session,
+    uri: &Url,
+) -> (Settings, Option<Arc<str>>) {
     let configured = session.preferences.environment().ok().flatten();
     let configured = configured.map(|env| (env, "the `spvasm.target` setting".to_owned()));
     let defaults = Settings { configured, ..Settings::default() };
     // A view such as `git:` or the disassembly of a binary has the path of its file.
-    let as_file = Url::parse(&format!("file://{}", uri.path())).ok().filter(|_| uri.path().starts_with('/'));
-    let path =
-        if uri.scheme() == "file" { Some(uri) } else { as_file.as_ref() }.and_then(|uri| uri.to_file_path().ok());
+    let as_file =
+        Url::parse(&format!("file://{}", uri.path())).ok().filter(|_| uri.path().starts_with('/'));
+    let path = if uri.scheme() == "file" { Some(uri) } else { as_file.as_ref() }
+        .and_then(|uri| uri.to_file_path().ok());
     match path.map(|path| configs.settings(&path, defaults.clone())) {
         Some(Ok(settings)) => (settings, None),
         Some(Err(error)) => (defaults, Some(error.to_string().into())),
@@ -78,7 +85,9 @@ impl Server {
         if section.as_object().is_none_or(|section| section.is_empty()) {
             return;
         }
-        let complain = |why: String| self.tell(MessageType::WARNING, format!("A setting of spvasm is ignored: {why}"));
+        let complain = |why: String| {
+            self.tell(MessageType::WARNING, format!("A setting of spvasm is ignored: {why}"))
+        };
         match Preferences::deserialize(section) {
             Ok(preferences) => {
                 preferences.environment().err().map(complain);
@@ -90,11 +99,18 @@ impl Server {
 
     /// Asks the client to tell us when a configuration or a grammar file changes.
     pub(super) async fn watch_configuration(&self) {
-        let watched = self.session().capabilities.workspace.as_ref().and_then(|can| can.did_change_watched_files);
+        let watched = self
+            .session()
+            .capabilities
+            .workspace
+            .as_ref()
+            .and_then(|can| can.did_change_watched_files);
         if watched.is_some_and(|can| can.dynamic_registration == Some(true)) {
-            let watchers = [config::FILE_NAME, "*.json"].map(|name| json!({"globPattern": format!("**/{name}")}));
+            let watchers = [config::FILE_NAME, "*.json"]
+                .map(|name| json!({"globPattern": format!("**/{name}")}));
             let (id, method) = ("configuration".into(), "workspace/didChangeWatchedFiles".into());
-            let registration = Registration { id, method, register_options: Some(json!({"watchers": watchers})) };
+            let registration =
+                Registration { id, method, register_options: Some(json!({"watchers": watchers})) };
             _ = self.client.register_capability(vec![registration]).await;
         }
     }
@@ -103,9 +119,15 @@ impl Server {
     pub fn refresh(&self) {
         let session = self.session();
         let Some(can) = &session.capabilities.workspace else { return };
-        self.prompt::<WorkspaceDiagnosticRefresh>(can.diagnostic.as_ref().and_then(|can| can.refresh_support));
-        self.prompt::<InlayHintRefreshRequest>(can.inlay_hint.as_ref().and_then(|can| can.refresh_support));
-        self.prompt::<SemanticTokensRefresh>(can.semantic_tokens.as_ref().and_then(|can| can.refresh_support));
+        self.prompt::<WorkspaceDiagnosticRefresh>(
+            can.diagnostic.as_ref().and_then(|can| can.refresh_support),
+        );
+        self.prompt::<InlayHintRefreshRequest>(
+            can.inlay_hint.as_ref().and_then(|can| can.refresh_support),
+        );
+        self.prompt::<SemanticTokensRefresh>(
+            can.semantic_tokens.as_ref().and_then(|can| can.refresh_support),
+        );
     }
 
     fn prompt<R: Request<Params = (), Result = ()> + 'static>(&self, is_supported: Option<bool>) {

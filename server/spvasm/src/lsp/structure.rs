@@ -34,8 +34,9 @@ fn from_json<T: serde::de::DeserializeOwned>(fields: Value) -> T {
 /// Symbols as a flat list.
 pub fn flat(file: &File, found: Vec<Symbol>) -> Vec<SymbolInformation> {
     let locations = file.locations(found.iter().map(|symbol| symbol.selection));
-    let one =
-        |(it, location): (Symbol, _)| from_json(json!({"name": it.name, "kind": kind(it.role), "location": location}));
+    let one = |(it, location): (Symbol, _)| {
+        from_json(json!({"name": it.name, "kind": kind(it.role), "location": location}))
+    };
     found.into_iter().zip(locations).map(one).collect()
 }
 
@@ -46,7 +47,8 @@ pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSy
     if can.is_none_or(|can| can.hierarchical_document_symbol_support != Some(true)) {
         return Ok(Some(flat(file, found).into()));
     }
-    let (mut top, mut whole, mut name) = (Vec::<DocumentSymbol>::new(), file.lsp_ranges(), file.lsp_ranges());
+    let (mut top, mut whole, mut name) =
+        (Vec::<DocumentSymbol>::new(), file.lsp_ranges(), file.lsp_ranges());
     for it in found {
         let (range, selection) = (whole(it.range), name(it.selection));
         let symbol = json!({"name": it.name, "detail": it.detail, "kind": kind(it.role), "range": range, "selectionRange": selection});
@@ -61,23 +63,35 @@ pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSy
 /// Answers `textDocument/foldingRange`.
 pub fn folds(file: &File, _: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
     let asked = || file.session.document_abilities()?.folding_range.as_ref()?.range_limit;
-    let found = folding::folding_ranges(file, asked().map_or(LIMIT, |limit| LIMIT.min(limit as usize)));
-    let lines = found.into_iter().map(file.lsp_ranges()).filter(|range| range.start.line < range.end.line);
+    let found =
+        folding::folding_ranges(file, asked().map_or(LIMIT, |limit| LIMIT.min(limit as usize)));
+    let lines =
+        found.into_iter().map(file.lsp_ranges()).filter(|range| range.start.line < range.end.line);
     Ok(Some(
         lines
-            .map(|it| FoldingRange { start_line: it.start.line, end_line: it.end.line, ..Default::default() })
+            .map(|it| FoldingRange {
+                start_line: it.start.line,
+                end_line: it.end.line,
+                ..Default::default()
+            })
             .collect(),
     ))
 }
 
 /// Answers `textDocument/selectionRange`.
-pub fn selections(file: &File, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+pub fn selections(
+    file: &File,
+    params: SelectionRangeParams,
+) -> Result<Option<Vec<SelectionRange>>> {
     // Each step nests the answer deeper, and JSON parsers refuse much more than this.
     const MOST_STEPS: usize = 32;
     let chain = |position| {
         let mut ranges = folding::selection_ranges(file, file.at(position));
-        ranges.drain(2.min(ranges.len())..ranges.len().saturating_sub(MOST_STEPS).max(2.min(ranges.len())));
-        let link = |parent: Option<_>, range| Some(SelectionRange { range, parent: parent.map(Box::new) });
+        ranges.drain(
+            2.min(ranges.len())..ranges.len().saturating_sub(MOST_STEPS).max(2.min(ranges.len())),
+        );
+        let link =
+            |parent: Option<_>, range| Some(SelectionRange { range, parent: parent.map(Box::new) });
         ranges.into_iter().map(file.lsp_ranges()).fold(None, link).unwrap_or_default()
     };
     Ok(Some(params.positions.into_iter().map(chain).collect()))
@@ -86,17 +100,36 @@ pub fn selections(file: &File, params: SelectionRangeParams) -> Result<Option<Ve
 fn item(file: &File, symbol: Symbol) -> CallHierarchyItem {
     let (range, selection_range) = (file.lsp_range(symbol.range), file.lsp_range(symbol.selection));
     let (name, detail, uri) = (symbol.name, Some(symbol.detail), file.uri.clone());
-    CallHierarchyItem { name, kind: SymbolKind::FUNCTION, tags: None, detail, uri, range, selection_range, data: None }
+    CallHierarchyItem {
+        name,
+        kind: SymbolKind::FUNCTION,
+        tags: None,
+        detail,
+        uri,
+        range,
+        selection_range,
+        data: None,
+    }
 }
 
-fn calls<T>(file: &File, found: Option<Vec<Calls>>, make: fn(CallHierarchyItem, Vec<Range>) -> T) -> Option<Vec<T>> {
-    let one = |(other, sites): Calls| make(item(file, other), sites.into_iter().map(file.lsp_ranges()).collect());
+fn calls<T>(
+    file: &File,
+    found: Option<Vec<Calls>>,
+    make: fn(CallHierarchyItem, Vec<Range>) -> T,
+) -> Option<Vec<T>> {
+    let one = |(other, sites): Calls| {
+        make(item(file, other), sites.into_iter().map(file.lsp_ranges()).collect())
+    };
     Some(found?.into_iter().map(one).collect())
 }
 
 /// Answers `textDocument/prepareCallHierarchy`.
-pub fn function(file: &File, params: CallHierarchyPrepareParams) -> Result<Option<Vec<CallHierarchyItem>>> {
-    let found = call_hierarchy::prepare(file, file.at(params.text_document_position_params.position));
+pub fn function(
+    file: &File,
+    params: CallHierarchyPrepareParams,
+) -> Result<Option<Vec<CallHierarchyItem>>> {
+    let found =
+        call_hierarchy::prepare(file, file.at(params.text_document_position_params.position));
     Ok(found.map(|symbol| vec![item(file, symbol)]))
 }
 

@@ -29,5 +29,9 @@ pub struct Choice {
 /// `spvasm.setTarget`: the edits that write the `;! target` comment.
 pub async fn set(server: &Server, choice: Choice) -> Result<Vec<TextEdit>> {
     let env = choice.env.parse().map_err(Error::invalid_params)?;
-    server.read_open(&choice.uri, move |file| Ok(file.text_edits(spvasm_ide::target::set_target(file, env)))).await
+    server
+        .read_open(&choice.uri, move |file| {
+            Ok(file.text_edits(spvasm_ide::target::set_target(file, env)))
+        })
+        .await
 }

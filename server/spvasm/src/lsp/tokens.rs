@@ -35,36 +35,49 @@ pub type LastTokens = Mutex<(u64, Vec<SemanticToken>)>;
 pub fn capability() -> SemanticTokensServerCapabilities {
     let token_types = TYPES.iter().map(|&(_, name)| SemanticTokenType::new(name)).collect();
     let token_modifiers = vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::READONLY];
-    let (legend, full) =
-        (SemanticTokensLegend { token_types, token_modifiers }, SemanticTokensFullOptions::Delta { delta: Some(true) });
-    SemanticTokensOptions { legend, range: Some(true), full: Some(full), ..Default::default() }.into()
+    let (legend, full) = (
+        SemanticTokensLegend { token_types, token_modifiers },
+        SemanticTokensFullOptions::Delta { delta: Some(true) },
+    );
+    SemanticTokensOptions { legend, range: Some(true), full: Some(full), ..Default::default() }
+        .into()
 }
 
 fn encoded(file: &File, range: TextRange) -> Vec<SemanticToken> {
     let (mut convert, mut last) = (file.lsp_ranges(), Position::default());
     let tokens = semantic_tokens(file, range, LIMIT).into_iter().filter_map(|token| {
-        let Range { start, end } = Some(convert(token.range)).filter(|range| range.start.line == range.end.line)?;
+        let Range { start, end } =
+            Some(convert(token.range)).filter(|range| range.start.line == range.end.line)?;
         let before = std::mem::replace(&mut last, start);
         Some(SemanticToken {
             delta_line: start.line - before.line,
-            delta_start: start.character - if start.line == before.line { before.character } else { 0 },
+            delta_start: start.character
+                - if start.line == before.line { before.character } else { 0 },
             length: end.character - start.character,
             token_type: TYPES.iter().position(|&(role, _)| role == token.role).unwrap_or(0) as u32,
-            token_modifiers_bitset: u32::from(token.is_definition) | u32::from(token.role == Role::Value) << 1,
+            token_modifiers_bitset: u32::from(token.is_definition)
+                | u32::from(token.role == Role::Value) << 1,
         })
     });
     tokens.collect()
 }
 
 /// Answers `textDocument/semanticTokens/range`.
-pub fn range(file: &File, params: SemanticTokensRangeParams) -> Result<Option<SemanticTokensRangeResult>> {
-    Ok(Some(SemanticTokens { result_id: None, data: encoded(file, file.span(params.range)) }.into()))
+pub fn range(
+    file: &File,
+    params: SemanticTokensRangeParams,
+) -> Result<Option<SemanticTokensRangeResult>> {
+    Ok(Some(
+        SemanticTokens { result_id: None, data: encoded(file, file.span(params.range)) }.into(),
+    ))
 }
 
 /// The file's tokens, and those of the answer with the id `previous`, if that was the last.
 fn whole(file: &File, previous: &str) -> Result<(SemanticTokens, Option<Vec<SemanticToken>>)> {
     let can = file.session.document_abilities().and_then(|can| can.semantic_tokens.as_ref());
-    if file.len() > LARGEST_WHOLE_FILE.into() && can.is_some_and(|can| can.requests.range == Some(true)) {
+    if file.len() > LARGEST_WHOLE_FILE.into()
+        && can.is_some_and(|can| can.requests.range == Some(true))
+    {
         // A partial answer would make the client stop asking for the ranges on screen. This code makes no noise.
         let message = "the file is too large for all its tokens; ask for ranges".into();
         return Err(Error { code: ErrorCode::ServerError(-32802), message, data: None });
@@ -85,13 +98,21 @@ pub fn full(file: &File, _: SemanticTokensParams) -> Result<Option<SemanticToken
 }
 
 /// Answers `textDocument/semanticTokens/full/delta`, with one edit between the common start and the common end.
-pub fn delta(file: &File, params: SemanticTokensDeltaParams) -> Result<Option<SemanticTokensFullDeltaResult>> {
+pub fn delta(
+    file: &File,
+    params: SemanticTokensDeltaParams,
+) -> Result<Option<SemanticTokensFullDeltaResult>> {
     let (tokens, old) = whole(file, &params.previous_result_id)?;
     let Some(old) = old else { return Ok(Some(tokens.into())) };
     let start = old.iter().zip(&tokens.data).take_while(|(old, new)| old == new).count();
     let (old, new) = (&old[start..], &tokens.data[start..]);
     let end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    let (delete_count, data) = (5 * (old.len() - end) as u32, Some(new[..new.len() - end].to_vec()));
-    let edits = (old != new).then_some(SemanticTokensEdit { start: 5 * start as u32, delete_count, data });
-    Ok(Some(SemanticTokensDelta { result_id: tokens.result_id, edits: edits.into_iter().collect() }.into()))
+    let (delete_count, data) =
+        (5 * (old.len() - end) as u32, Some(new[..new.len() - end].to_vec()));
+    let edits =
+        (old != new).then_some(SemanticTokensEdit { start: 5 * start as u32, delete_count, data });
+    Ok(Some(
+        SemanticTokensDelta { result_id: tokens.result_id, edits: edits.into_iter().collect() }
+            .into(),
+    ))
 }

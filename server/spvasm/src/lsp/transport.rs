@@ -22,22 +22,31 @@ const LAST_ANSWERS: Duration = Duration::from_millis(500);
 /// Starts the one thread that waits for workers and writes. The reader never writes, so a client that sends a burst
 /// before it reads cannot block both sides.
 fn start_runtime() -> io::Result<Handle> {
-    let runtime = Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
+    let runtime =
+        Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
     let handle = runtime.handle().clone();
-    std::thread::Builder::new().name("writer".into()).spawn(move || runtime.block_on(pending::<()>()))?;
+    std::thread::Builder::new()
+        .name("writer".into())
+        .spawn(move || runtime.block_on(pending::<()>()))?;
     Ok(handle)
 }
 
 /// The reply to a message. A panic fails this message alone.
-fn answer(service: &mut LspService<Server>, request: Request) -> impl Future<Output = Option<Response>> + use<> {
-    let (id, method, client) = (request.id().cloned(), request.method().to_owned(), service.inner().client.clone());
+fn answer(
+    service: &mut LspService<Server>,
+    request: Request,
+) -> impl Future<Output = Option<Response>> + use<> {
+    let (id, method, client) =
+        (request.id().cloned(), request.method().to_owned(), service.inner().client.clone());
     let handled = AssertUnwindSafe(service.call(request)).catch_unwind();
     async move {
         let error = match handled.await {
             Ok(response) => return response.ok().flatten(),
             Err(payload) => panicked(&*payload),
         };
-        client.log_message(lsp_types::MessageType::ERROR, format!("{method}: {}", error.message)).await;
+        client
+            .log_message(lsp_types::MessageType::ERROR, format!("{method}: {}", error.message))
+            .await;
         id.map(|id| Response::from_error(id, error))
     }
 }
@@ -117,18 +126,29 @@ fn a_panic_fails_its_request_alone_and_is_logged() {
         json!({"id": 2, "method": "worker"}),
         json!({"id": 3, "method": "textDocument/documentSymbol", "params": {"textDocument": document}}),
     ];
-    let ((input, mut to_server), (from_server, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+    let ((input, mut to_server), (from_server, output)) =
+        (io::pipe().unwrap(), io::pipe().unwrap());
     messages.iter().for_each(|message| wire::write(&mut to_server, message).unwrap());
-    let builder = LspService::build(Server::new).custom_method("reader", on_reader).custom_method("worker", on_worker);
+    let builder = LspService::build(Server::new)
+        .custom_method("reader", on_reader)
+        .custom_method("worker", on_worker);
     let (service, socket) = builder.finish();
     std::thread::spawn(|| serve(service, socket, io::BufReader::new(input), output));
     let mut from_server = io::BufReader::new(from_server);
-    let seen = std::iter::from_fn(|| wire::read(&mut from_server)).filter_map(|message| match message {
-        Incoming::Call(call) => call.params()?.get("message").and_then(Value::as_str).map(str::to_owned),
-        Incoming::Answer(it) | Incoming::Broken(it) => Some(format!("{} {:?}", it.id(), it.error().map(|it| it.code))),
-    });
+    let seen =
+        std::iter::from_fn(|| wire::read(&mut from_server)).filter_map(|message| match message {
+            Incoming::Call(call) => {
+                call.params()?.get("message").and_then(Value::as_str).map(str::to_owned)
+            }
+            Incoming::Answer(it) | Incoming::Broken(it) => {
+                Some(format!("{} {:?}", it.id(), it.error().map(|it| it.code)))
+            }
+        });
     let mut seen: Vec<_> = seen.take(6).collect();
     seen.sort();
     assert_eq!(seen[..4], ["0 None", "1 Some(InternalError)", "2 Some(InternalError)", "3 None"]);
-    assert_eq!(seen[4..], ["reader: a bug in spvasm: on the reader", "worker: a bug in spvasm: on a worker"]);
+    assert_eq!(
+        seen[4..],
+        ["reader: a bug in spvasm: on the reader", "worker: a bug in spvasm: on a worker"]
+    );
 }

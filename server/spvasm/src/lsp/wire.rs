@@ -40,10 +40,12 @@ pub fn read(input: &mut impl BufRead) -> Option<Incoming> {
         return Some(broken(Id::Null, Error::invalid_request(), "the message is too large"));
     }
     input.take(length).read_to_end(&mut body).ok().filter(|&count| count as u64 == length)?;
-    Some(match serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&well_formed(&body))) {
-        Ok(message) => classify(message),
-        Err(why) => broken(Id::Null, Error::parse_error(), why),
-    })
+    Some(
+        match serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&well_formed(&body))) {
+            Ok(message) => classify(message),
+            Err(why) => broken(Id::Null, Error::parse_error(), why),
+        },
+    )
 }
 
 fn broken(id: Id, error: Error, why: impl ToString) -> Incoming {
@@ -53,8 +55,11 @@ fn broken(id: Id, error: Error, why: impl ToString) -> Incoming {
 /// The JSON with U+FFFD for bad bytes and for escapes of lone surrogates, which keeps every UTF-16 column.
 fn well_formed(body: &[u8]) -> String {
     let (mut text, mut at) = (String::from_utf8_lossy(body).into_owned(), 0);
-    let unit = |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    while let Some(skipped) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+    let unit = |text: &str, at: usize| {
+        u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
+    };
+    while let Some(skipped) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest))
+    {
         at += skipped;
         match (unit(&text, at), unit(&text, at + 6)) {
             (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
@@ -69,7 +74,8 @@ fn well_formed(body: &[u8]) -> String {
 fn classify(mut message: Value) -> Incoming {
     let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
     let mut take = |key: &str| message.get_mut(key).map(Value::take);
-    let (method, params, result, error) = (take("method"), take("params"), take("result"), take("error"));
+    let (method, params, result, error) =
+        (take("method"), take("params"), take("result"), take("error"));
     match (method, id) {
         (Some(Value::String(method)), id) => {
             let params = params.and_then(|params| mended(&method, params));
@@ -77,13 +83,20 @@ fn classify(mut message: Value) -> Incoming {
             if let Some(id) = id {
                 request = request.id(id);
             }
-            Incoming::Call(if let Some(params) = params { request.params(params) } else { request }.finish())
+            Incoming::Call(
+                if let Some(params) = params { request.params(params) } else { request }.finish(),
+            )
         }
         (None, Some(id)) if result.is_some() || error.is_some() => {
             let error = error.and_then(|error| serde_json::from_value(error).ok());
-            Incoming::Answer(Response::from_parts(id, error.map_or(Ok(result.unwrap_or_default()), Err)))
+            Incoming::Answer(Response::from_parts(
+                id,
+                error.map_or(Ok(result.unwrap_or_default()), Err),
+            ))
         }
-        (_, id) => broken(id.unwrap_or(Id::Null), Error::invalid_request(), "the message has no method"),
+        (_, id) => {
+            broken(id.unwrap_or(Id::Null), Error::invalid_request(), "the message has no method")
+        }
     }
 }
 
@@ -93,8 +106,13 @@ fn mended(method: &str, mut params: Value) -> Option<Value> {
         "shutdown" | "exit" => return None,
         "initialized" => params = Value::Object(Default::default()),
         // lsp-types 0.94 reads `workspace.diagnostics` under the wrong name.
-        "initialize" if let Some(Value::Object(workspace)) = params.pointer_mut("/capabilities/workspace") => {
-            workspace.extend(workspace.get("diagnostics").map(|found| ("diagnostic".to_owned(), found.clone())));
+        "initialize"
+            if let Some(Value::Object(workspace)) =
+                params.pointer_mut("/capabilities/workspace") =>
+        {
+            workspace.extend(
+                workspace.get("diagnostics").map(|found| ("diagnostic".to_owned(), found.clone())),
+            );
         }
         _ => {}
     }

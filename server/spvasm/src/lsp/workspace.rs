@@ -21,10 +21,14 @@ const LIMIT: usize = 500;
 const LARGEST_CLOSED_FILE: u64 = 4 << 20;
 
 /// Answers `workspace/symbol`.
-pub async fn search(server: &Server, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+pub async fn search(
+    server: &Server,
+    params: WorkspaceSymbolParams,
+) -> Result<Option<Vec<SymbolInformation>>> {
     let mut open: Vec<Url> = lock(&server.documents).keys().cloned().collect();
     open.sort_unstable();
-    let (query, mut found) = (params.query.trim().trim_start_matches('%').to_lowercase(), Vec::new());
+    let (query, mut found) =
+        (params.query.trim().trim_start_matches('%').to_lowercase(), Vec::new());
     for uri in &open {
         let (query, room) = (query.clone(), LIMIT - found.len());
         let own = server.read(uri, move |file| Ok(flat(file, symbols(file, &query, room))));
@@ -45,7 +49,10 @@ fn search_folders(
     is_wanted: Weak<()>,
 ) -> Vec<SymbolInformation> {
     let walk = |root| {
-        ignore::WalkBuilder::new(root).max_filesize(Some(LARGEST_CLOSED_FILE)).sort_by_file_name(Ord::cmp).build()
+        ignore::WalkBuilder::new(root)
+            .max_filesize(Some(LARGEST_CLOSED_FILE))
+            .sort_by_file_name(Ord::cmp)
+            .build()
     };
     for path in session.roots.iter().flat_map(walk).flatten().map(ignore::DirEntry::into_path) {
         if found.len() >= LIMIT || is_wanted.strong_count() == 0 {

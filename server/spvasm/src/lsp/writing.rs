@@ -26,7 +26,10 @@ pub fn signature_options() -> SignatureHelpOptions {
 
 /// What the server offers of renaming.
 pub fn rename_options() -> OneOf<bool, RenameOptions> {
-    OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() })
+    OneOf::Right(RenameOptions {
+        prepare_provider: Some(true),
+        work_done_progress_options: Default::default(),
+    })
 }
 
 /// Edits of a document. A client that can refuses them if the document has changed since.
@@ -35,9 +38,14 @@ pub fn workspace_edit(file: &File, edits: Vec<Edit>) -> WorkspaceEdit {
     if can.and_then(|can| can.workspace_edit.as_ref()?.document_changes) != Some(true) {
         return WorkspaceEdit::new(HashMap::from([(file.uri.clone(), edits)]));
     }
-    let text_document = OptionalVersionedTextDocumentIdentifier::new(file.uri.clone(), file.revision.version);
-    let changes = TextDocumentEdit { text_document, edits: edits.into_iter().map(OneOf::Left).collect() };
-    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![changes])), ..Default::default() }
+    let text_document =
+        OptionalVersionedTextDocumentIdentifier::new(file.uri.clone(), file.revision.version);
+    let changes =
+        TextDocumentEdit { text_document, edits: edits.into_iter().map(OneOf::Left).collect() };
+    WorkspaceEdit {
+        document_changes: Some(DocumentChanges::Edits(vec![changes])),
+        ..Default::default()
+    }
 }
 
 fn markdown(text: &str) -> Documentation {
@@ -62,7 +70,10 @@ fn icon(kind: ItemKind) -> CompletionItemKind {
 /// Answers `textDocument/completion`.
 pub fn completion(file: &File, params: CompletionParams) -> Result<Option<CompletionResponse>> {
     let found = completion::completions(file, file.at(params.text_document_position.position));
-    let can = file.session.document_abilities().and_then(|can| can.completion.as_ref()?.completion_item.as_ref());
+    let can = file
+        .session
+        .document_abilities()
+        .and_then(|can| can.completion.as_ref()?.completion_item.as_ref());
     let takes_snippets = can.is_some_and(|can| can.snippet_support == Some(true));
     let takes_details = can.is_some_and(|can| can.label_details_support == Some(true));
     let range = file.lsp_range(found.range);
@@ -101,9 +112,12 @@ pub fn completion(file: &File, params: CompletionParams) -> Result<Option<Comple
 pub fn signature_help(file: &File, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
     let offset = file.at(params.text_document_position_params.position);
     let Some(help) = signature_help::signature_help(file, offset) else { return Ok(None) };
-    let can =
-        file.session.document_abilities().and_then(|can| can.signature_help.as_ref()?.signature_information.as_ref());
-    let takes_offsets = can.and_then(|can| can.parameter_information.as_ref()?.label_offset_support) == Some(true);
+    let can = file
+        .session
+        .document_abilities()
+        .and_then(|can| can.signature_help.as_ref()?.signature_information.as_ref());
+    let takes_offsets =
+        can.and_then(|can| can.parameter_information.as_ref()?.label_offset_support) == Some(true);
     let units = |at: usize| help.label[..at].encode_utf16().count() as u32;
     let parameters = help.parameters.iter().map(|(range, how)| ParameterInformation {
         label: match takes_offsets {
@@ -115,18 +129,27 @@ pub fn signature_help(file: &File, params: SignatureHelpParams) -> Result<Option
     let (parameters, active_parameter) =
         (Some(parameters.collect()), Some(help.active.unwrap_or(help.parameters.len()) as u32));
     let documentation = help.summary.map(markdown);
-    let signature = SignatureInformation { label: help.label, documentation, parameters, active_parameter };
-    Ok(Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter }))
+    let signature =
+        SignatureInformation { label: help.label, documentation, parameters, active_parameter };
+    Ok(Some(SignatureHelp {
+        signatures: vec![signature],
+        active_signature: Some(0),
+        active_parameter,
+    }))
 }
 
 /// Answers `textDocument/prepareRename`.
-pub fn prepare_rename(file: &File, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+pub fn prepare_rename(
+    file: &File,
+    params: TextDocumentPositionParams,
+) -> Result<Option<PrepareRenameResponse>> {
     Ok(rename::prepare_rename(file, file.at(params.position))
         .map(|range| PrepareRenameResponse::Range(file.lsp_range(range))))
 }
 
 /// Answers `textDocument/rename`.
 pub fn rename(file: &File, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-    let edits = rename::rename(file, file.at(params.text_document_position.position), &params.new_name);
+    let edits =
+        rename::rename(file, file.at(params.text_document_position.position), &params.new_name);
     Ok(Some(workspace_edit(file, edits.map_err(failure)?)))
 }

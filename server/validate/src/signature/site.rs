@@ -24,7 +24,8 @@ impl<'a, 'i> Site<'a, 'i> {
     }
 
     pub fn resolve(&self, other: Ref) -> Option<Ty<'a>> {
-        let ty = other.arg.map_or(self.result, |at| self.module.type_of(self.inst.arg(at)?.id()?))?;
+        let ty =
+            other.arg.map_or(self.result, |at| self.module.type_of(self.inst.arg(at)?.id()?))?;
         match other.step {
             Step::Itself => Some(ty),
             Step::Scalar => ty.scalar(),
@@ -40,7 +41,9 @@ impl<'a, 'i> Site<'a, 'i> {
             Amount::In(allowed) => measure(ty).is_none_or(|found| allowed.contains(&found)),
             Amount::Like(other) => {
                 let other = self.resolve(other).filter(|&other| other != ty);
-                other.and_then(&measure).is_none_or(|wanted| measure(ty).is_none_or(|found| found == wanted))
+                other
+                    .and_then(&measure)
+                    .is_none_or(|wanted| measure(ty).is_none_or(|found| found == wanted))
             }
         }
     }
@@ -53,7 +56,9 @@ impl<'a, 'i> Site<'a, 'i> {
         {
             return false;
         }
-        let Some(scalar) = (if ty.is_scalar() { Some(ty) } else { ty.element() }) else { return true };
+        let Some(scalar) = (if ty.is_scalar() { Some(ty) } else { ty.element() }) else {
+            return true;
+        };
         let class = match numeric.class {
             Class::Bool => scalar.is_bool(),
             Class::Int => scalar.is_int(),
@@ -68,8 +73,10 @@ impl<'a, 'i> Site<'a, 'i> {
             Amount::Like(other) => self.resolve(other).is_none_or(same_form),
             _ => true,
         };
-        let component =
-            numeric.component.and_then(|other| self.resolve(other)?.scalar()).is_none_or(|other| other == scalar);
+        let component = numeric
+            .component
+            .and_then(|other| self.resolve(other)?.scalar())
+            .is_none_or(|other| other == scalar);
         class
             && form
             && component
@@ -78,7 +85,9 @@ impl<'a, 'i> Site<'a, 'i> {
     }
 
     pub fn matches(&self, pattern: &Pattern, ty: Ty<'a>) -> bool {
-        let part = |pattern: &Pattern, part: Option<Ty<'a>>| part.is_none_or(|part| self.matches(pattern, part));
+        let part = |pattern: &Pattern, part: Option<Ty<'a>>| {
+            part.is_none_or(|part| self.matches(pattern, part))
+        };
         let count = |ty: Ty<'a>| ty.count().map(|count| count.try_into().unwrap_or(u32::MAX));
         match &pattern.shape {
             Shape::Skip | Shape::Any => true,
@@ -87,7 +96,8 @@ impl<'a, 'i> Site<'a, 'i> {
             Shape::Alike(other) => self.resolve(*other).is_none_or(|other| {
                 let kind = |ty: Ty<'a>| (ty.op(), ty.element().map(Ty::op));
                 other == ty
-                    || matches!(ty.op(), Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR) && kind(ty) == kind(other)
+                    || matches!(ty.op(), Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR)
+                        && kind(ty) == kind(other)
             }),
             Shape::Opaque(op) => ty.op() == *op,
             Shape::Pointer(classes, pointee) => {
@@ -95,10 +105,14 @@ impl<'a, 'i> Site<'a, 'i> {
                     && part(pointee, ty.pointee())
             }
             Shape::Array(element, length) => {
-                ty.op() == Op::TypeArray && part(element, ty.element()) && self.has(*length, ty, count)
+                ty.op() == Op::TypeArray
+                    && part(element, ty.element())
+                    && self.has(*length, ty, count)
             }
             Shape::Matrix(column, columns) => {
-                ty.op() == Op::TypeMatrix && part(column, ty.element()) && self.has(*columns, ty, count)
+                ty.op() == Op::TypeMatrix
+                    && part(column, ty.element())
+                    && self.has(*columns, ty, count)
             }
             Shape::Struct(members) => {
                 ty.is_struct()

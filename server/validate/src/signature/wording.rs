@@ -43,11 +43,19 @@ impl<'a> Site<'a, '_> {
         let article = if noun.starts_with(['i', 'u', 'I', '8']) { "an" } else { "a" };
         let like = if let Amount::Like(other) = numeric.lanes { self.resolve(other) } else { None };
         match self.amounts(numeric.lanes, Ty::lanes).as_slice() {
-            _ if like.is_some_and(Ty::is_cooperative_matrix) => format!("a cooperative matrix of {noun} components"),
-            _ if like.and_then(lanes) == Some(0) => format!("a vector of {noun} components, sized by specialization"),
+            _ if like.is_some_and(Ty::is_cooperative_matrix) => {
+                format!("a cooperative matrix of {noun} components")
+            }
+            _ if like.and_then(lanes) == Some(0) => {
+                format!("a vector of {noun} components, sized by specialization")
+            }
             [1] => format!("{article} {noun}"),
-            [1, counts @ ..] => format!("{article} {noun}, or a vector of {} of them", numbers(counts)),
-            [] if !numeric.scalar || like.is_some_and(Ty::is_vector) => format!("a vector of {noun} components"),
+            [1, counts @ ..] => {
+                format!("{article} {noun}, or a vector of {} of them", numbers(counts))
+            }
+            [] if !numeric.scalar || like.is_some_and(Ty::is_vector) => {
+                format!("a vector of {noun} components")
+            }
             [] if numeric.vector => format!("{article} {noun} scalar or vector"),
             [] => format!("{article} {noun} scalar"),
             counts => format!("a vector of {} {noun} components", numbers(counts)),
@@ -67,9 +75,9 @@ impl<'a> Site<'a, '_> {
         match &pattern.shape {
             Shape::Skip | Shape::Any => "a value".into(),
             Shape::Numeric(numeric) => self.describe_numeric(numeric),
-            Shape::Same(other) | Shape::Alike(other) => {
-                self.resolve(*other).map_or("a value".into(), |ty| format!("{ty} (`%{}`)", self.module.name(ty.id())))
-            }
+            Shape::Same(other) | Shape::Alike(other) => self
+                .resolve(*other)
+                .map_or("a value".into(), |ty| format!("{ty} (`%{}`)", self.module.name(ty.id()))),
             Shape::Opaque(Op::TypeVoid) => "void".into(),
             Shape::Opaque(op) => format!("an `{op}`"),
             Shape::Pointer(classes, pointee) => {
@@ -78,7 +86,11 @@ impl<'a> Site<'a, '_> {
                 } else {
                     format!(" to {}", self.describe(pointee))
                 };
-                format!("a pointer{}{}{to}", if classes.is_empty() { "" } else { " in " }, either(*classes))
+                format!(
+                    "a pointer{}{}{to}",
+                    if classes.is_empty() { "" } else { " in " },
+                    either(*classes)
+                )
             }
             Shape::Array(element, length) => {
                 format!("an array of {}elements, each {}", count(*length), self.describe(element))
@@ -104,16 +116,23 @@ impl<'a> Site<'a, '_> {
     /// Points at the type that the pattern follows, since the mistake may as well be there.
     pub fn explain<'c>(&self, pattern: &Pattern, error: Draft<'c, 'a>) -> Draft<'c, 'a> {
         let followed = match pattern.shape {
-            Shape::Same(other) | Shape::Alike(other) | Shape::Numeric(Numeric { component: Some(other), .. }) => other,
-            Shape::Numeric(Numeric { lanes: Amount::Like(other), .. } | Numeric { width: Amount::Like(other), .. }) => {
-                other
-            }
+            Shape::Same(other)
+            | Shape::Alike(other)
+            | Shape::Numeric(Numeric { component: Some(other), .. }) => other,
+            Shape::Numeric(
+                Numeric { lanes: Amount::Like(other), .. }
+                | Numeric { width: Amount::Like(other), .. },
+            ) => other,
             _ => return error,
         };
         let operand = followed.arg.map_or(self.inst.type_arg(), |at| self.inst.arg(at));
-        let Some((operand, ty)) = operand.zip(self.resolve(Ref { step: Step::Itself, ..followed })) else {
+        let Some((operand, ty)) = operand.zip(self.resolve(Ref { step: Step::Itself, ..followed }))
+        else {
             return error;
         };
-        error.related(operand, format!("{} is {ty}", if followed.arg.is_some() { "this" } else { "the result" }))
+        error.related(
+            operand,
+            format!("{} is {ty}", if followed.arg.is_some() { "this" } else { "the result" }),
+        )
     }
 }

@@ -20,11 +20,16 @@ impl<'a> Batch<'a> {
     /// Each instruction's tokens, after the offset of a module's header if one stands before it.
     pub fn instructions(&self) -> impl Iterator<Item = (Option<u32>, &[Token<'a>])> {
         let mut rest = self.tokens.as_slice();
-        self.instructions.iter().map(move |&(count, header)| (header, rest.split_off(..count).unwrap_or_default()))
+        self.instructions
+            .iter()
+            .map(move |&(count, header)| (header, rest.split_off(..count).unwrap_or_default()))
     }
 
     fn read(reader: &mut Instructions<'a>) -> Option<Batch<'a>> {
-        let mut batch = Batch { tokens: Vec::with_capacity(BATCH * 6), instructions: Vec::with_capacity(BATCH) };
+        let mut batch = Batch {
+            tokens: Vec::with_capacity(BATCH * 6),
+            instructions: Vec::with_capacity(BATCH),
+        };
         while batch.instructions.len() < BATCH
             && let (trivia, tokens @ [_, ..]) = reader.advance()
         {

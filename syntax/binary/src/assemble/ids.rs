@@ -61,7 +61,9 @@ impl<'a> Ids<'a> {
         let number = || {
             let kept = if self.preserved.is_empty() { None } else { numeric(name) };
             let number = kept.unwrap_or_else(|| {
-                self.last = (self.last + 1..).find(|free| !self.preserved.contains(free)).unwrap_or(u32::MAX);
+                self.last = (self.last + 1..)
+                    .find(|free| !self.preserved.contains(free))
+                    .unwrap_or(u32::MAX);
                 self.last
             });
             self.bound = self.bound.max(number.wrapping_add(1));

@@ -8,7 +8,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{FPEncoding, Grammar, Kind, Needs, Op, Version, closest};
 use spvasm_tree::literal::{NumberType, parse_number, unquote};
-use spvasm_tree::{Binder, Bound, Fault, Import, SyntaxKind, TextRange, Token, Value, header_version};
+use spvasm_tree::{
+    Binder, Bound, Fault, Import, SyntaxKind, TextRange, Token, Value, header_version,
+};
 
 use crate::{HEADER_WORDS, MAGIC};
 use ids::Ids;
@@ -70,11 +72,15 @@ pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>,
     module.reserve(text);
     batches::read(text, |batch| {
         batch.instructions().try_for_each(|(header, tokens)| {
-            if let Some(start) = header.filter(|_| !module.starts.is_empty()).map(|start| start as usize) {
+            if let Some(start) =
+                header.filter(|_| !module.starts.is_empty()).map(|start| start as usize)
+            {
                 let done = std::mem::replace(&mut module, Assembler::new(text, start, options));
                 modules.push(done.finish(start, &mut errors));
             }
-            let import = |name: &str| module.ids.get(name).and_then(|facts| facts.import).unwrap_or(Import::Missing);
+            let import = |name: &str| {
+                module.ids.get(name).and_then(|facts| facts.import).unwrap_or(Import::Missing)
+            };
             let bound = binder.bind(tokens, import);
             module.instruction(tokens, bound);
             (errors.len() + module.errors.len() < MOST_ERRORS).then_some(())
@@ -95,10 +101,18 @@ struct Assembler<'a> {
 
 impl<'a> Assembler<'a> {
     fn new(text: &'a str, start: usize, options: &Options) -> Self {
-        let version = options.version.or_else(|| header_version(&text[start..])).unwrap_or(Version::LATEST);
+        let version =
+            options.version.or_else(|| header_version(&text[start..])).unwrap_or(Version::LATEST);
         let words = Vec::from([MAGIC, version.word(), 0, 0, 0] as [u32; HEADER_WORDS]);
         let ids = Ids::new(&text[start..], options.preserve_numeric_ids);
-        Assembler { grammar: options.grammar, start, words, starts: Vec::new(), ids, errors: Vec::new() }
+        Assembler {
+            grammar: options.grammar,
+            start,
+            words,
+            starts: Vec::new(),
+            ids,
+            errors: Vec::new(),
+        }
     }
 
     /// Makes room for a whole text at once, since growing would copy and rehash everything several times.
@@ -112,7 +126,12 @@ impl<'a> Assembler<'a> {
     fn finish(mut self, end: usize, errors: &mut Vec<Error>) -> Module<'a> {
         errors.append(&mut self.errors);
         self.words[3] = self.ids.bound;
-        Module { words: self.words, ids: self.ids.into_numbers(), range: self.start..end, starts: self.starts }
+        Module {
+            words: self.words,
+            ids: self.ids.into_numbers(),
+            range: self.start..end,
+            starts: self.starts,
+        }
     }
 
     fn fail(&mut self, fault: Fault, token: &Token<'_>, message: String) {
@@ -123,7 +142,11 @@ impl<'a> Assembler<'a> {
         let (first, known) = (self.words.len(), self.errors.len());
         for error in bound.errors.iter().filter(|error| error.fault != Fault::LaxLiteral) {
             self.fail(error.fault, &tokens[error.token as usize], error.message.clone());
-            self.errors.last_mut().expect("it was just added").suggestion.clone_from(&error.suggestion);
+            self.errors
+                .last_mut()
+                .expect("it was just added")
+                .suggestion
+                .clone_from(&error.suggestion);
         }
         self.starts.push((first as u32, tokens[0].offset));
         self.words.push(0);
@@ -138,7 +161,9 @@ impl<'a> Assembler<'a> {
                 }
                 Value::Word(word) | Value::Raw(word) => self.words.push(word),
                 Value::String(text) => push_string(&mut self.words, &unquote(text)),
-                Value::Number(_) if self.errors.len() == known => self.number(tokens, bound, index, leading),
+                Value::Number(_) if self.errors.len() == known => {
+                    self.number(tokens, bound, index, leading)
+                }
                 Value::Number(_) | Value::Invalid => {}
             }
             if index + bound.trailing < bound.operands.len() {
@@ -156,7 +181,8 @@ impl<'a> Assembler<'a> {
             bound.instruction.map(|row| row.needs)
             && since > version
         {
-            let opcode = tokens.iter().find(|token| token.kind == SyntaxKind::Opcode).unwrap_or(&tokens[0]);
+            let opcode =
+                tokens.iter().find(|token| token.kind == SyntaxKind::Opcode).unwrap_or(&tokens[0]);
             self.fail(
                 Fault::UnknownOpcode,
                 opcode,
@@ -164,7 +190,8 @@ impl<'a> Assembler<'a> {
             );
         }
         if count > 0xffff {
-            let message = format!("this `{op}` takes {count} words, but an instruction holds at most 65535");
+            let message =
+                format!("this `{op}` takes {count} words, but an instruction holds at most 65535");
             self.fail(Fault::OperandCount, &tokens[0], message);
         }
         let Some(result) = result else { return };
@@ -179,11 +206,21 @@ impl<'a> Assembler<'a> {
     }
 
     /// Encodes a constant's value or a switch's case. `leading` is the first operand, which decides its type.
-    fn number(&mut self, tokens: &[Token<'a>], bound: &Bound<'a>, index: usize, leading: Option<usize>) {
+    fn number(
+        &mut self,
+        tokens: &[Token<'a>],
+        bound: &Bound<'a>,
+        index: usize,
+        leading: Option<usize>,
+    ) {
         let [first, token] = [0, index].map(|index| &tokens[bound.operands[index].token as usize]);
         let is_case = bound.operands[0].kind != Kind::IdResultType;
         let facts = leading.map(|id| self.ids.facts[id]).unwrap_or_default();
-        let ty = if is_case { facts.ty.map(|ty| self.ids.facts[ty as usize]).unwrap_or_default() } else { facts };
+        let ty = if is_case {
+            facts.ty.map(|ty| self.ids.facts[ty as usize]).unwrap_or_default()
+        } else {
+            facts
+        };
         match ty.declares.flatten().filter(|ty| !is_case || matches!(ty, NumberType::Int { .. })) {
             Some(ty) => match parse_number(token.text, ty) {
                 Ok(bits) => self.words.extend(&[bits as u32, (bits >> 32) as u32][..ty.words()]),
@@ -192,7 +229,10 @@ impl<'a> Assembler<'a> {
             None if facts.broken || ty.broken => {}
             None => {
                 let needed = if is_case { "an integer value" } else { "an integer or float type" };
-                let message = format!("`{}` must be {needed}, defined above, to encode `{}`", first.text, token.text);
+                let message = format!(
+                    "`{}` must be {needed}, defined above, to encode `{}`",
+                    first.text, token.text
+                );
                 self.fail(Fault::Literal, first, message);
             }
         }
@@ -201,20 +241,31 @@ impl<'a> Assembler<'a> {
     /// Records what later instructions need to know of a result, whose instruction is `self.words[at]`.
     fn define(&mut self, tokens: &[Token<'a>], bound: &Bound<'a>, result: usize, at: Range<usize>) {
         let Some(row) = bound.instruction else { return };
-        let token = |index: usize| bound.operands.get(index).map(|operand| &tokens[operand.token as usize]);
+        let token =
+            |index: usize| bound.operands.get(index).map(|operand| &tokens[operand.token as usize]);
         let facts = self.ids.facts[result];
         if row.name.starts_with("OpType") {
             let ty = NumberType::declared(row.op(), &self.words[at][2..]);
             self.ids.facts[result].declares.get_or_insert(ty);
             if facts.declares.is_some() {
-                self.fail(Fault::Syntax, &tokens[0], format!("the type `{}` is already defined", tokens[0].text));
+                self.fail(
+                    Fault::Syntax,
+                    &tokens[0],
+                    format!("the type `{}` is already defined", tokens[0].text),
+                );
             } else if ty.is_none() && matches!(row.op(), Op::TypeInt | Op::TypeFloat) {
-                self.fail(Fault::OperandCount, &tokens[2], format!("`{}` has the wrong number of words", row.name));
+                self.fail(
+                    Fault::OperandCount,
+                    &tokens[2],
+                    format!("`{}` has the wrong number of words", row.name),
+                );
             } else if let Some(NumberType::Float { width, encoding: Some(encoding) }) = ty
                 && encoding_width(FPEncoding(encoding)) != Some(width)
             {
                 let message = match encoding_width(FPEncoding(encoding)) {
-                    Some(needed) => format!("`{}` is {needed} bits wide, not {width}", FPEncoding(encoding)),
+                    Some(needed) => {
+                        format!("`{}` is {needed} bits wide, not {width}", FPEncoding(encoding))
+                    }
                     None => format!("{encoding} is not a value of FPEncoding"),
                 };
                 self.fail(Fault::Literal, &tokens[3], message);
@@ -225,25 +276,46 @@ impl<'a> Assembler<'a> {
             let import = Import::named(self.grammar, &unquote(name.text));
             self.ids.facts[result].import.get_or_insert(import);
             if facts.import.is_some() {
-                self.fail(Fault::Syntax, &tokens[0], format!("the import `{}` is already defined", tokens[0].text));
+                self.fail(
+                    Fault::Syntax,
+                    &tokens[0],
+                    format!("the import `{}` is already defined", tokens[0].text),
+                );
             } else if import == Import::Missing {
-                let near = closest(&unquote(name.text), self.grammar.sets().iter().map(|set| set.name));
+                let near =
+                    closest(&unquote(name.text), self.grammar.sets().iter().map(|set| set.name));
                 let (range, suggestion) = (name.range(), near.map(|near| format!("\"{near}\"")));
                 let message = "no extended instruction set has this name".into();
-                self.errors.push(Error { fault: Fault::UnknownEnumerant, range, message, suggestion });
+                self.errors.push(Error {
+                    fault: Fault::UnknownEnumerant,
+                    range,
+                    message,
+                    suggestion,
+                });
             }
-        } else if row.operands.get(3).is_some_and(|operand| operand.kind == Kind::LiteralExtInstInteger)
+        } else if row
+            .operands
+            .get(3)
+            .is_some_and(|operand| operand.kind == Kind::LiteralExtInstInteger)
             && token(0).is_some_and(|ty| ty.kind == SyntaxKind::Id)
             && let Some(set) = token(2).filter(|set| set.kind == SyntaxKind::Id)
-            && self.ids.get(&set.text[1..]).is_some_and(|facts| facts.import.is_none() && !facts.broken)
+            && self
+                .ids
+                .get(&set.text[1..])
+                .is_some_and(|facts| facts.import.is_none() && !facts.broken)
         {
-            self.fail(Fault::Syntax, set, format!("`{}` must be an `OpExtInstImport` above this line", set.text));
+            self.fail(
+                Fault::Syntax,
+                set,
+                format!("`{}` must be an `OpExtInstImport` above this line", set.text),
+            );
         }
     }
 }
 
 fn encoding_width(encoding: FPEncoding) -> Option<u32> {
-    let fits = |&width: &u32| NumberType::Float { width, encoding: Some(encoding.0) }.has_literals();
+    let fits =
+        |&width: &u32| NumberType::Float { width, encoding: Some(encoding.0) }.has_literals();
     [8, 16].into_iter().find(fits)
 }
 
@@ -273,14 +345,18 @@ mod tests {
     #[test]
     fn raw_words_join_an_instruction_that_has_room() {
         assert_eq!(words("OpStore %a %b\n!0x10000"), [0x4_003e, 1, 2, 0x1_0000]);
-        assert_eq!(words("OpBranch %a\n!0x10000 \"s\" 1.0"), [0x2_00f9, 1, 0x1_0000, 0x73, 0x3f80_0000]);
+        assert_eq!(
+            words("OpBranch %a\n!0x10000 \"s\" 1.0"),
+            [0x2_00f9, 1, 0x1_0000, 0x73, 0x3f80_0000]
+        );
         assert_eq!(words("OpUnknown(9, 2) %a !7"), [0x2_0009, 1, 7]);
     }
 
     #[test]
     fn each_module_has_its_own_ids_and_version() {
         let text = "; SPIR-V\n; Version: 1.3\n%9 = OpTypeVoid\n; SPIR-V\n%a = OpTypeBool %1 = OpTypeVoid\n";
-        let modules = assemble(text, &Options { preserve_numeric_ids: true, ..Options::default() }).unwrap();
+        let modules =
+            assemble(text, &Options { preserve_numeric_ids: true, ..Options::default() }).unwrap();
         assert_eq!(modules[0].words[1..], [0x1_0300, 0, 10, 0, 0x2_0013, 9]);
         assert_eq!(modules[1].words[1..], [0x1_0600, 0, 3, 0, 0x2_0014, 2, 0x2_0013, 1]);
     }
@@ -290,7 +366,9 @@ mod tests {
         let text = "%int = OpTypeInt 32\n%one = OpConstant %int 1\n%byte = OpTypeInt 8 0\n%big = OpConstant %byte 256\n\
                     %glsl = OpExtInstImport \"GLSL.std.45\"\n%x = OpExtInst %byte %glsl Sqrt %big\nOpRetrun";
         let errors = assemble(text, &Options::default()).unwrap_err();
-        let line = |error: &Error| format!("{}: {} {:?}\n", &text[error.range], error.message, error.suggestion);
+        let line = |error: &Error| {
+            format!("{}: {} {:?}\n", &text[error.range], error.message, error.suggestion)
+        };
         expect![[r#"
             32: `OpTypeInt` needs a number (Signedness) next None
             256: `256` does not fit in u8, which holds 0 to 255 None

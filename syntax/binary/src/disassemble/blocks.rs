@@ -35,16 +35,21 @@ impl Successors {
             Op::BranchConditional | Op::Switch => (1, 2),
             _ => return Successors::default(),
         };
-        Successors { targets: labels(last).into_iter().skip(skipped).map(|label| (label, deeper)).collect(), structure }
+        Successors {
+            targets: labels(last).into_iter().skip(skipped).map(|label| (label, deeper)).collect(),
+            structure,
+        }
     }
 }
 
 /// The index of each block in reading order, unreachable ones last, and each block's depth. A block begins with its label.
 pub(super) fn arrange(blocks: &[&[Decoded<'_>]]) -> (Vec<usize>, Vec<usize>) {
-    let labelled = blocks.iter().enumerate().filter_map(|(index, block)| Some((block[0].result()?, index)));
+    let labelled =
+        blocks.iter().enumerate().filter_map(|(index, block)| Some((block[0].result()?, index)));
     let indices: FxHashMap<u32, usize> = labelled.collect();
     let (mut depths, mut seen) = (vec![None; blocks.len()], vec![false; blocks.len()]);
-    let (mut order, mut stack) = (Vec::new(), Vec::from_iter((!blocks.is_empty()).then_some((0, false))));
+    let (mut order, mut stack) =
+        (Vec::new(), Vec::from_iter((!blocks.is_empty()).then_some((0, false))));
     while let Some((block, is_done)) = stack.pop() {
         if is_done {
             order.push(block);
@@ -57,7 +62,9 @@ pub(super) fn arrange(blocks: &[&[Decoded<'_>]]) -> (Vec<usize>, Vec<usize>) {
             for (next, deeper) in structure.iter().rev().chain(&targets).filter_map(known) {
                 depths[next].get_or_insert(depth + deeper);
             }
-            stack.extend(targets.iter().chain(&structure).filter_map(known).map(|(next, _)| (next, false)));
+            stack.extend(
+                targets.iter().chain(&structure).filter_map(known).map(|(next, _)| (next, false)),
+            );
         }
     }
     order.reverse();

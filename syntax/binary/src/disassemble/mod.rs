@@ -87,7 +87,8 @@ impl Disassembly {
 
 /// Shows all that it can of a module's words, such as [`read_words`](crate::read_words) gives.
 pub fn disassemble(words: &[u32], style: &Style) -> Disassembly {
-    let names = if style.friendly_names { Names::of(style.grammar, words) } else { Names::default() };
+    let names =
+        if style.friendly_names { Names::of(style.grammar, words) } else { Names::default() };
     let bytes = Vec::with_capacity(words.len() * 12);
     let mut printer = Printer {
         out: Line { grammar: style.grammar, names: &names, colored: style.color, bytes, hidden: 0 },
@@ -97,7 +98,9 @@ pub fn disassemble(words: &[u32], style: &Style) -> Disassembly {
         headings: Vec::new(),
         decorations: FxHashMap::default(),
     };
-    if let Some(&[_, version, generator, bound, schema]) = words.get(..HEADER_WORDS).filter(|_| style.header) {
+    if let Some(&[_, version, generator, bound, schema]) =
+        words.get(..HEADER_WORDS).filter(|_| style.header)
+    {
         let (version, generator) = (Version::from_word(version), generators::describe(generator));
         printer.out.text(&format!(
             "; SPIR-V\n; Version: {version}\n; Generator: {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
@@ -166,7 +169,9 @@ impl Printer<'_> {
                 let title = match class {
                     "Annotation" => "Annotations",
                     "Debug" => "Debug Information",
-                    _ if row.name.starts_with("OpType") && row.has_result() => "Types, variables and constants",
+                    _ if row.name.starts_with("OpType") && row.has_result() => {
+                        "Types, variables and constants"
+                    }
                     _ => return,
                 };
                 if self.headings.contains(&title) {
@@ -188,7 +193,8 @@ impl Printer<'_> {
         }
         let start = self.out.bytes.len();
         self.out.hidden = 0;
-        let is_bare = self.style.unknown_as_numbers && instruction.flaw.is_some_and(Flaw::is_unknown);
+        let is_bare =
+            self.style.unknown_as_numbers && instruction.flaw.is_some_and(Flaw::is_unknown);
         match (instruction.flaw, instruction.instruction) {
             _ if is_bare => self.bare(instruction),
             (None | Some(Flaw::Value(..) | Flaw::Set | Flaw::Type), Some(row)) => {
@@ -198,7 +204,11 @@ impl Printer<'_> {
         }
         if let Some(flaw) = instruction.flaw.filter(|_| !is_bare) {
             let indent = self.out.bytes[start..].iter().take_while(|&&byte| byte == b' ').count();
-            self.problems.push(Problem { flaw, word: instruction.offset, range: start + indent..self.out.bytes.len() });
+            self.problems.push(Problem {
+                flaw,
+                word: instruction.offset,
+                range: start + indent..self.out.bytes.len(),
+            });
         }
         if (self.style.offsets || self.style.comments) && !is_bare {
             self.comment(instruction, start);
@@ -209,7 +219,8 @@ impl Printer<'_> {
     fn named(&mut self, instruction: &Decoded<'_>, name: &str, nesting: usize) {
         let (margin, out) = (self.margin(), &mut self.out);
         if let Some(id) = instruction.result() {
-            let length = out.names.get(id).map_or(id.checked_ilog10().unwrap_or(0) as usize + 1, str::len);
+            let length =
+                out.names.get(id).map_or(id.checked_ilog10().unwrap_or(0) as usize + 1, str::len);
             out.color(BLUE);
             out.spaces(margin.saturating_sub(length + "% = ".len()));
             out.id(id);
@@ -220,7 +231,8 @@ impl Printer<'_> {
         }
         out.spaces(nesting);
         out.text(name);
-        for operand in instruction.operands.iter().filter(|operand| operand.kind != Kind::IdResult) {
+        for operand in instruction.operands.iter().filter(|operand| operand.kind != Kind::IdResult)
+        {
             out.text(" ");
             out.operand(instruction, operand);
         }
@@ -229,7 +241,8 @@ impl Printer<'_> {
 
     /// The words from the flaw on.
     fn undecoded(&mut self, instruction: &Decoded<'_>) {
-        let done = instruction.operands.last().map_or(1, |last| usize::from(last.at) + last.words.len());
+        let done =
+            instruction.operands.last().map_or(1, |last| usize::from(last.at) + last.words.len());
         if done < instruction.words.len() {
             self.out.text(" ");
             self.out.raw(&instruction.words[done..]);
@@ -285,7 +298,11 @@ impl Printer<'_> {
                 let all = self.decorations.entry(target.words[0]).or_default();
                 all.extend(if all.is_empty() { &b""[..] } else { b", " });
                 // A line break in a string would end the comment.
-                all.extend(line.bytes.iter().map(|&byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }));
+                all.extend(
+                    line.bytes
+                        .iter()
+                        .map(|&byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }),
+                );
             }
             _ => parts.extend(instruction.result().and_then(|id| self.decorations.remove(&id))),
         }
@@ -331,7 +348,8 @@ mod tests {
     #[test]
     fn names_cannot_blow_the_text_up() {
         let long = format!("OpName %a \"{}\" {}", "x".repeat(200_000), "OpBranch %a ".repeat(1000));
-        let doubling: String = (1..64).map(|n| format!("%t{n} = OpTypeArray %t{0} %t{0}\n", n - 1)).collect();
+        let doubling: String =
+            (1..64).map(|n| format!("%t{n} = OpTypeArray %t{0} %t{0}\n", n - 1)).collect();
         for text in [long, doubling] {
             assert!(disassemble(&words(&text), &Style::default()).bytes.len() < 300_000);
         }
@@ -339,8 +357,11 @@ mod tests {
 
     #[test]
     fn what_is_not_understood_is_shown_as_words() {
-        let module = words("OpDecorate %a !77777 5 OpUnknown(65000, 2) 9 OpUnknown(249, 3) %a 1 OpReturn !0x5003e 1");
-        let shown = disassemble(&module, &Style { header: false, indent: false, ..Style::default() });
+        let module = words(
+            "OpDecorate %a !77777 5 OpUnknown(65000, 2) 9 OpUnknown(249, 3) %a 1 OpReturn !0x5003e 1",
+        );
+        let shown =
+            disassemble(&module, &Style { header: false, indent: false, ..Style::default() });
         expect![[r#"
             OpDecorate %1 !77777 !5
             OpUnknown(65000, 2) !9
@@ -349,7 +370,10 @@ mod tests {
             !0x0005003e !1
         "#]]
         .assert_eq(&shown.text());
-        assert_eq!(shown.problems.iter().map(|problem| problem.word).collect::<Vec<_>>(), [5, 9, 11, 15]);
+        assert_eq!(
+            shown.problems.iter().map(|problem| problem.word).collect::<Vec<_>>(),
+            [5, 9, 11, 15]
+        );
         assert_eq!(words(&shown.text()), module);
     }
 }

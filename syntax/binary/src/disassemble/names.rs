@@ -49,7 +49,8 @@ impl Names {
         if self.by_id.contains_key(&id) {
             return;
         }
-        let mut name: String = wanted.map(|byte| if is_id_byte(byte) { byte.into() } else { '_' }).collect();
+        let mut name: String =
+            wanted.map(|byte| if is_id_byte(byte) { byte.into() } else { '_' }).collect();
         if name.is_empty() {
             name.push('_');
         }
@@ -59,7 +60,8 @@ impl Names {
         if self.is_taken(&name) {
             let suffixes = self.taken.get(name.as_str()).copied().unwrap_or(0)..;
             let mut candidates = suffixes.map(|suffix| (suffix, format!("{name}_{suffix}")));
-            let (suffix, free) = candidates.find(|(_, name)| !self.is_taken(name)).expect("a suffix is free");
+            let (suffix, free) =
+                candidates.find(|(_, name)| !self.is_taken(name)).expect("a suffix is free");
             self.taken.insert(std::mem::replace(&mut name, free).into(), suffix + 1);
         }
         self.has_numerals |= name.bytes().all(|byte| byte.is_ascii_digit());
@@ -70,7 +72,9 @@ impl Names {
     fn visit(&mut self, grammar: &Grammar, instruction: &Decoded<'_>) {
         let is_sound = instruction.flaw.is_none();
         match (instruction.op(), instruction.words, instruction.result()) {
-            (Op::Name, &[_, id, ..], _) if is_sound && let Some(name) = instruction.operands.get(1) => {
+            (Op::Name, &[_, id, ..], _)
+                if is_sound && let Some(name) = instruction.operands.get(1) =>
+            {
                 self.give(id, name.bytes())
             }
             (Op::Decorate, &[_, id, decoration, value], _)
@@ -80,9 +84,12 @@ impl Names {
                     self.give(id, name.bytes());
                 }
             }
-            (_, _, Some(id)) => match is_sound.then(|| self.derive(grammar, instruction)).flatten() {
+            (_, _, Some(id)) => match is_sound.then(|| self.derive(grammar, instruction)).flatten()
+            {
                 Some(name) => self.give(id, name.bytes()),
-                _ if self.has_numerals && self.is_taken(&id.to_string()) => self.give(id, id.to_string().bytes()),
+                _ if self.has_numerals && self.is_taken(&id.to_string()) => {
+                    self.give(id, id.to_string().bytes())
+                }
                 _ => _ = self.by_id.entry(id).or_insert(None),
             },
             _ => {}
@@ -93,17 +100,27 @@ impl Names {
     fn derive(&self, grammar: &Grammar, instruction: &Decoded<'_>) -> Option<String> {
         let class = |word| grammar.spell(Kind::StorageClass, word);
         Some(match (instruction.op(), &instruction.words[1..]) {
-            (op @ (Op::TypeInt | Op::TypeFloat), [_, operands @ ..]) => scalar(NumberType::declared(op, operands)?),
+            (op @ (Op::TypeInt | Op::TypeFloat), [_, operands @ ..]) => {
+                scalar(NumberType::declared(op, operands)?)
+            }
             (Op::TypeVoid, _) => "void".into(),
             (Op::TypeBool, _) => "bool".into(),
             (Op::TypeVector, &[_, lane, count]) => format!("v{count}{}", self.spell(lane)),
             (Op::TypeMatrix, &[_, column, count]) => format!("mat{count}{}", self.spell(column)),
-            (Op::TypeArray, &[_, element, length]) => format!("_arr_{}_{}", self.spell(element), self.spell(length)),
+            (Op::TypeArray, &[_, element, length]) => {
+                format!("_arr_{}_{}", self.spell(element), self.spell(length))
+            }
             (Op::TypeRuntimeArray, &[_, element]) => format!("_runtimearr_{}", self.spell(element)),
-            (Op::TypeNodePayloadArrayAMDX, &[_, element]) => format!("_payloadarr_{}", self.spell(element)),
-            (Op::TypePointer, &[_, storage, pointee]) => format!("_ptr_{}_{}", class(storage), self.spell(pointee)),
+            (Op::TypeNodePayloadArrayAMDX, &[_, element]) => {
+                format!("_payloadarr_{}", self.spell(element))
+            }
+            (Op::TypePointer, &[_, storage, pointee]) => {
+                format!("_ptr_{}_{}", class(storage), self.spell(pointee))
+            }
             (Op::TypeUntypedPointerKHR, &[_, storage]) => format!("_ptr_{}", class(storage)),
-            (Op::TypePipe, &[_, access]) => format!("Pipe{}", grammar.spell(Kind::AccessQualifier, access)),
+            (Op::TypePipe, &[_, access]) => {
+                format!("Pipe{}", grammar.spell(Kind::AccessQualifier, access))
+            }
             (Op::TypeOpaque, _) => format!("Opaque_{}", instruction.operands.get(1)?.string()),
             (Op::TypeStruct, [id, ..]) => format!("_struct_{id}"),
             (
@@ -131,7 +148,10 @@ fn scalar(ty: NumberType) -> String {
     match ty {
         NumberType::Int { width, signed } => {
             let sign = if signed { "" } else { "u" };
-            match [(8, "char"), (16, "short"), (32, "int"), (64, "long")].iter().find(|row| row.0 == width) {
+            match [(8, "char"), (16, "short"), (32, "int"), (64, "long")]
+                .iter()
+                .find(|row| row.0 == width)
+            {
                 Some((_, name)) => format!("{sign}{name}"),
                 None => ty.to_string(),
             }

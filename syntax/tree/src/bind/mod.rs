@@ -23,7 +23,8 @@ pub enum Import {
 impl Import {
     /// What an `OpExtInstImport` of this name brings.
     pub fn named(grammar: &Grammar, name: &str) -> Import {
-        let unknown = if name.starts_with("NonSemantic.") { Import::NonSemantic } else { Import::Missing };
+        let unknown =
+            if name.starts_with("NonSemantic.") { Import::NonSemantic } else { Import::Missing };
         grammar.set(name).map_or(unknown, Import::Known)
     }
 }
@@ -133,20 +134,34 @@ impl<'a> Binder<'a> {
         let first = self.assignment(tokens);
         let result = (first > 0).then(|| self.id(&tokens[0], 0));
         match tokens.get(first) {
-            None => self.lose(Fault::Syntax, 1, format!("`{} =` needs an instruction", excerpt(tokens[0].text)), None),
+            None => self.lose(
+                Fault::Syntax,
+                1,
+                format!("`{} =` needs an instruction", excerpt(tokens[0].text)),
+                None,
+            ),
             Some(token) if token.kind == SyntaxKind::Raw || token.text == "OpUnknown" => {
                 self.spelt_out(tokens, first, &import);
             }
             Some(_) => {
                 if let Some(row) = self.opcode(tokens, first) {
-                    self.pending.extend(row.operands.iter().rev().filter(|operand| operand.kind != Kind::IdResult));
+                    self.pending.extend(
+                        row.operands.iter().rev().filter(|operand| operand.kind != Kind::IdResult),
+                    );
                 }
                 self.operands(tokens, first + 1, &import);
             }
         }
         if let Some(value) = result {
-            let typed = self.bound.operands.first().is_some_and(|operand| operand.kind == Kind::IdResultType);
-            self.bound.operands.insert(typed.into(), BoundOperand { kind: Kind::IdResult, name: "", token: 0, value });
+            let typed = self
+                .bound
+                .operands
+                .first()
+                .is_some_and(|operand| operand.kind == Kind::IdResultType);
+            self.bound.operands.insert(
+                typed.into(),
+                BoundOperand { kind: Kind::IdResult, name: "", token: 0, value },
+            );
         }
         &self.bound
     }
@@ -159,7 +174,13 @@ impl<'a> Binder<'a> {
     }
 
     /// Reports a token that stands for nothing.
-    fn fail(&mut self, fault: Fault, token: usize, message: String, suggestion: Option<String>) -> Value<'a> {
+    fn fail(
+        &mut self,
+        fault: Fault,
+        token: usize,
+        message: String,
+        suggestion: Option<String>,
+    ) -> Value<'a> {
         self.note(fault, token, message, suggestion);
         self.bound.whole = false;
         Value::Invalid
@@ -172,7 +193,12 @@ impl<'a> Binder<'a> {
     }
 
     fn push(&mut self, operand: Operand, token: usize, value: Value<'a>) {
-        self.bound.operands.push(BoundOperand { kind: operand.kind, name: operand.name, token: token as u32, value });
+        self.bound.operands.push(BoundOperand {
+            kind: operand.kind,
+            name: operand.name,
+            token: token as u32,
+            value,
+        });
     }
 
     /// Checks the `%id =` that the tokens may begin with, and gives the index of the opcode.
@@ -181,10 +207,17 @@ impl<'a> Binder<'a> {
         match (result.kind, second.kind) {
             (SyntaxKind::Id | SyntaxKind::Word, SyntaxKind::Equals) => {
                 let before = result.range().end() == second.range().start();
-                let after = rest.first().is_some_and(|next| second.range().end() == next.range().start());
+                let after =
+                    rest.first().is_some_and(|next| second.range().end() == next.range().start());
                 if before || after {
-                    let spaced = format!("{}={}", " ".repeat(before.into()), " ".repeat(after.into()));
-                    self.note(Fault::Syntax, 1, "`=` needs a space on each side".into(), Some(spaced));
+                    let spaced =
+                        format!("{}={}", " ".repeat(before.into()), " ".repeat(after.into()));
+                    self.note(
+                        Fault::Syntax,
+                        1,
+                        "`=` needs a space on each side".into(),
+                        Some(spaced),
+                    );
                 }
                 2
             }
@@ -199,22 +232,31 @@ impl<'a> Binder<'a> {
 
     fn closest_opcode(&self, text: &str) -> Option<String> {
         let whole = self.grammar.named(&format!("Op{text}")).map(|row| row.name);
-        whole.or_else(|| closest(text, self.grammar.instructions().iter().map(|row| row.name))).map(str::to_owned)
+        whole
+            .or_else(|| closest(text, self.grammar.instructions().iter().map(|row| row.name)))
+            .map(str::to_owned)
     }
 
     fn opcode(&mut self, tokens: &[Token<'a>], at: usize) -> Option<&'static Instruction> {
         let token = &tokens[at];
         let Some(row) = self.grammar.named(token.text) else {
             let near = self.closest_opcode(token.text);
-            let fault = if token.kind == SyntaxKind::Opcode { Fault::UnknownOpcode } else { Fault::Syntax };
+            let fault =
+                if token.kind == SyntaxKind::Opcode { Fault::UnknownOpcode } else { Fault::Syntax };
             self.lose(fault, at, format!("`{}` is not an instruction", excerpt(token.text)), near);
             return None;
         };
         self.bound.instruction = Some(row);
         if row.has_result() && at == 0 {
-            self.lose(Fault::Syntax, 0, format!("`{0}` defines an id; write `%name = {0}`", row.name), None);
+            self.lose(
+                Fault::Syntax,
+                0,
+                format!("`{0}` defines an id; write `%name = {0}`", row.name),
+                None,
+            );
         } else if !row.has_result() && at != 0 {
-            let message = format!("`{}` has no result to call `{}`", row.name, excerpt(tokens[0].text));
+            let message =
+                format!("`{}` has no result to call `{}`", row.name, excerpt(tokens[0].text));
             self.lose(Fault::Syntax, 0, message, None);
         }
         Some(row)
@@ -226,12 +268,18 @@ impl<'a> Binder<'a> {
         if next.quantifier != Quantifier::Many {
             self.pending.pop();
         }
-        let Category::Pair(first, second) = self.grammar.kind(next.kind).category else { return Some(next) };
+        let Category::Pair(first, second) = self.grammar.kind(next.kind).category else {
+            return Some(next);
+        };
         // To `spirv-as`, pairs of ids are just ids.
-        let quantifier = if next.kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One };
+        let quantifier =
+            if next.kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One };
         self.pending.push(operand(second, quantifier, next.name));
         let is_case = next.kind == Kind::PairLiteralIntegerIdRef;
-        Some(Operand { kind: if is_case { Kind::LiteralContextDependentNumber } else { first }, ..next })
+        Some(Operand {
+            kind: if is_case { Kind::LiteralContextDependentNumber } else { first },
+            ..next
+        })
     }
 
     fn missing(&self) -> Option<&Operand> {
@@ -260,8 +308,10 @@ impl<'a> Binder<'a> {
         if let Some(missing) = self.missing().filter(|_| self.bound.whole) {
             let message = format!("`{name}` needs {} next", self.describe(missing));
             self.fail(Fault::OperandCount, tokens.len() - 1, message, None);
-        } else if self.bound.whole && name == "OpPhi" && self.bound.operands.len().is_multiple_of(2) {
-            let message = "`OpPhi` takes pairs, so this value needs the block that it comes from".into();
+        } else if self.bound.whole && name == "OpPhi" && self.bound.operands.len().is_multiple_of(2)
+        {
+            let message =
+                "`OpPhi` takes pairs, so this value needs the block that it comes from".into();
             self.misfit(Fault::OperandCount, tokens.len() - 1, message);
         }
     }
@@ -274,8 +324,14 @@ impl<'a> Binder<'a> {
                 return self.trailing(tokens, at);
             }
             if token.starts_line {
-                let near = self.closest_opcode(token.text).filter(|_| token.kind == SyntaxKind::Word);
-                return self.note(Fault::Syntax, at, format!("`{shown}` does not begin an instruction"), near);
+                let near =
+                    self.closest_opcode(token.text).filter(|_| token.kind == SyntaxKind::Word);
+                return self.note(
+                    Fault::Syntax,
+                    at,
+                    format!("`{shown}` does not begin an instruction"),
+                    near,
+                );
             }
             let advice = if shown == "," { "; only spaces separate operands" } else { "" };
             let message = format!("`{name}` takes no more operands, but `{shown}` follows{advice}");
@@ -283,7 +339,9 @@ impl<'a> Binder<'a> {
         }
         // The ids of a broken instruction are still uses, which a rename must reach.
         self.lost = true;
-        for (at, token) in tokens.iter().enumerate().skip(at).filter(|(_, token)| token.kind == SyntaxKind::Id) {
+        for (at, token) in
+            tokens.iter().enumerate().skip(at).filter(|(_, token)| token.kind == SyntaxKind::Id)
+        {
             let value = self.id(token, at);
             self.push(MORE_IDS, at, value);
         }
@@ -314,7 +372,10 @@ impl<'a> Binder<'a> {
             return self.fail(Fault::Syntax, at, "`%` needs a name after it".into(), None);
         }
         let mended = name.replace(|c: char| !u8::try_from(c).is_ok_and(is_id_byte), "_");
-        let message = format!("`{}` is not an id: use `%` and then letters, digits or `_`", excerpt(token.text));
+        let message = format!(
+            "`{}` is not an id: use `%` and then letters, digits or `_`",
+            excerpt(token.text)
+        );
         self.note(Fault::Syntax, at, message, Some(format!("%{mended}")));
         Value::Id(name)
     }

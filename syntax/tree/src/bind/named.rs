@@ -52,31 +52,46 @@ impl<'a> Binder<'a> {
                 self.check_laxity(token.text, at);
                 self.word(token.text, NumberType::F32, at)
             }
-            (SyntaxKind::Word, Kind::LiteralExtInstInteger, _) => self.extended(token.text, at, import),
-            (SyntaxKind::Word, Kind::LiteralSpecConstantOpInteger, _) => self.spec_operation(token.text, at),
+            (SyntaxKind::Word, Kind::LiteralExtInstInteger, _) => {
+                self.extended(token.text, at, import)
+            }
+            (SyntaxKind::Word, Kind::LiteralSpecConstantOpInteger, _) => {
+                self.spec_operation(token.text, at)
+            }
             (SyntaxKind::Word, kind, Category::Literal) if kind != Kind::LiteralString => {
                 self.word(token.text, NumberType::WORD, at)
             }
-            (SyntaxKind::Word, kind, Category::Value | Category::Mask) => self.enumerant(kind, token.text, at),
+            (SyntaxKind::Word, kind, Category::Value | Category::Mask) => {
+                self.enumerant(kind, token.text, at)
+            }
             _ => self.mismatch(expected, token, at),
         }
     }
 
     fn mismatch(&mut self, expected: Operand, token: &Token<'a>, at: usize) -> Value<'a> {
         let text = token.text;
-        let is_name = text.bytes().all(is_id_byte) && text.starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
-        let suggestion = match (token.kind, expected.kind, self.grammar.kind(expected.kind).category) {
-            (SyntaxKind::Word, Kind::LiteralString, _) if !text.contains('"') => Some(quote(text.trim_matches('\''))),
-            (SyntaxKind::Word, _, Category::Id) if is_name => Some(format!("%{text}")),
-            _ => None,
-        };
+        let is_name = text.bytes().all(is_id_byte)
+            && text.starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
+        let suggestion =
+            match (token.kind, expected.kind, self.grammar.kind(expected.kind).category) {
+                (SyntaxKind::Word, Kind::LiteralString, _) if !text.contains('"') => {
+                    Some(quote(text.trim_matches('\'')))
+                }
+                (SyntaxKind::Word, _, Category::Id) if is_name => Some(format!("%{text}")),
+                _ => None,
+            };
         let message = match text {
             "," => "only spaces separate operands, but here is a comma".to_owned(),
             _ => format!("`{}` stands where {} belongs", excerpt(text), self.describe(&expected)),
         };
         // After another error, the operands may have shifted.
         self.lost |= !self.bound.whole;
-        self.lose(Fault::Syntax, at, message, if text == "," { Some(" ".into()) } else { suggestion });
+        self.lose(
+            Fault::Syntax,
+            at,
+            message,
+            if text == "," { Some(" ".into()) } else { suggestion },
+        );
         Value::Invalid
     }
 
@@ -114,14 +129,25 @@ impl<'a> Binder<'a> {
                 if let Ok(number) = parse_number(text, NumberType::WORD) {
                     let spelt = self.grammar.spell(kind, number as u32);
                     let named = spelt.split('|').all(|name| info.named(name).is_some());
-                    let message = format!("a value of {} is written as a name, not as `{text}`", info.name);
-                    self.lose(Fault::Syntax, at, message, Some(if named { spelt } else { format!("!{text}") }));
+                    let message =
+                        format!("a value of {} is written as a name, not as `{text}`", info.name);
+                    self.lose(
+                        Fault::Syntax,
+                        at,
+                        message,
+                        Some(if named { spelt } else { format!("!{text}") }),
+                    );
                     return Value::Invalid;
                 }
-                let near = |name| info.named(name).map(|_| name).or_else(|| closest(name, spellings(info)));
-                let suggestion = names().map(near).collect::<Option<Vec<_>>>().map(|names| names.join("|"));
+                let near = |name| {
+                    info.named(name).map(|_| name).or_else(|| closest(name, spellings(info)))
+                };
+                let suggestion =
+                    names().map(near).collect::<Option<Vec<_>>>().map(|names| names.join("|"));
                 let message = match name {
-                    "" => format!("`|` needs a value of {} on each side, with no spaces", info.name),
+                    "" => {
+                        format!("`|` needs a value of {} on each side, with no spaces", info.name)
+                    }
                     _ => format!("`{}` is not a value of {}", excerpt(name), info.name),
                 };
                 self.fail(Fault::UnknownEnumerant, at, message, suggestion);
@@ -143,7 +169,10 @@ impl<'a> Binder<'a> {
 
     /// Goes on with the operands of the instruction that `OpExtInst` or `OpSpecConstantOp` names.
     pub(super) fn enter(&mut self, row: &'static Instruction, set: Option<&ExtSet>) -> Value<'a> {
-        let own = row.operands.iter().filter(|operand| !matches!(operand.kind, Kind::IdResultType | Kind::IdResult));
+        let own = row
+            .operands
+            .iter()
+            .filter(|operand| !matches!(operand.kind, Kind::IdResultType | Kind::IdResult));
         self.pending.clear();
         // A later revision of a non-semantic set may add ids to any instruction.
         self.pending.extend(set.is_some_and(is_non_semantic).then_some(MORE_IDS));
@@ -168,7 +197,8 @@ impl<'a> Binder<'a> {
             Import::Known(set) => match set.named(text) {
                 Some(row) if has_names(set) => return self.enter(row, Some(set)),
                 Some(row) => {
-                    let message = format!("the instructions of {} are written as numbers", set.name);
+                    let message =
+                        format!("the instructions of {} are written as numbers", set.name);
                     (Fault::Syntax, message, Some(row.number.to_string()))
                 }
                 None if let Some(number) = number().filter(|_| is_non_semantic(set)) => {
@@ -176,8 +206,10 @@ impl<'a> Binder<'a> {
                     return Value::Word(number);
                 }
                 None => {
-                    let numbered = number().and_then(|number| set.numbered(number)).map(|row| row.name);
-                    let near = numbered.or_else(|| closest(text, set.instructions.iter().map(|row| row.name)));
+                    let numbered =
+                        number().and_then(|number| set.numbered(number)).map(|row| row.name);
+                    let near = numbered
+                        .or_else(|| closest(text, set.instructions.iter().map(|row| row.name)));
                     let set = set.name.trim_end_matches('.');
                     let message = format!("`{}` is not an instruction of {set}", excerpt(text));
                     (Fault::UnknownOpcode, message, near.map(str::to_owned))
@@ -185,7 +217,10 @@ impl<'a> Binder<'a> {
             },
             Import::NonSemantic if let Some(number) = number() => return Value::Word(number),
             Import::NonSemantic => {
-                let message = format!("no grammar of this set is loaded, so write `{}` as a number", excerpt(text));
+                let message = format!(
+                    "no grammar of this set is loaded, so write `{}` as a number",
+                    excerpt(text)
+                );
                 (Fault::UnknownOpcode, message, None)
             }
             Import::Missing => {

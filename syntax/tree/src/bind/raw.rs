@@ -21,10 +21,17 @@ fn anonymous(value: Value<'_>) -> Operand {
 
 impl<'a> Binder<'a> {
     /// Binds an instruction that begins with a `!` word or `OpUnknown`, at index `first`.
-    pub(super) fn spelt_out(&mut self, tokens: &[Token<'a>], first: usize, import: &impl Fn(&str) -> Import) {
+    pub(super) fn spelt_out(
+        &mut self,
+        tokens: &[Token<'a>],
+        first: usize,
+        import: &impl Fn(&str) -> Import,
+    ) {
         if first > 0 {
-            let message =
-                format!("`{}` takes its result id among its operands, not before `=`", excerpt(tokens[first].text));
+            let message = format!(
+                "`{}` takes its result id among its operands, not before `=`",
+                excerpt(tokens[first].text)
+            );
             return self.lose(Fault::Syntax, 0, message, None);
         }
         let is_raw = tokens[0].kind == SyntaxKind::Raw;
@@ -36,19 +43,33 @@ impl<'a> Binder<'a> {
         self.bound.instruction = self.grammar.instruction(Op(head as u16));
         match self.bound.instruction {
             Some(row) => self.pending.extend(row.operands.iter().rev()),
-            None => self.misfit(Fault::UnknownOpcode, 0, format!("no instruction has the opcode {}", head as u16)),
+            None => self.misfit(
+                Fault::UnknownOpcode,
+                0,
+                format!("no instruction has the opcode {}", head as u16),
+            ),
         }
         self.raw_operands(tokens, range.clone(), import);
-        let size = |value| if let Value::String(text) = value { unquote(text).len() / 4 + 1 } else { 1 };
-        let words = 1 + self.bound.operands.iter().map(|operand| size(operand.value)).sum::<usize>();
+        let size =
+            |value| if let Value::String(text) = value { unquote(text).len() / 4 + 1 } else { 1 };
+        let words =
+            1 + self.bound.operands.iter().map(|operand| size(operand.value)).sum::<usize>();
         if !is_raw && range.len() + 1 < count {
-            let message = format!("a word count of {count} needs {} operands, not {}", count - 1, range.len());
+            let message = format!(
+                "a word count of {count} needs {} operands, not {}",
+                count - 1,
+                range.len()
+            );
             self.bound.misfit = None;
             self.fail(Fault::OperandCount, 4, message, Some((range.len() + 1).to_string()));
         } else if range.end < tokens.len() {
             self.surplus(tokens, range.end, "OpUnknown");
         } else if words < count {
-            self.misfit(Fault::OperandCount, 0, format!("the word count is {count}, but the instruction has {words}"));
+            self.misfit(
+                Fault::OperandCount,
+                0,
+                format!("the word count is {count}, but the instruction has {words}"),
+            );
         } else if words > count {
             // The words past the count may well be further instructions.
             (self.bound.whole, self.bound.misfit) = (false, None);
@@ -58,11 +79,19 @@ impl<'a> Binder<'a> {
     /// The first word that `OpUnknown(opcode, word count)` stands for.
     fn unknown_head(&mut self, tokens: &[Token<'a>]) -> Option<u32> {
         let mut numbers = [0; 6];
-        for (at, shape) in ["OpUnknown", "(", "an opcode", ",", "a word count", ")"].into_iter().enumerate().skip(1) {
+        for (at, shape) in ["OpUnknown", "(", "an opcode", ",", "a word count", ")"]
+            .into_iter()
+            .enumerate()
+            .skip(1)
+        {
             let text = tokens.get(at).map_or("", |token| token.text);
             let number = parse_number(text, NumberType::Int { width: 16, signed: false });
             numbers[at] = *number.as_ref().unwrap_or(&0) as u32;
-            let fits = if shape.len() == 1 { text == shape } else { number.is_ok_and(|number| at == 2 || number > 0) };
+            let fits = if shape.len() == 1 {
+                text == shape
+            } else {
+                number.is_ok_and(|number| at == 2 || number > 0)
+            };
             if !fits {
                 let needed = match at {
                     2 => "an opcode from 0 to 65535".to_owned(),
@@ -80,7 +109,10 @@ impl<'a> Binder<'a> {
     fn raw_word(&mut self, token: &Token<'a>, at: usize) -> Option<u32> {
         let word = parse_raw(token.text);
         if word.is_none() {
-            let message = format!("`{}` is not a word: `!` takes an integer from 0 to 0xffffffff", excerpt(token.text));
+            let message = format!(
+                "`{}` is not a word: `!` takes an integer from 0 to 0xffffffff",
+                excerpt(token.text)
+            );
             self.fail(Fault::Literal, at, message, None);
         }
         word
@@ -89,7 +121,8 @@ impl<'a> Binder<'a> {
     pub(super) fn misfit(&mut self, fault: Fault, token: usize, message: String) {
         self.bound.whole = false;
         if self.bound.misfit.is_none() && self.bound.errors.is_empty() {
-            self.bound.misfit = Some(SyntaxError { fault, token: token as u32, message, suggestion: None });
+            self.bound.misfit =
+                Some(SyntaxError { fault, token: token as u32, message, suggestion: None });
         }
     }
 
@@ -102,8 +135,9 @@ impl<'a> Binder<'a> {
             _ if let Ok(word) = parse_untyped(token.text) => Value::Word(word),
             _ => {
                 let shown = excerpt(token.text);
-                let message =
-                    format!("after `!` or `OpUnknown` only 32-bit numbers, strings and ids follow, not `{shown}`");
+                let message = format!(
+                    "after `!` or `OpUnknown` only 32-bit numbers, strings and ids follow, not `{shown}`"
+                );
                 self.lose(Fault::Syntax, at, message, None);
                 Value::Invalid
             }
@@ -119,12 +153,18 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub(super) fn raw_operands(&mut self, tokens: &[Token<'a>], range: Range<usize>, import: &impl Fn(&str) -> Import) {
+    pub(super) fn raw_operands(
+        &mut self,
+        tokens: &[Token<'a>],
+        range: Range<usize>,
+        import: &impl Fn(&str) -> Import,
+    ) {
         let name = self.bound.instruction.map_or("", |row| row.name);
         let (mut low_word, mut is_astray) = (None, false);
         for at in range.clone() {
             let value = self.untyped(&tokens[at], at);
-            let word = if let Value::Word(word) | Value::Raw(word) = value { Some(word) } else { None };
+            let word =
+                if let Value::Word(word) | Value::Raw(word) = value { Some(word) } else { None };
             if let (Some(expected), Some(high)) = (low_word.take(), word) {
                 self.push(expected, at, Value::Raw(high));
                 // The cases of a switch no longer come in pairs.
@@ -132,7 +172,10 @@ impl<'a> Binder<'a> {
                 continue;
             }
             let Some(expected) = self.next_operand() else {
-                let message = format!("`{name}` takes no more operands, but `{}` follows", excerpt(tokens[at].text));
+                let message = format!(
+                    "`{name}` takes no more operands, but `{}` follows",
+                    excerpt(tokens[at].text)
+                );
                 if !is_astray {
                     self.misfit(Fault::OperandCount, at, message);
                 }
@@ -141,7 +184,8 @@ impl<'a> Binder<'a> {
             };
             let category = self.grammar.kind(expected.kind).category;
             match (value, word, expected.kind, category) {
-                (Value::Id(_), _, _, Category::Id) | (Value::String(_), _, Kind::LiteralString, _) => {}
+                (Value::Id(_), _, _, Category::Id)
+                | (Value::String(_), _, Kind::LiteralString, _) => {}
                 (_, Some(word), Kind::LiteralContextDependentNumber, _) => {
                     low_word = Some(expected);
                     self.push(expected, at, Value::Raw(word));
@@ -149,7 +193,9 @@ impl<'a> Binder<'a> {
                 }
                 // Only the assembler knows which id has this number.
                 (_, Some(_), _, Category::Id) => self.bound.whole = false,
-                (_, Some(word), kind, _) if kind != Kind::LiteralString => self.follow(kind, word, at, import),
+                (_, Some(word), kind, _) if kind != Kind::LiteralString => {
+                    self.follow(kind, word, at, import)
+                }
                 _ => {
                     (self.bound.whole, is_astray) = (false, true);
                     self.pending.clear();
@@ -169,7 +215,9 @@ impl<'a> Binder<'a> {
     fn follow(&mut self, kind: Kind, word: u32, at: usize, import: &impl Fn(&str) -> Import) {
         match kind {
             Kind::LiteralExtInstInteger => match self.open_set(import) {
-                Import::Known(set) if let Some(row) = set.numbered(word) => _ = self.enter(row, Some(set)),
+                Import::Known(set) if let Some(row) = set.numbered(word) => {
+                    _ = self.enter(row, Some(set))
+                }
                 Import::Known(set) if !set.name.starts_with("NonSemantic.") => {
                     self.misfit(
                         Fault::UnknownOpcode,
@@ -184,7 +232,11 @@ impl<'a> Binder<'a> {
                 let op = SPEC_CONSTANT_OPERATIONS.iter().find(|op| u32::from(op.0) == word);
                 match op.and_then(|&op| self.grammar.instruction(op)) {
                     Some(row) => _ = self.enter(row, None),
-                    None => self.misfit(Fault::Syntax, at, format!("{word} is not an operation of `OpSpecConstantOp`")),
+                    None => self.misfit(
+                        Fault::Syntax,
+                        at,
+                        format!("{word} is not an operation of `OpSpecConstantOp`"),
+                    ),
                 }
             }
             _ => self.expect_parameters(self.grammar.kind(kind), word),

@@ -53,9 +53,13 @@ impl Format {
     }
 
     fn unpack(self, bits: u64) -> Magnitude {
-        let (field, fraction) = ((bits & self.infinity()) >> self.fraction, bits & ((1 << self.fraction) - 1));
+        let (field, fraction) =
+            ((bits & self.infinity()) >> self.fraction, bits & ((1 << self.fraction) - 1));
         let significand = fraction | u64::from(field != 0) << self.fraction;
-        Magnitude { significand, power: field.max(1) as i64 - self.bias() - i64::from(self.fraction) }
+        Magnitude {
+            significand,
+            power: field.max(1) as i64 - self.bias() - i64::from(self.fraction),
+        }
     }
 
     fn pack(self, Magnitude { significand, power }: Magnitude) -> u64 {
@@ -75,14 +79,24 @@ impl Format {
         let shown = || excerpt(text);
         let bits = if let Some(hex) = strip_hex(body) {
             let advice = "it needs an exponent after a small `p`, as in `0x1.8p+1`; write raw bits after `!`";
-            self.pack(hexadecimal(hex).ok_or_else(|| format!("`{}` is not a hexadecimal float: {advice}", shown()))?)
-        } else if body.starts_with(|c: char| c.is_ascii_digit() || c == '.') && body.parse::<f64>().is_ok() {
+            self.pack(
+                hexadecimal(hex)
+                    .ok_or_else(|| format!("`{}` is not a hexadecimal float: {advice}", shown()))?,
+            )
+        } else if body.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+            && body.parse::<f64>().is_ok()
+        {
             self.decimal(body).ok_or_else(|| format!("`{}` is too large for {ty}", shown()))?
         } else {
             let advice = match body.to_ascii_lowercase().as_str() {
-                "inf" | "infinity" if self != E4M3 => format!("; infinity is `{}`", self.print(self.infinity())),
+                "inf" | "infinity" if self != E4M3 => {
+                    format!("; infinity is `{}`", self.print(self.infinity()))
+                }
                 "nan" if self != E4M3 => {
-                    format!("; a NaN is `{}`", self.print(self.infinity() | 1 << (self.fraction - 1)))
+                    format!(
+                        "; a NaN is `{}`",
+                        self.print(self.infinity() | 1 << (self.fraction - 1))
+                    )
                 }
                 _ => String::new(),
             };
@@ -117,9 +131,13 @@ impl Format {
                 )
             });
         }
-        let value = (self == E4M3).then(|| body.parse::<f32>().ok())?.filter(|value| (256.0..448.0).contains(value))?;
+        let value = (self == E4M3)
+            .then(|| body.parse::<f32>().ok())?
+            .filter(|value| (256.0..448.0).contains(value))?;
         let meant = self.print(self.pack(F32.unpack(value.to_bits().into())));
-        Some(format!("a decimal of this size assembles as 448 in {ty}; write the size as `{meant}`"))
+        Some(format!(
+            "a decimal of this size assembles as 448 in {ty}; write the size as `{meant}`"
+        ))
     }
 
     pub(super) fn value(self, bits: u64) -> f64 {
@@ -137,9 +155,13 @@ impl Format {
     pub(super) fn print(self, bits: u64) -> String {
         let sign = if bits & self.sign() == 0 { "" } else { "-" };
         let Magnitude { significand, power } = self.unpack(bits);
-        let is_plain = significand == 0 || ![0, self.infinity()].contains(&(bits & self.infinity()));
+        let is_plain =
+            significand == 0 || ![0, self.infinity()].contains(&(bits & self.infinity()));
         if is_plain && (self == F32 || self == F64) {
-            return format!("{sign}{}", format_general(self.value(bits).abs(), if self == F32 { 9 } else { 17 }));
+            return format!(
+                "{sign}{}",
+                format_general(self.value(bits).abs(), if self == F32 { 9 } else { 17 })
+            );
         }
         let Some(top) = significand.checked_ilog2() else { return format!("{sign}0x0p+0") };
         let digits = format!(".{:016x}", significand << (63 - top) << 1);
@@ -151,10 +173,12 @@ impl Format {
 fn hexadecimal(text: &str) -> Option<Magnitude> {
     let (digits, exponent) = text.split_once('p')?;
     let (negative, exponent) = split_sign(exponent);
-    let step = |sum: i64, digit: char| Some((sum * 10 + i64::from(digit.to_digit(10)?)).min(1 << 40));
+    let step =
+        |sum: i64, digit: char| Some((sum * 10 + i64::from(digit.to_digit(10)?)).min(1 << 40));
     let exponent = exponent.chars().try_fold(0, step).filter(|_| !exponent.is_empty())?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let (mut significand, mut power) = (0u64, if negative { -exponent } else { exponent } - 4 * fraction.len() as i64);
+    let (mut significand, mut power) =
+        (0u64, if negative { -exponent } else { exponent } - 4 * fraction.len() as i64);
     for digit in whole.chars().chain(fraction.chars()) {
         let digit = u64::from(digit.to_digit(16)?);
         match significand >> 60 {
@@ -168,7 +192,9 @@ fn hexadecimal(text: &str) -> Option<Magnitude> {
 /// Whether it is a hexadecimal float with nothing but an exponent.
 pub(super) fn lacks_digits(text: &str) -> bool {
     let hex = strip_hex(split_sign(text).1);
-    hex.is_some_and(|hex| (hex.starts_with('p') || hex.starts_with(".p")) && hexadecimal(hex).is_some())
+    hex.is_some_and(|hex| {
+        (hex.starts_with('p') || hex.starts_with(".p")) && hexadecimal(hex).is_some()
+    })
 }
 
 /// Leaves out the zeros that end a fraction, and a point that nothing follows.
@@ -192,7 +218,9 @@ pub fn format_general(value: f64, precision: i32) -> String {
 mod tests {
     use proptest::prelude::*;
 
-    use crate::literal::{NumberType, distortion, float_value, format_number, laxity, parse_number};
+    use crate::literal::{
+        NumberType, distortion, float_value, format_number, laxity, parse_number,
+    };
 
     const fn float(width: u32, encoding: Option<u32>) -> NumberType {
         NumberType::Float { width, encoding }
@@ -225,7 +253,8 @@ mod tests {
         }
         assert_eq!(parse_number("0x.p-3", float(32, None)), Ok(0));
         assert!(
-            distortion("0x1p+129", float(32, None)).is_some() && distortion("0x1.8p+128", float(32, None)).is_none()
+            distortion("0x1p+129", float(32, None)).is_some()
+                && distortion("0x1.8p+128", float(32, None)).is_none()
         );
         assert!(distortion("-320", float(8, Some(4214))).unwrap().ends_with("`0x1.4p+8`"));
         assert!(laxity("0x.p-3").is_some() && laxity("0x.8p-3").is_none());

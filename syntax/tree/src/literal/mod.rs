@@ -41,7 +41,9 @@ impl NumberType {
         match (op, operands) {
             (Op::TypeInt, &[width, signed]) => Some(NumberType::Int { width, signed: signed != 0 }),
             (Op::TypeFloat, &[width]) => Some(NumberType::Float { width, encoding: None }),
-            (Op::TypeFloat, &[width, encoding]) => Some(NumberType::Float { width, encoding: Some(encoding) }),
+            (Op::TypeFloat, &[width, encoding]) => {
+                Some(NumberType::Float { width, encoding: Some(encoding) })
+            }
             _ => None,
         }
     }
@@ -69,9 +71,13 @@ impl NumberType {
 impl fmt::Display for NumberType {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            NumberType::Int { width, signed } => write!(out, "{}{width}", if signed { 'i' } else { 'u' }),
+            NumberType::Int { width, signed } => {
+                write!(out, "{}{width}", if signed { 'i' } else { 'u' })
+            }
             NumberType::Float { width, encoding: None } => write!(out, "f{width}"),
-            NumberType::Float { width, encoding: Some(encoding) } => write!(out, "f{width} {}", FPEncoding(encoding)),
+            NumberType::Float { width, encoding: Some(encoding) } => {
+                write!(out, "f{width} {}", FPEncoding(encoding))
+            }
         }
     }
 }
@@ -107,7 +113,8 @@ pub fn parse_raw(token: &str) -> Option<u32> {
 
 /// Why a number that assembles is not what the format allows.
 pub fn laxity(text: &str) -> Option<String> {
-    float::lacks_digits(text).then(|| format!("`{text}` has no digit before `p`; it assembles as zero"))
+    float::lacks_digits(text)
+        .then(|| format!("`{text}` has no digit before `p`; it assembles as zero"))
 }
 
 /// Why a float that assembles gets a value far from the one that it spells.
@@ -121,7 +128,9 @@ pub fn format_number(bits: u64, ty: NumberType) -> String {
     match ty {
         NumberType::Int { signed: true, width: ..=32 } => (bits as i32).to_string(),
         NumberType::Int { signed: true, .. } => (bits as i64).to_string(),
-        NumberType::Float { width, encoding } if let Some(format) = Format::of(width, encoding) => format.print(bits),
+        NumberType::Float { width, encoding } if let Some(format) = Format::of(width, encoding) => {
+            format.print(bits)
+        }
         _ => bits.to_string(),
     }
 }

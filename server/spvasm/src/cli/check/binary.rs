@@ -45,7 +45,11 @@ pub(super) fn check(
         let is_warning = settings.options.allow_unknown && problem.flaw.is_unknown();
         Finding {
             is_warning,
-            ..Finding::error(code, range, format!("at byte {:#x}, {}", problem.word * 4, problem.flaw))
+            ..Finding::error(
+                code,
+                range,
+                format!("at byte {:#x}, {}", problem.word * 4, problem.flaw),
+            )
         }
     }));
     // What a module that was cut short lacks is no fault of its own.
@@ -53,7 +57,9 @@ pub(super) fn check(
         return Some(Checked { text, findings, is_cut: false });
     }
     let mut checked = check_text(text, settings.clone());
-    checked.findings.retain(|found| !findings.iter().any(|known| known.range.contains(&found.range.start)));
+    checked
+        .findings
+        .retain(|found| !findings.iter().any(|known| known.range.contains(&found.range.start)));
     checked.findings.extend(findings);
     checked.findings.sort_by_key(|finding| finding.range.start);
     Some(checked)
@@ -64,29 +70,48 @@ fn header(words: &[u32], spare_bytes: usize, settings: &Settings, text: &str) ->
         let at = text.find(start).unwrap_or(0);
         at..at + text[at..].find('\n').unwrap_or(0)
     };
-    let (version, bound, most) = (Version::from_word(words[1]), words[3], settings.options.limits.id_bound);
+    let (version, bound, most) =
+        (Version::from_word(words[1]), words[3], settings.options.limits.id_bound);
     let (mut decoder, mut outside) = (Decoder::new(settings.grammar, words), None);
     while outside.is_none()
         && let Some(instruction) = decoder.advance()
     {
-        let ids =
-            instruction.operands.iter().filter(|operand| settings.grammar.kind(operand.kind).category == Category::Id);
-        outside =
-            ids.map(|operand| (operand.words[0], instruction.offset * 4)).find(|(id, _)| !(1..bound).contains(id));
+        let ids = instruction
+            .operands
+            .iter()
+            .filter(|operand| settings.grammar.kind(operand.kind).category == Category::Id);
+        outside = ids
+            .map(|operand| (operand.words[0], instruction.offset * 4))
+            .find(|(id, _)| !(1..bound).contains(id));
     }
     // The rules judge the two bytes of the version that the text shows.
     let is_version = version.word() == words[1];
     let faults = [
-        ("; SPIR-V", (spare_bytes > 0).then(|| format!("the file ends with {spare_bytes} of a word's 4 bytes"))),
-        ("; Version", (!is_version).then(|| format!("the header's {:#010x} is no version of SPIR-V", words[1]))),
-        ("; Bound", (bound > most).then(|| format!("the id bound is {bound}, but the limit is {most}"))),
+        (
+            "; SPIR-V",
+            (spare_bytes > 0)
+                .then(|| format!("the file ends with {spare_bytes} of a word's 4 bytes")),
+        ),
+        (
+            "; Version",
+            (!is_version)
+                .then(|| format!("the header's {:#010x} is no version of SPIR-V", words[1])),
+        ),
         (
             "; Bound",
-            outside.map(|(id, at)| format!("at byte {at:#x}, the id {id} is not above 0 and below the bound, {bound}")),
+            (bound > most).then(|| format!("the id bound is {bound}, but the limit is {most}")),
+        ),
+        (
+            "; Bound",
+            outside.map(|(id, at)| {
+                format!("at byte {at:#x}, the id {id} is not above 0 and below the bound, {bound}")
+            }),
         ),
     ];
     faults
         .into_iter()
-        .filter_map(|(start, fault)| Some(Finding::error(code::MALFORMED_BINARY, line(start), fault?)))
+        .filter_map(|(start, fault)| {
+            Some(Finding::error(code::MALFORMED_BINARY, line(start), fault?))
+        })
         .collect()
 }

@@ -14,7 +14,11 @@ use crate::cli::{files, report};
 pub(super) fn in_place(path: &Path, source: &mut Source, settings: &Settings) -> Result<()> {
     if let Some(fixed) = fix_all(&Document::new(&source.text, settings.clone()), settings) {
         source.write_back(path, &fixed.text)?;
-        report::say(format_args!("{}: fixed {}", files::name(path), counted(fixed.count, "finding")));
+        report::say(format_args!(
+            "{}: fixed {}",
+            files::name(path),
+            counted(fixed.count, "finding")
+        ));
         source.text = fixed.text;
     }
     Ok(())

@@ -52,22 +52,34 @@ pub fn run(args: &Args) -> Result<Status> {
         "`--fix` needs files, not `-`"
     );
     let paths = files::find(&args.paths, &[TEXT_SUFFIXES, &[".spv"]].concat())?;
-    let (configs, mut printer, mut status) = (Configs::default(), Printer::new(args.format), Status::Success);
+    let (configs, mut printer, mut status) =
+        (Configs::default(), Printer::new(args.format), Status::Success);
     for batch in paths.chunks(BATCH) {
         // A broken configuration ends the command, since it would fail every file alike.
-        let settings = batch.iter().map(|path| args.settings.settings(&configs, path)).collect::<Result<Vec<_>>>()?;
+        let settings = batch
+            .iter()
+            .map(|path| args.settings.settings(&configs, path))
+            .collect::<Result<Vec<_>>>()?;
         let one = |(path, settings): (&PathBuf, Settings)| {
-            let checked = catch_unwind(AssertUnwindSafe(|| check_file(path, settings, args, paths.len() == 1)));
-            let bug = |_| anyhow!("{} was not checked, because of a bug in spvasm", files::name(path));
+            let checked = catch_unwind(AssertUnwindSafe(|| {
+                check_file(path, settings, args, paths.len() == 1)
+            }));
+            let bug =
+                |_| anyhow!("{} was not checked, because of a bug in spvasm", files::name(path));
             let Checked { text, findings, is_cut } = checked.map_err(bug)??;
             anyhow::Ok((args.format.render(&files::name(path), &text, &findings), is_cut))
         };
-        for (path, outcome) in batch.iter().zip(batch.par_iter().zip(settings).map(one).collect::<Vec<_>>()) {
+        for (path, outcome) in
+            batch.iter().zip(batch.par_iter().zip(settings).map(one).collect::<Vec<_>>())
+        {
             match outcome {
                 Ok((rendered, is_cut)) => {
                     printer.print(rendered)?;
                     if is_cut {
-                        report::say(format_args!("{}: checking stopped at `--max-findings`", files::name(path)));
+                        report::say(format_args!(
+                            "{}: checking stopped at `--max-findings`",
+                            files::name(path)
+                        ));
                     }
                 }
                 Err(error) => status = complain(&error),
@@ -101,5 +113,9 @@ fn check_text(text: String, settings: Settings, limit: usize, is_only: bool) -> 
         // The process is about to end, which frees a large module much sooner.
         std::mem::forget(document);
     }
-    Checked { text, findings: found.items.into_iter().map(Finding::from).collect(), is_cut: found.is_cut }
+    Checked {
+        text,
+        findings: found.items.into_iter().map(Finding::from).collect(),
+        is_cut: found.is_cut,
+    }
 }

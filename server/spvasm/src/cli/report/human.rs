@@ -15,11 +15,16 @@ const LONGEST_LINE: usize = 2000;
 
 pub fn render(name: &str, lines: &Lines<'_>, findings: &[Finding]) -> String {
     // Errors come before warnings when not all can be shown.
-    let room = MOST_SHOWN.saturating_sub(findings.iter().filter(|finding| !finding.is_warning).count());
+    let room =
+        MOST_SHOWN.saturating_sub(findings.iter().filter(|finding| !finding.is_warning).count());
     let mut warnings = 0..room;
-    let shown = findings.iter().filter(|finding| !finding.is_warning || warnings.next().is_some()).take(MOST_SHOWN);
-    let mut out: String =
-        shown.map(|finding| Renderer::styled().render(&[group(name, lines, finding)]) + "\n\n").collect();
+    let shown = findings
+        .iter()
+        .filter(|finding| !finding.is_warning || warnings.next().is_some())
+        .take(MOST_SHOWN);
+    let mut out: String = shown
+        .map(|finding| Renderer::styled().render(&[group(name, lines, finding)]) + "\n\n")
+        .collect();
     if findings.len() > MOST_SHOWN {
         out += &format!(
             "{name}: {} more findings are not shown; `spvasm check --format short` lists them\n\n",
@@ -32,7 +37,10 @@ pub fn render(name: &str, lines: &Lines<'_>, findings: &[Finding]) -> String {
 fn group<'a>(name: &'a str, lines: &Lines<'a>, finding: &'a Finding) -> Group<'a> {
     let level = if finding.is_warning { Level::WARNING } else { Level::ERROR };
     let primary = (&finding.range, AnnotationKind::Primary, None);
-    let related = finding.related.iter().map(|(range, why)| (range, AnnotationKind::Context, Some(why.as_str())));
+    let related = finding
+        .related
+        .iter()
+        .map(|(range, why)| (range, AnnotationKind::Context, Some(why.as_str())));
     // A snippet for each line, so that the cost does not grow with the distance between places.
     let mut snippets = BTreeMap::new();
     for (range, kind, label) in [primary].into_iter().chain(related) {
@@ -45,7 +53,8 @@ fn group<'a>(name: &'a str, lines: &Lines<'a>, finding: &'a Finding) -> Group<'a
         snippets.insert(key, snippet.annotation(kind.span(span).label(label)));
     }
     // The renderer passes notes through as they are.
-    let notes = finding.notes.iter().chain(&finding.vuid).map(|note| Level::NOTE.message(inert(note)));
+    let notes =
+        finding.notes.iter().chain(&finding.vuid).map(|note| Level::NOTE.message(inert(note)));
     let group = Group::with_title(level.primary_title(&finding.message).id(finding.code));
     group
         .elements(snippets.into_values())

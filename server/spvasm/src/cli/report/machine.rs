@@ -23,7 +23,12 @@ fn whole_message(finding: &Finding) -> String {
 
 pub fn short(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
     let Span { line, column, .. } = lines.span(&finding.range);
-    let text = format!("{name}:{line}:{column}: {}[{}]: {}", finding.severity(), finding.code, whole_message(finding));
+    let text = format!(
+        "{name}:{line}:{column}: {}[{}]: {}",
+        finding.severity(),
+        finding.code,
+        whole_message(finding)
+    );
     text.replace(char::is_control, " ")
 }
 
@@ -52,7 +57,11 @@ pub fn json(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
         severity: finding.severity(),
         code: finding.code,
         message: &finding.message,
-        related: finding.related.iter().map(|(range, message)| Related { span: lines.span(range), message }).collect(),
+        related: finding
+            .related
+            .iter()
+            .map(|(range, message)| Related { span: lines.span(range), message })
+            .collect(),
         vuid: finding.vuid.as_deref(),
         help: finding.help.as_deref(),
     };
@@ -61,7 +70,8 @@ pub fn json(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
 
 /// Percent-encodes the bytes that `keep` does not allow.
 fn encode(text: &str, keep: impl Fn(char) -> bool) -> String {
-    let escape = |c: char| c.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}")).collect();
+    let escape =
+        |c: char| c.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}")).collect();
     text.chars().map(|c| if keep(c) { c.to_string() } else { escape(c) }).collect()
 }
 
@@ -75,7 +85,11 @@ pub fn github(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
     let file = encode(&with_slashes(name), |c| !"%\r\n:,".contains(c));
     let message = encode(&whole_message(finding), |c| !"%\r\n".contains(c));
     // GitHub takes columns only within one line.
-    let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
+    let columns = if line == end_line {
+        format!(",col={column},endColumn={end_column}")
+    } else {
+        String::new()
+    };
     format!(
         "::{} file={file},line={line},endLine={end_line}{columns},title={}::{message}",
         finding.severity(),
@@ -111,9 +125,11 @@ pub fn sarif_result(name: &str, lines: &Lines<'_>, finding: &Finding) -> String 
 /// The log that holds some results, given one a line.
 pub fn sarif_log(results: &str) -> serde_json::Result<String> {
     let results = results.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
-    let codes: BTreeSet<Code> = results.iter().filter_map(|result| Code::named(result["ruleId"].as_str()?)).collect();
+    let codes: BTreeSet<Code> =
+        results.iter().filter_map(|result| Code::named(result["ruleId"].as_str()?)).collect();
     let rule = |code: Code| json!({"id": code.name(), "shortDescription": {"text": summary(code)}, "help": {"text": code.page(), "markdown": code.page()}});
     let driver = json!({"name": "spvasm", "version": env!("CARGO_PKG_VERSION"), "rules": codes.into_iter().map(rule).collect::<Value>()});
-    let run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
+    let run =
+        json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
     Ok(json!({"version": "2.1.0", "runs": [run]}).to_string() + "\n")
 }

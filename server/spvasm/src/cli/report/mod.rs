@@ -32,8 +32,13 @@ pub struct Finding {
 
 impl Finding {
     /// An error with nothing but a message.
-    pub fn error(code: impl Into<&'static str>, range: impl Into<Range<usize>>, message: impl Into<String>) -> Finding {
-        let (code, range, message, (related, notes)) = (code.into(), range.into(), message.into(), Default::default());
+    pub fn error(
+        code: impl Into<&'static str>,
+        range: impl Into<Range<usize>>,
+        message: impl Into<String>,
+    ) -> Finding {
+        let (code, range, message, (related, notes)) =
+            (code.into(), range.into(), message.into(), Default::default());
         Finding { is_warning: false, code, range, message, related, notes, help: None, vuid: None }
     }
 
@@ -43,9 +48,17 @@ impl Finding {
 }
 
 impl From<Diagnostic> for Finding {
-    fn from(Diagnostic { range, code, severity, message, related, vuid, help, .. }: Diagnostic) -> Finding {
+    fn from(
+        Diagnostic { range, code, severity, message, related, vuid, help, .. }: Diagnostic,
+    ) -> Finding {
         let related = related.into_iter().map(|(range, message)| (range.into(), message)).collect();
-        Finding { is_warning: severity != Severity::Error, related, help, vuid, ..Finding::error(code, range, message) }
+        Finding {
+            is_warning: severity != Severity::Error,
+            related,
+            help,
+            vuid,
+            ..Finding::error(code, range, message)
+        }
     }
 }
 
@@ -126,7 +139,9 @@ impl Printer {
         match self.format {
             Format::Sarif => files::write("-".as_ref(), machine::sarif_log(&text)?.as_bytes())?,
             Format::Human if self.files > 0 => {
-                let some = |count, noun| if count == 0 { format!("no {noun}s") } else { counted(count, noun) };
+                let some = |count, noun| {
+                    if count == 0 { format!("no {noun}s") } else { counted(count, noun) }
+                };
                 let (files, errors) = (counted(self.files, "file"), some(errors, "error"));
                 say(format_args!("checked {files}: {errors}, {}", some(warnings, "warning")));
             }

@@ -28,7 +28,8 @@ pub struct DeviceArgs {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    let is_duration = |&seconds: &f64| seconds > 0.0 && Duration::try_from_secs_f64(seconds).is_ok();
+    let is_duration =
+        |&seconds: &f64| seconds > 0.0 && Duration::try_from_secs_f64(seconds).is_ok();
     text.parse().ok().filter(is_duration).ok_or("expected a number of seconds above 0")
 }
 
@@ -41,7 +42,8 @@ impl DeviceArgs {
 
     /// Runs under the time limit. An interrupt ends this process, and the worker with it.
     pub fn run(&self, prepared: Prepared) -> Result<Report, Vec<Problem>> {
-        let control = Control { timeout: Duration::from_secs_f64(self.timeout), cancelled: &|| false };
+        let control =
+            Control { timeout: Duration::from_secs_f64(self.timeout), cancelled: &|| false };
         prepared.run(control).map_err(|problem| vec![problem])
     }
 }
@@ -57,7 +59,10 @@ impl Loaded {
     pub fn read(path: &Path, settings: &SettingsArgs) -> Result<Loaded> {
         let bytes = files::read(path)?;
         let name = files::name(path);
-        ensure!(!spvasm_binary::is_binary(&bytes), "{name} is a binary; turn it into text with `spvasm dis` first");
+        ensure!(
+            !spvasm_binary::is_binary(&bytes),
+            "{name} is a binary; turn it into text with `spvasm dis` first"
+        );
         let text = Source::decode(&bytes).text;
         let document = spvasm_run::load(&text, settings.settings(&Configs::default(), path)?);
         Ok(Loaded { name, text, document })
@@ -75,12 +80,16 @@ impl Loaded {
             report::error(problem);
             return Status::Fault;
         }
-        let found = diagnostics(&self.document, MOST_ERRORS, module.range().start()).items.into_iter();
-        let errors = found.filter(|it| it.severity == Severity::Error && module.range().contains_range(it.range));
+        let found =
+            diagnostics(&self.document, MOST_ERRORS, module.range().start()).items.into_iter();
+        let errors = found
+            .filter(|it| it.severity == Severity::Error && module.range().contains_range(it.range));
         let mut findings: Vec<_> = errors.map(Finding::from).collect();
         for problem in if findings.is_empty() { problems } else { &[] } {
             match &problem.span {
-                Some(span) => findings.push(Finding::error(code::RUN_COMMENT, span.clone(), &problem.message)),
+                Some(span) => {
+                    findings.push(Finding::error(code::RUN_COMMENT, span.clone(), &problem.message))
+                }
                 None => report::error(problem),
             }
         }

@@ -15,8 +15,10 @@ use super::settings::SettingsArgs;
 use super::{Status, files};
 
 #[derive(clap::Args)]
-#[command(after_help = "Every input can also stand in the file as a `;!` comment; flags outrank those.\n\
-    Values: 1.5, [1, 2], {scale: 2}, range(0, 256), fill(0, 256), random(0, 1, 256), @FILE")]
+#[command(
+    after_help = "Every input can also stand in the file as a `;!` comment; flags outrank those.\n\
+    Values: 1.5, [1, 2], {scale: 2}, range(0, 256), fill(0, 256), random(0, 1, 256), @FILE"
+)]
 pub struct Args {
     /// The assembly, or `-` for standard input
     file: PathBuf,
@@ -70,7 +72,9 @@ enum Format {
 
 fn invocation(text: &str) -> Result<[u32; 3], &'static str> {
     let given: Option<Vec<u32>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
-    let given = given.filter(|it| it.len() <= 3).ok_or("expected up to three whole numbers, such as 5,0,0")?;
+    let given = given
+        .filter(|it| it.len() <= 3)
+        .ok_or("expected up to three whole numbers, such as 5,0,0")?;
     Ok([0, 1, 2].map(|axis| given.get(axis).copied().unwrap_or(0)))
 }
 
@@ -78,15 +82,18 @@ impl Args {
     fn statements(&self) -> Result<Vec<Statement>> {
         let single = [("groups", &self.groups), ("push", &self.push), ("subgroup", &self.subgroup)];
         let single = single.into_iter().filter_map(|(flag, text)| Some((flag, text.as_ref()?)));
-        let flags =
-            single.chain(self.buffer.iter().map(|it| ("buffer", it))).chain(self.spec.iter().map(|it| ("spec", it)));
+        let flags = single
+            .chain(self.buffer.iter().map(|it| ("buffer", it)))
+            .chain(self.spec.iter().map(|it| ("spec", it)));
         let folder = std::env::current_dir()?;
         flags.map(|(flag, text)| Ok(parse_flag(flag, text, &folder)?)).collect()
     }
 
     fn saves(&self) -> Result<Vec<(Place, PathBuf)>> {
         let save = |text: &String| {
-            let (place, path) = text.split_once('=').with_context(|| format!("expected `SLOT=FILE`, not `{text}`"))?;
+            let (place, path) = text
+                .split_once('=')
+                .with_context(|| format!("expected `SLOT=FILE`, not `{text}`"))?;
             anyhow::Ok((parse_place(place)?, path.into()))
         };
         self.save.iter().map(save).collect::<Result<_>>().context("--save")
@@ -115,8 +122,9 @@ pub fn run(args: &Args) -> Result<Status> {
         Err(problems) => return Ok(file.refuse(module, &problems)),
     };
 
-    let saved =
-        saves.iter().try_for_each(|(place, path)| files::write(path, &report.export(place, path).context("--save")?));
+    let saved = saves.iter().try_for_each(|(place, path)| {
+        files::write(path, &report.export(place, path).context("--save")?)
+    });
     if !saves.iter().map(|it| &it.1).chain(&args.emit).any(|path| files::is_standard(path)) {
         let text = match args.format {
             Format::Human => print::human(&file, &report, args.all)?,
@@ -127,11 +135,21 @@ pub fn run(args: &Args) -> Result<Status> {
     remark(&report);
     let failed = report.verdicts.iter().filter_map(|verdict| {
         let mut lines = verdict.failure.as_ref()?.lines();
-        let finding = Finding::error(spvasm_validate::code::FAILED_EXPECTATION, verdict.span.clone(), lines.next()?);
+        let finding = Finding::error(
+            spvasm_validate::code::FAILED_EXPECTATION,
+            verdict.span.clone(),
+            lines.next()?,
+        );
         Some(Finding { notes: lines.map(Into::into).collect(), ..finding })
     });
     let failed: Vec<_> = failed.collect();
-    saved.map(|()| if failed.is_empty() { Status::Success } else { report::refuse(&file.name, &file.text, &failed) })
+    saved.map(|()| {
+        if failed.is_empty() {
+            Status::Success
+        } else {
+            report::refuse(&file.name, &file.text, &failed)
+        }
+    })
 }
 
 /// Passes on what the driver said, and the run's own notes.

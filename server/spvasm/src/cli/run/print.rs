@@ -29,22 +29,39 @@ pub fn human(file: &Loaded, report: &Report, all: bool) -> Result<String, Error>
 }
 
 fn buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Error> {
-    let (Buffer { name, bytes, .. }, (layout, offset), table) = (buffer, buffer.layout.unwrapped(), buffer.table());
+    let (Buffer { name, bytes, .. }, (layout, offset), table) =
+        (buffer, buffer.layout.unwrapped(), buffer.table());
     let (values, rows) = if all { (usize::MAX, usize::MAX) } else { (VALUES, ROWS) };
     let columns = table.columns();
     match &layout.shape {
-        _ if buffer.is_picture && !all => writeln!(out, "{name}: {layout}; see it with `--save {name}=image.png`"),
+        _ if buffer.is_picture && !all => {
+            writeln!(out, "{name}: {layout}; see it with `--save {name}=image.png`")
+        }
         Shape::Struct(_, members) => {
             writeln!(out, "{name}: {layout}")?;
             members.iter().try_for_each(|it| {
-                writeln!(out, "  .{}: {} = {}", it.name, it.layout, it.layout.show(bytes, offset + it.offset, values))
+                writeln!(
+                    out,
+                    "  .{}: {} = {}",
+                    it.name,
+                    it.layout,
+                    it.layout.show(bytes, offset + it.offset, values)
+                )
             })
         }
-        _ if columns.len() == 1 => writeln!(out, "{name}: {layout} = {}", layout.show(bytes, offset, values)),
+        _ if columns.len() == 1 => {
+            writeln!(out, "{name}: {layout} = {}", layout.show(bytes, offset, values))
+        }
         _ => {
             writeln!(out, "{name}: {layout}")?;
             let body = table.rows(0).take(rows).map(|row| [vec![row.label], row.cells].concat());
-            aligned(out, &[[vec![String::new()], columns].concat()].into_iter().chain(body).collect::<Vec<_>>())?;
+            aligned(
+                out,
+                &[[vec![String::new()], columns].concat()]
+                    .into_iter()
+                    .chain(body)
+                    .collect::<Vec<_>>(),
+            )?;
             match table.row_count().saturating_sub(rows) {
                 0 => Ok(()),
                 more => writeln!(out, "  ... {more} more"),
@@ -54,7 +71,9 @@ fn buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Error> {
 }
 
 fn aligned(out: &mut String, rows: &[Vec<String>]) -> Result<(), Error> {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(64);
+    let width = |column: usize| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(64)
+    };
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     rows.iter().try_for_each(|row| {
         row.iter().zip(&widths).try_for_each(|(cell, width)| write!(out, "  {cell:>width$}"))?;
@@ -76,8 +95,11 @@ fn listing(out: &mut String, file: &Loaded, trace: &Trace) -> Result<(), Error> 
     for value in &trace.values {
         remarks.entry(file.line(value.span.end)).or_default().push(trace.summary(value));
     }
-    let mut shown: Vec<_> =
-        trace.blocks.iter().flat_map(|it| file.line(it.span.start)..=file.line(it.span.end)).collect();
+    let mut shown: Vec<_> = trace
+        .blocks
+        .iter()
+        .flat_map(|it| file.line(it.span.start)..=file.line(it.span.end))
+        .collect();
     shown.extend(remarks.keys());
     shown.sort_unstable();
     shown.dedup();
@@ -86,14 +108,20 @@ fn listing(out: &mut String, file: &Loaded, trace: &Trace) -> Result<(), Error> 
         .map(|line| file.document.slice(file.document.line_range(line - 1)).replace('\t', "    "))
         .collect();
     let annotated = shown.iter().zip(&lines).filter(|(number, _)| remarks.contains_key(number));
-    let width = annotated.map(|(_, line)| line.chars().count()).filter(|&width| width <= 80).max().unwrap_or(0);
+    let width = annotated
+        .map(|(_, line)| line.chars().count())
+        .filter(|&width| width <= 80)
+        .max()
+        .unwrap_or(0);
     let digits = shown.last().map_or(1, |last| last.to_string().len());
     let [x, y, z] = trace.invocation;
     writeln!(out, "trace of invocation {x},{y},{z}:")?;
     for (at, (number, line)) in shown.iter().zip(&lines).enumerate() {
         let gap = if at > 0 && shown[at - 1] + 1 < *number { "\n" } else { "" };
         match remarks.get(number) {
-            Some(remarks) => writeln!(out, "{gap}{number:digits$} {line:width$}  ; {}", remarks.join("; "))?,
+            Some(remarks) => {
+                writeln!(out, "{gap}{number:digits$} {line:width$}  ; {}", remarks.join("; "))?
+            }
             None => writeln!(out, "{gap}{number:digits$} {line}")?,
         }
     }
@@ -122,9 +150,14 @@ pub fn json(file: &Loaded, report: &Report) -> Result<String, Error> {
     let mut out = open(&head) + ",\"buffers\":[";
     for (at, it) in report.buffers().enumerate() {
         let slot = it.slot.map(|slot| slot.to_string());
-        let head =
-            json!({"name": it.name, "slot": slot, "type": it.layout.unwrapped().0.to_string(), "written": it.written});
-        write!(out, "{}{},\"value\":{}}}", if at > 0 { "," } else { "" }, open(&head), it.layout.to_json(it.bytes, 0))?;
+        let head = json!({"name": it.name, "slot": slot, "type": it.layout.unwrapped().0.to_string(), "written": it.written});
+        write!(
+            out,
+            "{}{},\"value\":{}}}",
+            if at > 0 { "," } else { "" },
+            open(&head),
+            it.layout.to_json(it.bytes, 0)
+        )?;
     }
     Ok(out + "]}\n")
 }

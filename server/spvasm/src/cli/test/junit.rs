@@ -6,10 +6,18 @@ use super::{Case, Outcome, Suite};
 
 pub fn render(suites: &[Suite]) -> Result<String, Error> {
     let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    writeln!(out, "<testsuites name=\"spvasm\" {}>", counts(suites.iter().flat_map(|it| &it.cases)))?;
+    writeln!(
+        out,
+        "<testsuites name=\"spvasm\" {}>",
+        counts(suites.iter().flat_map(|it| &it.cases))
+    )?;
     for suite in suites {
         let (file, seconds) = (escape(&suite.name), suite.time.as_secs_f64());
-        writeln!(out, "  <testsuite name=\"{file}\" {} time=\"{seconds:.3}\">", counts(suite.cases.iter()))?;
+        writeln!(
+            out,
+            "  <testsuite name=\"{file}\" {} time=\"{seconds:.3}\">",
+            counts(suite.cases.iter())
+        )?;
         for Case { name, line, outcome } in &suite.cases {
             write!(
                 out,
@@ -18,7 +26,11 @@ pub fn render(suites: &[Suite]) -> Result<String, Error> {
             )?;
             let mut fault = |tag: &str, why: &str| {
                 let first = escape(why.lines().next().unwrap_or_default());
-                writeln!(out, ">\n      <{tag} message=\"{first}\">{}</{tag}>\n    </testcase>", escape(why))
+                writeln!(
+                    out,
+                    ">\n      <{tag} message=\"{first}\">{}</{tag}>\n    </testcase>",
+                    escape(why)
+                )
             };
             match outcome {
                 Outcome::Failed(why) => fault("failure", why)?,

@@ -68,7 +68,9 @@ pub fn run(args: &Args) -> Result<Status> {
         .with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?);
     // JUnit XML may take standard output.
     let is_quiet = args.junit.as_deref().is_some_and(files::is_standard);
-    let print = |text: &str| if is_quiet { Ok(()) } else { files::write("-".as_ref(), inert(text).as_bytes()) };
+    let print = |text: &str| {
+        if is_quiet { Ok(()) } else { files::write("-".as_ref(), inert(text).as_bytes()) }
+    };
     let (start, mut suites) = (Instant::now(), Vec::new());
     for path in bar.wrap_iter(paths.iter()) {
         bar.set_message(files::name(path));
@@ -79,13 +81,16 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     bar.finish_and_clear();
-    args.junit.iter().try_for_each(|path| files::write(path, junit::render(&suites)?.as_bytes()))?;
+    args.junit
+        .iter()
+        .try_for_each(|path| files::write(path, junit::render(&suites)?.as_bytes()))?;
     if suites.is_empty() {
         report::error("nothing was tested: no file has an `;! expect` comment");
         return Ok(Status::Usage);
     }
     let outcomes = || suites.iter().flat_map(|it| &it.cases).map(|it| it.outcome.status());
-    let (passed, files) = (outcomes().filter(|&it| it == Status::Success).count(), counted(suites.len(), "file"));
+    let (passed, files) =
+        (outcomes().filter(|&it| it == Status::Success).count(), counted(suites.len(), "file"));
     let (failed, seconds) = (outcomes().count() - passed, start.elapsed().as_secs_f64());
     let skipped = match paths.len() - suites.len() {
         0 => String::new(),
@@ -98,10 +103,20 @@ pub fn run(args: &Args) -> Result<Status> {
 impl Suite {
     fn run(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
         let start = Instant::now();
-        let mut suite = Suite { name: files::name(path), cases: Vec::new(), time: Duration::ZERO, printed: Vec::new() };
+        let mut suite = Suite {
+            name: files::name(path),
+            cases: Vec::new(),
+            time: Duration::ZERO,
+            printed: Vec::new(),
+        };
         match Loaded::read(path, &args.settings) {
-            Ok(file) => file.document.modules().for_each(|module| suite.run_module(&file, module, path, args, bar)),
-            Err(error) => suite.not_run(1, Problem { message: format!("{error:#}"), span: None, usage: true }),
+            Ok(file) => file
+                .document
+                .modules()
+                .for_each(|module| suite.run_module(&file, module, path, args, bar)),
+            Err(error) => {
+                suite.not_run(1, Problem { message: format!("{error:#}"), span: None, usage: true })
+            }
         }
         Suite { time: start.elapsed(), ..suite }
     }
@@ -110,22 +125,40 @@ impl Suite {
         self.cases.push(Case { name: "run".into(), line, outcome: Outcome::NotRun(problem) });
     }
 
-    fn run_module(&mut self, file: &Loaded, module: Module, path: &Path, args: &Args, bar: &ProgressBar) {
+    fn run_module(
+        &mut self,
+        file: &Loaded,
+        module: Module,
+        path: &Path,
+        args: &Args,
+        bar: &ProgressBar,
+    ) {
         let script = Script::of(module);
         // A comment that cannot be read may be a misspelt expectation, which must not pass in silence.
-        let Some(first) =
-            script.expectations().map(|it| &it.span).chain(script.problems.iter().flat_map(|it| &it.span)).next()
+        let Some(first) = script
+            .expectations()
+            .map(|it| &it.span)
+            .chain(script.problems.iter().flat_map(|it| &it.span))
+            .next()
         else {
             return;
         };
-        match Prepared::new(module, &args.device.options(path)).and_then(|prepared| args.device.run(prepared)) {
+        match Prepared::new(module, &args.device.options(path))
+            .and_then(|prepared| args.device.run(prepared))
+        {
             Ok(mut report) => {
                 bar.suspend(|| super::run::remark(&report));
                 self.printed.append(&mut report.printed);
-                self.cases.extend(report.verdicts.into_iter().map(|verdict| Case {
-                    line: file.line(verdict.span.start),
-                    name: file.text[verdict.span].split(['\r', '\n']).next().unwrap_or_default().into(),
-                    outcome: verdict.failure.map_or(Outcome::Passed, Outcome::Failed),
+                self.cases.extend(report.verdicts.into_iter().map(|verdict| {
+                    Case {
+                        line: file.line(verdict.span.start),
+                        name: file.text[verdict.span]
+                            .split(['\r', '\n'])
+                            .next()
+                            .unwrap_or_default()
+                            .into(),
+                        outcome: verdict.failure.map_or(Outcome::Passed, Outcome::Failed),
+                    }
                 }));
             }
             Err(problems) => {
@@ -138,18 +171,28 @@ impl Suite {
 
     fn describe(&self) -> Result<String> {
         let passed = self.cases.iter().all(|it| matches!(it.outcome, Outcome::Passed));
-        let mut out =
-            format!("{} {} ({:.2} s)\n", if passed { "ok    " } else { "FAILED" }, self.name, self.time.as_secs_f64());
+        let mut out = format!(
+            "{} {} ({:.2} s)\n",
+            if passed { "ok    " } else { "FAILED" },
+            self.name,
+            self.time.as_secs_f64()
+        );
         for Case { name, line, outcome } in &self.cases {
             match outcome {
                 Outcome::Passed => {}
-                Outcome::Failed(why) => {
-                    writeln!(out, "  {}:{line}: {name}\n    {}", self.name, why.replace('\n', "\n    "))?
-                }
+                Outcome::Failed(why) => writeln!(
+                    out,
+                    "  {}:{line}: {name}\n    {}",
+                    self.name,
+                    why.replace('\n', "\n    ")
+                )?,
                 Outcome::NotRun(why) => writeln!(out, "  {}:{line}: {why}", self.name)?,
             }
         }
-        self.printed.iter().filter(|_| !passed).try_for_each(|line| writeln!(out, "  printed: {line}"))?;
+        self.printed
+            .iter()
+            .filter(|_| !passed)
+            .try_for_each(|line| writeln!(out, "  printed: {line}"))?;
         Ok(out)
     }
 }

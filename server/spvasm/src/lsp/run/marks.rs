@@ -27,7 +27,12 @@ impl Marks {
     /// Takes the marks of a run. A plain run leaves a trace in place, since the text is the same.
     pub(super) fn update(&mut self, report: Option<&Report>) {
         let failures = report.iter().flat_map(|it| &it.verdicts).filter_map(|it| {
-            Some(Diagnostic::new(code::FAILED_EXPECTATION, Severity::Error, range(&it.span), it.failure.as_ref()?))
+            Some(Diagnostic::new(
+                code::FAILED_EXPECTATION,
+                Severity::Error,
+                range(&it.span),
+                it.failure.as_ref()?,
+            ))
         });
         self.failures = failures.collect();
         self.trace = report.and_then(|it| it.trace.clone()).map(Arc::new).or(self.trace.take());
@@ -42,7 +47,9 @@ pub fn failures(file: &File) -> Vec<Diagnostic> {
 /// The traced values within a range, each after its instruction.
 pub fn hints(file: &File, within: TextRange) -> Vec<InlayHint> {
     let is_on = file.session.preferences.inlay_hints.trace != Some(false);
-    let Some(trace) = lock(&file.revision.marks).trace.clone().filter(|_| is_on) else { return Vec::new() };
+    let Some(trace) = lock(&file.revision.marks).trace.clone().filter(|_| is_on) else {
+        return Vec::new();
+    };
     let mut convert = file.lsp_ranges();
     let values = trace.values.iter().filter(|it| within.contains_inclusive(range(&it.span).end()));
     let hint = |value: &spvasm_run::TracedValue| InlayHint {
@@ -64,18 +71,25 @@ pub fn hover(file: &File, offset: TextSize) -> Option<String> {
     let hit = file.hit(offset)?;
     let definition = file.range(hit.module.def(hit.arg?.id()?)?);
     let [x, y, z] = trace.invocation;
-    let heading = format!("Invocation {x},{y},{z}{}", if trace.cut { ", until the record was cut," } else { "" });
-    let Some(value) = trace.values.iter().find(|it| range(&it.span).contains_range(definition)) else {
+    let heading = format!(
+        "Invocation {x},{y},{z}{}",
+        if trace.cut { ", until the record was cut," } else { "" }
+    );
+    let Some(value) = trace.values.iter().find(|it| range(&it.span).contains_range(definition))
+    else {
         let block = trace.blocks.iter().find(|it| range(&it.span).contains_range(definition))?;
         let is_label = hit.module.def(hit.arg?.id()?)?.op() == spvasm_grammar::Op::Label;
         return match block.count {
             0 => Some(format!("{heading} did not enter this block.")),
-            count => is_label.then(|| format!("{heading} entered this block {}.", counted(count, "time"))),
+            count => is_label
+                .then(|| format!("{heading} entered this block {}.", counted(count, "time"))),
         };
     };
     // Indenting makes a code block that no member's name can close, as it could a fence.
     let count = value.count();
-    let row = |n: usize| format!("    {:>width$}: {}\n", n + 1, trace.nth(value, n), width = count.to_string().len());
+    let row = |n: usize| {
+        format!("    {:>width$}: {}\n", n + 1, trace.nth(value, n), width = count.to_string().len())
+    };
     let rows: String = match count {
         1 => format!("    {}\n", trace.nth(value, 0)),
         _ if count <= FIRST_LISTED + LAST_LISTED => (0..count).map(row).collect(),

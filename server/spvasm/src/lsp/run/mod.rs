@@ -61,16 +61,21 @@ pub async fn trace(server: &Server, request: Request) -> Result<Value> {
 /// A run works on a copy of the text, so that edits neither wait for it nor cancel it.
 async fn dispatch(server: &Server, mut request: Request) -> Result<Value> {
     let uri = request.uri.clone();
-    let (text, revision) = server.read_open(&uri, |file| Ok((file.text(), file.revision.clone()))).await?;
-    let (progress, stop) = (Progress::begin(server, request.work_done_token.take()), StopOnDrop::default());
+    let (text, revision) =
+        server.read_open(&uri, |file| Ok((file.text(), file.revision.clone()))).await?;
+    let (progress, stop) =
+        (Progress::begin(server, request.work_done_token.take()), StopOnDrop::default());
     let (worker, stopped, stage) = (server.clone(), stop.0.clone(), progress.reporter());
     let answer = background(move || {
         let session = worker.session();
-        let (settings, config_error) = settings::resolve(&Configs::default(), &session, &request.uri);
+        let (settings, config_error) =
+            settings::resolve(&Configs::default(), &session, &request.uri);
         let file = spvasm_run::load(&text, settings);
-        let control = Control { timeout: timeout(&session), cancelled: &|| stopped.load(Ordering::Relaxed) };
+        let control =
+            Control { timeout: timeout(&session), cancelled: &|| stopped.load(Ordering::Relaxed) };
         let ran = config_error.map_or(Ok(()), |error| Err(error.to_string())).and_then(|()| {
-            let prepared = prepare(&file, &request, &session).map_err(|problems| describe(&file, &problems))?;
+            let prepared = prepare(&file, &request, &session)
+                .map_err(|problems| describe(&file, &problems))?;
             stage("on the device");
             prepared.run(control).map_err(|problem| problem.message)
         });
@@ -92,7 +97,11 @@ fn timeout(session: &Session) -> Duration {
     Duration::try_from_secs_f64(chosen.unwrap_or(DEFAULT_TIMEOUT)).unwrap_or(Duration::MAX)
 }
 
-fn prepare(file: &Snapshot, request: &Request, session: &Session) -> std::result::Result<Prepared, Vec<Problem>> {
+fn prepare(
+    file: &Snapshot,
+    request: &Request,
+    session: &Session,
+) -> std::result::Result<Prepared, Vec<Problem>> {
     let module = spvasm_run::module_for(file, request.entry.as_deref());
     let device = request.device.as_ref().map(|device| match device {
         Device::Number(index) => index.to_string(),
@@ -111,15 +120,26 @@ fn prepare(file: &Snapshot, request: &Request, session: &Session) -> std::result
 
 /// Comments may read the workspace or, where the editor has none open, the document's own folder.
 fn files(uri: &Url, session: &Session) -> Files {
-    let path = Some(uri).filter(|uri| uri.scheme() == "file").and_then(|uri| uri.to_file_path().ok());
+    let path =
+        Some(uri).filter(|uri| uri.scheme() == "file").and_then(|uri| uri.to_file_path().ok());
     let folder = path.and_then(|path| path.parent().map(PathBuf::from));
-    let roots = if session.roots.is_empty() { Vec::from_iter(folder.clone()) } else { session.roots.clone() };
-    Files { base: folder.or_else(|| roots.first().cloned()).unwrap_or_default(), roots: Some(roots) }
+    let roots = if session.roots.is_empty() {
+        Vec::from_iter(folder.clone())
+    } else {
+        session.roots.clone()
+    };
+    Files {
+        base: folder.or_else(|| roots.first().cloned()).unwrap_or_default(),
+        roots: Some(roots),
+    }
 }
 
 fn describe(file: &Snapshot, problems: &[Problem]) -> String {
     let line = |problem: &Problem| match &problem.span {
-        Some(span) => format!("line {}: {problem}", file.position(range(span).start(), Encoding::Utf8).line + 1),
+        Some(span) => format!(
+            "line {}: {problem}",
+            file.position(range(span).start(), Encoding::Utf8).line + 1
+        ),
         None => problem.to_string(),
     };
     problems.iter().take(10).map(line).collect::<Vec<_>>().join("\n")
@@ -132,10 +152,17 @@ fn expectation(file: &Snapshot, span: &spvasm_run::Span) -> Value {
 }
 
 /// `spvasm.expectations`.
-pub async fn expectations(server: &Server, document: TextDocumentIdentifier) -> Result<Option<Vec<Value>>> {
+pub async fn expectations(
+    server: &Server,
+    document: TextDocumentIdentifier,
+) -> Result<Option<Vec<Value>>> {
     let found = server.read(&document.uri, |file| {
         let scripts: Vec<_> = file.modules().map(Script::of).collect();
-        Ok(scripts.iter().flat_map(Script::expectations).map(|it| expectation(file, &it.span)).collect())
+        Ok(scripts
+            .iter()
+            .flat_map(Script::expectations)
+            .map(|it| expectation(file, &it.span))
+            .collect())
     });
     found.await
 }
@@ -143,7 +170,10 @@ pub async fn expectations(server: &Server, document: TextDocumentIdentifier) -> 
 /// `spvasm.devices`.
 pub async fn devices(server: &Server, _: IgnoredAny) -> Result<Vec<spvasm_device::DeviceInfo>> {
     let timeout = timeout(&server.session());
-    background(move || spvasm_device::devices(Control { timeout, cancelled: &|| false }).map_err(failure)).await
+    background(move || {
+        spvasm_device::devices(Control { timeout, cancelled: &|| false }).map_err(failure)
+    })
+    .await
 }
 
 /// `spvasm.clearTrace`.

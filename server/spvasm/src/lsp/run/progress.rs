@@ -24,15 +24,19 @@ impl Progress {
     pub fn begin(server: &Server, given: Option<NumberOrString>) -> Progress {
         static TOKENS: AtomicU32 = AtomicU32::new(0);
         let can_create =
-            server.session().capabilities.window.as_ref().and_then(|can| can.work_done_progress) == Some(true);
+            server.session().capabilities.window.as_ref().and_then(|can| can.work_done_progress)
+                == Some(true);
         let (client, is_given, (stages, mut later)) =
             (server.client.clone(), given.is_some(), mpsc::unbounded_channel::<&str>());
         let task = tokio::spawn(async move {
             let token = given.unwrap_or_else(|| {
                 NumberOrString::String(format!("spvasm/{}", TOKENS.fetch_add(1, Ordering::Relaxed)))
             });
-            let create =
-                || client.send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() });
+            let create = || {
+                client.send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
+                    token: token.clone(),
+                })
+            };
             if !(is_given || can_create && create().await.is_ok()) {
                 return;
             }

@@ -36,8 +36,9 @@ impl Runs {
         self.count += 1;
         self.kept.retain(|it| it.1 != uri);
         self.kept.push_back((self.count, uri, report));
-        let bytes =
-            |runs: &Runs| runs.kept.iter().flat_map(|it| it.2.buffers()).map(|it| it.bytes.len()).sum::<usize>();
+        let bytes = |runs: &Runs| {
+            runs.kept.iter().flat_map(|it| it.2.buffers()).map(|it| it.bytes.len()).sum::<usize>()
+        };
         while self.kept.len() > KEPT_RUNS || self.kept.len() > 1 && bytes(self) > KEPT_BYTES {
             self.kept.pop_front();
         }
@@ -67,14 +68,21 @@ pub fn keep(server: &Server, uri: Url, file: &Snapshot, report: Report) -> Value
     let image = |it: Buffer| {
         let (png, [width, height]) = it.png(PICTURE_SIDE)?;
         let png = BASE64_STANDARD.encode(png);
-        Some(json!({"slot": it.key(), "name": it.name, "width": width, "height": height, "png": png}))
+        Some(
+            json!({"slot": it.key(), "name": it.name, "width": width, "height": height, "png": png}),
+        )
     };
     let expectations = report.verdicts.iter().map(|verdict| {
         let mut expectation = super::expectation(file, &verdict.span);
-        (expectation["passed"], expectation["message"]) = (json!(verdict.failure.is_none()), json!(verdict.failure));
+        (expectation["passed"], expectation["message"]) =
+            (json!(verdict.failure.is_none()), json!(verdict.failure));
         expectation
     });
-    let left_out = report.printed.len().checked_sub(MOST_ITEMS + 1).map(|more| format!("... {} more", more + 1));
+    let left_out = report
+        .printed
+        .len()
+        .checked_sub(MOST_ITEMS + 1)
+        .map(|more| format!("... {} more", more + 1));
     let printed = report.printed.iter().take(MOST_ITEMS).cloned().chain(left_out);
     let notes = report.notes.iter().map(|note| format!("note: {note}"));
     let messages = report.messages.iter().map(|message| format!("vulkan: {message}"));
@@ -93,11 +101,13 @@ pub fn keep(server: &Server, uri: Url, file: &Snapshot, report: Report) -> Value
 fn path(trace: &Trace, file: &Snapshot, encoding: Encoding) -> Value {
     let mut positions = file.positions(encoding);
     let dimmed = trace.blocks.iter().filter(|it| it.count == 0 && !trace.cut).map(|block| {
-        let [start, end] = [range(&block.span).start(), range(&block.span).end()].map(|offset| positions.at(offset));
+        let [start, end] = [range(&block.span).start(), range(&block.span).end()]
+            .map(|offset| positions.at(offset));
         Range::new(Position::new(start.line, start.column), Position::new(end.line, end.column))
     });
     let blocks = trace.blocks.iter().filter(|it| it.count > 0).map(|it| &it.name);
-    let edges = trace.edges.iter().map(|&(from, to)| [&trace.blocks[from].name, &trace.blocks[to].name]);
+    let edges =
+        trace.edges.iter().map(|&(from, to)| [&trace.blocks[from].name, &trace.blocks[to].name]);
     json!({
         "invocation": trace.invocation, "cut": trace.cut,
         "blocks": Vec::from_iter(blocks), "edges": Vec::from_iter(edges), "dimmed": Vec::from_iter(dimmed),
@@ -116,8 +126,10 @@ pub struct InBuffer<T> {
 
 impl<T: Send + 'static> InBuffer<T> {
     async fn answer(self, server: &Server, answer: fn(Table, T) -> Value) -> Result<Value> {
-        let report = lock(&server.runs).kept.iter().find(|it| it.0 == self.run_id).map(|it| it.2.clone());
-        let report = report.ok_or_else(|| failure("the results of that run are gone; run it again"))?;
+        let report =
+            lock(&server.runs).kept.iter().find(|it| it.0 == self.run_id).map(|it| it.2.clone());
+        let report =
+            report.ok_or_else(|| failure("the results of that run are gone; run it again"))?;
         let work = move || match report.buffers().find(|it| it.key() == self.slot) {
             Some(buffer) => Ok(answer(buffer.table(), self.question)),
             None => Err(failure(format!("that run has no buffer `{}`", self.slot))),

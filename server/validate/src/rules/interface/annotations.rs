@@ -38,29 +38,48 @@ const EXCLUSIVE: &[[D; 2]] = &[
 fn opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let found = Decorated::of(inst)?;
     // Its extension has `ConditionalINTEL` applied by `OpDecorate`, although it takes an id.
-    let takes_ids = found.decoration != D::ConditionalINTEL && found.arg.following().any(|arg| arg.id().is_some());
+    let takes_ids = found.decoration != D::ConditionalINTEL
+        && found.arg.following().any(|arg| arg.id().is_some());
     if takes_ids == (inst.op() == Op::DecorateId) {
         return Some(());
     }
     let right = if takes_ids { Op::DecorateId } else { Op::Decorate };
     let message = format!("`{}` is applied by `{right}`", found.decoration);
-    cx.error(code::DECORATION_VALUE, inst, message).remedy(Remedy::Replace(right.to_string())).stop()
+    cx.error(code::DECORATION_VALUE, inst, message)
+        .remedy(Remedy::Replace(right.to_string()))
+        .stop()
 }
 
 fn string_opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (_, decoration) = inst.find::<D>().filter(|_| Decorated::of(inst).is_none())?;
     let right = if inst.op() == Op::DecorateString { Op::Decorate } else { Op::MemberDecorate };
-    let message = format!("`{decoration}` takes no string, so this has no effect: it is applied by `{right}`");
-    cx.warning(code::DECORATION_VALUE, inst, message).remedy(Remedy::Replace(right.to_string())).stop()
+    let message = format!(
+        "`{decoration}` takes no string, so this has no effect: it is applied by `{right}`"
+    );
+    cx.warning(code::DECORATION_VALUE, inst, message)
+        .remedy(Remedy::Replace(right.to_string()))
+        .stop()
 }
 
 fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (found, target) = (Decorated::of(inst)?, cx.def_of(inst.arg(0)?)?);
     let is_allowed = found.member.is_none() || found.decoration == D::OffsetIdEXT;
-    ensure!(cx, is_allowed, code::DECORATION_VALUE, found.arg, "`OpMemberDecorateIdEXT` applies only `OffsetIdEXT`");
-    let late = found.arg.following().find(|&arg| cx.def_of(arg).is_some_and(|def| def.key() >= target.key()))?;
-    let message =
-        format!("{} must be defined before {}, which it decorates", cx.show_arg(late), cx.show(target.result()?));
+    ensure!(
+        cx,
+        is_allowed,
+        code::DECORATION_VALUE,
+        found.arg,
+        "`OpMemberDecorateIdEXT` applies only `OffsetIdEXT`"
+    );
+    let late = found
+        .arg
+        .following()
+        .find(|&arg| cx.def_of(arg).is_some_and(|def| def.key() >= target.key()))?;
+    let message = format!(
+        "{} must be defined before {}, which it decorates",
+        cx.show_arg(late),
+        cx.show(target.result()?)
+    );
     cx.error(code::USE_BEFORE_DEFINITION, late, message).defined(late).defined(inst.arg(0)?).stop()
 }
 
@@ -68,12 +87,17 @@ fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Option<()> {
     let (def, index) = (cx.def_of(target)?, target.following().next()?);
     if def.op() != Op::TypeStruct {
-        return if def.is_type() { cx.wrong_type(target, "a struct") } else { cx.wrong_kind(target, "a struct type") }
-            .stop();
+        return if def.is_type() {
+            cx.wrong_type(target, "a struct")
+        } else {
+            cx.wrong_kind(target, "a struct type")
+        }
+        .stop();
     }
     let (count, wanted) = (def.args_from(0).len(), index.word()?);
     if wanted as usize >= count {
-        let range = if count == 0 { "it is empty".into() } else { format!("its last is {}", count - 1) };
+        let range =
+            if count == 0 { "it is empty".into() } else { format!("its last is {}", count - 1) };
         let message = format!("{} has no member {wanted}: {range}", cx.show_arg(target));
         cx.error(code::DECORATION_TARGET, index, message).defined(target);
     }
@@ -93,7 +117,11 @@ fn group_targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
                 format!("{} is a group, so no group can decorate it", cx.show_arg(target)),
             );
         } else if !seen.insert(target.id()) {
-            cx.error(code::DECORATION_CONFLICT, target, format!("{} is listed twice", cx.show_arg(target)));
+            cx.error(
+                code::DECORATION_CONFLICT,
+                target,
+                format!("{} is listed twice", cx.show_arg(target)),
+            );
         }
     }
     Some(())
@@ -101,7 +129,9 @@ fn group_targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn group_notes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let id = inst.result()?;
-    for note in cx.notes(id).iter().filter(|note| matches!(note.op(), Op::DecorateId | Op::DecorateString)) {
+    for note in
+        cx.notes(id).iter().filter(|note| matches!(note.op(), Op::DecorateId | Op::DecorateString))
+    {
         let message = format!("{} is a group, which only `OpDecorate` can decorate", cx.show(id));
         cx.error(code::DECORATION_TARGET, note, message).related(inst, "the group");
     }
@@ -113,9 +143,16 @@ fn group_notes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_group = matches!(inst.op(), Op::GroupDecorate | Op::GroupMemberDecorate);
     let mut seen = FxHashSet::default();
-    for id in inst.args_from(is_group.into()).take(if is_group { usize::MAX } else { 1 }).filter_map(Arg::id) {
-        let last = cx.notes(id).iter().rfind(|note| note.is_whole() && APPLIERS.contains(&note.op()));
-        let Some(target) = cx.def(id).filter(|_| last == Some(inst) && (!is_group || seen.insert(id))) else {
+    for id in inst
+        .args_from(is_group.into())
+        .take(if is_group { usize::MAX } else { 1 })
+        .filter_map(Arg::id)
+    {
+        let last =
+            cx.notes(id).iter().rfind(|note| note.is_whole() && APPLIERS.contains(&note.op()));
+        let Some(target) =
+            cx.def(id).filter(|_| last == Some(inst) && (!is_group || seen.insert(id)))
+        else {
             continue;
         };
         let mut all: SmallVec<[Decorated<'a>; 8]> = cx.decorations(id).collect();
@@ -133,10 +170,15 @@ fn targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a>]) {
     let mut earlier = SmallVec::<[Decorated<'a>; 8]>::new();
-    for &found in together.iter().filter(|found| !matches!(found.decoration, D::FuncParamAttr | D::UserSemantic)) {
+    for &found in together
+        .iter()
+        .filter(|found| !matches!(found.decoration, D::FuncParamAttr | D::UserSemantic))
+    {
         let (this, mut others) = (found.decoration, earlier.iter().copied());
-        let excludes =
-            |other: D| other == this || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other));
+        let excludes = |other: D| {
+            other == this
+                || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other))
+        };
         let Some(other) = others.find(|other| excludes(other.decoration)) else {
             earlier.push(found);
             continue;
@@ -148,13 +190,18 @@ fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a
             format!("cannot have both `{that}` and `{this}`")
         };
         let is_plain = |one: Decorated<'_>| {
-            let by_string = matches!(one.arg.inst().op(), Op::DecorateString | Op::MemberDecorateString);
+            let by_string =
+                matches!(one.arg.inst().op(), Op::DecorateString | Op::MemberDecorateString);
             one.arg.inst().arg(0).and_then(Arg::id) == Some(id)
                 && !by_string
                 && (this != that || one.arg.inst().op() != Op::DecorateId)
         };
         cx.error(code::DECORATION_CONFLICT, found.arg, format!("{subject} {fault}"))
-            .severity(if is_plain(found) && is_plain(other) { Severity::Error } else { Severity::Warning })
+            .severity(if is_plain(found) && is_plain(other) {
+                Severity::Error
+            } else {
+                Severity::Warning
+            })
             .related(other.arg, "the other one")
             .declared(target);
     }

@@ -51,7 +51,12 @@ pub(super) struct Row {
 }
 
 /// The usual shape of a row: its VUIDs are consecutive, for stage (unless any will do), class and type.
-const fn usual(classes: &'static [S], stages: &'static [M], ty: &'static Pattern, first: Vuid) -> Row {
+const fn usual(
+    classes: &'static [S],
+    stages: &'static [M],
+    ty: &'static Pattern,
+    first: Vuid,
+) -> Row {
     let (class, next) = if first == 0 {
         (0, 0)
     } else if stages.is_empty() {
@@ -82,7 +87,11 @@ const fn output(stages: &'static [M], ty: &'static Pattern, first: Vuid) -> Row 
 }
 
 /// A built-in that some stages read and others write, with the VUIDs of its stage, class and type.
-const fn both(stages: &'static [M], ty: &'static Pattern, [stage, class, of_type]: [Vuid; 3]) -> Row {
+const fn both(
+    stages: &'static [M],
+    ty: &'static Pattern,
+    [stage, class, of_type]: [Vuid; 3],
+) -> Row {
     const BOTH: &[S] = &[S::Input, S::Output];
     Row { classes: (BOTH, class), ty: (ty, of_type), ..usual(BOTH, stages, ty, stage) }
 }
@@ -142,19 +151,39 @@ const EVALUATION: &[M] = &[M::TessellationEvaluation];
 
 /// The stages that no stage hands vertices to.
 const SOURCES: &[M] = &[M::Vertex, M::MeshEXT, M::MeshNV];
-const VERTICES: &[M] =
-    &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV];
-const GRAPHICS: &[M] =
-    &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV, M::Fragment];
+const VERTICES: &[M] = &[
+    M::Vertex,
+    M::TessellationControl,
+    M::TessellationEvaluation,
+    M::Geometry,
+    M::MeshEXT,
+    M::MeshNV,
+];
+const GRAPHICS: &[M] = &[
+    M::Vertex,
+    M::TessellationControl,
+    M::TessellationEvaluation,
+    M::Geometry,
+    M::MeshEXT,
+    M::MeshNV,
+    M::Fragment,
+];
 /// The stages that can come last before rasterization.
 const LAST: &[M] = &[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV];
-const LAYERED: &[M] = &[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV, M::Fragment];
+const LAYERED: &[M] =
+    &[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshEXT, M::MeshNV, M::Fragment];
 const EARLY: &[M] = &[M::Vertex, M::TessellationEvaluation];
 const HITS: &[M] = &[M::AnyHitKHR, M::ClosestHitKHR];
 const OBJECTS: &[M] = &[M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR];
 const RAYS: &[M] = &[M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR];
-const LAUNCHED: &[M] =
-    &[M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR];
+const LAUNCHED: &[M] = &[
+    M::RayGenerationKHR,
+    M::IntersectionKHR,
+    M::AnyHitKHR,
+    M::ClosestHitKHR,
+    M::MissKHR,
+    M::CallableKHR,
+];
 #[rustfmt::skip]
 const READ_PRIMITIVES: &[M] = &[
     M::TessellationControl, M::TessellationEvaluation, M::Fragment, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR,

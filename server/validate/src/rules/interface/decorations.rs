@@ -105,7 +105,12 @@ fn row(decoration: D) -> Row {
 }
 
 /// Reports that a decoration is for `needed`, a phrase, and that its target is something else.
-pub(super) fn wrong_target<'c, 'a>(cx: &'c Cx<'a>, target: &Inst, found: Decorated<'_>, needed: &str) -> Draft<'c, 'a> {
+pub(super) fn wrong_target<'c, 'a>(
+    cx: &'c Cx<'a>,
+    target: &Inst,
+    found: Decorated<'_>,
+    needed: &str,
+) -> Draft<'c, 'a> {
     let name = target.result().map_or(String::new(), |id| subject(cx, id, found.member));
     let message = format!("`{}` is for {needed}, which {name} is not", found.decoration);
     cx.error(code::DECORATION_TARGET, found.arg, message)
@@ -116,7 +121,9 @@ pub(super) fn wrong_target<'c, 'a>(cx: &'c Cx<'a>, target: &Inst, found: Decorat
 pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let (row, by) = (row(found.decoration), found.arg.inst());
     // The rule for the instruction reports a member that does not exist.
-    if found.member.is_some_and(|member| target.op() != Op::TypeStruct || target.arg(member as usize).is_none()) {
+    if found.member.is_some_and(|member| {
+        target.op() != Op::TypeStruct || target.arg(member as usize).is_none()
+    }) {
         return None;
     }
     let all = || placement(cx, target, found, row).and_then(|()| row.rule?(cx, target, found));
@@ -124,7 +131,12 @@ pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>)
     let is_judged = || {
         matches!(
             found.decoration,
-            D::Block | D::BufferBlock | D::Location | D::Component | D::NonWritable | D::NonReadable
+            D::Block
+                | D::BufferBlock
+                | D::Location
+                | D::Component
+                | D::NonWritable
+                | D::NonReadable
         )
     };
     if matches!(by.op(), Op::DecorateString | Op::MemberDecorateString) {
@@ -155,11 +167,20 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
         On::Nothing => (false, "a member of a struct"),
         On::Struct => (op == Op::TypeStruct, "a struct type"),
         On::ArrayOrPointer => (
-            matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypePointer | Op::TypeUntypedPointerKHR),
+            matches!(
+                op,
+                Op::TypeArray | Op::TypeRuntimeArray | Op::TypePointer | Op::TypeUntypedPointerKHR
+            ),
             "an array type or a pointer type",
         ),
         On::SpecConstant => (
-            matches!(op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstantDataKHR),
+            matches!(
+                op,
+                Op::SpecConstant
+                    | Op::SpecConstantTrue
+                    | Op::SpecConstantFalse
+                    | Op::SpecConstantDataKHR
+            ),
             "a scalar specialization constant",
         ),
         On::Bytes => {
@@ -171,7 +192,8 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
         }
         On::Variable => (target.is_variable(), "a variable"),
         On::Memory => {
-            let is_source = matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
+            let is_source =
+                matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
             (
                 target.is_variable() || is_source && cx.result_type(target)?.is_pointer(),
                 "a variable or a pointer parameter",
@@ -189,11 +211,16 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
     if class.is_some_and(|class| classes.contains(&class)) {
         return Some(());
     }
-    wrong_target(cx, target, found, &format!("a variable in {}", either(classes))).by_target().vuid(vuid).stop()
+    wrong_target(cx, target, found, &format!("a variable in {}", either(classes)))
+        .by_target()
+        .vuid(vuid)
+        .stop()
 }
 
 fn relaxed_precision<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    (target.is_type() && found.member.is_none()).then(|| wrong_target(cx, target, found, "a value or a member"))?.stop()
+    (target.is_type() && found.member.is_none())
+        .then(|| wrong_target(cx, target, found, "a value or a member"))?
+        .stop()
 }
 
 fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()> {
@@ -209,17 +236,24 @@ pub(super) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
         if ty.is_block() {
             return Some(ty);
         }
-        pending.extend(ty.members().flatten().filter(|member| member.is_struct() && seen.insert(member.id())));
+        pending.extend(
+            ty.members().flatten().filter(|member| member.is_struct() && seen.insert(member.id())),
+        );
     }
     None
 }
 
 fn block_stride<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let array = Ty::new(cx.module, target).filter(|ty| ty.is_array() && cx.has(Capability::Shader))?;
+    let array =
+        Ty::new(cx.module, target).filter(|ty| ty.is_array() && cx.has(Capability::Shader))?;
     array.element()?.block_kind()?;
-    let message =
-        format!("{} is an array of blocks, which are separate resources and have no stride", cx.show(array.id()));
-    cx.error(code::NEEDLESS_LAYOUT, found.arg, message).related(target.name_place(), "the array").stop()
+    let message = format!(
+        "{} is an array of blocks, which are separate resources and have no stride",
+        cx.show(array.id())
+    );
+    cx.error(code::NEEDLESS_LAYOUT, found.arg, message)
+        .related(target.name_place(), "the array")
+        .stop()
 }
 
 /// Whether a type is a descriptor, which a heap can hold.
@@ -235,24 +269,36 @@ fn heap_layout<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Optio
     }
     let ty = Ty::new(cx.module, target).filter(|ty| ty.is_array() || !is_stride);
     if ty.and_then(|ty| ty.find(is_descriptor)).is_none() {
-        let needed =
-            if is_stride { "an array that holds descriptors" } else { "a member of a struct that holds descriptors" };
+        let needed = if is_stride {
+            "an array that holds descriptors"
+        } else {
+            "a member of a struct that holds descriptors"
+        };
         return wrong_target(cx, target, found, needed).stop();
     }
     cx.expect(value, &INT32)?;
-    ensure!(cx, !is_stride || cx.int(value.id()?) != Some(0), code::DECORATION_VALUE, value, "a stride cannot be 0");
+    ensure!(
+        cx,
+        !is_stride || cx.int(value.id()?) != Some(0),
+        code::DECORATION_VALUE,
+        value,
+        "a stride cannot be 0"
+    );
     block_stride(cx, target, found)
 }
 
 fn superseded<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     cx.features.memory.filter(|&model| model == MemoryModel::Vulkan)?;
     let message = format!("`{}` is not allowed in the `Vulkan` memory model", found.decoration);
-    let error = cx.error(code::DECORATION_CONFLICT, found.arg, message).related(target.name_place(), "its target");
+    let error = cx
+        .error(code::DECORATION_CONFLICT, found.arg, message)
+        .related(target.name_place(), "its target");
     error.help("say it of each access instead, with memory operands, image operands or memory semantics").stop()
 }
 
 fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    if found.member.is_some() || matches!(target.op(), Op::RawAccessChainNV | Op::BufferPointerEXT) {
+    if found.member.is_some() || matches!(target.op(), Op::RawAccessChainNV | Op::BufferPointerEXT)
+    {
         return Some(());
     }
     let (pointer, is_read_only) = (cx.result_type(target)?, found.decoration == D::NonWritable);
@@ -275,7 +321,9 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
         })
     });
     let may_be_local = is_read_only && cx.since(4);
-    if fits || may_be_local && target.op() == Op::Variable && matches!(class, S::Function | S::Private) {
+    if fits
+        || may_be_local && target.op() == Op::Variable && matches!(class, S::Function | S::Private)
+    {
         return Some(());
     }
     let local = if may_be_local { ", or a `Private` or `Function` variable" } else { "" };
@@ -285,7 +333,9 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
 fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let ty = match found.member {
         Some(member) => Ty::new(cx.module, target)?.member(member.into())?,
-        None if !target.is_variable() || is_stage_io(cx.result_type(target)?.storage()?) => cx.variable_type(target)?,
+        None if !target.is_variable() || is_stage_io(cx.result_type(target)?.storage()?) => {
+            cx.variable_type(target)?
+        }
         None => return wrong_target(cx, target, found, "a variable in `Input` or `Output`").stop(),
     };
     locations::component(cx, target, found, ty)
@@ -299,13 +349,18 @@ fn uniform<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()
 }
 
 fn no_wrap<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let can_wrap = matches!(target.op(), Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical | Op::SNegate);
+    let can_wrap =
+        matches!(target.op(), Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical | Op::SNegate);
     let needed = "an integer addition, subtraction, multiplication, negation or left shift";
     (!can_wrap && !target.is_extended()).then(|| wrong_target(cx, target, found, needed))?.stop()
 }
 
 fn alignment<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()> {
     let bytes = found.word().filter(|bytes| !bytes.is_power_of_two())?;
-    cx.warning(code::DECORATION_VALUE, found.parameter()?, format!("an alignment is a power of two, not {bytes}"))
-        .stop()
+    cx.warning(
+        code::DECORATION_VALUE,
+        found.parameter()?,
+        format!("an alignment is a power of two, not {bytes}"),
+    )
+    .stop()
 }

@@ -47,7 +47,8 @@ pub(super) fn used<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>) -> Vec<Reference> {
     let (mut seen, mut next) = (used.iter().map(|global| global.id).collect::<FxHashSet<Id>>(), 0);
     while let Some(&global) = used.get(next) {
         let named = cx.def(global.id).into_iter().flat_map(Inst::uses);
-        let named = named.filter(|&(_, id)| cx.def(id).is_some_and(Inst::is_variable) && seen.insert(id));
+        let named =
+            named.filter(|&(_, id)| cx.def(id).is_some_and(Inst::is_variable) && seen.insert(id));
         used.extend(named.map(|(arg, id)| Reference { user: global.user, id, place: arg.into() }));
         next += 1;
     }
@@ -63,7 +64,9 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (result, signature) = (cx.result_type(def)?, cx.def_of(def.arg(1)?)?);
     let fault = if !result.is_void() {
         format!("returns {result}, but an entry point returns void")
-    } else if entry.model != ExecutionModel::Kernel && signature.op() == Op::TypeFunction && signature.arg(1).is_some()
+    } else if entry.model != ExecutionModel::Kernel
+        && signature.op() == Op::TypeFunction
+        && signature.arg(1).is_some()
     {
         "has parameters, but only a `Kernel` entry point can".to_owned()
     } else {
@@ -77,12 +80,18 @@ fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let mut seen = FxHashMap::default();
     for arg in EntryPoint::new(cx.module, inst)?.interface() {
         let Some(def) = cx.def_of(arg) else { continue };
-        let refuse = |fault: &str| cx.error(code::INTERFACE_LIST, arg, format!("{} {fault}", cx.show_arg(arg)));
+        let refuse = |fault: &str| {
+            cx.error(code::INTERFACE_LIST, arg, format!("{} {fault}", cx.show_arg(arg)))
+        };
         match (def.variable_class(), seen.insert(arg.id(), arg)) {
             (None, _) => cx.wrong_kind(arg, "a global variable"),
-            (Some(StorageClass::Function), _) => refuse("is a local variable, and no interface has those").defined(arg),
+            (Some(StorageClass::Function), _) => {
+                refuse("is a local variable, and no interface has those").defined(arg)
+            }
             (Some(class), _) if !cx.since(4) && !is_stage_io(class) => {
-                let fault = format!("is in `{class}`, but before SPIR-V 1.4 only `Input` and `Output` are listed");
+                let fault = format!(
+                    "is in `{class}`, but before SPIR-V 1.4 only `Input` and `Output` are listed"
+                );
                 refuse(&fault).by_version().defined(arg)
             }
             (_, Some(first)) if cx.since(4) => {
@@ -97,11 +106,20 @@ fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn unlisted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (entry, name) = (EntryPoint::new(cx.module, inst)?, inst.arg(2)?);
     // An undefined id in the list is most likely the missing one, misspelt.
-    let listed: FxHashSet<Id> = entry.interface().map(|arg| cx.def_of(arg)?.result()).collect::<Option<_>>()?;
+    let listed: FxHashSet<Id> =
+        entry.interface().map(|arg| cx.def_of(arg)?.result()).collect::<Option<_>>()?;
     for global in used(cx, entry).into_iter().filter(|global| !listed.contains(&global.id)) {
-        let Some((def, class)) = cx.def(global.id).and_then(|def| Some((def, def.variable_class()?))) else { continue };
+        let Some((def, class)) =
+            cx.def(global.id).and_then(|def| Some((def, def.variable_class()?)))
+        else {
+            continue;
+        };
         if is_stage_io(class) || cx.since(4) {
-            let message = format!("\"{}\" uses {}, but its interface does not list it", entry.name, cx.show(global.id));
+            let message = format!(
+                "\"{}\" uses {}, but its interface does not list it",
+                entry.name,
+                cx.show(global.id)
+            );
             let error = cx.error(code::MISSING_INTERFACE, name, message);
             if is_stage_io(class) { error } else { error.by_version() }
                 .declared(def)
@@ -123,7 +141,9 @@ const SINGLE: &[(StorageClass, &str)] = &[
 
 fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
-    let at_most_one = |class: StorageClass, vuid: &'static str, mentions: &mut dyn Iterator<Item = (Id, Place)>| {
+    let at_most_one = |class: StorageClass,
+                       vuid: &'static str,
+                       mentions: &mut dyn Iterator<Item = (Id, Place)>| {
         let mut defs = mentions.filter_map(|(id, place)| Some((id, place, cx.def(id)?)));
         let mut next = || defs.find(|found| found.2.variable_class() == Some(class));
         let ((first, _, first_def), (second, place, def)) = next().zip(next())?;
@@ -134,15 +154,27 @@ fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             cx.show(second)
         );
         let error = cx.error(code::INTERFACE_LIST, place, message).vuid(vuid);
-        Some(error.related(first_def.name_place(), "the first").related(def.name_place(), "the second"))
+        Some(
+            error
+                .related(first_def.name_place(), "the first")
+                .related(def.name_place(), "the second"),
+        )
     };
     for &(class, vuid) in SINGLE.iter().filter(|(_, vuid)| vuid.is_empty() || cx.is_vulkan()) {
-        at_most_one(class, vuid, &mut variables(entry).map(|listed| (listed.id, listed.arg.into())));
+        at_most_one(
+            class,
+            vuid,
+            &mut variables(entry).map(|listed| (listed.id, listed.arg.into())),
+        );
     }
     // From 1.4 on, all that is used is also listed.
     if cx.is_vulkan() && !cx.since(4) {
         let mut uses = used(cx, entry).into_iter().map(|global| (global.id, global.place));
-        at_most_one(StorageClass::PushConstant, "VUID-StandaloneSpirv-OpEntryPoint-06674", &mut uses);
+        at_most_one(
+            StorageClass::PushConstant,
+            "VUID-StandaloneSpirv-OpEntryPoint-06674",
+            &mut uses,
+        );
     }
     Some(())
 }
@@ -150,9 +182,18 @@ fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn recursion<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     let severity = if cx.is_vulkan() { Severity::Error } else { Severity::Warning };
-    for call in cx.call_graph().recursive_calls(entry.function).into_iter().filter(|call| call.id != entry.function) {
-        let message = format!("this call of {} is recursive, and an entry point reaches it", cx.show(call.id));
-        let error = cx.error(code::RECURSION, call.place, message).vuid("VUID-StandaloneSpirv-None-04634");
+    for call in cx
+        .call_graph()
+        .recursive_calls(entry.function)
+        .into_iter()
+        .filter(|call| call.id != entry.function)
+    {
+        let message = format!(
+            "this call of {} is recursive, and an entry point reaches it",
+            cx.show(call.id)
+        );
+        let error =
+            cx.error(code::RECURSION, call.place, message).vuid("VUID-StandaloneSpirv-None-04634");
         error.severity(severity).related(cx.def(entry.function)?.name_place(), "the entry point");
     }
     Some(())
@@ -162,7 +203,10 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let callee = inst.arg(0)?;
     let entry = cx.notes(callee.id()?).iter().find(|note| note.op() == Op::EntryPoint)?;
     let message = format!("{} is an entry point, so it cannot be called", cx.show_arg(callee));
-    let error = cx.error(code::ENTRY_POINT, callee, message).defined(callee).related(entry, "the entry point");
+    let error = cx
+        .error(code::ENTRY_POINT, callee, message)
+        .defined(callee)
+        .related(entry, "the entry point");
     error.help("move its body into a function that both can call").stop()
 }
 
@@ -170,24 +214,40 @@ fn names(cx: &Cx<'_>) -> Option<()> {
     let mut seen = FxHashMap::default();
     for entry in cx.entry_points() {
         if let Some(first) = seen.insert((entry.model, entry.name), entry.inst) {
-            let message = format!("there is already a `{}` entry point named \"{}\"", entry.model, entry.name);
-            cx.error(code::ENTRY_POINT, entry.inst.arg(2)?, message).related(first, "the other one");
+            let message = format!(
+                "there is already a `{}` entry point named \"{}\"",
+                entry.model, entry.name
+            );
+            cx.error(code::ENTRY_POINT, entry.inst.arg(2)?, message)
+                .related(first, "the other one");
         }
     }
-    let of = |models: [ExecutionModel; 2]| cx.entry_points().find(|entry| models.contains(&entry.model));
+    let of =
+        |models: [ExecutionModel; 2]| cx.entry_points().find(|entry| models.contains(&entry.model));
     let new = of([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT]).filter(|_| cx.is_vulkan())?;
     let old = of([ExecutionModel::TaskNV, ExecutionModel::MeshNV])?;
-    let message = format!("one module cannot have both a `{}` and a `{}` entry point", old.model, new.model);
-    let error = cx.error(code::ENTRY_POINT, old.inst.arg(0)?, message).related(new.inst, "the other one");
+    let message =
+        format!("one module cannot have both a `{}` and a `{}` entry point", old.model, new.model);
+    let error =
+        cx.error(code::ENTRY_POINT, old.inst.arg(0)?, message).related(new.inst, "the other one");
     error.vuid("VUID-StandaloneSpirv-MeshEXT-07102").stop()
 }
 
 fn has_entry_point(cx: &Cx<'_>) -> Option<()> {
-    let is_declared = [Op::EntryPoint, Op::ConditionalEntryPointINTEL].iter().any(|&op| !cx.all(op).is_empty());
-    if is_declared || cx.has(Capability::Linkage) || cx.has(Capability::GraphARM) || cx.features.is_incomplete {
+    let is_declared =
+        [Op::EntryPoint, Op::ConditionalEntryPointINTEL].iter().any(|&op| !cx.all(op).is_empty());
+    if is_declared
+        || cx.has(Capability::Linkage)
+        || cx.has(Capability::GraphARM)
+        || cx.features.is_incomplete
+    {
         return Some(());
     }
     let model = cx.all(Op::MemoryModel).first().filter(|_| !has_unknown_opcode(cx))?;
     let error = cx.error(code::ENTRY_POINT, model, "the module has no `OpEntryPoint`");
-    error.help("declare one after this line, or declare the capability `Linkage` if this is a library").stop()
+    error
+        .help(
+            "declare one after this line, or declare the capability `Linkage` if this is a library",
+        )
+        .stop()
 }

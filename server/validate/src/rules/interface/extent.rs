@@ -27,7 +27,8 @@ pub(super) struct Matrices {
 
 impl Matrices {
     pub fn of(decorations: &[Decorated<'_>]) -> Matrices {
-        let stride = among(decorations, D::MatrixStride).and_then(Decorated::word).unwrap_or(0).into();
+        let stride =
+            among(decorations, D::MatrixStride).and_then(Decorated::word).unwrap_or(0).into();
         Matrices { stride, is_row_major: among(decorations, D::RowMajor).is_some() }
     }
 }
@@ -56,10 +57,18 @@ fn descriptor(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Extent> {
     };
     let handle = || {
         let is_handle = matches!(ty.op(), Op::TypeSampler | Op::TypeImage | Op::TypeSampledImage);
-        let bytes = cx.all(Op::SamplerImageAddressingModeNV).first().filter(|_| is_handle)?.arg(0)?.word()? / 8;
+        let bytes = cx
+            .all(Op::SamplerImageAddressingModeNV)
+            .first()
+            .filter(|_| is_handle)?
+            .arg(0)?
+            .word()?
+            / 8;
         Some(DescriptorLayout { size: bytes, align: bytes })
     };
-    handle().or(stated).map(|layout| Extent { size: layout.size.into(), align: layout.align.max(1).into() })
+    handle()
+        .or(stated)
+        .map(|layout| Extent { size: layout.size.into(), align: layout.align.max(1).into() })
 }
 
 /// The bytes of an offset or a stride, if they are known before specialization.
@@ -78,7 +87,10 @@ pub(super) fn offset<'a>(decorations: &[Decorated<'a>]) -> Option<Decorated<'a>>
 
 /// The decoration that gives an array's stride.
 pub(super) fn stride(array: Ty<'_>) -> Option<Decorated<'_>> {
-    array.module.decorations(array.id()).find(|found| matches!(found.decoration, D::ArrayStride | D::ArrayStrideIdEXT))
+    array
+        .module
+        .decorations(array.id())
+        .find(|found| matches!(found.decoration, D::ArrayStride | D::ArrayStrideIdEXT))
 }
 
 impl Rules {
@@ -100,13 +112,20 @@ impl Rules {
     /// The extent of an array from that of its element.
     pub fn array(self, cx: &Cx<'_>, array: Ty<'_>, element: Extent) -> Extent {
         let step = stride(array).and_then(|found| bytes(cx, found)).unwrap_or(0);
-        let size =
-            array.count().map_or(0, |count| step.saturating_mul(count.saturating_sub(1)).saturating_add(element.size));
+        let size = array.count().map_or(0, |count| {
+            step.saturating_mul(count.saturating_sub(1)).saturating_add(element.size)
+        });
         Extent { size, align: self.rounded(element.align) }
     }
 
     /// The extent of a member or an element, where `known` has that of each struct in it.
-    fn part(self, cx: &Cx<'_>, mut ty: Ty<'_>, matrices: Matrices, known: &Known) -> Option<Extent> {
+    fn part(
+        self,
+        cx: &Cx<'_>,
+        mut ty: Ty<'_>,
+        matrices: Matrices,
+        known: &Known,
+    ) -> Option<Extent> {
         let mut arrays = SmallVec::<[Ty<'_>; 4]>::new();
         while ty.is_array() {
             arrays.push(ty);
@@ -115,10 +134,13 @@ impl Rules {
         let component = ty.width().map(|bits| u64::from(bits.div_ceil(8).max(1)));
         let innermost = match ty.op() {
             Op::TypeInt | Op::TypeFloat => self.vector(component?, 1),
-            Op::TypeVector | Op::TypeVectorIdEXT => self.vector(component?, ty.count().unwrap_or(0)),
+            Op::TypeVector | Op::TypeVectorIdEXT => {
+                self.vector(component?, ty.count().unwrap_or(0))
+            }
             Op::TypeMatrix => {
                 let (columns, rows) = (ty.count()?, ty.element()?.count()?);
-                let line = self.vector(component?, if matrices.is_row_major { columns } else { rows });
+                let line =
+                    self.vector(component?, if matrices.is_row_major { columns } else { rows });
                 let size = if matrices.is_row_major {
                     (rows.saturating_sub(1) * matrices.stride).saturating_add(line.size)
                 } else {
@@ -136,8 +158,9 @@ impl Rules {
     fn structure(self, cx: &Cx<'_>, ty: Ty<'_>, known: &Known) -> Extent {
         let mut whole = UNKNOWN;
         for (member, decorations) in ty.members().zip(ty.module.member_decorations(ty)) {
-            let own = member
-                .and_then(|member| self.for_member(cx, member).part(cx, member, Matrices::of(&decorations), known));
+            let own = member.and_then(|member| {
+                self.for_member(cx, member).part(cx, member, Matrices::of(&decorations), known)
+            });
             let own = own.unwrap_or(UNKNOWN);
             let start = offset(&decorations).and_then(|found| bytes(cx, found)).unwrap_or(0);
             whole = Extent {
@@ -152,7 +175,9 @@ impl Rules {
     pub fn extent<'a>(self, cx: &Cx<'a>, ty: Ty<'a>, matrices: Matrices) -> Extent {
         cx.memo(|memo: &mut Memo| {
             let known = memo.0.entry(self).or_default();
-            ty.fold(known, |part, known| if part.is_struct() { self.structure(cx, part, known) } else { UNKNOWN });
+            ty.fold(known, |part, known| {
+                if part.is_struct() { self.structure(cx, part, known) } else { UNKNOWN }
+            });
             self.part(cx, ty, matrices, known).unwrap_or(UNKNOWN)
         })
     }

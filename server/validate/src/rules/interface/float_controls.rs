@@ -13,8 +13,15 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn transform_needs(cx: &Cx<'_>, code: crate::Code, arg: Arg<'_>, flags: Fast) -> Option<()> {
-    let holds = !flags.has(Fast::AllowTransform) || flags.has(Fast::AllowContract) && flags.has(Fast::AllowReassoc);
-    ensure!(cx, holds, code, arg, "`AllowTransform` needs `AllowContract` and `AllowReassoc` with it");
+    let holds = !flags.has(Fast::AllowTransform)
+        || flags.has(Fast::AllowContract) && flags.has(Fast::AllowReassoc);
+    ensure!(
+        cx,
+        holds,
+        code,
+        arg,
+        "`AllowTransform` needs `AllowContract` and `AllowReassoc` with it"
+    );
     Some(())
 }
 
@@ -24,7 +31,8 @@ pub(super) fn fast_math<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> O
 }
 
 fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let [_, _, ty, arg] = inst.args().filter(|[_, mode, _, _]| mode.get() == Some(X::FPFastMathDefault))?;
+    let [_, _, ty, arg] =
+        inst.args().filter(|[_, mode, _, _]| mode.get() == Some(X::FPFastMathDefault))?;
     if !cx.named_type(ty)?.is_float() {
         return cx.wrong_type(ty, "a floating-point scalar type").stop();
     }
@@ -56,8 +64,9 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn excluded_modes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     let default = entry.mode(X::FPFastMathDefault)?;
-    let (arg, mode) =
-        entry.modes().find(|(_, mode)| matches!(*mode, X::ContractionOff | X::SignedZeroInfNanPreserve))?;
+    let (arg, mode) = entry
+        .modes()
+        .find(|(_, mode)| matches!(*mode, X::ContractionOff | X::SignedZeroInfNanPreserve))?;
     let message = format!("\"{}\" cannot have both `FPFastMathDefault` and `{mode}`", entry.name);
     cx.error(code::EXECUTION_MODE, arg, message).related(default, "the other mode").stop()
 }
@@ -70,20 +79,33 @@ fn targets<'a>(decorating: impl Iterator<Item = &'a Inst>) -> FxHashMap<Id, Deco
 /// Only a module that has both the mode and such a decoration is searched.
 fn excluded_decorations(cx: &Cx<'_>) -> Option<()> {
     cx.entry_points().find_map(|entry| entry.mode(X::FPFastMathDefault))?;
-    let is_fast = |inst: &&Inst| inst.find::<Fast>().is_some_and(|(_, flags)| flags.has(Fast::Fast));
+    let is_fast =
+        |inst: &&Inst| inst.find::<Fast>().is_some_and(|(_, flags)| flags.has(Fast::Fast));
     let fast = cx.decorating(Decoration::FPFastMathMode).iter().filter(is_fast);
     let mut decorated = targets(cx.decorating(Decoration::NoContraction).iter().chain(fast));
-    for inst in (!decorated.is_empty()).then(|| cx.code())?.filter(|inst| inst.op() != Op::Function) {
+    for inst in (!decorated.is_empty()).then(|| cx.code())?.filter(|inst| inst.op() != Op::Function)
+    {
         for id in inst.operands().filter_map(Arg::id) {
             let Some(&found) = decorated.get(&id) else { continue };
-            let mut entries =
-                cx.function_at(inst.key()).into_iter().flat_map(|function| function.entry_points(cx.db()));
-            let Some(mode) = entries.find_map(|entry| entry.mode(X::FPFastMathDefault)) else { continue };
-            let what =
-                if found.decoration == Decoration::NoContraction { "NoContraction" } else { "FPFastMathMode Fast" };
-            let message =
-                format!("{} has `{what}`, but an entry point with `FPFastMathDefault` reaches it", cx.show(id));
-            cx.error(code::DECORATION_CONFLICT, found.arg, message).related(inst, "here").related(mode, "the mode");
+            let mut entries = cx
+                .function_at(inst.key())
+                .into_iter()
+                .flat_map(|function| function.entry_points(cx.db()));
+            let Some(mode) = entries.find_map(|entry| entry.mode(X::FPFastMathDefault)) else {
+                continue;
+            };
+            let what = if found.decoration == Decoration::NoContraction {
+                "NoContraction"
+            } else {
+                "FPFastMathMode Fast"
+            };
+            let message = format!(
+                "{} has `{what}`, but an entry point with `FPFastMathDefault` reaches it",
+                cx.show(id)
+            );
+            cx.error(code::DECORATION_CONFLICT, found.arg, message)
+                .related(inst, "here")
+                .related(mode, "the mode");
             decorated.remove(&id);
         }
     }
@@ -103,8 +125,10 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
     if cx.has(Capability::Shader) && target.op() != Op::FConvert {
         return refuse("an `OpFConvert` in a shader");
     }
-    let converts =
-        matches!(target.op(), Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF);
+    let converts = matches!(
+        target.op(),
+        Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF
+    );
     if cx.has(Capability::Kernel) && !converts {
         // `RoundedDivideSqrtINTEL` is newer than the standard grammar, so only a grammar file of the user's has it.
         if !cx.has(Capability(6265)) || target.op() != Op::FDiv && target.name() != "sqrt" {
@@ -115,7 +139,8 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
     if matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
         return cx.lacks(HALF_STORAGE, arg, "a rounding mode")?.by_target().stop();
     }
-    let error = cx.error(code::DECORATION_VALUE, arg, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
+    let error =
+        cx.error(code::DECORATION_VALUE, arg, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
     error.vuid("VUID-StandaloneSpirv-FPRoundingMode-04675").related(target, "the conversion").stop()
 }
 
@@ -127,19 +152,25 @@ const ROUNDED_STORES: &[StorageClass] = &[
 
 /// A shader rounds only on the way to 16-bit storage. Only one that has the decoration is searched.
 fn rounded_values(cx: &Cx<'_>) -> Option<()> {
-    let mut rounded = targets(cx.decorating(Decoration::FPRoundingMode).iter().filter(|_| cx.has(Capability::Shader)));
+    let mut rounded = targets(
+        cx.decorating(Decoration::FPRoundingMode).iter().filter(|_| cx.has(Capability::Shader)),
+    );
     rounded.retain(|&id, _| cx.def(id).is_some_and(|def| def.op() == Op::FConvert));
     for inst in (!rounded.is_empty()).then(|| cx.code())?.filter(|inst| inst.is_whole()) {
-        let Some((arg, id)) = inst.uses().find(|(_, id)| rounded.contains_key(id)) else { continue };
-        let is_note =
-            inst.row().is_some_and(|row| matches!(row.class, "Debug" | "Annotation")) || cx.is_non_semantic(inst);
+        let Some((arg, id)) = inst.uses().find(|(_, id)| rounded.contains_key(id)) else {
+            continue;
+        };
+        let is_note = inst.row().is_some_and(|row| matches!(row.class, "Debug" | "Annotation"))
+            || cx.is_non_semantic(inst);
         if is_note || inst.op() == Op::FConvert {
             continue;
         }
         let is_stored = inst.op() == Op::Store && arg.position() == Some(1);
         let pointer = inst.arg(0).filter(|_| is_stored).map(|pointer| cx.type_of(pointer.id()?));
         let fits = |pointer: Ty<'_>| {
-            let is_half = pointer.pointee().is_some_and(|ty| cx.matches(inst, &FLOAT.bits(&[16]).or_vector(), ty));
+            let is_half = pointer
+                .pointee()
+                .is_some_and(|ty| cx.matches(inst, &FLOAT.bits(&[16]).or_vector(), ty));
             is_half && pointer.storage().is_some_and(|class| ROUNDED_STORES.contains(&class))
         };
         if !pointer.is_some_and(|pointer| pointer.is_none_or(fits)) {
@@ -147,7 +178,9 @@ fn rounded_values(cx: &Cx<'_>) -> Option<()> {
                 "{} has a rounding mode, so a shader can only store it as 16-bit floats in a buffer or an output",
                 cx.show(id)
             );
-            cx.error(code::DECORATION_TARGET, arg, message).defined(arg).related(rounded[&id].arg, "the decoration");
+            cx.error(code::DECORATION_TARGET, arg, message)
+                .defined(arg)
+                .related(rounded[&id].arg, "the decoration");
         }
     }
     Some(())

@@ -29,10 +29,14 @@ fn is_checked(cx: &Cx<'_>) -> bool {
 
 /// Checks a type in a storage class.
 fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
-    let is_scalar =
-        if class == S::Workgroup { cx.options.workgroup_scalar_block_layout } else { cx.options.scalar_block_layout };
-    let is_extended =
-        class == S::Uniform && !cx.options.uniform_buffer_standard_layout && ty.block_kind() != Some(D::BufferBlock);
+    let is_scalar = if class == S::Workgroup {
+        cx.options.workgroup_scalar_block_layout
+    } else {
+        cx.options.scalar_block_layout
+    };
+    let is_extended = class == S::Uniform
+        && !cx.options.uniform_buffer_standard_layout
+        && ty.block_kind() != Some(D::BufferBlock);
     let rules = match (is_scalar, is_extended) {
         (true, _) => Rules::Scalar,
         (false, true) => Rules::Std140,
@@ -56,38 +60,58 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             inner_block(ty.unarrayed()?).filter(|_| is_checked(cx))?;
             laid_out(cx, inst, class, ty.unarrayed()?)
         }
-        S::ShaderRecordBufferKHR if is_checked(cx) && ty.is_block() => cx.leniently(|| laid_out(cx, inst, class, ty)),
+        S::ShaderRecordBufferKHR if is_checked(cx) && ty.is_block() => {
+            cx.leniently(|| laid_out(cx, inst, class, ty))
+        }
         _ => Some(()),
     }
 }
 
 fn fixed_lanes<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
     let is_open = |part: Ty<'a>| part.is_vector() && part.is_specialized();
-    let Some(vector) = cx.has(Capability::LongVectorEXT).then(|| ty.find(is_open)).flatten() else { return Some(()) };
-    let message =
-        format!("specialization can resize the vector {}, so it cannot be laid out in `{class}`", cx.show(vector.id()));
-    let error = cx.error(code::LAYOUT, inst.type_arg()?, message).related(vector.inst.name_place(), "the vector");
+    let Some(vector) = cx.has(Capability::LongVectorEXT).then(|| ty.find(is_open)).flatten() else {
+        return Some(());
+    };
+    let message = format!(
+        "specialization can resize the vector {}, so it cannot be laid out in `{class}`",
+        cx.show(vector.id())
+    );
+    let error = cx
+        .error(code::LAYOUT, inst.type_arg()?, message)
+        .related(vector.inst.name_place(), "the vector");
     error.vuid("VUID-StandaloneSpirv-Function-12294").stop()
 }
 
 fn layout_decoration(ty: Ty<'_>) -> Option<Decorated<'_>> {
-    const LAYOUT: &[D] = &[D::Block, D::BufferBlock, D::Offset, D::OffsetIdEXT, D::ArrayStride, D::ArrayStrideIdEXT];
-    let is_layout = |kind: D| LAYOUT.contains(&kind) || matches!(kind, D::MatrixStride | D::RowMajor | D::ColMajor);
-    (ty.is_struct() || ty.is_array()).then(|| ty.module.decorations(ty.id()))?.find(|found| is_layout(found.decoration))
+    const LAYOUT: &[D] =
+        &[D::Block, D::BufferBlock, D::Offset, D::OffsetIdEXT, D::ArrayStride, D::ArrayStrideIdEXT];
+    let is_layout = |kind: D| {
+        LAYOUT.contains(&kind) || matches!(kind, D::MatrixStride | D::RowMajor | D::ColMajor)
+    };
+    (ty.is_struct() || ty.is_array())
+        .then(|| ty.module.decorations(ty.id()))?
+        .find(|found| is_layout(found.decoration))
 }
 
 fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()> {
     #[derive(Default)]
     struct LaidOutPart(FxHashMap<Id, Option<Id>>);
     let first = |ty: Ty<'a>, known: &FxHashMap<Id, Option<Id>>| {
-        layout_decoration(ty).map(|_| ty.id()).or_else(|| ty.parts().find_map(|part| known[&part.id()]))
+        layout_decoration(ty)
+            .map(|_| ty.id())
+            .or_else(|| ty.parts().find_map(|part| known[&part.id()]))
     };
     let ty = Some(ty).filter(|ty| ty.is_struct() || ty.is_array())?;
     let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.0, first))?;
     let found = layout_decoration(cx.ty(part)?)?;
-    let message =
-        format!("{} has `{}`, but `{class}` memory here has no explicit layout", cx.show(part), found.decoration);
-    let error = cx.error(code::NEEDLESS_LAYOUT, inst.type_arg()?, message).vuid("VUID-StandaloneSpirv-None-10684");
+    let message = format!(
+        "{} has `{}`, but `{class}` memory here has no explicit layout",
+        cx.show(part),
+        found.decoration
+    );
+    let error = cx
+        .error(code::NEEDLESS_LAYOUT, inst.type_arg()?, message)
+        .vuid("VUID-StandaloneSpirv-None-10684");
     error
         .related(found.arg, "the decoration")
         .help("declare the type again without it, and convert with `OpCopyLogical`")
@@ -98,14 +122,17 @@ fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: S, ty: Ty<'a>) -> Option<()
 fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     #[derive(Default)]
     struct FirstOfType(Option<FxHashMap<Id, Inst>>);
-    let pointer =
-        Ty::new(cx.module, inst).filter(|ty| is_checked(cx) && ty.storage() == Some(S::PhysicalStorageBuffer))?;
+    let pointer = Ty::new(cx.module, inst)
+        .filter(|ty| is_checked(cx) && ty.storage() == Some(S::PhysicalStorageBuffer))?;
     let (ty, class) = (pointer.pointee()?, S::PhysicalStorageBuffer);
     let trial = Cx::new(cx.module, None);
     laid_out(&trial, inst, class, ty);
     trial.into_findings().first()?;
-    let users = || cx.code().rev().filter_map(|user| Some((user.type_id()?, user.clone()))).collect();
-    let user = cx.memo(|memo: &mut FirstOfType| memo.0.get_or_insert_with(users).get(&pointer.id())?.result())?;
+    let users =
+        || cx.code().rev().filter_map(|user| Some((user.type_id()?, user.clone()))).collect();
+    let user = cx.memo(|memo: &mut FirstOfType| {
+        memo.0.get_or_insert_with(users).get(&pointer.id())?.result()
+    })?;
     laid_out(cx, cx.def(user)?, class, ty)
 }
 

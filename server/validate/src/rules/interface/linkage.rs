@@ -11,7 +11,8 @@ fn is_import(found: Decorated<'_>) -> bool {
 
 /// Whether a function ends before it has any instruction of a body.
 fn lacks_body<'a>(mut after_header: impl Iterator<Item = &'a Inst>) -> bool {
-    let is_body = |inst: &&Inst| !matches!(inst.op(), Op::FunctionParameter | Op::Line | Op::NoLine);
+    let is_body =
+        |inst: &&Inst| !matches!(inst.op(), Op::FunctionParameter | Op::Line | Op::NoLine);
     after_header.find(is_body).is_some_and(|inst| inst.op() == Op::FunctionEnd)
 }
 
@@ -29,18 +30,32 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         (Some(found), true) if !is_import(found) => {
             refuse(found, "has no body, so its linkage must be `Import`").stop()
         }
-        (Some(found), false) if is_import(found) => refuse(found, "has a body, so it cannot be imported").stop(),
-        (None, true) => missing(cx, inst, None, "LinkageAttributes", "with `Import`, since it has no body")?.stop(),
+        (Some(found), false) if is_import(found) => {
+            refuse(found, "has a body, so it cannot be imported").stop()
+        }
+        (None, true) => {
+            missing(cx, inst, None, "LinkageAttributes", "with `Import`, since it has no body")?
+                .stop()
+        }
         _ => Some(()),
     }
 }
 
 /// The rule of `LinkageAttributes` for a variable.
-pub(super) fn imported_variable<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
+pub(super) fn imported_variable<'a>(
+    cx: &Cx<'a>,
+    target: &'a Inst,
+    found: Decorated<'a>,
+) -> Option<()> {
     let is_global = target.variable_class()? != StorageClass::Function;
-    let initializer =
-        target.arg(if target.op() == Op::Variable { 1 } else { 2 }).filter(|_| is_global && is_import(found))?;
-    let message = format!("{} is imported, so it cannot have an initializer", cx.show(target.result()?));
+    let initializer = target
+        .arg(if target.op() == Op::Variable { 1 } else { 2 })
+        .filter(|_| is_global && is_import(found))?;
+    let message =
+        format!("{} is imported, so it cannot have an initializer", cx.show(target.result()?));
     let severity = if target.op() == Op::Variable { Severity::Error } else { Severity::Warning };
-    cx.error(code::LINKAGE, initializer, message).severity(severity).related(found.arg, "it is imported here").stop()
+    cx.error(code::LINKAGE, initializer, message)
+        .severity(severity)
+        .related(found.arg, "it is imported here")
+        .stop()
 }

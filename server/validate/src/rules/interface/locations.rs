@@ -7,7 +7,8 @@ use super::entry::{Listed, variables};
 use super::{among, is_stage_io, missing, subject};
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], assignment), check(&[Op::Variable], tile_location)];
+pub(super) const RULES: &[Rule] =
+    &[check(&[Op::EntryPoint], assignment), check(&[Op::Variable], tile_location)];
 
 const TILE_IMAGE: &str = "VUID-StandaloneSpirv-TileImageEXT-08723";
 
@@ -16,17 +17,30 @@ const LOCATIONS: u64 = 4096;
 
 /// Whether `spirv-val` checks the locations of a stage.
 pub(super) fn has_locations(model: M) -> bool {
-    matches!(model, M::Vertex | M::TessellationControl | M::TessellationEvaluation | M::Geometry | M::Fragment)
+    matches!(
+        model,
+        M::Vertex | M::TessellationControl | M::TessellationEvaluation | M::Geometry | M::Fragment
+    )
 }
 
 /// The rule of the decoration `Component` for what holds `ty`.
-pub(super) fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, ty: Ty<'a>) -> Option<()> {
+pub(super) fn component<'a>(
+    cx: &Cx<'a>,
+    target: &'a Inst,
+    found: Decorated<'a>,
+    ty: Ty<'a>,
+) -> Option<()> {
     let (ty, first) = (ty.without_arrays().filter(|_| cx.is_vulkan())?, found.word()?);
     let (is_wide, lanes) = (ty.width() == Some(64), ty.lanes().filter(|_| ty.width().is_some()));
     let (fault, number) = match lanes {
-        None => (format!("{ty} is not a scalar or a vector of numbers, so it has no components"), "10583"),
+        None => (
+            format!("{ty} is not a scalar or a vector of numbers, so it has no components"),
+            "10583",
+        ),
         _ if first > 3 => (format!("a location has the components 0 to 3, not {first}"), "04920"),
-        Some(3..) if is_wide => (format!("{ty} is larger than a location, so it cannot have a component"), "07703"),
+        Some(3..) if is_wide => {
+            (format!("{ty} is larger than a location, so it cannot have a component"), "07703")
+        }
         _ if is_wide && first % 2 == 1 => {
             (format!("{ty} takes pairs of components, so it cannot start at {first}"), "04923")
         }
@@ -36,7 +50,9 @@ pub(super) fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>,
         ),
         _ => return Some(()),
     };
-    let error = cx.error(code::LOCATION, found.parameter()?, fault).related(target.name_place(), "its target");
+    let error = cx
+        .error(code::LOCATION, found.parameter()?, fault)
+        .related(target.name_place(), "its target");
     error.vuid(format!("VUID-StandaloneSpirv-Component-{number}")).stop()
 }
 
@@ -50,20 +66,39 @@ fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<u64> {
     #[derive(Default)]
     struct Counts(FxHashMap<Id, Option<u64>>);
     let count = |ty: Ty<'a>, known: &FxHashMap<Id, Option<u64>>| match ty.op() {
-        Op::TypeInt | Op::TypeFloat | Op::TypeBool | Op::TypePointer | Op::TypeUntypedPointerKHR => Some(1),
-        Op::TypeVector | Op::TypeVectorIdEXT => Some(components(ty).map_or(1, |count| count.div_ceil(4))),
-        Op::TypeMatrix | Op::TypeArray => Some(known[&ty.element()?.id()]?.saturating_mul(ty.count().unwrap_or(1))),
+        Op::TypeInt
+        | Op::TypeFloat
+        | Op::TypeBool
+        | Op::TypePointer
+        | Op::TypeUntypedPointerKHR => Some(1),
+        Op::TypeVector | Op::TypeVectorIdEXT => {
+            Some(components(ty).map_or(1, |count| count.div_ceil(4)))
+        }
+        Op::TypeMatrix | Op::TypeArray => {
+            Some(known[&ty.element()?.id()]?.saturating_mul(ty.count().unwrap_or(1)))
+        }
         Op::TypeStruct => {
-            if let Some(found) = cx.decorations(ty.id()).find(|found| found.decoration == D::Location) {
-                let message =
-                    format!("{} gets its locations as a whole, so its members cannot have their own", cx.show(ty.id()));
-                let error = cx.error(code::LOCATION, found.arg, message).related(ty.inst.name_place(), "the struct");
+            if let Some(found) =
+                cx.decorations(ty.id()).find(|found| found.decoration == D::Location)
+            {
+                let message = format!(
+                    "{} gets its locations as a whole, so its members cannot have their own",
+                    cx.show(ty.id())
+                );
+                let error = cx
+                    .error(code::LOCATION, found.arg, message)
+                    .related(ty.inst.name_place(), "the struct");
                 return error.vuid("VUID-StandaloneSpirv-Location-04918").stop();
             }
-            ty.members().try_fold(0u64, |sum, member| Some(sum.saturating_add(known[&member?.id()]?)))
+            ty.members()
+                .try_fold(0u64, |sum, member| Some(sum.saturating_add(known[&member?.id()]?)))
         }
         _ => cx
-            .error(code::LOCATION, ty.inst.name_place(), format!("{ty} cannot be passed between stages"))
+            .error(
+                code::LOCATION,
+                ty.inst.name_place(),
+                format!("{ty} cannot be passed between stages"),
+            )
             .by_target()
             .stop(),
     };
@@ -97,9 +132,12 @@ struct Assignment<'c, 'a> {
 
 fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.is_vulkan())?;
-    let mut assignment = Assignment { cx, entry, taken: FxHashMap::default(), unlocated: Vec::new() };
+    let mut assignment =
+        Assignment { cx, entry, taken: FxHashMap::default(), unlocated: Vec::new() };
     let mut assign = || {
-        variables(entry).filter(|listed| is_stage_io(listed.class)).for_each(|listed| _ = assignment.variable(listed));
+        variables(entry)
+            .filter(|listed| is_stage_io(listed.class))
+            .for_each(|listed| _ = assignment.variable(listed));
         assignment.unlocated();
     };
     match entry.model {
@@ -143,8 +181,10 @@ impl<'a> Assignment<'_, 'a> {
         for &(listed, ty) in &self.unlocated {
             let why = format_args!("to be in `{}`", listed.class);
             let Some(error) = missing(self.cx, listed.def, None, "Location", why) else { continue };
-            let (next, number) =
-                (free.entry(listed.class).or_insert(0), if ty.is_struct() { "04917" } else { "04916" });
+            let (next, number) = (
+                free.entry(listed.class).or_insert(0),
+                if ty.is_struct() { "04917" } else { "04916" },
+            );
             let remedy = Remedy::Decorate(listed.id, None, format!("Location {next}"));
             error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy);
             *next = next.saturating_add(self.cx.leniently(|| locations(self.cx, ty)).unwrap_or(1));
@@ -154,7 +194,12 @@ impl<'a> Assignment<'_, 'a> {
     fn variable(&mut self, listed: Listed<'a>) -> Option<()> {
         let (cx, ty) = (self.cx, self.own_type(listed)?);
         let own: Vec<Decorated<'a>> = cx.decorations(listed.id).collect();
-        if own.iter().copied().chain(cx.decorations(ty.id())).any(|found| found.decoration == D::BuiltIn) {
+        if own
+            .iter()
+            .copied()
+            .chain(cx.decorations(ty.id()))
+            .any(|found| found.decoration == D::BuiltIn)
+        {
             return Some(());
         }
         let word = |decoration| among(&own, decoration).and_then(Decorated::word).unwrap_or(0);
@@ -184,14 +229,22 @@ impl<'a> Assignment<'_, 'a> {
     }
 
     /// Takes the components of a variable or a member that has a `Location` among its decorations.
-    fn claim(&mut self, space: Space, id: Id, decorations: &[Decorated<'a>], ty: Ty<'a>) -> Option<()> {
+    fn claim(
+        &mut self,
+        space: Space,
+        id: Id,
+        decorations: &[Decorated<'a>],
+        ty: Ty<'a>,
+    ) -> Option<()> {
         let owner = Owner { id, location: among(decorations, D::Location)?, is_known: true };
         let (start, count, element) =
             (u64::from(owner.location.word()?), locations(self.cx, ty)?, ty.without_arrays()?);
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
         let used = components(element).or(element.is_pointer().then_some(2));
-        let first =
-            among(decorations, D::Component).and_then(Decorated::word).filter(|_| used.is_some()).map_or(0, u64::from);
+        let first = among(decorations, D::Component)
+            .and_then(Decorated::word)
+            .filter(|_| used.is_some())
+            .map_or(0, u64::from);
         let known_every = match (used, owner.location.member) {
             (Some(4..), Some(_)) => count,
             (Some(_), None) if ty.is_array() => locations(self.cx, ty.element()?)?,
@@ -199,9 +252,10 @@ impl<'a> Assignment<'_, 'a> {
         };
         let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
         let mut has_warned = false;
-        let starts = (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
-        for (location, word) in
-            starts.flat_map(|location| (0..used).map(move |at| (location, location * 4 + first + at)))
+        let starts =
+            (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
+        for (location, word) in starts
+            .flat_map(|location| (0..used).map(move |at| (location, location * 4 + first + at)))
         {
             let owner = Owner { is_known: (location - start) % known_every.max(1) == 0, ..owner };
             let other = self.taken.get(&(space, word)).copied();
@@ -210,11 +264,14 @@ impl<'a> Assignment<'_, 'a> {
             }
             // An overlap that only we know of is reported once, and must not hide a later one that is an error.
             let is_error = |other: &Owner<'_>| owner.is_known && other.is_known;
-            if let Some(other) = other.filter(|other| is_error(other) || !std::mem::replace(&mut has_warned, true)) {
+            if let Some(other) =
+                other.filter(|other| is_error(other) || !std::mem::replace(&mut has_warned, true))
+            {
                 let number = if space.class == S::Input { "08721" } else { "08722" };
                 let what = format!("location {}, component {}", word / 4, word % 4);
-                let error =
-                    self.overlap(owner, other, &what)?.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+                let error = self
+                    .overlap(owner, other, &what)?
+                    .vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
                 if is_error(&other) {
                     return error.stop();
                 }
@@ -228,15 +285,18 @@ impl<'a> Assignment<'_, 'a> {
         let name = |owner: Owner<'_>| subject(self.cx, owner.id, owner.location.member);
         let message = format!("{} and {} both take {what}", name(owner), name(other));
         let error = self.cx.error(code::LOCATION_OVERLAP, owner.location.parameter()?, message);
-        let error =
-            error.related(other.location.parameter()?, "the other one").related(self.entry.inst, "this lists both");
+        let error = error
+            .related(other.location.parameter()?, "the other one")
+            .related(self.entry.inst, "this lists both");
         Some(error.declared(self.cx.def(owner.id)?))
     }
 
     fn tile_image(&mut self, listed: Listed<'a>) -> Option<()> {
         let location = self.cx.decoration(listed.id, D::Location)?;
         let (owner, at) = (Owner { id: listed.id, location, is_known: true }, location.word()?);
-        let other = self.taken.insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)?;
+        let other = self
+            .taken
+            .insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)?;
         self.overlap(owner, other, &format!("location {at}"))?.vuid(TILE_IMAGE).stop()
     }
 }

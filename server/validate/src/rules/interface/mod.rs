@@ -46,7 +46,8 @@ const WORKGROUP_STAGES: &[ExecutionModel] = {
     &[M::GLCompute, M::TaskEXT, M::MeshEXT, M::TaskNV, M::MeshNV]
 };
 
-const TESSELLATION: &[ExecutionModel] = &[ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation];
+const TESSELLATION: &[ExecutionModel] =
+    &[ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation];
 
 fn is_stage_io(class: StorageClass) -> bool {
     matches!(class, StorageClass::Input | StorageClass::Output)
@@ -62,10 +63,23 @@ fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
     // Every member of a large struct may be at fault, so its names are gathered once.
     #[derive(Default)]
     struct Names(FxHashMap<Id, FxHashMap<u32, String>>);
-    let named =
-        |note: &Inst| Some((note.arg(1)?.word()?, note.arg(2)?.string().filter(|name| !name.is_empty())?.to_owned()));
-    let gather = || cx.notes(id).iter().rev().filter(|note| note.op() == Op::MemberName).filter_map(named).collect();
-    let name = |member| cx.memo(|memo: &mut Names| memo.0.entry(id).or_insert_with(gather).get(&member).cloned());
+    let named = |note: &Inst| {
+        Some((
+            note.arg(1)?.word()?,
+            note.arg(2)?.string().filter(|name| !name.is_empty())?.to_owned(),
+        ))
+    };
+    let gather = || {
+        cx.notes(id)
+            .iter()
+            .rev()
+            .filter(|note| note.op() == Op::MemberName)
+            .filter_map(named)
+            .collect()
+    };
+    let name = |member| {
+        cx.memo(|memo: &mut Names| memo.0.entry(id).or_insert_with(gather).get(&member).cloned())
+    };
     match member.map(|member| (member, name(member))) {
         None => cx.show(id),
         Some((member, None)) => format!("member {member} of {}", cx.show(id)),
@@ -77,13 +91,16 @@ fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
 fn has_broken_note(cx: &Cx<'_>, id: Id) -> bool {
     #[derive(Default)]
     struct Broken(FxHashMap<Id, bool>);
-    cx.memo(|memo: &mut Broken| *memo.0.entry(id).or_insert_with(|| cx.notes(id).iter().any(|note| !note.is_whole())))
+    cx.memo(|memo: &mut Broken| {
+        *memo.0.entry(id).or_insert_with(|| cx.notes(id).iter().any(|note| !note.is_whole()))
+    })
 }
 
 /// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only about a fault.
 fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
     struct Answer(bool);
-    let search = || cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none());
+    let search =
+        || cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none());
     cx.memo(|memo: &mut Option<Answer>| memo.get_or_insert_with(|| Answer(search())).0)
 }
 
@@ -98,7 +115,8 @@ fn missing<'c, 'a>(
     why: impl std::fmt::Display,
 ) -> Option<Draft<'c, 'a>> {
     let id = def.result().filter(|&id| !has_broken_note(cx, id) && !has_unknown_opcode(cx))?;
-    let place = member.and_then(|member| def.arg(member as usize)).map_or(def.name_place(), Place::from);
+    let place =
+        member.and_then(|member| def.arg(member as usize)).map_or(def.name_place(), Place::from);
     let message = format!("{} needs the decoration `{needed}` {why}", subject(cx, id, member));
     Some(cx.error(code::MISSING_DECORATION, place, message))
 }

@@ -18,8 +18,10 @@ pub(super) const RULES: &[Rule] = &[
 const MESH: &[M] = &[M::MeshEXT, M::MeshNV];
 const SPACINGS: &[X] = &[X::SpacingEqual, X::SpacingFractionalEven, X::SpacingFractionalOdd];
 const DEPTH_PROMISES: &[X] = &[X::DepthGreater, X::DepthLess, X::DepthUnchanged];
-const FRONT_STENCIL: &[X] = &[X::StencilRefUnchangedFrontAMD, X::StencilRefGreaterFrontAMD, X::StencilRefLessFrontAMD];
-const BACK_STENCIL: &[X] = &[X::StencilRefUnchangedBackAMD, X::StencilRefGreaterBackAMD, X::StencilRefLessBackAMD];
+const FRONT_STENCIL: &[X] =
+    &[X::StencilRefUnchangedFrontAMD, X::StencilRefGreaterFrontAMD, X::StencilRefLessFrontAMD];
+const BACK_STENCIL: &[X] =
+    &[X::StencilRefUnchangedBackAMD, X::StencilRefGreaterBackAMD, X::StencilRefLessBackAMD];
 
 #[rustfmt::skip]
 pub(super) const INTERLOCKS: &[X] = &[
@@ -104,8 +106,9 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let notes = cx.notes(target.id()?).iter().filter(|note| note.op() == Op::EntryPoint);
     if notes.clone().next().is_none() {
         // The `OpEntryPoint` that is at fault has its own error.
-        let is_sound =
-            |entry: &Inst| entry.arg(1).and_then(|arg| cx.def_of(arg)).is_some_and(|def| def.op() == Op::Function);
+        let is_sound = |entry: &Inst| {
+            entry.arg(1).and_then(|arg| cx.def_of(arg)).is_some_and(|def| def.op() == Op::Function)
+        };
         let is_excused = !cx.all(Op::EntryPoint).iter().all(is_sound) || has_unknown_opcode(cx);
         ensure!(
             cx,
@@ -118,13 +121,21 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let takes_ids = arg.following().any(|parameter| parameter.id().is_some());
     if takes_ids != (inst.op() == Op::ExecutionModeId) {
-        let (takes, right) = if takes_ids { ("ids", Op::ExecutionModeId) } else { ("no ids", Op::ExecutionMode) };
-        let error = cx.error(code::EXECUTION_MODE, inst, format!("`{mode}` takes {takes}, so it is set by `{right}`"));
+        let (takes, right) =
+            if takes_ids { ("ids", Op::ExecutionModeId) } else { ("no ids", Op::ExecutionMode) };
+        let error = cx.error(
+            code::EXECUTION_MODE,
+            inst,
+            format!("`{mode}` takes {takes}, so it is set by `{right}`"),
+        );
         return error.remedy(Remedy::Replace(right.to_string())).stop();
     }
     if takes_ids && mode != X::FPFastMathDefault {
-        let is_string = |def: &Inst| matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
-        for parameter in arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string)) {
+        let is_string =
+            |def: &Inst| matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
+        for parameter in
+            arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string))
+        {
             if !cx.def_of(parameter)?.is_constant() {
                 return cx.wrong_kind(parameter, "a constant").stop();
             }
@@ -142,16 +153,26 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Option<()> {
     let strict = STAGES.iter().map(|&(modes, stages)| (modes, stages, "", true));
-    let further =
-        FURTHER_STAGES.iter().map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
-    let Some((_, stages, vuid, is_error)) = strict.chain(further).find(|row| row.0.contains(&mode)) else {
+    let further = FURTHER_STAGES
+        .iter()
+        .map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
+    let Some((_, stages, vuid, is_error)) = strict.chain(further).find(|row| row.0.contains(&mode))
+    else {
         return Some(());
     };
     if stages.contains(&entry.model) {
         return Some(());
     }
-    let message = format!("`{mode}` is only for {}, but \"{}\" is `{}`", either(stages), entry.name, entry.model);
-    let error = cx.error(code::EXECUTION_MODE, arg, message).related(entry.inst.arg(0)?, "its stage").vuid(vuid);
+    let message = format!(
+        "`{mode}` is only for {}, but \"{}\" is `{}`",
+        either(stages),
+        entry.name,
+        entry.model
+    );
+    let error = cx
+        .error(code::EXECUTION_MODE, arg, message)
+        .related(entry.inst.arg(0)?, "its stage")
+        .vuid(vuid);
     error.severity(if is_error { Severity::Error } else { Severity::Warning }).stop()
 }
 
@@ -159,15 +180,20 @@ fn vulkan_mode<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) ->
     if !cx.is_vulkan() {
         return Some(());
     }
-    let refuse =
-        |place: Arg<'_>, fault: &str| cx.error(code::EXECUTION_MODE, place, format!("`{mode}` {fault}")).by_target();
+    let refuse = |place: Arg<'_>, fault: &str| {
+        cx.error(code::EXECUTION_MODE, place, format!("`{mode}` {fault}")).by_target()
+    };
     match mode {
         X::OriginLowerLeft => refuse(arg, "is not allowed: the origin is the upper left")
             .vuid("VUID-StandaloneSpirv-OriginLowerLeft-04653")
             .remedy(Remedy::Replace("OriginUpperLeft".into())),
-        X::PixelCenterInteger => refuse(arg, "is not allowed: pixel centres are at half-integer coordinates")
-            .vuid("VUID-StandaloneSpirv-PixelCenterInteger-04654"),
-        X::LocalSizeId if cx.target.env.api_version < Version(1, 3) && !cx.options.allow_localsizeid => {
+        X::PixelCenterInteger => {
+            refuse(arg, "is not allowed: pixel centres are at half-integer coordinates")
+                .vuid("VUID-StandaloneSpirv-PixelCenterInteger-04654")
+        }
+        X::LocalSizeId
+            if cx.target.env.api_version < Version(1, 3) && !cx.options.allow_localsizeid =>
+        {
             refuse(arg, "needs Vulkan 1.3")
                 .help("if the device has the `maintenance4` feature, pass `--allow-localsizeid`")
         }
@@ -175,10 +201,14 @@ fn vulkan_mode<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) ->
             let count = arg.following().next().filter(|count| count.word() == Some(0));
             let Some(count) = count else { return Some(()) };
             let number = if mode == X::OutputVertices { "07330" } else { "07331" };
-            refuse(count, "must be at least 1 in a mesh shader").vuid(format!("VUID-StandaloneSpirv-MeshEXT-{number}"))
+            refuse(count, "must be at least 1 in a mesh shader")
+                .vuid(format!("VUID-StandaloneSpirv-MeshEXT-{number}"))
         }
         X::TileShadingRateQCOM => {
-            let rate = arg.following().take(2).find(|rate| rate.word().is_some_and(|rate| rate.count_ones() > 1));
+            let rate = arg
+                .following()
+                .take(2)
+                .find(|rate| rate.word().is_some_and(|rate| rate.count_ones() > 1));
             let Some(rate) = rate else { return Some(()) };
             refuse(rate, "needs powers of two for x and y")
         }
@@ -193,7 +223,8 @@ fn repeated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let key = arg.following().next().filter(|_| KEYED.contains(&mode));
         if let Some(first) = seen.insert((mode, key.map(|key| (key.id(), key.word()))), arg) {
             let key = key.map_or(String::new(), |key| format!(" for {}", cx.show_arg(key)));
-            cx.error(code::EXECUTION_MODE, arg, format!("`{mode}` is already set{key}")).related(first, "here");
+            cx.error(code::EXECUTION_MODE, arg, format!("`{mode}` is already set{key}"))
+                .related(first, "here");
         }
     }
     Some(())
@@ -206,16 +237,23 @@ fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         match chosen.next() {
             Some((first_arg, first)) => {
                 let Some((arg, second)) = chosen.find(|&(_, mode)| mode != first) else { continue };
-                let message = format!("\"{}\" cannot have both `{first}` and `{second}`", entry.name);
+                let message =
+                    format!("\"{}\" cannot have both `{first}` and `{second}`", entry.name);
                 cx.error(code::EXECUTION_MODE, arg, message)
                     .related(first_arg, "the other mode")
                     .related(inst, "the entry point");
             }
             None if is_required && !may_be_misspelt(cx, entry) => {
                 // An error for each token: several modes may be missing.
-                let place =
-                    inst.arg(usize::from(modes.contains(&X::OutputPoints)) + 2 * usize::from(modes.len() == 1))?;
-                let message = format!("a `{}` entry point needs the execution mode {}", entry.model, either(modes));
+                let place = inst.arg(
+                    usize::from(modes.contains(&X::OutputPoints))
+                        + 2 * usize::from(modes.len() == 1),
+                )?;
+                let message = format!(
+                    "a `{}` entry point needs the execution mode {}",
+                    entry.model,
+                    either(modes)
+                );
                 cx.error(code::MISSING_MODE, place, message);
             }
             None => {}
@@ -225,12 +263,20 @@ fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn tile_shading<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.is_vulkan() && cx.has(Capability::TileShadingQCOM))?;
+    let entry = EntryPoint::new(cx.module, inst)
+        .filter(|_| cx.is_vulkan() && cx.has(Capability::TileShadingQCOM))?;
     ensure!(cx, matches!(entry.model, M::Fragment | M::GLCompute), code::WRONG_STAGE, inst.arg(0)?,
         vuid "VUID-StandaloneSpirv-TileShadingQCOM-10686",
         "a module with the capability `TileShadingQCOM` cannot have a `{}` entry point", entry.model);
-    let (rate, size) = (entry.mode(X::TileShadingRateQCOM)?, entry.mode(X::LocalSize).or(entry.mode(X::LocalSizeId))?);
-    let error = cx.error(code::EXECUTION_MODE, size, "`TileShadingRateQCOM` already decides the size of the workgroup");
+    let (rate, size) = (
+        entry.mode(X::TileShadingRateQCOM)?,
+        entry.mode(X::LocalSize).or(entry.mode(X::LocalSizeId))?,
+    );
+    let error = cx.error(
+        code::EXECUTION_MODE,
+        size,
+        "`TileShadingRateQCOM` already decides the size of the workgroup",
+    );
     let error = error.related(rate, "it is set here").related(inst, "the entry point");
     error.vuid("VUID-StandaloneSpirv-TileShadingRateQCOM-10692").stop()
 }

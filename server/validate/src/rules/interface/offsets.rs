@@ -56,12 +56,24 @@ impl<'c, 'a> Use<'c, 'a> {
 
     /// Reports a wrong offset or stride of `ty`.
     fn error(self, found: Decorated<'a>, ty: Ty<'a>, fault: String) -> Draft<'c, 'a> {
-        let error = self.cx.error(code::LAYOUT, found.parameter().unwrap_or(found.arg), format!("{fault} {self}"));
+        let error = self.cx.error(
+            code::LAYOUT,
+            found.parameter().unwrap_or(found.arg),
+            format!("{fault} {self}"),
+        );
         self.placed(error.declared(ty.inst))
     }
 
-    fn misaligned(self, found: Decorated<'a>, ty: Ty<'a>, what: String, value: u64, align: u64) -> Draft<'c, 'a> {
-        let error = self.error(found, ty, format!("{what} is {value}, but must be a multiple of {align}"));
+    fn misaligned(
+        self,
+        found: Decorated<'a>,
+        ty: Ty<'a>,
+        what: String,
+        value: u64,
+        align: u64,
+    ) -> Draft<'c, 'a> {
+        let error =
+            self.error(found, ty, format!("{what} is {value}, but must be a multiple of {align}"));
         let flag = match self.rules {
             Rules::Scalar => return error,
             Rules::Std140 => "--uniform-buffer-standard-layout` or `--scalar-block-layout",
@@ -74,7 +86,13 @@ impl<'c, 'a> Use<'c, 'a> {
         ))
     }
 
-    fn lacks(self, ty: Ty<'a>, member: Option<u32>, needed: &str, value: Option<u64>) -> Option<Draft<'c, 'a>> {
+    fn lacks(
+        self,
+        ty: Ty<'a>,
+        member: Option<u32>,
+        needed: &str,
+        value: Option<u64>,
+    ) -> Option<Draft<'c, 'a>> {
         let text = value.map_or(needed.into(), |value| format!("{needed} {value}"));
         let error = missing(self.cx, ty.inst, member, needed, format_args!("to be {self}"))?;
         Some(self.placed(error).remedy(Remedy::Decorate(ty.id(), member, text)))
@@ -83,7 +101,13 @@ impl<'c, 'a> Use<'c, 'a> {
     /// Checks the strides of a type's arrays, and queues the struct under them for each offset that it can have.
     ///
     /// `matrices` is what the member that holds it says, if one does.
-    fn arrays(self, mut ty: Ty<'a>, matrices: Option<Matrices>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
+    fn arrays(
+        self,
+        mut ty: Ty<'a>,
+        matrices: Option<Matrices>,
+        start: u64,
+        pending: &mut Pending<'a>,
+    ) -> Option<()> {
         let (cx, mut levels, mut starts) = (self.cx, Vec::new(), 1u16 << (start % 16));
         while ty.is_array() {
             levels.push(ty);
@@ -100,7 +124,9 @@ impl<'c, 'a> Use<'c, 'a> {
             starts = steps.fold(0, |all, index| all | starts.rotate_left((index * step) as u32));
             element = whole;
         }
-        pending.extend((0..16).filter(|at| ty.is_struct() && starts >> at & 1 == 1).map(|at| (ty, at)));
+        pending.extend(
+            (0..16).filter(|at| ty.is_struct() && starts >> at & 1 == 1).map(|at| (ty, at)),
+        );
         Some(())
     }
 
@@ -108,10 +134,16 @@ impl<'c, 'a> Use<'c, 'a> {
     fn stride(self, array: Ty<'a>, element: Extent, align: u64) -> Option<u64> {
         let Some(found) = stride(array) else {
             return self
-                .lacks(array, None, "ArrayStride", Some(element.size.max(1).checked_next_multiple_of(align)?))?
+                .lacks(
+                    array,
+                    None,
+                    "ArrayStride",
+                    Some(element.size.max(1).checked_next_multiple_of(align)?),
+                )?
                 .stop();
         };
-        let (step, what) = (bytes(self.cx, found)?, || format!("the stride of {}", self.cx.show(array.id())));
+        let (step, what) =
+            (bytes(self.cx, found)?, || format!("the stride of {}", self.cx.show(array.id())));
         if step % align != 0 {
             self.misaligned(found, array, what(), step, align).stop()
         } else if step < element.size.max(1) {
@@ -126,25 +158,40 @@ impl<'c, 'a> Use<'c, 'a> {
         }
     }
 
-    fn matrices(self, parent: Ty<'a>, index: u32, ty: Ty<'a>, decorations: &[Decorated<'a>]) -> Option<()> {
+    fn matrices(
+        self,
+        parent: Ty<'a>,
+        index: u32,
+        ty: Ty<'a>,
+        decorations: &[Decorated<'a>],
+    ) -> Option<()> {
         let matrix = ty.without_arrays().filter(|ty| ty.op() == Op::TypeMatrix)?;
         let matrices = Matrices::of(decorations);
         if !matrices.is_row_major && among(decorations, D::ColMajor).is_none() {
-            self.lacks(parent, Some(index), "ColMajor", None)?.help("or `RowMajor`, if rows are contiguous");
+            self.lacks(parent, Some(index), "ColMajor", None)?
+                .help("or `RowMajor`, if rows are contiguous");
         }
         let align = self.rules.extent(self.cx, matrix, matrices).align;
-        let lanes = if matrices.is_row_major { matrix.count()? } else { matrix.element()?.count()? };
+        let lanes =
+            if matrices.is_row_major { matrix.count()? } else { matrix.element()?.count()? };
         let line = lanes * u64::from(matrix.width()? / 8);
         let Some(found) = among(decorations, D::MatrixStride) else {
-            return self.lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?.stop();
+            return self
+                .lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?
+                .stop();
         };
-        let (step, what) =
-            (matrices.stride, || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index))));
+        let (step, what) = (matrices.stride, || {
+            format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index)))
+        });
         let error = if step % align != 0 {
             self.misaligned(found, parent, what(), step, align)
         } else if step < line {
             let kind = if matrices.is_row_major { "row" } else { "column" };
-            self.error(found, parent, format!("{} is {step}, but a {kind} needs {line} bytes", what()))
+            self.error(
+                found,
+                parent,
+                format!("{} is {step}, but a {kind} needs {line} bytes", what()),
+            )
         } else {
             return Some(());
         };
@@ -153,15 +200,20 @@ impl<'c, 'a> Use<'c, 'a> {
 
     fn members(self, parent: Ty<'a>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
         let (cx, mut placed, mut next) = (self.cx, Vec::new(), 0);
-        for ((ty, decorations), index) in parent.members().zip(cx.member_decorations(parent)).zip(0..) {
+        for ((ty, decorations), index) in
+            parent.members().zip(cx.member_decorations(parent)).zip(0..)
+        {
             let (ty, matrices, found) = (ty?, Matrices::of(&decorations), offset(&decorations));
-            let (extent, stated) =
-                (self.rules.for_member(cx, ty).extent(cx, ty, matrices), found.and_then(|found| bytes(cx, found)));
+            let (extent, stated) = (
+                self.rules.for_member(cx, ty).extent(cx, ty, matrices),
+                found.and_then(|found| bytes(cx, found)),
+            );
             if found.is_some() && stated.is_none() {
                 // Specialization decides where it is.
                 continue;
             }
-            let fitting = || u64::checked_next_multiple_of(next, self.rules.extent(cx, ty, matrices).align);
+            let fitting =
+                || u64::checked_next_multiple_of(next, self.rules.extent(cx, ty, matrices).align);
             let at = stated.or_else(fitting)?;
             if found.is_none() {
                 self.lacks(parent, Some(index), "Offset", Some(at));
@@ -171,11 +223,20 @@ impl<'c, 'a> Use<'c, 'a> {
             let inner = if at % extent.align == 0 { start + at % 16 } else { 0 };
             self.arrays(ty, Some(matrices), inner, pending);
             next = self.end(ty, at, extent);
-            placed.extend(found.zip(stated).map(|(found, at)| Member { index, ty, found, at, extent }));
+            placed.extend(found.zip(stated).map(|(found, at)| Member {
+                index,
+                ty,
+                found,
+                at,
+                extent,
+            }));
         }
         placed.sort_by_key(|member| member.at);
         let previous = [None].into_iter().chain(placed.iter().map(Some));
-        placed.iter().zip(previous).try_for_each(|(member, previous)| self.member(parent, start, member, previous))
+        placed
+            .iter()
+            .zip(previous)
+            .try_for_each(|(member, previous)| self.member(parent, start, member, previous))
     }
 
     /// Where the next member can start.
@@ -186,17 +247,27 @@ impl<'c, 'a> Use<'c, 'a> {
             .unwrap_or(u64::MAX)
     }
 
-    fn member(self, parent: Ty<'a>, start: u64, member: &Member<'a>, previous: Option<&Member<'a>>) -> Option<()> {
+    fn member(
+        self,
+        parent: Ty<'a>,
+        start: u64,
+        member: &Member<'a>,
+        previous: Option<&Member<'a>>,
+    ) -> Option<()> {
         let &Member { index, ty, found, at, extent } = member;
         let name = |index: u32| subject(self.cx, parent.id(), Some(index));
         let (is_loose, align) = (self.rules.for_member(self.cx, ty) != self.rules, extent.align);
         if at % align != 0 {
-            let error = self.misaligned(found, parent, format!("the offset of {}", name(index)), at, align);
+            let error =
+                self.misaligned(found, parent, format!("the offset of {}", name(index)), at, align);
             return error.vuid(descriptor_vuid(ty)).stop();
         }
         if let Some(previous) = previous {
             if previous.ty.op() == Op::TypeRuntimeArray {
-                let fault = format!("{} is a runtime array, but member {index} comes after it", name(previous.index));
+                let fault = format!(
+                    "{} is a runtime array, but member {index} comes after it",
+                    name(previous.index)
+                );
                 return self
                     .error(previous.found, parent, fault)
                     .vuid("VUID-StandaloneSpirv-OpTypeRuntimeArray-04680")

@@ -19,9 +19,9 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let class = inst
-        .variable_class()
-        .filter(|&class| cx.is_vulkan() && matches!(class, S::Uniform | S::StorageBuffer | S::PushConstant))?;
+    let class = inst.variable_class().filter(|&class| {
+        cx.is_vulkan() && matches!(class, S::Uniform | S::StorageBuffer | S::PushConstant)
+    })?;
     let ty = cx.variable_type(inst)?.unarrayed().filter(|ty| ty.is_struct())?;
     let vuid = if class == S::Uniform {
         "VUID-StandaloneSpirv-Uniform-06676"
@@ -34,9 +34,13 @@ fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .remedy(Remedy::Decorate(ty.id(), None, "Block".into())),
         Some(D::BufferBlock) if class != S::Uniform => {
             let message = format!("{} is in `{class}`, so it must be a `Block`", cx.show(ty.id()));
-            cx.error(code::DECORATION_CONFLICT, cx.decoration(ty.id(), D::BufferBlock)?.arg, message)
-                .remedy(Remedy::Replace("Block".into()))
-                .related(ty.inst.name_place(), "the struct")
+            cx.error(
+                code::DECORATION_CONFLICT,
+                cx.decoration(ty.id(), D::BufferBlock)?.arg,
+                message,
+            )
+            .remedy(Remedy::Replace("Block".into()))
+            .related(ty.inst.name_place(), "the struct")
         }
         Some(_) => return Some(()),
     };
@@ -48,7 +52,12 @@ fn free_binding(cx: &Cx<'_>) -> u32 {
     #[derive(Default)]
     struct Taken(Option<FxHashSet<u32>>, u32);
     cx.memo(|Taken(taken, next): &mut Taken| {
-        let all = || cx.decorating(D::Binding).iter().filter_map(|inst| Decorated::of(inst)?.word()).collect();
+        let all = || {
+            cx.decorating(D::Binding)
+                .iter()
+                .filter_map(|inst| Decorated::of(inst)?.word())
+                .collect()
+        };
         while !taken.get_or_insert_with(all).insert(*next) {
             *next += 1;
         }
@@ -57,20 +66,28 @@ fn free_binding(cx: &Cx<'_>) -> u32 {
 }
 
 fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (id, class) =
-        (inst.result()?, inst.variable_class().filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?);
+    let (id, class) = (
+        inst.result()?,
+        inst.variable_class().filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?,
+    );
     let vuid = match class {
-        S::Uniform | S::StorageBuffer | S::UniformConstant => "VUID-StandaloneSpirv-UniformConstant-06677",
+        S::Uniform | S::StorageBuffer | S::UniformConstant => {
+            "VUID-StandaloneSpirv-UniformConstant-06677"
+        }
         S::TileAttachmentQCOM => "VUID-StandaloneSpirv-TileAttachmentQCOM-10695",
         _ => return Some(()),
     };
-    let is_heap =
-        |found: Decorated<'_>| matches!(found.get(), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
+    let is_heap = |found: Decorated<'_>| {
+        matches!(found.get(), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))
+    };
     if inst.op() == Op::UntypedVariableKHR && cx.decoration(id, D::BuiltIn).is_some_and(is_heap) {
         return Some(());
     }
-    for needed in [D::DescriptorSet, D::Binding].into_iter().filter(|&needed| !cx.has_decoration(id, needed)) {
-        let error = missing(cx, inst, None, &needed.to_string(), format_args!("to be in `{class}`"))?;
+    for needed in
+        [D::DescriptorSet, D::Binding].into_iter().filter(|&needed| !cx.has_decoration(id, needed))
+    {
+        let error =
+            missing(cx, inst, None, &needed.to_string(), format_args!("to be in `{class}`"))?;
         let number = if needed == D::Binding { free_binding(cx) } else { 0 };
         error.vuid(vuid).remedy(Remedy::Decorate(id, None, format!("{needed} {number}")));
     }
@@ -84,18 +101,28 @@ fn untyped_workgroup<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn not_a_block(cx: &Cx<'_>, untyped: &Inst) -> Option<()> {
-    let message =
-        format!("{} is untyped, so in a shader's `Workgroup` its data must be a `Block`", cx.show(untyped.result()?));
-    cx.error(code::MISSING_DECORATION, untyped.arg(1)?, message).vuid("VUID-StandaloneSpirv-None-10684").stop()
+    let message = format!(
+        "{} is untyped, so in a shader's `Workgroup` its data must be a `Block`",
+        cx.show(untyped.result()?)
+    );
+    cx.error(code::MISSING_DECORATION, untyped.arg(1)?, message)
+        .vuid("VUID-StandaloneSpirv-None-10684")
+        .stop()
 }
 
 fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let class = inst.variable_class().filter(|&class| cx.is_vulkan() && !is_stage_io(class))?;
-    let ty = cx.variable_type(inst).filter(|ty| ty.is_struct() && !cx.decorating(D::Invariant).is_empty())?;
+    let ty = cx
+        .variable_type(inst)
+        .filter(|ty| ty.is_struct() && !cx.decorating(D::Invariant).is_empty())?;
     let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Invariant)?;
-    let message =
-        format!("`Invariant` is for `Input` and `Output`, but {} holds it in `{class}`", cx.show(inst.result()?));
-    let error = cx.error(code::DECORATION_TARGET, found.arg, message).related(inst.name_place(), "the variable");
+    let message = format!(
+        "`Invariant` is for `Input` and `Output`, but {} holds it in `{class}`",
+        cx.show(inst.result()?)
+    );
+    let error = cx
+        .error(code::DECORATION_TARGET, found.arg, message)
+        .related(inst.name_place(), "the variable");
     error.vuid("VUID-StandaloneSpirv-Invariant-04677").stop()
 }
 
@@ -104,17 +131,23 @@ fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.since(4))?;
     let function = cx.def(entry.function)?.name_place();
     let shared = variables(entry).filter(|listed| listed.class == S::Workgroup);
-    let shared =
-        shared.filter_map(|listed| Some((listed, cx.variable_type(listed.def)?.block_kind() == Some(D::Block))));
-    let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) = shared.partition(|&(_, is_block)| is_block);
-    for (untyped, _) in others.iter().filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader))
+    let shared = shared.filter_map(|listed| {
+        Some((listed, cx.variable_type(listed.def)?.block_kind() == Some(D::Block)))
+    });
+    let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) =
+        shared.partition(|&(_, is_block)| is_block);
+    for (untyped, _) in others
+        .iter()
+        .filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader))
     {
         not_a_block(cx, untyped.def);
     }
     let (block, _) = blocks.first()?;
-    if let Some(error) =
-        cx.lacks(&[Capability::WorkgroupMemoryExplicitLayoutKHR], block.def.arg(0)?, "a block in `Workgroup`")
-    {
+    if let Some(error) = cx.lacks(
+        &[Capability::WorkgroupMemoryExplicitLayoutKHR],
+        block.def.arg(0)?,
+        "a block in `Workgroup`",
+    ) {
         return error.related(function, "this entry point lists it").stop();
     }
     if cx.has(Capability::UntypedPointersKHR) {
@@ -126,10 +159,16 @@ fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             cx.show(other.id),
             cx.show(block.id)
         );
-        let error = cx.error(code::INTERFACE_LIST, other.arg, message).defined(other.arg).defined(block.arg);
+        let error = cx
+            .error(code::INTERFACE_LIST, other.arg, message)
+            .defined(other.arg)
+            .defined(block.arg);
         return error.related(function, "the entry point").stop();
     }
-    for (block, _) in blocks.iter().filter(|(block, _)| blocks.len() > 1 && !cx.has_decoration(block.id, D::Aliased)) {
+    for (block, _) in blocks
+        .iter()
+        .filter(|(block, _)| blocks.len() > 1 && !cx.has_decoration(block.id, D::Aliased))
+    {
         missing(cx, block.def, None, "Aliased", "since it overlaps another block in `Workgroup`")?
             .remedy(Remedy::Decorate(block.id, None, "Aliased".into()))
             .related(function, "this entry point lists both");

@@ -6,13 +6,16 @@ use super::entry::{Listed, variables};
 use super::{is_stage_io, missing};
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], inputs_and_outputs), check(&[Op::Variable], addresses)];
+pub(super) const RULES: &[Rule] =
+    &[check(&[Op::EntryPoint], inputs_and_outputs), check(&[Op::Variable], addresses)];
 
 fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
     for listed in variables(entry) {
         cx.decorations(listed.id).for_each(|found| _ = suits_stage(cx, entry, listed, found));
-        let Some(ty) = cx.variable_type(listed.def).filter(|_| is_stage_io(listed.class)) else { continue };
+        let Some(ty) = cx.variable_type(listed.def).filter(|_| is_stage_io(listed.class)) else {
+            continue;
+        };
         arrayed(cx, entry, listed, ty);
         flat(cx, entry, listed, ty);
         offsets(cx, entry, listed, ty);
@@ -21,12 +24,19 @@ fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     Some(())
 }
 
-fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found: Decorated<'a>) -> Option<()> {
-    let interpolates =
-        cx.is_vulkan() && matches!(found.decoration, D::Flat | D::NoPerspective | D::Sample | D::Centroid);
+fn suits_stage<'a>(
+    cx: &Cx<'a>,
+    entry: EntryPoint<'a>,
+    listed: Listed<'a>,
+    found: Decorated<'a>,
+) -> Option<()> {
+    let interpolates = cx.is_vulkan()
+        && matches!(found.decoration, D::Flat | D::NoPerspective | D::Sample | D::Centroid);
     let vuid = match (found.decoration, entry.model, listed.class) {
         (D::PerPrimitiveEXT, M::Fragment, class) if class != S::Input => "",
-        (D::PerPrimitiveEXT, M::MeshEXT, class) if class != S::Output => "VUID-PrimitiveId-PrimitiveId-04336",
+        (D::PerPrimitiveEXT, M::MeshEXT, class) if class != S::Output => {
+            "VUID-PrimitiveId-PrimitiveId-04336"
+        }
         (D::PerVertexKHR, model, _) if cx.is_vulkan() && model != M::Fragment => {
             "VUID-StandaloneSpirv-PerVertexKHR-06777"
         }
@@ -40,8 +50,10 @@ fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found
         _ => return Some(()),
     };
     let (name, class) = (cx.show(listed.id), listed.class);
-    let message =
-        format!("{name} is in `{class}` in the `{}` stage, so it cannot have `{}`", entry.model, found.decoration);
+    let message = format!(
+        "{name} is in `{class}` in the `{}` stage, so it cannot have `{}`",
+        entry.model, found.decoration
+    );
     cx.error(code::STAGE_VARIABLE, found.arg, message)
         .vuid(vuid)
         .defined(listed.arg)
@@ -51,8 +63,12 @@ fn suits_stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, found
 
 fn arrayed<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
     let (what, vuid) = match (entry.model, listed.class) {
-        (M::MeshEXT, S::Output) if !cx.has_decoration(listed.id, D::BuiltIn) => ("an output of a mesh shader", ""),
-        (M::Fragment, S::Input) if cx.is_vulkan() && cx.has_decoration(listed.id, D::PerVertexKHR) => {
+        (M::MeshEXT, S::Output) if !cx.has_decoration(listed.id, D::BuiltIn) => {
+            ("an output of a mesh shader", "")
+        }
+        (M::Fragment, S::Input)
+            if cx.is_vulkan() && cx.has_decoration(listed.id, D::PerVertexKHR) =>
+        {
             ("a `PerVertexKHR` input", "VUID-StandaloneSpirv-Input-06778")
         }
         _ => return Some(()),
@@ -76,17 +92,25 @@ fn flat<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) 
         return Some(());
     }
     let is_enforced = ty.is_scalar() || ty.is_vector() && scalar.is_int();
-    missing(cx, listed.def, None, "Flat", format_args!("since a fragment input of {ty} cannot be interpolated"))?
-        .severity(if is_enforced { Severity::Error } else { Severity::Warning })
-        .vuid("VUID-StandaloneSpirv-Flat-04744")
-        .remedy(Remedy::Decorate(listed.id, None, "Flat".into()))
-        .stop()
+    missing(
+        cx,
+        listed.def,
+        None,
+        "Flat",
+        format_args!("since a fragment input of {ty} cannot be interpolated"),
+    )?
+    .severity(if is_enforced { Severity::Error } else { Severity::Warning })
+    .vuid("VUID-StandaloneSpirv-Flat-04744")
+    .remedy(Remedy::Decorate(listed.id, None, "Flat".into()))
+    .stop()
 }
 
 fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
-    let float = cx.is_vulkan().then(|| ty.find(|part| part.is_float() && part.encoding().is_some()))??;
+    let float =
+        cx.is_vulkan().then(|| ty.find(|part| part.is_float() && part.encoding().is_some()))??;
     let number = if float.encoding()? == FPEncoding::BFloat16KHR { "10370" } else { "10823" };
-    let message = format!("{} holds {float}, which cannot be passed between stages", cx.show(listed.id));
+    let message =
+        format!("{} holds {float}, which cannot be passed between stages", cx.show(listed.id));
     cx.error(code::STAGE_VARIABLE, listed.def.type_arg()?, message)
         .vuid(format!("VUID-StandaloneSpirv-OpTypeFloat-{number}"))
         .stop()
@@ -95,24 +119,33 @@ fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()
 fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     inst.variable_class().filter(|&class| is_stage_io(class) && cx.is_vulkan())?;
     cx.variable_type(inst)?.find(|part| part.storage() == Some(S::PhysicalStorageBuffer))?;
-    let message =
-        format!("{} holds a physical pointer, which cannot be passed between stages", cx.show(inst.result()?));
-    let error = cx.error(code::STAGE_VARIABLE, inst.type_arg()?, message).vuid("VUID-StandaloneSpirv-Input-09557");
+    let message = format!(
+        "{} holds a physical pointer, which cannot be passed between stages",
+        cx.show(inst.result()?)
+    );
+    let error = cx
+        .error(code::STAGE_VARIABLE, inst.type_arg()?, message)
+        .vuid("VUID-StandaloneSpirv-Input-09557");
     error.help("pass the address as a 64-bit integer, or as two 32-bit ones").stop()
 }
 
 /// Between stages, an offset means something only to transform feedback, and to NV's tasks and meshes.
 fn offsets<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Option<()> {
-    let found = cx.decorations(ty.id()).find(|found| found.decoration == D::Offset && found.member.is_some())?;
-    let is_task_data =
-        cx.decorations(listed.id).chain(cx.decorations(ty.id())).any(|found| found.decoration == D::PerTaskNV);
+    let found = cx
+        .decorations(ty.id())
+        .find(|found| found.decoration == D::Offset && found.member.is_some())?;
+    let is_task_data = cx
+        .decorations(listed.id)
+        .chain(cx.decorations(ty.id()))
+        .any(|found| found.decoration == D::PerTaskNV);
     let (fault, number) = match listed.class {
         _ if is_task_data || matches!(entry.model, M::TaskNV | M::MeshNV) => return Some(()),
         S::Input => ("an input", "12509"),
         _ if cx.has(Capability::TransformFeedback) => return Some(()),
         _ => ("an output, and the module has no `TransformFeedback`", "04716"),
     };
-    let message = format!("{} cannot have offsets: {} is {fault}", cx.show(ty.id()), cx.show(listed.id));
+    let message =
+        format!("{} cannot have offsets: {} is {fault}", cx.show(ty.id()), cx.show(listed.id));
     let error = cx.error(code::NEEDLESS_LAYOUT, found.arg, message).defined(listed.arg);
     error.vuid(format!("VUID-StandaloneSpirv-Offset-{number}")).stop()
 }

@@ -7,12 +7,16 @@ use super::WORKGROUP_STAGES;
 use super::modes::may_be_misspelt;
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::EntryPoint], local_size), Rule::Module(constant_size), Rule::Module(constant_uses)];
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::EntryPoint], local_size),
+    Rule::Module(constant_size),
+    Rule::Module(constant_uses),
+];
 
 /// The ids that have the built-in `WorkgroupSize`.
 fn size_ids<'a>(cx: &Cx<'a>) -> impl Iterator<Item = Id> + use<'a> {
-    let is_size = |inst: &&Inst| inst.find().is_some_and(|(_, builtin)| BuiltIn::WorkgroupSize == builtin);
+    let is_size =
+        |inst: &&Inst| inst.find().is_some_and(|(_, builtin)| BuiltIn::WorkgroupSize == builtin);
     cx.decorating(Decoration::BuiltIn).iter().filter(is_size).filter_map(|inst| inst.arg(0)?.id())
 }
 
@@ -23,15 +27,26 @@ fn dimensions<'a>(cx: &Cx<'a>, args: impl Iterator<Item = Arg<'a>>) -> Option<[u
 
 fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
-    for (arg, _) in entry.modes().filter(|(_, mode)| matches!(*mode, X::LocalSize | X::LocalSizeId)) {
+    for (arg, _) in entry.modes().filter(|(_, mode)| matches!(*mode, X::LocalSize | X::LocalSizeId))
+    {
         // A constant outranks the mode.
-        let Some(size) = dimensions(cx, arg.following()).filter(|_| size_ids(cx).next().is_none()) else { continue };
-        not_empty(cx, arg.into(), size).and_then(|()| suits_derivatives(cx, entry, arg.into(), size));
+        let Some(size) = dimensions(cx, arg.following()).filter(|_| size_ids(cx).next().is_none())
+        else {
+            continue;
+        };
+        not_empty(cx, arg.into(), size)
+            .and_then(|()| suits_derivatives(cx, entry, arg.into(), size));
     }
-    let is_set = entry.modes().any(|(_, mode)| matches!(mode, X::LocalSize | X::LocalSizeId | X::TileShadingRateQCOM));
+    let is_set = entry
+        .modes()
+        .any(|(_, mode)| matches!(mode, X::LocalSize | X::LocalSizeId | X::TileShadingRateQCOM));
     let is_needed = cx.is_vulkan() && WORKGROUP_STAGES.contains(&entry.model);
     let is_broken = || cx.decorating(Decoration::BuiltIn).iter().any(|inst| !inst.is_whole());
-    let holds = is_set || !is_needed || size_ids(cx).next().is_some() || is_broken() || may_be_misspelt(cx, entry);
+    let holds = is_set
+        || !is_needed
+        || size_ids(cx).next().is_some()
+        || is_broken()
+        || may_be_misspelt(cx, entry);
     ensure!(cx, holds, code::MISSING_MODE, inst.arg(0)?, vuid "VUID-StandaloneSpirv-None-10685",
         "\"{}\" needs a workgroup size: the execution mode `LocalSize` or `LocalSizeId`, or a `WorkgroupSize` constant",
         entry.name);
@@ -44,27 +59,53 @@ fn invocations(size: [u64; 3]) -> u32 {
 }
 
 fn not_empty(cx: &Cx<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Option<()> {
-    let fault = if size.contains(&0) { "has no invocations" } else { "has more invocations than 32 bits can count" };
-    ensure!(cx, invocations(size) != 0, code::WORKGROUP_SIZE, place, "a workgroup of {x} by {y} by {z} {fault}");
+    let fault = if size.contains(&0) {
+        "has no invocations"
+    } else {
+        "has more invocations than 32 bits can count"
+    };
+    ensure!(
+        cx,
+        invocations(size) != 0,
+        code::WORKGROUP_SIZE,
+        place,
+        "a workgroup of {x} by {y} by {z} {fault}"
+    );
     Some(())
 }
 
-fn suits_derivatives(cx: &Cx<'_>, entry: EntryPoint<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Option<()> {
+fn suits_derivatives(
+    cx: &Cx<'_>,
+    entry: EntryPoint<'_>,
+    place: Place,
+    size @ [x, y, z]: [u64; 3],
+) -> Option<()> {
     let groupings = [
         (X::DerivativeGroupQuadsKHR, x % 2 == 0 && y % 2 == 0, "an even width and height", "10151"),
-        (X::DerivativeGroupLinearKHR, invocations(size).is_multiple_of(4), "a multiple of 4 invocations", "10152"),
+        (
+            X::DerivativeGroupLinearKHR,
+            invocations(size).is_multiple_of(4),
+            "a multiple of 4 invocations",
+            "10152",
+        ),
     ];
-    let (mode, _, needs, number) = groupings.into_iter().find(|row| !row.1 && entry.mode(row.0).is_some())?;
+    let (mode, _, needs, number) =
+        groupings.into_iter().find(|row| !row.1 && entry.mode(row.0).is_some())?;
     let message = format!("the workgroup is {x} by {y} by {z}, but `{mode}` needs {needs}");
-    let error = cx.error(code::WORKGROUP_SIZE, place, message).related(entry.mode(mode)?, "the mode is set here");
+    let error = cx
+        .error(code::WORKGROUP_SIZE, place, message)
+        .related(entry.mode(mode)?, "the mode is set here");
     error.vuid(format!("VUID-StandaloneSpirv-{mode}-{number}")).stop()
 }
 
 fn constant_size(cx: &Cx<'_>) -> Option<()> {
-    for def in size_ids(cx).filter_map(|id| cx.def(id)).filter(|def| def.op() == Op::ConstantComposite) {
+    for def in
+        size_ids(cx).filter_map(|id| cx.def(id)).filter(|def| def.op() == Op::ConstantComposite)
+    {
         let Some(size) = dimensions(cx, def.args_from(0)) else { continue };
         not_empty(cx, def.name_place(), size)?;
-        cx.entry_points().for_each(|entry| _ = suits_derivatives(cx, entry, def.name_place(), size));
+        cx.entry_points()
+            .for_each(|entry| _ = suits_derivatives(cx, entry, def.name_place(), size));
     }
     Some(())
 }
@@ -72,7 +113,8 @@ fn constant_size(cx: &Cx<'_>) -> Option<()> {
 /// Only a module that has both the constant and a stage without workgroups is searched.
 fn constant_uses(cx: &Cx<'_>) -> Option<()> {
     let mut derived: FxHashSet<Id> = size_ids(cx).filter(|_| cx.is_vulkan()).collect();
-    if derived.is_empty() || cx.entry_points().all(|entry| WORKGROUP_STAGES.contains(&entry.model)) {
+    if derived.is_empty() || cx.entry_points().all(|entry| WORKGROUP_STAGES.contains(&entry.model))
+    {
         return Some(());
     }
     for inst in cx.code() {
@@ -80,7 +122,9 @@ fn constant_uses(cx: &Cx<'_>) -> Option<()> {
         cx.function.set(cx.function_at(inst.key()));
         if cx.function.get().is_none() {
             derived.extend(inst.result());
-        } else if let Some(error) = cx.stage_error(arg, "`WorkgroupSize`", |stage| WORKGROUP_STAGES.contains(&stage)) {
+        } else if let Some(error) =
+            cx.stage_error(arg, "`WorkgroupSize`", |stage| WORKGROUP_STAGES.contains(&stage))
+        {
             return error.vuid("VUID-WorkgroupSize-WorkgroupSize-04425").stop();
         }
     }

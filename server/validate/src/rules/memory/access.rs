@@ -15,7 +15,11 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::CopyMemory], SKIP, &[POINTER, POINTER]),
     signature(&[Op::CopyMemorySized], SKIP, &[POINTER, POINTER, INT]),
     check(&[Op::CopyMemory, Op::CopyMemorySized], copy),
-    advice(&[Op::UntypedPrefetchKHR], SKIP, &[pointer_in(&[S::CrossWorkgroup], &ANY), INT, INT.constant().repeated()]),
+    advice(
+        &[Op::UntypedPrefetchKHR],
+        SKIP,
+        &[pointer_in(&[S::CrossWorkgroup], &ANY), INT, INT.constant().repeated()],
+    ),
     advice(&[Op::MaskedGatherINTEL], ANY, &[ANY, SKIP, BOOL.lanes_of(RESULT), ANY]),
     advice(&[Op::MaskedScatterINTEL], SKIP, &[ANY, ANY, SKIP, BOOL.lanes_of(arg(0))]),
 ];
@@ -26,11 +30,16 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if ty.op() == Op::TypePointer && ty.pointee()? != result && !reaches(cx, pointer, result) {
         let held = ty.pointee()?;
         let needed = format!("{}, which {} points to", cx.show_type(held), cx.show_arg(pointer));
-        return cx.wrong_type(result_arg, needed).defined(pointer).remedy(Remedy::ResultType(held.id())).stop();
+        return cx
+            .wrong_type(result_arg, needed)
+            .defined(pointer)
+            .remedy(Remedy::ResultType(held.id()))
+            .stop();
     }
     operands(cx, inst.arg(1), (pointer, ty), Direction::Read)?;
     if result.is_array() || result.is_struct() {
-        let is_sized = cx.options.before_hlsl_legalization || !contents(cx, result).has(contents::RUNTIME_ARRAY);
+        let is_sized = cx.options.before_hlsl_legalization
+            || !contents(cx, result).has(contents::RUNTIME_ARRAY);
         ensure!(
             cx,
             is_sized,
@@ -42,7 +51,9 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     match ty.storage()? {
         S::Output if cx.is_vulkan() => {
-            let error = cx.stage_error(pointer, "reading an output", |stage| stage != ExecutionModel::MeshEXT)?;
+            let error = cx.stage_error(pointer, "reading an output", |stage| {
+                stage != ExecutionModel::MeshEXT
+            })?;
             error.vuid(standalone!("MeshEXT-07107")).stop()
         }
         _ if result.is_scalar() || result.is_vector() => Some(()),
@@ -68,7 +79,9 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if value.is_array() || value.is_struct() {
         bulk_move(cx, object, value)?;
     }
-    let is_handle = cx.is_vulkan() && !cx.options.before_hlsl_legalization && contents(cx, value).has(contents::HANDLE);
+    let is_handle = cx.is_vulkan()
+        && !cx.options.before_hlsl_legalization
+        && contents(cx, value).has(contents::HANDLE);
     ensure!(
         cx,
         !is_handle,
@@ -83,14 +96,20 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// Judges a store whose value is not of the type that its pointer points to.
 #[cold]
-fn stored_type<'a>(cx: &Cx<'a>, (pointer, held): (Arg<'a>, Ty<'a>), (object, value): (Arg<'a>, Ty<'a>)) -> Option<()> {
+fn stored_type<'a>(
+    cx: &Cx<'a>,
+    (pointer, held): (Arg<'a>, Ty<'a>),
+    (object, value): (Arg<'a>, Ty<'a>),
+) -> Option<()> {
     let mut severity = Severity::Error;
     if cx.options.relax_struct_store && held.is_struct() && value.is_struct() {
         // `spirv-val` does not compare members that are not structs.
         let weigh = |(one, other): (Ty<'a>, Ty<'a>)| {
             if one.is_struct() && other.is_struct() { Severity::Error } else { Severity::Warning }
         };
-        let Some(worst) = held.differences(value, have_same_offsets).map(weigh).min() else { return Some(()) };
+        let Some(worst) = held.differences(value, have_same_offsets).map(weigh).min() else {
+            return Some(());
+        };
         severity = worst;
     }
     let error = cx.wrong_type(object, cx.show_type(held)).severity(severity);
@@ -101,21 +120,28 @@ fn stored_type<'a>(cx: &Cx<'a>, (pointer, held): (Arg<'a>, Ty<'a>), (object, val
 fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()> {
     match class {
         S::UniformConstant | S::Input | S::PushConstant | S::ShaderRecordBufferKHR => {
-            let message = format!("{} points into `{class}`, which is read-only", cx.show_arg(pointer));
+            let message =
+                format!("{} points into `{class}`, which is read-only", cx.show_arg(pointer));
             cx.error(code::READ_ONLY, pointer, message).defined(pointer).stop()
         }
         S::HitAttributeKHR => {
-            let writes = |stage| !matches!(stage, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR);
+            let writes =
+                |stage| !matches!(stage, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR);
             let error = cx.stage_error(pointer, "writing a hit attribute", writes);
             error.map_or(Some(()), |error| error.vuid(standalone!("HitAttributeKHR-04703")).stop())
         }
         S::Uniform if cx.is_vulkan() => {
             let variable = origin(cx, pointer).filter(|def| def.op() == Op::Variable);
-            let block = variable
-                .and_then(|variable| cx.decoration(cx.variable_type(variable)?.unarrayed()?.id(), Decoration::Block));
+            let block = variable.and_then(|variable| {
+                cx.decoration(cx.variable_type(variable)?.unarrayed()?.id(), Decoration::Block)
+            });
             let Some(block) = block else { return Some(()) };
-            let message = format!("{} points into a uniform buffer, which is read-only", cx.show_arg(pointer));
-            let error = cx.error(code::READ_ONLY, pointer, message).vuid(standalone!("Uniform-06925"));
+            let message = format!(
+                "{} points into a uniform buffer, which is read-only",
+                cx.show_arg(pointer)
+            );
+            let error =
+                cx.error(code::READ_ONLY, pointer, message).vuid(standalone!("Uniform-06925"));
             error.related(block.arg, "`Block` in `Uniform` makes a uniform buffer").stop()
         }
         _ => Some(()),
@@ -124,10 +150,15 @@ fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -> Option<()
 
 /// Whether two structs have as many members, at no different offsets, as `--relax-struct-store` asks.
 fn have_same_offsets<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
-    let offset = |all: Vec<Decorated<'a>>| all.iter().find(|found| found.decoration == Decoration::Offset)?.word();
+    let offset = |all: Vec<Decorated<'a>>| {
+        all.iter().find(|found| found.decoration == Decoration::Offset)?.word()
+    };
     let offsets = |ty: Ty<'a>| ty.module.member_decorations(ty).into_iter().map(offset);
     let clash = |pair| matches!(pair, (Some(one), Some(other)) if one != other);
-    one.is_struct() && other.is_struct() && one.count() == other.count() && !offsets(one).zip(offsets(other)).any(clash)
+    one.is_struct()
+        && other.is_struct()
+        && one.count() == other.count()
+        && !offsets(one).zip(offsets(other)).any(clash)
 }
 
 fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -140,7 +171,9 @@ fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }?;
     let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
     // `spirv-val` holds each mask to the storage classes of both pointers.
-    let both_ends = |mask, direction| [to, from].into_iter().try_for_each(|end| operands(cx, mask, end, direction));
+    let both_ends = |mask, direction| {
+        [to, from].into_iter().try_for_each(|end| operands(cx, mask, end, direction))
+    };
     match (masks.next(), masks.next()) {
         (first, Some(second)) => {
             if !cx.since(4) {
@@ -158,9 +191,14 @@ fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.leniently(|| writable(cx, target, to.1.storage()?))
 }
 
-fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from): (Arg<'a>, Ty<'a>)) -> Option<()> {
-    if let Some((end, _)) =
-        [(target, to), (source, from)].into_iter().find(|end| end.1.pointee().is_some_and(Ty::is_void))
+fn copied_type<'a>(
+    cx: &Cx<'a>,
+    (target, to): (Arg<'a>, Ty<'a>),
+    (source, from): (Arg<'a>, Ty<'a>),
+) -> Option<()> {
+    if let Some((end, _)) = [(target, to), (source, from)]
+        .into_iter()
+        .find(|end| end.1.pointee().is_some_and(Ty::is_void))
     {
         return cx.wrong_type(end, "a pointer to something with a size").stop();
     }
@@ -181,7 +219,9 @@ fn copied_type<'a>(cx: &Cx<'a>, (target, to): (Arg<'a>, Ty<'a>), (source, from):
 }
 
 fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Option<()> {
-    let Some(bytes) = cx.constant(size.id()?).and_then(|value| value.integer()) else { return Some(()) };
+    let Some(bytes) = cx.constant(size.id()?).and_then(|value| value.integer()) else {
+        return Some(());
+    };
     ensure!(
         cx,
         bytes > 0,
@@ -193,8 +233,10 @@ fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Option<()> 
     for class in ends.into_iter().filter_map(Ty::storage).filter(|_| cx.has(Capability::Shader)) {
         let granule = granule(cx, class);
         if bytes % i128::from(granule) != 0 {
-            let message =
-                format!("{} is {bytes}, but `{class}` is accessed {granule} bytes at a time", cx.show_arg(size));
+            let message = format!(
+                "{} is {bytes}, but `{class}` is accessed {granule} bytes at a time",
+                cx.show_arg(size)
+            );
             return cx
                 .error(code::COPY_SIZE, size, message)
                 .vuid("VUID-RuntimeSpirv-Size-11165")

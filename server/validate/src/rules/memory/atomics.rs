@@ -10,7 +10,8 @@ use crate::rules::prelude::*;
 const VALUE: Pattern = same(RESULT);
 const TARGET: Pattern = pointer_to(&VALUE);
 const FLAG: Pattern = custom("a pointer to a 32-bit integer", |ty| {
-    ty.op() == Op::TypePointer && ty.pointee().is_none_or(|flag| flag.is_int() && flag.width() == Some(32))
+    ty.op() == Op::TypePointer
+        && ty.pointee().is_none_or(|flag| flag.is_int() && flag.width() == Some(32))
 });
 const HALVES: Pattern = FLOAT.bits(&[16]).lanes(&[2, 4]);
 
@@ -34,7 +35,13 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::AtomicFlagTestAndSet], BOOL, &[FLAG]),
     signature(&[Op::AtomicFlagClear], SKIP, &[FLAG]),
     check(
-        &[Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange, Op::AtomicFlagTestAndSet, Op::AtomicFlagClear],
+        &[
+            Op::AtomicLoad,
+            Op::AtomicStore,
+            Op::AtomicExchange,
+            Op::AtomicFlagTestAndSet,
+            Op::AtomicFlagClear,
+        ],
         atomic,
     ),
     check(COMPARING, atomic),
@@ -60,15 +67,23 @@ fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Some(result) => (result, cx.result_type(inst)?),
         None => (inst.arg(3)?, cx.expect(inst.arg(3)?, &NUMBER)?),
     };
-    let by_width =
-        |choices: [Capability; 3]| choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width());
+    let by_width = |choices: [Capability; 3]| {
+        choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width())
+    };
     let needed = match op {
         _ if ty.encoding().is_some() => return Some(()),
         _ if ty.is_vector() => C::AtomicFloat16VectorNV,
         _ if ty.is_int() && ty.width()? == 64 => C::Int64Atomics,
-        Op::AtomicFAddEXT => by_width([C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT])?.0,
+        Op::AtomicFAddEXT => {
+            by_width([C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT])?.0
+        }
         Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
-            by_width([C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT])?.0
+            by_width([
+                C::AtomicFloat16MinMaxEXT,
+                C::AtomicFloat32MinMaxEXT,
+                C::AtomicFloat64MinMaxEXT,
+            ])?
+            .0
         }
         _ => return Some(()),
     };
@@ -77,8 +92,14 @@ fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn storage_class<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
-    const VULKAN: &[StorageClass] =
-        &[S::StorageBuffer, S::Workgroup, S::Uniform, S::Image, S::PhysicalStorageBuffer, S::TaskPayloadWorkgroupEXT];
+    const VULKAN: &[StorageClass] = &[
+        S::StorageBuffer,
+        S::Workgroup,
+        S::Uniform,
+        S::Image,
+        S::PhysicalStorageBuffer,
+        S::TaskPayloadWorkgroupEXT,
+    ];
     const OPENCL: &[StorageClass] = &[S::CrossWorkgroup, S::Workgroup, S::Function, S::Generic];
     let class = cx.value(pointer)?.storage()?;
     let is_shader = cx.has(C::Shader);
@@ -90,7 +111,8 @@ fn storage_class<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
         _ => (VULKAN.contains(&class) || OPENCL.contains(&class) || class == S::AtomicCounter, ""),
     };
     if !allowed {
-        let message = format!("{} points into `{class}`, where there are no atomics", cx.show_arg(pointer));
+        let message =
+            format!("{} points into `{class}`, where there are no atomics", cx.show_arg(pointer));
         let error = cx.error(code::STORAGE_CLASS, pointer, message).vuid(vuid).defined(pointer);
         return if cx.target.is_opencl() { error.by_target() } else { error }.stop();
     }

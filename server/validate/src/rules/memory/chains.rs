@@ -10,7 +10,10 @@ use crate::rules::prelude::*;
 const LENGTH: Pattern = UINT.bits(&[32, 64]);
 
 pub(super) const RULES: &[Rule] = &[
-    check(&[Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain], typed_chain),
+    check(
+        &[Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain, Op::InBoundsPtrAccessChain],
+        typed_chain,
+    ),
     check(&[Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR], untyped_chain),
     check(&[Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR], untyped_chain),
     signature(&[Op::RawAccessChainNV], TYPED, &[SKIP, INT, INT32, INT32]),
@@ -31,16 +34,25 @@ fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let reached = walk(cx, base, pointer, pointer.pointee()?)?;
     let class = pointer.storage()?;
     if result.pointee()? != reached || result.storage()? != class {
-        let needed = format!("a pointer in `{class}` to {}, which the indexes reach", cx.show_type(reached));
+        let needed =
+            format!("a pointer in `{class}` to {}, which the indexes reach", cx.show_type(reached));
         let is_right = |ty: &Ty<'a>| ty.storage() == Some(class) && ty.pointee() == Some(reached);
         // A type that is wrong in many places would search the list for each of them.
         let right = cx.memo(|known: &mut rustc_hash::FxHashMap<(StorageClass, Id), Option<Id>>| {
-            let search =
-                || cx.all(Op::TypePointer).iter().filter_map(|def| Ty::new(cx.module, def)).find(is_right).map(Ty::id);
+            let search = || {
+                cx.all(Op::TypePointer)
+                    .iter()
+                    .filter_map(|def| Ty::new(cx.module, def))
+                    .find(is_right)
+                    .map(Ty::id)
+            };
             *known.entry((class, reached.id())).or_insert_with(search)
         });
         let error = cx.wrong_type(result_arg, needed).defined(base);
-        return right.into_iter().fold(error, |error, right| error.remedy(Remedy::ResultType(right))).stop();
+        return right
+            .into_iter()
+            .fold(error, |error, right| error.remedy(Remedy::ResultType(right)))
+            .stop();
     }
     Some(())
 }
@@ -55,16 +67,22 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let pointer = cx.expect(base, &POINTER)?;
     let class = pointer.storage()?;
     if result.storage()? != class {
-        return cx.wrong_type(inst.type_arg()?, format!("a pointer in `{class}`, like its base")).defined(base).stop();
+        return cx
+            .wrong_type(inst.type_arg()?, format!("a pointer in `{class}`, like its base"))
+            .defined(base)
+            .stop();
     }
     // The elements of an array of blocks are separate buffers, so there are no bytes to see another way.
     let actual = held_by(cx, base);
-    if let Some(actual) = actual.filter(|&actual| actual != view && (is_block_array(view) || is_block_array(actual))) {
+    if let Some(actual) =
+        actual.filter(|&actual| actual != view && (is_block_array(view) || is_block_array(actual)))
+    {
         let message = format!(
             "an array of blocks cannot be reinterpreted, but {} points to {actual}, not to {view}",
             cx.show_arg(base)
         );
-        let is_sized = [view, actual].iter().any(|&ty| ty.op() == Op::TypeArray && is_block_array(ty));
+        let is_sized =
+            [view, actual].iter().any(|&ty| ty.op() == Op::TypeArray && is_block_array(ty));
         let severity = if is_sized { Severity::Error } else { Severity::Warning };
         cx.error(code::ACCESS_CHAIN, view_arg, message).severity(severity).defined(base);
     }
@@ -99,8 +117,10 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
             return member(cx, ty, index);
         }
         if !ty.has_element() || ty.op() == Op::TypeTensorARM {
-            let message =
-                format!("the chain has reached {ty}, which has no parts for {} to select", cx.show_arg(index));
+            let message = format!(
+                "the chain has reached {ty}, which has no parts for {} to select",
+                cx.show_arg(index)
+            );
             return cx.error(code::ACCESS_CHAIN, index, message).defined(base).stop();
         }
         if index_type.is_signed()
@@ -108,8 +128,10 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
             && super::pointers::is_logical(pointer)
             && let Some(value @ ..0) = cx.constant(index.id()?).and_then(|value| value.integer())
         {
-            let message =
-                format!("{} is {value}, but an index into a logical pointer cannot be negative", cx.show_arg(index));
+            let message = format!(
+                "{} is {value}, but an index into a logical pointer cannot be negative",
+                cx.show_arg(index)
+            );
             return cx.error(code::ACCESS_CHAIN, index, message).defined(index).stop();
         }
         ty.element()
@@ -126,8 +148,12 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
     let (value, count) = (cx.constant(index.id()?)?.integer()?, ty.count()?);
     let Some(at) = u64::try_from(value).ok().filter(|&at| at < count) else {
         let members = counted(count as usize, "member");
-        let message = format!("{} is {value}, but {} has {members}", cx.show_arg(index), cx.show(ty.id()));
-        return cx.error(code::ACCESS_CHAIN, index, message).related(ty.inst.name_place(), "the struct").stop();
+        let message =
+            format!("{} is {value}, but {} has {members}", cx.show_arg(index), cx.show(ty.id()));
+        return cx
+            .error(code::ACCESS_CHAIN, index, message)
+            .related(ty.inst.name_place(), "the struct")
+            .stop();
     };
     ty.member(at)
 }
@@ -136,8 +162,11 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
     let (inst, class) = (element.inst(), pointer.storage()?);
     let base = base_of(inst)?;
     cx.expect(element, &INT)?;
-    let needed =
-        if class == S::Workgroup { Capability::VariablePointers } else { Capability::VariablePointersStorageBuffer };
+    let needed = if class == S::Workgroup {
+        Capability::VariablePointers
+    } else {
+        Capability::VariablePointersStorageBuffer
+    };
     let what = format_args!("an `{}` that takes a pointer into `{class}`", inst.op());
 
     if cx.is_vulkan() {
@@ -147,8 +176,10 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
             _ => standalone!("Base-07650"),
         };
         if !matches!(class, S::Workgroup | S::StorageBuffer | S::PhysicalStorageBuffer) {
-            let message =
-                format!("`{}` is for `Workgroup` and storage buffers, but its base is in `{class}`", inst.op());
+            let message = format!(
+                "`{}` is for `Workgroup` and storage buffers, but its base is in `{class}`",
+                inst.op()
+            );
             return cx.error(code::STORAGE_CLASS, base, message).vuid(vuid).stop();
         }
         if class != S::PhysicalStorageBuffer
@@ -158,15 +189,20 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
         }
     }
     if start.is_block() && cx.int(element.id()?).is_some_and(|step| step != 0) {
-        let message =
-            format!("{} is a block, which has no neighbours to step to, so this must be 0", cx.show(start.id()));
+        let message = format!(
+            "{} is a block, which has no neighbours to step to, so this must be 0",
+            cx.show(start.id())
+        );
         return cx.error(code::ACCESS_CHAIN, element, message).stop();
     }
-    let is_laid_out = matches!(class, S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::PushConstant)
-        || class == S::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
+    let is_laid_out =
+        matches!(class, S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::PushConstant)
+            || class == S::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
 
     let has_stride = || {
-        [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT].iter().any(|&one| cx.has_decoration(pointer.id(), one))
+        [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT]
+            .iter()
+            .any(|&one| cx.has_decoration(pointer.id(), one))
     };
     if is_laid_out && cx.has(Capability::Shader) && !has_stride() {
         let message = format!(
@@ -194,7 +230,8 @@ fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     cx.defined_by(stride, &[Op::Constant])?;
     let (mask, bits) = inst.find::<RawAccessChainOperands>()?;
-    let (per_component, per_element) = (bits.has(R::RobustnessPerComponentNV), bits.has(R::RobustnessPerElementNV));
+    let (per_component, per_element) =
+        (bits.has(R::RobustnessPerComponentNV), bits.has(R::RobustnessPerElementNV));
     ensure!(
         cx,
         !(per_component && per_element),
@@ -210,30 +247,47 @@ fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         "`{bits}` needs a stride that is not 0"
     );
     let is_unbounded = class == S::PhysicalStorageBuffer && (per_component || per_element);
-    ensure!(cx, !is_unbounded, code::ACCESS_CHAIN, mask, "`{class}` has no bounds for `{bits}` to check");
+    ensure!(
+        cx,
+        !is_unbounded,
+        code::ACCESS_CHAIN,
+        mask,
+        "`{class}` has no bounds for `{bits}` to check"
+    );
     Some(())
 }
 
 fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (first, is_typed) = (inst.arg(0)?, inst.op() == Op::ArrayLength);
-    let (pointer, member) = if is_typed { (first, inst.arg(1)?) } else { (inst.arg(1)?, inst.arg(2)?) };
+    let (pointer, member) =
+        if is_typed { (first, inst.arg(1)?) } else { (inst.arg(1)?, inst.arg(2)?) };
     let pointer_type = cx.value(pointer)?;
     let block = if is_typed { pointer_type.pointee() } else { cx.named_type(first) }?;
     if !block.is_struct() {
-        return cx.wrong_type(first, if is_typed { "a pointer to a struct" } else { "a struct" }).stop();
+        return cx
+            .wrong_type(first, if is_typed { "a pointer to a struct" } else { "a struct" })
+            .stop();
     }
     let (name, last) = (|| cx.show(block.id()), block.members().next_back());
     if last.is_none() || last??.op() != Op::TypeRuntimeArray {
         let message = format!("{} does not end in a runtime array", name());
-        return cx.error(code::OPERAND_TYPE, first, message).related(block.inst.name_place(), "the struct").stop();
+        return cx
+            .error(code::OPERAND_TYPE, first, message)
+            .related(block.inst.name_place(), "the struct")
+            .stop();
     }
     let at = block.count()? - 1;
     if u64::from(member.word()?) != at {
-        let error = cx.error(code::ACCESS_CHAIN, member, format!("the runtime array of {} is member {at}", name()));
+        let error = cx.error(
+            code::ACCESS_CHAIN,
+            member,
+            format!("the runtime array of {} is member {at}", name()),
+        );
         return error.remedy(Remedy::Replace(at.to_string())).stop();
     }
-    let is_uniform =
-        cx.is_vulkan() && pointer_type.storage()? == S::Uniform && cx.has_decoration(block.id(), Decoration::Block);
+    let is_uniform = cx.is_vulkan()
+        && pointer_type.storage()? == S::Uniform
+        && cx.has_decoration(block.id(), Decoration::Block);
     ensure!(cx, !is_uniform, code::STORAGE_CLASS, pointer, vuid standalone!("OpArrayLength-11805"),
         "the length of an array in a uniform buffer cannot be queried");
     Some(())

@@ -14,7 +14,10 @@ fn is_settled(op: Op) -> bool {
         || (Op::Extension..=Op::Constant).contains(&op) && op != Op::ExtInst
         || (Op::Decorate..=Op::GroupMemberDecorate).contains(&op)
         || (Op::LoopMerge..=Op::Return).contains(&op)
-        || matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::DecorateId | Op::DecorateString)
+        || matches!(
+            op,
+            Op::AccessChain | Op::InBoundsAccessChain | Op::DecorateId | Op::DecorateString
+        )
 }
 
 fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -26,7 +29,9 @@ fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if are_logical && let Some(ty) = cx.result_type(inst).filter(|&ty| pointers::is_logical(ty)) {
         pointers::produced(cx, inst, ty)?;
     }
-    let takes_pointers = !are_logical || matches!(op, Op::Load | Op::Store | Op::SpecConstantOp) || inst.is_extended();
+    let takes_pointers = !are_logical
+        || matches!(op, Op::Load | Op::Store | Op::SpecConstantOp)
+        || inst.is_extended();
     for operand in inst.args_from(usize::from(matches!(op, Op::Load | Op::Store))) {
         let Some(def) = cx.def_of(operand) else { continue };
         if def.op() == Op::SampledImage {
@@ -43,7 +48,9 @@ fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool> {
     // The two are nearly always neighbours, and looking back spares the chunk a dependency on the control-flow graph.
-    if let Some(stop) = cx.before(user).take(64).find(|&earlier| earlier == def || earlier.op() == Op::Label) {
+    if let Some(stop) =
+        cx.before(user).take(64).find(|&earlier| earlier == def || earlier.op() == Op::Label)
+    {
         return Some(stop == def);
     }
     let cfg = cx.function.get()?.cfg(cx.db());
@@ -55,9 +62,16 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()>
     let (user, name) = (operand.inst(), || cx.show_arg(operand));
     let op = user.op();
     if !is_same_block(cx, def, user)? {
-        let message = format!("{} comes from `OpSampledImage`, so it must be used in the block that makes it", name());
+        let message = format!(
+            "{} comes from `OpSampledImage`, so it must be used in the block that makes it",
+            name()
+        );
         let help = "repeat the `OpSampledImage` in this block";
-        return cx.error(code::SAMPLED_IMAGE_USE, operand, message).defined(operand).help(help).stop();
+        return cx
+            .error(code::SAMPLED_IMAGE_USE, operand, message)
+            .defined(operand)
+            .help(help)
+            .stop();
     }
     let is_sampling = ["Sample", "Gather", "QCOM"]
         .iter()
@@ -66,7 +80,11 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()>
         || matches!(op, Op::Image | Op::ImageQueryLod | Op::SampledImage | Op::CopyObject)
         || op == Op::Store && cx.has(Capability::BindlessTextureNV);
     if !is_allowed {
-        let message = format!("{} comes from `OpSampledImage`, whose result `{}` cannot take", name(), user.name());
+        let message = format!(
+            "{} comes from `OpSampledImage`, whose result `{}` cannot take",
+            name(),
+            user.name()
+        );
         return cx.error(code::SAMPLED_IMAGE_USE, operand, message).defined(operand).stop();
     }
     Some(())

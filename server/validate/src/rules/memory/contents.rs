@@ -46,7 +46,10 @@ impl Contents {
             Op::TypeVectorIdEXT => (VECTOR_BY_ID | long(), 0),
             Op::TypeMatrix => (MATRIX, 0),
             Op::TypeRuntimeArray => (RUNTIME_ARRAY, 0),
-            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR => (HANDLE, 0),
+            Op::TypeImage
+            | Op::TypeSampler
+            | Op::TypeSampledImage
+            | Op::TypeAccelerationStructureKHR => (HANDLE, 0),
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => (COOPERATIVE_MATRIX, 0),
             _ if ty.storage() == Some(StorageClass::PhysicalStorageBuffer) => (0, 8),
             _ if ty.is_pointer() => (LOGICAL_POINTER, 0),
@@ -56,16 +59,23 @@ impl Contents {
     }
 
     fn with(self, part: Contents) -> Contents {
-        Contents { kinds: self.kinds | part.kinds, largest_scalar: self.largest_scalar.max(part.largest_scalar) }
+        Contents {
+            kinds: self.kinds | part.kinds,
+            largest_scalar: self.largest_scalar.max(part.largest_scalar),
+        }
     }
 }
 
 pub(super) fn contents<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Contents {
     match ty.op() {
         Op::TypeInt | Op::TypeFloat | Op::TypeBool => Contents::own(ty),
-        Op::TypeVector => Contents::own(ty).with(ty.element().map(Contents::own).unwrap_or_default()),
+        Op::TypeVector => {
+            Contents::own(ty).with(ty.element().map(Contents::own).unwrap_or_default())
+        }
         _ => cx.memo(|memo: &mut FxHashMap<Id, Contents>| {
-            ty.fold(memo, |ty, known| ty.parts().fold(Contents::own(ty), |all, part| all.with(known[&part.id()])))
+            ty.fold(memo, |ty, known| {
+                ty.parts().fold(Contents::own(ty), |all, part| all.with(known[&part.id()]))
+            })
         }),
     }
 }

@@ -30,9 +30,14 @@ const ON_INTS: &[Op] = &[
     O::GroupNonUniformBitwiseAnd, O::GroupNonUniformBitwiseOr, O::GroupNonUniformBitwiseXor,
 ];
 const ON_UINTS: &[Op] = &[O::GroupNonUniformUMin, O::GroupNonUniformUMax];
-const ON_FLOATS: &[Op] =
-    &[O::GroupNonUniformFAdd, O::GroupNonUniformFMul, O::GroupNonUniformFMin, O::GroupNonUniformFMax];
-const ON_BOOLS: &[Op] = &[O::GroupNonUniformLogicalAnd, O::GroupNonUniformLogicalOr, O::GroupNonUniformLogicalXor];
+const ON_FLOATS: &[Op] = &[
+    O::GroupNonUniformFAdd,
+    O::GroupNonUniformFMul,
+    O::GroupNonUniformFMin,
+    O::GroupNonUniformFMax,
+];
+const ON_BOOLS: &[Op] =
+    &[O::GroupNonUniformLogicalAnd, O::GroupNonUniformLogicalOr, O::GroupNonUniformLogicalXor];
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
@@ -112,27 +117,37 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         inst,
         format_args!("`{op}`, which takes derivatives,"),
     )?;
-    let is_group =
-        |(_, mode)| matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR);
-    let Some(entry) = cx.reaching().find(|entry| entry.model != M::Fragment && !entry.modes().any(is_group)) else {
+    let is_group = |(_, mode)| {
+        matches!(
+            mode,
+            ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR
+        )
+    };
+    let Some(entry) =
+        cx.reaching().find(|entry| entry.model != M::Fragment && !entry.modes().any(is_group))
+    else {
         return Some(());
     };
     let message = format!(
         "`{op}` takes derivatives, but the entry point \"{}\" does not say which invocations are neighbours",
         entry.name
     );
-    let error = cx.error(code::DERIVATIVE_GROUP, inst, message).related(entry.inst, "the entry point");
+    let error =
+        cx.error(code::DERIVATIVE_GROUP, inst, message).related(entry.inst, "the entry point");
     let error = error.in_function();
-    let has_groups =
-        cx.has(Capability::ComputeDerivativeGroupQuadsKHR) || cx.has(Capability::ComputeDerivativeGroupLinearKHR);
+    let has_groups = cx.has(Capability::ComputeDerivativeGroupQuadsKHR)
+        || cx.has(Capability::ComputeDerivativeGroupLinearKHR);
     let is_tolerated = !has_groups && DERIVATIVES.contains(&op);
     let error = if is_tolerated { error.severity(Severity::Warning) } else { error };
-    error.help("give it the execution mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`").stop()
+    error
+        .help("give it the execution mode `DerivativeGroupQuadsKHR` or `DerivativeGroupLinearKHR`")
+        .stop()
 }
 
 fn derivative<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     const SINGLES: Pattern = F32.or_vector();
-    let is_half = cx.result_type(inst)?.width()? == 16 && cx.has_extension("SPV_AMD_gpu_shader_half_float");
+    let is_half =
+        cx.result_type(inst)?.width()? == 16 && cx.has_extension("SPV_AMD_gpu_shader_half_float");
     if !is_half {
         cx.expect_result(inst, &SINGLES)?;
     }
@@ -193,12 +208,20 @@ fn bit_count<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn reduction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     scoped(cx, inst);
     let (arg, operation) = inst.find::<GroupOperation>()?;
-    let is_partitioned =
-        matches!(operation, G::PartitionedReduceEXT | G::PartitionedInclusiveScanEXT | G::PartitionedExclusiveScanEXT);
+    let is_partitioned = matches!(
+        operation,
+        G::PartitionedReduceEXT | G::PartitionedInclusiveScanEXT | G::PartitionedExclusiveScanEXT
+    );
     let Some(last) = inst.arg(3) else {
         let missing = if is_partitioned { "a ballot" } else { "the size of a cluster" };
         let is_whole = !is_partitioned && operation != G::ClusteredReduce;
-        ensure!(cx, is_whole, code::GROUP_OPERATION, arg, "`{operation}` needs {missing} after the value");
+        ensure!(
+            cx,
+            is_whole,
+            code::GROUP_OPERATION,
+            arg,
+            "`{operation}` needs {missing} after the value"
+        );
         return Some(());
     };
     if is_partitioned {

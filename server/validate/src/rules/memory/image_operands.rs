@@ -12,26 +12,44 @@ pub(super) fn image_operands<'a>(cx: &Cx<'a>, access: Access<'a>) -> Option<()> 
     let found = inst.find::<ImageOperands>();
     let bits = found.map_or(I::None, |found| found.1);
     if image.multisampled == 1 && !bits.has(I::Sample) {
-        let message =
-            format!("{} is multisampled, so the `Sample` operand must say which sample", cx.show_arg(inst.arg(0)?));
-        return cx.error(code::IMAGE_OPERAND, found.map_or(inst.into(), |found| Place::from(found.0)), message).stop();
+        let message = format!(
+            "{} is multisampled, so the `Sample` operand must say which sample",
+            cx.show_arg(inst.arg(0)?)
+        );
+        return cx
+            .error(
+                code::IMAGE_OPERAND,
+                found.map_or(inst.into(), |found| Place::from(found.0)),
+                message,
+            )
+            .stop();
     }
     if let Some((mask, _)) = found {
         combination(cx, access, mask, bits)?;
         let mut values = mask.following();
-        for row in cx.grammar().kind(Kind::ImageOperands).decode(bits.0).filter(|row| row.value != 0) {
+        for row in
+            cx.grammar().kind(Kind::ImageOperands).decode(bits.0).filter(|row| row.value != 0)
+        {
             let flag = ImageOperands(row.value);
             if let Some(why) = misuse(cx, access, flag, bits) {
                 return cx.error(code::IMAGE_OPERAND, mask, format!("`{flag}` {why}")).stop();
             }
-            values.by_ref().take(row.parameters.len()).try_for_each(|value| parameter(cx, access, flag, value))?;
+            values
+                .by_ref()
+                .take(row.parameters.len())
+                .try_for_each(|value| parameter(cx, access, flag, value))?;
         }
     }
     signedness(cx, access, bits)
 }
 
 /// The rules for the mask as a whole, and those of environments.
-fn combination<'a>(cx: &Cx<'a>, Access { action, .. }: Access<'a>, mask: Arg<'a>, bits: ImageOperands) -> Option<()> {
+fn combination<'a>(
+    cx: &Cx<'a>,
+    Access { action, .. }: Access<'a>,
+    mask: Arg<'a>,
+    bits: ImageOperands,
+) -> Option<()> {
     let offsets = bits.0 & (I::Offset | I::ConstOffset | I::ConstOffsets | I::Offsets).0;
     ensure!(
         cx,
@@ -51,7 +69,9 @@ fn combination<'a>(cx: &Cx<'a>, Access { action, .. }: Access<'a>, mask: Arg<'a>
     let refuse = |message: &str| cx.error(code::IMAGE_OPERAND, mask, message).by_target();
     let may_offset = cx.options.before_hlsl_legalization || cx.options.allow_offset_texture_operand;
     match action {
-        Action::Write if cx.target.is_opencl() => refuse("a write takes no image operands in OpenCL").stop(),
+        Action::Write if cx.target.is_opencl() => {
+            refuse("a write takes no image operands in OpenCL").stop()
+        }
         Action::Read | Action::Explicit if cx.target.is_opencl() && bits.has(I::ConstOffset) => {
             refuse("OpenCL has no `ConstOffset`").stop()
         }
@@ -74,24 +94,39 @@ fn misuse(
     bits: ImageOperands,
 ) -> Option<&'static str> {
     use Action as A;
-    let gathers_at_level =
-        matches!(inst.op(), Op::ImageGather | Op::ImageSparseGather) && cx.has(Capability::ImageGatherBiasLodAMD);
-    let stores_at_level = matches!(action, A::Read | A::Write) && cx.has(Capability::ImageReadWriteLodAMD);
+    let gathers_at_level = matches!(inst.op(), Op::ImageGather | Op::ImageSparseGather)
+        && cx.has(Capability::ImageGatherBiasLodAMD);
+    let stores_at_level =
+        matches!(action, A::Read | A::Write) && cx.has(Capability::ImageReadWriteLodAMD);
     let has_levels = matches!(image.dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
     Some(match flag {
         I::Bias if action != A::Implicit && !gathers_at_level => {
             "is only for sampling with an implicit level of detail"
         }
-        I::Lod if !matches!(action, A::Explicit | A::Fetch) && !gathers_at_level && !stores_at_level => {
+        I::Lod
+            if !matches!(action, A::Explicit | A::Fetch)
+                && !gathers_at_level
+                && !stores_at_level =>
+        {
             "is only for fetching, and for sampling with an explicit level of detail"
         }
         I::Grad if action != A::Explicit => "is only for sampling with an explicit level of detail",
-        I::MinLod if action != A::Implicit && !bits.has(I::Grad) => "needs an implicit level of detail, or `Grad`",
-        I::Bias | I::Lod | I::MinLod if !has_levels => "needs an image with levels: `1D`, `2D`, `3D` or `Cube`",
-        I::Lod | I::MinLod if image.multisampled != 0 => "is not for a multisampled image, which has one level",
+        I::MinLod if action != A::Implicit && !bits.has(I::Grad) => {
+            "needs an implicit level of detail, or `Grad`"
+        }
+        I::Bias | I::Lod | I::MinLod if !has_levels => {
+            "needs an image with levels: `1D`, `2D`, `3D` or `Cube`"
+        }
+        I::Lod | I::MinLod if image.multisampled != 0 => {
+            "is not for a multisampled image, which has one level"
+        }
         I::ConstOffsets if action != A::Gather => "is only for gathering",
-        I::ConstOffset | I::Offset | I::ConstOffsets if image.dim == Dim::Cube => "is not for a `Cube` image",
-        I::Sample if !matches!(action, A::Fetch | A::Read | A::Write) => "is only for fetching, reading and writing",
+        I::ConstOffset | I::Offset | I::ConstOffsets if image.dim == Dim::Cube => {
+            "is not for a `Cube` image"
+        }
+        I::Sample if !matches!(action, A::Fetch | A::Read | A::Write) => {
+            "is only for fetching, reading and writing"
+        }
         I::Sample if image.multisampled == 0 => "is only for a multisampled image",
         I::MakeTexelAvailable if action != A::Write => "is only for writing",
         I::MakeTexelVisible if action != A::Read => "is only for reading a storage image",
@@ -134,22 +169,34 @@ fn parameter<'a>(
 }
 
 /// `SignExtend` and `ZeroExtend` override the signedness of the sampled type, and the outcome must suit the format.
-fn signedness<'a>(cx: &Cx<'a>, Access { inst, image, .. }: Access<'a>, bits: ImageOperands) -> Option<()> {
+fn signedness<'a>(
+    cx: &Cx<'a>,
+    Access { inst, image, .. }: Access<'a>,
+    bits: ImageOperands,
+) -> Option<()> {
     let (texel_arg, texel) = texel_of(cx, inst)?;
     for flag in [I::SignExtend, I::ZeroExtend].into_iter().filter(|&flag| bits.has(flag)) {
         if !texel.scalar()?.is_int() || flag == I::ZeroExtend && texel.is_signed() {
             let needed = if flag == I::ZeroExtend { "unsigned integers" } else { "integers" };
             let is_enforced = cx.result_type(inst) == Some(texel);
             let severity = if is_enforced { Severity::Error } else { Severity::Warning };
-            cx.wrong_type(texel_arg, format!("a texel of {needed} with `{flag}`")).severity(severity);
+            cx.wrong_type(texel_arg, format!("a texel of {needed} with `{flag}`"))
+                .severity(severity);
         }
     }
-    let is_signed = bits.has(I::SignExtend) || !bits.has(I::ZeroExtend) && image.sampled_type.is_signed();
+    let is_signed =
+        bits.has(I::SignExtend) || !bits.has(I::ZeroExtend) && image.sampled_type.is_signed();
     let kind = texels(image.format).filter(|_| cx.is_vulkan() && image.sampled_type.is_int());
-    if kind.is_some_and(|(kind, _)| kind == if is_signed { Texels::Unsigned } else { Texels::Signed }) {
+    if kind
+        .is_some_and(|(kind, _)| kind == if is_signed { Texels::Unsigned } else { Texels::Signed })
+    {
         let found = if is_signed { "signed" } else { "unsigned" };
-        let message = format!("this accesses the texels as {found} integers, but their format is `{}`", image.format);
-        let error = cx.error(code::IMAGE_KIND, inst.arg(0)?, message).vuid(standalone!("Image-04965"));
+        let message = format!(
+            "this accesses the texels as {found} integers, but their format is `{}`",
+            image.format
+        );
+        let error =
+            cx.error(code::IMAGE_KIND, inst.arg(0)?, message).vuid(standalone!("Image-04965"));
         return error.related(image.ty.inst.arg(super::images::FORMAT)?, "the format").stop();
     }
     Some(())

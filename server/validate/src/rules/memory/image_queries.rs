@@ -27,24 +27,45 @@ const BLOCK_MATCHES: &[Op] = &[
 ];
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[O::ImageQueryFormat, O::ImageQueryOrder, O::ImageQueryLevels, O::ImageQuerySamples], INT, &[IMAGE]),
+    signature(
+        &[O::ImageQueryFormat, O::ImageQueryOrder, O::ImageQueryLevels, O::ImageQuerySamples],
+        INT,
+        &[IMAGE],
+    ),
     signature(&[O::ImageQuerySize, O::ImageQuerySizeLod], INTS, &[IMAGE, INT32]),
-    signature(&[O::ImageQueryLod], FLOAT.lanes(&[2]), &[SAMPLED_IMAGE, NUMBER.bits(&[32]).or_vector()]),
+    signature(
+        &[O::ImageQueryLod],
+        FLOAT.lanes(&[2]),
+        &[SAMPLED_IMAGE, NUMBER.bits(&[32]).or_vector()],
+    ),
     check(QUERIES, query),
     signature(&[O::ImageTexelPointer], TEXEL_POINTER, &[TYPED, INT32.or_vector(), INT]),
-    signature(&[O::UntypedImageTexelPointerEXT], TEXEL_POINTER, &[SKIP, UNTYPED, INT32.or_vector(), INT]),
+    signature(
+        &[O::UntypedImageTexelPointerEXT],
+        TEXEL_POINTER,
+        &[SKIP, UNTYPED, INT32.or_vector(), INT],
+    ),
     check(&[O::ImageTexelPointer, O::UntypedImageTexelPointerEXT], texel_pointer),
     signature(&[O::ColorAttachmentReadEXT], NUMBER.or_vector(), &[IMAGE, INT32]),
     signature(&[O::DepthAttachmentReadEXT], F32, &[INT32]),
     signature(&[O::StencilAttachmentReadEXT], INT32, &[INT32]),
-    check(&[O::ColorAttachmentReadEXT, O::DepthAttachmentReadEXT, O::StencilAttachmentReadEXT], attachment_read),
+    check(
+        &[O::ColorAttachmentReadEXT, O::DepthAttachmentReadEXT, O::StencilAttachmentReadEXT],
+        attachment_read,
+    ),
     advice(&[O::ImageSampleWeightedQCOM], COLOR, &[SAMPLED_IMAGE, F32_PAIR, SAMPLED_IMAGE]),
     advice(&[O::ImageBoxFilterQCOM], COLOR, &[SAMPLED_IMAGE, F32_PAIR, F32_PAIR]),
     advice(BLOCK_MATCHES, COLOR, &[SAMPLED_IMAGE, INT_PAIR, SAMPLED_IMAGE, INT_PAIR, INT_PAIR]),
-    check(&[O::ImageSampleWeightedQCOM], |cx, inst| marked(cx, inst.arg(2)?, 0, Decoration::WeightTextureQCOM)),
+    check(&[O::ImageSampleWeightedQCOM], |cx, inst| {
+        marked(cx, inst.arg(2)?, 0, Decoration::WeightTextureQCOM)
+    }),
     check(BLOCK_MATCHES, block_match),
     check(&[O::Image], |cx, inst| ordinary_use(cx, inst.arg(0)?)),
-    advice(&[O::ImageSampleFootprintNV], opaque(O::TypeStruct), &[SAMPLED_IMAGE, FLOAT.or_vector(), INT, BOOL]),
+    advice(
+        &[O::ImageSampleFootprintNV],
+        opaque(O::TypeStruct),
+        &[SAMPLED_IMAGE, FLOAT.or_vector(), INT, BOOL],
+    ),
     advice(&[O::FragmentMaskFetchAMD], INT32, &[ANY, INTS]),
     advice(&[O::FragmentFetchAMD], COLOR, &[ANY, INTS, INT]),
 ];
@@ -71,8 +92,8 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     ];
     suits(cx, arg, &rules)?;
     ordinary_use(cx, arg)?;
-    if let Some(variable) =
-        loaded_from(cx, arg).filter(|def| def.variable_class() == Some(StorageClass::TileAttachmentQCOM))
+    if let Some(variable) = loaded_from(cx, arg)
+        .filter(|def| def.variable_class() == Some(StorageClass::TileAttachmentQCOM))
     {
         let error = cx.error(
             code::IMAGE_KIND,
@@ -88,8 +109,14 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         O::ImageQuerySize | O::ImageQuerySizeLod => {
             let count = if dim == Dim::Cube { 2 } else { plane_size(image) } + image.arrayed.min(1);
             if cx.result_type(inst)?.lanes()? != count {
-                let needed = if count == 1 { "an integer".to_owned() } else { format!("a vector of {count} integers") };
-                return cx.wrong_type(inst.type_arg()?, format!("{needed} for {}", image.ty)).stop();
+                let needed = if count == 1 {
+                    "an integer".to_owned()
+                } else {
+                    format!("a vector of {count} integers")
+                };
+                return cx
+                    .wrong_type(inst.type_arg()?, format!("{needed} for {}", image.ty))
+                    .stop();
             }
             Some(())
         }
@@ -111,21 +138,31 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (at, sample) = (rest.next()?, rest.next()?);
     let ty = if is_typed { cx.value(arg)?.pointee() } else { cx.named_type(arg) }?;
     if ty.op() != O::TypeImage {
-        return cx.wrong_type(arg, if is_typed { "a pointer to an image" } else { "an image type" }).stop();
+        return cx
+            .wrong_type(arg, if is_typed { "a pointer to an image" } else { "an image type" })
+            .stop();
     }
     let image = ty.image()?;
     let texel = cx.result_type(inst)?.pointee();
     let halves = texel.filter(|&texel| {
-        cx.has(Capability::AtomicFloat16VectorNV) && cx.matches(inst, &FLOAT.bits(&[16]).lanes(&[2, 4]), texel)
+        cx.has(Capability::AtomicFloat16VectorNV)
+            && cx.matches(inst, &FLOAT.bits(&[16]).lanes(&[2, 4]), texel)
     });
-    let is_halves =
-        halves.is_some_and(|texel| image.format == if texel.lanes() == Some(2) { F::Rg16f } else { F::Rgba16f });
-    if texel.is_some_and(|texel| texel != image.sampled_type) && !(is_halves && image.sampled_type.is_float()) {
+    let is_halves = halves.is_some_and(|texel| {
+        image.format == if texel.lanes() == Some(2) { F::Rg16f } else { F::Rgba16f }
+    });
+    if texel.is_some_and(|texel| texel != image.sampled_type)
+        && !(is_halves && image.sampled_type.is_float())
+    {
         return cx
-            .wrong_type(inst.type_arg()?, format!("a pointer to {}, the image's sampled type", image.sampled_type))
+            .wrong_type(
+                inst.type_arg()?,
+                format!("a pointer to {}, the image's sampled type", image.sampled_type),
+            )
             .stop();
     }
-    let is_atomic = is_halves || matches!(image.format, F::R64i | F::R64ui | F::R32f | F::R32i | F::R32ui);
+    let is_atomic =
+        is_halves || matches!(image.format, F::R64i | F::R64ui | F::R32f | F::R32i | F::R32ui);
     let vuid = if is_typed {
         standalone!("OpImageTexelPointer-04658")
     } else {
@@ -143,10 +180,15 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let count = if image.dim == Dim::Cube { 3 } else { plane_size(image) + image.arrayed.min(1) };
     coordinate(cx, at, count)?;
     if is_typed && cx.value(at)?.lanes()? > count {
-        return cx.wrong_type(at, format!("no more than {count} coordinates for this image")).stop();
+        return cx
+            .wrong_type(at, format!("no more than {count} coordinates for this image"))
+            .stop();
     }
     if image.multisampled == 0 && cx.int(sample.id()?) != Some(0) {
-        let message = format!("the image is not multisampled, so {} must be the constant 0", cx.show_arg(sample));
+        let message = format!(
+            "the image is not multisampled, so {} must be the constant 0",
+            cx.show_arg(sample)
+        );
         return cx.error(code::IMAGE_OPERAND, sample, message).defined(sample).stop();
     }
     Some(())
@@ -156,10 +198,17 @@ fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if inst.op() == O::ColorAttachmentReadEXT {
         let arg = inst.arg(0)?;
         let image = cx.value(arg)?.image()?;
-        suits(cx, arg, &[(image.dim != Dim::TileImageDataEXT, DIM, "", "a `TileImageDataEXT` image")])?;
+        suits(
+            cx,
+            arg,
+            &[(image.dim != Dim::TileImageDataEXT, DIM, "", "a `TileImageDataEXT` image")],
+        )?;
         if cx.result_type(inst)?.scalar()? != image.sampled_type {
             return cx
-                .wrong_type(inst.type_arg()?, format!("a texel of {}, like those of the image", image.sampled_type))
+                .wrong_type(
+                    inst.type_arg()?,
+                    format!("a texel of {}, like those of the image", image.sampled_type),
+                )
                 .stop();
         }
     }
@@ -188,15 +237,20 @@ fn marked<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize, mark: Decoration) -> Optio
     }
     let variable = load.arg(0)?.id()?;
     if !cx.has_decoration(variable, mark) {
-        let message = format!("`{}` needs {} to be decorated `{mark}`", arg.inst().op(), cx.show(variable));
+        let message =
+            format!("`{}` needs {} to be decorated `{mark}`", arg.inst().op(), cx.show(variable));
         let error = cx.error(code::IMAGE_KIND, arg, message).related(load, "it is loaded here");
-        return error.defined(arg).remedy(Remedy::Decorate(variable, None, mark.to_string())).stop();
+        return error
+            .defined(arg)
+            .remedy(Remedy::Decorate(variable, None, mark.to_string()))
+            .stop();
     }
     Some(())
 }
 
 fn block_match<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let is_window = matches!(inst.op(), O::ImageBlockMatchWindowSSDQCOM | O::ImageBlockMatchWindowSADQCOM);
+    let is_window =
+        matches!(inst.op(), O::ImageBlockMatchWindowSSDQCOM | O::ImageBlockMatchWindowSADQCOM);
     for arg in [inst.arg(0)?, inst.arg(2)?] {
         marked(cx, arg, 0, Decoration::BlockMatchTextureQCOM)?;
         if is_window {
@@ -210,11 +264,21 @@ fn block_match<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 pub(super) fn ordinary_use<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<()> {
     use Decoration as D;
     let is_mark = |found: &Decorated<'a>| {
-        matches!(found.decoration, D::WeightTextureQCOM | D::BlockMatchTextureQCOM | D::BlockMatchSamplerQCOM)
+        matches!(
+            found.decoration,
+            D::WeightTextureQCOM | D::BlockMatchTextureQCOM | D::BlockMatchSamplerQCOM
+        )
     };
 
-    let variable = source(cx, arg, 0).filter(|def| def.op() == O::Load).and_then(|load| load.arg(0)?.id());
-    let Some(mark) = variable.and_then(|variable| cx.decorations(variable).find(is_mark)) else { return Some(()) };
-    let message = format!("{} is only for image processing, so `{}` cannot take it", cx.show_arg(arg), arg.inst().op());
+    let variable =
+        source(cx, arg, 0).filter(|def| def.op() == O::Load).and_then(|load| load.arg(0)?.id());
+    let Some(mark) = variable.and_then(|variable| cx.decorations(variable).find(is_mark)) else {
+        return Some(());
+    };
+    let message = format!(
+        "{} is only for image processing, so `{}` cannot take it",
+        cx.show_arg(arg),
+        arg.inst().op()
+    );
     cx.error(code::IMAGE_KIND, arg, message).related(mark.arg, "it is declared so here").stop()
 }

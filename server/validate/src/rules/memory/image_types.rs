@@ -40,9 +40,12 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.named_type(component)?;
     let image = Ty::new(cx.module, inst)?.image()?;
     sampled_type(cx, component, image.sampled_type)?;
-    for (arg, name, most) in
-        [(depth, "Depth", 2), (arrayed, "Arrayed", 1), (multisampled, "MS", 1), (sampled, "Sampled", 2)]
-    {
+    for (arg, name, most) in [
+        (depth, "Depth", 2),
+        (arrayed, "Arrayed", 1),
+        (multisampled, "MS", 1),
+        (sampled, "Sampled", 2),
+    ] {
         let choices = if most == 1 { "0 or 1" } else { "0, 1 or 2" };
         ensure!(cx, arg.word()? <= most, code::IMAGE_TYPE, arg, "{name} must be {choices}");
     }
@@ -72,17 +75,25 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return if opencl { error.by_target() } else { error }.stop();
     }
     if !is_attachment && image.multisampled == 1 && image.sampled == 2 {
-        cx.require(&[Capability::StorageImageMultisample], multisampled, "a multisampled storage image")?;
+        cx.require(
+            &[Capability::StorageImageMultisample],
+            multisampled,
+            "a multisampled storage image",
+        )?;
     }
     if opencl && image.access.is_none() {
         let message = "an image needs an access qualifier after its format: `ReadOnly`, `WriteOnly` or `ReadWrite`";
         return cx.error(code::MISSING_ACCESS_QUALIFIER, format, message).by_target().stop();
     }
     let (kind, width) = texels(image.format).filter(|_| vulkan)?;
-    if (kind == Texels::Float) != image.sampled_type.is_float() || image.sampled_type.width()? != width {
+    if (kind == Texels::Float) != image.sampled_type.is_float()
+        || image.sampled_type.width()? != width
+    {
         let class = if kind == Texels::Float { "floats" } else { "integers" };
-        let message =
-            format!("`{}` gives {width}-bit {class}, but the sampled type is {}", image.format, image.sampled_type);
+        let message = format!(
+            "`{}` gives {width}-bit {class}, but the sampled type is {}",
+            image.format, image.sampled_type
+        );
         return cx.error(code::IMAGE_TYPE, format, message).vuid(standalone!("Image-04965")).stop();
     }
     Some(())
@@ -92,7 +103,9 @@ fn sampled_type<'a>(cx: &Cx<'a>, arg: Arg<'a>, ty: Ty<'a>) -> Option<()> {
     let is_number = ty.is_int() || ty.is_float();
     let is_long = ty.is_int() && ty.width()? == 64;
     if is_long {
-        cx.leniently(|| cx.require(&[Capability::Int64ImageEXT], arg, "an image of 64-bit integers"));
+        cx.leniently(|| {
+            cx.require(&[Capability::Int64ImageEXT], arg, "an image of 64-bit integers")
+        });
     }
     if cx.is_vulkan() && !(is_long || is_number && ty.width()? == 32) {
         return cx
@@ -115,11 +128,19 @@ fn sampled_image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let (image, name) = (ty.image()?, || cx.show_arg(arg));
     if image.sampled == 2 {
-        let message = format!("{} has a Sampled operand of 2, so it cannot be used with a sampler", name());
-        return cx.error(code::IMAGE_TYPE, arg, message).vuid(standalone!("OpTypeImage-04657")).defined(arg).stop();
+        let message =
+            format!("{} has a Sampled operand of 2, so it cannot be used with a sampler", name());
+        return cx
+            .error(code::IMAGE_TYPE, arg, message)
+            .vuid(standalone!("OpTypeImage-04657"))
+            .defined(arg)
+            .stop();
     }
     if image.dim == Dim::Buffer && cx.since(6) {
-        let message = format!("{} is a `Buffer` image, which cannot have a sampler from SPIR-V 1.6 on", name());
+        let message = format!(
+            "{} is a `Buffer` image, which cannot have a sampler from SPIR-V 1.6 on",
+            name()
+        );
         return cx.error(code::IMAGE_TYPE, arg, message).by_version().defined(arg).stop();
     }
     Some(())
@@ -128,8 +149,9 @@ fn sampled_image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn sampled_image<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let arg = inst.arg(0)?;
     let (joined, image) = (cx.result_type(inst)?.image()?, cx.value(arg)?.image()?);
-    let all_but_depth =
-        |of: Image<'a>| (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access);
+    let all_but_depth = |of: Image<'a>| {
+        (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access)
+    };
     if all_but_depth(joined) != all_but_depth(image) {
         return cx
             .wrong_type(arg, cx.show_type(joined.ty))
@@ -144,7 +166,10 @@ fn image_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let image = cx.value(arg)?.image()?.ty;
     if cx.result_type(inst)? != image {
         let needed = format!("{}, the image type of {}", cx.show_type(image), cx.show_arg(arg));
-        return cx.wrong_type(inst.type_arg()?, needed).remedy(Remedy::ResultType(image.id())).stop();
+        return cx
+            .wrong_type(inst.type_arg()?, needed)
+            .remedy(Remedy::ResultType(image.id()))
+            .stop();
     }
     Some(())
 }

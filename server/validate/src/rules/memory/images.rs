@@ -89,10 +89,17 @@ pub(super) fn plane_size(image: Image<'_>) -> u32 {
 
 /// Reports that the image in `arg` does not suit its instruction, which `needs` another operand `at` in its type.
 #[cold]
-pub(super) fn unsuitable<'a>(cx: &Cx<'a>, arg: Arg<'a>, at: usize, vuid: &'static str, needs: &str) -> Option<()> {
+pub(super) fn unsuitable<'a>(
+    cx: &Cx<'a>,
+    arg: Arg<'a>,
+    at: usize,
+    vuid: &'static str,
+    needs: &str,
+) -> Option<()> {
     let ty = cx.type_at(arg)?;
     let image = ty.pointee().unwrap_or(ty).image()?.ty;
-    let message = format!("{} is {ty}, but `{}` needs {needs}", cx.show_arg(arg), arg.inst().name());
+    let message =
+        format!("{} is {ty}, but `{}` needs {needs}", cx.show_arg(arg), arg.inst().name());
     cx.error(code::IMAGE_KIND, arg, message)
         .vuid(vuid)
         .related(image.inst.arg(at)?, "the image's type says this")
@@ -108,8 +115,15 @@ pub(super) const FORMAT: usize = 6;
 const QUALIFIER: usize = 7;
 
 /// Reports the first rule that is broken, as [`unsuitable`] does.
-pub(super) fn suits<'a>(cx: &Cx<'a>, arg: Arg<'a>, rules: &[(bool, usize, &'static str, &str)]) -> Option<()> {
-    rules.iter().find(|rule| rule.0).map_or(Some(()), |&(_, at, vuid, needs)| unsuitable(cx, arg, at, vuid, needs))
+pub(super) fn suits<'a>(
+    cx: &Cx<'a>,
+    arg: Arg<'a>,
+    rules: &[(bool, usize, &'static str, &str)],
+) -> Option<()> {
+    rules
+        .iter()
+        .find(|rule| rule.0)
+        .map_or(Some(()), |&(_, at, vuid, needs)| unsuitable(cx, arg, at, vuid, needs))
 }
 
 /// Requires a coordinate of at least `least` components.
@@ -140,22 +154,35 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     // A storage image of a cube is addressed by a face and two coordinates, with the layer folded into the face.
     let is_faces = image.dim == Dim::Cube && matches!(action, A::Read | A::Write);
-    coordinate(cx, at, if is_faces { 3 } else { plane_size(image) + image.arrayed.min(1) + u32::from(is_projective) })?;
+    coordinate(
+        cx,
+        at,
+        if is_faces {
+            3
+        } else {
+            plane_size(image) + image.arrayed.min(1) + u32::from(is_projective)
+        },
+    )?;
     image_operands(cx, access)?;
     super::image_queries::ordinary_use(cx, image_arg)?;
     cx.leniently(|| qualifier(cx, access, image_arg));
     match action {
         A::Implicit => needs_derivatives(cx, inst),
-        A::Gather if cx.is_vulkan() && GATHERING.contains(&inst.op()) => {
-            cx.expect_vuid(inst.arg(2)?, &INT32.constant(), standalone!("OpImageGather-04664")).map(drop)
-        }
+        A::Gather if cx.is_vulkan() && GATHERING.contains(&inst.op()) => cx
+            .expect_vuid(inst.arg(2)?, &INT32.constant(), standalone!("OpImageGather-04664"))
+            .map(drop),
         A::Read if image.dim == Dim::SubpassData => subpass_read(cx, inst, at),
         A::Read | A::Write => storage_capabilities(cx, access, image_arg),
         _ => Some(()),
     }
 }
 
-fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: bool) -> Option<()> {
+fn image_kind<'a>(
+    cx: &Cx<'a>,
+    access: Access<'a>,
+    arg: Arg<'a>,
+    is_projective: bool,
+) -> Option<()> {
     use Action as A;
     let Access { inst, action, image: Image { dim, arrayed, multisampled, sampled, .. } } = access;
     let is_sampling = matches!(action, A::Implicit | A::Explicit | A::Gather);
@@ -180,7 +207,11 @@ fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: 
     suits(cx, arg, &rules)
 }
 
-fn qualifier<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg<'a>) -> Option<()> {
+fn qualifier<'a>(
+    cx: &Cx<'a>,
+    Access { action, image, .. }: Access<'a>,
+    arg: Arg<'a>,
+) -> Option<()> {
     let (wrong, needs) = match action {
         Action::Write => (AccessQualifier::ReadOnly, "an image that can be written"),
         _ => (AccessQualifier::WriteOnly, "an image that can be read"),
@@ -211,13 +242,21 @@ fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Option<
         Action::Implicit | Action::Explicit if is_dref => (NUMBER, ""),
         _ => (FOUR, ""),
     };
-    let within = if inst.name().starts_with("OpImageSparse") { "a struct whose second member is " } else { "" };
+    let within = if inst.name().starts_with("OpImageSparse") {
+        "a struct whose second member is "
+    } else {
+        ""
+    };
     if !cx.matches(inst, &pattern, ty) {
-        return cx.wrong_type(arg, format!("{within}{}", cx.describe(inst, &pattern))).vuid(vuid).stop();
+        return cx
+            .wrong_type(arg, format!("{within}{}", cx.describe(inst, &pattern)))
+            .vuid(vuid)
+            .stop();
     }
     let component = image.sampled_type;
     if ty.scalar()? != component && (is_dref || !component.is_void()) {
-        let error = cx.wrong_type(arg, format!("{within}a texel of {component}, like those of the image"));
+        let error =
+            cx.wrong_type(arg, format!("{within}a texel of {component}, like those of the image"));
         return error.related(image.ty.inst.arg(0)?, "the image's sampled type").stop();
     }
     Some(())
@@ -226,7 +265,8 @@ fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Option<
 fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, at: Arg<'a>) -> Option<()> {
     let def = cx.def_of(at)?;
     let is_zero = |part: Arg<'_>| part.id().and_then(|id| cx.int(id)) == Some(0);
-    let is_origin = def.op() == O::ConstantNull || def.op() == O::ConstantComposite && def.args_from(0).all(is_zero);
+    let is_origin = def.op() == O::ConstantNull
+        || def.op() == O::ConstantComposite && def.args_from(0).all(is_zero);
     if !is_origin {
         return cx
             .wrong_kind(at, "the constant (0, 0) for a subpass input")
@@ -236,7 +276,11 @@ fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, at: Arg<'a>) -> Option<()> {
     cx.only_in(&[ExecutionModel::Fragment], inst, "reading a subpass input")
 }
 
-fn storage_capabilities<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg<'a>) -> Option<()> {
+fn storage_capabilities<'a>(
+    cx: &Cx<'a>,
+    Access { action, image, .. }: Access<'a>,
+    arg: Arg<'a>,
+) -> Option<()> {
     let (verb, without_format) = match action {
         Action::Read => ("reading", C::StorageImageReadWithoutFormat),
         _ => ("writing", C::StorageImageWriteWithoutFormat),
@@ -246,16 +290,23 @@ fn storage_capabilities<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a
         (is_storage && image.dim == Dim::_1D, C::Image1D, "a `1D` storage image"),
         (is_storage && image.dim == Dim::Rect, C::ImageRect, "a `Rect` storage image"),
         (is_storage && image.dim == Dim::Buffer, C::ImageBuffer, "a storage texel buffer"),
-        (is_storage && image.dim == Dim::Cube && is_arrayed, C::ImageCubeArray, "an array of `Cube` storage images"),
+        (
+            is_storage && image.dim == Dim::Cube && is_arrayed,
+            C::ImageCubeArray,
+            "an array of `Cube` storage images",
+        ),
         (
             is_storage && image.multisampled == 1 && is_arrayed,
             C::ImageMSArray,
             "an array of multisampled storage images",
         ),
-        (cx.is_vulkan() && image.format == ImageFormat::Unknown, without_format, "an image whose format is `Unknown`"),
+        (
+            cx.is_vulkan() && image.format == ImageFormat::Unknown,
+            without_format,
+            "an image whose format is `Unknown`",
+        ),
     ];
-    needs
-        .iter()
-        .filter(|row| row.0)
-        .try_for_each(|(_, needed, what)| cx.require(&[*needed], arg, format_args!("{verb} {what}")))
+    needs.iter().filter(|row| row.0).try_for_each(|(_, needed, what)| {
+        cx.require(&[*needed], arg, format_args!("{verb} {what}"))
+    })
 }

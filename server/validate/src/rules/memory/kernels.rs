@@ -10,11 +10,14 @@ fn is_pipe(ty: Ty<'_>, allowed: &[AccessQualifier]) -> bool {
     ty.op() == O::TypePipe && ty.inst.find().is_none_or(|(_, access)| allowed.contains(&access))
 }
 
-const READ_PIPE: Pattern = custom("a `ReadOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::ReadOnly]));
-const WRITE_PIPE: Pattern = custom("a `WriteOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::WriteOnly]));
+const READ_PIPE: Pattern =
+    custom("a `ReadOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::ReadOnly]));
+const WRITE_PIPE: Pattern =
+    custom("a `WriteOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::WriteOnly]));
 const PIPE: Pattern = any_of(&[READ_PIPE, WRITE_PIPE]);
-const PACKET: Pattern =
-    custom("a typed pointer in `Generic`", |ty| ty.op() == O::TypePointer && ty.storage() == Some(S::Generic));
+const PACKET: Pattern = custom("a typed pointer in `Generic`", |ty| {
+    ty.op() == O::TypePointer && ty.storage() == Some(S::Generic)
+});
 const EVENTS: Pattern = custom("a typed pointer to an `OpTypeEvent`", |ty| {
     ty.op() == O::TypePointer && ty.pointee().is_none_or(|event| event.op() == O::TypeEvent)
 });
@@ -77,14 +80,22 @@ pub(super) const RULES: &[Rule] = &[
 fn async_copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [_, destination, source, count, stride] = inst.args()?;
     [destination, source].into_iter().try_for_each(|end| cx.expect(end, &TYPED).map(drop))?;
-    let other = if cx.value(destination)?.storage()? == S::Workgroup { S::CrossWorkgroup } else { S::Workgroup };
+    let other = if cx.value(destination)?.storage()? == S::Workgroup {
+        S::CrossWorkgroup
+    } else {
+        S::Workgroup
+    };
     if cx.value(source)?.storage()? != other {
         return cx
             .wrong_type(source, format!("a pointer in `{other}`"))
             .help("it copies between `Workgroup` and `CrossWorkgroup`")
             .stop();
     }
-    let size = if cx.features.addressing? == AddressingModel::Physical64 { INT.bits(&[64]) } else { INT32 };
+    let size = if cx.features.addressing? == AddressingModel::Physical64 {
+        INT.bits(&[64])
+    } else {
+        INT32
+    };
     [count, stride].into_iter().try_for_each(|arg| cx.expect(arg, &size).map(drop))
 }
 

@@ -73,37 +73,49 @@ struct Moves {
 impl Moves {
     /// `parameter` is the instruction's position, if it is one.
     fn add<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, parameter: usize) -> Option<()> {
-        let pointers = inst
-            .args_from(0)
-            .enumerate()
-            .filter_map(|(at, arg)| Some((at, Node::Value(arg.id().filter(|&id| holds_pointer(cx, id))?))));
+        let pointers = inst.args_from(0).enumerate().filter_map(|(at, arg)| {
+            Some((at, Node::Value(arg.id().filter(|&id| holds_pointer(cx, id))?)))
+        });
         let cell = || Some(Node::Stored(origin(cx, inst.arg(0)?)?.result()?));
         let function = || cx.function_at(inst.key())?.header(cx.db()).result();
         self.accesses.extend(accessed_by(inst).map(|_| inst.clone()));
         match inst.op() {
-            Op::ReturnValue => self.links.push((pointers.clone().next()?.1, Node::Value(function()?))),
+            Op::ReturnValue => {
+                self.links.push((pointers.clone().next()?.1, Node::Value(function()?)))
+            }
             Op::Store => self.links.push((pointers.clone().find(|found| found.0 == 1)?.1, cell()?)),
             Op::FunctionCall => {
-                let (callee, arguments) = (inst.arg(0)?.id()?, pointers.clone().filter(|found| found.0 > 0));
-                self.links.extend(arguments.map(|(at, value)| (value, Node::Parameter(callee, at))));
+                let (callee, arguments) =
+                    (inst.arg(0)?.id()?, pointers.clone().filter(|found| found.0 > 0));
+                self.links
+                    .extend(arguments.map(|(at, value)| (value, Node::Parameter(callee, at))));
             }
             _ => {}
         }
         let id = inst.result().filter(|&id| inst.op() != Op::Function && holds_pointer(cx, id))?;
         let result = Node::Value(id);
         match inst.op() {
-            Op::FunctionParameter => self.links.push((Node::Parameter(function()?, parameter), result)),
+            Op::FunctionParameter => {
+                self.links.push((Node::Parameter(function()?, parameter), result))
+            }
             Op::FunctionCall => self.links.push((Node::Value(inst.arg(0)?.id()?), result)),
             Op::Load => self.links.extend(cell().map(|cell| (cell, result))),
-            _ if inst.is_variable() => self.links.extend(pointers.map(|(_, value)| (value, Node::Stored(id)))),
+            _ if inst.is_variable() => {
+                self.links.extend(pointers.map(|(_, value)| (value, Node::Stored(id))))
+            }
             _ => self.links.extend(pointers.map(|(_, source)| (source, result))),
         }
         let chain = Chain::of(cx.module, inst);
         self.chains.extend(chain.is_some().then_some(id));
         let facts = Facts {
             is_variable: gives_variable_pointer(inst.op()),
-            in_matrix: chain.is_some_and(|chain| chain.path().any(|ty| ty.op() == Op::TypeMatrix)).then_some(id),
-            block_array: cx.variable_type(inst).filter(|&ty| inst.is_variable() && is_block_array(ty)).map(Ty::id),
+            in_matrix: chain
+                .is_some_and(|chain| chain.path().any(|ty| ty.op() == Op::TypeMatrix))
+                .then_some(id),
+            block_array: cx
+                .variable_type(inst)
+                .filter(|&ty| inst.is_variable() && is_block_array(ty))
+                .map(Ty::id),
             roots: [inst.is_variable().then_some(id), None],
         };
         self.makes_variable_pointer |= facts.is_variable;
@@ -116,8 +128,10 @@ impl Moves {
 fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
     let (cx, code) = (Cx::new(Module::new(db, chunk.module(db)), Some(chunk)), chunk.code(db));
     let is_parameter = |inst: &&Inst| inst.op() == Op::FunctionParameter;
-    let mut parameter =
-        code.first().filter(is_parameter).map_or(0, |first| cx.before(first).take_while(is_parameter).count());
+    let mut parameter = code
+        .first()
+        .filter(is_parameter)
+        .map_or(0, |first| cx.before(first).take_while(is_parameter).count());
     let mut moves = Moves::default();
     for inst in code {
         parameter = if is_parameter(&inst) { parameter + 1 } else { 0 };
@@ -131,15 +145,24 @@ fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
 /// Carries facts along the links. They only grow, and each node's at most five times, so this is linear.
 fn spread(all: &[&Moves]) -> FxHashMap<Node, Facts> {
     let mut links = FxHashMap::<Node, Vec<Node>>::default();
-    all.iter().flat_map(|moves| &moves.links).for_each(|&(from, to)| links.entry(from).or_default().push(to));
-    let chains: FxHashSet<Node> = all.iter().flat_map(|moves| &moves.chains).map(|&id| Node::Value(id)).collect();
-    let results = all.iter().flat_map(|moves| &moves.results).map(|&(id, facts)| (Node::Value(id), facts));
-    let (mut pending, mut known): (Vec<Node>, FxHashMap<Node, Facts>) = results.map(|pair| (pair.0, pair)).unzip();
+    all.iter()
+        .flat_map(|moves| &moves.links)
+        .for_each(|&(from, to)| links.entry(from).or_default().push(to));
+    let chains: FxHashSet<Node> =
+        all.iter().flat_map(|moves| &moves.chains).map(|&id| Node::Value(id)).collect();
+    let results =
+        all.iter().flat_map(|moves| &moves.results).map(|&(id, facts)| (Node::Value(id), facts));
+    let (mut pending, mut known): (Vec<Node>, FxHashMap<Node, Facts>) =
+        results.map(|pair| (pair.0, pair)).unzip();
     while let Some(node) = pending.pop() {
         let facts = known[&node];
         for &next in links.get(&node).into_iter().flatten() {
             let there = known.entry(next).or_default();
-            let joined = there.join(if chains.contains(&next) { Facts { block_array: None, ..facts } } else { facts });
+            let joined = there.join(if chains.contains(&next) {
+                Facts { block_array: None, ..facts }
+            } else {
+                facts
+            });
             if std::mem::replace(there, joined) != joined {
                 pending.push(next);
             }
@@ -159,15 +182,21 @@ pub(super) struct Flow {
 
 #[salsa::tracked]
 pub(super) fn pointer_flow(db: &dyn Db, module: ModuleId) -> Flow {
-    let all: Vec<&Moves> = Module::new(db, module).chunks().iter().map(|&chunk| pointer_moves(db, chunk)).collect();
+    let all: Vec<&Moves> =
+        Module::new(db, module).chunks().iter().map(|&chunk| pointer_moves(db, chunk)).collect();
     if !all.iter().any(|moves| moves.makes_variable_pointer) {
         return Flow::default();
     }
     let known = spread(&all);
-    let variable = |id: Id| Some((id, *known.get(&Node::Value(id)).filter(|facts| facts.is_variable)?));
+    let variable =
+        |id: Id| Some((id, *known.get(&Node::Value(id)).filter(|facts| facts.is_variable)?));
     let is_wanted = |inst: &&Inst| accessed_by(inst).and_then(Arg::id).and_then(variable).is_some();
     Flow {
-        results: all.iter().flat_map(|moves| &moves.results).filter_map(|&(id, _)| variable(id)).collect(),
+        results: all
+            .iter()
+            .flat_map(|moves| &moves.results)
+            .filter_map(|&(id, _)| variable(id))
+            .collect(),
         accesses: all.iter().flat_map(|moves| &moves.accesses).filter(is_wanted).cloned().collect(),
     }
 }

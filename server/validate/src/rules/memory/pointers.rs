@@ -5,7 +5,8 @@ use StorageClass as S;
 use crate::rules::prelude::*;
 
 pub(super) const TYPED: Pattern = custom("a typed pointer", |ty| ty.op() == Op::TypePointer);
-pub(super) const UNTYPED: Pattern = custom("an untyped pointer", |ty| ty.op() == Op::TypeUntypedPointerKHR);
+pub(super) const UNTYPED: Pattern =
+    custom("an untyped pointer", |ty| ty.op() == Op::TypeUntypedPointerKHR);
 
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::PtrEqual, Op::PtrNotEqual], BOOL, &[POINTER, POINTER]),
@@ -17,8 +18,10 @@ pub(super) const RULES: &[Rule] = &[
 /// Whether the rules for logical pointers apply to the module.
 #[inline]
 pub(super) fn are_logical(cx: &Cx<'_>) -> bool {
-    matches!(cx.features.addressing, Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
-        && !cx.options.relax_logical_pointer
+    matches!(
+        cx.features.addressing,
+        Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
+    ) && !cx.options.relax_logical_pointer
 }
 
 /// Whether a type is a pointer that has no address in a module whose pointers [are logical](are_logical).
@@ -30,7 +33,10 @@ pub(super) fn is_logical(ty: Ty<'_>) -> bool {
 /// The pointer that an access chain or a copy starts from.
 pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
     match inst.op() {
-        Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => inst.arg(0),
+        Op::AccessChain
+        | Op::InBoundsAccessChain
+        | Op::PtrAccessChain
+        | Op::InBoundsPtrAccessChain => inst.arg(0),
         Op::CopyObject | Op::RawAccessChainNV => inst.arg(0),
         Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => inst.arg(1),
         Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => inst.arg(1),
@@ -50,16 +56,31 @@ pub(super) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {
 /// What a variable holds, if a pointer is that variable or a copy of it.
 pub(super) fn held_by<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
     let copies = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(def.arg(0)?));
-    cx.variable_type(copies.take(DEEPEST).find(|def| def.op() != Op::CopyObject).filter(|def| def.is_variable())?)
+    cx.variable_type(
+        copies
+            .take(DEEPEST)
+            .find(|def| def.op() != Op::CopyObject)
+            .filter(|def| def.is_variable())?,
+    )
 }
 
 /// Whether an opcode gives a pointer to one fixed object.
 #[inline]
 pub(super) fn gives_fixed_pointer(op: Op) -> bool {
-    matches!(op, Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::FunctionParameter | Op::CopyObject)
-        || matches!(op, Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR)
-        || matches!(op, Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT | Op::BufferPointerEXT)
-        || matches!(op, Op::RawAccessChainNV | Op::AllocateNodePayloadsAMDX)
+    matches!(
+        op,
+        Op::Variable
+            | Op::AccessChain
+            | Op::InBoundsAccessChain
+            | Op::FunctionParameter
+            | Op::CopyObject
+    ) || matches!(
+        op,
+        Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR
+    ) || matches!(
+        op,
+        Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT | Op::BufferPointerEXT
+    ) || matches!(op, Op::RawAccessChainNV | Op::AllocateNodePayloadsAMDX)
 }
 
 /// Whether a logical pointer that an opcode gives is a variable pointer.
@@ -85,23 +106,33 @@ pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
         let any = [Capability::VariablePointersStorageBuffer, Capability::VariablePointers];
         let any = &any[usize::from(ty.storage() != Some(S::StorageBuffer))..];
         let is_allowed = cx.has(Capability::VariablePointersStorageBuffer);
-        return (is_allowed || cx.require(any, pointer, format_args!("using a pointer from `{op}`")).is_some())
-            .then_some(ty);
+        return (is_allowed
+            || cx.require(any, pointer, format_args!("using a pointer from `{op}`")).is_some())
+        .then_some(ty);
     }
-    let message =
-        format!("{} comes from `{op}`, which gives no usable pointer with `Logical` addressing", cx.show_arg(pointer));
+    let message = format!(
+        "{} comes from `{op}`, which gives no usable pointer with `Logical` addressing",
+        cx.show_arg(pointer)
+    );
     cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).stop()
 }
 
 /// Requires that pointers of a type may be variable pointers, for `what`, a phrase that "a pointer" follows.
-pub(super) fn may_vary(cx: &Cx<'_>, place: Arg<'_>, pointer: Ty<'_>, what: impl std::fmt::Display) -> Option<()> {
+pub(super) fn may_vary(
+    cx: &Cx<'_>,
+    place: Arg<'_>,
+    pointer: Ty<'_>,
+    what: impl std::fmt::Display,
+) -> Option<()> {
     let class = pointer.storage()?;
     let capability = match class {
         S::StorageBuffer => Capability::VariablePointersStorageBuffer,
         S::Workgroup => Capability::VariablePointers,
         _ => {
-            let message = format!("logical addressing does not allow {what} a pointer into `{class}`");
-            let help = "only pointers into `StorageBuffer` and `Workgroup` can be variable pointers";
+            let message =
+                format!("logical addressing does not allow {what} a pointer into `{class}`");
+            let help =
+                "only pointers into `StorageBuffer` and `Workgroup` can be variable pointers";
             return cx.error(code::LOGICAL_POINTER, place, message).help(help).stop();
         }
     };
@@ -114,7 +145,8 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()
     if gives_variable_pointer(op) || op == Op::Function {
         return may_vary(cx, place, ty, format_args!("an `{op}` that gives"));
     }
-    let is_allowed = gives_fixed_pointer(op) || matches!(op, Op::Undef | Op::ConstantFunctionPointerINTEL);
+    let is_allowed =
+        gives_fixed_pointer(op) || matches!(op, Op::Undef | Op::ConstantFunctionPointerINTEL);
     ensure!(
         cx,
         is_allowed,
@@ -132,25 +164,49 @@ pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<
     let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable)
         || matches!(
             op,
-            Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff
+            Op::PtrAccessChain
+                | Op::UntypedPtrAccessChainKHR
+                | Op::PtrEqual
+                | Op::PtrNotEqual
+                | Op::PtrDiff
         );
     if needs_variable {
         return may_vary(cx, operand, ty, format_args!("an `{op}` that takes"));
     }
-    const TAKERS: &[&str] =
-        &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTraceRay"];
-    let is_allowed = gives_fixed_pointer(op) && !inst.is_variable() && op != Op::AllocateNodePayloadsAMDX
-        || matches!(
-            op,
-            Op::FunctionCall | Op::CopyMemory | Op::CopyMemorySized | Op::ArrayLength | Op::UntypedArrayLengthKHR
-        )
-        || matches!(
-            op,
-            Op::TraceMotionNV | Op::ExecuteCallableKHR | Op::EmitMeshTasksEXT | Op::GraphEntryPointARM | Op::EntryPoint
-        )
-        || matches!(op, Op::EnqueueNodePayloadsAMDX | Op::NodePayloadArrayLengthAMDX | Op::IsNodePayloadValidAMDX)
-        || op == Op::FinishWritingNodePayloadAMDX
-        || TAKERS.iter().any(|prefix| inst.name().starts_with(prefix));
+    const TAKERS: &[&str] = &[
+        "OpAtomic",
+        "OpRayQuery",
+        "OpHitObject",
+        "OpReorderThread",
+        "OpCooperative",
+        "OpTraceRay",
+    ];
+    let is_allowed =
+        gives_fixed_pointer(op) && !inst.is_variable() && op != Op::AllocateNodePayloadsAMDX
+            || matches!(
+                op,
+                Op::FunctionCall
+                    | Op::CopyMemory
+                    | Op::CopyMemorySized
+                    | Op::ArrayLength
+                    | Op::UntypedArrayLengthKHR
+            )
+            || matches!(
+                op,
+                Op::TraceMotionNV
+                    | Op::ExecuteCallableKHR
+                    | Op::EmitMeshTasksEXT
+                    | Op::GraphEntryPointARM
+                    | Op::EntryPoint
+            )
+            || matches!(
+                op,
+                Op::EnqueueNodePayloadsAMDX
+                    | Op::NodePayloadArrayLengthAMDX
+                    | Op::IsNodePayloadValidAMDX
+            )
+            || op == Op::FinishWritingNodePayloadAMDX
+            || TAKERS.iter().any(|prefix| inst.name().starts_with(prefix));
     if !is_allowed {
         let message = format!(
             "{} is a pointer, which logical addressing does not let `{}` take",
@@ -172,13 +228,21 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     let addressing = cx.features.addressing?;
     if addressing == AddressingModel::PhysicalStorageBuffer64 && is_logical(one) {
-        return cx.require(&[Capability::VariablePointersStorageBuffer], left, "comparing logical pointers");
+        return cx.require(
+            &[Capability::VariablePointersStorageBuffer],
+            left,
+            "comparing logical pointers",
+        );
     }
     if addressing == AddressingModel::Logical {
         return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));
     }
     if class == S::PhysicalStorageBuffer {
-        let error = cx.error(code::STORAGE_CLASS, left, format!("`{}` cannot take pointers into `{class}`", inst.op()));
+        let error = cx.error(
+            code::STORAGE_CLASS,
+            left,
+            format!("`{}` cannot take pointers into `{class}`", inst.op()),
+        );
         return error.help("convert them with `OpConvertPtrToU` first").stop();
     }
     Some(())

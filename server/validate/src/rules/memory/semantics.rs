@@ -16,7 +16,8 @@ const ACQUIRES: MemorySemantics = union(&[B::Acquire, B::AcquireRelease]);
 const RELEASES: MemorySemantics = union(&[B::Release, B::AcquireRelease]);
 const ORDERS: MemorySemantics = union(&[ACQUIRES, RELEASES, B::SequentiallyConsistent]);
 /// The kinds of storage that Vulkan orders.
-const STORAGE: MemorySemantics = union(&[B::UniformMemory, B::WorkgroupMemory, B::ImageMemory, B::OutputMemory]);
+const STORAGE: MemorySemantics =
+    union(&[B::UniformMemory, B::WorkgroupMemory, B::ImageMemory, B::OutputMemory]);
 
 /// Whether Vulkan's rules for semantics apply. Its memory model brings them to any environment.
 fn follows_vulkan(cx: &Cx<'_>) -> bool {
@@ -24,7 +25,12 @@ fn follows_vulkan(cx: &Cx<'_>) -> bool {
 }
 
 /// Reports the first of some rules that is broken. Each has its VUID, and a phrase that follows "but".
-fn first_broken(cx: &Cx<'_>, arg: Arg<'_>, bits: MemorySemantics, rules: &[(bool, &'static str, &str)]) -> Option<()> {
+fn first_broken(
+    cx: &Cx<'_>,
+    arg: Arg<'_>,
+    bits: MemorySemantics,
+    rules: &[(bool, &'static str, &str)],
+) -> Option<()> {
     let Some(&(_, vuid, why)) = rules.iter().find(|rule| rule.0) else { return Some(()) };
     let message = format!("{} is `{bits}`, but {why}", cx.show_arg(arg));
     cx.error(code::MEMORY_SEMANTICS, arg, message).vuid(vuid).defined(arg).stop()
@@ -34,7 +40,11 @@ fn first_broken(cx: &Cx<'_>, arg: Arg<'_>, bits: MemorySemantics, rules: &[(bool
 pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Option<()> {
     let Some(bits) = word_of(cx, arg)?.map(MemorySemantics) else { return Some(()) };
     for flag in [B::UniformMemory, B::OutputMemory, B::MakeAvailable, B::MakeVisible, B::Volatile] {
-        let needed = if flag == B::UniformMemory { Capability::Shader } else { Capability::VulkanMemoryModel };
+        let needed = if flag == B::UniformMemory {
+            Capability::Shader
+        } else {
+            Capability::VulkanMemoryModel
+        };
         if bits.has(flag) {
             cx.require(&[needed], arg, format_args!("the memory semantics `{flag}`"));
         }
@@ -84,7 +94,8 @@ pub(super) fn unequal_semantics(cx: &Cx<'_>, unequal: Arg<'_>, equal: Arg<'_>) -
     first_broken(cx, unequal, bits, &[releases])?;
     let other = value(equal)?;
     let extra = MemorySemantics(bits.0 & !other.0);
-    let is_stronger = extra.has(B::SequentiallyConsistent) || bits.has(B::Acquire) && !other.has(ORDERS);
+    let is_stronger =
+        extra.has(B::SequentiallyConsistent) || bits.has(B::Acquire) && !other.has(ORDERS);
     let vulkan = follows_vulkan(cx);
     #[rustfmt::skip]
     let rules = [

@@ -16,15 +16,21 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         && cx.features.addressing? != AddressingModel::PhysicalStorageBuffer64
         && cx.has(Capability::PhysicalStorageBufferAddresses)
     {
-        cx.warning(code::STORAGE_CLASS, arg, format!("`{class}` needs the addressing model `PhysicalStorageBuffer64`"));
+        cx.warning(
+            code::STORAGE_CLASS,
+            arg,
+            format!("`{class}` needs the addressing model `PhysicalStorageBuffer64`"),
+        );
     }
     if !cx.is_vulkan() {
         return Some(());
     }
     if inst.op() == Op::TypeUntypedPointerKHR {
         let vuid = standalone!("OpTypeUntypedPointerKHR-11417");
-        let is_laid_out = matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant)
-            || matches!(class, S::Workgroup | S::UniformConstant | S::Image);
+        let is_laid_out = matches!(
+            class,
+            S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant
+        ) || matches!(class, S::Workgroup | S::UniformConstant | S::Image);
         ensure!(cx, is_laid_out, code::STORAGE_CLASS, arg, vuid vuid,
             "an untyped pointer cannot point into `{class}`, which has no explicit layout");
         let needed = match class {
@@ -32,10 +38,14 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             S::UniformConstant | S::Image => Capability::DescriptorHeapEXT,
             _ => return Some(()),
         };
-        return cx.lacks(&[needed], arg, format_args!("an untyped pointer into `{class}`"))?.by_target().stop();
+        return cx
+            .lacks(&[needed], arg, format_args!("an untyped pointer into `{class}`"))?
+            .by_target()
+            .stop();
     }
-    let is_foreign = matches!(class, S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL)
-        || matches!(class, S::DeviceOnlyALTERA | S::HostOnlyALTERA);
+    let is_foreign =
+        matches!(class, S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL)
+            || matches!(class, S::DeviceOnlyALTERA | S::HostOnlyALTERA);
     ensure!(cx, !is_foreign, code::STORAGE_CLASS, arg, vuid standalone!("None-04643"),
         "Vulkan has no `{class}` storage class");
     Some(())
@@ -49,16 +59,30 @@ struct Limit {
     only_vulkan: bool,
 }
 
-const fn limit(class: StorageClass, stages: &'static [ExecutionModel], vuid: &'static str) -> Limit {
+const fn limit(
+    class: StorageClass,
+    stages: &'static [ExecutionModel],
+    vuid: &'static str,
+) -> Limit {
     Limit { class, stages, vuid, only_vulkan: false }
 }
 
-const fn vulkan(class: StorageClass, stages: &'static [ExecutionModel], vuid: &'static str) -> Limit {
+const fn vulkan(
+    class: StorageClass,
+    stages: &'static [ExecutionModel],
+    vuid: &'static str,
+) -> Limit {
     Limit { class, stages, vuid, only_vulkan: true }
 }
 
-pub(super) const RAY_STAGES: &[ExecutionModel] =
-    &[M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR];
+pub(super) const RAY_STAGES: &[ExecutionModel] = &[
+    M::RayGenerationKHR,
+    M::IntersectionKHR,
+    M::AnyHitKHR,
+    M::ClosestHitKHR,
+    M::MissKHR,
+    M::CallableKHR,
+];
 
 #[rustfmt::skip]
 const LIMITS: &[Limit] = &[
@@ -82,9 +106,11 @@ const LIMITS: &[Limit] = &[
 ];
 
 fn stages(cx: &Cx<'_>) -> Option<()> {
-    let declared: FxHashSet<StorageClass> = cx.global_variables().filter_map(Inst::variable_class).collect();
-    let limits =
-        LIMITS.iter().filter(|limit| declared.contains(&limit.class) && (cx.is_vulkan() || !limit.only_vulkan));
+    let declared: FxHashSet<StorageClass> =
+        cx.global_variables().filter_map(Inst::variable_class).collect();
+    let limits = LIMITS
+        .iter()
+        .filter(|limit| declared.contains(&limit.class) && (cx.is_vulkan() || !limit.only_vulkan));
     let mut reported = FxHashSet::default();
     for entry in cx.entry_points() {
         let broken = limits.clone().filter(|limit| !limit.stages.contains(&entry.model));

@@ -25,13 +25,17 @@ fn pointee<'a>(cx: &Cx<'a>, pointer: Arg<'a>, ty: Ty<'a>) -> Option<()> {
         _ if contents(cx, ty).has(contents::MATRIX) => "anything with a matrix in it",
         _ => return Some(()),
     };
-    let message = format!("{} is a variable pointer to {ty}, but those cannot point to {what}", cx.show_arg(pointer));
+    let message = format!(
+        "{} is a variable pointer to {ty}, but those cannot point to {what}",
+        cx.show_arg(pointer)
+    );
     cx.error(code::VARIABLE_POINTER, pointer, message).stop()
 }
 
 fn definition(cx: &Cx<'_>, id: Id, facts: Facts) -> Option<()> {
     let inst = cx.def(id)?;
-    let (result, pointer) = (inst.result_arg()?, cx.result_type(inst).filter(|&ty| is_logical(ty))?);
+    let (result, pointer) =
+        (inst.result_arg()?, cx.result_type(inst).filter(|&ty| is_logical(ty))?);
     if let Some(ty) = pointer.pointee() {
         pointee(cx, result, ty)?;
     } else if let Some(ty) = Chain::of(cx.module, inst).and_then(|chain| chain.path().last()) {
@@ -39,8 +43,13 @@ fn definition(cx: &Cx<'_>, id: Id, facts: Facts) -> Option<()> {
     } else if let Some(ty) = facts.block_array {
         pointee(cx, result, cx.ty(ty)?)?;
     }
-    if let Some(chain) = facts.in_matrix.filter(|&chain| chain == id || gives_variable_pointer(inst.op())) {
-        let message = format!("{} is a variable pointer, but it can point inside a matrix", cx.show_arg(result));
+    if let Some(chain) =
+        facts.in_matrix.filter(|&chain| chain == id || gives_variable_pointer(inst.op()))
+    {
+        let message = format!(
+            "{} is a variable pointer, but it can point inside a matrix",
+            cx.show_arg(result)
+        );
         return cx
             .error(code::VARIABLE_POINTER, result, message)
             .related(cx.def(chain)?, "this goes into the matrix")
@@ -49,7 +58,8 @@ fn definition(cx: &Cx<'_>, id: Id, facts: Facts) -> Option<()> {
     if let [Some(one), Some(other)] = facts.roots
         && matches!(inst.op(), Op::Select | Op::Phi)
     {
-        let what = format_args!("choosing between pointers into {} and {}", cx.show(one), cx.show(other));
+        let what =
+            format_args!("choosing between pointers into {} and {}", cx.show(one), cx.show(other));
         return cx.require(&[Capability::VariablePointers], inst, what);
     }
     Some(())
@@ -62,10 +72,15 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Op::Load => cx.result_type(inst)?,
         Op::Store => cx.type_of(inst.arg(1)?.id()?)?,
         op => {
-            let message = format!("{} is a variable pointer, which `{op}` cannot take", cx.show_arg(pointer));
+            let message =
+                format!("{} is a variable pointer, which `{op}` cannot take", cx.show_arg(pointer));
             return cx.error(code::VARIABLE_POINTER, pointer, message).defined(pointer).stop();
         }
     };
     // A typed pointer is judged where it is made.
-    if ty.op() == Op::TypePointer || is_block_array(moved) { Some(()) } else { pointee(cx, pointer, moved) }
+    if ty.op() == Op::TypePointer || is_block_array(moved) {
+        Some(())
+    } else {
+        pointee(cx, pointer, moved)
+    }
 }

@@ -30,8 +30,11 @@ struct Variable<'a> {
 fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_typed = inst.op() == Op::Variable;
     let pointer = cx.result_type(inst)?;
-    let (wanted, phrase) =
-        if is_typed { (Op::TypePointer, "a typed pointer") } else { (Op::TypeUntypedPointerKHR, "an untyped pointer") };
+    let (wanted, phrase) = if is_typed {
+        (Op::TypePointer, "a typed pointer")
+    } else {
+        (Op::TypeUntypedPointerKHR, "an untyped pointer")
+    };
     if pointer.op() != wanted {
         return cx.wrong_type(inst.type_arg()?, phrase).stop();
     }
@@ -54,20 +57,43 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     held_values(cx, variable)
 }
 
-fn storage_class<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, pointer: Ty<'a>) -> Option<()> {
+fn storage_class<'a>(
+    cx: &Cx<'a>,
+    arg: Arg<'a>,
+    class: StorageClass,
+    pointer: Ty<'a>,
+) -> Option<()> {
     let declared = pointer.storage()?;
     let is_local = cx.function.get().is_some();
     if class != declared {
-        let message = format!("the storage class is `{class}`, but {} points into `{declared}`", cx.show(pointer.id()));
-        let error = cx.error(code::STORAGE_CLASS, arg, message).related(pointer.inst.arg(0)?, "the pointer type");
+        let message = format!(
+            "the storage class is `{class}`, but {} points into `{declared}`",
+            cx.show(pointer.id())
+        );
+        let error = cx
+            .error(code::STORAGE_CLASS, arg, message)
+            .related(pointer.inst.arg(0)?, "the pointer type");
         let fits_place = is_local == (declared == S::Function);
-        return if fits_place { error.remedy(Remedy::Replace(declared.to_string())) } else { error }.stop();
+        return if fits_place {
+            error.remedy(Remedy::Replace(declared.to_string()))
+        } else {
+            error
+        }
+        .stop();
     }
     let can_allocate = !matches!(class, S::Generic | S::PhysicalStorageBuffer);
-    ensure!(cx, can_allocate, code::STORAGE_CLASS, arg, "`{class}` is only for pointers; no variable can be in it");
+    ensure!(
+        cx,
+        can_allocate,
+        code::STORAGE_CLASS,
+        arg,
+        "`{class}` is only for pointers; no variable can be in it"
+    );
     if is_local != (class == S::Function) {
         let message = if is_local {
-            format!("a variable inside a function must be in `Function`, but this one is in `{class}`")
+            format!(
+                "a variable inside a function must be in `Function`, but this one is in `{class}`"
+            )
         } else {
             "a variable in `Function` must stand at the start of a function".to_owned()
         };
@@ -95,24 +121,43 @@ fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Op
     cx.error(code::VARIABLE_TYPE, inst, message).vuid(vuid).stop()
 }
 
-fn initializer<'a>(cx: &Cx<'a>, Variable { class, ty, ty_arg, .. }: Variable<'a>, value: Arg<'a>) -> Option<()> {
+fn initializer<'a>(
+    cx: &Cx<'a>,
+    Variable { class, ty, ty_arg, .. }: Variable<'a>,
+    value: Arg<'a>,
+) -> Option<()> {
     let def = cx.def_of(value)?;
     if !def.is_constant() && !def.is_global_variable() {
         return cx.wrong_kind(value, "a constant or a global variable").stop();
     }
     if cx.result_type(def)? != ty {
-        return cx.wrong_type(value, cx.show_type(ty)).related(ty_arg, format!("the variable holds {ty}")).stop();
+        return cx
+            .wrong_type(value, cx.show_type(ty))
+            .related(ty_arg, format!("the variable holds {ty}"))
+            .stop();
     }
-    let refusal = || cx.error(code::INITIALIZER, value, format!("a variable in `{class}` cannot have an initializer"));
+    let refusal = || {
+        cx.error(
+            code::INITIALIZER,
+            value,
+            format!("a variable in `{class}` cannot have an initializer"),
+        )
+    };
     match class {
         S::Output | S::Private | S::Function => Some(()),
         S::Workgroup if cx.is_vulkan() && def.op() != Op::ConstantNull => {
             let message = "only `OpConstantNull` can initialize a variable in `Workgroup`";
-            cx.error(code::INITIALIZER, value, message).vuid(standalone!("OpVariable-04734")).defined(value).stop()
+            cx.error(code::INITIALIZER, value, message)
+                .vuid(standalone!("OpVariable-04734"))
+                .defined(value)
+                .stop()
         }
         S::Workgroup => Some(()),
         _ if cx.is_vulkan() => refusal().vuid(standalone!("OpVariable-04651")).stop(),
-        S::Input | S::TaskPayloadWorkgroupEXT | S::HitObjectAttributeNV | S::HitObjectAttributeEXT => refusal().stop(),
+        S::Input
+        | S::TaskPayloadWorkgroupEXT
+        | S::HitObjectAttributeNV
+        | S::HitObjectAttributeEXT => refusal().stop(),
         S::PushConstant => refusal().severity(Severity::Warning).stop(),
         _ => Some(()),
     }
@@ -157,9 +202,11 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
                 "only `StorageBuffer`, `Uniform` and `UniformConstant` can hold an unsized array of resources",
             );
         }
-        if let Some(error) =
-            cx.lacks(&[Capability::RuntimeDescriptorArray], variable.ty_arg, "an unsized array of resources")
-        {
+        if let Some(error) = cx.lacks(
+            &[Capability::RuntimeDescriptorArray],
+            variable.ty_arg,
+            "an unsized array of resources",
+        ) {
             return error.vuid(standalone!("OpTypeRuntimeArray-04680")).stop();
         }
         ty = ty.element()?;
@@ -173,9 +220,9 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
         S::StorageBuffer if !cx.has_decoration(ty.id(), Decoration::Block) => {
             refuse("a struct with a runtime array must be decorated `Block` in `StorageBuffer`")
         }
-        S::Uniform if !ty.is_block() => {
-            refuse("a struct with a runtime array must be decorated `Block` or `BufferBlock` in `Uniform`")
-        }
+        S::Uniform if !ty.is_block() => refuse(
+            "a struct with a runtime array must be decorated `Block` or `BufferBlock` in `Uniform`",
+        ),
         S::StorageBuffer | S::Uniform => Some(()),
         _ => refuse("only a buffer can hold a struct with a runtime array"),
     }
@@ -192,21 +239,29 @@ fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     if variable.class != S::TileAttachmentQCOM {
         return Some(());
     }
-    if let Some(image) =
-        variable.ty.image().filter(|image| image.ty == variable.ty && variable.inst.op() == Op::Variable)
+    if let Some(image) = variable
+        .ty
+        .image()
+        .filter(|image| image.ty == variable.ty && variable.inst.op() == Op::Variable)
     {
         if image.dim != Dim::_2D {
-            return variable.refuse(cx, standalone!("OpTypeImage-10693"), "a tile attachment must be `2D`");
+            return variable.refuse(
+                cx,
+                standalone!("OpTypeImage-10693"),
+                "a tile attachment must be `2D`",
+            );
         }
         if image.sampled == 0 {
             let why = "a tile attachment's Sampled operand must be 1 or 2";
             return variable.refuse(cx, standalone!("OpTypeImage-10694"), why);
         }
     }
-    let missing =
-        [Decoration::DescriptorSet, Decoration::Binding].into_iter().find(|&one| !cx.has_decoration(variable.id, one));
+    let missing = [Decoration::DescriptorSet, Decoration::Binding]
+        .into_iter()
+        .find(|&one| !cx.has_decoration(variable.id, one));
     missing.map_or(Some(()), |missing| {
-        let message = format!("the tile attachment {} needs a `{missing}` decoration", cx.show(variable.id));
+        let message =
+            format!("the tile attachment {} needs a `{missing}` decoration", cx.show(variable.id));
         let error = cx.error(code::STORAGE_CLASS, variable.inst.name_place(), message);
         let remedy = Remedy::Decorate(variable.id, None, format!("{missing} 0"));
         error.vuid(standalone!("TileAttachmentQCOM-10695")).remedy(remedy).stop()
@@ -215,7 +270,9 @@ fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
 
 /// A logical pointer has no bits to store, unless it is a variable pointer.
 fn held_pointers<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
-    if !super::pointers::are_logical(cx) || !contents(cx, variable.ty).has(contents::LOGICAL_POINTER) {
+    if !super::pointers::are_logical(cx)
+        || !contents(cx, variable.ty).has(contents::LOGICAL_POINTER)
+    {
         return Some(());
     }
     let pointer = variable.ty.find(|part| super::pointers::is_logical(part))?;
@@ -238,7 +295,9 @@ fn has_own_boolean<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> bool {
     struct OwnBoolean(bool);
     let compute = |ty: Ty<'a>, known: &rustc_hash::FxHashMap<Id, OwnBoolean>| {
         let holds = ty.is_bool() || ty.parts().any(|part| known[&part.id()].0);
-        OwnBoolean(holds && !cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn))
+        OwnBoolean(
+            holds && !cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn),
+        )
     };
     cx.memo(|memo| ty.fold(memo, compute)).0
 }
@@ -249,13 +308,21 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
         return Some(());
     }
     let held = contents(cx, ty);
-    let is_unseen = matches!(class, S::Workgroup | S::CrossWorkgroup | S::UniformConstant | S::TaskPayloadWorkgroupEXT)
-        || matches!(class, S::RayPayloadKHR | S::IncomingRayPayloadKHR | S::HitAttributeKHR | S::NodePayloadAMDX)
-        || matches!(class, S::CallableDataKHR | S::IncomingCallableDataKHR)
+    let is_unseen = matches!(
+        class,
+        S::Workgroup | S::CrossWorkgroup | S::UniformConstant | S::TaskPayloadWorkgroupEXT
+    ) || matches!(
+        class,
+        S::RayPayloadKHR | S::IncomingRayPayloadKHR | S::HitAttributeKHR | S::NodePayloadAMDX
+    ) || matches!(class, S::CallableDataKHR | S::IncomingCallableDataKHR)
         || matches!(class, S::HitObjectAttributeNV | S::HitObjectAttributeEXT);
     if held.has(contents::BOOLEAN) && !is_unseen {
         if !matches!(class, S::Input | S::Output) {
-            return variable.refuse(cx, "", format_args!("a Boolean has no size, so it cannot be in `{class}`"));
+            return variable.refuse(
+                cx,
+                "",
+                format_args!("a Boolean has no size, so it cannot be in `{class}`"),
+            );
         }
         if !cx.has_decoration(id, Decoration::BuiltIn) && has_own_boolean(cx, ty) {
             let why = format_args!("only a built-in can be a Boolean in `{class}`");
@@ -263,13 +330,23 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
         }
     }
     if held.has(contents::COOPERATIVE_MATRIX) {
-        return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative matrix");
+        return variable.refuse(
+            cx,
+            "",
+            "only `Function` and `Private` can hold a cooperative matrix",
+        );
     }
     if cx.is_vulkan() && held.has(contents::VECTOR_BY_ID) && !cx.has(Capability::LongVectorEXT) {
-        return variable.refuse(cx, "", "only `Function` and `Private` can hold a cooperative vector");
+        return variable.refuse(
+            cx,
+            "",
+            "only `Function` and `Private` can hold a cooperative vector",
+        );
     }
-    let is_memory =
-        matches!(class, S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
+    let is_memory = matches!(
+        class,
+        S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR
+    );
     if cx.is_vulkan() && held.has(contents::LONG_VECTOR) && !is_memory {
         let why = format_args!("`{class}` cannot hold a vector of more than 4 components");
         return variable.refuse(cx, standalone!("Type-12297"), why);
@@ -284,7 +361,12 @@ fn within_limit<'a>(
     holder: &str,
 ) -> Option<()> {
     let first_extra = variables.nth(limit as usize)?;
-    cx.error(code::LIMIT, first_extra.name_place(), format!("{holder} can have at most {limit} variables")).stop()
+    cx.error(
+        code::LIMIT,
+        first_extra.name_place(),
+        format!("{holder} can have at most {limit} variables"),
+    )
+    .stop()
 }
 
 fn global_count(cx: &Cx<'_>) -> Option<()> {

@@ -9,7 +9,11 @@ const PLAIN_ARRAY: Pattern = array(&WORD_OR_HALF, &[]);
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::BitCastArrayQCOM], PLAIN_ARRAY, &[PLAIN_ARRAY]),
     check(&[Op::BitCastArrayQCOM], same_size),
-    signature(&[Op::ExtractSubArrayQCOM], PLAIN_ARRAY, &[array(&same(RESULT.element()), &[]), INT32]),
+    signature(
+        &[Op::ExtractSubArrayQCOM],
+        PLAIN_ARRAY,
+        &[array(&same(RESULT.element()), &[]), INT32],
+    ),
     signature(&[Op::CompositeConstructCoopMatQCOM], KHR, &[array(&ANY, &[])]),
     check(&[Op::CompositeConstructCoopMatQCOM], |cx, inst| {
         line(cx, (inst.type_arg()?, cx.result_type(inst)?), (inst.arg(0)?, cx.value(inst.arg(0)?)?))
@@ -31,7 +35,11 @@ fn same_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 /// The array holds one row of the matrix, or one column of a B matrix, as its components or packed into u32.
-fn line<'a>(cx: &Cx<'a>, (matrix_arg, matrix): (Arg<'a>, Ty<'a>), (array_arg, array): (Arg<'a>, Ty<'a>)) -> Option<()> {
+fn line<'a>(
+    cx: &Cx<'a>,
+    (matrix_arg, matrix): (Arg<'a>, Ty<'a>),
+    (array_arg, array): (Arg<'a>, Ty<'a>),
+) -> Option<()> {
     const FACTOR: Pattern = any_of(&[INT.bits(&[8]), FLOAT.bits(&[16, 32])]);
     if matrix.fixed(SCOPE).is_some_and(|scope| scope != u64::from(Scope::Subgroup.0)) {
         return cx.wrong_type(matrix_arg, "a matrix with `Subgroup` scope").stop();
@@ -42,13 +50,17 @@ fn line<'a>(cx: &Cx<'a>, (matrix_arg, matrix): (Arg<'a>, Ty<'a>), (array_arg, ar
     let components = if is_factor { &FACTOR } else { &WORD_OR_HALF };
     if !cx.matches(inst, components, component) {
         return cx
-            .wrong_type(matrix_arg, format!("a `{role}` matrix whose component is {}", cx.describe(inst, components)))
+            .wrong_type(
+                matrix_arg,
+                format!("a `{role}` matrix whose component is {}", cx.describe(inst, components)),
+            )
             .stop();
     }
     if element != component && !cx.matches(inst, &U32, element) {
         return cx.wrong_type(array_arg, format!("an array of {component} or of u32")).stop();
     }
-    let length = matrix.fixed(if role == CooperativeMatrixUse::MatrixBKHR { ROWS } else { COLUMNS })?;
+    let length =
+        matrix.fixed(if role == CooperativeMatrixUse::MatrixBKHR { ROWS } else { COLUMNS })?;
     let bits = length.checked_mul(component.width()?.into())?;
     ensure!(
         cx,

@@ -7,11 +7,18 @@ pub(super) const KHR: Pattern = opaque(Op::TypeCooperativeMatrixKHR);
 const NV: Pattern = opaque(Op::TypeCooperativeMatrixNV);
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV], SKIP, &[SKIP, INT.constant().repeated()]),
+    signature(
+        &[Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV],
+        SKIP,
+        &[SKIP, INT.constant().repeated()],
+    ),
     check(&[Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV], declaration),
     check(&[Op::Capability], memory_model),
     signature(&[Op::CooperativeMatrixLengthKHR, Op::CooperativeMatrixLengthNV], U32, &[]),
-    check(&[Op::CooperativeMatrixLengthKHR, Op::CooperativeMatrixLengthNV, Op::SpecConstantOp], length),
+    check(
+        &[Op::CooperativeMatrixLengthKHR, Op::CooperativeMatrixLengthNV, Op::SpecConstantOp],
+        length,
+    ),
     signature(&[Op::CooperativeMatrixLoadKHR], KHR, &[POINTER, INT.constant(), INT]),
     signature(&[Op::CooperativeMatrixStoreKHR], SKIP, &[POINTER, KHR, INT.constant(), INT]),
     signature(&[Op::CooperativeMatrixLoadNV], NV, &[POINTER, INT, BOOL.constant()]),
@@ -71,15 +78,20 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
                 "a matrix with `Workgroup` scope needs the entry point \"{}\" to state its workgroup size",
                 entry.name
             );
-            return cx.error(code::COOPERATIVE_SHAPE, scope, message).related(entry.inst, "the entry point").stop();
+            return cx
+                .error(code::COOPERATIVE_SHAPE, scope, message)
+                .related(entry.inst, "the entry point")
+                .stop();
         }
         if let Some(late) = sizes
             .into_iter()
             .flat_map(Arg::following)
             .find(|&size| cx.def_of(size).is_some_and(|def| def.key() > inst.key()))
         {
-            let message =
-                format!("a matrix with `Workgroup` scope must come after the workgroup size {}", cx.show_arg(late));
+            let message = format!(
+                "a matrix with `Workgroup` scope must come after the workgroup size {}",
+                cx.show_arg(late)
+            );
             return cx.error(code::COOPERATIVE_SHAPE, scope, message).defined(late).stop();
         }
     }
@@ -87,9 +99,9 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn memory_model<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (arg, _) = inst
-        .find::<Capability>()
-        .filter(|found| found.1 == Capability::CooperativeMatrixKHR && cx.has(Capability::Shader))?;
+    let (arg, _) = inst.find::<Capability>().filter(|found| {
+        found.1 == Capability::CooperativeMatrixKHR && cx.has(Capability::Shader)
+    })?;
     cx.require(&[Capability::VulkanMemoryModel], arg, "a shader with cooperative matrices")
 }
 
@@ -105,11 +117,18 @@ fn length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// The pointer of a cooperative load or store, and its memory operands.
 pub(super) fn buffer<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
-    const BUFFER: Pattern =
-        pointer_in(&[StorageClass::Workgroup, StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer], &ANY);
+    const BUFFER: Pattern = pointer_in(
+        &[
+            StorageClass::Workgroup,
+            StorageClass::StorageBuffer,
+            StorageClass::PhysicalStorageBuffer,
+        ],
+        &ANY,
+    );
     accessed(cx, pointer)?;
     access_operands(cx, pointer.inst().find::<MemoryAccess>().map(|found| found.0), pointer);
-    let is_khr = matches!(pointer.inst().op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
+    let is_khr =
+        matches!(pointer.inst().op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
     if !is_khr || cx.is_vulkan() {
         cx.expect_vuid(
             pointer,
@@ -123,8 +142,11 @@ pub(super) fn buffer<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<()> {
 fn layout<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use CooperativeMatrixLayout as L;
     let is_load = inst.op() == Op::CooperativeMatrixLoadKHR;
-    let (ty, arg) =
-        if is_load { (cx.result_type(inst)?, inst.arg(1)?) } else { (cx.value(inst.arg(1)?)?, inst.arg(2)?) };
+    let (ty, arg) = if is_load {
+        (cx.result_type(inst)?, inst.arg(1)?)
+    } else {
+        (cx.value(inst.arg(1)?)?, inst.arg(2)?)
+    };
     let layout = L(cx.int(arg.id()?)? as u32);
     let is_blocked = matches!(layout, L::RowBlockedInterleavedARM | L::ColumnBlockedInterleavedARM);
     let stride = arg.following().next();
@@ -147,8 +169,11 @@ fn layout<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         "the layout `{layout}` needs a stride of 1, 2 or 4, not {groups}"
     );
     let per_block = u64::from(128 / ty.width()?.max(1)).max(1);
-    let (rows, columns) =
-        if layout == L::RowBlockedInterleavedARM { (4, per_block * groups) } else { (4 * groups, per_block) };
+    let (rows, columns) = if layout == L::RowBlockedInterleavedARM {
+        (4, per_block * groups)
+    } else {
+        (4 * groups, per_block)
+    };
     let fits = ty.fixed(ROWS).is_none_or(|count| count % rows == 0)
         && ty.fixed(COLUMNS).is_none_or(|count| count % columns == 0);
     ensure!(
@@ -165,9 +190,16 @@ fn layout<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 type Measure<'a> = (Arg<'a>, usize);
 
 /// Requires one measure to be `factor` times another.
-fn agree<'a>(cx: &Cx<'a>, (arg, position): Measure<'a>, (other, theirs): Measure<'a>, factor: u64) -> Option<()> {
+fn agree<'a>(
+    cx: &Cx<'a>,
+    (arg, position): Measure<'a>,
+    (other, theirs): Measure<'a>,
+    factor: u64,
+) -> Option<()> {
     let (ty, reference) = (cx.type_at(arg)?, cx.type_at(other)?);
-    let Some((found, wanted)) = ty.fixed(position).zip(reference.fixed(theirs)) else { return Some(()) };
+    let Some((found, wanted)) = ty.fixed(position).zip(reference.fixed(theirs)) else {
+        return Some(());
+    };
     if Some(found) == wanted.checked_mul(factor) {
         return Some(());
     }
@@ -180,14 +212,22 @@ fn agree<'a>(cx: &Cx<'a>, (arg, position): Measure<'a>, (other, theirs): Measure
         nouns[theirs],
         cx.show_arg(other)
     );
-    cx.error(code::COOPERATIVE_SHAPE, arg, message).related(other, format!("this is {reference}")).stop()
+    cx.error(code::COOPERATIVE_SHAPE, arg, message)
+        .related(other, format!("this is {reference}"))
+        .stop()
 }
 
 fn has_use<'a>(cx: &Cx<'a>, arg: Arg<'a>, wanted: CooperativeMatrixUse) -> Option<()> {
     // An NV matrix has no use. A use that specialization can change is none of the three.
-    let ty = cx.type_at(arg).filter(|ty| ty.inst.arg(USE).is_none_or(|stated| cx.def_of(stated).is_some()))?;
+    let ty = cx
+        .type_at(arg)
+        .filter(|ty| ty.inst.arg(USE).is_none_or(|stated| cx.def_of(stated).is_some()))?;
     let is_right = ty.inst.arg(USE).is_none() || ty.fixed(USE) == Some(wanted.0.into());
-    if is_right { Some(()) } else { cx.wrong_type(arg, format!("a matrix with the use `{wanted}`")).stop() }
+    if is_right {
+        Some(())
+    } else {
+        cx.wrong_type(arg, format!("a matrix with the use `{wanted}`")).stop()
+    }
 }
 
 fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -213,7 +253,9 @@ fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// The return type and the parameter types of a function that an operand names.
 pub(super) fn callback<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<(Ty<'a>, Vec<Ty<'a>>)> {
-    let ty = cx.def_of(cx.defined_by(arg, &[Op::Function])?.arg(1)?).filter(|ty| ty.op() == Op::TypeFunction)?;
+    let ty = cx
+        .def_of(cx.defined_by(arg, &[Op::Function])?.arg(1)?)
+        .filter(|ty| ty.op() == Op::TypeFunction)?;
     let mut types = ty.args_from(0).map(|part| cx.ty(part.id()?));
     Some((types.next()??, types.collect::<Option<_>>()?))
 }
@@ -228,11 +270,15 @@ fn reduce<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let ([source, mode, function], result) = (inst.args()?, inst.type_arg()?);
     let component = cx.expect(source, &NUMBER.or_cooperative().component_of(RESULT))?.element()?;
     agree(cx, (source, SCOPE), (result, SCOPE), 1)?;
-    [source, result].into_iter().try_for_each(|arg| has_use(cx, arg, CooperativeMatrixUse::MatrixAccumulatorKHR))?;
+    [source, result]
+        .into_iter()
+        .try_for_each(|arg| has_use(cx, arg, CooperativeMatrixUse::MatrixAccumulatorKHR))?;
     match mode.get::<R>()? {
         R::Row => agree(cx, (source, ROWS), (result, ROWS), 1)?,
         R::Column => agree(cx, (source, COLUMNS), (result, COLUMNS), 1)?,
-        R::_2x2 => [ROWS, COLUMNS].into_iter().try_for_each(|side| agree(cx, (source, side), (result, side), 2))?,
+        R::_2x2 => [ROWS, COLUMNS]
+            .into_iter()
+            .try_for_each(|side| agree(cx, (source, side), (result, side), 2))?,
         both if both == R::Row | R::Column => {}
         _ => {
             return cx
@@ -257,15 +303,23 @@ fn per_element<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let mut wanted = vec![component];
     for extra in inst.args_from(2) {
         let is_matrix = cx.value(extra)?.is_cooperative_matrix();
-        wanted.push(if is_matrix { cx.expect(extra, &same(RESULT))?.element() } else { cx.value(extra) }?);
+        wanted.push(if is_matrix {
+            cx.expect(extra, &same(RESULT))?.element()
+        } else {
+            cx.value(extra)
+        }?);
     }
-    let has_indices = parameters
-        .split_at_checked(2)
-        .is_some_and(|(indices, rest)| indices.iter().all(|&index| cx.matches(inst, &INT32, index)) && rest == wanted);
+    let has_indices = parameters.split_at_checked(2).is_some_and(|(indices, rest)| {
+        indices.iter().all(|&index| cx.matches(inst, &INT32, index)) && rest == wanted
+    });
     let listed = || wanted.iter().map(Ty::to_string).collect::<Vec<_>>().join(", ");
     if returned == component && has_indices {
         Some(())
     } else {
-        wrong_callback(cx, function, format!("take two 32-bit integers and then {}, and return {component}", listed()))
+        wrong_callback(
+            cx,
+            function,
+            format!("take two 32-bit integers and then {}, and return {component}", listed()),
+        )
     }
 }

@@ -4,12 +4,16 @@ use super::cooperative_matrices::buffer;
 use crate::rules::prelude::*;
 
 const VECTOR: Pattern = opaque(Op::TypeVectorIdEXT);
-const ELEMENTS: Pattern = pointer_to(&custom("an array of integer or float scalars or vectors", |ty| {
-    ty.is_array()
-        && ty.element().is_none_or(|element| (element.is_scalar() || element.is_vector()) && element.width().is_some())
-}));
+const ELEMENTS: Pattern =
+    pointer_to(&custom("an array of integer or float scalars or vectors", |ty| {
+        ty.is_array()
+            && ty.element().is_none_or(|element| {
+                (element.is_scalar() || element.is_vector()) && element.width().is_some()
+            })
+    }));
 /// `spirv-val` refuses only the inputs that it can measure; any other that is no cooperative vector is a warning.
-const INPUT: Pattern = custom("a cooperative vector", |ty| !ty.is_array() && !ty.is_cooperative_matrix());
+const INPUT: Pattern =
+    custom("a cooperative vector", |ty| !ty.is_array() && !ty.is_cooperative_matrix());
 const OFFSET: Pattern = INT.bits(&[32, 64]);
 const FIXED: Pattern = INT32.constant();
 const FLAG: Pattern = BOOL.constant();
@@ -31,10 +35,17 @@ pub(super) const RULES: &[Rule] = &[
     signature(
         &[Op::CooperativeVectorMatrixMulAddNV],
         VECTOR,
-        &[INPUT, FIXED, ELEMENTS, OFFSET, FIXED, ELEMENTS, OFFSET, FIXED, FIXED, FIXED, FIXED, FLAG],
+        &[
+            INPUT, FIXED, ELEMENTS, OFFSET, FIXED, ELEMENTS, OFFSET, FIXED, FIXED, FIXED, FIXED,
+            FLAG,
+        ],
     ),
     check(
-        &[Op::CooperativeVectorLoadNV, Op::CooperativeVectorStoreNV, Op::CooperativeVectorReduceSumAccumulateNV],
+        &[
+            Op::CooperativeVectorLoadNV,
+            Op::CooperativeVectorStoreNV,
+            Op::CooperativeVectorReduceSumAccumulateNV,
+        ],
         |cx, inst| buffer(cx, inst.arg(0)?),
     ),
     check(&[Op::CooperativeVectorOuterProductAccumulateNV], |cx, inst| {
@@ -64,8 +75,10 @@ fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let packed = [ComponentType::SignedInt8PackedNV, ComponentType::UnsignedInt8PackedNV];
     let is_packed = packed.contains(&ComponentType(value(inst.arg(1)?)? as u32));
     let columns = rows.following().next().filter(|_| !is_packed)?;
-    let (lanes, count) =
-        (Some(cx.value(input)?).filter(|ty| ty.op() == Op::TypeVectorIdEXT)?.count()?, value(columns)?);
+    let (lanes, count) = (
+        Some(cx.value(input)?).filter(|ty| ty.op() == Op::TypeVectorIdEXT)?.count()?,
+        value(columns)?,
+    );
     ensure!(
         cx,
         count == lanes,

@@ -13,7 +13,16 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::GraphInputARM], ANY, &[INT32.repeated()]),
     signature(&[Op::GraphSetOutputARM], SKIP, &[ANY, INT32.repeated()]),
     check(&[Op::GraphInputARM, Op::GraphSetOutputARM], port),
-    check(&[Op::GraphEntryPointARM, Op::GraphARM, Op::GraphInputARM, Op::GraphSetOutputARM, Op::GraphEndARM], order),
+    check(
+        &[
+            Op::GraphEntryPointARM,
+            Op::GraphARM,
+            Op::GraphInputARM,
+            Op::GraphSetOutputARM,
+            Op::GraphEndARM,
+        ],
+        order,
+    ),
     check(&[Op::Capability], |cx, inst| {
         let (arg, _) = inst.find::<Capability>().filter(|found| found.1 == Capability::GraphARM)?;
         ensure!(
@@ -54,7 +63,10 @@ fn constant<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         .filter_map(|other| other.arg(0))
         .find(|other| other.word() == number.word())?;
     (first != number)
-        .then(|| cx.error(code::GRAPH, number, "another graph constant has this number").related(first, "here"))
+        .then(|| {
+            cx.error(code::GRAPH, number, "another graph constant has this number")
+                .related(first, "here")
+        })
         .and(None)
 }
 
@@ -66,7 +78,8 @@ fn entry_point<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         .filter_map(|other| other.arg(1))
         .find(|other| other.string() == name.string())?;
     if first != name {
-        cx.error(code::GRAPH, name, "another graph entry point has this name").related(first, "here");
+        cx.error(code::GRAPH, name, "another graph entry point has this name")
+            .related(first, "here");
     }
     let types = cx
         .result_type(cx.defined_by(graph, &[Op::GraphARM])?)
@@ -102,8 +115,9 @@ fn last_before<'a>(cx: &Cx<'a>, op: Op, inst: &Inst) -> Option<&'a Inst> {
 }
 
 fn enclosing<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<&'a Inst> {
-    last_before(cx, Op::GraphARM, inst)
-        .filter(|graph| last_before(cx, Op::GraphEndARM, inst).is_none_or(|end| end.key() < graph.key()))
+    last_before(cx, Op::GraphARM, inst).filter(|graph| {
+        last_before(cx, Op::GraphEndARM, inst).is_none_or(|end| end.key() < graph.key())
+    })
 }
 
 fn order<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -128,7 +142,9 @@ fn order<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Op::GraphSetOutputARM if !matches!(next?.op(), Op::GraphSetOutputARM | Op::GraphEndARM) => {
             "must come after a graph's operations"
         }
-        Op::GraphEndARM if previous? != Op::GraphSetOutputARM => "must come straight after a graph's outputs",
+        Op::GraphEndARM if previous? != Op::GraphSetOutputARM => {
+            "must come straight after a graph's outputs"
+        }
         _ => return Some(()),
     };
     let error = cx.error(code::GRAPH, inst, format!("`{op}` {fault}"));
@@ -151,23 +167,46 @@ fn port<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (graph, index_arg, element) = (enclosing(cx, inst)?, inst.arg(first)?, inst.arg(first + 1));
     let graph_type = cx.result_type(graph).filter(|ty| ty.op() == Op::TypeGraphARM)?.inst;
     let (index, inputs) = (value(index_arg)?, graph_type.arg(0)?.word()? as usize);
-    let mut ports =
-        graph_type.args_from(if is_input { 1 } else { 1 + inputs }).take(if is_input { inputs } else { usize::MAX });
+    let mut ports = graph_type.args_from(if is_input { 1 } else { 1 + inputs }).take(if is_input {
+        inputs
+    } else {
+        usize::MAX
+    });
     let count = ports.len();
     let Some(port) = ports.nth(index.try_into().ok()?) else {
         return cx
-            .error(code::GRAPH, index_arg, format!("the graph has {count} {noun}s, so none has the index {index}"))
+            .error(
+                code::GRAPH,
+                index_arg,
+                format!("the graph has {count} {noun}s, so none has the index {index}"),
+            )
             .stop();
     };
     let mut wanted = cx.ty(port.id()?)?;
     if let Some(element) = element {
-        ensure!(cx, wanted.is_array(), code::GRAPH, element, "the {noun} {index} is {wanted}, which has no elements");
+        ensure!(
+            cx,
+            wanted.is_array(),
+            code::GRAPH,
+            element,
+            "the {noun} {index} is {wanted}, which has no elements"
+        );
         let is_within = value(element).zip(wanted.count()).is_none_or(|(at, length)| at < length);
-        ensure!(cx, is_within, code::GRAPH, element, "{} lies past the end of {wanted}", cx.show_arg(element));
+        ensure!(
+            cx,
+            is_within,
+            code::GRAPH,
+            element,
+            "{} lies past the end of {wanted}",
+            cx.show_arg(element)
+        );
         wanted = wanted.element()?;
     }
-    let (own, ty) =
-        if is_input { (inst.type_arg()?, cx.result_type(inst)?) } else { (inst.arg(0)?, cx.value(inst.arg(0)?)?) };
+    let (own, ty) = if is_input {
+        (inst.type_arg()?, cx.result_type(inst)?)
+    } else {
+        (inst.arg(0)?, cx.value(inst.arg(0)?)?)
+    };
     if ty != wanted {
         return cx
             .wrong_type(own, format!("{}, the type of {noun} {index}", cx.show(wanted.id())))
@@ -177,8 +216,11 @@ fn port<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let overlaps = |other: &&'a Inst| {
         let elements = element.zip(other.arg(first + 1));
         other.arg(first).and_then(value) == Some(index)
-            && elements.is_none_or(|(one, another)| value(one).is_some() && value(one) == value(another))
+            && elements
+                .is_none_or(|(one, another)| value(one).is_some() && value(one) == value(another))
     };
     let earlier = cx.before(inst).take_while(|other| other.op() == inst.op()).find(overlaps)?;
-    cx.error(code::GRAPH, index_arg, format!("the {noun} {index} is named twice")).related(earlier, "first here").stop()
+    cx.error(code::GRAPH, index_arg, format!("the {noun} {index} is named twice"))
+        .related(earlier, "first here")
+        .stop()
 }

@@ -29,7 +29,11 @@ pub(super) const MOTION: &[Rule] = &[
         &[NV, SCENE, INT32, INT32, INT32, U32, U32, VEC3, F32, VEC3, F32, F32],
     ),
     check(
-        &[Op::HitObjectRecordHitMotionNV, Op::HitObjectRecordHitWithIndexMotionNV, Op::TraceRayMotionNV],
+        &[
+            Op::HitObjectRecordHitMotionNV,
+            Op::HitObjectRecordHitWithIndexMotionNV,
+            Op::TraceRayMotionNV,
+        ],
         |cx, inst| cx.leniently(|| cx.staged(inst, TRACING)),
     ),
 ];
@@ -82,7 +86,10 @@ pub(super) const RULES: &[Rule] = rows! {
 };
 
 fn shared<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    cx.staged(inst, if inst.name().contains("Reorder") { &[ExecutionModel::RayGenerationKHR] } else { TRACING });
+    cx.staged(
+        inst,
+        if inst.name().contains("Reorder") { &[ExecutionModel::RayGenerationKHR] } else { TRACING },
+    );
     let attributes = if inst.name().ends_with("NV") {
         StorageClass::HitObjectAttributeNV
     } else {

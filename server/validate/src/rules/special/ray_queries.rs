@@ -8,16 +8,32 @@ pub(super) const QUERY: Pattern = pointer_to(&opaque(Op::TypeRayQueryKHR));
 const INTERSECTION: &[Pattern] = &[QUERY, INT32.constant()];
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[Op::RayQueryInitializeKHR], SKIP, &[QUERY, SCENE, INT32, INT32, VEC3, F32, VEC3, F32]),
+    signature(
+        &[Op::RayQueryInitializeKHR],
+        SKIP,
+        &[QUERY, SCENE, INT32, INT32, VEC3, F32, VEC3, F32],
+    ),
     check(&[Op::RayQueryInitializeKHR], |cx, inst| flags(cx, inst.arg(2)?)),
     signature(&[Op::RayQueryTerminateKHR, Op::RayQueryConfirmIntersectionKHR], SKIP, &[QUERY]),
     signature(&[Op::RayQueryGenerateIntersectionKHR], SKIP, &[QUERY, F32]),
-    signature(&[Op::RayQueryProceedKHR, Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR], BOOL, &[QUERY]),
+    signature(
+        &[Op::RayQueryProceedKHR, Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR],
+        BOOL,
+        &[QUERY],
+    ),
     signature(&[Op::RayQueryGetRayTMinKHR], F32, &[QUERY]),
     signature(&[Op::RayQueryGetRayFlagsKHR], INT32, &[QUERY]),
-    signature(&[Op::RayQueryGetWorldRayDirectionKHR, Op::RayQueryGetWorldRayOriginKHR], VEC3, &[QUERY]),
     signature(
-        &[Op::RayQueryGetIntersectionFrontFaceKHR, Op::RayQueryIsSphereHitNV, Op::RayQueryIsLSSHitNV],
+        &[Op::RayQueryGetWorldRayDirectionKHR, Op::RayQueryGetWorldRayOriginKHR],
+        VEC3,
+        &[QUERY],
+    ),
+    signature(
+        &[
+            Op::RayQueryGetIntersectionFrontFaceKHR,
+            Op::RayQueryIsSphereHitNV,
+            Op::RayQueryIsLSSHitNV,
+        ],
         BOOL,
         INTERSECTION,
     ),
@@ -52,7 +68,11 @@ pub(super) const RULES: &[Rule] = &[
         VEC3,
         INTERSECTION,
     ),
-    signature(&[Op::RayQueryGetIntersectionBarycentricsKHR], F32.lanes(&[2]).vector(), INTERSECTION),
+    signature(
+        &[Op::RayQueryGetIntersectionBarycentricsKHR],
+        F32.lanes(&[2]).vector(),
+        INTERSECTION,
+    ),
     signature(
         &[Op::RayQueryGetIntersectionObjectToWorldKHR, Op::RayQueryGetIntersectionWorldToObjectKHR],
         TRANSFORM,

@@ -9,17 +9,27 @@ pub(super) const VEC3: Pattern = F32.lanes(&[3]).vector();
 pub(super) const TRANSFORM: Pattern = matrix(&VEC3, &[4]);
 pub(super) const TRIANGLE: Pattern = array(&VEC3, &[3]);
 /// The stages that can trace a ray.
-pub(in crate::rules) const TRACING: &[ExecutionModel] = &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR];
-pub(super) const PAYLOADS: &[StorageClass] = &[StorageClass::RayPayloadKHR, StorageClass::IncomingRayPayloadKHR];
+pub(in crate::rules) const TRACING: &[ExecutionModel] =
+    &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR];
+pub(super) const PAYLOADS: &[StorageClass] =
+    &[StorageClass::RayPayloadKHR, StorageClass::IncomingRayPayloadKHR];
 
 const ADDRESS: Pattern = any_of(&[UINT.bits(&[64]), U32.lanes(&[2]).vector()]);
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[Op::TraceRayKHR], SKIP, &[SCENE, INT32, INT32, INT32, INT32, INT32, VEC3, F32, VEC3, F32]),
+    signature(
+        &[Op::TraceRayKHR],
+        SKIP,
+        &[SCENE, INT32, INT32, INT32, INT32, INT32, VEC3, F32, VEC3, F32],
+    ),
     signature(&[Op::ReportIntersectionKHR], BOOL, &[F32, U32]),
     signature(&[Op::ExecuteCallableKHR], SKIP, &[U32]),
     signature(&[Op::ConvertUToAccelerationStructureKHR], SCENE, &[ADDRESS]),
-    advice(&[Op::TraceNV], SKIP, &[SCENE, INT32, INT32, INT32, INT32, INT32, VEC3, F32, VEC3, F32, INT32]),
+    advice(
+        &[Op::TraceNV],
+        SKIP,
+        &[SCENE, INT32, INT32, INT32, INT32, INT32, VEC3, F32, VEC3, F32, INT32],
+    ),
     advice(
         &[Op::TraceMotionNV, Op::TraceRayMotionNV],
         SKIP,
@@ -27,7 +37,11 @@ pub(super) const RULES: &[Rule] = &[
     ),
     advice(&[Op::ExecuteCallableNV], SKIP, &[INT32, INT32]),
     advice(&[Op::FetchMicroTriangleVertexPositionNV], VEC3, &[SCENE, INT32, INT32, INT32]),
-    advice(&[Op::FetchMicroTriangleVertexBarycentricNV], F32.lanes(&[2]).vector(), &[SCENE, INT32, INT32, INT32]),
+    advice(
+        &[Op::FetchMicroTriangleVertexBarycentricNV],
+        F32.lanes(&[2]).vector(),
+        &[SCENE, INT32, INT32, INT32],
+    ),
     check(&[Op::TraceRayKHR], |cx, inst| {
         cx.staged(inst, TRACING);
         flags(cx, inst.arg(1)?);
@@ -35,15 +49,26 @@ pub(super) const RULES: &[Rule] = &[
     }),
     check(&[Op::ExecuteCallableKHR], |cx, inst| {
         cx.staged(inst, &[E::RayGenerationKHR, E::ClosestHitKHR, E::MissKHR, E::CallableKHR]);
-        variable_in(cx, inst.arg(1)?, &[StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR])
+        variable_in(
+            cx,
+            inst.arg(1)?,
+            &[StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR],
+        )
     }),
     check(&[Op::ReportIntersectionKHR], |cx, inst| cx.staged(inst, &[E::IntersectionKHR])),
-    check(&[Op::IgnoreIntersectionKHR, Op::TerminateRayKHR], |cx, inst| cx.staged(inst, &[E::AnyHitKHR])),
+    check(&[Op::IgnoreIntersectionKHR, Op::TerminateRayKHR], |cx, inst| {
+        cx.staged(inst, &[E::AnyHitKHR])
+    }),
     check(&[Op::IgnoreIntersectionNV, Op::TerminateRayNV], |cx, inst| {
         cx.leniently(|| cx.staged(inst, &[E::AnyHitKHR]))
     }),
     Rule::Exempt(
-        &[Op::TypeAccelerationStructureKHR, Op::TypeRayQueryKHR, Op::TypeHitObjectNV, Op::TypeHitObjectEXT],
+        &[
+            Op::TypeAccelerationStructureKHR,
+            Op::TypeRayQueryKHR,
+            Op::TypeHitObjectNV,
+            Op::TypeHitObjectEXT,
+        ],
         "they have no operands",
     ),
 ];

@@ -13,7 +13,8 @@ const LAYOUT_SETTERS: &[Op] = &[
     Op::TensorLayoutSetClampValueNV,
     Op::TensorLayoutSetBlockSizeNV,
 ];
-const VIEW_SETTERS: &[Op] = &[Op::TensorViewSetDimensionNV, Op::TensorViewSetStrideNV, Op::TensorViewSetClipNV];
+const VIEW_SETTERS: &[Op] =
+    &[Op::TensorViewSetDimensionNV, Op::TensorViewSetStrideNV, Op::TensorViewSetClipNV];
 
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::TypeTensorLayoutNV], SKIP, &[INT32, INT32]),
@@ -41,8 +42,16 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         "a tensor has 1 to 5 dimensions"
     );
     if inst.op() == Op::TypeTensorLayoutNV {
-        let is_mode = cx.grammar().kind(Kind::TensorClampMode).valued(value(second)? as u32).is_some();
-        ensure!(cx, is_mode, code::TENSOR, second, "{} is not a value of TensorClampMode", cx.show_arg(second));
+        let is_mode =
+            cx.grammar().kind(Kind::TensorClampMode).valued(value(second)? as u32).is_some();
+        ensure!(
+            cx,
+            is_mode,
+            code::TENSOR,
+            second,
+            "{} is not a value of TensorClampMode",
+            cx.show_arg(second)
+        );
         return Some(());
     }
     let (order, mut seen) = (inst.args_from(2), Vec::new());
@@ -73,7 +82,8 @@ fn one_for_each_dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Op::TensorLayoutSliceNV => 2,
         _ => 1,
     };
-    let (wanted, found) = (cx.result_type(inst)?.fixed(0)?.checked_mul(each)?, inst.args_from(1).len() as u64);
+    let (wanted, found) =
+        (cx.result_type(inst)?.fixed(0)?.checked_mul(each)?, inst.args_from(1).len() as u64);
     ensure!(
         cx,
         wanted == found,
@@ -95,7 +105,8 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if operands.has(TensorAddressingOperands::TensorView) {
         cx.expect(parameters.next()?, &VIEW)?;
     }
-    let function = parameters.next().filter(|_| operands.has(TensorAddressingOperands::DecodeFunc))?;
+    let function =
+        parameters.next().filter(|_| operands.has(TensorAddressingOperands::DecodeFunc))?;
     ensure!(
         cx,
         inst.op() == Op::CooperativeMatrixLoadTensorNV,
@@ -105,7 +116,8 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     );
     let (component, rank) = (cx.result_type(inst)?.element()?, cx.value(layout)?.fixed(0));
     let is_coordinate = |ty: Ty<'a>| {
-        cx.matches(inst, &COORDINATES, ty) && rank.zip(ty.count()).is_none_or(|(rank, count)| rank == count)
+        cx.matches(inst, &COORDINATES, ty)
+            && rank.zip(ty.count()).is_none_or(|(rank, count)| rank == count)
     };
     match callback(cx, function)? {
         (returned, taken)

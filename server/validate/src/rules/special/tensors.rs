@@ -2,7 +2,8 @@
 
 use crate::rules::prelude::*;
 
-const RANKED: Pattern = custom("a tensor with a rank", |ty| ty.op() == Op::TypeTensorARM && ty.inst.arg(1).is_some());
+const RANKED: Pattern =
+    custom("a tensor with a rank", |ty| ty.op() == Op::TypeTensorARM && ty.inst.arg(1).is_some());
 const INTEGERS: Pattern = array(&INT, &[]);
 
 pub(super) const RULES: &[Rule] = &[
@@ -33,9 +34,9 @@ const ELEMENTS: Pattern = any_of(&[ELEMENT, array(&ELEMENT, &[])]);
 /// An array with an element for each dimension.
 fn by_dimension<'a>(cx: &Cx<'a>, arg: Arg<'a>, rank: Option<u64>) -> Option<()> {
     match rank.zip(cx.value(arg)?.count()) {
-        Some((rank, count)) if rank != count => {
-            cx.wrong_type(arg, format!("an array of {rank} integers, one for each dimension")).stop()
-        }
+        Some((rank, count)) if rank != count => cx
+            .wrong_type(arg, format!("an array of {rank} integers, one for each dimension"))
+            .stop(),
         _ => Some(()),
     }
 }
@@ -48,8 +49,13 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     ensure!(cx, rank != Some(0), code::TENSOR, inst.arg(1)?, "a tensor has at least one dimension");
     let shape = inst.arg(2)?;
     by_dimension(cx, shape, rank)?;
-    let empty = cx.def_of(shape)?.args_from(0).find(|size| size.id().and_then(|id| cx.int(id)) == Some(0))?;
-    cx.error(code::TENSOR, shape, "each size in a tensor's shape must be at least 1").related(empty, "this is 0").stop()
+    let empty = cx
+        .def_of(shape)?
+        .args_from(0)
+        .find(|size| size.id().and_then(|id| cx.int(id)) == Some(0))?;
+    cx.error(code::TENSOR, shape, "each size in a tensor's shape must be at least 1")
+        .related(empty, "this is 0")
+        .stop()
 }
 
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -77,5 +83,6 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         mask,
         "`{ordering}` needs `NonPrivateElementARM` too"
     );
-    cx.expect(mask.following().next().filter(|_| operands.has(T::OutOfBoundsValueARM))?, &ELEMENT).map(drop)
+    cx.expect(mask.following().next().filter(|_| operands.has(T::OutOfBoundsValueARM))?, &ELEMENT)
+        .map(drop)
 }

@@ -10,7 +10,9 @@ pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) {
     if let Some(row) = cx.grammar().instruction(inst.op()) {
         instruction(cx, inst, row);
     }
-    if let Some(row) = inst.row().filter(|row| row.class.is_empty() && !row.needs.capabilities.is_empty()) {
+    if let Some(row) =
+        inst.row().filter(|row| row.class.is_empty() && !row.needs.capabilities.is_empty())
+    {
         cx.require(
             row.needs.capabilities,
             inst.operands().nth(3).map_or(inst.into(), Place::from),
@@ -22,8 +24,14 @@ pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) {
         if kind.enumerants.is_empty() {
             continue;
         }
-        if kind.decode(word).fold(None, |known, row| Some(known.unwrap_or(0) | row.value)) != Some(word) {
-            cx.error(code::UNKNOWN_ENUMERANT, arg, format!("{word} is not a value of {}", kind.name));
+        if kind.decode(word).fold(None, |known, row| Some(known.unwrap_or(0) | row.value))
+            != Some(word)
+        {
+            cx.error(
+                code::UNKNOWN_ENUMERANT,
+                arg,
+                format!("{word} is not a value of {}", kind.name),
+            );
         }
         kind.decode(word).for_each(|row| _ = enumerant(cx, arg, kind, row));
     }
@@ -36,9 +44,20 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Option<()> {
         return Some(());
     }
     let what = format_args!("`{}`", row.name);
-    let is_reserved = matches!(row.op(), O::ImageSparseSampleProjImplicitLod | O::ImageSparseSampleProjExplicitLod)
-        || matches!(row.op(), O::ImageSparseSampleProjDrefImplicitLod | O::ImageSparseSampleProjDrefExplicitLod);
-    ensure!(cx, !is_reserved, code::VERSION, inst, "{what} is reserved, and no version of SPIR-V has it");
+    let is_reserved = matches!(
+        row.op(),
+        O::ImageSparseSampleProjImplicitLod | O::ImageSparseSampleProjExplicitLod
+    ) || matches!(
+        row.op(),
+        O::ImageSparseSampleProjDrefImplicitLod | O::ImageSparseSampleProjDrefExplicitLod
+    );
+    ensure!(
+        cx,
+        !is_reserved,
+        code::VERSION,
+        inst,
+        "{what} is reserved, and no version of SPIR-V has it"
+    );
     let is_amd_group = (O::GroupIAddNonUniformAMD..=O::GroupSMaxNonUniformAMD).contains(&row.op());
     if needs.capabilities.is_empty() || is_amd_group && cx.has_extension("SPV_AMD_shader_ballot") {
         return versions(cx, inst.into(), what, needs);
@@ -51,7 +70,10 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Option<()> {
 
 fn enumerant(cx: &Cx<'_>, arg: Arg<'_>, kind: &KindInfo, row: &Enumerant) -> Option<()> {
     let what = format_args!("the {} `{}`", kind.name, row.name);
-    if arg.kind() != Kind::Capability && !row.needs.capabilities.is_empty() && !waives_capability(cx, arg) {
+    if arg.kind() != Kind::Capability
+        && !row.needs.capabilities.is_empty()
+        && !waives_capability(cx, arg)
+    {
         cx.require(row.needs.capabilities, arg, what)?;
     }
     versions(cx, arg.into(), what, &row.needs)
@@ -59,31 +81,47 @@ fn enumerant(cx: &Cx<'_>, arg: Arg<'_>, kind: &KindInfo, row: &Enumerant) -> Opt
 
 fn waives_capability(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
     // These built-ins need their capability only where they are accessed, since compilers declare whole blocks.
-    let is_in_block = matches!(arg.get(), Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance));
+    let is_in_block = matches!(
+        arg.get(),
+        Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+    );
     let is_scan = matches!(
         arg.get(),
-        Some(GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan)
+        Some(
+            GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan
+        )
     );
     is_in_block || is_scan && cx.has_extension("SPV_AMD_shader_ballot")
 }
 
 fn versions(cx: &Cx<'_>, place: Place, what: impl Display, needs: &Needs) -> Option<()> {
     if let Some(last) = needs.until.filter(|&last| cx.target.version > last) {
-        return cx.error(code::VERSION, place, format!("{what} was removed after SPIR-V {last}")).by_version().stop();
+        return cx
+            .error(code::VERSION, place, format!("{what} was removed after SPIR-V {last}"))
+            .by_version()
+            .stop();
     }
     let is_core = needs.since.is_some_and(|since| cx.target.version >= since);
     if is_core || needs.extensions.iter().any(|name| cx.has_extension(name)) {
         return Some(());
     }
     match (needs.extensions, needs.since) {
-        ([], Some(since)) => cx.error(code::VERSION, place, format!("{what} needs SPIR-V {since}")).by_version().stop(),
+        ([], Some(since)) => cx
+            .error(code::VERSION, place, format!("{what} needs SPIR-V {since}"))
+            .by_version()
+            .stop(),
         ([], None) => Some(()),
         _ if cx.features.is_incomplete => None,
         (names @ [first, ..], since) => {
             let core = since.map_or(String::new(), |since| format!(", or SPIR-V {since}"));
-            let error =
-                cx.error(code::MISSING_EXTENSION, place, format!("{what} needs the extension {}{core}", either(names)));
-            let standard = names.iter().find(|name| name.starts_with("SPV_KHR") || name.starts_with("SPV_EXT"));
+            let error = cx.error(
+                code::MISSING_EXTENSION,
+                place,
+                format!("{what} needs the extension {}{core}", either(names)),
+            );
+            let standard = names
+                .iter()
+                .find(|name| name.starts_with("SPV_KHR") || name.starts_with("SPV_EXT"));
             if since.is_some() { error.by_version() } else { error }
                 .remedy(Remedy::Extension(standard.unwrap_or(first)))
                 .stop()

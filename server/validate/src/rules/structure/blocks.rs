@@ -26,7 +26,8 @@ fn is_closed(cx: &Cx<'_>, function: Function) -> Option<()> {
 
 /// Whether it takes no part in the shape of a block. What is misplaced has its own finding.
 fn is_aside(cx: &Cx<'_>, inst: &Inst) -> bool {
-    let is_old_debug_info = || inst.is_extended() && is_local_debug_info(cx, inst) && !cx.is_non_semantic(inst);
+    let is_old_debug_info =
+        || inst.is_extended() && is_local_debug_info(cx, inst) && !cx.is_non_semantic(inst);
     matches!(inst.op(), Op::Line | Op::NoLine)
         || inst.op() != Op::Function && is_global(cx, inst)
         || is_old_debug_info()
@@ -52,26 +53,41 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .after(inst)
             .find(|other| !is_aside(cx, other) && !is_local_debug_info(cx, other))
             .filter(|next| next.row().is_some());
-        if let Some(next) = next.filter(|next| !is_head(next.op()) && !matches!(next.op(), Op::Label | Op::FunctionEnd))
+        if let Some(next) = next
+            .filter(|next| !is_head(next.op()) && !matches!(next.op(), Op::Label | Op::FunctionEnd))
         {
-            let why = if is_head(op) { "no `OpLabel` has begun a block yet" } else { "the block has ended" };
-            let error = cx.error(code::BLOCK_STRUCTURE, next, format!("`{}` stands outside any block", next.name()));
+            let why = if is_head(op) {
+                "no `OpLabel` has begun a block yet"
+            } else {
+                "the block has ended"
+            };
+            let error = cx.error(
+                code::BLOCK_STRUCTURE,
+                next,
+                format!("`{}` stands outside any block", next.name()),
+            );
             error.related(inst, why).help("begin a block with `%name = OpLabel`");
         }
     }
     match op {
-        Op::FunctionParameter if !is_head(before.next()??.op()) => {
-            cx.error(code::MISPLACED, inst, "parameters must come straight after their `OpFunction`").stop()
-        }
+        Op::FunctionParameter if !is_head(before.next()??.op()) => cx
+            .error(code::MISPLACED, inst, "parameters must come straight after their `OpFunction`")
+            .stop(),
         Op::Label | Op::FunctionEnd => end_of_block(cx, inst, before),
         Op::Phi if !matches!(before.next()??.op(), Op::Label | Op::Phi) => cx
-            .error(code::MISPLACED, inst, "`OpPhi` must come before the other instructions of its block")
+            .error(
+                code::MISPLACED,
+                inst,
+                "`OpPhi` must come before the other instructions of its block",
+            )
             .remedy(Remedy::Move)
             .stop(),
         _ if inst.is_local_variable() => {
             let previous = before.next()??;
-            let is_first = previous.is_variable() || previous.op() == Op::Label && is_head(before.next()??.op());
-            let message = "a function's variables must be the first instructions of its first block";
+            let is_first = previous.is_variable()
+                || previous.op() == Op::Label && is_head(before.next()??.op());
+            let message =
+                "a function's variables must be the first instructions of its first block";
             if is_first || is_head(previous.op()) {
                 Some(())
             } else {
@@ -89,7 +105,9 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             if branches.contains(&next.op()) {
                 Some(())
             } else {
-                cx.error(code::BLOCK_STRUCTURE, inst, message()).related(next, "this follows it").stop()
+                cx.error(code::BLOCK_STRUCTURE, inst, message())
+                    .related(next, "this follows it")
+                    .stop()
             }
         }
         _ => Some(()),
@@ -97,12 +115,18 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 /// A label or the end of a function must find the last block ended.
-fn end_of_block<'a>(cx: &Cx<'a>, inst: &'a Inst, mut before: impl Iterator<Item = Option<&'a Inst>>) -> Option<()> {
+fn end_of_block<'a>(
+    cx: &Cx<'a>,
+    inst: &'a Inst,
+    mut before: impl Iterator<Item = Option<&'a Inst>>,
+) -> Option<()> {
     let previous = before.next()??;
     if is_head(previous.op()) && inst.op() == Op::FunctionEnd {
         let header = cx.function.get()?.header(cx.db());
-        let mut earlier = before.flatten().skip_while(|other| other.key() >= header.key() || floats(cx, other));
-        let follows_body = earlier.next()?.op() == Op::FunctionEnd && is_terminator(earlier.next()?.op());
+        let mut earlier =
+            before.flatten().skip_while(|other| other.key() >= header.key() || floats(cx, other));
+        let follows_body =
+            earlier.next()?.op() == Op::FunctionEnd && is_terminator(earlier.next()?.op());
         let message = "a function without a body must come before those with one";
         return follows_body
             .then(|| cx.error(code::MISPLACED, header, message).related(inst, "it ends here"))
@@ -112,10 +136,9 @@ fn end_of_block<'a>(cx: &Cx<'a>, inst: &'a Inst, mut before: impl Iterator<Item 
         return Some(());
     }
     // What follows a terminator or a head with no label has its own finding.
-    let start = [previous]
-        .into_iter()
-        .chain(before.flatten())
-        .find(|other| other.op() == Op::Label || is_terminator(other.op()) || is_head(other.op()))?;
+    let start = [previous].into_iter().chain(before.flatten()).find(|other| {
+        other.op() == Op::Label || is_terminator(other.op()) || is_head(other.op())
+    })?;
     let message = format!(
         "the block {} does not end in a branch or a return",
         cx.show(start.result().filter(|_| start.op() == Op::Label)?)

@@ -8,7 +8,10 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::BranchConditional], SKIP, &[BOOL]),
     signature(&[Op::Switch], SKIP, &[INT]),
-    check(&[Op::Branch, Op::BranchConditional, Op::Switch, Op::SelectionMerge, Op::LoopMerge], labels),
+    check(
+        &[Op::Branch, Op::BranchConditional, Op::Switch, Op::SelectionMerge, Op::LoopMerge],
+        labels,
+    ),
     check(&[Op::BranchConditional], conditional),
     check(&[Op::Switch], switch),
     check(&[Op::SelectionMerge], selection_control),
@@ -58,15 +61,20 @@ fn conditional<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     } else if yes.id() == no.id()
         && let Some(mode) = reconverges(cx)
     {
-        cx.error(code::BRANCH_TARGET, no, format!("{}, which `MaximallyReconvergesKHR` forbids", message()))
-            .related(mode, "set here");
+        cx.error(
+            code::BRANCH_TARGET,
+            no,
+            format!("{}, which `MaximallyReconvergesKHR` forbids", message()),
+        )
+        .related(mode, "set here");
     }
     Some(())
 }
 
 pub(super) fn reconverges<'a>(cx: &Cx<'a>) -> Option<Arg<'a>> {
-    cx.has_extension("SPV_KHR_maximal_reconvergence")
-        .then(|| cx.reaching().find_map(|entry| entry.mode(ExecutionMode::MaximallyReconvergesKHR)))?
+    cx.has_extension("SPV_KHR_maximal_reconvergence").then(|| {
+        cx.reaching().find_map(|entry| entry.mode(ExecutionMode::MaximallyReconvergesKHR))
+    })?
 }
 
 fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -82,8 +90,12 @@ fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let mut seen = rustc_hash::FxHashMap::default();
     for case in cases {
         if let Some(first) = seen.insert(cx.literal(case)?.ok()?.unsigned()?, case) {
-            cx.warning(code::SWITCH_CASE, case, format!("the case {} stands twice", cx.show_arg(case)))
-                .related(first, "first here");
+            cx.warning(
+                code::SWITCH_CASE,
+                case,
+                format!("the case {} stands twice", cx.show_arg(case)),
+            )
+            .related(first, "first here");
         }
     }
     Some(())
@@ -91,8 +103,13 @@ fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn selection_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (arg, control) = inst.find::<SelectionControl>()?;
-    let is_both = control.has(SelectionControl::Flatten) && control.has(SelectionControl::DontFlatten);
-    is_both.then(|| cx.warning(code::CONTROL_MASK, arg, "`Flatten` and `DontFlatten` exclude each other")).and(None)
+    let is_both =
+        control.has(SelectionControl::Flatten) && control.has(SelectionControl::DontFlatten);
+    is_both
+        .then(|| {
+            cx.warning(code::CONTROL_MASK, arg, "`Flatten` and `DontFlatten` exclude each other")
+        })
+        .and(None)
 }
 
 fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -115,18 +132,31 @@ fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             "`{other}` and `DontUnroll` exclude each other"
         );
     }
-    let earlier =
-        [L::DependencyLength, L::MinIterations, L::MaxIterations].iter().filter(|&&bit| control.has(bit)).count();
+    let earlier = [L::DependencyLength, L::MinIterations, L::MaxIterations]
+        .iter()
+        .filter(|&&bit| control.has(bit))
+        .count();
     let multiple = arg.following().nth(earlier).filter(|_| control.has(L::IterationMultiple))?;
-    ensure!(cx, multiple.word()? != 0, code::CONTROL_MASK, multiple, "`IterationMultiple` must be at least 1");
+    ensure!(
+        cx,
+        multiple.word()? != 0,
+        code::CONTROL_MASK,
+        multiple,
+        "`IterationMultiple` must be at least 1"
+    );
     Some(())
 }
 
 fn phi<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (result, ty) = (inst.type_arg()?, cx.result_type(inst)?);
-    let is_handle = matches!(ty.op(), Op::TypeImage | Op::TypeSampler) && cx.has(Capability::Shader)
+    let is_handle = matches!(ty.op(), Op::TypeImage | Op::TypeSampler)
+        && cx.has(Capability::Shader)
         || ty.op() == Op::TypeSampledImage;
-    if ty.is_void() || is_handle && !cx.options.before_hlsl_legalization && !cx.has(Capability::BindlessTextureNV) {
+    if ty.is_void()
+        || is_handle
+            && !cx.options.before_hlsl_legalization
+            && !cx.has(Capability::BindlessTextureNV)
+    {
         return cx.wrong_type(result, "a value other than void, an image or a sampler").stop();
     }
     needs_variable_pointers(cx, ty, result.into(), "an `OpPhi` of pointers")?;

@@ -75,7 +75,10 @@ pub(super) struct Structure<'c, 'a> {
 fn structured(cx: &Cx<'_>, function: Function) -> Option<()> {
     let cfg = cx.has(Capability::Shader).then(|| function.cfg(cx.db()))?;
     // A lone block that branches nowhere is structured, and a branch to the first block has its own finding.
-    if !cfg.is_sound || cfg.successors.edges().next().is_none() || !cfg.predecessors.from(0).is_empty() {
+    if !cfg.is_sound
+        || cfg.successors.edges().next().is_none()
+        || !cfg.predecessors.from(0).is_empty()
+    {
         return Some(());
     }
     let mut structure = Structure::new(cx, cfg);
@@ -108,8 +111,9 @@ impl<'c, 'a> Structure<'c, 'a> {
         };
         let headers: Vec<_> = blocks.clone().map(header).collect();
         let stated = blocks.zip(&headers).filter_map(|(at, header)| Some((at, (*header)?)));
-        let stated =
-            stated.flat_map(|(at, header)| [header.merge].into_iter().chain(header.next).map(move |to| (at, to)));
+        let stated = stated.flat_map(|(at, header)| {
+            [header.merge].into_iter().chain(header.next).map(move |to| (at, to))
+        });
         let graph = Graph::new(headers.len(), stated.chain(cfg.successors.edges()));
         let dominators = Dominators::new(&graph, &graph.reversed(), 0);
         let (nests, latches) = (vec![Nest::default(); headers.len()], vec![None; headers.len()]);
@@ -134,12 +138,19 @@ impl<'c, 'a> Structure<'c, 'a> {
     }
 
     fn describe(&self, construct: Construct) -> String {
-        let noun = ["selection", "switch", "loop", "continue construct of the loop"][construct.shape as usize];
+        let noun = ["selection", "switch", "loop", "continue construct of the loop"]
+            [construct.shape as usize];
         format!("the {noun} {}", self.name(construct.header))
     }
 
     /// An error on a branch, with both its blocks as related places.
-    pub fn branch_error(&self, code: crate::Code, from: u32, to: u32, message: String) -> Draft<'c, 'a> {
+    pub fn branch_error(
+        &self,
+        code: crate::Code,
+        from: u32,
+        to: u32,
+        message: String,
+    ) -> Draft<'c, 'a> {
         let error = self.cx.error(code, edge(self.cfg, from, to), message);
         error.related(self.label(from), "from this block").related(self.label(to), "to this block")
     }
@@ -153,28 +164,42 @@ impl<'c, 'a> Structure<'c, 'a> {
         let mut is_merge = vec![false; self.headers.len()];
         for header in self.headers.iter().flatten() {
             // Both faults have their own findings.
-            (!std::mem::replace(&mut is_merge[header.merge as usize], true) && Some(header.merge) != header.next)
+            (!std::mem::replace(&mut is_merge[header.merge as usize], true)
+                && Some(header.merge) != header.next)
                 .then_some(())?;
         }
         for (at, header) in self.reachable_headers() {
-            let parts =
-                [(Some(header.merge), "merge block"), (header.next.filter(|&next| next != at), "continue target")];
+            let parts = [
+                (Some(header.merge), "merge block"),
+                (header.next.filter(|&next| next != at), "continue target"),
+            ];
             for (position, (block, role)) in parts.into_iter().enumerate() {
-                let Some(block) = block.filter(|&block| block == at || !self.dominators.dominates(at, block)) else {
+                let Some(block) =
+                    block.filter(|&block| block == at || !self.dominators.dominates(at, block))
+                else {
                     continue;
                 };
                 let construct = self.describe(Construct { header: at, shape: header.shape });
-                let fault = if block == at { "is its header" } else { "can be reached without passing its header" };
+                let fault = if block == at {
+                    "is its header"
+                } else {
+                    "can be reached without passing its header"
+                };
                 let error = self.cx.error(
                     code::MERGE_BLOCK,
                     self.stated(at, position),
                     format!("{}, the {role} of {construct}, {fault}", self.name(block)),
                 );
-                let error =
-                    error.related(self.label(block), format!("the {role}")).related(self.label(at), "the header");
-                let outside = |&&from: &&u32| self.dominators.reaches(from) && !self.dominators.dominates(at, from);
+                let error = error
+                    .related(self.label(block), format!("the {role}"))
+                    .related(self.label(at), "the header");
+                let outside = |&&from: &&u32| {
+                    self.dominators.reaches(from) && !self.dominators.dominates(at, from)
+                };
                 let bypass = self.cfg.predecessors.from(block).iter().find(outside)?;
-                return error.related(edge(self.cfg, *bypass, block), "this branch comes from outside").stop();
+                return error
+                    .related(edge(self.cfg, *bypass, block), "this branch comes from outside")
+                    .stop();
             }
         }
         Some(())
@@ -189,26 +214,41 @@ impl<'c, 'a> Structure<'c, 'a> {
         if reachable < count {
             let entered = self.graph.reversed();
             let sources = (0..count as u32).filter(|&block| entered.from(block).is_empty());
-            sources
-                .chain(0..count as u32)
-                .for_each(|root| self.graph.search(root, &mut visited, |_, _| (), |block| order.push(block)));
+            sources.chain(0..count as u32).for_each(|root| {
+                self.graph.search(root, &mut visited, |_, _| (), |block| order.push(block))
+            });
         }
         let mut rank = vec![0; count];
         order.iter().enumerate().for_each(|(at, &block)| rank[block as usize] = at);
-        for (from, to) in self.cfg.successors.edges().filter(|&(from, to)| rank[to as usize] >= rank[from as usize]) {
+        for (from, to) in self
+            .cfg
+            .successors
+            .edges()
+            .filter(|&(from, to)| rank[to as usize] >= rank[from as usize])
+        {
             if self.headers[to as usize].is_none_or(|header| header.shape != Shape::Loop) {
-                let message = format!("this branch goes back to {}, which has no `OpLoopMerge`", self.name(to));
+                let message = format!(
+                    "this branch goes back to {}, which has no `OpLoopMerge`",
+                    self.name(to)
+                );
                 return self.branch_error(code::BACK_EDGE, from, to, message).stop();
             }
-            if let Some(first) = self.latches[to as usize].replace(from).filter(|_| self.dominators.reaches(to)) {
-                let message = format!("the loop {} has a back edge from {} already", self.name(to), self.name(first));
+            if let Some(first) =
+                self.latches[to as usize].replace(from).filter(|_| self.dominators.reaches(to))
+            {
+                let message = format!(
+                    "the loop {} has a back edge from {} already",
+                    self.name(to),
+                    self.name(first)
+                );
                 return self
                     .branch_error(code::BACK_EDGE, from, to, message)
                     .help("branch to the continue target instead")
                     .stop();
             }
         }
-        let loops = self.headers.iter().zip(0..).filter_map(|(header, at)| Some((at, (*header)?.next?)));
+        let loops =
+            self.headers.iter().zip(0..).filter_map(|(header, at)| Some((at, (*header)?.next?)));
         for (at, next) in loops.filter(|&(_, next)| self.dominators.reaches(next)) {
             let Some(latch) = self.latches[at as usize] else {
                 let message = format!("nothing branches back to the loop {}", self.name(at));
@@ -221,7 +261,9 @@ impl<'c, 'a> Structure<'c, 'a> {
             if !self.dominators.dominates(next, latch) || next == at && latch != at {
                 let (header, target) = (self.name(at), self.name(next));
                 let message = match next == at {
-                    true => format!("{header} is its own continue target, so only it may branch back"),
+                    true => {
+                        format!("{header} is its own continue target, so only it may branch back")
+                    }
                     false => format!(
                         "this branch goes back to the loop {header} without passing its continue target {target}"
                     ),
@@ -248,11 +290,15 @@ impl<'c, 'a> Structure<'c, 'a> {
             let over = self.dominators.parent(block)?;
             let mut nest = match self.headers[over as usize] {
                 Some(header) if header.merge == block => self.nests[over as usize],
-                Some(header) if header.next == Some(block) => self.nests[over as usize].enter(over, Shape::Continue),
+                Some(header) if header.next == Some(block) => {
+                    self.nests[over as usize].enter(over, Shape::Continue)
+                }
                 _ => self.inside(over),
             };
             // `spirv-val` counts a single-block loop as a level that its merge block does not leave.
-            nest.depth += u32::from(self.headers[block as usize].is_some_and(|header| header.next == Some(block)));
+            nest.depth += u32::from(
+                self.headers[block as usize].is_some_and(|header| header.next == Some(block)),
+            );
             self.nests[block as usize] = nest;
             ensure!(
                 self.cx,
@@ -273,19 +319,27 @@ impl<'c, 'a> Structure<'c, 'a> {
         // The back-edge block must post-dominate the continue target.
         let continuing = nest.continuing.map(|header| Construct { header, shape: Shape::Continue });
         if let Some(looping) = continuing.filter(|_| self.graph.from(from).is_empty()) {
-            let message = format!("{} must reach its back edge, and cannot end here", self.describe(looping));
-            let error =
-                self.cx.error(code::CONSTRUCT_EXIT, self.cfg.blocks[from as usize].terminator.as_ref()?, message);
-            return error.related(self.label(self.latches[looping.header as usize]?), "the back-edge block").stop();
+            let message =
+                format!("{} must reach its back edge, and cannot end here", self.describe(looping));
+            let error = self.cx.error(
+                code::CONSTRUCT_EXIT,
+                self.cfg.blocks[from as usize].terminator.as_ref()?,
+                message,
+            );
+            return error
+                .related(self.label(self.latches[looping.header as usize]?), "the back-edge block")
+                .stop();
         }
         for &to in self.cfg.successors.from(from) {
             let merges = |at: u32| header(at).is_some_and(|header| header.merge == to);
             let stays = self.nests[to as usize].innermost == nest.innermost;
-            let ends_selection =
-                nest.innermost.is_some_and(|inner| inner.shape == Shape::Selection && merges(inner.header));
+            let ends_selection = nest
+                .innermost
+                .is_some_and(|inner| inner.shape == Shape::Selection && merges(inner.header));
             let leaves_loop = nest.looping.is_some_and(|looping| match looping.shape {
                 Shape::Loop => {
-                    merges(looping.header) || header(looping.header).is_some_and(|header| header.next == Some(to))
+                    merges(looping.header)
+                        || header(looping.header).is_some_and(|header| header.next == Some(to))
                 }
                 _ => {
                     is_latch(looping)
@@ -293,8 +347,14 @@ impl<'c, 'a> Structure<'c, 'a> {
                         && (to == looping.header || merges(looping.header))
                 }
             });
-            let after_back_edge = nest.innermost.is_some_and(|inner| inner.shape == Shape::Continue && is_latch(inner));
-            if !(stays && !after_back_edge || ends_selection || leaves_loop || nest.switch.is_some_and(merges)) {
+            let after_back_edge = nest
+                .innermost
+                .is_some_and(|inner| inner.shape == Shape::Continue && is_latch(inner));
+            if !(stays && !after_back_edge
+                || ends_selection
+                || leaves_loop
+                || nest.switch.is_some_and(merges))
+            {
                 return self.wrong_exit(from, to, nest);
             }
         }
@@ -304,7 +364,9 @@ impl<'c, 'a> Structure<'c, 'a> {
     #[cold]
     fn wrong_exit(&self, from: u32, to: u32, nest: Nest) -> Option<()> {
         let target = self.nests[to as usize];
-        let entered = target.innermost.filter(|_| target.depth >= nest.depth && target.innermost != nest.innermost);
+        let entered = target
+            .innermost
+            .filter(|_| target.depth >= nest.depth && target.innermost != nest.innermost);
         let Some(left) = nest.innermost.filter(|_| entered.is_none()) else {
             let message = format!(
                 "this branch to {} enters {} from outside, not through its header",
@@ -316,13 +378,20 @@ impl<'c, 'a> Structure<'c, 'a> {
                 .related(self.label(entered?.header), "the header")
                 .stop();
         };
-        let message =
-            format!("this branch to {} leaves {}, but not by a structured exit", self.name(to), self.describe(left));
+        let message = format!(
+            "this branch to {} leaves {}, but not by a structured exit",
+            self.name(to),
+            self.describe(left)
+        );
         let merge = self.name(self.headers[left.header as usize]?.merge);
         let help = match left.shape {
-            Shape::Continue => format!("only the back-edge block may leave it, to the loop's header or to {merge}"),
+            Shape::Continue => {
+                format!("only the back-edge block may leave it, to the loop's header or to {merge}")
+            }
             Shape::Loop => format!("go to its merge block {merge}, or to its continue target"),
-            _ => format!("go to its merge block {merge}, or break from or continue the innermost loop or switch"),
+            _ => format!(
+                "go to its merge block {merge}, or break from or continue the innermost loop or switch"
+            ),
         };
         let error = self.branch_error(code::CONSTRUCT_EXIT, from, to, message).help(help);
         let latch = nest
@@ -341,7 +410,9 @@ impl<'c, 'a> Structure<'c, 'a> {
     fn selections(&self, order: &[u32]) {
         let mut named = vec![false; self.headers.len()];
         for &at in order.iter().rev() {
-            let (header, Some(branch)) = (self.headers[at as usize], &self.cfg.blocks[at as usize].terminator) else {
+            let (header, Some(branch)) =
+                (self.headers[at as usize], &self.cfg.blocks[at as usize].terminator)
+            else {
                 continue;
             };
             let mut is_new = |block: u32| !std::mem::replace(&mut named[block as usize], true);
@@ -353,9 +424,13 @@ impl<'c, 'a> Structure<'c, 'a> {
                 continue;
             }
             let new = self.cfg.successors.from(at).iter().filter(|&&to| is_new(to)).count();
-            if header.is_none_or(|header| header.shape == Shape::Loop) && (new > 1 || branch.op() == Op::Switch) {
-                let message =
-                    format!("this `{}` begins a selection, so it needs `OpSelectionMerge` before it", branch.op());
+            if header.is_none_or(|header| header.shape == Shape::Loop)
+                && (new > 1 || branch.op() == Op::Switch)
+            {
+                let message = format!(
+                    "this `{}` begins a selection, so it needs `OpSelectionMerge` before it",
+                    branch.op()
+                );
                 let error = self.cx.error(code::MISSING_MERGE, branch, message);
                 if header.is_some() {
                     error.help("a loop header cannot head a selection too; move the branch to a block of its own");

@@ -37,14 +37,22 @@ impl<'a> Flow<'_, 'a> {
     #[inline]
     fn reaches(&self, arg: Arg<'a>, block: u32, parent: Option<Arg<'a>>) -> Option<()> {
         let Flow { cx, cfg, .. } = *self;
-        let def = cx
-            .def_of(arg)
-            .filter(|def| def.key() > self.globals_end && !matches!(def.op(), Op::Label | Op::Function))?;
+        let def = cx.def_of(arg).filter(|def| {
+            def.key() > self.globals_end && !matches!(def.op(), Op::Label | Op::Function)
+        })?;
         if !self.keys.contains(&def.key()) {
             let owner = cx.function_at(def.key())?.header(cx.db());
-            let message = format!("{} belongs to the function {}", cx.show_arg(arg), cx.show(owner.result()?));
-            let error = cx.error(code::DOMINANCE, arg, message).defined(arg).related(owner, "in this function");
-            let error = error.related(cfg.blocks[block as usize].label.name_place(), "used in this block");
+            let message = format!(
+                "{} belongs to the function {}",
+                cx.show_arg(arg),
+                cx.show(owner.result()?)
+            );
+            let error = cx
+                .error(code::DOMINANCE, arg, message)
+                .defined(arg)
+                .related(owner, "in this function");
+            let error =
+                error.related(cfg.blocks[block as usize].label.name_place(), "used in this block");
             return error.help("pass it as an argument").stop();
         }
         // Most values are used in their own block, which takes no search. A use above its definition has its own finding.
@@ -60,10 +68,13 @@ impl<'a> Flow<'_, 'a> {
             arg,
             format!("{value} is defined in {from}, but {to} can be reached without passing there"),
         );
-        let error = error
-            .defined(arg)
-            .related(parent.map_or(cfg.blocks[block as usize].label.name_place(), Place::from), "this block");
-        error.help("define it in a block that every path passes, or choose a value with `OpPhi`").stop()
+        let error = error.defined(arg).related(
+            parent.map_or(cfg.blocks[block as usize].label.name_place(), Place::from),
+            "this block",
+        );
+        error
+            .help("define it in a block that every path passes, or choose a value with `OpPhi`")
+            .stop()
     }
 
     fn phi(&self, inst: &'a Inst, block: u32) -> Option<()> {
@@ -77,17 +88,26 @@ impl<'a> Flow<'_, 'a> {
         );
         // The graph lists predecessors in ascending order.
         let predecessors = Some(cfg.predecessors.from(block)).filter(|_| cfg.is_sound)?;
-        let mut inputs = smallvec::SmallVec::<[Option<Arg<'a>>; 4]>::from_elem(None, predecessors.len());
+        let mut inputs =
+            smallvec::SmallVec::<[Option<Arg<'a>>; 4]>::from_elem(None, predecessors.len());
         for (value, parent) in inst.args_from(0).step_by(2).zip(inst.args_from(1).step_by(2)) {
             let from = cfg.block(parent.id()?)?;
             let Ok(at) = predecessors.binary_search(&from) else {
-                let message = format!("{} does not branch to {}", cx.show_arg(parent), name(cx, cfg, block));
+                let message =
+                    format!("{} does not branch to {}", cx.show_arg(parent), name(cx, cfg, block));
                 let branch = cfg.blocks[from as usize].terminator.as_ref()?;
-                return cx.error(code::PHI_PREDECESSORS, parent, message).related(branch, "it ends here").stop();
+                return cx
+                    .error(code::PHI_PREDECESSORS, parent, message)
+                    .related(branch, "it ends here")
+                    .stop();
             };
             if let Some(first) = inputs[at].replace(parent) {
                 return cx
-                    .error(code::PHI_PREDECESSORS, parent, format!("{} has two inputs", cx.show_arg(parent)))
+                    .error(
+                        code::PHI_PREDECESSORS,
+                        parent,
+                        format!("{} has two inputs", cx.show_arg(parent)),
+                    )
                     .related(first, "the first")
                     .stop();
             }
@@ -96,8 +116,13 @@ impl<'a> Flow<'_, 'a> {
             }
         }
         let missing = predecessors[inputs.iter().position(Option::is_none)?];
-        let message =
-            format!("`OpPhi` has no value for the branch from {} to {}", name(cx, cfg, missing), name(cx, cfg, block));
-        cx.error(code::PHI_PREDECESSORS, inst, message).related(edge(cfg, missing, block), "this branch").stop()
+        let message = format!(
+            "`OpPhi` has no value for the branch from {} to {}",
+            name(cx, cfg, missing),
+            name(cx, cfg, block)
+        );
+        cx.error(code::PHI_PREDECESSORS, inst, message)
+            .related(edge(cfg, missing, block), "this branch")
+            .stop()
     }
 }

@@ -4,8 +4,11 @@ use Capability as C;
 
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::Capability], capability), check(&[Op::Extension], extension), Rule::Module(version)];
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::Capability], capability),
+    check(&[Op::Extension], extension),
+    Rule::Module(version),
+];
 
 /// What each version of Vulkan adds without an extension.
 #[rustfmt::skip]
@@ -59,7 +62,10 @@ const OPENCL: &[(Version, &[Capability])] = &[
 
 /// What each version of OpenCL adds for a module with `ImageBasic`.
 const OPENCL_IMAGES: &[(Version, &[Capability])] = &[
-    (Version(1, 2), &[C::LiteralSampler, C::Sampled1D, C::Image1D, C::SampledBuffer, C::ImageBuffer]),
+    (
+        Version(1, 2),
+        &[C::LiteralSampler, C::Sampled1D, C::Image1D, C::SampledBuffer, C::ImageBuffer],
+    ),
     (Version(2, 0), &[C::ImageReadWrite]),
 ];
 
@@ -79,7 +85,8 @@ const LATE_EXTENSIONS: &[(&str, u8)] = &[
 
 /// Whether a module's target takes a capability without an extension.
 pub fn takes_capability(module: spvasm_semantics::Module<'_>, capability: Capability) -> bool {
-    let (env, has_images) = (module.target().env, module.features().capabilities.contains(&C::ImageBasic));
+    let (env, has_images) =
+        (module.target().env, module.features().capabilities.contains(&C::ImageBasic));
     let has = |table: &[(Version, &[Capability])]| {
         table.iter().any(|(since, added)| *since <= env.api_version && added.contains(&capability))
     };
@@ -94,10 +101,15 @@ pub fn takes_capability(module: spvasm_semantics::Module<'_>, capability: Capabi
 fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let ((arg, capability), env) = (inst.find::<Capability>()?, cx.target.env);
     let is_core = takes_capability(cx.module, capability);
-    if is_core && cx.target.is_opencl() && OPENCL_IMAGES.iter().any(|row| row.1.contains(&capability)) {
-        let mut earlier = cx.all(Op::Capability).iter().take_while(|&other| other != inst).filter_map(Inst::find);
+    if is_core
+        && cx.target.is_opencl()
+        && OPENCL_IMAGES.iter().any(|row| row.1.contains(&capability))
+    {
+        let mut earlier =
+            cx.all(Op::Capability).iter().take_while(|&other| other != inst).filter_map(Inst::find);
         if !earlier.any(|(_, declared)| C::ImageBasic == declared) {
-            let message = format!("OpenCL takes the capability `{capability}` only after `ImageBasic`");
+            let message =
+                format!("OpenCL takes the capability `{capability}` only after `ImageBasic`");
             return cx.error(code::UNSUPPORTED_CAPABILITY, arg, message).by_target().stop();
         }
     }
@@ -107,12 +119,20 @@ fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         _ => "OpenCL",
     };
     let extensions = cx.grammar().kind(Kind::Capability).valued(capability.0)?.needs.extensions;
-    if is_core || cx.features.is_incomplete || extensions.iter().any(|name| cx.has_extension(name)) {
+    if is_core || cx.features.is_incomplete || extensions.iter().any(|name| cx.has_extension(name))
+    {
         return Some(());
     }
-    let unless =
-        if extensions.is_empty() { String::new() } else { format!(" without the extension {}", either(extensions)) };
-    let message = format!("{api} {} does not take the capability {}{unless}", env.api_version, cx.show_arg(arg));
+    let unless = if extensions.is_empty() {
+        String::new()
+    } else {
+        format!(" without the extension {}", either(extensions))
+    };
+    let message = format!(
+        "{api} {} does not take the capability {}{unless}",
+        env.api_version,
+        cx.show_arg(arg)
+    );
     // `spirv-val` checks no capability for this one target.
     let severity = if env.name == "vulkan1.1spv1.4" { Severity::Warning } else { Severity::Error };
     let error = cx.error(code::UNSUPPORTED_CAPABILITY, arg, message).severity(severity).by_target();
@@ -130,8 +150,12 @@ fn version(cx: &Cx<'_>) -> Option<()> {
     let (version, newest) = (cx.target.version, cx.target.env.spirv);
     if !(Version(1, 0)..=newest).contains(&version) {
         let first = cx.code().next()?;
-        cx.error(code::VERSION, first, format!("the module is SPIR-V {version}, but its target takes 1.0 to {newest}"))
-            .by_target();
+        cx.error(
+            code::VERSION,
+            first,
+            format!("the module is SPIR-V {version}, but its target takes 1.0 to {newest}"),
+        )
+        .by_target();
     }
     Some(())
 }

@@ -23,7 +23,10 @@ fn graph(cx: &Cx<'_>, function: Function) -> Option<()> {
     let cfg = Some(function.cfg(cx.db())).filter(|cfg| cfg.is_sound && !cfg.blocks.is_empty())?;
     let label = |block: u32| cfg.blocks[block as usize].label.name_place();
     for &from in cfg.predecessors.from(0) {
-        let message = format!("{} is the function's first block, which nothing may branch to", name(cx, cfg, 0));
+        let message = format!(
+            "{} is the function's first block, which nothing may branch to",
+            name(cx, cfg, 0)
+        );
         cx.error(code::BRANCH_TARGET, edge(cfg, from, 0), message)
             .related(function.header(cx.db()), "the function begins here");
     }
@@ -31,11 +34,16 @@ fn graph(cx: &Cx<'_>, function: Function) -> Option<()> {
     let mut header_of = vec![None; cfg.blocks.len()];
     for (block, at) in cfg.blocks.iter().zip(0..) {
         if let Some(over) = cfg.dominators.parent(at).filter(|&over| over > at) {
-            let message =
-                format!("the block {} must come after {}, which dominates it", name(cx, cfg, at), name(cx, cfg, over));
+            let message = format!(
+                "the block {} must come after {}, which dominates it",
+                name(cx, cfg, at),
+                name(cx, cfg, over)
+            );
             cx.error(code::BLOCK_ORDER, label(at), message).related(label(over), "its dominator");
         }
-        let Some((merge, arg)) = cfg.merge_of(at).zip(block.merge.as_ref().and_then(|merge| merge.arg(0))) else {
+        let Some((merge, arg)) =
+            cfg.merge_of(at).zip(block.merge.as_ref().and_then(|merge| merge.arg(0)))
+        else {
             continue;
         };
         if let Some(first) = header_of[merge as usize].replace(arg) {
@@ -44,7 +52,9 @@ fn graph(cx: &Cx<'_>, function: Function) -> Option<()> {
                 arg,
                 format!("{} is already the merge block of another header", cx.show_arg(arg)),
             );
-            error.related(first, "first here").related(function.header(cx.db()), "in this function");
+            error
+                .related(first, "first here")
+                .related(function.header(cx.db()), "in this function");
         } else if merge == at && block.is_loop() {
             cx.error(
                 code::MERGE_BLOCK,
@@ -62,7 +72,8 @@ fn graph(cx: &Cx<'_>, function: Function) -> Option<()> {
         cases.chain(looping).chain([merge]).for_each(|join| is_join[join as usize] = true);
     }
     let mode = reconverges(cx)?;
-    for block in (0..cfg.blocks.len() as u32).filter(|&at| !is_join[at as usize] && cfg.predecessors.from(at).len() > 1)
+    for block in (0..cfg.blocks.len() as u32)
+        .filter(|&at| !is_join[at as usize] && cfg.predecessors.from(at).len() > 1)
     {
         let message = format!(
             "under `MaximallyReconvergesKHR`, paths may not join at {}, which no construct names",

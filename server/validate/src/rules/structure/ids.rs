@@ -7,10 +7,15 @@ pub(super) const RULES: &[Rule] = &[Rule::Module(bound)];
 fn bound(cx: &Cx<'_>) -> Option<()> {
     // No chunk holds this many ids, so an ordinary module is never counted.
     const MOST_IN_A_CHUNK: usize = 512;
-    let limit =
-        Some(cx.options.limits.id_bound as usize).filter(|&limit| cx.chunks().len() * MOST_IN_A_CHUNK >= limit)?;
+    let limit = Some(cx.options.limits.id_bound as usize)
+        .filter(|&limit| cx.chunks().len() * MOST_IN_A_CHUNK >= limit)?;
     let first_over = cx.code().filter_map(Inst::result_arg).nth(limit.saturating_sub(1))?;
-    cx.error(code::LIMIT, first_over, format!("with this id, the module's bound passes the limit of {limit}")).stop()
+    cx.error(
+        code::LIMIT,
+        first_over,
+        format!("with this id, the module's bound passes the limit of {limit}"),
+    )
+    .stop()
 }
 
 /// Gives `None` if an operand is unusable, so that the instruction's own rules say nothing more.
@@ -19,7 +24,8 @@ pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         && let [first, _, ..] = cx.definitions(id)
         && first != inst
     {
-        let error = cx.error(code::DUPLICATE_ID, result, format!("{} is already defined", cx.show(id)));
+        let error =
+            cx.error(code::DUPLICATE_ID, result, format!("{} is already defined", cx.show(id)));
         error.related(first.name_place(), "its first definition");
     }
     // A half-typed instruction has its one error already.
@@ -48,11 +54,13 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<(
     };
     if def.key() >= arg.inst().key() && !may_refer_forward(cx, arg, def) {
         let when = if def == arg.inst() { "in its own definition" } else { "before it is defined" };
-        let error = cx.error(code::USE_BEFORE_DEFINITION, arg, format!("{} is used {when}", cx.show(id)));
+        let error =
+            cx.error(code::USE_BEFORE_DEFINITION, arg, format!("{} is used {when}", cx.show(id)));
         return error.defined(arg).stop();
     }
     if def.op() == Op::TypeFunction && !may_name_function_type(cx, arg.inst()) {
-        let message = format!("{} is a function type, which only `OpFunction` can use", cx.show(id));
+        let message =
+            format!("{} is a function type, which only `OpFunction` can use", cx.show(id));
         return cx.error(code::OPERAND_KIND, arg, message).defined(arg).stop();
     }
     if arg.kind() == Kind::IdResultType {
@@ -62,7 +70,10 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<(
         && !cx.is_non_semantic(arg.inst())
         && (arg.inst().is_extended() || !describes(cx, arg.inst()))
     {
-        let message = format!("{} is non-semantic, so only another non-semantic instruction can use it", cx.show(id));
+        let message = format!(
+            "{} is non-semantic, so only another non-semantic instruction can use it",
+            cx.show(id)
+        );
         return cx.error(code::OPERAND_KIND, arg, message).defined(arg).stop();
     }
     if def.op() == Op::Function && !may_name_function(cx, arg) {
@@ -78,24 +89,51 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Option<(
 fn takes_only_values(inst: &Inst) -> bool {
     use Op as O;
     let class = inst.row().map_or("", |row| row.class);
-    let op = inst.row().filter(|_| inst.op() == O::SpecConstantOp).map_or(inst.op(), Instruction::op);
+    let op =
+        inst.row().filter(|_| inst.op() == O::SpecConstantOp).map_or(inst.op(), Instruction::op);
     !(inst.is_extended()
         || inst.is_type()
         || matches!(class, "Debug" | "Annotation")
         || op == O::ConditionalEntryPointINTEL
-        || matches!(op, O::Branch | O::BranchConditional | O::Switch | O::Phi | O::SelectionMerge | O::LoopMerge)
-        || matches!(op, O::Function | O::TypeForwardPointer | O::SizeOf | O::ConstantSizeOfEXT | O::AbortKHR)
-        || matches!(op, O::CooperativeMatrixLengthNV | O::CooperativeMatrixLengthKHR | O::UntypedVariableKHR)
-        || matches!(op, O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR | O::UntypedArrayLengthKHR)
         || matches!(
             op,
-            O::UntypedPtrAccessChainKHR | O::UntypedInBoundsPtrAccessChainKHR | O::UntypedImageTexelPointerEXT
+            O::Branch
+                | O::BranchConditional
+                | O::Switch
+                | O::Phi
+                | O::SelectionMerge
+                | O::LoopMerge
         )
-        || matches!(op, O::AliasDomainDeclINTEL | O::AliasScopeDeclINTEL | O::AliasScopeListDeclINTEL | O::AsmINTEL))
+        || matches!(
+            op,
+            O::Function | O::TypeForwardPointer | O::SizeOf | O::ConstantSizeOfEXT | O::AbortKHR
+        )
+        || matches!(
+            op,
+            O::CooperativeMatrixLengthNV | O::CooperativeMatrixLengthKHR | O::UntypedVariableKHR
+        )
+        || matches!(
+            op,
+            O::UntypedAccessChainKHR | O::UntypedInBoundsAccessChainKHR | O::UntypedArrayLengthKHR
+        )
+        || matches!(
+            op,
+            O::UntypedPtrAccessChainKHR
+                | O::UntypedInBoundsPtrAccessChainKHR
+                | O::UntypedImageTexelPointerEXT
+        )
+        || matches!(
+            op,
+            O::AliasDomainDeclINTEL
+                | O::AliasScopeDeclINTEL
+                | O::AliasScopeListDeclINTEL
+                | O::AsmINTEL
+        ))
 }
 
 fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
-    let is_fast_math_type = arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
+    let is_fast_math_type =
+        arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
     is_fast_math_type
         || matches!(
             def.op(),
@@ -121,20 +159,26 @@ fn may_name_function_type(cx: &Cx<'_>, inst: &Inst) -> bool {
 /// Kernels to enqueue, and the callbacks of cooperative matrices.
 fn takes_callback(op: Op) -> bool {
     use Op as O;
-    matches!(op, O::EnqueueKernel | O::GetKernelNDrangeSubGroupCount | O::GetKernelNDrangeMaxSubGroupSize)
-        || matches!(op, O::GetKernelWorkGroupSize | O::GetKernelPreferredWorkGroupSizeMultiple)
+    matches!(
+        op,
+        O::EnqueueKernel | O::GetKernelNDrangeSubGroupCount | O::GetKernelNDrangeMaxSubGroupSize
+    ) || matches!(op, O::GetKernelWorkGroupSize | O::GetKernelPreferredWorkGroupSizeMultiple)
         || matches!(op, O::GetKernelLocalSizeForSubgroupCount | O::GetKernelMaxNumSubgroups)
         || matches!(
             op,
-            O::CooperativeMatrixPerElementOpNV | O::CooperativeMatrixReduceNV | O::CooperativeMatrixLoadTensorNV
+            O::CooperativeMatrixPerElementOpNV
+                | O::CooperativeMatrixReduceNV
+                | O::CooperativeMatrixLoadTensorNV
         )
         || op == O::ConstantFunctionPointerINTEL
 }
 
 fn may_name_function(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
     let (inst, op) = (arg.inst(), arg.inst().op());
-    let is_setup =
-        matches!(op, Op::EntryPoint | Op::ConditionalEntryPointINTEL | Op::ExecutionMode | Op::ExecutionModeId);
+    let is_setup = matches!(
+        op,
+        Op::EntryPoint | Op::ConditionalEntryPointINTEL | Op::ExecutionMode | Op::ExecutionModeId
+    );
     op == Op::FunctionCall || is_setup || takes_callback(op) || describes(cx, inst)
 }
 
@@ -143,15 +187,23 @@ fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
     let (inst, Some(position)) = (arg.inst(), arg.position()) else { return false };
     match inst.op() {
         O::Name | O::MemberName | O::EntryPoint | O::ExecutionMode | O::ExecutionModeId => true,
-        O::Decorate | O::DecorateId | O::DecorateString | O::MemberDecorate | O::MemberDecorateString => true,
-        O::MemberDecorateIdEXT | O::ConditionalEntryPointINTEL | O::ConditionalCapabilityINTEL => true,
+        O::Decorate
+        | O::DecorateId
+        | O::DecorateString
+        | O::MemberDecorate
+        | O::MemberDecorateString => true,
+        O::MemberDecorateIdEXT | O::ConditionalEntryPointINTEL | O::ConditionalCapabilityINTEL => {
+            true
+        }
         O::ConditionalExtensionINTEL
         | O::Branch
         | O::SelectionMerge
         | O::LoopMerge
         | O::Phi
         | O::TypeForwardPointer => true,
-        O::GroupDecorate | O::GroupMemberDecorate | O::BranchConditional | O::Switch => position > 0,
+        O::GroupDecorate | O::GroupMemberDecorate | O::BranchConditional | O::Switch => {
+            position > 0
+        }
         O::FunctionCall | O::GraphEntryPointARM => position == 0,
         O::ExtInstWithForwardRefsKHR => true,
         O::ExtInst => debug_forward_reference(cx, inst, position),

@@ -44,6 +44,10 @@ pub(crate) fn basics<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 /// `spirv-val` does not check an access chain in `OpSpecConstantOp`, so a mismatch is a warning.
-pub(crate) fn spec_operation<'a>(cx: &Cx<'a>, inst: &'a Inst, signature: Option<&Signature>) -> Option<()> {
+pub(crate) fn spec_operation<'a>(
+    cx: &Cx<'a>,
+    inst: &'a Inst,
+    signature: Option<&Signature>,
+) -> Option<()> {
     cx.leniently(|| signature?.check(cx, inst))
 }

@@ -32,11 +32,16 @@ pub(super) fn is_local_debug_info(cx: &Cx<'_>, inst: &Inst) -> bool {
 fn outer_section(cx: &Cx<'_>, inst: &Inst) -> Section {
     let follows = |op: Op| cx.all(op).first().is_some_and(|first| first.key() < inst.key());
     match Section::of(inst) {
-        Section::Functions if (inst.is_extended() || inst.op() == Op::CompositeExtract) && follows(Op::GraphARM) => {
+        Section::Functions
+            if (inst.is_extended() || inst.op() == Op::CompositeExtract)
+                && follows(Op::GraphARM) =>
+        {
             Section::Graphs
         }
         _ if floats(cx, inst) && follows(Op::Function) => Section::Functions,
-        _ if floats(cx, inst) || cx.is_debug_info(inst) && !is_local_debug_info(cx, inst) => Section::Declarations,
+        _ if floats(cx, inst) || cx.is_debug_info(inst) && !is_local_debug_info(cx, inst) => {
+            Section::Declarations
+        }
         section => section,
     }
 }
@@ -58,7 +63,9 @@ pub(super) fn is_global(cx: &Cx<'_>, inst: &Inst) -> bool {
 
 /// Whether it belongs in a function, given that it stands outside one.
 fn is_stray(cx: &Cx<'_>, inst: &Inst) -> bool {
-    let is_exempt = matches!(inst.op(), Op::Function | Op::FunctionEnd) || inst.is_variable() || floats(cx, inst);
+    let is_exempt = matches!(inst.op(), Op::Function | Op::FunctionEnd)
+        || inst.is_variable()
+        || floats(cx, inst);
     !is_exempt && outer_section(cx, inst) == Section::Functions
 }
 
@@ -70,37 +77,65 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         // A run of misplaced instructions is one mistake.
         if is_global(cx, inst) && !is_global(cx, known().next()?) {
             let message = format!("`{}` cannot stand inside a function", inst.name());
-            let error =
-                cx.error(code::MISPLACED, inst, message).related(function.header(cx.db()), "the function begins here");
+            let error = cx
+                .error(code::MISPLACED, inst, message)
+                .related(function.header(cx.db()), "the function begins here");
             return error.remedy(Remedy::Move).stop();
         }
         return Some(());
     }
     if inst.op() == Op::FunctionEnd || is_stray(cx, inst) {
-        let message = "is a declaration by its specification, but `spirv-val` refuses it outside a block";
-        ensure!(cx, !is_unknown_declaration(inst.op()), code::MISPLACED, inst, "`{}` {message}", inst.name());
-        let continues_run = known().find(|other| !floats(cx, other)).is_some_and(|other| is_stray(cx, other));
-        ensure!(cx, continues_run, code::MISPLACED, inst, "`{}` must stand inside a function", inst.name());
+        let message =
+            "is a declaration by its specification, but `spirv-val` refuses it outside a block";
+        ensure!(
+            cx,
+            !is_unknown_declaration(inst.op()),
+            code::MISPLACED,
+            inst,
+            "`{}` {message}",
+            inst.name()
+        );
+        let continues_run =
+            known().find(|other| !floats(cx, other)).is_some_and(|other| is_stray(cx, other));
+        ensure!(
+            cx,
+            continues_run,
+            code::MISPLACED,
+            inst,
+            "`{}` must stand inside a function",
+            inst.name()
+        );
         return Some(());
     }
-    let section = |other: &Inst| if other.is_variable() { Section::Declarations } else { outer_section(cx, other) };
+    let section = |other: &Inst| {
+        if other.is_variable() { Section::Declarations } else { outer_section(cx, other) }
+    };
     let in_order = |other: &&Inst| !is_stray(cx, other);
     let (own, previous) = (section(inst), known().next().filter(in_order)?);
     // `OpDecorateId` names alias scopes, so they may stand among the decorations too.
-    let is_alias_scope = (Op::AliasDomainDeclINTEL..=Op::AliasScopeListDeclINTEL).contains(&previous.op());
+    let is_alias_scope =
+        (Op::AliasDomainDeclINTEL..=Op::AliasScopeListDeclINTEL).contains(&previous.op());
     let ahead = if is_alias_scope { Section::Annotations } else { section(previous) };
     if ahead <= own {
         return Some(());
     }
     // Blame the shorter side, since that is what was put in the wrong place.
     let early = known().filter(in_order).take_while(|other| section(other) > own).count();
-    let late =
-        1 + cx.after(inst).take(LOOK - 1).take_while(|other| other.row().is_some() && section(other) < ahead).count();
+    let late = 1 + cx
+        .after(inst)
+        .take(LOOK - 1)
+        .take_while(|other| other.row().is_some() && section(other) < ahead)
+        .count();
     let ((wrong, its), (other, theirs), side) = match early < late {
         true => ((previous, ahead), (inst, own), "after"),
         false => ((inst, own), (previous, ahead), "before"),
     };
-    let message = format!("`{}` is out of order: {} must come {side} {}", wrong.name(), its.title(), theirs.title());
+    let message = format!(
+        "`{}` is out of order: {} must come {side} {}",
+        wrong.name(),
+        its.title(),
+        theirs.title()
+    );
     cx.error(code::MISPLACED, wrong, message)
         .related(other, format!("it belongs {side} this"))
         .remedy(Remedy::Move)

@@ -15,8 +15,9 @@ pub(crate) fn syntax_errors(cx: &Cx<'_>, chunk: Chunk) {
             _ => Severity::Error,
         };
         let code = error.fault.into();
-        let finding =
-            cx.error(code, Place { key: *key, part: Part::Token(error.token) }, &error.message).severity(severity);
+        let finding = cx
+            .error(code, Place { key: *key, part: Part::Token(error.token) }, &error.message)
+            .severity(severity);
         if let Some(text) = &error.suggestion {
             finding.help(spvasm_semantics::advice(text)).remedy(Remedy::Replace(text.clone()));
         }

@@ -8,8 +8,9 @@ const MATRIX: Pattern = matrix(&VECTOR, &[]);
 /// A vector or a matrix of the result's scalar.
 const OWN_VECTOR: Pattern = VECTOR.component_of(RESULT);
 const OWN_MATRIX: Pattern = matrix(&OWN_VECTOR, &[]);
-const ANY_MATRIX: Pattern =
-    custom("a matrix or a cooperative matrix", |ty| ty.op() == Op::TypeMatrix || ty.is_cooperative_matrix());
+const ANY_MATRIX: Pattern = custom("a matrix or a cooperative matrix", |ty| {
+    ty.op() == Op::TypeMatrix || ty.is_cooperative_matrix()
+});
 const WITH_CARRY: Pattern = structure(&[UINTS, same(RESULT.member(0))]);
 const SIGNED_HALVES: Pattern = structure(&[INTS, same(RESULT.member(0))]);
 
@@ -28,17 +29,31 @@ pub(super) const RULES: &[Rule] = &[
     check(FLOAT_OPS, componentwise),
     check(&[Op::UDiv, Op::FmaKHR], componentwise),
     check(&[Op::FMul], no_older_matrix),
-    signature(&[Op::IAddCarry, Op::ISubBorrow, Op::UMulExtended], WITH_CARRY, &[same(RESULT.member(0)).repeated()]),
+    signature(
+        &[Op::IAddCarry, Op::ISubBorrow, Op::UMulExtended],
+        WITH_CARRY,
+        &[same(RESULT.member(0)).repeated()],
+    ),
     signature(&[Op::SMulExtended], SIGNED_HALVES, &[same(RESULT.member(0)).repeated()]),
     signature(&[Op::VectorTimesScalar], VECTOR, &[same(RESULT), same(RESULT.element())]),
     signature(&[Op::MatrixTimesScalar], ANY_MATRIX, &[same(RESULT), same(RESULT.scalar())]),
     signature(&[Op::VectorTimesMatrix], VECTOR, &[OWN_VECTOR, OWN_MATRIX]),
     signature(&[Op::MatrixTimesVector], VECTOR, &[matrix(&same(RESULT), &[]), OWN_VECTOR]),
-    signature(&[Op::MatrixTimesMatrix], MATRIX, &[matrix(&same(RESULT.element()), &[]), OWN_MATRIX]),
+    signature(
+        &[Op::MatrixTimesMatrix],
+        MATRIX,
+        &[matrix(&same(RESULT.element()), &[]), OWN_MATRIX],
+    ),
     signature(&[Op::OuterProduct], MATRIX, &[same(RESULT.element()), OWN_VECTOR]),
     signature(&[Op::Transpose], MATRIX, &[OWN_MATRIX]),
     check(
-        &[Op::VectorTimesMatrix, Op::MatrixTimesVector, Op::MatrixTimesMatrix, Op::OuterProduct, Op::Transpose],
+        &[
+            Op::VectorTimesMatrix,
+            Op::MatrixTimesVector,
+            Op::MatrixTimesMatrix,
+            Op::OuterProduct,
+            Op::Transpose,
+        ],
         sizes,
     ),
 ];
@@ -62,14 +77,13 @@ fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let rows = |arg: Arg<'a>| (arg, cx.type_at(arg).and_then(|ty| ty.element()?.count()), "rows");
     let (result, left, right) = (inst.type_arg()?, inst.arg(0)?, inst.args_from(0).next_back()?);
     match inst.op() {
-        Op::VectorTimesMatrix => {
-            same_count(cx, columns(right), lanes(result)).and_then(|()| same_count(cx, lanes(left), rows(right)))
-        }
+        Op::VectorTimesMatrix => same_count(cx, columns(right), lanes(result))
+            .and_then(|()| same_count(cx, lanes(left), rows(right))),
         Op::MatrixTimesVector => same_count(cx, lanes(right), columns(left)),
-        Op::MatrixTimesMatrix => {
-            same_count(cx, columns(right), columns(result)).and_then(|()| same_count(cx, rows(right), columns(left)))
-        }
+        Op::MatrixTimesMatrix => same_count(cx, columns(right), columns(result))
+            .and_then(|()| same_count(cx, rows(right), columns(left))),
         Op::OuterProduct => same_count(cx, lanes(right), columns(result)),
-        _ => same_count(cx, columns(result), rows(left)).and_then(|()| same_count(cx, rows(result), columns(left))),
+        _ => same_count(cx, columns(result), rows(left))
+            .and_then(|()| same_count(cx, rows(result), columns(left))),
     }
 }

@@ -14,8 +14,21 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::BitFieldSExtract, Op::BitFieldUExtract], INTS, &[same(RESULT), INT, INT]),
     signature(&[Op::BitReverse], INTS, ALL_SAME),
     signature(&[Op::BitCount], INTS, &[INT.lanes_of(RESULT)]),
-    check(&[Op::BitFieldInsert, Op::BitFieldSExtract, Op::BitFieldUExtract, Op::BitReverse, Op::BitCount], vulkan_base),
-    advice(&[Op::BitwiseFunctionINTEL], INTS, &[same(RESULT), same(RESULT), same(RESULT), INT32.constant()]),
+    check(
+        &[
+            Op::BitFieldInsert,
+            Op::BitFieldSExtract,
+            Op::BitFieldUExtract,
+            Op::BitReverse,
+            Op::BitCount,
+        ],
+        vulkan_base,
+    ),
+    advice(
+        &[Op::BitwiseFunctionINTEL],
+        INTS,
+        &[same(RESULT), same(RESULT), same(RESULT), INT32.constant()],
+    ),
 ];
 
 fn vulkan_base<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

@@ -21,8 +21,11 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::CompositeInsert], insert),
     signature(&[Op::CopyObject], same(arg(0)), &[ANY]),
     check(&[Op::CopyObject], |cx, inst| {
-        cx.wrong_type(inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(Ty::is_void))?, "a value's type")
-            .stop()
+        cx.wrong_type(
+            inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(Ty::is_void))?,
+            "a value's type",
+        )
+        .stop()
     }),
     check(&[Op::CopyLogical], copy_logical),
 ];
@@ -54,7 +57,11 @@ fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> 
             format!("a cooperative matrix is filled from one value, but this gives {given}")
         }
         Some(needed) if needed != given => {
-            format!("{} has {}, but this gives {given}", cx.show_arg(result), counted(needed as usize, part_name(ty)))
+            format!(
+                "{} has {}, but this gives {given}",
+                cx.show_arg(result),
+                counted(needed as usize, part_name(ty))
+            )
         }
         _ => return Some(()),
     };
@@ -96,14 +103,18 @@ fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     for arg in inst.args_from(0) {
         let found = cx.value(arg)?;
         if found != component && !(found.op() == Op::TypeVector && found.element()? == component) {
-            return cx.wrong_type(arg, format_args!("{component}, or an `OpTypeVector` of it")).stop();
+            return cx
+                .wrong_type(arg, format_args!("{component}, or an `OpTypeVector` of it"))
+                .stop();
         }
         given = given
             .zip(if found.is_vector() { found.count() } else { Some(1) })
             .map(|(sum, own)| sum.saturating_add(own));
     }
     expect_count(cx, inst, ty, given?)?;
-    let has_several = inst.arg(1).is_some() || ty.op() == Op::TypeVectorIdEXT || cx.has(Capability::LongVectorEXT);
+    let has_several = inst.arg(1).is_some()
+        || ty.op() == Op::TypeVectorIdEXT
+        || cx.has(Capability::LongVectorEXT);
     ensure!(
         cx,
         has_several,
@@ -117,7 +128,14 @@ fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// The type that the indexes after a composite lead to.
 fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
     let (inst, indexes, mut ty) = (composite.inst(), composite.following(), cx.value(composite)?);
-    ensure!(cx, indexes.len() > 0, code::OPERAND_COUNT, inst, "`{}` needs at least one index", inst.name());
+    ensure!(
+        cx,
+        indexes.len() > 0,
+        code::OPERAND_COUNT,
+        inst,
+        "`{}` needs at least one index",
+        inst.name()
+    );
     ensure!(
         cx,
         indexes.len() <= MOST_INDEXES,
@@ -145,7 +163,9 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
                 "index {index} is out of range: {ty} has {}, counted from 0",
                 counted(count as usize, part_name(ty))
             );
-            let error = cx.error(code::COMPOSITE_INDEX, arg, message).related(ty.inst.name_place(), "the type");
+            let error = cx
+                .error(code::COMPOSITE_INDEX, arg, message)
+                .related(ty.inst.name_place(), "the type");
             let is_let_through = ty.op() == Op::TypeVectorIdEXT;
             error.severity(error_unless(is_let_through));
             if !is_let_through {
@@ -194,7 +214,10 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 /// The first pair of parts at which two types differ in more than their decorations.
-pub(in crate::rules) fn logical_difference<'a>(one: Ty<'a>, other: Ty<'a>) -> Option<(Ty<'a>, Ty<'a>)> {
+pub(in crate::rules) fn logical_difference<'a>(
+    one: Ty<'a>,
+    other: Ty<'a>,
+) -> Option<(Ty<'a>, Ty<'a>)> {
     let length = |array: Ty<'_>| array.inst.arg(1).and_then(Arg::id);
     let are_alike = |one: Ty<'a>, other: Ty<'a>| match (one.op(), other.op()) {
         (Op::TypeArray, Op::TypeArray) => length(one) == length(other),
@@ -207,8 +230,10 @@ fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (result, [value]) = (inst.type_arg()?, inst.args()?);
     let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
     if from == to {
-        let message =
-            format!("{} has the result type already, but `OpCopyLogical` must change the type", cx.show_arg(value));
+        let message = format!(
+            "{} has the result type already, but `OpCopyLogical` must change the type",
+            cx.show_arg(value)
+        );
         return cx
             .error(code::INVALID_CAST, inst, message)
             .help("use `OpCopyObject`")
@@ -216,7 +241,8 @@ fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .stop();
     }
     let (one, other) = logical_difference(from, to)?;
-    let message = format!("{} has {one} where {} has {other}", cx.show_arg(value), cx.show_arg(result));
+    let message =
+        format!("{} has {one} where {} has {other}", cx.show_arg(value), cx.show_arg(result));
     cx.error(code::INVALID_CAST, result, message)
         .help("the types may differ only in decorations, and arrays must take their length from the same constant")
         .stop()

@@ -5,20 +5,34 @@ use super::shapes::differ;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse], BOOL, &[]),
+    signature(
+        &[Op::ConstantTrue, Op::ConstantFalse, Op::SpecConstantTrue, Op::SpecConstantFalse],
+        BOOL,
+        &[],
+    ),
     check(&[Op::ConstantSampler], |cx, inst| {
-        let result = inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(|ty| ty.op() != Op::TypeSampler))?;
+        let result = inst
+            .type_arg()
+            .filter(|_| cx.result_type(inst).is_some_and(|ty| ty.op() != Op::TypeSampler))?;
         cx.wrong_type(result, "an `OpTypeSampler`").defined(result).stop()
     }),
-    signature(&[Op::Undef, Op::PoisonKHR], custom("a type other than void", |ty| !ty.is_void()), &[]),
+    signature(
+        &[Op::Undef, Op::PoisonKHR],
+        custom("a type other than void", |ty| !ty.is_void()),
+        &[],
+    ),
     check(&[Op::ConstantComposite, Op::SpecConstantComposite], composite),
-    check(&[Op::ConstantCompositeReplicateEXT, Op::SpecConstantCompositeReplicateEXT], |cx, inst| {
-        constant_operands(cx, inst).and_then(|()| replicated(cx, inst))
-    }),
+    check(
+        &[Op::ConstantCompositeReplicateEXT, Op::SpecConstantCompositeReplicateEXT],
+        |cx, inst| constant_operands(cx, inst).and_then(|()| replicated(cx, inst)),
+    ),
     check(&[Op::ConstantNull], null),
     check(&[Op::ConstantDataKHR, Op::SpecConstantDataKHR], data),
     check(&[Op::SpecConstantOp], operation),
-    Rule::Exempt(&[Op::ConstantStringAMDX, Op::SpecConstantStringAMDX], "its one operand is a string"),
+    Rule::Exempt(
+        &[Op::ConstantStringAMDX, Op::SpecConstantStringAMDX],
+        "its one operand is a string",
+    ),
 ];
 
 /// Requires constants, and in an ordinary constant those that specialization cannot change.
@@ -45,7 +59,8 @@ fn composite<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// One dimension of a tensor type's shape.
 fn extent(tensor: Ty<'_>, dimension: usize) -> Option<u64> {
     let shape = tensor.module.def_of(tensor.inst.arg(2)?)?;
-    let shape = Some(shape).filter(|shape| matches!(shape.op(), Op::ConstantComposite | Op::SpecConstantComposite))?;
+    let shape = Some(shape)
+        .filter(|shape| matches!(shape.op(), Op::ConstantComposite | Op::SpecConstantComposite))?;
     tensor.module.int(shape.arg(dimension)?.id()?)
 }
 
@@ -72,9 +87,13 @@ fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
             && found.element() == Some(element)
             && found.inst.arg(2).is_some()
             && !differ(found.fixed(1), rank.checked_sub(1))
-            && (0..).map_while(|at| extent(found, at).zip(extent(ty, at + 1))).all(|(own, outer)| own == outer);
+            && (0..)
+                .map_while(|at| extent(found, at).zip(extent(ty, at + 1)))
+                .all(|(own, outer)| own == outer);
         if rank > 1 && !is_slice {
-            return cx.wrong_type(arg, format_args!("a tensor like {ty} without its outermost dimension")).stop();
+            return cx
+                .wrong_type(arg, format_args!("a tensor like {ty} without its outermost dimension"))
+                .stop();
         }
     }
     Some(())
@@ -92,14 +111,25 @@ fn null<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     })?;
     let result = inst.type_arg()?;
     let verb = if culprit == ty { "is" } else { "holds" };
-    cx.error(code::RESULT_TYPE, result, format!("{} {verb} {culprit}, which has no null value", cx.show_arg(result)))
-        .stop()
+    cx.error(
+        code::RESULT_TYPE,
+        result,
+        format!("{} {verb} {culprit}, which has no null value", cx.show_arg(result)),
+    )
+    .stop()
 }
 
 fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     const INTEGERS: Pattern = array(&INT, &[]);
     let (ty, given) = (cx.expect_result(inst, &INTEGERS)?, inst.args_from(0).len() as u64);
-    ensure!(cx, given > 0, code::CONSTITUENT_COUNT, inst, "`{}` needs at least one word of data", inst.name());
+    ensure!(
+        cx,
+        given > 0,
+        code::CONSTITUENT_COUNT,
+        inst,
+        "`{}` needs at least one word of data",
+        inst.name()
+    );
     let needed = ty.count()?.saturating_mul(ty.element()?.width()?.into()).div_ceil(32);
     ensure!(
         cx,
@@ -121,7 +151,8 @@ fn operation<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         O::QuantizeToF16 => cx.require(&[Capability::Shader], place, what),
         O::UConvert if cx.since(4) || cx.has_extension("SPV_AMD_gpu_shader_int16") => Some(()),
         O::UConvert => {
-            let error = cx.lacks(&[Capability::Kernel], place, format_args!("before SPIR-V 1.4, {what}"));
+            let error =
+                cx.lacks(&[Capability::Kernel], place, format_args!("before SPIR-V 1.4, {what}"));
             error.map_or(Some(()), |error| error.by_version().stop())
         }
         O::ConvertFToS

@@ -7,15 +7,27 @@ const FROM_FLOAT: &[Pattern] = &[FLOAT.lanes_of(RESULT).or_specialized()];
 const FROM_INT: &[Pattern] = &[INT.lanes_of(RESULT).or_specialized()];
 const GENERIC: Pattern = pointer_in(&[StorageClass::Generic], &ANY);
 const NAMED_SPACE: Pattern = pointer_in(
-    &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL],
+    &[
+        StorageClass::Workgroup,
+        StorageClass::CrossWorkgroup,
+        StorageClass::Function,
+        StorageClass::CodeSectionINTEL,
+    ],
     &ANY,
 );
 const POINTERS: Pattern = custom("a pointer", |ty| address(ty).is_none_or(Ty::is_pointer));
 const MATRIX: Pattern = opaque(Op::TypeCooperativeMatrixKHR);
 const BITS: Pattern = any_of(&[NUMBER.or_vector().or_cooperative(), POINTER]);
 
-const NUMERIC: &[Op] =
-    &[Op::ConvertFToU, Op::ConvertFToS, Op::ConvertSToF, Op::ConvertUToF, Op::UConvert, Op::SConvert, Op::FConvert];
+const NUMERIC: &[Op] = &[
+    Op::ConvertFToU,
+    Op::ConvertFToS,
+    Op::ConvertSToF,
+    Op::ConvertUToF,
+    Op::UConvert,
+    Op::SConvert,
+    Op::FConvert,
+];
 
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::ConvertFToU], UINTS.or_cooperative(), FROM_FLOAT),
@@ -33,10 +45,17 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ConvertPtrToU, Op::ConvertUToPtr], pointer_and_integer),
     signature(&[Op::PtrCastToGeneric], GENERIC, &[NAMED_SPACE]),
     signature(&[Op::GenericCastToPtr, Op::GenericCastToPtrExplicit], NAMED_SPACE, &[GENERIC]),
-    check(&[Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit], generic_cast),
+    check(
+        &[Op::PtrCastToGeneric, Op::GenericCastToPtr, Op::GenericCastToPtrExplicit],
+        generic_cast,
+    ),
     signature(&[Op::Bitcast], BITS, &[BITS]),
     check(&[Op::Bitcast], bitcast),
-    signature(&[Op::CooperativeMatrixConvertNV, Op::CooperativeMatrixTransposeNV], MATRIX, &[MATRIX]),
+    signature(
+        &[Op::CooperativeMatrixConvertNV, Op::CooperativeMatrixTransposeNV],
+        MATRIX,
+        &[MATRIX],
+    ),
     check(&[Op::CooperativeMatrixConvertNV, Op::CooperativeMatrixTransposeNV], change_use),
 ];
 
@@ -63,7 +82,12 @@ fn change_use<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         same_shape(cx, value, &WHOLE_SHAPE[..3])?;
         let component = |ty: Ty<'_>| Some((ty.scalar()?.op(), ty.width()?, ty.encoding()));
         if differ(component(from), component(to)) {
-            return cx.wrong_type(value, format_args!("a matrix of {}, whatever its signedness,", to.scalar()?)).stop();
+            return cx
+                .wrong_type(
+                    value,
+                    format_args!("a matrix of {}, whatever its signedness,", to.scalar()?),
+                )
+                .stop();
         }
         &[Use::MatrixAKHR, Use::MatrixBKHR]
     };
@@ -78,17 +102,22 @@ fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let value = inst.arg(0)?;
     [cx.value(value)?, cx.result_type(inst)?].into_iter().find(|&ty| is_sized_by_id(ty))?;
 
-    let may_change_use =
-        cx.has(Capability::CooperativeMatrixConversionsNV) && used_as(cx.value(value)?) == Some(ACCUMULATOR);
+    let may_change_use = cx.has(Capability::CooperativeMatrixConversionsNV)
+        && used_as(cx.value(value)?) == Some(ACCUMULATOR);
     same_shape(cx, value, &WHOLE_SHAPE[..if may_change_use { 3 } else { 4 }])
 }
 
 fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let value = inst.arg(0)?;
     let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
-    let width = from.width().filter(|&width| Some(width) == to.width() && from.encoding() == to.encoding())?;
-    let message =
-        format!("{} has {width} bits already, but `{}` must change the width", cx.show_arg(value), inst.name());
+    let width = from
+        .width()
+        .filter(|&width| Some(width) == to.width() && from.encoding() == to.encoding())?;
+    let message = format!(
+        "{} has {width} bits already, but `{}` must change the width",
+        cx.show_arg(value),
+        inst.name()
+    );
     let error = cx.error(code::SAME_WIDTH, inst, message).related(value, from.to_string());
     let other = if from == to { "OpCopyObject" } else { "OpBitcast" };
     if inst.op() == Op::SpecConstantOp {
@@ -105,10 +134,14 @@ fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_type(value, needed).severity(error_unless(to.1.is_int())).stop();
     }
     same_count(cx, (value, from.1.count(), "components"), (result, to.1.count(), "components"))?;
-    let (pointer, integer) = if inst.row()?.op() == Op::ConvertPtrToU { (from, to) } else { (to, from) };
+    let (pointer, integer) =
+        if inst.row()?.op() == Op::ConvertPtrToU { (from, to) } else { (to, from) };
     match cx.features.addressing? {
         AddressingModel::Logical => {
-            let message = format!("`{}` needs physical addresses, but the addressing model is `Logical`", inst.name());
+            let message = format!(
+                "`{}` needs physical addresses, but the addressing model is `Logical`",
+                inst.name()
+            );
             cx.error(code::INVALID_CAST, inst, message)
                 .related(cx.all(Op::MemoryModel).first()?, "declared here")
                 .stop()
@@ -129,8 +162,13 @@ fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn generic_cast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (result, [pointer]) = (inst.type_arg()?, inst.args()?);
     let (from, to) = (cx.value(pointer)?, cx.result_type(inst)?);
-    if let Some((arg, class)) = inst.find::<StorageClass>().filter(|&(_, class)| to.storage() != Some(class)) {
-        return cx.wrong_type(result, format_args!("a pointer in `{class}`")).related(arg, "asked for here").stop();
+    if let Some((arg, class)) =
+        inst.find::<StorageClass>().filter(|&(_, class)| to.storage() != Some(class))
+    {
+        return cx
+            .wrong_type(result, format_args!("a pointer in `{class}`"))
+            .related(arg, "asked for here")
+            .stop();
     }
     let is_kept = from.op() == to.op() && !differ(from.pointee(), to.pointee());
     ensure!(
@@ -157,11 +195,15 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return match (ty.is_int(), takes_pairs) {
             (true, _) => Some(()),
             (false, true) if cx.matches(inst, &INT32.vector(), ty) => Some(()),
-            (false, true) => cx.wrong_type(arg, "a pointer, an integer or a vector of 32-bit integers").stop(),
+            (false, true) => {
+                cx.wrong_type(arg, "a pointer, an integer or a vector of 32-bit integers").stop()
+            }
             (false, false) => cx.wrong_type(arg, "a pointer or an integer").by_version().stop(),
         };
     }
-    let bits = |ty: Ty<'_>| Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }));
+    let bits = |ty: Ty<'_>| {
+        Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }))
+    };
     ensure!(
         cx,
         from.is_specialized() == to.is_specialized(),
@@ -171,6 +213,10 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     );
     let (given, taken) = bits(from).zip(bits(to)).filter(|(given, taken)| given != taken)?;
     let name = cx.show_arg(value);
-    let message = format!("{name} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit");
-    cx.error(code::INVALID_CAST, result, message).severity(error_unless(to.op() == Op::TypeCooperativeMatrixNV)).stop()
+    let message = format!(
+        "{name} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit"
+    );
+    cx.error(code::INVALID_CAST, result, message)
+        .severity(error_unless(to.op() == Op::TypeCooperativeMatrixNV))
+        .stop()
 }

@@ -5,10 +5,15 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::MemberName], member_name),
     check(&[Op::Line], |cx, inst| cx.defined_by(inst.arg(0)?, &[Op::String]).and(Some(()))),
-    check(&[Op::Source], |cx, inst| cx.leniently(|| cx.defined_by(inst.arg(2)?, &[Op::String])).and(Some(()))),
+    check(&[Op::Source], |cx, inst| {
+        cx.leniently(|| cx.defined_by(inst.arg(2)?, &[Op::String])).and(Some(()))
+    }),
     check(&[Op::SourceContinued], continued),
     Rule::Exempt(&[Op::Name], "anything may have a name"),
-    Rule::Exempt(&[Op::String, Op::SourceExtension, Op::ModuleProcessed, Op::NoLine], "it names no id"),
+    Rule::Exempt(
+        &[Op::String, Op::SourceExtension, Op::ModuleProcessed, Op::NoLine],
+        "it names no id",
+    ),
 ];
 
 fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
@@ -26,7 +31,8 @@ fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn continued<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let follows = |last: &Inst| !last.is_whole() || matches!(last.op(), Op::Source | Op::SourceContinued);
+    let follows =
+        |last: &Inst| !last.is_whole() || matches!(last.op(), Op::Source | Op::SourceContinued);
     ensure!(
         cx,
         cx.before(inst).next().is_some_and(follows),

@@ -45,7 +45,8 @@ const STRING: Need = From(&["OpString"]);
 const CONSTANT: Need = From(&["OpConstant"]);
 const KNOWN_CONSTANT: Need = From(&["OpConstant", "DebugInfoNone"]);
 const BASIC: Need = From(&["DebugTypeBasic"]);
-const SCOPE: Need = From(&["DebugCompilationUnit", "DebugFunction", "DebugLexicalBlock", "DebugTypeComposite"]);
+const SCOPE: Need =
+    From(&["DebugCompilationUnit", "DebugFunction", "DebugLexicalBlock", "DebugTypeComposite"]);
 const NUMBER: Need = Test("an `OpConstant` of a 32-bit unsigned integer", |cx, _, def| {
     Some(def.op() == Op::Constant && is_u32(cx, def)?)
 });
@@ -53,8 +54,11 @@ const ANY_NUMBER: Need = Test("a constant of a 32-bit unsigned integer", |cx, _,
     Some(def.is_constant() && def.op() != Op::ConstantNull && is_u32(cx, def)?)
 });
 const TYPE: Need = Test("a debug type", |_, _, def| Some(is_type(def)));
-const GENERIC_TYPE: Need = Test("a debug type or a template parameter", |_, _, def| Some(is_generic_type(def)));
-const RETURNED: Need = Test("a debug type or void", |_, _, def| Some(def.op() == Op::TypeVoid || is_generic_type(def)));
+const GENERIC_TYPE: Need =
+    Test("a debug type or a template parameter", |_, _, def| Some(is_generic_type(def)));
+const RETURNED: Need = Test("a debug type or void", |_, _, def| {
+    Some(def.op() == Op::TypeVoid || is_generic_type(def))
+});
 const CLASS: Need = Test("a `DebugTypeComposite` of a class or a struct", |cx, _, def| {
     Some(def.name() == "DebugTypeComposite" && cx.number(def.arg(1)?)? < 2)
 });
@@ -64,13 +68,17 @@ const POSITIVE: Need = Test("an `OpConstant` of a positive integer", |cx, arg, d
 const GLOBAL: Need = Test("an `OpVariable`, a constant or `DebugInfoNone`", |_, _, def| {
     Some(def.op() == Op::Variable || def.is_constant() || def.name() == "DebugInfoNone")
 });
-const INDEX: Need = Test("an integer", |cx, _, def| Some(def.type_arg().is_some() && cx.result_type(def)?.is_int()));
-const FIXED_INDEX: Need = Test("an integer `OpConstant`, or a debug variable of an integer type", |cx, _, def| {
-    let is_counter = || matches!(basic_type(cx, def), Some((_, SIGNED | UNSIGNED)));
-    Some(def.op() == Op::Constant && cx.result_type(def)?.is_int() || is_counter())
+const INDEX: Need = Test("an integer", |cx, _, def| {
+    Some(def.type_arg().is_some() && cx.result_type(def)?.is_int())
 });
-const LENGTH: Need =
-    Test("a 32- or 64-bit integer constant, or a debug variable of an unsigned type", |cx, arg, def| {
+const FIXED_INDEX: Need =
+    Test("an integer `OpConstant`, or a debug variable of an integer type", |cx, _, def| {
+        let is_counter = || matches!(basic_type(cx, def), Some((_, SIGNED | UNSIGNED)));
+        Some(def.op() == Op::Constant && cx.result_type(def)?.is_int() || is_counter())
+    });
+const LENGTH: Need = Test(
+    "a 32- or 64-bit integer constant, or a debug variable of an unsigned type",
+    |cx, arg, def| {
         let is_constant = match cx.is_non_semantic(arg.inst()) {
             true => def.is_constant() && def.op() != Op::ConstantNull,
             false => def.op() == Op::Constant && cx.int(arg.id()?) != Some(0),
@@ -79,7 +87,8 @@ const LENGTH: Need =
             is_constant && cx.matches(def, &INT.bits(&[32, 64]), cx.result_type(def)?)
                 || matches!(basic_type(cx, def), Some((32 | 64, UNSIGNED))),
         )
-    });
+    },
+);
 
 /// What an operand needs, by its instruction without `Debug` and by its name.
 fn need(instruction: &str, role: &str) -> Need {
@@ -89,15 +98,21 @@ fn need(instruction: &str, role: &str) -> Need {
         ("TypeArray", "Component Counts") => LENGTH,
         ("TypeMatrix", "Vector Type") => From(&["DebugTypeVector"]),
         ("TypeFunction", "Return Type") => RETURNED,
-        ("TypeFunction", "Parameter Types") | ("TypeMember" | "LocalVariable", "Type") => GENERIC_TYPE,
+        ("TypeFunction", "Parameter Types") | ("TypeMember" | "LocalVariable", "Type") => {
+            GENERIC_TYPE
+        }
         ("TypeEnum", "Size") => POSITIVE,
         ("TypeComposite", "Size") | ("TypeTemplateParameter", "Value") => KNOWN_CONSTANT,
-        ("TypeComposite", "Members") => From(&["DebugTypeMember", "DebugFunction", "DebugTypeInheritance"]),
+        ("TypeComposite", "Members") => {
+            From(&["DebugTypeMember", "DebugFunction", "DebugTypeInheritance"])
+        }
         ("TypeMember" | "TypePtrToMember", "Parent") => From(&["DebugTypeComposite"]),
         ("TypeMember" | "TypeEnum", "Value") | (_, "Size" | "Offset") => CONSTANT,
         ("TypeInheritance", "Child" | "Parent") => CLASS,
         ("TypeTemplate", "Target") => From(&["DebugTypeComposite", "DebugFunction"]),
-        ("TypeTemplate", "Parameters") => From(&["DebugTypeTemplateParameter", "DebugTypeTemplateTemplateParameter"]),
+        ("TypeTemplate", "Parameters") => {
+            From(&["DebugTypeTemplateParameter", "DebugTypeTemplateTemplateParameter"])
+        }
         ("Function" | "FunctionDeclaration", "Type") => From(&["DebugTypeFunction"]),
         ("Function", "Function") => From(&["OpFunction", "DebugInfoNone"]),
         ("Function", "Declaration") => From(&["DebugFunctionDeclaration"]),
@@ -112,7 +127,10 @@ fn need(instruction: &str, role: &str) -> Need {
         ("InlinedVariable", "Variable") | (_, "Local Variable") => From(&["DebugLocalVariable"]),
         ("MacroDef" | "MacroUndef", "Source") => From(&["OpString", "DebugSource"]),
         (_, "Type" | "Base Type" | "Underlying Type" | "Actual Type" | "Member Type") => TYPE,
-        (_, "Name" | "Linkage Name" | "Template Name" | "File" | "Text" | "Path" | "Identifier") => STRING,
+        (
+            _,
+            "Name" | "Linkage Name" | "Template Name" | "File" | "Text" | "Path" | "Identifier",
+        ) => STRING,
         (_, "Compiler Signature" | "Command-line Arguments") => STRING,
         (_, "Source") => From(&["DebugSource"]),
         (_, "Parent" | "Scope") => SCOPE,
@@ -121,18 +139,34 @@ fn need(instruction: &str, role: &str) -> Need {
         (_, "Static Member Declaration") => From(&["DebugTypeMember"]),
         (_, "Compilation Unit") => From(&["DebugCompilationUnit"]),
         (_, "Macro") => From(&["DebugMacroDef"]),
-        (_, "Version" | "DWARF Version" | "Language" | "Encoding" | "FPEncoding" | "Flags" | "Storage Class") => NUMBER,
-        (_, "Type Qualifier" | "Tag" | "Component Count" | "Vector Count" | "Arg Number" | "Discriminator") => NUMBER,
-        (_, "Line" | "Scope Line" | "Column" | "Line Start" | "Line End" | "Column Start" | "Column End") => NUMBER,
+        (
+            _,
+            "Version" | "DWARF Version" | "Language" | "Encoding" | "FPEncoding" | "Flags"
+            | "Storage Class",
+        ) => NUMBER,
+        (
+            _,
+            "Type Qualifier" | "Tag" | "Component Count" | "Vector Count" | "Arg Number"
+            | "Discriminator",
+        ) => NUMBER,
+        (
+            _,
+            "Line" | "Scope Line" | "Column" | "Line Start" | "Line End" | "Column Start"
+            | "Column End",
+        ) => NUMBER,
         _ => Anything,
     }
 }
 
 /// Whether `spirv-val` leaves an operand unchecked, so that a fault is a warning.
 fn is_unchecked(instruction: &str, role: &str) -> bool {
-    matches!(instruction, "TypePtrToMember" | "TypeTemplateTemplateParameter" | "TypeTemplateParameterPack")
-        || matches!(instruction, "LexicalBlockDiscriminator" | "InlinedVariable" | "MacroDef" | "MacroUndef")
-        || matches!(instruction, "ImportedEntity" | "ModuleINTEL")
+    matches!(
+        instruction,
+        "TypePtrToMember" | "TypeTemplateTemplateParameter" | "TypeTemplateParameterPack"
+    ) || matches!(
+        instruction,
+        "LexicalBlockDiscriminator" | "InlinedVariable" | "MacroDef" | "MacroUndef"
+    ) || matches!(instruction, "ImportedEntity" | "ModuleINTEL")
         || matches!((instruction, role), ("TypeComposite", "Tag") | ("GlobalVariable", "Flags"))
 }
 
@@ -155,7 +189,9 @@ const UNSIGNED: u64 = 6;
 
 /// The size and encoding of a debug variable of a basic type.
 fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<(u64, u64)> {
-    let ty = variable.arg(1).filter(|_| matches!(variable.name(), "DebugGlobalVariable" | "DebugLocalVariable"))?;
+    let ty = variable
+        .arg(1)
+        .filter(|_| matches!(variable.name(), "DebugGlobalVariable" | "DebugLocalVariable"))?;
     let [_, size, encoding] = cx.def_of(ty).filter(|ty| ty.name() == "DebugTypeBasic")?.args()?;
     cx.number(size).zip(cx.number(encoding))
 }
@@ -163,7 +199,9 @@ fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<(u64, u64)> {
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Option<()> {
     let def = cx.def_of(arg)?;
     let phrase = match need(instruction, role) {
-        From(names) if !names.contains(&def.name()) || def.op() == Op::SpecConstantOp => either(names),
+        From(names) if !names.contains(&def.name()) || def.op() == Op::SpecConstantOp => {
+            either(names)
+        }
         Test(phrase, test) if !test(cx, arg, def)? => phrase.to_owned(),
         _ => return Some(()),
     };
@@ -171,14 +209,19 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Opti
         Some((value, ty)) => format!("the {ty} {value}"),
         None => format!("defined by `{}`", def.name()),
     };
-    let message = format!("{} is {found}, but the {role} of `Debug{instruction}` must be {phrase}", cx.show_arg(arg));
-    let severity = if is_unchecked(instruction, role) { Severity::Warning } else { Severity::Error };
+    let message = format!(
+        "{} is {found}, but the {role} of `Debug{instruction}` must be {phrase}",
+        cx.show_arg(arg)
+    );
+    let severity =
+        if is_unchecked(instruction, role) { Severity::Warning } else { Severity::Error };
     let error = cx.error(code::DEBUG_OPERAND, arg, message).defined(arg).severity(severity);
     (severity == Severity::Warning).then(|| drop(error))
 }
 
 fn operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (instruction, is_first_set) = (inst.name().strip_prefix("Debug")?, cx.ext_set(inst)?.name == "DebugInfo");
+    let (instruction, is_first_set) =
+        (inst.name().strip_prefix("Debug")?, cx.ext_set(inst)?.name == "DebugInfo");
     // An enumeration ends in pairs, which the grammar names as one.
     let mut pairs = ["Value", "Name"].into_iter().cycle();
     let mut check = |arg: Arg<'a>| match arg.role().or_else(|| pairs.next())? {
@@ -219,12 +262,17 @@ fn function_definition<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (header, named) = (cx.function.get()?.header(cx.db()), inst.arg(1)?);
     let own = header.result()?;
     if cx.def_of(named)?.op() == Op::Function && named.id() != Some(own) {
-        let message = format!("this stands in {}, so it cannot define {}", cx.show(own), cx.show_arg(named));
-        return cx.error(code::DEBUG_OPERAND, named, message).remedy(Remedy::Replace(cx.spell(own))).stop();
+        let message =
+            format!("this stands in {}, so it cannot define {}", cx.show(own), cx.show_arg(named));
+        return cx
+            .error(code::DEBUG_OPERAND, named, message)
+            .remedy(Remedy::Replace(cx.spell(own)))
+            .stop();
     }
     // The walk ends at the first sign of another block, or at an earlier instruction that has answered for this one.
-    let is_landmark =
-        |other: &&Inst| other.op() == Op::Function || other.name() == inst.name() || is_terminator(other.op());
+    let is_landmark = |other: &&Inst| {
+        other.op() == Op::Function || other.name() == inst.name() || is_terminator(other.op())
+    };
     let landmark = cx.before(inst).find(is_landmark)?;
     ensure!(
         cx,
@@ -238,7 +286,10 @@ fn function_definition<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn continued<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    cx.before(inst).next().filter(|last| last.is_whole() && !last.name().starts_with("DebugSource"))?;
-    let message = "`DebugSourceContinued` must come right after the `DebugSource` that it continues";
+    cx.before(inst)
+        .next()
+        .filter(|last| last.is_whole() && !last.name().starts_with("DebugSource"))?;
+    let message =
+        "`DebugSourceContinued` must come right after the `DebugSource` that it continues";
     cx.warning(code::MISPLACED, name_of(inst), message).stop()
 }

@@ -15,11 +15,30 @@ pub(super) const RULES: &[Rule] = &[
         cx.result_type(inst)?.encoding().filter(|&encoding| encoding == FPEncoding::BFloat16KHR)?;
         cx.require(&[Capability::BFloat16DotProductKHR], inst, "a dot product of bfloat16")
     }),
-    signature(&[Op::SDot, Op::SDotAccSat], INT, &[PACKED, INT.like(arg(0)).or_specialized(), same(RESULT)]),
-    signature(&[Op::UDot, Op::UDotAccSat], UINT, &[UNSIGNED, INT.like(arg(0)).or_specialized(), same(RESULT)]),
-    signature(&[Op::SUDot, Op::SUDotAccSat], INT, &[PACKED, INT.like(arg(0)).or_specialized(), same(RESULT)]),
-    check(&[Op::SDot, Op::SDotAccSat, Op::UDot, Op::UDotAccSat, Op::SUDot, Op::SUDotAccSat], integer),
-    signature(&[Op::FDot2MixAcc32VALVE], SINGLE, &[HALVES, HALVES.component_of(arg(0)), same(RESULT)]),
+    signature(
+        &[Op::SDot, Op::SDotAccSat],
+        INT,
+        &[PACKED, INT.like(arg(0)).or_specialized(), same(RESULT)],
+    ),
+    signature(
+        &[Op::UDot, Op::UDotAccSat],
+        UINT,
+        &[UNSIGNED, INT.like(arg(0)).or_specialized(), same(RESULT)],
+    ),
+    signature(
+        &[Op::SUDot, Op::SUDotAccSat],
+        INT,
+        &[PACKED, INT.like(arg(0)).or_specialized(), same(RESULT)],
+    ),
+    check(
+        &[Op::SDot, Op::SDotAccSat, Op::UDot, Op::UDotAccSat, Op::SUDot, Op::SUDotAccSat],
+        integer,
+    ),
+    signature(
+        &[Op::FDot2MixAcc32VALVE],
+        SINGLE,
+        &[HALVES, HALVES.component_of(arg(0)), same(RESULT)],
+    ),
     signature(
         &[Op::FDot2MixAcc16VALVE],
         FLOAT.bits(&[16]),
@@ -44,7 +63,11 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             cx.show_arg(first),
             inst.name()
         );
-        return cx.require(&[C::DotProductInput4x8BitPacked], first, "a dot product of packed vectors");
+        return cx.require(
+            &[C::DotProductInput4x8BitPacked],
+            first,
+            "a dot product of packed vectors",
+        );
     }
     if !matches!(inst.op(), Op::SDot | Op::SDotAccSat) {
         cx.expect(second, &UINT.vector())?;
@@ -52,12 +75,18 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let width = ty.width()?;
     if result.width()? < width {
         return cx
-            .wrong_type(inst.type_arg()?, format_args!("at least as wide as the components, {width} bits"))
+            .wrong_type(
+                inst.type_arg()?,
+                format_args!("at least as wide as the components, {width} bits"),
+            )
             .stop();
     }
     let is_four_bytes = width == 8 && ty.lanes() == Some(4);
-    let any: &[C] =
-        if is_four_bytes { &[C::DotProductInput4x8Bit, C::DotProductInputAll] } else { &[C::DotProductInputAll] };
+    let any: &[C] = if is_four_bytes {
+        &[C::DotProductInput4x8Bit, C::DotProductInputAll]
+    } else {
+        &[C::DotProductInputAll]
+    };
     cx.require(any, first, format_args!("a dot product of {ty}"))
 }
 

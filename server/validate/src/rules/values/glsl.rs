@@ -6,8 +6,9 @@ use crate::rules::prelude::*;
 
 const SET: &str = "GLSL.std.450";
 const OWN_FLOATS: Pattern = FLOATS.component_of(RESULT);
-const SQUARE: Pattern =
-    custom("a square matrix", |ty| ty.op() == Op::TypeMatrix && !differ(ty.count(), ty.element().and_then(Ty::count)));
+const SQUARE: Pattern = custom("a square matrix", |ty| {
+    ty.op() == Op::TypeMatrix && !differ(ty.count(), ty.element().and_then(Ty::count))
+});
 const PAIR: Pattern = F32.vector().lanes(&[2]);
 const QUAD: Pattern = F32.vector().lanes(&[4]);
 const WORDS: Pattern = INT32.vector().lanes(&[2]);
@@ -67,7 +68,9 @@ fn short_exponent<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Some(pointer) => (pointer, cx.value(pointer)?.pointee()?),
         None => (inst.type_arg()?, cx.result_type(inst)?.member(1)?),
     };
-    exponent.width().filter(|&width| width == 16 && !cx.has_extension("SPV_AMD_gpu_shader_int16"))?;
+    exponent
+        .width()
+        .filter(|&width| width == 16 && !cx.has_extension("SPV_AMD_gpu_shader_int16"))?;
     cx.wrong_type(arg, "one with a 32-bit exponent").stop()
 }
 
@@ -82,7 +85,9 @@ fn interpolate<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     // Compilers of HLSL pass the loaded value, and legalization puts the pointer in its place.
     let [interpolant] = inst.args()?;
-    let load = cx.def_of(interpolant).filter(|def| cx.options.before_hlsl_legalization && def.op() == Op::Load);
+    let load = cx
+        .def_of(interpolant)
+        .filter(|def| cx.options.before_hlsl_legalization && def.op() == Op::Load);
     let pointer = load.and_then(|load| load.arg(0)).unwrap_or(interpolant);
     if !cx.matches(inst, &INPUT, cx.value(pointer)?) {
         cx.wrong_type(interpolant, cx.describe(inst, &INPUT));

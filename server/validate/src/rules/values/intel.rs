@@ -7,7 +7,8 @@ use crate::rules::prelude::*;
 const BFLOAT_BITS: Pattern = INTS.bits(&[16]);
 const SEQUENCE: Pattern = opaque(Op::TypeTaskSequenceALTERA);
 const SHARED: Pattern = pointer_in(&[StorageClass::CrossWorkgroup], &ANY);
-const UNIFIED: Pattern = pointer_in(&[StorageClass::DeviceOnlyALTERA, StorageClass::HostOnlyALTERA], &ANY);
+const UNIFIED: Pattern =
+    pointer_in(&[StorageClass::DeviceOnlyALTERA, StorageClass::HostOnlyALTERA], &ANY);
 
 /// The opcodes from one to another, both included.
 const fn run<const N: usize>(first: Op, last: Op) -> [Op; N] {
@@ -23,12 +24,15 @@ const fn run<const N: usize>(first: Op, last: Op) -> [Op; N] {
 const INTEGER_FUNCTIONS: [Op; 12] = run(Op::UCountLeadingZerosINTEL, Op::USubSatINTEL);
 const FLOAT_ARITHMETIC: [Op; 4] = run(Op::ArbitraryFloatAddALTERA, Op::ArbitraryFloatDivALTERA);
 const FLOAT_COMPARISONS: [Op; 5] = run(Op::ArbitraryFloatGTALTERA, Op::ArbitraryFloatEQALTERA);
-const FLOAT_CASTS: [Op; 4] = run(Op::ArbitraryFloatSinCosPiALTERA, Op::ArbitraryFloatCastToIntALTERA);
+const FLOAT_CASTS: [Op; 4] =
+    run(Op::ArbitraryFloatSinCosPiALTERA, Op::ArbitraryFloatCastToIntALTERA);
 const FLOAT_FUNCTIONS: [Op; 28] = run(Op::ArbitraryFloatRecipALTERA, Op::ArbitraryFloatPowNINTEL);
 const FIXED_FUNCTIONS: [Op; 11] = run(Op::FixedSqrtALTERA, Op::FixedExpALTERA);
 const MOTION_TYPES: [Op; 12] = run(Op::TypeAvcImePayloadINTEL, Op::TypeAvcSicResultINTEL);
-const MOTION_ESTIMATION: [Op; 104] =
-    run(Op::SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL, Op::SubgroupAvcSicGetInterRawSadsINTEL);
+const MOTION_ESTIMATION: [Op; 104] = run(
+    Op::SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL,
+    Op::SubgroupAvcSicGetInterRawSadsINTEL,
+);
 
 pub(super) const RULES: &[Rule] = &[
     advice(&INTEGER_FUNCTIONS, INTS, ALL_INTS),
@@ -48,29 +52,61 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::CrossWorkgroupCastToPtrALTERA], UNIFIED, &[SHARED]),
     advice(&[Op::FunctionPointerCallINTEL], ANY, &[POINTER]),
     advice(&[Op::TaskSequenceCreateALTERA], SEQUENCE, &[]),
-    advice(&[Op::TaskSequenceAsyncALTERA, Op::TaskSequenceGetALTERA, Op::TaskSequenceReleaseALTERA], ANY, &[SEQUENCE]),
-    advice(&[Op::VmeImageINTEL], opaque(Op::TypeVmeImageINTEL), &[opaque(Op::TypeImage), opaque(Op::TypeSampler)]),
     advice(
-        &[Op::SpecConstantTargetINTEL, Op::SpecConstantArchitectureINTEL, Op::SpecConstantCapabilitiesINTEL],
+        &[Op::TaskSequenceAsyncALTERA, Op::TaskSequenceGetALTERA, Op::TaskSequenceReleaseALTERA],
+        ANY,
+        &[SEQUENCE],
+    ),
+    advice(
+        &[Op::VmeImageINTEL],
+        opaque(Op::TypeVmeImageINTEL),
+        &[opaque(Op::TypeImage), opaque(Op::TypeSampler)],
+    ),
+    advice(
+        &[
+            Op::SpecConstantTargetINTEL,
+            Op::SpecConstantArchitectureINTEL,
+            Op::SpecConstantCapabilitiesINTEL,
+        ],
         BOOL,
         &[],
     ),
-    advice(&[Op::ConditionalExtensionINTEL, Op::ConditionalCapabilityINTEL], SKIP, &[BOOL.constant()]),
+    advice(
+        &[Op::ConditionalExtensionINTEL, Op::ConditionalCapabilityINTEL],
+        SKIP,
+        &[BOOL.constant()],
+    ),
     check(&[Op::ConditionalCopyObjectINTEL], alternatives),
     check(&[Op::ConstantFunctionPointerINTEL], function_pointer),
     check(&[Op::TypeVmeImageINTEL], |cx, inst| comes_from(cx, inst.arg(0), Op::TypeImage)),
     check(&[Op::AsmINTEL], |cx, inst| comes_from(cx, inst.arg(0), Op::TypeFunction)),
     check(&[Op::AsmINTEL], |cx, inst| comes_from(cx, inst.arg(1), Op::AsmTargetINTEL)),
     check(&[Op::AsmCallINTEL], |cx, inst| comes_from(cx, inst.arg(0), Op::AsmINTEL)),
-    check(&[Op::AliasScopeDeclINTEL], |cx, inst| comes_from(cx, inst.arg(0), Op::AliasDomainDeclINTEL)),
-    check(&[Op::AliasScopeListDeclINTEL], |cx, inst| comes_from(cx, inst.args_from(0), Op::AliasScopeDeclINTEL)),
+    check(&[Op::AliasScopeDeclINTEL], |cx, inst| {
+        comes_from(cx, inst.arg(0), Op::AliasDomainDeclINTEL)
+    }),
+    check(&[Op::AliasScopeListDeclINTEL], |cx, inst| {
+        comes_from(cx, inst.args_from(0), Op::AliasScopeDeclINTEL)
+    }),
     check(&[Op::TypeStructContinuedINTEL], |cx, inst| continues(cx, inst, Op::TypeStruct)),
-    check(&[Op::ConstantCompositeContinuedINTEL], |cx, inst| continues(cx, inst, Op::ConstantComposite)),
-    check(&[Op::SpecConstantCompositeContinuedINTEL], |cx, inst| continues(cx, inst, Op::SpecConstantComposite)),
-    check(&[Op::CompositeConstructContinuedINTEL], |cx, inst| continues(cx, inst, Op::CompositeConstruct)),
-    Rule::Exempt(&[Op::AsmTargetINTEL, Op::AliasDomainDeclINTEL, Op::LoopControlINTEL], "it takes no typed operand"),
+    check(&[Op::ConstantCompositeContinuedINTEL], |cx, inst| {
+        continues(cx, inst, Op::ConstantComposite)
+    }),
+    check(&[Op::SpecConstantCompositeContinuedINTEL], |cx, inst| {
+        continues(cx, inst, Op::SpecConstantComposite)
+    }),
+    check(&[Op::CompositeConstructContinuedINTEL], |cx, inst| {
+        continues(cx, inst, Op::CompositeConstruct)
+    }),
+    Rule::Exempt(
+        &[Op::AsmTargetINTEL, Op::AliasDomainDeclINTEL, Op::LoopControlINTEL],
+        "it takes no typed operand",
+    ),
     Rule::Exempt(&MOTION_TYPES, "it names no id, and need only be unique"),
-    Rule::Exempt(&MOTION_ESTIMATION, "only a driver's built-in functions emit it, and `spirv-val` checks none of it"),
+    Rule::Exempt(
+        &MOTION_ESTIMATION,
+        "only a driver's built-in functions emit it, and `spirv-val` checks none of it",
+    ),
 ];
 
 fn comes_from<'a>(cx: &Cx<'a>, args: impl IntoIterator<Item = Arg<'a>>, op: Op) -> Option<()> {
@@ -78,8 +114,11 @@ fn comes_from<'a>(cx: &Cx<'a>, args: impl IntoIterator<Item = Arg<'a>>, op: Op) 
 }
 
 fn continues<'a>(cx: &Cx<'a>, inst: &'a Inst, first: Op) -> Option<()> {
-    cx.before(inst).next().filter(|last| last.is_whole() && last.op() != first && last.op() != inst.op())?;
-    let message = format!("`{}` must come right after the `{first}` that it continues", inst.name());
+    cx.before(inst)
+        .next()
+        .filter(|last| last.is_whole() && last.op() != first && last.op() != inst.op())?;
+    let message =
+        format!("`{}` must come right after the `{first}` that it continues", inst.name());
     cx.warning(code::MISPLACED, inst, message).stop()
 }
 
@@ -93,7 +132,8 @@ fn function_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (ty, [function]) = (cx.expect_result(inst, &POINTER)?, inst.args()?);
     let needed = cx.ty(cx.defined_by(function, &[Op::Function])?.arg(1)?.id()?)?;
     if ty.inst.arg(1).and_then(Arg::id) != Some(needed.id()) {
-        cx.wrong_type(inst.type_arg()?, format_args!("a pointer to {}", cx.show(needed.id()))).defined(function);
+        cx.wrong_type(inst.type_arg()?, format_args!("a pointer to {}", cx.show(needed.id())))
+            .defined(function);
     }
     Some(())
 }

@@ -34,8 +34,14 @@ fn clock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Api::Universal | Api::OpenGl => return Some(()),
     };
     if !allowed.contains(&scope) {
-        let message = format!("{} is `{scope}`, but a clock's scope is {}", cx.show_arg(arg), either(allowed));
-        cx.error(code::OPERAND_KIND, arg, message).vuid("VUID-StandaloneSpirv-OpReadClockKHR-04652").by_target();
+        let message = format!(
+            "{} is `{scope}`, but a clock's scope is {}",
+            cx.show_arg(arg),
+            either(allowed)
+        );
+        cx.error(code::OPERAND_KIND, arg, message)
+            .vuid("VUID-StandaloneSpirv-OpReadClockKHR-04652")
+            .by_target();
     }
     Some(())
 }

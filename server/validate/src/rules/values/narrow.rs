@@ -45,14 +45,22 @@ pub(super) const RULES: &[Rule] = &[
     check(FLOAT_COMPARISONS, ieee_operand::<0>),
     check(&[Op::GroupNonUniformAllEqual], ieee_operand::<1>),
     check(&[Op::AtomicStore], |cx, inst| cx.leniently(|| ieee_operand::<3>(cx, inst))),
-    check(&[Op::Dot], |cx, inst| ieee(cx, inst.type_arg()?, cx.result_type(inst).filter(|ty| ty.width() == Some(8))?)),
-    check(&[Op::GroupNonUniformFMax], |cx, inst| cx.leniently(|| ieee(cx, inst.type_arg()?, cx.result_type(inst)?))),
+    check(&[Op::Dot], |cx, inst| {
+        ieee(cx, inst.type_arg()?, cx.result_type(inst).filter(|ty| ty.width() == Some(8))?)
+    }),
+    check(&[Op::GroupNonUniformFMax], |cx, inst| {
+        cx.leniently(|| ieee(cx, inst.type_arg()?, cx.result_type(inst)?))
+    }),
 ];
 
 /// Refuses a type made of floats with an encoding of their own.
 pub(super) fn ieee(cx: &Cx<'_>, arg: Arg<'_>, ty: Ty<'_>) -> Option<()> {
     let Some(encoding) = ty.encoding() else { return Some(()) };
-    let message = format!("{} is {ty}, but `{}` is not defined for `{encoding}`", cx.show_arg(arg), arg.inst().name());
+    let message = format!(
+        "{} is {ty}, but `{}` is not defined for `{encoding}`",
+        cx.show_arg(arg),
+        arg.inst().name()
+    );
     cx.error(code::FLOAT_ENCODING, arg, message)
         .help("convert with `OpFConvert`, and compute with a wider float")
         .stop()
@@ -74,10 +82,19 @@ fn lacking(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Capability> {
 }
 
 /// Reports `what`, a phrase, if a type holds a scalar that may only be stored.
-fn refuse<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Option<Ty<'a>>, what: impl Fn() -> String) -> Option<()> {
-    let Some(scalar) = ty.and_then(|ty| ty.find(|part| lacking(cx, part).is_some())) else { return Some(()) };
+fn refuse<'a>(
+    cx: &Cx<'a>,
+    arg: Arg<'_>,
+    ty: Option<Ty<'a>>,
+    what: impl Fn() -> String,
+) -> Option<()> {
+    let Some(scalar) = ty.and_then(|ty| ty.find(|part| lacking(cx, part).is_some())) else {
+        return Some(());
+    };
     let error = cx.lacks(&[lacking(cx, scalar)?], arg, what())?;
-    let error = error.help(format!("without it, {scalar} can only be loaded, stored, copied and changed in width"));
+    let error = error.help(format!(
+        "without it, {scalar} can only be loaded, stored, copied and changed in width"
+    ));
     if arg.position().is_some() { error.defined(arg) } else { error }.stop()
 }
 
@@ -86,7 +103,13 @@ fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if !cx.features.has_storage_only_types
         || matches!(
             inst.op(),
-            O::Decorate | O::DecorateId | O::CopyObject | O::Store | O::FConvert | O::UConvert | O::SConvert
+            O::Decorate
+                | O::DecorateId
+                | O::CopyObject
+                | O::Store
+                | O::FConvert
+                | O::UConvert
+                | O::SConvert
         )
     {
         return Some(());
@@ -96,8 +119,14 @@ fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         refuse(cx, arg, ty, || format!("using {} in `{}`", cx.show(id), inst.name()))?;
     }
     let makes_one = inst.is_constant()
-        || matches!(inst.op(), O::Undef | O::PoisonKHR | O::CompositeConstruct | O::CompositeConstructReplicateEXT)
-        || matches!(inst.op(), O::ConvertFToU | O::ConvertFToS | O::ConvertSToF | O::ConvertUToF | O::Bitcast);
+        || matches!(
+            inst.op(),
+            O::Undef | O::PoisonKHR | O::CompositeConstruct | O::CompositeConstructReplicateEXT
+        )
+        || matches!(
+            inst.op(),
+            O::ConvertFToU | O::ConvertFToS | O::ConvertSToF | O::ConvertUToF | O::Bitcast
+        );
     let (result, ty) = inst.type_arg().filter(|_| makes_one).zip(cx.result_type(inst))?;
     refuse(cx, result, Some(ty), || format!("making {ty} with `{}`", inst.name()))
 }

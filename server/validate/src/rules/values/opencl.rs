@@ -5,8 +5,12 @@ use super::shapes::*;
 use crate::rules::prelude::*;
 
 const SET: &str = "OpenCL.std";
-const WRITABLE: &[StorageClass] =
-    &[StorageClass::Generic, StorageClass::CrossWorkgroup, StorageClass::Workgroup, StorageClass::Function];
+const WRITABLE: &[StorageClass] = &[
+    StorageClass::Generic,
+    StorageClass::CrossWorkgroup,
+    StorageClass::Workgroup,
+    StorageClass::Function,
+];
 const READABLE: &[StorageClass] = &[
     StorageClass::UniformConstant,
     StorageClass::Generic,
@@ -23,7 +27,8 @@ const SHUFFLED: Pattern = NUMBER.vector().lanes(&[2, 4, 8, 16]);
 const MASK: Pattern = INT.like(RESULT);
 const FORMAT: Pattern = any_of(&[INT.bits(&[8]), array(&INT.bits(&[8]), &[])]);
 const LOADS: &str = "vloadn vload_half vload_halfn vloada_halfn";
-const STORES: &str = "vstoren vstore_half vstore_half_r vstore_halfn vstore_halfn_r vstorea_halfn vstorea_halfn_r";
+const STORES: &str =
+    "vstoren vstore_half vstore_half_r vstore_halfn vstore_halfn_r vstorea_halfn vstorea_halfn_r";
 
 pub(super) const RULES: &[Rule] = &[
     ext_signature(
@@ -87,7 +92,9 @@ pub(super) const RULES: &[Rule] = &[
 fn vector_sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_odd = |ty: Ty<'_>| ty.lanes().is_some_and(|lanes| !matches!(lanes, 1..=4 | 8 | 16));
     let result = inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(is_odd));
-    let stored = inst.arg(0).filter(|&data| inst.name().starts_with("vstore") && cx.value(data).is_some_and(is_odd));
+    let stored = inst
+        .arg(0)
+        .filter(|&data| inst.name().starts_with("vstore") && cx.value(data).is_some_and(is_odd));
     cx.wrong_type(result.or(stored)?, "a vector of 2, 3, 4, 8 or 16 components").stop()
 }
 
@@ -104,10 +111,14 @@ fn upsample<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn loaded_count<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let (count, ty) = (inst.arg(2)?, cx.result_type(inst)?);
     let (given, needed) = count.word().zip(ty.lanes()).filter(|(given, needed)| given != needed)?;
-    cx.error(code::SHAPE_MISMATCH, count, format!("this loads {given} components, but the result has {needed}"))
-        .related(inst.type_arg()?, ty.to_string())
-        .remedy(Remedy::Replace(needed.to_string()))
-        .stop()
+    cx.error(
+        code::SHAPE_MISMATCH,
+        count,
+        format!("this loads {given} components, but the result has {needed}"),
+    )
+    .related(inst.type_arg()?, ty.to_string())
+    .remedy(Remedy::Replace(needed.to_string()))
+    .stop()
 }
 
 /// Requires an argument to be as wide as an address.
@@ -117,15 +128,18 @@ fn size_t<'a, const AT: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         AddressingModel::Physical32 => 32,
         AddressingModel::Physical64 => 64,
         _ => {
-            let message =
-                format!("`{}` needs the addressing model `Physical32` or `Physical64`, not `{model}`", inst.name());
+            let message = format!(
+                "`{}` needs the addressing model `Physical32` or `Physical64`, not `{model}`",
+                inst.name()
+            );
             let error = cx.error(code::OPERAND_TYPE, name_of(inst), message);
             return error.related(cx.all(Op::MemoryModel).first()?, "declared here").stop();
         }
     };
     let arg = inst.arg(AT)?;
     cx.value(arg)?.width().filter(|&width| width != bits)?;
-    cx.wrong_type(arg, format_args!("a {bits}-bit integer, which is `size_t` under `{model}`,")).stop()
+    cx.wrong_type(arg, format_args!("a {bits}-bit integer, which is `size_t` under `{model}`,"))
+        .stop()
 }
 
 fn format_space<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {

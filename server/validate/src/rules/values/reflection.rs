@@ -6,8 +6,11 @@ use crate::rules::prelude::*;
 const SET: &str = "NonSemantic.ClspvReflection.";
 const LATEST: u32 = 7;
 
-pub(super) const RULES: &[Rule] =
-    &[ext_signature(SET, "", VOID, &[]), ext_check(SET, "", instruction), ext_check(SET, "Kernel", kernel)];
+pub(super) const RULES: &[Rule] = &[
+    ext_signature(SET, "", VOID, &[]),
+    ext_check(SET, "", instruction),
+    ext_check(SET, "Kernel", kernel),
+];
 
 /// The first revision that has an instruction, by its number, and whether `spirv-val` checks that instruction.
 fn history(number: u32) -> (u32, bool) {
@@ -24,9 +27,13 @@ fn history(number: u32) -> (u32, bool) {
 
 fn require_revision(cx: &Cx<'_>, inst: &Inst, since: u32, place: Place, what: &str) -> Option<()> {
     let import = cx.def_of(inst.operands().nth(2)?)?.arg(0)?;
-    let Some(revision) = revision_of(cx, inst).filter(|revision| (1..=LATEST).contains(revision)) else {
+    let Some(revision) = revision_of(cx, inst).filter(|revision| (1..=LATEST).contains(revision))
+    else {
         let message = format!("this name must end in a revision of the set, from 1 to {LATEST}");
-        return cx.error(code::SET_REVISION, import, message).related(inst, "the set is used here").stop();
+        return cx
+            .error(code::SET_REVISION, import, message)
+            .related(inst, "the set is used here")
+            .stop();
     };
     if revision >= since {
         return Some(());
@@ -74,15 +81,31 @@ fn kernel<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .filter(|note| note.op() == Op::EntryPoint)
             .filter_map(|note| EntryPoint::new(cx.module, note))
     };
-    let Some(first) = entries().next() else { return cx.wrong_kind(function, "an entry point").stop() };
+    let Some(first) = entries().next() else {
+        return cx.wrong_kind(function, "an entry point").stop();
+    };
     if let Some(other) = entries().find(|entry| entry.model != ExecutionModel::GLCompute) {
-        let message = format!("{} is a `{}` entry point, but a kernel must be `GLCompute`", cx.show(id), other.model);
-        return cx.error(code::WRONG_STAGE, function, message).related(other.inst, "the entry point").stop();
+        let message = format!(
+            "{} is a `{}` entry point, but a kernel must be `GLCompute`",
+            cx.show(id),
+            other.model
+        );
+        return cx
+            .error(code::WRONG_STAGE, function, message)
+            .related(other.inst, "the entry point")
+            .stop();
     }
     let text = cx.def_of(name).filter(|def| def.op() == Op::String)?.arg(0)?.string()?;
     if !entries().any(|entry| entry.name == text) {
-        let message = format!("{} is \"{text}\", but the entry point is named \"{}\"", cx.show_arg(name), first.name);
-        return cx.error(code::DEBUG_OPERAND, name, message).related(first.inst, "the entry point").stop();
+        let message = format!(
+            "{} is \"{text}\", but the entry point is named \"{}\"",
+            cx.show_arg(name),
+            first.name
+        );
+        return cx
+            .error(code::DEBUG_OPERAND, name, message)
+            .related(first.inst, "the entry point")
+            .stop();
     }
     require_revision(cx, inst, 5, inst.arg(2)?.into(), "NumArguments")
 }

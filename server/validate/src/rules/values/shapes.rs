@@ -19,37 +19,53 @@ pub(super) fn same_count(
     (arg, found, what): (Arg<'_>, Option<u64>, &str),
     (other, needed, of_other): (Arg<'_>, Option<u64>, &str),
 ) -> Option<()> {
-    let Some((found, needed)) = found.zip(needed).filter(|(found, needed)| found != needed) else { return Some(()) };
+    let Some((found, needed)) = found.zip(needed).filter(|(found, needed)| found != needed) else {
+        return Some(());
+    };
     let (name, op, other_name) = (cx.show_arg(arg), arg.inst().name(), cx.show_arg(other));
-    let message =
-        format!("{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of {other_name}");
-    cx.error(code::SHAPE_MISMATCH, arg, message).related(other, format!("{needed} {of_other}")).stop()
+    let message = format!(
+        "{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of {other_name}"
+    );
+    cx.error(code::SHAPE_MISMATCH, arg, message)
+        .related(other, format!("{needed} {of_other}"))
+        .stop()
 }
 
 /// Requires a long vector or cooperative matrix to have the shape of the result, as far as constants tell.
 ///
 /// `compared` pairs arguments of the operand's matrix type with those of the result's.
 pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usize)]) -> Option<()> {
-    let (ty, result_arg, result) = (cx.value(arg)?, arg.inst().type_arg()?, cx.result_type(arg.inst())?);
+    let (ty, result_arg, result) =
+        (cx.value(arg)?, arg.inst().type_arg()?, cx.result_type(arg.inst())?);
     if ty.op() != result.op() {
         let needed = format_args!("a value of `{}`, like the result", result.op());
         return cx.wrong_type(arg, needed).stop();
     }
     if ty.is_vector() {
-        return same_count(cx, (arg, ty.count(), "components"), (result_arg, result.count(), "components"));
+        return same_count(
+            cx,
+            (arg, ty.count(), "components"),
+            (result_arg, result.count(), "components"),
+        );
     }
-    const NAMES: [&str; 5] = ["component type", "scope", "number of rows", "number of columns", "use"];
-    let Some(&(own, other)) = compared.iter().find(|&&(own, other)| differ(ty.fixed(own), result.fixed(other))) else {
+    const NAMES: [&str; 5] =
+        ["component type", "scope", "number of rows", "number of columns", "use"];
+    let Some(&(own, other)) =
+        compared.iter().find(|&&(own, other)| differ(ty.fixed(own), result.fixed(other)))
+    else {
         return Some(());
     };
     let (found, needed) = (ty.fixed(own)?, result.fixed(other)?);
     let (name, own, other) = (cx.show_arg(arg), NAMES[own], NAMES[other]);
     let message = format!("the {own} of {name} is {found}, but the result's {other} is {needed}");
-    cx.error(code::SHAPE_MISMATCH, arg, message).related(result_arg, format!("the result is {result}")).stop()
+    cx.error(code::SHAPE_MISMATCH, arg, message)
+        .related(result_arg, format!("the result is {result}"))
+        .stop()
 }
 
 /// Every argument of a cooperative matrix type, each with itself.
-pub(super) const WHOLE_SHAPE: &[(usize, usize)] = &[(SCOPE, SCOPE), (ROWS, ROWS), (COLUMNS, COLUMNS), (USE, USE)];
+pub(super) const WHOLE_SHAPE: &[(usize, usize)] =
+    &[(SCOPE, SCOPE), (ROWS, ROWS), (COLUMNS, COLUMNS), (USE, USE)];
 
 /// Whether ids give a type's size, so that different types may have one shape.
 pub(super) fn is_sized_by_id(ty: Ty<'_>) -> bool {
@@ -59,7 +75,11 @@ pub(super) fn is_sized_by_id(ty: Ty<'_>) -> bool {
 /// Refuses a cooperative matrix of the older extension as the result.
 pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let is_older = cx.result_type(inst)?.op() == Op::TypeCooperativeMatrixNV;
-    cx.wrong_type(inst.type_arg().filter(|_| is_older)?, "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`").stop()
+    cx.wrong_type(
+        inst.type_arg().filter(|_| is_older)?,
+        "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`",
+    )
+    .stop()
 }
 
 /// An error, but a warning in the cases that `spirv-val` lets through.

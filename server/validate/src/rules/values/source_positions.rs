@@ -10,8 +10,11 @@ fn line_lengths(db: &dyn Db, module: ModuleId, source: Id) -> Option<Vec<usize>>
     let module = Module::new(db, module);
     let source = module.def(source)?;
     let following = module.below(source.key());
-    let continued = following.take_while(|next| next.name() == "DebugSourceContinued").map(|next| next.arg(0));
-    let pieces = std::iter::once(source.arg(1)).chain(continued).map(|arg| module.def_of(arg?)?.arg(0)?.string());
+    let continued =
+        following.take_while(|next| next.name() == "DebugSourceContinued").map(|next| next.arg(0));
+    let pieces = std::iter::once(source.arg(1))
+        .chain(continued)
+        .map(|arg| module.def_of(arg?)?.arg(0)?.string());
     let text: String = pieces.collect::<Option<_>>()?;
     (!text.is_empty()).then(|| text.lines().map(str::len).collect())
 }
@@ -19,14 +22,27 @@ fn line_lengths(db: &dyn Db, module: ModuleId, source: Id) -> Option<Vec<usize>>
 /// An operand with its value.
 type Number<'a> = (Arg<'a>, u64);
 
-fn within(cx: &Cx<'_>, source: Arg<'_>, (line_arg, line): Number<'_>, (column_arg, column): Number<'_>) -> Option<()> {
+fn within(
+    cx: &Cx<'_>,
+    source: Arg<'_>,
+    (line_arg, line): Number<'_>,
+    (column_arg, column): Number<'_>,
+) -> Option<()> {
     let (lengths, name) = (line_lengths(cx.db(), cx.id(), source.id()?)?, || cx.show_arg(source));
     // Line 0 stands for no line.
     let (place, message) = match lengths.get(usize::try_from(line.checked_sub(1)?).ok()?) {
-        None => (line_arg, format!("there is no line {line}: the text of {} has {}", name(), lengths.len())),
-        Some(&length) if column > length as u64 + 1 => {
-            (column_arg, format!("there is no column {column}: line {line} of {} ends at {}", name(), length + 1))
-        }
+        None => (
+            line_arg,
+            format!("there is no line {line}: the text of {} has {}", name(), lengths.len()),
+        ),
+        Some(&length) if column > length as u64 + 1 => (
+            column_arg,
+            format!(
+                "there is no column {column}: line {line} of {} ends at {}",
+                name(),
+                length + 1
+            ),
+        ),
         Some(_) => return Some(()),
     };
     cx.error(code::SOURCE_POSITION, place, message).defined(source).stop()
@@ -35,9 +51,9 @@ fn within(cx: &Cx<'_>, source: Arg<'_>, (line_arg, line): Number<'_>, (column_ar
 /// Checks an instruction whose operands are of the right kinds.
 pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let source = inst.args_from(0).take(4).find(|arg| arg.role() == Some("Source"))?;
-    let numbers = source
-        .following()
-        .take_while(|arg| arg.role().is_some_and(|role| role.starts_with("Line") || role.starts_with("Column")));
+    let numbers = source.following().take_while(|arg| {
+        arg.role().is_some_and(|role| role.starts_with("Line") || role.starts_with("Column"))
+    });
     let mut numbers = numbers.map(|arg| Some((arg, cx.number(arg)?)));
     let mut next = || numbers.next().flatten();
     if inst.name() != "DebugLine" {

@@ -5,19 +5,24 @@ use rustc_hash::FxHashMap;
 use super::types::{RUNTIME_ARRAY, part};
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::TypeStruct], struct_members), check(&[Op::TypeStruct], struct_limits)];
+pub(super) const RULES: &[Rule] =
+    &[check(&[Op::TypeStruct], struct_members), check(&[Op::TypeStruct], struct_limits)];
 
 /// How bad it is for a Vulkan struct to hold a type, if it may not.
 fn opacity(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Severity> {
     use Op as O;
-    let (has_handles, has_heaps) = (|| cx.has(Capability::BindlessTextureNV), || cx.has(Capability::DescriptorHeapEXT));
+    let (has_handles, has_heaps) =
+        (|| cx.has(Capability::BindlessTextureNV), || cx.has(Capability::DescriptorHeapEXT));
     match ty.op() {
         O::TypeImage | O::TypeSampler | O::TypeSampledImage if has_handles() => None,
         O::TypeImage | O::TypeSampler | O::TypeAccelerationStructureKHR if has_heaps() => None,
-        O::TypeImage | O::TypeSampler | O::TypeSampledImage | O::TypeOpaque => Some(Severity::Error),
-        O::TypeAccelerationStructureKHR | O::TypeRayQueryKHR | O::TypeHitObjectNV | O::TypeHitObjectEXT => {
-            Some(Severity::Warning)
+        O::TypeImage | O::TypeSampler | O::TypeSampledImage | O::TypeOpaque => {
+            Some(Severity::Error)
         }
+        O::TypeAccelerationStructureKHR
+        | O::TypeRayQueryKHR
+        | O::TypeHitObjectNV
+        | O::TypeHitObjectEXT => Some(Severity::Warning),
         _ => None,
     }
 }
@@ -38,7 +43,11 @@ fn nesting<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Nesting {
         ty.fold(memo, |ty, memo| {
             let parts = || ty.parts().map(|part| memo[&part.id()]);
             let own = ty.is_block().then(|| ty.id());
-            let depth = if ty.is_struct() { parts().map(|part| part.depth).max().unwrap_or(0) + 1 } else { 0 };
+            let depth = if ty.is_struct() {
+                parts().map(|part| part.depth).max().unwrap_or(0) + 1
+            } else {
+                0
+            };
             Nesting { depth, block: own.or_else(|| parts().find_map(|part| part.block)) }
         })
     })
@@ -52,25 +61,40 @@ fn struct_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -> Option<()> {
     let ty = part(cx, arg)?;
-    let refuse = |why: &str| cx.error(code::MEMBER_TYPE, arg, format!("{} {why}", cx.show_arg(arg)));
-    if ty.is_struct() && cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn) {
-        return refuse("has built-in members, so it cannot be a member of another struct").defined(arg).stop();
+    let refuse =
+        |why: &str| cx.error(code::MEMBER_TYPE, arg, format!("{} {why}", cx.show_arg(arg)));
+    if ty.is_struct()
+        && cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn)
+    {
+        return refuse("has built-in members, so it cannot be a member of another struct")
+            .defined(arg)
+            .stop();
     }
     if in_block && let Some(inner) = nesting(cx, ty).block {
-        let verb = if inner == ty.id() { "is a block".into() } else { format!("holds the block {}", cx.show(inner)) };
-        return refuse(&format!("{verb}, so it cannot be a member of another block")).defined(arg).stop();
+        let verb = if inner == ty.id() {
+            "is a block".into()
+        } else {
+            format!("holds the block {}", cx.show(inner))
+        };
+        return refuse(&format!("{verb}, so it cannot be a member of another block"))
+            .defined(arg)
+            .stop();
     }
     if !cx.is_vulkan() {
         return Some(());
     }
     if ty.op() == Op::TypeRuntimeArray && !is_last {
-        return refuse("is a runtime array, so it must be the last member").vuid(RUNTIME_ARRAY).stop();
-    }
-    if ty.op() == Op::TypeRuntimeArray && !in_block {
-        return refuse("is a runtime array, so this struct needs the decoration `Block` or `BufferBlock`")
-            .remedy(Remedy::Decorate(arg.inst().result()?, None, "Block".into()))
+        return refuse("is a runtime array, so it must be the last member")
             .vuid(RUNTIME_ARRAY)
             .stop();
+    }
+    if ty.op() == Op::TypeRuntimeArray && !in_block {
+        return refuse(
+            "is a runtime array, so this struct needs the decoration `Block` or `BufferBlock`",
+        )
+        .remedy(Remedy::Decorate(arg.inst().result()?, None, "Block".into()))
+        .vuid(RUNTIME_ARRAY)
+        .stop();
     }
     // A struct further in has had its own turn.
     let inner = std::iter::successors(Some(ty), |outer| {

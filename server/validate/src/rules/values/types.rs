@@ -7,7 +7,9 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     Rule::Every(unique),
-    check(&[Op::TypeNodePayloadArrayAMDX], |cx, inst| cx.leniently(|| cx.named_type(inst.arg(0)?).map(drop))),
+    check(&[Op::TypeNodePayloadArrayAMDX], |cx, inst| {
+        cx.leniently(|| cx.named_type(inst.arg(0)?).map(drop))
+    }),
     check(&[Op::TypeInt], integer),
     check(&[Op::TypeFloat], float),
     check(&[Op::TypeVector], vector),
@@ -40,10 +42,17 @@ pub(super) const RULES: &[Rule] = &[
 
 fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Op as O;
-    let result = inst.operands().next().filter(|first| first.kind() == Kind::IdResult && inst.is_type())?;
+    let result =
+        inst.operands().next().filter(|first| first.kind() == Kind::IdResult && inst.is_type())?;
     // These may differ in their decorations alone.
-    let may_repeat = matches!(inst.op(), O::TypeArray | O::TypeRuntimeArray | O::TypeStruct | O::TypePointer)
-        || matches!(inst.op(), O::TypeUntypedPointerKHR | O::TypeNodePayloadArrayAMDX | O::TypeStructContinuedINTEL);
+    let may_repeat =
+        matches!(inst.op(), O::TypeArray | O::TypeRuntimeArray | O::TypeStruct | O::TypePointer)
+            || matches!(
+                inst.op(),
+                O::TypeUntypedPointerKHR
+                    | O::TypeNodePayloadArrayAMDX
+                    | O::TypeStructContinuedINTEL
+            );
     if may_repeat || cx.has_extension("SPV_VALIDATOR_ignore_type_decl_unique") {
         return Some(());
     }
@@ -63,7 +72,8 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Capability as C;
     let [width, signedness] = inst.args()?;
-    let (bits, stores) = (width.word()?, |any: &[C]| any.iter().any(|&capability| cx.has(capability)));
+    let (bits, stores) =
+        (width.word()?, |any: &[C]| any.iter().any(|&capability| cx.has(capability)));
     match bits {
         0 => cx.error(code::SCALAR_TYPE, width, "an integer needs at least one bit").stop(),
         32 => Some(()),
@@ -73,9 +83,17 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         16 => cx.require(&[C::Int16], width, "a 16-bit integer"),
         64 => cx.require(&[C::Int64], width, "a 64-bit integer"),
         _ if cx.has(C::ArbitraryPrecisionIntegersALTERA) || cx.features.is_incomplete => Some(()),
-        4 => cx.require(&[C::Int4TypeINTEL, C::ArbitraryPrecisionIntegersALTERA], width, "a 4-bit integer"),
+        4 => cx.require(
+            &[C::Int4TypeINTEL, C::ArbitraryPrecisionIntegersALTERA],
+            width,
+            "a 4-bit integer",
+        ),
         _ => cx
-            .error(code::SCALAR_TYPE, width, format!("an integer has 8, 16, 32 or 64 bits, not {bits}"))
+            .error(
+                code::SCALAR_TYPE,
+                width,
+                format!("an integer has 8, 16, 32 or 64 bits, not {bits}"),
+            )
             .help("the capability `ArbitraryPrecisionIntegersALTERA` allows other widths")
             .stop(),
     };
@@ -97,7 +115,13 @@ fn float<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => 8,
             _ => bits,
         };
-        ensure!(cx, bits == needed, code::SCALAR_TYPE, width, "`{encoding}` has {needed} bits, not {bits}");
+        ensure!(
+            cx,
+            bits == needed,
+            code::SCALAR_TYPE,
+            width,
+            "`{encoding}` has {needed} bits, not {bits}"
+        );
         return Some(());
     }
     let stores_halves = Features::STORAGE_16.iter().any(|&capability| cx.has(capability))
@@ -106,10 +130,20 @@ fn float<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     match bits {
         32 => Some(()),
         16 if stores_halves => Some(()),
-        16 => cx.require(&[Capability::Float16, Capability::Float16Buffer], width, "a 16-bit float"),
+        16 => {
+            cx.require(&[Capability::Float16, Capability::Float16Buffer], width, "a 16-bit float")
+        }
         64 => cx.require(&[Capability::Float64], width, "a 64-bit float"),
-        8 => cx.error(code::SCALAR_TYPE, width, "an 8-bit float needs an encoding, such as `Float8E4M3EXT`").stop(),
-        _ => cx.error(code::SCALAR_TYPE, width, format!("a float has 16, 32 or 64 bits, not {bits}")).stop(),
+        8 => cx
+            .error(
+                code::SCALAR_TYPE,
+                width,
+                "an 8-bit float needs an encoding, such as `Float8E4M3EXT`",
+            )
+            .stop(),
+        _ => cx
+            .error(code::SCALAR_TYPE, width, format!("a float has 16, 32 or 64 bits, not {bits}"))
+            .stop(),
     }
 }
 
@@ -125,13 +159,23 @@ fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         2..=4 => Some(()),
         1.. if cx.has(Capability::LongVectorEXT) => Some(()),
         lanes @ (8 | 16) => {
-            let any = if cx.has(Capability::Kernel) { Capability::Vector16 } else { Capability::LongVectorEXT };
+            let any = if cx.has(Capability::Kernel) {
+                Capability::Vector16
+            } else {
+                Capability::LongVectorEXT
+            };
             let error = cx.lacks(&[any], count, format_args!("a vector of {lanes} components"));
             error?.vuid(VUID).stop()
         }
         lanes => {
-            let message = format!("a vector has 2, 3 or 4 components, or by a capability 8 or 16, but not {lanes}");
-            let help = if lanes < 2 { "use the scalar type" } else { "the capability `LongVectorEXT` allows more" };
+            let message = format!(
+                "a vector has 2, 3 or 4 components, or by a capability 8 or 16, but not {lanes}"
+            );
+            let help = if lanes < 2 {
+                "use the scalar type"
+            } else {
+                "the capability `LongVectorEXT` allows more"
+            };
             cx.error(code::TYPE_SIZE, count, message).help(help).vuid(VUID).stop()
         }
     }
@@ -144,7 +188,13 @@ fn long_vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_type(component, "an integer or a float").stop();
     }
     cx.expect(count, &INT32.constant())?;
-    ensure!(cx, cx.int(count.id()?)? > 0, code::TYPE_SIZE, count, "a vector needs at least one component");
+    ensure!(
+        cx,
+        cx.int(count.id()?)? > 0,
+        code::TYPE_SIZE,
+        count,
+        "a vector needs at least one component"
+    );
     Some(())
 }
 
@@ -155,14 +205,27 @@ fn matrix_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_type(column, "a vector of floats").stop();
     }
     let columns = count.word()?;
-    ensure!(cx, matches!(columns, 2..=4), code::TYPE_SIZE, count, "a matrix has 2, 3 or 4 columns, not {columns}");
+    ensure!(
+        cx,
+        matches!(columns, 2..=4),
+        code::TYPE_SIZE,
+        count,
+        "a matrix has 2, 3 or 4 columns, not {columns}"
+    );
     Some(())
 }
 
 /// The type of an element or member, which must be able to hold a value.
 pub(super) fn part<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Option<Ty<'a>> {
     let ty = cx.named_type(arg)?;
-    ensure!(cx, !ty.is_void(), code::MEMBER_TYPE, arg, "{} is void, so nothing can contain it", cx.show_arg(arg));
+    ensure!(
+        cx,
+        !ty.is_void(),
+        code::MEMBER_TYPE,
+        arg,
+        "{} is void, so nothing can contain it",
+        cx.show_arg(arg)
+    );
     // Only a pointer may be named early. The rule on order reports other types, unless they pose as forward pointers.
     (ty.inst.key() < arg.inst().key() || ty.is_pointer()).then_some(ty)
 }
@@ -182,7 +245,8 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [_, length] = inst.args()?;
     cx.expect(length, &INT.constant())?;
     let value = cx.constant(length.id()?)?.integer().filter(|&value| value < 1)?;
-    let message = format!("{} is {value}, but an array needs at least one element", cx.show_arg(length));
+    let message =
+        format!("{} is {value}, but an array needs at least one element", cx.show_arg(length));
     cx.error(code::TYPE_SIZE, length, message).defined(length).stop()
 }
 
@@ -190,8 +254,10 @@ fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [pointer, class] = inst.args()?;
     let ty = cx.ty(cx.defined_by(pointer, &[Op::TypePointer])?.result()?)?;
     let (name, declared) = (cx.show_arg(pointer), ty.storage()?);
-    let announced =
-        cx.notes(ty.id()).iter().find(|note| note.op() == Op::TypeForwardPointer && note.key() < inst.key());
+    let announced = cx
+        .notes(ty.id())
+        .iter()
+        .find(|note| note.op() == Op::TypeForwardPointer && note.key() < inst.key());
     if let Some(earlier) = announced.or(Some(ty.inst).filter(|def| def.key() < inst.key())) {
         return cx
             .error(code::FORWARD_POINTER, pointer, format!("{name} is declared already"))
@@ -207,7 +273,9 @@ fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .stop();
     }
     if let Some(pointee) = ty.pointee().filter(|pointee| !pointee.is_struct()) {
-        let message = format!("{name} points to {pointee}, but only a pointer to a struct can be declared forward");
+        let message = format!(
+            "{name} points to {pointee}, but only a pointer to a struct can be declared forward"
+        );
         return cx.error(code::FORWARD_POINTER, pointer, message).defined(pointer).stop();
     }
     let is_allowed = !cx.is_vulkan() || declared == StorageClass::PhysicalStorageBuffer;
@@ -218,7 +286,9 @@ fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     cx.named_type(inst.arg(0)?);
-    for parameter in inst.args_from(1).filter(|&parameter| cx.named_type(parameter).is_some_and(Ty::is_void)) {
+    for parameter in
+        inst.args_from(1).filter(|&parameter| cx.named_type(parameter).is_some_and(Ty::is_void))
+    {
         cx.error(code::MEMBER_TYPE, parameter, "a parameter cannot be void")
             .help("a function without parameters lists only its return type");
     }
