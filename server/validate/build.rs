@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         names.extend(file?.file_name().to_string_lossy().strip_suffix(".md").map(str::to_owned));
     }
     names.sort();
-    let (mut constants, mut pages) = (String::new(), String::new());
+    let mut constants = String::new();
+    let mut pages = String::new();
     for name in &names {
         let constant = name.to_uppercase().replace('-', "_");
         writeln!(constants, "#[doc = \"`{name}`\"] pub const {constant}: Code = Code({name:?});")?;

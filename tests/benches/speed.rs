@@ -31,8 +31,8 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 /// The median time of a command that must succeed, over as many runs as fit in about a second.
 fn time(command: &mut Command) -> f64 {
     let mut once = || {
-        let (start, mut child) =
-            (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        let start = Instant::now();
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         while start.elapsed() < PATIENCE {
             if let Some(status) = child.try_wait().unwrap() {
                 assert!(status.success(), "{command:?} failed");
@@ -120,8 +120,8 @@ impl Editor {
 
     /// The slowest of the requests that an editor makes for one screen.
     fn screen(&mut self) -> f64 {
-        let (line, at) =
-            (self.cursor["line"].as_u64().unwrap(), json!({"position": self.right_of_cursor(3)}));
+        let line = self.cursor["line"].as_u64().unwrap();
+        let at = json!({"position": self.right_of_cursor(3)});
         let end = if line == 0 {
             self.right_of_cursor(2_000)
         } else {
@@ -152,16 +152,20 @@ impl Editor {
 }
 
 fn row(name: &str, text: &str, folder: &Path) {
-    let (source, binary) = (folder.join("module.spvasm"), folder.join("module.spv"));
+    let source = folder.join("module.spvasm");
+    let binary = folder.join("module.spv");
     std::fs::write(&source, text).unwrap();
     let assembling = time(judge("spirv-as").args(TARGET).arg(&source).arg("-o").arg(&binary));
     let validating = time(judge("spirv-val").args(TARGET).arg(&binary));
-    let (reference, check) =
-        (assembling + validating, time(spvasm().arg("check").args(TARGET).arg(&source)));
+    let reference = assembling + validating;
+    let check = time(spvasm().arg("check").args(TARGET).arg(&source));
     let over = if validating >= PATIENCE.as_secs_f64() * 1e3 { "over " } else { "" };
     let mut editor = Editor::open(text);
-    let (open, edit, screen) = (editor.opening, editor.slips(10), editor.screen());
-    let (ratio, peak) = (reference / check, editor.megabytes("VmHWM"));
+    let open = editor.opening;
+    let edit = editor.slips(10);
+    let screen = editor.screen();
+    let ratio = reference / check;
+    let peak = editor.megabytes("VmHWM");
     println!(
         "| {name} | {over}{reference:.0} | {check:.0} ({over}{ratio:.1}x) | {open:.0} | {edit:.1} | {screen:.1} | {peak} |"
     );
@@ -171,7 +175,8 @@ fn tools(folder: &Path) {
     println!(
         "\n| Lines | `spirv-as` | `spvasm as` | `spirv-dis` | `spvasm dis` |\n|---|---|---|---|---|"
     );
-    let (source, binary) = (folder.join("module.spvasm"), folder.join("module.spv"));
+    let source = folder.join("module.spvasm");
+    let binary = folder.join("module.spv");
     let small = Shape::Exits.module(0);
     for text in [small, Shape::Functions.module(100_000)] {
         std::fs::write(&source, &text).unwrap();
@@ -179,7 +184,8 @@ fn tools(folder: &Path) {
             .map(|tool| time(tool.arg(&source).arg("-o").arg(&binary)));
         let [their_dis, our_dis] =
             [&mut judge("spirv-dis"), spvasm().arg("dis")].map(|tool| time(tool.arg(&binary)));
-        let (lines, faster) = (text.lines().count(), [their_as / our_as, their_dis / our_dis]);
+        let lines = text.lines().count();
+        let faster = [their_as / our_as, their_dis / our_dis];
         println!(
             "| {lines} | {their_as:.1} | {our_as:.1} ({:.1}x) | {their_dis:.1} | {our_dis:.1} ({:.1}x) |",
             faster[0], faster[1]

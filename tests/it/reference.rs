@@ -88,7 +88,8 @@ fn spellings(
 }
 
 fn whole_grammar() -> String {
-    let (grammar, mut out) = (Grammar::standard(), Writer::default());
+    let grammar = Grammar::standard();
+    let mut out = Writer::default();
     out.text += "%int = OpTypeInt 64 1\n%value = OpConstant %int -3\n";
     // Each way to begin a line, with the operands that follow.
     let mut heads: Vec<(bool, String, &[Operand])> = Vec::new();
@@ -195,12 +196,10 @@ fn numbers_give_the_same_words_and_text() {
         for n in 0..400 {
             let sign = ["", "-", "+"][random(3) as usize];
             let digits = |value: u64, cut: u64| value >> (4 * cut);
-            let (whole, fraction) =
-                (digits(random(1 << 12), random(4)), digits(random(1 << 52), random(14)));
-            let (power, tens) = (
-                random(2 * binary) as i64 - binary as i64,
-                random(2 * decimal + 4) as i64 - decimal as i64 - 3,
-            );
+            let whole = digits(random(1 << 12), random(4));
+            let fraction = digits(random(1 << 52), random(14));
+            let power = random(2 * binary) as i64 - binary as i64;
+            let tens = random(2 * decimal + 4) as i64 - decimal as i64 - 3;
             writeln!(
                 text,
                 "%h{index}_{n} = OpConstant %f{index} {sign}0x{whole:x}.{fraction:013x}p{power}"

@@ -154,7 +154,8 @@ proptest! {
 
 /// The lines on which the binder finds errors.
 fn faulty_lines(text: &str) -> Vec<usize> {
-    let (tree, mut lines) = (parse(text), Vec::new());
+    let tree = parse(text);
+    let mut lines = Vec::new();
     let mut binder = Binder::new(Grammar::standard());
     spvasm_tree::green_instructions(&tree, |tokens| {
         let errors = &binder.bind(tokens, |_| Import::Missing).errors;

@@ -67,12 +67,13 @@ impl Client {
             .stdout(Stdio::piped())
             .spawn()
             .expect("it starts");
-        let (mut stdout, (sender, output)) =
-            (BufReader::new(process.stdout.take().expect("piped")), channel());
+        let mut stdout = BufReader::new(process.stdout.take().expect("piped"));
+        let (sender, output) = channel();
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|it| sender.send(it))
         });
-        let (input, (initialized, uri, text, inbox)) = (process.stdin.take(), Default::default());
+        let input = process.stdin.take();
+        let (initialized, uri, text, inbox) = Default::default();
         Client { process, initialized, uri, text, inbox, input, output, count: 0 }
     }
 

@@ -42,7 +42,8 @@ pub fn judge(tool: &str) -> Command {
 pub fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.spawn().expect("the command starts");
-    let (mut stdin, input) = (child.stdin.take().expect("it is piped"), input.as_ref());
+    let mut stdin = child.stdin.take().expect("it is piped");
+    let input = input.as_ref();
     std::thread::scope(|scope| {
         // A command that refuses its arguments closes the pipe unread.
         scope.spawn(move || _ = stdin.write_all(input));

@@ -32,8 +32,9 @@ pub fn prepare(snapshot: &Snapshot, offset: TextSize) -> Option<Symbol> {
 fn grouped<'a>(module: Module<'a>, calls: impl Iterator<Item = (&'a Inst, Arg<'a>)>) -> Vec<Calls> {
     let calls: Vec<_> = calls.filter(|(other, _)| other.result().is_some()).take(LIMIT).collect();
     let ranges = walk::ranges(module.db(), calls.iter().map(|&(_, callee)| callee.into()));
-    let (mut others, mut sites, mut index) =
-        (Vec::new(), Vec::<Vec<TextRange>>::new(), FxHashMap::default());
+    let mut others = Vec::new();
+    let mut sites = Vec::<Vec<TextRange>>::new();
+    let mut index = FxHashMap::default();
     for (&(other, _), range) in calls.iter().zip(ranges) {
         let at = *index.entry(other.key()).or_insert(others.len());
         if at == others.len() {

@@ -26,7 +26,8 @@ pub fn is_numeric(module: Module<'_>, id: Id) -> bool {
 /// The value of a scalar constant, with every specialization constant at its default.
 pub fn scalar(module: Module<'_>, id: Id) -> Option<Scalar> {
     module.default_value(id).or_else(|| {
-        let (ty, bits) = (module.type_of(id)?, Specialized::new(module, []).value(id)?);
+        let ty = module.type_of(id)?;
+        let bits = Specialized::new(module, []).value(id)?;
         let Some(number) = ty.number_type() else { return Some(Scalar::Bool(bits != 0)) };
         // A narrow signed number fills its word with its sign.
         Some(Scalar::Number(Scalar::Number(bits, number).integer()? as u64, number))
@@ -84,7 +85,9 @@ pub fn enumerated(module: Module<'_>, arg: Arg<'_>) -> Option<(&'static str, Str
 
 /// The grammar's row for an enumerant's parameter, and how many parameters stand there in all.
 pub fn parameter(module: Module<'_>, arg: Arg<'_>) -> Option<(&'static Operand, usize)> {
-    let (inst, grammar, position) = (arg.inst(), module.grammar(), arg.position()?);
+    let inst = arg.inst();
+    let grammar = module.grammar();
+    let position = arg.position()?;
     let is_enumerated = |owner: &Arg<'_>| {
         matches!(grammar.kind(owner.kind()).category, Category::Value | Category::Mask)
     };
@@ -104,7 +107,8 @@ pub fn path(module: Module<'_>, pointer: Id) -> String {
 }
 
 fn path_within(module: Module<'_>, id: Id, depth: u8, room: &mut usize) -> String {
-    let (def, debug_name) = (module.def(id).filter(|_| depth > 0), module.debug_name(id));
+    let def = module.def(id).filter(|_| depth > 0);
+    let debug_name = module.debug_name(id);
     let Some(chain) = def.and_then(|def| Chain::of(module, def)) else {
         // Compilers load a variable into a numbered id before they index with it.
         let loaded = def
@@ -118,7 +122,8 @@ fn path_within(module: Module<'_>, id: Id, depth: u8, room: &mut usize) -> Strin
             }
         };
     };
-    let (mut path, mut ty) = (path_within(module, chain.base, depth - 1, room), chain.ty);
+    let mut path = path_within(module, chain.base, depth - 1, room);
+    let mut ty = chain.ty;
     let element =
         chain.element.filter(|&element| module.int(element) != Some(0) || chain.indexes.is_empty());
     for (index, steps) in

@@ -38,7 +38,8 @@ impl Diagnostic {
         range: TextRange,
         message: impl Into<String>,
     ) -> Diagnostic {
-        let (message, related) = (message.into(), Vec::new());
+        let message = message.into();
+        let related = Vec::new();
         Diagnostic {
             range,
             code,
@@ -93,7 +94,8 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
             .zip(&mut ranges)
             .map(|((_, message), range)| (range, message))
             .collect();
-        let (range, vuid) = (ranges.next().unwrap_or_default(), vuid.map(String::from));
+        let range = ranges.next().unwrap_or_default();
+        let vuid = vuid.map(String::from);
         Diagnostic {
             range,
             code,

@@ -112,7 +112,8 @@ impl<'a> Nest<'a> {
 }
 
 fn regions(module: Module<'_>) -> Vec<Region<'_>> {
-    let (mut nest, mut previous) = (Nest::default(), None);
+    let mut nest = Nest::default();
+    let mut previous = None;
     for inst in walk::code(module) {
         nest.step(previous.replace(inst).unwrap_or(inst), inst);
     }

@@ -79,8 +79,8 @@ fn exits(block: &Block) -> impl Iterator<Item = (Arg<'_>, &'static str, Option<S
 impl Graph {
     /// The graph of the function that holds `extent.centre`. `errors` are the offsets of errors, in order.
     pub fn at(snapshot: &Snapshot, extent: Extent, errors: &[TextSize]) -> Option<Graph> {
-        let (module, (inst, node, start)) =
-            (snapshot.piece_at(extent.centre).module(), snapshot.inst_before(extent.centre)?);
+        let module = snapshot.piece_at(extent.centre).module();
+        let (inst, node, start) = snapshot.inst_before(extent.centre)?;
         let is_past =
             inst.op() == Op::FunctionEnd && extent.centre > node.0.text_range().end() + start;
         Graph::of(module, module.function_at(inst.key()).filter(|_| !is_past)?, extent, errors)
@@ -93,8 +93,11 @@ impl Graph {
         extent: Extent,
         errors: &[TextSize],
     ) -> Option<Graph> {
-        let (db, mut nodes, mut edges) = (module.db(), Vec::<Node>::new(), Vec::<Edge>::new());
-        let (cfg, name) = (function.cfg(db), symbols::title(module, function.header(db).result()?));
+        let db = module.db();
+        let mut nodes = Vec::<Node>::new();
+        let mut edges = Vec::<Edge>::new();
+        let cfg = function.cfg(db);
+        let name = symbols::title(module, function.header(db).result()?);
         let centre = db
             .inst_before(extent.centre)
             .and_then(|(inst, ..)| cfg.block_at(inst.key()))
@@ -137,7 +140,8 @@ impl Graph {
             let next_error =
                 errors.get(errors.partition_point(|&error| error < node.range.start()));
             node.has_error = next_error.is_some_and(|&error| error <= node.range.end());
-            let (count, kept) = (node.lines.len(), extent.lines / 2);
+            let count = node.lines.len();
+            let kept = extent.lines / 2;
             if count > extent.lines {
                 node.lines.splice(kept..count - kept, [format!("; {} more", count - 2 * kept)]);
             }

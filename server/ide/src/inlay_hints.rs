@@ -32,7 +32,8 @@ pub struct Hint {
 }
 
 fn constant(module: Module<'_>, arg: Arg<'_>) -> Option<String> {
-    let (id, op) = (arg.id().filter(|_| arg.kind() != Kind::IdResult)?, arg.inst().op());
+    let id = arg.id().filter(|_| arg.kind() != Kind::IdResult)?;
+    let op = arg.inst().op();
     module.def(id).filter(|def| def.is_constant() && op != Op::Name)?;
     let value = || describe::constant(module, id).filter(|_| describe::is_numeric(module, id));
     Some(format!(

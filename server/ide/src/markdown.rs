@@ -10,8 +10,8 @@ fn fence(text: &str, least: usize) -> String {
 /// Code within a line.
 pub fn code(text: &str) -> String {
     let text = clipped(text, 300);
-    let (fence, pad) =
-        (fence(&text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
+    let fence = fence(&text, 1);
+    let pad = if text.contains('`') || text.is_empty() { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 

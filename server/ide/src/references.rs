@@ -37,7 +37,8 @@ fn access(module: Module<'_>, arg: Arg<'_>) -> Access {
 /// The operands that mention an id, in the order of the file. Past `limit`, those far from `near` are left out.
 pub fn operands(module: Module<'_>, id: Id, near: Key, limit: usize) -> Vec<Arg<'_>> {
     let mentions = |inst| Inst::operands(inst).filter(move |arg| arg.id() == Some(id));
-    let (mut found, notes) = (Vec::new(), module.notes(id));
+    let mut found = Vec::new();
+    let notes = module.notes(id);
     // The index counts the uses, so the search for a local id ends in the chunks around it.
     let mut unseen = module.use_count(id);
     for code in walk::outwards(module, near) {

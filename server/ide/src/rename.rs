@@ -18,7 +18,8 @@ pub fn prepare_rename(snapshot: &Snapshot, offset: TextSize) -> Option<TextRange
 /// The edits that rename the id at an offset throughout its module, or why not. `%` before the new name is optional.
 pub fn rename(snapshot: &Snapshot, offset: TextSize, new: &str) -> Result<Vec<Edit>, String> {
     let found = id_at(snapshot, offset).ok_or("only an id can be renamed")?;
-    let (module, old) = (found.module, found.module.name(found.id));
+    let module = found.module;
+    let old = found.module.name(found.id);
     let new = new.trim();
     let new = new.strip_prefix('%').unwrap_or(new);
     if new.is_empty() || !new.bytes().all(is_id_byte) {
@@ -103,7 +104,8 @@ mod tests {
             let mut text = EXAMPLE.to_owned();
             for (pick, name) in steps {
                 let ids: Vec<_> = lex(&text).filter(|token| token.kind == SyntaxKind::Id).collect();
-                let (token, document) = (pick.get(&ids), load(&text).0);
+                let token = pick.get(&ids);
+                let document = load(&text).0;
                 let collides = token.text[1..] != name && ids.iter().any(|other| other.text[1..] == name);
                 let edits = rename(&document, token.offset.into(), &name);
                 prop_assert_eq!(edits.is_err(), collides);

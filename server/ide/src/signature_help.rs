@@ -70,10 +70,12 @@ fn how_written(grammar: &Grammar, kind: Kind) -> String {
 
 /// The form of the instruction at an offset, once its opcode is typed.
 pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<SignatureHelp> {
-    let (cursor, grammar) = (Cursor::at(snapshot, offset)?, snapshot.grammar());
+    let cursor = Cursor::at(snapshot, offset)?;
+    let grammar = snapshot.grammar();
     let mut binder = Binder::new(grammar);
     let bound = binder.bind(&cursor.before, |name| cursor.module.import(name));
-    let (row, inner) = (bound.instruction?, bound.inner);
+    let row = bound.instruction?;
+    let inner = bound.inner;
     let set = inner.and(cursor.inst).and_then(|inst| cursor.module.ext_set(inst));
     let given = bound.operands.iter().filter(|operand| operand.kind != Kind::IdResult);
     // An operand that chooses those after it shows as it was typed.

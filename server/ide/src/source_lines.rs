@@ -41,7 +41,8 @@ impl<'a> SourceLine<'a> {
             _ => return None,
         };
         let number = |arg: Arg<'_>| module.number(arg)?.try_into().ok();
-        let (file, source) = (string(module, name)?.string()?, module.def_of(inst.arg(0)?)?);
+        let file = string(module, name)?.string()?;
+        let source = module.def_of(inst.arg(0)?)?;
         Some(SourceLine {
             file,
             line: number(line_arg)?,
@@ -79,7 +80,8 @@ impl<'a> SourceLine<'a> {
     pub fn embedded(self) -> Option<(String, TextSize)> {
         let db = self.module.db();
         let inside = |arg: Arg<'_>| {
-            let (token, quote) = (db.range(arg), TextSize::of('"'));
+            let token = db.range(arg);
+            let quote = TextSize::of('"');
             arg.string()
                 .filter(|_| token.len() >= quote + quote)
                 .map(|_| TextRange::new(token.start() + quote, token.end() - quote))
@@ -87,7 +89,9 @@ impl<'a> SourceLine<'a> {
         let parts: Vec<TextRange> = self.parts()?.into_iter().map(inside).collect::<Option<_>>()?;
         let written: String = parts.iter().map(|&part| db.slice(part)).collect();
         // Compilers put lines of their own before the source, and then `#line 1`. So the last line with the number counts.
-        let (mut number, mut start, mut found) = (1u32, 0, None);
+        let mut number = 1u32;
+        let mut start = 0;
+        let mut found = None;
         for line in written.split_inclusive('\n') {
             if number == self.line {
                 found = Some((line, start));

@@ -85,11 +85,16 @@ impl<'a> Load<'a> {
     }
 
     fn stores(&self) -> Option<Vec<Place>> {
-        let (module, db) = (self.module, self.module.db());
-        let (cfg, mut found) = (self.function.cfg(db), Vec::new());
+        let module = self.module;
+        let db = self.module.db();
+        let cfg = self.function.cfg(db);
+        let mut found = Vec::new();
         let own = cfg.block_at(self.inst.key())?;
-        let (mut pending, mut seen) = (vec![(own, self.inst.key())], vec![false; cfg.blocks.len()]);
-        let (mut reaches_entry, mut crosses_call, mut crosses_barrier) = (false, false, false);
+        let mut pending = vec![(own, self.inst.key())];
+        let mut seen = vec![false; cfg.blocks.len()];
+        let mut reaches_entry = false;
+        let mut crosses_call = false;
+        let mut crosses_barrier = false;
         'blocks: while let Some((block, end)) = pending.pop() {
             walk::check_cancelled(db);
             for inst in self.backwards(cfg.blocks[block as usize].label.key(), end) {
@@ -165,7 +170,8 @@ fn of_definition(module: Module<'_>, def: &Inst) -> Option<Vec<Place>> {
     let definition = |arg: Arg<'_>| Some(module.def_of(arg)?.whole_place());
     match def.op() {
         Op::Load | Op::AtomicLoad => {
-            let (function, pointer) = (module.function_at(def.key())?, def.arg(0)?.id()?);
+            let function = module.function_at(def.key())?;
+            let pointer = def.arg(0)?.id()?;
             Load { module, inst: def, function, pointer, memory: Memory::of(module, pointer) }
                 .stores()
         }

@@ -99,8 +99,11 @@ pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)
     let ranges = walk::ranges(snapshot, places);
     let symbols = all.iter().zip(ranges.chunks(3)).filter_map(|(&(module, inst), ranges)| {
         walk::check_cancelled(snapshot);
-        let (role, range, selection) = (Role::of(inst), ranges[1].cover(ranges[2]), ranges[0]);
-        let (name, detail) = (name(module, inst)?, detail(module, inst, role).unwrap_or_default());
+        let role = Role::of(inst);
+        let range = ranges[1].cover(ranges[2]);
+        let selection = ranges[0];
+        let name = name(module, inst)?;
+        let detail = detail(module, inst, role).unwrap_or_default();
         let is_local = inst.op() != Op::Function && module.function_at(inst.key()).is_some();
         Some(Symbol { name, detail, role, range, selection, is_local })
     });

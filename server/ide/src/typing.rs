@@ -22,18 +22,21 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn at(snapshot: &'a Snapshot, offset: TextSize) -> Option<Cursor<'a>> {
-        let (piece, last) = (snapshot.piece_at(offset), snapshot.inst_before(offset));
+        let piece = snapshot.piece_at(offset);
+        let last = snapshot.inst_before(offset);
         let start = last
             .as_ref()
             .map_or(piece.range.start(), |(_, node, base)| node.0.text_range().start() + base);
         let text = &piece.text()[(start - piece.range.start()).into()..];
         let tokens =
             lex(text).map(|token| Token { offset: token.offset + u32::from(start), ..token });
-        let (mut before, mut word, mut typed, mut starts_line) =
-            (Vec::new(), TextRange::empty(offset), "", false);
+        let mut before = Vec::new();
+        let mut word = TextRange::empty(offset);
+        let mut typed = "";
+        let mut starts_line = false;
         for token in tokens.take_while(|token| token.range().start() <= offset) {
-            let (range, is_mark) =
-                (token.range(), matches!(token.kind, SyntaxKind::Equals | SyntaxKind::Punctuation));
+            let range = token.range();
+            let is_mark = matches!(token.kind, SyntaxKind::Equals | SyntaxKind::Punctuation);
             let head = token.text.get(..usize::from(offset - range.start())).unwrap_or(token.text);
             match token.kind {
                 SyntaxKind::Comment if offset > range.start() && offset <= range.end() => {

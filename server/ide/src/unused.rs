@@ -35,7 +35,8 @@ fn is_needed(module: Module<'_>, def: &Inst) -> bool {
 
 /// The definitions of unused ids, in order. In a large file, those near `focus`.
 pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
-    let (piece, near) = (snapshot.piece_at(focus), walk::key_near(snapshot, focus));
+    let piece = snapshot.piece_at(focus);
+    let near = walk::key_near(snapshot, focus);
     let is_large = snapshot.modules().map(|module| module.chunks().len()).sum::<usize>() > REACH;
     let modules =
         snapshot.modules().filter(|module| !is_large || module.id() == piece.module().id());

@@ -21,7 +21,8 @@ pub fn code(module: Module<'_>) -> impl Iterator<Item = &Inst> {
 
 /// The instructions of each of a module's chunks, from the one that holds `key` outwards.
 pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
-    let (db, chunks) = (module.db(), module.chunks());
+    let db = module.db();
+    let chunks = module.chunks();
     let start =
         chunks.partition_point(|chunk| chunk.code(db).last().is_some_and(|last| last.key() < key));
     Chunk::outwards(chunks, start)
@@ -32,7 +33,8 @@ pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
 /// The key of an instruction near an offset, estimated without parsing.
 pub fn key_near(snapshot: &Snapshot, offset: TextSize) -> Key {
     let piece = snapshot.piece_at(offset);
-    let (code, into) = (piece.code(), usize::from(offset - piece.range.start()));
+    let code = piece.code();
+    let into = usize::from(offset - piece.range.start());
     code.get(code.len() * into / (usize::from(piece.range.len()) + 1))
         .map(Inst::key)
         .unwrap_or_default()
@@ -58,8 +60,8 @@ pub fn ranges(snapshot: &Snapshot, places: impl IntoIterator<Item = Place>) -> V
         return sorted.iter().map(|&(place, _)| snapshot.range(place)).collect();
     }
     sorted.sort_unstable();
-    let (mut found, mut pending) =
-        (vec![TextRange::default(); sorted.len()], sorted.into_iter().peekable());
+    let mut found = vec![TextRange::default(); sorted.len()];
+    let mut pending = sorted.into_iter().peekable();
     while let Some(&(first, _)) = pending.peek() {
         check_cancelled(snapshot);
         snapshot.piece_of(first.key).each_instruction(|inst, tokens| {

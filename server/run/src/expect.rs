@@ -110,9 +110,12 @@ fn compare(
     expected: &[u8],
     tolerance: Tolerance,
 ) -> Option<String> {
-    let (mut n, mut differing, mut lines) = (0, 0, String::new());
+    let mut n = 0;
+    let mut differing = 0;
+    let mut lines = String::new();
     let Ok(()) = selection.layout.each_scalar(0, &mut |scalar, at| {
-        let (have, want) = (scalar.read(actual, at), scalar.read(expected, at));
+        let have = scalar.read(actual, at);
+        let want = scalar.read(expected, at);
         if !is_close(scalar, have, want, tolerance) {
             differing += 1;
             if differing <= SHOWN {

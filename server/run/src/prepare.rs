@@ -237,7 +237,8 @@ fn first_error(module: Module) -> Option<Problem> {
     let mut own =
         errors.filter(|it| module.db().piece_of(it.place.key).module().id() == module.id());
     let first = own.next()?;
-    let (errors, target) = (counted(1 + own.count(), "error"), module.target().env);
+    let errors = counted(1 + own.count(), "error");
+    let target = module.target().env;
     let message = format!(
         "the module cannot run with {errors} under {target}, beginning with: {}",
         first.message
@@ -277,7 +278,8 @@ fn outside(plan: &Plan, invocation: [u32; 3]) -> Option<Problem> {
     let extents = || plan.job.dispatches.iter().map(extent);
     let has_it =
         extents().any(|extent| (0..3).all(|axis| u64::from(invocation[axis]) < extent[axis]));
-    let ([x, y, z], [width, height, depth]) = (invocation, extents().max().filter(|_| !has_it)?);
+    let [x, y, z] = invocation;
+    let [width, height, depth] = extents().max().filter(|_| !has_it)?;
     let message = format!(
         "there is no invocation {x},{y},{z} to trace: the dispatch has {width} x {height} x {depth}"
     );

@@ -183,7 +183,8 @@ struct Change<'a> {
 
 impl Change<'_> {
     fn page(&mut self, id: Id, is_notes: bool) -> &mut Slot {
-        let (page, at) = (id.0 as usize / PAGE, id.0 as usize % PAGE);
+        let page = id.0 as usize / PAGE;
+        let at = id.0 as usize % PAGE;
         let take = || set_slots(self.db, self.index.pages[page], is_notes, Vec::new());
         let slots = self.pages.entry((page, is_notes)).or_insert_with(take);
         if slots.len() <= at {

@@ -64,7 +64,8 @@ impl Names {
 
     pub(crate) fn intern(&mut self, name: &str) -> Id {
         self.find(name).unwrap_or_else(|| {
-            let (id, hash) = (Id(self.ends.len() as u32), hash(name));
+            let id = Id(self.ends.len() as u32);
+            let hash = hash(name);
             self.text.push_str(name);
             self.ends.push(self.text.len() as u32);
             self.table.insert_unique(widen(hash), (id, hash), |row| widen(row.1));

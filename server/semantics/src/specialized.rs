@@ -76,7 +76,8 @@ impl<'a> Specialized<'a> {
     /// An argument, zero-extended and sign-extended.
     fn argument(&mut self, inst: &Inst, at: usize) -> Option<(u64, i64)> {
         let id = inst.arg(at)?.id()?;
-        let (bits, spare) = (self.value(id)?, 64 - self.width(id));
+        let bits = self.value(id)?;
+        let spare = 64 - self.width(id);
         Some((bits, (bits << spare) as i64 >> spare))
     }
 

@@ -82,7 +82,8 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        let (grammar, options) = (Grammar::standard(), Options::default());
+        let grammar = Grammar::standard();
+        let options = Options::default();
         Settings { grammar, forced: None, configured: None, fallback: Api::Universal, options }
     }
 }
@@ -149,8 +150,8 @@ impl Stated {
 impl Target {
     /// A module's own comments outrank those of the rest of its file, and only its own state its version.
     pub(crate) fn decide(settings: &Settings, own: Stated, file: Stated) -> Target {
-        let (directive, run_line) =
-            (own.directive.or(file.directive), own.run_line.or(file.run_line));
+        let directive = own.directive.or(file.directive);
+        let run_line = own.run_line.or(file.run_line);
         let ranked = [
             (settings.forced, "`--target-env`"),
             (directive, "the `;! target` comment"),

@@ -26,7 +26,8 @@ impl fmt::Debug for Ty<'_> {
 impl fmt::Display for Short<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Short(Some(ty), depth) = *self else { return out.write_str("?") };
-        let (module, inst) = (ty.module, ty.inst);
+        let module = ty.module;
+        let inst = ty.inst;
         let Some(depth) = depth.checked_sub(1) else {
             return write!(out, "%{}", module.name(ty.id()));
         };

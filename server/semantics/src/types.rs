@@ -207,10 +207,9 @@ impl<'a> Ty<'a> {
 
     /// The instruction that converts a number, or a vector of them, to another such type of as many components.
     pub fn conversion_to(self, to: Ty<'a>) -> Option<Op> {
-        let (from, to) = (
-            self.scalar().filter(|_| self.lanes().is_some() && self.lanes() == to.lanes())?,
-            to.scalar()?,
-        );
+        let from =
+            self.scalar().filter(|_| self.lanes().is_some() && self.lanes() == to.lanes())?;
+        let to = to.scalar()?;
         let by_sign = |ty: Ty<'a>, signed, unsigned| if ty.is_signed() { signed } else { unsigned };
         Some(match (from.op(), to.op()) {
             (Op::TypeFloat, Op::TypeInt) => by_sign(to, Op::ConvertFToS, Op::ConvertFToU),
@@ -298,7 +297,8 @@ impl<'a> Ty<'a> {
 
     /// How a literal of an integer or floating-point scalar is read.
     pub fn number_type(self) -> Option<NumberType> {
-        let (width, second) = (self.inst.arg(0)?.word()?, self.inst.arg(1).and_then(Arg::word));
+        let width = self.inst.arg(0)?.word()?;
+        let second = self.inst.arg(1).and_then(Arg::word);
         match self.op() {
             Op::TypeInt => Some(NumberType::Int { width, signed: second != Some(0) }),
             Op::TypeFloat => Some(NumberType::Float { width, encoding: second }),
@@ -313,8 +313,8 @@ impl<'a> Ty<'a> {
 
     /// The first type that passes `test`, among itself and all its [`parts`](Self::parts) at any depth.
     pub fn find(self, mut test: impl FnMut(Ty<'a>) -> bool) -> Option<Ty<'a>> {
-        let (mut pending, mut seen) =
-            (smallvec::SmallVec::<[Ty<'a>; 8]>::from_slice(&[self]), FxHashSet::default());
+        let mut pending = smallvec::SmallVec::<[Ty<'a>; 8]>::from_slice(&[self]);
+        let mut seen = FxHashSet::default();
         while let Some(ty) = pending.pop() {
             if test(ty) {
                 return Some(ty);
@@ -332,7 +332,8 @@ impl<'a> Ty<'a> {
         other: Ty<'a>,
         are_alike: impl Fn(Ty<'a>, Ty<'a>) -> bool,
     ) -> impl Iterator<Item = (Ty<'a>, Ty<'a>)> {
-        let (mut pending, mut seen) = (vec![(self, other)], FxHashSet::default());
+        let mut pending = vec![(self, other)];
+        let mut seen = FxHashSet::default();
         let parts = |ty: Ty<'a>| ty.members().chain([ty.element()]);
         std::iter::from_fn(move || {
             loop {

@@ -70,7 +70,8 @@ pub(crate) fn either<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 
 impl<'a> Cx<'a> {
     pub fn new(module: Module<'a>, chunk: Option<Chunk>) -> Cx<'a> {
-        let (target, features) = (module.target(), module.features());
+        let target = module.target();
+        let features = module.features();
         let (function, findings, memos) = Default::default();
         Cx { module, target, options: &target.options, features, chunk, function, findings, memos }
     }
@@ -90,7 +91,9 @@ impl<'a> Cx<'a> {
         place: impl Into<Place>,
         message: impl Into<String>,
     ) -> Draft<'_, 'a> {
-        let (place, message, related) = (place.into(), message.into(), Vec::new());
+        let place = place.into();
+        let message = message.into();
+        let related = Vec::new();
         let finding = Finding {
             code,
             severity: Severity::Error,
@@ -250,7 +253,8 @@ impl<'a> Cx<'a> {
     #[cold]
     pub fn wrong_type(&self, arg: Arg<'_>, needed: impl Display) -> Draft<'_, 'a> {
         let found = self.type_at(arg).map_or("?".into(), |ty| ty.to_string());
-        let (name, op) = (self.show_arg(arg), arg.inst().name());
+        let name = self.show_arg(arg);
+        let op = arg.inst().name();
         if arg.inst().type_arg() == Some(arg) {
             return self.error(
                 code::RESULT_TYPE,

@@ -135,7 +135,9 @@ pub fn check(db: &Snapshot, scope: Scope) -> Report {
         jobs.extend(module.functions().iter().map(|&function| Job::Function(function)));
     }
     let is_large = db.modules().map(|module| module.chunks().len()).sum::<usize>() > 32;
-    let (mut findings, mut rest, mut batch) = (Vec::<Finding>::new(), jobs.as_slice(), 16);
+    let mut findings = Vec::<Finding>::new();
+    let mut rest = jobs.as_slice();
+    let mut batch = 16;
     let is_error = |finding: &&Finding| finding.severity == Severity::Error;
     // Batches grow, so that a mistake that breaks every line costs about as much as the findings that are kept.
     while !rest.is_empty() && findings.iter().filter(is_error).count() <= scope.limit {
@@ -165,7 +167,8 @@ pub fn check(db: &Snapshot, scope: Scope) -> Report {
 /// Keeps one finding for each token, and one for each remedy that mends many. Another VUID is another mistake.
 fn one_for_each_mistake(db: &Snapshot, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| (finding.place, finding.severity));
-    let (mut kept, mut by_remedy) = (Vec::<Finding>::new(), FxHashMap::default());
+    let mut kept = Vec::<Finding>::new();
+    let mut by_remedy = FxHashMap::default();
     for finding in findings {
         let mut here =
             kept.iter().rev().take_while(|earlier| earlier.place == finding.place).take(16);

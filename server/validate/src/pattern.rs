@@ -122,7 +122,8 @@ const fn of(shape: Shape) -> Pattern {
 }
 
 const fn scalar(class: Class) -> Pattern {
-    let (width, lanes) = (Amount::Any, Amount::Any);
+    let width = Amount::Any;
+    let lanes = Amount::Any;
     of(Shape::Numeric(Numeric {
         class,
         width,

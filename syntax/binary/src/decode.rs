@@ -155,7 +155,8 @@ impl<'w> Decoder<'w> {
     /// The next instruction.
     pub fn advance(&mut self) -> Option<&Decoded<'w>> {
         let rest = self.module.get(self.next..).filter(|rest| !rest.is_empty())?;
-        let (count, opcode) = ((rest[0] >> 16) as u16, rest[0] as u16);
+        let count = (rest[0] >> 16) as u16;
+        let opcode = rest[0] as u16;
         let words = rest.get(..count.into()).filter(|_| count > 0);
         let decoded = &mut self.decoded;
         (decoded.offset, decoded.words) = (self.next, words.unwrap_or(rest));
@@ -217,7 +218,8 @@ impl<'w> Decoder<'w> {
 
     /// Reads the operand at `words[at]`, and gives its length.
     fn operand(&mut self, kind: Kind, words: &[u32], at: usize) -> Result<usize, Flaw> {
-        let (word, info) = (words[at], self.grammar.kind(kind));
+        let word = words[at];
+        let info = self.grammar.kind(kind);
         match (kind, info.category) {
             (Kind::LiteralString, _) => {
                 let last = words[at..].iter().position(|word| word.to_le_bytes().contains(&0));

@@ -82,7 +82,8 @@ fn hexadecimal(dump: &[u8]) -> Option<Vec<u8>> {
         let code = line.split("//").next().unwrap_or_default();
         code.split([' ', '\t', ',', '{', '}']).filter(|item| !item.is_empty())
     });
-    let (mut bytes, mut size) = (Vec::new(), None);
+    let mut bytes = Vec::new();
+    let mut size = None;
     for item in items {
         let digits = ["0x", "0X", "x", "X"]
             .iter()

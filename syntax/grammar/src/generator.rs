@@ -132,7 +132,8 @@ fn generate(folder: &Path) -> String {
         )
         .unwrap();
         for row in kind.enumerants {
-            let (parameters, needs) = (operands(row.parameters), needs(&row.needs));
+            let parameters = operands(row.parameters);
+            let needs = needs(&row.needs);
             writeln!(
                 out,
                 "e({:?},&{:?},{},{parameters},{needs}),",

@@ -160,9 +160,12 @@ impl Scope {
         let mut all: BTreeMap<u32, Instruction> =
             old.iter().map(|row| (row.number, row.clone())).collect();
         for row in rows {
-            let (name, aliases, class) =
-                (keep(&row.name), keep_all(&row.aliases), keep(&row.class));
-            let (number, operands, needs) = (row.value()?, self.operands(row)?, self.needs(row)?);
+            let name = keep(&row.name);
+            let aliases = keep_all(&row.aliases);
+            let class = keep(&row.class);
+            let number = row.value()?;
+            let operands = self.operands(row)?;
+            let needs = self.needs(row)?;
             all.insert(number, Instruction { name, aliases, number, class, operands, needs });
         }
         Ok(all.into_values().collect::<Vec<_>>().leak())
@@ -185,7 +188,9 @@ impl Scope {
         let mut all: BTreeMap<u32, Enumerant> =
             old.iter().map(|row| (row.value, row.clone())).collect();
         for row in &kind.enumerants {
-            let (name, aliases, value) = (keep(&row.name), keep_all(&row.aliases), row.value()?);
+            let name = keep(&row.name);
+            let aliases = keep_all(&row.aliases);
+            let value = row.value()?;
             all.insert(
                 value,
                 Enumerant {
@@ -246,7 +251,8 @@ impl Grammar {
         {
             return Err(LoadError(format!("`{}` is made of composite kinds", nested.name)));
         }
-        let (mut instructions, mut sets) = (self.instructions, self.sets.to_vec());
+        let mut instructions = self.instructions;
+        let mut sets = self.sets.to_vec();
         if let Some(name) = set {
             let old = sets
                 .iter()

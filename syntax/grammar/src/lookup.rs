@@ -80,8 +80,9 @@ impl Grammar {
 
     /// A capability, and all that it declares implicitly.
     pub fn implied(&self, capability: Capability) -> Vec<Capability> {
-        let (kind, mut all, mut pending) =
-            (self.kind(Kind::Capability), Vec::new(), vec![capability]);
+        let kind = self.kind(Kind::Capability);
+        let mut all = Vec::new();
+        let mut pending = vec![capability];
         while let Some(next) = pending.pop() {
             if !all.contains(&next) {
                 all.push(next);

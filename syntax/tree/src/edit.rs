@@ -13,7 +13,8 @@ pub struct Edit {
 
 /// `text` after edits that are in order and do not overlap.
 pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
-    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    let mut out = String::with_capacity(text.len());
+    let mut done = 0;
     for edit in edits {
         out.extend([&text[done..edit.range.start().into()], &edit.text]);
         done = edit.range.end().into();

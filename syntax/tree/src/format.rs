@@ -41,7 +41,8 @@ pub struct Unformattable {
 
 /// `text`, formatted.
 pub fn format(text: &str) -> Result<String, Unformattable> {
-    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    let mut out = String::with_capacity(text.len());
+    let mut done = 0;
     lay_out(text, |range, gap| {
         out.extend([&text[done..range.start().into()], gap]);
         done = range.end().into();
@@ -198,7 +199,8 @@ fn lay_out(text: &str, change: impl FnMut(TextRange, &str)) -> Result<(), Unform
     let through_last_break = text.trim_end_matches(|c| !matches!(c, '\n' | '\r'));
     let line_end =
         ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n");
-    let (comments, gap) = (CommentColumn::default(), String::new());
+    let comments = CommentColumn::default();
+    let gap = String::new();
     let mut layout =
         Layout { text, line_end, end: 0, width: 0, comments, after_comment: false, gap, change };
     let mut instructions = Instructions::new(text);

@@ -114,7 +114,8 @@ impl<'a> Iterator for Lexer<'a> {
         let rest = &self.text.as_bytes()[self.at..];
         let (kind, length) = match *rest.first()? {
             b' ' | b'\t' | b'\n' | b'\r' => {
-                let (mut length, mut seen) = (0, 0);
+                let mut length = 0;
+                let mut seen = 0;
                 while let Some(found) =
                     rest.get(length).map(|&byte| class(byte)).filter(|found| found & SPACE != 0)
                 {

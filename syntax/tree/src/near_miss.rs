@@ -193,7 +193,8 @@ fn control_codes(text: &str) -> Places {
 }
 
 fn slips(text: &str) -> Places {
-    let (mut places, mut start) = (Places::new(), 0);
+    let mut places = Places::new();
+    let mut start = 0;
     while let Some(token) = lex(&text[start..]).next() {
         let mut end = start + token.text.len();
         let is_space = |at: usize| text.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace);
@@ -215,9 +216,11 @@ fn slips(text: &str) -> Places {
 
 /// Looks through one token, and gives the offset at which to go on.
 fn scan_word(text: &str, word: Range<usize>, places: &mut Places) -> usize {
-    let (mut quoted, known) = (false, places.len());
+    let mut quoted = false;
+    let known = places.len();
     for (index, c) in text[word.clone()].char_indices() {
-        let (at, rest) = (word.start + index, &text[word.start + index..]);
+        let at = word.start + index;
+        let rest = &text[word.start + index..];
         let here = at..at + c.len_utf8();
         match c {
             '"' => quoted = !quoted,

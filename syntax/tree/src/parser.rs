@@ -148,7 +148,8 @@ impl TokenCache {
 
 /// The tree of `text`, which gives it back byte for byte.
 pub fn parse(text: &str) -> GreenNode {
-    let (mut instructions, mut children) = (Instructions::new(text), Vec::new());
+    let mut instructions = Instructions::new(text);
+    let mut children = Vec::new();
     let mut cache = TokenCache(vec![None; 1 << TokenCache::BITS]);
     loop {
         let (trivia, tokens) = instructions.advance();

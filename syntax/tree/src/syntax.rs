@@ -114,7 +114,8 @@ impl InstructionNode {
 
     /// The range of one of its [`tokens`](Self::tokens). It allocates nothing, which matters in a long instruction.
     pub fn token_range(&self, index: usize) -> Option<rowan::TextRange> {
-        let (green, mut end) = (self.0.green(), self.0.text_range().start());
+        let green = self.0.green();
+        let mut end = self.0.text_range().start();
         let ranges = green.children().map(|token| {
             end += token.text_len();
             (SyntaxKind::from(token.kind()), rowan::TextRange::new(end - token.text_len(), end))
@@ -146,7 +147,8 @@ impl InstructionNode {
 ///
 /// It reads the green tree, which allocates nothing for each node.
 pub fn green_instructions<'a>(root: &'a GreenNodeData, mut visit: impl FnMut(&[Token<'a>])) {
-    let (mut offset, mut tokens) = (0, Vec::new());
+    let mut offset = 0;
+    let mut tokens = Vec::new();
     for child in root.children() {
         let NodeOrToken::Node(node) = child else {
             offset += u32::from(child.text_len());
@@ -155,7 +157,8 @@ pub fn green_instructions<'a>(root: &'a GreenNodeData, mut visit: impl FnMut(&[T
         tokens.clear();
         let mut starts_line = false;
         for token in node.children().filter_map(NodeOrToken::into_token) {
-            let (kind, text) = (SyntaxKind::from(token.kind()), token.text());
+            let kind = SyntaxKind::from(token.kind());
+            let text = token.text();
             if kind.is_trivia() {
                 starts_line |= text.bytes().any(|byte| matches!(byte, b'\n' | b'\r'));
             } else {

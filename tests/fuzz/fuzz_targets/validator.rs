@@ -51,10 +51,12 @@ impl Dice {
 }
 
 fn mutate(text: &str, seed: u32) -> Option<String> {
-    let (grammar, mut dice) = (Grammar::standard(), Dice(seed.into()));
+    let grammar = Grammar::standard();
+    let mut dice = Dice(seed.into());
     let tokens =
         || lex(text).filter(|token| !token.kind.is_trivia() && token.kind != SyntaxKind::Equals);
-    let (token, choice) = (dice.pick(tokens())?, dice.pick(0..10)?);
+    let token = dice.pick(tokens())?;
+    let choice = dice.pick(0..10)?;
     if choice < 2 {
         let mut lines: Vec<_> = text.lines().collect();
         let line = lines.remove(dice.pick(0..lines.len())?);

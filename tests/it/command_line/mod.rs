@@ -79,8 +79,8 @@ fn each_format_places_the_finding() {
     "#]].assert_eq(&["human", "short", "github", "json"].map(shown).concat());
 
     let log: Value = serde_json::from_str(&folder.run("check --format sarif .").out).unwrap();
-    let (rule, result) =
-        (&log["runs"][0]["tool"]["driver"]["rules"][0], &log["runs"][0]["results"][0]);
+    let rule = &log["runs"][0]["tool"]["driver"]["rules"][0];
+    let result = &log["runs"][0]["results"][0];
     assert_eq!([&rule["id"], &result["ruleId"]], ["unknown-opcode"; 2]);
     let region = json!({"startLine": 4, "startColumn": 23, "endLine": 4, "endColumn": 29});
     let place = json!({"artifactLocation": {"uri": "a%20b.spvasm"}, "region": region});
@@ -192,7 +192,8 @@ fn the_target_is_the_first_source_that_names_one() {
     let folder =
         Folder::with(&[("spvasm.toml", "[[files]]\nglob = '*.spvasm'\ntarget = 'spv1.0'")]);
     let needs_1_3 = VALID.replace("Linkage", "Linkage OpCapability GroupNonUniform");
-    let (run, comment) = ("; RUN: spirv-as --target-env spv1.1 %s\n", ";! target spv1.2\n");
+    let run = "; RUN: spirv-as --target-env spv1.1 %s\n";
+    let comment = ";! target spv1.2\n";
     let rows = [
         (String::new(), "", "`spvasm.toml`"),
         (run.to_owned(), "", "`RUN:`"),
@@ -221,7 +222,8 @@ fn it_describes_itself() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let (folder, manual) = (Folder::with(&[]), include_str!("../../../docs/command-line.md"));
+    let folder = Folder::with(&[]);
+    let manual = include_str!("../../../docs/command-line.md");
     for command in ["check", "as", "dis", "fmt"] {
         let help = folder.run(&format!("{command} -h")).out;
         let flags =

@@ -27,8 +27,8 @@ const REQUESTS: &[&str] = &[
 const CANCELLED: [i64; 3] = [-32800, -32801, -32802];
 
 fn params(uri: &str, at: &Value) -> Value {
-    let (range, context) =
-        (json!({"start": position("", 0), "end": at}), json!({"includeDeclaration": true}));
+    let range = json!({"start": position("", 0), "end": at});
+    let context = json!({"includeDeclaration": true});
     json!({"textDocument": {"uri": uri}, "position": at, "positions": [at], "range": range, "context": context})
 }
 

@@ -71,7 +71,8 @@ fn past_the_limit_the_errors_near_the_edit_are_kept_with_a_note() {
     let mut client =
         Client::opened(&long(5_000).replace("OpIAdd %uint %uint_0", "OpIAdd %uint %global_id"));
     client.replace("%v4000 =", "%w4000 =");
-    let (all, edited) = (client.diagnostics(), client.at("%w4000")["line"].clone());
+    let all = client.diagnostics();
+    let edited = client.at("%w4000")["line"].clone();
     assert_eq!(all.iter().filter(|item| item["severity"] == 1).count(), 300);
     assert!(
         all.iter().any(|item| item["severity"] == 1 && item["range"]["start"]["line"] == edited)

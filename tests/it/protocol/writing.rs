@@ -100,10 +100,8 @@ fn signature_help_marks_the_operand() {
 #[test]
 fn rename_prepares_reaches_comments_and_refuses_a_collision() {
     let mut client = Client::opened(&example("saxpy"));
-    let (range, position) = (
-        client.ask_at("prepareRename", "%$0params = OpVariable"),
-        client.at("%$0params = OpVariable"),
-    );
+    let range = client.ask_at("prepareRename", "%$0params = OpVariable");
+    let position = client.at("%$0params = OpVariable");
     assert_eq!(client.slice(&range), "params");
     let request = |client: &mut Client, name: &str| {
         client.try_request(
@@ -169,7 +167,8 @@ fn a_client_that_resolves_gets_versioned_edits_later() {
 
 /// Types a text into an empty file. Each step's requests are sent together, and all must succeed before the next key.
 fn type_out(text: &str) {
-    let (mut client, mut answered) = (Client::opened(""), [false; 3]);
+    let mut client = Client::opened("");
+    let mut answered = [false; 3];
     for (at, key) in text.char_indices() {
         client.edit(at..at, key.encode_utf8(&mut [0; 4]));
         // Each space within an indent would ask the same as the last does, and those are a third of all keys.

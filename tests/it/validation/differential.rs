@@ -51,8 +51,8 @@ impl Mutator {
             0 => (lines.remove(at), "deleted".to_owned()).1,
             1 => {
                 // Above a `; SPIR-V` header it would be a module of its own, which only we can tell.
-                let (line, to) =
-                    (lines.remove(at), self.below(lines.len().max(1)).max(1).min(lines.len()));
+                let line = lines.remove(at);
+                let to = self.below(lines.len().max(1)).max(1).min(lines.len());
                 lines.insert(to, line);
                 format!("moved to line {}", to + 1)
             }
@@ -84,12 +84,11 @@ fn a_mutant_has_an_error_exactly_when_the_reference_refuses_it() {
         mutator.pick(&sources).and_then(|source| mutator.mutate(&source))
     })
     .flatten();
-    let (mut faults, mut verdicts) = (Vec::new(), [0, 0]);
+    let mut faults = Vec::new();
+    let mut verdicts = [0, 0];
     for (text, slip) in mutants.take(setting("SPVASM_MUTANTS", 1500)) {
-        let (ours, theirs) = (
-            findings(&text).into_iter().find(|found| found.severity == Severity::Error),
-            refusal(&text),
-        );
+        let ours = findings(&text).into_iter().find(|found| found.severity == Severity::Error);
+        let theirs = refusal(&text);
         verdicts[usize::from(theirs.is_some())] += 1;
         if ours.is_some() != theirs.is_some() {
             let kept = tempfile::Builder::new()

@@ -50,12 +50,14 @@ proptest! {
         edits in prop::collection::vec((0.0..1.0f64, 0..4usize, 0..=TYPED.len(), any::<bool>()), 1..20),
     ) {
         let original = Shape::ALL[shape].module(150);
-        let (mut text, mut document) = (original.clone(), Document::observed(&original, Settings::default(), chunk_size, |_| ()));
+        let mut text = original.clone();
+        let mut document = Document::observed(&original, Settings::default(), chunk_size, |_| ());
         for (place, reach, typed, undo) in edits {
             let start = text.floor_char_boundary((place * text.len() as f64) as usize);
             let end = text.floor_char_boundary(start + [0, 1, 12, 400][reach]);
             let pasted = &original[start % original.len()..(start % original.len() + 900).min(original.len())];
-            let (insert, removed) = (TYPED.get(typed).copied().unwrap_or(pasted), text[start..end].to_owned());
+            let insert = TYPED.get(typed).copied().unwrap_or(pasted);
+            let removed = text[start..end].to_owned();
             for (length, insert) in [(removed.len(), insert), (insert.len(), &removed)].into_iter().take(1 + usize::from(undo)) {
                 document.edit(TextRange::at((start as u32).into(), (length as u32).into()), insert);
                 text.replace_range(start..start + length, insert);
@@ -68,8 +70,8 @@ proptest! {
 #[test]
 fn many_insertions_at_one_place_never_run_out_of_keys() {
     let text = Shape::Inlined.module(100);
-    let (mut document, at) =
-        (Document::new(&text, Settings::default()), text.find("%half = ").unwrap() as u32);
+    let mut document = Document::new(&text, Settings::default());
+    let at = text.find("%half = ").unwrap() as u32;
     for count in 0..700 {
         document
             .edit(TextRange::empty(at.into()), &format!("%k{count} = OpConstant %uint {count}\n"));

@@ -33,7 +33,8 @@ fn module(target: &str, interface: &str, decorations: &str, globals: &str) -> St
 
 /// Each module has errors, all of one code, exactly if the reference refuses it. Both verdicts must occur.
 fn agree(code: &str, modules: impl Iterator<Item = String>) {
-    let (mut faults, mut verdicts) = (Vec::new(), BTreeSet::new());
+    let mut faults = Vec::new();
+    let mut verdicts = BTreeSet::new();
     for text in modules {
         let mut errors = findings(&text);
         errors.retain(|found| found.severity == Severity::Error);

@@ -31,7 +31,8 @@ pub fn example(code: Code, heading: &str) -> &'static str {
 fn each_wrong_example_gives_its_code_and_each_right_one_nothing() {
     let mut faults = Vec::new();
     for code in codes() {
-        let (wrong, right) = (example(code, "Wrong"), example(code, "Right"));
+        let wrong = example(code, "Wrong");
+        let right = example(code, "Right");
         let document = spvasm_semantics::Document::new(wrong, Default::default());
         let given = spvasm_ide::diagnostics::diagnostics(&document, usize::MAX, 0.into()).items;
         match given.iter().filter(|item| item.code == code).map(|item| item.severity).min() {

@@ -215,7 +215,8 @@ fn is_offered(known: &Struct, offer: &Offer) -> bool {
 
 /// The capabilities and extensions at the head of a module.
 fn declared(words: &[u32]) -> (Vec<u32>, Vec<String>) {
-    let (mut capabilities, mut extensions) = (Vec::new(), Vec::new());
+    let mut capabilities = Vec::new();
+    let mut extensions = Vec::new();
     let mut rest = &words[5..];
     while let Some((instruction, after)) =
         rest.first().and_then(|head| rest.split_at_checked((head >> 16) as usize))

@@ -73,7 +73,8 @@ struct Staging {
 
 impl Staging {
     fn new(gpu: &Gpu, job: &Job) -> Result<Staging, Error> {
-        let (mut places, mut size) = (Vec::new(), 0);
+        let mut places = Vec::new();
+        let mut size = 0;
         for resource in &job.resources {
             places.push(size..size + resource.bytes.len().next_multiple_of(4));
             // A copy to an image starts on a multiple of its texel's size.
@@ -130,7 +131,8 @@ impl Recorder<'_> {
         let all = vk::MemoryBarrier::default()
             .src_access_mask(Access::MEMORY_WRITE)
             .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE | Access::HOST_READ);
-        let (from, to) = (Stage::ALL_COMMANDS, Stage::ALL_COMMANDS | Stage::HOST);
+        let from = Stage::ALL_COMMANDS;
+        let to = Stage::ALL_COMMANDS | Stage::HOST;
         unsafe {
             self.device.cmd_pipeline_barrier(
                 self.commands,
@@ -190,8 +192,9 @@ impl Recorder<'_> {
     }
 
     fn dispatch(&self, job: &Job, pipelines: &Pipelines, clock: Option<vk::QueryPool>) {
-        let (device, commands, compute) =
-            (self.device, self.commands, vk::PipelineBindPoint::COMPUTE);
+        let device = self.device;
+        let commands = self.commands;
+        let compute = vk::PipelineBindPoint::COMPUTE;
         let stamp = |query| {
             if let Some(clock) = clock {
                 unsafe {

@@ -12,8 +12,8 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
     for dispatch in &job.dispatches {
         let entry = format!("`{}`", dispatch.entry);
         for (at, axis) in ["x", "y", "z"].into_iter().enumerate() {
-            let (count, size) =
-                (limits.max_compute_work_group_count[at], limits.max_compute_work_group_size[at]);
+            let count = limits.max_compute_work_group_count[at];
+            let size = limits.max_compute_work_group_size[at];
             within(
                 dispatch.groups[at].into(),
                 count,

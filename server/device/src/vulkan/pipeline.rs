@@ -116,7 +116,8 @@ fn compile(
     layout: vk::PipelineLayout,
     entry: &str,
 ) -> Result<vk::Pipeline, Error> {
-    let (mut entries, mut data) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut data = Vec::new();
     for (constant_id, bytes) in &job.specialization {
         entries.push(vk::SpecializationMapEntry {
             constant_id: *constant_id,

@@ -74,7 +74,8 @@ impl Action {
 /// The edits from one text to another. Lines that stay are not touched, so neither are an editor's marks on them.
 fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-    let (mut edits, mut offset) = (Vec::new(), TextSize::new(0));
+    let mut edits = Vec::new();
+    let mut offset = TextSize::new(0);
     for (tag, from, to) in diff.ops().iter().map(|op| op.as_tag_tuple()) {
         let range = TextRange::at(
             offset,

@@ -8,8 +8,10 @@ use crate::writer::{missing, missing_for_capability};
 
 impl Completer<'_> {
     pub(super) fn enumerants(&mut self, kind: Kind) -> Option<()> {
-        let (module, word) = (self.cursor.module, self.cursor.word);
-        let (info, whole) = (module.grammar().kind(kind), module.db().slice(word));
+        let module = self.cursor.module;
+        let word = self.cursor.word;
+        let info = module.grammar().kind(kind);
+        let whole = module.db().slice(word);
         // In a mask, only the bit at the cursor is replaced.
         let typed = self.cursor.typed.rsplit('|').next()?;
         let start = self.cursor.typed.len() - typed.len();
@@ -64,7 +66,8 @@ impl Completer<'_> {
     }
 
     pub(super) fn strings(&mut self) -> Option<()> {
-        let (module, grammar) = (self.cursor.module, self.cursor.module.grammar());
+        let module = self.cursor.module;
+        let grammar = self.cursor.module.grammar();
         let names: Vec<String> = match self.cursor.inst?.op() {
             Op::Extension | Op::ConditionalExtensionINTEL => {
                 let open = grammar

@@ -49,8 +49,10 @@ fn item(module: Module<'_>, def: &Inst, name: &str) -> Item {
 impl<'a> Completer<'a> {
     /// Definitions that the operand may name, likeliest first.
     fn nearby(&mut self, inst: &'a Inst, function: Option<Function>, sort: Sort) -> Vec<&'a Inst> {
-        let (module, db) = (self.cursor.module, self.cursor.module.db());
-        let (mut found, mut is_cut) = (Vec::new(), false);
+        let module = self.cursor.module;
+        let db = self.cursor.module.db();
+        let mut found = Vec::new();
+        let mut is_cut = false;
         let mut read = |run: &mut dyn Iterator<Item = &'a Inst>, reach: usize| {
             found.extend(run.take(reach));
             is_cut |= run.next().is_some();
@@ -120,16 +122,18 @@ impl<'a> Completer<'a> {
     }
 
     pub(super) fn ids(&mut self, operand: Operand) -> Option<()> {
-        let (module, inst) = (self.cursor.module, self.cursor.inst?);
+        let module = self.cursor.module;
+        let inst = self.cursor.inst?;
         let typed = self.cursor.typed.strip_prefix('%').unwrap_or(self.cursor.typed);
         let mut binder = Binder::new(module.grammar());
         let given =
             binder.bind(&self.cursor.before, |name| module.import(name)).operands.iter().rev();
         let position = (operand.kind != Kind::IdResultType)
             .then(|| given.take_while(|given| !given.kind.is_leading()).count());
-        let (wanted, function) =
-            (Wanted::new(module, inst, position, operand), module.function_at(inst.key()));
-        let (anywhere, mut seen) = (wanted.reaches_anywhere(), FxHashSet::default());
+        let wanted = Wanted::new(module, inst, position, operand);
+        let function = module.function_at(inst.key());
+        let anywhere = wanted.reaches_anywhere();
+        let mut seen = FxHashSet::default();
         let mut ranked = Vec::new();
         for def in self.nearby(inst, function, wanted.sort) {
             let Some(id) =
@@ -192,7 +196,8 @@ impl<'a> Completer<'a> {
             }
             _ => return None,
         };
-        let (text, edits) = (text?, self.writer.finish());
+        let text = text?;
+        let edits = self.writer.finish();
         let note = Some(if edits.is_empty() { format!("is {text}") } else { "declares it".into() });
         self.found.items.truncate(super::LIMIT - 1);
         self.found
@@ -203,8 +208,9 @@ impl<'a> Completer<'a> {
 
     /// The ids that instructions nearby use and nothing defines yet, such as the label of a branch just written.
     pub(super) fn awaited_results(&mut self) {
-        let (module, typed, mut seen) =
-            (self.cursor.module, self.cursor.typed.trim_start_matches('%'), FxHashSet::default());
+        let module = self.cursor.module;
+        let typed = self.cursor.typed.trim_start_matches('%');
+        let mut seen = FxHashSet::default();
         let Some(inst) = self.cursor.inst else { return };
         let users = [inst]
             .into_iter()

@@ -57,7 +57,8 @@ pub struct Item {
 
 impl Item {
     fn new(label: impl Into<String>, kind: ItemKind) -> Item {
-        let (label, (detail, note, summary, snippet, edits)) = (label.into(), Default::default());
+        let label = label.into();
+        let (detail, note, summary, snippet, edits) = Default::default();
         Item { text: label.clone(), label, kind, detail, note, summary, snippet, edits }
     }
 
@@ -90,7 +91,8 @@ pub struct Completions {
 
 /// How well a name matches what is typed, from 0 for a prefix; `None` unless it has those letters in that order.
 fn closeness(typed: &str, name: &str) -> Option<u8> {
-    let (typed, name) = (typed.as_bytes(), name.as_bytes());
+    let typed = typed.as_bytes();
+    let name = name.as_bytes();
     let mut letters = name.iter();
     typed.iter().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(wanted))).then(
         || {
@@ -152,7 +154,8 @@ impl Completer<'_> {
     }
 
     fn operand(&mut self) -> Option<()> {
-        let (binder, grammar) = (self.cursor.binder(), self.cursor.module.grammar());
+        let binder = self.cursor.binder();
+        let grammar = self.cursor.module.grammar();
         let next = *binder.expected().next()?;
         let kind = if let Category::Pair(first, _) = grammar.kind(next.kind).category {
             first

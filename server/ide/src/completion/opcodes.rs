@@ -60,9 +60,11 @@ impl Completer<'_> {
     }
 
     pub(super) fn opcodes(&mut self) {
-        let (module, has_result) = (self.cursor.module, self.cursor.follows_result());
-        let (grammar, home, typed) =
-            (module.grammar(), usize::from(self.is_in_function()), self.cursor.typed);
+        let module = self.cursor.module;
+        let has_result = self.cursor.follows_result();
+        let grammar = module.grammar();
+        let home = usize::from(self.is_in_function());
+        let typed = self.cursor.typed;
         let rows = grammar.instructions().iter().filter(|row| row.has_result() || !has_result);
         // Hundreds of instructions share a few capabilities.
         let mut known = FxHashMap::default();
@@ -107,9 +109,11 @@ impl Completer<'_> {
         rows: impl Iterator<Item = (&'static Instruction, &'static str)>,
         by_name: bool,
     ) -> Option<()> {
-        let (module, typed) = (self.cursor.module, self.cursor.typed);
+        let module = self.cursor.module;
+        let typed = self.cursor.typed;
         let ranked = rows.filter_map(|(row, name)| {
-            let (closeness, needs) = (closeness(typed, name)?, missing(module, &row.needs));
+            let closeness = closeness(typed, name)?;
+            let needs = missing(module, &row.needs);
             Some(((closeness, cost(&needs)), (row, name, needs)))
         });
         self.offer(ranked.collect(), |this, (row, name, needs)| {

@@ -39,7 +39,8 @@ impl<'a> Completer<'a> {
             else {
                 continue;
             };
-            let (text, edits) = (without_placeholders(&snippet), self.writer.finish());
+            let text = without_placeholders(&snippet);
+            let edits = self.writer.finish();
             let item = Item {
                 detail: detail.into(),
                 text,
@@ -55,8 +56,8 @@ impl<'a> Completer<'a> {
     /// Lays out an item that starts its line in the style of the file.
     pub(super) fn aligned(&mut self, mut item: Item) -> Item {
         let Some(range) = self.cursor.indent() else { return item };
-        let (style, indent) =
-            (self.writer.style_at(self.cursor.offset), self.cursor.module.db().slice(range));
+        let style = self.writer.style_at(self.cursor.offset);
+        let indent = self.cursor.module.db().slice(range);
         let mut kept = 0;
         for text in [&mut item.text].into_iter().chain(&mut item.snippet) {
             let lines = text
@@ -88,7 +89,8 @@ impl<'a> Completer<'a> {
 
     /// The block that new blocks can be cut into here.
     fn open_block(&self) -> Option<&'a Block> {
-        let (module, (above, _)) = (self.cursor.module, self.neighbours());
+        let module = self.cursor.module;
+        let (above, _) = self.neighbours();
         let above =
             above.filter(|above| !is_terminator(above.op()) && above.op() != Op::SelectionMerge)?;
         let is_line =
@@ -163,7 +165,8 @@ fn compute(completer: &mut Completer<'_>) -> Option<String> {
 }
 
 fn buffer(completer: &mut Completer<'_>) -> Option<String> {
-    let (module, (above, below)) = (completer.cursor.module, completer.neighbours());
+    let module = completer.cursor.module;
+    let (above, below) = completer.neighbours();
     let is_global = module.functions().first().is_none_or(|first| {
         above.is_some_and(|above| above.key() < first.header(module.db()).key())
     });
@@ -213,7 +216,8 @@ fn buffer(completer: &mut Completer<'_>) -> Option<String> {
 }
 
 fn selection(completer: &mut Completer<'_>) -> Option<String> {
-    let (module, block) = (completer.cursor.module, completer.open_block()?);
+    let module = completer.cursor.module;
+    let block = completer.open_block()?;
     let is_condition = |inst: &&Inst| module.result_type(inst).is_some_and(|ty| ty.is_bool());
     let above = completer.neighbours().0?;
     let recent = [above].into_iter().chain(completer.cursor.module.above(above.key())).take(64);
@@ -246,10 +250,8 @@ fn counted_loop(completer: &mut Completer<'_>) -> Option<String> {
     let start = completer.cursor.module.name(block.label.result()?);
     let writer = &mut completer.writer;
     let slot = writer.end_of(Section::Declarations);
-    let (boolean, uint) = (
-        writer.ty(&slot, "bool", Op::TypeBool, &[]),
-        writer.ty(&slot, "uint", Op::TypeInt, &["32", "0"]),
-    );
+    let boolean = writer.ty(&slot, "bool", Op::TypeBool, &[]);
+    let uint = writer.ty(&slot, "uint", Op::TypeInt, &["32", "0"]);
     let [zero, one, count] = [0, 1, 4].map(|value| writer.integer(&slot, &uint, value));
     let [header, body, step, merge, index, more, next] =
         ["loop", "loop_body", "loop_step", "end_loop", "n", "more", "n_next"]

@@ -119,7 +119,8 @@ impl<'a> Wanted<'a> {
 
     /// Whether a definition's type suits the operand, where that is known.
     pub fn suits(&self, def: &'a Inst) -> Option<bool> {
-        let (module, inst) = (self.module, self.inst);
+        let module = self.module;
+        let inst = self.inst;
         if self.sort == Sort::GlobalVariable {
             let is_listed = inst
                 .args_from(3)
@@ -138,7 +139,8 @@ impl<'a> Wanted<'a> {
     /// The instructions whose rules are code rather than signatures, as far as their operands' types are plain.
     fn irregular(&self, ty: Ty<'a>) -> Option<bool> {
         use Op as O;
-        let (module, inst) = (self.module, self.inst);
+        let module = self.module;
+        let inst = self.inst;
         let result = module.result_type(inst);
         let is_chain = inst.name().ends_with("AccessChain");
         let Some(at) = self.position else {

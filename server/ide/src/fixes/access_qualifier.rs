@@ -7,15 +7,14 @@ use spvasm_validate::code;
 use super::Site;
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, inst) = (
-        site.module,
-        Some(site.inst).filter(|inst| inst.op() == Op::TypeImage && inst.is_whole())?,
-    );
+    let module = site.module;
+    let inst = Some(site.inst).filter(|inst| inst.op() == Op::TypeImage && inst.is_whole())?;
     let image = Ty::new(module, inst)?;
     if inst.arg(7).is_some() || site.diagnostic.code != code::MISSING_ACCESS_QUALIFIER {
         return None;
     }
-    let (mut is_read, mut is_written) = (false, false);
+    let mut is_read = false;
+    let mut is_written = false;
     for user in module.functions().iter().flat_map(|function| function.code(module.db())) {
         let uses_it = || user.arg(0).and_then(|arg| module.type_of(arg.id()?)) == Some(image);
         match user.op() {
@@ -54,7 +53,8 @@ fn the_uses_decide() {
              %entry = OpLabel\n{body}OpReturn\nOpFunctionEnd\n"
         )
     };
-    let (read, write) = ("%x = OpImageRead %v4uint %it %at\n", "OpImageWrite %it %at %black\n");
+    let read = "%x = OpImageRead %v4uint %it %at\n";
+    let write = "OpImageWrite %it %at %black\n";
     assert_eq!(super::testing::mended(&kernel("", read)), kernel(" ReadOnly", read));
     assert_eq!(super::testing::mended(&kernel("", write)), kernel(" WriteOnly", write));
     let both = [read, write].concat();

@@ -6,13 +6,13 @@ use spvasm_semantics::{Arg, Ty};
 use super::Site;
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, inst, blamed) = (site.module, site.inst, site.arg?);
+    let module = site.module;
+    let inst = site.inst;
+    let blamed = site.arg?;
     // `Aligned` is the lowest bit with a parameter, so its own comes first.
     let is_zero = |mask: &Arg<'_>| {
-        let (is_aligned, alignment) = (
-            mask.word().is_some_and(|bits| bits & MemoryAccess::Aligned.0 != 0),
-            mask.following().next(),
-        );
+        let is_aligned = mask.word().is_some_and(|bits| bits & MemoryAccess::Aligned.0 != 0);
+        let alignment = mask.following().next();
         is_aligned
             && alignment.is_some_and(|alignment| {
                 alignment.word() == Some(0) && [*mask, alignment].contains(&blamed)

@@ -31,7 +31,9 @@ pub struct Fixed {
 
 /// The edits of as many fixes as do not get in each other's way, and how many those are.
 fn combine(fixes: impl Iterator<Item = Fix>) -> (Vec<Edit>, usize) {
-    let (mut edits, mut introduced, mut count) = (Vec::new(), FxHashSet::default(), 0);
+    let mut edits = Vec::new();
+    let mut introduced = FxHashSet::default();
+    let mut count = 0;
     // The end of each claimed range, by its start.
     let mut claimed = BTreeMap::<TextSize, TextSize>::new();
     for fix in fixes {
@@ -90,8 +92,10 @@ fn errors(found: &[Diagnostic]) -> usize {
 /// The text once no safe fix is left, or `None` if it has none. `settings` are those of the snapshot's document.
 pub fn fix_all(snapshot: &Snapshot, settings: &Settings) -> Option<Fixed> {
     let check = |snapshot: &Snapshot| diagnostics(snapshot, FINDINGS, 0.into()).items;
-    let (mut latest, mut found) = (None::<Document>, check(snapshot));
-    let (mut count, mut seen) = (0, FxHashSet::default());
+    let mut latest = None::<Document>;
+    let mut found = check(snapshot);
+    let mut count = 0;
+    let mut seen = FxHashSet::default();
     for _ in 0..ROUNDS {
         let current = latest.as_deref().unwrap_or(snapshot);
         let step = rounds(current, &found).find_map(|(edits, applied, trust)| {

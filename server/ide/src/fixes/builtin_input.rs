@@ -16,18 +16,21 @@ fn retype(site: &mut Site<'_>, inst: &Inst) -> Option<()> {
 }
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, variable) = (site.module, site.inst);
+    let module = site.module;
+    let variable = site.inst;
     if site.remedy() != Some(&Remedy::Input)
         || variable.op() != Op::Variable
         || module.function_at(variable.key()).is_some()
     {
         return None;
     }
-    let (class, id) = (variable.arg(0)?, variable.result()?);
+    let class = variable.arg(0)?;
+    let id = variable.result()?;
     retype(site, variable)?;
     site.writer.replace(class, "Input");
     // An input cannot be written or initialized, and a pointer that goes elsewhere keeps its old type there.
-    let (mut pointers, mut is_only_read) = (FxHashSet::from_iter([id]), variable.arg(1).is_none());
+    let mut pointers = FxHashSet::from_iter([id]);
+    let mut is_only_read = variable.arg(1).is_none();
     for inst in module.functions().iter().flat_map(|function| function.code(module.db())) {
         let Some((arg, _)) = inst.uses().find(|(_, id)| pointers.contains(id)) else { continue };
         if inst.op() == Op::CopyObject || inst.name().ends_with("AccessChain") {

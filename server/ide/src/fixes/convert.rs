@@ -6,9 +6,13 @@ use spvasm_validate::fits;
 use super::Site;
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, inst, arg) = (site.module, site.inst, site.arg?);
-    let (value, position) = (arg.id()?, Some(arg.position()?));
-    let (from, to) = (module.type_of(value)?, module.result_type(inst)?);
+    let module = site.module;
+    let inst = site.inst;
+    let arg = site.arg?;
+    let value = arg.id()?;
+    let position = Some(arg.position()?);
+    let from = module.type_of(value)?;
+    let to = module.result_type(inst)?;
     let can_precede = inst.op() != Op::Phi && module.function_at(inst.key()).is_some();
     let helps = !fits(module, inst, position, from)? && fits(module, inst, position, to)?;
     let op = from.conversion_to(to).filter(|_| can_precede && helps)?;

@@ -39,7 +39,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             site.offer(format!("Add the extension `{name}`"), true)
         }
         Remedy::Interface(entry, variable) => {
-            let (entry, name) = (site.module.db().inst(entry)?, site.module.spell(variable));
+            let entry = site.module.db().inst(entry)?;
+            let name = site.module.spell(variable);
             site.writer.append(entry, &name);
             site.writer.claim(format!("{entry:?} {name}"));
             site.offer(format!("Add `{name}` to the entry point's interface"), true)
@@ -146,10 +147,8 @@ mod tests {
 
     #[test]
     fn a_decoration_joins_the_others_of_its_id() {
-        let (block, offset) = (
-            "               OpDecorate %Floats Block\n",
-            "               OpMemberDecorate %Floats 0 Offset 0\n",
-        );
+        let block = "               OpDecorate %Floats Block\n";
+        let offset = "               OpMemberDecorate %Floats 0 Offset 0\n";
         assert_eq!(
             mended(&EXAMPLE.replace(block, "")),
             EXAMPLE.replace(&[block, offset].concat(), &[offset, block].concat())

@@ -22,7 +22,8 @@ fn first_global_use<'a>(site: &Site<'a>, id: Id) -> Option<&'a Inst> {
 }
 
 fn declare(site: &mut Site<'_>, id: Id) -> Option<()> {
-    let (name, own) = (site.module.name(id), site.module.spell(id));
+    let name = site.module.name(id);
+    let own = site.module.spell(id);
     // A name that describes nothing fails here, before the search for a place.
     let slot = site.writer.slot_for(site.inst);
     site.writer
@@ -81,7 +82,8 @@ fn is_certain(site: &Site<'_>, arg: Arg<'_>, typed: Id, meant: Id) -> bool {
 }
 
 fn respell(site: &mut Site<'_>, id: Id, is_described: bool) -> Option<()> {
-    let (arg, similar) = (site.arg?, site.module.similar_name(id, site.inst.key())?);
+    let arg = site.arg?;
+    let similar = site.module.similar_name(id, site.inst.key())?;
     let is_safe = !is_described && is_certain(site, arg, id, site.module.id_named(similar)?);
     // Where it is in doubt, other uses of the name may mean something else.
     if is_safe {

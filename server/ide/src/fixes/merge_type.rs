@@ -21,7 +21,8 @@ fn is_redundant(module: Module<'_>, note: &Inst, kept: Id) -> bool {
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     let Remedy::Merge(kept) = *site.remedy()? else { return None };
-    let (module, duplicate) = (site.module, site.inst.result()?);
+    let module = site.module;
+    let duplicate = site.inst.result()?;
     module.def(duplicate)?;
     site.writer.remove(site.inst);
     let own = module

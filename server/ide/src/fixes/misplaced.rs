@@ -32,7 +32,8 @@ fn move_all(
 
 /// Moves variables or `OpPhi`s up to those that lead a block.
 fn to_block_start(site: &mut Site<'_>, function: Function) -> Option<()> {
-    let (cfg, op) = (function.cfg(site.module.db()), site.inst.op());
+    let cfg = function.cfg(site.module.db());
+    let op = site.inst.op();
     let own = cfg.block_at(site.inst.key())?;
     let label = &cfg.blocks[if op == Op::Phi { own as usize } else { 0 }].label;
     let leading = site
@@ -54,7 +55,8 @@ fn to_block_start(site: &mut Site<'_>, function: Function) -> Option<()> {
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
     site.remedy().filter(|&remedy| *remedy == Remedy::Move && site.inst.is_whole())?;
-    let (module, section) = (site.module, Section::of(site.inst));
+    let module = site.module;
+    let section = Section::of(site.inst);
     let function = module.function_at(site.inst.key());
     if section >= Section::Functions && !site.inst.is_extended() {
         return to_block_start(
@@ -94,10 +96,13 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
 
 /// Moves a declaration above its first use, with the later ones that it needs.
 pub(super) fn define_earlier(site: &mut Site<'_>) -> Option<()> {
-    let (module, user) = (site.module, site.inst);
+    let module = site.module;
+    let user = site.inst;
     let def =
         module.def_of(site.arg.filter(|_| site.diagnostic.code == code::USE_BEFORE_DEFINITION)?)?;
-    let (mut moved, mut pending, mut seen) = (Vec::new(), vec![def], FxHashSet::default());
+    let mut moved = Vec::new();
+    let mut pending = vec![def];
+    let mut seen = FxHashSet::default();
     while let Some(next) = pending.pop() {
         let is_global = |inst: &Inst| {
             module.function_at(inst.key()).is_none() && Section::of(inst) == Section::Declarations
@@ -129,8 +134,8 @@ mod tests {
 
     #[test]
     fn an_instruction_takes_its_comments_to_its_section() {
-        let (text, lines) =
-            (shader("", ""), "; why\nOpExtension \"SPV_KHR_16bit_storage\" ; what\n");
+        let text = shader("", "");
+        let lines = "; why\nOpExtension \"SPV_KHR_16bit_storage\" ; what\n";
         let right = text.replace("OpMemoryModel", &format!("{lines}OpMemoryModel"));
         for wrong in ["OpEntryPoint", "%fn =", "OpReturn"] {
             assert_eq!(mended(&text.replace(wrong, &format!("{lines}{wrong}"))), right);
@@ -146,7 +151,8 @@ mod tests {
 
     #[test]
     fn a_declaration_among_the_modes_goes_first() {
-        let (text, line) = (shader("%s = OpTypeStruct %int", ""), "%int = OpTypeInt 32 1\n");
+        let text = shader("%s = OpTypeStruct %int", "");
+        let line = "%int = OpTypeInt 32 1\n";
         assert_eq!(
             mended(&text.replace("OpEntryPoint", &format!("{line}OpEntryPoint"))),
             text.replace("%void = ", &format!("{line}%void = "))

@@ -49,7 +49,8 @@ struct Site<'a> {
 impl<'a> Site<'a> {
     fn new(snapshot: &'a Snapshot, diagnostic: &'a Diagnostic) -> Option<Self> {
         let place = diagnostic.place?;
-        let (module, inst) = (snapshot.piece_of(place.key).module(), snapshot.inst(place.key)?);
+        let module = snapshot.piece_of(place.key).module();
+        let inst = snapshot.inst(place.key)?;
         let arg = inst.operands().find(|&arg| Place::from(arg) == place);
         Some(Site { module, diagnostic, inst, arg, writer: Writer::new(module), fixes: Vec::new() })
     }
@@ -60,7 +61,8 @@ impl<'a> Site<'a> {
 
     /// Makes a fix of what has been written.
     fn offer(&mut self, title: impl Into<String>, is_safe: bool) -> Option<()> {
-        let (introduced, edits) = (self.writer.introduced(), self.writer.finish());
+        let introduced = self.writer.introduced();
+        let edits = self.writer.finish();
         self.fixes.extend((!edits.is_empty()).then(|| Fix {
             title: title.into(),
             edits,

@@ -18,7 +18,8 @@ fn is_only_reading(
 }
 
 fn is_safe(site: &Site<'_>, typed: &str, meant: &str) -> bool {
-    let (grammar, kind) = (site.module.grammar(), site.arg.map(|arg| arg.kind()));
+    let grammar = site.module.grammar();
+    let kind = site.arg.map(|arg| arg.kind());
     let opcodes = || grammar.instructions().iter().map(|row| row.name);
     match site.diagnostic.code {
         code::UNKNOWN_ENUMERANT => kind.is_some_and(|kind| {
@@ -63,7 +64,8 @@ pub(super) fn meaning(site: &mut Site<'_>) -> Option<()> {
 
 fn replace(site: &mut Site<'_>) -> Option<()> {
     let Remedy::Replace(meant) = site.remedy()? else { return None };
-    let (range, typed) = (site.diagnostic.range, site.module.db().slice(site.diagnostic.range));
+    let range = site.diagnostic.range;
+    let typed = site.module.db().slice(site.diagnostic.range);
     if let Some((old, new)) = typed
         .strip_prefix('%')
         .zip(meant.strip_prefix('%'))
@@ -75,7 +77,8 @@ fn replace(site: &mut Site<'_>) -> Option<()> {
         return site.offer(format!("Rename `{typed}` to `{fresh}`"), true);
     }
     // A comma gives way to a space only where it is all that parts two operands.
-    let (db, is_removal) = (site.module.db(), meant.trim().is_empty());
+    let db = site.module.db();
+    let is_removal = meant.trim().is_empty();
     let is_spaced = [range.start(), range.end()]
         .map(|at| db.hit(at).is_none_or(|hit| hit.range == range))
         .contains(&true);

@@ -21,7 +21,8 @@ fn pointer<'a>(module: Module<'a>, inst: &'a Inst) -> Option<(StorageClass, Ty<'
 
 /// The `%name` of the Boolean type that a comparison of the first operand gives.
 fn comparison(site: &mut Site<'_>) -> Option<String> {
-    let (module, inst) = (site.module, site.inst);
+    let module = site.module;
+    let inst = site.inst;
     let is_test = inst.row()?.class == "Relational_and_Logical"
         && !matches!(inst.op(), Op::Select | Op::Any | Op::All);
     let lanes = module.type_of(inst.arg(0)?.id()?).filter(|_| is_test)?.lanes()?;
@@ -40,8 +41,10 @@ fn comparison(site: &mut Site<'_>) -> Option<String> {
 }
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, inst) = (site.module, site.inst);
-    let (result, current) = (inst.type_arg()?, module.result_type(inst)?);
+    let module = site.module;
+    let inst = site.inst;
+    let result = inst.type_arg()?;
+    let current = module.result_type(inst)?;
     let right = match site.remedy() {
         Some(&Remedy::ResultType(id)) => site.module.spell(id),
         _ if site.arg != Some(result) => return None,
@@ -49,7 +52,8 @@ pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
             if (current.storage(), current.pointee()) == (Some(class), Some(pointee)) {
                 return None;
             }
-            let (slot, pointee) = (site.writer.slot_for(inst), site.module.spell(pointee.id()));
+            let slot = site.writer.slot_for(inst);
+            let pointee = site.module.spell(pointee.id());
             site.writer.pointer(&slot, &class.to_string(), &pointee)
         }
         _ if fits(module, inst, None, current) == Some(false) => comparison(site)?,

@@ -14,7 +14,8 @@ const CHOICES: usize = 3;
 /// The header must be a candidate's immediate dominator, and no other construct may have claimed it. Nor may one
 /// candidate lead to another, as a case that falls through does: that would enter the construct after leaving it.
 fn candidates(cfg: &Cfg, header: u32) -> Vec<(u32, bool)> {
-    let (blocks, tree) = (0..cfg.blocks.len() as u32, &cfg.dominators);
+    let blocks = 0..cfg.blocks.len() as u32;
+    let tree = &cfg.dominators;
     let claimed: FxHashSet<u32> = blocks
         .clone()
         .flat_map(|block| [cfg.merge_of(block), cfg.continue_of(block)])
@@ -47,8 +48,8 @@ fn candidates(cfg: &Cfg, header: u32) -> Vec<(u32, bool)> {
 }
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, branch) =
-        (site.module, Some(site.inst).filter(|_| site.diagnostic.code == code::MISSING_MERGE)?);
+    let module = site.module;
+    let branch = Some(site.inst).filter(|_| site.diagnostic.code == code::MISSING_MERGE)?;
     let cfg = module.function_at(branch.key())?.cfg(module.db());
     let header =
         cfg.block_at(branch.key()).filter(|&header| cfg.blocks[header as usize].merge.is_none())?;

@@ -14,8 +14,10 @@ const PROMISES: &[Decoration] =
 const DEMANDS: &[Decoration] = &[Decoration::Volatile, Decoration::Coherent, Decoration::Aliased];
 
 pub(super) fn fix(site: &mut Site<'_>) -> Option<()> {
-    let (module, note) = (site.module, Some(site.inst).filter(|inst| inst.op() == Op::Decorate)?);
-    let (decoration, target) = (Decorated::of(note)?.decoration, note.arg(0)?.id()?);
+    let module = site.module;
+    let note = Some(site.inst).filter(|inst| inst.op() == Op::Decorate)?;
+    let decoration = Decorated::of(note)?.decoration;
+    let target = note.arg(0)?.id()?;
     let is_safe = PROMISES.contains(&decoration);
     let is_known = is_safe || DEMANDS.contains(&decoration);
     if site.diagnostic.code != code::DECORATION_TARGET

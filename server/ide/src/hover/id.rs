@@ -44,7 +44,8 @@ pub(super) fn decoration(module: Module<'_>, found: Decorated<'_>) -> String {
 
 /// The first line: the type in short form.
 fn headline(module: Module<'_>, id: Id, def: &Inst) -> Option<String> {
-    let (name, db) = (clipped(module.name(id), 200), module.db());
+    let name = clipped(module.name(id), 200);
+    let db = module.db();
     let shown = |ty: Option<Ty<'_>>| ty.map_or("?".into(), |ty| ty.to_string());
     Some(match def.op() {
         Op::Function => {

@@ -66,8 +66,10 @@ fn size(ty: Ty<'_>, sizes: &Sizes) -> Option<Size> {
 
 /// The members in the order of their offsets, one to a line, with each gap between them.
 pub(super) fn table(ty: Ty<'_>) -> String {
-    let (module, mut sizes) = (ty.module, Sizes::default());
-    let (total, decorations) = (ty.fold(&mut sizes, size), module.member_decorations(ty));
+    let module = ty.module;
+    let mut sizes = Sizes::default();
+    let total = ty.fold(&mut sizes, size);
+    let decorations = module.member_decorations(ty);
     let mut members: Vec<_> = ty.members().zip(&decorations).zip(0..).take(MOST_MEMBERS).collect();
     members.sort_by_key(|((_, own), _)| number(own, Decoration::Offset).unwrap_or(u64::MAX));
     let mut lines =
@@ -81,10 +83,8 @@ pub(super) fn table(ty: Ty<'_>) -> String {
     lines.extend(is_laid_out.then(|| "offset   size  member".into()));
     let mut end = Some(0);
     for ((member, own), index) in members {
-        let (offset, size) = (
-            number(own, Decoration::Offset),
-            member.and_then(|member| member_size(member, own, &sizes)),
-        );
+        let offset = number(own, Decoration::Offset);
+        let size = member.and_then(|member| member_size(member, own, &sizes));
         match end.zip(offset) {
             Some((end, offset)) if end < offset => {
                 lines.push(row(Some(end), Some(Size(offset - end, 0)), "(padding)"))

@@ -94,7 +94,9 @@ fn enumerant(hit: Hit<'_>, arg: Arg<'_>, row: &Enumerant) -> Vec<String> {
 
 /// The paragraphs on a token that is not an id.
 pub(super) fn paragraphs(hit: Hit<'_>) -> Option<Vec<String>> {
-    let (module, inst, grammar) = (hit.module, hit.inst, hit.module.grammar());
+    let module = hit.module;
+    let inst = hit.inst;
+    let grammar = hit.module.grammar();
     let Some(arg) = hit.arg else {
         return Some(instruction(grammar, None, grammar.named(&module.db().slice(hit.range))?));
     };

@@ -21,7 +21,8 @@ pub fn invites_starter(snapshot: &Snapshot, offset: TextSize) -> bool {
 
 /// Inserts, above the first instruction, the settings that a module's comments do not have yet.
 pub fn starter(module: Module) -> Option<Edit> {
-    let (interface, script) = (Interface::of(module, &[]), Script::of(module));
+    let interface = Interface::of(module, &[]);
+    let script = Script::of(module);
     let lacks = |is_it: &dyn Fn(&Directive) -> bool| {
         !script.statements.iter().any(|it| is_it(&it.directive))
     };

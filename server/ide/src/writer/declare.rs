@@ -77,7 +77,8 @@ impl Writer<'_> {
 
     /// The `%name` of a small integer constant of the type `%ty`.
     pub fn integer(&mut self, slot: &Slot, ty: &str, value: u64) -> String {
-        let (module, wish) = (self.module, format!("{}_{value}", &ty[1..]));
+        let module = self.module;
+        let wish = format!("{}_{value}", &ty[1..]);
         let is_it = |def: &Inst| {
             def.type_id().is_some_and(|id| module.name(id) == &ty[1..])
                 && def.result().and_then(|id| module.int(id)) == Some(value)

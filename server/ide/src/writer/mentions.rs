@@ -16,7 +16,8 @@ impl Writer<'_> {
     ///
     /// It goes by tokens, not operands, so that it reaches into instructions with syntax errors.
     pub fn rename_all<'n>(&mut self, clue: &str, new_name: impl Fn(&str) -> Option<&'n str>) {
-        let (module, db) = (self.module, self.module.db());
+        let module = self.module;
+        let db = self.module.db();
         for mention in in_comments(module) {
             new_name(module.name(mention.id))
                 .into_iter()

@@ -71,7 +71,8 @@ impl<'a> Writer<'a> {
     pub fn finish(&mut self) -> Vec<Edit> {
         self.introduced.clear();
         self.declared.clear();
-        let (mut edits, mut done) = (std::mem::take(&mut self.edits), TextSize::new(0));
+        let mut edits = std::mem::take(&mut self.edits);
+        let mut done = TextSize::new(0);
         edits.sort_by_key(|edit| {
             (edit.range.start(), !edit.range.is_empty(), std::cmp::Reverse(edit.range.end()))
         });
@@ -110,8 +111,10 @@ impl<'a> Writer<'a> {
 
     /// Removes a token, and the spaces before it.
     pub fn remove_token(&mut self, place: impl Into<Place>) {
-        let (db, place) = (self.module.db(), place.into());
-        let (range, piece) = (db.range(place), db.piece_of(place.key));
+        let db = self.module.db();
+        let place = place.into();
+        let range = db.range(place);
+        let piece = db.piece_of(place.key);
         let before = piece.text()[..(range.start() - piece.range.start()).into()]
             .trim_end_matches([' ', '\t']);
         self.edit(TextRange::new(piece.range.start() + TextSize::of(before), range.end()), "");
@@ -169,7 +172,8 @@ impl<'a> Writer<'a> {
 
     /// Where an instruction's lines start, with the comments right above it. Those that head the module stay put.
     fn top(&self, inst: &Inst) -> Option<TextSize> {
-        let (indent, (gap, is_first)) = (self.indent(inst)?, self.gap_before(inst));
+        let indent = self.indent(inst)?;
+        let (gap, is_first) = self.gap_before(inst);
         let mut top = gap.len() - indent.len();
         while !is_first
             && let Some(above) = gap[..top].strip_suffix("\r\n").or(gap[..top].strip_suffix(BREAKS))
@@ -246,7 +250,8 @@ impl<'a> Writer<'a> {
 
     /// Puts whole lines at a slot.
     fn put(&mut self, slot: &Slot, lines: &str) {
-        let (end, lines) = (slot.style.line_end, lines.trim_end_matches(BREAKS));
+        let end = slot.style.line_end;
+        let lines = lines.trim_end_matches(BREAKS);
         let text = match slot.is_inline {
             false => format!("{lines}{end}"),
             true if slot.offset == self.module.db().len() => format!("{end}{lines}"),
@@ -268,7 +273,8 @@ impl<'a> Writer<'a> {
 
     /// Removes an instruction, and its line if nothing else is there. Comments stay.
     pub fn remove(&mut self, inst: &Inst) {
-        let (extent, (gap, _)) = (self.extent(inst), self.gap_after(inst));
+        let extent = self.extent(inst);
+        let (gap, _) = self.gap_after(inst);
         let rest = gap.trim_start_matches([' ', '\t']);
         let range =
             match self.indent(inst).zip(self.bottom(inst)).filter(|_| !rest.starts_with(';')) {

@@ -22,7 +22,8 @@ impl Need {
 
 /// The extension, if any is needed, for something that the grammar gives versions. `None` if nothing can enable it.
 fn missing_extension(module: Module<'_>, needs: &Needs) -> Option<Option<Need>> {
-    let (version, declared) = (module.target().version, &module.features().extensions);
+    let version = module.target().version;
+    let declared = &module.features().extensions;
     if needs.until.is_some_and(|last| version > last) {
         return None;
     }
@@ -41,7 +42,8 @@ pub(crate) fn missing_for_capability(
     module: Module<'_>,
     capability: Capability,
 ) -> Option<Vec<Need>> {
-    let (kind, target) = (module.grammar().kind(Kind::Capability), module.target());
+    let kind = module.grammar().kind(Kind::Capability);
+    let target = module.target();
     let has = |capability| module.features().capabilities.contains(&capability);
     let is_shader = target.is_vulkan()
         || target.is_opengl()

@@ -48,7 +48,8 @@ proptest! {
             at += scrap.len();
         }
         at -= usize::from(text[..at].ends_with('\r') && text[at..].starts_with('\n'));
-        let (document, offset) = (load(&text).0, TextSize::new(at as u32));
+        let document = load(&text).0;
+        let offset = TextSize::new(at as u32);
         let found = completions(&document, offset);
         for mut item in found.items {
             prop_assert!(found.range.contains_inclusive(offset));

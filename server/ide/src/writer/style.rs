@@ -36,7 +36,9 @@ impl Style {
         let line_end =
             ["\r\n", "\r"].into_iter().find(|end| first_break.starts_with(end)).unwrap_or("\n");
         // For each line with a result: its indent, its opcode's column, and whether the id is padded.
-        let (mut named, mut bare, mut has_tabs) = (Vec::new(), Vec::new(), false);
+        let mut named = Vec::new();
+        let mut bare = Vec::new();
+        let mut has_tabs = false;
         for line in text.split(['\n', '\r']) {
             let code = line.trim_ascii_start();
             let indent = line.len() - code.len();

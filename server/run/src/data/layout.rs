@@ -115,7 +115,8 @@ impl Layout {
 
     /// What is left when structs of one member are taken off, and its offset. Such wrappers need not be spelt out.
     pub fn unwrapped(&self) -> (&Layout, usize) {
-        let (mut layout, mut offset) = (self, 0);
+        let mut layout = self;
+        let mut offset = 0;
         while let Shape::Struct(_, members) = &layout.shape
             && let [only] = &members[..]
         {
@@ -182,7 +183,9 @@ impl Layout {
 
     /// The path, type and offset of the scalar that [`Layout::each_scalar`] visits `n`th. Wrappers are not in the path.
     pub fn nth_scalar(&self, mut n: usize) -> Option<(String, Scalar, usize)> {
-        let (mut layout, mut path, mut offset) = (self, String::new(), 0);
+        let mut layout = self;
+        let mut path = String::new();
+        let mut offset = 0;
         while n < layout.scalars {
             match &layout.shape {
                 Shape::Scalar(_) | Shape::Pointer(_) => {

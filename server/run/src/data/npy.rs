@@ -84,7 +84,8 @@ fn type_code(scalar: Scalar) -> Option<String> {
 
 /// Writes nested lists of one type. Floats that NumPy lacks become `f32`.
 pub fn write(bytes: &[u8], whole: &Layout) -> Result<Vec<u8>, String> {
-    let (mut layout, mut shape) = (whole.unwrapped().0, String::new());
+    let mut layout = whole.unwrapped().0;
+    let mut shape = String::new();
     while let Shape::List(list) = &layout.shape {
         shape += &format!("{},", list.len.unwrap_or(0));
         layout = list.element.unwrapped().0;

@@ -39,7 +39,8 @@ impl Picture {
             .filter(|&size| size <= room && samples.try_reserve_exact(size).is_ok());
         samples.resize(size.ok_or("the picture is too large")?, 0);
         let frame = reader.next_frame(&mut samples).map_err(broken)?;
-        let (width, height) = (frame.width as usize, frame.height as usize);
+        let width = frame.width as usize;
+        let height = frame.height as usize;
         Ok(Picture {
             width,
             height,

@@ -178,10 +178,12 @@ impl Scalar {
             Scalar::BFloat16 => bf16::from_f64(float).to_bits().into(),
             _ => {
                 // An 8-bit float has so few values that the nearest can be looked for. Ties go to even bits.
-                let (value, size) = (|bits| self.number(bits).to_f64(), float.abs());
+                let value = |bits| self.number(bits).to_f64();
+                let size = float.abs();
                 let beyond = (0..0x7f).find(|&bits| value(bits) >= size).unwrap_or(0x7f);
                 let below = beyond.saturating_sub(1);
-                let (up, down) = (value(beyond) - size, size - value(below));
+                let up = value(beyond) - size;
+                let down = size - value(below);
                 let nearest = if up.is_finite() && (down < up || down == up && below % 2 == 0) {
                     below
                 } else {

@@ -54,7 +54,8 @@ impl Random {
                 Number::Int(low + i128::from(bits) % (high - low))
             }
             (low, high) => {
-                let (low, high) = (low.to_f64(), high.to_f64());
+                let low = low.to_f64();
+                let high = high.to_f64();
                 let float = low + (high - low) * (bits >> 11) as f64 / (1u64 << 53) as f64;
                 let rounds_to_high = scalar
                     .bits(Number::Float(float))

@@ -207,7 +207,8 @@ impl Plan {
         /// Far more than any device takes. It bounds what each of many dispatches copies.
         const ROOM: usize = 64 << 10;
         let declared = &self.interface.variables[variable];
-        let (name, layout) = (declared.name.clone(), declared.role.layout()?.clone());
+        let name = declared.name.clone();
+        let layout = declared.role.layout()?.clone();
         let zeros = Value::zeros(&(0..0));
         if layout.size > ROOM {
             self.problems.push(Problem::new(format!(

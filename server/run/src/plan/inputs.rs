@@ -235,7 +235,8 @@ impl Plan {
                 format!("a run can have {MAX_RESOURCES} buffers and images"),
             ));
         }
-        let (mut bytes, mut layout) = (Vec::new(), None);
+        let mut bytes = Vec::new();
+        let mut layout = None;
         if let Some(mut encoded) = encoded {
             self.room = self.room.saturating_sub(encoded.layout.size.max(encoded.bytes.len()));
             self.notes.append(&mut encoded.notes);

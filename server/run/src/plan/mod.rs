@@ -61,7 +61,8 @@ pub(crate) struct Settings<'a> {
 impl Plan {
     /// Plans as much as it can, and keeps a problem for each statement that is at fault.
     pub fn new(interface: Interface, settings: Settings) -> Plan {
-        let (job, room) = (Job::default(), MAX_BYTES);
+        let job = Job::default();
+        let room = MAX_BYTES;
         let (blocks, pushes, pushed, entries, problems, notes) = Default::default();
         let mut plan =
             Plan { interface, job, blocks, pushes, pushed, entries, problems, notes, room };
@@ -89,7 +90,8 @@ pub(crate) fn specialize(
     constants: &[SpecConstant],
     statements: &[Statement],
 ) -> (Vec<(u32, u64)>, Vec<Problem>) {
-    let (mut given, mut problems) = (Vec::new(), Vec::new());
+    let mut given = Vec::new();
+    let mut problems = Vec::new();
     for statement in statements {
         let Directive::Input(place, value) = &statement.directive else { continue };
         let bits = match (SpecConstant::find(constants, &place.root), &place.root) {

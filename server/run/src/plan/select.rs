@@ -22,7 +22,9 @@ pub struct Selection {
 impl Block {
     /// What to call the buffer that the address at an offset points to.
     pub(super) fn path_to(&self, offset: usize) -> String {
-        let (mut path, mut layout, mut offset) = (self.name.clone(), self.layout.as_ref(), offset);
+        let mut path = self.name.clone();
+        let mut layout = self.layout.as_ref();
+        let mut offset = offset;
         while let Some(shape) = layout.map(|it| &it.shape) {
             layout = match shape {
                 Shape::List(list) if list.kind == ListKind::Array => {
@@ -79,7 +81,8 @@ impl Plan {
             layout = if layout.tail().is_some() { own.clone() } else { own.fitted(layout.size) };
             path = name.clone();
         }
-        let (mut offset, mut first) = (0, 0);
+        let mut offset = 0;
+        let mut first = 0;
         let mut steps = located.steps.iter().peekable();
         loop {
             let (inner, skip) = layout.unwrapped();

@@ -181,12 +181,15 @@ impl<'a> Instrumenter<'a> {
     }
 
     fn result(&mut self, inst: &Inst) -> Option<()> {
-        let (trace, id, ty) = (self.trace?, inst.result()?, self.module.result_type(inst)?);
+        let trace = self.trace?;
+        let id = inst.result()?;
+        let ty = self.module.result_type(inst)?;
         // A conversion with its own rounding mode may be used by stores alone.
         let is_usable =
             inst.op() != Op::Undef && !self.module.has_decoration(id, Decoration::FPRoundingMode);
         let layout = values::layout(ty).filter(|_| is_usable)?;
-        let (name, mut words) = (self.module.spell(id), Vec::new());
+        let name = self.module.spell(id);
+        let mut words = Vec::new();
         values::to_words(&mut self.writer, &name, ty, &mut words);
         self.record(trace, Site::Value { name, span: self.span(inst), layout }, &words);
         Some(())
@@ -195,7 +198,9 @@ impl<'a> Instrumenter<'a> {
     fn print(&mut self, inst: &Inst) -> Option<()> {
         let module = self.module;
         let format = module.def_of(inst.arg(0)?)?.arg(0)?.string()?.into();
-        let (uints, mut words, mut arguments) = (self.writer.uints(3), Vec::new(), Vec::new());
+        let uints = self.writer.uints(3);
+        let mut words = Vec::new();
+        let mut arguments = Vec::new();
         let invocation =
             self.writer.value(format_args!("OpLoad {uints} {}", self.recorder.invocation));
         values::split(&mut self.writer, invocation, 3, &mut words);
@@ -227,8 +232,8 @@ impl<'a> Instrumenter<'a> {
             inst.is_type() || matches!(inst.op(), Op::TypeForwardPointer | Op::Line | Op::NoLine)
         });
         let functions = before(|inst| inst.op() == Op::Function);
-        let (start, end) =
-            (usize::from(self.module.range().start()), usize::from(self.module.range().end()));
+        let start = usize::from(self.module.range().start());
+        let end = usize::from(self.module.range().end());
         let definitions = self.writer.take_code();
         self.insertions.extend([
             (types, self.writer.decorations),
@@ -238,7 +243,8 @@ impl<'a> Instrumenter<'a> {
         self.insertions.retain(|it| !it.1.is_empty());
         self.insertions.sort_by_key(|it| it.0);
 
-        let (mut out, mut copied) = (String::new(), 0);
+        let mut out = String::new();
+        let mut copied = 0;
         for (offset, inserted) in &self.insertions {
             out.extend([&text[copied..offset - start], "\n", inserted, "\n"]);
             copied = offset - start;

@@ -9,7 +9,9 @@ pub type Argument = Vec<(Scalar, u64)>;
 
 /// A conversion without an argument, or one that is not known, stays as it is written.
 pub fn format(format: &str, arguments: &[Argument]) -> String {
-    let (mut out, mut rest, mut arguments) = (String::new(), format, arguments.iter());
+    let mut out = String::new();
+    let mut rest = format;
+    let mut arguments = arguments.iter();
     while let Some((before, after)) = rest.split_once('%') {
         out += before;
         let end = after.find(|c: char| !"-+ #.0123456789vlh".contains(c)).unwrap_or(after.len());
@@ -44,7 +46,8 @@ fn convert(options: &str, conversion: char, scalar: Scalar, bits: u64) -> String
     let (width, precision) =
         sizes.split_once('.').map_or((sizes, None), |(width, precision)| (width, Some(precision)));
     let size = |digits: &str| digits.parse().unwrap_or(0).min(WIDEST);
-    let (width, precision) = (size(width), precision.map_or(6, size));
+    let width = size(width);
+    let precision = precision.map_or(6, size);
     let float = if scalar.is_float() || scalar.size() != 4 {
         scalar.number(bits).to_f64()
     } else {
@@ -84,7 +87,8 @@ fn scientific(float: f64, precision: usize) -> String {
 }
 
 fn hexadecimal(float: f64) -> String {
-    let (sign, bits) = (if float.is_sign_negative() { "-" } else { "" }, float.abs().to_bits());
+    let sign = if float.is_sign_negative() { "-" } else { "" };
+    let bits = float.abs().to_bits();
     let digits = format!("{}.{:013x}", u8::from(float.is_normal()), bits & ((1 << 52) - 1));
     let exponent = if float == 0.0 { 0 } else { (bits >> 52).max(1) as i64 - 1023 };
     format!("{sign}0x{}p{exponent:+}", trim_fraction(&digits))

@@ -81,7 +81,8 @@ impl TracedValue {
 /// The site and the offset of each entry, and whether entries were lost.
 fn entries(sites: &[Site], record: &[u8], capacity: usize) -> (Vec<(usize, usize)>, bool) {
     let word = |at| Scalar::Uint(4).read(record, at) as usize;
-    let (mut found, mut at) = (Vec::new(), 4);
+    let mut found = Vec::new();
+    let mut at = 4;
     while at < 4 + 4 * word(0).min(capacity)
         && let Some(site) = sites.get(word(at)).filter(|site| at + 4 + site.size() <= record.len())
     {
@@ -122,7 +123,8 @@ impl Trace {
         let (entries, cut) = entries(sites, &record, capacity);
         let mut offsets = vec![Vec::new(); sites.len()];
         // Shaders cannot recurse, so each function is in one block at a time.
-        let (mut current, mut edges) = (rustc_hash::FxHashMap::default(), BTreeSet::new());
+        let mut current = rustc_hash::FxHashMap::default();
+        let mut edges = BTreeSet::new();
         for (site, offset) in entries {
             offsets[site].push(offset);
             if let Site::Block { function, is_first, .. } = sites[site] {
@@ -151,7 +153,8 @@ impl Trace {
 
     /// The value that a result had the `n`th time.
     pub fn nth(&self, value: &TracedValue, n: usize) -> String {
-        let (layout, mut bytes) = (&value.layout, vec![0; value.layout.size]);
+        let layout = &value.layout;
+        let mut bytes = vec![0; value.layout.size];
         for (n, (scalar, bits)) in
             scalars(layout, &self.record, value.offsets[n]).into_iter().enumerate()
         {
@@ -162,7 +165,8 @@ impl Trace {
 
     /// A result's values on one line: the first few and the last.
     pub fn summary(&self, value: &TracedValue) -> String {
-        let (count, first) = (value.count(), if value.layout.scalars == 1 { 4 } else { 1 });
+        let count = value.count();
+        let first = if value.layout.scalars == 1 { 4 } else { 1 };
         let shown = |range: std::ops::Range<usize>| {
             range.map(|n| self.nth(value, n)).collect::<Vec<_>>().join(", ")
         };

@@ -23,7 +23,8 @@ impl Recorder {
         let is_old = module.target().version < Version(1, 3);
         let (class, block) =
             if is_old { ("Uniform", "BufferBlock") } else { ("StorageBuffer", "Block") };
-        let (uint, uints) = (writer.uint(), writer.uints(3));
+        let uint = writer.uint();
+        let uints = writer.uints(3);
         let words = writer.global(format_args!("OpTypeRuntimeArray {uint}"));
         let record = writer.global(format_args!("OpTypeStruct {uint} {words}"));
         let pointer = writer.shared(format!("OpTypePointer {class} {record}"));
@@ -57,7 +58,8 @@ impl Recorder {
 
     /// Writes a call that adds an entry.
     pub fn call(&mut self, writer: &mut Writer, record: Record, site: usize, words: &[String]) {
-        let (void, site) = (writer.shared("OpTypeVoid"), writer.constant(site));
+        let void = writer.shared("OpTypeVoid");
+        let site = writer.constant(site);
         let function =
             self.functions.entry((record, 1 + words.len())).or_insert_with(|| writer.id());
         writer.value(format_args!("OpFunctionCall {void} {function} {site} {}", words.join(" ")));
@@ -66,8 +68,9 @@ impl Recorder {
     /// Writes the functions that were called.
     pub fn define(&self, writer: &mut Writer) {
         for (&(record, length), function) in &self.functions {
-            let (void, bool, uint) =
-                (writer.shared("OpTypeVoid"), writer.shared("OpTypeBool"), writer.uint());
+            let void = writer.shared("OpTypeVoid");
+            let bool = writer.shared("OpTypeBool");
+            let uint = writer.uint();
             let [zero, size, capacity, scope] =
                 [0, length, RECORD_WORDS, self.scope.0 as usize].map(|it| writer.constant(it));
             let signature = writer
@@ -112,9 +115,10 @@ impl Recorder {
     }
 
     fn is_invocation(&self, writer: &mut Writer, wanted: [u32; 3]) -> String {
-        let (bool, uints) = (writer.shared("OpTypeBool"), writer.uints(3));
-        let (bools, wanted) =
-            (writer.vector(&bool, 3), wanted.map(|it| writer.constant(it)).join(" "));
+        let bool = writer.shared("OpTypeBool");
+        let uints = writer.uints(3);
+        let bools = writer.vector(&bool, 3);
+        let wanted = wanted.map(|it| writer.constant(it)).join(" ");
         let wanted = writer.shared(format!("OpConstantComposite {uints} {wanted}"));
         let own = writer.value(format_args!("OpLoad {uints} {}", self.invocation));
         let equal = writer.value(format_args!("OpIEqual {bools} {own} {wanted}"));
@@ -122,7 +126,8 @@ impl Recorder {
     }
 
     fn store(&self, writer: &mut Writer, buffer: &str, start: &str, words: &[String]) {
-        let (uint, member) = (writer.uint(), writer.constant(1));
+        let uint = writer.uint();
+        let member = writer.constant(1);
         for (index, word) in words.iter().enumerate() {
             let index = writer.constant(index);
             let index = writer.value(format_args!("OpIAdd {uint} {start} {index}"));

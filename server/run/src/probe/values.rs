@@ -37,7 +37,9 @@ fn nested(ty: Ty, depth: usize) -> Option<Layout> {
 }
 
 fn structure(ty: Ty, depth: usize) -> Option<Layout> {
-    let (mut members, mut offset, mut scalars) = (Vec::new(), 0, 0);
+    let mut members = Vec::new();
+    let mut offset = 0;
+    let mut scalars = 0;
     for member in ty.members() {
         let layout = nested(member?, depth + 1).filter(|it| scalars + it.scalars <= MAX_SCALARS)?;
         let size = layout.size.next_multiple_of(4);

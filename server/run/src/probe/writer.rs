@@ -105,7 +105,8 @@ impl Writer {
 
     /// Writes what `inside` does under a condition.
     pub fn when(&mut self, condition: &str, inside: impl FnOnce(&mut Writer)) {
-        let (then, after) = (self.id(), self.id());
+        let then = self.id();
+        let after = self.id();
         self.line(format_args!(
             "OpSelectionMerge {after} None\nOpBranchConditional {condition} {then} {after}\n{then} = OpLabel"
         ));

@@ -153,7 +153,8 @@ impl<'a> Layouts<'a> {
                 list(ListKind::Array, part(self, ty.element(), matrices)?, self.stride(ty), len)
             }
             Op::TypeStruct => {
-                let (mut members, mut end) = (Vec::new(), 0);
+                let mut members = Vec::new();
+                let mut end = 0;
                 for (member, decorations) in ty.members().zip(self.module.member_decorations(ty)) {
                     let find =
                         |wanted| decorations.iter().copied().find(|it| it.decoration == wanted);
@@ -163,8 +164,8 @@ impl<'a> Layouts<'a> {
                         stride: number(Decoration::MatrixStride),
                         row_major: find(Decoration::RowMajor).is_some(),
                     };
-                    let (layout, offset) =
-                        (part(self, member, matrices)?, number(Decoration::Offset).unwrap_or(end));
+                    let layout = part(self, member, matrices)?;
+                    let offset = number(Decoration::Offset).unwrap_or(end);
                     end = offset.saturating_add(layout.size);
                     members.push(Member { name: member_name(ty, members.len()), offset, layout });
                 }

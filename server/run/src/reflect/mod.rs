@@ -45,7 +45,8 @@ impl Interface {
     /// A module's interface. `given` holds the bits of specialization constants by `SpecId`, since sizes follow them.
     pub fn of(module: Module, given: &[(u32, u64)]) -> Interface {
         let mut layouts = Layouts::new(module, Specialized::new(module, given.iter().copied()));
-        let (mut variables, mut indexes) = (Vec::new(), FxHashMap::default());
+        let mut variables = Vec::new();
+        let mut indexes = FxHashMap::default();
         for inst in module.global_variables() {
             if let Some(variable) = variable(module, inst, &mut layouts) {
                 indexes.insert(inst.result(), variables.len());
@@ -74,7 +75,8 @@ impl Interface {
 
 fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> Option<Variable> {
     use StorageClass as Class;
-    let (id, (_, class)) = (inst.result()?, inst.find::<Class>()?);
+    let id = inst.result()?;
+    let (_, class) = inst.find::<Class>()?;
     let number = |decoration| module.decoration(id, decoration).and_then(Decorated::word);
     let binding = match class {
         Class::PushConstant => None,
@@ -83,7 +85,8 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
         }
         _ => return None,
     };
-    let (mut ty, mut array) = (module.variable_type(inst), Ok(None));
+    let mut ty = module.variable_type(inst);
+    let mut array = Ok(None);
     if let Some(descriptors) = ty.filter(|ty| ty.is_array() && binding.is_some()) {
         let len = (descriptors.op() == Op::TypeArray).then(|| layouts.len(descriptors)).transpose();
         (ty, array) = (

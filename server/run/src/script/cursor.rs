@@ -25,7 +25,8 @@ pub fn is_word(c: char) -> bool {
 
 impl Cursor {
     pub fn new<'a>(bodies: impl IntoIterator<Item = (usize, &'a str)>) -> Cursor {
-        let (mut text, mut lines) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut lines = Vec::new();
         for (offset, body) in bodies {
             lines.push((text.len(), offset));
             text.extend([body.trim_end(), "\n"]);

@@ -157,7 +157,8 @@ fn call(cursor: &mut Cursor, function: &Name) -> Result<ValueKind> {
         }
         ("fill", _) => ValueKind::Fill(value(cursor)?.into(), count(cursor)?),
         ("random", _) => {
-            let ((low, high), count) = (bounds(cursor)?, count(cursor)?);
+            let (low, high) = bounds(cursor)?;
+            let count = count(cursor)?;
             ValueKind::Random(
                 low,
                 high,

@@ -76,16 +76,19 @@ impl Document {
     /// Sets the order of a module's chunks, and its functions.
     pub(super) fn link(&mut self, module: usize) {
         let data = &self.shared.modules[module];
-        let (id, entries) = (data.id, &self.shared.entries[data.entries.clone()]);
+        let id = data.id;
+        let entries = &self.shared.entries[data.entries.clone()];
         let (chunks, spans): (Vec<Chunk>, _) =
             (entries.iter().map(|entry| entry.chunk).collect(), spans(entries));
-        let (db, spare) = (&mut self.db, &mut self.spare[module].1);
+        let db = &mut self.db;
+        let spare = &mut self.spare[module].1;
         let mut old: FxHashMap<Key, Function> =
             id.functions(db).iter().map(|&old| (old.header(db).key(), old)).collect();
-        let (mut functions, mut of_chunk) =
-            (Vec::with_capacity(spans.len()), vec![Vec::new(); chunks.len()]);
+        let mut functions = Vec::with_capacity(spans.len());
+        let mut of_chunk = vec![Vec::new(); chunks.len()];
         for Span { header, end, is_closed, chunks: span } in spans {
-            let (keys, held) = (header.key()..end, chunks[span.clone()].to_vec());
+            let keys = header.key()..end;
+            let held = chunks[span.clone()].to_vec();
             let function = match old.remove(&header.key()).or_else(|| spare.pop()) {
                 Some(function) => {
                     set_if_changed!(db, function.header, set_header, header);

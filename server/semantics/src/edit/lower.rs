@@ -23,7 +23,8 @@ pub(super) struct Draft {
 pub(super) fn lower(text: &str, grammar: &'static Grammar, module: &ModuleData) -> Draft {
     let tree = parse(text);
     let import = |name: &str| module.imports.get(name).copied().unwrap_or(Import::Missing);
-    let (mut binder, mut draft) = (Binder::new(grammar), Draft::default());
+    let mut binder = Binder::new(grammar);
+    let mut draft = Draft::default();
     green_instructions(&tree, |tokens| {
         let bound = binder.bind(tokens, import);
         let set =
@@ -52,7 +53,9 @@ impl Draft {
 
     fn push(&mut self, names: &Names, bound: &Bound<'_>, set: Option<u8>) {
         let op = bound.instruction.map_or(Op::Nop, |row| row.op());
-        let (start, mut text, mut first_arg) = (self.operands.len(), String::new(), 0);
+        let start = self.operands.len();
+        let mut text = String::new();
+        let mut first_arg = 0;
         let mut keep = |value: &str| {
             let at = text.len() as u32;
             text.extend([value, "\0"]);
@@ -83,7 +86,8 @@ impl Draft {
                 .chain(&bound.misfit)
                 .map(|error| (self.headers.len(), error.clone())),
         );
-        let (row, whole) = (bound.inner.or(bound.instruction), bound.whole);
+        let row = bound.inner.or(bound.instruction);
+        let whole = bound.whole;
         self.headers.push((
             Header { row, text: text.into(), op, set, first_arg, whole },
             start..self.operands.len(),

@@ -83,7 +83,8 @@ impl Document {
     }
 
     fn add_module(&mut self, text: &str, cuts: Vec<Cut>) {
-        let (module, at) = (self.shared.modules.len(), self.shared.entries.len());
+        let module = self.shared.modules.len();
+        let at = self.shared.entries.len();
         let data = ModuleData {
             id: ModuleId::builder(module, Target::default(), Vec::new(), Vec::new())
                 .durability(STEADY)
@@ -151,7 +152,8 @@ impl Document {
         let start_of =
             |at: usize| entries.get(at).map_or(self.len(), |entry| entry.start.bytes.into());
         let mut window = self.first_affected(range.start().into())..self.entry_at(range.end()) + 1;
-        let (module, mut reach) = (entries[window.start].module, 0);
+        let module = entries[window.start].module;
+        let mut reach = 0;
         let (text, cuts) = loop {
             if entries[window.end - 1].module != module {
                 return None;
@@ -189,7 +191,8 @@ impl Document {
 
     /// The first chunk whose parse an edit at `offset` can change.
     fn first_affected(&self, offset: usize) -> usize {
-        let (entries, at) = (&self.shared.entries, self.entry_at((offset as u32).into()));
+        let entries = &self.shared.entries;
+        let at = self.entry_at((offset as u32).into());
         let near =
             |&earlier: &usize| entries[earlier + 1].start.bytes as usize + LONGEST_STRING >= offset;
         let unclosed = (0..at)

@@ -152,9 +152,12 @@ impl Document {
         cuts: &[Cut],
     ) -> Option<(Plan, Vec<Built>)> {
         let count = cuts.iter().map(|cut| cut.instructions).sum();
-        let (mut plan, mut built, mut first) = (None, Vec::with_capacity(cuts.len()), 0);
+        let mut plan = None;
+        let mut built = Vec::with_capacity(cuts.len());
+        let mut first = 0;
         for batch in cuts.chunks(if old.is_empty() { BATCH } else { usize::MAX }) {
-            let (grammar, data) = (self.grammar(), &self.shared.modules[module]);
+            let grammar = self.grammar();
+            let data = &self.shared.modules[module];
             let texts = batch.iter().map(|cut| &text[cut.range.clone()]).collect();
             let mut drafts = map(texts, |text| (lower(text, grammar, data), text));
             let names = &mut shared(&mut self.db).modules[module].names;
@@ -209,7 +212,8 @@ impl Document {
         let mut entries = Vec::with_capacity(built.len());
         for (mut built, cut) in built.into_iter().zip(cuts) {
             let first = built.code.first().map_or(Key(0), Inst::key);
-            let (extent, boundaries) = (built.extent, std::mem::take(&mut built.boundaries));
+            let extent = built.extent;
+            let boundaries = std::mem::take(&mut built.boundaries);
             let chunk = match spare.pop() {
                 Some(chunk) => fill(&mut self.db, chunk, built),
                 None => Chunk::builder(

@@ -74,8 +74,9 @@ pub(super) struct Split {
 
 /// Cuts `text[..end]` into chunks of about `size` instructions. The rest of `text` is only looked at.
 pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> Split {
-    let (mut instructions, mut cuts, mut cut) =
-        (Instructions::new(text), Vec::new(), Cut::default());
+    let mut instructions = Instructions::new(text);
+    let mut cuts = Vec::new();
+    let mut cut = Cut::default();
     let in_step = loop {
         let (trivia, tokens) = instructions.advance();
         let header = starts_module(trivia).filter(|_| cut.instructions > 0 && !tokens.is_empty());

@@ -29,7 +29,8 @@ fn footprint(db: &dyn Db, chunk: Chunk) -> Footprint {
     let mut found = Footprint::default();
     for &function in chunk.functions(db) {
         let Some(user) = function.header(db).result() else { continue };
-        let (globals, mut seen) = (global_ids(db, chunk.module(db)), FxHashSet::default());
+        let globals = global_ids(db, chunk.module(db));
+        let mut seen = FxHashSet::default();
         for inst in function.code_in(db, chunk) {
             let callee = inst.arg(0).filter(|_| inst.op() == Op::FunctionCall);
             for (arg, id) in inst.uses().filter(|&(arg, id)| {
@@ -94,7 +95,8 @@ impl CallGraph {
 
     /// The global variables that a function or anything that it calls names, each with one use.
     pub fn used_globals(&self, function: Id) -> Vec<Reference> {
-        let (mut used, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut used = Vec::new();
+        let mut seen = FxHashSet::default();
         self.search(
             function,
             |node| used.extend(self.globals[node].iter().filter(|global| seen.insert(global.id))),
@@ -105,7 +107,9 @@ impl CallGraph {
 
     /// The calls, among all that a function reaches, that close a cycle.
     pub fn recursive_calls(&self, function: Id) -> Vec<Reference> {
-        let (mut entered, mut left, mut count) = (Vec::new(), vec![0; self.graph.nodes()], 0);
+        let mut entered = Vec::new();
+        let mut left = vec![0; self.graph.nodes()];
+        let mut count = 0;
         self.search(
             function,
             |node| entered.push(node),
@@ -129,8 +133,9 @@ fn call_graph(db: &dyn Db, id: ModuleId) -> CallGraph {
         let next = nodes.len() as u32;
         nodes.entry(function).or_insert(next);
     }
-    let (mut calls, mut globals, mut seen) =
-        (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()], FxHashSet::default());
+    let mut calls = vec![Vec::new(); nodes.len()];
+    let mut globals = vec![Vec::new(); nodes.len()];
+    let mut seen = FxHashSet::default();
     for found in id.chunks(db).iter().map(|&chunk| footprint(db, chunk)) {
         for (references, lists) in [(&found.calls, &mut calls), (&found.globals, &mut globals)] {
             for reference in
@@ -152,7 +157,8 @@ fn call_graph(db: &dyn Db, id: ModuleId) -> CallGraph {
 #[salsa::tracked]
 fn stages(db: &dyn Db, id: ModuleId) -> Vec<Vec<Inst>> {
     let calls = call_graph(db, id);
-    let (mut reaching, mut visited) = (vec![Vec::new(); calls.nodes.len()], FxHashMap::default());
+    let mut reaching = vec![Vec::new(); calls.nodes.len()];
+    let mut visited = FxHashMap::default();
     for entry in Module::new(db, id).entry_points() {
         let Some(&root) = calls.nodes.get(&entry.function) else { continue };
         let mut modes: Vec<_> = entry.modes().map(|(_, mode)| mode).collect();

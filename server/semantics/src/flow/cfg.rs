@@ -118,7 +118,9 @@ pub(crate) fn skeleton(code: &[Inst]) -> Vec<Inst> {
 
 #[salsa::tracked]
 fn cfg(db: &dyn Db, function: Function) -> Cfg {
-    let (mut blocks, mut is_sound, keys) = (Vec::<Block>::new(), true, function.keys(db));
+    let mut blocks = Vec::<Block>::new();
+    let mut is_sound = true;
+    let keys = function.keys(db);
     for inst in function.chunks(db).iter().flat_map(|&chunk| within(chunk.skeleton(db), keys)) {
         is_sound &= inst.is_whole();
         match (inst.op(), blocks.last_mut().filter(|block| block.terminator.is_none())) {
@@ -135,8 +137,8 @@ fn cfg(db: &dyn Db, function: Function) -> Cfg {
         .extend(blocks.iter().zip(0..).filter_map(|(block, at)| Some((block.label.result()?, at))));
     is_sound &= by_label.len() == blocks.len();
     let find = |label: Arg<'_>| by_label.get(&label.id()?).copied();
-    let (mut edges, mut last_from) =
-        (Vec::with_capacity(blocks.len() * 3 / 2), vec![u32::MAX; blocks.len()]);
+    let mut edges = Vec::with_capacity(blocks.len() * 3 / 2);
+    let mut last_from = vec![u32::MAX; blocks.len()];
     let mut stated = vec![[None; 2]; blocks.len()];
     for (block, from) in blocks.iter().zip(0..) {
         is_sound &= block.terminator.is_some();

@@ -89,8 +89,9 @@ impl Dominators {
     /// Computes them by the Semi-NCA method, which stays near linear where many branches lead to one block.
     pub fn new(successors: &Graph, predecessors: &Graph, root: u32) -> Dominators {
         let nodes = successors.nodes();
-        let (mut number, mut order, mut parent) =
-            (vec![NONE; nodes], Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        let mut number = vec![NONE; nodes];
+        let mut order = Vec::with_capacity(nodes);
+        let mut parent = Vec::with_capacity(nodes);
         let enter = |node: u32, from: u32| {
             number[node as usize] = order.len() as u32;
             order.push(node);
@@ -101,7 +102,9 @@ impl Dominators {
         // From here on, nodes are their numbers in the search.
         let count = order.len();
         let mut semi: Vec<u32> = (0..count as u32).collect();
-        let (mut best, mut ancestor, mut path) = (semi.clone(), parent.clone(), Vec::new());
+        let mut best = semi.clone();
+        let mut ancestor = parent.clone();
+        let mut path = Vec::new();
         for node in (1..count).rev() {
             for from in predecessors
                 .from(order[node])
@@ -131,8 +134,9 @@ impl Dominators {
 
         let mut size = vec![1; count];
         (1..count).rev().for_each(|node| size[parent[node] as usize] += size[node]);
-        let (mut parents, mut intervals, mut next) =
-            (vec![NONE; nodes], vec![(NONE, 0); nodes], vec![1; count]);
+        let mut parents = vec![NONE; nodes];
+        let mut intervals = vec![(NONE, 0); nodes];
+        let mut next = vec![1; count];
         intervals[root as usize] = (0, size[0]);
         for node in 1..count {
             let start = next[parent[node] as usize];
@@ -153,8 +157,8 @@ impl Dominators {
     /// Whether every path from the root to `node` passes `over`. It is false unless the root reaches both.
     #[inline]
     pub fn dominates(&self, over: u32, node: u32) -> bool {
-        let ((start, size), (at, _)) =
-            (self.intervals[over as usize], self.intervals[node as usize]);
+        let (start, size) = self.intervals[over as usize];
+        let (at, _) = self.intervals[node as usize];
         at != NONE && at >= start && at - start < size
     }
 
@@ -177,7 +181,8 @@ proptest::proptest! {
         let graph = Graph::new(12, edges.iter().copied());
         let dominators = Dominators::new(&graph, &graph.reversed(), 0);
         let reached_without = |blocked: u32| {
-            let (mut visited, mut reached) = ((0..12).map(|node| node == blocked).collect::<Vec<_>>(), Vec::new());
+            let mut visited = (0..12).map(|node| node == blocked).collect::<Vec<_>>();
+            let mut reached = Vec::new();
             graph.search(0, &mut visited, |node, _| reached.push(node), |_| ());
             reached
         };

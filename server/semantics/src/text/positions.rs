@@ -106,7 +106,8 @@ impl Snapshot {
         let entries = &self.shared.entries;
         let entry = &entries
             [entries.partition_point(|entry| entry.start.position(encoding) <= position) - 1];
-        let (text, start) = (entry.chunk.text(self), entry.start.position(encoding));
+        let text = entry.chunk.text(self);
+        let start = entry.start.position(encoding);
         let (mut at, mut column) = match (position.line - start.line).checked_sub(1) {
             None => (0, start.column),
             Some(breaks) => (line_starts(text).nth(breaks as usize).unwrap_or(text.len()), 0),

@@ -45,8 +45,9 @@ impl<'a> Piece<'a> {
     ///
     /// It keeps no tree, so it suits a walk over a whole file.
     pub fn each_instruction(self, mut visit: impl FnMut(&'a Inst, &[Token<'_>])) {
-        let (tree, mut code, start) =
-            (spvasm_tree::parse(self.text()), self.code().iter(), u32::from(self.range.start()));
+        let tree = spvasm_tree::parse(self.text());
+        let mut code = self.code().iter();
+        let start = u32::from(self.range.start());
         spvasm_tree::green_instructions(&tree, |tokens| {
             let moved = tokens.iter().map(|token| Token { offset: token.offset + start, ..*token });
             visit(
@@ -57,7 +58,8 @@ impl<'a> Piece<'a> {
     }
 
     fn node(self, index: usize) -> Option<InstructionNode> {
-        let (root, mut offset) = (self.tree(), TextSize::new(0));
+        let root = self.tree();
+        let mut offset = TextSize::new(0);
         let green = tree(self.snapshot, self.chunk);
         let ranges = green.children().map(|child| {
             (child.kind(), TextRange::at(offset, child.text_len()), offset += child.text_len())
@@ -159,8 +161,8 @@ impl Snapshot {
         let (token, index) =
             touching.max_by_key(|(token, _)| token.kind() != SyntaxKind::Punctuation)?;
         let place = Place { key: inst.key(), part: Part::Token(index) };
-        let (module, arg) =
-            (self.piece_at(offset).module(), inst.operands().find(|&arg| place == arg.into()));
+        let module = self.piece_at(offset).module();
+        let arg = inst.operands().find(|&arg| place == arg.into());
         Some(Hit {
             module,
             inst,

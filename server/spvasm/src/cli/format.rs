@@ -30,7 +30,8 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn format(path: &Path, check: bool) -> Result<Status> {
-    let (source, name) = (Source::read(path)?, files::name(path));
+    let source = Source::read(path)?;
+    let name = files::name(path);
     let formatted = match spvasm_tree::format(&source.text) {
         Ok(formatted) => formatted,
         Err(why) => {

@@ -43,8 +43,8 @@ fn is_named(module: Module<'_>, function: Function, name: &str) -> bool {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (bytes, settings) =
-        (files::read(&args.file)?, args.settings.settings(&Configs::default(), &args.file)?);
+    let bytes = files::read(&args.file)?;
+    let settings = args.settings.settings(&Configs::default(), &args.file)?;
     let text = match is_binary(&bytes) {
         true => disassemble(
             &read_words(&bytes)?.0,
@@ -53,7 +53,8 @@ pub fn run(args: &Args) -> Result<Status> {
         .text(),
         false => Source::decode(&bytes).text,
     };
-    let (document, name) = (Document::new(&text, settings), files::name(&args.file));
+    let document = Document::new(&text, settings);
+    let name = files::name(&args.file);
     let found = diagnostics(&document, MOST_ERRORS, 0.into()).items;
     let errors: Vec<_> = found
         .iter()

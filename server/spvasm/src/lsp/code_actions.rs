@@ -65,8 +65,8 @@ fn quick_fixes(file: &File, range: TextRange) -> Vec<CodeAction> {
         for fix in fixes(file, item) {
             let edit = Some(workspace_edit(file, fix.edits));
             if actions.iter().all(|earlier| earlier.edit != edit) {
-                let (kind, diagnostics) =
-                    (Some(CodeActionKind::QUICKFIX), Some(vec![convert(file, item)]));
+                let kind = Some(CodeActionKind::QUICKFIX);
+                let diagnostics = Some(vec![convert(file, item)]);
                 actions.push(CodeAction {
                     title: fix.title,
                     kind,
@@ -83,7 +83,8 @@ fn quick_fixes(file: &File, range: TextRange) -> Vec<CodeAction> {
 
 /// Answers `textDocument/codeAction`. Editors ask by themselves at each move of the cursor, and that must cost little.
 pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-    let (context, range) = (params.context, file.span(params.range));
+    let context = params.context;
+    let range = file.span(params.range);
     let is_asked = context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
     let wants = |kind: &CodeActionKind| {
         let covers = |only: &CodeActionKind| {

@@ -30,7 +30,8 @@ pub(super) struct Outbox {
 }
 
 fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
-    let (code, source) = (Some(NumberOrString::String(code.into())), Some("spvasm".into()));
+    let code = Some(NumberOrString::String(code.into()));
+    let source = Some("spvasm".into());
     Diagnostic { range, severity: Some(severity), code, source, message, ..Default::default() }
 }
 

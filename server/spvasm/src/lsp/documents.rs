@@ -21,7 +21,8 @@ pub(super) struct Open {
 
 impl Open {
     pub(super) fn file(&self, uri: &Url, session: Arc<Session>) -> File {
-        let (revision, config_error) = (self.revision.clone(), self.config_error.clone());
+        let revision = self.revision.clone();
+        let config_error = self.config_error.clone();
         File {
             snapshot: self.document.snapshot(),
             uri: uri.clone(),
@@ -49,8 +50,9 @@ impl Server {
     }
 
     pub(super) fn change(&self, params: DidChangeTextDocumentParams) {
-        let (uri, session, mut documents) =
-            (params.text_document.uri, self.session(), lock(&self.documents));
+        let uri = params.text_document.uri;
+        let session = self.session();
+        let mut documents = lock(&self.documents);
         let Some(Open { document, revision, .. }) = documents.get_mut(&uri) else { return };
         let mut next = Revision { version: params.text_document.version, ..Default::default() };
         let edited = catch_unwind(AssertUnwindSafe(|| {
@@ -86,7 +88,9 @@ impl Server {
 
     /// Reads every `spvasm.toml` again, and gives each document its settings. It tells whether any changed.
     pub(super) fn reconfigure(&self) -> bool {
-        let (configs, session, mut changed) = (Configs::default(), self.session(), false);
+        let configs = Configs::default();
+        let session = self.session();
+        let mut changed = false;
         for (uri, open) in lock(&self.documents).iter_mut() {
             let (settings, config_error) = settings::resolve(&configs, &session, uri);
             if (&settings, &config_error) != (open.document.settings(), &open.config_error) {

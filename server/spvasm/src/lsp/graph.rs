@@ -21,8 +21,8 @@ fn graph(file: &File, at: At) -> Option<Value> {
         .filter(|it| it.severity == Severity::Error)
         .map(|it| it.range.start())
         .collect();
-    let (Graph { function, nodes, edges }, mut convert) =
-        (Graph::at(file, extent, &errors)?, file.lsp_ranges());
+    let Graph { function, nodes, edges } = Graph::at(file, extent, &errors)?;
+    let mut convert = file.lsp_ranges();
     let block = |it: &Node| json!({"name": it.name, "range": convert(it.range), "lines": it.lines, "hasError": it.has_error});
     let edge = |it: &Edge| json!({"from": nodes[it.from].name, "to": nodes[it.to].name, "kind": it.kind, "label": it.label});
     let (blocks, edges): (Value, Value) =

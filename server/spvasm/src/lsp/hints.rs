@@ -27,7 +27,8 @@ pub fn hover(file: &File, params: HoverParams) -> Result<Option<Hover>> {
 
 /// Answers `textDocument/inlayHint`.
 pub fn inlay_hints(file: &File, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-    let (range, switches) = (file.span(params.range), &file.session.preferences.inlay_hints);
+    let range = file.span(params.range);
+    let switches = &file.session.preferences.inlay_hints;
     let found = spvasm_ide::inlay_hints::inlay_hints(file, range, |kind| {
         let switch = match kind {
             HintKind::AccessChain => switches.access_chains,

@@ -119,7 +119,8 @@ pub fn highlights(
 
 /// Answers `textDocument/documentLink`, with the lines of the source files that exist.
 pub fn links(file: &File, _: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-    let (mut files, mut convert) = (HashMap::new(), file.lsp_ranges());
+    let mut files = HashMap::new();
+    let mut convert = file.lsp_ranges();
     let found = source_lines::links(file, MOST_LINKS, |name| {
         files.entry(name.to_owned()).or_insert_with(|| source_file(file, name)).is_some()
     });

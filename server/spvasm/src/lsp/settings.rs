@@ -108,7 +108,8 @@ impl Server {
         if watched.is_some_and(|can| can.dynamic_registration == Some(true)) {
             let watchers = [config::FILE_NAME, "*.json"]
                 .map(|name| json!({"globPattern": format!("**/{name}")}));
-            let (id, method) = ("configuration".into(), "workspace/didChangeWatchedFiles".into());
+            let id = "configuration".into();
+            let method = "workspace/didChangeWatchedFiles".into();
             let registration =
                 Registration { id, method, register_options: Some(json!({"watchers": watchers})) };
             _ = self.client.register_capability(vec![registration]).await;

@@ -47,10 +47,12 @@ pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSy
     if can.is_none_or(|can| can.hierarchical_document_symbol_support != Some(true)) {
         return Ok(Some(flat(file, found).into()));
     }
-    let (mut top, mut whole, mut name) =
-        (Vec::<DocumentSymbol>::new(), file.lsp_ranges(), file.lsp_ranges());
+    let mut top = Vec::<DocumentSymbol>::new();
+    let mut whole = file.lsp_ranges();
+    let mut name = file.lsp_ranges();
     for it in found {
-        let (range, selection) = (whole(it.range), name(it.selection));
+        let range = whole(it.range);
+        let selection = name(it.selection);
         let symbol = json!({"name": it.name, "detail": it.detail, "kind": kind(it.role), "range": range, "selectionRange": selection});
         match top.last_mut().filter(|function| it.is_local && function.range.end >= range.end) {
             Some(function) => function.children.get_or_insert_default().push(from_json(symbol)),
@@ -98,8 +100,11 @@ pub fn selections(
 }
 
 fn item(file: &File, symbol: Symbol) -> CallHierarchyItem {
-    let (range, selection_range) = (file.lsp_range(symbol.range), file.lsp_range(symbol.selection));
-    let (name, detail, uri) = (symbol.name, Some(symbol.detail), file.uri.clone());
+    let range = file.lsp_range(symbol.range);
+    let selection_range = file.lsp_range(symbol.selection);
+    let name = symbol.name;
+    let detail = Some(symbol.detail);
+    let uri = file.uri.clone();
     CallHierarchyItem {
         name,
         kind: SymbolKind::FUNCTION,

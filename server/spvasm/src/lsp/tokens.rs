@@ -35,16 +35,15 @@ pub type LastTokens = Mutex<(u64, Vec<SemanticToken>)>;
 pub fn capability() -> SemanticTokensServerCapabilities {
     let token_types = TYPES.iter().map(|&(_, name)| SemanticTokenType::new(name)).collect();
     let token_modifiers = vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::READONLY];
-    let (legend, full) = (
-        SemanticTokensLegend { token_types, token_modifiers },
-        SemanticTokensFullOptions::Delta { delta: Some(true) },
-    );
+    let legend = SemanticTokensLegend { token_types, token_modifiers };
+    let full = SemanticTokensFullOptions::Delta { delta: Some(true) };
     SemanticTokensOptions { legend, range: Some(true), full: Some(full), ..Default::default() }
         .into()
 }
 
 fn encoded(file: &File, range: TextRange) -> Vec<SemanticToken> {
-    let (mut convert, mut last) = (file.lsp_ranges(), Position::default());
+    let mut convert = file.lsp_ranges();
+    let mut last = Position::default();
     let tokens = semantic_tokens(file, range, LIMIT).into_iter().filter_map(|token| {
         let Range { start, end } =
             Some(convert(token.range)).filter(|range| range.start.line == range.end.line)?;
@@ -105,10 +104,11 @@ pub fn delta(
     let (tokens, old) = whole(file, &params.previous_result_id)?;
     let Some(old) = old else { return Ok(Some(tokens.into())) };
     let start = old.iter().zip(&tokens.data).take_while(|(old, new)| old == new).count();
-    let (old, new) = (&old[start..], &tokens.data[start..]);
+    let old = &old[start..];
+    let new = &tokens.data[start..];
     let end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    let (delete_count, data) =
-        (5 * (old.len() - end) as u32, Some(new[..new.len() - end].to_vec()));
+    let delete_count = 5 * (old.len() - end) as u32;
+    let data = Some(new[..new.len() - end].to_vec());
     let edits =
         (old != new).then_some(SemanticTokensEdit { start: 5 * start as u32, delete_count, data });
     Ok(Some(

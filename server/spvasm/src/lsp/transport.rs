@@ -36,8 +36,9 @@ fn answer(
     service: &mut LspService<Server>,
     request: Request,
 ) -> impl Future<Output = Option<Response>> + use<> {
-    let (id, method, client) =
-        (request.id().cloned(), request.method().to_owned(), service.inner().client.clone());
+    let id = request.id().cloned();
+    let method = request.method().to_owned();
+    let client = service.inner().client.clone();
     let handled = AssertUnwindSafe(service.call(request)).catch_unwind();
     async move {
         let error = match handled.await {
@@ -58,7 +59,8 @@ pub fn serve(
     mut input: impl BufRead,
     output: impl Write + Send + 'static,
 ) -> io::Result<bool> {
-    let (runtime, output) = (start_runtime()?, Arc::new(Mutex::new(output)));
+    let runtime = start_runtime()?;
+    let output = Arc::new(Mutex::new(output));
     let _entered = runtime.enter();
     let (mut calls, mut answers) = socket.split();
     let sink = output.clone();
@@ -89,7 +91,8 @@ pub fn serve(
             Some(ready) => reply = async { ready }.boxed(),
             None => {}
         }
-        let (output, open) = (output.clone(), open.clone());
+        let output = output.clone();
+        let open = open.clone();
         runtime.spawn(async move {
             if let Some(response) = reply.await {
                 // A client that no longer reads has gone, and the input ends too.
@@ -126,8 +129,8 @@ fn a_panic_fails_its_request_alone_and_is_logged() {
         json!({"id": 2, "method": "worker"}),
         json!({"id": 3, "method": "textDocument/documentSymbol", "params": {"textDocument": document}}),
     ];
-    let ((input, mut to_server), (from_server, output)) =
-        (io::pipe().unwrap(), io::pipe().unwrap());
+    let (input, mut to_server) = io::pipe().unwrap();
+    let (from_server, output) = io::pipe().unwrap();
     messages.iter().for_each(|message| wire::write(&mut to_server, message).unwrap());
     let builder = LspService::build(Server::new)
         .custom_method("reader", on_reader)

@@ -23,7 +23,8 @@ pub enum Incoming {
 
 /// The next message, or `None` at the end of the input. Anything before a `Content-Length` header is passed over.
 pub fn read(input: &mut impl BufRead) -> Option<Incoming> {
-    let (mut line, mut length) = (Vec::new(), None);
+    let mut line = Vec::new();
+    let mut length = None;
     let length = loop {
         line.clear();
         input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
@@ -54,7 +55,8 @@ fn broken(id: Id, error: Error, why: impl ToString) -> Incoming {
 
 /// The JSON with U+FFFD for bad bytes and for escapes of lone surrogates, which keeps every UTF-16 column.
 fn well_formed(body: &[u8]) -> String {
-    let (mut text, mut at) = (String::from_utf8_lossy(body).into_owned(), 0);
+    let mut text = String::from_utf8_lossy(body).into_owned();
+    let mut at = 0;
     let unit = |text: &str, at: usize| {
         u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
     };
@@ -74,8 +76,10 @@ fn well_formed(body: &[u8]) -> String {
 fn classify(mut message: Value) -> Incoming {
     let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
     let mut take = |key: &str| message.get_mut(key).map(Value::take);
-    let (method, params, result, error) =
-        (take("method"), take("params"), take("result"), take("error"));
+    let method = take("method");
+    let params = take("params");
+    let result = take("result");
+    let error = take("error");
     match (method, id) {
         (Some(Value::String(method)), id) => {
             let params = params.and_then(|params| mended(&method, params));

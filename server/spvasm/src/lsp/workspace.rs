@@ -27,17 +27,19 @@ pub async fn search(
 ) -> Result<Option<Vec<SymbolInformation>>> {
     let mut open: Vec<Url> = lock(&server.documents).keys().cloned().collect();
     open.sort_unstable();
-    let (query, mut found) =
-        (params.query.trim().trim_start_matches('%').to_lowercase(), Vec::new());
+    let query = params.query.trim().trim_start_matches('%').to_lowercase();
+    let mut found = Vec::new();
     for uri in &open {
-        let (query, room) = (query.clone(), LIMIT - found.len());
+        let query = query.clone();
+        let room = LIMIT - found.len();
         let own = server.read(uri, move |file| Ok(flat(file, symbols(file, &query, room))));
         found.extend(if room > 0 { own.await?.unwrap_or_default() } else { break });
     }
     let open = open.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
     // Cancelling the request drops this, which stops the walk.
     let wanted = Arc::new(());
-    let (session, is_wanted) = (server.session(), Arc::downgrade(&wanted));
+    let session = server.session();
+    let is_wanted = Arc::downgrade(&wanted);
     background(move || Ok(Some(search_folders(&session, &query, open, found, is_wanted)))).await
 }
 
@@ -66,7 +68,9 @@ fn search_folders(
             && source.text.to_lowercase().contains(query)
         {
             let snapshot = Document::new(&source.text, Settings::default()).snapshot();
-            let (revision, tokens, session) = (Arc::default(), Arc::default(), session.clone());
+            let revision = Arc::default();
+            let tokens = Arc::default();
+            let session = session.clone();
             let file = File { snapshot, uri, revision, tokens, session, config_error: None };
             found.extend(flat(&file, symbols(&file, query, LIMIT - found.len())));
         }

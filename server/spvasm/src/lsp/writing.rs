@@ -34,7 +34,8 @@ pub fn rename_options() -> OneOf<bool, RenameOptions> {
 
 /// Edits of a document. A client that can refuses them if the document has changed since.
 pub fn workspace_edit(file: &File, edits: Vec<Edit>) -> WorkspaceEdit {
-    let (can, edits) = (file.session.capabilities.workspace.as_ref(), file.text_edits(edits));
+    let can = file.session.capabilities.workspace.as_ref();
+    let edits = file.text_edits(edits);
     if can.and_then(|can| can.workspace_edit.as_ref()?.document_changes) != Some(true) {
         return WorkspaceEdit::new(HashMap::from([(file.uri.clone(), edits)]));
     }
@@ -126,8 +127,8 @@ pub fn signature_help(file: &File, params: SignatureHelpParams) -> Result<Option
         },
         documentation: Some(Documentation::String(how.clone())),
     });
-    let (parameters, active_parameter) =
-        (Some(parameters.collect()), Some(help.active.unwrap_or(help.parameters.len()) as u32));
+    let parameters = Some(parameters.collect());
+    let active_parameter = Some(help.active.unwrap_or(help.parameters.len()) as u32);
     let documentation = help.summary.map(markdown);
     let signature =
         SignatureInformation { label: help.label, documentation, parameters, active_parameter };

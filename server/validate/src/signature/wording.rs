@@ -108,7 +108,8 @@ impl<'a> Site<'a, '_> {
     pub fn conversion(&self, pattern: &Pattern, arg: Arg<'_>, from: Ty<'a>) -> Option<String> {
         let to = self.result.filter(|&to| self.matches(pattern, to))?;
         let op = from.conversion_to(to)?;
-        let (value, ty) = (self.module.name(arg.id()?), self.module.name(to.id()));
+        let value = self.module.name(arg.id()?);
+        let ty = self.module.name(to.id());
         let can_precede = self.inst.op() != Op::Phi && !self.inst.is_constant();
         can_precede.then(|| format!("convert it first: `%{value}_{ty} = {op} %{ty} %{value}`"))
     }

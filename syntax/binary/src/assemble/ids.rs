@@ -36,7 +36,8 @@ impl<'a> Ids<'a> {
     /// The ids of the module that `text` begins with.
     pub fn new(text: &str, preserve_numeric: bool) -> Self {
         let mut ids = Ids { bound: 1, ..Ids::default() };
-        let (mut instructions, mut is_first) = (Instructions::for_assembling(text), true);
+        let mut instructions = Instructions::for_assembling(text);
+        let mut is_first = true;
         while preserve_numeric && let (trivia, tokens @ [_, ..]) = instructions.advance() {
             if !std::mem::take(&mut is_first) && starts_module(trivia).is_some() {
                 break;

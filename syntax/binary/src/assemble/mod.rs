@@ -64,11 +64,14 @@ pub struct Error {
 /// Assembles each module of `text`; there is always at least one. On failure it gives every error, in order.
 pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>, Vec<Error>> {
     if text.is_empty() {
-        let (range, message) = (TextRange::default(), "the file is empty".into());
+        let range = TextRange::default();
+        let message = "the file is empty".into();
         return Err(vec![Error { fault: Fault::Syntax, range, message, suggestion: None }]);
     }
-    let (mut binder, mut module) = (Binder::new(options.grammar), Assembler::new(text, 0, options));
-    let (mut modules, mut errors) = (Vec::new(), Vec::new());
+    let mut binder = Binder::new(options.grammar);
+    let mut module = Assembler::new(text, 0, options);
+    let mut modules = Vec::new();
+    let mut errors = Vec::new();
     module.reserve(text);
     batches::read(text, |batch| {
         batch.instructions().try_for_each(|(header, tokens)| {
@@ -139,7 +142,8 @@ impl<'a> Assembler<'a> {
     }
 
     fn instruction(&mut self, tokens: &[Token<'a>], bound: &Bound<'a>) {
-        let (first, known) = (self.words.len(), self.errors.len());
+        let first = self.words.len();
+        let known = self.errors.len();
         for error in bound.errors.iter().filter(|error| error.fault != Fault::LaxLiteral) {
             self.fail(error.fault, &tokens[error.token as usize], error.message.clone());
             self.errors
@@ -150,7 +154,9 @@ impl<'a> Assembler<'a> {
         }
         self.starts.push((first as u32, tokens[0].offset));
         self.words.push(0);
-        let (mut leading, mut result, mut count) = (None, None, 1);
+        let mut leading = None;
+        let mut result = None;
+        let mut count = 1;
         for (index, operand) in bound.operands.iter().enumerate() {
             match operand.value {
                 Value::Id(name) => {
@@ -284,7 +290,8 @@ impl<'a> Assembler<'a> {
             } else if import == Import::Missing {
                 let near =
                     closest(&unquote(name.text), self.grammar.sets().iter().map(|set| set.name));
-                let (range, suggestion) = (name.range(), near.map(|near| format!("\"{near}\"")));
+                let range = name.range();
+                let suggestion = near.map(|near| format!("\"{near}\""));
                 let message = "no extended instruction set has this name".into();
                 self.errors.push(Error {
                     fault: Fault::UnknownEnumerant,

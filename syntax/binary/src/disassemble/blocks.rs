@@ -47,9 +47,10 @@ pub(super) fn arrange(blocks: &[&[Decoded<'_>]]) -> (Vec<usize>, Vec<usize>) {
     let labelled =
         blocks.iter().enumerate().filter_map(|(index, block)| Some((block[0].result()?, index)));
     let indices: FxHashMap<u32, usize> = labelled.collect();
-    let (mut depths, mut seen) = (vec![None; blocks.len()], vec![false; blocks.len()]);
-    let (mut order, mut stack) =
-        (Vec::new(), Vec::from_iter((!blocks.is_empty()).then_some((0, false))));
+    let mut depths = vec![None; blocks.len()];
+    let mut seen = vec![false; blocks.len()];
+    let mut order = Vec::new();
+    let mut stack = Vec::from_iter((!blocks.is_empty()).then_some((0, false)));
     while let Some((block, is_done)) = stack.pop() {
         if is_done {
             order.push(block);

@@ -5,7 +5,8 @@ const TOOLS: &str = include_str!("generators.txt");
 
 /// The tool and its version, as the header comment gives them.
 pub(super) fn describe(word: u32) -> String {
-    let (tool, version) = (word >> 16, word & 0xffff);
+    let tool = word >> 16;
+    let version = word & 0xffff;
     match TOOLS.lines().nth(tool as usize) {
         Some(name) => format!("{name}; {version}"),
         None => format!("Unknown({tool}); {version}"),

@@ -41,7 +41,8 @@ impl Line<'_> {
 
     /// Ids are most of a module, and `write!` would take most of the time.
     pub fn number(&mut self, mut number: u32) {
-        let (mut digits, mut first) = ([0; 10], 10);
+        let mut digits = [0; 10];
+        let mut first = 10;
         while number > 0 || first == 10 {
             first -= 1;
             (digits[first], number) = (b'0' + (number % 10) as u8, number / 10);
@@ -77,7 +78,8 @@ impl Line<'_> {
     }
 
     pub fn operand(&mut self, instruction: &Decoded<'_>, operand: &DecodedOperand<'_>) {
-        let (word, info) = (operand.words[0], self.grammar.kind(operand.kind));
+        let word = operand.words[0];
+        let info = self.grammar.kind(operand.kind);
         match (operand.kind, info.category) {
             (_, Category::Id) => {
                 self.color(YELLOW);

@@ -101,12 +101,14 @@ pub fn disassemble(words: &[u32], style: &Style) -> Disassembly {
     if let Some(&[_, version, generator, bound, schema]) =
         words.get(..HEADER_WORDS).filter(|_| style.header)
     {
-        let (version, generator) = (Version::from_word(version), generators::describe(generator));
+        let version = Version::from_word(version);
+        let generator = generators::describe(generator);
         printer.out.text(&format!(
             "; SPIR-V\n; Version: {version}\n; Generator: {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
         ));
     }
-    let (mut decoder, mut body) = (Decoder::new(style.grammar, words), Vec::new());
+    let mut decoder = Decoder::new(style.grammar, words);
+    let mut body = Vec::new();
     while let Some(instruction) = decoder.advance() {
         let op = instruction.op();
         if (style.nested_indent || style.reorder_blocks)
@@ -217,7 +219,8 @@ impl Printer<'_> {
     }
 
     fn named(&mut self, instruction: &Decoded<'_>, name: &str, nesting: usize) {
-        let (margin, out) = (self.margin(), &mut self.out);
+        let margin = self.margin();
+        let out = &mut self.out;
         if let Some(id) = instruction.result() {
             let length =
                 out.names.get(id).map_or(id.checked_ilog10().unwrap_or(0) as usize + 1, str::len);

@@ -24,7 +24,8 @@ pub(super) struct Names {
 
 impl Names {
     pub fn of(grammar: &'static Grammar, words: &[u32]) -> Names {
-        let (mut names, mut decoder) = (Names::default(), Decoder::new(grammar, words));
+        let mut names = Names::default();
+        let mut decoder = Decoder::new(grammar, words);
         while let Some(instruction) = decoder.advance() {
             names.visit(grammar, instruction);
         }

@@ -292,7 +292,8 @@ impl<'a> Binder<'a> {
             if token.kind == SyntaxKind::Raw && !self.pending.is_empty() {
                 return self.raw_operands(tokens, at..tokens.len(), import);
             }
-            let (whole, errors) = (self.bound.whole, self.bound.errors.len());
+            let whole = self.bound.whole;
+            let errors = self.bound.errors.len();
             let Some(expected) = self.next_operand() else { return self.surplus(tokens, at, name) };
             let value = self.value(expected, token, at, import);
             let optional = expected.quantifier != Quantifier::One;
@@ -318,7 +319,8 @@ impl<'a> Binder<'a> {
 
     /// Deals with the tokens from `at` on, for which the instruction has no operands.
     fn surplus(&mut self, tokens: &[Token<'a>], at: usize, name: &str) {
-        let (token, shown) = (&tokens[at], excerpt(tokens[at].text));
+        let token = &tokens[at];
+        let shown = excerpt(tokens[at].text);
         if self.bound.whole || self.bound.head.is_some() {
             if token.kind == SyntaxKind::Raw {
                 return self.trailing(tokens, at);

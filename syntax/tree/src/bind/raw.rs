@@ -160,7 +160,8 @@ impl<'a> Binder<'a> {
         import: &impl Fn(&str) -> Import,
     ) {
         let name = self.bound.instruction.map_or("", |row| row.name);
-        let (mut low_word, mut is_astray) = (None, false);
+        let mut low_word = None;
+        let mut is_astray = false;
         for at in range.clone() {
             let value = self.untyped(&tokens[at], at);
             let word =

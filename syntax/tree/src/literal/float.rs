@@ -53,8 +53,8 @@ impl Format {
     }
 
     fn unpack(self, bits: u64) -> Magnitude {
-        let (field, fraction) =
-            ((bits & self.infinity()) >> self.fraction, bits & ((1 << self.fraction) - 1));
+        let field = (bits & self.infinity()) >> self.fraction;
+        let fraction = bits & ((1 << self.fraction) - 1);
         let significand = fraction | u64::from(field != 0) << self.fraction;
         Magnitude {
             significand,
@@ -177,8 +177,8 @@ fn hexadecimal(text: &str) -> Option<Magnitude> {
         |sum: i64, digit: char| Some((sum * 10 + i64::from(digit.to_digit(10)?)).min(1 << 40));
     let exponent = exponent.chars().try_fold(0, step).filter(|_| !exponent.is_empty())?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let (mut significand, mut power) =
-        (0u64, if negative { -exponent } else { exponent } - 4 * fraction.len() as i64);
+    let mut significand = 0u64;
+    let mut power = if negative { -exponent } else { exponent } - 4 * fraction.len() as i64;
     for digit in whole.chars().chain(fraction.chars()) {
         let digit = u64::from(digit.to_digit(16)?);
         match significand >> 60 {
@@ -265,7 +265,8 @@ mod tests {
         fn any_bits_survive_printing(bits: u64, shift in 0..64u32) {
             let types = [(64, None), (32, None), (16, None), (16, Some(0)), (8, Some(4214)), (8, Some(4215))];
             for (width, encoding) in types {
-                let (ty, bits) = (float(width, encoding), bits >> shift & u64::MAX >> (64 - width));
+                let ty = float(width, encoding);
+                let bits = bits >> shift & u64::MAX >> (64 - width);
                 prop_assert_eq!(parse_number(&format_number(bits, ty), ty), Ok(bits));
             }
         }

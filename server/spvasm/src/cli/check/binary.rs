@@ -70,9 +70,11 @@ fn header(words: &[u32], spare_bytes: usize, settings: &Settings, text: &str) ->
         let at = text.find(start).unwrap_or(0);
         at..at + text[at..].find('\n').unwrap_or(0)
     };
-    let (version, bound, most) =
-        (Version::from_word(words[1]), words[3], settings.options.limits.id_bound);
-    let (mut decoder, mut outside) = (Decoder::new(settings.grammar, words), None);
+    let version = Version::from_word(words[1]);
+    let bound = words[3];
+    let most = settings.options.limits.id_bound;
+    let mut decoder = Decoder::new(settings.grammar, words);
+    let mut outside = None;
     while outside.is_none()
         && let Some(instruction) = decoder.advance()
     {

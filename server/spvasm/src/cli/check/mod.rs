@@ -52,8 +52,9 @@ pub fn run(args: &Args) -> Result<Status> {
         "`--fix` needs files, not `-`"
     );
     let paths = files::find(&args.paths, &[TEXT_SUFFIXES, &[".spv"]].concat())?;
-    let (configs, mut printer, mut status) =
-        (Configs::default(), Printer::new(args.format), Status::Success);
+    let configs = Configs::default();
+    let mut printer = Printer::new(args.format);
+    let mut status = Status::Success;
     for batch in paths.chunks(BATCH) {
         // A broken configuration ends the command, since it would fail every file alike.
         let settings = batch

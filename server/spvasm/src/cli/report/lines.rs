@@ -43,10 +43,8 @@ impl<'a> Lines<'a> {
 
     /// The bytes of a line, without its end.
     pub fn range(&self, number: usize) -> Range<usize> {
-        let (start, next) = (
-            self.starts[number - 1],
-            self.starts.get(number).map_or(self.text.len(), |&next| next),
-        );
+        let start = self.starts[number - 1];
+        let next = self.starts.get(number).map_or(self.text.len(), |&next| next);
         start..start + self.text[start..next].trim_end_matches(['\n', '\r']).len()
     }
 }

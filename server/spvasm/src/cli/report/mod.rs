@@ -37,8 +37,10 @@ impl Finding {
         range: impl Into<Range<usize>>,
         message: impl Into<String>,
     ) -> Finding {
-        let (code, range, message, (related, notes)) =
-            (code.into(), range.into(), message.into(), Default::default());
+        let code = code.into();
+        let range = range.into();
+        let message = message.into();
+        let (related, notes) = Default::default();
         Finding { is_warning: false, code, range, message, related, notes, help: None, vuid: None }
     }
 
@@ -142,7 +144,8 @@ impl Printer {
                 let some = |count, noun| {
                     if count == 0 { format!("no {noun}s") } else { counted(count, noun) }
                 };
-                let (files, errors) = (counted(self.files, "file"), some(errors, "error"));
+                let files = counted(self.files, "file");
+                let errors = some(errors, "error");
                 say(format_args!("checked {files}: {errors}, {}", some(warnings, "warning")));
             }
             _ => {}

@@ -101,7 +101,8 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (flags, saves) = (args.statements()?, args.saves()?);
+    let flags = args.statements()?;
+    let saves = args.saves()?;
     let options = Options {
         entry: args.entry.clone(),
         flags,

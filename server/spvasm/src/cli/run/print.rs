@@ -29,8 +29,9 @@ pub fn human(file: &Loaded, report: &Report, all: bool) -> Result<String, Error>
 }
 
 fn buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Error> {
-    let (Buffer { name, bytes, .. }, (layout, offset), table) =
-        (buffer, buffer.layout.unwrapped(), buffer.table());
+    let Buffer { name, bytes, .. } = buffer;
+    let (layout, offset) = buffer.layout.unwrapped();
+    let table = buffer.table();
     let (values, rows) = if all { (usize::MAX, usize::MAX) } else { (VALUES, ROWS) };
     let columns = table.columns();
     match &layout.shape {
@@ -140,7 +141,8 @@ pub fn json(file: &Loaded, report: &Report) -> Result<String, Error> {
             json!({"id": value.name, "line": file.line(value.span.start), "values": all})
         });
         let block = |it: &TracedBlock| json!({"label": it.name, "line": file.line(it.span.start), "entered": it.count});
-        let (values, blocks) = (Value::from_iter(values), Value::from_iter(trace.blocks.iter().map(block)));
+        let values = Value::from_iter(values);
+        let blocks = Value::from_iter(trace.blocks.iter().map(block));
         json!({"invocation": trace.invocation, "cut": trace.cut, "values": values, "blocks": blocks})
     });
     let head = json!({

@@ -12,7 +12,8 @@ pub fn render(suites: &[Suite]) -> Result<String, Error> {
         counts(suites.iter().flat_map(|it| &it.cases))
     )?;
     for suite in suites {
-        let (file, seconds) = (escape(&suite.name), suite.time.as_secs_f64());
+        let file = escape(&suite.name);
+        let seconds = suite.time.as_secs_f64();
         writeln!(
             out,
             "  <testsuite name=\"{file}\" {} time=\"{seconds:.3}\">",

@@ -71,7 +71,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let print = |text: &str| {
         if is_quiet { Ok(()) } else { files::write("-".as_ref(), inert(text).as_bytes()) }
     };
-    let (start, mut suites) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut suites = Vec::new();
     for path in bar.wrap_iter(paths.iter()) {
         bar.set_message(files::name(path));
         let suite = Suite::run(path, args, &bar);
@@ -89,9 +90,10 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(Status::Usage);
     }
     let outcomes = || suites.iter().flat_map(|it| &it.cases).map(|it| it.outcome.status());
-    let (passed, files) =
-        (outcomes().filter(|&it| it == Status::Success).count(), counted(suites.len(), "file"));
-    let (failed, seconds) = (outcomes().count() - passed, start.elapsed().as_secs_f64());
+    let passed = outcomes().filter(|&it| it == Status::Success).count();
+    let files = counted(suites.len(), "file");
+    let failed = outcomes().count() - passed;
+    let seconds = start.elapsed().as_secs_f64();
     let skipped = match paths.len() - suites.len() {
         0 => String::new(),
         skipped => format!("; {} without expectations", counted(skipped, "file")),

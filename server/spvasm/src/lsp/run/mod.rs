@@ -63,9 +63,11 @@ async fn dispatch(server: &Server, mut request: Request) -> Result<Value> {
     let uri = request.uri.clone();
     let (text, revision) =
         server.read_open(&uri, |file| Ok((file.text(), file.revision.clone()))).await?;
-    let (progress, stop) =
-        (Progress::begin(server, request.work_done_token.take()), StopOnDrop::default());
-    let (worker, stopped, stage) = (server.clone(), stop.0.clone(), progress.reporter());
+    let progress = Progress::begin(server, request.work_done_token.take());
+    let stop = StopOnDrop::default();
+    let worker = server.clone();
+    let stopped = stop.0.clone();
+    let stage = progress.reporter();
     let answer = background(move || {
         let session = worker.session();
         let (settings, config_error) =

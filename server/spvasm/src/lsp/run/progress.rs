@@ -26,8 +26,9 @@ impl Progress {
         let can_create =
             server.session().capabilities.window.as_ref().and_then(|can| can.work_done_progress)
                 == Some(true);
-        let (client, is_given, (stages, mut later)) =
-            (server.client.clone(), given.is_some(), mpsc::unbounded_channel::<&str>());
+        let client = server.client.clone();
+        let is_given = given.is_some();
+        let (stages, mut later) = mpsc::unbounded_channel::<&str>();
         let task = tokio::spawn(async move {
             let token = given.unwrap_or_else(|| {
                 NumberOrString::String(format!("spvasm/{}", TOKENS.fetch_add(1, Ordering::Relaxed)))

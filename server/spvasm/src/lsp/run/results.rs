@@ -59,7 +59,8 @@ pub fn keep(server: &Server, uri: Url, file: &Snapshot, report: Report) -> Value
     let report = Arc::new(report);
     let id = lock(&server.runs).add(uri, report.clone());
     let buffer = |it: Buffer| {
-        let (table, ty) = (it.table(), it.layout.unwrapped().0.to_string());
+        let table = it.table();
+        let ty = it.layout.unwrapped().0.to_string();
         json!({
             "slot": it.key(), "name": it.name, "type": ty, "written": it.written,
             "columns": table.columns(), "rowCount": table.row_count(),

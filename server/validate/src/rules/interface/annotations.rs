@@ -62,7 +62,8 @@ fn string_opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (found, target) = (Decorated::of(inst)?, cx.def_of(inst.arg(0)?)?);
+    let found = Decorated::of(inst)?;
+    let target = cx.def_of(inst.arg(0)?)?;
     let is_allowed = found.member.is_none() || found.decoration == D::OffsetIdEXT;
     ensure!(
         cx,
@@ -85,7 +86,8 @@ fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// Checks a struct's operand, and the index that follows it.
 fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Option<()> {
-    let (def, index) = (cx.def_of(target)?, target.following().next()?);
+    let def = cx.def_of(target)?;
+    let index = target.following().next()?;
     if def.op() != Op::TypeStruct {
         return if def.is_type() {
             cx.wrong_type(target, "a struct")
@@ -94,7 +96,8 @@ fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Option<()> {
         }
         .stop();
     }
-    let (count, wanted) = (def.args_from(0).len(), index.word()?);
+    let count = def.args_from(0).len();
+    let wanted = index.word()?;
     if wanted as usize >= count {
         let range =
             if count == 0 { "it is empty".into() } else { format!("its last is {}", count - 1) };
@@ -174,7 +177,8 @@ fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a
         .iter()
         .filter(|found| !matches!(found.decoration, D::FuncParamAttr | D::UserSemantic))
     {
-        let (this, mut others) = (found.decoration, earlier.iter().copied());
+        let this = found.decoration;
+        let mut others = earlier.iter().copied();
         let excludes = |other: D| {
             other == this
                 || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other))
@@ -183,7 +187,8 @@ fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a
             earlier.push(found);
             continue;
         };
-        let (subject, that) = (subject(cx, id, found.member), other.decoration);
+        let subject = subject(cx, id, found.member);
+        let that = other.decoration;
         let fault = if this == that {
             format!("already has `{this}`")
         } else {

@@ -12,7 +12,8 @@ pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], interface)];
 
 fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let entry = EntryPoint::new(cx.module, inst)?;
-    let (mut seen, mut blocks) = (FxHashMap::default(), FxHashMap::default());
+    let mut seen = FxHashMap::default();
+    let mut blocks = FxHashMap::default();
     // From 1.4 on, a repeat has an error of its own.
     let mut once = FxHashSet::default();
     for listed in mentions(entry)

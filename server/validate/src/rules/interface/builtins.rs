@@ -28,10 +28,8 @@ pub(super) fn builtins_of<'a>(
     cx: &Cx<'a>,
     variable: &'a Inst,
 ) -> impl Iterator<Item = (&'a Inst, Decorated<'a>)> + use<'a> {
-    let (module, block) = (
-        cx.module,
-        cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct()),
-    );
+    let module = cx.module;
+    let block = cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct());
     let targets = [variable].into_iter().chain(block.map(|ty| ty.inst));
     let of = move |target: &'a Inst| {
         target
@@ -202,7 +200,8 @@ impl<'c, 'a> Declared<'c, 'a> {
     }
 
     fn declaration(self) -> Option<()> {
-        let (cx, member) = (self.cx, self.found.member);
+        let cx = self.cx;
+        let member = self.found.member;
         if member.is_some() && !self.row.on_members {
             return self.error(code::BUILTIN, 0, "must be a variable, not a member").stop();
         }
@@ -212,7 +211,8 @@ impl<'c, 'a> Declared<'c, 'a> {
         } else if member.is_none() {
             self.class(self.target.arg(0)?);
         }
-        let (id, ty) = (self.target.result()?, self.ty()?);
+        let id = self.target.result()?;
+        let ty = self.ty()?;
         let is_patch = || cx.decorations(id).any(|found| found.decoration == D::Patch);
         if matches!(self.builtin, B::TessLevelOuter | B::TessLevelInner) && !is_patch() {
             missing(cx, self.target, member, "Patch", format_args!("to be `{}`", self.builtin))?
@@ -229,7 +229,8 @@ impl<'c, 'a> Declared<'c, 'a> {
     }
 
     fn class(self, arg: Arg<'a>) -> Option<()> {
-        let (class, (classes, number)) = (arg.get()?, self.row.classes);
+        let class = arg.get()?;
+        let (classes, number) = self.row.classes;
         if classes.contains(&class) {
             return Some(());
         }
@@ -241,7 +242,10 @@ impl<'c, 'a> Declared<'c, 'a> {
     }
 
     fn use_by(self, entry: EntryPoint<'a>, variable: &'a Inst, place: Place) -> Option<()> {
-        let (cx, row, model, class) = (self.cx, self.row, entry.model, variable.variable_class()?);
+        let cx = self.cx;
+        let row = self.row;
+        let model = entry.model;
+        let class = variable.variable_class()?;
         let used =
             |error: Draft<'c, 'a>| error.related(place, format!("\"{}\" uses it here", entry.name));
         let (stages, number) = row.stages;
@@ -294,7 +298,8 @@ impl<'c, 'a> Declared<'c, 'a> {
             Arrayed::InMesh => false,
             Arrayed::Anywhere => true,
         };
-        let (ty, may_be_arrayed) = (self.ty()?, may_be_arrayed && self.found.member.is_none());
+        let ty = self.ty()?;
+        let may_be_arrayed = may_be_arrayed && self.found.member.is_none();
         if self.fits(ty) || may_be_arrayed && self.fits(ty.unarrayed()?) {
             return Some(());
         }
@@ -303,10 +308,8 @@ impl<'c, 'a> Declared<'c, 'a> {
 
     /// A mesh shader's array has an element for each primitive.
     fn length(self, entry: EntryPoint<'a>, variable: &'a Inst, number: Vuid) -> Option<()> {
-        let (ty, limit) = (
-            self.cx.variable_type(variable)?,
-            mode_value(entry, ExecutionMode::OutputPrimitivesEXT)?,
-        );
+        let ty = self.cx.variable_type(variable)?;
+        let limit = mode_value(entry, ExecutionMode::OutputPrimitivesEXT)?;
         self.cx.def_of(
             ty.inst
                 .arg(1)
@@ -324,7 +327,10 @@ impl<'c, 'a> Declared<'c, 'a> {
         variable: &'a Inst,
         numbers: PerPrimitive,
     ) -> Option<()> {
-        let (cx, ty, id, member) = (self.cx, self.ty()?, self.target.result()?, self.found.member);
+        let cx = self.cx;
+        let ty = self.ty()?;
+        let id = self.target.result()?;
+        let member = self.found.member;
         let is_marked =
             |id: Id| cx.decorations(id).any(|found| found.decoration == D::PerPrimitiveEXT);
         if !is_marked(id) && !is_marked(variable.result()?) {

@@ -119,7 +119,8 @@ pub(super) fn wrong_target<'c, 'a>(
 
 /// Checks one decoration of an id or of its member.
 pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let (row, by) = (row(found.decoration), found.arg.inst());
+    let row = row(found.decoration);
+    let by = found.arg.inst();
     // The rule for the instruction reports a member that does not exist.
     if found.member.is_some_and(|member| {
         target.op() != Op::TypeStruct || target.arg(member as usize).is_none()
@@ -231,7 +232,8 @@ fn glsl_layout<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Option<()>
 
 /// The struct itself if it is a block, or else one among its members. `spirv-val` takes either for a buffer's block.
 pub(super) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
-    let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+    let mut pending = vec![ty];
+    let mut seen = rustc_hash::FxHashSet::default();
     while let Some(ty) = pending.pop() {
         if ty.is_block() {
             return Some(ty);
@@ -263,7 +265,8 @@ pub(super) fn is_descriptor(ty: Ty<'_>) -> bool {
 }
 
 fn heap_layout<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let (value, is_stride) = (found.parameter()?, found.decoration == D::ArrayStrideIdEXT);
+    let value = found.parameter()?;
+    let is_stride = found.decoration == D::ArrayStrideIdEXT;
     if found.arg.inst().op() == Op::MemberDecorate {
         return Some(());
     }
@@ -301,7 +304,8 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()>
     {
         return Some(());
     }
-    let (pointer, is_read_only) = (cx.result_type(target)?, found.decoration == D::NonWritable);
+    let pointer = cx.result_type(target)?;
+    let is_read_only = found.decoration == D::NonWritable;
     let class = pointer.storage()?;
     let held = if target.op() == Op::UntypedVariableKHR || pointer.op() == Op::TypePointer {
         Some(cx.variable_type(target)?)

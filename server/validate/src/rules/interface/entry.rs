@@ -44,7 +44,8 @@ pub(super) fn mentions<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Listed
 /// The global variables that an entry point names, and those that their initializers name.
 pub(super) fn used<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>) -> Vec<Reference> {
     let mut used = cx.call_graph().used_globals(entry.function);
-    let (mut seen, mut next) = (used.iter().map(|global| global.id).collect::<FxHashSet<Id>>(), 0);
+    let mut seen = used.iter().map(|global| global.id).collect::<FxHashSet<Id>>();
+    let mut next = 0;
     while let Some(&global) = used.get(next) {
         let named = cx.def(global.id).into_iter().flat_map(Inst::uses);
         let named =
@@ -56,12 +57,14 @@ pub(super) fn used<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>) -> Vec<Reference> {
 }
 
 fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (entry, arg) = (EntryPoint::new(cx.module, inst)?, inst.arg(1)?);
+    let entry = EntryPoint::new(cx.module, inst)?;
+    let arg = inst.arg(1)?;
     let def = cx.def_of(arg)?;
     if def.op() != Op::Function {
         return cx.wrong_kind(arg, "a function").stop();
     }
-    let (result, signature) = (cx.result_type(def)?, cx.def_of(def.arg(1)?)?);
+    let result = cx.result_type(def)?;
+    let signature = cx.def_of(def.arg(1)?)?;
     let fault = if !result.is_void() {
         format!("returns {result}, but an entry point returns void")
     } else if entry.model != ExecutionModel::Kernel
@@ -104,7 +107,8 @@ fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn unlisted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (entry, name) = (EntryPoint::new(cx.module, inst)?, inst.arg(2)?);
+    let entry = EntryPoint::new(cx.module, inst)?;
+    let name = inst.arg(2)?;
     // An undefined id in the list is most likely the missing one, misspelt.
     let listed: FxHashSet<Id> =
         entry.interface().map(|arg| cx.def_of(arg)?.result()).collect::<Option<_>>()?;

@@ -138,7 +138,8 @@ impl Rules {
                 self.vector(component?, ty.count().unwrap_or(0))
             }
             Op::TypeMatrix => {
-                let (columns, rows) = (ty.count()?, ty.element()?.count()?);
+                let columns = ty.count()?;
+                let rows = ty.element()?.count()?;
                 let line =
                     self.vector(component?, if matrices.is_row_major { columns } else { rows });
                 let size = if matrices.is_row_major {

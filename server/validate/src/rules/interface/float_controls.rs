@@ -41,7 +41,8 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return cx.wrong_kind(arg, "a constant that cannot be specialized").stop();
     };
 
-    let (flags, unknown) = (Fast(bits as u32), bits & !(2 * u64::from(Fast::AllowTransform.0) - 1));
+    let flags = Fast(bits as u32);
+    let unknown = bits & !(2 * u64::from(Fast::AllowTransform.0) - 1);
     ensure!(
         cx,
         unknown == 0,
@@ -135,7 +136,8 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
             return refuse("a conversion to or from a float");
         }
     }
-    let (arg, mode) = (found.parameter()?, found.get().filter(|_| cx.is_vulkan())?);
+    let arg = found.parameter()?;
+    let mode = found.get().filter(|_| cx.is_vulkan())?;
     if matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
         return cx.lacks(HALF_STORAGE, arg, "a rounding mode")?.by_target().stop();
     }

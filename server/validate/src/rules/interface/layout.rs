@@ -124,7 +124,8 @@ fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     struct FirstOfType(Option<FxHashMap<Id, Inst>>);
     let pointer = Ty::new(cx.module, inst)
         .filter(|ty| is_checked(cx) && ty.storage() == Some(S::PhysicalStorageBuffer))?;
-    let (ty, class) = (pointer.pointee()?, S::PhysicalStorageBuffer);
+    let ty = pointer.pointee()?;
+    let class = S::PhysicalStorageBuffer;
     let trial = Cx::new(cx.module, None);
     laid_out(&trial, inst, class, ty);
     trial.into_findings().first()?;

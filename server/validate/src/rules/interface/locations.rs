@@ -30,8 +30,10 @@ pub(super) fn component<'a>(
     found: Decorated<'a>,
     ty: Ty<'a>,
 ) -> Option<()> {
-    let (ty, first) = (ty.without_arrays().filter(|_| cx.is_vulkan())?, found.word()?);
-    let (is_wide, lanes) = (ty.width() == Some(64), ty.lanes().filter(|_| ty.width().is_some()));
+    let ty = ty.without_arrays().filter(|_| cx.is_vulkan())?;
+    let first = found.word()?;
+    let is_wide = ty.width() == Some(64);
+    let lanes = ty.lanes().filter(|_| ty.width().is_some());
     let (fault, number) = match lanes {
         None => (
             format!("{ty} is not a scalar or a vector of numbers, so it has no components"),
@@ -181,10 +183,8 @@ impl<'a> Assignment<'_, 'a> {
         for &(listed, ty) in &self.unlocated {
             let why = format_args!("to be in `{}`", listed.class);
             let Some(error) = missing(self.cx, listed.def, None, "Location", why) else { continue };
-            let (next, number) = (
-                free.entry(listed.class).or_insert(0),
-                if ty.is_struct() { "04917" } else { "04916" },
-            );
+            let next = free.entry(listed.class).or_insert(0);
+            let number = if ty.is_struct() { "04917" } else { "04916" };
             let remedy = Remedy::Decorate(listed.id, None, format!("Location {next}"));
             error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy);
             *next = next.saturating_add(self.cx.leniently(|| locations(self.cx, ty)).unwrap_or(1));
@@ -192,7 +192,8 @@ impl<'a> Assignment<'_, 'a> {
     }
 
     fn variable(&mut self, listed: Listed<'a>) -> Option<()> {
-        let (cx, ty) = (self.cx, self.own_type(listed)?);
+        let cx = self.cx;
+        let ty = self.own_type(listed)?;
         let own: Vec<Decorated<'a>> = cx.decorations(listed.id).collect();
         if own
             .iter()
@@ -237,8 +238,9 @@ impl<'a> Assignment<'_, 'a> {
         ty: Ty<'a>,
     ) -> Option<()> {
         let owner = Owner { id, location: among(decorations, D::Location)?, is_known: true };
-        let (start, count, element) =
-            (u64::from(owner.location.word()?), locations(self.cx, ty)?, ty.without_arrays()?);
+        let start = u64::from(owner.location.word()?);
+        let count = locations(self.cx, ty)?;
+        let element = ty.without_arrays()?;
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
         let used = components(element).or(element.is_pointer().then_some(2));
         let first = among(decorations, D::Component)
@@ -293,7 +295,8 @@ impl<'a> Assignment<'_, 'a> {
 
     fn tile_image(&mut self, listed: Listed<'a>) -> Option<()> {
         let location = self.cx.decoration(listed.id, D::Location)?;
-        let (owner, at) = (Owner { id: listed.id, location, is_known: true }, location.word()?);
+        let owner = Owner { id: listed.id, location, is_known: true };
+        let at = location.word()?;
         let other = self
             .taken
             .insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)?;

@@ -18,8 +18,8 @@ fn only_one<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn models<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use AddressingModel as A;
-    let ((addressing_arg, addressing), (memory_arg, memory)) =
-        (inst.find::<A>()?, inst.find::<MemoryModel>()?);
+    let (addressing_arg, addressing) = inst.find::<A>()?;
+    let (memory_arg, memory) = inst.find::<MemoryModel>()?;
     if cx.has(Capability::VulkanMemoryModel) && memory != MemoryModel::Vulkan {
         let message = format!(
             "the capability `VulkanMemoryModel` needs the memory model `Vulkan`, not `{memory}`"
@@ -48,7 +48,8 @@ fn models<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn handle_width<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (arg, bits) = (inst.arg(0)?, inst.arg(0)?.word()?);
+    let arg = inst.arg(0)?;
+    let bits = inst.arg(0)?.word()?;
     ensure!(
         cx,
         matches!(bits, 32 | 64),

@@ -102,7 +102,8 @@ pub(super) fn may_be_misspelt(cx: &Cx<'_>, entry: EntryPoint<'_>) -> bool {
 }
 
 fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (target, (arg, mode)) = (inst.arg(0)?, inst.find::<X>()?);
+    let target = inst.arg(0)?;
+    let (arg, mode) = inst.find::<X>()?;
     let notes = cx.notes(target.id()?).iter().filter(|note| note.op() == Op::EntryPoint);
     if notes.clone().next().is_none() {
         // The `OpEntryPoint` that is at fault has its own error.
@@ -268,10 +269,8 @@ fn tile_shading<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     ensure!(cx, matches!(entry.model, M::Fragment | M::GLCompute), code::WRONG_STAGE, inst.arg(0)?,
         vuid "VUID-StandaloneSpirv-TileShadingQCOM-10686",
         "a module with the capability `TileShadingQCOM` cannot have a `{}` entry point", entry.model);
-    let (rate, size) = (
-        entry.mode(X::TileShadingRateQCOM)?,
-        entry.mode(X::LocalSize).or(entry.mode(X::LocalSizeId))?,
-    );
+    let rate = entry.mode(X::TileShadingRateQCOM)?;
+    let size = entry.mode(X::LocalSize).or(entry.mode(X::LocalSizeId))?;
     let error = cx.error(
         code::EXECUTION_MODE,
         size,

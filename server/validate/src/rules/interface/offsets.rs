@@ -108,7 +108,9 @@ impl<'c, 'a> Use<'c, 'a> {
         start: u64,
         pending: &mut Pending<'a>,
     ) -> Option<()> {
-        let (cx, mut levels, mut starts) = (self.cx, Vec::new(), 1u16 << (start % 16));
+        let cx = self.cx;
+        let mut levels = Vec::new();
+        let mut starts = 1u16 << (start % 16);
         while ty.is_array() {
             levels.push(ty);
             ty = ty.element()?;
@@ -142,8 +144,8 @@ impl<'c, 'a> Use<'c, 'a> {
                 )?
                 .stop();
         };
-        let (step, what) =
-            (bytes(self.cx, found)?, || format!("the stride of {}", self.cx.show(array.id())));
+        let step = bytes(self.cx, found)?;
+        let what = || format!("the stride of {}", self.cx.show(array.id()));
         if step % align != 0 {
             self.misaligned(found, array, what(), step, align).stop()
         } else if step < element.size.max(1) {
@@ -180,9 +182,9 @@ impl<'c, 'a> Use<'c, 'a> {
                 .lacks(parent, Some(index), "MatrixStride", Some(line.next_multiple_of(align)))?
                 .stop();
         };
-        let (step, what) = (matrices.stride, || {
-            format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index)))
-        });
+        let step = matrices.stride;
+        let what =
+            || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index)));
         let error = if step % align != 0 {
             self.misaligned(found, parent, what(), step, align)
         } else if step < line {
@@ -199,15 +201,17 @@ impl<'c, 'a> Use<'c, 'a> {
     }
 
     fn members(self, parent: Ty<'a>, start: u64, pending: &mut Pending<'a>) -> Option<()> {
-        let (cx, mut placed, mut next) = (self.cx, Vec::new(), 0);
+        let cx = self.cx;
+        let mut placed = Vec::new();
+        let mut next = 0;
         for ((ty, decorations), index) in
             parent.members().zip(cx.member_decorations(parent)).zip(0..)
         {
-            let (ty, matrices, found) = (ty?, Matrices::of(&decorations), offset(&decorations));
-            let (extent, stated) = (
-                self.rules.for_member(cx, ty).extent(cx, ty, matrices),
-                found.and_then(|found| bytes(cx, found)),
-            );
+            let ty = ty?;
+            let matrices = Matrices::of(&decorations);
+            let found = offset(&decorations);
+            let extent = self.rules.for_member(cx, ty).extent(cx, ty, matrices);
+            let stated = found.and_then(|found| bytes(cx, found));
             if found.is_some() && stated.is_none() {
                 // Specialization decides where it is.
                 continue;
@@ -256,7 +260,8 @@ impl<'c, 'a> Use<'c, 'a> {
     ) -> Option<()> {
         let &Member { index, ty, found, at, extent } = member;
         let name = |index: u32| subject(self.cx, parent.id(), Some(index));
-        let (is_loose, align) = (self.rules.for_member(self.cx, ty) != self.rules, extent.align);
+        let is_loose = self.rules.for_member(self.cx, ty) != self.rules;
+        let align = extent.align;
         if at % align != 0 {
             let error =
                 self.misaligned(found, parent, format!("the offset of {}", name(index)), at, align);

@@ -66,10 +66,9 @@ fn free_binding(cx: &Cx<'_>) -> u32 {
 }
 
 fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (id, class) = (
-        inst.result()?,
-        inst.variable_class().filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?,
-    );
+    let id = inst.result()?;
+    let class =
+        inst.variable_class().filter(|_| cx.is_vulkan() && !cx.options.before_hlsl_legalization)?;
     let vuid = match class {
         S::Uniform | S::StorageBuffer | S::UniformConstant => {
             "VUID-StandaloneSpirv-UniformConstant-06677"

@@ -49,7 +49,8 @@ fn suits_stage<'a>(
         (_, M::Vertex, S::Input) if interpolates => "VUID-StandaloneSpirv-Flat-06202",
         _ => return Some(()),
     };
-    let (name, class) = (cx.show(listed.id), listed.class);
+    let name = cx.show(listed.id);
+    let class = listed.class;
     let message = format!(
         "{name} is in `{class}` in the `{}` stage, so it cannot have `{}`",
         entry.model, found.decoration

@@ -74,7 +74,8 @@ fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn abort<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [type_arg, message] = inst.args()?;
-    let (ty, own) = (cx.named_type(type_arg)?, cx.value(message)?);
+    let ty = cx.named_type(type_arg)?;
+    let own = cx.value(message)?;
     let is_abstract = |part: Ty<'a>| match part.storage() {
         Some(class) => {
             class != StorageClass::PhysicalStorageBuffer

@@ -25,8 +25,10 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (pointer, result_arg) = (inst.arg(0)?, inst.type_arg()?);
-    let (ty, result) = (accessed(cx, pointer)?, cx.result_type(inst)?);
+    let pointer = inst.arg(0)?;
+    let result_arg = inst.type_arg()?;
+    let ty = accessed(cx, pointer)?;
+    let result = cx.result_type(inst)?;
     if ty.op() == Op::TypePointer && ty.pointee()? != result && !reaches(cx, pointer, result) {
         let held = ty.pointee()?;
         let needed = format!("{}, which {} points to", cx.show_type(held), cx.show_arg(pointer));
@@ -163,7 +165,8 @@ fn have_same_offsets<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
 
 fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [target, source] = inst.args()?;
-    let (to, from) = ((target, cx.value(target)?), (source, cx.value(source)?));
+    let to = (target, cx.value(target)?);
+    let from = (source, cx.value(source)?);
     if inst.op() == Op::CopyMemory {
         copied_type(cx, to, from)
     } else {

@@ -29,8 +29,10 @@ pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
 }
 
 fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (base, result_arg) = (inst.arg(0)?, inst.type_arg()?);
-    let (result, pointer) = (cx.expect_result(inst, &TYPED)?, cx.expect(base, &TYPED)?);
+    let base = inst.arg(0)?;
+    let result_arg = inst.type_arg()?;
+    let result = cx.expect_result(inst, &TYPED)?;
+    let pointer = cx.expect(base, &TYPED)?;
     let reached = walk(cx, base, pointer, pointer.pointee()?)?;
     let class = pointer.storage()?;
     if result.pointee()? != reached || result.storage()? != class {
@@ -91,7 +93,8 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// Follows the operands after `base` from `start`, and gives the type that they reach.
 fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Option<Ty<'a>> {
-    let (inst, mut indexes) = (base.inst(), base.following());
+    let inst = base.inst();
+    let mut indexes = base.following();
     if Chain::has_element(inst.op()) {
         let step = indexes.next()?;
         if inst.op() == Op::InBoundsPtrAccessChain {
@@ -100,7 +103,8 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
             element(cx, step, pointer, start)?;
         }
     }
-    let (count, limit) = (indexes.len(), cx.options.limits.access_chain_indexes);
+    let count = indexes.len();
+    let limit = cx.options.limits.access_chain_indexes;
     ensure!(
         cx,
         count <= limit as usize,
@@ -145,7 +149,8 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
             .related(ty.inst.name_place(), "it selects a member of this")
             .stop();
     }
-    let (value, count) = (cx.constant(index.id()?)?.integer()?, ty.count()?);
+    let value = cx.constant(index.id()?)?.integer()?;
+    let count = ty.count()?;
     let Some(at) = u64::try_from(value).ok().filter(|&at| at < count) else {
         let members = counted(count as usize, "member");
         let message =
@@ -159,7 +164,8 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
 }
 
 fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Option<()> {
-    let (inst, class) = (element.inst(), pointer.storage()?);
+    let inst = element.inst();
+    let class = pointer.storage()?;
     let base = base_of(inst)?;
     cx.expect(element, &INT)?;
     let needed = if class == S::Workgroup {
@@ -220,8 +226,11 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
 
 fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use RawAccessChainOperands as R;
-    let (stride, result_arg, result) = (inst.arg(1)?, inst.type_arg()?, cx.result_type(inst)?);
-    let (class, reached) = (result.storage()?, result.pointee()?);
+    let stride = inst.arg(1)?;
+    let result_arg = inst.type_arg()?;
+    let result = cx.result_type(inst)?;
+    let class = result.storage()?;
+    let reached = result.pointee()?;
     if !matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform) {
         return cx.wrong_type(result_arg, "a pointer into a buffer").stop();
     }
@@ -230,8 +239,8 @@ fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     }
     cx.defined_by(stride, &[Op::Constant])?;
     let (mask, bits) = inst.find::<RawAccessChainOperands>()?;
-    let (per_component, per_element) =
-        (bits.has(R::RobustnessPerComponentNV), bits.has(R::RobustnessPerElementNV));
+    let per_component = bits.has(R::RobustnessPerComponentNV);
+    let per_element = bits.has(R::RobustnessPerElementNV);
     ensure!(
         cx,
         !(per_component && per_element),
@@ -258,7 +267,8 @@ fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (first, is_typed) = (inst.arg(0)?, inst.op() == Op::ArrayLength);
+    let first = inst.arg(0)?;
+    let is_typed = inst.op() == Op::ArrayLength;
     let (pointer, member) =
         if is_typed { (first, inst.arg(1)?) } else { (inst.arg(1)?, inst.arg(2)?) };
     let pointer_type = cx.value(pointer)?;
@@ -268,7 +278,8 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .wrong_type(first, if is_typed { "a pointer to a struct" } else { "a struct" })
             .stop();
     }
-    let (name, last) = (|| cx.show(block.id()), block.members().next_back());
+    let name = || cx.show(block.id());
+    let last = block.members().next_back();
     if last.is_none() || last??.op() != Op::TypeRuntimeArray {
         let message = format!("{} does not end in a runtime array", name());
         return cx

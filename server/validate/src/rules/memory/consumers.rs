@@ -59,7 +59,8 @@ fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool>
 
 /// Drivers keep an image and its sampler apart, so they must see which two a sampling instruction gets.
 fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()> {
-    let (user, name) = (operand.inst(), || cx.show_arg(operand));
+    let user = operand.inst();
+    let name = || cx.show_arg(operand);
     let op = user.op();
     if !is_same_block(cx, def, user)? {
         let message = format!(

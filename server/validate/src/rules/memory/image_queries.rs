@@ -71,12 +71,14 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (op, arg) = (inst.op(), inst.arg(0)?);
+    let op = inst.op();
+    let arg = inst.arg(0)?;
     let image = cx.value(arg)?.image()?;
     let Image { dim, multisampled, sampled, .. } = image;
     let has_levels = matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
     let of_levels = matches!(op, O::ImageQuerySizeLod | O::ImageQueryLod | O::ImageQueryLevels);
-    let (of_size, of_samples) = (op == O::ImageQuerySize, op == O::ImageQuerySamples);
+    let of_size = op == O::ImageQuerySize;
+    let of_samples = op == O::ImageQuerySamples;
     #[rustfmt::skip]
     let rules = [
         (of_levels && !has_levels, DIM, "", "an image with levels: `1D`, `2D`, `3D` or `Cube`"),
@@ -133,9 +135,11 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use ImageFormat as F;
-    let (arg, is_typed) = (inst.arg(0)?, inst.op() == O::ImageTexelPointer);
+    let arg = inst.arg(0)?;
+    let is_typed = inst.op() == O::ImageTexelPointer;
     let mut rest = inst.args_from(if is_typed { 1 } else { 2 });
-    let (at, sample) = (rest.next()?, rest.next()?);
+    let at = rest.next()?;
+    let sample = rest.next()?;
     let ty = if is_typed { cx.value(arg)?.pointee() } else { cx.named_type(arg) }?;
     if ty.op() != O::TypeImage {
         return cx

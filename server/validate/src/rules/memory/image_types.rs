@@ -49,8 +49,10 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let choices = if most == 1 { "0 or 1" } else { "0, 1 or 2" };
         ensure!(cx, arg.word()? <= most, code::IMAGE_TYPE, arg, "{name} must be {choices}");
     }
-    let (vulkan, opencl) = (cx.is_vulkan(), cx.target.is_opencl());
-    let (is_subpass, is_tile) = (image.dim == Dim::SubpassData, image.dim == Dim::TileImageDataEXT);
+    let vulkan = cx.is_vulkan();
+    let opencl = cx.target.is_opencl();
+    let is_subpass = image.dim == Dim::SubpassData;
+    let is_tile = image.dim == Dim::TileImageDataEXT;
     let is_attachment = is_subpass || is_tile;
     let subpass_vuid = if is_subpass { standalone!("OpTypeImage-06214") } else { "" };
     #[rustfmt::skip]
@@ -126,7 +128,8 @@ fn sampled_image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if ty.op() != Op::TypeImage {
         return cx.wrong_type(arg, "an image type").stop();
     }
-    let (image, name) = (ty.image()?, || cx.show_arg(arg));
+    let image = ty.image()?;
+    let name = || cx.show_arg(arg);
     if image.sampled == 2 {
         let message =
             format!("{} has a Sampled operand of 2, so it cannot be used with a sampler", name());
@@ -148,7 +151,8 @@ fn sampled_image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn sampled_image<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let arg = inst.arg(0)?;
-    let (joined, image) = (cx.result_type(inst)?.image()?, cx.value(arg)?.image()?);
+    let joined = cx.result_type(inst)?.image()?;
+    let image = cx.value(arg)?.image()?;
     let all_but_depth = |of: Image<'a>| {
         (of.sampled_type, of.dim, of.arrayed, of.multisampled, of.sampled, of.format, of.access)
     };

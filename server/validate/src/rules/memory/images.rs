@@ -137,7 +137,8 @@ pub(super) fn coordinate<'a>(cx: &Cx<'a>, arg: Arg<'a>, least: u32) -> Option<()
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Action as A;
     let [image_arg, at] = inst.args()?;
-    let (name, image) = (inst.name(), cx.value(image_arg)?.image()?);
+    let name = inst.name();
+    let image = cx.value(image_arg)?.image()?;
     let action = match inst.op() {
         O::ImageFetch | O::ImageSparseFetch => A::Fetch,
         O::ImageRead | O::ImageSparseRead => A::Read,
@@ -146,7 +147,8 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         _ if name.ends_with("ImplicitLod") => A::Implicit,
         _ => A::Explicit,
     };
-    let (access, is_projective) = (Access { inst, action, image }, name.contains("Proj"));
+    let access = Access { inst, action, image };
+    let is_projective = name.contains("Proj");
     image_kind(cx, access, image_arg, is_projective)?;
     texel(cx, access)?;
     if action == A::Explicit && !cx.has(C::Kernel) {
@@ -285,7 +287,8 @@ fn storage_capabilities<'a>(
         Action::Read => ("reading", C::StorageImageReadWithoutFormat),
         _ => ("writing", C::StorageImageWriteWithoutFormat),
     };
-    let (is_storage, is_arrayed) = (image.sampled == 2, image.arrayed == 1);
+    let is_storage = image.sampled == 2;
+    let is_arrayed = image.arrayed == 1;
     let needs = [
         (is_storage && image.dim == Dim::_1D, C::Image1D, "a `1D` storage image"),
         (is_storage && image.dim == Dim::Rect, C::ImageRect, "a `Rect` storage image"),

@@ -93,7 +93,8 @@ pub(super) fn operands<'a>(
 }
 
 fn alignment<'a>(cx: &Cx<'a>, literal: Arg<'a>, pointer: Ty<'a>) -> Option<()> {
-    let (bytes, inst) = (literal.word()?, literal.inst());
+    let bytes = literal.word()?;
+    let inst = literal.inst();
     ensure!(
         cx,
         bytes.is_power_of_two(),

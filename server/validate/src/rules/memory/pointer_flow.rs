@@ -85,8 +85,8 @@ impl Moves {
             }
             Op::Store => self.links.push((pointers.clone().find(|found| found.0 == 1)?.1, cell()?)),
             Op::FunctionCall => {
-                let (callee, arguments) =
-                    (inst.arg(0)?.id()?, pointers.clone().filter(|found| found.0 > 0));
+                let callee = inst.arg(0)?.id()?;
+                let arguments = pointers.clone().filter(|found| found.0 > 0);
                 self.links
                     .extend(arguments.map(|(at, value)| (value, Node::Parameter(callee, at))));
             }
@@ -126,7 +126,8 @@ impl Moves {
 
 #[salsa::tracked]
 fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
-    let (cx, code) = (Cx::new(Module::new(db, chunk.module(db)), Some(chunk)), chunk.code(db));
+    let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
+    let code = chunk.code(db);
     let is_parameter = |inst: &&Inst| inst.op() == Op::FunctionParameter;
     let mut parameter = code
         .first()

@@ -141,7 +141,8 @@ pub(super) fn may_vary(
 
 /// The rule for an instruction whose result is a logical pointer.
 pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
-    let (op, place) = (inst.op(), inst.type_arg()?);
+    let op = inst.op();
+    let place = inst.type_arg()?;
     if gives_variable_pointer(op) || op == Op::Function {
         return may_vary(cx, place, ty, format_args!("an `{op}` that gives"));
     }
@@ -160,7 +161,8 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()
 
 /// The rule for an operand that is a logical pointer.
 pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<()> {
-    let (inst, op) = (operand.inst(), operand.inst().op());
+    let inst = operand.inst();
+    let op = operand.inst().op();
     let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable)
         || matches!(
             op,
@@ -220,7 +222,8 @@ pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<
 
 fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [left, right] = inst.args()?;
-    let (one, other) = (cx.value(left)?, cx.value(right)?);
+    let one = cx.value(left)?;
+    let other = cx.value(right)?;
     let class = one.storage()?;
     let are_typed = one.op() == Op::TypePointer && other.op() == Op::TypePointer;
     if other.storage()? != class || are_typed && one != other {

@@ -49,7 +49,9 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Option<()
             cx.require(&[needed], arg, format_args!("the memory semantics `{flag}`"));
         }
     }
-    let (op, vulkan, is_ordered) = (arg.inst().op(), follows_vulkan(cx), bits.has(ORDERS));
+    let op = arg.inst().op();
+    let vulkan = follows_vulkan(cx);
+    let is_ordered = bits.has(ORDERS);
     let is_atomic = arg.inst().name().starts_with("OpAtomic");
     let is_alone = cx.int(memory.id()?) == Some(Scope::Invocation.0.into());
     #[rustfmt::skip]

@@ -34,8 +34,8 @@ fn pointee<'a>(cx: &Cx<'a>, pointer: Arg<'a>, ty: Ty<'a>) -> Option<()> {
 
 fn definition(cx: &Cx<'_>, id: Id, facts: Facts) -> Option<()> {
     let inst = cx.def(id)?;
-    let (result, pointer) =
-        (inst.result_arg()?, cx.result_type(inst).filter(|&ty| is_logical(ty))?);
+    let result = inst.result_arg()?;
+    let pointer = cx.result_type(inst).filter(|&ty| is_logical(ty))?;
     if let Some(ty) = pointer.pointee() {
         pointee(cx, result, ty)?;
     } else if let Some(ty) = Chain::of(cx.module, inst).and_then(|chain| chain.path().last()) {

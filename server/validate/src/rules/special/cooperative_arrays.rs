@@ -26,7 +26,8 @@ pub(super) const RULES: &[Rule] = &[
 
 fn same_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let bits = |ty: Ty<'a>| ty.count()?.checked_mul(ty.element()?.width()?.into());
-    let (source, wanted) = (inst.arg(0)?, bits(cx.result_type(inst)?)?);
+    let source = inst.arg(0)?;
+    let wanted = bits(cx.result_type(inst)?)?;
     if bits(cx.value(source)?)? == wanted {
         Some(())
     } else {
@@ -44,9 +45,11 @@ fn line<'a>(
     if matrix.fixed(SCOPE).is_some_and(|scope| scope != u64::from(Scope::Subgroup.0)) {
         return cx.wrong_type(matrix_arg, "a matrix with `Subgroup` scope").stop();
     }
-    let (role, component, element) =
-        (CooperativeMatrixUse(matrix.fixed(USE)? as u32), matrix.element()?, array.element()?);
-    let (inst, is_factor) = (array_arg.inst(), role != CooperativeMatrixUse::MatrixAccumulatorKHR);
+    let role = CooperativeMatrixUse(matrix.fixed(USE)? as u32);
+    let component = matrix.element()?;
+    let element = array.element()?;
+    let inst = array_arg.inst();
+    let is_factor = role != CooperativeMatrixUse::MatrixAccumulatorKHR;
     let components = if is_factor { &FACTOR } else { &WORD_OR_HALF };
     if !cx.matches(inst, components, component) {
         return cx

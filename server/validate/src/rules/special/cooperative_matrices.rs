@@ -196,7 +196,8 @@ fn agree<'a>(
     (other, theirs): Measure<'a>,
     factor: u64,
 ) -> Option<()> {
-    let (ty, reference) = (cx.type_at(arg)?, cx.type_at(other)?);
+    let ty = cx.type_at(arg)?;
+    let reference = cx.type_at(other)?;
     let Some((found, wanted)) = ty.fixed(position).zip(reference.fixed(theirs)) else {
         return Some(());
     };
@@ -232,7 +233,8 @@ fn has_use<'a>(cx: &Cx<'a>, arg: Arg<'a>, wanted: CooperativeMatrixUse) -> Optio
 
 fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use CooperativeMatrixUse as U;
-    let ([a, b, c], result) = (inst.args()?, inst.type_arg()?);
+    let [a, b, c] = inst.args()?;
+    let result = inst.type_arg()?;
     cx.leniently(|| has_use(cx, result, U::MatrixAccumulatorKHR));
     [(a, U::MatrixAKHR), (b, U::MatrixBKHR), (c, U::MatrixAccumulatorKHR)]
         .into_iter()
@@ -267,7 +269,8 @@ pub(super) fn wrong_callback(cx: &Cx<'_>, arg: Arg<'_>, needed: String) -> Optio
 
 fn reduce<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use CooperativeMatrixReduce as R;
-    let ([source, mode, function], result) = (inst.args()?, inst.type_arg()?);
+    let [source, mode, function] = inst.args()?;
+    let result = inst.type_arg()?;
     let component = cx.expect(source, &NUMBER.or_cooperative().component_of(RESULT))?.element()?;
     agree(cx, (source, SCOPE), (result, SCOPE), 1)?;
     [source, result]
@@ -298,8 +301,10 @@ fn reduce<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn per_element<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ([_, function], ty) = (inst.args()?, cx.result_type(inst)?);
-    let (component, (returned, parameters)) = (ty.element()?, callback(cx, function)?);
+    let [_, function] = inst.args()?;
+    let ty = cx.result_type(inst)?;
+    let component = ty.element()?;
+    let (returned, parameters) = callback(cx, function)?;
     let mut wanted = vec![component];
     for extra in inst.args_from(2) {
         let is_matrix = cx.value(extra)?.is_cooperative_matrix();

@@ -60,7 +60,8 @@ fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let has_bias = inst.op() == Op::CooperativeVectorMatrixMulAddNV;
     buffer(cx, inst.arg(2)?)?;
     inst.arg(5).filter(|_| has_bias).map_or(Some(()), |bias| buffer(cx, bias))?;
-    let (rows, input) = (inst.arg(if has_bias { 8 } else { 5 })?, inst.arg(0)?);
+    let rows = inst.arg(if has_bias { 8 } else { 5 })?;
+    let input = inst.arg(0)?;
     let value = |arg: Arg<'a>| cx.int(arg.id()?);
     if let Some((lanes, count)) = cx.expect_result(inst, &SUMS)?.count().zip(value(rows)) {
         ensure!(
@@ -75,10 +76,8 @@ fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let packed = [ComponentType::SignedInt8PackedNV, ComponentType::UnsignedInt8PackedNV];
     let is_packed = packed.contains(&ComponentType(value(inst.arg(1)?)? as u32));
     let columns = rows.following().next().filter(|_| !is_packed)?;
-    let (lanes, count) = (
-        Some(cx.value(input)?).filter(|ty| ty.op() == Op::TypeVectorIdEXT)?.count()?,
-        value(columns)?,
-    );
+    let lanes = Some(cx.value(input)?).filter(|ty| ty.op() == Op::TypeVectorIdEXT)?.count()?;
+    let count = value(columns)?;
     ensure!(
         cx,
         count == lanes,

@@ -37,7 +37,8 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (inputs, types) = (inst.arg(0)?, inst.args_from(1));
+    let inputs = inst.arg(0)?;
+    let types = inst.args_from(1);
     let count = inputs.word()? as usize;
     ensure!(
         cx,
@@ -71,7 +72,8 @@ fn constant<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn entry_point<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ([graph, name], interface) = (inst.args()?, inst.args_from(2));
+    let [graph, name] = inst.args()?;
+    let interface = inst.args_from(2);
     let first = cx
         .all(Op::GraphEntryPointARM)
         .iter()
@@ -86,7 +88,8 @@ fn entry_point<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         .filter(|ty| ty.op() == Op::TypeGraphARM)?
         .inst
         .args_from(1);
-    let (wanted, found) = (types.len(), interface.len());
+    let wanted = types.len();
+    let found = interface.len();
     ensure!(
         cx,
         wanted == found,
@@ -121,7 +124,8 @@ fn enclosing<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<&'a Inst> {
 }
 
 fn order<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (op, is_inside) = (inst.op(), enclosing(cx, inst).is_some());
+    let op = inst.op();
+    let is_inside = enclosing(cx, inst).is_some();
     let opens = matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
     ensure!(
         cx,
@@ -131,7 +135,8 @@ fn order<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         "`{op}` must stand {} a graph",
         if opens { "outside" } else { "inside" }
     );
-    let (previous, next) = (cx.before(inst).next().map(Inst::op), cx.after(inst).next());
+    let previous = cx.before(inst).next().map(Inst::op);
+    let next = cx.after(inst).next();
     let fault = match op {
         Op::GraphARM if cx.all(Op::GraphEndARM).last().is_none_or(|end| end.key() < inst.key()) => {
             "has no `OpGraphEndARM`"
@@ -164,9 +169,12 @@ fn port<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         .filter(|_| cx.is_vulkan())
         .try_for_each(|index| cx.expect_vuid(index, &INT32.constant(), vuid).map(drop))?;
     let value = |arg: Arg<'a>| cx.int(arg.id()?);
-    let (graph, index_arg, element) = (enclosing(cx, inst)?, inst.arg(first)?, inst.arg(first + 1));
+    let graph = enclosing(cx, inst)?;
+    let index_arg = inst.arg(first)?;
+    let element = inst.arg(first + 1);
     let graph_type = cx.result_type(graph).filter(|ty| ty.op() == Op::TypeGraphARM)?.inst;
-    let (index, inputs) = (value(index_arg)?, graph_type.arg(0)?.word()? as usize);
+    let index = value(index_arg)?;
+    let inputs = graph_type.arg(0)?.word()? as usize;
     let mut ports = graph_type.args_from(if is_input { 1 } else { 1 + inputs }).take(if is_input {
         inputs
     } else {

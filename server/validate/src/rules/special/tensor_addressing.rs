@@ -54,7 +54,8 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         );
         return Some(());
     }
-    let (order, mut seen) = (inst.args_from(2), Vec::new());
+    let order = inst.args_from(2);
+    let mut seen = Vec::new();
     let count = order.len() as u64;
     ensure!(
         cx,
@@ -82,8 +83,8 @@ fn one_for_each_dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         Op::TensorLayoutSliceNV => 2,
         _ => 1,
     };
-    let (wanted, found) =
-        (cx.result_type(inst)?.fixed(0)?.checked_mul(each)?, inst.args_from(1).len() as u64);
+    let wanted = cx.result_type(inst)?.fixed(0)?.checked_mul(each)?;
+    let found = inst.args_from(1).len() as u64;
     ensure!(
         cx,
         wanted == found,
@@ -114,7 +115,8 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         mask,
         "only a load can have `DecodeFunc`"
     );
-    let (component, rank) = (cx.result_type(inst)?.element()?, cx.value(layout)?.fixed(0));
+    let component = cx.result_type(inst)?.element()?;
+    let rank = cx.value(layout)?.fixed(0);
     let is_coordinate = |ty: Ty<'a>| {
         cx.matches(inst, &COORDINATES, ty)
             && rank.zip(ty.count()).is_none_or(|(rank, count)| rank == count)

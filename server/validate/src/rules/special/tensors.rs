@@ -15,7 +15,8 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::TensorQuerySizeARM], INT, &[RANKED, INT.constant()]),
     check(&[Op::TensorQuerySizeARM], |cx, inst| {
         let [tensor, dimension] = inst.args()?;
-        let (rank, index) = (cx.value(tensor)?.fixed(1)?, cx.int(dimension.id()?)?);
+        let rank = cx.value(tensor)?.fixed(1)?;
+        let index = cx.int(dimension.id()?)?;
         ensure!(
             cx,
             index < rank,

@@ -44,7 +44,8 @@ fn labels<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn conditional<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ([_, yes, no], weights) = (inst.args()?, inst.args_from(3));
+    let [_, yes, no] = inst.args()?;
+    let weights = inst.args_from(3);
     ensure!(
         cx,
         matches!(weights.len(), 0 | 2),
@@ -78,7 +79,8 @@ pub(super) fn reconverges<'a>(cx: &Cx<'a>) -> Option<Arg<'a>> {
 }
 
 fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (cases, limit) = (inst.args_from(2).step_by(2), cx.options.limits.switch_branches);
+    let cases = inst.args_from(2).step_by(2);
+    let limit = cx.options.limits.switch_branches;
     ensure!(
         cx,
         cases.len() <= limit as usize,
@@ -114,7 +116,8 @@ fn selection_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use LoopControl as L;
-    let ([merge, next], (arg, control)) = (inst.args()?, inst.find::<LoopControl>()?);
+    let [merge, next] = inst.args()?;
+    let (arg, control) = inst.find::<LoopControl>()?;
     ensure!(
         cx,
         merge.id() != next.id(),
@@ -148,7 +151,8 @@ fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn phi<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (result, ty) = (inst.type_arg()?, cx.result_type(inst)?);
+    let result = inst.type_arg()?;
+    let ty = cx.result_type(inst)?;
     let is_handle = matches!(ty.op(), Op::TypeImage | Op::TypeSampler)
         && cx.has(Capability::Shader)
         || ty.op() == Op::TypeSampledImage;

@@ -98,7 +98,8 @@ impl<'c, 'a> Structure<'c, 'a> {
     fn new(cx: &'c Cx<'a>, cfg: &'a Cfg) -> Self {
         let blocks = 0..cfg.blocks.len() as u32;
         let header = |at: u32| {
-            let (merge, block) = (cfg.merge_of(at)?, &cfg.blocks[at as usize]);
+            let merge = cfg.merge_of(at)?;
+            let block = &cfg.blocks[at as usize];
             let is_switch = block.terminator.as_ref()?.op() == Op::Switch;
             let shape = if block.is_loop() {
                 Shape::Loop
@@ -116,7 +117,8 @@ impl<'c, 'a> Structure<'c, 'a> {
         });
         let graph = Graph::new(headers.len(), stated.chain(cfg.successors.edges()));
         let dominators = Dominators::new(&graph, &graph.reversed(), 0);
-        let (nests, latches) = (vec![Nest::default(); headers.len()], vec![None; headers.len()]);
+        let nests = vec![Nest::default(); headers.len()];
+        let latches = vec![None; headers.len()];
         Structure { cx, cfg, headers, graph, dominators, nests, latches }
     }
 
@@ -208,7 +210,8 @@ impl<'c, 'a> Structure<'c, 'a> {
     /// Each loop header has one back edge, and no other block has any. It gives the reachable blocks in post-order.
     fn back_edges(&mut self) -> Option<Vec<u32>> {
         let count = self.headers.len();
-        let (mut order, mut visited) = (Vec::with_capacity(count), vec![false; count]);
+        let mut order = Vec::with_capacity(count);
+        let mut visited = vec![false; count];
         self.graph.search(0, &mut visited, |_, _| (), |block| order.push(block));
         let reachable = order.len();
         if reachable < count {
@@ -259,7 +262,8 @@ impl<'c, 'a> Structure<'c, 'a> {
                     .stop();
             };
             if !self.dominators.dominates(next, latch) || next == at && latch != at {
-                let (header, target) = (self.name(at), self.name(next));
+                let header = self.name(at);
+                let target = self.name(next);
                 let message = match next == at {
                     true => {
                         format!("{header} is its own continue target, so only it may branch back")

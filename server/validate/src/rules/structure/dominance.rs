@@ -16,7 +16,8 @@ struct Flow<'c, 'a> {
 
 /// Checks the part of a function that lies in a chunk.
 pub(crate) fn flow(cx: &Cx<'_>, chunk: Chunk, function: Function) {
-    let (db, code) = (cx.db(), function.code_in(cx.db(), chunk));
+    let db = cx.db();
+    let code = function.code_in(cx.db(), chunk);
     let globals_end = cx.functions().first().map_or(Key::default(), |first| first.header(db).key());
     let flow = Flow { cx, cfg: function.cfg(db), keys: function.keys(db), globals_end };
     let mut block = code.first().and_then(|first| flow.cfg.block_at(first.key()));
@@ -62,7 +63,9 @@ impl<'a> Flow<'_, 'a> {
         if !is_checked || cfg.dominators.dominates(home, block) {
             return Some(());
         }
-        let (value, from, to) = (cx.show_arg(arg), name(cx, cfg, home), name(cx, cfg, block));
+        let value = cx.show_arg(arg);
+        let from = name(cx, cfg, home);
+        let to = name(cx, cfg, block);
         let error = cx.error(
             code::DOMINANCE,
             arg,

@@ -33,7 +33,9 @@ fn distorted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// The words after `!` must be as many as the type takes, with the spare bits filled as a literal would fill them.
 fn raw_value<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let last = inst.args_from(0).next_back()?;
-    let (word, ty, count) = (last.word()?, cx.literal_type(inst)?, inst.args_from(0).len());
+    let word = last.word()?;
+    let ty = cx.literal_type(inst)?;
+    let count = inst.args_from(0).len();
     ensure!(
         cx,
         count == ty.words(),

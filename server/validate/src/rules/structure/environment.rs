@@ -85,8 +85,8 @@ const LATE_EXTENSIONS: &[(&str, u8)] = &[
 
 /// Whether a module's target takes a capability without an extension.
 pub fn takes_capability(module: spvasm_semantics::Module<'_>, capability: Capability) -> bool {
-    let (env, has_images) =
-        (module.target().env, module.features().capabilities.contains(&C::ImageBasic));
+    let env = module.target().env;
+    let has_images = module.features().capabilities.contains(&C::ImageBasic);
     let has = |table: &[(Version, &[Capability])]| {
         table.iter().any(|(since, added)| *since <= env.api_version && added.contains(&capability))
     };
@@ -99,7 +99,8 @@ pub fn takes_capability(module: spvasm_semantics::Module<'_>, capability: Capabi
 }
 
 fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ((arg, capability), env) = (inst.find::<Capability>()?, cx.target.env);
+    let (arg, capability) = inst.find::<Capability>()?;
+    let env = cx.target.env;
     let is_core = takes_capability(cx.module, capability);
     if is_core
         && cx.target.is_opencl()
@@ -147,7 +148,8 @@ fn extension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn version(cx: &Cx<'_>) -> Option<()> {
-    let (version, newest) = (cx.target.version, cx.target.env.spirv);
+    let version = cx.target.version;
+    let newest = cx.target.env.spirv;
     if !(Version(1, 0)..=newest).contains(&version) {
         let first = cx.code().next()?;
         cx.error(

@@ -24,7 +24,8 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [_, type_arg] = inst.args()?;
     let ty = cx.defined_by(type_arg, &[Op::TypeFunction])?;
     let declared = |stated: Arg<'a>, own: Arg<'a>, what: &str| {
-        let (wanted, found) = (cx.ty(stated.id()?)?, cx.ty(own.id()?)?);
+        let wanted = cx.ty(stated.id()?)?;
+        let found = cx.ty(own.id()?)?;
         let message = || {
             format!(
                 "{} is {found}, but {} makes this {what} {}",
@@ -85,7 +86,8 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .remedy(Remedy::ResultType(returned.id()))
             .stop();
     }
-    let (parameters, arguments) = (function_type(cx, header)?.args_from(1), inst.args_from(1));
+    let parameters = function_type(cx, header)?.args_from(1);
+    let arguments = inst.args_from(1);
     if parameters.len() != arguments.len() {
         let message = format!(
             "{} takes {}, not {}",
@@ -100,7 +102,8 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn pass<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Option<()> {
-    let (wanted, found) = (cx.ty(parameter.id()?)?, cx.value(argument)?);
+    let wanted = cx.ty(parameter.id()?)?;
+    let found = cx.value(argument)?;
     if wanted != found && !(cx.options.before_hlsl_legalization && point_alike(wanted, found)) {
         return cx
             .wrong_type(argument, cx.show_type(wanted))
@@ -189,8 +192,10 @@ fn return_nothing<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn return_value<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ([value], header) = (inst.args()?, cx.function.get()?.header(cx.db()));
-    let (found, wanted) = (cx.value(value)?, cx.result_type(header)?);
+    let [value] = inst.args()?;
+    let header = cx.function.get()?.header(cx.db());
+    let found = cx.value(value)?;
+    let wanted = cx.result_type(header)?;
     if wanted.is_void() {
         let message = format!("{} returns void, so it needs `OpReturn`", cx.show(header.result()?));
         return cx

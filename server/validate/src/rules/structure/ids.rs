@@ -174,7 +174,8 @@ fn takes_callback(op: Op) -> bool {
 }
 
 fn may_name_function(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
-    let (inst, op) = (arg.inst(), arg.inst().op());
+    let inst = arg.inst();
+    let op = arg.inst().op();
     let is_setup = matches!(
         op,
         Op::EntryPoint | Op::ConditionalEntryPointINTEL | Op::ExecutionMode | Op::ExecutionModeId

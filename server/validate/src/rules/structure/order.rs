@@ -111,7 +111,8 @@ pub(super) fn place<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         if other.is_variable() { Section::Declarations } else { outer_section(cx, other) }
     };
     let in_order = |other: &&Inst| !is_stray(cx, other);
-    let (own, previous) = (section(inst), known().next().filter(in_order)?);
+    let own = section(inst);
+    let previous = known().next().filter(in_order)?;
     // `OpDecorateId` names alias scopes, so they may stand among the decorations too.
     let is_alias_scope =
         (Op::AliasDomainDeclINTEL..=Op::AliasScopeListDeclINTEL).contains(&previous.op());

@@ -41,7 +41,9 @@ pub(super) fn cases(structure: &Structure<'_, '_>) {
 
 /// `falls` are the branches between cases: the case that they leave, their block, and their target.
 fn switch(structure: &Structure<'_, '_>, header: u32, falls: &[(u32, u32, u32)]) -> Option<()> {
-    let (cx, cfg, merge) = (structure.cx, structure.cfg, structure.headers[header as usize]?.merge);
+    let cx = structure.cx;
+    let cfg = structure.cfg;
+    let merge = structure.headers[header as usize]?.merge;
     let targets: Vec<(Arg<'_>, u32)> = cfg.blocks[header as usize]
         .targets()
         .filter_map(|arg| Some((arg, cfg.block(arg.id()?)?)))
@@ -60,9 +62,11 @@ fn switch(structure: &Structure<'_, '_>, header: u32, falls: &[(u32, u32, u32)])
         }
     }
     let is_target: rustc_hash::FxHashSet<u32> = targets.iter().map(|target| target.1).collect();
-    let (mut next_of, mut previous_of) = (FxHashMap::default(), FxHashMap::default());
+    let mut next_of = FxHashMap::default();
+    let mut previous_of = FxHashMap::default();
     for &(case, from, to) in falls {
-        let (own, other) = (structure.name(case), structure.name(to));
+        let own = structure.name(case);
+        let other = structure.name(to);
         let message = if !is_target.contains(&to) {
             format!(
                 "the case {own} joins another at {other}, which is neither a case nor the merge block"

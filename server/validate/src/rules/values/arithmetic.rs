@@ -73,9 +73,12 @@ fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// The sizes that must agree in linear algebra.
 fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let count = |arg: Arg<'a>, what| (arg, cx.type_at(arg).and_then(Ty::count), what);
-    let (lanes, columns) = (|arg| count(arg, "components"), |arg| count(arg, "columns"));
+    let lanes = |arg| count(arg, "components");
+    let columns = |arg| count(arg, "columns");
     let rows = |arg: Arg<'a>| (arg, cx.type_at(arg).and_then(|ty| ty.element()?.count()), "rows");
-    let (result, left, right) = (inst.type_arg()?, inst.arg(0)?, inst.args_from(0).next_back()?);
+    let result = inst.type_arg()?;
+    let left = inst.arg(0)?;
+    let right = inst.args_from(0).next_back()?;
     match inst.op() {
         Op::VectorTimesMatrix => same_count(cx, columns(right), lanes(result))
             .and_then(|()| same_count(cx, lanes(left), rows(right))),

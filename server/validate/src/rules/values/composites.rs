@@ -99,7 +99,8 @@ fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if !ty.is_vector() {
         return constituents(cx, inst);
     }
-    let (component, mut given) = (ty.element()?, Some(0u64));
+    let component = ty.element()?;
+    let mut given = Some(0u64);
     for arg in inst.args_from(0) {
         let found = cx.value(arg)?;
         if found != component && !(found.op() == Op::TypeVector && found.element()? == component) {
@@ -127,7 +128,9 @@ fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 /// The type that the indexes after a composite lead to.
 fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
-    let (inst, indexes, mut ty) = (composite.inst(), composite.following(), cx.value(composite)?);
+    let inst = composite.inst();
+    let indexes = composite.following();
+    let mut ty = cx.value(composite)?;
     ensure!(
         cx,
         indexes.len() > 0,
@@ -192,7 +195,8 @@ fn insert<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     const UNDEFINED: u32 = u32::MAX;
-    let (ty, [first, second]) = (cx.result_type(inst)?, inst.args()?);
+    let ty = cx.result_type(inst)?;
+    let [first, second] = inst.args()?;
     for vector in [first, second] {
         if cx.value(vector)?.element()? != ty.element()? {
             return cx.wrong_type(vector, format_args!("a vector of {}", ty.element()?)).stop();
@@ -227,8 +231,10 @@ pub(in crate::rules) fn logical_difference<'a>(
 }
 
 fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (result, [value]) = (inst.type_arg()?, inst.args()?);
-    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    let result = inst.type_arg()?;
+    let [value] = inst.args()?;
+    let from = cx.value(value)?;
+    let to = cx.result_type(inst)?;
     if from == to {
         let message = format!(
             "{} has the result type already, but `OpCopyLogical` must change the type",

@@ -66,11 +66,13 @@ fn extent(tensor: Ty<'_>, dimension: usize) -> Option<u64> {
 
 /// A tensor is made of its slices along the outermost dimension.
 fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
-    let (result, element) = (inst.type_arg()?, ty.element()?);
+    let result = inst.type_arg()?;
+    let element = ty.element()?;
     if ty.inst.arg(2).is_none() {
         return cx.wrong_type(result, "a tensor with a shape").stop();
     }
-    let (rank, given) = (ty.fixed(1)?, inst.args_from(0).len() as u64);
+    let rank = ty.fixed(1)?;
+    let given = inst.args_from(0).len() as u64;
     if let Some(needed) = extent(ty, 0).filter(|&needed| needed != given) {
         let message = format!(
             "the outermost dimension of {ty} is {needed}, but this gives {}",
@@ -121,7 +123,8 @@ fn null<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     const INTEGERS: Pattern = array(&INT, &[]);
-    let (ty, given) = (cx.expect_result(inst, &INTEGERS)?, inst.args_from(0).len() as u64);
+    let ty = cx.expect_result(inst, &INTEGERS)?;
+    let given = inst.args_from(0).len() as u64;
     ensure!(
         cx,
         given > 0,
@@ -145,7 +148,8 @@ fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 /// Which operations a specialization constant may use. Their own rules check the types.
 fn operation<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Op as O;
-    let (op, place) = (inst.row()?.op(), inst.operands().nth(2)?);
+    let op = inst.row()?.op();
+    let place = inst.operands().nth(2)?;
     let what = format_args!("`{op}` in a specialization constant");
     match op {
         O::QuantizeToF16 => cx.require(&[Capability::Shader], place, what),

@@ -73,8 +73,10 @@ fn used_as(matrix: Ty<'_>) -> Option<CooperativeMatrixUse> {
 /// An accumulator becomes a factor of the next multiplication.
 fn change_use<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use CooperativeMatrixUse as Use;
-    let (result, [value]) = (inst.type_arg()?, inst.args()?);
-    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    let result = inst.type_arg()?;
+    let [value] = inst.args()?;
+    let from = cx.value(value)?;
+    let to = cx.result_type(inst)?;
     let uses: &[Use] = if inst.op() == Op::CooperativeMatrixTransposeNV {
         same_shape(cx, value, &[(SCOPE, SCOPE), (ROWS, COLUMNS), (COLUMNS, ROWS)])?;
         &[Use::MatrixBKHR]
@@ -109,7 +111,8 @@ fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 
 fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let value = inst.arg(0)?;
-    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    let from = cx.value(value)?;
+    let to = cx.result_type(inst)?;
     let width = from
         .width()
         .filter(|&width| Some(width) == to.width() && from.encoding() == to.encoding())?;
@@ -127,8 +130,10 @@ fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (result, [value]) = (inst.type_arg()?, inst.args()?);
-    let (from, to) = ((value, cx.value(value)?), (result, cx.result_type(inst)?));
+    let result = inst.type_arg()?;
+    let [value] = inst.args()?;
+    let from = (value, cx.value(value)?);
+    let to = (result, cx.result_type(inst)?);
     if from.1.is_vector() != to.1.is_vector() {
         let needed = if to.1.is_vector() { "a vector" } else { "a single value" };
         return cx.wrong_type(value, needed).severity(error_unless(to.1.is_int())).stop();
@@ -160,8 +165,10 @@ fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn generic_cast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (result, [pointer]) = (inst.type_arg()?, inst.args()?);
-    let (from, to) = (cx.value(pointer)?, cx.result_type(inst)?);
+    let result = inst.type_arg()?;
+    let [pointer] = inst.args()?;
+    let from = cx.value(pointer)?;
+    let to = cx.result_type(inst)?;
     if let Some((arg, class)) =
         inst.find::<StorageClass>().filter(|&(_, class)| to.storage() != Some(class))
     {
@@ -184,8 +191,10 @@ fn generic_cast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (result, [value]) = (inst.type_arg()?, inst.args()?);
-    let (from, to) = (cx.value(value)?, cx.result_type(inst)?);
+    let result = inst.type_arg()?;
+    let [value] = inst.args()?;
+    let from = cx.value(value)?;
+    let to = cx.result_type(inst)?;
     if from.is_cooperative_matrix() || to.is_cooperative_matrix() {
         same_shape(cx, value, WHOLE_SHAPE)?;
     }

@@ -18,7 +18,8 @@ pub(super) const RULES: &[Rule] = &[
 
 fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [ty, member] = inst.args()?;
-    let (count, index) = (cx.defined_by(ty, &[Op::TypeStruct])?.args_from(0).len(), member.word()?);
+    let count = cx.defined_by(ty, &[Op::TypeStruct])?.args_from(0).len();
+    let index = member.word()?;
     if index as usize >= count {
         let message = format!(
             "index {index} is out of range: {} has {}, counted from 0",

@@ -220,8 +220,8 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Opti
 }
 
 fn operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (instruction, is_first_set) =
-        (inst.name().strip_prefix("Debug")?, cx.ext_set(inst)?.name == "DebugInfo");
+    let instruction = inst.name().strip_prefix("Debug")?;
+    let is_first_set = cx.ext_set(inst)?.name == "DebugInfo";
     // An enumeration ends in pairs, which the grammar names as one.
     let mut pairs = ["Value", "Name"].into_iter().cycle();
     let mut check = |arg: Arg<'a>| match arg.role().or_else(|| pairs.next())? {
@@ -259,7 +259,8 @@ fn lanes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn function_definition<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (header, named) = (cx.function.get()?.header(cx.db()), inst.arg(1)?);
+    let header = cx.function.get()?.header(cx.db());
+    let named = inst.arg(1)?;
     let own = header.result()?;
     if cx.def_of(named)?.op() == Op::Function && named.id() != Some(own) {
         let message =

@@ -51,7 +51,8 @@ pub(super) const RULES: &[Rule] = &[
 fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Capability as C;
     let [first, second] = inst.args()?;
-    let (ty, result) = (cx.value(first)?, cx.result_type(inst)?);
+    let ty = cx.value(first)?;
+    let result = cx.result_type(inst)?;
     if ty.is_scalar() {
         cx.expect(second, &INT32)?;
         ensure!(

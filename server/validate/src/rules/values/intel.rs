@@ -13,7 +13,8 @@ const UNIFIED: Pattern =
 /// The opcodes from one to another, both included.
 const fn run<const N: usize>(first: Op, last: Op) -> [Op; N] {
     assert!((last.0 - first.0) as usize + 1 == N);
-    let (mut ops, mut at) = ([first; N], 0);
+    let mut ops = [first; N];
+    let mut at = 0;
     while at < N {
         ops[at].0 += at as u16;
         at += 1;
@@ -129,7 +130,8 @@ fn alternatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn function_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (ty, [function]) = (cx.expect_result(inst, &POINTER)?, inst.args()?);
+    let ty = cx.expect_result(inst, &POINTER)?;
+    let [function] = inst.args()?;
     let needed = cx.ty(cx.defined_by(function, &[Op::Function])?.arg(1)?.id()?)?;
     if ty.inst.arg(1).and_then(Arg::id) != Some(needed.id()) {
         cx.wrong_type(inst.type_arg()?, format_args!("a pointer to {}", cx.show(needed.id())))

@@ -57,7 +57,9 @@ pub(super) const RULES: &[Rule] = &[
 
 fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Capability as C;
-    let (result, ty, [condition]) = (inst.type_arg()?, cx.result_type(inst)?, inst.args()?);
+    let result = inst.type_arg()?;
+    let ty = cx.result_type(inst)?;
+    let [condition] = inst.args()?;
     match ty.op() {
         _ if ty.is_scalar() || ty.is_vector() => Some(()),
         _ if ty.is_pointer() && cx.features.addressing != Some(AddressingModel::Logical) => {

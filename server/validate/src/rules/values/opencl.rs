@@ -99,7 +99,8 @@ fn vector_sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn upsample<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ([high], half) = (inst.args()?, cx.result_type(inst)?.width()? / 2);
+    let [high] = inst.args()?;
+    let half = cx.result_type(inst)?.width()? / 2;
     let ty = cx.value(high)?;
     if ty.width()? != half || !ty.scalar()?.is_int() {
         let needed = format_args!("{half}-bit integers, half as wide as the result,");
@@ -109,7 +110,8 @@ fn upsample<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn loaded_count<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (count, ty) = (inst.arg(2)?, cx.result_type(inst)?);
+    let count = inst.arg(2)?;
+    let ty = cx.result_type(inst)?;
     let (given, needed) = count.word().zip(ty.lanes()).filter(|(given, needed)| given != needed)?;
     cx.error(
         code::SHAPE_MISMATCH,

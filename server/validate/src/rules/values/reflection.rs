@@ -53,7 +53,8 @@ fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 }
 
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<()> {
-    let (inst, def) = (arg.inst(), cx.def_of(arg)?);
+    let inst = arg.inst();
+    let def = cx.def_of(arg)?;
     let needed = match arg.role()? {
         "Kernel" if inst.name() == "Kernel" => "OpFunction",
         "Kernel" | "Decl" => "Kernel",

@@ -22,7 +22,9 @@ pub(super) fn same_count(
     let Some((found, needed)) = found.zip(needed).filter(|(found, needed)| found != needed) else {
         return Some(());
     };
-    let (name, op, other_name) = (cx.show_arg(arg), arg.inst().name(), cx.show_arg(other));
+    let name = cx.show_arg(arg);
+    let op = arg.inst().name();
+    let other_name = cx.show_arg(other);
     let message = format!(
         "{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of {other_name}"
     );
@@ -35,8 +37,9 @@ pub(super) fn same_count(
 ///
 /// `compared` pairs arguments of the operand's matrix type with those of the result's.
 pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usize)]) -> Option<()> {
-    let (ty, result_arg, result) =
-        (cx.value(arg)?, arg.inst().type_arg()?, cx.result_type(arg.inst())?);
+    let ty = cx.value(arg)?;
+    let result_arg = arg.inst().type_arg()?;
+    let result = cx.result_type(arg.inst())?;
     if ty.op() != result.op() {
         let needed = format_args!("a value of `{}`, like the result", result.op());
         return cx.wrong_type(arg, needed).stop();
@@ -55,8 +58,11 @@ pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usiz
     else {
         return Some(());
     };
-    let (found, needed) = (ty.fixed(own)?, result.fixed(other)?);
-    let (name, own, other) = (cx.show_arg(arg), NAMES[own], NAMES[other]);
+    let found = ty.fixed(own)?;
+    let needed = result.fixed(other)?;
+    let name = cx.show_arg(arg);
+    let own = NAMES[own];
+    let other = NAMES[other];
     let message = format!("the {own} of {name} is {found}, but the result's {other} is {needed}");
     cx.error(code::SHAPE_MISMATCH, arg, message)
         .related(result_arg, format!("the result is {result}"))

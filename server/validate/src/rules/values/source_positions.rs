@@ -28,7 +28,8 @@ fn within(
     (line_arg, line): Number<'_>,
     (column_arg, column): Number<'_>,
 ) -> Option<()> {
-    let (lengths, name) = (line_lengths(cx.db(), cx.id(), source.id()?)?, || cx.show_arg(source));
+    let lengths = line_lengths(cx.db(), cx.id(), source.id()?)?;
+    let name = || cx.show_arg(source);
     // Line 0 stands for no line.
     let (place, message) = match lengths.get(usize::try_from(line.checked_sub(1)?).ok()?) {
         None => (
@@ -59,7 +60,10 @@ pub(super) fn check<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if inst.name() != "DebugLine" {
         return within(cx, source, next()?, next()?);
     }
-    let (first, last, from, to) = (next()?, next()?, next()?, next()?);
+    let first = next()?;
+    let last = next()?;
+    let from = next()?;
+    let to = next()?;
     ensure!(cx, first.1 > 0, code::SOURCE_POSITION, first.0, "lines are counted from 1");
     ensure!(
         cx,

@@ -11,8 +11,8 @@ pub(super) const RULES: &[Rule] =
 /// How bad it is for a Vulkan struct to hold a type, if it may not.
 fn opacity(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Severity> {
     use Op as O;
-    let (has_handles, has_heaps) =
-        (|| cx.has(Capability::BindlessTextureNV), || cx.has(Capability::DescriptorHeapEXT));
+    let has_handles = || cx.has(Capability::BindlessTextureNV);
+    let has_heaps = || cx.has(Capability::DescriptorHeapEXT);
     match ty.op() {
         O::TypeImage | O::TypeSampler | O::TypeSampledImage if has_handles() => None,
         O::TypeImage | O::TypeSampler | O::TypeAccelerationStructureKHR if has_heaps() => None,
@@ -54,7 +54,8 @@ fn nesting<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Nesting {
 }
 
 fn struct_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (is_block, last) = (Ty::new(cx.module, inst)?.is_block(), inst.args_from(0).next_back()?);
+    let is_block = Ty::new(cx.module, inst)?.is_block();
+    let last = inst.args_from(0).next_back()?;
     inst.args_from(0).for_each(|member| _ = struct_member(cx, member, is_block, member == last));
     Some(())
 }
@@ -114,8 +115,10 @@ fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -
 }
 
 fn struct_limits<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (limits, ty) = (&cx.options.limits, cx.ty(inst.result()?)?);
-    let (members, most) = (ty.members().len(), limits.struct_members);
+    let limits = &cx.options.limits;
+    let ty = cx.ty(inst.result()?)?;
+    let members = ty.members().len();
+    let most = limits.struct_members;
     ensure!(
         cx,
         members <= most as usize,
@@ -124,7 +127,8 @@ fn struct_limits<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         "this struct has {members} members, but the limit is {most} (`--max-struct-members`)"
     );
     // Those further out are too deep for the same reason.
-    let (depth, most) = (nesting(cx, ty).depth, limits.struct_depth);
+    let depth = nesting(cx, ty).depth;
+    let most = limits.struct_depth;
     ensure!(
         cx,
         depth.checked_sub(1) != Some(most),

@@ -72,8 +72,8 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     use Capability as C;
     let [width, signedness] = inst.args()?;
-    let (bits, stores) =
-        (width.word()?, |any: &[C]| any.iter().any(|&capability| cx.has(capability)));
+    let bits = width.word()?;
+    let stores = |any: &[C]| any.iter().any(|&capability| cx.has(capability));
     match bits {
         0 => cx.error(code::SCALAR_TYPE, width, "an integer needs at least one bit").stop(),
         32 => Some(()),
@@ -253,7 +253,8 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
 fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let [pointer, class] = inst.args()?;
     let ty = cx.ty(cx.defined_by(pointer, &[Op::TypePointer])?.result()?)?;
-    let (name, declared) = (cx.show_arg(pointer), ty.storage()?);
+    let name = cx.show_arg(pointer);
+    let declared = ty.storage()?;
     let announced = cx
         .notes(ty.id())
         .iter()
@@ -292,7 +293,8 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         cx.error(code::MEMBER_TYPE, parameter, "a parameter cannot be void")
             .help("a function without parameters lists only its return type");
     }
-    let (count, most) = (inst.args_from(1).len(), cx.options.limits.function_args);
+    let count = inst.args_from(1).len();
+    let most = cx.options.limits.function_args;
     ensure!(
         cx,
         count <= most as usize,
