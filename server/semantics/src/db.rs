@@ -82,6 +82,8 @@ pub(crate) struct Entry {
 /// What splitting learns of a chunk's text.
 #[derive(Clone, Default)]
 pub(crate) struct Outline {
+    /// Where its first instruction starts, if it has one.
+    pub code_start: Option<u32>,
     /// Where its first instruction ends. An edit before that can move the chunk's start.
     pub head: usize,
     pub has_unclosed_string: bool,

@@ -1,11 +1,13 @@
 //! A module's ids and instructions.
 
 use spvasm_grammar::{ExtSet, Grammar, Op, closest};
-use spvasm_tree::{Import, TextRange};
+use spvasm_tree::{Import, TextRange, TextSize, comments};
 
 use crate::db::ModuleData;
 use crate::index::{List, is_listed};
-use crate::{Arg, Chunk, Db, Function, Id, Inst, Key, ModuleId, Snapshot, Target, Ty};
+use crate::{
+    Arg, Chunk, Db, Function, Id, IgnoredVersion, Inst, Key, ModuleId, Snapshot, Target, Ty,
+};
 
 /// A view of one module. Salsa records what is read through it, except where a method says otherwise.
 ///
@@ -256,6 +258,28 @@ impl<'a> Module<'a> {
     /// Its part of [`Snapshot::remarks`].
     pub fn remarks(self) -> impl Iterator<Item = (TextRange, &'a str)> {
         self.db.remarks_of(&self.db.shared.entries[self.data.entries.clone()])
+    }
+
+    /// Where its first instruction starts, or where it ends if it has none.
+    pub fn header_end(self) -> TextSize {
+        let first = &self.db.shared.entries[self.data.entries.start];
+        (first.start.bytes + first.outline.code_start.unwrap_or(first.extent.bytes)).into()
+    }
+
+    /// The first comment that is meant to state its version, where no comment does state it.
+    pub fn ignored_version(self) -> Option<IgnoredVersion> {
+        let header_end = self.header_end();
+        let mut ignored = None;
+        for (range, comment) in self.remarks() {
+            let Some(version) = comments::intended_version(comment) else { continue };
+            let is_misspelt = comments::stated_version(comment).is_none();
+            let is_late = range.start() >= header_end;
+            if !is_misspelt && !is_late {
+                return None;
+            }
+            ignored.get_or_insert(IgnoredVersion { range, version, is_misspelt, is_late });
+        }
+        ignored
     }
 
     /// The defined name that an undefined id at `key` is most likely a misspelling of.

@@ -1,6 +1,7 @@
 //! What a module is checked against, and how that is decided.
 
 use spvasm_grammar::{Api, Environment, Grammar, Version};
+use spvasm_tree::{TextRange, comments};
 
 /// The universal limits that flags can change.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -105,74 +106,74 @@ pub struct Target {
 
 impl Default for Target {
     fn default() -> Target {
-        Target::decide(&Settings::default(), Stated::default(), Stated::default())
+        Target::decide(&Settings::default(), Stated::default())
     }
 }
 
-/// Whether a comment says something to us.
-pub(crate) fn is_remark(comment: &str) -> bool {
-    comment.starts_with(";!") || stated_version(comment).is_some() || comment.contains("RUN:")
-}
-
-fn stated_version(comment: &str) -> Option<Version> {
-    comment.strip_prefix(';')?.trim_start().strip_prefix("Version:")?.trim().parse().ok()
+/// A comment that is meant to state a module's version, but that `spirv-as` ignores, and so do we.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct IgnoredVersion {
+    /// The comment.
+    pub range: TextRange,
+    /// The version that it names.
+    pub version: Version,
+    /// Whether it is spelt otherwise than `; Version: 1.x`.
+    pub is_misspelt: bool,
+    /// Whether it stands after the start of the module's first instruction.
+    pub is_late: bool,
 }
 
 /// What some comments say of the target. The first of each kind counts.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stated {
+    /// From `;! target`.
     directive: Option<Environment>,
+    /// From `RUN:`.
     run_line: Option<Environment>,
+    /// From `; Version:`.
     version: Option<Version>,
 }
 
 impl Stated {
-    pub(crate) fn in_remarks<'a>(remarks: impl Iterator<Item = &'a str>) -> Stated {
-        let mut stated = Stated::default();
-        for remark in remarks {
-            if let Some(directive) = remark.strip_prefix(";!") {
-                let mut words = directive.split(';').next().unwrap_or_default().split_whitespace();
-                let named = words.next().filter(|&word| word == "target").and(words.next());
-                stated.directive =
-                    stated.directive.or_else(|| named?.trim_matches('"').parse().ok());
-            } else if let Some((_, command)) = remark.split_once("RUN:") {
-                let mut words = command.split([' ', '\t', '=']).filter(|word| !word.is_empty());
-                let named = words.find(|&word| word == "--target-env").and(words.next());
-                stated.run_line = stated.run_line.or_else(|| named?.parse().ok());
-            } else {
-                stated.version = stated.version.or(stated_version(remark));
-            }
+    /// Takes in one more comment. `is_in_header` is whether it precedes its module's instructions.
+    pub(crate) fn read(&mut self, comment: &str, is_in_header: bool) {
+        self.directive = self.directive.or_else(|| comments::stated_target(comment));
+        self.run_line = self.run_line.or_else(|| comments::run_line_target(comment));
+        if is_in_header {
+            self.version = self.version.or_else(|| comments::stated_version(comment));
         }
-        stated
+    }
+
+    /// Adds the environments that `other` names, where this names none.
+    pub(crate) fn fall_back_on(&mut self, other: Stated) {
+        self.directive = self.directive.or(other.directive);
+        self.run_line = self.run_line.or(other.run_line);
     }
 }
 
 impl Target {
-    /// A module's own comments outrank those of the rest of its file, and only its own state its version.
-    pub(crate) fn decide(settings: &Settings, own: Stated, file: Stated) -> Target {
-        let directive = own.directive.or(file.directive);
-        let run_line = own.run_line.or(file.run_line);
-        let ranked = [
-            (settings.forced, "`--target-env`"),
-            (directive, "the `;! target` comment"),
-            (run_line, "the `RUN:` line"),
-        ];
-        let named = ranked.into_iter().find_map(|(env, origin)| Some((env?, origin.to_owned())));
-        let (env, origin) = named.or_else(|| settings.configured.clone()).unwrap_or_else(|| {
-            let origin =
-                if own.version.is_some() { "the `; Version:` comment" } else { "the default" };
-            (
-                Environment::oldest(settings.fallback, own.version.unwrap_or(Version::LATEST)),
-                origin.to_owned(),
-            )
-        });
-        let run_line_decides = settings.forced.or(directive).is_none() && run_line.is_some();
-        let version = own.version.filter(|_| !run_line_decides);
+    pub(crate) fn decide(settings: &Settings, stated: Stated) -> Target {
+        let mut version = stated.version;
+        let (env, origin) = if let Some(env) = settings.forced {
+            (env, "`--target-env`")
+        } else if let Some(env) = stated.directive {
+            (env, "the `;! target` comment")
+        } else if let Some(env) = stated.run_line {
+            // That command assembles the module, and its flag outranks the comment.
+            version = None;
+            (env, "the `RUN:` line")
+        } else if let Some((env, origin)) = &settings.configured {
+            (*env, origin.as_str())
+        } else if let Some(version) = version {
+            (Environment::oldest(settings.fallback, version), "the `; Version:` comment")
+        } else {
+            (Environment::oldest(settings.fallback, Version::LATEST), "the default")
+        };
         let mut options = settings.options.clone();
         options.relax_logical_pointer |= options.before_hlsl_legalization;
         Target {
             env,
-            origin,
+            origin: origin.to_owned(),
             version: version.unwrap_or(env.spirv),
             version_is_stated: version.is_some(),
             options,

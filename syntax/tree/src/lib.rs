@@ -4,8 +4,10 @@
 //! an instruction's tokens to the grammar. Only the binder needs context.
 
 mod bind;
+pub mod comments;
 mod edit;
 mod error;
+mod first_release;
 mod format;
 mod lexer;
 pub mod literal;
@@ -18,9 +20,11 @@ pub use bind::{
 };
 pub use edit::{Edit, apply_edits};
 pub use error::{Fault, SyntaxError, advice};
+#[doc(hidden)]
+pub use first_release::*;
 pub use format::{CommentColumn, OPCODE_COLUMN, Unformattable, format, format_edits};
 pub use lexer::{LONGEST_STRING, Lexer, Token, lex, line_starts};
 pub use near_miss::{NearMiss, near_miss};
-pub use parser::{Instructions, header_version, is_module_header, parse, starts_module};
+pub use parser::{Instructions, parse, starts_module};
 pub use rowan::{GreenNode, TextRange, TextSize};
 pub use syntax::{InstructionNode, Spirv, SyntaxKind, SyntaxNode, SyntaxToken, green_instructions};

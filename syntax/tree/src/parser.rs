@@ -1,31 +1,17 @@
 //! Groups tokens into instructions, with no context: one ends where the next opcode or `%id =` begins.
 
 use rowan::{GreenNode, GreenToken, NodeOrToken};
-use spvasm_grammar::{Grammar, Op, Version};
+use spvasm_grammar::{Grammar, Op};
 
+use crate::comments::is_module_header;
 use crate::literal::parse_raw;
 use crate::{Lexer, SyntaxKind, Token, lex};
-
-/// Whether a comment is the `; SPIR-V` that heads a module. After an instruction, on its own line, it starts the next.
-pub fn is_module_header(comment: &str) -> bool {
-    comment.strip_prefix("; SPIR-V").is_some_and(|rest| rest.trim_ascii().is_empty())
-}
 
 /// The offset of the next module's header, if the trivia after an instruction holds one.
 pub fn starts_module(trivia: &[Token<'_>]) -> Option<u32> {
     let header =
         |pair: &&[Token<'_>]| is_module_header(pair[1].text) && pair[0].text.contains(['\n', '\r']);
     trivia.windows(2).find(header).map(|pair| pair[1].offset)
-}
-
-/// The version that a `; Version: 1.x` comment before the first instruction of `text` states.
-pub fn header_version(text: &str) -> Option<Version> {
-    lex(text).take_while(|token| token.kind.is_trivia()).find_map(|token| {
-        let minor = token.text.strip_prefix("; Version: 1.")?;
-        let minor = &minor[..minor.bytes().take_while(u8::is_ascii_digit).count()];
-        Some(Version(1, minor.parse().ok()?))
-            .filter(|&version| minor.len() == 1 && version <= Version::LATEST)
-    })
 }
 
 /// Whether a `!` word looks like the first word of an instruction: a modest word count and an opcode.

@@ -7,6 +7,7 @@ use spvasm_grammar::Op;
 
 use super::Document;
 use crate::db::{Entry, FIXED, STEADY, Shared};
+use crate::target::Stated;
 use crate::text::Extent;
 use crate::{Chunk, Function, Inst, Key, Target};
 
@@ -121,13 +122,21 @@ impl Document {
 
     /// Decides each module's target from the settings and the comments.
     pub(super) fn retarget(&mut self) {
-        let file: Vec<&str> = self.remarks().map(|(_, text)| text).collect();
-        let stated = crate::target::Stated::in_remarks(file.iter().copied());
-        let decide = |module: crate::Module<'_>| {
-            let own = crate::target::Stated::in_remarks(module.remarks().map(|(_, text)| text));
-            (module.id(), Target::decide(&self.settings, own, stated))
-        };
-        for (id, target) in self.modules().map(decide).collect::<Vec<_>>() {
+        let mut of_file = Stated::default();
+        let mut of_modules = Vec::new();
+        for module in self.modules() {
+            let header_end = module.header_end();
+            let mut stated = Stated::default();
+            for (range, comment) in module.remarks() {
+                stated.read(comment, range.start() < header_end);
+            }
+            of_file.fall_back_on(stated);
+            of_modules.push((module.id(), stated));
+        }
+        for (id, mut stated) in of_modules {
+            // A module's own comments outrank those of the rest of its file.
+            stated.fall_back_on(of_file);
+            let target = Target::decide(&self.settings, stated);
             set_if_changed!(&mut self.db, id.target, set_target, target);
         }
     }

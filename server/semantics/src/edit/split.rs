@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use spvasm_grammar::Grammar;
+use spvasm_tree::comments::is_meaningful;
 use spvasm_tree::literal::unquote;
 use spvasm_tree::{Import, Instructions, SyntaxKind, TextRange, TextSize, Token, starts_module};
 
 use crate::db::Outline;
-use crate::target::is_remark;
 
 /// The text of a chunk to be.
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl Cut {
     fn note(&mut self, token: &Token<'_>) {
         match token.kind {
             SyntaxKind::UnclosedString => self.outline.has_unclosed_string = true,
-            SyntaxKind::Comment if is_remark(token.text) => {
+            SyntaxKind::Comment if is_meaningful(token.text) => {
                 self.outline.remarks.push(token.range() - TextSize::new(self.range.start as u32));
             }
             _ => {}
@@ -100,6 +100,8 @@ pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> S
         }
         after.iter().chain(tokens).for_each(|token| cut.note(token));
         if cut.instructions == 0 {
+            cut.outline.code_start =
+                tokens.first().map(|first| first.offset - cut.range.start as u32);
             cut.outline.head =
                 tokens.last().map_or(0, |last| usize::from(last.range().end()) - cut.range.start);
         }
