@@ -185,7 +185,7 @@ impl<'c, 'a> Use<'c, 'a> {
         let step = matrices.stride;
         let what =
             || format!("the matrix stride of {}", subject(self.cx, parent.id(), Some(index)));
-        let error = if step % align != 0 {
+        let error = if !step.is_multiple_of(align) {
             self.misaligned(found, parent, what(), step, align)
         } else if step < line {
             let kind = if matrices.is_row_major { "row" } else { "column" };
