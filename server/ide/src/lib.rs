@@ -1,34 +1,19 @@
-//! Editor features for SPIR-V assembly, in terms of offsets and plain data. No type of the protocol appears here.
+//! Editor features for SPIR-V assembly, in terms of offsets and plain data. No type of the protocol
+//! appears here.
+//!
+//! The modules are grouped by what the user is doing.
 
-pub mod actions;
-mod allowances;
-pub mod call_hierarchy;
-pub mod completion;
+pub mod changing;
 pub mod config;
-pub mod cursor;
-pub mod describe;
 pub mod diagnostics;
-pub mod fixes;
-#[cfg(test)]
-mod fixture;
-pub mod folding;
-pub mod graph;
-pub mod hover;
-pub mod inlay_hints;
-pub mod manual;
-pub mod markdown;
-pub mod navigation;
-mod near_misses;
-pub mod references;
-pub mod rename;
+mod first_release;
+pub mod navigating;
+pub mod reading;
 pub mod run_comments;
-pub mod semantic_tokens;
-pub mod signature_help;
-pub mod source_lines;
-pub mod sources;
-pub mod symbols;
-pub mod target;
-mod typing;
-pub mod unused;
-pub mod walk;
-mod writer;
+pub mod support;
+#[cfg(test)]
+mod testing;
+pub mod typing;
+
+#[doc(hidden)]
+pub use first_release::*;

@@ -7,7 +7,7 @@ use spvasm_semantics::{Encoding, Inst, Module, Snapshot, TextRange, TextSize};
 use spvasm_tree::Edit;
 
 use super::{comment_at, compute_entries, entry_label};
-use crate::writer::Style;
+use crate::support::writer::Style;
 
 /// Whether the action is offered at an offset: in a `;!` comment or on an entry point's line, if it would write.
 pub fn invites_starter(snapshot: &Snapshot, offset: TextSize) -> bool {

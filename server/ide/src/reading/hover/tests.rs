@@ -1,0 +1,301 @@
+use expect_test::{Expect, expect};
+
+use crate::testing::Fixture;
+
+fn check(declarations: &str, body: &str, expected: Expect) {
+    let fixture = Fixture::compute(declarations, body);
+    let shown =
+        super::hover(&fixture, fixture.offset).map_or("none".into(), |hover| hover.markdown);
+    expected.assert_eq(&(shown.replace("\n\n", "\n") + "\n"));
+}
+
+#[test]
+fn a_variable_shows_its_type_name_binding_and_decorations() {
+    let declarations = r#"OpName %v "`[x](y)\n" OpDecorate %v DescriptorSet 1 OpDecorate %v Binding 2
+        %a = OpTypeRuntimeArray %vec4 %p = OpTypePointer StorageBuffer %a %v = OpVariable %p StorageBuffer"#;
+    check(
+        declarations,
+        "%e = OpAccessChain %q %v$0 %one",
+        expect![[r#"
+        ```
+        %v: ptr<StorageBuffer, array<vec4<f32>>>
+        ```
+        ```spirv
+        %v = OpVariable %p StorageBuffer
+        ```
+        Debug name: `` `[x](y)n ``
+        Set 1, binding 2
+        Decorations: `DescriptorSet 1`, `Binding 2`
+    "#]],
+    );
+}
+
+#[test]
+fn a_struct_shows_offsets_sizes_and_padding() {
+    let declarations = r#"OpMemberName %S 0 "scale" OpMemberDecorate %S 0 Offset 0 OpMemberDecorate %S 1 Offset 16
+        OpMemberDecorate %S 1 RowMajor OpMemberDecorate %S 1 MatrixStride 16 OpMemberDecorate %S 2 Offset 76
+        OpMemberDecorate %S 3 Offset 96 OpMemberDecorate %In 0 Offset 4 OpDecorate %rest ArrayStride 16
+        %m = OpTypeMatrix %vec4 2 %In = OpTypeStruct %int %rest = OpTypeRuntimeArray %vec4
+        $0%S = OpTypeStruct %float %m %In %rest"#;
+    check(
+        declarations,
+        "",
+        expect![[r#"
+        ```
+        struct %S, 96 + 16n bytes
+        offset   size  member
+             0      4  0 scale: f32
+             4     12  (padding)
+            16     64  1: mat2x4<f32>, RowMajor, MatrixStride 16
+            76      4  (overlap)
+            76      8  2: struct %In
+            84     12  (padding)
+            96    16n  3: array<vec4<f32>>
+        ```
+        ```spirv
+        %S = OpTypeStruct %float %m %In %rest
+        ```
+    "#]],
+    );
+    check(
+        "$0%S = OpTypeStruct %bool %later %vec4",
+        "",
+        expect![[r#"
+        ```
+        struct %S
+          0: bool
+          1: ?
+          2: vec4<f32>
+        ```
+        ```spirv
+        %S = OpTypeStruct %bool %later %vec4
+        ```
+    "#]],
+    );
+}
+
+#[test]
+fn constants_are_decoded_and_folded() {
+    let folded = "%short = OpTypeInt 16 1 %n = OpSpecConstant %short 3 $0%k = OpSpecConstantOp %short SNegate %n";
+    check(
+        folded,
+        "",
+        expect![[r#"
+        ```
+        %k: i16
+        ```
+        ```spirv
+        %k = OpSpecConstantOp %short SNegate %n
+        ```
+        Default value: `-3` (0xfffd)
+    "#]],
+    );
+    check(
+        "%f16 = OpTypeFloat 16 $0%k = OpConstant %f16 0x1.8p+0",
+        "",
+        expect![[r#"
+        ```
+        %k: f16
+        ```
+        ```spirv
+        %k = OpConstant %f16 0x1.8p+0
+        ```
+        Value: `0x1.8p+0` (1.5, 0x3e00)
+    "#]],
+    );
+    check(
+        "$0%k = OpConstantComposite %vec4 %half %k %gone",
+        "",
+        expect![[r#"
+        ```
+        %k: vec4<f32>
+        ```
+        ```spirv
+        %k = OpConstantComposite %vec4 %half %k %gone
+        ```
+        Value: `(0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, …), …), …), …), …), …), …), …), …), …), …), …)`
+    "#]],
+    );
+}
+
+#[test]
+fn scopes_and_semantics_show_their_names_at_uses_and_at_the_definition() {
+    check(
+        "%k = OpConstant %uint 72",
+        "OpMemoryBarrier %one $0%k",
+        expect![[r#"
+        ```
+        %k: u32
+        ```
+        ```spirv
+        %k = OpConstant %uint 72
+        ```
+        Value: `72` (0x48)
+        As MemorySemantics: `AcquireRelease|UniformMemory`
+    "#]],
+    );
+    check(
+        "$0%k = OpConstant %uint 2",
+        "OpMemoryBarrier %k %k",
+        expect![[r#"
+        ```
+        %k: u32
+        ```
+        ```spirv
+        %k = OpConstant %uint 2
+        ```
+        Value: `2` (0x2)
+        As MemorySemantics: `Acquire`
+        As Scope: `Workgroup`
+    "#]],
+    );
+}
+
+#[test]
+fn functions_and_labels_show_their_place_in_the_flow() {
+    check(
+        "",
+        "%x = OpFunctionCall %void $0%main",
+        expect![[r#"
+        ```
+        fn %main() -> void
+        ```
+        ```spirv
+        %main = OpFunction %void None %fn
+        ```
+        Entry point: GLCompute `main`
+    "#]],
+    );
+    check(
+        "",
+        "OpBranch %next$0 %next = OpLabel",
+        expect![[r#"
+        ```spirv
+        %next = OpLabel
+        ```
+        Reached from `%entry`
+    "#]],
+    );
+}
+
+#[test]
+fn instructions_show_operands_needs_and_a_link() {
+    check(
+        "",
+        "%x = OpGroupNonUniform$0Ballot %uint",
+        expect![[r#"
+        ```
+        %<Result> = OpGroupNonUniformBallot %<Result Type> %<Execution> %<Predicate>
+        ```
+        Gives a mask with a bit for each active invocation whose predicate is true.
+        Needs `GroupNonUniformBallot`
+        Available in SPIR-V 1.3 and later
+        Opcode 339
+        [Specification](https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html#OpGroupNonUniformBallot)
+    "#]],
+    );
+    check(
+        "",
+        "%x = OpFma$0KHR",
+        expect![[r#"
+        ```
+        %<Result> = OpFmaKHR %<Result Type> %<Operand 1> %<Operand 2> %<Operand 3>
+        ```
+        Gives `a * b + c`, with a single rounding.
+        Needs `FMAKHR`
+        Available in `SPV_KHR_fma`
+        Opcode 4427
+        [Specification](https://github.khronos.org/SPIRV-Registry/extensions/KHR/SPV_KHR_fma.html)
+    "#]],
+    );
+    check(
+        "%glsl = OpExtInstImport \"GLSL.std.450\"",
+        "%x = OpExtInst %float %glsl FM$0ix %half",
+        expect![[r#"
+        ```
+        FMix %<x> %<y> %<a>
+        ```
+        Blends linearly: `x * (1 - a) + y * a`.
+        Available in SPIR-V 1.0 and later
+        Instruction 46 of `GLSL.std.450`
+        [Specification](https://registry.khronos.org/SPIR-V/specs/unified1/GLSL.std.450.html#_extended_instructions)
+    "#]],
+    );
+    check(
+        "%x = OpSpecConstantOp %uint IA$0dd %one %one",
+        "",
+        expect![[r#"
+        ```
+        %<Result> = OpIAdd %<Result Type> %<Operand 1> %<Operand 2>
+        ```
+        Adds integers, signed or not; overflow wraps.
+        Available in SPIR-V 1.0 and later
+        Opcode 128
+        [Specification](https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html#OpIAdd)
+    "#]],
+    );
+    check(
+        "",
+        "%x = OpNo$0Such",
+        expect![[r#"
+        none
+    "#]],
+    );
+}
+
+#[test]
+fn enumerants_and_literals_show_their_kind() {
+    check(
+        "OpCapability Geo$0metry",
+        "",
+        expect![[r#"
+        ```
+        Geometry
+        ```
+        `Capability` 2
+        Also declares `Shader`
+        Available in SPIR-V 1.0 and later
+        [Specification](https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html#_capability)
+    "#]],
+    );
+    check(
+        "",
+        "OpStore %p %one Volatile|Ali$0gned 4",
+        expect![[r#"
+        ```
+        Volatile
+        ```
+        `MemoryAccess` 0x1
+        Available in SPIR-V 1.0 and later
+        [Specification](https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html#_memory_operands)
+        ```
+        Aligned <LiteralInteger>
+        ```
+        `MemoryAccess` 0x2
+        Available in SPIR-V 1.0 and later
+        [Specification](https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html#_memory_operands)
+    "#]],
+    );
+    check(
+        "OpExecutionMode %main LocalSize 1 $02 3",
+        "",
+        expect![[r#"
+        `y size` of `OpExecutionMode`
+    "#]],
+    );
+}
+
+#[test]
+fn a_line_shows_its_embedded_source() {
+    check(
+        "%f = OpString \"a.comp\" OpSource GLSL 450 %f \"one\n```two\"",
+        "OpLine %f 2$0 0",
+        expect![[r#"
+        Line 2 of `a.comp`
+        ````
+        ```two
+        ````
+        `Line` of `OpLine`
+    "#]],
+    );
+}
