@@ -8,9 +8,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
+use spvasm_job::{Backend, Control, Error, Job, Outcome};
 
+use crate::info::DeviceInfo;
 use crate::wire::{self, REPLY_MARK, Request};
-use crate::{DeviceInfo, Error, Job, Outcome};
 
 /// The argument that makes this program a worker; see [`crate::serve`].
 pub const WORKER: &str = "device-worker";
@@ -18,13 +19,14 @@ pub const WORKER: &str = "device-worker";
 /// How many of the driver's printed lines are kept from each stream.
 const MAX_MESSAGES: usize = 1000;
 
-/// When to give up on the device.
-#[derive(Clone, Copy)]
-pub struct Control<'a> {
-    /// The limit on the whole run, with the driver's start and its compiler.
-    pub timeout: Duration,
-    /// Polled while the worker runs.
-    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+/// The backend that runs a job's words on a Vulkan device. It neither traces nor prints: for that,
+/// the words must be instrumented.
+pub struct Vulkan;
+
+impl Backend for Vulkan {
+    fn run(&self, job: &Job, control: Control) -> Result<Outcome, Error> {
+        run(job, control)
+    }
 }
 
 /// Runs a job in a child process.

@@ -4,8 +4,9 @@
 //! or [`devices`] must call [`serve`] when it is started with the one argument [`WORKER`].
 
 mod child;
-mod error;
-mod job;
+#[doc(hidden)]
+mod first_release;
+mod info;
 mod needs;
 #[expect(unsafe_code, reason = "Vulkan is a C interface")]
 mod vulkan;
@@ -13,7 +14,8 @@ mod wire;
 #[expect(unsafe_code, reason = "the worker ends without running the driver's exit handlers")]
 mod worker;
 
-pub use child::{Control, WORKER, devices, run};
-pub use error::Error;
-pub use job::*;
+pub use child::{Vulkan, WORKER, devices, run};
+#[doc(hidden)]
+pub use first_release::*;
+pub use info::DeviceInfo;
 pub use worker::serve;

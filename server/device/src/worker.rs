@@ -4,9 +4,10 @@ use std::ffi::{c_int, c_void};
 use std::io::{self, Write};
 
 use serde::Serialize;
+use spvasm_job::{Error, Job};
 
+use crate::vulkan;
 use crate::wire::{self, REPLY_MARK, Request};
-use crate::{Error, Job, vulkan};
 
 unsafe extern "C" {
     safe fn _exit(status: c_int) -> !;

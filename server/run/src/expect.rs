@@ -1,12 +1,8 @@
 //! Holds what a run computed against `expect` statements.
 
 use spvasm_grammar::counted;
-
-use crate::data::{Encoder, Files, Layout, ListKind, Number, Scalar};
-use crate::plan::{Plan, Selection};
-use crate::problem::Result;
-use crate::script::{Directive, Place, Statement, Tolerance, Value, ValueKind};
-use crate::{MAX_BYTES, Problem, Span};
+use spvasm_script::data::{Files, Number, Scalar};
+use spvasm_script::{Directive, Plan, Problem, Selection, Span, Statement, Tolerance};
 
 /// How many differences a verdict spells out.
 const SHOWN: usize = 5;
@@ -20,88 +16,30 @@ pub struct Verdict {
     pub failure: Option<String>,
 }
 
-/// The problems that expectations have whatever the run computes.
-pub(crate) fn check(plan: &Plan, statements: &[Statement]) -> Vec<Problem> {
-    let check = |(place, value, _)| match target(plan, place, value)? {
-        Some((selection, value)) if selection.layout.tail().is_none() => {
-            Encoder::new(None, MAX_BYTES).over(Vec::new(), value, &selection.layout).map(drop)
-        }
-        _ => Ok(()),
-    };
-    statements.iter().filter_map(parts).map(check).filter_map(Result::err).collect()
-}
-
+/// The verdict on each `expect` statement.
 pub(crate) fn judge(
     plan: &Plan,
     contents: &[Vec<u8>],
     statements: &[Statement],
     files: &Files,
 ) -> Vec<Verdict> {
-    let verdict = |statement: &Statement| {
-        let (place, value, tolerance) = parts(statement)?;
-        let compared = target(plan, place, value).and_then(|target| {
-            let (selection, value) =
-                target.ok_or_else(|| Problem::new("a sampler has no contents"))?;
-            let actual = selection.bytes(contents);
-            let expected = Encoder::new(Some(files), MAX_BYTES).over(
-                actual.to_vec(),
-                value,
-                &selection.layout,
-            )?;
-            Ok(compare(&selection, actual, &expected, tolerance))
-        });
-        Some(Verdict {
-            span: statement.span.clone(),
-            failure: compared.unwrap_or_else(|problem| Some(problem.message)),
-        })
+    let failure = |place, value, tolerance| -> Result<Option<String>, Problem> {
+        let Some(expectation) = plan.expectation(place, value)? else {
+            return Err(Problem::new("a sampler has no contents"));
+        };
+        let actual = expectation.selection.bytes(contents);
+        let expected = expectation.expected(actual, files)?;
+        Ok(compare(&expectation.selection, actual, &expected, tolerance))
     };
-    statements.iter().filter_map(verdict).collect()
-}
-
-fn parts(statement: &Statement) -> Option<(&Place, &Value, Tolerance)> {
-    match &statement.directive {
-        Directive::Expect(place, value, tolerance) => Some((place, value, *tolerance)),
-        _ => None,
-    }
-}
-
-/// What an expectation looks at. `f32(...)` reads the same bytes as another type.
-fn target<'a>(
-    plan: &Plan,
-    place: &Place,
-    value: &'a Value,
-) -> Result<Option<(Selection, &'a Value)>> {
-    Ok(plan.select(place)?.map(|selection| match &value.kind {
-        ValueKind::Packed(scalar, inner) => {
-            let len =
-                selection.layout.tail().is_none().then_some(selection.layout.size / scalar.size());
-            (
-                Selection {
-                    layout: Layout::packed(ListKind::Array, (*scalar).into(), len),
-                    ..selection
-                },
-                &**inner,
-            )
-        }
-        _ => (selection, value),
-    }))
-}
-
-impl Selection {
-    pub(crate) fn bytes<'a>(&self, contents: &'a [Vec<u8>]) -> &'a [u8] {
-        let rest = contents[self.resource].get(self.offset..).unwrap_or_default();
-        &rest[..rest.len().min(self.layout.size)]
-    }
-
-    /// The full path of a scalar within it.
-    fn path_of(&self, n: usize) -> String {
-        let inner = self.layout.nth_scalar(n).map(|it| it.0).unwrap_or_default();
-        let index = inner.strip_prefix('[').and_then(|it| it.split_once(']'));
-        match index.and_then(|(index, rest)| Some((index.parse::<usize>().ok()?, rest))) {
-            Some((index, rest)) => format!("{}[{}]{rest}", self.path, self.first + index),
-            None => format!("{}{inner}", self.path),
+    let mut verdicts = Vec::new();
+    for statement in statements {
+        if let Directive::Expect(place, value, tolerance) = &statement.directive {
+            let failure = failure(place, value, *tolerance);
+            let failure = failure.unwrap_or_else(|problem| Some(problem.message));
+            verdicts.push(Verdict { span: statement.span.clone(), failure });
         }
     }
+    verdicts
 }
 
 fn compare(

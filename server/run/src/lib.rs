@@ -1,36 +1,24 @@
-//! Runs, tests and traces SPIR-V compute modules.
+//! Runs, tests and traces SPIR-V modules: a script on a backend.
 //!
-//! A [`Script`] holds a module's `;!` comments. [`Prepared`] joins it with the module's [`Interface`] into a job, and
-//! running that gives a [`Report`]. [`Script::check`] goes the same way without files or buffers, for the editor.
+//! [`Prepared`] joins a module's script with the [`Options`] into a job and chooses its backend.
+//! Running that gives a [`Report`].
 
-pub mod data;
+mod backend;
 mod expect;
-mod interface;
-mod plan;
+#[doc(hidden)]
+mod first_release;
+mod load;
+mod options;
 mod prepare;
 mod probe;
-mod problem;
-mod reflect;
 mod report;
-pub mod script;
+mod trace;
 
 pub use expect::Verdict;
-pub use interface::{Entry, ImageType, Interface, Role, SpecConstant, Variable};
-pub use plan::image_members;
-pub use prepare::{Options, Prepared, load, module_for, refusal};
-pub use probe::{Trace, TracedBlock, TracedValue};
-pub use problem::{Problem, Span};
+#[doc(hidden)]
+pub use first_release::*;
+pub use load::{load, module_for, refusal};
+pub use options::{DEFAULT_TIMEOUT, Options};
+pub use prepare::Prepared;
 pub use report::{Buffer, Report};
-pub use script::Script;
-pub use spvasm_grammar::counted;
-
-/// The most bytes in all of a run's buffers and images.
-const MAX_BYTES: usize = 1 << 30;
-/// The most buffers, images and samplers in a run.
-const MAX_RESOURCES: usize = 2048;
-/// The most dispatches in a run.
-const MAX_DISPATCHES: usize = 10_000;
-/// The deepest nesting of a value, or of a type in a buffer.
-const MAX_NESTING: usize = 64;
-/// The seconds that a run may take, unless the user gives another limit.
-pub const DEFAULT_TIMEOUT: f64 = 30.0;
+pub use trace::{Trace, TracedBlock, TracedValue};

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use spvasm_device::{Dim, Kind, Slot};
 use spvasm_grammar::counted;
+use spvasm_job::{Dim, Kind, Slot};
+use spvasm_script::data::{self, Layout, Table};
+use spvasm_script::{Place, Plan, Problem};
 
-use crate::data::{self, Layout, Table};
-use crate::plan::Plan;
-use crate::problem::Result;
-use crate::script::Place;
-use crate::{Problem, Trace, Verdict};
+use crate::expect::Verdict;
+use crate::trace::Trace;
 
 /// What a run computed.
 pub struct Report {
@@ -76,7 +75,7 @@ impl Report {
     }
 
     /// The bytes of a file that holds a place, in the format that the file's name asks for.
-    pub fn export(&self, place: &Place, path: &Path) -> Result<Vec<u8>> {
+    pub fn export(&self, place: &Place, path: &Path) -> Result<Vec<u8>, Problem> {
         let selection =
             self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
         // A whole buffer keeps any bytes that its type does not cover.

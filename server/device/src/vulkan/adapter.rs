@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use ash::{Entry, Instance, vk};
+use spvasm_job::Error;
 
 use super::Attempt;
-use crate::{DeviceInfo, Error};
+use crate::info::DeviceInfo;
 
 /// The newest Vulkan 1.x that the table of needs describes.
 const NEWEST: u32 = 4;

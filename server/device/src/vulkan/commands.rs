@@ -3,11 +3,11 @@
 use ash::vk::{
     self, AccessFlags as Access, MemoryPropertyFlags as Memory, PipelineStageFlags as Stage,
 };
+use spvasm_job::{Error, Job};
 
 use super::pipeline::Pipelines;
 use super::resources::{ALL_LAYERS, Object};
 use super::{Attempt, Gpu};
-use crate::{Error, Job};
 
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 

@@ -4,9 +4,9 @@ use std::ffi::{CString, c_void};
 use std::ptr;
 
 use ash::vk;
+use spvasm_job::Error;
 
 use super::{Adapter, Attempt};
-use crate::Error;
 use crate::needs::{CORE_FEATURES, Needs, Offer, Struct};
 
 pub struct Gpu {

@@ -1,10 +1,10 @@
 //! Holds a job against a device's limits, which drivers do not check.
 
 use ash::vk::{self, DescriptorType as Descriptor, FormatFeatureFlags as Feature};
+use spvasm_job::{Dim, Image, Job, Kind, Resource};
 
 use super::Adapter;
 use super::resources::descriptor_type;
-use crate::{Dim, Image, Job, Kind, Resource};
 
 /// Says what the device lacks, as the rest of a sentence.
 pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {

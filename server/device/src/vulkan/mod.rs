@@ -12,10 +12,11 @@ mod resources;
 use std::path::Path;
 
 use ash::prelude::VkResult;
+use spvasm_job::{Error, Job, Outcome, write_addresses};
 
 use self::adapter::Adapter;
 use self::gpu::Gpu;
-use crate::{DeviceInfo, Error, Job, Outcome, write_addresses};
+use crate::info::DeviceInfo;
 
 pub fn devices(loader: Option<&Path>) -> Result<Vec<DeviceInfo>, Error> {
     Ok(Adapter::all(loader)?.iter().map(Adapter::info).collect())

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 
 use ash::vk;
+use spvasm_job::{Error, Job};
 
 use super::resources::{Object, descriptor_type};
 use super::{Attempt, Gpu};
-use crate::{Error, Job};
 
 const COMPUTE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 

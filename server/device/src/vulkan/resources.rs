@@ -1,9 +1,9 @@
 //! Makes the buffers, images and samplers of a job.
 
 use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType, MemoryPropertyFlags as Memory};
+use spvasm_job::{Dim, Error, Image, Kind, Resource, Sampler, Wrap};
 
 use super::{Attempt, Gpu};
-use crate::{Dim, Error, Image, Kind, Resource, Sampler, Wrap};
 
 const ON_DEVICE: &[Memory] = &[Memory::DEVICE_LOCAL, Memory::empty()];
 

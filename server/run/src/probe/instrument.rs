@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{BuiltIn, Decoration, Op, Version};
+use spvasm_script::Span;
 use spvasm_semantics::{Decorated, EntryPoint, Function, Inst, Key, Module, is_terminator};
 
 use super::record::Site;
 use super::recorder::Recorder;
 use super::writer::Writer;
 use super::{LONGEST_ENTRY, Record, values};
-use crate::Span;
+use crate::trace::code;
+use crate::trace::layout::layout;
 
 const PRINTF: &str = "NonSemantic.DebugPrintf";
 
@@ -46,41 +48,22 @@ pub fn instrument(
         writer,
         recorder,
         trace,
-        spans: spans(module),
+        spans: code::spans(module),
         sites: Vec::new(),
         insertions: Vec::new(),
     };
 
-    let running: Vec<_> = module
-        .entry_points()
-        .enumerate()
-        .filter(|it| entries.contains(&it.0))
-        .map(|it| it.1)
-        .collect();
+    let running = code::running(module, entries);
     let built_ins: FxHashMap<_, _> =
         running.iter().map(|&entry| (entry.function, this.built_in(entry))).collect();
     for entry in module.entry_points() {
         this.extend_interface(entry, built_ins.get(&entry.function).map(|it| &*it.0));
     }
-    let reached = module.call_graph().reached(running.iter().map(|it| it.function));
-    for (index, &function) in module.functions().iter().enumerate() {
-        if let Some(id) = function.header(module.db()).result().filter(|id| reached.contains(id)) {
-            this.function(index, function, built_ins.get(&id));
-        }
+    for (index, function) in code::reached(module, entries).into_iter().enumerate() {
+        let id = function.header(module.db()).result();
+        this.function(index, function, id.and_then(|id| built_ins.get(&id)));
     }
     this.finish(&text)
-}
-
-fn spans(module: Module) -> FxHashMap<Key, Span> {
-    let mut spans = FxHashMap::default();
-    for piece in module.db().pieces(module.range()) {
-        piece.each_instruction(|inst, tokens| {
-            if let Some((first, last)) = tokens.first().zip(tokens.last()) {
-                spans.insert(inst.key(), first.range().cover(last.range()).into());
-            }
-        });
-    }
-    spans
 }
 
 impl<'a> Instrumenter<'a> {
@@ -141,12 +124,10 @@ impl<'a> Instrumenter<'a> {
                 self.note_invocation(variable, ty);
             }
             if let (Some(trace), Some(id)) = (self.trace, label.result()) {
-                let span = self.span(label).start..self.span(block[block.len() - 1]).end;
                 self.record(
                     trace,
                     Site::Block {
                         name: self.module.spell(id),
-                        span,
                         function: index,
                         is_first: number == 0,
                     },
@@ -187,11 +168,11 @@ impl<'a> Instrumenter<'a> {
         // A conversion with its own rounding mode may be used by stores alone.
         let is_usable =
             inst.op() != Op::Undef && !self.module.has_decoration(id, Decoration::FPRoundingMode);
-        let layout = values::layout(ty).filter(|_| is_usable)?;
+        let layout = layout(ty).filter(|_| is_usable)?;
         let name = self.module.spell(id);
         let mut words = Vec::new();
         values::to_words(&mut self.writer, &name, ty, &mut words);
-        self.record(trace, Site::Value { name, span: self.span(inst), layout }, &words);
+        self.record(trace, Site::Value { name, layout }, &words);
         Some(())
     }
 
@@ -206,7 +187,7 @@ impl<'a> Instrumenter<'a> {
         values::split(&mut self.writer, invocation, 3, &mut words);
         for (id, ty) in inst.args_from(1).map_while(|arg| arg.id().zip(module.type_of(arg.id()?))) {
             let Some(layout) =
-                values::layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY)
+                layout(ty).filter(|it| words.len() + it.size.div_ceil(4) < LONGEST_ENTRY)
             else {
                 break;
             };

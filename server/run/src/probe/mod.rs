@@ -4,18 +4,16 @@
 //! leave every block and so every `OpPhi` as it was; the branches are in the functions that they call.
 
 mod instrument;
-mod printf;
 mod record;
 mod recorder;
 mod values;
 mod writer;
 
-use spvasm_device::{Kind, Resource, Slot};
+use spvasm_job::{Backend, Control, Error, Job, Kind, Outcome, Resource, Slot};
+use spvasm_script::Plan;
 use spvasm_semantics::Module;
 
 use self::record::Site;
-pub use self::record::{Trace, TracedBlock, TracedValue};
-use crate::interface::Interface;
 
 /// How many words a record holds before it is cut.
 pub const RECORD_WORDS: usize = 1 << 20;
@@ -30,72 +28,64 @@ enum Record {
     Print,
 }
 
-/// A module's text, with what it takes to read its records.
-pub struct Probed {
-    /// The assembly to run.
-    pub text: String,
+/// A backend that runs an instrumented module, and reads its records.
+pub struct Probed<B> {
+    inner: B,
     sites: Vec<Site>,
-    /// The records in use, with their bindings in set 0.
+    /// The records in use, with their bindings in set 0. They are the job's last resources.
     records: Vec<(Record, u32)>,
 }
 
-/// What the records held.
-#[derive(Default)]
-pub(crate) struct Readings {
-    pub trace: Option<Trace>,
-    pub printed: Vec<String>,
-    pub printing_was_cut: bool,
-}
-
-impl Probed {
-    /// Instruments what some compute entry points of a valid module reach. With nothing to record, the text stays.
-    pub(crate) fn new(
-        module: Module,
-        interface: &Interface,
-        entries: &[usize],
-        trace: Option<[u32; 3]>,
-    ) -> Probed {
-        let is_free =
-            |binding: &u32| interface.variables.iter().all(|it| it.binding != Some((0, *binding)));
-        let prints = instrument::prints(module).then_some(Record::Print);
-        let records = trace
-            .map(Record::Trace)
-            .into_iter()
-            .chain(prints)
-            .zip((0..).filter(is_free))
-            .collect::<Vec<_>>();
-        let (text, sites) = match records.is_empty() {
-            true => (module.db().slice(module.range()), Vec::new()),
-            false => instrument::instrument(module, entries, &records),
-        };
-        Probed { text, sites, records }
-    }
-
-    /// The buffers that the records need.
-    pub(crate) fn resources(&self) -> impl Iterator<Item = Resource> {
-        self.records.iter().map(|&(_, binding)| Resource {
+/// Instruments what a plan's entry points reach, and adds the records' buffers to its job. Gives the
+/// assembly to run, which is the module's own if there is nothing to record.
+pub fn add<B>(module: Module, plan: &mut Plan, inner: B) -> (String, Probed<B>) {
+    let variables = &plan.interface.variables;
+    let is_free = |binding: &u32| variables.iter().all(|it| it.binding != Some((0, *binding)));
+    let trace = plan.job.trace.map(Record::Trace);
+    let prints = instrument::prints(module).then_some(Record::Print);
+    let records: Vec<_> = trace.into_iter().chain(prints).zip((0..).filter(is_free)).collect();
+    let (text, sites) = if records.is_empty() {
+        (module.db().slice(module.range()), Vec::new())
+    } else {
+        instrument::instrument(module, &plan.entries, &records)
+    };
+    for &(_, binding) in &records {
+        plan.job.resources.push(Resource {
             name: "the record of a trace".into(),
             slot: Some(Slot { set: 0, binding, element: 0 }),
             kind: Kind::Storage,
             bytes: vec![0; 4 * (1 + RECORD_WORDS + LONGEST_ENTRY)],
             addresses: Vec::new(),
-        })
+        });
     }
+    (text, Probed { inner, sites, records })
+}
 
-    /// Reads the contents of [`Probed::resources`] after a run of this many dispatches.
-    pub(crate) fn read(&self, contents: Vec<Vec<u8>>, dispatches: usize) -> Readings {
-        let mut readings = Readings::default();
+impl<B: Backend> Backend for Probed<B> {
+    fn run(&self, job: &Job, control: Control) -> Result<Outcome, Error> {
+        let mut outcome = self.inner.run(job, control)?;
+        let contents = outcome.contents.split_off(job.resources.len() - self.records.len());
         for ((record, _), bytes) in self.records.iter().zip(contents) {
-            match *record {
-                Record::Trace(invocation) => {
-                    readings.trace = Some(Trace::read(&self.sites, bytes, RECORD_WORDS, invocation))
+            let (what, is_cut) = match record {
+                Record::Trace(_) => {
+                    let recording = record::recording(&self.sites, &bytes, RECORD_WORDS);
+                    ("the trace", outcome.recording.insert(recording).cut)
                 }
                 Record::Print => {
-                    (readings.printed, readings.printing_was_cut) =
-                        record::printed(&self.sites, &bytes, RECORD_WORDS, dispatches == 1)
+                    let sort = job.dispatches.len() == 1;
+                    let (printed, is_cut) =
+                        record::printed(&self.sites, &bytes, RECORD_WORDS, sort);
+                    outcome.printed = printed;
+                    ("the printed output", is_cut)
                 }
+            };
+            if is_cut {
+                let size = RECORD_WORDS >> 18;
+                let note =
+                    format!("{what} was cut short, because its record of {size} MiB is full");
+                outcome.notes.push(note);
             }
         }
-        readings
+        Ok(outcome)
     }
 }

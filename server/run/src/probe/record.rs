@@ -3,19 +3,18 @@
 //! A record is words: first the number of words in use, then entries. An entry is the index of its site, then the
 //! site's values. A scalar takes one word, or two if it has 64 bits; a float narrower than 32 bits is widened.
 
-use std::collections::BTreeSet;
-
-use super::printf;
-use crate::Span;
-use crate::data::{Layout, Number, Scalar};
+use rustc_hash::FxHashMap;
+use spvasm_job::Recording;
+use spvasm_job::printf::{self, Component, Dialect};
+use spvasm_script::data::{Layout, Number, Scalar};
 
 /// A place in the module that writes entries.
 #[derive(Clone, Debug)]
 pub enum Site {
-    /// The start of a block. The span covers the block.
-    Block { name: String, span: Span, function: usize, is_first: bool },
-    /// A result. The span covers its instruction.
-    Value { name: String, span: Span, layout: Layout },
+    /// The start of a block.
+    Block { name: String, function: usize, is_first: bool },
+    /// A result.
+    Value { name: String, layout: Layout },
     /// A `DebugPrintf`. Its entries start with the invocation.
     Print { format: String, arguments: Vec<Layout> },
 }
@@ -29,52 +28,6 @@ impl Site {
                 12 + arguments.iter().map(|it| it.size.next_multiple_of(4)).sum::<usize>()
             }
         }
-    }
-}
-
-/// What one invocation did.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    /// Its `GlobalInvocationId`.
-    pub invocation: [u32; 3],
-    /// Whether the record filled up, so that the end of the run is missing.
-    pub cut: bool,
-    /// The results that it computed, in the module's order.
-    pub values: Vec<TracedValue>,
-    /// Every block of the functions that it could reach, in the module's order.
-    pub blocks: Vec<TracedBlock>,
-    /// The branches that it took, as indexes into `blocks`.
-    pub edges: BTreeSet<(usize, usize)>,
-    record: Vec<u8>,
-}
-
-/// A result that was computed at least once.
-#[derive(Clone, Debug)]
-pub struct TracedValue {
-    /// Its id, with the `%`.
-    pub name: String,
-    /// Its instruction.
-    pub span: Span,
-    layout: Layout,
-    /// Where each of its values is in the record.
-    offsets: Vec<usize>,
-}
-
-/// A block, and how often it was entered.
-#[derive(Clone, Debug)]
-pub struct TracedBlock {
-    /// Its label, with the `%`.
-    pub name: String,
-    /// From its label to its terminator.
-    pub span: Span,
-    /// How often the invocation entered it.
-    pub count: usize,
-}
-
-impl TracedValue {
-    /// How often it was computed.
-    pub fn count(&self) -> usize {
-        self.offsets.len()
     }
 }
 
@@ -113,69 +66,36 @@ fn scalars(layout: &Layout, record: &[u8], at: usize) -> Vec<(Scalar, u64)> {
     (0..layout.scalars).filter_map(scalar).collect()
 }
 
-impl Trace {
-    pub(super) fn read(
-        sites: &[Site],
-        record: Vec<u8>,
-        capacity: usize,
-        invocation: [u32; 3],
-    ) -> Trace {
-        let (entries, cut) = entries(sites, &record, capacity);
-        let mut offsets = vec![Vec::new(); sites.len()];
-        // Shaders cannot recurse, so each function is in one block at a time.
-        let mut current = rustc_hash::FxHashMap::default();
-        let mut edges = BTreeSet::new();
-        for (site, offset) in entries {
-            offsets[site].push(offset);
-            if let Site::Block { function, is_first, .. } = sites[site] {
-                edges.extend(
-                    current.insert(function, site).filter(|_| !is_first).map(|from| (from, site)),
-                );
-            }
-        }
-        let mut trace = Trace { invocation, cut, record, ..Trace::default() };
-        let mut block_of = Vec::new();
-        for (site, offsets) in sites.iter().cloned().zip(offsets) {
-            block_of.push(trace.blocks.len());
-            match site {
-                Site::Block { name, span, .. } => {
-                    trace.blocks.push(TracedBlock { name, span, count: offsets.len() })
+/// What the record of a trace holds.
+pub fn recording(sites: &[Site], record: &[u8], capacity: usize) -> Recording {
+    let (entries, cut) = entries(sites, record, capacity);
+    let mut recording = Recording { cut, ..Recording::default() };
+    // Shaders cannot recurse, so each function is in one block at a time.
+    let mut current: FxHashMap<usize, &String> = FxHashMap::default();
+    for (site, offset) in entries {
+        match &sites[site] {
+            Site::Block { name, function, is_first } => {
+                *recording.entered.entry(name.clone()).or_default() += 1;
+                let previous = current.insert(*function, name);
+                if !is_first && let Some(previous) = previous {
+                    recording.branches.insert((previous.clone(), name.clone()));
                 }
-                Site::Value { name, span, layout } if !offsets.is_empty() => {
-                    trace.values.push(TracedValue { name, span, layout, offsets })
-                }
-                _ => {}
             }
-        }
-        trace.edges = edges.into_iter().map(|(from, to)| (block_of[from], block_of[to])).collect();
-        trace
-    }
-
-    /// The value that a result had the `n`th time.
-    pub fn nth(&self, value: &TracedValue, n: usize) -> String {
-        let layout = &value.layout;
-        let mut bytes = vec![0; value.layout.size];
-        for (n, (scalar, bits)) in
-            scalars(layout, &self.record, value.offsets[n]).into_iter().enumerate()
-        {
-            scalar.write(&mut bytes, layout.nth_scalar(n).map_or(0, |it| it.2), bits);
-        }
-        layout.show(&bytes, 0, usize::MAX)
-    }
-
-    /// A result's values on one line: the first few and the last.
-    pub fn summary(&self, value: &TracedValue) -> String {
-        let count = value.count();
-        let first = if value.layout.scalars == 1 { 4 } else { 1 };
-        let shown = |range: std::ops::Range<usize>| {
-            range.map(|n| self.nth(value, n)).collect::<Vec<_>>().join(", ")
-        };
-        match count <= first + 1 {
-            true => shown(0..count),
-            false => {
-                format!("{}, ... {} ({count} times)", shown(0..first), self.nth(value, count - 1))
+            Site::Value { name, layout } => {
+                let bits = scalars(layout, record, offset).into_iter().map(|(_, bits)| Some(bits));
+                recording.values.entry(name.clone()).or_default().extend(bits);
             }
+            Site::Print { .. } => {}
         }
+    }
+    recording
+}
+
+fn component((scalar, bits): (Scalar, u64)) -> Component {
+    if scalar.is_float() {
+        Component::Float(scalar.number(bits).to_f64())
+    } else {
+        Component::Integer { bits, width: 8 * scalar.size() as u32 }
     }
 }
 
@@ -198,9 +118,10 @@ pub(super) fn printed(
         let values = arguments.iter().map(|layout| {
             let start = at;
             at += layout.size.next_multiple_of(4);
-            scalars(layout, record, start)
+            scalars(layout, record, start).into_iter().map(component).collect()
         });
-        Some(printf::format(format, &values.collect::<Vec<_>>()).trim_end_matches('\n').to_owned())
+        let message = printf::format(format, &values.collect::<Vec<_>>(), Dialect::Debug);
+        Some(message.trim_end_matches('\n').to_owned())
     };
     (entries.into_iter().filter_map(message).collect(), cut)
 }

@@ -213,28 +213,41 @@ impl Layout {
 
     /// The value at an offset, as a `;!` comment would write it. An array is cut after `most` elements.
     pub fn show(&self, bytes: &[u8], at: usize, most: usize) -> String {
+        self.show_with(at, most, &mut |scalar, at| scalar.show(scalar.read(bytes, at)))
+    }
+
+    /// Like [`Layout::show`], with the text of each scalar given by its type and offset, in order.
+    pub fn show_with(
+        &self,
+        at: usize,
+        most: usize,
+        scalar_text: &mut impl FnMut(Scalar, usize) -> String,
+    ) -> String {
+        let mut items = Vec::new();
         match &self.shape {
-            Shape::Scalar(scalar) => scalar.show(scalar.read(bytes, at)),
-            Shape::Pointer(_) => Layout::from(Scalar::Address).show(bytes, at, most),
+            Shape::Scalar(scalar) => scalar_text(*scalar, at),
+            Shape::Pointer(_) => scalar_text(Scalar::Address, at),
             Shape::List(list) => {
                 let len = list.len.unwrap_or(0);
-                let shown = if list.kind == ListKind::Array {
-                    len.min(most.div_ceil(list.element.scalars.max(1)).max(2))
-                } else {
-                    len
-                };
-                let mut items: Vec<_> = (0..shown)
-                    .map(|i| list.element.show(bytes, at + i * list.stride, most))
-                    .collect();
-                items.extend((shown < len).then(|| format!("... {} more", len - shown)));
+                let mut shown = len;
+                if list.kind == ListKind::Array {
+                    shown = len.min(most.div_ceil(list.element.scalars.max(1)).max(2));
+                }
+                for index in 0..shown {
+                    items.push(list.element.show_with(at + index * list.stride, most, scalar_text));
+                }
+                if shown < len {
+                    items.push(format!("... {} more", len - shown));
+                }
                 format!("[{}]", items.join(", "))
             }
             Shape::Struct(..) if self.size == 0 => "{}".into(),
             Shape::Struct(_, members) => {
-                let show = |it: &Member| {
-                    format!("{}: {}", it.name, it.layout.show(bytes, at + it.offset, most))
-                };
-                format!("{{ {} }}", members.iter().map(show).collect::<Vec<_>>().join(", "))
+                for member in members.iter() {
+                    let value = member.layout.show_with(at + member.offset, most, scalar_text);
+                    items.push(format!("{}: {value}", member.label()));
+                }
+                format!("{{ {} }}", items.join(", "))
             }
         }
     }

@@ -1,13 +1,13 @@
 //! The values of images, texel buffers and samplers: `{ size: [64, 64], format: Rgba8, texels: ..., filter: linear }`.
 
-use spvasm_device::{Dim, Image, Kind, Sampler, Wrap};
 use spvasm_grammar::{ImageFormat, counted};
+use spvasm_job::{Dim, Image, Kind, Sampler, Wrap};
 
 use super::formats::{FORMATS, Format};
 use crate::data::{Encoded, Encoder, Files, Layout, ListKind};
 use crate::interface::ImageType;
 use crate::problem::{Result, choices};
-use crate::script::{Value, ValueKind};
+use crate::syntax::{Value, ValueKind};
 use crate::{Problem, Span};
 
 /// The members of an image's or a sampler's value, with the words that each takes.

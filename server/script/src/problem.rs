@@ -20,11 +20,13 @@ pub struct Problem {
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 impl Problem {
-    pub(crate) fn new(message: impl Into<String>) -> Problem {
+    /// A problem without a place.
+    pub fn new(message: impl Into<String>) -> Problem {
         Problem { message: message.into(), span: None, usage: false }
     }
 
-    pub(crate) fn at(span: &Span, message: impl Into<String>) -> Problem {
+    /// A problem at a place in the file.
+    pub fn at(span: &Span, message: impl Into<String>) -> Problem {
         Problem { span: Some(span.clone()), ..Problem::new(message) }
     }
 
@@ -39,9 +41,9 @@ impl Problem {
     }
 }
 
-impl From<spvasm_device::Error> for Problem {
-    fn from(error: spvasm_device::Error) -> Problem {
-        let usage = matches!(error, spvasm_device::Error::NoSuchDevice { .. });
+impl From<spvasm_job::Error> for Problem {
+    fn from(error: spvasm_job::Error) -> Problem {
+        let usage = matches!(error, spvasm_job::Error::NoSuchDevice { .. });
         Problem { usage, ..Problem::new(error.to_string()) }
     }
 }

@@ -7,7 +7,7 @@ use super::{Block, Plan, Settings};
 use crate::data::Encoder;
 use crate::interface::Role;
 use crate::problem::{Result, choices};
-use crate::script::{Directive, Dispatch, Root, Statement, Value, ValueKind};
+use crate::syntax::{Directive, Dispatch, Root, Statement, Value, ValueKind};
 use crate::{MAX_DISPATCHES, Problem, Span};
 
 /// An entry point to run, and the `dispatch` statement that asks for it.
@@ -137,7 +137,7 @@ impl Plan {
                     entry.name, entry.workgroup_size
                 )));
             }
-            let dispatch = spvasm_device::Dispatch {
+            let dispatch = spvasm_job::Dispatch {
                 entry: entry.name.clone(),
                 groups: flagged
                     .or(own.and_then(|it| it.groups))

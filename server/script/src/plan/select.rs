@@ -1,11 +1,11 @@
 //! Finds the bytes that a place such as `%particles[2].position` stands for.
 
-use spvasm_device::Slot;
+use spvasm_job::Slot;
 
 use super::{Block, Plan};
 use crate::data::{Layout, List, ListKind, Member, Shape, no_member};
 use crate::problem::Result;
-use crate::script::{Place, Step};
+use crate::syntax::{Place, Step};
 use crate::{Problem, Span};
 
 /// A part of a resource.
@@ -17,6 +17,24 @@ pub struct Selection {
     pub path: String,
     /// The index at which that slice starts.
     pub first: usize,
+}
+
+impl Selection {
+    /// Its bytes, among the contents of all resources.
+    pub fn bytes<'a>(&self, contents: &'a [Vec<u8>]) -> &'a [u8] {
+        let rest = contents[self.resource].get(self.offset..).unwrap_or_default();
+        &rest[..rest.len().min(self.layout.size)]
+    }
+
+    /// The full path of a scalar within it.
+    pub fn path_of(&self, n: usize) -> String {
+        let inner = self.layout.nth_scalar(n).map(|it| it.0).unwrap_or_default();
+        let index = inner.strip_prefix('[').and_then(|it| it.split_once(']'));
+        match index.and_then(|(index, rest)| Some((index.parse::<usize>().ok()?, rest))) {
+            Some((index, rest)) => format!("{}[{}]{rest}", self.path, self.first + index),
+            None => format!("{}{inner}", self.path),
+        }
+    }
 }
 
 impl Block {
@@ -51,7 +69,7 @@ impl Block {
 impl Plan {
     /// A path goes on through an address that was given with `&`. The answer is `None` while settings are only
     /// checked and the resource's type is not known.
-    pub(crate) fn select(&self, place: &Place) -> Result<Option<Selection>> {
+    pub fn select(&self, place: &Place) -> Result<Option<Selection>> {
         let located = self.interface.locate(place, |it| self.uses(it))?;
         let declared = &self.interface.variables[located.variable];
         let name = &declared.name;

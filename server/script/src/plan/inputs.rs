@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use spvasm_device::{Address, Kind, Resource, Sampler, Slot};
 use spvasm_grammar::counted;
+use spvasm_job::{Address, Kind, Resource, Sampler, Slot};
 
 use super::{Block, Plan, Settings, image};
 use crate::data::{Encoded, Encoder, Pointee, Shape};
 use crate::interface::{Role, SpecConstant, Variable};
 use crate::problem::Result;
-use crate::script::{Directive, Place, Root, Value, ValueKind};
+use crate::syntax::{Directive, Place, Root, Value, ValueKind};
 use crate::{MAX_RESOURCES, Problem, Span};
 
 /// What holds an address.

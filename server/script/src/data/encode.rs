@@ -8,7 +8,7 @@ use super::files::{Contents, Files};
 use super::sequence::{Random, Range};
 use super::{Layout, List, ListKind, Member, Number, Scalar, Shape};
 use crate::problem::{Result, choices};
-use crate::script::{Name, Place, Value, ValueKind};
+use crate::syntax::{Name, Place, Value, ValueKind};
 use crate::{MAX_BYTES, MAX_RESOURCES, Problem, Span};
 
 /// A value as bytes.

@@ -26,7 +26,8 @@ pub struct Row {
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn new(layout: &'a Layout, before: &'a [u8], after: &'a [u8]) -> Table<'a> {
+    /// The table of a buffer, from its bytes before and after a run.
+    pub fn new(layout: &'a Layout, before: &'a [u8], after: &'a [u8]) -> Table<'a> {
         let mut element = None;
         while let Shape::List(list) = &element.unwrap_or(layout).unwrapped().0.shape
             && list.kind == ListKind::Array

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::npy::{self, Array};
 use super::{Layout, Number, Picture, Scalar, Shape};
 use crate::problem::Result;
-use crate::script::{Name, Value, ValueKind};
+use crate::syntax::{Name, Value, ValueKind};
 use crate::{MAX_BYTES, Problem, Span};
 
 /// Text takes far more memory once it is parsed, so a JSON file has a lower limit.

@@ -128,7 +128,8 @@ impl Scalar {
         u64::from_le_bytes(bits)
     }
 
-    pub(crate) fn write(self, bytes: &mut [u8], at: usize, bits: u64) {
+    /// Stores bits at an offset.
+    pub fn write(self, bytes: &mut [u8], at: usize, bits: u64) {
         bytes[at..][..self.size()].copy_from_slice(&bits.to_le_bytes()[..self.size()]);
     }
 
@@ -144,7 +145,7 @@ impl Scalar {
     }
 
     /// The bits of a number. A float is rounded, but nothing overflows in silence.
-    pub(crate) fn bits(self, number: Number) -> Result<u64, String> {
+    pub fn bits(self, number: Number) -> Result<u64, String> {
         if self.is_float() {
             let bits = self.round(number.to_f64());
             let overflows = number.to_f64().is_finite() && !self.number(bits).to_f64().is_finite();
@@ -232,7 +233,7 @@ impl Scalar {
     }
 
     /// How many representable values lie from one to the other.
-    pub(crate) fn ulps(self, a: u64, b: u64) -> u128 {
+    pub fn ulps(self, a: u64, b: u64) -> u128 {
         let sign = 1 << (8 * self.size() - 1);
         let rank = |bits: u64| match self.number(bits) {
             Number::Int(whole) => whole,

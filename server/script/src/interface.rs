@@ -1,12 +1,12 @@
 //! What a module needs from the outside, as plain data.
 
-use spvasm_device::Dim;
 use spvasm_grammar::{ExecutionModel, ImageFormat, counted};
+use spvasm_job::Dim;
 
 use crate::data::{Layout, Member, Scalar, Shape};
 use crate::plan::descend;
 use crate::problem::{Result, choices};
-use crate::script::{Place, Root, Step};
+use crate::syntax::{Place, Root, Step};
 use crate::{Problem, Span};
 
 /// A module's entry points, resources and specialization constants.

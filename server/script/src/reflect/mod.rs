@@ -3,14 +3,15 @@
 mod layouts;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvasm_device as device;
 use spvasm_grammar::{BuiltIn, Decoration, Dim, ExecutionMode, Op, StorageClass};
+use spvasm_job as job;
 use spvasm_semantics::{
     self as semantics, Chain, Decorated, EntryPoint, Id, Inst, Module, Specialized, Ty, written,
 };
 
 use self::layouts::Layouts;
-pub(crate) use self::layouts::{member_name, scalar, words};
+pub(crate) use self::layouts::words;
+pub use self::layouts::{member_name, scalar};
 use crate::interface::{Entry, ImageType, Interface, Role, SpecConstant, Variable};
 
 fn alias(module: Module, id: Id) -> Option<String> {
@@ -131,11 +132,11 @@ fn opaque(ty: Ty) -> Result<Role, String> {
     let dim = match image.dim {
         _ if image.multisampled != 0 => return Err(cannot("a multisampled image")),
         _ if image.depth == 1 => return Err(cannot("a depth image")),
-        Dim::Buffer => device::Dim::Buffer,
-        Dim::Cube => device::Dim::Cube,
-        Dim(0) => device::Dim::D1,
-        Dim(1) => device::Dim::D2,
-        Dim(2) => device::Dim::D3,
+        Dim::Buffer => job::Dim::Buffer,
+        Dim::Cube => job::Dim::Cube,
+        Dim(0) => job::Dim::D1,
+        Dim(1) => job::Dim::D2,
+        Dim(2) => job::Dim::D3,
         other => return Err(cannot(&format!("a `{other}` image"))),
     };
     Ok(Role::Image(ImageType {
@@ -187,7 +188,7 @@ fn workgroup_memory<'a>(module: Module<'a>, used: &[Id], layouts: &mut Layouts<'
 
 /// The names of the variables that some instruction plainly stores to. It misses stores through selected or passed
 /// pointers, which show by what they change.
-pub(crate) fn stored_to(module: Module) -> FxHashSet<String> {
+pub fn stored_to(module: Module) -> FxHashSet<String> {
     const LONGEST_CHAIN: usize = 64;
     let base = |def: &&Inst| {
         let is_image = def.op() == Op::Load && module.result_type(def)?.image().is_some();

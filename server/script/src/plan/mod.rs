@@ -1,25 +1,29 @@
 //! Turns settings and a module's interface into a job for the device.
 
 mod dispatches;
+mod expectation;
 mod formats;
 mod image;
 mod inputs;
 mod select;
 
-use spvasm_device::{Address, Job, Slot};
+use spvasm_job::{Address, Job, Slot};
+use spvasm_semantics::Module;
 
-pub(crate) use self::dispatches::why_it_cannot_run;
+pub use self::dispatches::why_it_cannot_run;
+pub use self::expectation::Expectation;
 pub use self::image::image_members;
-pub(crate) use self::select::{Selection, descend};
+pub use self::select::Selection;
+pub(crate) use self::select::descend;
 use crate::data::{Files, Layout};
 use crate::interface::{Interface, SpecConstant};
 use crate::problem::Result;
-use crate::script::{Directive, Root, Statement, Value, ValueKind};
-use crate::{MAX_BYTES, Problem};
+use crate::syntax::{Directive, Root, Statement, Value, ValueKind};
+use crate::{MAX_BYTES, Problem, reflect};
 
 /// Typed bytes: a resource, or push constants.
 #[derive(Clone, Debug)]
-pub(crate) struct Block {
+pub struct Block {
     pub name: String,
     /// The variable that gave it its layout.
     pub variable: Option<usize>,
@@ -30,7 +34,7 @@ pub(crate) struct Block {
 }
 
 /// A job without its words, and what is needed to read its results.
-pub(crate) struct Plan {
+pub struct Plan {
     pub interface: Interface,
     pub job: Job,
     /// One for each of the job's resources.
@@ -49,7 +53,7 @@ pub(crate) struct Plan {
 
 /// What a plan is made from.
 #[derive(Clone, Copy)]
-pub(crate) struct Settings<'a> {
+pub struct Settings<'a> {
     /// The file's statements, then those of the flags.
     pub statements: &'a [Statement],
     /// The entry point that a flag names.
@@ -60,7 +64,19 @@ pub(crate) struct Settings<'a> {
 
 impl Plan {
     /// Plans as much as it can, and keeps a problem for each statement that is at fault.
-    pub fn new(interface: Interface, settings: Settings) -> Plan {
+    pub fn new(module: Module, settings: Settings) -> Plan {
+        let (given, mut problems) = specialize(&reflect::constants(module), settings.statements);
+        let mut plan = Plan::for_interface(Interface::of(module, &given), settings);
+        for (id, bits) in given {
+            let constant = plan.interface.constants.iter().find(|it| it.id == id);
+            let size = constant.map_or(4, |it| it.scalar.size());
+            plan.job.specialization.push((id, bits.to_le_bytes()[..size].to_vec()));
+        }
+        plan.problems.append(&mut problems);
+        plan
+    }
+
+    fn for_interface(interface: Interface, settings: Settings) -> Plan {
         let job = Job::default();
         let room = MAX_BYTES;
         let (blocks, pushes, pushed, entries, problems, notes) = Default::default();
@@ -86,7 +102,7 @@ impl Plan {
 }
 
 /// The bits that statements give to specialization constants, by `SpecId`, and the problems among those statements.
-pub(crate) fn specialize(
+fn specialize(
     constants: &[SpecConstant],
     statements: &[Statement],
 ) -> (Vec<(u32, u64)>, Vec<Problem>) {

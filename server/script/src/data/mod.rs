@@ -10,9 +10,9 @@ mod sequence;
 mod table;
 
 pub(crate) use self::encode::{Encoded, Encoder, Pointee, no_member};
-pub use self::files::Files;
-pub(crate) use self::files::export;
+pub use self::files::{Files, export};
 pub use self::layout::{Layout, List, ListKind, Member, Shape};
-pub(crate) use self::picture::{Picture, to_png};
+pub(crate) use self::picture::Picture;
+pub use self::picture::to_png;
 pub use self::scalar::{Number, Scalar};
 pub use self::table::{Row, Table};

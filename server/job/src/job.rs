@@ -1,11 +1,11 @@
-//! What to run, and what came of it. These types know nothing of a module's types or names.
+//! What to run. These types know nothing of a module's types or names.
 
 use serde::{Deserialize, Serialize};
 
 /// A module, its resources and the dispatches to make over them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Job {
-    /// A valid module.
+    /// A valid module. It is empty for a backend that compiles from the module's semantics.
     pub words: Vec<u32>,
     /// An index, or part of a name. Without it, the fastest kind of device is taken.
     pub device: Option<String>,
@@ -19,6 +19,8 @@ pub struct Job {
     pub subgroup_size: Option<u32>,
     /// How often to time the dispatches. Every round starts from the same inputs.
     pub rounds: u32,
+    /// The `GlobalInvocationId` of the invocation to trace.
+    pub trace: Option<[u32; 3]>,
 }
 
 /// One dispatch of an entry point.
@@ -143,37 +145,6 @@ pub enum Wrap {
     Repeat,
     /// The image's mirror image.
     Mirror,
-}
-
-/// What a job computed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Outcome {
-    /// The name of the device.
-    pub device: String,
-    /// Each resource's bytes after the last dispatch.
-    #[serde(skip)]
-    pub contents: Vec<Vec<u8>>,
-    /// Each resource's device address, or 0 if nothing points to it.
-    pub addresses: Vec<u64>,
-    /// The device's time for each round, in milliseconds. It is empty if the device has no timestamps.
-    pub times: Vec<f64>,
-    /// The lines that the loader, layers and driver printed.
-    pub messages: Vec<String>,
-}
-
-/// A device that can compute.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct DeviceInfo {
-    /// What selects it.
-    pub index: usize,
-    /// Its name.
-    pub name: String,
-    /// `discrete`, `integrated`, `virtual`, `cpu` or `other`.
-    pub kind: String,
-    /// Its Vulkan version.
-    pub version: String,
-    /// Its default subgroup size.
-    pub subgroup_size: u32,
 }
 
 /// Writes device addresses into `bytes`. `known` holds the address of each resource.
