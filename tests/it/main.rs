@@ -3,6 +3,7 @@
 mod command_line;
 mod editors;
 mod fix;
+mod layers;
 mod protocol;
 mod raw_words;
 mod reference;

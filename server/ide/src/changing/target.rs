@@ -57,7 +57,7 @@ fn the_comment_is_changed_or_added_after_the_header() {
 
 #[test]
 fn the_checker_acts_on_the_target_that_the_run_parser_reads() {
-    use spvasm_run::script::{Directive, Script};
+    use spvasm_script::{Directive, Script};
     let rows = [
         ("target vulkan1.2; why", true),
         ("target\t\"vulkan1.2\" ; why", true),

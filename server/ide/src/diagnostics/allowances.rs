@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use spvasm_run::script::{Directive, Script};
+use spvasm_script::{Directive, Script};
 use spvasm_semantics::{Encoding, Snapshot, TextRange};
 use spvasm_validate::Code;
 

@@ -1,9 +1,10 @@
 //! Completion inside a `;!` comment.
 
 use spvasm_grammar::Environment;
-use spvasm_run::data::Scalar;
-use spvasm_run::script::{DIRECTIVES, FUNCTIONS, Place, Step, parse_place};
-use spvasm_run::{Interface, Role, image_members};
+use spvasm_script::data::Scalar;
+use spvasm_script::{
+    DIRECTIVES, FUNCTIONS, Interface, Place, Role, Step, image_members, parse_place,
+};
 use spvasm_semantics::{Snapshot, TextRange, TextSize};
 use spvasm_validate::Code;
 

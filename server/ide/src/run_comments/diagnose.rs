@@ -1,8 +1,7 @@
 //! What is wrong with a file's `;!` comments. These are warnings, since no other tool reads comments.
 
 use spvasm_grammar::{Environment, closest};
-use spvasm_run::script::{Directive, Name};
-use spvasm_run::{Script, Span};
+use spvasm_script::{Directive, Name, Script, Span};
 use spvasm_semantics::Snapshot;
 use spvasm_validate::{Code, Severity, code};
 

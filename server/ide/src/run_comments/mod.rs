@@ -4,8 +4,7 @@ mod complete;
 mod diagnose;
 mod starter;
 
-use spvasm_run::script::{DIRECTIVES, FUNCTIONS};
-use spvasm_run::{Interface, Script, Span};
+use spvasm_script::{DIRECTIVES, FUNCTIONS, Interface, Script, Span};
 use spvasm_semantics::{Id, Module, Snapshot, TextRange, TextSize};
 
 pub use self::complete::{Suggestion, Suggestions, complete};
@@ -68,7 +67,7 @@ pub fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<(TextRange, String
     ))
 }
 
-fn compute_entries(interface: &Interface) -> impl Iterator<Item = &spvasm_run::Entry> {
+fn compute_entries(interface: &Interface) -> impl Iterator<Item = &spvasm_script::Entry> {
     interface.entries.iter().filter(|it| it.model == spvasm_grammar::ExecutionModel::GLCompute)
 }
 

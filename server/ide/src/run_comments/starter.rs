@@ -1,8 +1,7 @@
 //! Writes the `;!` comments that a module needs to run.
 
 use spvasm_grammar::{Api, Environment, Op};
-use spvasm_run::script::{Directive, Root};
-use spvasm_run::{Interface, Script};
+use spvasm_script::{Directive, Interface, Root, Script};
 use spvasm_semantics::{Encoding, Inst, Module, Snapshot, TextRange, TextSize};
 use spvasm_tree::Edit;
 

@@ -235,8 +235,10 @@ proptest! {
         }
         complete(&document, offset).into_iter().for_each(|it| assert_eq!(it.range.end(), offset));
         hover(&document, offset).into_iter().for_each(|it| assert!(it.0.contains_inclusive(offset)));
-        let document = spvasm_run::load(&document.text(), Settings::default());
-        let refused = spvasm_run::Prepared::new(document.modules().next().unwrap(), &Default::default()).err();
-        prop_assert!(refused.is_none_or(|problems| !problems.is_empty()));
+        let module = document.modules().next().unwrap();
+        let statements = spvasm_script::Script::of(module).statements;
+        let files = Some(&Default::default());
+        let plan = spvasm_script::Plan::new(module, spvasm_script::Settings { statements: &statements, entry: None, files });
+        prop_assert!(!plan.problems.is_empty() || !plan.job.dispatches.is_empty());
     }
 }
