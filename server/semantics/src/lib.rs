@@ -4,6 +4,7 @@
 //! A [`Module`] answers what ids mean, in terms of [`Inst`]s, which hold no positions: [`Snapshot::range`] turns a
 //! [`Place`] into text last.
 
+pub mod arithmetic;
 mod constants;
 mod db;
 mod decorations;

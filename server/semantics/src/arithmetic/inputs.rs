@@ -1,0 +1,139 @@
+//! The operands of one application of an operation, as its row reads them.
+//!
+//! Nothing here panics: an operand or a component that is missing reads as zero.
+
+use super::operation::MOST_OPERANDS;
+use super::real::{Environment, Real};
+use super::{Modes, Operation, ScalarType, Shape};
+
+/// The same component of each operand.
+#[derive(Clone, Copy)]
+pub(super) struct Scalars<'a> {
+    pub operation: &'a Operation,
+    pub values: [u64; MOST_OPERANDS],
+}
+
+impl Scalars<'_> {
+    #[inline]
+    pub fn modes(&self) -> &Modes {
+        &self.operation.modes
+    }
+
+    #[inline]
+    pub fn ty(&self, operand: usize) -> ScalarType {
+        self.operation.operands[operand].scalar
+    }
+
+    #[inline]
+    pub fn result_type(&self) -> ScalarType {
+        self.operation.results[0].scalar
+    }
+
+    /// The width of the first operand.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.ty(0).width()
+    }
+
+    #[inline]
+    pub fn bits(&self, operand: usize) -> u64 {
+        self.values[operand] & self.ty(operand).mask()
+    }
+
+    #[inline]
+    pub fn unsigned(&self, operand: usize) -> i128 {
+        self.bits(operand).into()
+    }
+
+    #[inline]
+    pub fn signed(&self, operand: usize) -> i128 {
+        self.ty(operand).sign_extend(self.values[operand]).into()
+    }
+
+    #[inline]
+    pub fn real(&self, operand: usize) -> Real {
+        self.operation.environment(self.ty(operand)).read(self.values[operand])
+    }
+
+    #[inline]
+    pub fn float(&self, operand: usize) -> f64 {
+        self.real(operand).value
+    }
+
+    #[inline]
+    pub fn result_environment(&self) -> Environment {
+        self.operation.environment(self.result_type())
+    }
+
+    /// The bits of a float result.
+    #[inline]
+    pub fn round(&self, value: f64) -> u64 {
+        self.result_environment().round(value).bits()
+    }
+}
+
+/// Every component of each operand.
+#[derive(Clone, Copy)]
+pub(super) struct Operands<'a> {
+    pub operation: &'a Operation,
+    pub values: &'a [&'a [u64]],
+}
+
+impl<'a> Operands<'a> {
+    #[inline]
+    pub fn get(&self, operand: usize) -> Composite<'a> {
+        let shape = self.operation.operands[operand];
+        let values = self.values.get(operand).copied().unwrap_or_default();
+        Composite { shape, values, environment: self.operation.environment(shape.scalar) }
+    }
+
+    #[inline]
+    pub fn result(&self) -> Shape {
+        self.operation.results[0]
+    }
+
+    #[inline]
+    pub fn result_environment(&self) -> Environment {
+        self.operation.environment(self.result().scalar)
+    }
+
+    /// One component of each operand. A scalar stands for every component.
+    pub fn component(&self, index: usize) -> Scalars<'a> {
+        let mut values = [0; MOST_OPERANDS];
+        for (value, operand) in values.iter_mut().zip(self.values) {
+            *value = operand.get(index).or(operand.first()).copied().unwrap_or(0);
+        }
+        Scalars { operation: self.operation, values }
+    }
+}
+
+/// One operand: a scalar, a vector or a matrix.
+#[derive(Clone, Copy)]
+pub(super) struct Composite<'a> {
+    pub shape: Shape,
+    pub environment: Environment,
+    values: &'a [u64],
+}
+
+impl Composite<'_> {
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.values.len()
+    }
+
+    #[inline]
+    pub fn bits(&self, index: usize) -> u64 {
+        self.values.get(index).map_or(0, |bits| bits & self.shape.scalar.mask())
+    }
+
+    #[inline]
+    pub fn real(&self, index: usize) -> Real {
+        self.environment.read(self.values.get(index).copied().unwrap_or(0))
+    }
+
+    /// A component of a matrix.
+    #[inline]
+    pub fn at(&self, row: usize, column: usize) -> Real {
+        self.real(column * self.shape.rows + row)
+    }
+}

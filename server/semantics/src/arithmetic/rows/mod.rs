@@ -1,0 +1,62 @@
+//! The tables of operators, one for each family.
+
+mod bits;
+mod common;
+mod comparisons;
+mod conversions;
+mod dot_products;
+mod exponential;
+mod floats;
+mod geometry;
+mod integer_functions;
+mod integers;
+mod matrices;
+mod packing;
+mod parts;
+mod selection;
+mod trigonometry;
+
+use spvasm_grammar::Op;
+
+use super::row::Row;
+use super::{Operator, Shape};
+
+static TABLES: &[&[Row]] = &[
+    integers::ROWS,
+    bits::ROWS,
+    floats::ROWS,
+    comparisons::ROWS,
+    conversions::ROWS,
+    matrices::ROWS,
+    dot_products::ROWS,
+    common::ROWS,
+    trigonometry::ROWS,
+    exponential::ROWS,
+    parts::ROWS,
+    geometry::ROWS,
+    packing::ROWS,
+    integer_functions::ROWS,
+    selection::ROWS,
+];
+
+pub(super) fn all() -> impl Iterator<Item = &'static Row> {
+    TABLES.iter().copied().flatten()
+}
+
+pub(super) fn find(operator: Operator) -> Option<&'static Row> {
+    all().find(|row| row.operator == operator)
+}
+
+/// Like [`find`], but `OpBitcast` has a row of its own where it changes the number of components.
+pub(super) fn find_for(
+    operator: Operator,
+    results: &[Shape],
+    operands: &[Shape],
+) -> Option<&'static Row> {
+    if operator == Operator::Core(Op::Bitcast)
+        && results.first()?.components() != operands.first()?.components()
+    {
+        return Some(&packing::REGROUPING_BITCAST);
+    }
+    find(operator)
+}
