@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use spvasm_binary::{Error, Options, assemble, to_bytes};
 use spvasm_grammar::Environment;
 use spvasm_ide::config::Configs;
 use spvasm_tree::{advice, near_miss};
 use spvasm_validate::{Code, code};
 
+use super::output;
 use super::report::{self, Finding};
 use super::settings::GrammarArgs;
-use super::source::Source;
-use super::{Status, files};
+use crate::project::source::Source;
+use crate::project::write::write;
+use crate::project::{Status, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,57 +38,59 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    let name = files::name(&args.file);
     let source = Source::read(&args.file)?;
     let text = source.text.as_str();
-    let refuse =
-        |findings: &[Finding]| Ok(report::refuse(&files::name(&args.file), text, findings));
+    let settings = args.grammar.settings(&Configs::default(), &args.file)?;
     let options = Options {
-        grammar: args.grammar.settings(&Configs::default(), &args.file)?.grammar,
+        grammar: settings.grammar,
         version: args.target_env.map(|env| env.spirv),
         preserve_numeric_ids: args.preserve_numeric_ids,
     };
     let modules = match assemble(text, &options) {
         Ok(modules) => modules,
-        Err(errors) => return refuse(&findings(text, errors)),
+        Err(errors) => return Ok(report::refuse(&name, text, &findings(text, errors))),
     };
-    if let Some(damaged) = source.damaged_string() {
-        return refuse(&[damaged]);
+    if let Some(string) = source.damaged_string() {
+        return Ok(report::refuse(&name, text, &[Finding::damaged_string(string)]));
     }
+
     let count = modules.len();
-    if let Some(number) = args.module.or((count == 1).then_some(1)) {
-        let module = modules
-            .get(number.wrapping_sub(1))
-            .with_context(|| format!("`--module` takes 1 to {count} here"))?;
-        files::write(&args.output, &to_bytes(&module.words))?;
+    if count == 1 || args.module.is_some() {
+        let number = args.module.unwrap_or(1);
+        ensure!((1..=count).contains(&number), "`--module` takes 1 to {count} here");
+        write(&args.output, &to_bytes(&modules[number - 1].words))?;
     } else if files::is_standard(&args.output) {
         let start = modules[1].range.start;
+        let second_header = start..start + "; SPIR-V".len();
         let message = format!(
             "the file holds {count} modules; choose one with `--module`, or write files with `-o`"
         );
-        return refuse(&[Finding::error(code::SYNTAX, start..start + "; SPIR-V".len(), message)]);
+        let finding = Finding::error(code::SYNTAX, second_header, message);
+        return Ok(report::refuse(&name, text, &[finding]));
     } else {
         for (module, number) in modules.iter().zip(1..) {
             let path = args.output.with_extension(format!("{number}.spv"));
-            files::write(&path, &to_bytes(&module.words))?;
-            report::say(format_args!("wrote module {number} of {count} to {}", path.display()));
+            write(&path, &to_bytes(&module.words))?;
+            output::say(format_args!("wrote module {number} of {count} to {}", path.display()));
         }
     }
     Ok(Status::Success)
 }
 
 /// The assembler's errors, with one finding for all that share a cause.
-fn findings(text: &str, errors: Vec<Error>) -> Vec<Finding> {
-    let miss = near_miss(text);
-    let own = errors
-        .into_iter()
-        .filter(|error| !miss.as_ref().is_some_and(|miss| miss.explains(error.range)));
-    let own = own.map(|error| Finding {
-        help: error.suggestion.as_deref().map(advice),
-        ..Finding::error(Code::from(error.fault), error.range, error.message)
-    });
-    let cause = miss.iter().map(|miss| Finding {
-        help: Some(miss.help.into()),
-        ..Finding::error(code::SYNTAX, miss.range, &miss.message)
-    });
-    cause.chain(own).collect()
+fn findings(text: &str, mut errors: Vec<Error>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some(miss) = near_miss(text) {
+        errors.retain(|error| !miss.explains(error.range));
+        let mut cause = Finding::error(code::SYNTAX, miss.range, &miss.message);
+        cause.help = Some(miss.help.into());
+        findings.push(cause);
+    }
+    for error in errors {
+        let mut finding = Finding::error(Code::from(error.fault), error.range, error.message);
+        finding.help = error.suggestion.as_deref().map(advice);
+        findings.push(finding);
+    }
+    findings
 }

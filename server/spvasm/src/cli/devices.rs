@@ -6,23 +6,23 @@ use std::time::Duration;
 use anyhow::Result;
 use spvasm_device::{Control, DeviceInfo};
 
-use super::{Status, files, report};
+use super::output;
+use crate::project::Status;
 
 pub fn run() -> Result<Status> {
-    let control = Control {
-        timeout: Duration::from_secs_f64(spvasm_run::DEFAULT_TIMEOUT),
-        cancelled: &|| false,
-    };
+    let timeout = Duration::from_secs_f64(spvasm_run::DEFAULT_TIMEOUT);
+    let control = Control { timeout, cancelled: &|| false };
     let devices = match spvasm_device::devices(control) {
         Ok(devices) => devices,
         Err(error) => {
-            report::error(error);
+            output::error(error);
             return Ok(Status::Fault);
         }
     };
-    let mut out = String::new();
+    let mut list = String::new();
     for DeviceInfo { index, name, kind, version, subgroup_size } in devices {
-        writeln!(out, "{index}: {name} ({kind}, Vulkan {version}, subgroups of {subgroup_size})")?;
+        writeln!(list, "{index}: {name} ({kind}, Vulkan {version}, subgroups of {subgroup_size})")?;
     }
-    files::write("-".as_ref(), out.as_bytes()).map(|()| Status::Success)
+    output::print(list)?;
+    Ok(Status::Success)
 }

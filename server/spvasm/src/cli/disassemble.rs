@@ -6,8 +6,10 @@ use anyhow::Result;
 use spvasm_binary::{Style, disassemble, read_words};
 use spvasm_ide::config::Configs;
 
+use super::output;
 use super::settings::GrammarArgs;
-use super::{Status, files, report};
+use crate::project::write::write;
+use crate::project::{Status, files};
 
 /// A damaged binary can have a problem in every word.
 const MOST_PROBLEMS: usize = 20;
@@ -54,48 +56,61 @@ pub struct Args {
     grammar: GrammarArgs,
 }
 
+impl Args {
+    fn uses_color(&self) -> bool {
+        if self.color {
+            return true;
+        }
+        if self.no_color || !files::is_standard(&self.output) {
+            return false;
+        }
+        anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+    }
+
+    fn style(&self) -> Result<Style> {
+        let settings = self.grammar.settings(&Configs::default(), &self.file)?;
+        Ok(Style {
+            grammar: settings.grammar,
+            header: !self.no_header,
+            indent: !self.no_indent,
+            friendly_names: !self.raw_id,
+            nested_indent: self.nested_indent,
+            reorder_blocks: self.reorder_blocks,
+            offsets: self.offsets,
+            comments: self.comment,
+            color: self.uses_color(),
+            unknown_as_numbers: self.handle_unknown_opcodes,
+        })
+    }
+}
+
 pub fn run(args: &Args) -> Result<Status> {
+    let name = files::name(&args.file);
     let bytes = files::read(&args.file)?;
-    let fault = |message: String| {
-        report::error(format_args!("{}: {message}", files::name(&args.file)));
-        Status::Fault
-    };
     let (words, spare_bytes) = match read_words(&bytes) {
         Ok(read) => read,
-        Err(why) => return Ok(fault(why.to_string())),
+        Err(why) => {
+            output::error(format_args!("{name}: {why}"));
+            return Ok(Status::Fault);
+        }
     };
-    let takes_color =
-        || anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-    let style = Style {
-        grammar: args.grammar.settings(&Configs::default(), &args.file)?.grammar,
-        header: !args.no_header,
-        indent: !args.no_indent,
-        friendly_names: !args.raw_id,
-        nested_indent: args.nested_indent,
-        reorder_blocks: args.reorder_blocks,
-        offsets: args.offsets,
-        comments: args.comment,
-        color: args.color || !args.no_color && files::is_standard(&args.output) && takes_color(),
-        unknown_as_numbers: args.handle_unknown_opcodes,
-    };
-    let shown = disassemble(&words, &style);
-    files::write(&args.output, &shown.bytes)?;
-    let problems = shown
-        .problems
-        .iter()
-        .map(|problem| format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
-    let mut messages: Vec<_> = problems.take(MOST_PROBLEMS).collect();
-    if shown.problems.len() > MOST_PROBLEMS {
-        messages.push(format!(
-            "{} more instructions are not understood",
-            shown.problems.len() - MOST_PROBLEMS
-        ));
+    let disassembly = disassemble(&words, &args.style()?);
+    write(&args.output, &disassembly.bytes)?;
+
+    let mut messages = Vec::new();
+    for problem in disassembly.problems.iter().take(MOST_PROBLEMS) {
+        messages.push(format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
+    }
+    if disassembly.problems.len() > MOST_PROBLEMS {
+        let more = disassembly.problems.len() - MOST_PROBLEMS;
+        messages.push(format!("{more} more instructions are not understood"));
     }
     if spare_bytes > 0 {
-        messages.push(format!(
-            "the file's {} bytes are not a whole number of words",
-            words.len() * 4 + spare_bytes
-        ));
+        let size = words.len() * 4 + spare_bytes;
+        messages.push(format!("the file's {size} bytes are not a whole number of words"));
     }
-    Ok(messages.into_iter().map(fault).max().unwrap_or(Status::Success))
+    for message in &messages {
+        output::error(format_args!("{name}: {message}"));
+    }
+    Ok(if messages.is_empty() { Status::Success } else { Status::Fault })
 }

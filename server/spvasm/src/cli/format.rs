@@ -8,10 +8,14 @@ use rayon::prelude::*;
 use similar::TextDiff;
 use spvasm_validate::code;
 
-use super::files::{self, TEXT_SUFFIXES};
+use super::output;
 use super::report::{self, Finding};
-use super::source::Source;
-use super::{Status, complain};
+use crate::project::source::Source;
+use crate::project::walk::{self, TEXT_SUFFIXES};
+use crate::project::{Status, files};
+
+/// After this long, a diff is finished in a quicker way that makes it longer.
+const DIFF_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,35 +28,38 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let paths = files::find(&args.paths, TEXT_SUFFIXES)?;
-    let one = |path: &PathBuf| format(path, args.check).unwrap_or_else(|error| complain(&error));
-    Ok(paths.par_iter().map(one).max().unwrap_or(Status::Success))
+    let paths = walk::find(&args.paths, TEXT_SUFFIXES)?;
+    let statuses = paths.par_iter().map(|path| match format_file(path, args) {
+        Ok(status) => status,
+        Err(error) => output::complain(&error),
+    });
+    Ok(statuses.max().unwrap_or(Status::Success))
 }
 
-fn format(path: &Path, check: bool) -> Result<Status> {
+fn format_file(path: &Path, args: &Args) -> Result<Status> {
     let source = Source::read(path)?;
     let name = files::name(path);
     let formatted = match spvasm_tree::format(&source.text) {
         Ok(formatted) => formatted,
         Err(why) => {
-            let finding =
-                Finding::error(code::SYNTAX, why.range, format!("cannot format: {}", why.message));
+            let message = format!("cannot format: {}", why.message);
+            let finding = Finding::error(code::SYNTAX, why.range, message);
             return Ok(report::refuse(&name, &source.text, &[finding]));
         }
     };
     let differs = formatted != source.text;
-    if check && differs {
-        let diff = TextDiff::configure()
-            .timeout(Duration::from_secs(1))
-            .diff_lines(&source.text, &formatted);
-        files::write(
-            "-".as_ref(),
-            diff.unified_diff().header(&name, &name).to_string().as_bytes(),
-        )?;
-        return Ok(Status::Fault);
-    }
-    if !check && (differs || files::is_standard(path)) {
+    if args.check {
+        if differs {
+            output::print(diff(&name, &source.text, &formatted))?;
+            return Ok(Status::Fault);
+        }
+    } else if differs || files::is_standard(path) {
         source.write_back(path, &formatted)?;
     }
     Ok(Status::Success)
+}
+
+fn diff(name: &str, old: &str, new: &str) -> String {
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
+    diff.unified_diff().header(name, name).to_string()
 }

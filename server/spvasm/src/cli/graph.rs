@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use spvasm_binary::{Style, disassemble, is_binary, read_words};
 use spvasm_ide::config::Configs;
-use spvasm_ide::diagnostics::diagnostics;
 use spvasm_ide::graph::{Extent, Graph};
 use spvasm_semantics::{Document, Function, Module};
-use spvasm_validate::Severity;
 
+use super::output;
 use super::settings::SettingsArgs;
-use super::source::Source;
-use super::{Status, files, report};
+use crate::project::errors::error_offsets;
+use crate::project::source::Source;
+use crate::project::write::write;
+use crate::project::{Status, files};
 
 /// The most errors whose blocks are marked.
 const MOST_ERRORS: usize = 10_000;
@@ -34,53 +35,62 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-fn is_named(module: Module<'_>, function: Function, name: &str) -> bool {
-    function.header(module.db()).result().is_some_and(|id| {
-        module.name(id) == name.trim_start_matches('%')
-            || module.debug_name(id) == Some(name)
-            || module.entry_points().any(|entry| entry.function == id && entry.name == name)
-    })
-}
-
 pub fn run(args: &Args) -> Result<Status> {
-    let bytes = files::read(&args.file)?;
-    let settings = args.settings.settings(&Configs::default(), &args.file)?;
-    let text = match is_binary(&bytes) {
-        true => disassemble(
-            &read_words(&bytes)?.0,
-            &Style { grammar: settings.grammar, ..Style::default() },
-        )
-        .text(),
-        false => Source::decode(&bytes).text,
-    };
-    let document = Document::new(&text, settings);
     let name = files::name(&args.file);
-    let found = diagnostics(&document, MOST_ERRORS, 0.into()).items;
-    let errors: Vec<_> = found
-        .iter()
-        .filter(|it| it.severity == Severity::Error)
-        .map(|it| it.range.start())
-        .collect();
-    let functions = document
-        .modules()
-        .flat_map(|module| module.functions().iter().map(move |&it| (module, it)));
-    let chosen = functions.filter(|&(module, it)| {
-        args.function.as_ref().is_none_or(|name| is_named(module, it, name))
-    });
-    let extent = Extent { blocks: usize::MAX, centre: 0.into(), lines: usize::MAX };
-    let mut graphs: Vec<_> = chosen
-        .filter_map(|(module, function)| Graph::of(module, function, extent, &errors))
-        .collect();
-    graphs.retain(|graph| !graph.nodes.is_empty());
-    if let Some(function) = &args.function {
-        ensure!(!graphs.is_empty(), "{name} has no function `{function}` with a body");
-    } else if graphs.is_empty() {
-        report::error(format_args!("{name} has no function with a body"));
+    let document = load(args)?;
+    let mut graphs = graphs(&document, args.function.as_deref());
+    if graphs.is_empty() {
+        if let Some(function) = &args.function {
+            bail!("{name} has no function `{function}` with a body");
+        }
+        output::error(format_args!("{name} has no function with a body"));
         return Ok(Status::Fault);
     }
-    if args.brief {
-        graphs.iter_mut().flat_map(|graph| &mut graph.nodes).for_each(|node| node.lines.clear());
+    let mut dot = String::new();
+    for graph in &mut graphs {
+        if args.brief {
+            for node in &mut graph.nodes {
+                node.lines.clear();
+            }
+        }
+        dot += &graph.dot();
     }
-    files::write(&args.output, graphs.iter().map(Graph::dot).collect::<String>().as_bytes())?;
+    write(&args.output, dot.as_bytes())?;
     Ok(Status::Success)
+}
+
+fn load(args: &Args) -> Result<Document> {
+    let bytes = files::read(&args.file)?;
+    let settings = args.settings.settings(&Configs::default(), &args.file)?;
+    let text = if is_binary(&bytes) {
+        let (words, _) = read_words(&bytes)?;
+        let style = Style { grammar: settings.grammar, ..Style::default() };
+        disassemble(&words, &style).text()
+    } else {
+        Source::decode(&bytes).text
+    };
+    Ok(Document::new(&text, settings))
+}
+
+/// The graph of each function that has a body and, if one is `wanted`, that name.
+fn graphs(document: &Document, wanted: Option<&str>) -> Vec<Graph> {
+    let errors = error_offsets(document, MOST_ERRORS, 0.into());
+    let everything = Extent { blocks: usize::MAX, centre: 0.into(), lines: usize::MAX };
+    let mut graphs = Vec::new();
+    for module in document.modules() {
+        for &function in module.functions() {
+            if wanted.is_none_or(|name| is_named(module, function, name)) {
+                graphs.extend(Graph::of(module, function, everything, &errors));
+            }
+        }
+    }
+    graphs.retain(|graph| !graph.nodes.is_empty());
+    graphs
+}
+
+fn is_named(module: Module<'_>, function: Function, name: &str) -> bool {
+    let Some(id) = function.header(module.db()).result() else { return false };
+    module.name(id) == name.trim_start_matches('%')
+        || module.debug_name(id) == Some(name)
+        || module.entry_points().any(|entry| entry.function == id && entry.name == name)
 }

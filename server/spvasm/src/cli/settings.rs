@@ -1,4 +1,4 @@
-//! The flags that say what a file is read with, laid over its `spvasm.toml`.
+//! The flags that say what a file is read with. They outrank its `spvasm.toml`.
 
 use std::path::Path;
 
@@ -37,43 +37,60 @@ pub struct SettingsArgs {
     #[command(flatten)]
     grammar: GrammarArgs,
     #[command(flatten)]
-    switches: Switches,
+    validator: ValidatorArgs,
 }
 
 impl SettingsArgs {
     /// What a file is read with.
     pub fn settings(&self, configs: &Configs, file: &Path) -> Result<Settings> {
-        let mut settings =
-            Settings { forced: self.target_env, ..self.grammar.settings(configs, file)? };
-        for (flag, value) in &self.switches.0 {
-            flag.set(&mut settings.options, value).map_err(Error::msg)?;
-        }
+        let mut settings = self.grammar.settings(configs, file)?;
+        settings.forced = self.target_env;
+        self.validator.apply(&mut settings.options)?;
         Ok(settings)
     }
 }
 
-/// The validator's switches that were given. They come from a table, so clap cannot derive this.
-struct Switches(Vec<(&'static Flag, String)>);
+/// The validator's flags that were given. They come from a table, so clap cannot derive this.
+pub struct ValidatorArgs {
+    given: Vec<GivenFlag>,
+}
 
-impl clap::Args for Switches {
+struct GivenFlag {
+    flag: &'static Flag,
+    value: String,
+}
+
+impl ValidatorArgs {
+    /// Sets the options that were given.
+    pub fn apply(&self, options: &mut Options) -> Result<()> {
+        for GivenFlag { flag, value } in &self.given {
+            flag.set(options, value).map_err(Error::msg)?;
+        }
+        Ok(())
+    }
+}
+
+fn argument(flag: &'static Flag) -> Arg {
+    let check_value = |value: &str| match flag.set(&mut Options::default(), value) {
+        Ok(()) => Ok(value.to_owned()),
+        Err(takes) => Err(format!("it takes {takes}")),
+    };
+    let mut arg =
+        Arg::new(flag.name).long(flag.name).help(flag.help).help_heading("Validator flags");
+    // `spirv-val` lists this flag with a hyphen, but takes it only with an underscore.
+    if flag.name == "max-struct-depth" {
+        arg = arg.alias("max-struct_depth");
+    }
+    match flag.slot {
+        Slot::Switch(_) => arg.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        Slot::Limit(_) => arg.value_name("N").value_parser(check_value),
+        Slot::Layout(_) => arg.value_name("SIZE:ALIGN").value_parser(check_value),
+    }
+}
+
+impl clap::Args for ValidatorArgs {
     fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(FLAGS.iter().map(|flag| {
-            let checked =
-                |value: &str| flag.set(&mut Options::default(), value).map(|()| value.to_owned());
-            let parser =
-                move |value: &str| checked(value).map_err(|takes| format!("it takes {takes}"));
-            let arg =
-                Arg::new(flag.name).long(flag.name).help(flag.help).help_heading("Validator flags");
-            // `spirv-val` lists this flag with a hyphen, but takes it only with an underscore.
-            let arg = arg.aliases((flag.name == "max-struct-depth").then_some("max-struct_depth"));
-            match flag.slot {
-                Slot::Switch(_) => {
-                    arg.action(ArgAction::Set).num_args(0).default_missing_value("true")
-                }
-                Slot::Limit(_) => arg.value_name("N").value_parser(parser),
-                Slot::Layout(_) => arg.value_name("SIZE:ALIGN").value_parser(parser),
-            }
-        }))
+        command.args(FLAGS.iter().map(argument))
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
@@ -81,14 +98,19 @@ impl clap::Args for Switches {
     }
 }
 
-impl clap::FromArgMatches for Switches {
+impl clap::FromArgMatches for ValidatorArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given =
-            |flag: &'static Flag| Some((flag, matches.get_one::<String>(flag.name)?.clone()));
-        Ok(Switches(FLAGS.iter().filter_map(given).collect()))
+        let mut args = ValidatorArgs { given: Vec::new() };
+        args.update_from_arg_matches(matches)?;
+        Ok(args)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|more| self.0.extend(more.0))
+        for flag in FLAGS {
+            if let Some(value) = matches.get_one::<String>(flag.name) {
+                self.given.push(GivenFlag { flag, value: value.clone() });
+            }
+        }
+        Ok(())
     }
 }

@@ -10,8 +10,10 @@ use spvasm_grammar::Grammar;
 use spvasm_ide::config::Configs;
 use tower_lsp::jsonrpc::{Error, Result};
 
-use super::server::{background, failure};
-use super::{Server, settings};
+use super::errors::failure;
+use super::server::Server;
+use super::settings;
+use super::threads::background;
 
 /// `spvasm.assemble`: the editor's text as a binary of its target's version. It does not validate.
 pub async fn assemble(server: &Server, document: TextDocumentIdentifier) -> Result<Value> {
@@ -51,8 +53,9 @@ pub async fn disassemble(server: &Server, binary: Binary) -> Result<Value> {
             .decode(&binary.base64)
             .map_err(|why| Error::invalid_params(format!("`base64`: {why}")))?;
         let (words, spare_bytes) = read_words(&bytes).map_err(failure)?;
-        let configured =
-            binary.uri.map(|uri| settings::resolve(&Configs::default(), &session, &uri).0.grammar);
+        let configured = binary
+            .uri
+            .map(|uri| settings::resolve(&Configs::default(), &session, &uri).settings.grammar);
         let style =
             Style { grammar: configured.unwrap_or(Grammar::standard()), ..Style::default() };
         let mut text = spvasm_binary::disassemble(&words, &style).text();

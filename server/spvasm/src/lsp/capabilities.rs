@@ -3,7 +3,8 @@
 use lsp_types::*;
 use spvasm_semantics::Encoding;
 
-use super::{Server, commands};
+use super::commands;
+use super::server::Server;
 
 /// Answers `initialize`.
 pub fn initialize(server: &Server, params: InitializeParams) -> InitializeResult {

@@ -10,8 +10,10 @@ use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::{Error, Result};
 
 use super::diagnostics::{LIMIT, convert};
+use super::file::File;
+use super::server::Server;
+use super::settings;
 use super::writing::workspace_edit;
-use super::{File, Server, settings};
 
 /// How many of the diagnostics in a selection get their fixes. Each may cost a pass over the module.
 const MOST_FIXED: usize = 16;
@@ -47,7 +49,7 @@ fn source_kind(action: Action) -> CodeActionKind {
 }
 
 fn edits(file: &File, pending: &Pending) -> Option<WorkspaceEdit> {
-    let (settings, _) = settings::resolve(&Configs::default(), &file.session, &file.uri);
+    let settings = settings::resolve(&Configs::default(), &file.session, &file.uri).settings;
     let edits = pending.action.edits(file, &settings, file.at(pending.position));
     (!edits.is_empty()).then(|| workspace_edit(file, edits))
 }

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 
-use super::Server;
+use super::server::Server;
 
 /// Each row names an `async fn(&Server, Argument) -> Result<Answer>`. The argument is read from the request's first,
 /// and gets the request's `workDoneToken` as one more field.
@@ -25,13 +25,13 @@ macro_rules! commands {
 }
 
 commands! {
-    "spvasm.run" => super::run::run,
-    "spvasm.trace" => super::run::trace,
-    "spvasm.clearTrace" => super::run::clear_trace,
-    "spvasm.rows" => super::run::results::rows,
-    "spvasm.series" => super::run::results::series,
-    "spvasm.devices" => super::run::devices,
-    "spvasm.expectations" => super::run::expectations,
+    "spvasm.run" => super::run::commands::run,
+    "spvasm.trace" => super::run::commands::trace,
+    "spvasm.clearTrace" => super::run::commands::clear_trace,
+    "spvasm.rows" => super::run::tables::rows,
+    "spvasm.series" => super::run::tables::series,
+    "spvasm.devices" => super::run::commands::devices,
+    "spvasm.expectations" => super::run::commands::expectations,
     "spvasm.target" => super::target::show,
     "spvasm.setTarget" => super::target::set,
     "spvasm.cfg" => super::graph::show,
@@ -41,14 +41,12 @@ commands! {
 }
 
 fn argument<T: DeserializeOwned>(params: &mut ExecuteCommandParams) -> Result<T> {
-    let mut argument = params
-        .arguments
-        .first_mut()
-        .map(Value::take)
-        .filter(|it| !it.is_null())
-        .unwrap_or(json!({}));
-    if let (Some(fields), Some(token)) =
-        (argument.as_object_mut(), &params.work_done_progress_params.work_done_token)
+    let mut argument = match params.arguments.first_mut() {
+        None | Some(Value::Null) => json!({}),
+        Some(first) => first.take(),
+    };
+    if let Some(fields) = argument.as_object_mut()
+        && let Some(token) = &params.work_done_progress_params.work_done_token
     {
         fields.insert("workDoneToken".into(), json!(token));
     }

@@ -1,33 +1,25 @@
 //! Diagnostics by pull, and by push for a client that cannot pull.
 
-use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
-use std::sync::Mutex;
 
 use futures::FutureExt;
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams,
     DocumentDiagnosticReport, DocumentDiagnosticReportResult, FullDocumentDiagnosticReport,
-    Location, MessageType, NumberOrString, Range, RelatedFullDocumentDiagnosticReport, Url,
+    Location, MessageType, NumberOrString, Range, RelatedFullDocumentDiagnosticReport,
 };
 use serde_json::json;
 use spvasm_ide::diagnostics as ide;
 use spvasm_validate::{Severity, code};
-use tokio::sync::Notify;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
-use super::server::{lock, panicked};
-use super::{File, Server};
+use super::errors::panicked;
+use super::file::File;
+use super::server::Server;
+use super::threads::lock;
 
 /// The most findings that are sent for a file. Those nearest to the last edit are kept.
 pub const LIMIT: usize = 300;
-
-/// The documents whose diagnostics the client has not been sent.
-#[derive(Default)]
-pub(super) struct Outbox {
-    waiting: Mutex<BTreeSet<Url>>,
-    signal: Notify,
-}
 
 fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
     let code = Some(NumberOrString::String(code.into()));
@@ -59,7 +51,7 @@ pub fn convert(file: &File, found: &ide::Diagnostic) -> Diagnostic {
 fn all(file: &File) -> Result<Vec<Diagnostic>> {
     let found = ide::diagnostics(file, LIMIT, file.revision.focus);
     let mut items: Vec<Diagnostic> = found.items.iter().map(|item| convert(file, item)).collect();
-    items.extend(super::run::marks::failures(file).iter().map(|item| convert(file, item)));
+    items.extend(lock(&file.revision.marks).failures.iter().map(|item| convert(file, item)));
     let mut convert_range = file.lsp_ranges();
     items.extend(spvasm_ide::unused::unused(file, file.revision.focus).into_iter().map(|range| {
         Diagnostic {
@@ -99,7 +91,7 @@ pub async fn pull(
     let items =
         server.read(&params.text_document.uri, all).await.map_err(|error| match error.code {
             ErrorCode::ContentModified => Error {
-                code: ErrorCode::ServerError(-32802),
+                code: super::errors::SERVER_CANCELLED,
                 data: Some(json!({"retriggerRequest": true})),
                 ..error
             },
@@ -114,20 +106,10 @@ pub async fn pull(
 }
 
 impl Server {
-    /// Sends a document's diagnostics again, unless the client fetches them itself: see [`refresh`](Self::refresh).
-    pub fn diagnostics_changed(&self, uri: Url) {
-        if self.session().document_abilities().is_none_or(|can| can.diagnostic.is_none()) {
-            lock(&self.outbox.waiting).insert(uri);
-            self.outbox.signal.notify_one();
-        }
-    }
-
     /// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer one.
     pub(super) async fn push_diagnostics(self) {
         loop {
-            self.outbox.signal.notified().await;
-            let waiting = std::mem::take(&mut *lock(&self.outbox.waiting));
-            for uri in waiting {
+            for uri in self.outbox.take().await {
                 let checked = self.read(&uri, |file| Ok((all(file)?, Some(file.revision.version))));
                 match AssertUnwindSafe(checked).catch_unwind().await {
                     Ok(Ok(found)) => {

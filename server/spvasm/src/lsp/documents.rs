@@ -3,109 +3,94 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use lsp_types::{DidChangeTextDocumentParams, MessageType, TextDocumentItem, Url};
+use lsp_types::{
+    DidChangeTextDocumentParams, MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Url,
+};
 use spvasm_ide::config::Configs;
-use spvasm_semantics::Document;
+use spvasm_semantics::{Document, Encoding, TextSize};
 
-use super::file::{Revision, span};
-use super::server::{Session, lock};
-use super::{File, Server, settings};
-
-/// An open document.
-pub(super) struct Open {
-    document: Document,
-    revision: Arc<Revision>,
-    tokens: Arc<super::tokens::LastTokens>,
-    config_error: Option<Arc<str>>,
-}
-
-impl Open {
-    pub(super) fn file(&self, uri: &Url, session: Arc<Session>) -> File {
-        let revision = self.revision.clone();
-        let config_error = self.config_error.clone();
-        File {
-            snapshot: self.document.snapshot(),
-            uri: uri.clone(),
-            revision,
-            tokens: self.tokens.clone(),
-            session,
-            config_error,
-        }
-    }
-}
+use super::file::{OpenDocument, Revision, span};
+use super::server::Server;
+use super::settings::{self, Resolved};
+use super::threads::lock;
 
 impl Server {
-    pub(super) fn open(&self, item: TextDocumentItem) {
-        let (settings, config_error) =
+    pub fn open(&self, item: TextDocumentItem) {
+        let Resolved { settings, config_error } =
             settings::resolve(&Configs::default(), &self.session(), &item.uri);
-        let revision = Arc::new(Revision { version: item.version, ..Default::default() });
-        let open = Open {
-            document: Document::new(&item.text, settings),
-            revision,
-            tokens: Arc::default(),
-            config_error,
-        };
+        let mut open = OpenDocument::new(Document::new(&item.text, settings), item.version);
+        open.config_error = config_error;
         lock(&self.documents).insert(item.uri.clone(), open);
         self.diagnostics_changed(item.uri);
     }
 
-    pub(super) fn change(&self, params: DidChangeTextDocumentParams) {
+    pub fn change(&self, params: DidChangeTextDocumentParams) {
         let uri = params.text_document.uri;
-        let session = self.session();
+        let version = params.text_document.version;
+        let encoding = self.session().encoding;
         let mut documents = lock(&self.documents);
-        let Some(Open { document, revision, .. }) = documents.get_mut(&uri) else { return };
-        let mut next = Revision { version: params.text_document.version, ..Default::default() };
-        let edited = catch_unwind(AssertUnwindSafe(|| {
-            for change in params.content_changes {
-                match change.range.map(|range| span(document, &session, range)) {
-                    Some(range) => {
-                        document.edit(range, &change.text);
-                        next.focus = range.start();
-                    }
-                    None => document.set_text(&change.text),
-                }
-            }
-        }));
-        *revision = Arc::new(next);
+        let Some(open) = documents.get_mut(&uri) else { return };
+        let edit = || apply(&mut open.document, params.content_changes, encoding);
+        let edited = catch_unwind(AssertUnwindSafe(edit));
         self.diagnostics_changed(uri.clone());
-        if let Err(panic) = edited {
-            // Its text may now differ from the client's, and an edit computed from that would damage the file.
-            documents.remove(&uri);
-            self.tell(
-                MessageType::ERROR,
-                format!("spvasm lost track of {uri}. Close it and open it again."),
-            );
-            resume_unwind(panic);
+        match edited {
+            Ok(focus) => {
+                open.revision = Arc::new(Revision { version, focus, ..Revision::default() })
+            }
+            Err(panic) => {
+                // Its text may now differ from the client's, and an edit computed from that would damage the file.
+                documents.remove(&uri);
+                let message = format!("spvasm lost track of {uri}. Close it and open it again.");
+                self.tell(MessageType::ERROR, message);
+                resume_unwind(panic);
+            }
         }
     }
 
-    pub(super) fn close(&self, uri: Url) {
-        if let Some(mut open) = lock(&self.documents).remove(&uri) {
-            open.document.cancel();
+    pub fn close(&self, uri: Url) {
+        let closed = lock(&self.documents).remove(&uri);
+        if let Some(mut closed) = closed {
+            closed.document.cancel();
         }
         self.diagnostics_changed(uri);
     }
 
     /// Reads every `spvasm.toml` again, and gives each document its settings. It tells whether any changed.
-    pub(super) fn reconfigure(&self) -> bool {
+    pub fn reconfigure(&self) -> bool {
         let configs = Configs::default();
         let session = self.session();
-        let mut changed = false;
+        let mut has_changed = false;
         for (uri, open) in lock(&self.documents).iter_mut() {
-            let (settings, config_error) = settings::resolve(&configs, &session, uri);
-            if (&settings, &config_error) != (open.document.settings(), &open.config_error) {
-                open.document.cancel();
-                open.document.set_settings(settings);
-                (open.config_error, changed) = (config_error, true);
-                self.diagnostics_changed(uri.clone());
+            let Resolved { settings, config_error } = settings::resolve(&configs, &session, uri);
+            if settings == *open.document.settings() && config_error == open.config_error {
+                continue;
             }
+            open.document.cancel();
+            open.document.set_settings(settings);
+            open.config_error = config_error;
+            has_changed = true;
+            self.diagnostics_changed(uri.clone());
         }
-        changed
+        has_changed
     }
+}
 
-    /// Shows the user a message, without waiting for the client.
-    pub fn tell(&self, kind: MessageType, message: String) {
-        let client = self.client.clone();
-        tokio::spawn(async move { client.show_message(kind, message).await });
+/// Makes the changes in order, and gives the place of the last one that has a range.
+fn apply(
+    document: &mut Document,
+    changes: Vec<TextDocumentContentChangeEvent>,
+    encoding: Encoding,
+) -> TextSize {
+    let mut focus = TextSize::default();
+    for change in changes {
+        match change.range {
+            Some(range) => {
+                let range = span(document, encoding, range);
+                document.edit(range, &change.text);
+                focus = range.start();
+            }
+            None => document.set_text(&change.text),
+        }
     }
+    focus
 }

@@ -1,13 +1,15 @@
-//! What a handler sees of a document, and the conversions between its offsets and the protocol's positions.
+//! An open document, what a handler sees of it, and the conversions between its offsets and the
+//! protocol's positions.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use lsp_types::{Location, Position, Range, TextEdit, Url};
+use lsp_types::{Location, Position, Range, SemanticToken, TextEdit, Url};
 use spvasm_ide::walk::check_cancelled;
-use spvasm_semantics::{LineColumn, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Document, Encoding, LineColumn, Snapshot, TextRange, TextSize};
 
-use super::server::Session;
+use super::run::marks::Marks;
+use super::session::Session;
 
 /// What is known of one version of a document. An edit starts afresh, so a field here is never stale.
 #[derive(Default)]
@@ -17,18 +19,54 @@ pub struct Revision {
     /// Where the edit that made it was.
     pub focus: TextSize,
     /// What its last run left in the text.
-    pub marks: std::sync::Mutex<super::run::marks::Marks>,
+    pub marks: Mutex<Marks>,
+}
+
+/// The semantic tokens that were sent last for a whole file.
+#[derive(Default)]
+pub struct SentTokens {
+    /// The answer's `resultId`.
+    pub number: u64,
+    pub data: Vec<SemanticToken>,
+}
+
+/// A document that the client has open. Only the reading thread changes it.
+pub struct OpenDocument {
+    pub document: Document,
+    pub revision: Arc<Revision>,
+    pub tokens: Arc<Mutex<SentTokens>>,
+    /// Why its `spvasm.toml` cannot be used.
+    pub config_error: Option<Arc<str>>,
+}
+
+impl OpenDocument {
+    pub fn new(document: Document, version: i32) -> OpenDocument {
+        let revision = Arc::new(Revision { version, ..Revision::default() });
+        OpenDocument { document, revision, tokens: Arc::default(), config_error: None }
+    }
+
+    /// The document as it is now.
+    pub fn file(&self, uri: &Url, session: Arc<Session>) -> File {
+        File {
+            snapshot: self.document.snapshot(),
+            uri: uri.clone(),
+            revision: self.revision.clone(),
+            tokens: self.tokens.clone(),
+            session,
+            config_error: self.config_error.clone(),
+        }
+    }
 }
 
 /// One state of an open document. It reads as its [`Snapshot`].
 pub struct File {
-    pub(super) snapshot: Snapshot,
+    snapshot: Snapshot,
     /// Its address.
     pub uri: Url,
     /// What is known of this version.
     pub revision: Arc<Revision>,
     /// The semantic tokens that were sent last, for any version.
-    pub tokens: Arc<super::tokens::LastTokens>,
+    pub tokens: Arc<Mutex<SentTokens>>,
     /// The client and its settings.
     pub session: Arc<Session>,
     /// Why its `spvasm.toml` cannot be used.
@@ -52,10 +90,21 @@ fn position(at: LineColumn) -> Position {
 }
 
 /// A range of the client's, cut to the text and put in order.
-pub(super) fn span(snapshot: &Snapshot, session: &Session, range: Range) -> TextRange {
-    let offset = |at| snapshot.offset(line_column(at), session.encoding);
-    let [start, end] = [range.start, range.end].map(offset);
+pub fn span(snapshot: &Snapshot, encoding: Encoding, range: Range) -> TextRange {
+    let start = snapshot.offset(line_column(range.start), encoding);
+    let end = snapshot.offset(line_column(range.end), encoding);
     TextRange::new(start.min(end), start.max(end))
+}
+
+/// A converter of many ranges for the client, fastest when they ascend. It stops a stale request.
+pub fn lsp_ranges(snapshot: &Snapshot, encoding: Encoding) -> impl FnMut(TextRange) -> Range + '_ {
+    let mut positions = snapshot.positions(encoding);
+    move |range| {
+        check_cancelled(snapshot);
+        let start = position(positions.at(range.start()));
+        let end = position(positions.at(range.end()));
+        Range::new(start, end)
+    }
 }
 
 impl File {
@@ -66,21 +115,18 @@ impl File {
 
     /// The offsets of a range of the client's.
     pub fn span(&self, range: Range) -> TextRange {
-        span(self, &self.session, range)
+        span(self, self.session.encoding, range)
     }
 
-    /// A converter of many ranges for the client, fastest when they ascend. It stops a stale request.
+    /// See [`lsp_ranges`].
     pub fn lsp_ranges(&self) -> impl FnMut(TextRange) -> Range + '_ {
-        let mut positions = self.positions(self.session.encoding);
-        move |range| {
-            check_cancelled(self);
-            Range::new(position(positions.at(range.start())), position(positions.at(range.end())))
-        }
+        lsp_ranges(self, self.session.encoding)
     }
 
     /// A range for the client.
     pub fn lsp_range(&self, range: TextRange) -> Range {
-        self.lsp_ranges()(range)
+        let mut convert = self.lsp_ranges();
+        convert(range)
     }
 
     /// Edits for the client.
@@ -91,10 +137,7 @@ impl File {
 
     /// Ranges of this document for the client.
     pub fn locations(&self, ranges: impl IntoIterator<Item = TextRange>) -> Vec<Location> {
-        ranges
-            .into_iter()
-            .map(self.lsp_ranges())
-            .map(|range| Location::new(self.uri.clone(), range))
-            .collect()
+        let mut convert = self.lsp_ranges();
+        ranges.into_iter().map(|range| Location::new(self.uri.clone(), convert(range))).collect()
     }
 }

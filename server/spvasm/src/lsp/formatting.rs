@@ -5,8 +5,8 @@ use spvasm_semantics::TextRange;
 use spvasm_tree::{Edit, apply_edits, format_edits};
 use tower_lsp::jsonrpc::Result;
 
-use super::File;
-use super::server::failure;
+use super::errors::failure;
+use super::file::File;
 
 /// Small edits keep the cursor and marks in place, but editors apply many of them slowly.
 const MOST_EDITS: usize = 10_000;

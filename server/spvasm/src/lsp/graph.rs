@@ -6,8 +6,9 @@ use spvasm_ide::graph::{Edge, Extent, Graph, Node};
 use spvasm_validate::Severity;
 use tower_lsp::jsonrpc::Result;
 
+use super::file::File;
 use super::navigation::At;
-use super::{File, Server};
+use super::server::Server;
 
 /// The most blocks, and instructions of a block, that are sent. A client asks again when the cursor leaves them.
 const MOST_BLOCKS: usize = 2_000;

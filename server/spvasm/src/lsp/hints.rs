@@ -5,8 +5,8 @@ use spvasm_ide::inlay_hints::{Hint, HintKind};
 use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::Result;
 
-use super::File;
-use super::run::marks;
+use super::file::File;
+use super::run::traced;
 
 /// Answers `textDocument/hover`.
 pub fn hover(file: &File, params: HoverParams) -> Result<Option<Hover>> {
@@ -17,8 +17,9 @@ pub fn hover(file: &File, params: HoverParams) -> Result<Option<Hover>> {
         .filter(|&all| all == [MarkupKind::PlainText])
         .map_or(MarkupKind::Markdown, |_| MarkupKind::PlainText);
     // Without the rule, a fence would continue the trace's indented block.
-    let value = marks::hover(file, offset).map(|traced| traced + "\n\n---\n\n").unwrap_or_default()
-        + &found.markdown;
+    let value =
+        traced::hover(file, offset).map(|traced| traced + "\n\n---\n\n").unwrap_or_default()
+            + &found.markdown;
     Ok(Some(Hover {
         contents: HoverContents::Markup(MarkupContent { kind, value }),
         range: Some(file.lsp_range(found.range)),
@@ -48,7 +49,7 @@ pub fn inlay_hints(file: &File, params: InlayHintParams) -> Result<Option<Vec<In
         tooltip: None,
         data: None,
     };
-    let mut hints: Vec<_> = found.into_iter().map(hint).chain(marks::hints(file, range)).collect();
+    let mut hints: Vec<_> = found.into_iter().map(hint).chain(traced::hints(file, range)).collect();
     hints.sort_by_key(|hint| hint.position);
     Ok(Some(hints))
 }

@@ -6,7 +6,7 @@ use spvasm_grammar::ExecutionModel;
 use spvasm_ide::walk;
 use tower_lsp::jsonrpc::Result;
 
-use super::File;
+use super::file::File;
 
 /// The most entry points that get lenses.
 const LIMIT: usize = 1_000;

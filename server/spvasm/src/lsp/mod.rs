@@ -4,7 +4,7 @@
 //! handler does before its first `await` happens in the client's order: an edit is applied, and a request takes its
 //! snapshot. Requests other than completion then run on worker threads, and one more thread writes to the client.
 //!
-//! A new request is a function of a [`File`], a row of `router.rs` and a field of `capabilities.rs`. A new command is a
+//! A new request is a function of a `File`, a row of `router.rs` and a field of `capabilities.rs`. A new command is a
 //! function and a row of `commands.rs`.
 
 mod binaries;
@@ -13,18 +13,23 @@ mod code_actions;
 mod commands;
 mod diagnostics;
 mod documents;
+mod errors;
 mod file;
 mod formatting;
 mod graph;
 mod hints;
 mod lenses;
 mod navigation;
+mod outbox;
+mod preferences;
 mod router;
 mod run;
 mod server;
+mod session;
 mod settings;
 mod structure;
 mod target;
+mod threads;
 mod tokens;
 mod transport;
 mod wire;
@@ -34,9 +39,8 @@ mod writing;
 use anyhow::Result;
 use tower_lsp::LspService;
 
-use self::file::File;
 use self::server::Server;
-use crate::cli::Status;
+use crate::project::Status;
 
 /// The arguments of `spvasm lsp`.
 #[derive(clap::Args)]

@@ -12,7 +12,8 @@ use spvasm_ide::{navigation, references as mentions};
 use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::Result;
 
-use super::{File, Server};
+use super::file::File;
+use super::server::Server;
 
 /// The most references, highlights and links that are sent. The last two are asked for after each keystroke.
 const MOST_REFERENCES: usize = 50_000;

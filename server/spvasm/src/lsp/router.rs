@@ -5,7 +5,11 @@ use serde_json::Value;
 use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::Result;
 
-use super::{Server, capabilities, commands, diagnostics};
+use super::server::Server;
+use super::{
+    capabilities, code_actions, commands, diagnostics, formatting, hints, lenses, navigation,
+    structure, tokens, workspace, writing,
+};
 
 /// A row is a method of [`LanguageServer`], the way to its document's URI, and a
 /// `fn(&File, Params) -> Result<Option<Answer>>`. That runs on a worker; a document that is not open gets `null`.
@@ -53,11 +57,15 @@ language_server! {
 
         // For a client that watches no files, a save is when a changed `spvasm.toml` is noticed.
         async fn did_save(&self, _: DidSaveTextDocumentParams) {
-            self.reconfigure().then(|| self.refresh());
+            if self.reconfigure() {
+                self.refresh();
+            }
         }
 
         async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-            self.reconfigure().then(|| self.refresh());
+            if self.reconfigure() {
+                self.refresh();
+            }
         }
 
         async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
@@ -67,11 +75,7 @@ language_server! {
         }
 
         async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-            let path = |folder: &WorkspaceFolder| folder.uri.to_file_path().ok();
-            self.change_session(|session| {
-                session.roots.retain(|root| !params.event.removed.iter().any(|gone| path(gone).as_ref() == Some(root)));
-                session.roots.extend(params.event.added.iter().filter_map(path));
-            });
+            self.change_session(|session| session.change_folders(&params.event));
         }
 
         async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
@@ -81,15 +85,15 @@ language_server! {
         // VS Code takes a completion that the next keystroke cancels for an empty list, and does not ask again.
         async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
             let uri = params.text_document_position.text_document.uri.clone();
-            Ok(self.read_at_once(&uri, |file| super::writing::completion(file, params))?.flatten())
+            Ok(self.read_at_once(&uri, |file| writing::completion(file, params))?.flatten())
         }
 
         async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
-            super::code_actions::resolve(self, action).await
+            code_actions::resolve(self, action).await
         }
 
         async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-            super::workspace::search(self, params).await
+            workspace::search(self, params).await
         }
 
         async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
@@ -97,36 +101,50 @@ language_server! {
         }
     }
 
-    signature_help(SignatureHelpParams, text_document_position_params.text_document) -> SignatureHelp
-        = super::writing::signature_help;
-    prepare_rename(TextDocumentPositionParams, text_document) -> PrepareRenameResponse = super::writing::prepare_rename;
-    rename(RenameParams, text_document_position.text_document) -> WorkspaceEdit = super::writing::rename;
-    code_action(CodeActionParams, text_document) -> CodeActionResponse = super::code_actions::code_actions;
-    goto_type_definition(request::GotoTypeDefinitionParams, text_document_position_params.text_document) -> GotoDefinitionResponse
-        = super::navigation::type_definition;
-    references(ReferenceParams, text_document_position.text_document) -> Vec<Location> = super::navigation::references;
-    document_highlight(DocumentHighlightParams, text_document_position_params.text_document) -> Vec<DocumentHighlight>
-        = super::navigation::highlights;
-    document_link(DocumentLinkParams, text_document) -> Vec<DocumentLink> = super::navigation::links;
-    code_lens(CodeLensParams, text_document) -> Vec<CodeLens> = super::lenses::lenses;
-    hover(HoverParams, text_document_position_params.text_document) -> Hover = super::hints::hover;
-    inlay_hint(InlayHintParams, text_document) -> Vec<InlayHint> = super::hints::inlay_hints;
-    document_symbol(DocumentSymbolParams, text_document) -> DocumentSymbolResponse = super::structure::outline;
-    folding_range(FoldingRangeParams, text_document) -> Vec<FoldingRange> = super::structure::folds;
-    selection_range(SelectionRangeParams, text_document) -> Vec<SelectionRange> = super::structure::selections;
-    prepare_call_hierarchy(CallHierarchyPrepareParams, text_document_position_params.text_document) -> Vec<CallHierarchyItem>
-        = super::structure::function;
-    incoming_calls(CallHierarchyIncomingCallsParams, item) -> Vec<CallHierarchyIncomingCall>
-        = super::structure::callers;
-    outgoing_calls(CallHierarchyOutgoingCallsParams, item) -> Vec<CallHierarchyOutgoingCall>
-        = super::structure::callees;
-    semantic_tokens_full(SemanticTokensParams, text_document) -> SemanticTokensResult = super::tokens::full;
-    semantic_tokens_full_delta(SemanticTokensDeltaParams, text_document) -> SemanticTokensFullDeltaResult
-        = super::tokens::delta;
-    semantic_tokens_range(SemanticTokensRangeParams, text_document) -> SemanticTokensRangeResult
-        = super::tokens::range;
-    formatting(DocumentFormattingParams, text_document) -> Vec<TextEdit> = super::formatting::document;
-    range_formatting(DocumentRangeFormattingParams, text_document) -> Vec<TextEdit> = super::formatting::range;
-    goto_definition(GotoDefinitionParams, text_document_position_params.text_document) -> GotoDefinitionResponse
-        = super::navigation::definition;
+    code_action(CodeActionParams, text_document)
+        -> CodeActionResponse = code_actions::code_actions;
+    formatting(DocumentFormattingParams, text_document)
+        -> Vec<TextEdit> = formatting::document;
+    range_formatting(DocumentRangeFormattingParams, text_document)
+        -> Vec<TextEdit> = formatting::range;
+    hover(HoverParams, text_document_position_params.text_document)
+        -> Hover = hints::hover;
+    inlay_hint(InlayHintParams, text_document)
+        -> Vec<InlayHint> = hints::inlay_hints;
+    code_lens(CodeLensParams, text_document)
+        -> Vec<CodeLens> = lenses::lenses;
+    goto_type_definition(request::GotoTypeDefinitionParams, text_document_position_params.text_document)
+        -> GotoDefinitionResponse = navigation::type_definition;
+    references(ReferenceParams, text_document_position.text_document)
+        -> Vec<Location> = navigation::references;
+    document_highlight(DocumentHighlightParams, text_document_position_params.text_document)
+        -> Vec<DocumentHighlight> = navigation::highlights;
+    document_link(DocumentLinkParams, text_document)
+        -> Vec<DocumentLink> = navigation::links;
+    goto_definition(GotoDefinitionParams, text_document_position_params.text_document)
+        -> GotoDefinitionResponse = navigation::definition;
+    document_symbol(DocumentSymbolParams, text_document)
+        -> DocumentSymbolResponse = structure::outline;
+    folding_range(FoldingRangeParams, text_document)
+        -> Vec<FoldingRange> = structure::folds;
+    selection_range(SelectionRangeParams, text_document)
+        -> Vec<SelectionRange> = structure::selections;
+    prepare_call_hierarchy(CallHierarchyPrepareParams, text_document_position_params.text_document)
+        -> Vec<CallHierarchyItem> = structure::function;
+    incoming_calls(CallHierarchyIncomingCallsParams, item)
+        -> Vec<CallHierarchyIncomingCall> = structure::callers;
+    outgoing_calls(CallHierarchyOutgoingCallsParams, item)
+        -> Vec<CallHierarchyOutgoingCall> = structure::callees;
+    semantic_tokens_full(SemanticTokensParams, text_document)
+        -> SemanticTokensResult = tokens::full;
+    semantic_tokens_full_delta(SemanticTokensDeltaParams, text_document)
+        -> SemanticTokensFullDeltaResult = tokens::delta;
+    semantic_tokens_range(SemanticTokensRangeParams, text_document)
+        -> SemanticTokensRangeResult = tokens::range;
+    signature_help(SignatureHelpParams, text_document_position_params.text_document)
+        -> SignatureHelp = writing::signature_help;
+    prepare_rename(TextDocumentPositionParams, text_document)
+        -> PrepareRenameResponse = writing::prepare_rename;
+    rename(RenameParams, text_document_position.text_document)
+        -> WorkspaceEdit = writing::rename;
 }

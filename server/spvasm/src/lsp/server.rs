@@ -1,122 +1,71 @@
-//! The server's state, and the way from a handler to a worker thread.
+//! The server's state, the way from a handler to a worker thread, and the way to the client.
 
-use std::any::Any;
 use std::collections::HashMap;
 use std::ops::Deref;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex};
 
-use lsp_types::{ClientCapabilities, TextDocumentClientCapabilities, Url};
+use lsp_types::request::{
+    InlayHintRefreshRequest, Request, SemanticTokensRefresh, WorkspaceDiagnosticRefresh,
+};
+use lsp_types::{MessageType, Url};
 use salsa::{Cancelled, Database};
-use spvasm_semantics::Encoding;
 use tower_lsp::Client;
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::jsonrpc::{Error, Result};
 
-use super::File;
-use super::diagnostics::Outbox;
-use super::documents::Open;
-use super::settings::Preferences;
-
-/// What the client said of itself and of the user's wishes.
-#[derive(Clone)]
-pub struct Session {
-    /// What the client can do.
-    pub capabilities: ClientCapabilities,
-    /// The unit of columns.
-    pub encoding: Encoding,
-    /// The folders of the workspace.
-    pub roots: Vec<PathBuf>,
-    /// The editor's settings.
-    pub preferences: Preferences,
-}
-
-impl Session {
-    /// What the client can do with a document.
-    pub fn document_abilities(&self) -> Option<&TextDocumentClientCapabilities> {
-        self.capabilities.text_document.as_ref()
-    }
-}
+use super::errors::failure;
+use super::file::{File, OpenDocument};
+use super::outbox::Outbox;
+use super::run::kept::KeptRuns;
+use super::session::Session;
+use super::threads::{background, lock};
 
 /// What all handlers share.
 pub struct State {
     /// The way to the client. Await it only after the last use of a snapshot.
     pub client: Client,
     /// An edit holds this while it waits for snapshots, so a thread that has a snapshot must never take it.
-    pub(super) documents: Mutex<HashMap<Url, Open>>,
-    pub(super) outbox: Outbox,
-    pub(super) runs: Mutex<super::run::results::Runs>,
+    pub documents: Mutex<HashMap<Url, OpenDocument>>,
+    pub outbox: Outbox,
+    pub runs: Mutex<KeptRuns>,
     session: Mutex<Arc<Session>>,
 }
 
 /// A handle to the server. It is cheap to clone.
 #[derive(Clone)]
-pub struct Server(Arc<State>);
+pub struct Server {
+    state: Arc<State>,
+}
 
 impl Deref for Server {
     type Target = State;
 
     fn deref(&self) -> &State {
-        &self.0
-    }
-}
-
-/// Locks a mutex, even after a panic elsewhere: that fails one request, not all later ones.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The error of a request that is well formed but cannot be done. Editors show its message.
-pub fn failure(message: impl ToString) -> Error {
-    Error { code: ErrorCode::ServerError(-32803), message: message.to_string().into(), data: None }
-}
-
-/// The error of a request whose handler panicked.
-pub(super) fn panicked(payload: &(dyn Any + Send)) -> Error {
-    let why = payload
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(payload.downcast_ref::<&str>().copied());
-    Error {
-        message: format!("a bug in spvasm: {}", why.unwrap_or("a panic")).into(),
-        ..Error::internal_error()
+        &self.state
     }
 }
 
 /// Stops the queries of a request when tower-lsp drops it, as `$/cancelRequest` makes it do.
-struct CancelOnDrop(salsa::CancellationToken);
+struct CancelOnDrop {
+    token: salsa::CancellationToken,
+}
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-/// Runs `work` on a worker thread. It starts at the first poll.
-pub async fn background<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    match tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(work))).await {
-        Ok(Ok(answer)) => answer,
-        Ok(Err(payload)) if payload.is::<Cancelled>() => Err(Error::content_modified()),
-        Ok(Err(payload)) => resume_unwind(payload),
-        Err(_) => Err(Error::request_cancelled()),
+        self.token.cancel();
     }
 }
 
 impl Server {
-    pub(super) fn new(client: Client) -> Server {
-        let (capabilities, preferences) = Default::default();
-        let session =
-            Session { capabilities, encoding: Encoding::Utf16, roots: Vec::new(), preferences };
-        let (documents, outbox, runs) = Default::default();
-        Server(Arc::new(State {
+    pub fn new(client: Client) -> Server {
+        let state = State {
             client,
-            documents,
-            outbox,
-            runs,
-            session: Mutex::new(Arc::new(session)),
-        }))
+            documents: Mutex::default(),
+            outbox: Outbox::default(),
+            runs: Mutex::default(),
+            session: Mutex::default(),
+        };
+        Server { state: Arc::new(state) }
     }
 
     /// What the client has said so far.
@@ -124,22 +73,28 @@ impl Server {
         lock(&self.session).clone()
     }
 
-    pub(super) fn change_session(&self, change: impl FnOnce(&mut Session)) {
-        change(Arc::make_mut(&mut lock(&self.session)));
+    pub fn change_session(&self, change: impl FnOnce(&mut Session)) {
+        let mut session = lock(&self.session);
+        change(Arc::make_mut(&mut session));
     }
 
     fn file(&self, uri: &Url) -> Option<File> {
-        lock(&self.documents).get(uri).map(|open| open.file(uri, self.session()))
+        let documents = lock(&self.documents);
+        let open = documents.get(uri)?;
+        Some(open.file(uri, self.session()))
     }
 
     /// Runs `work` before the next message is read, so that no edit cancels it. It must be short.
-    pub(super) fn read_at_once<T>(
+    pub fn read_at_once<T>(
         &self,
         uri: &Url,
         work: impl FnOnce(&File) -> Result<T>,
     ) -> Result<Option<T>> {
-        let read = || self.file(uri).map(|file| work(&file)).transpose();
-        Cancelled::catch(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(Error::content_modified()))
+        let Some(file) = self.file(uri) else { return Ok(None) };
+        match Cancelled::catch(AssertUnwindSafe(|| work(&file))) {
+            Ok(answer) => answer.map(Some),
+            Err(_cancelled) => Err(Error::content_modified()),
+        }
     }
 
     /// Runs `work` on a worker thread, on the document as it is now, or answers `None` if that is not open.
@@ -152,7 +107,7 @@ impl Server {
         work: impl FnOnce(&File) -> Result<T> + Send + 'static,
     ) -> Result<Option<T>> {
         let Some(file) = self.file(uri) else { return Ok(None) };
-        let _guard = CancelOnDrop(file.cancellation_token());
+        let _guard = CancelOnDrop { token: file.cancellation_token() };
         background(move || work(&file)).await.map(Some)
     }
 
@@ -162,6 +117,40 @@ impl Server {
         uri: &Url,
         work: impl FnOnce(&File) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.read(uri, work).await?.ok_or_else(|| failure(format!("{uri} is not open")))
+        let answer = self.read(uri, work).await?;
+        answer.ok_or_else(|| failure(format!("{uri} is not open")))
+    }
+
+    /// Shows the user a message, without waiting for the client.
+    pub fn tell(&self, kind: MessageType, message: String) {
+        let client = self.client.clone();
+        tokio::spawn(async move { client.show_message(kind, message).await });
+    }
+
+    /// Sends a document's diagnostics again, unless the client fetches them itself: see [`refresh`](Self::refresh).
+    pub fn diagnostics_changed(&self, uri: Url) {
+        if self.session().document_abilities().is_none_or(|can| can.diagnostic.is_none()) {
+            self.outbox.add(uri);
+        }
+    }
+
+    /// Asks the client to fetch diagnostics, hints and tokens again, since they changed without an edit.
+    pub fn refresh(&self) {
+        let session = self.session();
+        let Some(can) = &session.capabilities.workspace else { return };
+        if can.diagnostic.as_ref().is_some_and(|can| can.refresh_support == Some(true)) {
+            self.ask_to_refresh::<WorkspaceDiagnosticRefresh>();
+        }
+        if can.inlay_hint.as_ref().is_some_and(|can| can.refresh_support == Some(true)) {
+            self.ask_to_refresh::<InlayHintRefreshRequest>();
+        }
+        if can.semantic_tokens.as_ref().is_some_and(|can| can.refresh_support == Some(true)) {
+            self.ask_to_refresh::<SemanticTokensRefresh>();
+        }
+    }
+
+    fn ask_to_refresh<R: Request<Params = (), Result = ()> + 'static>(&self) {
+        let client = self.client.clone();
+        tokio::spawn(async move { client.send_request::<R>(()).await });
     }
 }

@@ -7,7 +7,7 @@ use spvasm_ide::folding;
 use spvasm_ide::symbols::{self, Role, Symbol};
 use tower_lsp::jsonrpc::Result;
 
-use super::File;
+use super::file::File;
 
 /// The most symbols and folds. VS Code itself folds no more.
 const LIMIT: usize = 5_000;

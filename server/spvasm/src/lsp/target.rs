@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use spvasm_grammar::Environment;
 use tower_lsp::jsonrpc::{Error, Result};
 
-use super::Server;
+use super::server::Server;
 
 /// `spvasm.target`: the target of the file's first module.
 pub async fn show(server: &Server, document: TextDocumentIdentifier) -> Result<Option<Value>> {

@@ -1,15 +1,13 @@
 //! Semantic tokens: for a range, for a whole file, and as a change since the last answer.
 
-use std::sync::Mutex;
-
 use lsp_types::*;
 use spvasm_ide::semantic_tokens::semantic_tokens;
 use spvasm_ide::symbols::Role;
 use spvasm_semantics::TextRange;
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::jsonrpc::{Error, Result};
 
-use super::File;
-use super::server::lock;
+use super::file::{File, SentTokens};
+use super::threads::lock;
 
 /// The most tokens in an answer: those of about 150,000 lines.
 const LIMIT: usize = 500_000;
@@ -27,9 +25,6 @@ const TYPES: &[(Role, &str)] = &[
     (Role::Import, "namespace"),
     (Role::String, "string"),
 ];
-
-/// The last tokens that were sent for a whole file, with their number.
-pub type LastTokens = Mutex<(u64, Vec<SemanticToken>)>;
 
 /// What the server offers. The result of an ordinary instruction is a `readonly` variable.
 pub fn capability() -> SemanticTokensServerCapabilities {
@@ -79,12 +74,13 @@ fn whole(file: &File, previous: &str) -> Result<(SemanticTokens, Option<Vec<Sema
     {
         // A partial answer would make the client stop asking for the ranges on screen. This code makes no noise.
         let message = "the file is too large for all its tokens; ask for ranges".into();
-        return Err(Error { code: ErrorCode::ServerError(-32802), message, data: None });
+        return Err(Error { code: super::errors::SERVER_CANCELLED, message, data: None });
     }
     let data = encoded(file, TextRange::up_to(file.len()));
     let mut last = lock(&file.tokens);
-    let number = last.0 + 1;
-    let (old_number, old) = std::mem::replace(&mut *last, (number, data.clone()));
+    let number = last.number + 1;
+    let SentTokens { number: old_number, data: old } =
+        std::mem::replace(&mut *last, SentTokens { number, data: data.clone() });
     Ok((
         SemanticTokens { result_id: Some(number.to_string()), data },
         (previous == old_number.to_string()).then_some(old),

@@ -12,9 +12,11 @@ use tower_lsp::jsonrpc::{Request, Response};
 use tower_lsp::{ClientSocket, LspService};
 use tower_service::Service;
 
-use super::server::{Server, lock, panicked};
+use super::errors::panicked;
+use super::server::Server;
+use super::threads::lock;
 use super::wire::{self, Incoming};
-use crate::cli::STACK_SIZE;
+use crate::project::STACK_SIZE;
 
 /// How long requests that are still open when the input ends have to answer, and then to stop.
 const LAST_ANSWERS: Duration = Duration::from_millis(500);

@@ -9,11 +9,13 @@ use spvasm_ide::symbols::symbols;
 use spvasm_semantics::{Document, Settings};
 use tower_lsp::jsonrpc::Result;
 
-use super::server::{Session, background, lock};
+use super::file::OpenDocument;
+use super::server::Server;
+use super::session::Session;
 use super::structure::flat;
-use super::{File, Server};
-use crate::cli::files::TEXT_SUFFIXES;
-use crate::cli::source::Source;
+use super::threads::{background, lock};
+use crate::project::source::Source;
+use crate::project::walk::TEXT_SUFFIXES;
 
 /// The most symbols in an answer. The client asks again as the query grows.
 const LIMIT: usize = 500;
@@ -67,11 +69,8 @@ fn search_folders(
             && let (Ok(source), Ok(uri)) = (Source::read(&path), Url::from_file_path(&path))
             && source.text.to_lowercase().contains(query)
         {
-            let snapshot = Document::new(&source.text, Settings::default()).snapshot();
-            let revision = Arc::default();
-            let tokens = Arc::default();
-            let session = session.clone();
-            let file = File { snapshot, uri, revision, tokens, session, config_error: None };
+            let document = Document::new(&source.text, Settings::default());
+            let file = OpenDocument::new(document, 0).file(&uri, session.clone());
             found.extend(flat(&file, symbols(&file, query, LIMIT - found.len())));
         }
     }

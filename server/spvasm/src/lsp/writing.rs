@@ -8,8 +8,8 @@ use spvasm_ide::{rename, signature_help};
 use spvasm_tree::Edit;
 use tower_lsp::jsonrpc::Result;
 
-use super::File;
-use super::server::failure;
+use super::errors::failure;
+use super::file::File;
 
 /// What the server offers of completion. A space does not open the list, or Enter would accept an optional operand.
 pub fn completion_options() -> CompletionOptions {

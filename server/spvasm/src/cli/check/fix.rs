@@ -3,23 +3,20 @@
 use std::path::Path;
 
 use anyhow::Result;
+use spvasm_grammar::counted;
 use spvasm_ide::fixes::fix_all;
-use spvasm_run::counted;
 use spvasm_semantics::{Document, Settings};
 
-use crate::cli::source::Source;
-use crate::cli::{files, report};
+use crate::cli::output;
+use crate::project::files;
+use crate::project::source::Source;
 
 /// Applies the safe fixes to a file and to `source`, its text. A file that needs none is not written.
-pub(super) fn in_place(path: &Path, source: &mut Source, settings: &Settings) -> Result<()> {
-    if let Some(fixed) = fix_all(&Document::new(&source.text, settings.clone()), settings) {
-        source.write_back(path, &fixed.text)?;
-        report::say(format_args!(
-            "{}: fixed {}",
-            files::name(path),
-            counted(fixed.count, "finding")
-        ));
-        source.text = fixed.text;
-    }
+pub fn in_place(path: &Path, source: &mut Source, settings: &Settings) -> Result<()> {
+    let document = Document::new(&source.text, settings.clone());
+    let Some(fixed) = fix_all(&document, settings) else { return Ok(()) };
+    source.write_back(path, &fixed.text)?;
+    source.text = fixed.text;
+    output::say(format_args!("{}: fixed {}", files::name(path), counted(fixed.count, "finding")));
     Ok(())
 }

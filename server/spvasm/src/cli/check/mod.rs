@@ -2,21 +2,23 @@
 
 mod binary;
 mod fix;
+mod text;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 use spvasm_ide::config::Configs;
-use spvasm_ide::diagnostics::diagnostics;
-use spvasm_semantics::{Document, Settings};
+use spvasm_semantics::Settings;
 
-use super::files::{self, TEXT_SUFFIXES};
-use super::report::{self, Finding, Format, Printer};
+use self::text::{Checked, Checker};
+use super::output;
+use super::report::{Finding, Format, Printer, Rendered};
 use super::settings::SettingsArgs;
-use super::source::Source;
-use super::{Status, complain};
+use crate::project::source::Source;
+use crate::project::walk::{self, TEXT_SUFFIXES};
+use crate::project::{Status, files};
 
 /// How many files are checked before their findings are printed.
 const BATCH: usize = 256;
@@ -39,61 +41,69 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-/// One file's findings, and the text that they point into.
-struct Checked {
-    text: String,
-    findings: Vec<Finding>,
+/// What is printed of one file.
+struct FileReport {
+    findings: Rendered,
     is_cut: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    anyhow::ensure!(
-        !args.fix || !args.paths.iter().any(|path| files::is_standard(path)),
-        "`--fix` needs files, not `-`"
-    );
-    let paths = files::find(&args.paths, &[TEXT_SUFFIXES, &[".spv"]].concat())?;
+    if args.fix && args.paths.iter().any(|path| files::is_standard(path)) {
+        bail!("`--fix` needs files, not `-`");
+    }
+    let suffixes = [TEXT_SUFFIXES, &[".spv"]].concat();
+    let paths = walk::find(&args.paths, &suffixes)?;
+    let checker =
+        Checker { max_findings: args.max_findings as usize, is_only_file: paths.len() == 1 };
     let configs = Configs::default();
     let mut printer = Printer::new(args.format);
     let mut status = Status::Success;
     for batch in paths.chunks(BATCH) {
         // A broken configuration ends the command, since it would fail every file alike.
-        let settings = batch
-            .iter()
-            .map(|path| args.settings.settings(&configs, path))
-            .collect::<Result<Vec<_>>>()?;
-        let one = |(path, settings): (&PathBuf, Settings)| {
-            let checked = catch_unwind(AssertUnwindSafe(|| {
-                check_file(path, settings, args, paths.len() == 1)
-            }));
-            let bug =
-                |_| anyhow!("{} was not checked, because of a bug in spvasm", files::name(path));
-            let Checked { text, findings, is_cut } = checked.map_err(bug)??;
-            anyhow::Ok((args.format.render(&files::name(path), &text, &findings), is_cut))
-        };
-        for (path, outcome) in
-            batch.iter().zip(batch.par_iter().zip(settings).map(one).collect::<Vec<_>>())
-        {
-            match outcome {
-                Ok((rendered, is_cut)) => {
-                    printer.print(rendered)?;
-                    if is_cut {
-                        report::say(format_args!(
-                            "{}: checking stopped at `--max-findings`",
-                            files::name(path)
-                        ));
-                    }
-                }
-                Err(error) => status = complain(&error),
+        let mut settings = Vec::new();
+        for path in batch {
+            settings.push(args.settings.settings(&configs, path)?);
+        }
+        let inputs = batch.par_iter().zip(settings);
+        let reports: Vec<Result<FileReport>> =
+            inputs.map(|(path, settings)| report_on(path, settings, args, &checker)).collect();
+        for (path, report) in batch.iter().zip(reports) {
+            match report {
+                Ok(report) => print(&mut printer, path, report)?,
+                Err(error) => status = output::complain(&error),
             }
         }
     }
     Ok(printer.finish()?.max(status))
 }
 
-fn check_file(path: &Path, settings: Settings, args: &Args, is_only: bool) -> Result<Checked> {
+fn print(printer: &mut Printer, path: &Path, report: FileReport) -> Result<()> {
+    printer.print(report.findings)?;
+    if report.is_cut {
+        output::say(format_args!("{}: checking stopped at `--max-findings`", files::name(path)));
+    }
+    Ok(())
+}
+
+/// A panic fails this file alone.
+fn report_on(
+    path: &Path,
+    settings: Settings,
+    args: &Args,
+    checker: &Checker,
+) -> Result<FileReport> {
+    let name = files::name(path);
+    let check = AssertUnwindSafe(|| check_file(path, settings, args, checker));
+    let Ok(checked) = catch_unwind(check) else {
+        bail!("{name} was not checked, because of a bug in spvasm");
+    };
+    let Checked { text, findings, is_cut } = checked?;
+    Ok(FileReport { findings: args.format.render(&name, &text, &findings), is_cut })
+}
+
+fn check_file(path: &Path, settings: Settings, args: &Args, checker: &Checker) -> Result<Checked> {
     let bytes = files::read(path)?;
-    let check = |text, settings| check_text(text, settings, args.max_findings as usize, is_only);
-    if let Some(checked) = binary::check(path, &bytes, &settings, check) {
+    if let Some(checked) = binary::check(path, &bytes, &settings, checker) {
         return Ok(checked);
     }
     let mut source = Source::decode(&bytes);
@@ -101,22 +111,10 @@ fn check_file(path: &Path, settings: Settings, args: &Args, is_only: bool) -> Re
     if args.fix {
         fix::in_place(path, &mut source, &settings)?;
     }
-    let damaged = source.damaged_string().map(|finding| Finding { is_warning: true, ..finding });
-    let mut checked = check(source.text, settings);
-    checked.findings.extend(damaged);
+    let damaged_string = source.damaged_string();
+    let mut checked = checker.check(source.text, settings);
+    if let Some(string) = damaged_string {
+        checked.findings.push(Finding { is_warning: true, ..Finding::damaged_string(string) });
+    }
     Ok(checked)
-}
-
-fn check_text(text: String, settings: Settings, limit: usize, is_only: bool) -> Checked {
-    let document = Document::new(&text, settings);
-    let found = diagnostics(&document, limit, 0.into());
-    if is_only {
-        // The process is about to end, which frees a large module much sooner.
-        std::mem::forget(document);
-    }
-    Checked {
-        text,
-        findings: found.items.into_iter().map(Finding::from).collect(),
-        is_cut: found.is_cut,
-    }
 }

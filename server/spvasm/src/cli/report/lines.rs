@@ -20,11 +20,9 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Lines {
-            text,
-            starts: [0].into_iter().chain(spvasm_tree::line_starts(text)).collect(),
-            is_ascii: text.is_ascii(),
-        }
+        let mut starts = vec![0];
+        starts.extend(spvasm_tree::line_starts(text));
+        Lines { text, starts, is_ascii: text.is_ascii() }
     }
 
     /// The number of an offset's line, from 1.
@@ -32,19 +30,29 @@ impl<'a> Lines<'a> {
         self.starts.partition_point(|&start| start <= offset)
     }
 
+    /// The column of an offset on its line, from 1.
+    fn column(&self, line: usize, offset: usize) -> usize {
+        let before = &self.text[self.starts[line - 1]..offset];
+        let characters = if self.is_ascii { before.len() } else { before.chars().count() };
+        characters + 1
+    }
+
     pub fn span(&self, range: &Range<usize>) -> Span {
-        let [(line, column), (end_line, end_column)] = [range.start, range.end].map(|offset| {
-            let line = self.number(offset);
-            let before = &self.text[self.starts[line - 1]..offset];
-            (line, 1 + if self.is_ascii { before.len() } else { before.chars().count() })
-        });
-        Span { line, column, end_line, end_column }
+        let line = self.number(range.start);
+        let end_line = self.number(range.end);
+        Span {
+            line,
+            column: self.column(line, range.start),
+            end_line,
+            end_column: self.column(end_line, range.end),
+        }
     }
 
     /// The bytes of a line, without its end.
     pub fn range(&self, number: usize) -> Range<usize> {
         let start = self.starts[number - 1];
-        let next = self.starts.get(number).map_or(self.text.len(), |&next| next);
-        start..start + self.text[start..next].trim_end_matches(['\n', '\r']).len()
+        let next_start = self.starts.get(number).copied().unwrap_or(self.text.len());
+        let content = self.text[start..next_start].trim_end_matches(['\n', '\r']);
+        start..start + content.len()
     }
 }

@@ -1,18 +1,24 @@
 //! `spvasm run`.
 
+pub mod device;
+mod human;
+mod json;
 pub mod loaded;
-pub mod print;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use spvasm_run::script::{Place, Statement, parse_flag, parse_place};
 use spvasm_run::{Options, Prepared, Report};
+use spvasm_validate::code;
 
-use self::loaded::{DeviceArgs, Loaded};
+use self::device::DeviceArgs;
+use self::loaded::Loaded;
+use super::output;
 use super::report::{self, Finding};
 use super::settings::SettingsArgs;
-use super::{Status, files};
+use crate::project::write::write;
+use crate::project::{Status, files};
 
 #[derive(clap::Args)]
 #[command(
@@ -44,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "SLOT=FILE")]
     save: Vec<String>,
     /// Record the values of one invocation, and print them beside the instructions
-    #[arg(long, value_name = "X,Y,Z", value_parser = invocation)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_invocation)]
     trace: Option<[u32; 3]>,
     /// Time the dispatch this often, each time from the same inputs
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -70,91 +76,134 @@ enum Format {
     Json,
 }
 
-fn invocation(text: &str) -> Result<[u32; 3], &'static str> {
-    let given: Option<Vec<u32>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
-    let given = given
-        .filter(|it| it.len() <= 3)
-        .ok_or("expected up to three whole numbers, such as 5,0,0")?;
-    Ok([0, 1, 2].map(|axis| given.get(axis).copied().unwrap_or(0)))
+/// Reads `X[,Y[,Z]]`. An axis that is left out is 0.
+fn parse_invocation(text: &str) -> Result<[u32; 3], &'static str> {
+    const EXPECTED: &str = "expected up to three whole numbers, such as 5,0,0";
+    let mut invocation = [0; 3];
+    for (axis, number) in text.split(',').enumerate() {
+        let coordinate = invocation.get_mut(axis).ok_or(EXPECTED)?;
+        *coordinate = number.trim().parse().or(Err(EXPECTED))?;
+    }
+    Ok(invocation)
+}
+
+/// One `--save`.
+struct Save {
+    place: Place,
+    path: PathBuf,
+}
+
+impl Save {
+    fn parse(text: &str) -> Result<Save> {
+        let (place, path) =
+            text.split_once('=').with_context(|| format!("expected `SLOT=FILE`, not `{text}`"))?;
+        Ok(Save { place: parse_place(place)?, path: path.into() })
+    }
 }
 
 impl Args {
+    /// The flags that stand for `;!` statements.
     fn statements(&self) -> Result<Vec<Statement>> {
-        let single = [("groups", &self.groups), ("push", &self.push), ("subgroup", &self.subgroup)];
-        let single = single.into_iter().filter_map(|(flag, text)| Some((flag, text.as_ref()?)));
-        let flags = single
-            .chain(self.buffer.iter().map(|it| ("buffer", it)))
-            .chain(self.spec.iter().map(|it| ("spec", it)));
+        let flags = [
+            ("groups", self.groups.as_slice()),
+            ("push", self.push.as_slice()),
+            ("subgroup", self.subgroup.as_slice()),
+            ("buffer", self.buffer.as_slice()),
+            ("spec", self.spec.as_slice()),
+        ];
         let folder = std::env::current_dir()?;
-        flags.map(|(flag, text)| Ok(parse_flag(flag, text, &folder)?)).collect()
+        let mut statements = Vec::new();
+        for (flag, values) in flags {
+            for value in values {
+                statements.push(parse_flag(flag, value, &folder)?);
+            }
+        }
+        Ok(statements)
     }
 
-    fn saves(&self) -> Result<Vec<(Place, PathBuf)>> {
-        let save = |text: &String| {
-            let (place, path) = text
-                .split_once('=')
-                .with_context(|| format!("expected `SLOT=FILE`, not `{text}`"))?;
-            anyhow::Ok((parse_place(place)?, path.into()))
-        };
-        self.save.iter().map(save).collect::<Result<_>>().context("--save")
+    fn options(&self) -> Result<Options> {
+        Ok(Options {
+            entry: self.entry.clone(),
+            flags: self.statements()?,
+            rounds: self.repeat,
+            trace: self.trace,
+            ..self.device.options(&self.file)
+        })
+    }
+
+    fn saves(&self) -> Result<Vec<Save>> {
+        self.save.iter().map(|text| Save::parse(text).context("--save")).collect()
     }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let flags = args.statements()?;
+    let options = args.options()?;
     let saves = args.saves()?;
-    let options = Options {
-        entry: args.entry.clone(),
-        flags,
-        rounds: args.repeat,
-        trace: args.trace,
-        ..args.device.options(&args.file)
-    };
     let file = Loaded::read(&args.file, &args.settings)?;
     let module = spvasm_run::module_for(&file.document, args.entry.as_deref());
     let prepared = match Prepared::new(module, &options) {
         Ok(prepared) => prepared,
         Err(problems) => return Ok(file.refuse(module, &problems)),
     };
-    saves.iter().try_for_each(|(place, _)| prepared.check_place(place)).context("--save")?;
-    args.emit.iter().try_for_each(|path| files::write(path, prepared.text().as_bytes()))?;
+    for save in &saves {
+        prepared.check_place(&save.place).context("--save")?;
+    }
+    if let Some(path) = &args.emit {
+        write(path, prepared.text().as_bytes())?;
+    }
     let report = match args.device.run(prepared) {
         Ok(report) => report,
         Err(problems) => return Ok(file.refuse(module, &problems)),
     };
 
-    let saved = saves.iter().try_for_each(|(place, path)| {
-        files::write(path, &report.export(place, path).context("--save")?)
-    });
-    if !saves.iter().map(|it| &it.1).chain(&args.emit).any(|path| files::is_standard(path)) {
+    // The results are printed even if they cannot be saved.
+    let saved = save_all(&report, &saves);
+    let mut outputs = saves.iter().map(|save| &save.path).chain(&args.emit);
+    let standard_output_is_taken = outputs.any(|path| files::is_standard(path));
+    if !standard_output_is_taken {
         let text = match args.format {
-            Format::Human => print::human(&file, &report, args.all)?,
-            Format::Json => print::json(&file, &report)?,
+            Format::Human => human::render(&file, &report, args.all)?,
+            Format::Json => json::render(&file, &report)?,
         };
-        files::write("-".as_ref(), text.as_bytes())?;
+        output::print(text)?;
     }
-    remark(&report);
-    let failed = report.verdicts.iter().filter_map(|verdict| {
-        let mut lines = verdict.failure.as_ref()?.lines();
-        let finding = Finding::error(
-            spvasm_validate::code::FAILED_EXPECTATION,
-            verdict.span.clone(),
-            lines.next()?,
-        );
-        Some(Finding { notes: lines.map(Into::into).collect(), ..finding })
-    });
-    let failed: Vec<_> = failed.collect();
-    saved.map(|()| {
-        if failed.is_empty() {
-            Status::Success
-        } else {
-            report::refuse(&file.name, &file.text, &failed)
-        }
-    })
+    print_notes(&report);
+    saved?;
+
+    let failures = failed_expectations(&report);
+    if failures.is_empty() {
+        return Ok(Status::Success);
+    }
+    Ok(report::refuse(&file.name, &file.text, &failures))
 }
 
-/// Passes on what the driver said, and the run's own notes.
-pub fn remark(report: &Report) {
-    report.messages.iter().for_each(|message| report::say(format_args!("vulkan: {message}")));
-    report.notes.iter().for_each(|note| report::say(format_args!("note: {note}")));
+fn save_all(report: &Report, saves: &[Save]) -> Result<()> {
+    for Save { place, path } in saves {
+        let bytes = report.export(place, path).context("--save")?;
+        write(path, &bytes)?;
+    }
+    Ok(())
+}
+
+fn failed_expectations(report: &Report) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for verdict in &report.verdicts {
+        let Some(failure) = &verdict.failure else { continue };
+        let mut lines = failure.lines();
+        let message = lines.next().unwrap_or_default();
+        let mut finding = Finding::error(code::FAILED_EXPECTATION, verdict.span.clone(), message);
+        finding.notes = lines.map(String::from).collect();
+        findings.push(finding);
+    }
+    findings
+}
+
+/// Writes what the driver said, and the run's own notes, to standard error.
+pub fn print_notes(report: &Report) {
+    for message in &report.messages {
+        output::say(format_args!("vulkan: {message}"));
+    }
+    for note in &report.notes {
+        output::say(format_args!("note: {note}"));
+    }
 }

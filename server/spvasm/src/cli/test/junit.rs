@@ -1,60 +1,50 @@
 //! Results as JUnit XML: a suite for each file, and a case for each expectation.
 
-use std::fmt::{Error, Write};
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
 
-use super::{Case, Outcome, Suite};
+use super::suite::{Case, Outcome, Suite};
+use crate::cli::output::printable;
 
-pub fn render(suites: &[Suite]) -> Result<String, Error> {
-    let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    writeln!(
-        out,
-        "<testsuites name=\"spvasm\" {}>",
-        counts(suites.iter().flat_map(|it| &it.cases))
-    )?;
-    for suite in suites {
-        let file = escape(&suite.name);
-        let seconds = suite.time.as_secs_f64();
-        writeln!(
-            out,
-            "  <testsuite name=\"{file}\" {} time=\"{seconds:.3}\">",
-            counts(suite.cases.iter())
-        )?;
-        for Case { name, line, outcome } in &suite.cases {
-            write!(
-                out,
-                "    <testcase name=\"{}\" classname=\"{file}\" file=\"{file}\" line=\"{line}\"",
-                escape(name)
-            )?;
-            let mut fault = |tag: &str, why: &str| {
-                let first = escape(why.lines().next().unwrap_or_default());
-                writeln!(
-                    out,
-                    ">\n      <{tag} message=\"{first}\">{}</{tag}>\n    </testcase>",
-                    escape(why)
-                )
-            };
-            match outcome {
-                Outcome::Failed(why) => fault("failure", why)?,
-                Outcome::NotRun(why) => fault("error", &why.message)?,
-                Outcome::Passed => writeln!(out, "/>")?,
-            }
-        }
-        if !suite.printed.is_empty() {
-            writeln!(out, "    <system-out>{}</system-out>", escape(&suite.printed.join("\n")))?;
-        }
-        writeln!(out, "  </testsuite>")?;
+pub fn render(suites: &[Suite]) -> Result<String> {
+    let mut report = Report::new("spvasm");
+    report.add_test_suites(suites.iter().map(test_suite));
+    Ok(report.to_string()?)
+}
+
+fn test_suite(suite: &Suite) -> TestSuite {
+    let mut converted = TestSuite::new(xml_text(&suite.name));
+    converted.set_time(suite.time);
+    for case in &suite.cases {
+        converted.add_test_case(test_case(&suite.name, case));
     }
-    Ok(out + "</testsuites>\n")
+    if !suite.printed.is_empty() {
+        converted.set_system_out(xml_text(&suite.printed.join("\n")));
+    }
+    converted
 }
 
-fn counts<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
-    let failures = cases.clone().filter(|it| matches!(it.outcome, Outcome::Failed(_))).count();
-    let errors = cases.clone().filter(|it| matches!(it.outcome, Outcome::NotRun(_))).count();
-    format!("tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\"", cases.count())
+fn test_case(file: &str, case: &Case) -> TestCase {
+    let status = match &case.outcome {
+        Outcome::Passed => TestCaseStatus::success(),
+        Outcome::Failed(why) => non_success(NonSuccessKind::Failure, why),
+        Outcome::NotRun(problem) => non_success(NonSuccessKind::Error, &problem.message),
+    };
+    let mut converted = TestCase::new(xml_text(&case.name), status);
+    converted.set_classname(xml_text(file));
+    converted.extra.insert("file".into(), xml_text(file));
+    converted.extra.insert("line".into(), case.line.to_string().into());
+    converted
 }
 
-/// XML has no way at all to write most control characters, so they are replaced.
-fn escape(text: &str) -> String {
-    let text = super::inert(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+fn non_success(kind: NonSuccessKind, why: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_message(xml_text(why.lines().next().unwrap_or_default()));
+    status.set_description(xml_text(why));
+    status
+}
+
+/// The text with U+FFFD for the characters that XML cannot hold.
+fn xml_text(text: &str) -> XmlString {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").into()
 }

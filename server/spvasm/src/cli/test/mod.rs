@@ -1,21 +1,26 @@
 //! `spvasm test`.
 
 mod junit;
+mod suite;
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use spvasm_run::{Prepared, Problem, Script, counted};
+use spvasm_grammar::counted;
+use spvasm_run::{Prepared, Problem, Report, Script, Verdict};
 use spvasm_semantics::Module;
 
-use super::files::{self, TEXT_SUFFIXES};
-use super::report::inert;
-use super::run::loaded::{DeviceArgs, Loaded};
+use self::suite::{Case, Outcome, Suite};
+use super::output::{self, printable};
+use super::run::device::DeviceArgs;
+use super::run::loaded::Loaded;
+use super::run::print_notes;
 use super::settings::SettingsArgs;
-use super::{Status, report};
+use crate::project::walk::{self, TEXT_SUFFIXES};
+use crate::project::write::write;
+use crate::project::{Status, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,170 +36,116 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-/// The expectations of one file.
-struct Suite {
-    name: String,
-    cases: Vec<Case>,
-    time: Duration,
-    printed: Vec<String>,
-}
-
-/// An expectation or, where a module did not run, the whole module.
-struct Case {
-    name: String,
-    line: u32,
-    outcome: Outcome,
-}
-
-enum Outcome {
-    Passed,
-    Failed(String),
-    NotRun(Problem),
-}
-
-impl Outcome {
-    fn status(&self) -> Status {
-        match self {
-            Outcome::Passed => Status::Success,
-            Outcome::NotRun(problem) if problem.usage => Status::Usage,
-            _ => Status::Fault,
+impl Args {
+    /// Prints text for people, unless the JUnit XML takes standard output.
+    fn print(&self, text: &str) -> Result<()> {
+        if self.junit.as_deref().is_some_and(files::is_standard) {
+            return Ok(());
         }
+        output::print(printable(text))
     }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let paths = files::find(&args.paths, TEXT_SUFFIXES)?;
-    let bar = ProgressBar::new(paths.len() as u64)
-        .with_style(ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?);
-    // JUnit XML may take standard output.
-    let is_quiet = args.junit.as_deref().is_some_and(files::is_standard);
-    let print = |text: &str| {
-        if is_quiet { Ok(()) } else { files::write("-".as_ref(), inert(text).as_bytes()) }
-    };
+    let paths = walk::find(&args.paths, TEXT_SUFFIXES)?;
+    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
+    let bar = ProgressBar::new(paths.len() as u64).with_style(style);
     let start = Instant::now();
     let mut suites = Vec::new();
-    for path in bar.wrap_iter(paths.iter()) {
+    for path in &paths {
         bar.set_message(files::name(path));
-        let suite = Suite::run(path, args, &bar);
+        let suite = test_file(path, args, &bar);
         if !suite.cases.is_empty() {
-            bar.suspend(|| print(&suite.describe()?))?;
+            let description = suite.describe()?;
+            bar.suspend(|| args.print(&description))?;
             suites.push(suite);
         }
+        bar.inc(1);
     }
     bar.finish_and_clear();
-    args.junit
-        .iter()
-        .try_for_each(|path| files::write(path, junit::render(&suites)?.as_bytes()))?;
+
+    if let Some(path) = &args.junit {
+        write(path, junit::render(&suites)?.as_bytes())?;
+    }
     if suites.is_empty() {
-        report::error("nothing was tested: no file has an `;! expect` comment");
+        output::error("nothing was tested: no file has an `;! expect` comment");
         return Ok(Status::Usage);
     }
-    let outcomes = || suites.iter().flat_map(|it| &it.cases).map(|it| it.outcome.status());
-    let passed = outcomes().filter(|&it| it == Status::Success).count();
-    let files = counted(suites.len(), "file");
-    let failed = outcomes().count() - passed;
-    let seconds = start.elapsed().as_secs_f64();
-    let skipped = match paths.len() - suites.len() {
-        0 => String::new(),
-        skipped => format!("; {} without expectations", counted(skipped, "file")),
-    };
-    print(&format!("\n{passed} passed, {failed} failed in {files} ({seconds:.2} s){skipped}\n"))?;
-    Ok(outcomes().max().unwrap_or(Status::Success))
+    args.print(&summary(&suites, paths.len(), start.elapsed()))?;
+    let cases = suites.iter().flat_map(|suite| &suite.cases);
+    Ok(cases.map(Case::status).max().unwrap_or(Status::Success))
 }
 
-impl Suite {
-    fn run(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
-        let start = Instant::now();
-        let mut suite = Suite {
-            name: files::name(path),
-            cases: Vec::new(),
-            time: Duration::ZERO,
-            printed: Vec::new(),
-        };
-        match Loaded::read(path, &args.settings) {
-            Ok(file) => file
-                .document
-                .modules()
-                .for_each(|module| suite.run_module(&file, module, path, args, bar)),
-            Err(error) => {
-                suite.not_run(1, Problem { message: format!("{error:#}"), span: None, usage: true })
-            }
+fn summary(suites: &[Suite], file_count: usize, time: Duration) -> String {
+    let cases: Vec<&Case> = suites.iter().flat_map(|suite| &suite.cases).collect();
+    let passed = cases.iter().filter(|case| case.passed()).count();
+    let failed = cases.len() - passed;
+    let files = counted(suites.len(), "file");
+    let seconds = time.as_secs_f64();
+    let mut line = format!("{passed} passed, {failed} failed in {files} ({seconds:.2} s)");
+    let skipped = file_count - suites.len();
+    if skipped > 0 {
+        line += &format!("; {} without expectations", counted(skipped, "file"));
+    }
+    format!("\n{line}\n")
+}
+
+fn test_file(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
+    let start = Instant::now();
+    let mut suite = Suite { name: files::name(path), ..Suite::default() };
+    let file = match Loaded::read(path, &args.settings) {
+        Ok(file) => file,
+        Err(error) => {
+            let problem = Problem { message: format!("{error:#}"), span: None, usage: true };
+            suite.cases.push(Case::not_run(1, problem));
+            return suite;
         }
-        Suite { time: start.elapsed(), ..suite }
-    }
-
-    fn not_run(&mut self, line: u32, problem: Problem) {
-        self.cases.push(Case { name: "run".into(), line, outcome: Outcome::NotRun(problem) });
-    }
-
-    fn run_module(
-        &mut self,
-        file: &Loaded,
-        module: Module,
-        path: &Path,
-        args: &Args,
-        bar: &ProgressBar,
-    ) {
-        let script = Script::of(module);
-        // A comment that cannot be read may be a misspelt expectation, which must not pass in silence.
-        let Some(first) = script
-            .expectations()
-            .map(|it| &it.span)
-            .chain(script.problems.iter().flat_map(|it| &it.span))
-            .next()
-        else {
-            return;
-        };
-        match Prepared::new(module, &args.device.options(path))
-            .and_then(|prepared| args.device.run(prepared))
-        {
-            Ok(mut report) => {
-                bar.suspend(|| super::run::remark(&report));
-                self.printed.append(&mut report.printed);
-                self.cases.extend(report.verdicts.into_iter().map(|verdict| {
-                    Case {
-                        line: file.line(verdict.span.start),
-                        name: file.text[verdict.span]
-                            .split(['\r', '\n'])
-                            .next()
-                            .unwrap_or_default()
-                            .into(),
-                        outcome: verdict.failure.map_or(Outcome::Passed, Outcome::Failed),
-                    }
-                }));
+    };
+    for module in file.document.modules() {
+        let Some(first_expectation) = first_expectation(module) else { continue };
+        match run_module(module, path, args) {
+            Ok(report) => {
+                bar.suspend(|| print_notes(&report));
+                suite.printed.extend(report.printed);
+                for verdict in report.verdicts {
+                    suite.cases.push(case(&file, verdict));
+                }
             }
             Err(problems) => {
                 for problem in problems {
-                    self.not_run(file.line(problem.span.as_ref().unwrap_or(first).start), problem);
+                    let offset = problem.span.as_ref().map_or(first_expectation, |span| span.start);
+                    suite.cases.push(Case::not_run(file.line(offset), problem));
                 }
             }
         }
     }
+    suite.time = start.elapsed();
+    suite
+}
 
-    fn describe(&self) -> Result<String> {
-        let passed = self.cases.iter().all(|it| matches!(it.outcome, Outcome::Passed));
-        let mut out = format!(
-            "{} {} ({:.2} s)\n",
-            if passed { "ok    " } else { "FAILED" },
-            self.name,
-            self.time.as_secs_f64()
-        );
-        for Case { name, line, outcome } in &self.cases {
-            match outcome {
-                Outcome::Passed => {}
-                Outcome::Failed(why) => writeln!(
-                    out,
-                    "  {}:{line}: {name}\n    {}",
-                    self.name,
-                    why.replace('\n', "\n    ")
-                )?,
-                Outcome::NotRun(why) => writeln!(out, "  {}:{line}: {why}", self.name)?,
-            }
-        }
-        self.printed
-            .iter()
-            .filter(|_| !passed)
-            .try_for_each(|line| writeln!(out, "  printed: {line}"))?;
-        Ok(out)
+/// The offset of a module's first expectation. A comment that cannot be read counts too: it may
+/// be a misspelt expectation, which must not pass in silence.
+fn first_expectation(module: Module) -> Option<usize> {
+    let script = Script::of(module);
+    if let Some(expectation) = script.expectations().next() {
+        return Some(expectation.span.start);
     }
+    let unreadable = script.problems.iter().find_map(|problem| problem.span.as_ref())?;
+    Some(unreadable.start)
+}
+
+fn run_module(module: Module, path: &Path, args: &Args) -> Result<Report, Vec<Problem>> {
+    let prepared = Prepared::new(module, &args.device.options(path))?;
+    args.device.run(prepared)
+}
+
+fn case(file: &Loaded, verdict: Verdict) -> Case {
+    let line = file.line(verdict.span.start);
+    let statement = &file.text[verdict.span];
+    let first_line = statement.split(['\r', '\n']).next().unwrap_or_default();
+    let outcome = match verdict.failure {
+        Some(why) => Outcome::Failed(why),
+        None => Outcome::Passed,
+    };
+    Case { name: first_line.into(), line, outcome }
 }

@@ -2,80 +2,90 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use lsp_types::notification::Progress as Notification;
+use lsp_types::notification::Progress as ProgressNotification;
 use lsp_types::request::WorkDoneProgressCreate;
 use lsp_types::{
-    NumberOrString, ProgressParams, ProgressParamsValue, WorkDoneProgress, WorkDoneProgressBegin,
-    WorkDoneProgressCreateParams, WorkDoneProgressReport,
+    ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin,
+    WorkDoneProgressCreateParams, WorkDoneProgressEnd, WorkDoneProgressReport,
 };
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
+use tower_lsp::Client;
 
-use crate::lsp::Server;
+use crate::lsp::server::Server;
 
 pub struct Progress {
-    stages: mpsc::UnboundedSender<&'static str>,
-    /// The task, if the token is the request's own and so dies with the answer.
-    to_await: Option<JoinHandle<()>>,
+    stages: Stages,
+    /// The task, if its token is the request's own. Such a token is valid only until the answer.
+    task_to_await: Option<JoinHandle<()>>,
+}
+
+/// A way to say from any thread which stage has begun. The progress ends when all are dropped.
+#[derive(Clone)]
+pub struct Stages {
+    sender: UnboundedSender<&'static str>,
+}
+
+impl Stages {
+    pub fn begin(&self, stage: &'static str) {
+        // Nothing receives it if the client shows no progress.
+        _ = self.sender.send(stage);
+    }
 }
 
 impl Progress {
     /// Without a token, it asks a client that can make one.
-    pub fn begin(server: &Server, given: Option<NumberOrString>) -> Progress {
-        static TOKENS: AtomicU32 = AtomicU32::new(0);
-        let can_create =
-            server.session().capabilities.window.as_ref().and_then(|can| can.work_done_progress)
-                == Some(true);
+    pub fn begin(server: &Server, token: Option<ProgressToken>) -> Progress {
         let client = server.client.clone();
-        let is_given = given.is_some();
-        let (stages, mut later) = mpsc::unbounded_channel::<&str>();
-        let task = tokio::spawn(async move {
-            let token = given.unwrap_or_else(|| {
-                NumberOrString::String(format!("spvasm/{}", TOKENS.fetch_add(1, Ordering::Relaxed)))
-            });
-            let create = || {
-                client.send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
-                    token: token.clone(),
-                })
-            };
-            if !(is_given || can_create && create().await.is_ok()) {
-                return;
-            }
-            let send = |value| {
-                client.send_notification::<Notification>(ProgressParams {
-                    token: token.clone(),
-                    value: ProgressParamsValue::WorkDone(value),
-                })
-            };
-            let message = Some("checking and reading the inputs".into());
-            send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
-                title: "Running".into(),
-                message,
-                ..Default::default()
-            }))
-            .await;
-            while let Some(stage) = later.recv().await {
-                send(WorkDoneProgress::Report(WorkDoneProgressReport {
-                    message: Some(stage.into()),
-                    ..Default::default()
-                }))
-                .await;
-            }
-            send(WorkDoneProgress::End(Default::default())).await;
-        });
-        Progress { stages, to_await: is_given.then_some(task) }
+        let (sender, receiver) = unbounded_channel();
+        let session = server.session();
+        let window = session.capabilities.window.as_ref();
+        let mut task_to_await = None;
+        if let Some(token) = token {
+            task_to_await = Some(tokio::spawn(report(client, token, receiver)));
+        } else if window.is_some_and(|can| can.work_done_progress == Some(true)) {
+            tokio::spawn(create_and_report(client, receiver));
+        }
+        Progress { stages: Stages { sender }, task_to_await }
     }
 
-    /// A way to say from any thread which stage has begun.
-    pub fn reporter(&self) -> impl Fn(&'static str) + use<> {
-        let stages = self.stages.clone();
-        move |stage| _ = stages.send(stage)
+    pub fn stages(&self) -> Stages {
+        self.stages.clone()
     }
 
     pub async fn end(self) {
         drop(self.stages);
-        if let Some(task) = self.to_await {
+        if let Some(task) = self.task_to_await {
             _ = task.await;
         }
     }
+}
+
+async fn create_and_report(client: Client, stages: UnboundedReceiver<&'static str>) {
+    static TOKEN_COUNT: AtomicU32 = AtomicU32::new(0);
+    let number = TOKEN_COUNT.fetch_add(1, Ordering::Relaxed);
+    let token = ProgressToken::String(format!("spvasm/{number}"));
+    let params = WorkDoneProgressCreateParams { token: token.clone() };
+    if client.send_request::<WorkDoneProgressCreate>(params).await.is_ok() {
+        report(client, token, stages).await;
+    }
+}
+
+async fn report(client: Client, token: ProgressToken, mut stages: UnboundedReceiver<&'static str>) {
+    let send = |progress| {
+        let value = ProgressParamsValue::WorkDone(progress);
+        let params = ProgressParams { token: token.clone(), value };
+        client.send_notification::<ProgressNotification>(params)
+    };
+    let begin = WorkDoneProgressBegin {
+        title: "Running".into(),
+        message: Some("checking and reading the inputs".into()),
+        ..Default::default()
+    };
+    send(WorkDoneProgress::Begin(begin)).await;
+    while let Some(stage) = stages.recv().await {
+        let report = WorkDoneProgressReport { message: Some(stage.into()), ..Default::default() };
+        send(WorkDoneProgress::Report(report)).await;
+    }
+    send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
 }

@@ -1,0 +1,41 @@
+//! The flags that say where, and for how long, `run` and `test` run a module.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use spvasm_device::Control;
+use spvasm_run::data::Files;
+use spvasm_run::{Options, Prepared, Problem, Report};
+
+#[derive(clap::Args)]
+pub struct DeviceArgs {
+    /// The device: an index from `spvasm devices`, a kind such as `cpu`, or part of a name
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// Stop a run after this long, the driver's compiler included
+    #[arg(long, value_name = "SECONDS", default_value_t = spvasm_run::DEFAULT_TIMEOUT, value_parser = parse_seconds)]
+    timeout: f64,
+}
+
+fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(seconds) if seconds > 0.0 && Duration::try_from_secs_f64(seconds).is_ok() => Ok(seconds),
+        _ => Err("expected a number of seconds above 0"),
+    }
+}
+
+impl DeviceArgs {
+    /// The options for a file. Its `@FILE` values are relative to its folder.
+    pub fn options(&self, path: &Path) -> Options {
+        let base = path.parent().map(PathBuf::from).unwrap_or_default();
+        let files = Files { base, roots: None };
+        Options { device: self.device.clone(), files, ..Options::default() }
+    }
+
+    /// Runs under the time limit. An interrupt ends this process, and the worker with it.
+    pub fn run(&self, prepared: Prepared) -> Result<Report, Vec<Problem>> {
+        let timeout = Duration::from_secs_f64(self.timeout);
+        let control = Control { timeout, cancelled: &|| false };
+        prepared.run(control).map_err(|problem| vec![problem])
+    }
+}

@@ -1,0 +1,222 @@
+//! The commands that run and trace a document.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use lsp_types::{NumberOrString, TextDocumentIdentifier, Url};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use spvasm_device::{Control, DeviceInfo};
+use spvasm_ide::config::Configs;
+use spvasm_run::data::Files;
+use spvasm_run::{DEFAULT_TIMEOUT, Options, Prepared, Problem, Report, Script};
+use spvasm_semantics::{Module, Snapshot};
+use tower_lsp::jsonrpc;
+
+use super::progress::{Progress, Stages};
+use super::results;
+use crate::lsp::errors::failure;
+use crate::lsp::file::Revision;
+use crate::lsp::server::Server;
+use crate::lsp::session::Session;
+use crate::lsp::settings::{self, Resolved};
+use crate::lsp::threads::{background, lock};
+
+/// The most problems in the message of a run that did not happen.
+const MOST_PROBLEMS: usize = 10;
+
+/// The argument of `spvasm.run` and `spvasm.trace`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    uri: Url,
+    entry: Option<String>,
+    device: Option<NumberOrString>,
+    invocation: Option<[u32; 3]>,
+    work_done_token: Option<NumberOrString>,
+}
+
+/// Ends the child process when tower-lsp drops the request, as `$/cancelRequest` makes it do.
+#[derive(Default)]
+struct StopOnDrop {
+    is_stopped: Arc<AtomicBool>,
+}
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+}
+
+/// `spvasm.run`.
+pub async fn run(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
+    request.invocation = None;
+    dispatch(server, request).await
+}
+
+/// `spvasm.trace`.
+pub async fn trace(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
+    request.invocation = Some(request.invocation.unwrap_or([0, 0, 0]));
+    dispatch(server, request).await
+}
+
+async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
+    let uri = request.uri.clone();
+    let (text, revision) =
+        server.read_open(&uri, |file| Ok((file.text(), file.revision.clone()))).await?;
+    let progress = Progress::begin(server, request.work_done_token.take());
+    let stop = StopOnDrop::default();
+    let run = Run {
+        server: server.clone(),
+        request,
+        text,
+        revision,
+        stages: progress.stages(),
+        is_stopped: stop.is_stopped.clone(),
+    };
+    let answer = background(move || Ok(run.answer())).await;
+    server.diagnostics_changed(uri);
+    server.refresh();
+    progress.end().await;
+    answer
+}
+
+/// One run. It works on a copy of the text, so that edits neither wait for it nor cancel it.
+struct Run {
+    server: Server,
+    request: Request,
+    text: String,
+    /// The version of the document that has this text.
+    revision: Arc<Revision>,
+    stages: Stages,
+    is_stopped: Arc<AtomicBool>,
+}
+
+impl Run {
+    fn answer(self) -> Value {
+        let session = self.server.session();
+        let Resolved { settings, config_error } =
+            settings::resolve(&Configs::default(), &session, &self.request.uri);
+        let file = spvasm_run::load(&self.text, settings);
+        let outcome = match config_error {
+            Some(error) => Err(error.to_string()),
+            None => self.execute(&file, &session),
+        };
+        lock(&self.revision.marks).update(outcome.as_ref().ok());
+        match outcome {
+            Ok(report) => {
+                let report = Arc::new(report);
+                let id = lock(&self.server.runs).keep(self.request.uri, report.clone());
+                results::of_report(id, &report, &file, session.encoding)
+            }
+            Err(error) => results::of_failure(self.request.entry.as_deref(), &error),
+        }
+    }
+
+    fn execute(&self, file: &Snapshot, session: &Session) -> Result<Report, String> {
+        let module = spvasm_run::module_for(file, self.request.entry.as_deref());
+        let options = options(module, &self.request, session);
+        let prepared =
+            Prepared::new(module, &options).map_err(|problems| describe(file, &problems))?;
+        self.stages.begin("on the device");
+        let cancelled = || self.is_stopped.load(Ordering::Relaxed);
+        let control = Control { timeout: timeout(session), cancelled: &cancelled };
+        prepared.run(control).map_err(|problem| problem.message)
+    }
+}
+
+fn timeout(session: &Session) -> Duration {
+    let seconds = match session.preferences.run.timeout {
+        Some(seconds) if seconds > 0.0 => seconds,
+        _ => DEFAULT_TIMEOUT,
+    };
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
+fn options(module: Module, request: &Request, session: &Session) -> Options {
+    // The lens of an entry point that is one step of a sequence runs the whole sequence.
+    let entry = match &request.entry {
+        Some(entry) if Script::of(module).dispatches(entry) => None,
+        entry => entry.clone(),
+    };
+    let device = match &request.device {
+        Some(NumberOrString::Number(index)) => Some(index.to_string()),
+        Some(NumberOrString::String(name)) => Some(name.clone()),
+        None => session.preferences.run.device.clone(),
+    };
+    let files = files(&request.uri, session);
+    Options { entry, device, trace: request.invocation, files, ..Options::default() }
+}
+
+/// Comments may read the workspace or, where the editor has none open, the document's own folder.
+fn files(uri: &Url, session: &Session) -> Files {
+    let folder = folder_of(uri);
+    let mut roots = session.roots.clone();
+    if roots.is_empty() {
+        roots.extend(folder.clone());
+    }
+    let base = folder.or_else(|| roots.first().cloned()).unwrap_or_default();
+    Files { base, roots: Some(roots) }
+}
+
+fn folder_of(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() != "file" {
+        return None;
+    }
+    let path = uri.to_file_path().ok()?;
+    path.parent().map(Path::to_owned)
+}
+
+fn describe(file: &Snapshot, problems: &[Problem]) -> String {
+    let mut lines = Vec::new();
+    for problem in problems.iter().take(MOST_PROBLEMS) {
+        lines.push(match &problem.span {
+            Some(span) => format!("line {}: {problem}", results::line_of(file, span) + 1),
+            None => problem.to_string(),
+        });
+    }
+    lines.join("\n")
+}
+
+/// `spvasm.expectations`.
+pub async fn expectations(
+    server: &Server,
+    document: TextDocumentIdentifier,
+) -> jsonrpc::Result<Option<Vec<Value>>> {
+    server.read(&document.uri, |file| Ok(list_expectations(file))).await
+}
+
+fn list_expectations(file: &Snapshot) -> Vec<Value> {
+    let mut found = Vec::new();
+    for module in file.modules() {
+        for statement in Script::of(module).expectations() {
+            found.push(results::expectation(file, &statement.span));
+        }
+    }
+    found
+}
+
+/// `spvasm.devices`.
+pub async fn devices(server: &Server, _: IgnoredAny) -> jsonrpc::Result<Vec<DeviceInfo>> {
+    let timeout = timeout(&server.session());
+    let list = move || {
+        let control = Control { timeout, cancelled: &|| false };
+        spvasm_device::devices(control).map_err(failure)
+    };
+    background(list).await
+}
+
+/// `spvasm.clearTrace`.
+pub async fn clear_trace(server: &Server, document: TextDocumentIdentifier) -> jsonrpc::Result<()> {
+    let Some(revision) = server.read(&document.uri, |file| Ok(file.revision.clone())).await? else {
+        return Ok(());
+    };
+    let cleared = lock(&revision.marks).trace.take();
+    if cleared.is_some() {
+        server.refresh();
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! What the front ends share: finding, reading and writing a project's files.
+
+pub mod binary;
+pub mod errors;
+pub mod files;
+pub mod source;
+pub mod walk;
+pub mod write;
+
+/// The stack of every thread that analyses a module. Only the part that is used costs memory.
+pub const STACK_SIZE: usize = 16 << 20;
+
+/// How a command ended. The worst of several is the greatest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Success, perhaps with warnings.
+    Success = 0,
+    /// The module is at fault.
+    Fault = 1,
+    /// Bad usage, or a file that cannot be read or written; the command has said which.
+    Usage = 2,
+}
