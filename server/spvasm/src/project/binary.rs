@@ -116,7 +116,7 @@ fn first_id_out_of_bounds(words: &[u32], grammar: &'static Grammar) -> Option<Id
     let valid_ids = 1..words[BOUND_WORD];
     let mut decoder = Decoder::new(grammar, words);
     while let Some(instruction) = decoder.advance() {
-        for operand in instruction.operands {
+        for operand in &instruction.operands {
             let is_id = grammar.kind(operand.kind).category == Category::Id;
             if is_id && !valid_ids.contains(&operand.words[0]) {
                 return Some(IdUse { id: operand.words[0], byte: instruction.offset * 4 });

@@ -46,7 +46,7 @@ fn write_buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Erro
     }
     if let Shape::Struct(_, members) = &layout.shape {
         writeln!(out, "{name}: {layout}")?;
-        for member in members {
+        for member in members.iter() {
             let value = member.layout.show(buffer.bytes, offset + member.offset, most_values);
             writeln!(out, "  .{}: {} = {value}", member.name, member.layout)?;
         }
