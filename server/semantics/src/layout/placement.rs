@@ -133,6 +133,8 @@ pub struct Layouts<'a> {
     /// The values of the constants that give lengths, offsets and strides.
     pub constants: Specialized<'a>,
     is_natural: bool,
+    /// How many invocations share a cooperative matrix, if those have a layout.
+    sharing_invocations: Option<u64>,
     known: FxHashMap<(Id, MatrixLayout), Arc<Layout>>,
     /// How many composites enclose the type that is being laid out.
     depth: usize,
@@ -143,7 +145,13 @@ impl<'a> Layouts<'a> {
     ///
     /// Where one is missing, as in workgroup memory, the parts are packed. A Boolean takes 4 bytes.
     pub fn explicit(constants: Specialized<'a>) -> Layouts<'a> {
-        Layouts { constants, is_natural: false, known: FxHashMap::default(), depth: 0 }
+        Layouts {
+            constants,
+            is_natural: false,
+            sharing_invocations: None,
+            known: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     /// OpenCL's layouts, which are C's.
@@ -152,6 +160,12 @@ impl<'a> Layouts<'a> {
     /// the padding out of a struct. A Boolean takes 1 byte, and a handle as many as a pointer.
     pub fn natural(constants: Specialized<'a>) -> Layouts<'a> {
         Layouts { is_natural: true, ..Layouts::explicit(constants) }
+    }
+
+    /// Lays out a cooperative matrix as the components that one of so many invocations holds.
+    pub fn share_matrices_among(&mut self, invocations: u64) {
+        self.sharing_invocations = Some(invocations.max(1));
+        self.known.clear();
     }
 
     /// The layout of a type that is not part of a struct's member.
@@ -210,6 +224,7 @@ impl<'a> Layouts<'a> {
                 self.list(ty, stride, matrices)
             }
             Op::TypeStruct => self.structure(ty),
+            _ if ty.is_cooperative_matrix() => self.cooperative_matrix(ty),
             _ => self.leaf(ty),
         }
     }
@@ -249,6 +264,21 @@ impl<'a> Layouts<'a> {
             layout.align = layout.size;
         }
         Ok(layout)
+    }
+
+    fn cooperative_matrix(&mut self, ty: Ty<'a>) -> Result<Layout, NoLayout> {
+        let invocations = self.sharing_invocations.ok_or(NoLayout::Opaque(ty.id()))?;
+        let [_, _, rows, columns] = ty.inst.args().ok_or(NoLayout::Poisoned)?;
+        let mut components: u64 = 1;
+        for dimension in [rows, columns] {
+            let length = dimension.id().and_then(|id| self.constants.value(id));
+            let length = length.filter(|&length| length > 0).ok_or(NoLayout::Length(ty.id()))?;
+            components = components.saturating_mul(length);
+        }
+        let component = self.of(ty.element().ok_or(NoLayout::Poisoned)?)?;
+        let count = Some(components.div_ceil(invocations));
+        let share = Elements { stride: component.size, layout: component, count };
+        Ok(Layout { is_stated: false, ..Layout::of_elements(ty, share) })
     }
 
     /// An array, or a column-major matrix.

@@ -107,6 +107,16 @@ fn the_natural_layout_is_that_of_opencl_c() {
 }
 
 #[test]
+fn a_cooperative_matrix_is_one_invocations_share() {
+    let document = load("%tile = OpTypeCooperativeMatrixKHR %float %length %length %length %two");
+    let ty = named(&document, "tile");
+    assert_eq!(explicit(ty), Err(NoLayout::Opaque(ty.id())));
+    let mut layouts = Layouts::explicit(Specialized::new(ty.module, []));
+    layouts.share_matrices_among(4);
+    assert_eq!(layouts.of(ty).unwrap().size, 3 * 4);
+}
+
+#[test]
 fn a_type_without_a_layout_says_why() {
     let mut text = String::from(
         "%sampler = OpTypeSampler
