@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::image::{Image, Sampler};
+use crate::stage::Stage;
+
 /// A module, its resources and the dispatches to make over them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Job {
@@ -19,7 +22,7 @@ pub struct Job {
     pub subgroup_size: Option<u32>,
     /// How often to time the dispatches. Every round starts from the same inputs.
     pub rounds: u32,
-    /// The `GlobalInvocationId` of the invocation to trace.
+    /// The invocation to trace: a `GlobalInvocationId`, a pixel's x and y, or a vertex's index.
     pub trace: Option<[u32; 3]>,
 }
 
@@ -28,7 +31,9 @@ pub struct Job {
 pub struct Dispatch {
     /// The entry point's name.
     pub entry: String,
-    /// The number of workgroups.
+    /// Its stage, with what that needs.
+    pub stage: Stage,
+    /// The number of workgroups. Each pixel of a frame, and each vertex, counts as one.
     pub groups: [u32; 3],
     /// The size of a workgroup, to hold against the device's limits.
     pub workgroup_size: [u32; 3],
@@ -72,7 +77,7 @@ impl std::fmt::Display for Slot {
 pub struct Resource {
     /// What messages call it.
     pub name: String,
-    /// Where it is bound. A buffer that is only reached by its address has no slot.
+    /// Where it is bound. What a [`Stage`] or an address refers to has no slot.
     pub slot: Option<Slot>,
     /// What it is.
     pub kind: Kind,
@@ -94,57 +99,6 @@ pub enum Kind {
     Image(Image, Option<Sampler>),
     /// A sampler alone.
     Sampler(Sampler),
-}
-
-/// The shape of an image or a texel buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Image {
-    /// How it is addressed.
-    pub dim: Dim,
-    /// Whether its last extent counts layers.
-    pub arrayed: bool,
-    /// Whether it is read and written without a sampler.
-    pub storage: bool,
-    /// A `VkFormat`.
-    pub format: i32,
-    /// The width, the height, and the depth or number of layers.
-    pub size: [u32; 3],
-}
-
-/// How an image is addressed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Dim {
-    /// A texel buffer.
-    Buffer,
-    /// A row.
-    D1,
-    /// A plane.
-    D2,
-    /// A volume.
-    D3,
-    /// Six square layers.
-    Cube,
-}
-
-/// How an image is sampled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sampler {
-    /// Whether it interpolates between texels.
-    pub linear: bool,
-    /// What lies beyond the edge.
-    pub wrap: Wrap,
-}
-
-/// What a sampler finds beyond an image's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Wrap {
-    /// The nearest texel of the edge.
-    #[default]
-    Clamp,
-    /// The image again.
-    Repeat,
-    /// The image's mirror image.
-    Mirror,
 }
 
 /// Writes device addresses into `bytes`. `known` holds the address of each resource.

@@ -4,11 +4,19 @@
 
 mod backend;
 mod error;
+mod format;
+mod image;
 mod job;
 mod outcome;
 pub mod printf;
+mod stage;
 
 pub use backend::{Backend, Control};
 pub use error::Error;
+pub use format::{FORMATS, Format, Numeric, Texel};
+pub use image::{Border, Compare, Dim, Filter, Image, Sampler, Wrap};
 pub use job::*;
 pub use outcome::{Outcome, Recording};
+pub use stage::{
+    Argument, Attachment, Column, Conversion, Frame, Interpolant, Stage, Varying, Vertices,
+};

@@ -13,6 +13,7 @@ mod prepare;
 mod probe;
 mod report;
 mod trace;
+mod vertex_stage;
 
 pub use expect::Verdict;
 #[doc(hidden)]

@@ -1,13 +1,18 @@
 //! Loads a file for running, finds the module to run, and says why one cannot run.
 
 use spvasm_grammar::{Api, Capability, Environment, ExecutionModel, counted};
-use spvasm_script::{Problem, why_it_cannot_run};
+use spvasm_script::{Problem, RUNNABLE, why_it_cannot_run};
 use spvasm_semantics::{Document, Module, Settings, Snapshot};
 use spvasm_validate::{Scope, Severity};
 
-/// Loads a text for running: under Vulkan's rules, whatever other target the file or the settings name.
+/// Loads a text for running. Shaders are under Vulkan's rules, whatever other target the file or
+/// the settings name. A file of kernels keeps its target.
 pub fn load(text: &str, settings: Settings) -> Document {
-    let mut document = Document::new(text, Settings { fallback: Api::Vulkan, ..settings });
+    let mut document = Document::new(text, Settings { fallback: Api::Vulkan, ..settings.clone() });
+    if document.modules().all(has_only_kernels) {
+        document.set_settings(settings);
+        return document;
+    }
     let other = document
         .modules()
         .filter(|it| !it.target().is_vulkan())
@@ -23,14 +28,23 @@ pub fn load(text: &str, settings: Settings) -> Document {
     document
 }
 
-/// The module of a file that a run means: the first with that compute entry point or, without a name, with any.
+fn has_only_kernels(module: Module) -> bool {
+    module.features().capabilities.contains(&Capability::Kernel)
+        && module.entry_points().all(|it| it.model == ExecutionModel::Kernel)
+}
+
+/// The module of a file that a run means: the first that can run an entry point of that name or,
+/// without a name, any. A compute shader comes before the other stages.
 pub fn module_for<'a>(file: &'a Snapshot, entry: Option<&str>) -> Module<'a> {
-    let has_it = |module: &Module| {
-        module.entry_points().any(|it| {
-            it.model == ExecutionModel::GLCompute && entry.is_none_or(|name| it.name == name)
+    let has = |module: &Module, stages: &[ExecutionModel]| {
+        let mut entries = module.entry_points().filter(|it| stages.contains(&it.model));
+        entries.any(|it| {
+            entry.is_none_or(|name| name == it.name || name == format!("{}:{}", it.model, it.name))
         })
     };
-    file.modules().min_by_key(|module| !has_it(module)).expect("a file has a module")
+    let rank =
+        |module: &Module| (!has(module, &[ExecutionModel::GLCompute]), !has(module, RUNNABLE));
+    file.modules().min_by_key(rank).expect("a file has a module")
 }
 
 /// Why no entry point of a module can run, as when it has only other stages. This says more than its errors under
@@ -41,10 +55,10 @@ pub fn refusal(module: Module) -> Option<Problem> {
             "the module uses descriptor heaps, which spvasm cannot supply; use `DescriptorSet` and `Binding`",
         ));
     }
-    let first = module
-        .entry_points()
-        .next()
-        .filter(|_| module.entry_points().all(|it| it.model != ExecutionModel::GLCompute))?;
+    if module.entry_points().any(|it| RUNNABLE.contains(&it.model)) {
+        return None;
+    }
+    let first = module.entry_points().next()?;
     Some(Problem::at(
         &module.db().range(first.inst.arg(0)?).into(),
         why_it_cannot_run(first.name, first.model),

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use spvasm_grammar::counted;
+use spvasm_grammar::{BuiltIn, counted};
 use spvasm_job::{Dim, Kind, Slot};
 use spvasm_script::data::{self, Layout, Table};
-use spvasm_script::{Place, Plan, Problem};
+use spvasm_script::{Place, Plan, Port, Problem};
 
 use crate::expect::Verdict;
 use crate::trace::Trace;
@@ -42,6 +42,8 @@ pub struct Buffer<'a> {
     pub name: &'a str,
     /// Where it was bound, unless it was reached by its address.
     pub slot: Option<Slot>,
+    /// Its place, if it is a kernel's argument or a stage's input or output.
+    pub port: Option<Port>,
     /// Its type.
     pub layout: &'a Layout,
     /// Whether the shader stores to it or changed it.
@@ -61,8 +63,9 @@ impl Report {
                 Some(Buffer {
                     name: &block.name,
                     slot: block.slot,
+                    port: block.port,
                     layout: block.layout.as_ref()?,
-                    written: self.written[at],
+                    written: self.written[at] || block.port.is_some_and(is_main_output),
                     is_picture: match resource.kind {
                         Kind::Image(image, _) => !matches!(image.dim, Dim::Buffer | Dim::D1),
                         _ => false,
@@ -79,12 +82,13 @@ impl Report {
         let selection =
             self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
         // A whole buffer keeps any bytes that its type does not cover.
-        let bytes = if place.steps.is_empty() {
-            &self.contents[selection.resource]
+        let exported = if place.steps.is_empty() {
+            data::export(path, &self.contents[selection.resource], &selection.layout)
         } else {
-            selection.bytes(&self.contents)
+            let (bytes, layout) = selection.gathered(&self.contents);
+            data::export(path, &bytes, &layout)
         };
-        data::export(path, bytes, &selection.layout).map_err(Problem::new)
+        exported.map_err(Problem::new)
     }
 
     /// How many expectations failed.
@@ -120,10 +124,26 @@ impl Report {
     }
 }
 
+/// Whether an output is shown even if it is all zeros. Compilers declare the other built-ins of a
+/// vertex shader whether it writes them or not.
+fn is_main_output(port: Port) -> bool {
+    matches!(port, Port::Output(_) | Port::BuiltIn(BuiltIn::Position | BuiltIn::FragDepth))
+}
+
 impl<'a> Buffer<'a> {
-    /// Its slot, or else its name: either can stand in `--save`.
+    /// Its slot or port, or else its name: each can stand in `--save`.
     pub fn key(&self) -> String {
-        self.slot.map_or_else(|| self.name.into(), |slot| slot.to_string())
+        self.place().unwrap_or_else(|| self.name.into())
+    }
+
+    /// Its slot or its port.
+    pub fn place(&self) -> Option<String> {
+        self.slot.map(|slot| slot.to_string()).or(self.port.map(|port| port.to_string()))
+    }
+
+    /// Whether it holds a vertex shader's output, with an element for each vertex.
+    pub fn is_vertex_output(&self) -> bool {
+        matches!(self.port, Some(Port::Output(_) | Port::BuiltIn(_))) && !self.is_picture
     }
 
     /// Its values as rows and columns.

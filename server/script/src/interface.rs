@@ -3,8 +3,9 @@
 use spvasm_grammar::{ExecutionModel, ImageFormat, counted};
 use spvasm_job::Dim;
 
-use crate::data::{Layout, Member, Scalar, Shape};
+use crate::data::{Layout, ListKind, Member, Scalar, Shape};
 use crate::plan::descend;
+use crate::port::{Port, StageVariable};
 use crate::problem::{Result, choices};
 use crate::syntax::{Place, Root, Step};
 use crate::{Problem, Span};
@@ -14,7 +15,7 @@ use crate::{Problem, Span};
 pub struct Interface {
     /// The entry points, in order.
     pub entries: Vec<Entry>,
-    /// The variables that the host fills.
+    /// The variables and the kernel parameters that the host fills or reads.
     pub variables: Vec<Variable>,
     /// The constants that have a `SpecId`.
     pub constants: Vec<SpecConstant>,
@@ -31,24 +32,29 @@ pub struct Entry {
     pub model: ExecutionModel,
     /// The size of its workgroup.
     pub workgroup_size: [u32; 3],
+    /// Whether an execution mode fixes that size. A kernel may leave it to the run.
+    pub requires_size: bool,
     /// The least `Workgroup` memory that it needs, in bytes.
     pub workgroup_memory: u64,
     /// The variables that it can reach, as indexes into [`Interface::variables`].
     pub uses: Vec<usize>,
 }
 
-/// A variable that the host fills.
+/// A variable or a kernel's parameter that the host fills or reads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     /// Its id, with the `%`.
     pub name: String,
     /// `%` and its `OpName`, which also names it.
     pub alias: Option<String>,
-    /// Its set and binding. Push constants have none.
+    /// Its set and binding, if it is a descriptor.
     pub binding: Option<(u32, u32)>,
+    /// Its place, if it is a kernel's parameter or a stage's input or output.
+    pub port: Option<Port>,
     /// What each of its descriptors is.
     pub role: Role,
-    /// Whether it is an array of descriptors, and then its length, unless that is open.
+    /// Whether it is an array of descriptors or of a frame's images, and then its length, unless
+    /// that is open.
     pub array: Option<Option<u32>>,
 }
 
@@ -64,7 +70,17 @@ pub enum Role {
     /// An image or a texel buffer.
     Image(ImageType),
     /// A sampler.
-    Sampler,
+    Sampler(SamplerType),
+    /// A kernel's pointer to a buffer, which is an array of what it points to.
+    Pointer(Layout),
+    /// A kernel's pointer to workgroup memory, which is an array of what it points to.
+    Local(Layout),
+    /// A kernel's parameter that is passed by value.
+    Value(Layout),
+    /// An input of a fragment or vertex shader.
+    Input(StageVariable),
+    /// An output of a fragment or vertex shader.
+    Output(StageVariable),
     /// Something that cannot be supplied, and why, as the rest of a sentence.
     Unsupported(String),
 }
@@ -84,6 +100,23 @@ pub struct ImageType {
     pub format: ImageFormat,
     /// The type that reading it gives.
     pub sampled: Scalar,
+    /// Whether it is declared or used as an image of depths.
+    pub depth: bool,
+    /// Whether it reaches a depth comparison.
+    pub compared: bool,
+    /// Whether a texel has several samples.
+    pub multisampled: bool,
+    /// Whether it is a kernel's, so that OpenCL's rules hold.
+    pub is_kernels: bool,
+}
+
+/// What is known of a sampler.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SamplerType {
+    /// Whether it reaches a depth comparison.
+    pub compares: bool,
+    /// Whether it is a kernel's, so that OpenCL's rules hold.
+    pub is_kernels: bool,
 }
 
 /// A specialization constant.
@@ -110,18 +143,43 @@ impl Variable {
             Role::Uniform(layout) => format!("uniform buffer {}", layout.unwrapped().0),
             Role::Image(ImageType { dim: Dim::Buffer, .. }) => "texel buffer".into(),
             Role::Image(_) => "image".into(),
-            Role::Sampler => "sampler".into(),
+            Role::Sampler(_) => "sampler".into(),
+            Role::Pointer(layout) => format!("buffer {layout}"),
+            Role::Local(layout) => format!("workgroup memory {layout}"),
+            Role::Value(layout) => format!("value {layout}"),
+            Role::Input(input) => format!("input {}", input.layout),
+            Role::Output(output) => format!("output {}", output.layout),
             Role::Unsupported(_) => "resource".into(),
         };
-        self.binding.iter().fold(kind, |kind, (set, binding)| format!("{kind} at {set}:{binding}"))
+        match (self.binding, self.port) {
+            (Some((set, binding)), _) => format!("{kind} at {set}:{binding}"),
+            (_, Some(port)) => format!("{kind} at {port}"),
+            _ => kind,
+        }
     }
 
     /// A value for one of its descriptors, with `len` elements where the length is open.
     pub fn example(&self, len: usize) -> Option<String> {
         match &self.role {
             Role::Image(image) => Some(image.example()),
-            Role::Sampler => Some("{ filter: nearest, wrap: clamp }".into()),
+            Role::Sampler(_) => Some("{ filter: nearest, wrap: clamp }".into()),
+            Role::Local(layout) => Some(format!("local({})", layout.with_tail(len).size)),
+            Role::Input(input) if input.is_fragment() => Some(input.layout.example(len)),
+            Role::Input(input) => {
+                Some(Layout::packed(ListKind::Array, input.layout.clone(), None).example(len))
+            }
             role => role.layout().map(|layout| layout.example(len)),
+        }
+    }
+
+    /// Which of its elements a port names, if it names one. A fragment shader's output has an
+    /// element for each location.
+    fn element_at(&self, port: Port) -> Option<usize> {
+        match (&self.role, port) {
+            (Role::Output(output), Port::Output(wanted)) if output.is_fragment() => {
+                output.distinct_locations().iter().position(|&it| it == wanted.location)
+            }
+            _ => (self.port == Some(port)).then_some(0),
         }
     }
 
@@ -143,10 +201,11 @@ impl Role {
         }
     }
 
-    /// The layout of a buffer or of push constants.
+    /// The layout of a buffer, of push constants, or of a kernel's value.
     pub fn layout(&self) -> Option<&Layout> {
         match self {
             Role::Push(layout) | Role::Storage(layout) | Role::Uniform(layout) => Some(layout),
+            Role::Pointer(layout) | Role::Value(layout) => Some(layout),
             _ => None,
         }
     }
@@ -190,13 +249,15 @@ impl Interface {
                 find(&|it| it.name == *name).or_else(|| find(&|it| it.alias.as_ref() == Some(name)))
             }
             Root::Slot(set, binding, _) => find(&|it| it.binding == Some((*set, *binding))),
-            Root::Push => find(&|it| it.binding.is_none()),
+            Root::Port(port) => find(&|it| it.element_at(*port).is_some()),
+            Root::Push => find(&|it| it.binding.is_none() && it.port.is_none()),
             Root::Spec(_) => None,
         };
         let variable = found.ok_or_else(|| Problem::at(&place.span, self.missing(&place.root)))?;
         let Variable { name, array, .. } = &self.variables[variable];
         let (element, steps) = match (&place.root, &place.steps[..]) {
             (Root::Slot(_, _, element), steps) => (Some(element.unwrap_or(0) as usize), steps),
+            (Root::Port(port), steps) => (self.variables[variable].element_at(*port), steps),
             (_, [(Step::Index(element), _), steps @ ..]) if array.is_some() => {
                 (Some(*element), steps)
             }
@@ -262,6 +323,14 @@ impl Interface {
                     .map(|(set, binding)| format!("{set}:{binding}"))
                     .collect();
                 format!("nothing has set {set} and binding {binding}{}", choices("", &slots))
+            }
+            Root::Port(port) => {
+                let ports = variables.filter_map(|it| it.port);
+                let alike = ports.filter(|it| it.is_like(*port));
+                let mut known: Vec<_> = alike.map(|it| it.to_string()).collect();
+                known.sort_unstable();
+                known.dedup();
+                format!("nothing starts at `{port}`{}", choices("", &known))
             }
             Root::Push => "the module has no push constants".into(),
             Root::Spec(id) => format!("no constant has `SpecId` {id}"),

@@ -8,12 +8,16 @@ mod check;
 pub mod data;
 mod interface;
 mod plan;
+mod port;
 mod problem;
 pub mod reflect;
 mod syntax;
 
-pub use interface::{Entry, ImageType, Interface, Role, SpecConstant, Variable};
-pub use plan::{Block, Expectation, Plan, Selection, Settings, image_members, why_it_cannot_run};
+pub use interface::{Entry, ImageType, Interface, Role, SamplerType, SpecConstant, Variable};
+pub use plan::{
+    Block, Expectation, Plan, RUNNABLE, Selection, Settings, image_members, why_it_cannot_run,
+};
+pub use port::{Location, Port, StageVariable};
 pub use problem::{Problem, Span};
 pub use syntax::*;
 

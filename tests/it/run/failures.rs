@@ -29,8 +29,7 @@ fn a_module_with_errors_is_not_dispatched() {
 
 #[test]
 fn other_stages_are_named() {
-    edited("GLCompute", "Fragment").refuses(&[], 1, "`main` is a `Fragment` entry point");
-    edited("GLCompute", "Kernel").refuses(&[], 1, "`main` is an OpenCL `Kernel`");
+    edited("GLCompute", "Geometry").refuses(&[], 1, "`main` is a `Geometry` entry point");
     Case::example("saxpy", INPUTS).refuses(&["--entry", "mian"], 1, "did you mean `main`?");
 }
 

@@ -11,6 +11,9 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
     let limits = &adapter.properties.limits;
     for dispatch in &job.dispatches {
         let entry = format!("`{}`", dispatch.entry);
+        if !matches!(dispatch.stage, spvasm_job::Stage::Compute) {
+            return Err(format!("runs only compute shaders, and {entry} is not one"));
+        }
         for (at, axis) in ["x", "y", "z"].into_iter().enumerate() {
             let count = limits.max_compute_work_group_count[at];
             let size = limits.max_compute_work_group_size[at];
@@ -95,7 +98,7 @@ fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
             &user,
         ),
         Kind::Image(shape, sampler) => {
-            image(adapter, &shape, sampler.is_some_and(|it| it.linear), &user)
+            image(adapter, &shape, sampler.is_some_and(|it| it.is_linear()), &user)
         }
         Kind::Sampler(_) => Ok(()),
     }
@@ -106,10 +109,13 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
     let (limit, name, axes) = match image.dim {
         Dim::Buffer => (limits.max_texel_buffer_elements, "maxTexelBufferElements", 1),
         Dim::D1 => (limits.max_image_dimension1_d, "maxImageDimension1D", 1),
-        Dim::D2 => (limits.max_image_dimension2_d, "maxImageDimension2D", 2),
+        Dim::D2 | Dim::Subpass => (limits.max_image_dimension2_d, "maxImageDimension2D", 2),
         Dim::Cube => (limits.max_image_dimension_cube, "maxImageDimensionCube", 2),
         Dim::D3 => (limits.max_image_dimension3_d, "maxImageDimension3D", 3),
     };
+    if image.levels > 1 || image.format().is_depth() {
+        return Err(format!("cannot be given the mip levels or depths of {user}"));
+    }
     let (sides, layers) = image.size.split_at(axes);
     sides
         .iter()

@@ -85,7 +85,9 @@ fn image(gpu: &Gpu, shape: &Image) -> Result<Object, Error> {
         Dim::D1 | Dim::Buffer => {
             (Type::TYPE_1D, [View::TYPE_1D, View::TYPE_1D_ARRAY], [1, 1, height])
         }
-        Dim::D2 => (Type::TYPE_2D, [View::TYPE_2D, View::TYPE_2D_ARRAY], [height, 1, depth]),
+        Dim::D2 | Dim::Subpass => {
+            (Type::TYPE_2D, [View::TYPE_2D, View::TYPE_2D_ARRAY], [height, 1, depth])
+        }
         Dim::Cube => (Type::TYPE_2D, [View::CUBE, View::CUBE_ARRAY], [height, 1, depth]),
         Dim::D3 => (Type::TYPE_3D, [View::TYPE_3D; 2], [height, depth, 1]),
     };
@@ -123,9 +125,10 @@ fn image(gpu: &Gpu, shape: &Image) -> Result<Object, Error> {
 }
 
 fn sampler(gpu: &Gpu, how: Sampler) -> Result<vk::Sampler, Error> {
-    let filter = if how.linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
-    let wrap = match how.wrap {
-        Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    let filter = if how.is_linear() { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
+    let wrap = match how.wrap[0] {
+        Wrap::Clamp | Wrap::None => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+        Wrap::Border => vk::SamplerAddressMode::CLAMP_TO_BORDER,
         Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
         Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
     };

@@ -2,9 +2,7 @@
 
 use spvasm_grammar::Environment;
 use spvasm_script::data::Scalar;
-use spvasm_script::{
-    DIRECTIVES, FUNCTIONS, Interface, Place, Role, Step, image_members, parse_place,
-};
+use spvasm_script::{DIRECTIVES, FUNCTIONS, Interface, Place, Role, Step, parse_place};
 use spvasm_semantics::{Snapshot, TextRange, TextSize};
 use spvasm_validate::Code;
 
@@ -144,7 +142,7 @@ fn buffers(interface: &Interface) -> Vec<Suggestion> {
     interface
         .variables
         .iter()
-        .filter(|it| it.role != Role::Sampler)
+        .filter(|it| !matches!(it.role, Role::Sampler(_)))
         .map(|it| item(&it.name, it.describe(), ""))
         .collect()
 }
@@ -179,8 +177,8 @@ fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> 
         }
     }
     let image = interface.variable_at(&place).and_then(|it| match &it.role {
-        Role::Image(image) => Some(image_members(Some(image))),
-        Role::Sampler => Some(image_members(None)),
+        Role::Image(image) => Some(image.members()),
+        Role::Sampler(sampler) => Some(sampler.members()),
         _ => None,
     });
     match (open.last(), image) {

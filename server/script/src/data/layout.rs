@@ -100,7 +100,7 @@ impl From<Scalar> for Layout {
 
 impl Layout {
     /// A list without gaps.
-    pub(crate) fn packed(kind: ListKind, element: Layout, len: Option<usize>) -> Layout {
+    pub fn packed(kind: ListKind, element: Layout, len: Option<usize>) -> Layout {
         Shape::List(List { kind, stride: element.size, element: element.into(), len }).into()
     }
 
@@ -179,6 +179,16 @@ impl Layout {
                 members.iter().try_for_each(|it| it.layout.each_scalar(at + it.offset, visit))
             }
         }
+    }
+
+    /// The type and offset of each scalar of a small type, in the order of declaration.
+    pub fn scalars_in_order(&self) -> Vec<(Scalar, usize)> {
+        let mut scalars = Vec::new();
+        let Ok(()) = self.each_scalar(0, &mut |scalar, offset| {
+            scalars.push((scalar, offset));
+            Ok::<_, std::convert::Infallible>(())
+        });
+        scalars
     }
 
     /// The path, type and offset of the scalar that [`Layout::each_scalar`] visits `n`th. Wrappers are not in the path.

@@ -3,9 +3,9 @@
 use spvasm_grammar::ExecutionModel;
 
 use super::inputs::{Holder, Pending};
-use super::{Block, Plan, Settings};
+use super::{Block, Plan, RUNNABLE, Settings};
 use crate::data::Encoder;
-use crate::interface::Role;
+use crate::interface::{Entry, Role};
 use crate::problem::{Result, choices};
 use crate::syntax::{Directive, Dispatch, Root, Statement, Value, ValueKind};
 use crate::{MAX_DISPATCHES, Problem, Span};
@@ -58,41 +58,36 @@ impl Plan {
         steps
     }
 
-    fn compute_entries(&self) -> Vec<&str> {
-        self.interface
-            .entries
-            .iter()
-            .filter(|it| it.model == ExecutionModel::GLCompute)
-            .map(|it| &*it.name)
-            .collect()
-    }
-
     fn entry_named(&self, name: &str, span: &Span) -> Result<usize> {
         let entries = &self.interface.entries;
-        let found = (0..entries.len()).filter(|&at| entries[at].name == name);
-        match found.min_by_key(|&at| entries[at].model != ExecutionModel::GLCompute) {
-            Some(at) if entries[at].model == ExecutionModel::GLCompute => Ok(at),
+        let found = (0..entries.len()).filter(|&at| entries[at].is_called(name));
+        match found.min_by_key(|&at| entries[at].rank()) {
+            Some(at) if entries[at].can_run() => Ok(at),
             Some(at) => Err(Problem::at(span, why_it_cannot_run(name, entries[at].model))),
-            None => Err(Problem::at(
-                span,
-                format!(
-                    "there is no entry point `{name}`{}",
-                    choices(name, &self.compute_entries())
-                ),
-            )),
+            None => {
+                let known: Vec<_> = self.interface.runnable().map(|it| it.1).collect();
+                let message = format!("there is no entry point `{name}`{}", choices(name, &known));
+                Err(Problem::at(span, message))
+            }
         }
     }
 
+    /// The only compute entry point or, if there is none, the only other one that can run.
     fn only_entry(&self) -> Result<usize> {
-        match (&self.compute_entries()[..], self.interface.entries.first()) {
-            ([only], _) => self.entry_named(only, &(0..0)),
+        let entries = &self.interface.entries;
+        let best = entries.iter().map(Entry::rank).min();
+        let candidates =
+            self.interface.runnable().filter(|(at, _)| Some(entries[*at].rank()) == best);
+        let (indexes, names): (Vec<_>, Vec<_>) = candidates.unzip();
+        match (&names[..], entries.first()) {
+            ([_], _) => Ok(indexes[0]),
             ([], None) => {
                 Err(Problem::new("the module has no entry point; add an `OpEntryPoint GLCompute`"))
             }
             ([], Some(other)) => Err(Problem::new(why_it_cannot_run(&other.name, other.model))),
-            (several @ [first, ..], _) => Err(Problem::new(format!(
+            ([first, ..], _) => Err(Problem::new(format!(
                 "the module has several entry points (`{}`); choose one with `;! entry {first}` or `--entry {first}`",
-                several.join("`, `")
+                names.join("`, `")
             ))),
         }
     }
@@ -137,8 +132,9 @@ impl Plan {
                     entry.name, entry.workgroup_size
                 )));
             }
-            let dispatch = spvasm_job::Dispatch {
+            let mut dispatch = spvasm_job::Dispatch {
                 entry: entry.name.clone(),
+                stage: spvasm_job::Stage::Compute,
                 groups: flagged
                     .or(own.and_then(|it| it.groups))
                     .or(groups.map(|it| it.0))
@@ -148,6 +144,7 @@ impl Plan {
                 push: push.map(|at| encoded[at].2.clone()).unwrap_or_default(),
                 addresses: Vec::new(),
             };
+            self.add_stage(step.entry, &mut dispatch, settings, pending);
             let times = own.map_or(1, |it| it.times as usize);
             if let Some((_, span)) =
                 step.statement.filter(|_| self.job.dispatches.len() + times > MAX_DISPATCHES)
@@ -234,6 +231,7 @@ impl Plan {
             name,
             variable: Some(variable),
             slot: None,
+            port: None,
             layout: Some(layout),
             addresses: Vec::new(),
         });
@@ -249,15 +247,12 @@ impl Plan {
     }
 }
 
+/// Why an entry point of a stage that is not [`RUNNABLE`] is refused.
 pub fn why_it_cannot_run(name: &str, model: ExecutionModel) -> String {
-    match model {
-        ExecutionModel::Kernel => {
-            format!(
-                "`{name}` is an OpenCL `Kernel`, which Vulkan cannot run; use an OpenCL runtime"
-            )
-        }
-        _ => format!(
-            "`{name}` is a `{model}` entry point, and only `GLCompute` ones can run; call its code from one"
-        ),
-    }
+    let stages: Vec<_> = RUNNABLE.iter().map(ToString::to_string).collect();
+    let stages = stages.join("`, `");
+    format!(
+        "`{name}` is a `{model}` entry point, and only these stages can run: `{stages}`; call its \
+         code from one of them"
+    )
 }

@@ -1,222 +1,284 @@
-//! The values of images, texel buffers and samplers: `{ size: [64, 64], format: Rgba8, texels: ..., filter: linear }`.
+//! The values of images and texel buffers: `{ size: [64, 64], format: Rgba8, texels: ..., levels: all }`.
 
-use spvasm_grammar::{ImageFormat, counted};
-use spvasm_job::{Dim, Image, Kind, Sampler, Wrap};
+use spvasm_grammar::counted;
+use spvasm_job::{Dim, Format, Image, Kind};
 
-use super::formats::{FORMATS, Format};
-use crate::data::{Encoded, Encoder, Files, Layout, ListKind};
-use crate::interface::ImageType;
-use crate::problem::{Result, choices};
+use super::formats::{self, Stored};
+use super::members::{Members, word, words};
+use super::mipmaps;
+use crate::MAX_BYTES;
+use crate::data::{Encoded, Encoder, Files, Layout, ListKind, Scalar};
+use crate::interface::{ImageType, SamplerType};
+use crate::problem::{Problem, Result, Span};
 use crate::syntax::{Value, ValueKind};
-use crate::{Problem, Span};
+
+/// The samples in a texel of a multisampled image whose value does not say.
+const DEFAULT_SAMPLES: u32 = 4;
 
 /// The members of an image's or a sampler's value, with the words that each takes.
 pub fn image_members(image: Option<&ImageType>) -> Vec<(&'static str, Vec<String>)> {
-    let words = |words: &[&str]| words.iter().map(|it| it.to_string()).collect();
-    let mut members = Vec::new();
-    if let Some(image) = image {
-        let formats = FORMATS.iter().filter(|it| it.reads_as(image.sampled));
-        let formats = formats.filter(|it| [ImageFormat::Unknown, it.spirv].contains(&image.format));
-        members.extend([
-            ("size", Vec::new()),
-            ("texels", Vec::new()),
-            ("format", formats.map(|it| it.spirv.to_string()).collect()),
-        ]);
-    }
-    if image.is_none_or(|it| it.combined && it.dim != Dim::Buffer) {
-        members.extend([
-            ("filter", words(&["nearest", "linear"])),
-            ("wrap", words(&["clamp", "repeat", "mirror"])),
-        ]);
-    }
-    members
+    image.map_or_else(|| SamplerType::default().members(), ImageType::members)
 }
 
-/// The members that a value gives.
-struct Given<'a>(Vec<(&'a str, &'a Value)>);
-
-impl<'a> Given<'a> {
-    /// Anything but a record stands for the texels.
-    fn new(value: &'a Value, image: Option<&ImageType>) -> Result<Given<'a>> {
-        let ValueKind::Record(given) = &value.kind else {
-            let wrong = || {
-                Problem::at(
-                    &value.span,
-                    "a sampler is written as `{ filter: linear, wrap: repeat }`",
-                )
-            };
-            return image.map(|_| Given(vec![("texels", value)])).ok_or_else(wrong);
-        };
-        let known = image_members(image);
-        for (name, value) in given {
-            let Some((_, words)) = known.iter().find(|it| it.0 == name.text) else {
-                let names: Vec<_> = known.iter().map(|it| it.0).collect();
-                return Err(Problem::at(
-                    &name.span,
-                    format!("this has no `{}`{}", name.text, choices(&name.text, &names)),
-                ));
-            };
-            let word = word(value).unwrap_or_default();
-            if !words.is_empty() && !words.iter().any(|it| it == word) {
-                return Err(Problem::at(
-                    &value.span,
-                    format!("this cannot be its {}{}", name.text, choices(word, words)),
-                ));
-            }
-        }
-        Ok(Given(given.iter().map(|(name, value)| (&*name.text, value)).collect()))
-    }
-
-    fn get(&self, name: &str) -> Option<&'a Value> {
-        self.0.iter().rfind(|it| it.0 == name).map(|it| it.1)
-    }
-
-    fn sampler(&self) -> Sampler {
-        let wrap = match self.get("wrap").and_then(word) {
-            Some("repeat") => Wrap::Repeat,
-            Some("mirror") => Wrap::Mirror,
-            _ => Wrap::Clamp,
-        };
-        Sampler { linear: self.get("filter").and_then(word) == Some("linear"), wrap }
-    }
-}
-
-fn word(value: &Value) -> Option<&str> {
-    if let ValueKind::Atom(word) = &value.kind { Some(word) } else { None }
-}
-
-pub fn sampler(value: &Value) -> Result<Kind> {
-    Ok(Kind::Sampler(Given::new(value, None)?.sampler()))
+/// What is known of an image's texels from the file that holds them.
+#[derive(Default)]
+struct InFile {
+    /// The width, the height and so on. While the settings are only checked, they are unknown.
+    sides: Option<Vec<Option<usize>>>,
+    stored: Option<Stored>,
 }
 
 impl ImageType {
-    /// How many numbers its size has. Layers come last.
-    fn axes(&self) -> usize {
-        match self.dim {
-            Dim::Buffer => 1,
-            Dim::D1 => 1 + usize::from(self.arrayed),
-            Dim::D2 => 2 + usize::from(self.arrayed),
-            Dim::D3 | Dim::Cube => 3,
+    /// The members of its value, with the words that each takes.
+    pub fn members(&self) -> Vec<(&'static str, Vec<String>)> {
+        let mut members =
+            vec![("size", Vec::new()), ("texels", Vec::new()), ("format", words(&self.formats()))];
+        if self.multisampled {
+            members.push(("samples", Vec::new()));
+        } else if self.can_have_levels() {
+            members.extend([("levels", vec!["all".into()]), ("mips", Vec::new())]);
         }
+        if self.combined && self.dim != Dim::Buffer {
+            members.extend(self.sampler_type().members());
+        }
+        members
     }
 
     /// A value for it.
     pub fn example(&self) -> String {
-        let size = if self.dim == Dim::Cube {
-            "64, 64, 6".into()
-        } else {
-            ["64", "64", "1"][..self.axes()].join(", ")
+        let size = match self.dim {
+            Dim::Cube => "64, 64, 6".into(),
+            _ => ["64", "64", "1"][..self.axes()].join(", "),
         };
         format!("{{ size: [{size}] }}")
     }
 
-    fn size(&self, value: &Value) -> Result<Vec<usize>> {
-        let sides = if let ValueKind::List(sides) = &value.kind {
-            &sides[..]
-        } else {
-            std::slice::from_ref(value)
+    fn can_have_levels(&self) -> bool {
+        !matches!(self.dim, Dim::Buffer | Dim::Subpass) && (!self.storage || self.is_kernels)
+    }
+
+    fn sampler_type(&self) -> SamplerType {
+        SamplerType { compares: self.compared, is_kernels: self.is_kernels }
+    }
+
+    /// How many numbers its size has. Layers come last.
+    fn axes(&self) -> usize {
+        self.dim.axes() + usize::from(self.arrayed || self.dim == Dim::Cube)
+    }
+
+    fn size(&self, value: &Value) -> Result<Vec<Option<usize>>> {
+        let items = match &value.kind {
+            ValueKind::List(items) => &items[..],
+            _ => std::slice::from_ref(value),
         };
-        let sides = sides.iter().map(|it| {
-            word(it)?.parse::<u32>().ok().filter(|&side| side > 0).map(|side| side as usize)
-        });
-        sides.collect::<Option<Vec<_>>>().filter(|sides| sides.len() == self.axes()).ok_or_else(
-            || {
-                let axes = counted(self.axes(), "whole number");
-                Problem::at(
-                    &value.span,
-                    format!("this image's size is {axes} above 0, as in `{}`", self.example()),
-                )
-            },
-        )
+        let sides: Vec<_> = items.iter().map(|item| Some(positive(item)? as usize)).collect();
+        if sides.len() != self.axes() || sides.contains(&None) {
+            let axes = counted(self.axes(), "whole number");
+            let example = self.example();
+            let message = format!("this image's size is {axes} above 0, as in `{example}`");
+            return Err(Problem::at(&value.span, message));
+        }
+        Ok(sides)
+    }
+
+    /// A PNG has a size, and so has a `.npy` array, whose last axis may count channels.
+    fn look_in_file(&self, texels: &Value, files: Option<&Files>) -> Result<InFile> {
+        let ValueKind::File(path) = &texels.kind else {
+            return Ok(InFile::default());
+        };
+        if !is_png(path) {
+            return Ok(InFile::default());
+        }
+        let Some(files) = files else {
+            let mut sides = vec![None; self.axes()];
+            sides[..self.axes() - 1].fill(Some(1));
+            return Ok(InFile { sides: Some(sides), stored: None });
+        };
+        Ok(match files.picture(path, &texels.span)? {
+            Some(picture) => {
+                let (width, height) = (picture.width, picture.height);
+                let sides = match self.dim {
+                    Dim::Cube => [width, width, height / width],
+                    _ => [width, height, 1],
+                };
+                let scalar = Scalar::Uint(if picture.deep { 2 } else { 1 });
+                // An image of integers has the widest format, whatever the depth of the picture.
+                let stored = self.sampled.is_float().then_some(Stored { channels: 4, scalar });
+                let sides = sides[..self.axes()].iter().copied().map(Some).collect();
+                InFile { sides: Some(sides), stored }
+            }
+            _ => InFile::default(),
+        })
     }
 }
 
-/// An image's shape and texels. Without `files` it is only checked, and a size that is in a file stays open.
+fn positive(value: &Value) -> Option<u32> {
+    word(value)?.parse().ok().filter(|&number| number > 0)
+}
+
+/// An image's shape and texels. Without `files` it is only checked, and a size that is in a file
+/// stays open.
 pub fn image(
     declared: &ImageType,
     value: &Value,
     files: Option<&Files>,
     room: usize,
 ) -> Result<(Kind, Encoded)> {
-    let given = Given::new(value, Some(declared))?;
+    let given = match &value.kind {
+        ValueKind::Record(members) => Members::new(members, &declared.members())?,
+        _ => Members::only("texels", value),
+    };
     let zeros = Value::zeros(&value.span);
     let texels = given.get("texels").unwrap_or(&zeros);
-    let path = if let ValueKind::File(path) = &texels.kind { Some(path) } else { None };
-    let picture = files
-        .zip(path)
-        .map(|(files, path)| files.picture(path, &texels.span))
-        .transpose()?
-        .flatten();
-
-    let named = given
-        .get("format")
-        .and_then(word)
-        .and_then(|word| FORMATS.iter().copied().find(|it| it.spirv.to_string() == word));
-    let is_png =
-        path.is_some_and(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")));
-    let deep = is_png.then(|| picture.as_ref().is_some_and(|it| it.deep));
-    let format = named
-        .or(Format::of(declared.format))
-        .or(Format::of(Format::default_for(declared.sampled, deep)));
-    let format = format.expect("the defaults are in the table");
-
-    let sides: Vec<_> = match (given.get("size"), &picture) {
-        (Some(size), _) => declared.size(size)?.into_iter().map(Some).collect(),
-        (None, _) if declared.axes() == 1 && given.get("texels").is_some() => vec![None],
-        (None, Some(it)) if declared.dim == Dim::Cube => {
-            vec![Some(it.width), Some(it.width), Some(it.height / it.width)]
-        }
-        (None, Some(it)) => {
-            [it.width, it.height, 1][..declared.axes()].iter().copied().map(Some).collect()
-        }
-        (None, None) if is_png => vec![None; declared.axes()],
+    let in_file = declared.look_in_file(texels, files)?;
+    let is_png = matches!(&texels.kind, ValueKind::File(path) if is_png(path));
+    let (sides, stored) = match (given.get("size"), in_file.sides) {
+        // With a size, the numbers of an array are converted to the widest format.
+        (Some(size), _) => (declared.size(size)?, if is_png { in_file.stored } else { None }),
+        (None, Some(sides)) => (sides, in_file.stored),
+        (None, None) if declared.axes() == 1 && given.get("texels").is_some() => (vec![None], None),
         (None, None) => {
-            return Err(Problem::at(
-                &value.span,
-                format!("this image needs a size, as in `{}`, or a PNG file", declared.example()),
-            ));
+            let example = declared.example();
+            let message = format!(
+                "this image needs a size, as in `{example}`, or a PNG or `.npy` file of that shape"
+            );
+            return Err(Problem::at(&value.span, message));
         }
     };
-    let layout = sides
-        .iter()
-        .fold(format.texel(), |element, &len| Layout::packed(ListKind::Array, element, len));
-    if let ValueKind::Packed(..) = texels.kind {
-        return Err(Problem::at(
-            &texels.span,
-            "an image's `format` decides the type of its texels",
-        ));
-    }
-    let mut encoded = Encoder::new(files, room).buffer(texels, &layout)?;
-    if let Some(note) = encoded.notes.pop() {
-        return Err(Problem::at(&texels.span, note));
-    }
-    let side = |axis: usize| {
-        sides.get(axis).map_or(1, |side| side.unwrap_or(encoded.layout.size / format.texel().size))
-            as u32
-    };
-    let size = [side(0), side(1), side(2)];
-    if encoded.layout.tail().is_none() {
-        check_size(declared, size, &value.span)?;
-    }
-    let image = Image {
+    let named = given.choice("format", &declared.formats())?;
+    let format = named.unwrap_or_else(|| declared.default_format(stored));
+    let samples = samples(declared, &given)?;
+    let texel = texel(format, samples);
+
+    let mut encoded = encode(texels, &rows(texel.clone(), &sides), files, room)?;
+    let open_side = encoded.layout.size / texel.size;
+    let side = |axis: usize| sides.get(axis).map_or(1, |side| side.unwrap_or(open_side)) as u32;
+    let mut image = Image {
         dim: declared.dim,
         arrayed: declared.arrayed,
         storage: declared.storage,
         format: format.vulkan,
-        size,
+        size: [side(0), side(1), side(2)],
+        levels: 1,
+        samples,
     };
-    Ok((Kind::Image(image, declared.combined.then(|| given.sampler())), encoded))
+    if encoded.layout.tail().is_none() {
+        check_size(&image, &value.span)?;
+        add_levels(&mut image, &given, &mut encoded.bytes, files, room)?;
+    } else {
+        encoded.layout = rows(texel, &vec![None; declared.axes()]);
+    }
+    let mut sampler = None;
+    if declared.combined {
+        let mut read = declared.sampler_type().read(&given)?;
+        read.integer_border = format.is_integer();
+        sampler = Some(read);
+    }
+    Ok((Kind::Image(image, sampler), encoded))
 }
 
-fn check_size(declared: &ImageType, [width, height, layers]: [u32; 3], span: &Span) -> Result<()> {
-    let whole_cubes = width == height && layers % 6 == 0 && (declared.arrayed || layers == 6);
-    match declared.dim {
-        _ if width == 0 || layers == 0 => {
-            Err(Problem::at(span, "an image needs at least one texel"))
-        }
-        Dim::Cube if !whole_cubes => {
-            Err(Problem::at(span, "a cube is six square layers, as in `size: [64, 64, 6]`"))
-        }
-        _ => Ok(()),
+fn is_png(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+}
+
+fn samples(declared: &ImageType, given: &Members) -> Result<u32> {
+    let Some(value) = given.get("samples") else {
+        return Ok(if declared.multisampled { DEFAULT_SAMPLES } else { 1 });
+    };
+    match positive(value) {
+        Some(samples @ (2 | 4 | 8 | 16 | 32 | 64)) => Ok(samples),
+        _ => Err(Problem::at(&value.span, "a texel has 2, 4, 8, 16, 32 or 64 samples")),
     }
+}
+
+fn texel(format: Format, samples: u32) -> Layout {
+    match samples {
+        1 => formats::texel(format),
+        _ => Layout::packed(ListKind::Array, formats::texel(format), Some(samples as usize)),
+    }
+}
+
+/// Arrays of arrays, with the first side innermost.
+fn rows(texel: Layout, sides: &[Option<usize>]) -> Layout {
+    sides.iter().fold(texel, |element, &len| Layout::packed(ListKind::Array, element, len))
+}
+
+fn encode(texels: &Value, layout: &Layout, files: Option<&Files>, room: usize) -> Result<Encoded> {
+    if let ValueKind::Packed(..) = texels.kind {
+        let message = "an image's `format` decides the type of its texels";
+        return Err(Problem::at(&texels.span, message));
+    }
+    let mut encoded = Encoder::new(files, room).buffer(texels, layout)?;
+    match encoded.notes.pop() {
+        Some(note) => Err(Problem::at(&texels.span, note)),
+        None => Ok(encoded),
+    }
+}
+
+fn check_size(image: &Image, span: &Span) -> Result<()> {
+    let [width, height, layers] = image.size;
+    if image.size.contains(&0) {
+        return Err(Problem::at(span, "an image needs at least one texel"));
+    }
+    let whole_cubes = width == height && layers % 6 == 0 && (image.arrayed || layers == 6);
+    if image.dim == Dim::Cube && !whole_cubes {
+        return Err(Problem::at(span, "a cube is six square layers, as in `size: [64, 64, 6]`"));
+    }
+    Ok(())
+}
+
+/// Appends the levels that `mips` gives, and makes any further ones that `levels` asks for.
+fn add_levels(
+    image: &mut Image,
+    given: &Members,
+    bytes: &mut Vec<u8>,
+    files: Option<&Files>,
+    room: usize,
+) -> Result<()> {
+    let most = image.most_levels();
+    let too_many = |value: &Value| {
+        let levels = counted(most as usize, "mip level");
+        Problem::at(&value.span, format!("an image of this size has at most {levels}"))
+    };
+    let mips = match given.get("mips") {
+        None => &[][..],
+        Some(value) => match &value.kind {
+            ValueKind::List(mips) if mips.len() < most as usize => mips,
+            ValueKind::List(_) => return Err(too_many(value)),
+            _ => {
+                let message = "`mips` is a list with the texels of each level after the first";
+                return Err(Problem::at(&value.span, message));
+            }
+        },
+    };
+    image.levels = mips.len() as u32 + 1;
+    if let Some(value) = given.get("levels") {
+        image.levels = match positive(value) {
+            _ if word(value) == Some("all") => most,
+            Some(levels) if levels > most => return Err(too_many(value)),
+            Some(levels) if levels >= image.levels => levels,
+            _ => {
+                let message = format!("`levels` is `all`, or a number from {} up", image.levels);
+                return Err(Problem::at(&value.span, message));
+            }
+        };
+        if image.level_offset(image.levels) > room {
+            let limit = MAX_BYTES >> 20;
+            let message =
+                format!("these are too large: a run's images can hold {limit} MiB in all");
+            return Err(Problem::at(&value.span, message));
+        }
+    }
+    let axes = image.dim.axes() + usize::from(image.arrayed || image.dim == Dim::Cube);
+    for level in 1..image.levels {
+        if let Some(texels) = mips.get(level as usize - 1) {
+            let sides = image.level_size(level).map(|side| Some(side as usize));
+            let layout = rows(formats::texel(image.format()), &sides[..axes]);
+            let room = room.saturating_sub(image.level_offset(level));
+            bytes.append(&mut encode(texels, &layout, files, room)?.bytes);
+        } else if files.is_some() {
+            mipmaps::append_level(image, level, bytes);
+        }
+    }
+    Ok(())
 }

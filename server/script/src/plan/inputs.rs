@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use spvasm_grammar::counted;
-use spvasm_job::{Address, Kind, Resource, Sampler, Slot};
+use spvasm_job::{Address, Kind, Resource, Slot};
 
 use super::{Block, Plan, Settings, image};
 use crate::data::{Encoded, Encoder, Pointee, Shape};
@@ -190,15 +190,12 @@ impl Plan {
                     "`{name}` has no fixed size, so it needs a value; add a line such as `;! {name} = {example}`"
                 )));
             }
-            Role::Sampler => {
-                (input.value.map_or(Ok(Kind::Sampler(Sampler::default())), image::sampler)?, None)
-            }
+            Role::Sampler(ty) => (Kind::Sampler(ty.alone(input.value)?), None),
             Role::Image(declared) => image::image(declared, value, settings.files, self.room)
                 .map(|(kind, it)| (kind, Some(it)))?,
             Role::Uniform(layout) => (Kind::Uniform, Some(encoder.buffer(value, layout)?)),
-            Role::Storage(layout) | Role::Push(layout) => {
-                (Kind::Storage, Some(encoder.buffer(value, layout)?))
-            }
+            Role::Storage(layout) => (Kind::Storage, Some(encoder.buffer(value, layout)?)),
+            _ => unreachable!("only a descriptor has a slot"),
         };
         if encoded.as_ref().is_some_and(|it| {
             it.layout.size == 0 && it.layout.tail().is_none() && it.bytes.is_empty()
@@ -212,13 +209,14 @@ impl Plan {
             name,
             variable: Some(input.variable),
             slot: Some(slot),
+            port: None,
             layout: None,
             addresses: Vec::new(),
         };
         self.add(block, kind, encoded, &value.span, input.flag, pending).map(drop)
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         block: Block,
         kind: Kind,
@@ -279,7 +277,7 @@ impl Plan {
         }
     }
 
-    fn addressed(&self, place: &Place) -> Result<usize> {
+    pub(super) fn addressed(&self, place: &Place) -> Result<usize> {
         let selection = self.select(place)?;
         let is_buffer =
             |&at: &usize| matches!(self.job.resources[at].kind, Kind::Storage | Kind::Uniform);
@@ -310,7 +308,14 @@ impl Plan {
             }
             _ => encoder().buffer(value, layout),
         };
-        let block = Block { name, variable: None, slot: None, layout: None, addresses: Vec::new() };
+        let block = Block {
+            name,
+            variable: None,
+            slot: None,
+            port: None,
+            layout: None,
+            addresses: Vec::new(),
+        };
         self.add(block, Kind::Storage, Some(encoded?), &value.span, flag, pending)
     }
 }

@@ -3,11 +3,18 @@
 mod dispatches;
 mod expectation;
 mod formats;
+mod frame;
 mod image;
 mod inputs;
+mod kernel;
+mod members;
+mod mipmaps;
+mod sampler;
 mod select;
+mod stage;
+mod vertices;
 
-use spvasm_job::{Address, Job, Slot};
+use spvasm_job::{Address, Job, Slot, Stage};
 use spvasm_semantics::Module;
 
 pub use self::dispatches::why_it_cannot_run;
@@ -15,11 +22,13 @@ pub use self::expectation::Expectation;
 pub use self::image::image_members;
 pub use self::select::Selection;
 pub(crate) use self::select::descend;
+use self::stage::Ported;
+pub use self::stage::RUNNABLE;
 use crate::data::{Files, Layout};
 use crate::interface::{Interface, SpecConstant};
 use crate::problem::Result;
 use crate::syntax::{Directive, Root, Statement, Value, ValueKind};
-use crate::{MAX_BYTES, Problem, reflect};
+use crate::{MAX_BYTES, Port, Problem, reflect};
 
 /// Typed bytes: a resource, or push constants.
 #[derive(Clone, Debug)]
@@ -28,6 +37,7 @@ pub struct Block {
     /// The variable that gave it its layout.
     pub variable: Option<usize>,
     pub slot: Option<Slot>,
+    pub port: Option<Port>,
     /// A sampler has none. While settings are only checked, a runtime array may have no length.
     pub layout: Option<Layout>,
     pub addresses: Vec<Address>,
@@ -43,6 +53,10 @@ pub struct Plan {
     pub pushes: Vec<Block>,
     /// For each dispatch, which of the pushes it takes.
     pushed: Vec<Option<usize>>,
+    /// The resources of the variables that have a port.
+    ported: Vec<Ported>,
+    /// What each entry point that runs needs for its stage.
+    stages: Vec<(usize, Stage)>,
     /// The entry points that run.
     pub entries: Vec<usize>,
     pub problems: Vec<Problem>,
@@ -77,14 +91,23 @@ impl Plan {
     }
 
     fn for_interface(interface: Interface, settings: Settings) -> Plan {
-        let job = Job::default();
-        let room = MAX_BYTES;
-        let (blocks, pushes, pushed, entries, problems, notes) = Default::default();
-        let mut plan =
-            Plan { interface, job, blocks, pushes, pushed, entries, problems, notes, room };
+        let mut plan = Plan {
+            interface,
+            job: Job::default(),
+            blocks: Vec::new(),
+            pushes: Vec::new(),
+            pushed: Vec::new(),
+            ported: Vec::new(),
+            stages: Vec::new(),
+            entries: Vec::new(),
+            problems: Vec::new(),
+            notes: Vec::new(),
+            room: MAX_BYTES,
+        };
         let steps = plan.steps(settings);
         let mut pending = plan.bind_inputs(settings);
         plan.add_dispatches(&steps, settings, &mut pending);
+        plan.check_stage_statements(settings);
         plan.follow_pointers(pending, settings);
         plan.link_pushes();
         plan

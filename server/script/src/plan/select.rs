@@ -17,6 +17,8 @@ pub struct Selection {
     pub path: String,
     /// The index at which that slice starts.
     pub first: usize,
+    /// The index at which the slice of each row starts, if it is a region.
+    pub first_column: Option<usize>,
 }
 
 impl Selection {
@@ -26,15 +28,38 @@ impl Selection {
         &rest[..rest.len().min(self.layout.size)]
     }
 
+    /// Its bytes and their layout, without what lies between the rows of a region.
+    pub fn gathered(&self, contents: &[Vec<u8>]) -> (Vec<u8>, Layout) {
+        let bytes = self.bytes(contents);
+        match &self.layout.shape {
+            Shape::List(rows) if self.first_column.is_some() => {
+                let row = &*rows.element;
+                let kept = bytes.chunks(rows.stride).flat_map(|bytes| bytes.iter().take(row.size));
+                (kept.copied().collect(), Layout::packed(rows.kind, row.clone(), rows.len))
+            }
+            _ => (bytes.to_vec(), self.layout.clone()),
+        }
+    }
+
     /// The full path of a scalar within it.
     pub fn path_of(&self, n: usize) -> String {
         let inner = self.layout.nth_scalar(n).map(|it| it.0).unwrap_or_default();
-        let index = inner.strip_prefix('[').and_then(|it| it.split_once(']'));
-        match index.and_then(|(index, rest)| Some((index.parse::<usize>().ok()?, rest))) {
-            Some((index, rest)) => format!("{}[{}]{rest}", self.path, self.first + index),
-            None => format!("{}{inner}", self.path),
+        let mut path = self.path.clone();
+        let mut rest = &*inner;
+        for first in [self.first].into_iter().chain(self.first_column) {
+            if let Some((index, after)) = leading_index(rest) {
+                path += &format!("[{}]", first + index);
+                rest = after;
+            }
         }
+        path + rest
     }
+}
+
+/// The index that a path starts with, and what follows it.
+fn leading_index(path: &str) -> Option<(usize, &str)> {
+    let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
+    Some((index.parse().ok()?, rest))
 }
 
 impl Block {
@@ -75,14 +100,20 @@ impl Plan {
         let name = &declared.name;
         let wrong = |message: String| Problem::at(&place.span, message);
         let element = located.element.ok_or_else(|| {
-            wrong(format!("`{name}` is an array of descriptors; choose one, as in `{name}[0]`"))
+            let parts = if declared.port.is_some() { "images" } else { "descriptors" };
+            wrong(format!("`{name}` is an array of {parts}; choose one, as in `{name}[0]`"))
         })?;
         let slot = declared.binding.map(|(set, binding)| Slot { set, binding, element });
-        let mut resource = self.blocks.iter().position(|it| slot.is_some() && it.slot == slot);
+        let mut resource = match slot {
+            Some(_) => self.blocks.iter().position(|it| it.slot == slot),
+            None => self.ported(located.variable, element),
+        };
         let pushed = || self.pushes.iter().rfind(|it| it.variable == Some(located.variable));
         let Some(mut block) = resource.map(|at| &self.blocks[at]).or_else(pushed) else {
             let is_known = self.problems.is_empty() && !self.entries.is_empty();
-            return if is_known {
+            return if is_known && declared.port.is_some() && self.uses(located.variable) {
+                Err(wrong(format!("`{name}` has no contents after the run")))
+            } else if is_known {
                 Err(wrong(format!("`{name}` has no value, and the entry point does not use it")))
             } else {
                 Ok(None)
@@ -101,6 +132,7 @@ impl Plan {
         }
         let mut offset = 0;
         let mut first = 0;
+        let mut first_column = None;
         let mut steps = located.steps.iter().peekable();
         loop {
             let (inner, skip) = layout.unwrapped();
@@ -118,18 +150,22 @@ impl Plan {
                 }
             }
             let Some((step, span)) = steps.next() else { break };
+            if first_column.is_some() {
+                return Err(Problem::at(span, "a place ends with its region"));
+            }
             let (inner, skip) = descend(&layout, step, span)?;
             (layout, offset) = (inner, skip.saturating_add(offset));
             match step {
                 Step::Member(member) => path += &format!(".{member}"),
                 Step::Index(index) => path += &format!("[{}]", std::mem::take(&mut first) + index),
                 Step::Slice(start, _) => first += start,
+                Step::Columns(start, _) => first_column = Some(*start),
             }
         }
         let resource = resource.ok_or_else(|| {
             wrong(format!("`{name}` holds push constants, which a run cannot change"))
         })?;
-        Ok(Some(Selection { resource, offset, layout, path, first }))
+        Ok(Some(Selection { resource, offset, layout, path, first, first_column }))
     }
 }
 
@@ -179,6 +215,10 @@ pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layo
                     start.saturating_mul(list.stride),
                 )),
             }
+        }
+        (Shape::List(rows), &Step::Columns(start, end)) => {
+            let (row, offset) = descend(&rows.element, &Step::Slice(start, end), span)?;
+            Ok((Shape::List(List { element: row.into(), ..rows.clone() }).into(), offset))
         }
         _ => Err(Problem::at(span, format!("{layout} has no elements"))),
     }

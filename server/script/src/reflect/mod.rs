@@ -1,18 +1,23 @@
 //! Reads a module's [`Interface`] from its semantics. The module may have errors, as it does while it is typed.
 
+mod handles;
+mod image_uses;
+mod kernel;
 mod layouts;
+mod stage;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvasm_grammar::{BuiltIn, Decoration, Dim, ExecutionMode, Op, StorageClass};
-use spvasm_job as job;
+use spvasm_grammar::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 use spvasm_semantics::{
-    self as semantics, Chain, Decorated, EntryPoint, Id, Inst, Module, Specialized, Ty, written,
+    self as semantics, Arg, Chain, Decorated, EntryPoint, Id, Inst, Module, Specialized, written,
 };
 
+use self::handles::opaque;
+use self::image_uses::ImageUses;
 use self::layouts::Layouts;
 pub(crate) use self::layouts::words;
 pub use self::layouts::{member_name, scalar};
-use crate::interface::{Entry, ImageType, Interface, Role, SpecConstant, Variable};
+use crate::interface::{Entry, Interface, Role, SpecConstant, Variable};
 
 fn alias(module: Module, id: Id) -> Option<String> {
     module.debug_name(id).filter(|name| !name.is_empty()).map(|name| format!("%{name}"))
@@ -44,29 +49,45 @@ pub(crate) fn constants(module: Module) -> Vec<SpecConstant> {
 
 impl Interface {
     /// A module's interface. `given` holds the bits of specialization constants by `SpecId`, since sizes follow them.
-    pub fn of(module: Module, given: &[(u32, u64)]) -> Interface {
+    pub fn of<'a>(module: Module<'a>, given: &[(u32, u64)]) -> Interface {
         let mut layouts = Layouts::new(module, Specialized::new(module, given.iter().copied()));
+        let image_uses = ImageUses::of(module);
         let mut variables = Vec::new();
         let mut indexes = FxHashMap::default();
         for inst in module.global_variables() {
-            if let Some(variable) = variable(module, inst, &mut layouts) {
+            if let Some(variable) = variable(module, inst, &mut layouts, &image_uses) {
                 indexes.insert(inst.result(), variables.len());
                 variables.push(variable);
             }
         }
-        let entry = |point: EntryPoint| {
+        let entry = |point: EntryPoint<'a>| {
             let used: Vec<_> = module
                 .call_graph()
                 .used_globals(point.function)
                 .into_iter()
                 .map(|it| it.id)
                 .collect();
+            let mut uses: Vec<_> =
+                used.iter().filter_map(|&id| indexes.get(&Some(id)).copied()).collect();
+            let ported = match point.model {
+                ExecutionModel::Kernel => {
+                    let constants = Specialized::new(module, given.iter().copied());
+                    kernel::parameters(point, constants, &image_uses)
+                }
+                ExecutionModel::Fragment | ExecutionModel::Vertex => {
+                    stage::variables(point, &mut layouts)
+                }
+                _ => Vec::new(),
+            };
+            uses.extend(variables.len()..variables.len() + ported.len());
+            variables.extend(ported);
             Entry {
                 name: point.name.into(),
                 model: point.model,
                 workgroup_size: workgroup_size(point, &mut layouts.constants),
+                requires_size: size_mode(point).is_some(),
                 workgroup_memory: workgroup_memory(module, &used, &mut layouts),
-                uses: used.iter().filter_map(|&id| indexes.get(&Some(id)).copied()).collect(),
+                uses,
             }
         };
         let entries = module.entry_points().map(entry).collect();
@@ -74,7 +95,12 @@ impl Interface {
     }
 }
 
-fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> Option<Variable> {
+fn variable<'a>(
+    module: Module<'a>,
+    inst: &Inst,
+    layouts: &mut Layouts<'a>,
+    image_uses: &ImageUses,
+) -> Option<Variable> {
     use StorageClass as Class;
     let id = inst.result()?;
     let (_, class) = inst.find::<Class>()?;
@@ -96,7 +122,7 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
         );
     }
     let role = array.clone().and_then(|_| match (class, ty) {
-        (Class::UniformConstant, Some(ty)) => opaque(ty),
+        (Class::UniformConstant, Some(ty)) => opaque(id, ty, image_uses),
         (_, ty) => {
             let layout = ty.map_or(Ok(words()), |ty| layouts.of(ty))?;
             let is_storage = class == Class::StorageBuffer
@@ -113,41 +139,22 @@ fn variable<'a>(module: Module<'a>, inst: &Inst, layouts: &mut Layouts<'a>) -> O
         name: module.spell(id),
         alias: alias(module, id),
         binding,
+        port: None,
         role,
         array: array.unwrap_or_default(),
     })
 }
 
-fn opaque(ty: Ty) -> Result<Role, String> {
-    let cannot = |what: &str| {
-        format!("is {what}, which spvasm cannot supply; run the module from a Vulkan program")
-    };
-    let Some(image) = ty.image() else {
-        return if ty.op() == Op::TypeSampler {
-            Ok(Role::Sampler)
-        } else {
-            Err(cannot(&format!("an `{}`", ty.op())))
-        };
-    };
-    let dim = match image.dim {
-        _ if image.multisampled != 0 => return Err(cannot("a multisampled image")),
-        _ if image.depth == 1 => return Err(cannot("a depth image")),
-        Dim::Buffer => job::Dim::Buffer,
-        Dim::Cube => job::Dim::Cube,
-        Dim(0) => job::Dim::D1,
-        Dim(1) => job::Dim::D2,
-        Dim(2) => job::Dim::D3,
-        other => return Err(cannot(&format!("a `{other}` image"))),
-    };
-    Ok(Role::Image(ImageType {
-        dim,
-        arrayed: image.arrayed != 0,
-        storage: image.sampled == 2,
-        combined: ty.op() == Op::TypeSampledImage,
-        format: image.format,
-        sampled: scalar(image.sampled_type)
-            .ok_or_else(|| cannot("an image without a sampled type"))?,
-    }))
+/// The `OpFunctionParameter`s of a function.
+fn parameters_of(module: Module<'_>, function: Id) -> impl Iterator<Item = &Inst> {
+    let after_header = module.def(function).into_iter().flat_map(move |it| module.below(it.key()));
+    after_header
+        .take_while(|inst| !matches!(inst.op(), Op::Label | Op::FunctionEnd))
+        .filter(|inst| inst.op() == Op::FunctionParameter)
+}
+
+fn size_mode(entry: EntryPoint) -> Option<Arg> {
+    entry.mode(ExecutionMode::LocalSize).or(entry.mode(ExecutionMode::LocalSizeId))
 }
 
 /// The `WorkgroupSize` built-in outranks the execution modes. A side that cannot be worked out counts as 1.
@@ -160,11 +167,15 @@ fn workgroup_size(entry: EntryPoint, constants: &mut Specialized) -> [u32; 3] {
         .iter()
         .find(is_size)
         .and_then(|inst| inst.arg(0)?.id());
-    let mode = entry.mode(ExecutionMode::LocalSize).or(entry.mode(ExecutionMode::LocalSizeId));
+    let mode = size_mode(entry);
+    if matches!(entry.model, ExecutionModel::Fragment | ExecutionModel::Vertex) {
+        return [1; 3];
+    }
     [0, 1, 2].map(|axis| {
         let side = match built_in {
-            Some(id) => constants.component(id, [axis]),
-            None => mode
+            // A kernel's `WorkgroupSize` is an input.
+            Some(id) if entry.model != ExecutionModel::Kernel => constants.component(id, [axis]),
+            _ => mode
                 .and_then(|mode| mode.following().nth(axis as usize))
                 .and_then(|arg| arg.word().map(u64::from).or_else(|| constants.value(arg.id()?))),
         };

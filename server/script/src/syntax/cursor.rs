@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::port::PORT_WORDS;
 use super::{DIRECTIVES, Name};
 use crate::problem::Result;
 use crate::{Problem, Span};
@@ -167,10 +168,11 @@ impl Cursor {
 fn starts_statement(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
     let (word, after) = line.split_at(line.find(|c| !is_word(c)).unwrap_or(line.len()));
-    let is_slot = word.parse::<u32>().is_ok()
+    let is_slot = (word.parse::<u32>().is_ok() || PORT_WORDS.contains(&word))
         && after.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_numeric));
     let assigns = || after.lines().next().is_some_and(|it| it.contains('='));
+    let is_member = after.trim_start_matches(' ').starts_with(':');
     line.starts_with('%')
         || is_slot && assigns()
-        || after.starts_with(' ') && DIRECTIVES.iter().any(|it| it.0 == word)
+        || after.starts_with(' ') && !is_member && DIRECTIVES.iter().any(|it| it.0 == word)
 }

@@ -2,11 +2,12 @@
 
 mod cursor;
 mod parse;
+mod port;
 mod value;
 
 pub use self::parse::{parse_flag, parse_place};
 pub use self::value::{FUNCTIONS, Value, ValueKind};
-use crate::{Problem, Span};
+use crate::{Port, Problem, Span};
 
 /// Each directive, with an example of what follows it and what it means.
 pub const DIRECTIVES: &[(&str, &str, &str)] = &[
@@ -14,6 +15,9 @@ pub const DIRECTIVES: &[(&str, &str, &str)] = &[
     ("allow", "unused-id", "Findings to leave out, by their codes"),
     ("entry", "main", "The entry point to run"),
     ("groups", "4, 1, 1", "The number of workgroups"),
+    ("local", "64, 1, 1", "The size of a kernel's workgroup"),
+    ("size", "64, 64", "The width and height of a fragment shader's frame"),
+    ("vertices", "3", "The number of vertices that a vertex shader runs on"),
     (
         "dispatch",
         "main groups 4 push { n: 1 } times 2",
@@ -58,6 +62,12 @@ pub enum Directive {
     Entry(Name),
     /// `groups X, Y, Z`.
     Groups([u32; 3]),
+    /// `local X, Y, Z`.
+    Local([u32; 3]),
+    /// `size WIDTH, HEIGHT`.
+    Size([u32; 2]),
+    /// `vertices N`.
+    Vertices(u32),
     /// `subgroup N`.
     Subgroup(u32),
     /// `dispatch NAME ...`.
@@ -108,6 +118,8 @@ pub enum Root {
     Id(String),
     /// `SET:BINDING` and, in an array of descriptors, `:ELEMENT`.
     Slot(u32, u32, Option<u32>),
+    /// `arg:INDEX`, `in:LOCATION`, `out:LOCATION` or `out:BUILT_IN`.
+    Port(Port),
     /// `push`.
     Push,
     /// `spec ID`.
@@ -123,6 +135,8 @@ pub enum Step {
     Index(usize),
     /// `[0..3]`, where the end is left out and may be missing.
     Slice(usize, Option<usize>),
+    /// The second slice of `[0..3, 4..8]`, which applies to each element of the first.
+    Columns(usize, Option<usize>),
 }
 
 /// How far a value may be from the expected one.

@@ -1,8 +1,10 @@
 //! Parses statements.
 
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use super::cursor::{Cursor, is_word};
+use super::port::{PORT_WORDS, port};
 use super::value::value;
 use super::{
     DIRECTIVES, Directive, Dispatch, Place, Root, Script, Statement, Step, Tolerance, Value,
@@ -92,6 +94,12 @@ fn directive(cursor: &mut Cursor) -> Result<Directive> {
         Directive::Entry(cursor.string("an entry point's name", bare)?)
     } else if cursor.eat("groups") {
         Directive::Groups(groups(cursor)?)
+    } else if cursor.eat("local") {
+        Directive::Local(sides(cursor, "a side of a workgroup, from 1 up")?)
+    } else if cursor.eat("size") {
+        Directive::Size(frame_size(cursor)?)
+    } else if cursor.eat("vertices") {
+        Directive::Vertices(cursor.count::<NonZeroU32>("a number of vertices from 1 up")?.get())
     } else if cursor.eat("subgroup") {
         let start = cursor.mark();
         let size: u32 = cursor.count("a subgroup size")?;
@@ -110,7 +118,10 @@ fn directive(cursor: &mut Cursor) -> Result<Directive> {
         Directive::Expect(place, value, tolerance(cursor)?)
     } else {
         let first = cursor.rest().split(|c| !is_word(c)).next().unwrap_or_default().to_owned();
-        if first.starts_with(char::is_alphabetic) && !["push", "spec"].contains(&&*first) {
+        let is_port =
+            PORT_WORDS.contains(&&*first) && cursor.rest()[first.len()..].starts_with(':');
+        let is_place = is_port || ["push", "spec"].contains(&&*first);
+        if first.starts_with(char::is_alphabetic) && !is_place {
             let known: Vec<_> = DIRECTIVES.iter().map(|it| it.0).collect();
             let span = cursor.string("a directive", is_word)?.span;
             let hint = if cursor.eat("=") {
@@ -135,14 +146,33 @@ fn assignment(cursor: &mut Cursor) -> Result<(Place, Value)> {
 }
 
 fn groups(cursor: &mut Cursor) -> Result<[u32; 3]> {
-    let mut groups = [1; 3];
-    for (axis, count) in groups.iter_mut().enumerate() {
+    up_to_three(cursor, |cursor| cursor.count("a number of workgroups"))
+}
+
+fn sides(cursor: &mut Cursor, what: &str) -> Result<[u32; 3]> {
+    up_to_three(cursor, |cursor| cursor.count(what).map(NonZeroU32::get))
+}
+
+/// A number for each axis, with or without commas. A missing one is 1.
+fn up_to_three(
+    cursor: &mut Cursor,
+    number: impl Fn(&mut Cursor) -> Result<u32>,
+) -> Result<[u32; 3]> {
+    let mut numbers = [1; 3];
+    for (axis, given) in numbers.iter_mut().enumerate() {
         if axis > 0 && !cursor.eat(",") && !cursor.rest().starts_with(char::is_numeric) {
             break;
         }
-        *count = cursor.count("a number of workgroups")?;
+        *given = number(cursor)?;
     }
-    Ok(groups)
+    Ok(numbers)
+}
+
+fn frame_size(cursor: &mut Cursor) -> Result<[u32; 2]> {
+    let width: NonZeroU32 = cursor.count("a width from 1 up")?;
+    cursor.eat(",");
+    let height: NonZeroU32 = cursor.count("a height from 1 up")?;
+    Ok([width.get(), height.get()])
 }
 
 fn dispatch(cursor: &mut Cursor, mut dispatch: Dispatch) -> Result<Dispatch> {
@@ -152,8 +182,7 @@ fn dispatch(cursor: &mut Cursor, mut dispatch: Dispatch) -> Result<Dispatch> {
         } else if cursor.eat("push") {
             dispatch.push = Some(value(cursor)?);
         } else if cursor.eat("times") {
-            dispatch.times =
-                cursor.count::<std::num::NonZeroU32>("a number of dispatches from 1 up")?.get();
+            dispatch.times = cursor.count::<NonZeroU32>("a number of dispatches from 1 up")?.get();
         } else {
             return Err(cursor.expected("`groups`, `push` or `times`"));
         }
@@ -187,6 +216,8 @@ pub fn place(cursor: &mut Cursor) -> Result<Place> {
     let start = cursor.mark();
     let root = if let Some(id) = cursor.id() {
         Root::Id(id.text)
+    } else if let Some(port) = port(cursor)? {
+        Root::Port(port)
     } else if cursor.eat("push") {
         Root::Push
     } else if cursor.eat("spec") {
@@ -200,19 +231,19 @@ pub fn place(cursor: &mut Cursor) -> Result<Place> {
     let mut place = Place { root, span: cursor.since(start), steps: Vec::new() };
     loop {
         let start = cursor.mark();
-        let step = if cursor.eat(".") {
-            Step::Member(cursor.string("a member's name", is_word)?.text)
+        let steps = if cursor.eat(".") {
+            vec![Step::Member(cursor.string("a member's name", is_word)?.text)]
         } else if cursor.eat("[") {
-            subscript(cursor)?
+            subscripts(cursor)?
         } else {
             return Ok(place);
         };
-        place.steps.push((step, cursor.since(start)));
+        place.steps.extend(steps.into_iter().map(|step| (step, cursor.since(start))));
     }
 }
 
 /// Unlike [`Cursor::count`], this stops at the `.` of `0:1.member`.
-fn digits(cursor: &mut Cursor, what: &str) -> Result<u32> {
+pub(super) fn digits(cursor: &mut Cursor, what: &str) -> Result<u32> {
     let digits = cursor.take_while(|c| c.is_ascii_digit()).ok_or_else(|| cursor.expected(what))?;
     digits
         .text
@@ -220,15 +251,27 @@ fn digits(cursor: &mut Cursor, what: &str) -> Result<u32> {
         .map_err(|_| Problem::at(&digits.span, format!("`{}` is too large", digits.text)))
 }
 
+/// What follows `[`: one subscript, or one for the rows and one for the columns.
+fn subscripts(cursor: &mut Cursor) -> Result<Vec<Step>> {
+    let mut steps = vec![subscript(cursor)?];
+    if cursor.eat(",") {
+        steps.push(match (&steps[0], subscript(cursor)?) {
+            (Step::Slice(..), Step::Slice(start, end)) => Step::Columns(start, end),
+            (Step::Slice(..), Step::Index(index)) => Step::Columns(index, index.checked_add(1)),
+            (_, within_row) => within_row,
+        });
+    }
+    cursor.expect("]")?;
+    Ok(steps)
+}
+
 fn subscript(cursor: &mut Cursor) -> Result<Step> {
     let start = if cursor.rest().starts_with("..") { 0 } else { cursor.count("an index")? };
-    let step = match cursor.eat("..") {
-        true if cursor.rest().starts_with(']') => Step::Slice(start, None),
+    Ok(match cursor.eat("..") {
+        true if cursor.rest().starts_with([']', ',']) => Step::Slice(start, None),
         true => Step::Slice(start, Some(cursor.count("an index")?)),
         false => Step::Index(start),
-    };
-    cursor.expect("]")?;
-    Ok(step)
+    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Values as they are written. A module's layout gives them their types later.
 
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use super::cursor::{Cursor, is_word};
@@ -17,6 +18,12 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
         "(LOW, HIGH[, COUNT[, SEED]])",
         "COUNT elements of numbers from LOW up to, but without, HIGH",
     ),
+    (
+        "corners",
+        "(TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT)",
+        "A fragment shader's input that is interpolated between these corners of the frame",
+    ),
+    ("local", "(BYTES)", "Workgroup memory for a kernel's argument"),
 ];
 
 /// A value and where it stands.
@@ -43,6 +50,10 @@ pub enum ValueKind {
     Fill(Box<Value>, Option<usize>),
     /// `random(low, high, count, seed)`.
     Random(Name, Name, Option<usize>, u64),
+    /// `corners(top_left, top_right, bottom_left)`.
+    Corners(Box<[Value; 3]>),
+    /// `local(bytes)`.
+    Local(u64),
     /// `f32(value)`: a packed array of one type, whatever the module declares.
     Packed(Scalar, Box<Value>),
     /// `@path`.
@@ -58,6 +69,7 @@ impl Value {
         match &mut self.kind {
             ValueKind::File(path) => *path = folder.join(&path),
             ValueKind::List(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
+            ValueKind::Corners(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
             ValueKind::Record(members) => {
                 members.iter_mut().for_each(|it| it.1.move_files_to(folder))
             }
@@ -97,7 +109,7 @@ fn kind(cursor: &mut Cursor) -> Result<ValueKind> {
         return Ok(ValueKind::File(path.text.into()));
     }
     if cursor.eat("&") {
-        if cursor.rest().starts_with('%') {
+        if cursor.rest().starts_with('%') || cursor.rest().starts_with("arg:") {
             return parse::place(cursor).map(ValueKind::AddressOf);
         }
         return nested(cursor, value).map(|it| ValueKind::NewBuffer(it.into()));
@@ -165,6 +177,16 @@ fn call(cursor: &mut Cursor, function: &Name) -> Result<ValueKind> {
                 count,
                 if cursor.eat(",") { cursor.count("a seed")? } else { 0 },
             )
+        }
+        ("corners", _) => {
+            let top_left = value(cursor)?;
+            cursor.expect(",")?;
+            let top_right = value(cursor)?;
+            cursor.expect(",")?;
+            ValueKind::Corners([top_left, top_right, value(cursor)?].into())
+        }
+        ("local", _) => {
+            ValueKind::Local(cursor.count::<NonZeroU64>("a number of bytes from 1 up")?.get())
         }
         (_, Some(scalar)) => ValueKind::Packed(scalar, value(cursor)?.into()),
         (name, None) => {

@@ -26,9 +26,12 @@ pub fn render(file: &Loaded, report: &Report, all: bool) -> Result<String, Error
         writeln!(out, "{line}")?;
     }
     let written: Vec<Buffer> = report.buffers().filter(|buffer| buffer.written).collect();
-    for buffer in &written {
+    let (of_vertices, others): (Vec<_>, Vec<_>) =
+        written.iter().copied().partition(Buffer::is_vertex_output);
+    for buffer in &others {
         write_buffer(&mut out, buffer, all)?;
     }
+    write_vertices(&mut out, &of_vertices, all)?;
     if written.is_empty() {
         writeln!(out, "no buffer was written")?;
     }
@@ -42,7 +45,8 @@ fn write_buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Erro
     let most_values = if all { usize::MAX } else { MOST_VALUES };
     let most_rows = if all { usize::MAX } else { MOST_ROWS };
     if buffer.is_picture && !all {
-        return writeln!(out, "{name}: {layout}; see it with `--save {name}=image.png`");
+        let place = buffer.port.map_or(name.into(), |port| port.to_string());
+        return writeln!(out, "{name}: {layout}; see it with `--save {place}=image.png`");
     }
     if let Shape::Struct(_, members) = &layout.shape {
         writeln!(out, "{name}: {layout}")?;
@@ -64,26 +68,57 @@ fn write_buffer(out: &mut String, buffer: &Buffer, all: bool) -> Result<(), Erro
 fn write_table(out: &mut String, table: &Table, most_rows: usize) -> Result<(), Error> {
     let mut heading = table.columns();
     heading.insert(0, String::new());
-    let mut widths = vec![0; heading.len()];
     let mut rows = vec![heading];
     for row in table.rows(0).take(most_rows) {
         let mut cells = row.cells;
         cells.insert(0, row.label);
         rows.push(cells);
     }
-    for row in &rows {
+    write_rows(out, &rows, table.row_count())
+}
+
+/// One table of a vertex shader's outputs, with a row for each vertex.
+fn write_vertices(out: &mut String, outputs: &[Buffer], all: bool) -> Result<(), Error> {
+    let mut heading = vec!["vertex".to_owned()];
+    let mut lists = Vec::new();
+    for output in outputs {
+        if let Shape::List(list) = &output.layout.shape {
+            heading.push(output.name.into());
+            lists.push((list, output.bytes));
+        }
+    }
+    let Some(count) = lists.first().and_then(|(list, _)| list.len) else {
+        return Ok(());
+    };
+    let shown = if all { count } else { count.min(MOST_ROWS) };
+    let mut rows = vec![heading];
+    for vertex in 0..shown {
+        let mut cells = vec![vertex.to_string()];
+        for (list, bytes) in &lists {
+            cells.push(list.element.show(bytes, vertex * list.stride, usize::MAX));
+        }
+        rows.push(cells);
+    }
+    write_rows(out, &rows, count)
+}
+
+/// Aligns a heading and the rows below it, which are the first of `count`.
+fn write_rows(out: &mut String, rows: &[Vec<String>], count: usize) -> Result<(), Error> {
+    let mut widths = vec![0; rows[0].len()];
+    for row in rows {
         for (width, cell) in widths.iter_mut().zip(row) {
             *width = cell.chars().count().clamp(*width, WIDEST_COLUMN);
         }
     }
-    for row in &rows {
+    for row in rows {
         for (width, cell) in widths.iter().zip(row) {
             write!(out, "  {cell:>width$}")?;
         }
         writeln!(out)?;
     }
-    if table.row_count() > most_rows {
-        writeln!(out, "  ... {} more", table.row_count() - most_rows)?;
+    let shown = rows.len() - 1;
+    if count > shown {
+        writeln!(out, "  ... {} more", count - shown)?;
     }
     Ok(())
 }

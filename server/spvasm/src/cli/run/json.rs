@@ -62,7 +62,7 @@ fn write_buffer(out: &mut String, buffer: &Buffer) -> Result<(), Error> {
     let (contents, _) = buffer.layout.unwrapped();
     let fields = json!({
         "name": buffer.name,
-        "slot": buffer.slot.map(|slot| slot.to_string()),
+        "slot": buffer.place(),
         "type": contents.to_string(),
         "written": buffer.written,
     });

@@ -28,14 +28,23 @@ use crate::project::{Status, files};
 pub struct Args {
     /// The assembly, or `-` for standard input
     file: PathBuf,
-    /// The compute entry point, if there are several
+    /// The entry point, if there are several. Fragment:main tells it from the main of another stage
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// The number of workgroups
     #[arg(long, value_name = "X[,Y[,Z]]")]
     groups: Option<String>,
-    /// The contents of a buffer or an image. SLOT is %name or SET:BINDING[:ELEMENT]
-    #[arg(long, value_name = "SLOT=VALUE")]
+    /// The size of a kernel's workgroup
+    #[arg(long, value_name = "X[,Y[,Z]]")]
+    local: Option<String>,
+    /// The size of a fragment shader's frame
+    #[arg(long, value_name = "W,H")]
+    size: Option<String>,
+    /// The number of vertices that a vertex shader runs on
+    #[arg(long, value_name = "N")]
+    vertices: Option<String>,
+    /// An input. SLOT is %name, SET:BINDING[:ELEMENT], arg:INDEX or in:LOCATION
+    #[arg(long = "input", visible_alias = "buffer", value_name = "SLOT=VALUE")]
     buffer: Vec<String>,
     /// The push constants
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
@@ -46,10 +55,10 @@ pub struct Args {
     /// The subgroup size to require
     #[arg(long, value_name = "SIZE")]
     subgroup: Option<String>,
-    /// Write a buffer or an image after the run, as .json, .npy, .png or else raw bytes
+    /// Write a buffer, an image or out:LOCATION after the run, as .json, .npy, .png or else raw bytes
     #[arg(long, value_name = "SLOT=FILE")]
     save: Vec<String>,
-    /// Record the values of one invocation, and print them beside the instructions
+    /// Record the values of one invocation, pixel or vertex, and print them beside the instructions
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_invocation)]
     trace: Option<[u32; 3]>,
     /// Time the dispatch this often, each time from the same inputs
@@ -106,6 +115,9 @@ impl Args {
     fn statements(&self) -> Result<Vec<Statement>> {
         let flags = [
             ("groups", self.groups.as_slice()),
+            ("local", self.local.as_slice()),
+            ("size", self.size.as_slice()),
+            ("vertices", self.vertices.as_slice()),
             ("push", self.push.as_slice()),
             ("subgroup", self.subgroup.as_slice()),
             ("buffer", self.buffer.as_slice()),
