@@ -1,5 +1,7 @@
 //! Why a job could not run: one sentence each, with what to do.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 /// Why a job could not run.
@@ -42,6 +44,19 @@ pub enum Error {
     /// The time limit passed.
     #[error("the run was stopped after {0} s; look for an endless loop, or raise the timeout")]
     Timeout(f64),
+    /// The time limit passed on the simulator, while workgroups were still finishing.
+    #[error(
+        "the simulator was stopped after {0} s; make the dispatch smaller, or raise the timeout"
+    )]
+    TooSlow(f64),
+    /// The simulator cannot run the job.
+    #[error("the simulator {lack}")]
+    NotSimulated {
+        /// What it lacks, as the rest of a sentence.
+        lack: String,
+        /// The part of the module's file that asks for it, in bytes.
+        span: Option<Range<usize>>,
+    },
     /// The caller gave up.
     #[error("the run was cancelled")]
     Cancelled,

@@ -9,6 +9,7 @@ mod image;
 mod job;
 mod outcome;
 pub mod printf;
+mod progress;
 mod stage;
 
 pub use backend::{Backend, Control};
@@ -16,7 +17,8 @@ pub use error::Error;
 pub use format::{FORMATS, Format, Numeric, Texel};
 pub use image::{Border, Compare, Dim, Filter, Image, Sampler, Wrap};
 pub use job::*;
-pub use outcome::{Outcome, Recording};
+pub use outcome::{Fault, Outcome, Recording, Related};
+pub use progress::Progress;
 pub use stage::{
     Argument, Attachment, Column, Conversion, Frame, Interpolant, Stage, Varying, Vertices,
 };

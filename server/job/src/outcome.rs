@@ -1,6 +1,7 @@
 //! What a job computed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,40 @@ pub struct Outcome {
     pub recording: Option<Recording>,
     /// What the user should know about the run, one sentence each.
     pub notes: Vec<String>,
+    /// What the module did wrong, in the order in which each first happened. A backend that does not
+    /// look for faults has no list.
+    #[serde(skip)]
+    pub faults: Option<Vec<Fault>>,
+}
+
+/// What an instruction did wrong while it ran.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// Its diagnostic code, such as `data-race`.
+    pub code: &'static str,
+    /// Whether it breaks a rule without changing any result. That does not fail the run.
+    pub is_warning: bool,
+    /// The instruction, in bytes of the module's file.
+    pub span: Range<usize>,
+    /// What happened the first time, in the author's names.
+    pub message: String,
+    /// The other instructions that take part.
+    pub related: Vec<Related>,
+    /// Advice, in a sentence.
+    pub help: Option<String>,
+    /// The invocation, pixel or vertex in which it first happened.
+    pub invocation: [u32; 3],
+    /// How often it happened, in all invocations.
+    pub count: u64,
+}
+
+/// Another instruction that takes part in a fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    /// The instruction, in bytes of the module's file.
+    pub span: Range<usize>,
+    /// What it does there.
+    pub message: String,
 }
 
 /// What one invocation did. Results and blocks are named by their ids as written, with the `%`.
