@@ -30,6 +30,8 @@ pub struct Adapter {
     pub minor: u32,
     pub extensions: BTreeSet<String>,
     pub queue_family: u32,
+    /// Whether that family can draw as well as compute.
+    pub can_draw: bool,
     pub timestamp_bits: u32,
     index: usize,
 }
@@ -41,8 +43,9 @@ impl Adapter {
         for handle in unsafe { instance.enumerate_physical_devices() }.unwrap_or_default() {
             let properties = unsafe { instance.get_physical_device_properties(handle) };
             let families = unsafe { instance.get_physical_device_queue_family_properties(handle) };
-            let family =
-                families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
+            let family_with = |flags| families.iter().position(|it| it.queue_flags.contains(flags));
+            let drawing = family_with(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS);
+            let family = drawing.or_else(|| family_with(vk::QueueFlags::COMPUTE));
             let minor = minor.min(vk::api_version_minor(properties.api_version));
             let Some(family) = family.filter(|_| minor >= 1) else { continue };
             let extensions = unsafe { instance.enumerate_device_extension_properties(handle) }
@@ -59,6 +62,7 @@ impl Adapter {
                 minor,
                 extensions: names(&extensions),
                 queue_family: family as u32,
+                can_draw: drawing.is_some(),
                 timestamp_bits: families[family].timestamp_valid_bits,
                 index: found.len(),
             });

@@ -5,8 +5,8 @@ use ash::vk::{
 };
 use spvasm_job::{Error, Job};
 
-use super::pipeline::Pipelines;
-use super::resources::{ALL_LAYERS, Object};
+use super::pipeline::{Pipeline, Pipelines};
+use super::resources::Object;
 use super::{Attempt, Gpu};
 
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
@@ -45,6 +45,15 @@ pub fn execute(
         resource.bytes.copy_from_slice(&staging.bytes[place][..size]);
     }
     Ok(times)
+}
+
+/// The copies of an image's levels, whose bytes start at `offset` in the staging buffer.
+fn regions_at(object: &Object, offset: u64) -> Vec<vk::BufferImageCopy> {
+    object
+        .regions
+        .iter()
+        .map(|region| region.buffer_offset(offset + region.buffer_offset))
+        .collect()
 }
 
 fn submit(gpu: &Gpu, commands: vk::CommandBuffer) -> Result<(), Error> {
@@ -155,7 +164,7 @@ impl Recorder<'_> {
                 .dst_access_mask(Access::TRANSFER_WRITE)
                 .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
                 .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .subresource_range(ALL_LAYERS)
+                .subresource_range(object.range)
         };
         self.barrier(
             &objects
@@ -176,14 +185,14 @@ impl Recorder<'_> {
                     )
                 };
             } else {
-                let region = [object.region.buffer_offset(offset)];
+                let regions = regions_at(object, offset);
                 unsafe {
                     self.device.cmd_copy_buffer_to_image(
                         self.commands,
                         staging.buffer,
                         object.image,
                         GENERAL,
-                        &region,
+                        &regions,
                     )
                 };
             }
@@ -194,7 +203,6 @@ impl Recorder<'_> {
     fn dispatch(&self, job: &Job, pipelines: &Pipelines, clock: Option<vk::QueryPool>) {
         let device = self.device;
         let commands = self.commands;
-        let compute = vk::PipelineBindPoint::COMPUTE;
         let stamp = |query| {
             if let Some(clock) = clock {
                 unsafe {
@@ -205,37 +213,35 @@ impl Recorder<'_> {
         if let Some(clock) = clock {
             unsafe { device.cmd_reset_query_pool(commands, clock, 0, 2) };
         }
-        if !pipelines.sets.is_empty() {
-            unsafe {
-                device.cmd_bind_descriptor_sets(
-                    commands,
-                    compute,
-                    pipelines.layout,
-                    0,
-                    &pipelines.sets,
-                    &[],
-                )
-            };
-        }
         stamp(0);
         for dispatch in &job.dispatches {
+            let pipeline = pipelines.of(dispatch);
+            self.bind(pipelines, pipeline, &dispatch.push);
             let [x, y, z] = dispatch.groups;
-            unsafe {
-                device.cmd_bind_pipeline(commands, compute, pipelines.by_entry[&dispatch.entry]);
-                if !dispatch.push.is_empty() {
-                    device.cmd_push_constants(
-                        commands,
-                        pipelines.layout,
-                        vk::ShaderStageFlags::COMPUTE,
-                        0,
-                        &dispatch.push,
-                    );
-                }
-                device.cmd_dispatch(commands, x, y, z);
+            match &pipeline.target {
+                Some(target) => target.draw(device, commands),
+                None => unsafe { device.cmd_dispatch(commands, x, y, z) },
             }
             self.barrier(&[]);
         }
         stamp(1);
+    }
+
+    fn bind(&self, pipelines: &Pipelines, pipeline: &Pipeline, push: &[u8]) {
+        let Pipelines { layout, sets, stages, .. } = pipelines;
+        let point = match pipeline.target {
+            Some(_) => vk::PipelineBindPoint::GRAPHICS,
+            None => vk::PipelineBindPoint::COMPUTE,
+        };
+        unsafe {
+            self.device.cmd_bind_pipeline(self.commands, point, pipeline.handle);
+            if !sets.is_empty() {
+                self.device.cmd_bind_descriptor_sets(self.commands, point, *layout, 0, sets, &[]);
+            }
+            if !push.is_empty() {
+                self.device.cmd_push_constants(self.commands, *layout, *stages, 0, push);
+            }
+        }
     }
 
     fn download(&self, staging: &Staging, objects: &[Object]) {
@@ -251,14 +257,14 @@ impl Recorder<'_> {
                     )
                 };
             } else {
-                let region = [object.region.buffer_offset(offset)];
+                let regions = regions_at(object, offset);
                 unsafe {
                     self.device.cmd_copy_image_to_buffer(
                         self.commands,
                         object.image,
                         GENERAL,
                         staging.buffer,
-                        &region,
+                        &regions,
                     )
                 };
             }

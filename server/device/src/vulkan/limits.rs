@@ -1,18 +1,30 @@
 //! Holds a job against a device's limits, which drivers do not check.
 
 use ash::vk::{self, DescriptorType as Descriptor, FormatFeatureFlags as Feature};
-use spvasm_job::{Dim, Image, Job, Kind, Resource};
+use spvasm_job::{Dim, Image, Job, Kind, Resource, Stage};
 
-use super::Adapter;
 use super::resources::descriptor_type;
+use super::{Adapter, drawing};
 
 /// Says what the device lacks, as the rest of a sentence.
 pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
     let limits = &adapter.properties.limits;
     for dispatch in &job.dispatches {
         let entry = format!("`{}`", dispatch.entry);
-        if !matches!(dispatch.stage, spvasm_job::Stage::Compute) {
-            return Err(format!("runs only compute shaders, and {entry} is not one"));
+        let push = dispatch.push.len() as u64;
+        let unit = "bytes of push constants";
+        within(push, limits.max_push_constants_size, "maxPushConstantsSize", unit, &entry)?;
+        match &dispatch.stage {
+            Stage::Compute => {}
+            Stage::Fragment(frame) => {
+                drawing::frame(adapter, job, frame, &entry)?;
+                continue;
+            }
+            Stage::Kernel(_) | Stage::Vertex(_) => {
+                return Err(format!(
+                    "runs only compute and fragment shaders, and {entry} is neither"
+                ));
+            }
         }
         for (at, axis) in ["x", "y", "z"].into_iter().enumerate() {
             let count = limits.max_compute_work_group_count[at];
@@ -47,12 +59,6 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
                 "maxComputeSharedMemorySize",
                 "bytes of workgroup memory",
             ),
-            (
-                dispatch.push.len() as u64,
-                limits.max_push_constants_size,
-                "maxPushConstantsSize",
-                "bytes of push constants",
-            ),
         ] {
             within(wanted, limit, name, unit, &entry)?;
         }
@@ -62,7 +68,7 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
     job.subgroup_size.map_or(Ok(()), |size| subgroup_size(adapter, size))
 }
 
-fn within(wanted: u64, limit: u32, name: &str, unit: &str, user: &str) -> Result<(), String> {
+pub fn within(wanted: u64, limit: u32, name: &str, unit: &str, user: &str) -> Result<(), String> {
     if wanted <= limit.into() {
         Ok(())
     } else {
@@ -98,9 +104,11 @@ fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
             &user,
         ),
         Kind::Image(shape, sampler) => {
-            image(adapter, &shape, sampler.is_some_and(|it| it.is_linear()), &user)
+            image(adapter, &shape, sampler.is_some_and(|it| it.is_linear()), &user)?;
+            drawing::texture(adapter, resource, &shape, &user)?;
+            sampler.map_or(Ok(()), |sampler| drawing::sampler(adapter, &sampler, &user))
         }
-        Kind::Sampler(_) => Ok(()),
+        Kind::Sampler(sampler) => drawing::sampler(adapter, &sampler, &user),
     }
 }
 
@@ -113,9 +121,6 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
         Dim::Cube => (limits.max_image_dimension_cube, "maxImageDimensionCube", 2),
         Dim::D3 => (limits.max_image_dimension3_d, "maxImageDimension3D", 3),
     };
-    if image.levels > 1 || image.format().is_depth() {
-        return Err(format!("cannot be given the mip levels or depths of {user}"));
-    }
     let (sides, layers) = image.size.split_at(axes);
     sides
         .iter()

@@ -4,7 +4,10 @@
 
 mod adapter;
 mod commands;
+mod drawing;
 mod gpu;
+mod graphics;
+mod images;
 mod limits;
 mod pipeline;
 mod resources;

@@ -1,29 +1,52 @@
 //! Binds a job's resources, and compiles its entry points.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ffi::CString;
+use std::ops::BitOr;
 
 use ash::vk;
-use spvasm_job::{Error, Job};
+use spvasm_job::{Dispatch, Error, Job, Stage};
 
+use super::graphics::{self, Target};
 use super::resources::{Object, descriptor_type};
 use super::{Attempt, Gpu};
-
-const COMPUTE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 
 pub struct Pipelines {
     pub layout: vk::PipelineLayout,
     pub sets: Vec<vk::DescriptorSet>,
-    pub by_entry: BTreeMap<String, vk::Pipeline>,
+    /// The stages that run, each of which sees every descriptor and the push constants.
+    pub stages: vk::ShaderStageFlags,
+    by_entry: BTreeMap<(vk::ShaderStageFlags, String), Pipeline>,
+}
+
+/// A compiled entry point.
+pub struct Pipeline {
+    pub handle: vk::Pipeline,
+    /// What it draws into, if it is a fragment shader.
+    pub target: Option<Target>,
+}
+
+impl Pipelines {
+    pub fn of(&self, dispatch: &Dispatch) -> &Pipeline {
+        &self.by_entry[&(stage_of(dispatch), dispatch.entry.clone())]
+    }
+}
+
+fn stage_of(dispatch: &Dispatch) -> vk::ShaderStageFlags {
+    match dispatch.stage {
+        Stage::Fragment(_) => vk::ShaderStageFlags::FRAGMENT,
+        _ => vk::ShaderStageFlags::COMPUTE,
+    }
 }
 
 pub fn create(gpu: &Gpu, job: &Job, objects: &[Object]) -> Result<Pipelines, Error> {
-    let (set_layouts, sets) = descriptor_sets(gpu, job)?;
+    let stages = job.dispatches.iter().map(stage_of).fold(Default::default(), BitOr::bitor);
+    let (set_layouts, sets) = descriptor_sets(gpu, job, stages)?;
     bind(gpu, job, objects, &sets);
     let push_size =
         job.dispatches.iter().map(|it| it.push.len() as u32).max().filter(|&size| size > 0);
-    let push =
-        push_size.map(|size| vk::PushConstantRange { stage_flags: COMPUTE, offset: 0, size });
+    let push = push_size.map(|size| vk::PushConstantRange { stage_flags: stages, offset: 0, size });
     let info = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(&set_layouts)
         .push_constant_ranges(push.as_slice());
@@ -34,26 +57,24 @@ pub fn create(gpu: &Gpu, job: &Job, objects: &[Object]) -> Result<Pipelines, Err
     let module = unsafe { gpu.device.create_shader_module(&info, None) }.to("load the module")?;
     let mut by_entry = BTreeMap::new();
     for dispatch in &job.dispatches {
-        if !by_entry.contains_key(&dispatch.entry) {
-            by_entry.insert(
-                dispatch.entry.clone(),
-                compile(gpu, job, module, layout, &dispatch.entry)?,
-            );
+        if let Entry::Vacant(entry) = by_entry.entry((stage_of(dispatch), dispatch.entry.clone())) {
+            entry.insert(compile(gpu, job, objects, module, layout, dispatch)?);
         }
     }
-    Ok(Pipelines { layout, sets, by_entry })
+    Ok(Pipelines { layout, sets, stages, by_entry })
 }
 
 fn descriptor_sets(
     gpu: &Gpu,
     job: &Job,
+    stages: vk::ShaderStageFlags,
 ) -> Result<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>), Error> {
     let mut bindings = BTreeMap::new();
     for (resource, slot) in job.resources.iter().filter_map(|it| Some((it, it.slot?))) {
         let binding = vk::DescriptorSetLayoutBinding::default()
             .binding(slot.binding)
             .descriptor_type(descriptor_type(resource.kind))
-            .stage_flags(COMPUTE);
+            .stage_flags(stages);
         let binding = bindings.entry((slot.set, slot.binding)).or_insert(binding);
         binding.descriptor_count = binding.descriptor_count.max(slot.element + 1);
     }
@@ -112,10 +133,11 @@ fn bind(gpu: &Gpu, job: &Job, objects: &[Object], sets: &[vk::DescriptorSet]) {
 fn compile(
     gpu: &Gpu,
     job: &Job,
+    objects: &[Object],
     module: vk::ShaderModule,
     layout: vk::PipelineLayout,
-    entry: &str,
-) -> Result<vk::Pipeline, Error> {
+    dispatch: &Dispatch,
+) -> Result<Pipeline, Error> {
     let mut entries = Vec::new();
     let mut data = Vec::new();
     for (constant_id, bytes) in &job.specialization {
@@ -128,9 +150,9 @@ fn compile(
         data.resize(data.len().next_multiple_of(8), 0);
     }
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
-    let name = CString::new(entry).unwrap_or_default();
+    let name = CString::new(&*dispatch.entry).unwrap_or_default();
     let mut stage = vk::PipelineShaderStageCreateInfo::default()
-        .stage(COMPUTE)
+        .stage(stage_of(dispatch))
         .module(module)
         .name(&name)
         .specialization_info(&specialization);
@@ -139,8 +161,15 @@ fn compile(
         required.required_subgroup_size = size;
         stage = stage.push_next(&mut required);
     }
+    let action = format!("compile `{}`", dispatch.entry);
+    if let Stage::Fragment(frame) = &dispatch.stage {
+        let target = Target::new(gpu, job, frame, objects)?;
+        let handle = graphics::compile(gpu, frame, &target, stage, layout).to(&action)?;
+        return Ok(Pipeline { handle, target: Some(target) });
+    }
     let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
     let made =
         unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
-    Ok(made.map_err(|(_, result)| result).to(&format!("compile `{entry}`"))?[0])
+    let handle = made.map_err(|(_, result)| result).to(&action)?[0];
+    Ok(Pipeline { handle, target: None })
 }
