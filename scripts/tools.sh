@@ -78,6 +78,14 @@ need_references() {
   export SPIRV_HEADERS=$TOOLS/headers/include/spirv/unified1 SPVASM_VULKAN_PREFIX=$TOOLS/vulkan
 }
 
+# What compiles OpenCL C to SPIR-V, and PoCL to run the same kernels.
+need_opencl() {
+  conda_prefix "$TOOLS/opencl" pocl-cpu=7.1 pyopencl
+  export OPENCL_PREFIX=$TOOLS/opencl
+  have clang-15 && have llvm-spirv-15 && return
+  debian_packages clang-15 llvm-spirv-15 || fail "the tests of kernels need clang-15 and llvm-spirv-15 on PATH"
+}
+
 need_terminal_editors() {
   conda_prefix "$TOOLS/editors" nvim=0.12 helix=25.07
   export PATH=$PATH:$TOOLS/editors/bin

@@ -66,12 +66,17 @@ impl Case {
     }
 
     fn glsl_for(env: &str, source: &str) -> Case {
+        Case::compiled(env, "comp", source)
+    }
+
+    /// A shader of the stage that glslang knows by this file extension.
+    fn compiled(env: &str, stage: &str, source: &str) -> Case {
         let (comments, code): (Vec<_>, Vec<_>) =
             source.lines().map(str::trim).partition(|line| line.starts_with(";!"));
         let case = Case::new("");
         let mut glslang = judge("glslang");
         glslang
-            .args(["-V", "--target-env", env, "--stdin", "-S", "comp", "-o"])
+            .args(["-V", "--target-env", env, "--stdin", "-S", stage, "-o"])
             .arg(case.path("case.spv"));
         let compiled = feed(&mut glslang, format!("#version 460\n{}\n", code.join("\n")));
         assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stdout));
