@@ -1,6 +1,6 @@
 //! A protocol client that drives `spvasm lsp` as an editor does. Columns count UTF-16 units unless a test says otherwise.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -23,6 +23,8 @@ pub struct Client {
     pub text: String,
     /// What the server has sent and no call has taken yet, its own requests included.
     pub inbox: VecDeque<Value>,
+    /// What this client answers to the server's requests, by method. Others get `null`.
+    pub results: HashMap<&'static str, Value>,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
     count: i64,
@@ -31,14 +33,14 @@ pub struct Client {
 fn read_message(output: &mut impl BufRead) -> Option<Value> {
     let mut header = String::new();
     while !header.ends_with("\r\n\r\n") {
-        output.read_line(&mut header).ok().filter(|&count| count > 0)?;
+        if output.read_line(&mut header).ok()? == 0 {
+            return None;
+        }
     }
-    let length =
-        header.trim().strip_prefix("Content-Length: ").and_then(|length| length.parse().ok());
-    std::io::read_to_string(output.take(length.expect("the server sends one header")))
-        .ok()?
-        .parse()
-        .ok()
+    let length = header.trim().strip_prefix("Content-Length: ").expect("there is one header");
+    let length = length.parse().expect("the length is a number");
+    let body = std::io::read_to_string(output.take(length)).ok()?;
+    body.parse().ok()
 }
 
 /// The position of a byte offset.
@@ -49,12 +51,18 @@ pub fn position(text: &str, offset: usize) -> Value {
 
 /// The byte offset of a position.
 pub fn offset(text: &str, position: &Value) -> usize {
-    let [line, column] =
-        ["line", "character"].map(|key| position[key].as_u64().expect("a position") as usize);
-    let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+    let line = position["line"].as_u64().expect("a position") as usize;
+    let column = position["character"].as_u64().expect("a position") as usize;
+    let mut offset: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
     let mut units = 0;
-    let before = text[start..].chars().take_while(|c| (units < column, units += c.len_utf16()).0);
-    start + before.map(char::len_utf8).sum::<usize>()
+    for character in text[offset..].chars() {
+        if units >= column {
+            break;
+        }
+        units += character.len_utf16();
+        offset += character.len_utf8();
+    }
+    offset
 }
 
 impl Client {
@@ -70,11 +78,23 @@ impl Client {
         let mut stdout = BufReader::new(process.stdout.take().expect("piped"));
         let (sender, output) = channel();
         std::thread::spawn(move || {
-            std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|it| sender.send(it))
+            while let Some(message) = read_message(&mut stdout) {
+                if sender.send(message).is_err() {
+                    break;
+                }
+            }
         });
-        let input = process.stdin.take();
-        let (initialized, uri, text, inbox) = Default::default();
-        Client { process, initialized, uri, text, inbox, input, output, count: 0 }
+        Client {
+            input: process.stdin.take(),
+            process,
+            initialized: Value::Null,
+            uri: String::new(),
+            text: String::new(),
+            inbox: VecDeque::new(),
+            results: HashMap::new(),
+            output,
+            count: 0,
+        }
     }
 
     /// Starts a server with these parameters of `initialize`.
@@ -127,19 +147,20 @@ impl Client {
         self.count
     }
 
-    /// Takes the first message that passes `test`. Meanwhile it answers the server's requests with `null`.
+    /// Takes the first message that passes `test`. Meanwhile it answers the server's requests.
     pub fn wait_for(&mut self, test: impl Fn(&Value) -> bool) -> Value {
-        if let Some(found) = self.inbox.iter().position(&test).and_then(|at| self.inbox.remove(at))
-        {
-            return found;
+        if let Some(at) = self.inbox.iter().position(&test) {
+            return self.inbox.remove(at).expect("it was just found");
         }
         loop {
             let message =
                 self.output.recv_timeout(PATIENCE).expect("the server neither ends nor hangs");
-            if let (Some(id), Some(_), Some(_)) =
-                (message.get("id"), message.get("method"), &self.input)
+            if let Some(id) = message.get("id")
+                && let Some(method) = message["method"].as_str()
+                && self.input.is_some()
             {
-                self.send_body(&json!({"jsonrpc": "2.0", "id": id, "result": null}).to_string());
+                let result = self.results.get(method);
+                self.send_body(&json!({"jsonrpc": "2.0", "id": id, "result": result}).to_string());
             }
             if test(&message) {
                 return message;
@@ -157,7 +178,10 @@ impl Client {
     pub fn answer(&mut self, id: i64) -> Result<Value, Value> {
         let mut message =
             self.wait_for(|message| message["id"] == id && message.get("method").is_none());
-        message.get_mut("error").map(Value::take).map_or_else(|| Ok(message["result"].take()), Err)
+        match message.get_mut("error") {
+            Some(error) => Err(error.take()),
+            None => Ok(message["result"].take()),
+        }
     }
 
     /// Sends a request, and waits for its result or its error.
@@ -200,7 +224,8 @@ impl Client {
 
     /// Opens a document, which later calls are about.
     pub fn open(&mut self, uri: &str, text: &str) {
-        (self.uri, self.text) = (uri.into(), text.into());
+        self.uri = uri.into();
+        self.text = text.into();
         let item = json!({"uri": uri, "languageId": "spirv", "version": 0, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": item}));
     }

@@ -8,15 +8,13 @@ use spvasm_tests::{binary, judge, root};
 
 /// An editor that finds the binary under test on its PATH, and keeps its own files under `home`.
 fn editor(name: &str, home: &Path) -> Command {
-    let others = env::var_os("PATH").unwrap_or_default();
-    let folders =
-        binary().parent().map(Path::to_owned).into_iter().chain(env::split_paths(&others));
+    let mut folders = vec![binary().parent().unwrap().to_owned()];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     let mut command = judge(name);
     command.env("PATH", env::join_paths(folders).unwrap());
-    command.envs(
-        ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"]
-            .map(|name| (name, home)),
-    );
+    for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"] {
+        command.env(variable, home);
+    }
     command
 }
 
@@ -33,10 +31,10 @@ fn neovim_reaches_a_definition_a_run_and_a_diagnostic() {
     let init = home.path().join("init.lua");
     fs::write(&init, "vim.opt.runtimepath:append(vim.env.PLUGIN)").unwrap();
     let mut nvim = editor("nvim", home.path());
-    nvim.env("PLUGIN", root().join("editors/neovim")).args(["--headless", "-n", "-u"]).arg(init);
-    nvim.arg("-l").args(
-        ["tests/it/editors/neovim.lua", "examples/saxpy.spvasm"].map(|path| root().join(path)),
-    );
+    nvim.env("PLUGIN", root().join("editors/neovim"));
+    nvim.args(["--headless", "-n", "-u"]).arg(init);
+    nvim.arg("-l").arg(root().join("tests/it/editors/neovim.lua"));
+    nvim.arg(root().join("examples/saxpy.spvasm"));
     let seen = printed(&mut nvim);
     for fact in [
         "a.spvasm32: spirv\n",
@@ -47,6 +45,7 @@ fn neovim_reaches_a_definition_a_run_and_a_diagnostic() {
         "definition: %scale = OpLoad %float %scale_ptr\n",
         "1.0, 3.0, 5.0",
         "diagnostic: %scael\n",
+        "`spvasm.toml`",
     ] {
         assert!(seen.contains(fact), "no {fact:?} in:\n{seen}");
     }

@@ -54,3 +54,18 @@ local found = await("a diagnostic", function()
   return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })[1]
 end)
 report("diagnostic", vim.api.nvim_buf_get_text(0, found.lnum, found.col, found.end_lnum, found.end_col, {})[1])
+
+-- Saving a spvasm.toml changes the findings of an open file.
+vim.cmd.cd(vim.env.XDG_CACHE_HOME)
+vim.cmd.new("configured.spvasm")
+local configured = vim.api.nvim_get_current_buf()
+vim.fn.setline(1, { "OpCapability Shader", "OpCapability Linkage", "OpMemoryModel Logical GLSL450", "%a = OpTypeVoid" })
+await("the first findings", function()
+  return vim.diagnostic.get(configured)[1]
+end)
+vim.cmd.new("spvasm.toml")
+vim.fn.setline(1, "target = 'vulkan1.1'")
+vim.cmd("silent write")
+report("configured", await("an error of the new target", function()
+  return vim.diagnostic.get(configured, { severity = vim.diagnostic.severity.ERROR })[1]
+end).message)

@@ -1,88 +1,65 @@
-//! The server's own commands, but for those that run a module, and `spvasm cfg`.
+//! The server's commands for targets, graphs and lenses, and `spvasm cfg`.
 
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
-use spvasm_tests::{root, spvasm};
+use spvasm_tests::{Ran, root, spvasm};
 
-use super::{SAXPY, items, texts};
+use super::support::{SAXPY, items, slices, texts};
 
 #[test]
-fn the_target_is_shown_and_set() {
-    let mut client = Client::opened("; SPIR-V\n; Version: 1.3\nOpCapability Shader\n");
+fn the_target_is_shown_set_and_taken_back() {
+    let text = "; SPIR-V\n; Version: 1.3\nOpCapability Shader\n";
+    let mut client = Client::opened(text);
     let target = client.command("target", json!({})).unwrap();
-    assert_eq!((&target["env"], &target["version"]), (&json!("spv1.3"), &json!("1.3")));
+    assert_eq!(target["env"], "spv1.3");
+    assert_eq!(target["version"], "1.3");
+    assert_eq!(target["isChosen"], false);
     assert!(items(&target["choices"]).any(|choice| choice == "vulkan1.2"));
+
     let edits = client.command("setTarget", json!({"env": "vulkan1.2"})).unwrap();
     client.apply(&edits);
     let target = client.command("target", json!({})).unwrap();
-    assert_eq!(
-        (&target["env"], &target["origin"]),
-        (&json!("vulkan1.2"), &json!("the `;! target` comment"))
-    );
+    assert_eq!(target["env"], "vulkan1.2");
+    assert_eq!(target["origin"], "the `;! target` comment");
+    assert_eq!(target["isChosen"], true);
+
+    let edits = client.command("setTarget", json!({"env": null})).unwrap();
+    client.apply(&edits);
+    assert_eq!(client.text, text);
     assert_eq!(client.command("setTarget", json!({"env": "vulkan9"})).unwrap_err()["code"], -32602);
 }
 
 #[test]
-fn unsaved_text_assembles_and_comes_back() {
-    let mut client = Client::opened(SAXPY);
-    client.replace("OpFMul", "OpFDiv");
-    let binary = client.command("assemble", json!({})).unwrap();
-    let text = client.command("disassemble", binary).unwrap()["text"].take();
-    assert!(
-        ["; Version: 1.3", "OpFDiv"].iter().all(|part| text.as_str().unwrap().contains(part)),
-        "{text}"
-    );
-    client.replace("; y = ", "OpWhat ;");
-    assert!(
-        client.command("assemble", json!({})).unwrap_err()["message"]
-            .as_str()
-            .unwrap()
-            .contains("on line 1,")
-    );
-    for base64 in ["", "AAAAAAAA", "not base64"] {
-        assert!(client.command("disassemble", json!({"base64": base64})).is_err(), "{base64}");
-    }
-}
-
-#[test]
 fn the_graph_marks_errors_and_a_load_leads_to_its_store() {
-    let mut client = Client::opened(
-        &SAXPY.replace("OpStore %y_ptr %sum", "OpStore %y_ptr %i\n%again = OpLoad %float %y_ptr"),
-    );
+    let wrong_store = "OpStore %y_ptr %i\n%again = OpLoad %float %y_ptr";
+    let mut client = Client::opened(&SAXPY.replace("OpStore %y_ptr %sum", wrong_store));
     let graph = client.command("cfg", json!({"position": client.at("OpFAdd")})).unwrap();
     let blocks: Value =
         items(&graph["blocks"]).map(|block| json!([block["name"], block["hasError"]])).collect();
     assert_eq!(blocks, json!([["%entry", false], ["%body", true], ["%done", false]]));
     assert_eq!(texts(&graph["edges"], "kind"), ["branch", "branch", "merge", "branch"]);
-    assert_eq!(
-        graph["edges"][0],
-        json!({"from": "%entry", "to": "%body", "kind": "branch", "label": "true"})
-    );
-    assert_eq!(
-        client.command("cfg", json!({"position": client.at("OpTypeVoid")})),
-        Ok(Value::Null)
-    );
+    let first_edge = json!({"from": "%entry", "to": "%body", "kind": "branch", "label": "true"});
+    assert_eq!(graph["edges"][0], first_edge);
+
+    let outside_functions = json!({"position": client.at("OpTypeVoid")});
+    assert_eq!(client.command("cfg", outside_functions), Ok(Value::Null));
     let sources = client.command("sources", json!({"position": client.at("%again")})).unwrap();
-    assert_eq!(
-        items(&sources).map(|it| client.slice(&it["range"])).collect::<Vec<_>>(),
-        ["OpStore %y_ptr %i"]
-    );
+    assert_eq!(slices(&client, &sources), ["OpStore %y_ptr %i"]);
+}
+
+fn cfg(function: &str) -> Ran {
+    let mut command = spvasm();
+    command.args(["cfg", "--brief", "--function", function]);
+    command.arg(root().join("examples/saxpy.spvasm")).output().unwrap().into()
 }
 
 #[test]
 fn cfg_prints_dot() {
-    let cfg = |function: &str| {
-        let file = root().join("examples/saxpy.spvasm");
-        spvasm().args(["cfg", "--brief", "--function", function]).arg(file).output().unwrap()
-    };
-    let dot = String::from_utf8(cfg("main").stdout).unwrap();
+    let dot = cfg("main").out;
     assert!(dot.starts_with("digraph \"%main\" {"), "{dot}");
-    assert!(
-        dot.contains("b1 [label=\"%body\\l\"];")
-            && dot.contains("b0 -> b2 [label=merge, style=dashed];"),
-        "{dot}"
-    );
-    assert_eq!(cfg("missing").status.code(), Some(2));
+    assert!(dot.contains("b1 [label=\"%body\\l\"];"), "{dot}");
+    assert!(dot.contains("b0 -> b2 [label=merge, style=dashed];"), "{dot}");
+    assert_eq!(cfg("missing").status, 2);
 }
 
 #[test]

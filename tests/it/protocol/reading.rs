@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
 
-use super::{SAXPY, file_uri, items, long, texts};
+use super::support::{SAXPY, file_uri, items, long, texts};
 
 fn line_of(client: &Client, excerpt: &str) -> Value {
     client.at(excerpt)["line"].clone()

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
 
-use super::SAXPY;
+use super::support::SAXPY;
 
 const MATMUL: &str = include_str!("../../../examples/matmul.spvasm");
 
@@ -143,7 +143,7 @@ fn comments_read_only_the_workspace() {
     } else {
         "link.json".into()
     });
-    let root = super::file_uri(&workspace);
+    let root = super::support::file_uri(&workspace);
     for root_uri in [json!(root), Value::Null] {
         let mut client = Client::with(json!({"capabilities": {}, "rootUri": root_uri}));
         let mut error_with = |name: &str| {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::{Client, position};
 
-use super::{SAXPY, long};
+use super::support::{SAXPY, long};
 
 /// The requests about a document, which all take the parameters of [`params`].
 const REQUESTS: &[&str] = &[

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
 
-use super::{SAXPY, items, long};
+use super::support::{SAXPY, items, long};
 
 #[test]
 fn a_mistake_shows_on_its_token_and_goes_when_mended() {

@@ -2,40 +2,84 @@
 
 use spvasm_grammar::Environment;
 use spvasm_semantics::{Encoding, Snapshot, TextRange, TextSize};
-use spvasm_tree::Edit;
+use spvasm_tree::{Edit, comments};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// The edits that make `env` the target of every module of a file.
 pub fn set_target(snapshot: &Snapshot, env: Environment) -> Vec<Edit> {
-    let replace = |(range, text): (TextRange, &str)| {
-        let rest = text.strip_prefix(";!")?.trim_start().strip_prefix("target")?;
-        let old = rest
-            .split(';')
-            .next()
-            .filter(|old| old.is_empty() || old.starts_with([' ', '\t']))?
-            .trim_end();
-        let range = TextRange::at(range.end() - TextSize::of(rest), TextSize::of(old));
-        Some(Edit { range, text: format!(" {}", env.name) })
-    };
-    let edits: Vec<Edit> = snapshot.remarks().filter_map(replace).collect();
-    if !edits.is_empty() {
-        return edits;
+    let mut edits = Vec::new();
+    for (comment, text) in snapshot.remarks() {
+        if let Some(arguments) = comments::target(text) {
+            let start = comment.start() + TextSize::of(&text[..arguments.range.start]);
+            let range = TextRange::at(start, TextSize::of(&text[arguments.range]));
+            edits.push(Edit { range, text: format!(" {}", env.name) });
+        }
     }
-    // The header comments stay first, since editors know the language by `; SPIR-V`.
-    let first = snapshot
-        .piece_at(0.into())
-        .code()
-        .first()
-        .map(|inst| snapshot.range(inst.whole_place()).start());
-    let line = snapshot
-        .line_range(snapshot.position(first.unwrap_or(snapshot.len()), Encoding::Utf8).line);
-    let gap = snapshot.slice(TextRange::new(
-        snapshot.line_range(0).end(),
-        snapshot.line_range(1).start().max(snapshot.line_range(0).end()),
-    ));
-    let mark =
-        TextSize::of(if snapshot.slice(line).starts_with('\u{feff}') { "\u{feff}" } else { "" });
-    let text = format!(";! target {}{}", env.name, if gap.is_empty() { "\n" } else { &gap });
-    vec![Edit { range: TextRange::empty(line.start() + mark), text }]
+    if edits.is_empty() {
+        let text = format!(";! target {}{}", env.name, line_end(snapshot));
+        edits.push(Edit { range: TextRange::empty(place_for_comment(snapshot)), text });
+    }
+    edits
+}
+
+/// The edits that remove every `;! target` comment of a file, and its line if it has one to itself.
+pub fn clear_target(snapshot: &Snapshot) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for (comment, text) in snapshot.remarks() {
+        if comments::target(text).is_none() {
+            continue;
+        }
+        let line = snapshot.position(comment.start(), Encoding::Utf8).line;
+        let line_start = snapshot.line_range(line).start();
+        let before = snapshot.slice(TextRange::new(line_start, comment.start()));
+        let kept = before.trim_end();
+        let mut end = comment.end();
+        if kept.trim_start_matches(BYTE_ORDER_MARK).is_empty() {
+            end = end.max(snapshot.line_range(line + 1).start());
+        }
+        let range = TextRange::new(line_start + TextSize::of(kept), end);
+        edits.push(Edit { range, text: String::new() });
+    }
+    edits
+}
+
+/// The start of the first instruction's line. The header comments stay first, since editors know
+/// the language by `; SPIR-V`.
+fn place_for_comment(snapshot: &Snapshot) -> TextSize {
+    let first_instruction = match snapshot.piece_at(0.into()).code().first() {
+        Some(inst) => snapshot.range(inst.whole_place()).start(),
+        None => snapshot.len(),
+    };
+    let line = snapshot.line_range(snapshot.position(first_instruction, Encoding::Utf8).line);
+    if snapshot.slice(line).starts_with(BYTE_ORDER_MARK) {
+        return line.start() + TextSize::of(BYTE_ORDER_MARK);
+    }
+    line.start()
+}
+
+/// What ends the file's first line, or LF if nothing does.
+fn line_end(snapshot: &Snapshot) -> String {
+    let end = snapshot.line_range(0).end();
+    let next_start = snapshot.line_range(1).start();
+    if next_start <= end {
+        return "\n".into();
+    }
+    snapshot.slice(TextRange::new(end, next_start))
+}
+
+#[test]
+fn clearing_removes_the_comment_and_a_line_that_it_had_to_itself() {
+    let rows = [
+        ("; SPIR-V\r\n  ;! target spv1.0 ; why\r\nOpNop", "; SPIR-V\r\nOpNop"),
+        ("OpNop  ;! target spv1.0\nOpNop", "OpNop\nOpNop"),
+        ("OpNop\n;! target spv1.0", "OpNop\n"),
+        (";! targets\nOpNop", ";! targets\nOpNop"),
+    ];
+    for (before, after) in rows {
+        let edits = clear_target(&crate::testing::Fixture::new(before));
+        assert_eq!(spvasm_tree::apply_edits(before, &edits), after);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The validator's switches, under the names that `spirv-val`, `spvasm check` and `spvasm.toml` share.
 
+use std::num::NonZeroU32;
+
 use spvasm_semantics::{DescriptorLayout, Options};
 
 /// Where a flag's value goes.
@@ -33,17 +35,19 @@ impl Flag {
                 *slot(options) = value.parse().or(Err("a number from 0 to 4294967295"))?
             }
             Slot::Layout(slot) => {
-                let numbers = value
-                    .split_once(':')
-                    .and_then(|(size, align)| size.parse().ok().zip(align.parse().ok()));
-                let sound = numbers.filter(|&(size, align): &(u32, u32)| size > 0 && align > 0);
-                let (size, align) =
-                    sound.ok_or("SIZE:ALIGN in bytes, both above 0, such as 32:16")?;
-                *slot(options) = Some(DescriptorLayout { size, align });
+                const TAKES: &str = "SIZE:ALIGN in bytes, both above 0, such as 32:16";
+                *slot(options) = Some(parse_layout(value).ok_or(TAKES)?);
             }
         }
         Ok(())
     }
+}
+
+fn parse_layout(text: &str) -> Option<DescriptorLayout> {
+    let (size, align) = text.split_once(':')?;
+    let size: NonZeroU32 = size.parse().ok()?;
+    let align: NonZeroU32 = align.parse().ok()?;
+    Some(DescriptorLayout { size: size.get(), align: align.get() })
 }
 
 macro_rules! flags {

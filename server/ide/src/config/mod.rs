@@ -2,18 +2,19 @@
 
 mod flags;
 mod parse;
+mod patterns;
 
 use std::fmt;
-use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use globset::GlobSet;
 use rustc_hash::FxHashMap;
-use spvasm_grammar::{Environment, Grammar};
+use spvasm_grammar::Grammar;
 use spvasm_semantics::Settings;
 
-pub use flags::{FLAGS, Flag, Slot};
+pub use self::flags::{FLAGS, Flag, Slot};
+use self::parse::{Complaint, Parsed};
+pub use self::patterns::Patterns;
 
 /// The name of a configuration file.
 pub const FILE_NAME: &str = "spvasm.toml";
@@ -42,71 +43,94 @@ impl fmt::Display for ConfigError {
 
 impl std::error::Error for ConfigError {}
 
-/// The top level of a configuration, or one of its `[[files]]` tables.
-#[derive(Default)]
-struct Section {
-    globs: Option<GlobSet>,
-    target: Option<Environment>,
-    grammars: Vec<(String, Range<usize>)>,
-    flags: Vec<(&'static Flag, String)>,
-}
-
+/// One `spvasm.toml`.
 struct Config {
     path: PathBuf,
     text: String,
-    sections: Vec<Section>,
+    parsed: Parsed,
 }
 
 impl Config {
     fn load(path: PathBuf) -> Result<Config, ConfigError> {
-        let mut config = Config { path, text: String::new(), sections: Vec::new() };
-        config.text = read(&config.path).map_err(|why| config.error((0..0, why)))?;
-        config.sections =
-            parse::sections(&config.text).map_err(|complaint| config.error(complaint))?;
+        let mut config = Config { path, text: String::new(), parsed: Parsed::default() };
+        config.text = read(&config.path).map_err(|why| config.error(Complaint::new(0..0, why)))?;
+        config.parsed = parse::parse(&config.text).map_err(|complaint| config.error(complaint))?;
         Ok(config)
     }
 
-    fn error(&self, (range, message): parse::Complaint) -> ConfigError {
-        let lines = self.text[..self.text.floor_char_boundary(range.start)].split('\n');
-        let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
-        ConfigError { path: self.path.clone(), line: lines.count(), column, message }
+    fn error(&self, Complaint { range, message }: Complaint) -> ConfigError {
+        let before = &self.text[..self.text.floor_char_boundary(range.start)];
+        let line = before.matches('\n').count() + 1;
+        let on_line = before.rsplit('\n').next().unwrap_or_default();
+        ConfigError { path: self.path.clone(), line, column: on_line.chars().count() + 1, message }
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// A file's path as the configuration's patterns see it.
+    fn relative<'a>(&self, file: &'a Path) -> &'a Path {
+        file.strip_prefix(self.folder()).unwrap_or(file)
     }
 
     fn apply(&self, file: &Path, mut settings: Settings) -> Result<Settings, ConfigError> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        let file = file.strip_prefix(folder).unwrap_or(file);
-        for section in self
-            .sections
-            .iter()
-            .filter(|section| section.globs.as_ref().is_none_or(|globs| globs.is_match(file)))
-        {
-            settings.configured =
-                section.target.map(|env| (env, format!("`{FILE_NAME}`"))).or(settings.configured);
-            for (name, range) in &section.grammars {
-                let added = add_grammar(settings.grammar, folder, name);
-                settings.grammar = added.map_err(|why| self.error((range.clone(), why)))?;
+        for section in &self.parsed.sections {
+            if !section.applies_to(self.relative(file)) {
+                continue;
             }
-            for (flag, value) in &section.flags {
-                flag.set(&mut settings.options, value)
-                    .expect("it was tried when the file was read");
+            if let Some(env) = section.target {
+                settings.configured = Some((env, format!("`{FILE_NAME}`")));
+            }
+            for name in &section.grammars {
+                settings.grammar = add_grammar(settings.grammar, self.folder(), name.get_ref())
+                    .map_err(|why| self.error(Complaint::new(name.span(), why)))?;
+            }
+            for given in &section.flags {
+                let set = given.flag.set(&mut settings.options, &given.value);
+                set.expect("it was tried when the file was read");
             }
         }
         Ok(settings)
     }
+
+    fn grammar_files(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.parsed.sections.iter().flat_map(|section| &section.grammars);
+        names.map(|name| {
+            let file = GrammarName::new(self.folder(), name.get_ref()).file;
+            absolute(&self.folder().join(file))
+        })
+    }
 }
 
 fn read(path: &Path) -> Result<String, String> {
-    let bytes = std::fs::metadata(path).and_then(|about| {
-        match about.is_file() && about.len() <= LARGEST_FILE {
-            true => std::fs::read(path),
-            false => Err(std::io::Error::other(format!(
-                "it is not a file of at most {} MiB",
-                LARGEST_FILE >> 20
-            ))),
+    let cannot_read = |why: &dyn fmt::Display| format!("cannot read {}: {why}", path.display());
+    let about = std::fs::metadata(path).map_err(|error| cannot_read(&error))?;
+    if !about.is_file() || about.len() > LARGEST_FILE {
+        let most = LARGEST_FILE >> 20;
+        return Err(cannot_read(&format_args!("it is not a file of at most {most} MiB")));
+    }
+    let bytes = std::fs::read(path).map_err(|error| cannot_read(&error))?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
+}
+
+/// `FILE` or `SET=FILE`.
+struct GrammarName<'a> {
+    set: Option<&'a str>,
+    file: &'a str,
+}
+
+impl<'a> GrammarName<'a> {
+    /// An `=` belongs to the file's name if `folder` has such a file.
+    fn new(folder: &Path, name: &'a str) -> GrammarName<'a> {
+        match name.split_once('=') {
+            Some((set, file)) if !folder.join(name).exists() => {
+                GrammarName { set: Some(set), file }
+            }
+            _ => GrammarName { set: None, file: name },
         }
-    });
-    let bytes = bytes.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
 }
 
 /// `grammar` with the file that `name` gives from `folder`. `SET=FILE` reads it as the extended instruction set `SET`.
@@ -115,18 +139,19 @@ pub fn add_grammar(
     folder: &Path,
     name: &str,
 ) -> Result<&'static Grammar, String> {
-    let named = name.split_once('=').filter(|_| !folder.join(name).exists());
-    let (set, file) = named.map_or((None, name), |(set, file)| (Some(set), file));
-    grammar
-        .extended(&read(&folder.join(file))?, set)
-        .map_err(|why| format!("{file} is not a grammar file: {why}"))
+    let GrammarName { set, file } = GrammarName::new(folder, name);
+    let json = read(&folder.join(file))?;
+    grammar.extended(&json, set).map_err(|why| format!("{file} is not a grammar file: {why}"))
 }
 
+/// A folder's own configuration, if it has one.
 type Loaded = Option<Result<Arc<Config>, ConfigError>>;
 
 /// Finds each file's nearest `spvasm.toml`, and reads it once. Make a new one to see changes.
 #[derive(Default)]
-pub struct Configs(Mutex<FxHashMap<PathBuf, Loaded>>);
+pub struct Configs {
+    by_folder: Mutex<FxHashMap<PathBuf, Loaded>>,
+}
 
 impl Configs {
     /// `defaults`, changed by what the nearest `spvasm.toml` says of a file. The file need not exist.
@@ -134,24 +159,47 @@ impl Configs {
     /// An editor's own target belongs in `defaults.configured`, where the configuration outranks it.
     pub fn settings(&self, file: &Path, defaults: Settings) -> Result<Settings, ConfigError> {
         let file = absolute(file);
-        match file.ancestors().skip(1).find_map(|folder| self.in_folder(folder)) {
+        match self.nearest(&file) {
             Some(config) => config?.apply(&file, defaults),
             None => Ok(defaults),
         }
     }
 
+    /// Whether the `include` of the nearest `spvasm.toml` lists a file.
+    pub fn includes(&self, file: &Path) -> Result<bool, ConfigError> {
+        let file = absolute(file);
+        let Some(config) = self.nearest(&file).transpose()? else { return Ok(false) };
+        Ok(config.parsed.include.is_match(config.relative(&file)))
+    }
+
+    /// The files whose change could change an answer given so far: each `spvasm.toml` that was
+    /// looked for, whether it exists or not, and the grammar files that those name.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for (folder, loaded) in self.lock().iter() {
+            files.push(folder.join(FILE_NAME));
+            if let Some(Ok(config)) = loaded {
+                files.extend(config.grammar_files());
+            }
+        }
+        files.sort();
+        files
+    }
+
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<PathBuf, Loaded>> {
+        self.by_folder.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn nearest(&self, file: &Path) -> Loaded {
+        file.ancestors().skip(1).find_map(|folder| self.in_folder(folder))
+    }
+
     fn in_folder(&self, folder: &Path) -> Loaded {
         let load = || {
-            Some(folder.join(FILE_NAME))
-                .filter(|path| path.exists())
-                .map(|path| Config::load(path).map(Arc::new))
+            let path = folder.join(FILE_NAME);
+            if path.exists() { Some(Config::load(path).map(Arc::new)) } else { None }
         };
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(folder.to_owned())
-            .or_insert_with(load)
-            .clone()
+        self.lock().entry(folder.to_owned()).or_insert_with(load).clone()
     }
 }
 
@@ -159,7 +207,9 @@ impl Configs {
 fn absolute(path: &Path) -> PathBuf {
     let mut whole = PathBuf::new();
     for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        if part != Component::ParentDir || !whole.pop() {
+        if part == Component::ParentDir && whole.parent().is_some() {
+            whole.pop();
+        } else {
             whole.push(part);
         }
     }
@@ -216,6 +266,8 @@ mod tests {
             ("grammar = ['spin.json']", "1:12: spin.json is not a grammar file"),
             ("grammar = 'gone.json'", "1:11: cannot read"),
             ("target = ", "1:10: "),
+            ("include = [1]", "1:12: `include` takes a quoted string"),
+            ("[[files]]\nglob = 'a'\ninclude = 'b'", "3:1: `include` belongs at the top"),
         ];
         for (config, start) in rows {
             let error = settings(config, "a.spvasm").unwrap_err();

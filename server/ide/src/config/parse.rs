@@ -1,98 +1,162 @@
 //! Reads `spvasm.toml`, and places each complaint in it.
 
 use std::ops::Range;
+use std::path::Path;
 
-use globset::{GlobBuilder, GlobSetBuilder};
-use spvasm_grammar::closest;
+use spvasm_grammar::{Environment, closest};
 use spvasm_semantics::Options;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{FLAGS, Section};
+use super::flags::{FLAGS, Flag};
+use super::patterns::Patterns;
 
-/// The bytes at fault, and what is wrong with them.
-pub(super) type Complaint = (Range<usize>, String);
+/// The keys that only the top level has, and those that only a `[[files]]` table has.
+const TOP_KEYS: &[&str] = &["files", "include"];
+const TABLE_KEYS: &[&str] = &["glob"];
+
+/// What is wrong with some bytes of the file.
+pub struct Complaint {
+    pub range: Range<usize>,
+    pub message: String,
+}
+
+impl Complaint {
+    pub fn new(range: Range<usize>, message: impl Into<String>) -> Complaint {
+        Complaint { range, message: message.into() }
+    }
+}
+
+/// What a configuration says.
+#[derive(Default)]
+pub struct Parsed {
+    /// The files that a walk of a folder takes beside those with the usual suffixes.
+    pub include: Patterns,
+    /// The top level, and then each `[[files]]` table.
+    pub sections: Vec<Section>,
+}
+
+/// The settings of the top level, or of one `[[files]]` table.
+#[derive(Default)]
+pub struct Section {
+    /// The top level has none, and applies to every file.
+    globs: Option<Patterns>,
+    pub target: Option<Environment>,
+    pub grammars: Vec<Spanned<String>>,
+    pub flags: Vec<GivenFlag>,
+}
+
+impl Section {
+    pub fn applies_to(&self, file: &Path) -> bool {
+        self.globs.as_ref().is_none_or(|globs| globs.is_match(file))
+    }
+}
+
+/// A validator flag, with a value that it takes.
+pub struct GivenFlag {
+    pub flag: &'static Flag,
+    pub value: String,
+}
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
-/// The top level, and then each `[[files]]` table.
-pub(super) fn sections(text: &str) -> Result<Vec<Section>, Complaint> {
+pub fn parse(text: &str) -> Result<Parsed, Complaint> {
     let root = DeTable::parse(text)
-        .map_err(|error| (error.span().unwrap_or(0..0), error.message().to_owned()))?;
-    let mut sections = vec![section(root.get_ref(), "files")?];
-    for table in root.get_ref().get("files").map_or(&[][..], items) {
-        let complain = |message: &str| (table.span(), message.to_owned());
-        let table = table
-            .get_ref()
-            .as_table()
-            .ok_or_else(|| complain("write `[[files]]` and then its `glob`"))?;
-        let patterns = table
-            .get("glob")
-            .ok_or_else(|| complain("`[[files]]` needs a `glob`, such as \"kernels/**\""))?;
-        let mut globs = GlobSetBuilder::new();
-        for item in items(patterns) {
-            // As in `.gitignore`, a pattern without a slash matches at any depth, and one for a folder takes its files.
-            let pattern = string("glob", item)?.trim_end_matches('/');
-            let depth = if pattern.contains('/') { "" } else { "**/" };
-            for below in ["", "/**"] {
-                let whole = format!(
-                    "{depth}{}{below}",
-                    pattern.trim_start_matches("./").trim_start_matches('/')
-                );
-                let glob = GlobBuilder::new(&whole).literal_separator(true).build();
-                globs.add(glob.map_err(|error| (item.span(), error.kind().to_string()))?);
-            }
-        }
-        let globs = globs.build().map_err(|error| (patterns.span(), error.to_string()))?;
-        sections.push(Section { globs: Some(globs), ..section(table, "glob")? });
+        .map_err(|error| Complaint::new(error.span().unwrap_or(0..0), error.message()))?;
+    let root = root.get_ref();
+    let mut parsed = Parsed::default();
+    parsed.sections.push(section(root, TOP_KEYS)?);
+    if let Some(include) = root.get("include") {
+        parsed.include = patterns("include", include)?;
     }
-    Ok(sections)
+    if let Some(tables) = root.get("files") {
+        for table in items(tables) {
+            parsed.sections.push(files_table(table)?);
+        }
+    }
+    Ok(parsed)
+}
+
+fn files_table(value: &Value<'_>) -> Result<Section, Complaint> {
+    let Some(table) = value.get_ref().as_table() else {
+        return Err(Complaint::new(value.span(), "write `[[files]]` and then its `glob`"));
+    };
+    let Some(glob) = table.get("glob") else {
+        let message = "`[[files]]` needs a `glob`, such as \"kernels/**\"";
+        return Err(Complaint::new(value.span(), message));
+    };
+    let globs = Some(patterns("glob", glob)?);
+    Ok(Section { globs, ..section(table, TABLE_KEYS)? })
+}
+
+fn patterns(key: &str, value: &Value<'_>) -> Result<Patterns, Complaint> {
+    let mut patterns = Patterns::default();
+    for item in items(value) {
+        patterns.add(string(key, item)?).map_err(|why| Complaint::new(item.span(), why))?;
+    }
+    Ok(patterns)
 }
 
 /// One value stands for a list of one.
 fn items<'a, 'i>(value: &'a Value<'i>) -> &'a [Value<'i>] {
-    value.get_ref().as_array().map_or(std::slice::from_ref(value), |items| items)
+    match value.get_ref().as_array() {
+        Some(items) => items,
+        None => std::slice::from_ref(value),
+    }
 }
 
 fn string<'a>(key: &str, value: &'a Value<'_>) -> Result<&'a str, Complaint> {
-    value.get_ref().as_str().ok_or_else(|| (value.span(), format!("`{key}` takes a quoted string")))
+    let text = value.get_ref().as_str();
+    text.ok_or_else(|| Complaint::new(value.span(), format!("`{key}` takes a quoted string")))
 }
 
-/// `own` is the key that the caller reads.
-fn section(table: &DeTable<'_>, own: &str) -> Result<Section, Complaint> {
+/// The caller reads the `own_keys`.
+fn section(table: &DeTable<'_>, own_keys: &[&'static str]) -> Result<Section, Complaint> {
     let mut section = Section::default();
     for (key, value) in table {
-        match key.get_ref().as_ref() {
-            name if name == own => {}
-            "target" => {
-                section.target =
-                    Some(string("target", value)?.parse().map_err(|why| (value.span(), why))?)
+        let name = key.get_ref().as_ref();
+        if name == "target" {
+            let env = string(name, value)?.parse::<Environment>();
+            section.target = Some(env.map_err(|why| Complaint::new(value.span(), why))?);
+        } else if name == "grammar" {
+            for item in items(value) {
+                section.grammars.push(Spanned::new(item.span(), string(name, item)?.to_owned()));
             }
-            "grammar" => {
-                for item in items(value) {
-                    section.grammars.push((string("grammar", item)?.to_owned(), item.span()));
-                }
-            }
-            name if let Some(flag) = FLAGS.iter().find(|flag| flag.name == name) => {
-                let text = match value.get_ref() {
-                    DeValue::Boolean(on) => on.to_string(),
-                    DeValue::Integer(n) => {
-                        i64::from_str_radix(n.as_str(), n.radix()).unwrap_or(-1).to_string()
-                    }
-                    other => other.as_str().unwrap_or_default().to_owned(),
-                };
-                let tried = flag.set(&mut Options::default(), &text);
-                tried.map_err(|takes| (value.span(), format!("`{name}` takes {takes}")))?;
-                section.flags.push((flag, text));
-            }
-            name => {
-                let known = FLAGS.iter().map(|flag| flag.name).chain(["target", "grammar", own]);
-                let near = closest(name, known).or(name.starts_with("target").then_some("target"));
-                let advice =
-                    near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-                return Err((key.span(), format!("`{name}` is not a setting{advice}")));
-            }
+        } else if let Some(flag) = FLAGS.iter().find(|flag| flag.name == name) {
+            section.flags.push(given_flag(flag, value)?);
+        } else if !own_keys.contains(&name) {
+            return Err(Complaint::new(key.span(), unknown_key(name, own_keys)));
         }
     }
     Ok(section)
+}
+
+fn given_flag(flag: &'static Flag, value: &Value<'_>) -> Result<GivenFlag, Complaint> {
+    let text = match value.get_ref() {
+        DeValue::Boolean(on) => on.to_string(),
+        DeValue::Integer(n) => match i64::from_str_radix(n.as_str(), n.radix()) {
+            Ok(number) => number.to_string(),
+            Err(_) => String::new(),
+        },
+        other => other.as_str().unwrap_or_default().to_owned(),
+    };
+    match flag.set(&mut Options::default(), &text) {
+        Ok(()) => Ok(GivenFlag { flag, value: text }),
+        Err(takes) => Err(Complaint::new(value.span(), format!("`{}` takes {takes}", flag.name))),
+    }
+}
+
+fn unknown_key(name: &str, own_keys: &[&'static str]) -> String {
+    if TOP_KEYS.contains(&name) {
+        return format!("`{name}` belongs at the top, above the first `[[files]]`");
+    }
+    let flags = FLAGS.iter().map(|flag| flag.name);
+    let known = flags.chain(["target", "grammar"]).chain(own_keys.iter().copied());
+    match closest(name, known) {
+        Some(near) => format!("`{name}` is not a setting; did you mean `{near}`?"),
+        None if name.starts_with("target") => {
+            format!("`{name}` is not a setting; did you mean `target`?")
+        }
+        None => format!("`{name}` is not a setting"),
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use spvasm_binary::{Style, disassemble, is_binary, read_words};
 use spvasm_ide::config::Configs;
-use spvasm_ide::graph::{Extent, Graph};
+use spvasm_ide::reading::graph::{Extent, Graph};
 use spvasm_semantics::{Document, Function, Module};
 
 use super::output;

@@ -1,19 +1,21 @@
-//! Quick fixes, and the actions on a whole file.
+//! Quick fixes, the actions on a whole file, and Run and Trace for a client without code lenses.
 
 use lsp_types::*;
 use serde::{Deserialize, Serialize};
-use spvasm_ide::actions::Action;
+use serde_json::json;
+use spvasm_ide::changing::actions::Action;
+use spvasm_ide::changing::fixes::fixes;
 use spvasm_ide::config::Configs;
 use spvasm_ide::diagnostics::diagnostics;
-use spvasm_ide::fixes::fixes;
 use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::{Error, Result};
 
+use super::abilities::Abilities;
 use super::diagnostics::{LIMIT, convert};
+use super::edits::workspace_edit;
 use super::file::File;
 use super::server::Server;
-use super::settings;
-use super::writing::workspace_edit;
+use super::{lenses, settings};
 
 /// How many of the diagnostics in a selection get their fixes. Each may cost a pass over the module.
 const MOST_FIXED: usize = 16;
@@ -26,17 +28,27 @@ struct Pending {
     position: Position,
 }
 
-/// What the server offers of code actions.
-pub fn options() -> CodeActionProviderCapability {
-    let kinds = [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE]
-        .into_iter()
-        .chain(Action::ALL.map(source_kind));
-    CodeActionOptions {
-        code_action_kinds: Some(kinds.collect()),
+impl Pending {
+    fn edit(&self, file: &File) -> Option<WorkspaceEdit> {
+        let settings = settings::resolve(&Configs::default(), &file.session, &file.uri).settings;
+        let edits = self.action.edits(file, &settings, file.at(self.position));
+        if edits.is_empty() { None } else { Some(workspace_edit(file, edits)) }
+    }
+}
+
+/// What the server offers of code actions. Only a client that takes literals may be given options.
+pub fn options(abilities: &Abilities) -> CodeActionProviderCapability {
+    if !abilities.code_actions.take_literals {
+        return true.into();
+    }
+    let mut kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
+    kinds.extend(Action::ALL.map(source_kind));
+    let options = CodeActionOptions {
+        code_action_kinds: Some(kinds),
         resolve_provider: Some(true),
         ..Default::default()
-    }
-    .into()
+    };
+    options.into()
 }
 
 fn source_kind(action: Action) -> CodeActionKind {
@@ -48,97 +60,115 @@ fn source_kind(action: Action) -> CodeActionKind {
     })
 }
 
-fn edits(file: &File, pending: &Pending) -> Option<WorkspaceEdit> {
-    let settings = settings::resolve(&Configs::default(), &file.session, &file.uri).settings;
-    let edits = pending.action.edits(file, &settings, file.at(pending.position));
-    (!edits.is_empty()).then(|| workspace_edit(file, edits))
+/// Whether the user asked. Editors also ask by themselves at each move of the cursor, and that
+/// must cost little.
+fn is_by_user(context: &CodeActionContext) -> bool {
+    context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC)
 }
 
-fn quick_fixes(file: &File, range: TextRange) -> Vec<CodeAction> {
-    let found = diagnostics(file, LIMIT, range.start()).items;
+/// Whether a request wants a kind. `source` covers `source.fixAll`, and so on.
+fn wants(context: &CodeActionContext, kind: &CodeActionKind) -> bool {
+    let Some(only) = &context.only else { return true };
+    only.iter().any(|wanted| match kind.as_str().strip_prefix(wanted.as_str()) {
+        Some(rest) => rest.is_empty() || rest.starts_with('.'),
+        None => false,
+    })
+}
+
+/// Answers `textDocument/codeAction`.
+pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+    let context = &params.context;
+    let abilities = &file.session.abilities;
+    let mut actions = Vec::new();
+    let may_have_fixes = is_by_user(context) || !context.diagnostics.is_empty();
+    if may_have_fixes && wants(context, &CodeActionKind::QUICKFIX) {
+        actions = quick_fixes(file, file.span(params.range));
+    }
+    for action in Action::ALL {
+        actions.extend(file_action(file, action, &params));
+    }
+
+    let mut answer: CodeActionResponse = Vec::new();
+    for action in actions {
+        if abilities.code_actions.take_literals {
+            answer.push(action.into());
+        } else if abilities.workspace.applies_edits {
+            let arguments = Some(vec![json!(action.edit)]);
+            answer.push(Command::new(action.title, "spvasm.applyEdit".into(), arguments).into());
+        }
+    }
+    if !abilities.has_code_lenses && is_by_user(context) && context.only.is_none() {
+        let commands = lenses::commands_on_line(file, params.range.start.line);
+        answer.extend(commands.into_iter().map(CodeActionOrCommand::from));
+    }
+    Ok(Some(answer))
+}
+
+fn quick_fixes(file: &File, selection: TextRange) -> Vec<CodeAction> {
     // A cursor anywhere on a line asks about all of it.
-    let line = |offset| file.line_range(file.position(offset, file.session.encoding).line);
-    let lines = line(range.start()).cover(line(range.end()));
-    let mut near: Vec<_> =
-        found.iter().filter(|item| item.range.intersect(lines).is_some()).collect();
-    near.sort_by_key(|item| item.range.intersect(range).is_none());
-    let mut actions = Vec::<CodeAction>::new();
-    for item in near.into_iter().take(MOST_FIXED) {
+    let line_of = |offset| file.line_range(file.position(offset, file.session.encoding).line);
+    let lines = line_of(selection.start()).cover(line_of(selection.end()));
+    let mut near = diagnostics(file, LIMIT, selection.start()).items;
+    near.retain(|item| item.range.intersect(lines).is_some());
+    // Those in the selection come first.
+    near.sort_by_key(|item| item.range.intersect(selection).is_none());
+    let takes_is_preferred = file.session.abilities.code_actions.take_is_preferred;
+    let mut actions: Vec<CodeAction> = Vec::new();
+    for item in near.iter().take(MOST_FIXED) {
         for fix in fixes(file, item) {
             let edit = Some(workspace_edit(file, fix.edits));
-            if actions.iter().all(|earlier| earlier.edit != edit) {
-                let kind = Some(CodeActionKind::QUICKFIX);
-                let diagnostics = Some(vec![convert(file, item)]);
-                actions.push(CodeAction {
-                    title: fix.title,
-                    kind,
-                    diagnostics,
-                    edit,
-                    is_preferred: Some(fix.is_safe),
-                    ..Default::default()
-                });
+            if actions.iter().any(|earlier| earlier.edit == edit) {
+                continue;
             }
+            actions.push(CodeAction {
+                title: fix.title,
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![convert(file, item)]),
+                edit,
+                is_preferred: takes_is_preferred.then_some(fix.is_safe),
+                ..Default::default()
+            });
         }
     }
     actions
 }
 
-/// Answers `textDocument/codeAction`. Editors ask by themselves at each move of the cursor, and that must cost little.
-pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-    let context = params.context;
-    let range = file.span(params.range);
-    let is_asked = context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
-    let wants = |kind: &CodeActionKind| {
-        let covers = |only: &CodeActionKind| {
-            kind.as_str()
-                .strip_prefix(only.as_str())
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        context.only.as_ref().is_none_or(|only| only.iter().any(covers))
-    };
-    let can = file
-        .session
-        .document_abilities()
-        .and_then(|can| can.code_action.as_ref()?.resolve_support.as_ref());
-    let resolves = can.is_some_and(|can| can.properties.iter().any(|property| property == "edit"));
-    let mut actions = Vec::new();
-    if wants(&CodeActionKind::QUICKFIX) && (is_asked || !context.diagnostics.is_empty()) {
-        actions = quick_fixes(file, range);
+/// The kind under which an action on the whole file is offered, if it is.
+fn offered_kind(file: &File, action: Action, params: &CodeActionParams) -> Option<CodeActionKind> {
+    let context = &params.context;
+    let resolves = file.session.abilities.code_actions.resolve_edits;
+    if (is_by_user(context) || resolves)
+        && wants(context, &CodeActionKind::REFACTOR_REWRITE)
+        && action.suits(file, file.span(params.range).start())
+    {
+        return Some(CodeActionKind::REFACTOR_REWRITE);
     }
-    for action in Action::ALL {
-        let kind =
-            match wants(&CodeActionKind::REFACTOR_REWRITE) && action.suits(file, range.start()) {
-                true if is_asked || resolves => CodeActionKind::REFACTOR_REWRITE,
-                _ if wants(&source_kind(action)) && (is_asked || context.only.is_some()) => {
-                    source_kind(action)
-                }
-                _ => continue,
-            };
-        let pending = Pending { action, uri: file.uri.clone(), position: params.range.start };
-        let (data, edit) = if resolves {
-            (serde_json::to_value(pending).ok(), None)
-        } else {
-            (None, edits(file, &pending))
-        };
-        if resolves || edit.is_some() {
-            actions.push(CodeAction {
-                title: action.title().into(),
-                kind: Some(kind),
-                data,
-                edit,
-                ..Default::default()
-            });
-        }
+    let kind = source_kind(action);
+    if (is_by_user(context) || context.only.is_some()) && wants(context, &kind) {
+        return Some(kind);
     }
-    Ok(Some(actions.into_iter().map(Into::into).collect()))
+    None
+}
+
+fn file_action(file: &File, action: Action, params: &CodeActionParams) -> Option<CodeAction> {
+    let kind = Some(offered_kind(file, action, params)?);
+    let mut offered = CodeAction { title: action.title().into(), kind, ..Default::default() };
+    let pending = Pending { action, uri: file.uri.clone(), position: params.range.start };
+    if file.session.abilities.code_actions.resolve_edits {
+        offered.data = Some(json!(pending));
+    } else {
+        offered.edit = Some(pending.edit(file)?);
+    }
+    Some(offered)
 }
 
 /// Answers `codeAction/resolve`.
-pub async fn resolve(server: &Server, action: CodeAction) -> Result<CodeAction> {
-    let Some(data) = action.data.clone() else { return Ok(action) };
-    let pending: Pending =
-        serde_json::from_value(data).map_err(|why| Error::invalid_params(why.to_string()))?;
-    let edit =
-        server.read_open(&pending.uri.clone(), move |file| Ok(edits(file, &pending))).await?;
-    Ok(CodeAction { edit: Some(edit.unwrap_or_default()), ..action })
+pub async fn resolve(server: &Server, mut action: CodeAction) -> Result<CodeAction> {
+    let Some(data) = &action.data else { return Ok(action) };
+    let pending =
+        Pending::deserialize(data).map_err(|why| Error::invalid_params(why.to_string()))?;
+    let uri = pending.uri.clone();
+    let edit = server.read_open(&uri, move |file| Ok(pending.edit(file))).await?;
+    action.edit = Some(edit.unwrap_or_default());
+    Ok(action)
 }

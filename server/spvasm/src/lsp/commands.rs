@@ -34,6 +34,7 @@ commands! {
     "spvasm.expectations" => super::run::commands::expectations,
     "spvasm.target" => super::target::show,
     "spvasm.setTarget" => super::target::set,
+    "spvasm.applyEdit" => super::edits::apply,
     "spvasm.cfg" => super::graph::show,
     "spvasm.sources" => super::navigation::sources,
     "spvasm.assemble" => super::binaries::assemble,

@@ -4,83 +4,127 @@ use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 use lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams,
-    DocumentDiagnosticReport, DocumentDiagnosticReportResult, FullDocumentDiagnosticReport,
-    Location, MessageType, NumberOrString, Range, RelatedFullDocumentDiagnosticReport,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag,
+    DocumentDiagnosticParams, DocumentDiagnosticReport, DocumentDiagnosticReportResult,
+    FullDocumentDiagnosticReport, Location, MessageType, NumberOrString, Range,
+    RelatedFullDocumentDiagnosticReport, Url,
 };
 use serde_json::json;
 use spvasm_ide::diagnostics as ide;
 use spvasm_validate::{Severity, code};
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::jsonrpc::{ErrorCode, Result};
 
-use super::errors::panicked;
+use super::errors::{SERVER_CANCELLED, panicked};
 use super::file::File;
 use super::server::Server;
 use super::threads::lock;
+use crate::project::binary::Flaws;
 
 /// The most findings that are sent for a file. Those nearest to the last edit are kept.
 pub const LIMIT: usize = 300;
 
 fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
-    let code = Some(NumberOrString::String(code.into()));
-    let source = Some("spvasm".into());
-    Diagnostic { range, severity: Some(severity), code, source, message, ..Default::default() }
+    Diagnostic {
+        range,
+        severity: Some(severity),
+        code: Some(NumberOrString::String(code.into())),
+        source: Some("spvasm".into()),
+        message,
+        ..Default::default()
+    }
 }
 
 /// A finding for the client.
 pub fn convert(file: &File, found: &ide::Diagnostic) -> Diagnostic {
-    let severity = if found.severity == Severity::Error {
-        DiagnosticSeverity::ERROR
-    } else {
-        DiagnosticSeverity::WARNING
-    };
+    let is_error = found.severity == Severity::Error;
+    let severity = if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING };
     let mut message = found.message.clone();
-    message.extend(found.vuid.iter().map(|vuid| format!(" [{vuid}]")));
-    message.extend(found.help.iter().map(|help| format!("\nhelp: {help}")));
-    let related = found.related.iter().map(|(range, message)| DiagnosticRelatedInformation {
-        location: Location::new(file.uri.clone(), file.lsp_range(*range)),
-        message: message.clone(),
-    });
-    let related_information = (!found.related.is_empty()).then(|| related.collect());
-    Diagnostic {
-        related_information,
-        ..plain(file.lsp_range(found.range), severity, found.code.name(), message)
+    if let Some(vuid) = &found.vuid {
+        message += &format!(" [{vuid}]");
     }
+    if let Some(help) = &found.help {
+        message += &format!("\nhelp: {help}");
+    }
+    let mut related = Vec::new();
+    for (range, note) in &found.related {
+        let range = file.lsp_range(*range);
+        if file.session.abilities.diagnostics.take_related_places {
+            let location = Location::new(file.uri.clone(), range);
+            related.push(DiagnosticRelatedInformation { location, message: note.clone() });
+        } else {
+            message += &format!("\nline {}: {note}", range.start.line + 1);
+        }
+    }
+    let mut diagnostic = plain(file.lsp_range(found.range), severity, found.code.name(), message);
+    if !related.is_empty() {
+        diagnostic.related_information = Some(related);
+    }
+    diagnostic
 }
 
-fn all(file: &File) -> Result<Vec<Diagnostic>> {
-    let found = ide::diagnostics(file, LIMIT, file.revision.focus);
-    let mut items: Vec<Diagnostic> = found.items.iter().map(|item| convert(file, item)).collect();
-    items.extend(lock(&file.revision.marks).failures.iter().map(|item| convert(file, item)));
-    let mut convert_range = file.lsp_ranges();
-    items.extend(spvasm_ide::unused::unused(file, file.revision.focus).into_iter().map(|range| {
-        Diagnostic {
-            tags: Some(vec![lsp_types::DiagnosticTag::UNNECESSARY]),
-            ..plain(
-                convert_range(range),
-                DiagnosticSeverity::HINT,
-                code::UNUSED_ID.name(),
-                format!("`{}` is never used", file.slice(range)),
-            )
+fn unused_ids(file: &File) -> Vec<Diagnostic> {
+    let mut convert = file.lsp_ranges();
+    let mut hints = Vec::new();
+    for range in ide::unused::unused(file, file.revision.focus) {
+        let message = format!("`{}` is never used", file.slice(range));
+        let code = code::UNUSED_ID.name();
+        let mut hint = plain(convert(range), DiagnosticSeverity::HINT, code, message);
+        if file.session.abilities.diagnostics.take_tags {
+            hint.tags = Some(vec![DiagnosticTag::UNNECESSARY]);
         }
-    }));
-    let first_line = || file.lsp_range(file.line_range(0));
+        hints.push(hint);
+    }
+    hints
+}
+
+/// A diagnostic about the whole file. It stands on the first line.
+fn notice(file: &File, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
+    plain(file.lsp_range(file.line_range(0)), severity, code, message)
+}
+
+/// `flaws` are those of the binary that the file shows, if it shows a damaged one.
+fn all(file: &File, flaws: Option<&Flaws>) -> Vec<Diagnostic> {
+    let mut items = Vec::new();
+    if let Some(flaws) = flaws {
+        items.extend(flaws.diagnostics.iter().map(|flaw| convert(file, flaw)));
+        if flaws.is_cut_short {
+            return items;
+        }
+    }
+    let mut found = ide::diagnostics(file, LIMIT, file.revision.focus);
+    if let Some(flaws) = flaws {
+        found.items.retain(|item| !flaws.explain(item.range.start().into()));
+    }
+    found.items.extend(lock(&file.revision.marks).failures.clone());
+    items.extend(found.items.iter().map(|item| convert(file, item)));
+    items.extend(unused_ids(file));
     if found.is_cut {
         let message = format!(
             "only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all"
         );
-        items.push(plain(
-            first_line(),
-            DiagnosticSeverity::INFORMATION,
-            "too-many-findings",
-            message,
-        ));
+        items.push(notice(file, DiagnosticSeverity::INFORMATION, "too-many-findings", message));
     }
     if let Some(error) = &file.config_error {
         let message = format!("this file is checked without its configuration: {error}");
-        items.push(plain(first_line(), DiagnosticSeverity::WARNING, "configuration", message));
+        items.push(notice(file, DiagnosticSeverity::WARNING, "configuration", message));
     }
-    Ok(items)
+    items
+}
+
+/// The diagnostics of one version of a document. A closed one has neither.
+#[derive(Default)]
+struct Checked {
+    items: Vec<Diagnostic>,
+    version: Option<i32>,
+}
+
+async fn check(server: &Server, uri: &Url) -> Result<Checked> {
+    let shared = server.clone();
+    let work = move |file: &File| {
+        let flaws = lock(&shared.damaged_binaries).flaws_of(&file.uri, file);
+        Ok(Checked { items: all(file, flaws.as_deref()), version: Some(file.revision.version) })
+    };
+    Ok(server.read(uri, work).await?.unwrap_or_default())
 }
 
 /// Answers `textDocument/diagnostic`.
@@ -88,38 +132,35 @@ pub async fn pull(
     server: &Server,
     params: DocumentDiagnosticParams,
 ) -> Result<DocumentDiagnosticReportResult> {
-    let items =
-        server.read(&params.text_document.uri, all).await.map_err(|error| match error.code {
-            ErrorCode::ContentModified => Error {
-                code: super::errors::SERVER_CANCELLED,
-                data: Some(json!({"retriggerRequest": true})),
-                ..error
-            },
-            _ => error,
-        })?;
-    let full = FullDocumentDiagnosticReport { result_id: None, items: items.unwrap_or_default() };
+    let items = match check(server, &params.text_document.uri).await {
+        Ok(checked) => checked.items,
+        Err(mut error) => {
+            if error.code == ErrorCode::ContentModified {
+                error.code = SERVER_CANCELLED;
+                error.data = Some(json!({"retriggerRequest": true}));
+            }
+            return Err(error);
+        }
+    };
     let report = RelatedFullDocumentDiagnosticReport {
         related_documents: None,
-        full_document_diagnostic_report: full,
+        full_document_diagnostic_report: FullDocumentDiagnosticReport { result_id: None, items },
     };
     Ok(DocumentDiagnosticReport::Full(report).into())
 }
 
-impl Server {
-    /// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer one.
-    pub(super) async fn push_diagnostics(self) {
-        loop {
-            for uri in self.outbox.take().await {
-                let checked = self.read(&uri, |file| Ok((all(file)?, Some(file.revision.version))));
-                match AssertUnwindSafe(checked).catch_unwind().await {
-                    Ok(Ok(found)) => {
-                        let (items, version) = found.unwrap_or_default();
-                        self.client.publish_diagnostics(uri, items, version).await;
-                    }
-                    Ok(Err(_cancelled)) => self.diagnostics_changed(uri),
-                    Err(panic) => {
-                        self.client.log_message(MessageType::ERROR, panicked(&*panic).message).await
-                    }
+/// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer one.
+pub async fn push(server: Server) {
+    loop {
+        for uri in server.outbox.take().await {
+            match AssertUnwindSafe(check(&server, &uri)).catch_unwind().await {
+                Ok(Ok(Checked { items, version })) => {
+                    server.client.publish_diagnostics(uri, items, version).await;
+                }
+                Ok(Err(_cancelled)) => server.diagnostics_changed(uri),
+                Err(panic) => {
+                    let message = panicked(&*panic).message;
+                    server.client.log_message(MessageType::ERROR, message).await;
                 }
             }
         }

@@ -16,8 +16,10 @@ use super::threads::lock;
 
 impl Server {
     pub fn open(&self, item: TextDocumentItem) {
+        let configs = Configs::default();
         let Resolved { settings, config_error } =
-            settings::resolve(&Configs::default(), &self.session(), &item.uri);
+            settings::resolve(&configs, &self.session(), &item.uri);
+        self.watch_outside_workspace(&configs);
         let mut open = OpenDocument::new(Document::new(&item.text, settings), item.version);
         open.config_error = config_error;
         lock(&self.documents).insert(item.uri.clone(), open);
@@ -53,25 +55,6 @@ impl Server {
             closed.document.cancel();
         }
         self.diagnostics_changed(uri);
-    }
-
-    /// Reads every `spvasm.toml` again, and gives each document its settings. It tells whether any changed.
-    pub fn reconfigure(&self) -> bool {
-        let configs = Configs::default();
-        let session = self.session();
-        let mut has_changed = false;
-        for (uri, open) in lock(&self.documents).iter_mut() {
-            let Resolved { settings, config_error } = settings::resolve(&configs, &session, uri);
-            if settings == *open.document.settings() && config_error == open.config_error {
-                continue;
-            }
-            open.document.cancel();
-            open.document.set_settings(settings);
-            open.config_error = config_error;
-            has_changed = true;
-            self.diagnostics_changed(uri.clone());
-        }
-        has_changed
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use lsp_types::{Location, Position, Range, SemanticToken, TextEdit, Url};
-use spvasm_ide::walk::check_cancelled;
+use spvasm_ide::support::walk::check_cancelled;
 use spvasm_semantics::{Document, Encoding, LineColumn, Snapshot, TextRange, TextSize};
 
 use super::run::marks::Marks;

@@ -1,9 +1,9 @@
-//! The code lenses that run and trace a compute entry point.
+//! The code lenses that run and trace an entry point.
 
 use lsp_types::{CodeLens, CodeLensParams, Command};
 use serde_json::json;
 use spvasm_grammar::ExecutionModel;
-use spvasm_ide::walk;
+use spvasm_ide::support::walk;
 use tower_lsp::jsonrpc::Result;
 
 use super::file::File;
@@ -11,23 +11,34 @@ use super::file::File;
 /// The most entry points that get lenses.
 const LIMIT: usize = 1_000;
 
+/// Each lens's title and command.
+const COMMANDS: [(&str, &str); 2] = [("Run", "spvasm.run"), ("Trace", "spvasm.trace")];
+
 /// Answers `textDocument/codeLens`.
 pub fn lenses(file: &File, _: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+    Ok(Some(all(file)))
+}
+
+/// The commands of the lenses on one line.
+pub fn commands_on_line(file: &File, line: u32) -> Vec<Command> {
+    let on_line = all(file).into_iter().filter(|lens| lens.range.start.line == line);
+    on_line.filter_map(|lens| lens.command).collect()
+}
+
+fn all(file: &File) -> Vec<CodeLens> {
     let entries = file.modules().flat_map(|module| module.entry_points());
-    let entries: Vec<_> =
-        entries.filter(|entry| entry.model == ExecutionModel::GLCompute).take(LIMIT).collect();
-    let ranges = walk::ranges(file, entries.iter().map(|entry| entry.inst.into()))
-        .into_iter()
-        .map(file.lsp_ranges());
-    let lenses = entries.iter().zip(ranges).flat_map(|(entry, range)| {
-        [("Run", "spvasm.run"), ("Trace", "spvasm.trace")].map(|(title, command)| {
+    let runnable = entries.filter(|entry| entry.model == ExecutionModel::GLCompute);
+    let entries: Vec<_> = runnable.take(LIMIT).collect();
+    let ranges = walk::ranges(file, entries.iter().map(|entry| entry.inst.into()));
+    let mut convert = file.lsp_ranges();
+    let mut lenses = Vec::new();
+    for (entry, range) in entries.iter().zip(ranges) {
+        let range = convert(range);
+        for (title, command) in COMMANDS {
             let argument = json!({"uri": file.uri, "entry": entry.name});
-            CodeLens {
-                range,
-                command: Some(Command::new(title.into(), command.into(), Some(vec![argument]))),
-                data: None,
-            }
-        })
-    });
-    Ok(Some(lenses.collect()))
+            let command = Command::new(title.into(), command.into(), Some(vec![argument]));
+            lenses.push(CodeLens { range, command: Some(command), data: None });
+        }
+    }
+    lenses
 }

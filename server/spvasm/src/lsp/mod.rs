@@ -7,34 +7,46 @@
 //! A new request is a function of a `File`, a row of `router.rs` and a field of `capabilities.rs`. A new command is a
 //! function and a row of `commands.rs`.
 
+mod abilities;
 mod binaries;
+mod calls;
 mod capabilities;
 mod code_actions;
 mod commands;
+mod completion;
+mod configuration;
+mod damaged;
 mod diagnostics;
 mod documents;
+mod edits;
 mod errors;
 mod file;
 mod formatting;
 mod graph;
 mod hints;
 mod lenses;
+mod markup;
 mod navigation;
 mod outbox;
 mod preferences;
+mod rename;
+mod repairs;
 mod router;
 mod run;
 mod server;
 mod session;
 mod settings;
+mod signatures;
+mod source_files;
+mod spellings;
 mod structure;
+mod symbols;
 mod target;
 mod threads;
 mod tokens;
 mod transport;
 mod wire;
 mod workspace;
-mod writing;
 
 use anyhow::Result;
 use tower_lsp::LspService;

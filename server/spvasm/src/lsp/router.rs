@@ -7,8 +7,8 @@ use tower_lsp::jsonrpc::Result;
 
 use super::server::Server;
 use super::{
-    capabilities, code_actions, commands, diagnostics, formatting, hints, lenses, navigation,
-    structure, tokens, workspace, writing,
+    calls, capabilities, code_actions, commands, completion, diagnostics, formatting, hints,
+    lenses, navigation, rename, signatures, source_files, structure, symbols, tokens, workspace,
 };
 
 /// A row is a method of [`LanguageServer`], the way to its document's URI, and a
@@ -30,13 +30,12 @@ macro_rules! language_server {
 language_server! {
     {
         async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-            tokio::spawn(self.clone().push_diagnostics());
+            tokio::spawn(diagnostics::push(self.clone()));
             Ok(capabilities::initialize(self, params))
         }
 
         async fn initialized(&self, _: InitializedParams) {
-            let server = self.clone();
-            tokio::spawn(async move { server.watch_configuration().await });
+            self.watch_workspace();
         }
 
         async fn shutdown(&self) -> Result<()> {
@@ -57,21 +56,15 @@ language_server! {
 
         // For a client that watches no files, a save is when a changed `spvasm.toml` is noticed.
         async fn did_save(&self, _: DidSaveTextDocumentParams) {
-            if self.reconfigure() {
-                self.refresh();
-            }
+            self.reread_configuration_files();
         }
 
         async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-            if self.reconfigure() {
-                self.refresh();
-            }
+            self.reread_configuration_files();
         }
 
         async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-            self.set_preferences(&params.settings);
-            self.reconfigure();
-            self.refresh();
+            self.change_configuration(params.settings).await;
         }
 
         async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
@@ -85,7 +78,7 @@ language_server! {
         // VS Code takes a completion that the next keystroke cancels for an empty list, and does not ask again.
         async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
             let uri = params.text_document_position.text_document.uri.clone();
-            Ok(self.read_at_once(&uri, |file| writing::completion(file, params))?.flatten())
+            Ok(self.read_at_once(&uri, |file| completion::complete(file, params))?.flatten())
         }
 
         async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
@@ -120,21 +113,21 @@ language_server! {
     document_highlight(DocumentHighlightParams, text_document_position_params.text_document)
         -> Vec<DocumentHighlight> = navigation::highlights;
     document_link(DocumentLinkParams, text_document)
-        -> Vec<DocumentLink> = navigation::links;
+        -> Vec<DocumentLink> = source_files::links;
     goto_definition(GotoDefinitionParams, text_document_position_params.text_document)
         -> GotoDefinitionResponse = navigation::definition;
     document_symbol(DocumentSymbolParams, text_document)
-        -> DocumentSymbolResponse = structure::outline;
+        -> DocumentSymbolResponse = symbols::outline;
     folding_range(FoldingRangeParams, text_document)
         -> Vec<FoldingRange> = structure::folds;
     selection_range(SelectionRangeParams, text_document)
         -> Vec<SelectionRange> = structure::selections;
     prepare_call_hierarchy(CallHierarchyPrepareParams, text_document_position_params.text_document)
-        -> Vec<CallHierarchyItem> = structure::function;
+        -> Vec<CallHierarchyItem> = calls::function;
     incoming_calls(CallHierarchyIncomingCallsParams, item)
-        -> Vec<CallHierarchyIncomingCall> = structure::callers;
+        -> Vec<CallHierarchyIncomingCall> = calls::callers;
     outgoing_calls(CallHierarchyOutgoingCallsParams, item)
-        -> Vec<CallHierarchyOutgoingCall> = structure::callees;
+        -> Vec<CallHierarchyOutgoingCall> = calls::callees;
     semantic_tokens_full(SemanticTokensParams, text_document)
         -> SemanticTokensResult = tokens::full;
     semantic_tokens_full_delta(SemanticTokensDeltaParams, text_document)
@@ -142,9 +135,9 @@ language_server! {
     semantic_tokens_range(SemanticTokensRangeParams, text_document)
         -> SemanticTokensRangeResult = tokens::range;
     signature_help(SignatureHelpParams, text_document_position_params.text_document)
-        -> SignatureHelp = writing::signature_help;
+        -> SignatureHelp = signatures::help;
     prepare_rename(TextDocumentPositionParams, text_document)
-        -> PrepareRenameResponse = writing::prepare_rename;
+        -> PrepareRenameResponse = rename::prepare;
     rename(RenameParams, text_document_position.text_document)
-        -> WorkspaceEdit = writing::rename;
+        -> WorkspaceEdit = rename::rename;
 }

@@ -1,8 +1,9 @@
 //! The server's state, the way from a handler to a worker thread, and the way to the client.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 use std::panic::AssertUnwindSafe;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use lsp_types::request::{
@@ -13,6 +14,7 @@ use salsa::{Cancelled, Database};
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 
+use super::damaged::DamagedBinaries;
 use super::errors::failure;
 use super::file::{File, OpenDocument};
 use super::outbox::Outbox;
@@ -28,6 +30,9 @@ pub struct State {
     pub documents: Mutex<HashMap<Url, OpenDocument>>,
     pub outbox: Outbox,
     pub runs: Mutex<KeptRuns>,
+    pub damaged_binaries: Mutex<DamagedBinaries>,
+    /// The files outside the workspace that the client has been asked to watch.
+    pub watched_files: Mutex<HashSet<PathBuf>>,
     session: Mutex<Arc<Session>>,
 }
 
@@ -63,6 +68,8 @@ impl Server {
             documents: Mutex::default(),
             outbox: Outbox::default(),
             runs: Mutex::default(),
+            damaged_binaries: Mutex::default(),
+            watched_files: Mutex::default(),
             session: Mutex::default(),
         };
         Server { state: Arc::new(state) }
@@ -129,7 +136,7 @@ impl Server {
 
     /// Sends a document's diagnostics again, unless the client fetches them itself: see [`refresh`](Self::refresh).
     pub fn diagnostics_changed(&self, uri: Url) {
-        if self.session().document_abilities().is_none_or(|can| can.diagnostic.is_none()) {
+        if !self.session().abilities.diagnostics.are_pulled {
             self.outbox.add(uri);
         }
     }
@@ -137,14 +144,14 @@ impl Server {
     /// Asks the client to fetch diagnostics, hints and tokens again, since they changed without an edit.
     pub fn refresh(&self) {
         let session = self.session();
-        let Some(can) = &session.capabilities.workspace else { return };
-        if can.diagnostic.as_ref().is_some_and(|can| can.refresh_support == Some(true)) {
+        let workspace = &session.abilities.workspace;
+        if workspace.refreshes_diagnostics {
             self.ask_to_refresh::<WorkspaceDiagnosticRefresh>();
         }
-        if can.inlay_hint.as_ref().is_some_and(|can| can.refresh_support == Some(true)) {
+        if workspace.refreshes_hints {
             self.ask_to_refresh::<InlayHintRefreshRequest>();
         }
-        if can.semantic_tokens.as_ref().is_some_and(|can| can.refresh_support == Some(true)) {
+        if workspace.refreshes_tokens {
             self.ask_to_refresh::<SemanticTokensRefresh>();
         }
     }

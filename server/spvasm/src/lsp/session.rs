@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use lsp_types::{ClientCapabilities, TextDocumentClientCapabilities, WorkspaceFoldersChangeEvent};
+use lsp_types::WorkspaceFoldersChangeEvent;
+use serde_json::Value;
 use spvasm_semantics::Encoding;
 
+use super::abilities::{self, Abilities};
 use super::preferences::Preferences;
 
 #[derive(Clone)]
 pub struct Session {
     /// What the client can do.
-    pub capabilities: ClientCapabilities,
+    pub abilities: Abilities,
     /// The unit of columns.
     pub encoding: Encoding,
     /// The folders of the workspace.
@@ -21,19 +23,19 @@ pub struct Session {
 
 impl Default for Session {
     fn default() -> Session {
-        Session {
-            capabilities: ClientCapabilities::default(),
-            encoding: Encoding::Utf16,
-            roots: Vec::new(),
-            preferences: Preferences::default(),
-        }
+        Session::new(&Value::Null, Vec::new())
     }
 }
 
 impl Session {
-    /// What the client can do with a document.
-    pub fn document_abilities(&self) -> Option<&TextDocumentClientCapabilities> {
-        self.capabilities.text_document.as_ref()
+    /// The session of a client with these `capabilities`.
+    pub fn new(capabilities: &Value, roots: Vec<PathBuf>) -> Session {
+        Session {
+            abilities: Abilities::read(capabilities),
+            encoding: abilities::encoding(capabilities),
+            roots,
+            preferences: Preferences::default(),
+        }
     }
 
     /// Follows a change of the workspace's folders.

@@ -3,14 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use lsp_types::{MessageType, Registration, Url};
-use serde::Deserialize;
-use serde_json::{Value, json};
-use spvasm_ide::config::{self, Configs};
+use lsp_types::Url;
+use spvasm_ide::config::Configs;
 use spvasm_semantics::Settings;
 
-use super::preferences::Preferences;
-use super::server::Server;
 use super::session::Session;
 
 /// What a document is read with.
@@ -21,17 +17,21 @@ pub struct Resolved {
 }
 
 pub fn resolve(configs: &Configs, session: &Session, uri: &Url) -> Resolved {
-    let mut defaults = Settings::default();
+    let mut settings = Settings::default();
+    let mut config_error = None;
     if let Ok(Some(env)) = session.preferences.environment() {
-        defaults.configured = Some((env, "the `spvasm.target` setting".to_owned()));
+        settings.configured = Some((env, "the `spvasm.target` setting".to_owned()));
     }
-    let Some(path) = path_of(uri) else {
-        return Resolved { settings: defaults, config_error: None };
-    };
-    match configs.settings(&path, defaults.clone()) {
-        Ok(settings) => Resolved { settings, config_error: None },
-        Err(error) => Resolved { settings: defaults, config_error: Some(error.to_string().into()) },
+    if let Some(path) = path_of(uri) {
+        match configs.settings(&path, settings.clone()) {
+            Ok(configured) => settings = configured,
+            Err(error) => config_error = Some(error.to_string().into()),
+        }
     }
+    if let Some(env) = session.preferences.chosen_for(uri) {
+        settings.configured = Some((env, "your choice for this file".to_owned()));
+    }
+    Resolved { settings, config_error }
 }
 
 /// The file that a document shows. A view such as `git:`, or the disassembly of a binary, has the
@@ -40,49 +40,14 @@ fn path_of(uri: &Url) -> Option<PathBuf> {
     if uri.scheme() == "file" {
         return uri.to_file_path().ok();
     }
-    if !uri.path().starts_with('/') {
+    let mut path = uri.path();
+    if !path.starts_with('/') {
         return None;
     }
-    let as_file = Url::parse(&format!("file://{}", uri.path())).ok()?;
+    // The view of `a.spv` is named `a.spv.asm`, but a `[[files]]` table knows it as `a.spv`.
+    if uri.scheme() == "spvasm-binary" {
+        path = path.strip_suffix(".asm").unwrap_or(path);
+    }
+    let as_file = Url::parse(&format!("file://{path}")).ok()?;
     as_file.to_file_path().ok()
-}
-
-impl Server {
-    /// Takes the section `spvasm`, alone or within all the settings. Settings that cannot be read change nothing.
-    pub fn set_preferences(&self, settings: &Value) {
-        let section = settings.get("spvasm").unwrap_or(settings);
-        if section.as_object().is_none_or(|section| section.is_empty()) {
-            return;
-        }
-        let preferences = match Preferences::deserialize(section) {
-            Ok(preferences) => preferences,
-            Err(why) => return self.warn_of_setting(&why.to_string()),
-        };
-        if let Err(why) = preferences.environment() {
-            self.warn_of_setting(&why);
-        }
-        self.change_session(|session| session.preferences = preferences);
-    }
-
-    fn warn_of_setting(&self, why: &str) {
-        self.tell(MessageType::WARNING, format!("A setting of spvasm is ignored: {why}"));
-    }
-
-    /// Asks the client to tell us when a configuration or a grammar file changes.
-    pub async fn watch_configuration(&self) {
-        let session = self.session();
-        let Some(workspace) = &session.capabilities.workspace else { return };
-        let Some(watching) = workspace.did_change_watched_files else { return };
-        if watching.dynamic_registration != Some(true) {
-            return;
-        }
-        let watchers =
-            [config::FILE_NAME, "*.json"].map(|name| json!({"globPattern": format!("**/{name}")}));
-        let registration = Registration {
-            id: "configuration".into(),
-            method: "workspace/didChangeWatchedFiles".into(),
-            register_options: Some(json!({"watchers": watchers})),
-        };
-        _ = self.client.register_capability(vec![registration]).await;
-    }
 }

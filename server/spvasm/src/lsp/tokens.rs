@@ -1,11 +1,12 @@
 //! Semantic tokens: for a range, for a whole file, and as a change since the last answer.
 
 use lsp_types::*;
-use spvasm_ide::semantic_tokens::semantic_tokens;
-use spvasm_ide::symbols::Role;
+use spvasm_ide::reading::semantic_tokens::semantic_tokens;
+use spvasm_ide::reading::symbols::Role;
 use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::{Error, Result};
 
+use super::errors::SERVER_CANCELLED;
 use super::file::{File, SentTokens};
 use super::threads::lock;
 
@@ -13,7 +14,10 @@ use super::threads::lock;
 const LIMIT: usize = 500_000;
 /// The most bytes of a file that a client which can ask for ranges is sent whole.
 const LARGEST_WHOLE_FILE: u32 = 6 << 20;
+/// The protocol counts the numbers of tokens, and not the tokens.
+const NUMBERS_PER_TOKEN: usize = 5;
 
+/// The legend's types. A role that is not here gets the first.
 const TYPES: &[(Role, &str)] = &[
     (Role::Variable, "variable"),
     (Role::Type, "type"),
@@ -26,34 +30,47 @@ const TYPES: &[(Role, &str)] = &[
     (Role::String, "string"),
 ];
 
+/// The bits of the legend's modifiers.
+const DECLARATION: u32 = 1;
+const READONLY: u32 = 2;
+
 /// What the server offers. The result of an ordinary instruction is a `readonly` variable.
-pub fn capability() -> SemanticTokensServerCapabilities {
-    let token_types = TYPES.iter().map(|&(_, name)| SemanticTokenType::new(name)).collect();
-    let token_modifiers = vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::READONLY];
-    let legend = SemanticTokensLegend { token_types, token_modifiers };
-    let full = SemanticTokensFullOptions::Delta { delta: Some(true) };
-    SemanticTokensOptions { legend, range: Some(true), full: Some(full), ..Default::default() }
-        .into()
+pub fn options() -> SemanticTokensServerCapabilities {
+    let legend = SemanticTokensLegend {
+        token_types: TYPES.iter().map(|&(_, name)| SemanticTokenType::new(name)).collect(),
+        token_modifiers: vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::READONLY],
+    };
+    let full = Some(SemanticTokensFullOptions::Delta { delta: Some(true) });
+    SemanticTokensOptions { legend, range: Some(true), full, ..Default::default() }.into()
 }
 
 fn encoded(file: &File, range: TextRange) -> Vec<SemanticToken> {
     let mut convert = file.lsp_ranges();
-    let mut last = Position::default();
-    let tokens = semantic_tokens(file, range, LIMIT).into_iter().filter_map(|token| {
-        let Range { start, end } =
-            Some(convert(token.range)).filter(|range| range.start.line == range.end.line)?;
-        let before = std::mem::replace(&mut last, start);
-        Some(SemanticToken {
-            delta_line: start.line - before.line,
-            delta_start: start.character
-                - if start.line == before.line { before.character } else { 0 },
+    let mut previous = Position::default();
+    let mut tokens = Vec::new();
+    for token in semantic_tokens(file, range, LIMIT) {
+        let Range { start, end } = convert(token.range);
+        if start.line != end.line {
+            continue;
+        }
+        let mut modifiers = 0;
+        if token.is_definition {
+            modifiers |= DECLARATION;
+        }
+        if token.role == Role::Value {
+            modifiers |= READONLY;
+        }
+        let origin = if start.line == previous.line { previous.character } else { 0 };
+        tokens.push(SemanticToken {
+            delta_line: start.line - previous.line,
+            delta_start: start.character - origin,
             length: end.character - start.character,
             token_type: TYPES.iter().position(|&(role, _)| role == token.role).unwrap_or(0) as u32,
-            token_modifiers_bitset: u32::from(token.is_definition)
-                | u32::from(token.role == Role::Value) << 1,
-        })
-    });
-    tokens.collect()
+            token_modifiers_bitset: modifiers,
+        });
+        previous = start;
+    }
+    tokens
 }
 
 /// Answers `textDocument/semanticTokens/range`.
@@ -61,54 +78,61 @@ pub fn range(
     file: &File,
     params: SemanticTokensRangeParams,
 ) -> Result<Option<SemanticTokensRangeResult>> {
-    Ok(Some(
-        SemanticTokens { result_id: None, data: encoded(file, file.span(params.range)) }.into(),
-    ))
+    let data = encoded(file, file.span(params.range));
+    Ok(Some(SemanticTokens { result_id: None, data }.into()))
 }
 
-/// The file's tokens, and those of the answer with the id `previous`, if that was the last.
-fn whole(file: &File, previous: &str) -> Result<(SemanticTokens, Option<Vec<SemanticToken>>)> {
-    let can = file.session.document_abilities().and_then(|can| can.semantic_tokens.as_ref());
-    if file.len() > LARGEST_WHOLE_FILE.into()
-        && can.is_some_and(|can| can.requests.range == Some(true))
-    {
-        // A partial answer would make the client stop asking for the ranges on screen. This code makes no noise.
+/// The tokens of a whole file, and those that were sent before them.
+struct Renewed {
+    tokens: SemanticTokens,
+    previous: SentTokens,
+}
+
+fn renew(file: &File) -> Result<Renewed> {
+    if file.len() > LARGEST_WHOLE_FILE.into() && file.session.abilities.asks_for_token_ranges {
+        // A partial answer would make the client stop asking for the ranges on screen. Clients
+        // show no message for this code.
         let message = "the file is too large for all its tokens; ask for ranges".into();
-        return Err(Error { code: super::errors::SERVER_CANCELLED, message, data: None });
+        return Err(Error { code: SERVER_CANCELLED, message, data: None });
     }
     let data = encoded(file, TextRange::up_to(file.len()));
-    let mut last = lock(&file.tokens);
-    let number = last.number + 1;
-    let SentTokens { number: old_number, data: old } =
-        std::mem::replace(&mut *last, SentTokens { number, data: data.clone() });
-    Ok((
-        SemanticTokens { result_id: Some(number.to_string()), data },
-        (previous == old_number.to_string()).then_some(old),
-    ))
+    let mut sent = lock(&file.tokens);
+    let number = sent.number + 1;
+    let previous = std::mem::replace(&mut *sent, SentTokens { number, data: data.clone() });
+    Ok(Renewed { tokens: SemanticTokens { result_id: Some(number.to_string()), data }, previous })
 }
 
 /// Answers `textDocument/semanticTokens/full`.
 pub fn full(file: &File, _: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
-    Ok(Some(whole(file, "")?.0.into()))
+    Ok(Some(renew(file)?.tokens.into()))
 }
 
-/// Answers `textDocument/semanticTokens/full/delta`, with one edit between the common start and the common end.
+/// Answers `textDocument/semanticTokens/full/delta`.
 pub fn delta(
     file: &File,
     params: SemanticTokensDeltaParams,
 ) -> Result<Option<SemanticTokensFullDeltaResult>> {
-    let (tokens, old) = whole(file, &params.previous_result_id)?;
-    let Some(old) = old else { return Ok(Some(tokens.into())) };
-    let start = old.iter().zip(&tokens.data).take_while(|(old, new)| old == new).count();
-    let old = &old[start..];
-    let new = &tokens.data[start..];
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    let delete_count = 5 * (old.len() - end) as u32;
-    let data = Some(new[..new.len() - end].to_vec());
-    let edits =
-        (old != new).then_some(SemanticTokensEdit { start: 5 * start as u32, delete_count, data });
-    Ok(Some(
-        SemanticTokensDelta { result_id: tokens.result_id, edits: edits.into_iter().collect() }
-            .into(),
-    ))
+    let Renewed { tokens, previous } = renew(file)?;
+    if params.previous_result_id != previous.number.to_string() {
+        return Ok(Some(tokens.into()));
+    }
+    let edits = Vec::from_iter(difference(&previous.data, &tokens.data));
+    Ok(Some(SemanticTokensDelta { result_id: tokens.result_id, edits }.into()))
+}
+
+/// The one edit that replaces all between the common start and the common end.
+fn difference(old: &[SemanticToken], new: &[SemanticToken]) -> Option<SemanticTokensEdit> {
+    if old == new {
+        return None;
+    }
+    let common_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let old = &old[common_start..];
+    let new = &new[common_start..];
+    let from_the_end = old.iter().rev().zip(new.iter().rev());
+    let common_end = from_the_end.take_while(|(old, new)| old == new).count();
+    Some(SemanticTokensEdit {
+        start: (NUMBERS_PER_TOKEN * common_start) as u32,
+        delete_count: (NUMBERS_PER_TOKEN * (old.len() - common_end)) as u32,
+        data: Some(new[..new.len() - common_end].to_vec()),
+    })
 }

@@ -1,19 +1,23 @@
 //! Drives tower-lsp's service. Its own transport runs all handlers in one task, and ends at the first bad message.
 
-use std::future::{pending, poll_fn};
+use std::future::{pending, poll_fn, ready};
 use std::io::{self, BufRead, Write};
 use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use futures::{FutureExt, SinkExt, StreamExt};
+use lsp_types::MessageType;
+use serde::Serialize;
 use tokio::runtime::{Builder, Handle};
-use tower_lsp::jsonrpc::{Request, Response};
+use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_lsp::{ClientSocket, LspService};
 use tower_service::Service;
 
 use super::errors::panicked;
 use super::server::Server;
+use super::spellings::Spellings;
 use super::threads::lock;
 use super::wire::{self, Incoming};
 use crate::project::STACK_SIZE;
@@ -21,36 +25,63 @@ use crate::project::STACK_SIZE;
 /// How long requests that are still open when the input ends have to answer, and then to stop.
 const LAST_ANSWERS: Duration = Duration::from_millis(500);
 
+/// The reply to a message. A notification has none.
+type Reply = BoxFuture<'static, Option<Response>>;
+
+/// The way out to the client.
+struct Output<W> {
+    stream: Mutex<W>,
+    spellings: Spellings,
+}
+
+impl<W: Write> Output<W> {
+    fn send(&self, message: &impl Serialize) {
+        // This fails only when the client has gone, and then the input ends too.
+        _ = wire::write(&mut *lock(&self.stream), message, &self.spellings);
+    }
+}
+
 /// Starts the one thread that waits for workers and writes. The reader never writes, so a client that sends a burst
 /// before it reads cannot block both sides.
 fn start_runtime() -> io::Result<Handle> {
     let runtime =
         Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
     let handle = runtime.handle().clone();
-    std::thread::Builder::new()
-        .name("writer".into())
-        .spawn(move || runtime.block_on(pending::<()>()))?;
+    let thread = std::thread::Builder::new().name("writer".into());
+    thread.spawn(move || runtime.block_on(pending::<()>()))?;
     Ok(handle)
 }
 
-/// The reply to a message. A panic fails this message alone.
-fn answer(
-    service: &mut LspService<Server>,
-    request: Request,
-) -> impl Future<Output = Option<Response>> + use<> {
+/// Hands a message to its handler. A panic fails this message alone.
+fn call(service: &mut LspService<Server>, request: Request) -> Reply {
     let id = request.id().cloned();
     let method = request.method().to_owned();
     let client = service.inner().client.clone();
+    poll_fn(|context| service.poll_ready(context)).now_or_never();
     let handled = AssertUnwindSafe(service.call(request)).catch_unwind();
-    async move {
+    let reply = async move {
         let error = match handled.await {
-            Ok(response) => return response.ok().flatten(),
-            Err(payload) => panicked(&*payload),
+            Ok(Ok(Some(response))) => return Some(response),
+            // tower-lsp leaves a request unanswered if its unknown method begins with `$/`.
+            Ok(_) => Error::method_not_found(),
+            Err(payload) => {
+                let error = panicked(&*payload);
+                let line = format!("{method}: {}", error.message);
+                client.log_message(MessageType::ERROR, line).await;
+                error
+            }
         };
-        client
-            .log_message(lsp_types::MessageType::ERROR, format!("{method}: {}", error.message))
-            .await;
-        id.map(|id| Response::from_error(id, error))
+        Some(Response::from_error(id?, error))
+    };
+    reply.boxed()
+}
+
+/// Runs a handler up to its first `await`, and gives what is left to do.
+fn poll_once(mut reply: Reply) -> Option<Reply> {
+    match (&mut reply).now_or_never() {
+        Some(None) => None,
+        Some(response) => Some(ready(response).boxed()),
+        None => Some(reply),
     }
 }
 
@@ -62,48 +93,44 @@ pub fn serve(
     output: impl Write + Send + 'static,
 ) -> io::Result<bool> {
     let runtime = start_runtime()?;
-    let output = Arc::new(Mutex::new(output));
     let _entered = runtime.enter();
-    let (mut calls, mut answers) = socket.split();
-    let sink = output.clone();
+    let output = Arc::new(Output { stream: Mutex::new(output), spellings: Spellings::default() });
+    let (mut our_calls, mut their_answers) = socket.split();
+    let call_output = output.clone();
     runtime.spawn(async move {
-        while let Some(call) = calls.next().await {
-            _ = wire::write(&mut *lock(&sink), &call);
+        while let Some(call) = our_calls.next().await {
+            call_output.send(&call);
         }
     });
+
     // Each open request holds a sender, so the channel closes when the last is answered.
-    let (open, all_answered) = std::sync::mpsc::channel::<()>();
+    let (open_request, all_answered) = mpsc::channel::<()>();
     let mut was_shut_down = false;
-    while let Some(message) = wire::read(&mut input) {
-        let mut reply = match message {
+    while let Some(message) = wire::read(&mut input, &output.spellings) {
+        let reply = match message {
             Incoming::Answer(response) => {
-                answers.send(response).now_or_never();
+                their_answers.send(response).now_or_never();
                 continue;
             }
-            Incoming::Broken(response) => async { Some(response) }.boxed(),
+            Incoming::Broken(response) => ready(Some(response)).boxed(),
             Incoming::Call(request) if request.method() == "exit" => break,
             Incoming::Call(request) => {
                 was_shut_down |= request.method() == "shutdown";
-                poll_fn(|context| service.poll_ready(context)).now_or_never();
-                answer(&mut service, request).boxed()
+                call(&mut service, request)
             }
         };
-        match (&mut reply).now_or_never() {
-            Some(None) => continue,
-            Some(ready) => reply = async { ready }.boxed(),
-            None => {}
-        }
+        let Some(reply) = poll_once(reply) else { continue };
         let output = output.clone();
-        let open = open.clone();
+        let open_request = open_request.clone();
         runtime.spawn(async move {
             if let Some(response) = reply.await {
-                // A client that no longer reads has gone, and the input ends too.
-                _ = wire::write(&mut *lock(&output), &response);
+                output.send(&response);
             }
-            drop(open);
+            drop(open_request);
         });
     }
-    drop(open);
+
+    drop(open_request);
     _ = all_answered.recv_timeout(LAST_ANSWERS);
     // tower-lsp cancels what is still open, which ends any child process.
     service.call(Request::build("exit").finish()).now_or_never();
@@ -113,47 +140,70 @@ pub fn serve(
     Ok(was_shut_down)
 }
 
-#[test]
-fn a_panic_fails_its_request_alone_and_is_logged() {
-    use serde_json::{Value, json};
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use tower_lsp::jsonrpc::Result;
 
-    async fn on_reader(_: &Server) -> tower_lsp::jsonrpc::Result<()> {
+    use super::*;
+
+    async fn panic_on_reader(_: &Server) -> Result<()> {
         panic!("on the reader")
     }
-    async fn on_worker(server: &Server) -> tower_lsp::jsonrpc::Result<()> {
+
+    async fn panic_on_worker(server: &Server) -> Result<()> {
         server.read_open(&"untitled:a".parse().unwrap(), |_| panic!("on a worker")).await
     }
-    let document = json!({"uri": "untitled:a", "languageId": "spirv", "version": 0, "text": "%a = OpTypeVoid"});
-    let messages = [
-        json!({"id": 0, "method": "initialize", "params": {"capabilities": {}}}),
-        json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}),
-        json!({"id": 1, "method": "reader"}),
-        json!({"id": 2, "method": "worker"}),
-        json!({"id": 3, "method": "textDocument/documentSymbol", "params": {"textDocument": document}}),
-    ];
-    let (input, mut to_server) = io::pipe().unwrap();
-    let (from_server, output) = io::pipe().unwrap();
-    messages.iter().for_each(|message| wire::write(&mut to_server, message).unwrap());
-    let builder = LspService::build(Server::new)
-        .custom_method("reader", on_reader)
-        .custom_method("worker", on_worker);
-    let (service, socket) = builder.finish();
-    std::thread::spawn(|| serve(service, socket, io::BufReader::new(input), output));
-    let mut from_server = io::BufReader::new(from_server);
-    let seen =
-        std::iter::from_fn(|| wire::read(&mut from_server)).filter_map(|message| match message {
-            Incoming::Call(call) => {
-                call.params()?.get("message").and_then(Value::as_str).map(str::to_owned)
+
+    /// A logged line, or an answer's id and error code.
+    fn describe(message: Incoming) -> Option<String> {
+        match message {
+            Incoming::Call(call) => Some(call.params()?["message"].as_str()?.to_owned()),
+            Incoming::Answer(answer) | Incoming::Broken(answer) => {
+                let code = answer.error().map(|error| error.code);
+                Some(format!("{} {code:?}", answer.id()))
             }
-            Incoming::Answer(it) | Incoming::Broken(it) => {
-                Some(format!("{} {:?}", it.id(), it.error().map(|it| it.code)))
-            }
-        });
-    let mut seen: Vec<_> = seen.take(6).collect();
-    seen.sort();
-    assert_eq!(seen[..4], ["0 None", "1 Some(InternalError)", "2 Some(InternalError)", "3 None"]);
-    assert_eq!(
-        seen[4..],
-        ["reader: a bug in spvasm: on the reader", "worker: a bug in spvasm: on a worker"]
-    );
+        }
+    }
+
+    #[test]
+    fn a_panic_fails_its_request_alone_and_is_logged() {
+        let text = "%a = OpTypeVoid";
+        let item = json!({"uri": "untitled:a", "languageId": "spirv", "version": 0, "text": text});
+        let document = json!({"textDocument": item});
+        let messages = [
+            json!({"id": 0, "method": "initialize", "params": {"capabilities": {}}}),
+            json!({"method": "textDocument/didOpen", "params": document}),
+            json!({"id": 1, "method": "reader"}),
+            json!({"id": 2, "method": "worker"}),
+            json!({"id": 3, "method": "textDocument/documentSymbol", "params": document}),
+        ];
+        let spellings = Spellings::default();
+        let (input, mut to_server) = io::pipe().unwrap();
+        let (from_server, output) = io::pipe().unwrap();
+        for message in &messages {
+            wire::write(&mut to_server, message, &spellings).unwrap();
+        }
+        let (service, socket) = LspService::build(Server::new)
+            .custom_method("reader", panic_on_reader)
+            .custom_method("worker", panic_on_worker)
+            .finish();
+        std::thread::spawn(|| serve(service, socket, io::BufReader::new(input), output));
+
+        let expected = [
+            "0 None",
+            "1 Some(InternalError)",
+            "2 Some(InternalError)",
+            "3 None",
+            "reader: a bug in spvasm: on the reader",
+            "worker: a bug in spvasm: on a worker",
+        ];
+        let mut from_server = io::BufReader::new(from_server);
+        let mut seen = Vec::new();
+        while seen.len() < expected.len() {
+            seen.extend(describe(wire::read(&mut from_server, &spellings).unwrap()));
+        }
+        seen.sort();
+        assert_eq!(seen, expected);
+    }
 }

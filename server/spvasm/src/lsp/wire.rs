@@ -1,10 +1,13 @@
-//! Messages as bytes, and the repairs that tower-lsp 0.20 needs before it sees them.
+//! Messages as bytes.
 
 use std::io::{self, BufRead, Read, Write};
 
 use serde::Serialize;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+
+use super::repairs;
+use super::spellings::Spellings;
 
 /// The most bytes of a message. It keeps every document under the 4 GiB that offsets can reach.
 const LARGEST_MESSAGE: u64 = 1 << 30;
@@ -21,118 +24,100 @@ pub enum Incoming {
     Broken(Response),
 }
 
-/// The next message, or `None` at the end of the input. Anything before a `Content-Length` header is passed over.
-pub fn read(input: &mut impl BufRead) -> Option<Incoming> {
-    let mut line = Vec::new();
-    let mut length = None;
-    let length = loop {
-        line.clear();
-        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
-        let header = String::from_utf8_lossy(&line).to_ascii_lowercase();
-        match (header.rsplit_once("content-length:"), length) {
-            (Some((_, value)), _) => length = value.trim().parse::<u64>().ok(),
-            (None, Some(length)) if header.trim().is_empty() => break length,
-            (None, _) => {}
-        }
-    };
+/// The next message, or `None` at the end of the input.
+pub fn read(input: &mut impl BufRead, spellings: &Spellings) -> Option<Incoming> {
+    let length = read_header(input)?;
     let mut body = Vec::new();
     if length > LARGEST_MESSAGE || body.try_reserve_exact(length as usize).is_err() {
         io::copy(&mut input.take(length), &mut io::sink()).ok()?;
         return Some(broken(Id::Null, Error::invalid_request(), "the message is too large"));
     }
-    input.take(length).read_to_end(&mut body).ok().filter(|&count| count as u64 == length)?;
-    Some(
-        match serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&well_formed(&body))) {
-            Ok(message) => classify(message),
-            Err(why) => broken(Id::Null, Error::parse_error(), why),
-        },
-    )
-}
-
-fn broken(id: Id, error: Error, why: impl ToString) -> Incoming {
-    Incoming::Broken(Response::from_error(id, Error { message: why.to_string().into(), ..error }))
-}
-
-/// The JSON with U+FFFD for bad bytes and for escapes of lone surrogates, which keeps every UTF-16 column.
-fn well_formed(body: &[u8]) -> String {
-    let mut text = String::from_utf8_lossy(body).into_owned();
-    let mut at = 0;
-    let unit = |text: &str, at: usize| {
-        u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
-    };
-    while let Some(skipped) = text.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest))
-    {
-        at += skipped;
-        match (unit(&text, at), unit(&text, at + 6)) {
-            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
-            (Some(0xd800..0xe000), _) => text.replace_range(at + 2..at + 6, "fffd"),
-            _ => {}
-        }
-        at += 2;
+    input.take(length).read_to_end(&mut body).ok()?;
+    if (body.len() as u64) < length {
+        return None;
     }
-    text
+    let parsed = serde_json::from_slice(&body)
+        .or_else(|_| serde_json::from_str(&repairs::well_formed(&body)));
+    match parsed {
+        Ok(message) => Some(classify(message, spellings)),
+        Err(why) => Some(broken(Id::Null, Error::parse_error(), why)),
+    }
 }
 
-fn classify(mut message: Value) -> Incoming {
-    let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
-    let mut take = |key: &str| message.get_mut(key).map(Value::take);
-    let method = take("method");
-    let params = take("params");
-    let result = take("result");
-    let error = take("error");
+/// Reads up to the next body, and gives its length. Anything before a `Content-Length` is skipped.
+fn read_header(input: &mut impl BufRead) -> Option<u64> {
+    let mut length = None;
+    loop {
+        let mut line = Vec::new();
+        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok()?;
+        if line.is_empty() {
+            return None;
+        }
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        if let Some((_, value)) = line.rsplit_once("content-length:") {
+            length = value.trim().parse().ok();
+        } else if length.is_some() && line.trim().is_empty() {
+            return length;
+        }
+    }
+}
+
+fn broken(id: Id, mut error: Error, why: impl ToString) -> Incoming {
+    error.message = why.to_string().into();
+    Incoming::Broken(Response::from_error(id, error))
+}
+
+fn take(message: &mut Value, key: &str) -> Option<Value> {
+    message.get_mut(key).map(Value::take)
+}
+
+fn classify(mut message: Value, spellings: &Spellings) -> Incoming {
+    let id = take(&mut message, "id").and_then(|id| serde_json::from_value(id).ok());
+    let method = take(&mut message, "method");
+    let is_answer = message.get("result").is_some() || message.get("error").is_some();
     match (method, id) {
         (Some(Value::String(method)), id) => {
-            let params = params.and_then(|params| mended(&method, params));
+            let params = repairs::params(&method, take(&mut message, "params"));
             let mut request = Request::build(method);
             if let Some(id) = id {
                 request = request.id(id);
             }
-            Incoming::Call(
-                if let Some(params) = params { request.params(params) } else { request }.finish(),
-            )
+            if let Some(mut params) = params {
+                spellings.normalize(&mut params);
+                request = request.params(params);
+            }
+            Incoming::Call(request.finish())
         }
-        (None, Some(id)) if result.is_some() || error.is_some() => {
-            let error = error.and_then(|error| serde_json::from_value(error).ok());
-            Incoming::Answer(Response::from_parts(
-                id,
-                error.map_or(Ok(result.unwrap_or_default()), Err),
-            ))
-        }
+        (None, Some(id)) if is_answer => Incoming::Answer(response(id, message)),
         (_, id) => {
             broken(id.unwrap_or(Id::Null), Error::invalid_request(), "the message has no method")
         }
     }
 }
 
-fn mended(method: &str, mut params: Value) -> Option<Value> {
-    match method {
-        // Clients send `null` or `{}` here, and tower-lsp refuses both.
-        "shutdown" | "exit" => return None,
-        "initialized" => params = Value::Object(Default::default()),
-        // lsp-types 0.94 reads `workspace.diagnostics` under the wrong name.
-        "initialize"
-            if let Some(Value::Object(workspace)) =
-                params.pointer_mut("/capabilities/workspace") =>
-        {
-            workspace.extend(
-                workspace.get("diagnostics").map(|found| ("diagnostic".to_owned(), found.clone())),
-            );
-        }
-        _ => {}
+fn response(id: Id, mut message: Value) -> Response {
+    let error = take(&mut message, "error").and_then(|error| serde_json::from_value(error).ok());
+    match error {
+        Some(error) => Response::from_error(id, error),
+        None => Response::from_ok(id, take(&mut message, "result").unwrap_or_default()),
     }
-    Some(params)
 }
 
 /// Sends one message, in one write.
-pub fn write(output: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+pub fn write(
+    output: &mut impl Write,
+    message: &impl Serialize,
+    spellings: &Spellings,
+) -> io::Result<()> {
+    let mut body = if spellings.are_all_normal() {
+        serde_json::to_string(message)?
+    } else {
+        let mut message = serde_json::to_value(message)?;
+        spellings.restore(&mut message);
+        message.to_string()
+    };
     // Standard output is flushed at each line break, so a final one saves a second system call.
-    let body = serde_json::to_string(message)? + "\n";
+    body.push('\n');
     output.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
     output.flush()
-}
-
-#[test]
-fn only_lone_surrogates_are_replaced() {
-    let text = well_formed(br#""\ud83d\ude00 \ud800 \\ud800 \udc00\ud800\ud83d\ude00 \"#);
-    assert_eq!(text, r#""\ud83d\ude00 \ufffd \\ud800 \ufffd\ufffd\ud83d\ude00 \"#);
 }

@@ -1,7 +1,7 @@
 //! A binary as its disassembly, with the flaws that text cannot have.
 
-use spvasm_binary::{Decoder, Flaw, Style, disassemble};
-use spvasm_grammar::{Category, Grammar, Version};
+use spvasm_binary::{Decoder, Flaw, HEADER_WORDS, Style, disassemble};
+use spvasm_grammar::{Category, Grammar, Op, Version};
 use spvasm_ide::diagnostics::Diagnostic;
 use spvasm_semantics::{Settings, TextRange, TextSize};
 use spvasm_validate::{Severity, code};
@@ -23,8 +23,8 @@ pub struct Disassembled {
 pub struct Flaws {
     /// Each is placed in the text.
     pub diagnostics: Vec<Diagnostic>,
-    /// Whether decoding stopped within an instruction. Validating the text would then only
-    /// report what the missing part defines.
+    /// Whether the end of the module is missing. Validating the text would then only report what
+    /// that part defines.
     pub is_cut_short: bool,
 }
 
@@ -57,10 +57,62 @@ impl Disassembled {
             let message = format!("at byte {:#x}, {}", problem.word * 4, problem.flaw);
             diagnostics.push(Diagnostic::new(code, severity, range, message));
         }
-        let is_cut_short =
+        let mut is_cut_short =
             disassembly.problems.iter().any(|problem| matches!(problem.flaw, Flaw::Count(_)));
+        if !is_cut_short && let Some(missing) = missing_end(words) {
+            is_cut_short = true;
+            let message = format!("the binary ends {missing}; it seems to be cut short");
+            diagnostics.push(malformed(last_line(&text), message));
+        }
         Disassembled { text, flaws: Flaws { diagnostics, is_cut_short } }
     }
+
+    /// Bytes that are no binary at all, as a comment that says why.
+    pub fn unreadable(why: &str) -> Disassembled {
+        let text = format!("; Cannot disassemble this file: {why}\n");
+        let diagnostics = vec![malformed(last_line(&text), why.into())];
+        Disassembled { text, flaws: Flaws { diagnostics, is_cut_short: true } }
+    }
+}
+
+/// Where a module ends that was cut between two instructions. Every word count must be sound.
+fn missing_end(words: &[u32]) -> Option<&'static str> {
+    let mut has_entry_point = false;
+    let mut has_function = false;
+    let mut is_in_function = false;
+    let mut at = HEADER_WORDS;
+    while let Some(&first_word) = words.get(at) {
+        match Op(first_word as u16) {
+            Op::EntryPoint => has_entry_point = true,
+            Op::Function => {
+                has_function = true;
+                is_in_function = true;
+            }
+            Op::FunctionEnd => is_in_function = false,
+            _ => {}
+        }
+        at += (first_word >> 16).max(1) as usize;
+    }
+    if words.len() == HEADER_WORDS {
+        Some("after its header")
+    } else if is_in_function {
+        Some("within a function")
+    } else if has_entry_point && !has_function {
+        Some("before its entry point's function")
+    } else {
+        None
+    }
+}
+
+fn malformed(range: TextRange, message: String) -> Diagnostic {
+    Diagnostic::new(code::MALFORMED_BINARY, Severity::Error, range, message)
+}
+
+/// The last line of a text, without its indent.
+fn last_line(text: &str) -> TextRange {
+    let text = text.trim_end();
+    let line = text.lines().next_back().unwrap_or_default().trim_start();
+    text_range(text.len() - line.len(), text.len())
 }
 
 fn text_range(start: usize, end: usize) -> TextRange {
@@ -71,8 +123,7 @@ fn text_range(start: usize, end: usize) -> TextRange {
 fn header_error(text: &str, comment: &str, message: String) -> Diagnostic {
     let start = text.find(comment).unwrap_or(0);
     let length = text[start..].find('\n').unwrap_or(0);
-    let line = text_range(start, start + length);
-    Diagnostic::new(code::MALFORMED_BINARY, Severity::Error, line, message)
+    malformed(text_range(start, start + length), message)
 }
 
 fn header_flaws(
@@ -86,10 +137,15 @@ fn header_flaws(
         let message = format!("the file ends with {spare_bytes} of a word's 4 bytes");
         flaws.push(header_error(text, "; SPIR-V", message));
     }
-    // The rules judge the two bytes of the version that the text shows.
-    let version = words[VERSION_WORD];
-    if Version::from_word(version).word() != version {
-        let message = format!("the header's {version:#010x} is no version of SPIR-V");
+    let version_word = words[VERSION_WORD];
+    let version = Version::from_word(version_word);
+    if version.word() != version_word {
+        let message = format!("the header's {version_word:#010x} is no version of SPIR-V");
+        flaws.push(header_error(text, "; Version", message));
+    } else if !(Version(1, 0)..=Version::LATEST).contains(&version) {
+        let latest = Version::LATEST;
+        let message =
+            format!("the header says SPIR-V {version}, but there is only 1.0 to {latest}");
         flaws.push(header_error(text, "; Version", message));
     }
     let bound = words[BOUND_WORD];

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use spvasm_grammar::counted;
-use spvasm_ide::fixes::fix_all;
+use spvasm_ide::changing::fixes::fix_all;
 use spvasm_semantics::{Document, Settings};
 
 use crate::cli::output;

@@ -17,7 +17,7 @@ use spvasm_semantics::{Module, Snapshot};
 use tower_lsp::jsonrpc;
 
 use super::progress::{Progress, Stages};
-use super::results;
+use super::{message, results};
 use crate::lsp::errors::failure;
 use crate::lsp::file::Revision;
 use crate::lsp::server::Server;
@@ -106,6 +106,7 @@ impl Run {
             None => self.execute(&file, &session),
         };
         lock(&self.revision.marks).update(outcome.as_ref().ok());
+        message::show(&self.server, outcome.as_ref());
         match outcome {
             Ok(report) => {
                 let report = Arc::new(report);

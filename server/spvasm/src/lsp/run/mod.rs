@@ -3,6 +3,7 @@
 pub mod commands;
 pub mod kept;
 pub mod marks;
+mod message;
 mod progress;
 mod results;
 pub mod tables;

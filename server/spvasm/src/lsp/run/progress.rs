@@ -38,12 +38,10 @@ impl Progress {
     pub fn begin(server: &Server, token: Option<ProgressToken>) -> Progress {
         let client = server.client.clone();
         let (sender, receiver) = unbounded_channel();
-        let session = server.session();
-        let window = session.capabilities.window.as_ref();
         let mut task_to_await = None;
         if let Some(token) = token {
             task_to_await = Some(tokio::spawn(report(client, token, receiver)));
-        } else if window.is_some_and(|can| can.work_done_progress == Some(true)) {
+        } else if server.session().abilities.creates_progress {
             tokio::spawn(create_and_report(client, receiver));
         }
         Progress { stages: Stages { sender }, task_to_await }
