@@ -33,7 +33,7 @@ impl Exact {
         Some(Exact { is_negative: value.is_sign_negative(), significand, exponent })
     }
 
-    /// An integer of at most 64 bits.
+    /// An integer.
     pub fn of_integer(value: i128) -> Exact {
         Exact { is_negative: value < 0, significand: value.unsigned_abs(), exponent: 0 }
     }

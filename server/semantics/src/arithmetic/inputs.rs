@@ -65,6 +65,12 @@ impl Scalars<'_> {
         self.operation.environment(self.result_type())
     }
 
+    /// The bits of a test's result. In a vector of integers, OpenCL C sets them all.
+    #[inline]
+    pub fn truth(&self, holds: bool) -> u64 {
+        if holds && self.operation.results[0].rows > 1 { u64::MAX } else { holds.into() }
+    }
+
     /// The bits of a float result.
     #[inline]
     pub fn round(&self, value: f64) -> u64 {

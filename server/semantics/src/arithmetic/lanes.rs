@@ -5,6 +5,7 @@
 
 use spvasm_grammar::Op;
 
+use super::row::Form;
 use super::{FloatFormat, Operation, Operator, Rounding, ScalarType};
 
 /// Computes each lane of the result, and gives the mask of those that it leaves to the row.
@@ -109,7 +110,13 @@ pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
     let is_alike = |ty: ScalarType| ty.width() == operand.width();
     let operands_are_alike =
         [second, third].iter().all(|shape| shape.components() == 0 || is_alike(shape.scalar));
-    if !operands_are_alike || !(is_alike(result) || result == ScalarType::Bool) {
+    let gives_its_type = match operation.row.form {
+        Form::UnsignedTest(_) | Form::SignedTest(_) | Form::FloatTest2(_) => {
+            result == ScalarType::Bool
+        }
+        _ => is_alike(result),
+    };
+    if !operands_are_alike || !gives_its_type {
         return None;
     }
     match operand {

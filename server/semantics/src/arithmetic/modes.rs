@@ -6,10 +6,10 @@ use super::real::Environment;
 use super::{FloatFormat, Rounding, ScalarType};
 use crate::{Arg, Decorated, EntryPoint, Id, Inst, Module, Ty};
 
-/// The widths for which `DenormFlushToZero` is declared. Otherwise denormals are preserved.
+/// The widths of IEEE 754's formats for which an execution mode is declared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FlushDenormals {
-    /// For IEEE 754's binary16.
+pub struct FloatWidths {
+    /// For binary16.
     pub f16: bool,
     /// For binary32.
     pub f32: bool,
@@ -17,16 +17,22 @@ pub struct FlushDenormals {
     pub f64: bool,
 }
 
-impl FlushDenormals {
-    /// Whether denormal operands and results of a format become zero.
+impl FloatWidths {
+    /// Whether the mode applies to a format.
     #[inline]
-    pub fn applies_to(self, format: FloatFormat) -> bool {
+    pub fn contains(self, format: FloatFormat) -> bool {
         match format {
             FloatFormat::F16 => self.f16,
             FloatFormat::F32 => self.f32,
             FloatFormat::F64 => self.f64,
             _ => false,
         }
+    }
+
+    fn insert(&mut self, width: Option<u32>) {
+        self.f16 |= width == Some(16);
+        self.f32 |= width == Some(32);
+        self.f64 |= width == Some(64);
     }
 }
 
@@ -36,8 +42,8 @@ pub struct Modes {
     /// The declared rounding. Without one, a float result is rounded to the nearest, and a
     /// conversion to an integer toward zero.
     pub rounding: Option<Rounding>,
-    /// `DenormFlushToZero`.
-    pub flush_denormals: FlushDenormals,
+    /// `DenormFlushToZero`. Without it, denormals are preserved.
+    pub flush_denormals: FloatWidths,
     /// `SaturatedConversion` or `SaturatedToLargestFloat8NormalConversionEXT`.
     pub saturate: bool,
     /// `NoSignedWrap`.
@@ -48,12 +54,19 @@ pub struct Modes {
     pub not_nan: bool,
     /// `NotInf`, likewise.
     pub not_inf: bool,
-    /// `RelaxedPrecision`. Results keep their full precision; only a device may differ more.
-    pub relaxed_precision: bool,
     /// `ArithmeticPoisonKHR`, which turns undefined behaviour into undefined values.
     pub poison: bool,
     /// Whether OpenCL's rules hold.
     pub kernel: bool,
+    /// `RelaxedPrecision`. This and the following modes change no result here, but only how far a
+    /// device may [differ](super::Operation::precision).
+    pub relaxed_precision: bool,
+    /// `NoContraction`.
+    pub no_contraction: bool,
+    /// `DenormPreserve`.
+    pub preserve_denormals: FloatWidths,
+    /// `SignedZeroInfNanPreserve`.
+    pub preserve_specials: FloatWidths,
 }
 
 impl Modes {
@@ -81,12 +94,12 @@ impl Modes {
             let first = parameters.next();
             let second = parameters.next();
             let width = first.and_then(Arg::word);
-            match (mode, width) {
-                (ExecutionMode::ArithmeticPoisonKHR, _) => self.poison = true,
-                (ExecutionMode::DenormFlushToZero, Some(16)) => self.flush_denormals.f16 = true,
-                (ExecutionMode::DenormFlushToZero, Some(32)) => self.flush_denormals.f32 = true,
-                (ExecutionMode::DenormFlushToZero, Some(64)) => self.flush_denormals.f64 = true,
-                (ExecutionMode::FPFastMathDefault, _) => {
+            match mode {
+                ExecutionMode::ArithmeticPoisonKHR => self.poison = true,
+                ExecutionMode::DenormFlushToZero => self.flush_denormals.insert(width),
+                ExecutionMode::DenormPreserve => self.preserve_denormals.insert(width),
+                ExecutionMode::SignedZeroInfNanPreserve => self.preserve_specials.insert(width),
+                ExecutionMode::FPFastMathDefault => {
                     let target = first.and_then(Arg::id);
                     if target.is_some_and(|target| involves(module, inst, target))
                         && let Some(flags) = second.and_then(|flags| module.number(flags))
@@ -94,7 +107,7 @@ impl Modes {
                         self.assume(FPFastMathMode(flags as u32));
                     }
                 }
-                (_, Some(_)) if width == rounded_width => {
+                _ if width == rounded_width => {
                     self.rounding = default_rounding(mode).or(self.rounding);
                 }
                 _ => {}
@@ -110,6 +123,7 @@ impl Modes {
             Decoration::NoSignedWrap => self.no_signed_wrap = true,
             Decoration::NoUnsignedWrap => self.no_unsigned_wrap = true,
             Decoration::RelaxedPrecision => self.relaxed_precision = true,
+            Decoration::NoContraction => self.no_contraction = true,
             Decoration::FPFastMathMode => {
                 // The decoration replaces the entry point's default.
                 self.not_nan = false;
@@ -131,7 +145,7 @@ impl Modes {
         Environment {
             format,
             rounding: self.rounding.unwrap_or_default(),
-            flushes_denormals: self.flush_denormals.applies_to(format),
+            flushes_denormals: self.flush_denormals.contains(format),
         }
     }
 }

@@ -21,7 +21,7 @@ pub struct Operation {
     pub(super) results: [Shape; 2],
     pub(super) operands: [Shape; MOST_OPERANDS],
     pub(super) modes: Modes,
-    fast_loop: Option<Loop>,
+    pub(super) fast_loop: Option<Loop>,
 }
 
 impl Operation {

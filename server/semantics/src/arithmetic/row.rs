@@ -4,7 +4,7 @@ use spvasm_grammar::Op;
 
 use super::inputs::{Operands, Scalars};
 use super::real::Real;
-use super::{Operator, ScalarType, Shape, Undefined};
+use super::{Operator, Shape, Undefined};
 
 /// How a result is computed. The digit is the number of operands.
 #[derive(Clone, Copy)]
@@ -102,17 +102,16 @@ impl Form {
         let takes_integers = |count: usize| operands.len() == count && floats == 0;
         let takes_floats = |count: usize| operands.len() == count && floats == count;
         let gives_float = result.scalar.is_float();
-        let gives_bool = result.scalar == ScalarType::Bool;
         match self {
             Unsigned1(_) | Signed1(_) => takes_integers(1) && !gives_float,
             Unsigned2(_) | Signed2(_) => takes_integers(2) && !gives_float,
             Unsigned3(_) | Signed3(_) => takes_integers(3) && !gives_float,
-            UnsignedTest(_) | SignedTest(_) => takes_integers(2) && gives_bool,
+            UnsignedTest(_) | SignedTest(_) => takes_integers(2) && !gives_float,
             Float1(_) | Real1(_) => takes_floats(1) && gives_float,
             Float2(_) | Real2(_) => takes_floats(2) && gives_float,
             Float3(_) | Real3(_) => takes_floats(3) && gives_float,
-            FloatTest1(_) => takes_floats(1) && gives_bool,
-            FloatTest2(_) => takes_floats(2) && gives_bool,
+            FloatTest1(_) => takes_floats(1) && !gives_float,
+            FloatTest2(_) => takes_floats(2) && !gives_float,
             Component(_) | Pair(_) | Whole(_) => !operands.is_empty(),
         }
     }
@@ -125,16 +124,16 @@ impl Form {
             Unsigned1(compute) => compute(it.unsigned(0)) as u64,
             Unsigned2(compute) => compute(it.unsigned(0), it.unsigned(1)) as u64,
             Unsigned3(compute) => compute(it.unsigned(0), it.unsigned(1), it.unsigned(2)) as u64,
-            UnsignedTest(test) => test(it.unsigned(0), it.unsigned(1)).into(),
+            UnsignedTest(test) => it.truth(test(it.unsigned(0), it.unsigned(1))),
             Signed1(compute) => compute(it.signed(0)) as u64,
             Signed2(compute) => compute(it.signed(0), it.signed(1)) as u64,
             Signed3(compute) => compute(it.signed(0), it.signed(1), it.signed(2)) as u64,
-            SignedTest(test) => test(it.signed(0), it.signed(1)).into(),
+            SignedTest(test) => it.truth(test(it.signed(0), it.signed(1))),
             Float1(compute) => it.round(compute(it.float(0))),
             Float2(compute) => it.round(compute(it.float(0), it.float(1))),
             Float3(compute) => it.round(compute(it.float(0), it.float(1), it.float(2))),
-            FloatTest1(test) => test(it.float(0)).into(),
-            FloatTest2(test) => test(it.float(0), it.float(1)).into(),
+            FloatTest1(test) => it.truth(test(it.float(0))),
+            FloatTest2(test) => it.truth(test(it.float(0), it.float(1))),
             Real1(compute) => compute(it.real(0)).bits(),
             Real2(compute) => compute(it.real(0), it.real(1)).bits(),
             Real3(compute) => compute(it.real(0), it.real(1), it.real(2)).bits(),

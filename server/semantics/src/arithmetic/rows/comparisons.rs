@@ -38,8 +38,8 @@ pub(super) static ROWS: &[Row] = &[
     core(Op::IsNan, FloatTest1(f64::is_nan)),
     core(Op::IsInf, FloatTest1(f64::is_infinite)),
     core(Op::IsFinite, FloatTest1(f64::is_finite)),
-    core(Op::IsNormal, Component(|it| is_normal(it).into())),
-    core(Op::SignBitSet, Component(|it| is_sign_set(it, 0).into())),
+    core(Op::IsNormal, Component(|it| it.truth(is_normal(it)))),
+    core(Op::SignBitSet, Component(|it| it.truth(is_sign_set(it, 0)))),
 ];
 
 fn is_unordered(a: f64, b: f64) -> bool {
