@@ -27,7 +27,7 @@ mod type_name;
 mod types;
 pub mod writer;
 
-pub use constants::Scalar;
+pub use arithmetic::Scalar;
 pub use db::{Chunk, Db, Function, ModuleId, Snapshot};
 pub use decorations::Decorated;
 pub use edit::Document;

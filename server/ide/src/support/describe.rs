@@ -1,6 +1,7 @@
 //! Short texts for constants, access chains and operands, shared by hovers and hints.
 
 use spvasm_grammar::{Category, Kind, Op, Operand};
+use spvasm_semantics::arithmetic::ScalarType;
 use spvasm_semantics::{Arg, Id, Module, Scalar, Specialized};
 
 pub use spvasm_semantics::Chain;
@@ -25,13 +26,26 @@ pub fn is_numeric(module: Module<'_>, id: Id) -> bool {
 
 /// The value of a scalar constant, with every specialization constant at its default.
 pub fn scalar(module: Module<'_>, id: Id) -> Option<Scalar> {
-    module.default_value(id).or_else(|| {
-        let ty = module.type_of(id)?;
-        let bits = Specialized::new(module, []).value(id)?;
-        let Some(number) = ty.number_type() else { return Some(Scalar::Bool(bits != 0)) };
-        // A narrow signed number fills its word with its sign.
-        Some(Scalar::Number(Scalar::Number(bits, number).integer()? as u64, number))
-    })
+    module.default_value(id).or_else(|| Specialized::new(module, []).scalar(id))
+}
+
+/// The value of an `OpSpecConstantOp` that gives a vector, with `?` for an undefined component.
+fn folded_vector(module: Module<'_>, id: Id) -> Option<String> {
+    let ty = module.type_of(id)?;
+    if !ty.is_vector() || ty.lanes()? > 16 {
+        return None;
+    }
+    let scalar_type = ScalarType::of(ty.element()?)?;
+    let components = Specialized::new(module, []).bits(id)?;
+    if components.iter().all(Option::is_none) {
+        return None;
+    }
+    let show = |bits: Option<u64>| match bits {
+        Some(bits) => Scalar::new(scalar_type, bits).to_string(),
+        None => "?".into(),
+    };
+    let texts: Vec<String> = components.into_iter().map(show).collect();
+    Some(format!("({})", texts.join(", ")))
 }
 
 /// A constant's value: `3`, `(1, 0.5)`.
@@ -42,6 +56,11 @@ pub fn constant(module: Module<'_>, id: Id) -> Option<String> {
 fn constant_within(module: Module<'_>, id: Id, room: &mut u32) -> Option<String> {
     let def = module.def(id).filter(|def| def.is_constant())?;
     *room = room.saturating_sub(1);
+    if def.op() == Op::SpecConstantOp
+        && let Some(vector) = folded_vector(module, id)
+    {
+        return Some(vector);
+    }
     let is_replicated = matches!(
         def.op(),
         Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT

@@ -107,7 +107,7 @@ pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
     {
         return Some(found);
     }
-    let is_alike = |ty: ScalarType| ty.width() == operand.width();
+    let is_alike = |ty: ScalarType| signless(ty) == signless(operand);
     let operands_are_alike =
         [second, third].iter().all(|shape| shape.components() == 0 || is_alike(shape.scalar));
     let gives_its_type = match operation.row.form {
@@ -129,22 +129,34 @@ pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
     }
 }
 
+fn signless(ty: ScalarType) -> ScalarType {
+    match ty {
+        ScalarType::Int { width, .. } => ScalarType::Int { width, signed: false },
+        _ => ty,
+    }
+}
+
 fn conversion(op: Op, from: ScalarType, to: ScalarType) -> Option<Loop> {
+    const U32: ScalarType = ScalarType::U32;
+    const U64: ScalarType = ScalarType::U64;
+    const F32: ScalarType = ScalarType::F32;
+    const F64: ScalarType = ScalarType::F64;
     /// Two to the power of 31.
     const I32_END: f32 = 2_147_483_648.0;
-    Some(match (op, from.width(), to.width()) {
-        (Op::Bitcast | Op::UConvert | Op::SConvert, 32 | 64, 32) => total!(|a: u32| a),
-        (Op::Bitcast, 64, 64) => total!(|a: u64| a),
-        (Op::UConvert, 32, 64) => total!(|a: u32| u64::from(a)),
-        (Op::SConvert, 32, 64) => total!(|a: i32| i64::from(a)),
-        (Op::ConvertUToF, 32, 32) => total!(|a: u32| a as f32),
-        (Op::ConvertSToF, 32, 32) => total!(|a: i32| a as f32),
-        (Op::FConvert, 32, 64) => total!(|a: f32| f64::from(a)),
-        (Op::FConvert, 64, 32) => total!(|a: f64| a as f32),
-        (Op::ConvertFToU, 32, 32) => {
+    Some(match (op, signless(from), signless(to)) {
+        (Op::Bitcast, U32 | F32, U32 | F32) => total!(|a: u32| a),
+        (Op::Bitcast, U64 | F64, U64 | F64) => total!(|a: u64| a),
+        (Op::UConvert | Op::SConvert, U64, U32) => total!(|a: u32| a),
+        (Op::UConvert, U32, U64) => total!(|a: u32| u64::from(a)),
+        (Op::SConvert, U32, U64) => total!(|a: i32| i64::from(a)),
+        (Op::ConvertUToF, U32, F32) => total!(|a: u32| a as f32),
+        (Op::ConvertSToF, U32, F32) => total!(|a: i32| a as f32),
+        (Op::FConvert, F32, F64) => total!(|a: f32| f64::from(a)),
+        (Op::FConvert, F64, F32) => total!(|a: f64| a as f32),
+        (Op::ConvertFToU, F32, U32) => {
             partial!(|a: f32| (0.0..2.0 * I32_END).contains(&a).then_some(a as u32))
         }
-        (Op::ConvertFToS, 32, 32) => {
+        (Op::ConvertFToS, F32, U32) => {
             partial!(|a: f32| (-I32_END..I32_END).contains(&a).then_some(a as i32))
         }
         _ => return None,

@@ -91,7 +91,9 @@ impl Specialized<'_> {
         let operation = Operation::new(Operator::Core(op), &[result], &shapes, modes)?;
         let components = if operation.is_componentwise() {
             let component = |index| self.apply_component(&operation, &operands, index);
-            (0..result.components()).map(|index| component(index).unwrap_or(Value::Unknown)).collect()
+            (0..result.components())
+                .map(|index| component(index).unwrap_or(Value::Unknown))
+                .collect()
         } else {
             self.apply_whole(&operation, &operands, &shapes)?
         };

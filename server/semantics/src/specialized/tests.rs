@@ -89,7 +89,8 @@ fn parts_are_inserted_and_extracted_at_any_depth() {
 
 #[test]
 fn what_is_undefined_or_invalid_has_no_value() {
-    for operation in ["SDiv %n %zero", "IAdd %it %it", "IAdd %x %x", "IAdd %pair %pair", "IAdd %n"] {
+    for operation in ["SDiv %n %zero", "IAdd %it %it", "IAdd %x %x", "IAdd %pair %pair", "IAdd %n"]
+    {
         let text = format!("%it = OpSpecConstantOp %int {operation}");
         assert!(bits(&text, &[]).is_none_or(|bits| bits == [None]), "{operation}");
     }

@@ -28,7 +28,11 @@ pub(super) enum Composite {
     List(Vec<Value>),
     Replicated(Value),
     /// A copy of `base`, with one part replaced.
-    Changed { base: Value, index: usize, part: Value },
+    Changed {
+        base: Value,
+        index: usize,
+        part: Value,
+    },
 }
 
 #[derive(Default)]

@@ -75,6 +75,20 @@ fn a_struct_shows_offsets_sizes_and_padding() {
 }
 
 #[test]
+fn floats_and_vectors_are_folded() {
+    let operands = "%x = OpSpecConstant %float 1.5 %pair = OpTypeVector %float 2
+        %xs = OpSpecConstantComposite %pair %x %x";
+    let value = |folded: &str| {
+        let fixture = Fixture::compute(&format!("{operands} $0%k = OpSpecConstantOp {folded}"), "");
+        let markdown = super::hover(&fixture, fixture.offset).unwrap().markdown;
+        markdown.lines().last().unwrap().to_owned()
+    };
+    assert_eq!(value("%float FMul %x %x"), "Default value: `2.25` (0x40100000)");
+    assert_eq!(value("%pair FNegate %xs"), "Default value: `(-1.5, -1.5)`");
+    assert_eq!(value("%pair VectorShuffle %xs %xs 3 0xffffffff"), "Default value: `(1.5, ?)`");
+}
+
+#[test]
 fn constants_are_decoded_and_folded() {
     let folded = "%short = OpTypeInt 16 1 %n = OpSpecConstant %short 3 $0%k = OpSpecConstantOp %short SNegate %n";
     check(

@@ -18,7 +18,11 @@ struct Component<'a> {
 }
 
 /// The values that the operator's formula allows for a component, if it has one.
-pub(super) fn range(operands: &Operands<'_>, index: usize, format: FloatFormat) -> Option<Interval> {
+pub(super) fn range(
+    operands: &Operands<'_>,
+    index: usize,
+    format: FloatFormat,
+) -> Option<Interval> {
     let it = Component { operands: *operands, index, format };
     match operands.operation.operator() {
         Operator::Core(op) => it.core(op),

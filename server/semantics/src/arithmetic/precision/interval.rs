@@ -102,7 +102,11 @@ impl Interval {
         };
         let wide = self.spanning([self.low - error, self.high + error]);
         let smallest = self.format.smallest_normal();
-        if wide.low < smallest && wide.high > -smallest { wide.or(self.constant(0.0)) } else { wide }
+        if wide.low < smallest && wide.high > -smallest {
+            wide.or(self.constant(0.0))
+        } else {
+            wide
+        }
     }
 
     fn rounded(self) -> Interval {

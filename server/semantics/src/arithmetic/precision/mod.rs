@@ -70,7 +70,9 @@ impl fmt::Display for Precision {
         match self {
             Precision::Exact => out.write_str("no error"),
             Precision::CorrectlyRounded => out.write_str("rounding in either direction"),
-            Precision::Ulps(count) => write!(out, "an error of {} ULP", (count * 10.0).round() / 10.0),
+            Precision::Ulps(count) => {
+                write!(out, "an error of {} ULP", (count * 10.0).round() / 10.0)
+            }
             Precision::Absolute(error) | Precision::Inherited(error) => {
                 write!(out, "an error of {error:.1e}")
             }
@@ -119,7 +121,8 @@ fn component(it: &Operands<'_>, index: usize, ty: ScalarType, bits: u64) -> Prec
         modes.preserve_specials.contains(format) && table::respects_specials(operation.operator())
     };
     let keeps_denormals = |format: FloatFormat| {
-        modes.preserve_denormals.contains(format) && matches!(operation.operator(), Operator::Core(_))
+        modes.preserve_denormals.contains(format)
+            && matches!(operation.operator(), Operator::Core(_))
     };
     let is_denormal =
         |format: FloatFormat, value: f64| value != 0.0 && value.abs() < format.smallest_normal();

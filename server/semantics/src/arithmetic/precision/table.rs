@@ -55,7 +55,11 @@ pub(super) fn of_float(
     if let Some(range) = formulas::range(it, index, format) {
         let range = range.or(range.constant(ours));
         let error = range.high - range.low;
-        return if error.is_finite() { Precision::Inherited(error) } else { Precision::Unspecified };
+        return if error.is_finite() {
+            Precision::Inherited(error)
+        } else {
+            Precision::Unspecified
+        };
     }
     let scalars = it.component(index);
     match it.operation.operator() {

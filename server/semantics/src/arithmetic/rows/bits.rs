@@ -79,7 +79,9 @@ fn table_is_too_long(it: &Scalars<'_>) -> Option<Undefined> {
 /// Of an integer, OpenCL C tests the highest bit.
 fn true_components(it: &Operands<'_>) -> usize {
     let vector = it.get(0);
-    (0..vector.count()).filter(|&index| vector.shape.scalar.sign_extend(vector.bits(index)) < 0).count()
+    (0..vector.count())
+        .filter(|&index| vector.shape.scalar.sign_extend(vector.bits(index)) < 0)
+        .count()
 }
 
 /// A bit field, cut to the bits that its integer has.

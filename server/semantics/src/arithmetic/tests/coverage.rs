@@ -79,14 +79,17 @@ fn results_fit_their_types_whatever_the_shapes_and_bits() {
             let results: Vec<Shape> = (0..=round % 8 / 4).map(|_| pick(&mut random)).collect();
             let shapes: Vec<Shape> = (0..=round % 4).map(|_| pick(&mut random)).collect();
             let rounding = (round >= 48).then_some(Rounding::TowardNegative);
-            let modes = Modes { rounding, no_signed_wrap: true, not_nan: round >= 80, ..Modes::default() };
+            let modes =
+                Modes { rounding, no_signed_wrap: true, not_nan: round >= 80, ..Modes::default() };
             let Some(operation) = Operation::new(row.operator, &results, &shapes, modes) else {
                 continue;
             };
             let mut operands = Vec::new();
             for shape in &shapes {
-                let ty = if random.next().is_multiple_of(4) { ScalarType::U64 } else { shape.scalar };
-                operands.push((0..shape.components()).map(|_| random.value(ty)).collect::<Vec<_>>());
+                let ty =
+                    if random.next().is_multiple_of(4) { ScalarType::U64 } else { shape.scalar };
+                operands
+                    .push((0..shape.components()).map(|_| random.value(ty)).collect::<Vec<_>>());
             }
             let operands: Vec<&[u64]> = operands.iter().map(Vec::as_slice).collect();
             let mut found = vec![0; operation.result_components()];
@@ -101,7 +104,8 @@ fn results_fit_their_types_whatever_the_shapes_and_bits() {
 
 #[test]
 fn lanes_give_what_components_give() {
-    let types = [ScalarType::Bool, ScalarType::U32, ScalarType::I64, ScalarType::F32, ScalarType::F64];
+    let types =
+        [ScalarType::Bool, ScalarType::U32, ScalarType::I64, ScalarType::F32, ScalarType::F64];
     let mut random = Random(2);
     let mut compared = 0;
     for row in rows::all() {
@@ -119,7 +123,8 @@ fn lanes_give_what_components_give() {
             for from in types {
                 for to in types {
                     let operands = vec![Shape::scalar(from); count];
-                    let operation = Operation::new(row.operator, &[Shape::scalar(to)], &operands, modes);
+                    let operation =
+                        Operation::new(row.operator, &[Shape::scalar(to)], &operands, modes);
                     if let Some(operation) = operation.filter(|it| it.fast_loop.is_some()) {
                         compare_lanes(&operation, from, count, &mut random);
                         compared += 1;
@@ -133,7 +138,8 @@ fn lanes_give_what_components_give() {
 
 #[test]
 fn lanes_without_a_loop_of_their_own_report_what_is_undefined() {
-    let operation = super::on_scalars(Operator::Core(Op::UDiv), ScalarType::U16, 2, Modes::default());
+    let operation =
+        super::on_scalars(Operator::Core(Op::UDiv), ScalarType::U16, 2, Modes::default());
     let mut result = [0; 3];
     assert_eq!(operation.apply_lanes(&mut result, &[&[6, 6, 6], &[2, 0, 3]]), 0b010);
     assert_eq!(result, [3, 0xffff, 2]);
@@ -150,7 +156,11 @@ fn compare_lanes(operation: &Operation, ty: ScalarType, count: usize, random: &m
             let own: Vec<u64> = operands.iter().map(|lanes| lanes[lane]).collect();
             let (value, undefined) = operation.apply_component(&own);
             let is_marked = mask >> lane & 1 != 0;
-            assert_eq!((found, is_marked), (value, undefined.is_some()), "{operation:?} {ty} {own:x?}");
+            assert_eq!(
+                (found, is_marked),
+                (value, undefined.is_some()),
+                "{operation:?} {ty} {own:x?}"
+            );
         }
     }
 }

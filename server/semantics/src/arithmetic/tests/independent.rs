@@ -22,8 +22,8 @@ fn narrowing_equals_the_half_crates() {
         let value = f32::from_bits(random.next() as u32 & !((1 << (random.next() % 16)) - 1));
         if !value.is_nan() {
             let narrow = |format: FloatFormat| format.from_f64(value.into(), Rounding::NearestEven);
-            assert_eq!(narrow(FloatFormat::F16), f16::from_f32(value).to_bits().into());
-            assert_eq!(narrow(FloatFormat::BF16), bf16::from_f32(value).to_bits().into());
+            assert_eq!(narrow(FloatFormat::F16), u64::from(f16::from_f32(value).to_bits()));
+            assert_eq!(narrow(FloatFormat::BF16), u64::from(bf16::from_f32(value).to_bits()));
         }
     }
 }
@@ -78,7 +78,8 @@ fn exact_arithmetic_rounds_to_the_nearest_as_the_processor_does() {
 fn directed_results_of_doubles_lie_on_their_side_of_the_exact_one() {
     let mut random = Random(5);
     for _ in 0..ROUNDS / 10 {
-        let [a, b] = [0; 2].map(|_| (random.next() as i64 >> (random.next() % 60) | 1) as f64 / 8.0);
+        let [a, b] =
+            [0; 2].map(|_| (random.next() as i64 >> (random.next() % 60) | 1) as f64 / 8.0);
         let [larger, smaller] = if a.abs() > b.abs() { [a, b] } else { [b, a] };
         let cases = [
             (Op::FAdd, a + b, smaller - (a + b - larger)),
