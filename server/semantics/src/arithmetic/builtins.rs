@@ -2,7 +2,10 @@
 
 use spvasm_grammar::{Grammar, Op};
 
-use super::{Modes, Operator, Rounding, ScalarType};
+use super::format::Rounding;
+use super::modes::Modes;
+use super::operator::Operator;
+use super::scalar_type::ScalarType;
 
 /// Functions that are core instructions.
 const CORE: &[(&str, Op)] = &[
@@ -59,8 +62,8 @@ impl Builtin {
     /// The function with a name (not mangled), such as `max` or `convert_int4_sat_rte`, if it is
     /// pure arithmetic.
     ///
-    /// `operands` are the types of its arguments' components, signed as the mangled name says, since
-    /// a kernel's own types have no sign.
+    /// `operands` are the types of its arguments' components, signed as the mangled name says,
+    /// since a kernel's own types have no sign.
     ///
     /// Give [`Operation::new`](super::Operation::new) the shapes of the call. Where OpenCL C has an
     /// integer for a Boolean, the operation follows it: `isless` gives 1, or all ones in a vector,

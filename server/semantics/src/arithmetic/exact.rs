@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::{FloatFormat, Rounding};
+use super::format::{FloatFormat, Rounding};
 
 /// Where [`Exact::normalized`] puts the leading bit. The sum of two such significands stays below
 /// 2^127.
@@ -152,6 +152,24 @@ impl Exact {
             format.largest_bits()
         };
         format.with_sign(magnitude, self.is_negative)
+    }
+}
+
+impl FloatFormat {
+    /// The bits of a value, correctly rounded. Every NaN becomes the positive quiet NaN.
+    #[inline]
+    pub fn from_f64(self, value: f64, rounding: Rounding) -> u64 {
+        if value.is_nan() {
+            return self.nan_bits();
+        }
+        match (self, rounding) {
+            (FloatFormat::F64, _) => value.to_bits(),
+            (FloatFormat::F32, Rounding::NearestEven) => (value as f32).to_bits().into(),
+            _ => match Exact::of(value) {
+                Some(exact) => exact.round(self, rounding),
+                None => self.with_sign(self.infinity_bits(), value < 0.0),
+            },
+        }
     }
 }
 

@@ -1,9 +1,7 @@
-//! The encodings of floats, and conversion between them and `f64`, which holds every value of each.
+//! The encodings of floats, and their values as `f64`, which holds every value of each.
 
 use half::f16;
 use spvasm_grammar::{FPEncoding, FPRoundingMode};
-
-use super::exact::Exact;
 
 /// How a float is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -160,22 +158,6 @@ impl FloatFormat {
                 let magnitude = (bits & 0x7f) << 7;
                 FloatFormat::F16.to_f64(sign | magnitude) * 256.0
             }
-        }
-    }
-
-    /// The bits of a value, correctly rounded. Every NaN becomes the positive quiet NaN.
-    #[inline]
-    pub fn from_f64(self, value: f64, rounding: Rounding) -> u64 {
-        if value.is_nan() {
-            return self.nan_bits();
-        }
-        match (self, rounding) {
-            (FloatFormat::F64, _) => value.to_bits(),
-            (FloatFormat::F32, Rounding::NearestEven) => (value as f32).to_bits().into(),
-            _ => match Exact::of(value) {
-                Some(exact) => exact.round(self, rounding),
-                None => self.with_sign(self.infinity_bits(), value < 0.0),
-            },
         }
     }
 

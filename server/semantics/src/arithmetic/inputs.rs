@@ -2,31 +2,33 @@
 //!
 //! Nothing here panics: an operand or a component that is missing reads as zero.
 
-use super::operation::MOST_OPERANDS;
+use super::modes::Modes;
 use super::real::{Environment, Real};
-use super::{Modes, Operation, ScalarType, Shape};
+use super::scalar_type::ScalarType;
+use super::shape::Shape;
+use super::signature::{MOST_OPERANDS, Signature};
 
 /// The same component of each operand.
 #[derive(Clone, Copy)]
 pub(super) struct Scalars<'a> {
-    pub operation: &'a Operation,
+    pub signature: &'a Signature,
     pub values: [u64; MOST_OPERANDS],
 }
 
 impl Scalars<'_> {
     #[inline]
     pub fn modes(&self) -> &Modes {
-        &self.operation.modes
+        &self.signature.modes
     }
 
     #[inline]
     pub fn ty(&self, operand: usize) -> ScalarType {
-        self.operation.operands[operand].scalar
+        self.signature.operands[operand].scalar
     }
 
     #[inline]
     pub fn result_type(&self) -> ScalarType {
-        self.operation.results[0].scalar
+        self.signature.results[0].scalar
     }
 
     /// The width of the first operand.
@@ -52,7 +54,7 @@ impl Scalars<'_> {
 
     #[inline]
     pub fn real(&self, operand: usize) -> Real {
-        self.operation.environment(self.ty(operand)).read(self.values[operand])
+        self.signature.environment(self.ty(operand)).read(self.values[operand])
     }
 
     #[inline]
@@ -62,13 +64,13 @@ impl Scalars<'_> {
 
     #[inline]
     pub fn result_environment(&self) -> Environment {
-        self.operation.environment(self.result_type())
+        self.signature.environment(self.result_type())
     }
 
     /// The bits of a test's result. In a vector of integers, OpenCL C sets them all.
     #[inline]
     pub fn truth(&self, holds: bool) -> u64 {
-        if holds && self.operation.results[0].rows > 1 { u64::MAX } else { holds.into() }
+        if holds && self.signature.results[0].rows > 1 { u64::MAX } else { holds.into() }
     }
 
     /// The bits of a float result.
@@ -81,26 +83,26 @@ impl Scalars<'_> {
 /// Every component of each operand.
 #[derive(Clone, Copy)]
 pub(super) struct Operands<'a> {
-    pub operation: &'a Operation,
+    pub signature: &'a Signature,
     pub values: &'a [&'a [u64]],
 }
 
 impl<'a> Operands<'a> {
     #[inline]
     pub fn get(&self, operand: usize) -> Composite<'a> {
-        let shape = self.operation.operands[operand];
+        let shape = self.signature.operands[operand];
         let values = self.values.get(operand).copied().unwrap_or_default();
-        Composite { shape, values, environment: self.operation.environment(shape.scalar) }
+        Composite { shape, values, environment: self.signature.environment(shape.scalar) }
     }
 
     #[inline]
     pub fn result(&self) -> Shape {
-        self.operation.results[0]
+        self.signature.results[0]
     }
 
     #[inline]
     pub fn result_environment(&self) -> Environment {
-        self.operation.environment(self.result().scalar)
+        self.signature.environment(self.result().scalar)
     }
 
     /// One component of each operand. A scalar stands for every component.
@@ -109,7 +111,7 @@ impl<'a> Operands<'a> {
         for (value, operand) in values.iter_mut().zip(self.values) {
             *value = operand.get(index).or(operand.first()).copied().unwrap_or(0);
         }
-        Scalars { operation: self.operation, values }
+        Scalars { signature: self.signature, values }
     }
 }
 

@@ -5,8 +5,12 @@
 
 use spvasm_grammar::Op;
 
-use super::row::Form;
-use super::{FloatFormat, Operation, Operator, Rounding, ScalarType};
+use super::format::{FloatFormat, Rounding};
+use super::modes::Modes;
+use super::operator::Operator;
+use super::row::{Form, Row};
+use super::scalar_type::ScalarType;
+use super::signature::Signature;
 
 /// Computes each lane of the result, and gives the mask of those that it leaves to the row.
 pub(super) type Loop = fn(&mut [u64], &[&[u64]]) -> u128;
@@ -85,13 +89,16 @@ macro_rules! total {
     };
 }
 
-/// The loop for a componentwise operation, if it has one.
-pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
-    let modes = operation.modes;
-    let [first, second, third, _] = operation.operands;
+/// The loop for an operation, if it has one.
+pub(super) fn fast_loop(row: &Row, signature: &Signature) -> Option<Loop> {
+    if !row.form.is_componentwise() {
+        return None;
+    }
+    let modes = signature.modes;
+    let [first, second, third, _] = signature.operands;
     let operand = first.scalar;
-    let result = operation.results[0].scalar;
-    let flushes = |ty: ScalarType| operation.environment(ty).flushes_denormals && ty.is_float();
+    let result = signature.results[0].scalar;
+    let flushes = |ty: ScalarType| signature.environment(ty).flushes_denormals && ty.is_float();
     let rounds_as_usual = match modes.rounding {
         None => true,
         Some(rounding) => rounding == Rounding::NearestEven && result.is_float(),
@@ -101,7 +108,7 @@ pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
         return None;
     }
 
-    let operator = operation.operator();
+    let operator = row.operator;
     if let Operator::Core(op) = operator
         && let Some(found) = conversion(op, operand, result)
     {
@@ -110,7 +117,7 @@ pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
     let is_alike = |ty: ScalarType| signless(ty) == signless(operand);
     let operands_are_alike =
         [second, third].iter().all(|shape| shape.components() == 0 || is_alike(shape.scalar));
-    let gives_its_type = match operation.row.form {
+    let gives_its_type = match row.form {
         Form::UnsignedTest(_) | Form::SignedTest(_) | Form::FloatTest2(_) => {
             result == ScalarType::Bool
         }
@@ -121,8 +128,8 @@ pub(super) fn fast_loop(operation: &Operation) -> Option<Loop> {
     }
     match operand {
         ScalarType::Bool => logical(operator),
-        ScalarType::Int { width: 32, .. } => integer32(operation),
-        ScalarType::Int { width: 64, .. } => integer64(operation),
+        ScalarType::Int { width: 32, .. } => integer32(operator, modes),
+        ScalarType::Int { width: 64, .. } => integer64(operator, modes),
         ScalarType::F32 => float32(operator),
         ScalarType::F64 => float64(operator),
         _ => None,
@@ -177,9 +184,9 @@ fn logical(operator: Operator) -> Option<Loop> {
 
 macro_rules! integer_loops {
     ($function:ident, $u:ty, $s:ty) => {
-        fn $function(operation: &Operation) -> Option<Loop> {
+        fn $function(operator: Operator, modes: Modes) -> Option<Loop> {
             const BITS: $u = <$u>::BITS as $u;
-            let op = match operation.operator() {
+            let op = match operator {
                 Operator::Core(op) => op,
                 Operator::Extended { name, .. } => {
                     return Some(match name {
@@ -191,7 +198,7 @@ macro_rules! integer_loops {
                     });
                 }
             };
-            match (op, operation.modes.no_signed_wrap, operation.modes.no_unsigned_wrap) {
+            match (op, modes.no_signed_wrap, modes.no_unsigned_wrap) {
                 (_, false, false) => {}
                 (Op::IAdd, true, false) => return Some(partial!(|a: $s, b: $s| a.checked_add(b))),
                 (Op::ISub, true, false) => return Some(partial!(|a: $s, b: $s| a.checked_sub(b))),

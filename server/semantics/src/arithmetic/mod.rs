@@ -1,8 +1,8 @@
 //! Scalars, and every pure operation on numbers. Constant folding, specialization and the simulator
 //! share it.
 //!
-//! A value is its bits in a `u64`, zero-extended. A Boolean is 0 or 1. A vector is its components in
-//! order, and a matrix is its columns in order.
+//! A value is its bits in a `u64`, zero-extended. A Boolean is 0 or 1. A vector is its components
+//! in order, and a matrix is its columns in order.
 //!
 //! Results are the same on every platform: functions come from `libm`, and a computed NaN is always
 //! the positive quiet NaN. A case that the specifications leave undefined gives the value that
@@ -24,6 +24,7 @@ mod rows;
 mod scalar;
 mod scalar_type;
 mod shape;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod undefined;

@@ -2,9 +2,15 @@
 
 use spvasm_grammar::{Decoration, ExecutionMode, ExecutionModel, FPFastMathMode, MemoryModel};
 
+use super::format::{FloatFormat, Rounding};
 use super::real::Environment;
-use super::{FloatFormat, Rounding, ScalarType};
-use crate::{Arg, Decorated, EntryPoint, Id, Inst, Module, Ty};
+use super::scalar_type::ScalarType;
+use crate::decorations::Decorated;
+use crate::entry::EntryPoint;
+use crate::inst::{Arg, Inst};
+use crate::module::Module;
+use crate::names::Id;
+use crate::types::Ty;
 
 /// The widths of IEEE 754's formats for which an execution mode is declared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use spvasm_tree::literal::parse_number;
+use spvasm_tree::literal::{NumberType, parse_number};
 
 use super::exact::Exact;
-use super::{FloatFormat, Rounding, ScalarType};
-use crate::NumberType;
+use super::format::{FloatFormat, Rounding};
+use super::scalar_type::ScalarType;
 
 /// A number without a type.
 #[derive(Clone, Copy, Debug, PartialEq)]

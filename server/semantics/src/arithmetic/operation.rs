@@ -4,23 +4,19 @@ use std::fmt;
 
 use super::inputs::{Operands, Scalars};
 use super::lanes::{self, Loop};
-use super::real::Environment;
+use super::modes::Modes;
+use super::operator::Operator;
 use super::row::{Check, Form, Row};
-use super::{FloatFormat, Modes, Operator, ScalarType, Shape, Undefined, UndefinedKind, rows};
-
-/// No operator takes more.
-pub(super) const MOST_OPERANDS: usize = 4;
-
-/// Stands for an operand or a result that the operator does not have.
-const ABSENT: Shape = Shape { scalar: ScalarType::U64, rows: 0, columns: 0 };
+use super::rows;
+use super::shape::Shape;
+use super::signature::{MOST_OPERANDS, Signature};
+use super::undefined::{Undefined, UndefinedKind};
 
 /// A pure operation on numbers or Booleans. It never panics, whatever the bits of its operands.
 #[derive(Clone)]
 pub struct Operation {
     pub(super) row: &'static Row,
-    pub(super) results: [Shape; 2],
-    pub(super) operands: [Shape; MOST_OPERANDS],
-    pub(super) modes: Modes,
+    pub(super) signature: Signature,
     pub(super) fast_loop: Option<Loop>,
 }
 
@@ -37,22 +33,12 @@ impl Operation {
         modes: Modes,
     ) -> Option<Operation> {
         let row = rows::find_for(operator, results, operands)?;
-        let is_held =
-            |shape: &Shape| (1..=64).contains(&shape.scalar.width()) && shape.components() > 0;
-        if !results.iter().chain(operands).all(is_held) || !row.form.accepts(results, operands) {
+        let signature = Signature::new(results, operands, modes)?;
+        if !row.form.accepts(results, operands) {
             return None;
         }
-        let mut operation = Operation {
-            row,
-            results: padded(results)?,
-            operands: padded(operands)?,
-            modes,
-            fast_loop: None,
-        };
-        if operation.is_componentwise() {
-            operation.fast_loop = lanes::fast_loop(&operation);
-        }
-        Some(operation)
+        let fast_loop = lanes::fast_loop(row, &signature);
+        Some(Operation { row, signature, fast_loop })
     }
 
     /// Its operator.
@@ -62,13 +48,13 @@ impl Operation {
 
     /// The number of scalars in all its results.
     pub fn result_components(&self) -> usize {
-        self.results.iter().map(|shape| shape.components()).sum()
+        self.signature.results.iter().map(|shape| shape.components()).sum()
     }
 
     /// Whether it has one result, each component of which depends only on the same component of
     /// each operand. A scalar operand stands for every component.
     pub fn is_componentwise(&self) -> bool {
-        !matches!(self.row.form, Form::Pair(_) | Form::Whole(_))
+        self.row.form.is_componentwise()
     }
 
     /// Computes one component of a [componentwise](Self::is_componentwise) operation for up to 128
@@ -85,7 +71,7 @@ impl Operation {
     }
 
     fn apply_each_lane(&self, result: &mut [u64], operands: &[&[u64]], lanes: u128) -> u128 {
-        let operands = Operands { operation: self, values: operands };
+        let operands = Operands { signature: &self.signature, values: operands };
         let mut undefined_lanes = 0;
         for (lane, slot) in result.iter_mut().enumerate().take(128) {
             if lanes >> lane & 1 == 0 {
@@ -107,13 +93,13 @@ impl Operation {
         for (value, operand) in values.iter_mut().zip(operands) {
             *value = *operand;
         }
-        self.component(&Scalars { operation: self, values })
+        self.component(&Scalars { signature: &self.signature, values })
     }
 
     /// Computes any operation for one invocation. A second result follows the first in `results`.
     pub fn apply(&self, operands: &[&[u64]], results: &mut [u64]) -> Option<Undefined> {
-        let operands = Operands { operation: self, values: operands };
-        let [first_shape, second_shape] = self.results;
+        let operands = Operands { signature: &self.signature, values: operands };
+        let [first_shape, second_shape] = self.signature.results;
         let (first, second) = results.split_at_mut(first_shape.components().min(results.len()));
         if let Form::Whole(compute) = self.row.form {
             for (index, slot) in first.iter_mut().enumerate() {
@@ -141,7 +127,7 @@ impl Operation {
 
     #[inline]
     fn component(&self, scalars: &Scalars<'_>) -> (u64, Option<Undefined>) {
-        let value = self.row.form.component(scalars) & self.results[0].scalar.mask();
+        let value = self.row.form.component(scalars) & self.signature.results[0].scalar.mask();
         (value, self.check_component(scalars, value))
     }
 
@@ -150,12 +136,12 @@ impl Operation {
         if let Check::Component(check) = self.row.check
             && let Some(mut undefined) = check(scalars)
         {
-            if self.modes.poison {
+            if self.signature.modes.poison {
                 undefined.kind = UndefinedKind::Value;
             }
             return Some(undefined);
         }
-        if !self.modes.not_nan && !self.modes.not_inf {
+        if !self.signature.modes.not_nan && !self.signature.modes.not_inf {
             return None;
         }
         let operands = scalars.values.each_ref().map(std::slice::from_ref);
@@ -177,31 +163,20 @@ impl Operation {
                 Some(format) => values.iter().any(|&bits| test(format.to_f64(bits))),
                 None => false,
             };
-            let mut operands = self.operands.iter().zip(operands);
-            holds(&self.results[0], result) || operands.any(|(shape, values)| holds(shape, values))
+            let mut operands = self.signature.operands.iter().zip(operands);
+            holds(&self.signature.results[0], result)
+                || operands.any(|(shape, values)| holds(shape, values))
         };
-        if self.modes.not_nan && any_float(f64::is_nan) {
+        if self.signature.modes.not_nan && any_float(f64::is_nan) {
             return Undefined::value_if(true, "an operand or the result is NaN, despite `NotNaN`");
         }
-        let is_infinite = self.modes.not_inf && any_float(f64::is_infinite);
+        let is_infinite = self.signature.modes.not_inf && any_float(f64::is_infinite);
         Undefined::value_if(is_infinite, "an operand or the result is infinite, despite `NotInf`")
     }
-
-    /// How the floats of a type behave. Only an invalid module reads another type as a float.
-    #[inline]
-    pub(super) fn environment(&self, scalar: ScalarType) -> Environment {
-        self.modes.environment(scalar.format().unwrap_or(FloatFormat::F64))
-    }
-}
-
-fn padded<const N: usize>(shapes: &[Shape]) -> Option<[Shape; N]> {
-    let mut all = [ABSENT; N];
-    all.get_mut(..shapes.len())?.copy_from_slice(shapes);
-    Some(all)
 }
 
 impl fmt::Debug for Operation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}", self.operator(), self.results[0].scalar)
+        write!(out, "{} {}", self.operator(), self.signature.results[0].scalar)
     }
 }

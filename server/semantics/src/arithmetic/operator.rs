@@ -4,7 +4,8 @@ use std::fmt;
 
 use spvasm_grammar::Op;
 
-use crate::{Inst, Module};
+use crate::inst::Inst;
+use crate::module::Module;
 
 /// What an instruction does, whatever its types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,16 +45,6 @@ impl Operator {
             return Some(Operator::Extended { set: module.ext_set(inst)?.name, name: row.name });
         }
         Some(Operator::Core(row.op()))
-    }
-
-    /// Whether it is pure arithmetic, for which there is an [`Operation`](super::Operation).
-    pub fn is_arithmetic(self) -> bool {
-        super::rows::find(self).is_some()
-    }
-
-    /// Whether its last operand is a pointer, through which it stores its second result.
-    pub fn has_output_pointer(self) -> bool {
-        super::rows::find(self).is_some_and(|row| row.has_output_pointer)
     }
 }
 

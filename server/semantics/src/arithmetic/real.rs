@@ -4,7 +4,7 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::exact::Exact;
-use super::{FloatFormat, Rounding};
+use super::format::{FloatFormat, Rounding};
 
 /// How the floats of one type behave in one instruction.
 #[derive(Clone, Copy, Debug, PartialEq)]

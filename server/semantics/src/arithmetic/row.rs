@@ -3,8 +3,10 @@
 use spvasm_grammar::Op;
 
 use super::inputs::{Operands, Scalars};
+use super::operator::Operator;
 use super::real::Real;
-use super::{Operator, Shape, Undefined};
+use super::shape::Shape;
+use super::undefined::Undefined;
 
 /// How a result is computed. The digit is the number of operands.
 #[derive(Clone, Copy)]
@@ -85,6 +87,10 @@ impl Row {
 }
 
 impl Form {
+    pub fn is_componentwise(self) -> bool {
+        !matches!(self, Form::Pair(_) | Form::Whole(_))
+    }
+
     /// Whether it can compute results of these shapes from such operands.
     pub fn accepts(self, results: &[Shape], operands: &[Shape]) -> bool {
         use Form::*;
@@ -141,7 +147,7 @@ impl Form {
             Pair(compute) => compute(it)[0],
             Whole(compute) => {
                 let values = it.values.each_ref().map(std::slice::from_ref);
-                compute(&Operands { operation: it.operation, values: &values }, 0)
+                compute(&Operands { signature: it.signature, values: &values }, 0)
             }
         }
     }

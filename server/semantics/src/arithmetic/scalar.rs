@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use spvasm_tree::literal::format_number;
+use spvasm_tree::literal::{NumberType, format_number};
 
-use super::ScalarType;
-use crate::NumberType;
+use super::scalar_type::ScalarType;
 
 /// A scalar's value. It prints as in assembly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

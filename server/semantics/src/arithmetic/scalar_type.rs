@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use spvasm_grammar::FPEncoding;
+use spvasm_tree::literal::NumberType;
 
-use super::{FloatFormat, Rounding};
-use crate::{NumberType, Ty};
+use super::format::{FloatFormat, Rounding};
+use crate::types::Ty;
 
 /// The type of a single value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use spvasm_grammar::Op;
 
-use super::ScalarType;
-use crate::Ty;
+use super::scalar_type::ScalarType;
+use crate::types::Ty;
 
 /// A scalar, vector or matrix type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

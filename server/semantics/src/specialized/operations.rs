@@ -2,10 +2,11 @@
 
 use spvasm_grammar::Op;
 
-use super::Specialized;
+use super::evaluate::Specialized;
 use super::values::{Composite, Value};
 use crate::arithmetic::{Modes, Operation, Operator, ScalarType, Shape};
-use crate::{Arg, Inst, Ty};
+use crate::inst::{Arg, Inst};
+use crate::types::Ty;
 
 /// No device has longer vectors, so an invalid length cannot decide an allocation.
 const LONGEST_VECTOR: usize = 1 << 12;

@@ -4,10 +4,11 @@ use std::f64::consts::PI;
 
 use spvasm_grammar::Op;
 
-use super::Precision;
+use super::allowed::Precision;
 use super::interval::Interval;
+use crate::arithmetic::format::FloatFormat;
 use crate::arithmetic::inputs::Operands;
-use crate::arithmetic::{FloatFormat, Operator};
+use crate::arithmetic::operator::Operator;
 
 /// One component of a result that is to be bounded.
 #[derive(Clone, Copy)]
@@ -19,12 +20,13 @@ struct Component<'a> {
 
 /// The values that the operator's formula allows for a component, if it has one.
 pub(super) fn range(
+    operator: Operator,
     operands: &Operands<'_>,
     index: usize,
     format: FloatFormat,
 ) -> Option<Interval> {
     let it = Component { operands: *operands, index, format };
-    match operands.operation.operator() {
+    match operator {
         Operator::Core(op) => it.core(op),
         Operator::Extended { set: Operator::GLSL, name } => {
             it.elementary(name).or_else(|| it.geometric(name))

@@ -3,15 +3,8 @@
 use std::f64::consts::PI;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::Precision;
-use crate::arithmetic::FloatFormat;
-
-/// The unit in the last place at a value. Vulkan asks of a double only the precision of a single.
-pub(super) fn ulp(format: FloatFormat, value: f64) -> f64 {
-    let fraction_bits = format.fraction_bits().min(FloatFormat::F32.fraction_bits());
-    let exponent = libm::ilogb(value).clamp(format.min_exponent(), f64::MAX_EXP);
-    libm::scalbn(1.0, exponent - fraction_bits as i32)
-}
+use super::allowed::{Precision, ulp};
+use crate::arithmetic::format::FloatFormat;
 
 /// The error of `Exp` and `Exp2`.
 pub(super) fn exp_precision(format: FloatFormat, x: f64) -> Precision {

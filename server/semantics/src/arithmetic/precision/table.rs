@@ -2,12 +2,14 @@
 
 use spvasm_grammar::Op;
 
+use super::allowed::{Precision, ulp};
 use super::formulas;
 use super::interval::{
-    atan_precision, division_precision, exp_precision, log_precision, sine_precision, ulp,
+    atan_precision, division_precision, exp_precision, log_precision, sine_precision,
 };
+use crate::arithmetic::format::{FloatFormat, Rounding};
 use crate::arithmetic::inputs::{Operands, Scalars};
-use crate::arithmetic::{FloatFormat, Operator, Precision, Rounding};
+use crate::arithmetic::operator::Operator;
 
 /// Whether it only moves bits, and so keeps denormals and NaNs.
 pub(super) fn preserves_bits(operator: Operator) -> bool {
@@ -25,9 +27,9 @@ pub(super) fn respects_specials(operator: Operator) -> bool {
 }
 
 /// For a component that is an integer or a Boolean.
-pub(super) fn of_integer(it: &Operands<'_>, index: usize) -> Precision {
+pub(super) fn of_integer(operator: Operator, it: &Operands<'_>, index: usize) -> Precision {
     let scalars = it.component(index);
-    match it.operation.operator() {
+    match operator {
         // Only a device with `maintenance8` defines these.
         Operator::Core(Op::SRem | Op::SMod) if scalars.signed(0) < 0 || scalars.signed(1) < 0 => {
             Precision::Unspecified
@@ -47,12 +49,13 @@ pub(super) fn of_integer(it: &Operands<'_>, index: usize) -> Precision {
 
 /// For a component that is a float, of which ours has the value `ours`.
 pub(super) fn of_float(
+    operator: Operator,
     it: &Operands<'_>,
     index: usize,
     format: FloatFormat,
     ours: f64,
 ) -> Precision {
-    if let Some(range) = formulas::range(it, index, format) {
+    if let Some(range) = formulas::range(operator, it, index, format) {
         let range = range.or(range.constant(ours));
         let error = range.high - range.low;
         return if error.is_finite() {
@@ -62,7 +65,7 @@ pub(super) fn of_float(
         };
     }
     let scalars = it.component(index);
-    match it.operation.operator() {
+    match operator {
         Operator::Core(op) => core(op, &scalars, format, ours),
         Operator::Extended { set: Operator::GLSL, name } => glsl(name, &scalars, format, ours),
         Operator::Extended { set: "SPV_AMD_shader_trinary_minmax", .. } => Precision::Exact,

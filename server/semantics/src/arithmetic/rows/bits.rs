@@ -3,10 +3,10 @@
 use spvasm_grammar::Op;
 
 use super::integers::wraps;
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::{Operands, Scalars};
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core, glsl, opencl};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     core(Op::ShiftLeftLogical, Component(|it| it.bits(0) << shift(it)))

@@ -1,11 +1,11 @@
 //! Rounding to whole numbers, signs, and the blending of floats.
 
 use super::selection::clamp;
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::real::Real;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, glsl, opencl};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     // A half may go either way here. Hardware takes the even neighbour.

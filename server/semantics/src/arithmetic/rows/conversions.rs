@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use spvasm_grammar::Op;
 
 use crate::arithmetic::exact::Exact;
+use crate::arithmetic::format::{FloatFormat, Rounding};
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core};
-use crate::arithmetic::{FloatFormat, Rounding, Undefined};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     core(Op::UConvert, Component(|it| convert_integer(it, it.unsigned(0), unsigned_range(it)))),

@@ -9,7 +9,8 @@ use super::matrices::sum;
 use crate::arithmetic::inputs::{Composite, Operands};
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core};
-use crate::arithmetic::{ScalarType, Undefined};
+use crate::arithmetic::scalar_type::ScalarType;
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     core(Op::SDot, Whole(|it, _| wrapped(it, SIGNED) as u64)),

@@ -1,10 +1,10 @@
 //! Powers, roots and logarithms, and the error and gamma functions.
 
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::real::Real;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, glsl, opencl};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     glsl("Pow", Float2(power_of_positive)).undefined_if(has_no_power),

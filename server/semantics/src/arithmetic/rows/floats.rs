@@ -2,11 +2,11 @@
 
 use spvasm_grammar::Op;
 
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::real::Real;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core, glsl, opencl};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     core(Op::FNegate, Component(|it| with_sign(it, !is_sign_set(it, 0)))),

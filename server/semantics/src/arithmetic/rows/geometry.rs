@@ -2,10 +2,11 @@
 
 use super::matrices::{dot, sum};
 use crate::arithmetic::inputs::{Composite, Operands};
+use crate::arithmetic::operator::Operator;
 use crate::arithmetic::real::Real;
 use crate::arithmetic::row::Form::{self, *};
 use crate::arithmetic::row::{Row, glsl, opencl, row};
-use crate::arithmetic::{Operator, Undefined};
+use crate::arithmetic::undefined::Undefined;
 
 const fn gcn(name: &'static str, form: Form) -> Row {
     row(Operator::Extended { set: "SPV_AMD_gcn_shader", name }, form)

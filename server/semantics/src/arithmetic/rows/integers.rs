@@ -2,10 +2,10 @@
 
 use spvasm_grammar::Op;
 
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core};
+use crate::arithmetic::undefined::Undefined;
 
 /// What hardware commonly gives for a division by zero.
 const ALL_ONES: i128 = -1;

@@ -2,11 +2,11 @@
 
 use spvasm_grammar::Op;
 
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::{Composite, Operands};
 use crate::arithmetic::real::Real;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core, glsl};
+use crate::arithmetic::undefined::Undefined;
 
 /// No valid matrix has more columns.
 const LARGEST_SIDE: usize = 4;

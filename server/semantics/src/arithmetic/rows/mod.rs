@@ -18,8 +18,9 @@ mod trigonometry;
 
 use spvasm_grammar::Op;
 
+use super::operator::Operator;
 use super::row::Row;
-use super::{Operator, Shape};
+use super::shape::Shape;
 
 static TABLES: &[&[Row]] = &[
     integers::ROWS,
@@ -59,4 +60,16 @@ pub(super) fn find_for(
         return Some(&packing::REGROUPING_BITCAST);
     }
     find(operator)
+}
+
+impl Operator {
+    /// Whether it is pure arithmetic, for which there is an [`Operation`](super::Operation).
+    pub fn is_arithmetic(self) -> bool {
+        find(self).is_some()
+    }
+
+    /// Whether its last operand is a pointer, through which it stores its second result.
+    pub fn has_output_pointer(self) -> bool {
+        find(self).is_some_and(|row| row.has_output_pointer)
+    }
 }

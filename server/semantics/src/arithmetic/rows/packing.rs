@@ -2,10 +2,12 @@
 
 use spvasm_grammar::Op;
 
+use crate::arithmetic::format::FloatFormat;
 use crate::arithmetic::inputs::Operands;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, core, glsl};
-use crate::arithmetic::{FloatFormat, ScalarType, Undefined};
+use crate::arithmetic::scalar_type::ScalarType;
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static REGROUPING_BITCAST: Row = core(Op::Bitcast, Whole(regroup));
 
@@ -80,12 +82,12 @@ fn unpack_normalized(it: &Operands<'_>, index: usize, ty: ScalarType) -> u64 {
 
 fn pack_halves(it: &Operands<'_>, _: usize) -> u64 {
     let vector = it.get(0);
-    let half = it.operation.modes.environment(FloatFormat::F16);
+    let half = it.signature.modes.environment(FloatFormat::F16);
     join(vector.count(), ScalarType::F16, |index| half.round(vector.real(index).value).bits())
 }
 
 fn unpack_half(it: &Operands<'_>, index: usize) -> u64 {
-    let half = it.operation.modes.environment(FloatFormat::F16);
+    let half = it.signature.modes.environment(FloatFormat::F16);
     let value = half.read(field(it.get(0).bits(0), ScalarType::F16, index)).value;
     it.result_environment().round(value).bits()
 }

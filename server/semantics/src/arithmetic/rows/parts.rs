@@ -1,9 +1,9 @@
 //! Taking floats apart, and putting them together.
 
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, glsl, opencl};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     glsl("Modf", Pair(fraction_and_whole)).with_output_pointer(),

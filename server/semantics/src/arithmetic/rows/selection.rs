@@ -2,9 +2,10 @@
 
 use super::common::has_nan_operand;
 use crate::arithmetic::inputs::{Operands, Scalars};
+use crate::arithmetic::operator::Operator;
 use crate::arithmetic::row::Form::{self, *};
 use crate::arithmetic::row::{Row, glsl, opencl, row};
-use crate::arithmetic::{Operator, Undefined};
+use crate::arithmetic::undefined::Undefined;
 
 const fn trinary(name: &'static str, form: Form) -> Row {
     row(Operator::Extended { set: "SPV_AMD_shader_trinary_minmax", name }, form)
@@ -115,7 +116,7 @@ fn is_not_finite(it: &Scalars<'_>) -> Option<Undefined> {
 
 /// A vector's condition is its highest bit, and a scalar's is any bit.
 fn select(it: &Scalars<'_>) -> u64 {
-    let is_vector = it.operation.results[0].components() > 1;
+    let is_vector = it.signature.results[0].components() > 1;
     let takes_second = if is_vector { it.signed(2) < 0 } else { it.bits(2) != 0 };
     if takes_second { it.bits(1) } else { it.bits(0) }
 }

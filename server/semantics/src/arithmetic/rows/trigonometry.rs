@@ -2,10 +2,10 @@
 
 use std::f64::consts::PI;
 
-use crate::arithmetic::Undefined;
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::row::Form::*;
 use crate::arithmetic::row::{Row, glsl, opencl};
+use crate::arithmetic::undefined::Undefined;
 
 pub(super) static ROWS: &[Row] = &[
     glsl("Radians", Float1(radians)),
@@ -72,7 +72,7 @@ fn sine_and_cosine(it: &Scalars<'_>) -> [u64; 2] {
     [it.round(libm::sin(angle)), it.round(libm::cos(angle))]
 }
 
-/// The sine of `half_turns` times pi, for 0 to 2 half turns, whose reduction is exact. A zero is +0.
+/// The sine of `half_turns` times pi, for 0 to 2 half turns, which are reduced exactly.
 fn sine_within_turn(half_turns: f64) -> f64 {
     if half_turns > 1.0 {
         return -sine_within_turn(half_turns - 1.0);
