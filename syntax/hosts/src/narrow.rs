@@ -1,0 +1,38 @@
+//! Cuts an edit of whole lines down to what changes, so that the host's literals and comments stay as they are.
+
+use spvasm_tree::{Edit, TextRange, TextSize};
+
+use crate::size;
+
+/// The edit from `old`, which starts at `start`, to `new`, without their common start and end.
+pub fn difference(start: TextSize, old: &str, new: &str) -> Edit {
+    let same_start = old.bytes().zip(new.bytes()).take_while(|(one, other)| one == other).count();
+    let same_start = old.floor_char_boundary(same_start);
+    let old = &old[same_start..];
+    let new = &new[same_start..];
+    let from_end = old.bytes().rev().zip(new.bytes().rev());
+    let same_end = from_end.take_while(|(one, other)| one == other).count();
+    let old_length = old.ceil_char_boundary(old.len() - same_end);
+    let new_length = new.len() - (old.len() - old_length);
+    let range = TextRange::at(start + size(same_start), size(old_length));
+    Edit { range, text: new[..new_length].to_owned() }
+}
+
+/// Edits with the same effect on `text`. Lines that are replaced one for one get an edit each.
+pub(crate) fn narrowed(text: &str, edit: &Edit) -> Vec<Edit> {
+    let old = &text[edit.range];
+    let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
+    let new_lines: Vec<&str> = edit.text.split_inclusive('\n').collect();
+    if !old.contains('\n') || old_lines.len() != new_lines.len() {
+        return vec![edit.clone()];
+    }
+    let mut edits = Vec::new();
+    let mut start = edit.range.start();
+    for (old, new) in old_lines.into_iter().zip(new_lines) {
+        if old != new {
+            edits.push(difference(start, old, new));
+        }
+        start += TextSize::of(old);
+    }
+    edits
+}

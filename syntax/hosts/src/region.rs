@@ -1,0 +1,154 @@
+//! A region, and the recipe from which it is decoded.
+
+use std::sync::Arc;
+
+use spvasm_grammar::Environment;
+use spvasm_tree::{TextRange, TextSize};
+
+use crate::content::Content;
+use crate::placeholders::Placeholders;
+use crate::quoting::Quoting;
+
+/// A comment that holds these words, in the host or in the assembly, marks a region as invalid on purpose.
+pub const INVALID_MARK: &str = "spvasm: invalid";
+
+/// A target that the host states for a region.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StatedTarget {
+    /// The environment.
+    pub env: Environment,
+    /// The host's word for it, such as `SPV_ENV_VULKAN_1_2`.
+    pub word: String,
+}
+
+/// What some bytes of the host give to a region.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PartKind {
+    /// What stands between a pair of quotes, or some lines.
+    Literal(Quoting),
+    /// Code that gives unknown text.
+    Hole,
+    /// Code that gives a line break.
+    LineBreak,
+}
+
+/// One step of a recipe.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub range: TextRange,
+    pub kind: PartKind,
+    /// The number of the constant string that the part belongs to, if the region only names that string.
+    pub borrowed_from: Option<usize>,
+}
+
+impl Part {
+    pub(crate) fn new(range: TextRange, kind: PartKind) -> Part {
+        Part { range, kind, borrowed_from: None }
+    }
+
+    pub(crate) fn quoting(&self) -> Option<Quoting> {
+        match self.kind {
+            PartKind::Literal(quoting) => Some(quoting),
+            PartKind::Hole | PartKind::LineBreak => None,
+        }
+    }
+}
+
+/// What the host says of whether a region is all of a module.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Extent {
+    /// It is, however it begins and ends.
+    Whole,
+    /// Other statements add to it.
+    Partial,
+    /// Only its text can tell.
+    #[default]
+    Unknown,
+}
+
+/// All that a host's reader knows of a region.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub(crate) struct Recipe {
+    /// Where the region stands, without the strings that it borrows.
+    pub range: TextRange,
+    /// There is at least one.
+    pub parts: Vec<Part>,
+    pub name: Option<String>,
+    pub target: Option<StatedTarget>,
+    pub is_marked_invalid: bool,
+    pub extent: Extent,
+    pub placeholders: Placeholders,
+}
+
+/// Assembly inside a host file: its decoded text, and the way between its offsets and the host's.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Region {
+    pub(crate) recipe: Recipe,
+    pub(crate) content: Arc<Content>,
+}
+
+impl Region {
+    pub(crate) fn decode(host: &str, recipe: Recipe) -> Region {
+        let content = Arc::new(Content::decode(host, &recipe));
+        Region { recipe, content }
+    }
+
+    /// The assembly. A hole reads as `${name}`.
+    pub fn text(&self) -> &str {
+        self.content.text()
+    }
+
+    /// The text with its holes. It stays the same object for as long as edits only move the region.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    /// Where it stands in the host, without the constant strings that it names.
+    pub fn range(&self) -> TextRange {
+        self.recipe.range
+    }
+
+    /// The variable that holds it, or the shader's name.
+    pub fn name(&self) -> Option<&str> {
+        self.recipe.name.as_deref()
+    }
+
+    /// The target that the host states for it.
+    pub fn target(&self) -> Option<&StatedTarget> {
+        self.recipe.target.as_ref()
+    }
+
+    /// Whether it is a whole module. Otherwise it is a piece.
+    pub fn is_whole(&self) -> bool {
+        self.content.is_whole()
+    }
+
+    /// Whether a comment says that it is invalid on purpose.
+    pub fn is_marked_invalid(&self) -> bool {
+        self.recipe.is_marked_invalid || self.content.is_marked_invalid
+    }
+
+    /// The literal that holds a range of the host.
+    pub(crate) fn literal_around(&self, range: TextRange) -> Option<&Part> {
+        let holds = |part: &&Part| part.quoting().is_some() && part.range.contains_range(range);
+        self.recipe.parts.iter().find(holds)
+    }
+
+    /// Follows an edit within one literal of the host, which ended at `old_end` and now ends at `new_end`.
+    pub(crate) fn shift(&mut self, literal: TextRange, old_end: TextSize, new_end: TextSize) {
+        let moved = |offset: TextSize| offset - old_end + new_end;
+        let follow = |range: TextRange| {
+            if range.start() > literal.end() {
+                TextRange::new(moved(range.start()), moved(range.end()))
+            } else if range.end() >= literal.end() {
+                TextRange::new(range.start(), moved(range.end()))
+            } else {
+                range
+            }
+        };
+        self.recipe.range = follow(self.recipe.range);
+        for part in &mut self.recipe.parts {
+            part.range = follow(part.range);
+        }
+    }
+}
