@@ -7,6 +7,7 @@ pub mod changing;
 pub mod config;
 pub mod diagnostics;
 mod first_release;
+pub mod hosts;
 pub mod navigating;
 pub mod reading;
 pub mod run_comments;

@@ -71,14 +71,10 @@ pub struct Diagnostics {
 /// How many undefined names get a "did you mean". Each costs a search.
 const SUGGESTIONS: usize = 32;
 
-/// At most `limit` diagnostics. Where there are more, those nearest to `focus` are kept, errors first.
-pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagnostics {
-    let focus = crate::support::walk::key_near(snapshot, focus);
-    let report = spvasm_validate::check(snapshot, Scope { limit, focus });
-    let places = report
-        .findings
-        .iter()
-        .flat_map(|found| found.related.iter().map(|it| it.0).chain([found.place]));
+/// The validator's findings at their ranges of the text.
+pub(crate) fn locate(snapshot: &Snapshot, findings: Vec<Finding>) -> Vec<Diagnostic> {
+    let places =
+        findings.iter().flat_map(|found| found.related.iter().map(|it| it.0).chain([found.place]));
     let mut ranges = crate::support::walk::ranges(snapshot, places).into_iter();
     let mut suggestions = FxHashMap::default();
     let mut locate = |mut finding: Finding| {
@@ -113,7 +109,14 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
             edits: Vec::new(),
         }
     };
-    let mut items: Vec<Diagnostic> = report.findings.into_iter().map(&mut locate).collect();
+    findings.into_iter().map(&mut locate).collect()
+}
+
+/// At most `limit` diagnostics. Where there are more, those nearest to `focus` are kept, errors first.
+pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagnostics {
+    let focus = crate::support::walk::key_near(snapshot, focus);
+    let report = spvasm_validate::check(snapshot, Scope { limit, focus });
+    let mut items = locate(snapshot, report.findings);
     let is_explained = crate::diagnostics::near_misses::collapse(snapshot, &mut items);
     let is_broken = items.iter().any(|item| item.severity == Severity::Error);
     items.extend(crate::run_comments::diagnose(snapshot, is_broken).into_iter().take(limit));

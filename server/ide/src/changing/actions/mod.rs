@@ -72,7 +72,7 @@ impl Action {
 }
 
 /// The edits from one text to another. Lines that stay are not touched, so neither are an editor's marks on them.
-fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
+pub(crate) fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
     let mut edits = Vec::new();
     let mut offset = TextSize::new(0);
