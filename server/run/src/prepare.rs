@@ -115,9 +115,9 @@ fn plan(module: Module, statements: &[Statement], options: &Options) -> Plan {
 
 /// For each resource, whether the shader plainly stores to it.
 fn stored(module: Module, plan: &Plan) -> Vec<bool> {
-    let stored_to = reflect::stored_to(module);
+    let accesses = reflect::Accesses::of(module);
     let is_stored = |variable: usize| {
-        plan.uses(variable) && stored_to.contains(&plan.interface.variables[variable].name)
+        plan.uses(variable) && accesses.writes(&plan.interface.variables[variable].name)
     };
     plan.blocks.iter().map(|it| it.variable.is_some_and(is_stored)).collect()
 }

@@ -2,9 +2,10 @@
 
 use spvasm_semantics::Module;
 
-use crate::plan::{Plan, Settings};
+use crate::plan::state::{Plan, Settings};
 use crate::problem::Problem;
-use crate::syntax::{Directive, Script, Statement};
+use crate::syntax::script::Script;
+use crate::syntax::statement::{Directive, Statement};
 
 impl Script {
     /// The `;!` comments of a module.

@@ -1,14 +1,12 @@
 //! What a module needs from the outside, as plain data.
 
-use spvasm_grammar::{ExecutionModel, ImageFormat, counted};
+use spvasm_grammar::{ExecutionModel, ImageFormat};
 use spvasm_job::Dim;
 
-use crate::data::{Layout, ListKind, Member, Scalar, Shape};
-use crate::plan::descend;
+use crate::data::layout::{Layout, ListKind};
+use crate::data::scalar::Scalar;
 use crate::port::{Port, StageVariable};
-use crate::problem::{Result, choices};
-use crate::syntax::{Place, Root, Step};
-use crate::{Problem, Span};
+use crate::syntax::statement::Root;
 
 /// A module's entry points, resources and specialization constants.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,13 +172,23 @@ impl Variable {
 
     /// Which of its elements a port names, if it names one. A fragment shader's output has an
     /// element for each location.
-    fn element_at(&self, port: Port) -> Option<usize> {
+    pub(crate) fn element_at(&self, port: Port) -> Option<usize> {
         match (&self.role, port) {
             (Role::Output(output), Port::Output(wanted)) if output.is_fragment() => {
                 output.distinct_locations().iter().position(|&it| it == wanted.location)
             }
             _ => (self.port == Some(port)).then_some(0),
         }
+    }
+
+    /// Whether it is in the `PushConstant` storage class.
+    pub(crate) fn is_push(&self) -> bool {
+        self.binding.is_none() && self.port.is_none()
+    }
+
+    /// Whether one value serves both.
+    pub(crate) fn shares_place_with(&self, other: &Variable) -> bool {
+        self.binding == other.binding && self.port == other.port
     }
 
     /// What messages call one of its descriptors.
@@ -224,116 +232,39 @@ impl SpecConstant {
     }
 }
 
-/// A place whose root is resolved.
-pub(crate) struct Located<'a> {
-    pub variable: usize,
-    /// Which descriptor of an array. Without it, the place is the whole variable.
-    pub element: Option<u32>,
-    pub steps: &'a [(Step, Span)],
+/// Whether an id will be the same when the module is compiled again. A disassembler makes up
+/// numbers, `%_`, and `%data_0` for the second `data`.
+fn is_stable(name: &str, alias: Option<&String>) -> bool {
+    let is_made_up = name[1..].starts_with(|c: char| c == '_' || c.is_ascii_digit());
+    let is_numbered = name.rsplit_once('_').is_some_and(|(stem, number)| {
+        alias.is_some_and(|alias| alias == stem) && number.parse::<u32>().is_ok()
+    });
+    !is_made_up && !is_numbered
 }
 
-impl Interface {
-    /// The variable that a place starts at. Of several that fit, it is the first that `is_used`.
-    pub(crate) fn locate<'a>(
-        &self,
-        place: &'a Place,
-        is_used: impl Fn(usize) -> bool,
-    ) -> Result<Located<'a>> {
-        let find = |fits: &dyn Fn(&Variable) -> bool| {
-            (0..self.variables.len())
-                .filter(|&at| fits(&self.variables[at]))
-                .min_by_key(|&at| !is_used(at))
-        };
-        let found = match &place.root {
-            Root::Id(name) => {
-                find(&|it| it.name == *name).or_else(|| find(&|it| it.alias.as_ref() == Some(name)))
+impl Variable {
+    /// What a statement calls one of its descriptors, in a way that survives recompiling.
+    pub fn label(&self, element: u32) -> String {
+        if is_stable(&self.name, self.alias.as_ref()) {
+            return self.element_name(element);
+        }
+        match (self.binding, self.port) {
+            (Some((set, binding)), _) if self.array.is_some() => {
+                format!("{set}:{binding}:{element}")
             }
-            Root::Slot(set, binding, _) => find(&|it| it.binding == Some((*set, *binding))),
-            Root::Port(port) => find(&|it| it.element_at(*port).is_some()),
-            Root::Push => find(&|it| it.binding.is_none() && it.port.is_none()),
-            Root::Spec(_) => None,
-        };
-        let variable = found.ok_or_else(|| Problem::at(&place.span, self.missing(&place.root)))?;
-        let Variable { name, array, .. } = &self.variables[variable];
-        let (element, steps) = match (&place.root, &place.steps[..]) {
-            (Root::Slot(_, _, element), steps) => (Some(element.unwrap_or(0) as usize), steps),
-            (Root::Port(port), steps) => (self.variables[variable].element_at(*port), steps),
-            (_, [(Step::Index(element), _), steps @ ..]) if array.is_some() => {
-                (Some(*element), steps)
-            }
-            (_, steps) => (array.is_none().then_some(0), steps),
-        };
-        let len = array.map_or(1, |len| len.map_or(crate::MAX_RESOURCES, |len| len as usize));
-        match element {
-            Some(element) if element >= len => {
-                let has = counted(len, "descriptor");
-                Err(Problem::at(
-                    &place.span,
-                    format!("`{name}` has room for {has}, so there is no element {element}"),
-                ))
-            }
-            _ => Ok(Located { variable, element: element.map(|it| it as u32), steps }),
+            (Some((set, binding)), _) => format!("{set}:{binding}"),
+            (None, Some(port)) => port.to_string(),
+            (None, None) => "push".into(),
         }
     }
+}
 
-    /// The variable that a place starts at.
-    pub fn variable_at(&self, place: &Place) -> Option<&Variable> {
-        Some(&self.variables[self.locate(place, |_| true).ok()?.variable])
-    }
-
-    /// The members that can be named at a place, through any address and any wrapper of a struct.
-    pub fn members_at(&self, place: &Place) -> Vec<Member> {
-        let through = |layout: Layout| match layout.shape {
-            Shape::Pointer(Some(pointee)) => self.pointees[pointee].clone(),
-            _ => layout,
-        };
-        let reached = self.locate(place, |_| true).ok().and_then(|located| {
-            let root = self.variables[located.variable].role.layout()?.clone();
-            located.steps.iter().try_fold(root, |layout, (step, span)| {
-                Some(through(descend(&layout, step, span).ok()?.0))
-            })
-        });
-        match reached.as_ref().map(|it| (&it.unwrapped().0.shape, &it.shape)) {
-            Some((Shape::Struct(_, members), _) | (_, Shape::Struct(_, members))) => {
-                members.to_vec()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn missing(&self, root: &Root) -> String {
-        let variables = self.variables.iter();
-        match root {
-            Root::Id(name) => {
-                let names: Vec<_> = variables
-                    .map(|it| &it.name)
-                    .chain(self.constants.iter().map(|it| &it.name))
-                    .collect();
-                match names.contains(&name) {
-                    true => format!("`{name}` is a constant, not a buffer"),
-                    false => format!(
-                        "`{name}` is not a resource or a specialization constant of this module{}",
-                        choices(name, &names)
-                    ),
-                }
-            }
-            Root::Slot(set, binding, _) => {
-                let slots: Vec<_> = variables
-                    .filter_map(|it| it.binding)
-                    .map(|(set, binding)| format!("{set}:{binding}"))
-                    .collect();
-                format!("nothing has set {set} and binding {binding}{}", choices("", &slots))
-            }
-            Root::Port(port) => {
-                let ports = variables.filter_map(|it| it.port);
-                let alike = ports.filter(|it| it.is_like(*port));
-                let mut known: Vec<_> = alike.map(|it| it.to_string()).collect();
-                known.sort_unstable();
-                known.dedup();
-                format!("nothing starts at `{port}`{}", choices("", &known))
-            }
-            Root::Push => "the module has no push constants".into(),
-            Root::Spec(id) => format!("no constant has `SpecId` {id}"),
+impl SpecConstant {
+    pub(crate) fn label(&self) -> String {
+        if is_stable(&self.name, self.alias.as_ref()) {
+            self.name.clone()
+        } else {
+            format!("spec {}", self.id)
         }
     }
 }

@@ -6,26 +6,23 @@
 
 mod check;
 pub mod data;
+mod descend;
 mod interface;
+mod limits;
+mod locate;
 mod plan;
 mod port;
 mod problem;
 pub mod reflect;
+mod starter;
 mod syntax;
 
 pub use interface::{Entry, ImageType, Interface, Role, SamplerType, SpecConstant, Variable};
 pub use plan::{
-    Block, Expectation, Plan, RUNNABLE, Selection, Settings, image_members, why_it_cannot_run,
+    Block, Expectation, Plan, RUNNABLE, Selection, Settings, Unset, image_members,
+    why_it_cannot_run,
 };
 pub use port::{Location, Port, StageVariable};
 pub use problem::{Problem, Span};
+pub use starter::{above_code, entry_label, missing_entry, starter, starter_statements};
 pub use syntax::*;
-
-/// The most bytes in all of a run's buffers and images.
-const MAX_BYTES: usize = 1 << 30;
-/// The most buffers, images and samplers in a run.
-const MAX_RESOURCES: usize = 2048;
-/// The most dispatches in a run.
-const MAX_DISPATCHES: usize = 10_000;
-/// The deepest nesting of a value, or of a type in a buffer.
-const MAX_NESTING: usize = 64;

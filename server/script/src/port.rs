@@ -4,7 +4,7 @@ use std::fmt;
 
 use spvasm_grammar::{BuiltIn, ExecutionModel};
 
-use crate::data::Layout;
+use crate::data::layout::Layout;
 
 /// Where a value enters or leaves an entry point, other than through a descriptor.
 #[derive(Clone, Copy, Debug, PartialEq)]

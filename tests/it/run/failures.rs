@@ -45,7 +45,7 @@ fn bad_inputs() {
     case.write("bad.npy", "\u{93}NUMPY");
     for (flag, value, message) in [
         ("--buffer", "%x={ date: [1] }", "did you mean `data`?"),
-        ("--buffer", "%x=[[1, 2]]", "this has 2 numbers, but f32 has 1"),
+        ("--buffer", "%x=[[1, 2], [3, 4]]", "this has 2 numbers, but f32 has 1"),
         ("--buffer", "%x=fill(0, 99999999999)", "1024 MiB in all"),
         ("--buffer", "%x=range(0, 1e30)", "1024 MiB in all"),
         ("--buffer", "%x=[]", "cannot bind an empty buffer"),

@@ -74,9 +74,9 @@ fn files_go_out_and_come_back() {
         "%y[1..3]=part.bin",
     ]);
     assert_eq!(case.read("y.bin")[4..12], case.read("part.bin"));
-    assert!(case.read("y.npy").starts_with(
-        b"\x93NUMPY\x01\x00\x76\x00{'descr': '<f4', 'fortran_order': False, 'shape': (64,), }"
-    ));
+    let npy = case.read("y.npy");
+    let header = String::from_utf8_lossy(&npy[..npy.len() - 256]).replace(' ', "");
+    assert!(header.contains("{'descr':'<f4','fortran_order':False,'shape':(64,)"), "{header}");
     for file in ["y.json", "y.npy", "y.bin"] {
         let again = case.json(&["--push", "0", "--buffer", &format!("%y=@{file}")]);
         assert_eq!(again["buffers"][1]["value"], first["buffers"][1]["value"], "{file}");
@@ -170,4 +170,65 @@ fn an_array_of_bytes_may_end_inside_a_word() {
         void main() { io.data[0] = uint8_t(io.data.length()); io.data[4] = uint8_t(2 * uint(io.data[4])); }",
     )
     .meets(1);
+}
+
+#[test]
+fn a_struct_of_one_member_can_be_the_list_of_its_members() {
+    let source = "struct One { vec2 v; };
+        layout(binding = 0) buffer A { vec2 v; } plain;
+        layout(binding = 1) buffer B { float data[]; } open;
+        layout(binding = 2) buffer C { One one; } nested;
+        layout(binding = 3) buffer D { vec2 data[]; } single;
+        void main() { plain.v += nested.one.v + single.data.length() * open.data[2]; }
+        ;! %plain = [[1, 2]]
+        ;! %open = [range(8, 11)]
+        ;! %nested = [[[100, 200]]]
+        ;! %single = [[0, 0]]
+        ;! expect %plain = [[111, 212]]";
+    Case::glsl(source).meets(1);
+}
+
+#[test]
+fn doubles_in_json_are_exact() {
+    let case = Case::glsl(
+        ";! %io = @doubles.json
+        ;! expect %io = [971.6766674811433, -187.63792399322506]
+        layout(binding = 0) buffer B { double data[]; } io;
+        void main() {}",
+    );
+    case.write("doubles.json", "[971.6766674811433, -187.63792399322506]");
+    case.meets(1);
+}
+
+#[test]
+fn an_input_has_the_type_of_the_variable_that_it_names() {
+    let case = Case::glsl(
+        "layout(binding = 0) buffer A { float data[]; } floats;
+        layout(binding = 0) buffer B { uint data[]; } words;
+        layout(binding = 0) buffer C { uvec2 data[]; } pairs;
+        layout(binding = 1) buffer D { uint bits; } result;
+        void main() { result.bits = words.data[0] + pairs.data[0].y * uint(floats.data[1]); }",
+    );
+    case.run(&["--buffer", "%words=[3, 0]", "--save", "%words=words.npy"]);
+    let bits = |input| case.json(&["--buffer", input])["buffers"][1]["value"].clone();
+    assert_eq!(bits("%words=@words.npy"), 3);
+    assert_eq!(bits("%floats=@words.npy"), 3f32.to_bits());
+    assert_eq!(bits("0:0=u32(@words.npy)"), 3);
+    assert_eq!(bits("0:0=fill(0, 2)"), 0);
+    case.refuses(&["--buffer", "0:0=@words.npy"], 2, "this is ambiguous");
+    case.refuses(&["--buffer", "0:0=[3, 0]"], 2, "this is ambiguous");
+}
+
+#[test]
+fn a_runtime_array_of_descriptors_needs_a_length() {
+    let case = Case::glsl(
+        "#extension GL_EXT_nonuniform_qualifier : require
+        layout(binding = 0) buffer In { uint value; } many[];
+        layout(binding = 1) buffer Out { uint index; uint picked; } io;
+        void main() { io.picked = many[io.index + 2].value; }",
+    );
+    case.refuses(&[], 1, "`;! %many = fill({ value: 0 }, 4)`");
+    case.refuses(&["--buffer", "%many=fill({ value: 1 })"], 2, "needs a length");
+    let result = case.json(&["--buffer", "%many=[5, 6, 7]"]);
+    assert_eq!(result["buffers"][3]["value"]["picked"], 7);
 }

@@ -2,11 +2,14 @@
 
 use spvasm_grammar::Environment;
 use spvasm_script::data::Scalar;
-use spvasm_script::{DIRECTIVES, FUNCTIONS, Interface, Place, Role, Step, parse_place};
+use spvasm_script::{
+    DIRECTIVES, FUNCTIONS, Interface, Place, Role, Step, entry_label, parse_place,
+};
 use spvasm_semantics::{Snapshot, TextRange, TextSize};
+use spvasm_tree::comments::{self, STATEMENT_PREFIX};
 use spvasm_validate::Code;
 
-use super::{comment_at, compute_entries, entry_label};
+use super::comment::{Comment, comment_at};
 
 /// What can be written at an offset.
 #[derive(Debug)]
@@ -39,43 +42,58 @@ fn words<S: Into<String>>(words: impl IntoIterator<Item = S>, suffix: &str) -> V
 
 /// `None` outside a `;!` comment.
 pub fn complete(snapshot: &Snapshot, offset: TextSize) -> Option<Suggestions> {
-    let (module, comment, text) = comment_at(snapshot, offset)?;
-    let line = text.get(2..usize::from(offset - comment.start()))?;
-    let directive =
-        line.split_whitespace().next().filter(|&word| line.trim_start().len() > word.len());
-    let is_name = |c: char| {
-        c.is_alphanumeric()
-            || c == '_'
-            || c == '%'
-            || matches!(directive, Some("target" | "allow")) && ".-".contains(c)
-    };
-    let (before, typed) = line.split_at(line.trim_end_matches(is_name).len());
+    let comment = comment_at(snapshot, offset)?;
+    let (line, after) = comment.text.split_at_checked((offset - comment.range.start()).into())?;
+    let line = line.strip_prefix(STATEMENT_PREFIX)?;
+    let (before, typed) = line.split_at(word_start(line));
     let range = TextRange::new(offset - TextSize::of(typed), offset);
-    if before.contains(';') {
+    let is_in_remark = before.contains(';');
+    if is_in_remark {
         return Some(Suggestions { range, items: Vec::new() });
     }
+    let mut statement = before.to_owned();
+    if !begins_statement(before, typed) {
+        statement.insert_str(0, &unfinished_above(&comment));
+    }
+    let interface = Interface::of(comment.module, &[]);
+    let items = suggest(&interface, statement.trim_start(), after.trim().is_empty());
+    Some(Suggestions { range, items })
+}
 
-    // A value goes on from the lines above while one of its brackets is open.
+/// Where the word at the end of a line starts. Environments and codes have dots and dashes.
+fn word_start(line: &str) -> usize {
+    let directive = line.trim_start().split_once(char::is_whitespace);
+    let marks = if matches!(directive, Some(("target" | "allow", _))) { "_%.-" } else { "_%" };
+    line.trim_end_matches(|c: char| c.is_alphanumeric() || marks.contains(c)).len()
+}
+
+/// Whether a line is a statement of its own, even below a bracket that is left open.
+fn begins_statement(before: &str, typed: &str) -> bool {
+    match before.split_whitespace().next() {
+        Some(first) => before.contains('=') || DIRECTIVES.iter().any(|(name, ..)| *name == first),
+        None => typed.starts_with('%') || (typed.len() > 1 && "expect".starts_with(typed)),
+    }
+}
+
+/// The statement of the comments above, if one of its brackets is still open.
+fn unfinished_above(comment: &Comment) -> String {
     let mut statement = String::new();
-    for (_, earlier) in module.remarks().take_while(|it| it.0 != comment) {
-        let body =
-            earlier.strip_prefix(";!").and_then(|it| it.split(';').next()).unwrap_or_default();
-        statement = if body.contains('=') { body.into() } else { statement + body };
-        if statement.matches(['[', '{', '(']).count() <= statement.matches([']', '}', ')']).count()
-        {
+    for (_, text) in comment.module.remarks().take_while(|(range, _)| *range != comment.range) {
+        let Some(body) = comments::statement(text) else { continue };
+        let body = body.split(';').next().unwrap_or_default();
+        if body.contains('=') {
+            statement.clear();
+        }
+        statement += body;
+        if !has_open_bracket(&statement) {
             statement.clear();
         }
     }
-    let statement = if before.contains('=') || typed.starts_with('%') && before.trim().is_empty() {
-        before.into()
-    } else {
-        statement + before
-    };
-    let is_last = text[2 + line.len()..].trim().is_empty();
-    Some(Suggestions {
-        range,
-        items: suggest(&Interface::of(module, &[]), statement.trim_start(), is_last),
-    })
+    statement
+}
+
+fn has_open_bracket(text: &str) -> bool {
+    text.matches(['[', '{', '(']).count() > text.matches([']', '}', ')']).count()
 }
 
 fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggestion> {
@@ -91,7 +109,7 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
         }
         ("allow", _) => words(Code::all().map(Code::name), ""),
         ("entry" | "dispatch", _) if rest.trim().is_empty() => {
-            words(compute_entries(interface).map(|it| entry_label(&it.name)), "")
+            words(interface.runnable().map(|(_, name)| entry_label(&name)), "")
         }
         ("dispatch", _) => match rest.split_once(" push ").filter(|it| !is_finished(it.1)) {
             Some((_, value)) => in_value(interface, "push", value),
@@ -114,15 +132,15 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
 }
 
 fn is_finished(value: &str) -> bool {
-    let is_closed =
-        value.matches(['[', '{', '(']).count() == value.matches([']', '}', ')']).count();
-    is_closed && !value.trim().is_empty() && !value.trim_end().ends_with(['&', '@'])
+    let value = value.trim();
+    !value.is_empty() && !has_open_bracket(value) && !value.ends_with(['&', '@'])
 }
 
 /// Each resource and constant, with a value unless the line has one already.
 fn inputs(interface: &Interface, with_value: bool) -> Vec<Suggestion> {
-    let suffix = |value: Option<String>| {
-        value.filter(|_| with_value).map(|it| format!(" = {it}")).unwrap_or_default()
+    let suffix = |value: Option<String>| match value {
+        Some(value) if with_value => format!(" = {value}"),
+        _ => String::new(),
     };
     let variables = interface.variables.iter().map(|it| {
         let index = if it.array.is_some() && with_value { "[0]" } else { "" };
@@ -142,7 +160,7 @@ fn buffers(interface: &Interface) -> Vec<Suggestion> {
     interface
         .variables
         .iter()
-        .filter(|it| !matches!(it.role, Role::Sampler(_)))
+        .filter(|it| !matches!(it.role, Role::Sampler(_) | Role::Push(_) | Role::Input(_)))
         .map(|it| item(&it.name, it.describe(), ""))
         .collect()
 }

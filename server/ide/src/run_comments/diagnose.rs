@@ -5,18 +5,14 @@ use spvasm_script::{Directive, Name, Script, Span};
 use spvasm_semantics::Snapshot;
 use spvasm_validate::{Code, Severity, code};
 
+use super::comment::range;
 use crate::diagnostics::Diagnostic;
 
 /// While the code `is_broken`, comments are not held against it: a half-typed variable would seem to be missing.
 pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut warn = |span: &Span, message| {
-        found.push(Diagnostic::new(
-            code::RUN_COMMENT,
-            Severity::Warning,
-            super::range(span),
-            message,
-        ))
+        found.push(Diagnostic::new(code::RUN_COMMENT, Severity::Warning, range(span), message))
     };
     for module in snapshot.modules() {
         let script = Script::of(module);

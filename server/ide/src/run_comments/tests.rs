@@ -3,7 +3,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use spvasm_semantics::{Document, Settings};
+use spvasm_semantics::{Document, Settings, TextSize};
 
 use super::*;
 
@@ -137,16 +137,20 @@ fn checking_allocates_nothing_and_reads_no_file() {
 #[test]
 fn completes_by_context() {
     assert!(labels(";! $0").starts_with("%dots %params %picture %n target"));
+    assert!(labels(";! exp$0").ends_with(" expect"));
+    assert_eq!(labels(";! expect %$0"), "%dots %picture");
+    assert_eq!(labels(";! %dots = [1, 2\n;! exp$0"), labels(";! $0"));
+    assert_eq!(labels(";! %dots = [1, 2\n;! expect %d$0"), "%dots %picture");
     assert!(labels(";! target vulkan1.$0").contains("vulkan1.2"));
     assert_eq!(labels(";! entry $0"), "main");
-    assert_eq!(labels(";! expect %d$0"), "%dots %params %picture");
+    assert_eq!(labels(";! expect %d$0"), "%dots %picture");
     assert_eq!(labels(";! expect %dots[0].$0"), "at mass");
     assert_eq!(labels(";! expect %dots[0].mass = 1 $0"), "within");
     assert_eq!(labels(";! %params = { scale: 1, s$0 }"), "scale steps");
     assert_eq!(labels(";! dispatch main push { $0"), "scale steps");
     assert_eq!(labels(";! %dots = [{ at: [1, 2] },\n;!   { $0"), "at mass");
     assert_eq!(labels(";! %picture = { filter: $0"), "nearest linear");
-    assert!(labels(";! %dots = $0").starts_with("range fill random u8"));
+    assert!(labels(";! %dots = $0").starts_with("range fill random "));
     let (document, offset) = fixture("; plain $0");
     assert!(complete(&document, offset).is_none());
 }
@@ -161,7 +165,7 @@ fn the_starting_set_is_clean_and_complete() {
         ;! target vulkan1.3
         ;! groups 1
         ;! %n = 5
-        ;! %dots = fill(0.0, 32)
+        ;! %dots = fill(0.0, 64)
         ;! %params = { scale: 0.0, steps: 0 }
         ;! %picture = { size: [64, 64] }
     "#]]

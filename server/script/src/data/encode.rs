@@ -4,24 +4,41 @@ use std::path::Path;
 
 use spvasm_grammar::counted;
 
+use super::amount::Amount;
 use super::files::{Contents, Files};
+use super::layout::{Layout, List, ListKind, Member, Shape};
+use super::memory::{Memory, Target};
+use super::scalar::{Number, Scalar};
 use super::sequence::{Random, Range};
-use super::{Layout, List, ListKind, Member, Number, Scalar, Shape};
-use crate::problem::{Result, choices};
-use crate::syntax::{Name, Place, Value, ValueKind};
-use crate::{MAX_BYTES, MAX_RESOURCES, Problem, Span};
+use crate::descend::no_member;
+use crate::limits::MAX_RESOURCES;
+use crate::problem::{Problem, Result};
+use crate::syntax::statement::{Name, Place, Value, ValueKind};
+
+/// How many structs of one member, each inside the last, can be written as lists of their members.
+/// Each doubles the readings of a value.
+const MOST_TRIALS: usize = 4;
 
 /// A value as bytes.
 #[derive(Debug)]
 pub struct Encoded {
     /// Empty if the value was only checked.
     pub bytes: Vec<u8>,
-    /// The layout that the bytes have. Its runtime array has a length, unless that is in a file that was not read.
+    /// The layout that the bytes have. Its runtime array has a length, unless that is in a file
+    /// that was not read.
     pub layout: Layout,
     /// The offsets that are to hold device addresses.
     pub pointers: Vec<(usize, Pointee)>,
     /// What is odd about it but not wrong.
     pub notes: Vec<String>,
+}
+
+impl Encoded {
+    /// What is known of a buffer that has no value yet.
+    pub fn unknown(layout: &Layout) -> Encoded {
+        let layout = layout.clone();
+        Encoded { bytes: Vec::new(), layout, pointers: Vec::new(), notes: Vec::new() }
+    }
 }
 
 /// What an address is to point to.
@@ -32,397 +49,282 @@ pub enum Pointee {
     Bound(Place),
 }
 
-/// How many numbers a value offers.
-#[derive(Clone, Copy)]
-enum Amount {
-    Scalars(usize),
-    /// As many as this many elements of the array hold.
-    Elements(usize),
-    Any,
-}
-
 pub struct Encoder<'a> {
-    /// Without files a value is only checked, which takes no time or memory in proportion to its counts.
     files: Option<&'a Files>,
-    /// How many bytes it may take.
-    room: usize,
-    bytes: Vec<u8>,
-    /// The length of the runtime array, once a value has decided it.
-    tail: Option<usize>,
+    memory: Memory,
     skipped_file: bool,
     pointers: Vec<(usize, Pointee)>,
     notes: Vec<String>,
+    /// How many encoders wait for this one's trial of a reading.
+    trials: usize,
 }
 
 impl<'a> Encoder<'a> {
+    /// An encoder for up to `room` bytes. Without files, it only checks a value.
     pub fn new(files: Option<&'a Files>, room: usize) -> Self {
+        let only_checks = files.is_none();
         Encoder {
             files,
-            room,
-            bytes: Vec::new(),
-            tail: None,
+            memory: Memory { bytes: Vec::new(), runtime_length: None, room, only_checks },
             skipped_file: false,
             pointers: Vec::new(),
             notes: Vec::new(),
+            trials: 0,
         }
     }
 
     /// A whole buffer. What the value leaves out is zero.
     pub fn buffer(mut self, value: &Value, layout: &Layout) -> Result<Encoded> {
-        let (value, layout) = match &value.kind {
-            ValueKind::Packed(scalar, inner) => {
-                (&**inner, &Layout::packed(ListKind::Array, (*scalar).into(), None))
-            }
-            _ => (value, layout),
-        };
-        self.grow(0, layout, &value.span)?;
-        self.put(value, layout, 0)?;
-        if layout.tail().is_some() && self.tail.is_none() && !self.skipped_file {
-            let message = format!(
-                "this leaves the length of the runtime array open; write `{}`",
-                layout.example(64)
-            );
-            return Err(Problem::at(&value.span, message));
+        if let ValueKind::Packed(scalar, inner) = &value.kind {
+            let packed = Layout::packed(ListKind::Array, (*scalar).into(), None);
+            return self.buffer(inner, &packed);
         }
-        let layout = self.tail.map_or_else(|| layout.clone(), |len| layout.with_tail(len));
-        self.grow(0, &layout, &value.span)?;
-        Ok(Encoded { bytes: self.bytes, layout, pointers: self.pointers, notes: self.notes })
+        let target = Target { layout, offset: 0, span: &value.span };
+        self.memory.grow(target)?;
+        self.put(value, layout, 0)?;
+        let layout = match self.memory.runtime_length {
+            Some(length) => layout.with_tail(length),
+            None if layout.tail().is_none() || self.skipped_file => layout.clone(),
+            None => {
+                let example = layout.example(64);
+                return Err(target.problem(format!(
+                    "this leaves the length of the runtime array open; write `{example}`"
+                )));
+            }
+        };
+        self.memory.grow(Target { layout: &layout, ..target })?;
+        Ok(Encoded { bytes: self.memory.bytes, layout, pointers: self.pointers, notes: self.notes })
     }
 
     /// Writes a value over `bytes`, so that what it leaves out stays as it is.
     pub fn over(mut self, bytes: Vec<u8>, value: &Value, layout: &Layout) -> Result<Vec<u8>> {
-        self.bytes = bytes;
-        self.grow(0, layout, &value.span)?;
+        let target = Target { layout, offset: 0, span: &value.span };
+        self.memory.bytes = bytes;
+        self.memory.grow(target)?;
         self.put(value, layout, 0)?;
-        match (self.notes.pop(), self.pointers.is_empty()) {
-            (Some(note), _) => Err(Problem::at(&value.span, note)),
-            (None, false) => Err(Problem::at(
-                &value.span,
-                "an address cannot be expected; name what it points to instead",
-            )),
-            (None, true) => Ok(self.bytes),
+        if let Some(note) = self.notes.pop() {
+            return Err(target.problem(note));
         }
+        if !self.pointers.is_empty() {
+            let message = "an address cannot be expected; name what it points to instead";
+            return Err(target.problem(message));
+        }
+        Ok(self.memory.bytes)
     }
 
-    fn grow(&mut self, at: usize, layout: &Layout, span: &Span) -> Result<()> {
-        let size = at.saturating_add(layout.size);
-        if size.max(layout.scalars) > self.room {
-            let message = format!(
-                "{} is too large: a run's buffers can hold {} MiB in all",
-                layout.unwrapped().0,
-                MAX_BYTES >> 20
-            );
-            return Err(Problem::at(span, message));
-        }
-        if self.files.is_some() && size > self.bytes.len() {
-            let more = size - self.bytes.len();
-            self.bytes
-                .try_reserve_exact(more)
-                .map_err(|_| Problem::at(span, format!("there is no memory for {size} bytes")))?;
-            self.bytes.resize(size, 0);
-        }
-        Ok(())
-    }
-
-    fn put(&mut self, value: &Value, layout: &Layout, at: usize) -> Result<()> {
-        let span = &value.span;
-        let number =
-            |name: &Name| Number::parse(&name.text).map_err(|why| Problem::at(&name.span, why));
-        let bits =
-            |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
+    fn put(&mut self, value: &Value, layout: &Layout, offset: usize) -> Result<()> {
+        let target = Target { layout, offset, span: &value.span };
         match (&value.kind, &layout.shape) {
-            (ValueKind::File(path), _) => self.file(path, span, layout, at),
+            (ValueKind::File(path), _) => self.file(path, target),
+            (ValueKind::Bytes(bytes), _) => self.raw(bytes.clone(), "the value", target),
             (ValueKind::Record(given), Shape::Struct(_, members))
                 if !is_meant_for_inner(given, members) =>
             {
-                self.record(given, layout, members, at)
+                self.record(given, members, target)
             }
             (_, Shape::Struct(_, members)) if members.len() == 1 => {
-                self.put(value, &members[0].layout, at + members[0].offset)
+                self.only_member(value, &members[0], offset)
             }
             (ValueKind::Atom(_), Shape::Scalar(_) | Shape::Pointer(_)) => {
-                self.flat(layout, at, Amount::Any, span, |_, scalar| atom(value, scalar))
+                self.memory.fill(target, Amount::Any, |_, scalar| atom(value, scalar))
             }
             (ValueKind::NewBuffer(inner), _) if holds_address(layout) => {
-                let pointee =
-                    if let Shape::Pointer(pointee) = layout.shape { pointee } else { None };
-                self.pointer(at, Pointee::New((**inner).clone(), pointee), span)
+                let ty = if let Shape::Pointer(pointee) = layout.shape { pointee } else { None };
+                self.pointer(Pointee::New((**inner).clone(), ty), target)
             }
             (ValueKind::AddressOf(place), _) if holds_address(layout) => {
-                self.pointer(at, Pointee::Bound(place.clone()), span)
+                self.pointer(Pointee::Bound(place.clone()), target)
             }
-            (ValueKind::List(items), _) if items.iter().all(is_atom) => {
-                self.flat(layout, at, Amount::Scalars(items.len()), span, |n, scalar| {
-                    atom(&items[n], scalar)
-                })
-            }
-            (ValueKind::List(items), Shape::List(list)) => {
-                self.close(layout, at, Amount::Elements(items.len()), span)?;
-                items
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(i, item)| self.put(item, &list.element, at + i * list.stride))
-            }
-            (ValueKind::List(items), Shape::Struct(_, members)) if items.len() == members.len() => {
-                items
-                    .iter()
-                    .zip(members.iter())
-                    .try_for_each(|(item, it)| self.put(item, &it.layout, at + it.offset))
-            }
-            (ValueKind::Fill(item, count), _) if is_atom(item) => {
-                let mut last = None;
-                self.flat(
-                    layout,
-                    at,
-                    count.map_or(Amount::Any, Amount::Elements),
-                    span,
-                    |_, scalar| match last {
-                        Some((same, bits)) if same == scalar => Ok(bits),
-                        _ => Ok(last.insert((scalar, atom(item, scalar)?)).1),
-                    },
-                )
-            }
-            (ValueKind::Fill(item, count), Shape::List(_)) => {
-                let Shape::List(list) = self
-                    .close(layout, at, count.map_or(Amount::Any, Amount::Elements), span)?
-                    .shape
-                else {
-                    unreachable!("a list stays a list")
-                };
-                self.repeat(item, &list, at)
-            }
+            (ValueKind::List(items), _) => self.list(items, target),
+            (ValueKind::Fill(item, count), _) => self.fill(item, Amount::of_count(*count), target),
             (ValueKind::Range(start, end, step), _) => {
-                let step = step.as_ref().map_or(Ok(Number::Int(1)), number)?;
-                let range = Range::new(number(start)?, number(end)?, step)
-                    .map_err(|why| Problem::at(span, why))?;
-                self.flat(layout, at, Amount::Scalars(range.count), span, |n, scalar| {
-                    bits(scalar, range.nth(n))
-                })
+                self.range(start, end, step.as_ref(), target)
             }
             (ValueKind::Random(low, high, count, seed), _) => {
-                let random = Random { low: number(low)?, high: number(high)?, seed: *seed };
-                if !(f64::MIN_POSITIVE..f64::INFINITY)
-                    .contains(&(random.high.to_f64() - random.low.to_f64()))
-                {
-                    return Err(Problem::at(
-                        span,
-                        "`random(LOW, HIGH, COUNT, SEED)` needs a LOW that is below its HIGH",
-                    ));
-                }
-                let amount = count.map_or(Amount::Any, Amount::Elements);
-                self.flat(layout, at, amount, span, |n, scalar| bits(scalar, random.nth(n, scalar)))
+                let random = Random::new(number(low)?, number(high)?, *seed);
+                let random = random.map_err(|why| target.problem(why))?;
+                self.numbers(target, Amount::of_count(*count), |n, scalar| random.nth(n, scalar))
             }
             (ValueKind::Packed(scalar, _), _) => {
-                Err(Problem::at(span, format!("`{scalar}(...)` can only stand for a whole buffer")))
+                Err(target.problem(format!("`{scalar}(...)` can only stand for a whole buffer")))
             }
-            _ => Err(Problem::at(
-                span,
-                format!(
-                    "this does not have the shape of {layout}; write it as `{}`",
-                    layout.example(64)
-                ),
-            )),
+            _ => Err(wrong_shape(target)),
         }
+    }
+
+    /// A struct of one member is written as that member or, failing that, as the list of its
+    /// members.
+    fn only_member(&mut self, value: &Value, member: &Member, offset: usize) -> Result<()> {
+        let offset = offset + member.offset;
+        if let ValueKind::List(items) = &value.kind
+            && let [item] = &items[..]
+            && !is_atom(item)
+            && self.trials < MOST_TRIALS
+        {
+            let mut trial = Encoder::new(None, self.memory.room);
+            trial.trials = self.trials + 1;
+            if trial.put(value, &member.layout, offset).is_err() {
+                return self.put(item, &member.layout, offset);
+            }
+        }
+        self.put(value, &member.layout, offset)
     }
 
     fn record(
         &mut self,
         given: &[(Name, Value)],
-        layout: &Layout,
         members: &[Member],
-        at: usize,
+        target: Target,
     ) -> Result<()> {
-        given.iter().try_for_each(|(name, value)| {
-            let member = Member::find(members, &name.text)
-                .ok_or_else(|| no_member(layout, &name.text, &name.span))?;
-            self.put(value, &member.layout, at + member.offset)
-        })
+        for (name, value) in given {
+            let Some(member) = Member::find(members, &name.text) else {
+                return Err(no_member(target.layout, &name.text, &name.span));
+            };
+            self.put(value, &member.layout, target.offset + member.offset)?;
+        }
+        Ok(())
     }
 
-    /// `fill` with a composite, which goes down to the level that it fits: `fill([1, 0, 0, 1])` paints an image.
-    fn repeat(&mut self, item: &Value, list: &List, at: usize) -> Result<()> {
+    fn list(&mut self, items: &[Value], target: Target) -> Result<()> {
+        if items.iter().all(is_atom) {
+            let amount = Amount::Scalars(items.len());
+            return self.memory.fill(target, amount, |n, scalar| atom(&items[n], scalar));
+        }
+        match &target.layout.shape {
+            Shape::List(list) => {
+                self.memory.fit(target, Amount::Elements(items.len()))?;
+                for (index, item) in items.iter().enumerate() {
+                    self.put(item, &list.element, target.offset + index * list.stride)?;
+                }
+            }
+            Shape::Struct(_, members) if items.len() == members.len() => {
+                for (item, member) in items.iter().zip(members.iter()) {
+                    self.put(item, &member.layout, target.offset + member.offset)?;
+                }
+            }
+            _ => return Err(wrong_shape(target)),
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, item: &Value, amount: Amount, target: Target) -> Result<()> {
+        if is_atom(item) {
+            // The number is parsed again only where the type changes.
+            let mut parsed_as = None;
+            let mut bits = 0;
+            return self.memory.fill(target, amount, |_, scalar| {
+                if parsed_as != Some(scalar) {
+                    bits = atom(item, scalar)?;
+                    parsed_as = Some(scalar);
+                }
+                Ok(bits)
+            });
+        }
+        match self.memory.fit(target, amount)?.shape {
+            Shape::List(list) => self.repeat(item, &list, target.offset),
+            _ => Err(wrong_shape(target)),
+        }
+    }
+
+    /// `fill` with a composite, which goes down to the level that it fits: `fill([1, 0, 0, 1])`
+    /// paints an image.
+    fn repeat(&mut self, item: &Value, list: &List, offset: usize) -> Result<()> {
         let is_smaller = match &item.kind {
             ValueKind::List(numbers) => {
                 numbers.iter().all(is_atom) && numbers.len() < list.element.scalars
             }
             _ => false,
         };
-        let len =
-            if self.files.is_some() { list.len.unwrap_or(0) } else { list.len.unwrap_or(0).min(1) };
-        (0..len).try_for_each(|i| match &list.element.shape {
-            Shape::List(inner) if is_smaller && inner.kind == ListKind::Array => {
-                self.repeat(item, inner, at + i * list.stride)
-            }
-            _ => self.put(item, &list.element, at + i * list.stride),
-        })
-    }
-
-    fn pointer(&mut self, at: usize, pointee: Pointee, span: &Span) -> Result<()> {
-        if self.pointers.len() >= MAX_RESOURCES {
-            return Err(Problem::at(
-                span,
-                format!("a run can have {MAX_RESOURCES} buffers and images"),
-            ));
+        let mut len = list.len.unwrap_or(0);
+        if self.memory.only_checks {
+            len = len.min(1);
         }
-        self.pointers.push((at, pointee));
+        for index in 0..len {
+            let offset = offset + index * list.stride;
+            match &list.element.shape {
+                Shape::List(inner) if is_smaller && inner.kind == ListKind::Array => {
+                    self.repeat(item, inner, offset)?
+                }
+                _ => self.put(item, &list.element, offset)?,
+            }
+        }
         Ok(())
     }
 
-    /// Fills the scalars of a layout in their order.
-    fn flat(
+    fn range(
         &mut self,
-        layout: &Layout,
-        at: usize,
-        amount: Amount,
-        span: &Span,
-        mut bits: impl FnMut(usize, Scalar) -> Result<u64>,
+        start: &Name,
+        end: &Name,
+        step: Option<&Name>,
+        target: Target,
     ) -> Result<()> {
-        /// How many numbers a check looks at, beside the last.
-        const SAMPLE: usize = 256;
-        let layout = self.close(layout, at, amount, span)?;
-        if self.files.is_none() {
-            let sample = (0..layout.scalars.min(SAMPLE)).chain(layout.scalars.checked_sub(1));
-            return sample
-                .filter_map(|n| Some((n, layout.nth_scalar(n)?.1)))
-                .try_for_each(|(n, it)| bits(n, it).map(drop));
-        }
-        let mut n = 0;
-        layout.each_scalar(at, &mut |scalar, at| {
-            scalar.write(&mut self.bytes, at, bits(n, scalar)?);
-            n += 1;
-            Ok(())
+        let step = step.map_or(Ok(Number::Int(1)), number)?;
+        let range = Range::new(number(start)?, number(end)?, step);
+        let range = range.map_err(|why| target.problem(why))?;
+        self.numbers(target, Amount::Scalars(range.count), |n, _| range.nth(n))
+    }
+
+    /// Fills the scalars of a part with numbers, each of which must fit its type.
+    fn numbers(
+        &mut self,
+        target: Target,
+        amount: Amount,
+        nth: impl Fn(usize, Scalar) -> Number,
+    ) -> Result<()> {
+        self.memory.fill(target, amount, |n, scalar| {
+            scalar.bits(nth(n, scalar)).map_err(|why| target.problem(why))
         })
     }
 
-    /// Holds an amount against a layout, gives its runtime array the length that follows, and makes room.
-    fn close(&mut self, layout: &Layout, at: usize, amount: Amount, span: &Span) -> Result<Layout> {
-        let wrong = |message: String| Err(Problem::at(span, message));
-        let len = match (layout.tail(), amount, &layout.shape) {
-            (Some(_), Amount::Any, _) => {
-                return wrong(format!("{layout} has no fixed length, so this needs a count"));
-            }
-            (Some(_), Amount::Elements(count), _) => count,
-            (Some((list, _)), Amount::Scalars(count), _) => {
-                let each = list.element.scalars.max(1);
-                match count.checked_sub(layout.scalars) {
-                    Some(rest) if rest % each == 0 => rest / each,
-                    _ if layout.scalars == 0 => {
-                        return wrong(format!(
-                            "{} do not make whole elements of {layout}, which have {each} each",
-                            counted(count, "number")
-                        ));
-                    }
-                    _ => {
-                        return wrong(format!(
-                            "this has {}, but {layout} needs {} and then {each} for each element",
-                            counted(count, "number"),
-                            layout.scalars
-                        ));
-                    }
-                }
-            }
-            (None, Amount::Scalars(count), _) if count != layout.scalars => {
-                return wrong(format!(
-                    "this has {}, but {layout} has {}",
-                    counted(count, "number"),
-                    layout.scalars
-                ));
-            }
-            (None, Amount::Elements(count), Shape::List(list)) if list.len != Some(count) => {
-                return wrong(format!(
-                    "this has {}, but {layout} has {}",
-                    counted(count, "element"),
-                    list.len.unwrap_or(0)
-                ));
-            }
-            (
-                None,
-                Amount::Elements(_),
-                Shape::Struct(..) | Shape::Scalar(_) | Shape::Pointer(_),
-            ) => {
-                return wrong(format!("{layout} is not an array, so leave the count out"));
-            }
-            (None, ..) => return Ok(layout.clone()),
-        };
-        self.tail = Some(len);
-        let closed = layout.with_tail(len);
-        self.grow(at, &closed, span)?;
-        Ok(closed)
+    fn pointer(&mut self, pointee: Pointee, target: Target) -> Result<()> {
+        if self.pointers.len() >= MAX_RESOURCES {
+            return Err(
+                target.problem(format!("a run can have {MAX_RESOURCES} buffers and images"))
+            );
+        }
+        self.pointers.push((target.offset, pointee));
+        Ok(())
     }
 
-    fn file(&mut self, path: &Path, span: &Span, layout: &Layout, at: usize) -> Result<()> {
+    fn file(&mut self, path: &Path, target: Target) -> Result<()> {
         let Some(files) = self.files else {
             self.skipped_file = true;
             return Ok(());
         };
-        let bits =
-            |scalar: Scalar, number| scalar.bits(number).map_err(|why| Problem::at(span, why));
-        let put = match files.load(path, span, self.room)? {
-            Contents::Raw(bytes) => self.raw(bytes, path, span, layout, at),
-            Contents::Json(value) => self.put(&value, layout, at),
-            Contents::Npy(array) => {
-                self.flat(layout, at, Amount::Scalars(array.len()), span, |n, it| {
-                    bits(it, array.nth(n))
-                })
-            }
-            Contents::Png(picture) => {
-                let channels =
-                    picture.channels_for(layout).map_err(|why| Problem::at(span, why))?;
-                let amount = Amount::Scalars(picture.pixels() * channels);
-                self.flat(layout, at, amount, span, |n, it| {
-                    bits(it, picture.sample(n / channels, n % channels, it))
-                })
-            }
-        };
-        put.map_err(|problem| Problem {
-            message: format!("in `{}`, {}", path.display(), problem.message),
+        let name = format!("`{}`", path.display());
+        let contents = files.load(path, target.span, self.memory.room)?;
+        self.contents(contents, &name, target).map_err(|problem| Problem {
+            message: format!("in {name}, {}", problem.message),
             ..problem
         })
     }
 
-    /// Raw bytes are bound as they are, since Vulkan lets a buffer be larger or smaller than its block.
-    fn raw(
-        &mut self,
-        bytes: Vec<u8>,
-        path: &Path,
-        span: &Span,
-        layout: &Layout,
-        at: usize,
-    ) -> Result<()> {
-        let closed = layout.fitted(bytes.len());
-        let is_whole_buffer = at == 0 && self.bytes.len() <= layout.size;
-        let said = format!(
-            "`{}` has {}, but {}",
-            path.display(),
-            counted(bytes.len(), "byte"),
-            closed.unwrapped().0
-        );
-        if bytes.len() > closed.size && !is_whole_buffer && layout.tail().is_none() {
-            return Err(Problem::at(
-                span,
-                format!(
-                    "there are {}, but {layout} has room for {}",
-                    counted(bytes.len(), "byte"),
-                    layout.size
-                ),
-            ));
+    fn contents(&mut self, contents: Contents, name: &str, target: Target) -> Result<()> {
+        match contents {
+            Contents::Raw(bytes) => self.raw(bytes, name, target),
+            Contents::Json(value) => self.put(&value, target.layout, target.offset),
+            Contents::Npy(array) => {
+                self.numbers(target, Amount::Scalars(array.len()), |n, _| array.nth(n))
+            }
+            Contents::Png(picture) => {
+                let channels = picture.channels_for(target.layout);
+                let channels = channels.map_err(|why| target.problem(why))?;
+                let amount = Amount::Scalars(picture.pixels() * channels);
+                self.numbers(target, amount, |n, scalar| {
+                    picture.sample(n / channels, n % channels, scalar)
+                })
+            }
         }
-        if bytes.len() != closed.size {
-            self.notes.push(format!("{said} takes {}", closed.size));
+    }
+
+    fn raw(&mut self, bytes: Vec<u8>, name: &str, target: Target) -> Result<()> {
+        let size = bytes.len();
+        let fitted = self.memory.copy(target, bytes)?;
+        if size != fitted.size {
+            let given = counted(size, "byte");
+            let ty = fitted.unwrapped().0;
+            self.notes.push(format!("{name} has {given}, but {ty} takes {}", fitted.size));
         }
-        if let Some((list, offset)) = layout.tail() {
-            self.tail = Some(bytes.len().saturating_sub(offset) / list.stride.max(1));
-        }
-        if is_whole_buffer && bytes.len() >= self.bytes.len() {
-            self.bytes = bytes;
-            return Ok(());
-        }
-        self.grow(
-            at,
-            &Layout::packed(ListKind::Array, Scalar::Uint(1).into(), Some(bytes.len())),
-            span,
-        )?;
-        self.bytes[at..][..bytes.len()].copy_from_slice(&bytes);
         Ok(())
     }
 }
@@ -436,7 +338,11 @@ fn atom(value: &Value, scalar: Scalar) -> Result<u64> {
     scalar.parse(text).map_err(|why| Problem::at(&value.span, why))
 }
 
-/// Whether a record passes through a wrapper to the struct inside it.
+fn number(name: &Name) -> Result<Number> {
+    Number::parse(&name.text).map_err(|why| Problem::at(&name.span, why))
+}
+
+/// Whether a record passes through a struct of one member to the struct inside it.
 fn is_meant_for_inner(given: &[(Name, Value)], members: &[Member]) -> bool {
     let [only] = members else { return false };
     let names_it = matches!(given, [(name, _)] if name.text == only.name);
@@ -450,22 +356,8 @@ fn holds_address(layout: &Layout) -> bool {
         && layout.nth_scalar(0).is_some_and(|(_, scalar, _)| !scalar.is_float())
 }
 
-pub fn no_member(layout: &Layout, name: &str, span: &Span) -> Problem {
-    let names = match &layout.shape {
-        Shape::Struct(_, members) => members.iter().map(|it| &*it.name).collect(),
-        _ => Vec::new(),
-    };
-    Problem::at(span, format!("{layout} has no member `{name}`{}", choices(name, &names)))
-}
-
-impl Encoded {
-    /// What is known of a buffer that has no value yet.
-    pub fn unknown(layout: &Layout) -> Encoded {
-        Encoded {
-            bytes: Vec::new(),
-            layout: layout.clone(),
-            pointers: Vec::new(),
-            notes: Vec::new(),
-        }
-    }
+fn wrong_shape(target: Target) -> Problem {
+    let layout = target.layout;
+    let example = layout.example(64);
+    target.problem(format!("this does not have the shape of {layout}; write it as `{example}`"))
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use super::Scalar;
+use super::scalar::Scalar;
 
 /// A type with its offsets and strides. Sizes saturate, so an absurd type is merely over the limit.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,29 +66,35 @@ pub struct Member {
 
 impl From<Shape> for Layout {
     fn from(shape: Shape) -> Layout {
-        let (size, scalars) = match &shape {
-            Shape::Scalar(scalar) => (scalar.size(), 1),
-            Shape::Pointer(_) => (8, 1),
-            Shape::List(List { len: None | Some(0), .. }) => (0, 0),
-            Shape::List(List { kind, element, stride, len: Some(len) }) => {
-                // `OpArrayLength` counts whole strides, so an array keeps the padding of its last element.
-                let last =
-                    if *kind == ListKind::Array { element.size.max(*stride) } else { element.size };
-                (
-                    stride.saturating_mul(len - 1).saturating_add(last),
-                    element.scalars.saturating_mul(*len),
-                )
+        let mut size: usize = 0;
+        let mut scalars: usize = 0;
+        match &shape {
+            Shape::Scalar(scalar) => return Layout { size: scalar.size(), scalars: 1, shape },
+            Shape::Pointer(_) => return Layout { size: 8, scalars: 1, shape },
+            Shape::List(list) => {
+                size = list.size();
+                scalars = list.element.scalars.saturating_mul(list.len.unwrap_or(0));
             }
             Shape::Struct(_, members) => {
-                members.iter().fold((0, 0), |(size, scalars): (usize, usize), it| {
-                    (
-                        size.max(it.offset.saturating_add(it.layout.size)),
-                        scalars.saturating_add(it.layout.scalars),
-                    )
-                })
+                for member in members.iter() {
+                    size = size.max(member.offset.saturating_add(member.layout.size));
+                    scalars = scalars.saturating_add(member.layout.scalars);
+                }
             }
-        };
+        }
         Layout { shape, size, scalars }
+    }
+}
+
+impl List {
+    fn size(&self) -> usize {
+        let Some(len @ 1..) = self.len else { return 0 };
+        // `OpArrayLength` counts whole strides, so an array keeps the padding of its last element.
+        let last = match self.kind {
+            ListKind::Array => self.element.size.max(self.stride),
+            ListKind::Vector | ListKind::Matrix => self.element.size,
+        };
+        self.stride.saturating_mul(len - 1).saturating_add(last)
     }
 }
 
@@ -120,7 +126,8 @@ impl Layout {
         while let Shape::Struct(_, members) = &layout.shape
             && let [only] = &members[..]
         {
-            (layout, offset) = (&only.layout, offset + only.offset);
+            layout = &only.layout;
+            offset += only.offset;
         }
         (layout, offset)
     }
@@ -145,10 +152,9 @@ impl Layout {
             }
             Shape::Struct(name, members) if self.tail().is_some() => {
                 let mut members = members.to_vec();
-                members
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|last| last.layout = last.layout.with_tail(len));
+                if let Some(last) = members.last_mut() {
+                    last.layout = last.layout.with_tail(len);
+                }
                 Shape::Struct(name.clone(), members.into()).into()
             }
             _ => self.clone(),
@@ -157,10 +163,12 @@ impl Layout {
 
     /// The same, with as many elements in its runtime array as `size` bytes hold.
     pub(crate) fn fitted(&self, size: usize) -> Layout {
-        self.with_tail(
-            self.tail()
-                .map_or(0, |(list, offset)| size.saturating_sub(offset) / list.stride.max(1)),
-        )
+        match self.tail() {
+            Some((list, offset)) => {
+                self.with_tail(size.saturating_sub(offset) / list.stride.max(1))
+            }
+            None => self.clone(),
+        }
     }
 
     /// Visits the type and offset of each scalar, in the order of declaration, until `visit` fails.
@@ -204,17 +212,22 @@ impl Layout {
                 Shape::List(list) => {
                     let index = n / list.element.scalars;
                     write!(path, "[{index}]").ok()?;
-                    (layout, offset, n) =
-                        (&list.element, offset + index * list.stride, n % list.element.scalars);
+                    layout = &list.element;
+                    offset += index * list.stride;
+                    n %= list.element.scalars;
                 }
                 Shape::Struct(_, members) => {
-                    let member = members.iter().find(|it| {
-                        n.checked_sub(it.layout.scalars).map(|rest| n = rest).is_none()
-                    })?;
+                    let mut index = 0;
+                    while n >= members[index].layout.scalars {
+                        n -= members[index].layout.scalars;
+                        index += 1;
+                    }
+                    let member = &members[index];
                     if members.len() > 1 {
                         write!(path, ".{}", member.name).ok()?;
                     }
-                    (layout, offset) = (&member.layout, offset + member.offset);
+                    layout = &member.layout;
+                    offset += member.offset;
                 }
             }
         }
@@ -265,17 +278,11 @@ impl Layout {
     /// A value of this type that is all zeros, with `len` elements in a runtime array.
     pub fn example(&self, len: usize) -> String {
         // A lone scalar says more under its member's name.
-        let layout =
-            Some(self.unwrapped().0).filter(|inner| inner.scalar().is_none()).unwrap_or(self);
-        let zero = if layout
-            .nth_scalar(0)
-            .or_else(|| layout.with_tail(1).nth_scalar(0))
-            .is_some_and(|it| it.1.is_float())
-        {
-            "0.0"
-        } else {
-            "0"
-        };
+        let (inner, _) = self.unwrapped();
+        let layout = if inner.scalar().is_some() { self } else { inner };
+        let first = layout.with_tail(1).nth_scalar(0);
+        let is_float = first.is_some_and(|(_, scalar, _)| scalar.is_float());
+        let zero = if is_float { "0.0" } else { "0" };
         match &layout.shape {
             Shape::Scalar(Scalar::Bool) => "false".into(),
             Shape::Scalar(_) => zero.into(),

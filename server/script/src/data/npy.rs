@@ -1,119 +1,122 @@
 //! NumPy's `.npy` format, for arrays of plain numbers.
 
-use super::{Layout, Number, Scalar, Shape};
+use std::io;
 
-const MAGIC: &[u8] = b"\x93NUMPY";
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriteOptions, WriterBuilder};
+
+use super::layout::{Layout, Shape};
+use super::scalar::{Number, Scalar};
 
 /// An array's numbers, which are read in row-major order however the file holds them.
 pub struct Array {
-    bytes: Vec<u8>,
-    start: usize,
+    data: Vec<u8>,
     scalar: Scalar,
-    big_endian: bool,
-    column_major: bool,
+    is_big_endian: bool,
+    order: Order,
     shape: Vec<usize>,
 }
 
 impl Array {
-    pub fn parse(bytes: Vec<u8>) -> Result<Array, String> {
-        let broken = || "it is not a `.npy` file, or its header is damaged".to_owned();
-        let size = if *bytes.strip_prefix(MAGIC).and_then(<[u8]>::first).ok_or_else(broken)? == 1 {
-            2
-        } else {
-            4
-        };
-        let header = 8 + usize::from(size);
-        let start = header + Scalar::Uint(size).read(&bytes, 8) as usize;
-        let header = String::from_utf8_lossy(bytes.get(header..start).ok_or_else(broken)?);
-        let field = |name: &str| Some(header.split_once(&format!("'{name}':"))?.1.trim_start());
-
-        let dtype = field("descr").and_then(|it| it.strip_prefix('\'')?.split('\'').next());
-        let scalar = dtype.and_then(|it| it.get(1..)).and_then(|code| match code {
-            "b1" => Some(Scalar::Uint(1)),
-            _ => Scalar::NAMED.into_iter().find(|&it| type_code(it).as_deref() == Some(code)),
-        });
-        let scalar = scalar.ok_or("its elements are not plain integers or floats")?;
-        let shape = field("shape")
-            .and_then(|it| it.strip_prefix('(')?.split(')').next())
-            .ok_or_else(broken)?;
-        let shape = shape.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::parse);
-        let shape: Vec<usize> = shape.collect::<Result<_, _>>().map_err(|_| broken())?;
-        if shape.iter().try_fold(scalar.size(), |size, &side| size.checked_mul(side))
-            != Some(bytes.len() - start)
-        {
+    pub fn parse(mut file: Vec<u8>) -> Result<Array, String> {
+        let mut data = &file[..];
+        let header = NpyHeader::from_reader(&mut data)
+            .or(Err("it is not a `.npy` file, or its header is damaged"))?;
+        let not_plain = "its elements are not plain integers or floats";
+        let DType::Plain(element) = header.dtype() else { return Err(not_plain.into()) };
+        let scalar = scalar_of(&element).ok_or(not_plain)?;
+        let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
+        let size = shape.iter().try_fold(scalar.size(), |size, &side| size.checked_mul(side));
+        if size != Some(data.len()) {
             return Err(format!(
                 "its {} bytes of data do not match its shape {shape:?}",
-                bytes.len() - start
+                data.len()
             ));
         }
-        let big_endian = dtype.is_some_and(|it| it.starts_with('>'));
-        let column_major = field("fortran_order").is_some_and(|it| it.starts_with("True"));
-        Ok(Array { bytes, start, scalar, big_endian, column_major, shape })
+        let header_size = file.len() - data.len();
+        file.drain(..header_size);
+        let is_big_endian = element.endianness() == Endianness::Big;
+        Ok(Array { data: file, scalar, is_big_endian, order: header.order(), shape })
     }
 
     pub fn len(&self) -> usize {
-        (self.bytes.len() - self.start) / self.scalar.size()
+        self.data.len() / self.scalar.size()
     }
 
     pub fn nth(&self, n: usize) -> Number {
-        let transposed = || {
-            self.shape
-                .iter()
-                .rev()
-                .fold((0, n), |(at, rest), side| (at * side + rest % side, rest / side))
-                .0
-        };
-        let n = if self.column_major { transposed() } else { n };
-        let bits = self.scalar.read(&self.bytes, self.start + n * self.scalar.size());
-        self.scalar.number(if self.big_endian {
-            bits.swap_bytes() >> (64 - 8 * self.scalar.size())
-        } else {
-            bits
-        })
+        let size = self.scalar.size();
+        let mut bits = self.scalar.read(&self.data, self.position(n) * size);
+        if self.is_big_endian {
+            bits = bits.swap_bytes() >> (64 - 8 * size);
+        }
+        self.scalar.number(bits)
+    }
+
+    /// Where the file has the element that is `n`th in row-major order.
+    fn position(&self, n: usize) -> usize {
+        if self.order == Order::C {
+            return n;
+        }
+        let mut position = 0;
+        let mut rest = n;
+        for side in self.shape.iter().rev() {
+            position = position * side + rest % side;
+            rest /= side;
+        }
+        position
     }
 }
 
-fn type_code(scalar: Scalar) -> Option<String> {
-    match scalar {
-        Scalar::Uint(size) => Some(format!("u{size}")),
-        Scalar::Int(size) => Some(format!("i{size}")),
-        Scalar::Float(size) => Some(format!("f{size}")),
+fn scalar_of(element: &TypeStr) -> Option<Scalar> {
+    match (element.type_char(), element.num_bytes()?) {
+        (TypeChar::Bool, 1) => Some(Scalar::Uint(1)),
+        (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => Some(Scalar::Uint(size as u8)),
+        (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => Some(Scalar::Int(size as u8)),
+        (TypeChar::Float, size @ (2 | 4 | 8)) => Some(Scalar::Float(size as u8)),
         _ => None,
     }
 }
 
-/// Writes nested lists of one type. Floats that NumPy lacks become `f32`.
-pub fn write(bytes: &[u8], whole: &Layout) -> Result<Vec<u8>, String> {
-    let mut layout = whole.unwrapped().0;
-    let mut shape = String::new();
-    while let Shape::List(list) = &layout.shape {
-        shape += &format!("{},", list.len.unwrap_or(0));
-        layout = list.element.unwrapped().0;
+/// The type that a file holds a scalar as, and NumPy's letter for its kind. The floats that NumPy
+/// lacks become `f32`.
+fn stored_as(scalar: Scalar) -> (Scalar, char) {
+    match scalar {
+        Scalar::Int(_) => (scalar, 'i'),
+        Scalar::Float(_) => (scalar, 'f'),
+        _ if scalar.is_float() => (Scalar::Float(4), 'f'),
+        _ => (Scalar::Uint(scalar.size() as u8), 'u'),
     }
-    let scalar = layout.scalar().ok_or(format!(
-        "`.npy` cannot hold the struct {layout}; save one member, or use `.json`"
-    ))?;
-    let stored = match type_code(scalar) {
-        Some(_) => scalar,
-        None if scalar.is_float() => Scalar::Float(4),
-        None => Scalar::Uint(scalar.size() as u8),
+}
+
+fn header(element: &str, shape: &[u64]) -> io::Result<Vec<u8>> {
+    let dtype = DType::Plain(element.parse().map_err(io::Error::other)?);
+    let mut header = Vec::new();
+    let options = WriteOptions::new_header_only().dtype(dtype).shape(shape);
+    options.writer(&mut header).write_header_only()?;
+    Ok(header)
+}
+
+/// Writes nested lists of one type.
+pub fn write(bytes: &[u8], whole: &Layout) -> Result<Vec<u8>, String> {
+    let mut element = whole.unwrapped().0;
+    let mut shape = Vec::new();
+    while let Shape::List(list) = &element.shape {
+        shape.push(list.len.unwrap_or(0) as u64);
+        element = list.element.unwrapped().0;
+    }
+    let Some(scalar) = element.scalar() else {
+        return Err(format!(
+            "`.npy` cannot hold the struct {element}; save one member, or use `.json`"
+        ));
     };
-    let header = format!(
-        "{{'descr': '<{}', 'fortran_order': False, 'shape': ({shape}), }}",
-        type_code(stored).unwrap_or_default()
-    );
-    let width = (header.len() + 11).next_multiple_of(64) - 11;
-    let mut file = [
-        MAGIC,
-        &[1, 0],
-        &(width as u16 + 1).to_le_bytes(),
-        format!("{header:width$}\n").as_bytes(),
-    ]
-    .concat();
+    let (stored, kind) = stored_as(scalar);
+    let size = stored.size();
+    let mut file = header(&format!("<{kind}{size}"), &shape).map_err(|error| error.to_string())?;
     whole.each_scalar(0, &mut |_, at| {
-        let bits = scalar.read(bytes, at);
-        let bits = if stored == scalar { bits } else { stored.bits(scalar.number(bits))? };
-        file.extend(&bits.to_le_bytes()[..stored.size()]);
+        let mut bits = scalar.read(bytes, at);
+        if stored != scalar {
+            bits = stored.bits(scalar.number(bits))?;
+        }
+        file.extend(&bits.to_le_bytes()[..size]);
         Ok::<_, String>(())
     })?;
     Ok(file)
@@ -123,7 +126,7 @@ pub fn write(bytes: &[u8], whole: &Layout) -> Result<Vec<u8>, String> {
 fn reads_big_endian_column_major_arrays() {
     let header = b"{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3), }\n";
     let data = [1i16, 4, 2, 5, 3, -6].map(i16::to_be_bytes).concat();
-    let file = [MAGIC, &[1, 0, header.len() as u8, 0], header, &data].concat();
+    let file = [&b"\x93NUMPY"[..], &[1, 0, header.len() as u8, 0], header, &data].concat();
     let array = Array::parse(file.clone()).unwrap();
     assert_eq!(
         (0..array.len()).map(|n| array.nth(n)).collect::<Vec<_>>(),

@@ -5,7 +5,10 @@
 
 use std::io::Cursor;
 
-use super::{Layout, List, ListKind, Number, Scalar, Shape};
+use super::layout::{Layout, List, ListKind, Shape};
+use super::scalar::{Number, Scalar};
+
+const ALPHA: usize = 3;
 
 /// A decoded PNG.
 pub struct Picture {
@@ -34,10 +37,11 @@ impl Picture {
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut reader = decoder.read_info().map_err(broken)?;
         let mut samples = Vec::new();
-        let size = reader
-            .output_buffer_size()
-            .filter(|&size| size <= room && samples.try_reserve_exact(size).is_ok());
-        samples.resize(size.ok_or("the picture is too large")?, 0);
+        let size = reader.output_buffer_size().unwrap_or(usize::MAX);
+        if size > room || samples.try_reserve_exact(size).is_err() {
+            return Err("the picture is too large".into());
+        }
+        samples.resize(size, 0);
         let frame = reader.next_frame(&mut samples).map_err(broken)?;
         let width = frame.width as usize;
         let height = frame.height as usize;
@@ -72,22 +76,34 @@ impl Picture {
         }
     }
 
+    /// The red, green, blue or alpha of a pixel, as a number of a type.
     pub fn sample(&self, pixel: usize, channel: usize, scalar: Scalar) -> Number {
-        let held = match (channel, self.channels) {
-            (3, 1 | 3) => None,
-            (3, channels) => Some(channels - 1),
-            (_, 1 | 2) => Some(0),
-            _ => Some(channel),
-        };
-        let share = match held.map(|held| pixel * self.channels + held) {
-            Some(at) if self.deep => {
-                f64::from(u16::from_be_bytes([self.samples[2 * at], self.samples[2 * at + 1]]))
-                    / 65535.0
-            }
-            Some(at) => f64::from(self.samples[at]) / 255.0,
+        let share = match self.stored_channel(channel) {
+            Some(stored) => self.share(pixel * self.channels + stored),
             None => 1.0,
         };
         Number::Float(if scalar.is_float() { share } else { (share * white(scalar)).round() })
+    }
+
+    /// Which of the file's channels gives red, green, blue or alpha. A file may have no alpha.
+    fn stored_channel(&self, channel: usize) -> Option<usize> {
+        let has_alpha = self.channels.is_multiple_of(2);
+        let is_grey = self.channels <= 2;
+        match channel {
+            ALPHA => has_alpha.then_some(self.channels - 1),
+            _ if is_grey => Some(0),
+            _ => Some(channel),
+        }
+    }
+
+    /// A sample, from 0 to 1.
+    fn share(&self, index: usize) -> f64 {
+        if self.deep {
+            let bytes = [self.samples[2 * index], self.samples[2 * index + 1]];
+            f64::from(u16::from_be_bytes(bytes)) / 65535.0
+        } else {
+            f64::from(self.samples[index]) / 255.0
+        }
     }
 }
 
@@ -111,60 +127,123 @@ impl<'a> Grid<'a> {
             levels.push(list);
             texel = &list.element;
         }
-        let (row, outer) = levels
-            .split_last()
-            .filter(|(_, outer)| !outer.is_empty() && (1..=4).contains(&texel.scalars))?;
+        let (row, outer) = levels.split_last()?;
+        if outer.is_empty() || !(1..=4).contains(&texel.scalars) {
+            return None;
+        }
         let height = outer.iter().try_fold(1usize, |height, it| height.checked_mul(it.len?))?;
         Some(Grid { width: row.len?, height, texel, levels, offset })
     }
 
     fn offset(&self, x: usize, y: usize) -> usize {
-        let step = |(at, rest): (usize, usize), list: &&List| {
+        let mut offset = self.offset;
+        let mut rest = y * self.width + x;
+        for list in self.levels.iter().rev() {
             let len = list.len.unwrap_or(1);
-            (at + rest % len * list.stride, rest / len)
-        };
-        self.levels.iter().rev().fold((self.offset, y * self.width + x), step).0
+            offset += rest % len * list.stride;
+            rest /= len;
+        }
+        offset
+    }
+
+    /// The offset of every `step`th texel of every `step`th row.
+    fn offsets(&self, step: usize) -> impl Iterator<Item = usize> {
+        let row = move |y| (0..self.width).step_by(step).map(move |x| self.offset(x, y));
+        (0..self.height).step_by(step).flat_map(row)
+    }
+
+    fn channels(&self) -> Vec<Channel> {
+        let scalars = (0..self.texel.scalars).filter_map(|n| self.texel.nth_scalar(n));
+        scalars
+            .map(|(_, scalar, offset)| Channel { scalar, offset, white: white(scalar) })
+            .collect()
+    }
+
+    fn to_png(&self, bytes: &[u8], channels: &[Channel], side: usize) -> Result<Png, String> {
+        let deep = channels[0].scalar == Scalar::Uint(2);
+        let step = self.width.max(self.height).div_ceil(side);
+        let mut samples = Vec::new();
+        for texel in self.offsets(step) {
+            let shares = channels.iter().map(|channel| channel.read(bytes, texel) / channel.white);
+            let blue = (channels.len() == 2).then_some(0.0);
+            for share in shares.chain(blue) {
+                if deep {
+                    samples.extend(((share * 65535.0).round() as u16).to_be_bytes());
+                } else {
+                    samples.push((share * 255.0).round() as u8);
+                }
+            }
+        }
+        let mut file = Vec::new();
+        let width = self.width.div_ceil(step) as u32;
+        let height = self.height.div_ceil(step) as u32;
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_depth(if deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+        encoder.set_color(match channels.len() {
+            1 => png::ColorType::Grayscale,
+            4 => png::ColorType::Rgba,
+            _ => png::ColorType::Rgb,
+        });
+        write_samples(encoder, &samples).map_err(|error| error.to_string())?;
+        Ok((file, [self.width, self.height]))
     }
 }
 
-/// Encodes an array of rows, and gives its full width and height. Pixels are left out to keep each side within `side`.
-pub fn to_png(bytes: &[u8], layout: &Layout, side: usize) -> Result<(Vec<u8>, [usize; 2]), String> {
-    let grid = Grid::of(layout)
-        .ok_or(format!("a PNG needs an array of rows of texels, not {}", layout.unwrapped().0))?;
-    let channels: Vec<_> = (0..4).filter_map(|n| grid.texel.nth_scalar(n)).collect();
-    let deep = channels[0].1 == Scalar::Uint(2);
-    let step = grid.width.max(grid.height).div_ceil(side);
-    let mut samples = Vec::new();
-    for (x, y) in (0..grid.height)
-        .step_by(step)
-        .flat_map(|y| (0..grid.width).step_by(step).map(move |x| (x, y)))
-    {
-        let texel = grid.offset(x, y);
-        let shares = channels
-            .iter()
-            .map(|&(_, it, at)| it.number(it.read(bytes, texel + at)).to_f64() / white(it));
-        for share in shares.chain((channels.len() == 2).then_some(0.0)) {
-            match deep {
-                true => samples.extend(((share * 65535.0).round() as u16).to_be_bytes()),
-                false => samples.push((share * 255.0).round() as u8),
-            }
+fn write_samples(
+    encoder: png::Encoder<&mut Vec<u8>>,
+    samples: &[u8],
+) -> Result<(), png::EncodingError> {
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(samples)?;
+    writer.finish()
+}
+
+/// One scalar of a texel.
+struct Channel {
+    scalar: Scalar,
+    offset: usize,
+    white: f64,
+}
+
+impl Channel {
+    fn read(&self, bytes: &[u8], texel: usize) -> f64 {
+        self.scalar.number(self.scalar.read(bytes, texel + self.offset)).to_f64()
+    }
+}
+
+/// A PNG file, and the full width and height of what it shows.
+type Png = (Vec<u8>, [usize; 2]);
+
+/// Encodes an array of rows. Pixels are left out to keep each side within `side`.
+pub fn to_png(bytes: &[u8], layout: &Layout, side: usize) -> Result<Png, String> {
+    let Some(grid) = Grid::of(layout) else {
+        return Err(format!(
+            "a PNG needs an array of rows of texels, not {}",
+            layout.unwrapped().0
+        ));
+    };
+    grid.to_png(bytes, &grid.channels(), side)
+}
+
+/// Like [`to_png`], for looking at. Integers of 32 or 64 bits have no usual range, so the largest
+/// value of each such channel is its white.
+pub fn preview(bytes: &[u8], layout: &Layout, side: usize) -> Option<Png> {
+    let grid = Grid::of(layout)?;
+    let mut channels = grid.channels();
+    for channel in &mut channels {
+        if !channel.scalar.is_float() && channel.scalar.size() >= 4 {
+            let values = grid.offsets(1).map(|texel| channel.read(bytes, texel));
+            channel.white = values.fold(1.0, f64::max);
         }
     }
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(
-        &mut file,
-        grid.width.div_ceil(step) as u32,
-        grid.height.div_ceil(step) as u32,
-    );
-    encoder.set_depth(if deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
-    encoder.set_color(match channels.len() {
-        1 => png::ColorType::Grayscale,
-        4 => png::ColorType::Rgba,
-        _ => png::ColorType::Rgb,
-    });
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&samples).and_then(|()| writer.finish()));
-    written.map_err(|error| error.to_string())?;
-    Ok((file, [grid.width, grid.height]))
+    grid.to_png(bytes, &channels, side).ok()
+}
+
+#[test]
+fn a_preview_spreads_wide_integers_over_its_greys() {
+    let row = Layout::packed(ListKind::Array, Scalar::Uint(4).into(), Some(3));
+    let layout = Layout::packed(ListKind::Array, row, Some(1));
+    let bytes = [1000u32, 2000, 5000].map(u32::to_le_bytes).concat();
+    let (png, _) = preview(&bytes, &layout, 64).unwrap();
+    assert_eq!(Picture::decode(&png, 64).unwrap().samples, [51, 102, 255]);
 }

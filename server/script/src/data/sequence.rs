@@ -1,6 +1,6 @@
 //! The numbers that `range` and `random` stand for.
 
-use super::{Number, Scalar};
+use super::scalar::{Number, Scalar};
 
 /// Evenly spaced numbers. Whole ones are exact at any width.
 pub struct Range {
@@ -21,10 +21,10 @@ impl Range {
             // The margin keeps rounding from adding END itself, as in `range(1, 1.3, 0.1)`.
             _ => ((end.to_f64() - start.to_f64()) / step.to_f64() - 1e-9).ceil(),
         };
-        match count >= 1.0 {
-            true => Ok(Range { start, step, count: count as usize }),
-            false => Err(format!("there are no numbers from {start} to {end} in steps of {step}")),
+        if count.is_nan() || count < 1.0 {
+            return Err(format!("there are no numbers from {start} to {end} in steps of {step}"));
         }
+        Ok(Range { start, step, count: count as usize })
     }
 
     pub fn nth(&self, n: usize) -> Number {
@@ -38,37 +38,45 @@ impl Range {
 /// Uniform numbers from SplitMix64. The generator is spelt out because a file's expectations rest on its numbers, so
 /// they can never change.
 pub struct Random {
-    pub low: Number,
-    pub high: Number,
-    pub seed: u64,
+    low: Number,
+    high: Number,
+    seed: u64,
 }
 
 impl Random {
-    pub fn nth(&self, n: usize, scalar: Scalar) -> Number {
-        let mut bits = self.seed.wrapping_add((n as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        bits ^= bits >> 31;
-        match (self.low, self.high) {
-            (Number::Int(low), Number::Int(high)) if !scalar.is_float() => {
-                Number::Int(low + i128::from(bits) % (high - low))
-            }
-            (low, high) => {
-                let low = low.to_f64();
-                let high = high.to_f64();
-                let float = low + (high - low) * (bits >> 11) as f64 / (1u64 << 53) as f64;
-                let rounds_to_high = scalar
-                    .bits(Number::Float(float))
-                    .is_ok_and(|it| scalar.number(it).to_f64() >= high);
-                Number::Float(if rounds_to_high {
-                    low
-                } else if scalar.is_float() {
-                    float
-                } else {
-                    float.floor()
-                })
-            }
+    pub fn new(low: Number, high: Number, seed: u64) -> Result<Random, &'static str> {
+        let width = high.to_f64() - low.to_f64();
+        if !(f64::MIN_POSITIVE..f64::INFINITY).contains(&width) {
+            return Err("`random(LOW, HIGH, COUNT, SEED)` needs a LOW that is below its HIGH");
         }
+        Ok(Random { low, high, seed })
+    }
+
+    pub fn nth(&self, n: usize, scalar: Scalar) -> Number {
+        let bits = self.bits(n);
+        if let (Number::Int(low), Number::Int(high)) = (self.low, self.high)
+            && !scalar.is_float()
+        {
+            return Number::Int(low + i128::from(bits) % (high - low));
+        }
+        let low = self.low.to_f64();
+        let high = self.high.to_f64();
+        let float = low + (high - low) * (bits >> 11) as f64 / (1u64 << 53) as f64;
+        let rounded = scalar.bits(Number::Float(float)).map(|bits| scalar.number(bits).to_f64());
+        if rounded.is_ok_and(|rounded| rounded >= high) {
+            Number::Float(low)
+        } else if scalar.is_float() {
+            Number::Float(float)
+        } else {
+            Number::Float(float.floor())
+        }
+    }
+
+    fn bits(&self, n: usize) -> u64 {
+        let mut bits = self.seed.wrapping_add((n as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
     }
 }
 

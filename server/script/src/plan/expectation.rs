@@ -1,11 +1,13 @@
 //! What an `expect` statement looks at, and the bytes that it expects there.
 
-use super::Plan;
 use super::select::Selection;
-use crate::MAX_BYTES;
-use crate::data::{Encoder, Files, Layout, ListKind};
+use super::state::Plan;
+use crate::data::encode::Encoder;
+use crate::data::files::Files;
+use crate::data::layout::{Layout, ListKind};
+use crate::limits::MAX_BYTES;
 use crate::problem::{Problem, Result};
-use crate::syntax::{Directive, Place, Statement, Value, ValueKind};
+use crate::syntax::statement::{Directive, Place, Statement, Value, ValueKind};
 
 /// An `expect` statement, resolved against a plan.
 pub struct Expectation<'a> {

@@ -3,7 +3,8 @@
 use spvasm_grammar::ImageFormat;
 use spvasm_job::{Dim, FORMATS, Format, Numeric};
 
-use crate::data::{Layout, ListKind, Scalar};
+use crate::data::layout::{Layout, ListKind};
+use crate::data::scalar::Scalar;
 use crate::interface::ImageType;
 
 /// What a file says of the texels that it holds.

@@ -7,14 +7,16 @@ use spvasm_job::{
     Attachment, Column, Conversion, Dim, Format, Frame, Image, Interpolant, Kind, Stage, Varying,
 };
 
-use super::inputs::Pending;
-use super::stage::{Given, NOWHERE, Ported, setting};
-use super::{Block, Plan, Settings};
-use crate::data::{Encoder, Layout, List, ListKind, Scalar, Shape};
+use super::resources::Pending;
+use super::stage::Given;
+use super::state::{Block, NOWHERE, Plan, Ported, Settings, setting};
+use crate::data::encode::Encoder;
+use crate::data::layout::{Layout, List, ListKind, Shape};
+use crate::data::scalar::Scalar;
 use crate::interface::Role;
 use crate::port::{Location, Port, StageVariable};
 use crate::problem::{Problem, Result};
-use crate::syntax::{Directive, Value, ValueKind};
+use crate::syntax::statement::{Directive, Value, ValueKind};
 
 /// The frame of a run that gives no `size`.
 pub const DEFAULT_SIZE: [u32; 2] = [64, 64];

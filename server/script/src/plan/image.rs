@@ -6,11 +6,14 @@ use spvasm_job::{Dim, Format, Image, Kind};
 use super::formats::{self, Stored};
 use super::members::{Members, word, words};
 use super::mipmaps;
-use crate::MAX_BYTES;
-use crate::data::{Encoded, Encoder, Files, Layout, ListKind, Scalar};
+use crate::data::encode::{Encoded, Encoder};
+use crate::data::files::Files;
+use crate::data::layout::{Layout, ListKind};
+use crate::data::scalar::Scalar;
 use crate::interface::{ImageType, SamplerType};
+use crate::limits::MAX_BYTES;
 use crate::problem::{Problem, Result, Span};
-use crate::syntax::{Value, ValueKind};
+use crate::syntax::statement::{Value, ValueKind};
 
 /// The samples in a texel of a multisampled image whose value does not say.
 const DEFAULT_SAMPLES: u32 = 4;

@@ -1,146 +1,117 @@
-//! Gives each descriptor its contents, and makes the buffers that addresses point to.
+//! Gives each descriptor its contents.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use spvasm_grammar::counted;
-use spvasm_job::{Address, Kind, Resource, Slot};
+use spvasm_job::{Kind, Slot};
 
-use super::{Block, Plan, Settings, image};
-use crate::data::{Encoded, Encoder, Pointee, Shape};
+use super::image;
+use super::resources::Pending;
+use super::state::{Block, NOWHERE, Plan, Settings, Unset};
+use crate::data::encode::{Encoded, Encoder};
 use crate::interface::{Role, SpecConstant, Variable};
-use crate::problem::Result;
-use crate::syntax::{Directive, Place, Root, Value, ValueKind};
-use crate::{MAX_RESOURCES, Problem, Span};
+use crate::limits::MAX_RESOURCES;
+use crate::problem::{Problem, Result};
+use crate::syntax::statement::{Directive, Place, Root, Value, ValueKind};
 
-/// What holds an address.
-#[derive(Clone, Copy)]
-pub enum Holder {
-    Resource(usize),
-    Push(usize),
-}
-
-/// The addresses that have no buffer yet, with their offsets and the flags that gave them.
-#[derive(Default)]
-pub struct Pending(VecDeque<(Holder, usize, Pointee, Option<String>)>);
-
-impl Pending {
-    pub fn add(&mut self, holder: Holder, pointers: Vec<(usize, Pointee)>, flag: Option<&str>) {
-        self.0.extend(
-            pointers
-                .into_iter()
-                .map(|(offset, pointee)| (holder, offset, pointee, flag.map(Into::into))),
-        );
-    }
-}
-
-/// The variable whose type a descriptor takes, and its value if a statement gives one.
+/// The variable whose type a descriptor takes, and the statement that gives it a value.
 #[derive(Clone, Copy)]
 struct Input<'a> {
     variable: usize,
-    value: Option<&'a Value>,
+    given: Option<Given<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Given<'a> {
+    place: &'a Place,
+    value: &'a Value,
     flag: Option<&'a str>,
 }
 
+type Inputs<'a> = BTreeMap<Slot, Input<'a>>;
+
 impl Plan {
     pub(super) fn bind_inputs(&mut self, settings: Settings) -> Pending {
-        let mut inputs = BTreeMap::new();
-        for statement in settings.statements {
-            if let Directive::Input(place, value) = &statement.directive
-                && SpecConstant::find(&self.interface.constants, &place.root).is_none()
-                && !matches!(place.root, Root::Spec(_))
-            {
-                let flag = statement.flag.as_deref();
-                let given = self.inputs_of(place, value, flag);
-                if settings.files.is_none() {
-                    self.check_push(place, value, flag);
-                }
-                inputs.extend(self.keep(given, flag).into_iter().flatten());
-            }
-        }
-        for (variable, declared) in self.interface.variables.iter().enumerate() {
-            let Some((set, binding)) = declared.binding else { continue };
-            let slot = |element| Slot { set, binding, element };
-            let given = inputs
-                .range(slot(0)..=slot(u32::MAX))
-                .next_back()
-                .map(|(last, _)| last.element + 1);
-            if given.is_some() || self.uses(variable) {
-                let count =
-                    declared.array.flatten().or(given).unwrap_or(1).min(MAX_RESOURCES as u32 + 1);
-                for element in (0..count).take((MAX_RESOURCES + 1).saturating_sub(inputs.len())) {
-                    inputs.entry(slot(element)).or_insert(Input {
-                        variable,
-                        value: None,
-                        flag: None,
-                    });
-                }
-            }
+        let mut inputs = self.given_inputs(settings);
+        for variable in 0..self.interface.variables.len() {
+            let added = self.add_missing_inputs(variable, &mut inputs, settings);
+            self.keep(added, None);
         }
         let mut pending = Pending::default();
         for (slot, input) in inputs {
             let bound = self.bind(slot, input, settings, &mut pending);
-            let unplaced = |problem: Problem| Problem {
-                span: problem.span.filter(|it| !it.is_empty()),
-                ..problem
-            };
-            self.keep(bound.map_err(unplaced), input.flag);
+            self.keep(bound, input.given.and_then(|given| given.flag));
         }
         pending
     }
 
-    /// Push constants are encoded for each dispatch, but a check may have none, as when a flag is to choose the entry.
-    fn check_push(&mut self, place: &Place, value: &Value, flag: Option<&str>) {
-        if let Some(Role::Push(layout)) =
-            self.interface.variable_at(place).filter(|_| self.entries.is_empty()).map(|it| &it.role)
-        {
-            let checked = Encoder::new(None, self.room).buffer(value, layout);
-            self.keep(checked, flag);
+    /// The descriptors that statements give a value.
+    fn given_inputs<'a>(&mut self, settings: Settings<'a>) -> Inputs<'a> {
+        let mut inputs = Inputs::new();
+        for statement in settings.statements {
+            let Directive::Input(place, value) = &statement.directive else { continue };
+            let names_constant =
+                SpecConstant::find(&self.interface.constants, &place.root).is_some();
+            if names_constant || matches!(place.root, Root::Spec(_)) {
+                continue;
+            }
+            let flag = statement.flag.as_deref();
+            if settings.only_checks() {
+                self.check_push(place, value, flag);
+            }
+            let added = self.add_given_inputs(Given { place, value, flag }, &mut inputs);
+            self.keep(added, flag);
         }
+        inputs
     }
 
-    /// The descriptors that one statement fills.
-    fn inputs_of<'a>(
-        &self,
-        place: &Place,
-        value: &'a Value,
-        flag: Option<&'a str>,
-    ) -> Result<Vec<(Slot, Input<'a>)>> {
-        let located = self.interface.locate(place, |it| self.uses(it))?;
-        let Variable { name, binding, array, .. } = &self.interface.variables[located.variable];
+    fn add_given_inputs<'a>(&self, given: Given<'a>, inputs: &mut Inputs<'a>) -> Result<()> {
+        let located = self.interface.locate(given.place, |variable| self.uses(variable))?;
+        let variable = located.variable;
+        let declared = &self.interface.variables[variable];
         if let Some((_, span)) = located.steps.first() {
-            return Err(Problem::at(
-                span,
-                format!("an input is given whole, as in `{name} = {{ member: value }}`"),
-            ));
+            let name = &declared.name;
+            let message = format!("an input is given whole, as in `{name} = {{ member: value }}`");
+            return Err(Problem::at(span, message));
         }
-        let Some((set, binding)) = *binding else { return Ok(Vec::new()) };
-        let len = array.flatten().map(|len| len as usize);
-        let values = match (located.element, &value.kind) {
-            (Some(_), _) => vec![value],
-            (None, ValueKind::List(values)) if len.is_none_or(|len| len == values.len()) => {
-                values.iter().collect()
-            }
-            (None, ValueKind::Fill(each, count))
-                if !matches!(each.kind, ValueKind::Atom(_))
-                    && (count.is_none() || len.is_none() || *count == len) =>
-            {
-                vec![&**each; count.or(len).unwrap_or(1).min(MAX_RESOURCES + 1)]
-            }
-            (None, _) => {
-                let len = len.map_or("descriptors".into(), |len| counted(len, "descriptor"));
-                let message = format!(
-                    "`{name}` is an array of {len}; give a list with a value for each, or write `{name}[0] = ...`"
-                );
-                return Err(Problem::at(&value.span, message));
-            }
+        let Some((set, binding)) = declared.binding else { return Ok(()) };
+        let values = match located.element {
+            Some(_) => vec![given.value],
+            None => values_of_array(declared, given.value)?,
         };
-        let input = |(element, value)| {
-            (
-                Slot { set, binding, element },
-                Input { variable: located.variable, value: Some(value), flag },
-            )
+        for (element, value) in (located.element.unwrap_or(0)..).zip(values) {
+            let given = Some(Given { value, ..given });
+            inputs.insert(Slot { set, binding, element }, Input { variable, given });
+        }
+        Ok(())
+    }
+
+    /// Adds the descriptors of a variable that have no value.
+    fn add_missing_inputs(
+        &self,
+        variable: usize,
+        inputs: &mut Inputs,
+        settings: Settings,
+    ) -> Result<()> {
+        let declared = &self.interface.variables[variable];
+        let Some((set, binding)) = declared.binding else { return Ok(()) };
+        let slot = |element| Slot { set, binding, element };
+        let last_given = inputs.range(slot(0)..=slot(u32::MAX)).next_back();
+        let given_count = last_given.map(|(last, _)| last.element + 1);
+        if given_count.is_none() && !self.uses(variable) {
+            return Ok(());
+        }
+        let count = match (declared.array, given_count) {
+            (Some(Some(count)), _) | (_, Some(count)) => count,
+            (Some(None), None) if !settings.only_checks() => return Err(needs_a_length(declared)),
+            (_, None) => 1,
         };
-        Ok((located.element.unwrap_or(0)..).zip(values).map(input).collect())
+        // One more than the limit is enough to have the run refused.
+        let room = (MAX_RESOURCES + 1).saturating_sub(inputs.len());
+        for element in (0..count).take(room) {
+            inputs.entry(slot(element)).or_insert(Input { variable, given: None });
+        }
+        Ok(())
     }
 
     fn bind(
@@ -150,172 +121,153 @@ impl Plan {
         settings: Settings,
         pending: &mut Pending,
     ) -> Result<()> {
+        self.check_kinds(slot, input.variable)?;
         let declared = &self.interface.variables[input.variable];
         let name = declared.element_name(slot.element);
-        let mut sharers = self
-            .interface
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|it| it.1.binding == declared.binding);
-        if let Some((_, other)) =
-            sharers.find(|(at, it)| !it.role.is_like(&declared.role) && self.uses(*at))
-        {
-            let both = format!("`{}` and `{}` are both at {slot}", declared.name, other.name);
-            return Err(Problem::new(format!(
-                "{both}, but are different kinds of resource; give each its own binding"
-            )));
-        }
-        let zeros = Value::zeros(&(0..0));
-        let value = input.value.unwrap_or(&zeros);
-        let is_sized = declared
-            .role
-            .layout()
-            .map_or(!matches!(declared.role, Role::Image(_)), |it| it.tail().is_none());
-        let encoder = Encoder::new(settings.files, self.room);
-        let (kind, encoded) = match &declared.role {
-            // A flag may yet give it, so its type is all that is known.
-            role if input.value.is_none()
-                && settings.files.is_none()
-                && (!is_sized || matches!(role, Role::Unsupported(_))) =>
+        let (kind, encoded) = self.contents(slot, input, settings)?;
+        let span = input.given.map_or(NOWHERE, |given| given.value.span.clone());
+        if let Some(encoded) = &encoded {
+            if encoded.layout.size == 0
+                && encoded.layout.tail().is_none()
+                && encoded.bytes.is_empty()
             {
-                (Kind::Storage, role.layout().map(Encoded::unknown))
+                let message =
+                    format!("`{name}` would be empty, and Vulkan cannot bind an empty buffer");
+                return Err(Problem::at(&span, message));
             }
-            Role::Unsupported(why) => {
-                return Err(Problem::at(&value.span, format!("`{name}` {why}")));
+            match input.given {
+                Some(given) => self.check_unambiguous(input.variable, given, encoded, settings)?,
+                None => self.unset.push(Unset { variable: input.variable, element: slot.element }),
             }
-            _ if input.value.is_none() && !is_sized => {
-                let example = declared.example(64).unwrap_or_default();
+        }
+        let variable = Some(input.variable);
+        let block = Block { name, variable, slot: Some(slot), ..Block::default() };
+        let flag = input.given.and_then(|given| given.flag);
+        self.add(block, kind, encoded, &span, flag, pending)?;
+        Ok(())
+    }
+
+    /// One descriptor must serve all the variables that are used at a binding.
+    fn check_kinds(&self, slot: Slot, variable: usize) -> Result<()> {
+        let declared = &self.interface.variables[variable];
+        for (index, other) in self.interface.variables.iter().enumerate() {
+            let differs = other.binding == declared.binding && !other.role.is_like(&declared.role);
+            if differs && self.uses(index) {
                 return Err(Problem::new(format!(
-                    "`{name}` has no fixed size, so it needs a value; add a line such as `;! {name} = {example}`"
+                    "`{}` and `{}` are both at {slot}, but are different kinds of resource; give \
+                     each its own binding",
+                    declared.name, other.name
                 )));
             }
-            Role::Sampler(ty) => (Kind::Sampler(ty.alone(input.value)?), None),
-            Role::Image(declared) => image::image(declared, value, settings.files, self.room)
-                .map(|(kind, it)| (kind, Some(it)))?,
-            Role::Uniform(layout) => (Kind::Uniform, Some(encoder.buffer(value, layout)?)),
-            Role::Storage(layout) => (Kind::Storage, Some(encoder.buffer(value, layout)?)),
-            _ => unreachable!("only a descriptor has a slot"),
-        };
-        if encoded.as_ref().is_some_and(|it| {
-            it.layout.size == 0 && it.layout.tail().is_none() && it.bytes.is_empty()
-        }) {
-            return Err(Problem::at(
-                &value.span,
-                format!("`{name}` would be empty, and Vulkan cannot bind an empty buffer"),
-            ));
         }
-        let block = Block {
-            name,
-            variable: Some(input.variable),
-            slot: Some(slot),
-            port: None,
-            layout: None,
-            addresses: Vec::new(),
-        };
-        self.add(block, kind, encoded, &value.span, input.flag, pending).map(drop)
+        Ok(())
     }
 
-    pub(super) fn add(
-        &mut self,
-        block: Block,
-        kind: Kind,
-        encoded: Option<Encoded>,
-        span: &Span,
-        flag: Option<&str>,
-        pending: &mut Pending,
-    ) -> Result<usize> {
-        let index = self.blocks.len();
-        if index >= MAX_RESOURCES || pending.0.len() > MAX_RESOURCES {
-            pending.0.clear();
-            return Err(Problem::at(
-                span,
-                format!("a run can have {MAX_RESOURCES} buffers and images"),
-            ));
-        }
-        let mut bytes = Vec::new();
-        let mut layout = None;
-        if let Some(mut encoded) = encoded {
-            self.room = self.room.saturating_sub(encoded.layout.size.max(encoded.bytes.len()));
-            self.notes.append(&mut encoded.notes);
-            pending.add(Holder::Resource(index), encoded.pointers, flag);
-            (bytes, layout) = (encoded.bytes, Some(encoded.layout));
-        }
-        self.job.resources.push(Resource {
-            name: block.name.clone(),
-            slot: block.slot,
-            kind,
-            bytes,
-            addresses: Vec::new(),
-        });
-        self.blocks.push(Block { layout, ..block });
-        Ok(index)
-    }
-
-    pub(super) fn follow_pointers(&mut self, mut pending: Pending, settings: Settings) {
-        while let Some((holder, offset, pointee, flag)) = pending.0.pop_front() {
-            let target = match pointee {
-                Pointee::Bound(place) => self.addressed(&place),
-                Pointee::New(value, pointee) => {
-                    let name = self.holder(holder).path_to(offset);
-                    self.new_buffer(name, &value, pointee, flag.as_deref(), settings, &mut pending)
-                }
-            };
-            if let Some(of) = self.keep(target, flag.as_deref()) {
-                self.holder(holder).addresses.push(Address { offset, of });
-            }
-        }
-        for (resource, block) in self.job.resources.iter_mut().zip(&self.blocks) {
-            resource.addresses = block.addresses.clone();
-        }
-    }
-
-    fn holder(&mut self, holder: Holder) -> &mut Block {
-        match holder {
-            Holder::Resource(at) => &mut self.blocks[at],
-            Holder::Push(at) => &mut self.pushes[at],
-        }
-    }
-
-    pub(super) fn addressed(&self, place: &Place) -> Result<usize> {
-        let selection = self.select(place)?;
-        let is_buffer =
-            |&at: &usize| matches!(self.job.resources[at].kind, Kind::Storage | Kind::Uniform);
-        let whole = selection.filter(|it| it.offset == 0).map(|it| it.resource).filter(is_buffer);
-        whole.ok_or_else(|| {
-            Problem::at(&place.span, "only the start of a buffer that has a value has an address")
-        })
-    }
-
-    fn new_buffer(
-        &mut self,
-        name: String,
-        value: &Value,
-        pointee: Option<usize>,
-        flag: Option<&str>,
+    /// A slot or an `OpName` may mean several variables, whose types must then agree on the bytes.
+    fn check_unambiguous(
+        &self,
+        variable: usize,
+        given: Given,
+        encoded: &Encoded,
         settings: Settings,
-        pending: &mut Pending,
-    ) -> Result<usize> {
-        let words = crate::reflect::words();
-        let layout = pointee.map_or(&words, |at| &self.interface.pointees[at]);
-        let encoder = || Encoder::new(settings.files, self.room);
-        // A pointer that has an `ArrayStride` may point to one element or to many.
-        let encoded = match (&value.kind, layout.tail()) {
-            (ValueKind::Record(_) | ValueKind::Atom(_), Some((list, 0)))
-                if matches!(layout.shape, Shape::List(_)) =>
-            {
-                encoder().buffer(value, &list.element)
+    ) -> Result<()> {
+        let declared = &self.interface.variables[variable];
+        for index in self.interface.candidates(&given.place.root) {
+            let other = &self.interface.variables[index];
+            if index == variable || other.binding != declared.binding || !self.uses(index) {
+                continue;
             }
-            _ => encoder().buffer(value, layout),
-        };
-        let block = Block {
-            name,
-            variable: None,
-            slot: None,
-            port: None,
-            layout: None,
-            addresses: Vec::new(),
-        };
-        self.add(block, Kind::Storage, Some(encoded?), &value.span, flag, pending)
+            let (Some(own_type), Some(other_type)) = (declared.role.layout(), other.role.layout())
+            else {
+                continue;
+            };
+            let encoder = Encoder::new(settings.files, self.room);
+            let Ok(as_other) = encoder.buffer(given.value, other_type) else { continue };
+            if encoded.bytes.iter().zip(&as_other.bytes).any(|(one, other)| one != other) {
+                let message = format!(
+                    "this is ambiguous: `{}` holds {} and `{}` holds {} at the same binding; name \
+                     the one whose type the value has",
+                    declared.name,
+                    own_type.unwrapped().0,
+                    other.name,
+                    other_type.unwrapped().0
+                );
+                return Err(Problem::at(&given.place.span, message));
+            }
+        }
+        Ok(())
     }
+
+    /// What a descriptor is, and its bytes unless it is a sampler.
+    fn contents(
+        &self,
+        slot: Slot,
+        input: Input,
+        settings: Settings,
+    ) -> Result<(Kind, Option<Encoded>)> {
+        let declared = &self.interface.variables[input.variable];
+        let name = declared.element_name(slot.element);
+        let role = &declared.role;
+        let given = input.given.map(|given| given.value);
+        let needs_value = match role {
+            Role::Image(_) | Role::Unsupported(_) => true,
+            _ => role.layout().is_some_and(|layout| layout.tail().is_some()),
+        };
+        // A flag may yet give it, so its type is all that is known.
+        if given.is_none() && needs_value && settings.only_checks() {
+            return Ok((Kind::Storage, role.layout().map(Encoded::unknown)));
+        }
+        let zeros = Value::zeros(&NOWHERE);
+        let value = given.unwrap_or(&zeros);
+        let encoder = Encoder::new(settings.files, self.room);
+        match role {
+            Role::Unsupported(why) => Err(Problem::at(&value.span, format!("`{name}` {why}"))),
+            _ if given.is_none() && needs_value => Err(Problem::new(format!(
+                "`{name}` has no fixed size, so it needs a value; add a line such as `;! {} = {}`",
+                declared.label(slot.element),
+                declared.example(64).unwrap_or_default()
+            ))),
+            Role::Sampler(ty) => Ok((Kind::Sampler(ty.alone(given)?), None)),
+            Role::Image(ty) => {
+                let (kind, encoded) = image::image(ty, value, settings.files, self.room)?;
+                Ok((kind, Some(encoded)))
+            }
+            Role::Uniform(layout) => Ok((Kind::Uniform, Some(encoder.buffer(value, layout)?))),
+            Role::Storage(layout) => Ok((Kind::Storage, Some(encoder.buffer(value, layout)?))),
+            _ => unreachable!("only a descriptor has a slot"),
+        }
+    }
+}
+
+/// The value of each descriptor, where a statement names a whole array.
+fn values_of_array<'a>(declared: &Variable, value: &'a Value) -> Result<Vec<&'a Value>> {
+    let len = declared.array.flatten().map(|len| len as usize);
+    let fits = |count: usize| len.is_none_or(|len| len == count);
+    match &value.kind {
+        ValueKind::List(values) if fits(values.len()) => return Ok(values.iter().collect()),
+        ValueKind::Fill(each, count) if !matches!(each.kind, ValueKind::Atom(_)) => {
+            match count.or(len) {
+                Some(count) if fits(count) => return Ok(vec![each; count.min(MAX_RESOURCES + 1)]),
+                Some(_) => {}
+                None => return Err(Problem::at(&value.span, needs_a_length(declared).message)),
+            }
+        }
+        _ => {}
+    }
+    let name = &declared.name;
+    let descriptors = len.map_or("descriptors".into(), |len| counted(len, "descriptor"));
+    let message = format!(
+        "`{name}` is an array of {descriptors}; give a list with a value for each, or write \
+         `{name}[0] = ...`"
+    );
+    Err(Problem::at(&value.span, message))
+}
+
+fn needs_a_length(declared: &Variable) -> Problem {
+    let name = &declared.name;
+    let example = declared.example(64).unwrap_or_default();
+    Problem::new(format!(
+        "`{name}` is a runtime array of descriptors, so it needs a length; add a line such as \
+         `;! {name} = fill({example}, 4)`"
+    ))
 }

@@ -2,13 +2,15 @@
 
 use spvasm_job::{Argument, Kind, Stage};
 
-use super::inputs::Pending;
-use super::stage::{Given, NOWHERE, Ported, setting};
-use super::{Plan, Settings, image};
-use crate::data::{Encoded, Encoder, Layout};
+use super::image;
+use super::resources::Pending;
+use super::stage::Given;
+use super::state::{NOWHERE, Plan, Ported, Settings, setting};
+use crate::data::encode::{Encoded, Encoder};
+use crate::data::layout::Layout;
 use crate::interface::Role;
 use crate::problem::{Problem, Result};
-use crate::syntax::{Directive, Value, ValueKind};
+use crate::syntax::statement::{Directive, Value, ValueKind};
 
 impl Plan {
     pub(super) fn kernel(

@@ -1,7 +1,7 @@
 //! Reads the records that describe images and samplers.
 
 use crate::problem::{Problem, Result, choices};
-use crate::syntax::{Name, Value, ValueKind};
+use crate::syntax::statement::{Name, Value, ValueKind};
 
 /// The words that a member takes, with what each stands for.
 pub(super) type Words<T> = &'static [(&'static str, T)];

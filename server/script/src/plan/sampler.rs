@@ -5,7 +5,7 @@ use spvasm_job::{Border, Compare, Filter, Sampler, Wrap};
 use super::members::{Members, Words, pick, word, words};
 use crate::interface::SamplerType;
 use crate::problem::{Problem, Result};
-use crate::syntax::{Value, ValueKind};
+use crate::syntax::statement::{Value, ValueKind};
 
 const FILTERS: Words<Filter> = &[("nearest", Filter::Nearest), ("linear", Filter::Linear)];
 const WRAPS: Words<Wrap> = &[

@@ -2,11 +2,12 @@
 
 use spvasm_job::Slot;
 
-use super::{Block, Plan};
-use crate::data::{Layout, List, ListKind, Member, Shape, no_member};
-use crate::problem::Result;
-use crate::syntax::{Place, Step};
-use crate::{Problem, Span};
+use super::state::{Block, Plan};
+use crate::data::layout::{Layout, ListKind, Shape};
+use crate::descend::{descend, named_member};
+use crate::locate::Located;
+use crate::problem::{Problem, Result, Span};
+use crate::syntax::statement::{Place, Step};
 
 /// A part of a resource.
 pub struct Selection {
@@ -64,162 +65,145 @@ fn leading_index(path: &str) -> Option<(usize, &str)> {
 
 impl Block {
     /// What to call the buffer that the address at an offset points to.
-    pub(super) fn path_to(&self, offset: usize) -> String {
+    pub(super) fn path_to(&self, mut offset: usize) -> String {
         let mut path = self.name.clone();
-        let mut layout = self.layout.as_ref();
-        let mut offset = offset;
-        while let Some(shape) = layout.map(|it| &it.shape) {
-            layout = match shape {
+        let Some(mut layout) = self.layout.as_ref() else { return path };
+        loop {
+            match &layout.shape {
                 Shape::List(list) if list.kind == ListKind::Array => {
                     path += &format!("[{}]", offset / list.stride.max(1));
                     offset %= list.stride.max(1);
-                    Some(&list.element)
+                    layout = &list.element;
                 }
                 Shape::Struct(_, members) => {
-                    members.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset).map(
-                        |it| {
-                            path += &format!(".{}", it.name);
-                            offset -= it.offset;
-                            &it.layout
-                        },
-                    )
+                    let before = members.iter().filter(|member| member.offset <= offset);
+                    let Some(member) = before.max_by_key(|member| member.offset) else {
+                        return path;
+                    };
+                    path += &format!(".{}", member.label());
+                    offset -= member.offset;
+                    layout = &member.layout;
                 }
-                _ => None,
-            };
+                _ => return path,
+            }
         }
-        path
+    }
+}
+
+/// The part of a block that the steps of a place have led to so far.
+struct Walk<'a> {
+    block: &'a Block,
+    /// Push constants have none.
+    resource: Option<usize>,
+    offset: usize,
+    layout: Layout,
+    path: String,
+    first: usize,
+    first_column: Option<usize>,
+}
+
+impl<'a> Walk<'a> {
+    /// Goes on to the buffer that it points to, if it is an address that was given with `&`.
+    fn follow_address(&mut self, blocks: &'a [Block]) {
+        let (inner, skipped) = self.layout.unwrapped();
+        let offset = skipped.saturating_add(self.offset);
+        let address = self.block.addresses.iter().find(|address| address.offset == offset);
+        if let Some(address) = address
+            && inner.size == 8
+        {
+            self.resource = Some(address.of);
+            self.block = &blocks[address.of];
+            self.offset = 0;
+            self.layout = self.block.layout.clone().expect("only buffers have addresses");
+        }
+    }
+
+    fn step(&mut self, step: &Step, span: &Span) -> Result<()> {
+        if self.first_column.is_some() {
+            return Err(Problem::at(span, "a place ends with its region"));
+        }
+        let (layout, offset) = descend(&self.layout, step, span)?;
+        self.layout = layout;
+        self.offset = self.offset.saturating_add(offset);
+        match step {
+            Step::Member(member) => self.path += &format!(".{member}"),
+            Step::Index(index) => {
+                self.path += &format!("[{}]", self.first + index);
+                self.first = 0;
+            }
+            Step::Slice(start, _) => self.first += start,
+            Step::Columns(start, _) => self.first_column = Some(*start),
+        }
+        Ok(())
     }
 }
 
 impl Plan {
-    /// A path goes on through an address that was given with `&`. The answer is `None` while settings are only
-    /// checked and the resource's type is not known.
+    /// A path goes on through an address that was given with `&`. The answer is `None` while
+    /// settings are only checked and the resource's type is not known.
     pub fn select(&self, place: &Place) -> Result<Option<Selection>> {
-        let located = self.interface.locate(place, |it| self.uses(it))?;
-        let declared = &self.interface.variables[located.variable];
-        let name = &declared.name;
-        let wrong = |message: String| Problem::at(&place.span, message);
-        let element = located.element.ok_or_else(|| {
-            let parts = if declared.port.is_some() { "images" } else { "descriptors" };
-            wrong(format!("`{name}` is an array of {parts}; choose one, as in `{name}[0]`"))
-        })?;
-        let slot = declared.binding.map(|(set, binding)| Slot { set, binding, element });
-        let mut resource = match slot {
-            Some(_) => self.blocks.iter().position(|it| it.slot == slot),
-            None => self.ported(located.variable, element),
+        let located = self.interface.locate(place, |variable| self.uses(variable))?;
+        let wrong = |why: &str| {
+            let name = &self.interface.variables[located.variable].name;
+            Problem::at(&place.span, format!("`{name}` {why}"))
         };
-        let pushed = || self.pushes.iter().rfind(|it| it.variable == Some(located.variable));
-        let Some(mut block) = resource.map(|at| &self.blocks[at]).or_else(pushed) else {
-            let is_known = self.problems.is_empty() && !self.entries.is_empty();
-            return if is_known && declared.port.is_some() && self.uses(located.variable) {
-                Err(wrong(format!("`{name}` has no contents after the run")))
-            } else if is_known {
-                Err(wrong(format!("`{name}` has no value, and the entry point does not use it")))
-            } else {
-                Ok(None)
-            };
+        let Some(mut walk) = self.start_walk(&located).map_err(|why| wrong(&why))? else {
+            return Ok(None);
+        };
+        for (step, span) in located.steps {
+            if named_member(&walk.layout, step).is_none() {
+                walk.follow_address(&self.blocks);
+            }
+            walk.step(step, span)?;
+        }
+        walk.follow_address(&self.blocks);
+        let Walk { resource, offset, layout, path, first, first_column, .. } = walk;
+        let Some(resource) = resource else {
+            return Err(wrong("holds push constants, which a run cannot change"));
+        };
+        Ok(Some(Selection { resource, offset, layout, path, first, first_column }))
+    }
+
+    /// The whole of a place's root. An error is the rest of a sentence about the variable.
+    fn start_walk(&self, located: &Located) -> Result<Option<Walk<'_>>, String> {
+        let variable = located.variable;
+        let declared = &self.interface.variables[variable];
+        let Some(element) = located.element else {
+            let parts = if declared.port.is_some() { "images" } else { "descriptors" };
+            return Err(format!(
+                "is an array of {parts}; choose one, as in `{}[0]`",
+                declared.name
+            ));
+        };
+        let slot = declared.binding.map(|(set, binding)| Slot { set, binding, element });
+        let resource = match slot {
+            Some(_) => self.blocks.iter().position(|block| block.slot == slot),
+            None => self.ported(variable, element),
+        };
+        let block = match resource {
+            Some(index) => Some(&self.blocks[index]),
+            None => self.pushes.iter().rfind(|push| push.variable == Some(variable)),
+        };
+        let Some(block) = block else {
+            if !self.problems.is_empty() || self.entries.is_empty() {
+                return Ok(None);
+            }
+            return Err(match declared.port {
+                Some(_) if self.uses(variable) => "has no contents after the run".into(),
+                None if self.uses(variable) => format!("has no descriptor {element}"),
+                _ => "has no value, and the entry point does not use it".into(),
+            });
         };
         let Some(mut layout) = block.layout.clone() else { return Ok(None) };
         let mut path = block.name.clone();
         // Variables that share a binding each see its bytes in their own way.
-        if let Some(own) = declared
-            .role
-            .layout()
-            .filter(|_| block.variable != Some(located.variable) && path != *name)
+        if block.variable != Some(variable)
+            && path != declared.name
+            && let Some(own) = declared.role.layout()
         {
             layout = if layout.tail().is_some() { own.clone() } else { own.fitted(layout.size) };
-            path = name.clone();
+            path = declared.name.clone();
         }
-        let mut offset = 0;
-        let mut first = 0;
-        let mut first_column = None;
-        let mut steps = located.steps.iter().peekable();
-        loop {
-            let (inner, skip) = layout.unwrapped();
-            let is_pointer = inner.size == 8
-                && !steps.peek().is_some_and(|(step, _)| names_wrapper(&layout, step));
-            if let Some(address) = block
-                .addresses
-                .iter()
-                .find(|it| is_pointer && it.offset == skip.saturating_add(offset))
-            {
-                (resource, block, offset) = (Some(address.of), &self.blocks[address.of], 0);
-                layout = block.layout.clone().expect("only buffers have addresses");
-                if steps.peek().is_none() {
-                    break;
-                }
-            }
-            let Some((step, span)) = steps.next() else { break };
-            if first_column.is_some() {
-                return Err(Problem::at(span, "a place ends with its region"));
-            }
-            let (inner, skip) = descend(&layout, step, span)?;
-            (layout, offset) = (inner, skip.saturating_add(offset));
-            match step {
-                Step::Member(member) => path += &format!(".{member}"),
-                Step::Index(index) => path += &format!("[{}]", std::mem::take(&mut first) + index),
-                Step::Slice(start, _) => first += start,
-                Step::Columns(start, _) => first_column = Some(*start),
-            }
-        }
-        let resource = resource.ok_or_else(|| {
-            wrong(format!("`{name}` holds push constants, which a run cannot change"))
-        })?;
-        Ok(Some(Selection { resource, offset, layout, path, first, first_column }))
-    }
-}
-
-fn names_wrapper(layout: &Layout, step: &Step) -> bool {
-    match (&layout.shape, step) {
-        (Shape::Struct(_, members), Step::Member(name)) => Member::find(members, name).is_some(),
-        _ => false,
-    }
-}
-
-/// One step in, and the offset that it adds. Wrappers that the step does not name are passed through.
-pub(crate) fn descend(layout: &Layout, step: &Step, span: &Span) -> Result<(Layout, usize)> {
-    let out_of_range =
-        |len| Problem::at(span, format!("this is outside {layout}, whose indexes are below {len}"));
-    match (&layout.shape, step) {
-        (Shape::Struct(_, members), Step::Member(name))
-            if let Some(member) = Member::find(members, name) =>
-        {
-            Ok((member.layout.clone(), member.offset))
-        }
-        (Shape::Struct(_, members), _)
-            if members.len() == 1
-                && (members[0].layout.scalar().is_none())
-                && !matches!(
-                    (&members[0].layout.shape, step),
-                    (Shape::List(_), Step::Member(_))
-                ) =>
-        {
-            descend(&members[0].layout, step, span)
-                .map(|(inner, offset)| (inner, members[0].offset.saturating_add(offset)))
-        }
-        (_, Step::Member(name)) => Err(no_member(layout, name, span)),
-        (Shape::List(list), &Step::Index(index)) => match list.len.unwrap_or(crate::MAX_BYTES) {
-            len if index >= len => Err(out_of_range(len)),
-            _ => Ok(((*list.element).clone(), index.saturating_mul(list.stride))),
-        },
-        (Shape::List(list), &Step::Slice(start, end)) => {
-            match (list.len.unwrap_or(crate::MAX_BYTES), end.or(list.len)) {
-                (len, end) if start >= len || end.is_some_and(|end| end > len) => {
-                    Err(out_of_range(len))
-                }
-                (_, Some(end)) if end <= start => {
-                    Err(Problem::at(span, "this slice is empty: its end is left out"))
-                }
-                (_, end) => Ok((
-                    Shape::List(List { len: end.map(|end| end - start), ..list.clone() }).into(),
-                    start.saturating_mul(list.stride),
-                )),
-            }
-        }
-        (Shape::List(rows), &Step::Columns(start, end)) => {
-            let (row, offset) = descend(&rows.element, &Step::Slice(start, end), span)?;
-            Ok((Shape::List(List { element: row.into(), ..rows.clone() }).into(), offset))
-        }
-        _ => Err(Problem::at(span, format!("{layout} has no elements"))),
+        Ok(Some(Walk { block, resource, offset: 0, layout, path, first: 0, first_column: None }))
     }
 }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::ExecutionModel;
 use spvasm_job::{Dim, Dispatch, Kind, Stage};
 
-use super::inputs::Pending;
-use super::{Block, Plan, Settings};
-use crate::data::Encoded;
+use super::resources::Pending;
+use super::state::{Block, NOWHERE, Plan, Ported, Settings};
+use crate::data::encode::Encoded;
 use crate::interface::{Entry, Interface, Role, Variable};
-use crate::problem::{Problem, Result, Span};
-use crate::syntax::{Directive, Place, Root, Statement, Value};
+use crate::problem::{Problem, Result};
+use crate::syntax::statement::{Directive, Place, Root, Statement, Value};
 
 /// The stages whose entry points can run.
 pub const RUNNABLE: &[ExecutionModel] = &[
@@ -24,15 +24,6 @@ pub const RUNNABLE: &[ExecutionModel] = &[
 pub(super) struct Given<'a> {
     pub value: &'a Value,
     pub flag: Option<&'a str>,
-}
-
-/// A resource that holds a port's bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Ported {
-    pub variable: usize,
-    /// Which of the locations of a fragment shader's output it holds.
-    pub element: u32,
-    pub resource: usize,
 }
 
 impl Entry {
@@ -86,14 +77,6 @@ impl Variable {
             _ => false,
         }
     }
-}
-
-/// The last statement that `pick` finds something in.
-pub(super) fn setting<'a, T>(
-    settings: Settings<'a>,
-    pick: impl Fn(&Directive) -> Option<T>,
-) -> Option<(T, &'a Statement)> {
-    settings.statements.iter().rev().find_map(|it| Some((pick(&it.directive)?, it)))
 }
 
 impl Statement {
@@ -231,15 +214,8 @@ impl Plan {
         Ok(resource)
     }
 
-    /// Keeps the problem of a port's value. One about a value that nobody wrote has no place.
+    /// Keeps the problem of a port's value.
     pub(super) fn keep_of_port<T>(&mut self, result: Result<T>, given: Option<Given>) -> Option<T> {
-        let unplaced = |problem: Problem| {
-            let span = problem.span.filter(|span| !span.is_empty());
-            Problem { span, ..problem }
-        };
-        self.keep(result.map_err(unplaced), given.and_then(|it| it.flag))
+        self.keep(result, given.and_then(|it| it.flag))
     }
 }
-
-/// The span of a value that nobody wrote.
-pub(super) const NOWHERE: Span = 0..0;

@@ -3,14 +3,15 @@
 use spvasm_grammar::counted;
 use spvasm_job::{Column, Conversion, Kind, Stage, Vertices};
 
-use super::inputs::Pending;
-use super::stage::{Given, NOWHERE, setting};
-use super::{Plan, Settings};
-use crate::data::{Encoded, Encoder, Layout, ListKind};
+use super::resources::Pending;
+use super::stage::Given;
+use super::state::{NOWHERE, Plan, Settings, setting};
+use crate::data::encode::{Encoded, Encoder};
+use crate::data::layout::{Layout, ListKind};
 use crate::interface::Role;
 use crate::port::StageVariable;
 use crate::problem::{Problem, Result};
-use crate::syntax::{Directive, Value};
+use crate::syntax::statement::{Directive, Value};
 
 /// The number of vertices in a run that gives neither `vertices` nor an input.
 pub const DEFAULT_VERTICES: u32 = 3;

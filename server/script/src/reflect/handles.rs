@@ -5,8 +5,8 @@ use spvasm_job as job;
 use spvasm_semantics::{Id, Ty};
 
 use super::image_uses::ImageUses;
-use super::scalar;
-use crate::data::Scalar;
+use super::layouts::scalar;
+use crate::data::scalar::Scalar;
 use crate::interface::{ImageType, Role, SamplerType};
 
 /// The role of `id`, which holds a handle of the type `ty`, or why it has none.

@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::Op;
 use spvasm_semantics::{Id, Inst, Module};
 
-use super::scalar;
-use crate::data::Scalar;
+use super::declared::parameters_of;
+use super::layouts::scalar;
+use crate::data::scalar::Scalar;
 
 const COMPARING: &[Op] = &[
     Op::ImageSampleDrefImplicitLod,
@@ -66,14 +67,15 @@ fn texel_type(module: Module, inst: &Inst) -> Option<Scalar> {
 }
 
 /// Finds where a handle may have come from.
-struct Sources<'a> {
+pub struct Sources<'a> {
     module: Module<'a>,
     /// What is passed to each parameter, and what is stored through each pointer.
     assigned: FxHashMap<Id, Vec<Id>>,
 }
 
 impl<'a> Sources<'a> {
-    fn of(module: Module<'a>) -> Sources<'a> {
+    /// Those of a whole module.
+    pub fn of(module: Module<'a>) -> Sources<'a> {
         let mut assigned: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
         for inst in module.code().filter(|inst| matches!(inst.op(), Op::FunctionCall | Op::Store)) {
             let mut operands = inst.args_from(0).map_while(|arg| arg.id());
@@ -82,7 +84,7 @@ impl<'a> Sources<'a> {
             };
             let targets = match inst.op() {
                 Op::Store => vec![target],
-                _ => super::parameters_of(module, target).filter_map(Inst::result).collect(),
+                _ => parameters_of(module, target).filter_map(Inst::result).collect(),
             };
             for (target, value) in targets.into_iter().zip(operands) {
                 assigned.entry(target).or_default().push(value);
@@ -92,7 +94,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Calls `is_new` for a handle and for its sources. It stops where the answer is `false`.
-    fn visit(&self, handle: Id, mut is_new: impl FnMut(Id) -> bool) {
+    pub fn visit(&self, handle: Id, mut is_new: impl FnMut(Id) -> bool) {
         let mut pending = vec![handle];
         while let Some(id) = pending.pop() {
             if !is_new(id) {

@@ -1,192 +1,196 @@
-//! The layouts that a module's decorations give its types.
+//! The layouts of a module's types, with the names and scalar types that a script needs.
+//!
+//! Every offset and stride comes from [`spvasm_semantics::layout`].
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use spvasm_grammar::{Decoration, FPEncoding, Op};
-use spvasm_semantics::{Decorated, Id, Module, Specialized, Ty};
+use spvasm_grammar::Op;
+use spvasm_semantics::arithmetic::ScalarType;
+use spvasm_semantics::layout::{self as placed, NoLayout, Parts};
+use spvasm_semantics::{Module, Specialized, Ty};
 
-use crate::MAX_NESTING;
-use crate::data::{Layout, List, ListKind, Member, Scalar, Shape};
+use crate::data::layout::{Layout, List, ListKind, Member, Shape};
+use crate::data::scalar::Scalar;
+use crate::limits::MAX_NESTING;
 
 /// A layout, or why there is none, as the rest of a sentence about the variable.
 type Laid = Result<Layout, String>;
 
-/// What a member's decorations say of the matrices in it.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Matrices {
-    stride: Option<usize>,
-    row_major: bool,
-}
-
 pub struct Layouts<'a> {
     module: Module<'a>,
-    pub constants: Specialized<'a>,
-    known: FxHashMap<(Id, Matrices), (Laid, usize)>,
+    placed: placed::Layouts<'a>,
+    /// Whether they are OpenCL's.
+    is_natural: bool,
+    /// By the address of a layout that `placed` keeps.
+    known: FxHashMap<*const placed::Layout, Layout>,
     /// The pointer types that were met, in the order of [`crate::Interface::pointees`].
     pointers: Vec<Ty<'a>>,
 }
 
 /// The type of a scalar, unless it has a width that no device has.
 pub fn scalar(ty: Ty) -> Option<Scalar> {
-    let size = || {
-        ty.width().filter(|width| [8, 16, 32, 64].contains(width)).map(|width| (width / 8) as u8)
-    };
-    Some(match (ty.op(), ty.encoding()) {
-        (Op::TypeBool, _) => Scalar::Bool,
-        (Op::TypeInt, _) if ty.is_signed() => Scalar::Int(size()?),
-        (Op::TypeInt, _) => Scalar::Uint(size()?),
-        (Op::TypeFloat, None) => Scalar::Float(size().filter(|&size| size > 1)?),
-        (Op::TypeFloat, Some(FPEncoding::BFloat16KHR)) => Scalar::BFloat16,
-        (Op::TypeFloat, Some(FPEncoding::Float8E4M3EXT)) => Scalar::E4M3,
-        (Op::TypeFloat, Some(FPEncoding::Float8E5M2EXT)) => Scalar::E5M2,
-        _ => return None,
+    let size = |width: u32| [8, 16, 32, 64].contains(&width).then_some((width / 8) as u8);
+    Some(match ScalarType::of(ty)? {
+        ScalarType::Bool => Scalar::Bool,
+        ScalarType::Int { width, signed: true } => Scalar::Int(size(width)?),
+        ScalarType::Int { width, signed: false } => Scalar::Uint(size(width)?),
+        ScalarType::BF16 => Scalar::BFloat16,
+        ScalarType::F8E4M3 => Scalar::E4M3,
+        ScalarType::F8E5M2 => Scalar::E5M2,
+        ScalarType::Float(format) => Scalar::Float(size(format.width())?),
     })
 }
 
 /// A member's `OpMemberName`, or else its index.
 pub fn member_name(ty: Ty, index: usize) -> String {
-    let named = ty
-        .module
-        .member_name(ty.id(), index as u32)
-        .filter(|name| !name.is_empty() && !name.contains(['"', '\n', '\r']));
-    named.map_or_else(|| index.to_string(), Into::into)
-}
-
-impl<'a> Layouts<'a> {
-    pub fn new(module: Module<'a>, constants: Specialized<'a>) -> Self {
-        Layouts { module, constants, known: FxHashMap::default(), pointers: Vec::new() }
+    match ty.module.member_name(ty.id(), index as u32) {
+        Some(name) if !name.is_empty() && !name.contains(['"', '\n', '\r']) => name.into(),
+        _ => index.to_string(),
     }
-
-    /// Where a decoration is missing, as in workgroup memory, the parts are packed.
-    pub fn of(&mut self, ty: Ty<'a>) -> Laid {
-        self.nested(ty, Matrices::default(), 0).0
-    }
-
-    /// What each pointer that was met points to. One with an `ArrayStride` points into an array.
-    pub fn pointees(mut self) -> Vec<Layout> {
-        let mut pointees = Vec::new();
-        while let Some(&pointer) = self.pointers.get(pointees.len()) {
-            let pointee = pointer.pointee().and_then(|it| self.of(it).ok());
-            pointees.push(match (pointee, self.stride(pointer)) {
-                (Some(element), Some(stride)) if element.tail().is_none() => {
-                    list(ListKind::Array, element, Some(stride), None)
-                }
-                (pointee, _) => pointee.unwrap_or_else(words),
-            });
-        }
-        pointees
-    }
-
-    /// The number of elements of a sized array, a vector or a matrix.
-    pub fn len(&mut self, ty: Ty<'a>) -> Result<usize, String> {
-        let len = ty
-            .count()
-            .or_else(|| self.constants.value(ty.inst.arg(1)?.id()?))
-            .filter(|&len| len > 0);
-        let unknown = || {
-            format!(
-                "holds `{}`, whose length is 0 or cannot be worked out",
-                self.module.spell(ty.id())
-            )
-        };
-        len.and_then(|len| len.try_into().ok()).ok_or_else(unknown)
-    }
-
-    fn stride(&self, ty: Ty) -> Option<usize> {
-        Some(self.module.decoration(ty.id(), Decoration::ArrayStride)?.word()? as usize)
-    }
-
-    /// Also gives the layout's own depth, so that one that is known cannot carry another past the limit.
-    fn nested(&mut self, ty: Ty<'a>, matrices: Matrices, depth: usize) -> (Laid, usize) {
-        let too_deep =
-            || (Err(format!("has types that are nested more than {MAX_NESTING} deep")), 0);
-        if depth > MAX_NESTING {
-            return too_deep();
-        }
-        let known = self.known.get(&(ty.id(), matrices)).cloned().unwrap_or_else(|| {
-            let mut height = 0;
-            let laid = self.compute(ty, matrices, &mut |this, part, matrices| {
-                let part = part.ok_or("has a type with errors")?;
-                let (laid, below) = this.nested(part, matrices, depth + 1);
-                height = height.max(below + 1);
-                laid
-            });
-            self.known.insert((ty.id(), matrices), (laid.clone(), height));
-            (laid, height)
-        });
-        if depth + known.1 > MAX_NESTING { too_deep() } else { known }
-    }
-
-    fn compute(
-        &mut self,
-        ty: Ty<'a>,
-        matrices: Matrices,
-        part: &mut dyn FnMut(&mut Self, Option<Ty<'a>>, Matrices) -> Laid,
-    ) -> Laid {
-        Ok(match ty.op() {
-            _ if let Some(scalar) = scalar(ty) => scalar.into(),
-            Op::TypeUntypedPointerKHR => Shape::Pointer(None).into(),
-            Op::TypePointer => {
-                self.pointers.push(ty);
-                Shape::Pointer(Some(self.pointers.len() - 1)).into()
-            }
-            _ if ty.is_vector() => list(
-                ListKind::Vector,
-                part(self, ty.element(), matrices)?,
-                None,
-                Some(self.len(ty)?),
-            ),
-            Op::TypeMatrix if matrices.row_major => {
-                let rows = self.len(ty.element().ok_or("has a type with errors")?)?;
-                let scalar = part(self, ty.scalar(), matrices)?;
-                let size = scalar.size;
-                let column = list(ListKind::Vector, scalar, matrices.stride, Some(rows));
-                list(ListKind::Matrix, column, Some(size), Some(self.len(ty)?))
-            }
-            Op::TypeMatrix => list(
-                ListKind::Matrix,
-                part(self, ty.element(), matrices)?,
-                matrices.stride,
-                Some(self.len(ty)?),
-            ),
-            _ if ty.is_array() => {
-                let len = (ty.op() == Op::TypeArray).then(|| self.len(ty)).transpose()?;
-                list(ListKind::Array, part(self, ty.element(), matrices)?, self.stride(ty), len)
-            }
-            Op::TypeStruct => {
-                let mut members = Vec::new();
-                let mut end = 0;
-                for (member, decorations) in ty.members().zip(self.module.member_decorations(ty)) {
-                    let find =
-                        |wanted| decorations.iter().copied().find(|it| it.decoration == wanted);
-                    let number =
-                        |wanted| find(wanted).and_then(Decorated::word).map(|word| word as usize);
-                    let matrices = Matrices {
-                        stride: number(Decoration::MatrixStride),
-                        row_major: find(Decoration::RowMajor).is_some(),
-                    };
-                    let layout = part(self, member, matrices)?;
-                    let offset = number(Decoration::Offset).unwrap_or(end);
-                    end = offset.saturating_add(layout.size);
-                    members.push(Member { name: member_name(ty, members.len()), offset, layout });
-                }
-                Shape::Struct(self.module.spell(ty.id()).into(), members.into()).into()
-            }
-            _ => {
-                return Err(format!(
-                    "holds `{}`, which has no layout in memory",
-                    self.module.spell(ty.id())
-                ));
-            }
-        })
-    }
-}
-
-fn list(kind: ListKind, element: Layout, stride: Option<usize>, len: Option<usize>) -> Layout {
-    Shape::List(List { kind, stride: stride.unwrap_or(element.size), element: element.into(), len })
-        .into()
 }
 
 /// What a buffer without a type holds.
 pub fn words() -> Layout {
-    list(ListKind::Array, Scalar::Uint(4).into(), None, None)
+    Layout::packed(ListKind::Array, Scalar::Uint(4).into(), None)
+}
+
+impl<'a> Layouts<'a> {
+    /// Layouts by decorations. Where one is missing, as in workgroup memory, the parts are packed.
+    pub fn new(module: Module<'a>, constants: Specialized<'a>) -> Self {
+        Layouts::over(module, placed::Layouts::explicit(constants), false)
+    }
+
+    /// OpenCL's layouts.
+    pub fn natural(module: Module<'a>, constants: Specialized<'a>) -> Self {
+        Layouts::over(module, placed::Layouts::natural(constants), true)
+    }
+
+    fn over(module: Module<'a>, placed: placed::Layouts<'a>, is_natural: bool) -> Self {
+        Layouts { module, placed, is_natural, known: FxHashMap::default(), pointers: Vec::new() }
+    }
+
+    /// The values of the module's constants.
+    pub fn constants(&mut self) -> &mut Specialized<'a> {
+        &mut self.placed.constants
+    }
+
+    pub fn of(&mut self, ty: Ty<'a>) -> Laid {
+        let placed = self.placed.of(ty).map_err(|why| self.explain(why))?;
+        if placed.depth > MAX_NESTING {
+            return Err(self.explain(NoLayout::TooDeep));
+        }
+        self.named(&placed)
+    }
+
+    /// The number of elements of a sized array.
+    pub fn len(&mut self, ty: Ty<'a>) -> Result<usize, String> {
+        self.placed.count(ty).map(saturated).map_err(|why| self.explain(why))
+    }
+
+    /// What each pointer that was met points to.
+    pub fn pointees(mut self) -> Vec<Layout> {
+        let mut pointees = Vec::new();
+        // Laying out a pointee may meet further pointers.
+        while let Some(&pointer) = self.pointers.get(pointees.len()) {
+            pointees.push(self.pointee(pointer).unwrap_or_else(words));
+        }
+        pointees
+    }
+
+    /// A pointer with an `ArrayStride` points into an array.
+    fn pointee(&mut self, pointer: Ty<'a>) -> Option<Layout> {
+        let pointee = self.of(pointer.pointee()?).ok()?;
+        match self.placed.stated_stride(pointer) {
+            Some(stride) if pointee.tail().is_none() => {
+                let stride = saturated(stride);
+                let list =
+                    List { kind: ListKind::Array, element: pointee.into(), stride, len: None };
+                Some(Shape::List(list).into())
+            }
+            _ => Some(pointee),
+        }
+    }
+
+    fn explain(&self, why: NoLayout) -> String {
+        let spell = |id| self.module.spell(id);
+        match why {
+            NoLayout::Poisoned => "has a type with errors".into(),
+            NoLayout::TooDeep => format!("has types that are nested more than {MAX_NESTING} deep"),
+            NoLayout::Opaque(ty) => format!("holds `{}`, which has no layout in memory", spell(ty)),
+            NoLayout::Length(ty) => {
+                format!("holds `{}`, whose length is 0 or cannot be worked out", spell(ty))
+            }
+        }
+    }
+
+    fn named(&mut self, placed: &Arc<placed::Layout>) -> Laid {
+        if let Some(known) = self.known.get(&Arc::as_ptr(placed)) {
+            return Ok(known.clone());
+        }
+        let mut layout = Layout::from(self.shape(placed)?);
+        if self.is_natural {
+            // OpenCL's size includes the padding at the end.
+            layout.size = saturated(placed.size);
+        }
+        self.known.insert(Arc::as_ptr(placed), layout.clone());
+        Ok(layout)
+    }
+
+    fn shape(&mut self, placed: &placed::Layout) -> Result<Shape, String> {
+        let ty = self.module.ty(placed.ty).ok_or_else(|| self.explain(NoLayout::Poisoned))?;
+        match &placed.parts {
+            Parts::None => {
+                self.leaf(ty, placed.size).ok_or_else(|| self.explain(NoLayout::Opaque(ty.id())))
+            }
+            Parts::Elements(elements) => Ok(Shape::List(List {
+                kind: list_kind(ty),
+                element: self.named(&elements.layout)?.into(),
+                stride: saturated(elements.stride),
+                len: elements.count.map(saturated),
+            })),
+            Parts::Members(placed_members) => {
+                let mut members = Vec::new();
+                for (index, member) in placed_members.iter().enumerate() {
+                    members.push(Member {
+                        name: member_name(ty, index),
+                        offset: saturated(member.offset),
+                        layout: self.named(&member.layout)?,
+                    });
+                }
+                Ok(Shape::Struct(self.module.spell(ty.id()).into(), members.into()))
+            }
+        }
+    }
+
+    fn leaf(&mut self, ty: Ty<'a>, size: u64) -> Option<Shape> {
+        let is_address = ty.is_pointer() && size == 8;
+        match scalar(ty) {
+            Some(scalar) if scalar.size() as u64 == size => Some(Shape::Scalar(scalar)),
+            _ if is_address && (self.is_natural || ty.op() != Op::TypePointer) => {
+                Some(Shape::Pointer(None))
+            }
+            _ if is_address => {
+                self.pointers.push(ty);
+                Some(Shape::Pointer(Some(self.pointers.len() - 1)))
+            }
+            // A kernel's Boolean, 32-bit pointer or handle is written as an integer of its size.
+            _ if self.is_natural => Some(Shape::Scalar(Scalar::Uint(size.min(8) as u8))),
+            _ => None,
+        }
+    }
+}
+
+fn list_kind(ty: Ty) -> ListKind {
+    if ty.is_array() {
+        ListKind::Array
+    } else if ty.op() == Op::TypeMatrix {
+        ListKind::Matrix
+    } else {
+        ListKind::Vector
+    }
+}
+
+fn saturated(number: u64) -> usize {
+    number.try_into().unwrap_or(usize::MAX)
 }

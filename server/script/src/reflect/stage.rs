@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use spvasm_grammar::{BuiltIn, Decoration, ExecutionModel, StorageClass};
 use spvasm_semantics::{Decorated, EntryPoint, Id, Module, Ty};
 
-use super::alias;
+use super::declared::alias;
 use super::layouts::Layouts;
-use crate::data::{Layout, ListKind, Shape};
+use crate::data::layout::{Layout, ListKind, Shape};
 use crate::interface::{Role, Variable};
 use crate::port::{KEPT_BUILT_INS, Location, Port, StageVariable};
 

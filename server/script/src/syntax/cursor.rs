@@ -2,16 +2,25 @@
 
 use std::str::FromStr;
 
-use super::port::PORT_WORDS;
-use super::{DIRECTIVES, Name};
-use crate::problem::Result;
-use crate::{Problem, Span};
+use spvasm_tree::comments::Arguments;
+
+use super::statement::Name;
+use super::tables::DIRECTIVES;
+use crate::problem::{Problem, Result, Span};
+
+/// The words that a port begins with.
+pub const PORT_WORDS: [&str; 3] = ["arg", "in", "out"];
+
+/// Where the body of a comment starts.
+struct Line {
+    in_text: usize,
+    in_file: usize,
+}
 
 /// A position in the bodies of the comments, joined by line breaks.
 pub struct Cursor {
     text: String,
-    /// Where each body starts in `text`, and in the file.
-    lines: Vec<(usize, usize)>,
+    lines: Vec<Line>,
     at: usize,
     /// Where the last token ended.
     end: usize,
@@ -29,7 +38,7 @@ impl Cursor {
         let mut text = String::new();
         let mut lines = Vec::new();
         for (offset, body) in bodies {
-            lines.push((text.len(), offset));
+            lines.push(Line { in_text: text.len(), in_file: offset });
             text.extend([body.trim_end(), "\n"]);
         }
         Cursor { text, lines, at: 0, end: 0, depth: 0, ids: Vec::new() }
@@ -37,18 +46,28 @@ impl Cursor {
 
     /// The rest of the text from the next token on.
     pub fn rest(&mut self) -> &str {
-        loop {
-            let rest = &self.text[self.at..];
-            let trimmed = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
-            let remark = if trimmed.starts_with(';') { trimmed.find('\n').unwrap_or(0) } else { 0 };
-            self.at += rest.len() - trimmed.len() + remark;
-            match self.text[self.at..].strip_prefix('\n') {
-                Some(next) if self.depth > 0 && !next.is_empty() && !starts_statement(next) => {
-                    self.at += 1
-                }
-                _ => return &self.text[self.at..],
-            }
+        self.skip_blanks();
+        while self.goes_on_below() {
+            self.at += 1;
+            self.skip_blanks();
         }
+        &self.text[self.at..]
+    }
+
+    /// Skips the spaces and the remark on this line.
+    fn skip_blanks(&mut self) {
+        let rest = &self.text[self.at..];
+        let trimmed = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
+        self.at += rest.len() - trimmed.len();
+        if trimmed.starts_with(';') {
+            self.at += trimmed.find('\n').unwrap_or(0);
+        }
+    }
+
+    /// Whether this is the end of a line, and the statement goes on in the next.
+    fn goes_on_below(&self) -> bool {
+        let Some(next) = self.text[self.at..].strip_prefix('\n') else { return false };
+        self.depth > 0 && !next.is_empty() && !starts_statement(next)
     }
 
     pub fn is_done(&self) -> bool {
@@ -82,8 +101,8 @@ impl Cursor {
     }
 
     fn in_file(&self, at: usize) -> usize {
-        let line = self.lines.partition_point(|&(start, _)| start <= at);
-        line.checked_sub(1).map_or(0, |line| self.lines[line].1 + at - self.lines[line].0)
+        let before = self.lines.partition_point(|line| line.in_text <= at);
+        self.lines[..before].last().map_or(0, |line| line.in_file + at - line.in_text)
     }
 
     fn take(&mut self, length: usize) -> Name {
@@ -96,7 +115,11 @@ impl Cursor {
     pub fn take_while(&mut self, keep: impl Fn(char) -> bool) -> Option<Name> {
         let rest = self.rest();
         let length = rest.find(|c| c == '\n' || !keep(c)).unwrap_or(rest.len());
-        (length > 0).then(|| self.take(length))
+        self.take_some(length)
+    }
+
+    fn take_some(&mut self, length: usize) -> Option<Name> {
+        if length == 0 { None } else { Some(self.take(length)) }
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
@@ -150,7 +173,35 @@ impl Cursor {
             byte => byte.is_ascii_digit() || at > 0 && byte.is_ascii_alphabetic(),
         };
         let length = (0..rest.len()).take_while(|&at| goes_on(at)).count();
-        (length > 0).then(|| self.take(length))
+        self.take_some(length)
+    }
+
+    /// The words after `target` or `allow`, of which there must be one.
+    pub fn arguments(&mut self, what: &str) -> Result<Vec<Name>> {
+        let arguments = Arguments::read(&self.text, self.at);
+        let is_unclosed = arguments.words.iter().any(|word| word.is_unclosed);
+        let mut names = Vec::new();
+        for word in &arguments.words {
+            let span = self.in_file(word.range.start)..self.in_file(word.range.end);
+            names.push(Name { text: word.text.into(), span });
+        }
+        self.at = arguments.range.end;
+        self.end = self.at;
+        if is_unclosed {
+            return Err(self.expected("`\"`"));
+        }
+        if names.is_empty() {
+            return Err(self.expected(what));
+        }
+        Ok(names)
+    }
+
+    /// Unlike [`Cursor::count`], this stops at the `.` of `0:1.member`.
+    pub fn digits(&mut self, what: &str) -> Result<u32> {
+        let Some(Name { text, span }) = self.take_while(|c| c.is_ascii_digit()) else {
+            return Err(self.expected(what));
+        };
+        text.parse().map_err(|_| Problem::at(&span, format!("`{text}` is too large")))
     }
 
     /// A whole number without a sign.
@@ -168,11 +219,10 @@ impl Cursor {
 fn starts_statement(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t']);
     let (word, after) = line.split_at(line.find(|c| !is_word(c)).unwrap_or(line.len()));
-    let is_slot = (word.parse::<u32>().is_ok() || PORT_WORDS.contains(&word))
-        && after.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_numeric));
-    let assigns = || after.lines().next().is_some_and(|it| it.contains('='));
+    let starts_slot = (word.parse::<u32>().is_ok() || PORT_WORDS.contains(&word))
+        && after.strip_prefix(':').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    let assigns = after.lines().next().is_some_and(|rest| rest.contains('='));
     let is_member = after.trim_start_matches(' ').starts_with(':');
-    line.starts_with('%')
-        || is_slot && assigns()
-        || after.starts_with(' ') && !is_member && DIRECTIVES.iter().any(|it| it.0 == word)
+    let is_directive = after.starts_with(' ') && DIRECTIVES.iter().any(|(name, ..)| *name == word);
+    line.starts_with('%') || (starts_slot && assigns) || (is_directive && !is_member)
 }

@@ -1,12 +1,8 @@
 //! Parses `arg:INDEX`, `in:LOCATION[:COMPONENT]`, `out:LOCATION[:COMPONENT]` and `out:BUILT_IN`.
 
-use super::cursor::{Cursor, is_word};
-use super::parse::digits;
+use super::cursor::{Cursor, PORT_WORDS, is_word};
 use crate::port::{KEPT_BUILT_INS, Location, Port};
 use crate::problem::{Problem, Result, choices};
-
-/// The words that a port starts with.
-pub(super) const PORT_WORDS: &[&str] = &["arg", "in", "out"];
 
 /// A port, if one starts here.
 pub(super) fn port(cursor: &mut Cursor) -> Result<Option<Port>> {
@@ -15,7 +11,7 @@ pub(super) fn port(cursor: &mut Cursor) -> Result<Option<Port>> {
     };
     cursor.expect(":")?;
     Ok(Some(match word {
-        "arg" => Port::Argument(digits(cursor, "the index of an argument")?),
+        "arg" => Port::Argument(cursor.digits("the index of an argument")?),
         "in" => Port::Input(location(cursor)?),
         _ if cursor.rest().starts_with(char::is_alphabetic) => built_in(cursor)?,
         _ => Port::Output(location(cursor)?),
@@ -23,8 +19,8 @@ pub(super) fn port(cursor: &mut Cursor) -> Result<Option<Port>> {
 }
 
 fn location(cursor: &mut Cursor) -> Result<Location> {
-    let location = digits(cursor, "a location")?;
-    let component = if cursor.eat(":") { digits(cursor, "a component")? } else { 0 };
+    let location = cursor.digits("a location")?;
+    let component = if cursor.eat(":") { cursor.digits("a component")? } else { 0 };
     Ok(Location { location, component })
 }
 

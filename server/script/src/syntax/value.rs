@@ -1,91 +1,15 @@
-//! Values as they are written. A module's layout gives them their types later.
+//! Parses values.
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use super::cursor::{Cursor, is_word};
-use super::{Name, Place, parse};
-use crate::data::Scalar;
-use crate::problem::{Result, choices};
-use crate::{MAX_NESTING, Problem, Span};
-
-/// Each function, with its parameters and what it means.
-pub const FUNCTIONS: &[(&str, &str, &str)] = &[
-    ("range", "(START, END[, STEP])", "The numbers from START up to, but without, END"),
-    ("fill", "(VALUE[, COUNT])", "COUNT elements that are all VALUE"),
-    (
-        "random",
-        "(LOW, HIGH[, COUNT[, SEED]])",
-        "COUNT elements of numbers from LOW up to, but without, HIGH",
-    ),
-    (
-        "corners",
-        "(TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT)",
-        "A fragment shader's input that is interpolated between these corners of the frame",
-    ),
-    ("local", "(BYTES)", "Workgroup memory for a kernel's argument"),
-];
-
-/// A value and where it stands.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Value {
-    /// What it is.
-    pub kind: ValueKind,
-    /// Where it stands.
-    pub span: Span,
-}
-
-/// The forms of a value.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ValueKind {
-    /// A number or a word: `-1.5`, `true`, `linear`.
-    Atom(String),
-    /// `[a, b]`.
-    List(Vec<Value>),
-    /// `{ name: a }`.
-    Record(Vec<(Name, Value)>),
-    /// `range(start, end, step)`.
-    Range(Name, Name, Option<Name>),
-    /// `fill(value, count)`.
-    Fill(Box<Value>, Option<usize>),
-    /// `random(low, high, count, seed)`.
-    Random(Name, Name, Option<usize>, u64),
-    /// `corners(top_left, top_right, bottom_left)`.
-    Corners(Box<[Value; 3]>),
-    /// `local(bytes)`.
-    Local(u64),
-    /// `f32(value)`: a packed array of one type, whatever the module declares.
-    Packed(Scalar, Box<Value>),
-    /// `@path`.
-    File(PathBuf),
-    /// `&value`: the address of a new buffer.
-    NewBuffer(Box<Value>),
-    /// `&%name`: the address of a bound buffer.
-    AddressOf(Place),
-}
-
-impl Value {
-    pub(super) fn move_files_to(&mut self, folder: &Path) {
-        match &mut self.kind {
-            ValueKind::File(path) => *path = folder.join(&path),
-            ValueKind::List(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
-            ValueKind::Corners(items) => items.iter_mut().for_each(|it| it.move_files_to(folder)),
-            ValueKind::Record(members) => {
-                members.iter_mut().for_each(|it| it.1.move_files_to(folder))
-            }
-            ValueKind::Fill(inner, _)
-            | ValueKind::Packed(_, inner)
-            | ValueKind::NewBuffer(inner) => inner.move_files_to(folder),
-            _ => {}
-        }
-    }
-
-    /// `fill(0)`.
-    pub(crate) fn zeros(span: &Span) -> Value {
-        let zero = Value { kind: ValueKind::Atom("0".into()), span: span.clone() };
-        Value { kind: ValueKind::Fill(zero.into(), None), span: span.clone() }
-    }
-}
+use super::place::place;
+use super::statement::{Name, Value, ValueKind};
+use super::tables::FUNCTIONS;
+use crate::data::scalar::Scalar;
+use crate::limits::MAX_NESTING;
+use crate::problem::{Problem, Result, choices};
 
 pub fn value(cursor: &mut Cursor) -> Result<Value> {
     let start = cursor.mark();
@@ -110,7 +34,7 @@ fn kind(cursor: &mut Cursor) -> Result<ValueKind> {
     }
     if cursor.eat("&") {
         if cursor.rest().starts_with('%') || cursor.rest().starts_with("arg:") {
-            return parse::place(cursor).map(ValueKind::AddressOf);
+            return place(cursor).map(ValueKind::AddressOf);
         }
         return nested(cursor, value).map(|it| ValueKind::NewBuffer(it.into()));
     }
@@ -157,46 +81,60 @@ fn member(cursor: &mut Cursor) -> Result<(Name, Value)> {
 
 /// What follows `function(`.
 fn call(cursor: &mut Cursor, function: &Name) -> Result<ValueKind> {
-    let number = |cursor: &mut Cursor| cursor.number().ok_or_else(|| cursor.expected("a number"));
-    let bounds = |cursor: &mut Cursor| {
-        Ok::<_, Problem>((number(cursor)?, cursor.expect(",").and_then(|()| number(cursor))?))
-    };
-    let count = |cursor: &mut Cursor| cursor.eat(",").then(|| cursor.count("a count")).transpose();
-    let kind = match (&*function.text, Scalar::named(&function.text)) {
-        ("range", _) => {
-            let (start, end) = bounds(cursor)?;
-            ValueKind::Range(start, end, cursor.eat(",").then(|| number(cursor)).transpose()?)
-        }
-        ("fill", _) => ValueKind::Fill(value(cursor)?.into(), count(cursor)?),
-        ("random", _) => {
-            let (low, high) = bounds(cursor)?;
-            let count = count(cursor)?;
-            ValueKind::Random(
-                low,
-                high,
-                count,
-                if cursor.eat(",") { cursor.count("a seed")? } else { 0 },
-            )
-        }
-        ("corners", _) => {
-            let top_left = value(cursor)?;
-            cursor.expect(",")?;
-            let top_right = value(cursor)?;
-            cursor.expect(",")?;
-            ValueKind::Corners([top_left, top_right, value(cursor)?].into())
-        }
-        ("local", _) => {
+    let kind = match &*function.text {
+        "range" => range(cursor)?,
+        "fill" => ValueKind::Fill(value(cursor)?.into(), further_count(cursor, "a count")?),
+        "random" => random(cursor)?,
+        "corners" => corners(cursor)?,
+        "local" => {
             ValueKind::Local(cursor.count::<NonZeroU64>("a number of bytes from 1 up")?.get())
         }
-        (_, Some(scalar)) => ValueKind::Packed(scalar, value(cursor)?.into()),
-        (name, None) => {
-            let known: Vec<_> = FUNCTIONS.iter().map(|it| it.0).collect();
-            return Err(Problem::at(
-                &function.span,
-                format!("there is no function `{name}`{}", choices(name, &known)),
-            ));
+        name => {
+            let scalar = Scalar::named(name).ok_or_else(|| unknown_function(function))?;
+            ValueKind::Packed(scalar, value(cursor)?.into())
         }
     };
     cursor.expect(")")?;
     Ok(kind)
+}
+
+fn unknown_function(function: &Name) -> Problem {
+    let name = &function.text;
+    let known: Vec<_> = FUNCTIONS.iter().map(|(name, ..)| name).collect();
+    Problem::at(&function.span, format!("there is no function `{name}`{}", choices(name, &known)))
+}
+
+fn range(cursor: &mut Cursor) -> Result<ValueKind> {
+    let start = number(cursor)?;
+    cursor.expect(",")?;
+    let end = number(cursor)?;
+    let step = if cursor.eat(",") { Some(number(cursor)?) } else { None };
+    Ok(ValueKind::Range(start, end, step))
+}
+
+fn random(cursor: &mut Cursor) -> Result<ValueKind> {
+    let low = number(cursor)?;
+    cursor.expect(",")?;
+    let high = number(cursor)?;
+    let count = further_count(cursor, "a count")?;
+    let seed = further_count(cursor, "a seed")?.unwrap_or(0);
+    Ok(ValueKind::Random(low, high, count, seed))
+}
+
+fn corners(cursor: &mut Cursor) -> Result<ValueKind> {
+    let top_left = value(cursor)?;
+    cursor.expect(",")?;
+    let top_right = value(cursor)?;
+    cursor.expect(",")?;
+    let bottom_left = value(cursor)?;
+    Ok(ValueKind::Corners([top_left, top_right, bottom_left].into()))
+}
+
+fn number(cursor: &mut Cursor) -> Result<Name> {
+    cursor.number().ok_or_else(|| cursor.expected("a number"))
+}
+
+/// A whole number after a comma, if there is a comma.
+fn further_count<T: FromStr>(cursor: &mut Cursor, what: &str) -> Result<Option<T>> {
+    if cursor.eat(",") { cursor.count(what).map(Some) } else { Ok(None) }
 }
