@@ -4,6 +4,7 @@
 //! A [`Module`] answers what ids mean, in terms of [`Inst`]s, which hold no positions: [`Snapshot::range`] turns a
 //! [`Place`] into text last.
 
+mod allowances;
 pub mod arithmetic;
 mod constants;
 mod db;
@@ -27,6 +28,7 @@ mod type_name;
 mod types;
 pub mod writer;
 
+pub use allowances::Allowances;
 pub use arithmetic::Scalar;
 pub use db::{Chunk, Db, Function, ModuleId, Snapshot};
 pub use decorations::Decorated;
