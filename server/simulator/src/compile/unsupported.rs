@@ -1,0 +1,100 @@
+//! The instructions that the simulator does not run, each with its reason.
+
+use spvasm_grammar::Grammar;
+use spvasm_semantics::arithmetic::Operator;
+
+/// The instructions whose names hold one of these texts.
+struct Family {
+    names: &'static [&'static str],
+    /// It follows "since".
+    reason: &'static str,
+}
+
+const fn family(names: &'static [&'static str], reason: &'static str) -> Family {
+    Family { names, reason }
+}
+
+/// The first that matches counts.
+const FAMILIES: &[Family] = &[
+    family(
+        &[
+            "Ray",
+            "HitObject",
+            "Intersection",
+            "Trace",
+            "Callable",
+            "AccelerationStructure",
+            "ReorderThread",
+            "MicroTriangle",
+        ],
+        "it has no acceleration structures and no ray-tracing stages",
+    ),
+    family(
+        &["Emit", "EndPrimitive", "EndStreamPrimitive", "Mesh", "WritePackedPrimitive", "AMDX"],
+        "it has no geometry, mesh or node stages",
+    ),
+    family(&["Tensor", "Graph"], "it has no tensors and no graphs"),
+    family(&["CooperativeVector"], "it has no products of cooperative vectors"),
+    family(
+        &["CooperativeMatrix", "CoopMat", "JointMatrix"],
+        "it has only the KHR cooperative matrices",
+    ),
+    family(&["Pipe"], "it has no pipes"),
+    family(
+        &["Enqueue", "Event", "GetKernel", "GetDefaultQueue", "BuildNDRange"],
+        "a kernel cannot enqueue work here",
+    ),
+    family(
+        &["NamedBarrier", "ControlBarrierArrive", "ControlBarrierWait"],
+        "it has no named or split barriers",
+    ),
+    family(&["AttachmentRead"], "it has no tile images"),
+    family(&["SparseSampleProj"], "the specification reserves this instruction"),
+    family(
+        &["BufferPointer", "ConstantSizeOf", "UntypedImageTexelPointer"],
+        "it has no descriptor heaps",
+    ),
+    family(&["ConstantData", "Abort"], "it has no constant data and no way to abort a dispatch"),
+    family(&["Poison", "Freeze"], "it does not tell poison from other undefined values"),
+    family(
+        &["INTEL", "ALTERA", "QCOM", "AMD", "NV", "ARM", "VALVE"],
+        "it is particular to one vendor's hardware",
+    ),
+];
+
+/// Why an instruction is not simulated.
+pub fn reason(operator: Operator) -> Option<&'static str> {
+    let name = match operator {
+        Operator::Core(op) => Grammar::standard().instruction(op)?.name,
+        Operator::Extended { set: Operator::GLSL | Operator::OPENCL, name } => name,
+        Operator::Extended { .. } => return Some("it does not have that extended instruction set"),
+    };
+    let matches = |family: &&Family| family.names.iter().any(|part| name.contains(part));
+    Some(FAMILIES.iter().find(matches)?.reason)
+}
+
+#[test]
+fn every_instruction_is_simulated_or_has_a_reason() {
+    use super::{functions, table};
+
+    // These declare something, and never run.
+    const DECLARING: &[&str] =
+        &["Debug", "Annotation", "Extension", "Mode-Setting", "Type-Declaration"];
+    const DECLARING_NAMES: &[&str] =
+        &["OpFunction", "OpFunctionParameter", "OpFunctionEnd", "OpSpecConstantOp"];
+
+    let grammar = Grammar::standard();
+    let mut operators = Vec::new();
+    for row in grammar.instructions() {
+        let declares = DECLARING.contains(&row.class) || DECLARING_NAMES.contains(&row.name);
+        if !declares && !functions::CONTROL_FLOW.contains(&row.op()) {
+            operators.push(Operator::Core(row.op()));
+        }
+    }
+    for set in [Operator::GLSL, Operator::OPENCL] {
+        let rows = grammar.set(set).unwrap().instructions;
+        operators.extend(rows.iter().map(|row| Operator::Extended { set, name: row.name }));
+    }
+    operators.retain(|&it| table::lowering(it).is_none() && reason(it).is_none());
+    assert_eq!(operators, []);
+}

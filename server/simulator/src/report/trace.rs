@@ -1,0 +1,36 @@
+//! Sorts a trace by instruction.
+
+use rustc_hash::FxHashMap;
+use spvasm_job::Recording;
+
+use super::names::Names;
+use crate::machine::Trace;
+use crate::program::Action;
+
+pub fn recording(names: Names, trace: &Trace) -> Recording {
+    let Names { module, program, .. } = names;
+    let mut recording = Recording { cut: trace.is_cut, ..Recording::default() };
+    let mut scalars = trace.scalars.iter();
+    let mut current_blocks: FxHashMap<u32, String> = FxHashMap::default();
+    for &site in &trace.sites {
+        let step = program.step(site);
+        let (Some(id), Some(function)) = (step.inst.result(), step.function) else { continue };
+        let name = module.spell(id);
+        if matches!(step.action, Action::Label) {
+            *recording.entered.entry(name.clone()).or_default() += 1;
+            let is_first = program.functions[function as usize].start == site;
+            if let Some(previous) = current_blocks.insert(function, name.clone())
+                && !is_first
+            {
+                recording.branches.insert((previous, name));
+            }
+            continue;
+        }
+        let values = recording.values.entry(name).or_default();
+        let len = program.result_of(site).map_or(0, |value| value.len as usize);
+        for datum in scalars.by_ref().take(len) {
+            values.push(datum.origin.is_defined().then_some(datum.bits));
+        }
+    }
+    recording
+}
