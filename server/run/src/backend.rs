@@ -1,23 +1,49 @@
 //! Chooses the backend of a run, and makes the module ready for it.
 
 use spvasm_grammar::Version;
-use spvasm_job::{Backend, Stage};
+use spvasm_job::{Backend, Progress, Stage};
 use spvasm_script::{Plan, Problem};
 use spvasm_semantics::Module;
 
+use crate::simulated::{DeviceOrSimulator, Simulated};
 use crate::{probe, vertex_stage};
+
+/// The name of the device that is the simulator.
+pub const SIMULATOR: &str = "sim";
 
 /// A backend that is ready for a plan's job.
 pub(crate) struct Chosen {
     pub backend: Box<dyn Backend>,
     /// The assembly that it runs.
     pub text: String,
+    pub progress: Progress,
 }
 
 /// The backend that the job's `device` names. It may add resources of its own to the job, after
 /// the plan's; its outcome leaves those out.
 pub(crate) fn choose(module: Module, plan: &mut Plan) -> Result<Chosen, Problem> {
-    vulkan(module, plan)
+    let is_simulated = match &plan.job.device {
+        Some(name) => {
+            name.eq_ignore_ascii_case(SIMULATOR) || name.eq_ignore_ascii_case("simulator")
+        }
+        None => plan.needs_simulator().is_some(),
+    };
+    if is_simulated {
+        let simulated = Simulated::new(module);
+        let progress = simulated.progress();
+        let text = module.db().slice(module.range());
+        return Ok(Chosen { backend: Box::new(simulated), text, progress });
+    }
+
+    let resources = plan.job.resources.len();
+    let mut chosen = vulkan(module, plan)?;
+    if plan.job.device.is_none() {
+        let simulated = Simulated::new(module);
+        chosen.progress = simulated.progress();
+        chosen.backend =
+            Box::new(DeviceOrSimulator { device: chosen.backend, simulated, resources });
+    }
+    Ok(chosen)
 }
 
 fn vulkan(module: Module, plan: &mut Plan) -> Result<Chosen, Problem> {
@@ -33,7 +59,7 @@ fn vulkan(module: Module, plan: &mut Plan) -> Result<Chosen, Problem> {
             frame.vertex_stage = assemble(&text, module, Version(1, 0))?;
         }
     }
-    Ok(Chosen { backend: Box::new(probed), text })
+    Ok(Chosen { backend: Box::new(probed), text, progress: Progress::default() })
 }
 
 fn assemble(text: &str, module: Module, version: Version) -> Result<Vec<u32>, Problem> {

@@ -12,9 +12,11 @@ mod options;
 mod prepare;
 mod probe;
 mod report;
+mod simulated;
 mod trace;
 mod vertex_stage;
 
+pub use backend::SIMULATOR;
 pub use expect::Verdict;
 #[doc(hidden)]
 pub use first_release::*;
@@ -22,4 +24,5 @@ pub use load::{load, module_for, refusal};
 pub use options::{DEFAULT_TIMEOUT, Options};
 pub use prepare::Prepared;
 pub use report::{Buffer, Report};
+pub use spvasm_job::{Fault, Progress};
 pub use trace::{Trace, TracedBlock, TracedValue};

@@ -63,6 +63,11 @@ impl Prepared {
         &self.chosen.text
     }
 
+    /// How far the run has got, for another thread to watch.
+    pub fn progress(&self) -> spvasm_job::Progress {
+        self.chosen.progress.clone()
+    }
+
     /// Whether a place can be [exported](Report::export) after the run.
     pub fn check_place(&self, place: &Place) -> Result<(), Problem> {
         self.plan.select(place).map(drop)
@@ -95,6 +100,7 @@ impl Prepared {
             trace: outline.zip(outcome.recording).map(|(outline, it)| outline.fill(it)),
             notes,
             messages: outcome.messages,
+            faults: outcome.faults,
             plan,
             contents: outcome.contents,
             written,

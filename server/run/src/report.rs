@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use spvasm_grammar::{BuiltIn, counted};
-use spvasm_job::{Dim, Kind, Slot};
+use spvasm_job::{Dim, Fault, Kind, Slot};
 use spvasm_script::data::{self, Layout, Table};
 use spvasm_script::{Place, Plan, Port, Problem};
 
@@ -28,6 +28,8 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What the loader, the layers and the driver printed.
     pub messages: Vec<String>,
+    /// What the shader did wrong, if it ran on the simulator. The list holds its warnings too.
+    pub faults: Option<Vec<Fault>>,
     pub(crate) plan: Plan,
     /// The bytes of the plan's resources after the run.
     pub(crate) contents: Vec<Vec<u8>>,
@@ -96,6 +98,11 @@ impl Report {
         self.verdicts.iter().filter(|it| it.failure.is_some()).count()
     }
 
+    /// The faults that fail the run.
+    pub fn failing_faults(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().flatten().filter(|fault| !fault.is_warning)
+    }
+
     /// The middle of the rounds' times.
     pub fn median_time(&self) -> Option<f64> {
         let upper = self.times.get(self.times.len() / 2)?;
@@ -114,6 +121,10 @@ impl Report {
                 )
             }
             _ => {}
+        }
+        let faults = self.failing_faults().count();
+        if faults > 0 {
+            line += &format!(", with {}", counted(faults, "fault"));
         }
         let expectations = counted(self.verdicts.len(), "expectation");
         match self.failures() {

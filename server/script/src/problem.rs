@@ -44,7 +44,12 @@ impl Problem {
 impl From<spvasm_job::Error> for Problem {
     fn from(error: spvasm_job::Error) -> Problem {
         let usage = matches!(error, spvasm_job::Error::NoSuchDevice { .. });
-        Problem { usage, ..Problem::new(error.to_string()) }
+        let message = error.to_string();
+        let span = match error {
+            spvasm_job::Error::NotSimulated { span, .. } => span,
+            _ => None,
+        };
+        Problem { message, span, usage }
     }
 }
 

@@ -8,9 +8,10 @@ use super::{assert_no_faults, findings, refusal};
 const NOT_FROM_TEXT: [Code; 3] =
     [code::FAILED_EXPECTATION, code::MALFORMED_BINARY, code::UNUSED_ID];
 
-/// The codes whose pages have examples.
+/// The codes whose pages have examples to check. The simulator's tests run those of the faults.
 pub fn codes() -> impl Iterator<Item = Code> {
-    Code::all().filter(|code| !NOT_FROM_TEXT.contains(code))
+    let is_fault = |code: &Code| spvasm_simulator::code::ALL.contains(&code.name());
+    Code::all().filter(move |code| !NOT_FROM_TEXT.contains(code) && !is_fault(code))
 }
 
 /// The example under a heading of a page.

@@ -34,12 +34,12 @@ struct JsonRelated<'a> {
     message: &'a str,
 }
 
-pub fn json(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
+fn json_finding<'a>(name: &'a str, lines: &Lines<'_>, finding: &'a Finding) -> JsonFinding<'a> {
     let mut related = Vec::new();
     for place in &finding.related {
         related.push(JsonRelated { span: lines.span(&place.range), message: &place.message });
     }
-    let object = JsonFinding {
+    JsonFinding {
         file: name,
         span: lines.span(&finding.range),
         severity: finding.severity(),
@@ -48,8 +48,18 @@ pub fn json(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
         related,
         vuid: finding.vuid.as_deref(),
         help: finding.help.as_deref(),
-    };
+    }
+}
+
+pub fn json(name: &str, lines: &Lines<'_>, finding: &Finding) -> String {
+    let object = json_finding(name, lines, finding);
     serde_json::to_string(&object).expect("strings and numbers have a JSON form")
+}
+
+/// Findings as objects, to stand inside a larger JSON text.
+pub fn json_values(name: &str, text: &str, findings: &[Finding]) -> Vec<serde_json::Value> {
+    let lines = Lines::new(text);
+    findings.iter().map(|finding| serde_json::json!(json_finding(name, &lines, finding))).collect()
 }
 
 /// A path as a repository spells it, on every platform.

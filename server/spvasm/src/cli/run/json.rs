@@ -7,10 +7,11 @@ use std::fmt::{Error, Write};
 use serde_json::{Value, json};
 use spvasm_run::{Buffer, Report, Trace};
 
+use super::faults;
 use super::loaded::Loaded;
 
 pub fn render(file: &Loaded, report: &Report) -> Result<String, Error> {
-    let fields = json!({
+    let mut fields = json!({
         "entry": report.entry,
         "device": report.device,
         "times_ms": report.times,
@@ -19,6 +20,11 @@ pub fn render(file: &Loaded, report: &Report) -> Result<String, Error> {
         "trace": report.trace.as_ref().map(|trace| traced(file, trace)),
         "notes": report.notes,
     });
+    if let Some(all) = &report.faults {
+        let warnings = all.iter().filter(|fault| fault.is_warning);
+        fields["faults"] = faults::json(&file.name, &file.text, report.failing_faults());
+        fields["warnings"] = faults::json(&file.name, &file.text, warnings);
+    }
     let mut out = without_closing_brace(&fields);
     out += ",\"buffers\":[";
     for (index, buffer) in report.buffers().enumerate() {

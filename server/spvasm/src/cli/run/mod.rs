@@ -1,6 +1,7 @@
 //! `spvasm run`.
 
 pub mod device;
+mod faults;
 mod human;
 mod json;
 pub mod loaded;
@@ -182,11 +183,13 @@ pub fn run(args: &Args) -> Result<Status> {
     print_notes(&report);
     saved?;
 
-    let failures = failed_expectations(&report);
-    if failures.is_empty() {
-        return Ok(Status::Success);
+    let mut findings = faults::findings(&report);
+    findings.extend(failed_expectations(&report));
+    if !findings.is_empty() {
+        report::refuse(&file.name, &file.text, &findings);
     }
-    Ok(report::refuse(&file.name, &file.text, &failures))
+    let has_failed = findings.iter().any(|finding| !finding.is_warning);
+    Ok(if has_failed { Status::Fault } else { Status::Success })
 }
 
 fn save_all(report: &Report, saves: &[Save]) -> Result<()> {
