@@ -16,7 +16,8 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
     let mut out = String::with_capacity(text.len());
     let mut done = 0;
     for edit in edits {
-        out.extend([&text[done..edit.range.start().into()], &edit.text]);
+        out += &text[done..edit.range.start().into()];
+        out += &edit.text;
         done = edit.range.end().into();
     }
     out + &text[done..]

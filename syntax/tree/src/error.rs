@@ -30,11 +30,24 @@ pub struct SyntaxError {
     pub suggestion: Option<String>,
 }
 
+impl SyntaxError {
+    pub(crate) fn suggesting(self, suggestion: Option<impl Into<String>>) -> SyntaxError {
+        SyntaxError { suggestion: suggestion.map(Into::into), ..self }
+    }
+}
+
 /// A [`SyntaxError::suggestion`] as a line of help.
 pub fn advice(suggestion: &str) -> String {
     match suggestion.trim() {
         "" => "remove it".into(),
         "=" => "write `%name = Op…`".into(),
-        text => format!("did you mean `{}`?", crate::bind::excerpt(text)),
+        text => format!("did you mean `{}`?", excerpt(text)),
     }
+}
+
+/// The start of a token, short enough for a message and on one line.
+pub(crate) fn excerpt(text: &str) -> String {
+    let shown: String = text.chars().take_while(|c| !matches!(c, '\n' | '\r')).take(60).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    shown.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}") + ellipsis
 }

@@ -3,30 +3,39 @@
 //! Each instruction starts a line, with its opcode in one column. The author's blank lines and line ends stay, and so
 //! do the breaks within a long instruction. A comment at the left margin stays there; an indented one joins the opcodes.
 
+use std::ops::RangeInclusive;
+
 use rowan::{TextRange, TextSize};
 
-use crate::{Edit, Instructions, SyntaxKind, Token, lex, near_miss};
+use crate::edit::Edit;
+use crate::kind::SyntaxKind;
+use crate::lexer::{Token, has_line_break, lex};
+use crate::near_miss::near_miss;
+use crate::parser::Instructions;
 
 /// How many columns stand before an opcode.
 pub const OPCODE_COLUMN: usize = 15;
 
 const CONTINUATION_COLUMN: usize = OPCODE_COLUMN + 4;
+const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 /// Lines up the comments after consecutive instructions. The column only moves right, until a line has no comment.
 #[derive(Debug, Default)]
-pub struct CommentColumn(usize);
+pub struct CommentColumn {
+    column: usize,
+}
 
 impl CommentColumn {
     /// The spaces between a line of this width and its comment.
     pub fn padding(&mut self, width: usize) -> usize {
-        let column = self.0.max(width + 2).max(50).next_multiple_of(4);
-        self.0 = column.min(256);
+        let column = self.column.max(width + 2).max(50).next_multiple_of(4);
+        self.column = column.min(256);
         column - width
     }
 
     /// Notes an instruction without a comment.
     pub fn reset(&mut self) {
-        self.0 = 0;
+        self.column = 0;
     }
 }
 
@@ -44,7 +53,8 @@ pub fn format(text: &str) -> Result<String, Unformattable> {
     let mut out = String::with_capacity(text.len());
     let mut done = 0;
     lay_out(text, |range, gap| {
-        out.extend([&text[done..range.start().into()], gap]);
+        out += &text[done..range.start().into()];
+        out += gap;
         done = range.end().into();
     })?;
     Ok(out + &text[done..])
@@ -52,30 +62,38 @@ pub fn format(text: &str) -> Result<String, Unformattable> {
 
 /// The edits, in order, that format `text`, or only the lines that `within` touches.
 pub fn format_edits(text: &str, within: Option<TextRange>) -> Result<Vec<Edit>, Unformattable> {
-    let lines = within.map(|range| {
-        let [start, end] =
-            [range.start(), range.end()].map(|at| text.floor_char_boundary(at.into()));
-        // A selection of whole lines ends at the start of the next.
-        let end = if end > start && text[..end].ends_with(['\n', '\r']) { end - 1 } else { end };
-        let is_break = ['\n', '\r'];
-        text[..start].rfind(is_break).map_or(0, |at| at + 1)
-            ..=text[end..].find(is_break).map_or(text.len(), |at| end + at)
-    });
+    let lines = within.map(|range| touched_lines(text, range));
     let mut edits = Vec::new();
     lay_out(text, |range, gap| {
         if lines.as_ref().is_none_or(|lines| lines.contains(&range.end().into())) {
-            // Leave the line ends alone where they stay, so that an editor's cursor and marks do too.
-            let same = text[range]
-                .bytes()
-                .zip(gap.bytes())
-                .take_while(|(old, new)| old == new && *old != b' ')
-                .count();
-            let same = same - usize::from(gap[..same].ends_with('\r'));
-            let range = TextRange::new(range.start() + TextSize::new(same as u32), range.end());
-            edits.push(Edit { range, text: gap[same..].to_owned() });
+            edits.push(gap_edit(text, range, gap));
         }
     })?;
     Ok(edits)
+}
+
+/// The offsets from the start of the first line that a range touches to the end of the last.
+fn touched_lines(text: &str, range: TextRange) -> RangeInclusive<usize> {
+    let start = text.floor_char_boundary(range.start().into());
+    let mut end = text.floor_char_boundary(range.end().into());
+    // A selection of whole lines ends at the start of the next.
+    if end > start && text[..end].ends_with(LINE_BREAKS) {
+        end -= 1;
+    }
+    let first = text[..start].rfind(LINE_BREAKS).map_or(0, |at| at + 1);
+    let last = text[end..].find(LINE_BREAKS).map_or(text.len(), |length| end + length);
+    first..=last
+}
+
+/// Puts `gap` in place of a range. It spares the line ends that stay, so an editor's marks stay too.
+fn gap_edit(text: &str, range: TextRange, gap: &str) -> Edit {
+    let pairs = text[range].bytes().zip(gap.bytes());
+    let mut spared = pairs.take_while(|&(old, new)| old == new && old != b' ').count();
+    if gap[..spared].ends_with('\r') {
+        spared -= 1;
+    }
+    let start = range.start() + TextSize::new(spared as u32);
+    Edit { range: TextRange::new(start, range.end()), text: gap[spared..].to_owned() }
 }
 
 /// What stands between two tokens.
@@ -95,6 +113,7 @@ struct Layout<'a, F> {
     width: usize,
     comments: CommentColumn,
     after_comment: bool,
+    /// The whitespace that belongs before the token being placed.
     gap: String,
     change: F,
 }
@@ -104,16 +123,10 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
         &self.text[self.end..token.offset as usize]
     }
 
-    fn starts_line(&self, token: &Token<'_>) -> bool {
-        self.end == 0 || self.old_gap(token).contains(['\n', '\r'])
-    }
-
     fn replace_gap(&mut self, end: usize) {
         if self.text[self.end..end] != self.gap {
-            (self.change)(
-                TextRange::new(TextSize::new(self.end as u32), TextSize::new(end as u32)),
-                &self.gap,
-            );
+            let range = TextRange::new(TextSize::new(self.end as u32), TextSize::new(end as u32));
+            (self.change)(range, &self.gap);
         }
     }
 
@@ -121,8 +134,7 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
         let start = token.offset as usize;
         self.gap.clear();
         if let Gap::Line(_) = gap {
-            self.gap
-                .extend(self.text[self.end..start].chars().filter(|c| matches!(c, '\n' | '\r')));
+            self.gap.extend(self.text[self.end..start].matches(LINE_BREAKS));
             if self.gap.is_empty() && self.end > 0 {
                 self.gap.push_str(self.line_end);
             }
@@ -135,14 +147,20 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
         self.gap.extend(std::iter::repeat_n(' ', spaces));
         self.replace_gap(start);
         self.width += spaces + token.text.len();
-        (self.end, self.after_comment) =
-            (start + token.text.len(), token.kind == SyntaxKind::Comment);
+        self.end = start + token.text.len();
+        self.after_comment = token.kind == SyntaxKind::Comment;
     }
 
     fn comment(&mut self, token: &Token<'_>, indent: usize) {
-        let gap = match self.starts_line(token) {
-            true => Gap::Line(if self.old_gap(token).ends_with([' ', '\t']) { indent } else { 0 }),
-            false => Gap::Spaces(self.comments.padding(self.width)),
+        let old_gap = self.old_gap(token);
+        let starts_line = self.end == 0 || has_line_break(old_gap);
+        let is_indented = old_gap.ends_with([' ', '\t']);
+        let gap = if !starts_line {
+            Gap::Spaces(self.comments.padding(self.width))
+        } else if is_indented {
+            Gap::Line(indent)
+        } else {
+            Gap::Line(0)
         };
         self.place(token, gap);
     }
@@ -150,59 +168,74 @@ impl<F: FnMut(TextRange, &str)> Layout<'_, F> {
     fn instruction(&mut self, tokens: &[Token<'_>]) {
         let second = tokens[1..].iter().find(|token| !token.kind.is_trivia());
         let has_result = second.is_some_and(|token| token.kind == SyntaxKind::Equals);
-        let head = if has_result { tokens[0].text.len() + " = ".len() } else { 0 };
-        self.place(&tokens[0], Gap::Line(OPCODE_COLUMN.saturating_sub(head)));
+        let result_width = if has_result { tokens[0].text.len() + " = ".len() } else { 0 };
+        self.place(&tokens[0], Gap::Line(OPCODE_COLUMN.saturating_sub(result_width)));
         let mut previous = tokens[0].text;
-        for token in tokens[1..].iter().filter(|token| token.kind != SyntaxKind::Whitespace) {
-            if token.kind == SyntaxKind::Comment {
-                self.comment(token, CONTINUATION_COLUMN);
-                continue;
+        for token in &tokens[1..] {
+            match token.kind {
+                SyntaxKind::Whitespace => {}
+                SyntaxKind::Comment => self.comment(token, CONTINUATION_COLUMN),
+                _ => {
+                    self.place(token, self.gap_between(previous, token));
+                    previous = token.text;
+                }
             }
-            let is_head = token.kind == SyntaxKind::Equals
-                || previous == "=" && token.kind == SyntaxKind::Opcode;
-            // A string of several lines is closed only by a quote that ends its word.
-            let is_tight = previous == "("
-                || token.kind == SyntaxKind::Punctuation && !previous.ends_with('"');
-            let gap = match self.after_comment || token.starts_line && !is_head {
-                true => Gap::Line(CONTINUATION_COLUMN),
-                false => Gap::Spaces(usize::from(!is_tight)),
-            };
-            self.place(token, gap);
-            previous = token.text;
         }
     }
+
+    /// The gap between two tokens of one instruction.
+    fn gap_between(&self, previous: &str, token: &Token<'_>) -> Gap {
+        let joins_result = token.kind == SyntaxKind::Equals
+            || (previous == "=" && token.kind == SyntaxKind::Opcode);
+        if self.after_comment || (token.starts_line && !joins_result) {
+            return Gap::Line(CONTINUATION_COLUMN);
+        }
+        // A string of several lines is closed only by a quote that ends its word.
+        let is_tight =
+            previous == "(" || (token.kind == SyntaxKind::Punctuation && !previous.ends_with('"'));
+        Gap::Spaces(if is_tight { 0 } else { 1 })
+    }
+}
+
+fn check_formattable(text: &str) -> Result<(), Unformattable> {
+    if let Some(miss) = near_miss(text)
+        && !miss.is_local
+    {
+        let message = format!("{}; {}", miss.message, miss.help);
+        return Err(Unformattable { range: miss.range, message });
+    }
+    if let Some(token) = lex(text).find(|token| token.kind == SyntaxKind::UnclosedString) {
+        let message = "this string is not closed".into();
+        return Err(Unformattable { range: token.range(), message });
+    }
+    if let Some(first) = lex(text).find(|token| !token.kind.is_trivia())
+        && !matches!(first.kind, SyntaxKind::Id | SyntaxKind::Opcode | SyntaxKind::Raw)
+    {
+        let message = "the text does not begin with an instruction".into();
+        return Err(Unformattable { range: first.range(), message });
+    }
+    Ok(())
+}
+
+/// The kind of the last line break in a text, or else LF.
+fn last_line_end(text: &str) -> &'static str {
+    let through_last_break = text.trim_end_matches(|c| !LINE_BREAKS.contains(&c));
+    ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n")
 }
 
 /// Calls `change` with each stretch of whitespace that must change, and what belongs there.
 fn lay_out(text: &str, change: impl FnMut(TextRange, &str)) -> Result<(), Unformattable> {
-    if let Some(miss) = near_miss(text).filter(|miss| !miss.is_local) {
-        return Err(Unformattable {
-            range: miss.range,
-            message: format!("{}; {}", miss.message, miss.help),
-        });
-    }
-    if let Some(token) = lex(text).find(|token| token.kind == SyntaxKind::UnclosedString) {
-        return Err(Unformattable {
-            range: token.range(),
-            message: "this string is not closed".into(),
-        });
-    }
-    let first = lex(text).find(|token| !token.kind.is_trivia());
-    if let Some(token) = first.filter(|token| {
-        !matches!(token.kind, SyntaxKind::Id | SyntaxKind::Opcode | SyntaxKind::Raw)
-    }) {
-        return Err(Unformattable {
-            range: token.range(),
-            message: "the text does not begin with an instruction".into(),
-        });
-    }
-    let through_last_break = text.trim_end_matches(|c| !matches!(c, '\n' | '\r'));
-    let line_end =
-        ["\r\n", "\r"].into_iter().find(|end| through_last_break.ends_with(end)).unwrap_or("\n");
-    let comments = CommentColumn::default();
-    let gap = String::new();
-    let mut layout =
-        Layout { text, line_end, end: 0, width: 0, comments, after_comment: false, gap, change };
+    check_formattable(text)?;
+    let mut layout = Layout {
+        text,
+        line_end: last_line_end(text),
+        end: 0,
+        width: 0,
+        comments: CommentColumn::default(),
+        after_comment: false,
+        gap: String::new(),
+        change,
+    };
     let mut instructions = Instructions::new(text);
     loop {
         let (trivia, tokens) = instructions.advance();
@@ -215,7 +248,7 @@ fn lay_out(text: &str, change: impl FnMut(TextRange, &str)) -> Result<(), Unform
         layout.instruction(tokens);
     }
     if layout.end > 0 {
-        layout.gap = line_end.to_owned();
+        layout.gap = layout.line_end.to_owned();
         layout.replace_gap(text.len());
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use rowan::TextRange;
 
-use crate::SyntaxKind;
+use crate::kind::SyntaxKind;
 
 /// How far a closing quote is looked for. An instruction holds under 256 KiB, and escapes can double that.
 pub const LONGEST_STRING: usize = 512 << 10;
@@ -40,29 +40,47 @@ pub struct Lexer<'a> {
     after_break: bool,
 }
 
+// The classes of bytes, as bits. A byte of no class continues a word.
 const SPACE: u8 = 1;
-const BREAK: u8 = 2;
-const STOP: u8 = 4;
+const LINE_BREAK: u8 = 2;
+const PUNCTUATION: u8 = 4;
 const QUOTING: u8 = 8;
 
+/// A table, so that the loop over a word's bytes has one branch.
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
-    let rows: [(&[u8], u8); 4] =
-        [(b" \t", SPACE), (b"\n\r", SPACE | BREAK), (b";(),=", STOP), (b"\"\\", QUOTING)];
-    let mut row = 0;
-    while row < rows.len() {
-        let mut at = 0;
-        while at < rows[row].0.len() {
-            classes[rows[row].0[at] as usize] = rows[row].1;
-            at += 1;
-        }
-        row += 1;
+    let mut byte = 0;
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b' ' | b'\t' => SPACE,
+            b'\n' | b'\r' => SPACE | LINE_BREAK,
+            b';' | b'(' | b')' | b',' | b'=' => PUNCTUATION,
+            b'"' | b'\\' => QUOTING,
+            _ => 0,
+        };
+        byte += 1;
     }
     classes
 };
 
 fn class(byte: u8) -> u8 {
     CLASSES[usize::from(byte)]
+}
+
+/// Whether a byte may stand in the name of an id.
+#[inline]
+pub fn is_id_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A name with `_` for each character that an id cannot have.
+pub(crate) fn mended_name(name: &str) -> String {
+    name.replace(|c: char| !u8::try_from(c).is_ok_and(is_id_byte), "_")
+}
+
+#[inline]
+pub(crate) fn has_line_break(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'\n' | b'\r'))
 }
 
 fn line_length(bytes: &[u8]) -> usize {
@@ -77,32 +95,59 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
     let reach = &bytes[..bytes.len().min(LONGEST_STRING)];
     let mut at = 1;
     loop {
-        at += memchr::memchr2(b'"', b'\\', reach.get(at..)?)? + 1;
-        if reach[at - 1] == b'"' {
-            let ends_word =
-                bytes.get(at).is_none_or(|&next| class(next) & SPACE != 0 || next == b';');
-            return (ends_word || line_length(&bytes[..at]) == at).then_some(at);
+        at += memchr::memchr2(b'"', b'\\', reach.get(at..)?)?;
+        if reach[at] == b'\\' {
+            at += 2;
+            continue;
         }
-        at += 1;
+        let length = at + 1;
+        let ends_word =
+            bytes.get(length).is_none_or(|&next| class(next) & SPACE != 0 || next == b';');
+        let is_closed = ends_word || line_length(&bytes[..length]) == length;
+        return is_closed.then_some(length);
     }
 }
 
-/// The length of the word that `bytes` begins with, and whether its quotes are closed.
-fn word_length(bytes: &[u8]) -> (usize, bool) {
-    let mut at = 0;
+/// The kind and the length of the word that `bytes` begins with.
+#[inline]
+fn word(bytes: &[u8]) -> (SyntaxKind, usize) {
+    let mut length = 0;
     loop {
-        at += bytes[at..].iter().position(|&byte| class(byte) != 0).unwrap_or(bytes.len() - at);
-        match bytes.get(at) {
-            Some(b'"') => match quoted_length(&bytes[at..]) {
-                Some(length) => at += length,
-                None => return (at + line_length(&bytes[at..]), false),
+        let rest = &bytes[length..];
+        length += rest.iter().position(|&byte| class(byte) != 0).unwrap_or(rest.len());
+        let rest = &bytes[length..];
+        match rest {
+            [b'"', ..] => match quoted_length(rest) {
+                Some(quoted) => length += quoted,
+                None => return (SyntaxKind::UnclosedString, length + line_length(rest)),
             },
-            Some(b'\\') => {
-                at +=
-                    1 + usize::from(bytes.get(at + 1).is_some_and(|&next| class(next) & BREAK == 0))
-            }
-            _ => return (at, true),
+            [b'\\', escaped, ..] if class(*escaped) & LINE_BREAK == 0 => length += 2,
+            [b'\\', ..] => length += 1,
+            _ => break,
         }
+    }
+    let kind = match &bytes[..length] {
+        [b'%', ..] => SyntaxKind::Id,
+        [b'O', b'p', b'A'..=b'Z', ..] => SyntaxKind::Opcode,
+        [b'"', .., b'"'] => SyntaxKind::String,
+        [b'!', ..] => SyntaxKind::Raw,
+        _ => SyntaxKind::Word,
+    };
+    (kind, length)
+}
+
+impl Lexer<'_> {
+    /// Passes the whitespace that `bytes` begins with, and gives its length.
+    #[inline]
+    fn pass_whitespace(&mut self, bytes: &[u8]) -> usize {
+        let mut length = 0;
+        let mut classes = 0;
+        while length < bytes.len() && class(bytes[length]) & SPACE != 0 {
+            classes |= class(bytes[length]);
+            length += 1;
+        }
+        self.after_break |= classes & LINE_BREAK != 0;
+        length
     }
 }
 
@@ -111,48 +156,26 @@ impl<'a> Iterator for Lexer<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
-        let rest = &self.text.as_bytes()[self.at..];
+        let start = self.at;
+        let rest = &self.text.as_bytes()[start..];
         let (kind, length) = match *rest.first()? {
-            b' ' | b'\t' | b'\n' | b'\r' => {
-                let mut length = 0;
-                let mut seen = 0;
-                while let Some(found) =
-                    rest.get(length).map(|&byte| class(byte)).filter(|found| found & SPACE != 0)
-                {
-                    seen |= found;
-                    length += 1;
-                }
-                self.after_break |= seen & BREAK != 0;
-                (SyntaxKind::Whitespace, length)
-            }
-            // A NUL must not hide in a comment: other tools stop reading there.
+            b' ' | b'\t' | b'\n' | b'\r' => (SyntaxKind::Whitespace, self.pass_whitespace(rest)),
             b';' => {
-                (SyntaxKind::Comment, memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len()))
+                // A NUL must not hide in a comment: other tools stop reading there.
+                let end = memchr::memchr3(b'\n', b'\r', 0, rest);
+                (SyntaxKind::Comment, end.unwrap_or(rest.len()))
             }
             b'=' => (SyntaxKind::Equals, 1),
             b'(' | b',' | b')' => (SyntaxKind::Punctuation, 1),
-            _ => {
-                let (length, closed) = word_length(rest);
-                let kind = match &rest[..length] {
-                    _ if !closed => SyntaxKind::UnclosedString,
-                    [b'%', ..] => SyntaxKind::Id,
-                    [b'O', b'p', b'A'..=b'Z', ..] => SyntaxKind::Opcode,
-                    [b'"', .., b'"'] => SyntaxKind::String,
-                    [b'!', ..] => SyntaxKind::Raw,
-                    _ => SyntaxKind::Word,
-                };
-                (kind, length)
-            }
+            _ => word(rest),
         };
-        let starts_line = !kind.is_trivia() && std::mem::take(&mut self.after_break);
-        let token = Token {
-            kind,
-            text: &self.text[self.at..self.at + length],
-            offset: self.at as u32,
-            starts_line,
-        };
+        let mut starts_line = false;
+        if !kind.is_trivia() {
+            starts_line = self.after_break;
+            self.after_break = false;
+        }
         self.at += length;
-        Some(token)
+        Some(Token { kind, text: &self.text[start..self.at], offset: start as u32, starts_line })
     }
 }
 

@@ -1,23 +1,28 @@
 //! Groups tokens into instructions, with no context: one ends where the next opcode or `%id =` begins.
 
-use rowan::{GreenNode, GreenToken, NodeOrToken};
 use spvasm_grammar::{Grammar, Op};
 
 use crate::comments::is_module_header;
+use crate::kind::SyntaxKind;
+use crate::lexer::{Lexer, Token, has_line_break, lex};
 use crate::literal::parse_raw;
-use crate::{Lexer, SyntaxKind, Token, lex};
 
 /// The offset of the next module's header, if the trivia after an instruction holds one.
+#[inline]
 pub fn starts_module(trivia: &[Token<'_>]) -> Option<u32> {
-    let header =
-        |pair: &&[Token<'_>]| is_module_header(pair[1].text) && pair[0].text.contains(['\n', '\r']);
-    trivia.windows(2).find(header).map(|pair| pair[1].offset)
+    for pair in trivia.windows(2) {
+        if is_module_header(pair[1].text) && has_line_break(pair[0].text) {
+            return Some(pair[1].offset);
+        }
+    }
+    None
 }
 
 /// Whether a `!` word looks like the first word of an instruction: a modest word count and an opcode.
 fn is_first_word(token: &str) -> bool {
-    let known = |word: u32| Grammar::standard().instruction(Op(word as u16)).is_some();
-    parse_raw(token).is_some_and(|word| (1..256).contains(&(word >> 16)) && known(word))
+    let Some(word) = parse_raw(token) else { return false };
+    let word_count = word >> 16;
+    (1..256).contains(&word_count) && Grammar::standard().instruction(Op(word as u16)).is_some()
 }
 
 fn has_result(opcode: &str) -> Option<bool> {
@@ -29,7 +34,9 @@ pub struct Instructions<'a> {
     lexer: Lexer<'a>,
     /// The last instruction with the trivia before it, and then what was read ahead.
     tokens: Vec<Token<'a>>,
+    /// How many of the tokens the last call gave.
     given: usize,
+    /// Whether a line that begins with a `!` word can begin an instruction.
     raw_lines: bool,
 }
 
@@ -61,12 +68,15 @@ impl<'a> Instructions<'a> {
 
     /// If the token at `at` is a result id, the index of the `=` after it, or `at` itself where that was forgotten.
     ///
-    /// The slips (no `%`, no `=`) count only at the start of a line, and neither can be part of a valid text.
+    /// The mistakes (no `%`, no `=`) count only at the start of a line, and neither can be part of a valid text.
     #[inline]
     fn assignment(&mut self, at: usize, starts_line: bool) -> Option<usize> {
         let kind = self.tokens[at].kind;
-        let next = (kind == SyntaxKind::Id || kind == SyntaxKind::Word && starts_line)
-            .then(|| self.significant(at + 1))??;
+        let can_be_result = kind == SyntaxKind::Id || (kind == SyntaxKind::Word && starts_line);
+        if !can_be_result {
+            return None;
+        }
+        let next = self.significant(at + 1)?;
         let after = self.tokens[next];
         match after.kind {
             SyntaxKind::Equals => Some(next),
@@ -99,51 +109,15 @@ impl<'a> Instructions<'a> {
                 SyntaxKind::Raw => self.raw_lines && token.starts_line && is_first_word(token.text),
                 _ => self.assignment(next, token.starts_line).is_some(),
             };
-            if begins || token.starts_line && starts_module(&self.tokens[last + 1..next]).is_some()
-            {
+            if begins {
+                break;
+            }
+            if token.starts_line && starts_module(&self.tokens[last + 1..next]).is_some() {
                 break;
             }
             last = next;
         }
         self.given = last + 1;
         self.tokens[..self.given].split_at(first)
-    }
-}
-
-/// Shares equal tokens within one tree. It is direct-mapped, since a miss only costs an allocation.
-struct TokenCache(Vec<Option<GreenToken>>);
-
-impl TokenCache {
-    const BITS: u32 = 10;
-
-    #[inline]
-    fn green(&mut self, token: &Token<'_>) -> NodeOrToken<GreenNode, GreenToken> {
-        let tail = token.text.as_bytes().iter().rev().take(8);
-        let key =
-            tail.fold(token.text.len() as u64, |key, &byte| key.rotate_left(7) ^ u64::from(byte));
-        let slot =
-            &mut self.0[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS)) as usize];
-        match slot {
-            Some(green) if green.text() == token.text && green.kind() == token.kind.into() => {
-                green.clone().into()
-            }
-            _ => slot.insert(GreenToken::new(token.kind.into(), token.text)).clone().into(),
-        }
-    }
-}
-
-/// The tree of `text`, which gives it back byte for byte.
-pub fn parse(text: &str) -> GreenNode {
-    let mut instructions = Instructions::new(text);
-    let mut children = Vec::new();
-    let mut cache = TokenCache(vec![None; 1 << TokenCache::BITS]);
-    loop {
-        let (trivia, tokens) = instructions.advance();
-        children.extend(trivia.iter().map(|token| cache.green(token)));
-        if tokens.is_empty() {
-            return GreenNode::new(SyntaxKind::Root.into(), children);
-        }
-        let tokens = tokens.iter().map(|token| cache.green(token));
-        children.push(GreenNode::new(SyntaxKind::Instruction.into(), tokens).into());
     }
 }

@@ -1,77 +1,9 @@
-//! The kinds of nodes and tokens, and typed views of the tree.
+//! Typed views of the tree.
 
 use rowan::{GreenNodeData, NodeOrToken};
 
-use crate::Token;
-
-/// What a node or a token is. The tree has two levels: a root, and instructions with trivia between them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[repr(u16)]
-pub enum SyntaxKind {
-    /// Spaces, tabs and line breaks.
-    Whitespace,
-    /// From `;` to the end of the line.
-    Comment,
-    /// `%name`, whether or not the name is well formed.
-    Id,
-    /// `=`.
-    Equals,
-    /// `Op` and a capital letter, and whatever follows.
-    Opcode,
-    /// A quoted string, which may span lines.
-    String,
-    /// A quote that nothing closes, up to the end of its line.
-    UnclosedString,
-    /// `!` and a number.
-    Raw,
-    /// The `(`, `,` and `)` of `OpUnknown(1, 2)`.
-    Punctuation,
-    /// Anything else: a number, an enumerant, a mask, an extended instruction's name.
-    Word,
-    /// An instruction, from its first token to its last.
-    Instruction,
-    /// A file, or a chunk of one.
-    Root,
-}
-
-impl SyntaxKind {
-    const ALL: [SyntaxKind; 12] = {
-        use SyntaxKind::*;
-        [
-            Whitespace,
-            Comment,
-            Id,
-            Equals,
-            Opcode,
-            String,
-            UnclosedString,
-            Raw,
-            Punctuation,
-            Word,
-            Instruction,
-            Root,
-        ]
-    };
-
-    /// Whether it is whitespace or a comment.
-    #[inline]
-    pub fn is_trivia(self) -> bool {
-        self <= SyntaxKind::Comment
-    }
-}
-
-impl From<SyntaxKind> for rowan::SyntaxKind {
-    fn from(kind: SyntaxKind) -> Self {
-        Self(kind as u16)
-    }
-}
-
-impl From<rowan::SyntaxKind> for SyntaxKind {
-    #[inline]
-    fn from(raw: rowan::SyntaxKind) -> Self {
-        Self::ALL[usize::from(raw.0)]
-    }
-}
+use crate::kind::SyntaxKind;
+use crate::lexer::{Token, has_line_break};
 
 /// The language, for rowan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -114,18 +46,23 @@ impl InstructionNode {
 
     /// The range of one of its [`tokens`](Self::tokens). It allocates nothing, which matters in a long instruction.
     pub fn token_range(&self, index: usize) -> Option<rowan::TextRange> {
-        let green = self.0.green();
-        let mut end = self.0.text_range().start();
-        let ranges = green.children().map(|token| {
-            end += token.text_len();
-            (SyntaxKind::from(token.kind()), rowan::TextRange::new(end - token.text_len(), end))
-        });
-        ranges.filter(|(kind, _)| !kind.is_trivia()).nth(index).map(|(_, range)| range)
+        let mut start = self.0.text_range().start();
+        let mut seen = 0;
+        for token in self.0.green().children() {
+            if !SyntaxKind::from(token.kind()).is_trivia() {
+                if seen == index {
+                    return Some(rowan::TextRange::at(start, token.text_len()));
+                }
+                seen += 1;
+            }
+            start += token.text_len();
+        }
+        None
     }
 
     /// The `%id` before `=`.
     pub fn result(&self) -> Option<SyntaxToken> {
-        self.tokens().next().filter(|_| self.opcode_index() > 0)
+        if self.opcode_index() > 0 { self.tokens().next() } else { None }
     }
 
     /// The token where the opcode belongs.
@@ -134,12 +71,18 @@ impl InstructionNode {
     }
 
     fn opcode_index(&self) -> usize {
-        let mut kinds = self.tokens().map(|token| token.kind());
-        match (kinds.next(), kinds.next()) {
-            (Some(SyntaxKind::Id | SyntaxKind::Word), Some(SyntaxKind::Equals)) => 2,
-            (Some(SyntaxKind::Id), Some(SyntaxKind::Opcode)) => 1,
-            _ => 0,
-        }
+        opcode_index(self.tokens().map(|token| token.kind()))
+    }
+}
+
+/// Where the opcode belongs among an instruction's tokens, given their kinds without trivia.
+pub fn opcode_index(mut kinds: impl Iterator<Item = SyntaxKind>) -> usize {
+    let first = kinds.next();
+    let second = kinds.next();
+    match (first, second) {
+        (Some(SyntaxKind::Id | SyntaxKind::Word), Some(SyntaxKind::Equals)) => 2,
+        (Some(SyntaxKind::Id), Some(SyntaxKind::Opcode)) => 1,
+        _ => 0,
     }
 }
 
@@ -160,14 +103,10 @@ pub fn green_instructions<'a>(root: &'a GreenNodeData, mut visit: impl FnMut(&[T
             let kind = SyntaxKind::from(token.kind());
             let text = token.text();
             if kind.is_trivia() {
-                starts_line |= text.bytes().any(|byte| matches!(byte, b'\n' | b'\r'));
+                starts_line |= has_line_break(text);
             } else {
-                tokens.push(Token {
-                    kind,
-                    text,
-                    offset,
-                    starts_line: std::mem::take(&mut starts_line),
-                });
+                tokens.push(Token { kind, text, offset, starts_line });
+                starts_line = false;
             }
             offset += text.len() as u32;
         }

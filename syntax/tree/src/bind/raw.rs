@@ -1,158 +1,21 @@
-//! `!` words and `OpUnknown`, after which the format takes any numbers, strings and ids.
+//! The operands after a `!` word or `OpUnknown`, where the format takes any numbers, strings and ids.
 //!
-//! Such operands still get the grammar's kinds for as long as they fit it, so that they can be validated.
+//! They still get the grammar's kinds for as long as they fit it, so that they can be validated.
 
 use std::ops::Range;
 
-use spvasm_grammar::{Category, Kind, Op, Operand, Quantifier};
+use spvasm_grammar::{Category, Kind, Operand, Quantifier};
 
-use super::{Binder, Import, MORE_IDS, SPEC_CONSTANT_OPERATIONS, Value, excerpt, operand};
-use crate::literal::{NumberType, parse_number, parse_raw, parse_untyped, unquote};
-use crate::{Fault, SyntaxError, SyntaxKind, Token};
-
-/// The operand for a value that the grammar has no place for.
-fn anonymous(value: Value<'_>) -> Operand {
-    match value {
-        Value::Id(_) => MORE_IDS,
-        Value::String(_) => operand(Kind::LiteralString, Quantifier::Many, ""),
-        _ => operand(Kind::LiteralInteger, Quantifier::Many, ""),
-    }
-}
+use super::binder::{Binder, error};
+use super::bound::Value;
+use super::inner::{Import, SPEC_CONSTANT_OPERATIONS, is_non_semantic};
+use crate::error::{Fault, excerpt};
+use crate::kind::SyntaxKind;
+use crate::lexer::Token;
+use crate::literal::{parse_raw, parse_untyped};
 
 impl<'a> Binder<'a> {
-    /// Binds an instruction that begins with a `!` word or `OpUnknown`, at index `first`.
-    pub(super) fn spelt_out(
-        &mut self,
-        tokens: &[Token<'a>],
-        first: usize,
-        import: &impl Fn(&str) -> Import,
-    ) {
-        if first > 0 {
-            let message = format!(
-                "`{}` takes its result id among its operands, not before `=`",
-                excerpt(tokens[first].text)
-            );
-            return self.lose(Fault::Syntax, 0, message, None);
-        }
-        let is_raw = tokens[0].kind == SyntaxKind::Raw;
-        let head = if is_raw { self.raw_word(&tokens[0], 0) } else { self.unknown_head(tokens) };
-        let Some(head) = head else { return };
-        let count = (head >> 16) as usize;
-        let range = if is_raw { 1..tokens.len() } else { 6..tokens.len().min(5 + count) };
-        self.bound.head = Some(head);
-        self.bound.instruction = self.grammar.instruction(Op(head as u16));
-        match self.bound.instruction {
-            Some(row) => self.pending.extend(row.operands.iter().rev()),
-            None => self.misfit(
-                Fault::UnknownOpcode,
-                0,
-                format!("no instruction has the opcode {}", head as u16),
-            ),
-        }
-        self.raw_operands(tokens, range.clone(), import);
-        let size =
-            |value| if let Value::String(text) = value { unquote(text).len() / 4 + 1 } else { 1 };
-        let words =
-            1 + self.bound.operands.iter().map(|operand| size(operand.value)).sum::<usize>();
-        if !is_raw && range.len() + 1 < count {
-            let message = format!(
-                "a word count of {count} needs {} operands, not {}",
-                count - 1,
-                range.len()
-            );
-            self.bound.misfit = None;
-            self.fail(Fault::OperandCount, 4, message, Some((range.len() + 1).to_string()));
-        } else if range.end < tokens.len() {
-            self.surplus(tokens, range.end, "OpUnknown");
-        } else if words < count {
-            self.misfit(
-                Fault::OperandCount,
-                0,
-                format!("the word count is {count}, but the instruction has {words}"),
-            );
-        } else if words > count {
-            // The words past the count may well be further instructions.
-            (self.bound.whole, self.bound.misfit) = (false, None);
-        }
-    }
-
-    /// The first word that `OpUnknown(opcode, word count)` stands for.
-    fn unknown_head(&mut self, tokens: &[Token<'a>]) -> Option<u32> {
-        let mut numbers = [0; 6];
-        for (at, shape) in ["OpUnknown", "(", "an opcode", ",", "a word count", ")"]
-            .into_iter()
-            .enumerate()
-            .skip(1)
-        {
-            let text = tokens.get(at).map_or("", |token| token.text);
-            let number = parse_number(text, NumberType::Int { width: 16, signed: false });
-            numbers[at] = *number.as_ref().unwrap_or(&0) as u32;
-            let fits = if shape.len() == 1 {
-                text == shape
-            } else {
-                number.is_ok_and(|number| at == 2 || number > 0)
-            };
-            if !fits {
-                let needed = match at {
-                    2 => "an opcode from 0 to 65535".to_owned(),
-                    4 => "a word count from 1 to 65535".to_owned(),
-                    _ => format!("`{shape}`"),
-                };
-                let message = format!("`OpUnknown(opcode, word count)` needs {needed} here");
-                self.lose(Fault::Syntax, at.min(tokens.len() - 1), message, None);
-                return None;
-            }
-        }
-        Some(numbers[4] << 16 | numbers[2])
-    }
-
-    fn raw_word(&mut self, token: &Token<'a>, at: usize) -> Option<u32> {
-        let word = parse_raw(token.text);
-        if word.is_none() {
-            let message = format!(
-                "`{}` is not a word: `!` takes an integer from 0 to 0xffffffff",
-                excerpt(token.text)
-            );
-            self.fail(Fault::Literal, at, message, None);
-        }
-        word
-    }
-
-    pub(super) fn misfit(&mut self, fault: Fault, token: usize, message: String) {
-        self.bound.whole = false;
-        if self.bound.misfit.is_none() && self.bound.errors.is_empty() {
-            self.bound.misfit =
-                Some(SyntaxError { fault, token: token as u32, message, suggestion: None });
-        }
-    }
-
-    fn untyped(&mut self, token: &Token<'a>, at: usize) -> Value<'a> {
-        match token.kind {
-            SyntaxKind::Id => self.id(token, at),
-            SyntaxKind::String => self.string(token, at),
-            SyntaxKind::UnclosedString => self.unclosed(token, at),
-            SyntaxKind::Raw => self.raw_word(token, at).map_or(Value::Invalid, Value::Raw),
-            _ if let Ok(word) = parse_untyped(token.text) => Value::Word(word),
-            _ => {
-                let shown = excerpt(token.text);
-                let message = format!(
-                    "after `!` or `OpUnknown` only 32-bit numbers, strings and ids follow, not `{shown}`"
-                );
-                self.lose(Fault::Syntax, at, message, None);
-                Value::Invalid
-            }
-        }
-    }
-
-    /// Binds the `!` words after the end of an instruction, which go into the module as they are.
-    pub(super) fn trailing(&mut self, tokens: &[Token<'a>], first: usize) {
-        (self.bound.whole, self.bound.trailing) = (false, tokens.len() - first);
-        for (at, token) in tokens.iter().enumerate().skip(first) {
-            let value = self.untyped(token, at);
-            self.push(anonymous(value), at, value);
-        }
-    }
-
+    /// Binds the tokens in `range`.
     pub(super) fn raw_operands(
         &mut self,
         tokens: &[Token<'a>],
@@ -160,87 +23,137 @@ impl<'a> Binder<'a> {
         import: &impl Fn(&str) -> Import,
     ) {
         let name = self.bound.instruction.map_or("", |row| row.name);
-        let mut low_word = None;
-        let mut is_astray = false;
+        // The operand of a number whose low word was the last token.
+        let mut wide_number = None;
+        let mut fits_grammar = true;
         for at in range.clone() {
             let value = self.untyped(&tokens[at], at);
-            let word =
-                if let Value::Word(word) | Value::Raw(word) = value { Some(word) } else { None };
-            if let (Some(expected), Some(high)) = (low_word.take(), word) {
+            let word = match value {
+                Value::Word(word) | Value::Raw(word) => Some(word),
+                _ => None,
+            };
+            if let Some(expected) = wide_number.take()
+                && let Some(high) = word
+            {
                 self.push(expected, at, Value::Raw(high));
                 // The cases of a switch no longer come in pairs.
                 self.bound.whole &= self.pending.is_empty();
                 continue;
             }
             let Some(expected) = self.next_operand() else {
-                let message = format!(
-                    "`{name}` takes no more operands, but `{}` follows",
-                    excerpt(tokens[at].text)
-                );
-                if !is_astray {
-                    self.misfit(Fault::OperandCount, at, message);
+                if fits_grammar {
+                    let shown = excerpt(tokens[at].text);
+                    let message = format!("`{name}` takes no more operands, but `{shown}` follows");
+                    self.misfit(error(Fault::OperandCount, at, message));
                 }
-                self.push(anonymous(value), at, value);
+                self.push_unexpected(at, value);
                 continue;
             };
-            let category = self.grammar.kind(expected.kind).category;
-            match (value, word, expected.kind, category) {
-                (Value::Id(_), _, _, Category::Id)
-                | (Value::String(_), _, Kind::LiteralString, _) => {}
-                (_, Some(word), Kind::LiteralContextDependentNumber, _) => {
-                    low_word = Some(expected);
+            let expects_id = self.grammar.kind(expected.kind).category == Category::Id;
+            let expects_string = expected.kind == Kind::LiteralString;
+            match (value, word) {
+                (Value::Id(_), _) if expects_id => self.push(expected, at, value),
+                (Value::String(_), _) if expects_string => self.push(expected, at, value),
+                (_, Some(word)) if expected.kind == Kind::LiteralContextDependentNumber => {
+                    wide_number = Some(expected);
                     self.push(expected, at, Value::Raw(word));
-                    continue;
                 }
-                // Only the assembler knows which id has this number.
-                (_, Some(_), _, Category::Id) => self.bound.whole = false,
-                (_, Some(word), kind, _) if kind != Kind::LiteralString => {
-                    self.follow(kind, word, at, import)
+                (_, Some(_)) if expects_id => {
+                    // Only the assembler knows which id has this number.
+                    self.bound.whole = false;
+                    self.push(expected, at, value);
+                }
+                (_, Some(word)) if !expects_string => {
+                    self.expect_after(expected.kind, word, at, import);
+                    self.push(expected, at, value);
                 }
                 _ => {
-                    (self.bound.whole, is_astray) = (false, true);
+                    fits_grammar = false;
+                    self.bound.whole = false;
                     self.pending.clear();
-                    self.push(anonymous(value), at, value);
-                    continue;
+                    self.push_unexpected(at, value);
                 }
             }
-            self.push(expected, at, value);
         }
         if let Some(missing) = self.missing() {
             let message = format!("`{name}` needs {} next", self.describe(missing));
-            self.misfit(Fault::OperandCount, range.end - 1, message);
+            self.misfit(error(Fault::OperandCount, range.end - 1, message));
         }
     }
 
+    /// Adds an operand that the grammar has no place for.
+    pub(super) fn push_unexpected(&mut self, at: usize, value: Value<'a>) {
+        let kind = match value {
+            Value::Id(_) => Kind::IdRef,
+            Value::String(_) => Kind::LiteralString,
+            _ => Kind::LiteralInteger,
+        };
+        self.push(Operand { kind, quantifier: Quantifier::Many, name: "" }, at, value);
+    }
+
+    /// What a token stands for by its spelling alone.
+    pub(super) fn untyped(&mut self, token: &Token<'a>, at: usize) -> Value<'a> {
+        match token.kind {
+            SyntaxKind::Id => self.id(token, at),
+            SyntaxKind::String => self.string(token, at),
+            SyntaxKind::UnclosedString => self.unclosed(token, at),
+            SyntaxKind::Raw => self.raw_word(token, at).map_or(Value::Invalid, Value::Raw),
+            _ if let Ok(word) = parse_untyped(token.text) => Value::Word(word),
+            _ => {
+                let message = format!(
+                    "after `!` or `OpUnknown` only 32-bit numbers, strings and ids follow, not `{}`",
+                    excerpt(token.text)
+                );
+                self.reject_rest(error(Fault::Syntax, at, message))
+            }
+        }
+    }
+
+    /// The word of a `!` token. A malformed one is reported.
+    pub(super) fn raw_word(&mut self, token: &Token<'a>, at: usize) -> Option<u32> {
+        let word = parse_raw(token.text);
+        if word.is_none() {
+            let shown = excerpt(token.text);
+            let message =
+                format!("`{shown}` is not a word: `!` takes an integer from 0 to 0xffffffff");
+            self.reject(error(Fault::Literal, at, message));
+        }
+        word
+    }
+
     /// Expects what this word of this kind brings after it.
-    fn follow(&mut self, kind: Kind, word: u32, at: usize, import: &impl Fn(&str) -> Import) {
+    fn expect_after(&mut self, kind: Kind, word: u32, at: usize, import: &impl Fn(&str) -> Import) {
         match kind {
-            Kind::LiteralExtInstInteger => match self.open_set(import) {
-                Import::Known(set) if let Some(row) = set.numbered(word) => {
-                    _ = self.enter(row, Some(set))
-                }
-                Import::Known(set) if !set.name.starts_with("NonSemantic.") => {
-                    self.misfit(
-                        Fault::UnknownOpcode,
-                        at,
-                        format!("no instruction of {} has the number {word}", set.name),
-                    );
-                }
-                Import::Missing => self.bound.whole = false,
-                _ => {}
-            },
+            Kind::LiteralExtInstInteger => {
+                let set = self.named_set(import);
+                self.expect_numbered_extended(set, word, at);
+            }
             Kind::LiteralSpecConstantOpInteger => {
                 let op = SPEC_CONSTANT_OPERATIONS.iter().find(|op| u32::from(op.0) == word);
-                match op.and_then(|&op| self.grammar.instruction(op)) {
-                    Some(row) => _ = self.enter(row, None),
-                    None => self.misfit(
-                        Fault::Syntax,
-                        at,
-                        format!("{word} is not an operation of `OpSpecConstantOp`"),
-                    ),
+                if let Some(row) = op.and_then(|&op| self.grammar.instruction(op)) {
+                    self.expect_inner(row, None);
+                } else {
+                    let message = format!("{word} is not an operation of `OpSpecConstantOp`");
+                    self.misfit(error(Fault::Syntax, at, message));
                 }
             }
             _ => self.expect_parameters(self.grammar.kind(kind), word),
+        }
+    }
+
+    fn expect_numbered_extended(&mut self, set: Import, number: u32, at: usize) {
+        self.expect_ids();
+        match set {
+            Import::Known(set) => {
+                if let Some(row) = set.numbered(number) {
+                    self.expect_inner(row, Some(set));
+                } else if !is_non_semantic(set) {
+                    let message = format!("no instruction of {} has the number {number}", set.name);
+                    self.misfit(error(Fault::UnknownOpcode, at, message));
+                }
+            }
+            Import::NonSemantic => {}
+            Import::Missing => self.bound.whole = false,
         }
     }
 }

@@ -3,198 +3,139 @@
 //! As in `spirv-as`, a decimal is rounded to the nearest f32 or f64, and everything else is cut toward zero.
 //! Infinities and NaNs are hexadecimal, with the exponent just past the largest: `0x1p+128`, `0x1.8p+128`.
 
-use spvasm_grammar::FPEncoding;
+use super::float_format::{E4M3, E4M3_LARGEST, F32, F64, Format, Magnitude};
+use super::number_type::NumberType;
+use super::prefix::{split_sign, strip_hex};
+use crate::error::excerpt;
 
-use super::{NumberType, split_sign, strip_hex};
-use crate::bind::excerpt;
-
-/// The widths of a float's fields, after its sign bit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Format {
-    exponent: u32,
-    fraction: u32,
+/// The bits of a literal of the type `ty`, which has this format.
+pub(super) fn parse(text: &str, format: Format, ty: NumberType) -> Result<u64, String> {
+    let (is_negative, body) = split_sign(text);
+    let refusal = |why: String| format!("`{}` {why}", excerpt(text));
+    let bits = if let Some(hex) = strip_hex(body) {
+        let Some(magnitude) = hexadecimal(hex) else {
+            let advice = "it needs an exponent after a small `p`, as in `0x1.8p+1`";
+            let why = format!("is not a hexadecimal float: {advice}; write raw bits after `!`");
+            return Err(refusal(why));
+        };
+        format.pack(magnitude)
+    } else if is_decimal(body) {
+        decimal(body, format).ok_or_else(|| refusal(format!("is too large for {ty}")))?
+    } else {
+        let advice = advice_for_word(body, format);
+        return Err(refusal(format!("is not a number of type {ty}{advice}")));
+    };
+    Ok(if is_negative { bits | format.sign_bit() } else { bits })
 }
 
-const F64: Format = Format { exponent: 11, fraction: 52 };
-const F32: Format = Format { exponent: 8, fraction: 23 };
-/// It has no infinity: its top exponent holds 256 to 448, and one NaN.
-const E4M3: Format = Format { exponent: 4, fraction: 3 };
-
-/// `significand` times two to the `power`.
-#[derive(Clone, Copy)]
-struct Magnitude {
-    significand: u64,
-    power: i64,
+fn is_decimal(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || c == '.') && text.parse::<f64>().is_ok()
 }
 
-impl Format {
-    pub(super) fn of(width: u32, encoding: Option<u32>) -> Option<Format> {
-        match (width, encoding.map(FPEncoding)) {
-            (64, None) => Some(F64),
-            (32, None) => Some(F32),
-            (16, None) => Some(Format { exponent: 5, fraction: 10 }),
-            (16, Some(FPEncoding::BFloat16KHR)) => Some(Format { exponent: 8, fraction: 7 }),
-            (8, Some(FPEncoding::Float8E4M3EXT)) => Some(E4M3),
-            (8, Some(FPEncoding::Float8E5M2EXT)) => Some(Format { exponent: 5, fraction: 2 }),
-            _ => None,
-        }
+/// How to write what `inf` or `nan` means, as the end of a message.
+fn advice_for_word(word: &str, format: Format) -> String {
+    match word.to_ascii_lowercase().as_str() {
+        _ if format == E4M3 => String::new(),
+        "inf" | "infinity" => format!("; infinity is `{}`", print(format.infinity(), format)),
+        "nan" => format!("; a NaN is `{}`", print(format.quiet_nan(), format)),
+        _ => String::new(),
     }
+}
 
-    fn bias(self) -> i64 {
-        (1 << (self.exponent - 1)) - 1
+/// The bits of a decimal without a sign, unless it overflows.
+fn decimal(text: &str, format: Format) -> Option<u64> {
+    if format == F64 {
+        let value: f64 = text.parse().ok()?;
+        return value.is_finite().then_some(value.to_bits());
     }
-
-    fn sign(self) -> u64 {
-        1 << (self.exponent + self.fraction)
+    let value: f32 = text.parse().ok()?;
+    if !value.is_finite() {
+        return None;
     }
-
-    fn infinity(self) -> u64 {
-        self.sign() - (1 << self.fraction)
+    let bits = format.narrow(value);
+    if bits < format.infinity() {
+        return Some(bits);
     }
-
-    fn unpack(self, bits: u64) -> Magnitude {
-        let field = (bits & self.infinity()) >> self.fraction;
-        let fraction = bits & ((1 << self.fraction) - 1);
-        let significand = fraction | u64::from(field != 0) << self.fraction;
-        Magnitude {
-            significand,
-            power: field.max(1) as i64 - self.bias() - i64::from(self.fraction),
-        }
-    }
-
-    fn pack(self, Magnitude { significand, power }: Magnitude) -> u64 {
-        let Some(top) = significand.checked_ilog2() else { return 0 };
-        let field = power + i64::from(top) + self.bias();
-        if field >= 1 << self.exponent {
-            return self.infinity();
-        }
-        let cut = i64::from(63 - self.fraction) + (1 - field).max(0);
-        let kept = if cut < 64 { significand << (63 - top) >> cut } else { 0 };
-        // The leading one, where there is one, adds the last 1 to the exponent's field.
-        (((field - 1).max(0) as u64) << self.fraction) + kept
-    }
-
-    pub(super) fn parse(self, text: &str, ty: NumberType) -> Result<u64, String> {
-        let (negative, body) = split_sign(text);
-        let shown = || excerpt(text);
-        let bits = if let Some(hex) = strip_hex(body) {
-            let advice = "it needs an exponent after a small `p`, as in `0x1.8p+1`; write raw bits after `!`";
-            self.pack(
-                hexadecimal(hex)
-                    .ok_or_else(|| format!("`{}` is not a hexadecimal float: {advice}", shown()))?,
-            )
-        } else if body.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-            && body.parse::<f64>().is_ok()
-        {
-            self.decimal(body).ok_or_else(|| format!("`{}` is too large for {ty}", shown()))?
-        } else {
-            let advice = match body.to_ascii_lowercase().as_str() {
-                "inf" | "infinity" if self != E4M3 => {
-                    format!("; infinity is `{}`", self.print(self.infinity()))
-                }
-                "nan" if self != E4M3 => {
-                    format!(
-                        "; a NaN is `{}`",
-                        self.print(self.infinity() | 1 << (self.fraction - 1))
-                    )
-                }
-                _ => String::new(),
-            };
-            return Err(format!("`{}` is not a number of type {ty}{advice}", shown()));
-        };
-        Ok(bits | if negative { self.sign() } else { 0 })
-    }
-
-    /// The bits of a decimal without a sign, unless it overflows.
-    fn decimal(self, text: &str) -> Option<u64> {
-        if self == F64 {
-            return text.parse().ok().filter(|value: &f64| value.is_finite()).map(f64::to_bits);
-        }
-        let value = text.parse().ok().filter(|value: &f32| value.is_finite())?;
-        match self.pack(F32.unpack(value.to_bits().into())) {
-            bits if bits < self.infinity() => Some(bits),
-            // spirv-as makes 448 of every decimal with the top exponent.
-            _ => (self == E4M3 && value <= 448.0).then_some(0x7e),
-        }
-    }
-
-    pub(super) fn distortion(self, text: &str, ty: NumberType) -> Option<String> {
-        let body = split_sign(text).1;
-        if let Some(hex) = strip_hex(body) {
-            let Magnitude { significand, power } = hexadecimal(hex)?;
-            let overflows = power + i64::from(significand.checked_ilog2()?) > self.bias() + 1;
-            return overflows.then(|| {
-                format!(
-                    "`{}` is too large for {ty}; its size assembles as `{}`",
-                    excerpt(text),
-                    self.print(self.infinity())
-                )
-            });
-        }
-        let value = (self == E4M3)
-            .then(|| body.parse::<f32>().ok())?
-            .filter(|value| (256.0..448.0).contains(value))?;
-        let meant = self.print(self.pack(F32.unpack(value.to_bits().into())));
-        Some(format!(
-            "a decimal of this size assembles as 448 in {ty}; write the size as `{meant}`"
-        ))
-    }
-
-    pub(super) fn value(self, bits: u64) -> f64 {
-        let size = bits & (self.sign() - 1);
-        let value = match size.cmp(&self.infinity()) {
-            _ if self == E4M3 && size == 0x7f => f64::NAN,
-            std::cmp::Ordering::Equal if self != E4M3 => f64::INFINITY,
-            std::cmp::Ordering::Greater if self != E4M3 => f64::NAN,
-            _ => f64::from_bits(F64.pack(self.unpack(bits))),
-        };
-        if bits & self.sign() == 0 { value } else { -value }
-    }
-
-    /// Decimal for a normal or zero f32 or f64, and otherwise hexadecimal.
-    pub(super) fn print(self, bits: u64) -> String {
-        let sign = if bits & self.sign() == 0 { "" } else { "-" };
-        let Magnitude { significand, power } = self.unpack(bits);
-        let is_plain =
-            significand == 0 || ![0, self.infinity()].contains(&(bits & self.infinity()));
-        if is_plain && (self == F32 || self == F64) {
-            return format!(
-                "{sign}{}",
-                format_general(self.value(bits).abs(), if self == F32 { 9 } else { 17 })
-            );
-        }
-        let Some(top) = significand.checked_ilog2() else { return format!("{sign}0x0p+0") };
-        let digits = format!(".{:016x}", significand << (63 - top) << 1);
-        format!("{sign}0x1{}p{:+}", trim_fraction(&digits), power + i64::from(top))
-    }
+    // spirv-as makes 448 of every decimal with the top exponent.
+    (format == E4M3 && value <= 448.0).then_some(E4M3_LARGEST)
 }
 
 /// Reads what follows `0x`, dropping the digits that no format can hold.
 fn hexadecimal(text: &str) -> Option<Magnitude> {
     let (digits, exponent) = text.split_once('p')?;
-    let (negative, exponent) = split_sign(exponent);
-    let step =
-        |sum: i64, digit: char| Some((sum * 10 + i64::from(digit.to_digit(10)?)).min(1 << 40));
-    let exponent = exponent.chars().try_fold(0, step).filter(|_| !exponent.is_empty())?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let mut significand = 0u64;
-    let mut power = if negative { -exponent } else { exponent } - 4 * fraction.len() as i64;
+    let mut power = binary_exponent(exponent)? - 4 * fraction.len() as i64;
     for digit in whole.chars().chain(fraction.chars()) {
         let digit = u64::from(digit.to_digit(16)?);
-        match significand >> 60 {
-            0 => significand = significand << 4 | digit,
-            _ => power += 4,
+        if significand.leading_zeros() >= 4 {
+            significand = (significand << 4) | digit;
+        } else {
+            power += 4;
         }
     }
     Some(Magnitude { significand, power })
 }
 
+/// Reads what follows `p`. It saturates far beyond any format's range.
+fn binary_exponent(text: &str) -> Option<i64> {
+    let (is_negative, digits) = split_sign(text);
+    if digits.is_empty() {
+        return None;
+    }
+    let mut exponent: i64 = 0;
+    for digit in digits.chars() {
+        exponent = (exponent * 10 + i64::from(digit.to_digit(10)?)).min(1 << 40);
+    }
+    Some(if is_negative { -exponent } else { exponent })
+}
+
 /// Whether it is a hexadecimal float with nothing but an exponent.
 pub(super) fn lacks_digits(text: &str) -> bool {
-    let hex = strip_hex(split_sign(text).1);
-    hex.is_some_and(|hex| {
-        (hex.starts_with('p') || hex.starts_with(".p")) && hexadecimal(hex).is_some()
-    })
+    let (_, body) = split_sign(text);
+    let Some(hex) = strip_hex(body) else { return false };
+    (hex.starts_with('p') || hex.starts_with(".p")) && hexadecimal(hex).is_some()
+}
+
+/// Why a literal that assembles gets a value far from the one that it spells.
+pub(super) fn distortion(text: &str, format: Format, ty: NumberType) -> Option<String> {
+    let (_, body) = split_sign(text);
+    if let Some(hex) = strip_hex(body) {
+        let Magnitude { significand, power } = hexadecimal(hex)?;
+        let exponent = power + i64::from(significand.checked_ilog2()?);
+        if exponent <= format.bias() + 1 {
+            return None;
+        }
+        let shown = excerpt(text);
+        let infinity = print(format.infinity(), format);
+        return Some(format!(
+            "`{shown}` is too large for {ty}; its size assembles as `{infinity}`"
+        ));
+    }
+    if format != E4M3 {
+        return None;
+    }
+    let value: f32 = body.parse().ok()?;
+    if !(256.0..448.0).contains(&value) {
+        return None;
+    }
+    let meant = print(format.narrow(value), format);
+    Some(format!("a decimal of this size assembles as 448 in {ty}; write the size as `{meant}`"))
+}
+
+/// Decimal for a normal or zero f32 or f64, and otherwise hexadecimal.
+pub(super) fn print(bits: u64, format: Format) -> String {
+    let sign = if bits & format.sign_bit() == 0 { "" } else { "-" };
+    let Magnitude { significand, power } = format.unpack(bits);
+    let is_plain = significand == 0 || format.is_normal(bits);
+    if is_plain && (format == F32 || format == F64) {
+        let precision = if format == F32 { 9 } else { 17 };
+        return format!("{sign}{}", format_general(format.value(bits).abs(), precision));
+    }
+    let Some(top_bit) = significand.checked_ilog2() else { return format!("{sign}0x0p+0") };
+    let normalized = significand << (63 - top_bit);
+    let fraction = format!(".{:016x}", normalized << 1);
+    format!("{sign}0x1{}p{:+}", trim_fraction(&fraction), power + i64::from(top_bit))
 }
 
 /// Leaves out the zeros that end a fraction, and a point that nothing follows.
@@ -206,12 +147,12 @@ pub fn trim_fraction(digits: &str) -> &str {
 pub fn format_general(value: f64, precision: i32) -> String {
     let scientific = format!("{value:.*e}", precision as usize - 1);
     let (digits, exponent) = scientific.split_once('e').expect("the format has an exponent");
-    match exponent.parse().expect("the exponent is a number") {
-        exponent if (-4..precision).contains(&exponent) => {
-            trim_fraction(&format!("{value:.*}", (precision - 1 - exponent) as usize)).to_owned()
-        }
-        exponent => format!("{}e{exponent:+03}", trim_fraction(digits)),
+    let exponent: i32 = exponent.parse().expect("the exponent is a number");
+    if !(-4..precision).contains(&exponent) {
+        return format!("{}e{exponent:+03}", trim_fraction(digits));
     }
+    let decimals = (precision - 1 - exponent) as usize;
+    trim_fraction(&format!("{value:.decimals$}")).to_owned()
 }
 
 #[cfg(test)]

@@ -2,50 +2,55 @@
 
 use std::num::IntErrorKind;
 
-use super::{NumberType, split_sign, strip_hex};
-use crate::bind::excerpt;
+use super::number_type::NumberType;
+use super::prefix::{split_sign, strip_hex};
+use crate::error::excerpt;
 
-/// Whether it has a minus, and its value without that.
-pub(super) fn magnitude(text: &str) -> Result<(bool, u64), IntErrorKind> {
-    let (negative, body) = split_sign(text);
-    let (digits, radix) =
-        strip_hex(body).map_or((body, if body.starts_with('0') { 8 } else { 10 }), |hex| (hex, 16));
+/// The value of an integer without a sign.
+pub(super) fn magnitude(text: &str) -> Result<u64, IntErrorKind> {
+    let (digits, radix) = match strip_hex(text) {
+        Some(digits) => (digits, 16),
+        None if text.starts_with('0') => (text, 8),
+        None => (text, 10),
+    };
     if digits.starts_with('+') {
         return Err(IntErrorKind::InvalidDigit);
     }
-    u64::from_str_radix(digits, radix).map(|value| (negative, value)).map_err(|error| *error.kind())
+    u64::from_str_radix(digits, radix).map_err(|error| *error.kind())
 }
 
 /// The words of an integer up to 64 bits wide. A signed one is sign-extended to fill them.
 pub(super) fn parse(text: &str, width: u32, signed: bool) -> Result<u64, String> {
     let ty = NumberType::Int { width, signed };
-    let all = (1i128 << width) - 1;
-    let (least, most) = if signed { (-(all >> 1) - 1, all >> 1) } else { (0, all) };
-    let too_big =
-        || format!("`{}` does not fit in {ty}, which holds {least} to {most}", excerpt(text));
-    let value = match magnitude(text) {
-        Ok((true, _)) if !signed => {
-            return Err(format!("`{}` has a minus, but {ty} is unsigned", excerpt(text)));
-        }
-        Ok((true, value)) => -i128::from(value),
-        // Plain hexadecimal spells out the bits, the sign bit among them.
-        Ok((false, bits))
-            if strip_hex(text).is_some() && (most + 1..=all).contains(&bits.into()) =>
-        {
-            i128::from(bits) - all - 1
-        }
-        Ok((false, value)) => value.into(),
-        Err(IntErrorKind::PosOverflow) => return Err(too_big()),
+    let all_bits = (1i128 << width) - 1;
+    let most = if signed { all_bits >> 1 } else { all_bits };
+    let least = if signed { -most - 1 } else { 0 };
+    let refusal = |why: String| Err(format!("`{}` {why}", excerpt(text)));
+    let too_big = || refusal(format!("does not fit in {ty}, which holds {least} to {most}"));
+
+    let (is_negative, digits) = split_sign(text);
+    let magnitude = match magnitude(digits) {
+        Ok(magnitude) => i128::from(magnitude),
+        Err(IntErrorKind::PosOverflow) => return too_big(),
         Err(_) if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) => {
-            return Err(format!(
-                "`{}` is not an integer: a leading 0 makes it octal",
-                excerpt(text)
-            ));
+            return refusal("is not an integer: a leading 0 makes it octal".into());
         }
-        Err(_) => return Err(format!("`{}` is not an integer, which {ty} needs", excerpt(text))),
+        Err(_) => return refusal(format!("is not an integer, which {ty} needs")),
     };
-    if !(least..=most).contains(&value) {
-        return Err(too_big());
+    if is_negative && !signed {
+        return refusal(format!("has a minus, but {ty} is unsigned"));
+    }
+    // Hexadecimal without a sign spells out the bits, the sign bit among them.
+    let sets_sign_bit = strip_hex(text).is_some() && magnitude > most && magnitude <= all_bits;
+    let value = if is_negative {
+        -magnitude
+    } else if sets_sign_bit {
+        magnitude - all_bits - 1
+    } else {
+        magnitude
+    };
+    if value < least || value > most {
+        return too_big();
     }
     Ok(if width > 32 { value as u64 } else { u64::from(value as u32) })
 }
