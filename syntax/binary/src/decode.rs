@@ -1,136 +1,12 @@
 //! Cuts words into instructions, and those into operands.
 
-use std::fmt;
-
 use rustc_hash::FxHashMap;
-use spvasm_grammar::{Category, Grammar, Instruction, Kind, Op, Quantifier};
+use spvasm_grammar::{Category, Grammar, Instruction, Kind, Op, Operand, Quantifier};
 use spvasm_tree::literal::NumberType;
 use spvasm_tree::{Import, SPEC_CONSTANT_OPERATIONS, has_names};
 
-use crate::HEADER_WORDS;
-
-/// Why an instruction's words do not fit the grammar.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flaw {
-    /// Its word count is zero or reaches past the end, so it stands for the rest of the module.
-    Count(u16),
-    /// No instruction has its opcode.
-    Opcode(u16),
-    /// An operand of this kind has no such value.
-    Value(&'static str, u32),
-    /// It names a set that is not imported, or that the grammar lacks.
-    Set,
-    /// Its number's type is no integer or float that was declared before it.
-    Type,
-    /// It ends within its operands.
-    Short,
-    /// It goes on after its operands.
-    Long,
-}
-
-impl Flaw {
-    /// Whether a newer grammar might know the instruction.
-    pub fn is_unknown(self) -> bool {
-        matches!(self, Flaw::Opcode(_) | Flaw::Value(..))
-    }
-}
-
-impl fmt::Display for Flaw {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Flaw::Count(0) => write!(out, "an instruction has a word count of 0"),
-            Flaw::Count(count) => {
-                write!(out, "the module ends within an instruction of {count} words")
-            }
-            Flaw::Opcode(opcode) => write!(out, "no instruction has the opcode {opcode}"),
-            Flaw::Value(kind, word) => write!(out, "{word} is not a value of {kind}"),
-            Flaw::Set => write!(out, "the extended instruction set is unknown"),
-            Flaw::Type => write!(out, "the number has no integer or float type"),
-            Flaw::Short => write!(out, "the instruction ends before its operands do"),
-            Flaw::Long => write!(out, "the instruction has words after its last operand"),
-        }
-    }
-}
-
-/// One operand's words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct DecodedOperand<'w> {
-    /// Its kind; never a pair. The case of a switch is a `LiteralContextDependentNumber`.
-    pub kind: Kind,
-    /// The index of its first word in the instruction.
-    pub at: u16,
-    /// One word, or more for a string or a wide number.
-    pub words: &'w [u32],
-}
-
-impl DecodedOperand<'_> {
-    /// The bytes of a string, without the closing NUL.
-    pub fn bytes(&self) -> impl Iterator<Item = u8> {
-        self.words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
-    }
-
-    /// A string's text.
-    pub fn string(&self) -> String {
-        String::from_utf8_lossy(&self.bytes().collect::<Vec<_>>()).into_owned()
-    }
-
-    /// The bits of a number of up to two words.
-    pub fn bits(&self) -> u64 {
-        self.words.iter().take(2).rfold(0, |bits, &word| bits << 32 | u64::from(word))
-    }
-}
-
-/// One instruction's words, understood.
-#[derive(Debug, Clone, Default)]
-pub struct Decoded<'w> {
-    /// The index of its first word in the module.
-    pub offset: usize,
-    /// All its words, the one with the opcode among them.
-    pub words: &'w [u32],
-    /// The grammar's row, if the opcode is known.
-    pub instruction: Option<&'static Instruction>,
-    /// The row that `OpExtInst` or `OpSpecConstantOp` names.
-    pub inner: Option<&'static Instruction>,
-    /// The operands in order, up to the flaw if there is one.
-    pub operands: Vec<DecodedOperand<'w>>,
-    /// The type of its `LiteralContextDependentNumber` operands.
-    pub number_type: Option<NumberType>,
-    /// What is wrong with it.
-    pub flaw: Option<Flaw>,
-}
-
-impl Decoded<'_> {
-    /// Its opcode.
-    pub fn op(&self) -> Op {
-        Op(self.words[0] as u16)
-    }
-
-    /// The id of its result type.
-    pub fn result_type(&self) -> Option<u32> {
-        self.operands
-            .first()
-            .filter(|operand| operand.kind == Kind::IdResultType)
-            .map(|operand| operand.words[0])
-    }
-
-    /// The type of its numbers of a kind, unless they are plain words.
-    pub fn type_of(&self, kind: Kind) -> Option<NumberType> {
-        match kind {
-            Kind::LiteralFloat => Some(NumberType::F32),
-            Kind::LiteralContextDependentNumber => self.number_type,
-            _ => None,
-        }
-    }
-
-    /// The id that it defines.
-    pub fn result(&self) -> Option<u32> {
-        self.operands
-            .iter()
-            .take(2)
-            .find(|operand| operand.kind == Kind::IdResult)
-            .map(|operand| operand.words[0])
-    }
-}
+use crate::decoded::{Decoded, DecodedOperand, Flaw};
+use crate::words::HEADER_WORDS;
 
 /// Decodes one instruction after another, reusing its buffers. No count in the module sizes an allocation.
 pub struct Decoder<'w> {
@@ -141,79 +17,86 @@ pub struct Decoder<'w> {
     numbers: FxHashMap<u32, NumberType>,
     imports: FxHashMap<u32, Import>,
     /// The operands still to come, the next one last.
-    pending: Vec<(Kind, Quantifier)>,
+    pending: Vec<Operand>,
     decoded: Decoded<'w>,
 }
 
 impl<'w> Decoder<'w> {
     /// Starts after the header of a module's words.
     pub fn new(grammar: &'static Grammar, module: &'w [u32]) -> Self {
-        let (numbers, imports, pending, decoded) = Default::default();
-        Decoder { grammar, module, next: HEADER_WORDS, numbers, imports, pending, decoded }
+        Decoder {
+            grammar,
+            module,
+            next: HEADER_WORDS,
+            numbers: FxHashMap::default(),
+            imports: FxHashMap::default(),
+            pending: Vec::new(),
+            decoded: Decoded::default(),
+        }
     }
 
     /// The next instruction.
     pub fn advance(&mut self) -> Option<&Decoded<'w>> {
-        let rest = self.module.get(self.next..).filter(|rest| !rest.is_empty())?;
-        let count = (rest[0] >> 16) as u16;
-        let opcode = rest[0] as u16;
-        let words = rest.get(..count.into()).filter(|_| count > 0);
-        let decoded = &mut self.decoded;
-        (decoded.offset, decoded.words) = (self.next, words.unwrap_or(rest));
-        (decoded.instruction, decoded.inner, decoded.number_type) =
-            (self.grammar.instruction(Op(opcode)), None, None);
-        decoded.operands.clear();
-        self.next += decoded.words.len();
-        self.decoded.flaw = match (words, decoded.instruction) {
-            (None, _) => Some(Flaw::Count(count)),
-            (_, None) => Some(Flaw::Opcode(opcode)),
-            (Some(words), Some(row)) => {
-                self.operands(row, words).and_then(|()| self.remember()).err()
-            }
+        let rest = self.module.get(self.next..)?;
+        let first_word = *rest.first()?;
+        let count = (first_word >> 16) as u16;
+        let opcode = first_word as u16;
+        let is_count_possible = (1..=rest.len()).contains(&count.into());
+        let words = if is_count_possible { &rest[..count.into()] } else { rest };
+        let row = self.grammar.instruction(Op(opcode));
+
+        self.decoded.offset = self.next;
+        self.decoded.words = words;
+        self.decoded.instruction = row;
+        self.decoded.inner = None;
+        self.decoded.number_type = None;
+        self.decoded.operands.clear();
+        self.next += words.len();
+        self.decoded.flaw = match row {
+            _ if !is_count_possible => Some(Flaw::Count(count)),
+            None => Some(Flaw::Opcode(opcode)),
+            Some(row) => self.instruction(row, words).err(),
         };
         Some(&self.decoded)
     }
 
-    fn expect(&mut self, operands: impl Iterator<Item = &'static spvasm_grammar::Operand>) {
-        let start = self.pending.len();
-        self.pending.extend(operands.map(|operand| (operand.kind, operand.quantifier)));
-        self.pending[start..].reverse();
-    }
-
-    fn operands(&mut self, row: &'static Instruction, words: &'w [u32]) -> Result<(), Flaw> {
+    fn instruction(&mut self, row: &'static Instruction, words: &'w [u32]) -> Result<(), Flaw> {
         self.pending.clear();
         self.expect(row.operands.iter());
         let mut at = 1;
         while at < words.len() {
-            let (mut kind, quantifier) = *self.pending.last().ok_or(Flaw::Long)?;
-            if quantifier != Quantifier::Many {
-                self.pending.pop();
-            }
-            if let Category::Pair(first, second) = self.grammar.kind(kind).category {
-                self.pending.push((
-                    second,
-                    if kind == Kind::PairIdRefIdRef {
-                        Quantifier::Optional
-                    } else {
-                        Quantifier::One
-                    },
-                ));
-                kind = if kind == Kind::PairLiteralIntegerIdRef {
-                    Kind::LiteralContextDependentNumber
-                } else {
-                    first
-                };
-            }
+            let kind = self.next_kind().ok_or(Flaw::Long)?;
             let length = self.operand(kind, words, at)?;
             let own = words.get(at..at + length).ok_or(Flaw::Short)?;
             self.decoded.operands.push(DecodedOperand { kind, at: at as u16, words: own });
             at += length;
         }
-        if self.pending.iter().any(|&(_, quantifier)| quantifier == Quantifier::One) {
-            Err(Flaw::Short)
-        } else {
-            Ok(())
+        if self.pending.iter().any(|operand| operand.quantifier == Quantifier::One) {
+            return Err(Flaw::Short);
         }
+        self.remember()
+    }
+
+    fn expect(&mut self, operands: impl Iterator<Item = &'static Operand>) {
+        let start = self.pending.len();
+        self.pending.extend(operands);
+        self.pending[start..].reverse();
+    }
+
+    /// Takes the next operand off `pending`. Of a pair it gives the first, and expects the second.
+    fn next_kind(&mut self) -> Option<Kind> {
+        let next = *self.pending.last()?;
+        if next.quantifier != Quantifier::Many {
+            self.pending.pop();
+        }
+        let Category::Pair(first, second) = self.grammar.kind(next.kind).category else {
+            return Some(next.kind);
+        };
+        let quantifier =
+            if next.kind == Kind::PairIdRefIdRef { Quantifier::Optional } else { Quantifier::One };
+        self.pending.push(Operand { kind: second, quantifier, ..next });
+        let is_case = next.kind == Kind::PairLiteralIntegerIdRef;
+        Some(if is_case { Kind::LiteralContextDependentNumber } else { first })
     }
 
     /// Reads the operand at `words[at]`, and gives its length.
@@ -239,8 +122,9 @@ impl<'w> Decoder<'w> {
                 self.expect(row.operands.iter().skip(2));
             }
             (_, Category::Value | Category::Mask) => {
-                if info.decode(word).map(|row| row.value).reduce(|all, bit| all | bit) != Some(word)
-                {
+                let known_bits =
+                    info.decode(word).map(|row| row.value).reduce(|all, bit| all | bit);
+                if known_bits != Some(word) {
                     return Err(Flaw::Value(info.name, word));
                 }
                 self.expect(info.decode(word).flat_map(|row| row.parameters));
@@ -258,7 +142,9 @@ impl<'w> Decoder<'w> {
         };
         self.decoded.inner = set.numbered(number);
         if !set.name.starts_with("NonSemantic.") {
-            self.decoded.inner.ok_or(Flaw::Value(set.name, number))?;
+            if self.decoded.inner.is_none() {
+                return Err(Flaw::Value(set.name, number));
+            }
             self.pending.clear();
         }
         self.expect(self.decoded.inner.into_iter().flat_map(|row| row.operands));
@@ -277,10 +163,14 @@ impl<'w> Decoder<'w> {
         };
         if let Some(ty) = ty {
             self.numbers.entry(result).or_insert(ty);
-        } else if let (Op::ExtInstImport, Some(name)) = (decoded.op(), decoded.operands.get(1)) {
-            let import =
-                *self.imports.entry(result).or_insert(Import::named(self.grammar, &name.string()));
-            return if import == Import::Missing { Err(Flaw::Set) } else { Ok(()) };
+        } else if decoded.op() == Op::ExtInstImport
+            && let Some(name) = decoded.operands.get(1)
+        {
+            let named = Import::named(self.grammar, &name.string());
+            let first = *self.imports.entry(result).or_insert(named);
+            if first == Import::Missing {
+                return Err(Flaw::Set);
+            }
         }
         Ok(())
     }

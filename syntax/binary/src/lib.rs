@@ -6,10 +6,12 @@
 
 mod assemble;
 mod decode;
+mod decoded;
 mod disassemble;
 mod words;
 
 pub use assemble::{Error, Module, Options, assemble};
-pub use decode::{Decoded, DecodedOperand, Decoder, Flaw};
+pub use decode::Decoder;
+pub use decoded::{Decoded, DecodedOperand, Flaw};
 pub use disassemble::{Disassembly, Problem, Style, disassemble};
 pub use words::{HEADER_WORDS, MAGIC, ReadError, is_binary, read_words, to_bytes};

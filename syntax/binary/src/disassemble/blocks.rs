@@ -3,72 +3,108 @@
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{Kind, Op};
 
-use crate::Decoded;
+use crate::decoded::Decoded;
 
-/// The blocks that one leads to, each with how much deeper it lies, in the order in which they should read.
+/// A block that another leads to.
+#[derive(Clone, Copy)]
+struct Successor {
+    label: u32,
+    /// How many levels deeper it lies.
+    deeper: usize,
+}
+
+/// The blocks that one leads to.
 #[derive(Default)]
 struct Successors {
     /// Its branch's targets.
-    targets: Vec<(u32, usize)>,
+    targets: Vec<Successor>,
     /// Its continue target, and its merge block.
-    structure: Vec<(u32, usize)>,
+    structure: Vec<Successor>,
+}
+
+fn id_operands(instruction: &Decoded<'_>) -> Vec<u32> {
+    let ids = instruction.operands.iter().filter(|operand| operand.kind == Kind::IdRef);
+    ids.map(|operand| operand.words[0]).collect()
 }
 
 impl Successors {
     fn of(block: &[Decoded<'_>]) -> Successors {
-        let labels = |instruction: &Decoded<'_>| -> Vec<u32> {
-            instruction
-                .operands
-                .iter()
-                .filter(|operand| operand.kind == Kind::IdRef)
-                .map(|operand| operand.words[0])
-                .collect()
-        };
-        let [.., before, last] = block else { return Successors::default() };
-        let structure = match (before.op(), labels(before).as_slice()) {
-            (Op::LoopMerge, &[merge, continuing, ..]) => vec![(continuing, 1), (merge, 0)],
-            (Op::SelectionMerge, &[merge, ..]) => vec![(merge, 0)],
-            _ => Vec::new(),
-        };
-        let (skipped, deeper) = match last.op() {
-            Op::Branch => (0, if before.op() == Op::LoopMerge { 2 } else { 0 }),
-            Op::BranchConditional | Op::Switch => (1, 2),
+        let [.., before, terminator] = block else { return Successors::default() };
+        let first_label = match terminator.op() {
+            Op::Branch => 0,
+            Op::BranchConditional | Op::Switch => 1,
             _ => return Successors::default(),
         };
-        Successors {
-            targets: labels(last).into_iter().skip(skipped).map(|label| (label, deeper)).collect(),
-            structure,
-        }
+        let enters_construct = terminator.op() != Op::Branch || before.op() == Op::LoopMerge;
+        let deeper = if enters_construct { 2 } else { 0 };
+        let labels = id_operands(terminator).into_iter().skip(first_label);
+        let targets = labels.map(|label| Successor { label, deeper }).collect();
+        let structure = match (before.op(), id_operands(before).as_slice()) {
+            (Op::LoopMerge, &[merge, continue_target, ..]) => vec![
+                Successor { label: continue_target, deeper: 1 },
+                Successor { label: merge, deeper: 0 },
+            ],
+            (Op::SelectionMerge, &[merge, ..]) => vec![Successor { label: merge, deeper: 0 }],
+            _ => Vec::new(),
+        };
+        Successors { targets, structure }
     }
 }
 
-/// The index of each block in reading order, unreachable ones last, and each block's depth. A block begins with its label.
-pub(super) fn arrange(blocks: &[&[Decoded<'_>]]) -> (Vec<usize>, Vec<usize>) {
-    let labelled =
-        blocks.iter().enumerate().filter_map(|(index, block)| Some((block[0].result()?, index)));
-    let indices: FxHashMap<u32, usize> = labelled.collect();
+/// How a function's blocks read.
+pub(super) struct Arrangement {
+    /// The index of each block in reading order, unreachable ones last.
+    pub order: Vec<usize>,
+    /// The depth of the block with each index.
+    pub depths: Vec<usize>,
+}
+
+enum Visit {
+    Enter(usize),
+    Leave(usize),
+}
+
+/// Arranges blocks, each of which begins with its label, in reverse post-order.
+pub(super) fn arrange(blocks: &[&[Decoded<'_>]]) -> Arrangement {
+    let mut by_label = FxHashMap::default();
+    for (index, block) in blocks.iter().enumerate() {
+        if let Some(label) = block[0].result() {
+            by_label.insert(label, index);
+        }
+    }
     let mut depths = vec![None; blocks.len()];
     let mut seen = vec![false; blocks.len()];
     let mut order = Vec::new();
-    let mut stack = Vec::from_iter((!blocks.is_empty()).then_some((0, false)));
-    while let Some((block, is_done)) = stack.pop() {
-        if is_done {
-            order.push(block);
-        } else if !std::mem::replace(&mut seen[block], true) {
-            stack.push((block, true));
-            let depth = *depths[block].get_or_insert(0);
-            let Successors { targets, structure } = Successors::of(blocks[block]);
-            let known = |&(label, deeper): &(u32, usize)| Some((*indices.get(&label)?, deeper));
-            // The first to reach a block decides its depth, and a merge instruction comes before its branch.
-            for (next, deeper) in structure.iter().rev().chain(&targets).filter_map(known) {
-                depths[next].get_or_insert(depth + deeper);
+    let mut stack = Vec::new();
+    if !blocks.is_empty() {
+        stack.push(Visit::Enter(0));
+    }
+    while let Some(visit) = stack.pop() {
+        let block = match visit {
+            Visit::Enter(block) if seen[block] => continue,
+            Visit::Enter(block) => block,
+            Visit::Leave(block) => {
+                order.push(block);
+                continue;
             }
-            stack.extend(
-                targets.iter().chain(&structure).filter_map(known).map(|(next, _)| (next, false)),
-            );
+        };
+        seen[block] = true;
+        stack.push(Visit::Leave(block));
+        let depth = *depths[block].get_or_insert(0);
+        let Successors { targets, structure } = Successors::of(blocks[block]);
+        // The first to reach a block decides its depth, and a merge instruction comes before its branch.
+        for successor in structure.iter().rev().chain(&targets) {
+            if let Some(&next) = by_label.get(&successor.label) {
+                depths[next].get_or_insert(depth + successor.deeper);
+            }
+        }
+        for successor in targets.iter().chain(&structure) {
+            if let Some(&next) = by_label.get(&successor.label) {
+                stack.push(Visit::Enter(next));
+            }
         }
     }
     order.reverse();
     order.extend((0..blocks.len()).filter(|&block| !seen[block]));
-    (order, depths.into_iter().map(Option::unwrap_or_default).collect())
+    Arrangement { order, depths: depths.into_iter().map(Option::unwrap_or_default).collect() }
 }

@@ -18,17 +18,19 @@ pub(super) fn describe(word: u32) -> String {
 fn the_list_is_fresh() {
     let headers =
         std::env::var_os("SPIRV_HEADERS").expect("SPIRV_HEADERS is not set; use tests/run");
-    let registry =
-        std::fs::read_to_string(std::path::Path::new(&headers).join("../spir-v.xml")).unwrap();
+    let path = std::path::Path::new(&headers).join("../spir-v.xml");
+    let registry = std::fs::read_to_string(path).unwrap();
+    let rows = registry.lines().filter(|line| line.trim_start().starts_with("<id value="));
     let mut list = String::new();
-    for (number, row) in
-        registry.lines().filter(|line| line.trim_start().starts_with("<id value=")).enumerate()
-    {
-        let attribute = |name: &str| row.split_once(&format!(" {name}=\""))?.1.split('"').next();
+    for (number, row) in rows.enumerate() {
+        let attribute = |name: &str| {
+            let (_, after) = row.split_once(&format!(" {name}=\""))?;
+            after.split('"').next()
+        };
         assert_eq!(attribute("value"), Some(number.to_string().as_str()));
-        list +=
-            &(["vendor", "tool"].into_iter().filter_map(attribute).collect::<Vec<_>>().join(" ")
-                + "\n");
+        let words: Vec<&str> = ["vendor", "tool"].into_iter().filter_map(attribute).collect();
+        list += &words.join(" ");
+        list += "\n";
     }
     expect_test::expect_file!["generators.txt"].assert_eq(&list);
 }

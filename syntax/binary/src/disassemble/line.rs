@@ -4,7 +4,7 @@ use spvasm_grammar::{Category, Grammar, Kind};
 use spvasm_tree::literal::format_number;
 
 use super::names::Names;
-use crate::{Decoded, DecodedOperand};
+use crate::decoded::{Decoded, DecodedOperand};
 
 pub(super) const RED: &str = "\x1b[31m";
 pub(super) const GREEN: &str = "\x1b[32m";
@@ -42,10 +42,14 @@ impl Line<'_> {
     /// Ids are most of a module, and `write!` would take most of the time.
     pub fn number(&mut self, mut number: u32) {
         let mut digits = [0; 10];
-        let mut first = 10;
-        while number > 0 || first == 10 {
+        let mut first = digits.len();
+        loop {
             first -= 1;
-            (digits[first], number) = (b'0' + (number % 10) as u8, number / 10);
+            digits[first] = b'0' + (number % 10) as u8;
+            number /= 10;
+            if number == 0 {
+                break;
+            }
         }
         self.bytes.extend_from_slice(&digits[first..]);
     }
@@ -70,7 +74,9 @@ impl Line<'_> {
         self.text("\"");
         self.color(GREEN);
         for byte in operand.bytes() {
-            self.bytes.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
+            if matches!(byte, b'"' | b'\\') {
+                self.bytes.push(b'\\');
+            }
             self.bytes.push(byte);
         }
         self.color(RESET);
@@ -87,7 +93,9 @@ impl Line<'_> {
             }
             (_, Category::Value | Category::Mask) => {
                 for (index, row) in info.decode(word).enumerate() {
-                    self.text(if index == 0 { "" } else { "|" });
+                    if index > 0 {
+                        self.text("|");
+                    }
                     self.text(row.name);
                 }
             }

@@ -7,7 +7,8 @@ use spvasm_grammar::{BuiltIn, Decoration, FPEncoding, Grammar, Kind, Op};
 use spvasm_tree::is_id_byte;
 use spvasm_tree::literal::{NumberType, format_number};
 
-use crate::{Decoded, Decoder};
+use crate::decode::Decoder;
+use crate::decoded::Decoded;
 
 /// A longer name gives way to the number. Nesting can double a name at each level, and each use repeats it.
 const LONGEST_NAME: usize = 256;
@@ -59,41 +60,59 @@ impl Names {
             name = id.to_string();
         }
         if self.is_taken(&name) {
-            let suffixes = self.taken.get(name.as_str()).copied().unwrap_or(0)..;
-            let mut candidates = suffixes.map(|suffix| (suffix, format!("{name}_{suffix}")));
-            let (suffix, free) =
-                candidates.find(|(_, name)| !self.is_taken(name)).expect("a suffix is free");
-            self.taken.insert(std::mem::replace(&mut name, free).into(), suffix + 1);
+            name = self.with_free_suffix(name);
         }
         self.has_numerals |= name.bytes().all(|byte| byte.is_ascii_digit());
         self.taken.insert(name.as_str().into(), 0);
         self.by_id.insert(id, Some(name.into()));
     }
 
+    fn with_free_suffix(&mut self, name: String) -> String {
+        let mut suffix = self.taken.get(name.as_str()).copied().unwrap_or(0);
+        while self.is_taken(&format!("{name}_{suffix}")) {
+            suffix += 1;
+        }
+        let free = format!("{name}_{suffix}");
+        self.taken.insert(name.into(), suffix + 1);
+        free
+    }
+
     fn visit(&mut self, grammar: &Grammar, instruction: &Decoded<'_>) {
         let is_sound = instruction.flaw.is_none();
-        match (instruction.op(), instruction.words, instruction.result()) {
-            (Op::Name, &[_, id, ..], _)
-                if is_sound && let Some(name) = instruction.operands.get(1) =>
-            {
-                self.give(id, name.bytes())
+        if let Some(id) = instruction.result() {
+            let derived = if is_sound { self.derive(grammar, instruction) } else { None };
+            match derived {
+                Some(name) => self.give(id, name.bytes()),
+                None => self.give_number(id),
             }
-            (Op::Decorate, &[_, id, decoration, value], _)
-                if is_sound && Decoration(decoration) == Decoration::BuiltIn =>
-            {
-                if let Some(name) = built_in(BuiltIn(value)) {
+            return;
+        }
+        if !is_sound {
+            return;
+        }
+        match (instruction.op(), instruction.words) {
+            (Op::Name, &[_, id, ..]) => {
+                if let Some(name) = instruction.operands.get(1) {
                     self.give(id, name.bytes());
                 }
             }
-            (_, _, Some(id)) => match is_sound.then(|| self.derive(grammar, instruction)).flatten()
-            {
-                Some(name) => self.give(id, name.bytes()),
-                _ if self.has_numerals && self.is_taken(&id.to_string()) => {
-                    self.give(id, id.to_string().bytes())
+            (Op::Decorate, &[_, id, decoration, value]) => {
+                if Decoration(decoration) == Decoration::BuiltIn
+                    && let Some(name) = built_in(BuiltIn(value))
+                {
+                    self.give(id, name.bytes());
                 }
-                _ => _ = self.by_id.entry(id).or_insert(None),
-            },
+            }
             _ => {}
+        }
+    }
+
+    /// Lets an id go by its number, with a suffix if that is another's name.
+    fn give_number(&mut self, id: u32) {
+        if self.has_numerals && self.is_taken(&id.to_string()) {
+            self.give(id, id.to_string().bytes());
+        } else {
+            self.by_id.entry(id).or_insert(None);
         }
     }
 
@@ -149,12 +168,12 @@ fn scalar(ty: NumberType) -> String {
     match ty {
         NumberType::Int { width, signed } => {
             let sign = if signed { "" } else { "u" };
-            match [(8, "char"), (16, "short"), (32, "int"), (64, "long")]
-                .iter()
-                .find(|row| row.0 == width)
-            {
-                Some((_, name)) => format!("{sign}{name}"),
-                None => ty.to_string(),
+            match width {
+                8 => format!("{sign}char"),
+                16 => format!("{sign}short"),
+                32 => format!("{sign}int"),
+                64 => format!("{sign}long"),
+                _ => ty.to_string(),
             }
         }
         NumberType::Float { width, encoding } => match (width, encoding.map(FPEncoding)) {
