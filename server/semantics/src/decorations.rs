@@ -1,9 +1,16 @@
 //! The decorations of ids and members, with decoration groups resolved.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spvasm_grammar::{Decoration, Number, Op};
 
-use crate::index::List;
-use crate::{Arg, Id, Inst, Module};
+use crate::db::Db;
+use crate::db::inputs::ModuleId;
+use crate::index::{List, applies_group};
+use crate::inst::{Arg, Inst, Key};
+use crate::module::Module;
+use crate::names::Id;
+use crate::types::Ty;
 
 /// One decoration of one id or member.
 #[derive(Debug, Clone, Copy)]
@@ -19,16 +26,18 @@ pub struct Decorated<'a> {
 impl<'a> Decorated<'a> {
     /// What a decorating instruction says of its direct target.
     pub fn of(inst: &'a Inst) -> Option<Decorated<'a>> {
-        let (arg, decoration) = inst.find().filter(|_| inst.is_whole())?;
-        // The instructions for strings apply nothing else.
-        if matches!(inst.op(), Op::DecorateString | Op::MemberDecorateString) {
-            arg.following().find_map(Arg::string)?;
+        if !inst.is_whole() {
+            return None;
         }
-        Some(Decorated {
-            decoration,
-            member: inst.arg(1).filter(|&member| member != arg).and_then(Arg::word),
-            arg,
-        })
+        // It stands after the target, or after a member. Other instructions can be very long.
+        let mut candidates = inst.args_from(1).take(2);
+        let arg = candidates.find(|arg| arg.kind() == Decoration::KIND)?;
+        let is_for_strings = matches!(inst.op(), Op::DecorateString | Op::MemberDecorateString);
+        if is_for_strings && arg.following().all(|parameter| parameter.string().is_none()) {
+            return None;
+        }
+        let member = if arg.position() == Some(2) { inst.arg(1)?.word() } else { None };
+        Some(Decorated { decoration: arg.get()?, member, arg })
     }
 
     /// Its first parameter.
@@ -47,29 +56,46 @@ impl<'a> Decorated<'a> {
     }
 }
 
+/// For each instruction that applies a group and each id in it, the member of each mention.
+type GroupTargets = FxHashMap<(Key, Id), SmallVec<[Option<u32>; 1]>>;
+
+/// One instruction can have tens of thousands of targets, which must not each search it.
+#[salsa::tracked]
+fn group_targets(db: &dyn Db, id: ModuleId) -> GroupTargets {
+    let module = Module::new(db, id);
+    let mut targets = GroupTargets::default();
+    for inst in module.all(Op::GroupDecorate).iter().chain(module.all(Op::GroupMemberDecorate)) {
+        for arg in inst.args_from(1) {
+            let Some(target) = arg.id() else { continue };
+            let member = arg.following().next().and_then(Arg::word);
+            targets.entry((inst.key(), target)).or_default().push(member);
+        }
+    }
+    targets
+}
+
 impl<'a> Module<'a> {
     /// The decorations of an id and of its members, in order.
     pub fn decorations(self, id: Id) -> impl Iterator<Item = Decorated<'a>> {
         self.notes(id).iter().flat_map(move |note| {
-            let grouped = matches!(note.op(), Op::GroupDecorate | Op::GroupMemberDecorate);
-            let group = note
-                .arg(0)
-                .and_then(Arg::id)
-                .filter(|_| grouped)
-                .map_or(&[][..], |group| self.notes(group));
-            let mentions = note
-                .args_from(1)
-                .take(if grouped { usize::MAX } else { 0 })
-                .filter(move |arg| arg.id() == Some(id));
-            let through_group = mentions.flat_map(move |mention| {
-                let member = mention.following().next().and_then(Arg::word);
-                group
-                    .iter()
-                    .filter_map(Decorated::of)
-                    .map(move |decorated| Decorated { member, ..decorated })
-            });
-            Decorated::of(note).into_iter().chain(through_group)
+            Decorated::of(note).into_iter().chain(self.through_group(note, id))
         })
+    }
+
+    /// The decorations that a note gives an id, if it applies a group.
+    #[inline]
+    fn through_group(self, note: &Inst, id: Id) -> Vec<Decorated<'a>> {
+        let mut found = Vec::new();
+        if applies_group(note.op())
+            && let Some(group) = note.arg(0).and_then(Arg::id)
+            && let Some(members) = group_targets(self.db, self.id()).get(&(note.key(), id))
+        {
+            for &member in members {
+                let of_group = self.notes(group).iter().filter_map(Decorated::of);
+                found.extend(of_group.map(|decorated| Decorated { member, ..decorated }));
+            }
+        }
+        found
     }
 
     /// A decoration of the id itself.
@@ -94,14 +120,14 @@ impl<'a> Module<'a> {
     }
 
     /// The decorations of each member of a struct.
-    pub fn member_decorations(self, ty: crate::Ty<'a>) -> Vec<Vec<Decorated<'a>>> {
+    pub fn member_decorations(self, ty: Ty<'a>) -> Vec<Vec<Decorated<'a>>> {
         let mut members = vec![Vec::new(); ty.members().len()];
         for found in self.decorations(ty.id()) {
-            found
-                .member
-                .and_then(|member| members.get_mut(member as usize))
-                .into_iter()
-                .for_each(|list| list.push(found));
+            if let Some(member) = found.member
+                && let Some(list) = members.get_mut(member as usize)
+            {
+                list.push(found);
+            }
         }
         members
     }
@@ -109,5 +135,22 @@ impl<'a> Module<'a> {
     /// The instructions that apply a decoration, in order.
     pub fn decorating(self, decoration: Decoration) -> &'a [Inst] {
         self.data.index.list(self.db, List::Decoration(decoration))
+    }
+}
+
+impl Ty<'_> {
+    /// `Block` or `BufferBlock`, if it is a struct with one of those.
+    pub fn block_kind(self) -> Option<Decoration> {
+        if !self.is_struct() {
+            return None;
+        }
+        let own = self.module.decorations(self.id()).filter(|found| found.member.is_none());
+        own.map(|found| found.decoration)
+            .find(|&kind| matches!(kind, Decoration::Block | Decoration::BufferBlock))
+    }
+
+    /// Whether it has a [`block_kind`](Self::block_kind).
+    pub fn is_block(self) -> bool {
+        self.block_kind().is_some()
     }
 }

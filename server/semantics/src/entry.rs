@@ -1,8 +1,13 @@
 //! Entry points and their execution modes.
 
+use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExecutionMode, ExecutionModel, Op};
 
-use crate::{Arg, Id, Inst, Module};
+use crate::db::Db;
+use crate::db::inputs::ModuleId;
+use crate::inst::{Arg, Inst};
+use crate::module::Module;
+use crate::names::Id;
 
 /// An `OpEntryPoint` without syntax errors.
 #[derive(Clone, Copy)]
@@ -22,8 +27,10 @@ pub struct EntryPoint<'a> {
 impl<'a> EntryPoint<'a> {
     /// The entry point that an instruction declares.
     pub fn new(module: Module<'a>, inst: &'a Inst) -> Option<EntryPoint<'a>> {
-        let [model, function, name] =
-            inst.args().filter(|_| inst.op() == Op::EntryPoint && inst.is_whole())?;
+        if inst.op() != Op::EntryPoint || !inst.is_whole() {
+            return None;
+        }
+        let [model, function, name] = inst.args()?;
         Some(EntryPoint {
             module,
             inst,
@@ -40,17 +47,31 @@ impl<'a> EntryPoint<'a> {
 
     /// Its execution modes. Each operand is [followed](Arg::following) by the mode's parameters.
     pub fn modes(self) -> impl Iterator<Item = (Arg<'a>, ExecutionMode)> {
-        self.module
-            .notes(self.function)
-            .iter()
-            .filter(|note| note.op() != Op::EntryPoint)
-            .filter_map(Inst::find)
+        let by_function = modes_by_function(self.module.db(), self.module.id());
+        by_function.get(&self.function).into_iter().flatten().filter_map(Inst::find)
     }
 
     /// The operand that sets an execution mode.
     pub fn mode(self, mode: ExecutionMode) -> Option<Arg<'a>> {
-        self.modes().find(|found| found.1 == mode).map(|found| found.0)
+        self.modes().find(|&(_, found)| found == mode).map(|(arg, _)| arg)
     }
+}
+
+/// The instructions that set each function's modes, in order.
+///
+/// The function's notes hold them too, but among its entry points, of which there can be thousands.
+#[salsa::tracked]
+fn modes_by_function(db: &dyn Db, id: ModuleId) -> FxHashMap<Id, Vec<Inst>> {
+    let module = Module::new(db, id);
+    let mut all = [module.all(Op::ExecutionMode), module.all(Op::ExecutionModeId)].concat();
+    all.sort_unstable_by_key(Inst::key);
+    let mut by_function: FxHashMap<Id, Vec<Inst>> = FxHashMap::default();
+    for inst in all {
+        if let Some(function) = inst.arg(0).and_then(Arg::id) {
+            by_function.entry(function).or_default().push(inst);
+        }
+    }
+    by_function
 }
 
 impl<'a> Module<'a> {

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 use spvasm_grammar::{AddressingModel, Capability, MemoryModel, Op};
 
-use crate::{Db, Inst, Module, ModuleId};
+use crate::db::Db;
+use crate::db::inputs::ModuleId;
+use crate::module::Module;
 
 /// A module's capabilities, extensions and models.
 #[derive(Debug, PartialEq, Eq)]
@@ -42,32 +44,46 @@ impl Features {
 #[salsa::tracked]
 fn features(db: &dyn Db, id: ModuleId) -> Features {
     let module = Module::new(db, id);
-    let both = |plain: Op, conditional: Op| module.all(plain).iter().chain(module.all(conditional));
-    let declared = both(Op::Capability, Op::ConditionalCapabilityINTEL);
-    let extensions = both(Op::Extension, Op::ConditionalExtensionINTEL);
-    let is_incomplete = declared.clone().chain(extensions.clone()).any(|inst| !inst.is_whole());
-    let declared = declared.filter_map(Inst::find).map(|(_, capability)| capability);
-    let capabilities: FxHashSet<_> =
-        declared.flat_map(|capability| module.grammar().implied(capability)).collect();
-    let model = module.all(Op::MemoryModel).first();
-    let extensions: FxHashSet<String> = extensions
-        .filter_map(|inst| Some(inst.operands().next_back()?.string()?.to_owned()))
-        .collect();
-    let has = |capability: &Capability| capabilities.contains(capability);
-    let stores_8 = Features::STORAGE_8.iter().any(has);
-    let stores_16 = Features::STORAGE_16.iter().chain([&Capability::Float16Buffer]).any(has)
-        || extensions.iter().any(|name| name.starts_with("SPV_AMD_gpu_shader_half_float"));
-    let has_storage_only_types = has(&Capability::Shader)
-        && (stores_8 && !has(&Capability::Int8)
-            || stores_16 && ![Capability::Int16, Capability::Float16].iter().all(has));
+    let mut is_incomplete = false;
+
+    let mut capabilities = FxHashSet::default();
+    for inst in module.all(Op::Capability).iter().chain(module.all(Op::ConditionalCapabilityINTEL))
+    {
+        is_incomplete |= !inst.is_whole();
+        if let Some((_, capability)) = inst.find::<Capability>() {
+            capabilities.extend(module.grammar().implied(capability));
+        }
+    }
+    let mut extensions = FxHashSet::default();
+    for inst in module.all(Op::Extension).iter().chain(module.all(Op::ConditionalExtensionINTEL)) {
+        is_incomplete |= !inst.is_whole();
+        if let Some(name) = inst.operands().next_back().and_then(|last| last.string()) {
+            extensions.insert(name.to_owned());
+        }
+    }
+    let memory_model = module.all(Op::MemoryModel).first();
     Features {
+        has_storage_only_types: has_storage_only_types(&capabilities, &extensions),
         capabilities,
         extensions,
-        has_storage_only_types,
-        addressing: model.and_then(|inst| Some(inst.find()?.1)),
-        memory: model.and_then(|inst| Some(inst.find()?.1)),
+        addressing: memory_model.and_then(|inst| inst.find()).map(|(_, model)| model),
+        memory: memory_model.and_then(|inst| inst.find()).map(|(_, model)| model),
         is_incomplete,
     }
+}
+
+fn has_storage_only_types(
+    capabilities: &FxHashSet<Capability>,
+    extensions: &FxHashSet<String>,
+) -> bool {
+    let has = |capability: Capability| capabilities.contains(&capability);
+    let stores_8 = Features::STORAGE_8.iter().copied().any(has);
+    let stores_16 = Features::STORAGE_16.iter().copied().any(has)
+        || has(Capability::Float16Buffer)
+        || extensions.iter().any(|name| name.starts_with("SPV_AMD_gpu_shader_half_float"));
+    let computes_8 = has(Capability::Int8);
+    let computes_16 = has(Capability::Int16) && has(Capability::Float16);
+    has(Capability::Shader) && ((stores_8 && !computes_8) || (stores_16 && !computes_16))
 }
 
 impl<'a> Module<'a> {

@@ -6,25 +6,46 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use salsa::Setter;
+use salsa::{Database, Setter};
 use smallvec::SmallVec;
-use spvasm_grammar::{Decoration, Op};
+use spvasm_grammar::{Decoration, Instruction, Op};
 
-use crate::db::STEADY;
-use crate::{Db, Id, Inst, Snapshot};
+use crate::db::inputs::STEADY;
+use crate::inst::Inst;
+use crate::names::Id;
 
 /// The ids on one page.
 pub(crate) const PAGE: usize = 256;
-const BUCKETS: usize = 61;
+
+const OPCODE_BUCKETS: usize = 61;
+const DECORATION_BUCKETS: usize = 16;
+const SHAPE_BUCKETS: usize = 16;
 
 /// Instructions in the order of the file.
 type Slot = SmallVec<[Inst; 1]>;
 
 /// The slots of consecutive ids. It grows to hold the highest that is in use.
 #[salsa::input]
-pub(crate) struct Page {
+struct Page {
     definitions: Vec<Slot>,
     notes: Vec<Slot>,
+}
+
+/// The two fields of a [`Page`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Field {
+    Definitions,
+    Notes,
+}
+
+impl Page {
+    /// Sets a field, and gives its old value.
+    fn replace(self, db: &mut impl Database, field: Field, slots: Vec<Slot>) -> Vec<Slot> {
+        match field {
+            Field::Definitions => self.set_definitions(db).to(slots),
+            Field::Notes => self.set_notes(db).to(slots),
+        }
+    }
 }
 
 #[salsa::input]
@@ -43,57 +64,97 @@ pub(crate) enum List {
 
 impl List {
     pub(crate) fn shape(ty: &Inst) -> List {
-        let word = |hash: u64, arg: crate::Arg<'_>| {
-            FxBuildHasher.hash_one((hash, arg.id(), arg.word(), arg.string()))
-        };
-        List::Shape(ty.args_from(0).fold(ty.op().0.into(), word))
+        let mut hash = u64::from(ty.op().0);
+        for arg in ty.args_from(0) {
+            hash = FxBuildHasher.hash_one((hash, arg.id(), arg.word(), arg.string()));
+        }
+        List::Shape(hash)
     }
 
     fn bucket(self) -> usize {
         match self {
-            List::Opcode(op) => usize::from(op.0) % BUCKETS,
-            List::Decoration(decoration) => BUCKETS + decoration.0 as usize % 16,
-            List::Shape(hash) => BUCKETS + 16 + hash as usize % 16,
+            List::Opcode(op) => usize::from(op.0) % OPCODE_BUCKETS,
+            List::Decoration(kind) => OPCODE_BUCKETS + kind.0 as usize % DECORATION_BUCKETS,
+            List::Shape(hash) => {
+                OPCODE_BUCKETS + DECORATION_BUCKETS + hash as usize % SHAPE_BUCKETS
+            }
         }
     }
 }
 
-/// Whether [`Module::all`](crate::Module::all) lists an opcode.
-pub(crate) fn is_listed(op: Op, class: &str, name: &str) -> bool {
-    use Op as O;
-    matches!(class, "Mode-Setting" | "Graph")
-        || name.starts_with("OpType")
-        || matches!(
-            op,
-            O::Extension | O::ExtInstImport | O::Function | O::Variable | O::UntypedVariableKHR
-        )
-        || matches!(
-            op,
-            O::SamplerImageAddressingModeNV
-                | O::ConditionalCapabilityINTEL
-                | O::ConditionalExtensionINTEL
-        )
-        || matches!(op, O::ConditionalEntryPointINTEL | O::DecorationGroup | O::Source)
+/// Whether [`Module::all`](crate::Module::all) lists the instructions of a row.
+#[inline]
+pub(crate) fn is_listed(row: &Instruction) -> bool {
+    let is_named = matches!(
+        row.op(),
+        Op::Extension
+            | Op::ExtInstImport
+            | Op::Function
+            | Op::Variable
+            | Op::UntypedVariableKHR
+            | Op::SamplerImageAddressingModeNV
+            | Op::ConditionalCapabilityINTEL
+            | Op::ConditionalExtensionINTEL
+            | Op::ConditionalEntryPointINTEL
+            | Op::DecorationGroup
+            | Op::GroupDecorate
+            | Op::GroupMemberDecorate
+            | Op::Source
+    );
+    is_named || matches!(row.class, "Mode-Setting" | "Graph") || row.name.starts_with("OpType")
 }
 
-/// The ids that an instruction names, decorates or sets up, rather than computes with.
-pub(crate) fn subjects(inst: &Inst) -> impl Iterator<Item = Id> {
-    use Op as O;
-    let (first, count) = match inst.op() {
-        O::Name | O::MemberName | O::TypeForwardPointer | O::ExecutionMode | O::ExecutionModeId => {
-            (0, 1)
-        }
-        O::Decorate | O::DecorateId | O::DecorateString => (0, 1),
-        O::MemberDecorate | O::MemberDecorateString | O::MemberDecorateIdEXT => (0, 1),
-        O::EntryPoint => (1, 1),
-        O::GroupDecorate | O::GroupMemberDecorate => (1, usize::MAX),
-        _ => (0, 0),
+/// Whether an instruction's first argument is an id that it names, decorates or sets up.
+#[inline]
+fn describes_first_argument(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Name
+            | Op::MemberName
+            | Op::TypeForwardPointer
+            | Op::ExecutionMode
+            | Op::ExecutionModeId
+            | Op::Decorate
+            | Op::DecorateId
+            | Op::DecorateString
+            | Op::MemberDecorate
+            | Op::MemberDecorateString
+            | Op::MemberDecorateIdEXT
+    )
+}
+
+#[inline]
+pub(crate) fn applies_group(op: Op) -> bool {
+    matches!(op, Op::GroupDecorate | Op::GroupMemberDecorate)
+}
+
+/// The ids that an instruction is a [note](crate::Module::notes) of.
+#[inline]
+fn subjects(inst: &Inst) -> impl Iterator<Item = Id> {
+    let positions = match inst.op() {
+        Op::EntryPoint => 1..2,
+        op if applies_group(op) => 1..usize::MAX,
+        op if describes_first_argument(op) => 0..1,
+        _ => 0..0,
     };
-    inst.args_from(first).take(count).filter_map(|arg| arg.id())
+    inst.args_from(positions.start).take(positions.len()).filter_map(|arg| arg.id())
+}
+
+/// The ids that an instruction uses otherwise than to name or decorate them.
+#[inline]
+pub(crate) fn real_uses(inst: &Inst) -> impl Iterator<Item = Id> {
+    let among_uses = if inst.op() == Op::EntryPoint || subjects(inst).next().is_none() {
+        0..usize::MAX
+    } else if applies_group(inst.op()) {
+        0..1
+    } else {
+        1..usize::MAX
+    };
+    inst.uses().skip(among_uses.start).take(among_uses.len()).map(|(_, id)| id)
 }
 
 /// Handles to the inputs. A page exists before any id on it does, and buckets always exist.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Index {
     pages: Vec<Page>,
     buckets: Vec<Bucket>,
@@ -101,125 +162,124 @@ pub(crate) struct Index {
 
 #[inline]
 fn slot(slots: &[Slot], id: Id) -> &[Inst] {
-    slots.get(id.0 as usize % PAGE).map_or(&[], |slot| slot)
+    slots.get(id.index() % PAGE).map_or(&[], |slot| slot)
 }
 
 impl Index {
-    pub(crate) fn new(db: &Snapshot) -> Index {
-        Index {
-            pages: Vec::new(),
-            buckets: (0..BUCKETS + 32)
-                .map(|_| Bucket::builder(Default::default()).durability(STEADY).new(db))
-                .collect(),
+    pub(crate) fn new(db: &impl Database) -> Index {
+        let mut buckets = Vec::new();
+        for _ in 0..OPCODE_BUCKETS + DECORATION_BUCKETS + SHAPE_BUCKETS {
+            buckets.push(Bucket::builder(FxHashMap::default()).durability(STEADY).new(db));
         }
+        Index { pages: Vec::new(), buckets }
     }
 
-    pub(crate) fn grow(&mut self, db: &Snapshot, ids: usize) {
+    /// Adds the pages that so many ids need.
+    pub(crate) fn grow(&mut self, db: &impl Database, ids: usize) {
         self.pages.resize_with(ids.div_ceil(PAGE), || Page::new(db, Vec::new(), Vec::new()));
     }
 
     #[inline]
-    pub(crate) fn definitions<'a>(&self, db: &'a Snapshot, id: Id) -> &'a [Inst] {
-        slot(self.pages[id.0 as usize / PAGE].definitions(db), id)
+    pub(crate) fn definitions<'a>(&self, db: &'a impl Database, id: Id) -> &'a [Inst] {
+        slot(self.pages[id.index() / PAGE].definitions(db), id)
     }
 
     #[inline]
-    pub(crate) fn notes<'a>(&self, db: &'a Snapshot, id: Id) -> &'a [Inst] {
-        slot(self.pages[id.0 as usize / PAGE].notes(db), id)
+    pub(crate) fn notes<'a>(&self, db: &'a impl Database, id: Id) -> &'a [Inst] {
+        slot(self.pages[id.index() / PAGE].notes(db), id)
     }
 
-    pub(crate) fn list<'a>(&self, db: &'a dyn Db, list: List) -> &'a [Inst] {
+    pub(crate) fn list<'a>(&self, db: &'a impl Database, list: List) -> &'a [Inst] {
         self.buckets[list.bucket()].lists(db).get(&list).map_or(&[], |slot| slot)
     }
 
     /// Takes `removed` out and puts `added` in. Only the inputs that hold one of them are set.
-    pub(crate) fn update<'a>(
-        &self,
-        db: &mut Snapshot,
-        removed: &[Inst],
-        added: impl Iterator<Item = &'a Inst>,
-    ) {
+    pub(crate) fn update(&self, db: &mut impl Database, removed: &[&Inst], added: &[&Inst]) {
         let mut change =
-            Change { db, index: self, pages: Default::default(), buckets: Default::default() };
+            Change { db, index: self, pages: FxHashMap::default(), buckets: FxHashMap::default() };
         for inst in removed.iter().rev() {
-            change.visit(inst, |slot| {
-                if let Ok(at) = slot.binary_search_by_key(&inst.key(), Inst::key) {
-                    slot.remove(at);
-                }
-            });
+            change.each_slot(inst, |slot| remove(slot, inst));
         }
         for inst in added {
-            change.visit(inst, |slot| match slot.last() {
-                Some(last) if last.key() >= inst.key() => {
-                    if let Err(at) = slot.binary_search_by_key(&inst.key(), Inst::key) {
-                        slot.insert(at, inst.clone());
-                    }
-                }
-                _ => slot.push(inst.clone()),
-            });
+            change.each_slot(inst, |slot| insert(slot, inst));
         }
-        let Change { pages, buckets, .. } = change;
-        for ((page, is_notes), slots) in pages {
-            set_slots(db, self.pages[page], is_notes, slots);
-        }
-        for (bucket, mut lists) in buckets {
-            lists.retain(|_, slot| !slot.is_empty());
-            self.buckets[bucket].set_lists(db).to(lists);
-        }
+        change.finish();
     }
 }
 
-fn set_slots(db: &mut Snapshot, page: Page, is_notes: bool, slots: Vec<Slot>) -> Vec<Slot> {
-    if is_notes { page.set_notes(db).to(slots) } else { page.set_definitions(db).to(slots) }
+fn remove(slot: &mut Slot, inst: &Inst) {
+    if let Ok(at) = slot.binary_search_by_key(&inst.key(), Inst::key) {
+        slot.remove(at);
+    }
+}
+
+#[inline]
+fn insert(slot: &mut Slot, inst: &Inst) {
+    if slot.last().is_none_or(|last| last.key() < inst.key()) {
+        slot.push(inst.clone());
+    } else if let Err(at) = slot.binary_search_by_key(&inst.key(), Inst::key) {
+        slot.insert(at, inst.clone());
+    }
 }
 
 /// The inputs' values while they are taken out to be changed in place.
-struct Change<'a> {
-    db: &'a mut Snapshot,
+struct Change<'a, D> {
+    db: &'a mut D,
     index: &'a Index,
-    pages: FxHashMap<(usize, bool), Vec<Slot>>,
+    pages: FxHashMap<(usize, Field), Vec<Slot>>,
     buckets: FxHashMap<usize, FxHashMap<List, Slot>>,
 }
 
-impl Change<'_> {
-    fn page(&mut self, id: Id, is_notes: bool) -> &mut Slot {
-        let page = id.0 as usize / PAGE;
-        let at = id.0 as usize % PAGE;
-        let take = || set_slots(self.db, self.index.pages[page], is_notes, Vec::new());
-        let slots = self.pages.entry((page, is_notes)).or_insert_with(take);
+impl<D: Database> Change<'_, D> {
+    fn page_slot(&mut self, id: Id, field: Field) -> &mut Slot {
+        let page = id.index() / PAGE;
+        let take_out = || self.index.pages[page].replace(self.db, field, Vec::new());
+        let slots = self.pages.entry((page, field)).or_insert_with(take_out);
+        let at = id.index() % PAGE;
         if slots.len() <= at {
             slots.resize_with((at + 1).next_multiple_of(64), Slot::new);
         }
         &mut slots[at]
     }
 
-    fn list(&mut self, list: List) -> &mut Slot {
-        let take = || self.index.buckets[list.bucket()].set_lists(self.db).to(Default::default());
-        self.buckets.entry(list.bucket()).or_insert_with(take).entry(list).or_default()
+    fn list_slot(&mut self, list: List) -> &mut Slot {
+        let bucket = list.bucket();
+        let take_out = || self.index.buckets[bucket].set_lists(self.db).to(FxHashMap::default());
+        let lists = self.buckets.entry(bucket).or_insert_with(take_out);
+        lists.entry(list).or_default()
     }
 
-    /// Calls `change` with each slot that holds `inst`.
-    fn visit(&mut self, inst: &Inst, change: impl Fn(&mut Slot)) {
+    /// Calls `change` with each slot that `inst` belongs in.
+    fn each_slot(&mut self, inst: &Inst, change: impl Fn(&mut Slot)) {
         if let Some(id) = inst.result() {
-            change(self.page(id, false));
+            change(self.page_slot(id, Field::Definitions));
         }
         for id in subjects(inst) {
-            change(self.page(id, true));
+            change(self.page_slot(id, Field::Notes));
         }
-        let Some(row) =
-            inst.row().filter(|_| !inst.is_extended() && inst.op() != Op::SpecConstantOp)
-        else {
+        // The row of these is that of the instruction which they name.
+        if inst.is_extended() || inst.op() == Op::SpecConstantOp {
             return;
-        };
-        if is_listed(inst.op(), row.class, row.name) && !inst.is_local_variable() {
-            change(self.list(List::Opcode(inst.op())));
         }
-        if inst.is_type()
-            && !matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray)
-        {
-            change(self.list(List::shape(inst)));
+        if inst.row().is_some_and(is_listed) && !inst.is_local_variable() {
+            change(self.list_slot(List::Opcode(inst.op())));
+        }
+        let may_repeat = matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray);
+        if inst.is_type() && !may_repeat {
+            change(self.list_slot(List::shape(inst)));
         } else if let Some((_, decoration)) = inst.find::<Decoration>() {
-            change(self.list(List::Decoration(decoration)));
+            change(self.list_slot(List::Decoration(decoration)));
+        }
+    }
+
+    /// Puts the values back.
+    fn finish(self) {
+        for ((page, field), slots) in self.pages {
+            self.index.pages[page].replace(self.db, field, slots);
+        }
+        for (bucket, mut lists) in self.buckets {
+            lists.retain(|_, slot| !slot.is_empty());
+            self.index.buckets[bucket].set_lists(self.db).to(lists);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use spvasm_grammar::{Instruction, Kind, Number, Op, Quantifier, StorageClass};
 use triomphe::ThinArc;
 
-use crate::Id;
+use crate::names::Id;
 
 /// Where an instruction stands among the others of its file. Edits elsewhere do not change it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,6 +38,7 @@ pub struct Place {
     pub part: Part,
 }
 
+/// What an operand's value is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tag {
     Id,
@@ -52,6 +53,7 @@ pub(crate) enum Tag {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Operand {
     pub value: u32,
+    /// The index of its token in the instruction, trivia aside.
     pub token: u32,
     pub kind: Kind,
     pub tag: Tag,
@@ -66,26 +68,38 @@ pub(crate) struct Header {
     pub op: Op,
     /// An index into the grammar's sets.
     pub set: Option<u8>,
+    /// The index of its first [argument](Inst::args) among its operands.
     pub first_arg: u8,
+    /// See [`Inst::is_whole`].
     pub whole: bool,
 }
 
 impl PartialEq for Header {
     fn eq(&self, other: &Self) -> bool {
-        let plain = |header: &Header| {
-            (header.row.map(std::ptr::from_ref), header.op, header.set, header.whole)
-        };
-        plain(self) == plain(other) && self.text == other.text
+        self.row.map(std::ptr::from_ref) == other.row.map(std::ptr::from_ref)
+            && self.op == other.op
+            && self.set == other.set
+            && self.first_arg == other.first_arg
+            && self.whole == other.whole
+            && self.text == other.text
     }
+}
+
+struct KeyedHeader {
+    key: Key,
+    header: Header,
 }
 
 /// An instruction. It is cheap to clone, and stays the same object until its own text changes.
 #[derive(Clone)]
-pub struct Inst(ThinArc<(Key, Header), Operand>);
+pub struct Inst {
+    /// One allocation, behind a pointer of one word.
+    data: ThinArc<KeyedHeader, Operand>,
+}
 
 impl PartialEq for Inst {
     fn eq(&self, other: &Self) -> bool {
-        self.0.heap_ptr() == other.0.heap_ptr()
+        self.data.heap_ptr() == other.data.heap_ptr()
     }
 }
 
@@ -99,23 +113,23 @@ impl fmt::Debug for Inst {
 
 impl Inst {
     pub(crate) fn new(key: Key, header: Header, operands: &[Operand]) -> Inst {
-        Inst(ThinArc::from_header_and_slice((key, header), operands))
+        Inst { data: ThinArc::from_header_and_slice(KeyedHeader { key, header }, operands) }
     }
 
     #[inline]
     pub(crate) fn header(&self) -> &Header {
-        &self.0.header.header.1
+        &self.data.header.header.header
     }
 
     #[inline]
     pub(crate) fn raw(&self) -> &[Operand] {
-        &self.0.slice
+        &self.data.slice
     }
 
     /// Its rank in the file: compare keys to learn which of two instructions comes first.
     #[inline]
     pub fn key(&self) -> Key {
-        self.0.header.header.0
+        self.data.header.header.key
     }
 
     /// Its opcode; `OpNop` if the opcode is misspelt.
@@ -186,8 +200,10 @@ impl Inst {
     #[inline]
     pub fn args<const N: usize>(&self) -> Option<[Arg<'_>; N]> {
         let first = usize::from(self.header().first_arg);
-        (first + N <= self.raw().len())
-            .then(|| std::array::from_fn(|at| Arg { inst: self, index: first + at }))
+        if first + N > self.raw().len() {
+            return None;
+        }
+        Some(std::array::from_fn(|at| Arg { inst: self, index: first + at }))
     }
 
     /// One argument.
@@ -236,7 +252,7 @@ impl Inst {
     /// Whether it makes a specialization constant.
     pub fn is_spec_constant(&self) -> bool {
         self.op() == Op::SpecConstantOp
-            || self.name().starts_with("OpSpecConstant") && self.type_arg().is_some()
+            || (self.name().starts_with("OpSpecConstant") && self.type_arg().is_some())
     }
 
     /// Whether it is `OpVariable` or `OpUntypedVariableKHR`.
@@ -248,7 +264,7 @@ impl Inst {
     /// A variable's storage class.
     #[inline]
     pub fn variable_class(&self) -> Option<StorageClass> {
-        self.arg(0).filter(|_| self.is_variable())?.get()
+        if self.is_variable() { self.arg(0)?.get() } else { None }
     }
 
     /// Whether it is a variable in the `Function` storage class.
@@ -299,7 +315,8 @@ impl<'a> Arg<'a> {
     }
 
     fn text(self, tag: Tag) -> Option<&'a str> {
-        self.inst.header().text[self.value(tag)? as usize..].split('\0').next()
+        let start = self.value(tag)? as usize;
+        self.inst.header().text[start..].split('\0').next()
     }
 
     /// Its instruction.
@@ -327,15 +344,13 @@ impl<'a> Arg<'a> {
 
     /// The grammar's name for it, such as `Pointer`. The parameters of enumerants have none.
     pub fn role(self) -> Option<&'static str> {
-        let own = self
-            .inst
-            .row()?
-            .operands
-            .iter()
-            .filter(|row| !matches!(row.kind, Kind::IdResultType | Kind::IdResult));
-        let repeated = own.clone().next_back().filter(|last| last.quantifier == Quantifier::Many);
-        let row = own.clone().nth(self.position()?).or(repeated)?;
-        Some(row.name).filter(|name| !name.is_empty() && row.kind == self.kind())
+        let all = self.inst.row()?.operands.iter();
+        let mut arguments =
+            all.filter(|row| !matches!(row.kind, Kind::IdResultType | Kind::IdResult));
+        let last = arguments.clone().next_back();
+        let repeated = last.filter(|last| last.quantifier == Quantifier::Many);
+        let row = arguments.nth(self.position()?).or(repeated)?;
+        (!row.name.is_empty() && row.kind == self.kind()).then_some(row.name)
     }
 
     /// The id, if it is one.
@@ -353,7 +368,7 @@ impl<'a> Arg<'a> {
     /// The enumerant or mask, if it is of that kind: `arg.get::<Dim>()`.
     #[inline]
     pub fn get<T: Number>(self) -> Option<T> {
-        self.word().filter(|_| self.kind() == T::KIND).map(T::from)
+        if self.kind() == T::KIND { self.word().map(T::from) } else { None }
     }
 
     /// The value of a string.

@@ -1,96 +1,147 @@
-//! Turns a chunk's tree into instructions that have no keys yet.
-
-use std::ops::Range;
+//! Turns a chunk's tree into a draft.
 
 use spvasm_grammar::{Grammar, Kind, Op};
 use spvasm_tree::literal::unquote;
-use spvasm_tree::{Binder, Bound, Import, SyntaxError, Value, green_instructions, parse};
+use spvasm_tree::{
+    Binder, Bound, BoundOperand, GreenNode, Import, SyntaxKind, TextRange, TextSize, Token, Value,
+    green_instructions,
+};
 
-use crate::db::ModuleData;
+use super::draft::{Draft, DraftError, Unnumbered};
+use crate::db::imports::{Imports, NamedImport};
 use crate::inst::{Header, Operand, Tag};
-use crate::names::Names;
 
-/// A lowered chunk.
-#[derive(Default)]
-pub(super) struct Draft {
-    pub headers: Vec<(Header, Range<usize>)>,
-    pub operands: Vec<Operand>,
-    /// The operands whose ids have no number yet, with their names.
-    unknown: Vec<(usize, String)>,
-    pub errors: Vec<(usize, SyntaxError)>,
-}
+/// The result type, the result, and the set and name of an extended instruction.
+const MOST_LEADING_OPERANDS: usize = 4;
 
-pub(super) fn lower(text: &str, grammar: &'static Grammar, module: &ModuleData) -> Draft {
-    let tree = parse(text);
-    let import = |name: &str| module.imports.get(name).copied().unwrap_or(Import::Missing);
+/// Fills in a draft from the tree of its text. The imports in it are added to `imports`.
+pub(super) fn lower(
+    draft: &mut Draft<'_>,
+    tree: &GreenNode,
+    grammar: &'static Grammar,
+    imports: &mut Imports,
+) {
+    reserve(draft, tree);
     let mut binder = Binder::new(grammar);
-    let mut draft = Draft::default();
-    green_instructions(&tree, |tokens| {
-        let bound = binder.bind(tokens, import);
-        let set =
-            bound.operands.iter().position(|operand| operand.kind == Kind::LiteralExtInstInteger);
-        let set = match set
-            .and_then(|at| bound.operands.get(at.checked_sub(1)?))
-            .map(|operand| operand.value)
-        {
-            Some(Value::Id(name)) => grammar.sets().iter().position(
-                |set| matches!(import(name), Import::Known(known) if std::ptr::eq(known, set)),
-            ),
-            _ => None,
-        };
-        draft.push(&module.names, bound, set.and_then(|at| at.try_into().ok()));
+    green_instructions(tree, |tokens| {
+        let bound = binder.bind(tokens, |name| imports.get(name));
+        let set = note_set(draft, bound, grammar, imports);
+        add_instruction(draft, tokens, bound, set);
+        if let Some(import) = imported(tokens, grammar) {
+            imports.add(&import);
+            draft.summary.imports.push(import);
+        }
     });
-    draft
 }
 
-impl Draft {
-    /// Numbers the ids that nothing defines.
-    pub fn number_unknown(&mut self, names: &mut Names) {
-        for (at, name) in self.unknown.drain(..) {
-            self.operands[at].value = names.intern(&name).0;
-        }
-    }
+/// Makes room for a typical chunk at once, which is cheaper than growing.
+fn reserve(draft: &mut Draft<'_>, tree: &GreenNode) {
+    // Whitespace and instructions alternate.
+    let instructions = tree.children().len() / 2 + 1;
+    draft.headers.reserve(instructions);
+    draft.operand_starts.reserve(instructions);
+    draft.definitions.reserve(instructions);
+    draft.summary.spans.reserve(instructions);
+    draft.operands.reserve(instructions * 4);
+    draft.unnumbered.reserve(instructions * 4);
+}
 
-    fn push(&mut self, names: &Names, bound: &Bound<'_>, set: Option<u8>) {
-        let op = bound.instruction.map_or(Op::Nop, |row| row.op());
-        let start = self.operands.len();
-        let mut text = String::new();
-        let mut first_arg = 0;
-        let mut keep = |value: &str| {
-            let at = text.len() as u32;
-            text.extend([value, "\0"]);
-            at
-        };
-        for (index, operand) in bound.operands.iter().enumerate() {
-            let (tag, value) = match operand.value {
-                Value::Id(name) => {
-                    let id = names.find(name);
-                    self.unknown
-                        .extend(id.is_none().then(|| (self.operands.len(), name.to_owned())));
-                    (Tag::Id, id.map_or(0, |id| id.0))
-                }
-                Value::Word(word) | Value::Raw(word) => (Tag::Word, word),
-                Value::String(token) => (Tag::String, keep(&unquote(token))),
-                Value::Number(number) => (Tag::Number, keep(number)),
-                Value::Invalid => (Tag::Invalid, 0),
-            };
-            if index < 4 && operand.kind.is_leading() {
-                first_arg = index as u8 + 1;
-            }
-            self.operands.push(Operand { value, token: operand.token, kind: operand.kind, tag });
-        }
-        self.errors.extend(
-            bound
-                .errors
-                .iter()
-                .chain(&bound.misfit)
-                .map(|error| (self.headers.len(), error.clone())),
-        );
-        let row = bound.inner.or(bound.instruction);
-        let whole = bound.whole;
-        self.headers.push((
-            Header { row, text: text.into(), op, set, first_arg, whole },
-            start..self.operands.len(),
-        ));
+/// What an instruction imports, if it is an `OpExtInstImport`.
+#[inline]
+fn imported(tokens: &[Token<'_>], grammar: &Grammar) -> Option<NamedImport> {
+    let [result, _, opcode, operands @ ..] = tokens else { return None };
+    if opcode.text != "OpExtInstImport" || result.kind != SyntaxKind::Id {
+        return None;
     }
+    let import = match operands.first() {
+        Some(set) => Import::named(grammar, &unquote(set.text)),
+        None => Import::Missing,
+    };
+    Some(NamedImport { name: result.text[1..].to_owned(), import })
+}
+
+/// Records the set that an extended instruction was bound with, and gives its index in the grammar.
+fn note_set(
+    draft: &mut Draft<'_>,
+    bound: &Bound<'_>,
+    grammar: &Grammar,
+    imports: &Imports,
+) -> Option<u8> {
+    let pair =
+        bound.operands.windows(2).find(|pair| pair[1].kind == Kind::LiteralExtInstInteger)?;
+    let Value::Id(name) = pair[0].value else { return None };
+    let import = imports.get(name);
+    let sets = &mut draft.summary.sets;
+    if !sets.iter().any(|set| set.name == name && set.import == import) {
+        sets.push(NamedImport { name: name.to_owned(), import });
+    }
+    let Import::Known(known) = import else { return None };
+    let index = grammar.sets().iter().position(|set| std::ptr::eq(set, known))?;
+    index.try_into().ok()
+}
+
+fn add_instruction(
+    draft: &mut Draft<'_>,
+    tokens: &[Token<'_>],
+    bound: &Bound<'_>,
+    set: Option<u8>,
+) {
+    let instruction = draft.len();
+    let op = bound.instruction.map_or(Op::Nop, |row| row.op());
+    if op == Op::Function && draft.first_function.is_none() {
+        draft.first_function = Some(draft.definitions.len());
+    }
+    let span = tokens[0].range().cover(tokens[tokens.len() - 1].range());
+    draft.summary.spans.push(span);
+    draft.operand_starts.push(draft.operands.len() as u32);
+
+    let mut literals = String::new();
+    let mut first_arg = 0;
+    for (index, operand) in bound.operands.iter().enumerate() {
+        add_operand(draft, operand, &tokens[operand.token as usize], &mut literals);
+        if index < MOST_LEADING_OPERANDS && operand.kind.is_leading() {
+            first_arg = index as u8 + 1;
+        }
+    }
+    for error in bound.errors.iter().chain(&bound.misfit) {
+        draft.errors.push(DraftError { instruction, error: error.clone() });
+    }
+    let row = bound.inner.or(bound.instruction);
+    let whole = bound.whole;
+    draft.headers.push(Header { row, text: literals.into(), op, set, first_arg, whole });
+}
+
+/// Strings and typed numbers go into `literals`, which becomes [`Header::text`].
+#[inline]
+fn add_operand(
+    draft: &mut Draft<'_>,
+    operand: &BoundOperand<'_>,
+    token: &Token<'_>,
+    literals: &mut String,
+) {
+    let (tag, value) = match operand.value {
+        Value::Id(name) => {
+            let end = token.range().end();
+            let name = TextRange::new(end - TextSize::of(name), end);
+            draft.unnumbered.push(Unnumbered { operand: draft.operands.len() as u32, name });
+            if operand.kind == Kind::IdResult {
+                draft.definitions.push(name);
+            }
+            (Tag::Id, 0)
+        }
+        Value::Word(word) | Value::Raw(word) => (Tag::Word, word),
+        Value::String(quoted) => (Tag::String, append(literals, &unquote(quoted))),
+        Value::Number(number) => (Tag::Number, append(literals, number)),
+        Value::Invalid => (Tag::Invalid, 0),
+    };
+    draft.operands.push(Operand { value, token: operand.token, kind: operand.kind, tag });
+}
+
+/// Adds a literal with its closing NUL, and gives its offset.
+fn append(literals: &mut String, literal: &str) -> u32 {
+    let offset = literals.len() as u32;
+    literals.reserve(literal.len() + 1);
+    literals.push_str(literal);
+    literals.push('\0');
+    offset
 }

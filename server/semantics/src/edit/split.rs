@@ -1,124 +1,139 @@
-//! Cuts text into chunks at the starts of instructions.
+//! Parses text into chunks, which it cuts at the starts of instructions.
 
 use std::ops::Range;
 
 use spvasm_grammar::Grammar;
 use spvasm_tree::comments::is_meaningful;
-use spvasm_tree::literal::unquote;
-use spvasm_tree::{Import, Instructions, SyntaxKind, TextRange, TextSize, Token, starts_module};
+use spvasm_tree::{Instructions, SyntaxKind, TextSize, Token, TreeBuilder, starts_module};
 
-use crate::db::Outline;
+use super::draft::Draft;
+use super::lower::lower;
+use super::parallel;
+use crate::db::imports::Imports;
 
-/// The text of a chunk to be.
-#[derive(Default)]
-pub(super) struct Cut {
-    pub range: Range<usize>,
-    pub instructions: usize,
-    pub starts_module: bool,
-    pub outline: Outline,
-    /// The names that it defines, as ranges of the whole text.
-    pub definitions: Vec<TextRange>,
-    /// How many of those come before its first `OpFunction`.
-    pub first_function: Option<usize>,
+/// A chunk of long instructions ends early: after so many bytes for each that it may hold.
+const BYTES_PER_INSTRUCTION: usize = 256;
+
+/// How to read a text.
+#[derive(Clone, Copy)]
+pub(super) struct Splitter {
+    pub grammar: &'static Grammar,
+    /// Instructions to a chunk.
+    pub chunk_size: usize,
 }
 
-impl Cut {
-    fn note(&mut self, token: &Token<'_>) {
-        match token.kind {
-            SyntaxKind::UnclosedString => self.outline.has_unclosed_string = true,
-            SyntaxKind::Comment if is_meaningful(token.text) => {
-                self.outline.remarks.push(token.range() - TextSize::new(self.range.start as u32));
+/// Consecutive chunks.
+pub(super) struct Run<'t> {
+    /// There is at least one.
+    pub drafts: Vec<Draft<'t>>,
+    /// Where the last one ends: at an instruction, at a module's header, or at the end of the text.
+    pub end: usize,
+    /// Whether a module's header stands there.
+    pub ends_module: bool,
+    /// The imports that were in force there.
+    pub imports: Imports,
+}
+
+/// The chunk that is being read.
+struct OpenChunk<'t> {
+    start: usize,
+    instructions: usize,
+    draft: Draft<'t>,
+}
+
+impl<'t> OpenChunk<'t> {
+    fn new(start: usize, starts_module: bool) -> OpenChunk<'t> {
+        OpenChunk { start, instructions: 0, draft: Draft { starts_module, ..Draft::default() } }
+    }
+
+    #[inline]
+    fn note(&mut self, tokens: &[Token<'_>]) {
+        let summary = &mut self.draft.summary;
+        for token in tokens {
+            match token.kind {
+                SyntaxKind::UnclosedString => summary.has_unclosed_string = true,
+                SyntaxKind::Comment if is_meaningful(token.text) => {
+                    summary.remarks.push(token.range() - TextSize::new(self.start as u32));
+                }
+                _ => {}
             }
-            _ => {}
         }
     }
+}
 
-    fn define(&mut self, tokens: &[Token<'_>], grammar: &Grammar) -> Option<()> {
-        let mut significant = tokens.iter().filter(|token| !token.kind.is_trivia());
-        let id = significant.next().filter(|token| token.kind == SyntaxKind::Id)?;
-        match significant.nth(1)?.text {
-            "OpFunction" => _ = self.first_function.get_or_insert(self.definitions.len()),
-            "OpExtInstImport" => {
-                let import = significant
-                    .next()
-                    .map_or(Import::Missing, |name| Import::named(grammar, &unquote(name.text)));
-                self.outline.imports.push((id.text[1..].to_owned(), import));
+impl Splitter {
+    /// The bytes after which a chunk ends, however few instructions it has.
+    pub fn most_bytes(self) -> usize {
+        self.chunk_size * BYTES_PER_INSTRUCTION
+    }
+
+    /// Reads from the start of `range` to the first place at or after its end where a chunk can start.
+    ///
+    /// Extended instructions are bound with `imports` and the imports that are met, which is a
+    /// guess: see [`rebind`](Self::rebind).
+    pub fn split<'t>(self, text: &'t str, range: Range<usize>, mut imports: Imports) -> Run<'t> {
+        let text = &text[range.start..];
+        let mut instructions = Instructions::new(text);
+        let mut builder = TreeBuilder::new(range.len());
+        let mut drafts = Vec::new();
+        let mut open = OpenChunk::new(0, false);
+        loop {
+            let (trivia, tokens) = instructions.advance();
+            let is_between_instructions = open.instructions > 0 && !tokens.is_empty();
+            let header = if is_between_instructions { starts_module(trivia) } else { None };
+            let first_token = tokens.first().map(|token| token.offset);
+            // Where a chunk could start.
+            let border = header.or(first_token).map_or(text.len(), |offset| offset as usize);
+            let before_border = trivia.partition_point(|token| (token.offset as usize) < border);
+            let (trailing, leading) = trivia.split_at(before_border);
+            open.note(trailing);
+            builder.trivia(trailing);
+
+            let is_done = border >= range.len();
+            let ends_module = header.is_some();
+            if is_done || ends_module || self.is_full(&open, border, range.len()) {
+                let mut draft = open.draft;
+                draft.text = &text[open.start..border];
+                lower(&mut draft, &builder.finish(), self.grammar, &mut imports);
+                drafts.push(draft);
+                if ends_module {
+                    imports = Imports::default();
+                }
+                if is_done {
+                    return Run { drafts, end: range.start + border, ends_module, imports };
+                }
+                open = OpenChunk::new(border, ends_module);
             }
-            _ => {}
+
+            open.note(leading);
+            builder.trivia(leading);
+            open.note(tokens);
+            builder.instruction(tokens);
+            open.instructions += 1;
         }
-        self.definitions.push(TextRange::new(TextSize::new(id.offset + 1), id.range().end()));
-        Some(())
     }
 
-    fn absorb(&mut self, next: Cut) {
-        let shift = TextSize::new(self.range.len() as u32);
-        self.outline
-            .remarks
-            .extend(next.outline.remarks.iter().map(|&range: &TextRange| range + shift));
-        self.outline.imports.extend(next.outline.imports);
-        self.outline.has_unclosed_string |= next.outline.has_unclosed_string;
-        self.first_function =
-            self.first_function.or(next.first_function.map(|at| at + self.definitions.len()));
-        self.definitions.extend(next.definitions);
-        self.instructions += next.instructions;
-        self.range.end = next.range.end;
+    /// Whether a chunk should end at `border`, in a text that is read up to `end`.
+    #[inline]
+    fn is_full(self, open: &OpenChunk<'_>, border: usize, end: usize) -> bool {
+        let bytes = border - open.start;
+        let is_large = open.instructions >= self.chunk_size
+            || (open.instructions > 0 && bytes > self.most_bytes());
+        // A short tail stays with its neighbour, so that adding a line seldom moves a cut.
+        is_large && end - border > bytes / 2
     }
-}
 
-/// The outcome of [`split`].
-pub(super) struct Split {
-    pub cuts: Vec<Cut>,
-    /// If a chunk can start at the end, whether it starts a module.
-    pub in_step: Option<bool>,
-}
-
-/// Cuts `text[..end]` into chunks of about `size` instructions. The rest of `text` is only looked at.
-pub(super) fn split(text: &str, end: usize, size: usize, grammar: &Grammar) -> Split {
-    let mut instructions = Instructions::new(text);
-    let mut cuts = Vec::new();
-    let mut cut = Cut::default();
-    let in_step = loop {
-        let (trivia, tokens) = instructions.advance();
-        let header = starts_module(trivia).filter(|_| cut.instructions > 0 && !tokens.is_empty());
-        let start = header
-            .or(tokens.first().map(|token| token.offset))
-            .map_or(text.len(), |offset| offset as usize);
-        let (before, after) =
-            trivia.split_at(trivia.partition_point(|token| (token.offset as usize) < start));
-        before.iter().for_each(|token| cut.note(token));
-        if start >= end {
-            break (start == end).then_some(header.is_some());
-        }
-        if header.is_some()
-            || cut.instructions >= size
-            || cut.instructions > 0 && start - cut.range.start > size * 256
-        {
-            cut.range.end = start;
-            let next =
-                Cut { range: start..start, starts_module: header.is_some(), ..Cut::default() };
-            cuts.push(std::mem::replace(&mut cut, next));
-        }
-        after.iter().chain(tokens).for_each(|token| cut.note(token));
-        if cut.instructions == 0 {
-            cut.outline.code_start =
-                tokens.first().map(|first| first.offset - cut.range.start as u32);
-            cut.outline.head =
-                tokens.last().map_or(0, |last| usize::from(last.range().end()) - cut.range.start);
-        }
-        cut.instructions += 1;
-        cut.define(tokens, grammar);
-    };
-    cut.range.end = end;
-    // A short tail stays with its neighbour, so that adding a line seldom moves a cut.
-    match cuts.last_mut() {
-        Some(last)
-            if !cut.starts_module
-                && cut.instructions <= size / 2
-                && cut.range.len() < size * 256 =>
-        {
-            last.absorb(cut)
-        }
-        _ => cuts.push(cut),
+    /// Reads again the drafts of one module that were bound with other imports than it really has.
+    pub fn rebind(self, drafts: &mut [Draft<'_>], imports: &Imports) {
+        let stale = drafts.iter_mut().filter(|draft| !imports.agree_with(&draft.summary.sets));
+        parallel::map(stale.collect(), |draft| {
+            *draft = self.one_chunk(draft.text, imports);
+        });
     }
-    Split { cuts, in_step }
+
+    /// Reads the text of a chunk whose borders are known.
+    pub fn one_chunk<'t>(self, text: &'t str, imports: &Imports) -> Draft<'t> {
+        let uncut = Splitter { chunk_size: text.len() + 1, ..self };
+        uncut.split(text, 0..text.len(), imports.clone()).drafts.swap_remove(0)
+    }
 }

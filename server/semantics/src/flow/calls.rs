@@ -3,8 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::Op;
 
-use super::Graph;
-use crate::{Chunk, Db, EntryPoint, Function, Id, Inst, Module, ModuleId, Place};
+use super::graph::Graph;
+use crate::db::Db;
+use crate::db::inputs::{Chunk, Function, ModuleId};
+use crate::entry::EntryPoint;
+use crate::inst::{Inst, Place};
+use crate::module::Module;
+use crate::names::Id;
 
 /// A function's first use of another function, or of a global variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +22,7 @@ pub struct Reference {
     pub place: Place,
 }
 
+/// The calls and the uses of global variables in a chunk.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Footprint {
     calls: Vec<Reference>,
@@ -32,12 +38,18 @@ fn footprint(db: &dyn Db, chunk: Chunk) -> Footprint {
         let globals = global_ids(db, chunk.module(db));
         let mut seen = FxHashSet::default();
         for inst in function.code_in(db, chunk) {
-            let callee = inst.arg(0).filter(|_| inst.op() == Op::FunctionCall);
-            for (arg, id) in inst.uses().filter(|&(arg, id)| {
-                (Some(arg) == callee || globals.contains(&id)) && seen.insert(id)
-            }) {
-                let list = if Some(arg) == callee { &mut found.calls } else { &mut found.globals };
-                list.push(Reference { user, id, place: arg.into() });
+            let callee = if inst.op() == Op::FunctionCall { inst.arg(0) } else { None };
+            for (arg, id) in inst.uses() {
+                let list = if Some(arg) == callee {
+                    &mut found.calls
+                } else if globals.contains(&id) {
+                    &mut found.globals
+                } else {
+                    continue;
+                };
+                if seen.insert(id) {
+                    list.push(Reference { user, id, place: arg.into() });
+                }
             }
         }
     }
@@ -73,15 +85,11 @@ impl CallGraph {
         self.calls.iter().flatten()
     }
 
-    fn search(&self, function: Id, mut enter: impl FnMut(usize), leave: impl FnMut(u32)) {
-        if let Some(&root) = self.nodes.get(&function) {
-            self.graph.search(
-                root,
-                &mut vec![false; self.graph.nodes()],
-                |node, _| enter(node as usize),
-                leave,
-            );
-        }
+    /// Searches depth first from a function, as [`Graph::search`] does.
+    fn search(&self, function: Id, mut enter: impl FnMut(u32), leave: impl FnMut(u32)) {
+        let Some(&root) = self.nodes.get(&function) else { return };
+        let mut visited = vec![false; self.graph.nodes()];
+        self.graph.search(root, &mut visited, |node, _| enter(node), leave);
     }
 
     /// The functions that some functions reach, those among them.
@@ -95,34 +103,41 @@ impl CallGraph {
 
     /// The global variables that a function or anything that it calls names, each with one use.
     pub fn used_globals(&self, function: Id) -> Vec<Reference> {
+        let mut reached = Vec::new();
+        self.search(function, |node| reached.push(node), |_| ());
         let mut used = Vec::new();
         let mut seen = FxHashSet::default();
-        self.search(
-            function,
-            |node| used.extend(self.globals[node].iter().filter(|global| seen.insert(global.id))),
-            |_| (),
-        );
+        for node in reached {
+            for global in &self.globals[node as usize] {
+                if seen.insert(global.id) {
+                    used.push(*global);
+                }
+            }
+        }
         used
     }
 
     /// The calls, among all that a function reaches, that close a cycle.
     pub fn recursive_calls(&self, function: Id) -> Vec<Reference> {
-        let mut entered = Vec::new();
-        let mut left = vec![0; self.graph.nodes()];
-        let mut count = 0;
-        self.search(
-            function,
-            |node| entered.push(node),
-            |node| (left[node as usize], count) = (count, count + 1),
-        );
-        let closes = |from: usize, call: &Reference| {
-            self.nodes.get(&call.id).is_some_and(|&to| left[to as usize] >= left[from])
-        };
-        entered
-            .iter()
-            .flat_map(|&from| self.calls[from].iter().filter(move |call| closes(from, call)))
-            .copied()
-            .collect()
+        let mut pre_order = Vec::new();
+        let mut post_order = Vec::new();
+        self.search(function, |node| pre_order.push(node), |node| post_order.push(node));
+        let mut post_rank = vec![0; self.graph.nodes()];
+        for (rank, &node) in post_order.iter().enumerate() {
+            post_rank[node as usize] = rank;
+        }
+        let mut closing = Vec::new();
+        for caller in pre_order {
+            for call in &self.calls[caller as usize] {
+                // Only a function that the search was still in is left after its caller.
+                if let Some(&callee) = self.nodes.get(&call.id)
+                    && post_rank[callee as usize] >= post_rank[caller as usize]
+                {
+                    closing.push(*call);
+                }
+            }
+        }
+        closing
     }
 }
 
@@ -136,20 +151,25 @@ fn call_graph(db: &dyn Db, id: ModuleId) -> CallGraph {
     let mut calls = vec![Vec::new(); nodes.len()];
     let mut globals = vec![Vec::new(); nodes.len()];
     let mut seen = FxHashSet::default();
-    for found in id.chunks(db).iter().map(|&chunk| footprint(db, chunk)) {
-        for (references, lists) in [(&found.calls, &mut calls), (&found.globals, &mut globals)] {
-            for reference in
-                references.iter().filter(|reference| seen.insert((reference.user, reference.id)))
-            {
-                lists[nodes[&reference.user] as usize].push(*reference);
+    let mut add_new = |references: &[Reference], by_user: &mut [Vec<Reference>]| {
+        for reference in references {
+            if seen.insert((reference.user, reference.id)) {
+                by_user[nodes[&reference.user] as usize].push(*reference);
             }
         }
+    };
+    for &chunk in id.chunks(db) {
+        let found = footprint(db, chunk);
+        add_new(&found.calls, &mut calls);
+        add_new(&found.globals, &mut globals);
     }
-    let edges = calls
-        .iter()
-        .flatten()
-        .filter_map(|call: &Reference| Some((nodes[&call.user], *nodes.get(&call.id)?)));
-    let graph = Graph::new(nodes.len(), edges);
+    let mut edges = Vec::new();
+    for call in calls.iter().flatten() {
+        if let Some(&callee) = nodes.get(&call.id) {
+            edges.push((nodes[&call.user], callee));
+        }
+    }
+    let graph = Graph::new(nodes.len(), edges.iter().copied());
     CallGraph { nodes, graph, calls, globals }
 }
 
@@ -157,20 +177,22 @@ fn call_graph(db: &dyn Db, id: ModuleId) -> CallGraph {
 #[salsa::tracked]
 fn stages(db: &dyn Db, id: ModuleId) -> Vec<Vec<Inst>> {
     let calls = call_graph(db, id);
-    let mut reaching = vec![Vec::new(); calls.nodes.len()];
-    let mut visited = FxHashMap::default();
+    let count = calls.nodes.len();
+    let mut reaching = vec![Vec::new(); count];
+    let mut visited_by_kind = FxHashMap::default();
+    let mut seen = FxHashSet::default();
     for entry in Module::new(db, id).entry_points() {
         let Some(&root) = calls.nodes.get(&entry.function) else { continue };
+        let is_new = seen.insert((entry.function, entry.model));
+        if !is_new {
+            continue;
+        }
         let mut modes: Vec<_> = entry.modes().map(|(_, mode)| mode).collect();
         modes.sort_unstable();
         let visited =
-            visited.entry((entry.model, modes)).or_insert_with(|| vec![false; reaching.len()]);
-        calls.graph.search(
-            root,
-            visited,
-            |node, _| reaching[node as usize].push(entry.inst.clone()),
-            |_| (),
-        );
+            visited_by_kind.entry((entry.model, modes)).or_insert_with(|| vec![false; count]);
+        let enter = |node: u32, _| reaching[node as usize].push(entry.inst.clone());
+        calls.graph.search(root, visited, enter, |_| ());
     }
     reaching
 }

@@ -1,165 +1,140 @@
-//! Directed graphs and their dominators. Nothing here recurses.
+//! Dominators, by the Semi-NCA method, which stays near linear where many branches lead to one block.
+
+use super::graph::Graph;
 
 const NONE: u32 = u32::MAX;
-
-/// A directed graph over the nodes `0..len`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Graph {
-    starts: Vec<u32>,
-    targets: Vec<u32>,
-}
-
-impl Graph {
-    /// The graph with these edges. Each node's edges keep their order.
-    pub fn new(nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Graph {
-        let mut starts = vec![0; nodes + 2];
-        edges.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
-        for at in 1..starts.len() {
-            starts[at] += starts[at - 1];
-        }
-        let mut targets = vec![0; starts[nodes + 1] as usize];
-        edges.for_each(|(from, to)| {
-            let next = &mut starts[from as usize + 1];
-            targets[*next as usize] = to;
-            *next += 1;
-        });
-        starts.pop();
-        Graph { starts, targets }
-    }
-
-    /// The number of nodes.
-    pub fn nodes(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// Where a node's edges lead.
-    #[inline]
-    pub fn from(&self, node: u32) -> &[u32] {
-        &self.targets[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
-    }
-
-    /// Every edge.
-    pub fn edges(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
-        (0..self.nodes() as u32).flat_map(|from| self.from(from).iter().map(move |&to| (from, to)))
-    }
-
-    /// The graph with every edge turned round.
-    pub fn reversed(&self) -> Graph {
-        Graph::new(self.nodes(), self.edges().map(|(from, to)| (to, from)))
-    }
-
-    /// Searches depth first from `root`, through the nodes that `visited` does not mark yet, and marks them.
-    ///
-    /// `enter` gets each node with its parent, and `leave` gets it once all that it reaches has been entered.
-    pub fn search(
-        &self,
-        root: u32,
-        visited: &mut [bool],
-        mut enter: impl FnMut(u32, u32),
-        mut leave: impl FnMut(u32),
-    ) {
-        if std::mem::replace(&mut visited[root as usize], true) {
-            return;
-        }
-        enter(root, root);
-        let mut path = vec![(root, self.from(root).iter())];
-        while let Some((node, edges)) = path.last_mut() {
-            if let Some(&next) = edges.find(|&&next| !visited[next as usize]) {
-                visited[next as usize] = true;
-                enter(next, *node);
-                path.push((next, self.from(next).iter()));
-            } else {
-                leave(*node);
-                path.pop();
-            }
-        }
-    }
-}
 
 /// The dominator tree of the nodes that a root reaches.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Dominators {
     parents: Vec<u32>,
-    /// Each node's number in a walk of the tree, and the size of its subtree.
-    intervals: Vec<(u32, u32)>,
+    subtrees: Vec<Subtree>,
     order: Vec<u32>,
 }
 
-impl Dominators {
-    /// Computes them by the Semi-NCA method, which stays near linear where many branches lead to one block.
-    pub fn new(successors: &Graph, predecessors: &Graph, root: u32) -> Dominators {
+/// The numbers that a node and those below it get in a pre-order walk of the dominator tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Subtree {
+    /// The node's own, or [`NONE`] if the root does not reach it.
+    first: u32,
+    size: u32,
+}
+
+/// The tree of a depth-first search. A node's *rank* is its place in the order of that search.
+struct SearchTree {
+    /// The nodes by rank.
+    order: Vec<u32>,
+    /// The rank of each node, or [`NONE`].
+    ranks: Vec<u32>,
+    /// By rank, the rank of the parent.
+    parents: Vec<u32>,
+}
+
+impl SearchTree {
+    fn new(successors: &Graph, root: u32) -> SearchTree {
         let nodes = successors.nodes();
-        let mut number = vec![NONE; nodes];
-        let mut order = Vec::with_capacity(nodes);
-        let mut parent = Vec::with_capacity(nodes);
-        let enter = |node: u32, from: u32| {
-            number[node as usize] = order.len() as u32;
-            order.push(node);
-            parent.push(number[from as usize]);
+        let mut tree = SearchTree {
+            order: Vec::with_capacity(nodes),
+            ranks: vec![NONE; nodes],
+            parents: Vec::with_capacity(nodes),
+        };
+        let enter = |node: u32, parent: u32| {
+            tree.ranks[node as usize] = tree.order.len() as u32;
+            tree.order.push(node);
+            tree.parents.push(tree.ranks[parent as usize]);
         };
         successors.search(root, &mut vec![false; nodes], enter, |_| ());
+        tree
+    }
 
-        // From here on, nodes are their numbers in the search.
-        let count = order.len();
+    /// By rank, the rank of the semidominator.
+    fn semidominators(&self, predecessors: &Graph) -> Vec<u32> {
+        let count = self.order.len();
         let mut semi: Vec<u32> = (0..count as u32).collect();
-        let mut best = semi.clone();
-        let mut ancestor = parent.clone();
+        // For each finished node, the least semidominator on the way up to its `ancestors` entry.
+        let mut least = semi.clone();
+        let mut ancestors = self.parents.clone();
         let mut path = Vec::new();
         for node in (1..count).rev() {
-            for from in predecessors
-                .from(order[node])
-                .iter()
-                .map(|&from| number[from as usize])
-                .filter(|&from| from != NONE)
-            {
+            for &predecessor in predecessors.from(self.order[node]) {
+                let from = self.ranks[predecessor as usize];
+                if from == NONE {
+                    continue;
+                }
+                if from as usize <= node {
+                    semi[node] = semi[node].min(from);
+                    continue;
+                }
+                // Compress the path through the finished nodes above `from`.
                 let mut top = from as usize;
-                while top > node && ancestor[top] as usize > node {
+                while ancestors[top] as usize > node {
                     path.push(top);
-                    top = ancestor[top] as usize;
+                    top = ancestors[top] as usize;
                 }
                 while let Some(below) = path.pop() {
-                    (best[below], ancestor[below]) = (best[below].min(best[top]), ancestor[top]);
+                    least[below] = least[below].min(least[top]);
+                    ancestors[below] = ancestors[top];
                     top = below;
                 }
-                semi[node] =
-                    semi[node].min(if from as usize > node { best[from as usize] } else { from });
+                semi[node] = semi[node].min(least[from as usize]);
             }
-            best[node] = semi[node];
+            least[node] = semi[node];
         }
-        for node in 1..count {
-            while parent[node] > semi[node] {
-                parent[node] = parent[parent[node] as usize];
-            }
-        }
+        semi
+    }
 
-        let mut size = vec![1; count];
-        (1..count).rev().for_each(|node| size[parent[node] as usize] += size[node]);
-        let mut parents = vec![NONE; nodes];
-        let mut intervals = vec![(NONE, 0); nodes];
-        let mut next = vec![1; count];
-        intervals[root as usize] = (0, size[0]);
-        for node in 1..count {
-            let start = next[parent[node] as usize];
-            next[parent[node] as usize] += size[node];
-            next[node] = start + 1;
-            intervals[order[node] as usize] = (start, size[node]);
-            parents[order[node] as usize] = order[parent[node] as usize];
+    /// By rank, the rank of the immediate dominator: the nearest ancestor not below the semidominator.
+    fn immediate_dominators(&self, predecessors: &Graph) -> Vec<u32> {
+        let semi = self.semidominators(predecessors);
+        let mut dominators = self.parents.clone();
+        for node in 1..dominators.len() {
+            while dominators[node] > semi[node] {
+                dominators[node] = dominators[dominators[node] as usize];
+            }
         }
-        Dominators { parents, intervals, order }
+        dominators
+    }
+}
+
+impl Dominators {
+    /// The dominators of a graph, whose edges are given both ways.
+    pub fn new(successors: &Graph, predecessors: &Graph, root: u32) -> Dominators {
+        let search = SearchTree::new(successors, root);
+        let dominators = search.immediate_dominators(predecessors);
+        let order = search.order;
+
+        let mut sizes = vec![1; order.len()];
+        for rank in (1..order.len()).rev() {
+            sizes[dominators[rank] as usize] += sizes[rank];
+        }
+        let mut parents = vec![NONE; successors.nodes()];
+        let mut subtrees = vec![Subtree { first: NONE, size: 0 }; successors.nodes()];
+        subtrees[root as usize] = Subtree { first: 0, size: sizes[0] };
+        // By rank, the number that its next child in the dominator tree gets.
+        let mut next_child = vec![1; order.len()];
+        for rank in 1..order.len() {
+            let dominator = dominators[rank] as usize;
+            let first = next_child[dominator];
+            next_child[dominator] += sizes[rank];
+            next_child[rank] = first + 1;
+            subtrees[order[rank] as usize] = Subtree { first, size: sizes[rank] };
+            parents[order[rank] as usize] = order[dominator];
+        }
+        Dominators { parents, subtrees, order }
     }
 
     /// Whether the root reaches a node.
     #[inline]
     pub fn reaches(&self, node: u32) -> bool {
-        self.intervals[node as usize].0 != NONE
+        self.subtrees[node as usize].first != NONE
     }
 
     /// Whether every path from the root to `node` passes `over`. It is false unless the root reaches both.
     #[inline]
     pub fn dominates(&self, over: u32, node: u32) -> bool {
-        let (start, size) = self.intervals[over as usize];
-        let (at, _) = self.intervals[node as usize];
-        at != NONE && at >= start && at - start < size
+        let subtree = self.subtrees[over as usize];
+        let number = self.subtrees[node as usize].first;
+        number != NONE && number >= subtree.first && number - subtree.first < subtree.size
     }
 
     /// A node's immediate dominator.
@@ -174,21 +149,37 @@ impl Dominators {
 }
 
 #[cfg(test)]
-proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-    #[test]
-    fn a_dominator_is_a_node_without_which_there_is_no_path(edges in proptest::collection::vec((0..12u32, 0..12u32), 0..30)) {
-        let graph = Graph::new(12, edges.iter().copied());
-        let dominators = Dominators::new(&graph, &graph.reversed(), 0);
-        let reached_without = |blocked: u32| {
-            let mut visited = (0..12).map(|node| node == blocked).collect::<Vec<_>>();
-            let mut reached = Vec::new();
-            graph.search(0, &mut visited, |node, _| reached.push(node), |_| ());
-            reached
-        };
-        for (over, node) in (0..12).flat_map(|over| (0..12).map(move |node| (over, node))) {
-            let expected = reached_without(NONE).contains(&node) && !reached_without(over).contains(&node);
-            assert_eq!(dominators.dominates(over, node), expected, "{over} over {node}");
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::{Dominators, Graph, NONE};
+
+    const NODES: u32 = 12;
+
+    fn reached_without(graph: &Graph, blocked: u32) -> Vec<u32> {
+        let mut visited: Vec<bool> = (0..NODES).map(|node| node == blocked).collect();
+        let mut reached = Vec::new();
+        graph.search(0, &mut visited, |node, _| reached.push(node), |_| ());
+        reached
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+        #[test]
+        fn a_dominator_is_a_node_without_which_there_is_no_path(
+            edges in prop::collection::vec((0..NODES, 0..NODES), 0..30),
+        ) {
+            let graph = Graph::new(NODES as usize, edges.iter().copied());
+            let dominators = Dominators::new(&graph, &graph.reversed(), 0);
+            let reachable = reached_without(&graph, NONE);
+            for over in 0..NODES {
+                let bypassing = reached_without(&graph, over);
+                for node in 0..NODES {
+                    let expected = reachable.contains(&node) && !bypassing.contains(&node);
+                    assert_eq!(dominators.dominates(over, node), expected, "{over} over {node}");
+                }
+            }
         }
     }
 }

@@ -3,8 +3,11 @@
 mod calls;
 mod cfg;
 mod dominators;
+mod graph;
+mod labels;
 
 pub use self::calls::{CallGraph, Reference};
 pub(crate) use self::cfg::skeleton;
 pub use self::cfg::{Block, Cfg, is_terminator};
-pub use self::dominators::{Dominators, Graph};
+pub use self::dominators::Dominators;
+pub use self::graph::Graph;

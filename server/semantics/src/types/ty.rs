@@ -1,9 +1,11 @@
 //! Types, as views of the instructions that declare them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use spvasm_grammar::{AccessQualifier, Decoration, Dim, FPEncoding, ImageFormat, Op, StorageClass};
+use spvasm_grammar::{AccessQualifier, Dim, FPEncoding, ImageFormat, Op, StorageClass};
+use spvasm_tree::literal::NumberType;
 
-use crate::{Arg, Id, Inst, Module, NumberType};
+use crate::inst::{Arg, Inst};
+use crate::module::Module;
+use crate::names::Id;
 
 /// A declared type. It prints in short form, such as `vec4<f32>`. Two are equal if they have the same id.
 ///
@@ -70,9 +72,8 @@ impl<'a> Ty<'a> {
     }
 
     fn part(self, arg: Arg<'_>) -> Option<Ty<'a>> {
-        self.module
-            .ty(arg.id()?)
-            .filter(|part| part.inst.key() < self.inst.key() || part.is_pointer())
+        let part = self.module.ty(arg.id()?)?;
+        (part.inst.key() < self.inst.key() || part.is_pointer()).then_some(part)
     }
 
     /// Whether it is `OpTypeVoid`.
@@ -135,7 +136,7 @@ impl<'a> Ty<'a> {
     /// A vector's component, a matrix's column, or the element of an array, cooperative matrix or tensor.
     #[inline]
     pub fn element(self) -> Option<Ty<'a>> {
-        self.part(self.inst.arg(0).filter(|_| self.has_element())?)
+        if self.has_element() { self.part(self.inst.arg(0)?) } else { None }
     }
 
     /// The scalar that a scalar, vector, matrix or cooperative matrix is made of.
@@ -171,8 +172,10 @@ impl<'a> Ty<'a> {
     pub fn lanes(self) -> Option<u32> {
         if self.is_scalar() {
             Some(1)
+        } else if self.is_vector() {
+            self.count()?.try_into().ok()
         } else {
-            self.count().filter(|_| self.is_vector())?.try_into().ok()
+            None
         }
     }
 
@@ -190,14 +193,17 @@ impl<'a> Ty<'a> {
     pub fn members(
         self,
     ) -> impl DoubleEndedIterator<Item = Option<Ty<'a>>> + ExactSizeIterator + Clone {
-        self.inst
-            .args_from(if self.is_struct() { 0 } else { self.inst.raw().len() })
-            .map(move |arg| self.part(arg))
+        let count = if self.is_struct() { usize::MAX } else { 0 };
+        self.inst.args_from(0).take(count).map(move |arg| self.part(arg))
     }
 
     /// One member of a struct.
     pub fn member(self, index: u64) -> Option<Ty<'a>> {
-        self.part(self.inst.arg(u32::try_from(index).ok()? as usize).filter(|_| self.is_struct())?)
+        if !self.is_struct() {
+            return None;
+        }
+        let index = u32::try_from(index).ok()?;
+        self.part(self.inst.arg(index as usize)?)
     }
 
     /// What an index into a composite gives, bounds aside.
@@ -207,47 +213,37 @@ impl<'a> Ty<'a> {
 
     /// The instruction that converts a number, or a vector of them, to another such type of as many components.
     pub fn conversion_to(self, to: Ty<'a>) -> Option<Op> {
-        let from =
-            self.scalar().filter(|_| self.lanes().is_some() && self.lanes() == to.lanes())?;
+        if self.lanes()? != to.lanes()? {
+            return None;
+        }
+        let from = self.scalar()?;
         let to = to.scalar()?;
-        let by_sign = |ty: Ty<'a>, signed, unsigned| if ty.is_signed() { signed } else { unsigned };
         Some(match (from.op(), to.op()) {
-            (Op::TypeFloat, Op::TypeInt) => by_sign(to, Op::ConvertFToS, Op::ConvertFToU),
-            (Op::TypeInt, Op::TypeFloat) => by_sign(from, Op::ConvertSToF, Op::ConvertUToF),
+            (Op::TypeFloat, Op::TypeInt) if to.is_signed() => Op::ConvertFToS,
+            (Op::TypeFloat, Op::TypeInt) => Op::ConvertFToU,
+            (Op::TypeInt, Op::TypeFloat) if from.is_signed() => Op::ConvertSToF,
+            (Op::TypeInt, Op::TypeFloat) => Op::ConvertUToF,
             (Op::TypeFloat, Op::TypeFloat) => Op::FConvert,
             (Op::TypeInt, Op::TypeInt) if from.width() == to.width() => Op::Bitcast,
             // `OpUConvert` cannot give a signed type.
-            (Op::TypeInt, Op::TypeInt) => {
-                by_sign(to, Op::SConvert, by_sign(from, Op::SConvert, Op::UConvert))
-            }
+            (Op::TypeInt, Op::TypeInt) if from.is_signed() || to.is_signed() => Op::SConvert,
+            (Op::TypeInt, Op::TypeInt) => Op::UConvert,
             _ => return None,
         })
     }
 
     /// Whether a specialization constant gives its number of components or elements.
     pub fn is_specialized(self) -> bool {
-        let count = self.inst.arg(1).filter(|_| self.is_vector() || self.is_array());
-        count.and_then(|count| self.module.def_of(count)).is_some_and(Inst::is_spec_constant)
+        if !self.is_vector() && !self.is_array() {
+            return false;
+        }
+        let count = self.inst.arg(1).and_then(|count| self.module.def_of(count));
+        count.is_some_and(Inst::is_spec_constant)
     }
 
     /// The value of an argument that is a constant's id, unless specialization can change it.
     pub fn fixed(self, at: usize) -> Option<u64> {
         self.module.int(self.inst.arg(at)?.id()?)
-    }
-
-    /// `Block` or `BufferBlock`, if it is a struct with one of those.
-    pub fn block_kind(self) -> Option<Decoration> {
-        let own = self
-            .is_struct()
-            .then(|| self.module.decorations(self.id()))?
-            .filter(|found| found.member.is_none());
-        own.map(|found| found.decoration)
-            .find(|&kind| matches!(kind, Decoration::Block | Decoration::BufferBlock))
-    }
-
-    /// Whether it has a [`block_kind`](Self::block_kind).
-    pub fn is_block(self) -> bool {
-        self.block_kind().is_some()
     }
 
     /// The element of an array, or else itself: what one descriptor, or one vertex, holds.
@@ -267,21 +263,26 @@ impl<'a> Ty<'a> {
     /// A pointer's storage class.
     #[inline]
     pub fn storage(self) -> Option<StorageClass> {
-        self.inst.arg(0).filter(|_| self.is_pointer())?.get()
+        if self.is_pointer() { self.inst.arg(0)?.get() } else { None }
     }
 
     /// What a typed pointer points to.
     #[inline]
     pub fn pointee(self) -> Option<Ty<'a>> {
-        self.module.ty(self.inst.arg(1).filter(|_| self.op() == Op::TypePointer)?.id()?)
+        if self.op() != Op::TypePointer {
+            return None;
+        }
+        self.module.ty(self.inst.arg(1)?.id()?)
     }
 
     /// The operands of an image type, or of a sampled image's image type.
     pub fn image(self) -> Option<Image<'a>> {
         let ty =
             if self.op() == Op::TypeSampledImage { self.part(self.inst.arg(0)?)? } else { self };
-        let [sampled_type, dim, depth, arrayed, multisampled, sampled, format] =
-            ty.inst.args().filter(|_| ty.op() == Op::TypeImage)?;
+        if ty.op() != Op::TypeImage {
+            return None;
+        }
+        let [sampled_type, dim, depth, arrayed, multisampled, sampled, format] = ty.inst.args()?;
         Some(Image {
             ty,
             sampled_type: ty.part(sampled_type)?,
@@ -305,73 +306,32 @@ impl<'a> Ty<'a> {
             _ => None,
         }
     }
-
-    /// Its members or its element, the poisoned ones aside. A pointer has no parts.
-    pub fn parts(self) -> impl Iterator<Item = Ty<'a>> {
-        self.members().flatten().chain(self.element())
-    }
-
-    /// The first type that passes `test`, among itself and all its [`parts`](Self::parts) at any depth.
-    pub fn find(self, mut test: impl FnMut(Ty<'a>) -> bool) -> Option<Ty<'a>> {
-        let mut pending = smallvec::SmallVec::<[Ty<'a>; 8]>::from_slice(&[self]);
-        let mut seen = FxHashSet::default();
-        while let Some(ty) = pending.pop() {
-            if test(ty) {
-                return Some(ty);
-            }
-            pending.extend(ty.parts().filter(|part| !part.is_struct() || seen.insert(part.id())));
-        }
-        None
-    }
-
-    /// Walks two types side by side, and gives each pair of unequal parts that `are_alike` refuses.
-    ///
-    /// It goes on into the members or the elements of a pair that is accepted.
-    pub fn differences(
-        self,
-        other: Ty<'a>,
-        are_alike: impl Fn(Ty<'a>, Ty<'a>) -> bool,
-    ) -> impl Iterator<Item = (Ty<'a>, Ty<'a>)> {
-        let mut pending = vec![(self, other)];
-        let mut seen = FxHashSet::default();
-        let parts = |ty: Ty<'a>| ty.members().chain([ty.element()]);
-        std::iter::from_fn(move || {
-            loop {
-                let (one, other) = pending.pop()?;
-                if one != other && seen.insert((one.id(), other.id())) {
-                    if !are_alike(one, other) {
-                        return Some((one, other));
-                    }
-                    pending.extend(
-                        parts(one).zip(parts(other)).filter_map(|(one, other)| one.zip(other)),
-                    );
-                }
-            }
-        })
-    }
-
-    /// Computes something of a type from that of its [`parts`](Self::parts), once for each type and without recursion.
-    ///
-    /// When `compute` is called, `memo` holds the value of each part.
-    pub fn fold<T: Clone>(
-        self,
-        memo: &mut FxHashMap<Id, T>,
-        mut compute: impl FnMut(Ty<'a>, &FxHashMap<Id, T>) -> T,
-    ) -> T {
-        let mut pending = smallvec::SmallVec::<[(Ty<'a>, bool); 8]>::from_slice(&[(self, false)]);
-        while let Some((ty, parts_are_done)) = pending.pop() {
-            if parts_are_done {
-                memo.insert(ty.id(), compute(ty, memo));
-            } else if !memo.contains_key(&ty.id()) {
-                pending.push((ty, true));
-                pending.extend(ty.parts().map(|part| (part, false)));
-            }
-        }
-        memo[&self.id()].clone()
-    }
 }
 
 impl<'a> Module<'a> {
+    /// The type that an id declares.
+    #[inline]
+    pub fn ty(self, id: Id) -> Option<Ty<'a>> {
+        Ty::new(self, self.def(id)?)
+    }
+
+    /// The type of the value that an id names.
+    #[inline]
+    pub fn type_of(self, id: Id) -> Option<Ty<'a>> {
+        self.result_type(self.def(id)?)
+    }
+
+    /// The type that an operand names, or that of the value that it names.
+    pub fn type_at(self, arg: Arg<'_>) -> Option<Ty<'a>> {
+        arg.id().and_then(|id| self.type_of(id).or_else(|| self.ty(id)))
+    }
+
+    /// An instruction's result type.
+    #[inline]
+    pub fn result_type(self, inst: &Inst) -> Option<Ty<'a>> {
+        self.ty(inst.type_id()?)
+    }
+
     /// What a variable holds: its pointee, or the data type of an untyped variable.
     pub fn variable_type(self, variable: &Inst) -> Option<Ty<'a>> {
         match variable.op() {

@@ -1,13 +1,15 @@
-//! A module's ids and instructions.
+//! The view of one module, through which everything about it is asked.
 
-use spvasm_grammar::{ExtSet, Grammar, Op, closest};
-use spvasm_tree::{Import, TextRange, TextSize, comments};
+use spvasm_grammar::{ExtSet, Grammar, Op};
+use spvasm_tree::{Import, TextRange};
 
-use crate::db::ModuleData;
+use crate::db::inputs::{Chunk, Function, ModuleId};
+use crate::db::state::{Entry, ModuleData};
+use crate::db::{Db, Snapshot};
 use crate::index::{List, is_listed};
-use crate::{
-    Arg, Chunk, Db, Function, Id, IgnoredVersion, Inst, Key, ModuleId, Snapshot, Target, Ty,
-};
+use crate::inst::{Arg, Inst, Key};
+use crate::names::Id;
+use crate::target::Target;
 
 /// A view of one module. Salsa records what is read through it, except where a method says otherwise.
 ///
@@ -17,6 +19,20 @@ use crate::{
 pub struct Module<'a> {
     pub(crate) db: &'a Snapshot,
     pub(crate) data: &'a ModuleData,
+}
+
+impl Snapshot {
+    /// The file's modules. There is at least one.
+    pub fn modules(&self) -> impl ExactSizeIterator<Item = Module<'_>> {
+        self.shared.modules.iter().map(|data| Module::new(self, data.id))
+    }
+}
+
+/// The way to walk through a module.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Up,
+    Down,
 }
 
 impl<'a> Module<'a> {
@@ -79,29 +95,6 @@ impl<'a> Module<'a> {
         self.def(arg.id()?)
     }
 
-    /// The type that an id declares.
-    #[inline]
-    pub fn ty(self, id: Id) -> Option<Ty<'a>> {
-        Ty::new(self, self.def(id)?)
-    }
-
-    /// The type of the value that an id names.
-    #[inline]
-    pub fn type_of(self, id: Id) -> Option<Ty<'a>> {
-        self.result_type(self.def(id)?)
-    }
-
-    /// The type that an operand names, or that of the value that it names.
-    pub fn type_at(self, arg: Arg<'_>) -> Option<Ty<'a>> {
-        arg.id().and_then(|id| self.type_of(id).or_else(|| self.ty(id)))
-    }
-
-    /// An instruction's result type.
-    #[inline]
-    pub fn result_type(self, inst: &Inst) -> Option<Ty<'a>> {
-        self.ty(inst.type_id()?)
-    }
-
     /// The instructions that are about an id, in order: its names, decorations, group decorations and forward pointer
     /// declaration, and for a function its entry points and execution modes.
     #[inline]
@@ -123,12 +116,9 @@ impl<'a> Module<'a> {
     }
 
     /// The instructions with an opcode, in order. Only these are listed: mode setting, extensions and imports, types,
-    /// `OpFunction`, graphs, `OpSource`, `OpDecorationGroup`, and variables outside the `Function` storage class.
+    /// `OpFunction`, graphs, `OpSource`, decoration groups and their uses, and variables outside the `Function` storage class.
     pub fn all(self, op: Op) -> &'a [Inst] {
-        debug_assert!(
-            self.grammar().instruction(op).is_some_and(|row| is_listed(op, row.class, row.name)),
-            "{op}"
-        );
+        debug_assert!(self.grammar().instruction(op).is_some_and(is_listed), "{op}");
         self.data.index.list(self.db, List::Opcode(op))
     }
 
@@ -142,9 +132,10 @@ impl<'a> Module<'a> {
         fn shape(inst: &Inst) -> impl Iterator<Item = (Option<Id>, Option<u32>, Option<&str>)> {
             inst.args_from(0).map(|arg| (arg.id(), arg.word(), arg.string()))
         }
-        let mut alike =
-            self.data.index.list(self.db, List::shape(ty)).iter().take_while(|&other| other != ty);
-        alike.find(|other| other.op() == ty.op() && other.is_whole() && shape(other).eq(shape(ty)))
+        let alike = self.data.index.list(self.db, List::shape(ty));
+        let mut earlier = alike.iter().take_while(|&other| other != ty);
+        earlier
+            .find(|other| other.op() == ty.op() && other.is_whole() && shape(other).eq(shape(ty)))
     }
 
     /// The set of an extended instruction, if the grammar has it.
@@ -154,8 +145,11 @@ impl<'a> Module<'a> {
 
     /// The name that an extended instruction's set was imported by.
     pub fn import_name(self, inst: &Inst) -> Option<&'a str> {
-        let set = inst.operands().nth(2).filter(|_| inst.is_extended())?;
-        self.def_of(set).filter(|def| def.op() == Op::ExtInstImport)?.arg(0)?.string()
+        if !inst.is_extended() {
+            return None;
+        }
+        let import = self.def_of(inst.operands().nth(2)?)?;
+        if import.op() == Op::ExtInstImport { import.arg(0)?.string() } else { None }
     }
 
     /// Whether it is an instruction of a `NonSemantic.` set.
@@ -193,114 +187,92 @@ impl<'a> Module<'a> {
     /// The instructions before `key`, nearest first, beginning in the chunk that holds it.
     pub fn preceding(self, chunk: Chunk, key: Key) -> impl Iterator<Item = &'a Inst> {
         let code = chunk.code(self.db);
-        let earlier = self.walk(chunk, 0).flat_map(move |chunk| chunk.code(self.db).iter().rev());
-        code[..code.partition_point(|inst| inst.key() < key)].iter().rev().chain(earlier)
+        let here = &code[..code.partition_point(|inst| inst.key() < key)];
+        let earlier = self.walk(chunk, Direction::Up);
+        here.iter().rev().chain(earlier.flat_map(move |chunk| chunk.code(self.db).iter().rev()))
     }
 
     /// The instructions after `key`, nearest first, beginning in the chunk that holds it.
     pub fn following(self, chunk: Chunk, key: Key) -> impl Iterator<Item = &'a Inst> {
         let code = chunk.code(self.db);
-        let later = self.walk(chunk, 1).flat_map(move |chunk| chunk.code(self.db));
-        code[code.partition_point(|inst| inst.key() <= key)..].iter().chain(later)
+        let here = &code[code.partition_point(|inst| inst.key() <= key)..];
+        let later = self.walk(chunk, Direction::Down);
+        here.iter().chain(later.flat_map(move |chunk| chunk.code(self.db)))
     }
 
     /// Like [`preceding`](Self::preceding), where the chunk is not at hand.
     pub fn above(self, key: Key) -> impl Iterator<Item = &'a Inst> {
-        self.preceding(self.db.piece_of(key).chunk, key)
+        self.preceding(self.chunk_of(key), key)
     }
 
     /// Like [`following`](Self::following), where the chunk is not at hand.
     pub fn below(self, key: Key) -> impl Iterator<Item = &'a Inst> {
-        self.following(self.db.piece_of(key).chunk, key)
+        self.following(self.chunk_of(key), key)
     }
 
     /// The chunks to one side. Each is read only when it is reached, so that salsa records no more than was used.
-    fn walk(self, mut chunk: Chunk, side: usize) -> impl Iterator<Item = Chunk> {
-        std::iter::from_fn(move || chunk.neighbours(self.db)[side].inspect(|&next| chunk = next))
+    pub(crate) fn walk(
+        self,
+        mut chunk: Chunk,
+        direction: Direction,
+    ) -> impl Iterator<Item = Chunk> {
+        std::iter::from_fn(move || {
+            let [above, below] = *chunk.neighbours(self.db);
+            chunk = match direction {
+                Direction::Up => above?,
+                Direction::Down => below?,
+            };
+            Some(chunk)
+        })
+    }
+
+    pub(crate) fn chunk_of(self, key: Key) -> Chunk {
+        let shared = &self.db.shared;
+        shared.entries[shared.entry_of(key)].chunk
     }
 }
 
 /// What salsa does not track: for the editor, never for a query.
 impl<'a> Module<'a> {
-    /// The id with a name (without `%`), if it was ever written.
+    /// The id with a name (without `%`), if an instruction mentions it.
     pub fn id_named(self, name: &str) -> Option<Id> {
-        self.data.names.find(name)
+        self.data.names.find(name).filter(|&id| self.is_mentioned(id))
     }
 
     /// The ids, defined or not, whose names hold a text.
     pub fn ids_containing(self, fragment: &str) -> impl Iterator<Item = Id> + use<'a> {
-        self.data.names.containing(fragment)
+        self.data.names.containing(fragment).filter(move |&id| self.is_mentioned(id))
+    }
+
+    /// A name keeps its number after its last mention is deleted, which no answer may show.
+    fn is_mentioned(self, id: Id) -> bool {
+        self.use_count(id) > 0 || !self.definitions(id).is_empty() || !self.notes(id).is_empty()
     }
 
     /// What the id with a name imports, for [`Binder::bind`](spvasm_tree::Binder::bind).
     pub fn import(self, name: &str) -> Import {
-        self.data.imports.get(name).copied().unwrap_or(Import::Missing)
+        self.data.imports.get(name)
     }
 
     /// How often an id is used, names and decorations aside.
     pub fn use_count(self, id: Id) -> u32 {
-        self.data.uses[id.0 as usize]
+        self.data.uses[id.index()]
     }
 
     /// The definitions whose ids nothing uses, names and decorations aside, roughly in order.
     pub fn unused(self) -> impl Iterator<Item = &'a Inst> {
-        let unused = self.data.uses.iter().zip(0..).filter(|&(&count, _)| count == 0);
-        unused.filter_map(move |(_, id)| self.def(Id(id)))
+        let ids = (0..self.data.uses.len() as u32).map(Id);
+        ids.filter(move |&id| self.use_count(id) == 0).filter_map(move |id| self.def(id))
     }
 
     /// The bytes of the file that it covers.
     pub fn range(self) -> TextRange {
-        let entries = &self.db.shared.entries[self.data.entries.clone()];
-        let end = entries.last().map_or(0, |last| last.start.bytes + last.extent.bytes);
-        TextRange::new(entries[0].start.bytes.into(), end.into())
+        let shared = &self.db.shared;
+        let entries = &self.data.entries;
+        TextRange::new(shared.start_of(entries.start), shared.start_of(entries.end))
     }
 
-    /// Its part of [`Snapshot::remarks`].
-    pub fn remarks(self) -> impl Iterator<Item = (TextRange, &'a str)> {
-        self.db.remarks_of(&self.db.shared.entries[self.data.entries.clone()])
-    }
-
-    /// Where its first instruction starts, or where it ends if it has none.
-    pub fn header_end(self) -> TextSize {
-        let first = &self.db.shared.entries[self.data.entries.start];
-        (first.start.bytes + first.outline.code_start.unwrap_or(first.extent.bytes)).into()
-    }
-
-    /// The first comment that is meant to state its version, where no comment does state it.
-    pub fn ignored_version(self) -> Option<IgnoredVersion> {
-        let header_end = self.header_end();
-        let mut ignored = None;
-        for (range, comment) in self.remarks() {
-            let Some(version) = comments::intended_version(comment) else { continue };
-            let is_misspelt = comments::stated_version(comment).is_none();
-            let is_late = range.start() >= header_end;
-            if !is_misspelt && !is_late {
-                return None;
-            }
-            ignored.get_or_insert(IgnoredVersion { range, version, is_misspelt, is_late });
-        }
-        ignored
-    }
-
-    /// The defined name that an undefined id at `key` is most likely a misspelling of.
-    ///
-    /// To keep a keystroke cheap it looks near the use, at the start of the module, and before the first function.
-    pub fn similar_name(self, id: Id, key: Key) -> Option<&'a str> {
-        const REACH: usize = 768;
-        let around = |key: Key| self.above(key).take(REACH).chain(self.below(key).take(REACH / 3));
-        let globals = self
-            .functions()
-            .first()
-            .into_iter()
-            .flat_map(|first| around(first.header(self.db).key()));
-        let names = around(key)
-            .chain(globals)
-            .chain(self.code().take(REACH))
-            .filter_map(|inst| Some(self.name(inst.result()?)));
-        // A number is never a slip for another number.
-        closest(
-            Some(self.name(id)).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))?,
-            names,
-        )
+    pub(crate) fn entries(self) -> &'a [Entry] {
+        self.db.shared.entries_of(self.data)
     }
 }

@@ -1,0 +1,90 @@
+//! Salsa's inputs for the parts of a file: modules, chunks and functions.
+
+use std::ops::Range;
+
+use spvasm_tree::SyntaxError;
+
+use crate::inst::{Inst, Key};
+use crate::target::Target;
+
+/// For a field that is never set again. Salsa records no edge to it, and so has none to check at each revision.
+pub(crate) const FIXED: salsa::Durability = salsa::Durability::NEVER_CHANGE;
+
+/// For what most edits leave alone. Salsa passes a query that read nothing else without looking at its edges.
+pub(crate) const STEADY: salsa::Durability = salsa::Durability::HIGH;
+
+/// A module of the file, as a key for queries. [`Module::new`](crate::Module::new) reads it.
+#[salsa::input(debug)]
+pub struct ModuleId {
+    /// Its index in the file.
+    #[returns(copy)]
+    pub index: usize,
+    /// What it is checked against.
+    pub target: Target,
+    /// Its chunks in order.
+    #[returns(deref)]
+    pub chunks: Vec<Chunk>,
+    /// Its functions in order.
+    #[returns(deref)]
+    pub functions: Vec<Function>,
+}
+
+/// A few hundred instructions: the unit of parsing and of checking.
+#[salsa::input(debug)]
+pub struct Chunk {
+    /// The module, which never changes.
+    #[returns(copy)]
+    pub module: ModuleId,
+    /// Its text, from the first token of an instruction to the first token of the next chunk's.
+    #[returns(deref)]
+    pub text: String,
+    /// Its instructions.
+    #[returns(deref)]
+    pub code: Vec<Inst>,
+    /// Its labels, merges and terminators. An edit to anything else leaves them, and so the graphs, as they were.
+    #[returns(deref)]
+    pub skeleton: Vec<Inst>,
+    /// Its syntax errors.
+    #[returns(deref)]
+    pub errors: Vec<(Key, SyntaxError)>,
+    /// The chunks before and after it in the module.
+    pub neighbours: [Option<Chunk>; 2],
+    /// The functions that have an instruction in it, in order.
+    #[returns(deref)]
+    pub functions: Vec<Function>,
+}
+
+impl Chunk {
+    /// All of `chunks`, nearest to the index `start` first.
+    pub fn outwards(chunks: &[Chunk], start: usize) -> impl Iterator<Item = Chunk> {
+        let (before, after) = chunks.split_at(start.min(chunks.len()));
+        let distances = 0..before.len().max(after.len());
+        let pairs =
+            distances.map(|distance| [after.get(distance), before.iter().nth_back(distance)]);
+        pairs.flatten().flatten().copied()
+    }
+}
+
+/// A function: from `OpFunction` to `OpFunctionEnd`, or to the next `OpFunction` if that is missing.
+#[salsa::input(debug)]
+pub struct Function {
+    /// The module, which never changes.
+    #[returns(copy)]
+    pub module: ModuleId,
+    /// Its `OpFunction`.
+    pub header: Inst,
+    /// The keys of its instructions.
+    pub keys: Range<Key>,
+    /// Whether it has its `OpFunctionEnd`.
+    pub is_closed: bool,
+    /// The chunks that hold them.
+    #[returns(deref)]
+    pub chunks: Vec<Chunk>,
+}
+
+/// The part of a run of instructions that lies within `keys`.
+pub(crate) fn within<'a>(code: &'a [Inst], keys: &Range<Key>) -> &'a [Inst] {
+    let start = code.partition_point(|inst| inst.key() < keys.start);
+    let end = code.partition_point(|inst| inst.key() < keys.end);
+    &code[start..end]
+}

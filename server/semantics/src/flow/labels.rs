@@ -1,0 +1,84 @@
+//! The numbers of a function's blocks. They outlast an edit to its branches.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use spvasm_grammar::Op;
+
+use crate::db::Db;
+use crate::db::inputs::{Chunk, Function};
+use crate::inst::Key;
+use crate::names::Id;
+
+/// A function's labels. Blocks are numbered in the order of the file; 0 is the entry.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Labels {
+    keys: Vec<Key>,
+    by_id: FxHashMap<Id, u32>,
+}
+
+impl Labels {
+    /// The block with a label.
+    #[inline]
+    pub fn block(&self, label: Id) -> Option<u32> {
+        self.by_id.get(&label).copied()
+    }
+
+    /// The block that holds an instruction of this function. Parameters are in none.
+    #[inline]
+    pub fn block_at(&self, key: Key) -> Option<u32> {
+        let started = self.keys.partition_point(|&start| start <= key);
+        (started as u32).checked_sub(1)
+    }
+
+    /// The key of a block's `OpLabel`.
+    #[inline]
+    pub fn start_of(&self, block: u32) -> Key {
+        self.keys[block as usize]
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Whether each has an id of its own.
+    pub(super) fn are_distinct(&self) -> bool {
+        self.by_id.len() == self.keys.len()
+    }
+}
+
+#[derive(PartialEq, Eq)]
+struct Label {
+    key: Key,
+    id: Option<Id>,
+}
+
+#[salsa::tracked(returns(deref))]
+fn chunk_labels(db: &dyn Db, chunk: Chunk) -> Vec<Label> {
+    let labels = chunk.skeleton(db).iter().filter(|inst| inst.op() == Op::Label);
+    labels.map(|inst| Label { key: inst.key(), id: inst.result() }).collect()
+}
+
+#[salsa::tracked]
+pub(super) fn labels(db: &dyn Db, function: Function) -> Arc<Labels> {
+    let own_keys = function.keys(db);
+    let mut own: Vec<&Label> = Vec::new();
+    for &chunk in function.chunks(db) {
+        own.extend(chunk_labels(db, chunk).iter().filter(|label| own_keys.contains(&label.key)));
+    }
+    let mut by_id = FxHashMap::with_capacity_and_hasher(own.len(), Default::default());
+    for (block, label) in own.iter().enumerate() {
+        if let Some(id) = label.id {
+            by_id.insert(id, block as u32);
+        }
+    }
+    let keys = own.iter().map(|label| label.key).collect();
+    Arc::new(Labels { keys, by_id })
+}
+
+impl Function {
+    /// The numbers of its blocks, which are those of its [graph](Self::cfg).
+    pub fn labels(self, db: &dyn Db) -> &Labels {
+        labels(db, self)
+    }
+}

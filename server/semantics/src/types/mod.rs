@@ -1,0 +1,6 @@
+//! Types, and walks over their parts.
+
+mod ty;
+mod walks;
+
+pub use self::ty::{Image, Ty};
