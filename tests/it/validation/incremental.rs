@@ -1,68 +1,213 @@
-//! An edit re-checks only what it affects, and leaves the same tree and findings as a fresh load.
+//! After any sequence of edits, a document answers as a fresh load of its text does.
+//!
+//! `SPVASM_EDITS` sets the number of edits, and `SPVASM_SEED` chooses other ones.
 
-use std::sync::{Arc, Mutex};
+use std::cell::Cell;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use salsa::Database;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use spvasm_ide::diagnostics::diagnostics;
+use spvasm_ide::folding::folding_ranges;
+use spvasm_ide::hover::hover;
+use spvasm_ide::references::references;
+use spvasm_ide::symbols::symbols;
 use spvasm_semantics::{Document, Encoding, Settings, TextRange, TextSize};
 use spvasm_tests::shapes::Shape;
-use spvasm_validate::Scope;
 
-/// Everything that a user can see of a document.
-fn view(document: &Document) -> Vec<String> {
+use super::edits::{Change, Edit, any_edit};
+use super::{modules_in, pages};
+
+const DEFAULT_EDITS: u64 = 400;
+const LONGEST_SEQUENCE: usize = 100;
+
+/// The most tokens whose hovers and references are compared after one edit.
+const PROBES: usize = 12;
+
+#[derive(Debug, Clone)]
+enum Action {
+    Edit(Edit),
+    /// Takes back the last edit that is not yet taken back.
+    Undo,
+    /// Changes the target that is configured outside the file.
+    Configure(&'static str),
+}
+
+#[derive(Debug, Clone)]
+struct Step {
+    action: Action,
+    /// If not, the next comparison meets results that are several edits old.
+    is_compared: bool,
+}
+
+#[derive(Debug, Clone)]
+struct Sequence {
+    /// The modules that the file starts with.
+    modules: Vec<Index>,
+    chunk_size: usize,
+    steps: Vec<Step>,
+}
+
+fn any_sequence() -> impl Strategy<Value = Sequence> {
+    let action = prop_oneof![
+        28 => any_edit().prop_map(Action::Edit),
+        21 => Just(Action::Undo),
+        1 => select(&["vulkan1.0", "vulkan1.3", "spv1.4"][..]).prop_map(Action::Configure),
+    ];
+    let step = (action, prop::bool::weighted(0.8))
+        .prop_map(|(action, is_compared)| Step { action, is_compared });
+    let modules = prop::collection::vec(any::<Index>(), 1..=2);
+    let chunk_size = select(&[1, 2, 3, 5, 8, 13, 24, 256][..]);
+    let steps = prop::collection::vec(step, 1..=LONGEST_SEQUENCE);
+    (modules, chunk_size, steps).prop_map(|(modules, chunk_size, steps)| Sequence {
+        modules,
+        chunk_size,
+        steps,
+    })
+}
+
+/// Generated modules, and as many that break rules: the fixtures and the examples of the pages.
+fn starting_modules() -> Vec<String> {
+    let mut texts: Vec<String> =
+        pages::codes().map(|code| pages::example(code, "Wrong").to_owned()).collect();
+    texts.extend(modules_in("tests/fixtures/rules").into_iter().map(|(_, _, text)| text));
+    let generated = Shape::ALL.map(|shape| shape.module(90));
+    let count = texts.len();
+    texts.extend(generated.iter().cycle().take(count).cloned());
+    texts
+}
+
+/// What a user can see of a document. Hovers and references are those of some tokens: the ones
+/// after `focus`, and others all over the file.
+fn view(document: &Document, focus: TextSize) -> Vec<String> {
     let mut seen = vec![document.text()];
+    let mut offsets = Vec::new();
     for piece in document.pieces(TextRange::up_to(document.len())) {
         assert_eq!(piece.tree().to_string(), piece.text());
         piece.each_instruction(|inst, tokens| {
             let uses = inst.result().map(|id| piece.module().use_count(id));
-            let tokens: Vec<_> = tokens.iter().map(|token| (token.kind, token.range())).collect();
-            seen.push(format!("{} {} {uses:?} {tokens:?}", inst.name(), inst.is_whole()));
+            let range = document.range(inst.whole_place());
+            seen.push(format!("{} {} {uses:?} {range:?}", inst.name(), inst.is_whole()));
+            offsets.extend(tokens.iter().map(|token| token.range().start()));
         });
     }
-    seen.extend(
-        document.modules().map(|module| format!("{:?} {:?}", module.range(), module.target())),
-    );
-    for item in spvasm_ide::diagnostics::diagnostics(document, usize::MAX, 0.into()).items {
+    for module in document.modules() {
+        seen.push(format!("{:?} {:?}", module.range(), module.target()));
+    }
+    for item in diagnostics(document, usize::MAX, 0.into()).items {
         let position = document.position(item.range.start(), Encoding::Utf16);
         seen.push(format!(
             "{position:?} {:?} {} {} {:?} {:?}",
             item.range, item.code, item.message, item.related, item.help
         ));
     }
+    let near = offsets.iter().filter(|&&offset| offset >= focus).take(PROBES / 2);
+    let scattered = offsets.iter().step_by(offsets.len() / (PROBES / 2) + 1);
+    for &offset in near.chain(scattered) {
+        seen.push(format!("{offset:?} {:?}", hover(document, offset)));
+        seen.push(format!("{offset:?} {:?}", references(document, offset, usize::MAX)));
+    }
+    seen.push(format!("{:?}", symbols(document, "", usize::MAX)));
+    seen.push(format!("{:?}", folding_ranges(document, usize::MAX)));
     seen
 }
 
-#[rustfmt::skip]
-const TYPED: &[&str] = &[
-    "", "", "\n", "\r\n", "\r", " ", "\"", "\\", ";", "%", "=", " = ", "Op", "1", "é😀", "%uint", "%x = ", "\n; SPIR-V\n",
-    "\n%uint = OpTypeInt 32 1\n", "\nOpFunctionEnd\n", "\n%g = OpFunction %void None %fn\n", "\n%l = OpLabel\n",
-    "\nOpBranch %l\n", "\nOpCapability Int64\n", "\n%s = OpString \"a\nOpNop\n\"\n", "\n;! target vulkan1.1\n",
-    "\nOpDecorate %uint Block\n", "\n%glsl = OpExtInstImport \"OpenCL.std\"\n", "\nOpKill\n",
-];
+fn compare_with_fresh(
+    document: &Document,
+    text: &str,
+    focus: TextSize,
+) -> Result<(), TestCaseError> {
+    let edited = view(document, focus);
+    let fresh = view(&Document::new(text, document.settings().clone()), focus);
+    for (edited, fresh) in edited.iter().zip(&fresh) {
+        prop_assert_eq!(edited, fresh, "in this text:\n{}", text);
+    }
+    prop_assert_eq!(edited.len(), fresh.len());
+    Ok(())
+}
 
-proptest! {
-    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 200, ..Config::default() })]
-    #[test]
-    fn any_edits_leave_what_a_fresh_load_gives(
-        shape in 0..3usize,
-        chunk_size in 1..24usize,
-        edits in prop::collection::vec((0.0..1.0f64, 0..4usize, 0..=TYPED.len(), any::<bool>()), 1..20),
-    ) {
-        let original = Shape::ALL[shape].module(150);
-        let mut text = original.clone();
-        let mut document = Document::observed(&original, Settings::default(), chunk_size, |_| ());
-        for (place, reach, typed, undo) in edits {
-            let start = text.floor_char_boundary((place * text.len() as f64) as usize);
-            let end = text.floor_char_boundary(start + [0, 1, 12, 400][reach]);
-            let pasted = &original[start % original.len()..(start % original.len() + 900).min(original.len())];
-            let insert = TYPED.get(typed).copied().unwrap_or(pasted);
-            let removed = text[start..end].to_owned();
-            for (length, insert) in [(removed.len(), insert), (insert.len(), &removed)].into_iter().take(1 + usize::from(undo)) {
-                document.edit(TextRange::at((start as u32).into(), (length as u32).into()), insert);
-                text.replace_range(start..start + length, insert);
-                prop_assert_eq!(view(&document), view(&Document::new(&text, Settings::default())));
+/// A document, and its text as plain replacements leave it.
+struct Session {
+    document: Document,
+    text: String,
+    undo: Vec<Change>,
+    /// Where the last edit began.
+    focus: TextSize,
+    edits: u64,
+}
+
+impl Session {
+    fn act(&mut self, action: &Action) {
+        match action {
+            Action::Edit(edit) => {
+                let inverse = self.apply(edit.in_text(&self.text));
+                self.undo.push(inverse);
             }
+            Action::Undo => {
+                if let Some(change) = self.undo.pop() {
+                    self.apply(change);
+                }
+            }
+            Action::Configure(name) => {
+                let configured = Some((name.parse().unwrap(), "the test".to_owned()));
+                self.document.set_settings(Settings { configured, ..Settings::default() });
+            }
+        }
+    }
+
+    /// Gives the change that takes this one back.
+    fn apply(&mut self, change: Change) -> Change {
+        let Change { range, insert } = change;
+        let removed = self.text[range.clone()].to_owned();
+        self.focus = TextSize::new(range.start as u32);
+        self.document.edit(TextRange::at(self.focus, TextSize::of(&removed)), &insert);
+        self.text.replace_range(range.clone(), &insert);
+        self.edits += 1;
+        Change { range: range.start..range.start + insert.len(), insert: removed }
+    }
+}
+
+/// Gives the number of edits that it made.
+fn play(sequence: &Sequence, texts: &[String]) -> Result<u64, TestCaseError> {
+    let modules: Vec<&str> = sequence.modules.iter().map(|at| at.get(texts).as_str()).collect();
+    let text = modules.join("\n; SPIR-V\n");
+    let document = Document::observed(&text, Settings::default(), sequence.chunk_size, |_| ());
+    let mut session = Session { document, text, undo: Vec::new(), focus: 0.into(), edits: 0 };
+    for step in &sequence.steps {
+        session.act(&step.action);
+        if step.is_compared {
+            compare_with_fresh(&session.document, &session.text, session.focus)?;
+        }
+    }
+    compare_with_fresh(&session.document, &session.text, session.focus)?;
+    Ok(session.edits)
+}
+
+fn number_from(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |text| text.parse().expect("a number"))
+}
+
+#[test]
+fn any_edits_leave_what_a_fresh_load_gives() {
+    let wanted = number_from("SPVASM_EDITS", DEFAULT_EDITS);
+    let texts = starting_modules();
+    let done = Cell::new(0);
+    let mut seed = number_from("SPVASM_SEED", 1) << 32;
+    while done.get() < wanted {
+        seed += 1;
+        let config = Config {
+            cases: 1,
+            rng_seed: RngSeed::Fixed(seed),
+            failure_persistence: None,
+            max_shrink_time: 30_000,
+            ..Config::default()
+        };
+        let outcome = TestRunner::new(config).run(&any_sequence(), |sequence| {
+            done.set(done.get() + play(&sequence, &texts)?);
+            Ok(())
+        });
+        if let Err(failure) = outcome {
+            panic!("after {} edits: {failure}", done.get());
         }
     }
 }
@@ -71,104 +216,9 @@ proptest! {
 fn many_insertions_at_one_place_never_run_out_of_keys() {
     let text = Shape::Inlined.module(100);
     let mut document = Document::new(&text, Settings::default());
-    let at = text.find("%half = ").unwrap() as u32;
+    let at = TextSize::new(text.find("%half = ").unwrap() as u32);
     for count in 0..700 {
-        document
-            .edit(TextRange::empty(at.into()), &format!("%k{count} = OpConstant %uint {count}\n"));
+        document.edit(TextRange::empty(at), &format!("%k{count} = OpConstant %uint {count}\n"));
     }
-    assert_eq!(view(&document), view(&Document::new(&document.text(), Settings::default())));
-}
-
-/// A checked document that records which queries run.
-struct Watched(Document, Arc<Mutex<Vec<salsa::DatabaseKeyIndex>>>);
-
-impl Watched {
-    fn new(shape: Shape) -> Watched {
-        Watched::of(&shape.module(8_000))
-    }
-
-    fn of(text: &str) -> Watched {
-        let ran = Arc::new(Mutex::new(Vec::new()));
-        let record = ran.clone();
-        let document = Document::observed(text, Settings::default(), 256, move |event| {
-            if let salsa::EventKind::WillExecute { database_key } = event.kind {
-                record.lock().unwrap().push(database_key);
-            }
-        });
-        assert_eq!(spvasm_validate::check(&document, Scope::all()).findings, []);
-        Watched(document, ran)
-    }
-
-    /// Replaces the first `old` after `from`, and gives the number of findings and the names of the queries that ran.
-    fn edit(&mut self, from: f64, old: &str, new: &str) -> (usize, Vec<String>) {
-        let text = self.0.text();
-        let start = (text.len() as f64 * from) as usize;
-        let at = TextSize::new((start + text[start..].find(old).unwrap()) as u32);
-        self.1.lock().unwrap().clear();
-        self.0.edit(TextRange::at(at, TextSize::of(old)), new);
-        let findings = spvasm_validate::check(&self.0, Scope::all()).findings.len();
-        let name = |key: &salsa::DatabaseKeyIndex| {
-            self.0.ingredient_debug_name(key.ingredient_index()).into_owned()
-        };
-        (findings, self.1.lock().unwrap().iter().map(name).collect())
-    }
-}
-
-fn count(ran: &[String], query: &str) -> usize {
-    ran.iter().filter(|name| *name == query).count()
-}
-
-#[test]
-fn a_changed_operand_rechecks_its_neighbourhood_and_no_graph() {
-    for shape in [Shape::Functions, Shape::Inlined] {
-        let (findings, ran) = Watched::new(shape).edit(0.5, "%one\n", "%half\n");
-        assert_eq!(findings, 1);
-        assert!((1..=4).contains(&count(&ran, "chunk_findings")), "{ran:?}");
-        assert_eq!(
-            ["cfg", "function_findings", "call_graph", "module_findings"]
-                .map(|query| count(&ran, query)),
-            [0; 4]
-        );
-    }
-}
-
-#[test]
-fn a_new_constant_rechecks_few_chunks_although_all_read_its_neighbours() {
-    let (findings, ran) =
-        Watched::new(Shape::Functions).edit(0.0, "%half = ", "%new = OpConstant %bool 7\n%half = ");
-    assert_eq!(findings, 1);
-    assert!((1..=3).contains(&count(&ran, "chunk_findings")), "{ran:?}");
-}
-
-#[test]
-fn a_changed_branch_rechecks_one_function() {
-    let (findings, ran) =
-        Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
-    assert!(findings > 0);
-    assert_eq!(count(&ran, "function_findings"), 1, "{ran:?}");
-    assert!(
-        ["cfg", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))),
-        "{ran:?}"
-    );
-}
-
-#[test]
-fn a_changed_type_rechecks_its_users_and_a_comment_nothing() {
-    let mut watched = Watched::new(Shape::Functions);
-    assert_eq!(watched.edit(0.5, "\n", " ; a remark\n"), (0, Vec::new()));
-    let (findings, ran) = watched.edit(0.0, "OpTypeInt 32 0", "OpTypeFloat 32");
-    assert!(findings > 1_000 && count(&ran, "chunk_findings") > 25);
-}
-
-#[test]
-fn only_an_edit_that_moves_a_pointer_follows_variable_pointers_again() {
-    let text = Shape::Functions
-        .module(8_000)
-        .replace("OpStore %p0 %v0", "%either = OpSelect %ptr %yes %p0 %p0");
-    let mut watched = Watched::of(&format!("OpCapability VariablePointers\n{text}"));
-    let (findings, ran) = watched.edit(0.5, "%one\n", "%half\n");
-    assert_eq!((findings, count(&ran, "pointer_flow")), (1, 0));
-    let (_, ran) = watched.edit(0.5, "OpAccessChain", "OpPtrAccessChain");
-    assert_eq!(count(&ran, "pointer_flow"), 1);
-    assert!((1..=4).contains(&count(&ran, "pointer_moves")), "{ran:?}");
+    compare_with_fresh(&document, &document.text(), at).unwrap();
 }

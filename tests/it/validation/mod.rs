@@ -1,11 +1,13 @@
 //! The validator: its pages and fixtures, its agreement with `spirv-val`, and its incrementality.
 
 mod differential;
+mod edits;
 mod fixtures;
 mod incremental;
 mod layout;
 mod limits;
 mod pages;
+mod rechecks;
 
 use std::path::PathBuf;
 
