@@ -35,15 +35,12 @@ fn each_gets_the_references_verdict() {
         let text = format!("{HEAD}{body}\n");
         let ours = feed(spvasm().args(["check", "--format", "short", "-"]), &text);
         let shown = String::from_utf8(ours.stdout).unwrap();
-        assert!(
-            shown.contains(expected) && shown.lines().count() == usize::from(!expected.is_empty()),
-            "{body}\n{shown}"
-        );
+        assert!(shown.contains(expected), "{body}\n{shown}");
+        let findings = if expected.is_empty() { 0 } else { 1 };
+        assert_eq!(shown.lines().count(), findings, "{body}\n{shown}");
+
         let binary = feed(judge("spirv-as").args(["-o", "-", "-"]), &text).stdout;
-        assert_eq!(
-            ours.status.success(),
-            feed(judge("spirv-val").arg("-"), binary).status.success(),
-            "{body}"
-        );
+        let theirs = feed(judge("spirv-val").arg("-"), binary);
+        assert_eq!(ours.status.success(), theirs.status.success(), "{body}");
     }
 }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use spvasm_binary::{MAGIC, Options, Style, assemble, disassemble};
+use spvasm_binary::{HEADER_WORDS, MAGIC, Options, Style, assemble, disassemble};
 use spvasm_grammar::{Grammar, Op};
 use spvasm_tree::{
     Binder, Import, SyntaxKind, SyntaxNode, apply_edits, format, format_edits, lex, near_miss,
@@ -12,51 +12,15 @@ use spvasm_tree::{
 const MODULES: [&str; 2] =
     [include_str!("../../examples/saxpy.spvasm"), include_str!("../fixtures/nested.spvasm")];
 
+#[rustfmt::skip]
 const PIECES: &[&str] = &[
-    " ",
-    " ",
-    " ",
-    "\n",
-    "\r\n",
-    "\r",
-    "\t",
-    "%a",
-    "%b.c",
-    "%",
-    "=",
-    " = ",
-    "OpNop",
-    "OpName",
-    "OpTypeInt",
-    "OpConstant",
-    "OpSwitch",
-    "OpExtInst",
-    "OpUnknown",
-    "(",
-    ",",
-    ")",
-    "!",
-    "!0x40015",
-    "!1",
-    "32",
-    "-1",
-    "0x.p0",
-    "\"",
-    "\"s\"",
-    "\\",
-    ";",
-    "; SPIR-V",
-    "|",
-    "//",
-    "é",
-    "“",
-    "\u{a0}",
-    "\0",
-    "\x1b[",
-    "${",
+    " ", " ", " ", "\n", "\r\n", "\r", "\t", "%a", "%b.c", "%", "=", " = ", "OpNop", "OpName",
+    "OpTypeInt", "OpConstant", "OpSwitch", "OpExtInst", "OpUnknown", "(", ",", ")", "!",
+    "!0x40015", "!1", "32", "-1", "0x.p0", "\"", "\"s\"", "\\", ";", "; SPIR-V", "|", "//", "é",
+    "“", "\u{a0}", "\0", "\x1b[", "${",
 ];
 
-fn soup() -> impl Strategy<Value = String> {
+fn random_pieces() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(PIECES), 0..40).prop_map(|pieces| pieces.concat())
 }
 
@@ -93,14 +57,15 @@ proptest! {
     #![proptest_config(seeded(4000))]
 
     #[test]
-    fn the_tree_gives_back_any_text(text in prop_oneof![soup(), any::<String>()]) {
+    fn the_tree_gives_back_any_text(text in prop_oneof![random_pieces(), any::<String>()]) {
         prop_assert_eq!(SyntaxNode::new_root(parse(&text)).to_string(), text);
     }
 
     #[test]
-    fn any_text_gets_words_or_placed_errors(text in soup()) {
+    fn any_text_gets_words_or_placed_errors(text in random_pieces()) {
         for error in assemble(&text, &Options::default()).err().into_iter().flatten() {
-            prop_assert!(text.get(std::ops::Range::from(error.range)).is_some() && !error.message.contains('\n'));
+            prop_assert!(text.get(std::ops::Range::from(error.range)).is_some());
+            prop_assert!(!error.message.contains('\n'));
         }
         if let Some(miss) = near_miss(&text).filter(|miss| !miss.fix.is_empty()) {
             prop_assert_ne!(apply_edits(&text, &miss.fix), text);
@@ -108,7 +73,7 @@ proptest! {
     }
 
     #[test]
-    fn formatting_any_text_keeps_its_tokens_and_is_stable(text in soup()) {
+    fn formatting_any_text_keeps_its_tokens_and_is_stable(text in random_pieces()) {
         if let Ok(once) = format(&text) {
             prop_assert_eq!(tokens(&once), tokens(&text));
             prop_assert_eq!(&apply_edits(&text, &format_edits(&text, None).unwrap()), &once);
@@ -130,26 +95,47 @@ proptest! {
 
     /// Damage leaves unknown opcodes, enumerants and types behind, which must come back as well.
     #[test]
-    fn words_survive_a_round_trip(module in prop::sample::select(&MODULES), damage in prop::collection::vec((any::<prop::sample::Index>(), 1..200u32), 0..3)) {
+    fn words_survive_a_round_trip(
+        module in prop::sample::select(&MODULES),
+        damage in prop::collection::vec((any::<prop::sample::Index>(), 1..200u32), 0..3),
+    ) {
         let mut module = assemble(module, &Options::default()).unwrap().remove(0);
-        for (at, value) in damage {
-            let start = at.get(&module.starts).0 as usize;
-            let last = start + (module.words[start] >> 16) as usize - 1;
-            prop_assume!(Op(module.words[start] as u16) != Op::ExtInstImport);
-            module.words[last] = if last == start { 1 << 16 | (60_000 + value) } else { value };
+        for (instruction, value) in damage {
+            let &(start, _) = instruction.get(&module.starts);
+            let first_word = module.words[start as usize];
+            prop_assume!(Op(first_word as u16) != Op::ExtInstImport);
+            let word_count = first_word >> 16;
+            let unknown_opcode = head(1, 60_000 + value);
+            let last = (start + word_count - 1) as usize;
+            module.words[last] = if word_count == 1 { unknown_opcode } else { value };
         }
-        let text = disassemble(&module.words, &Style { friendly_names: false, ..Style::default() }).bytes;
-        prop_assume!(str::from_utf8(&text).is_ok());
-        let again = assemble(str::from_utf8(&text).unwrap(), &Options { preserve_numeric_ids: true, ..Options::default() });
-        prop_assert_eq!(&again.unwrap()[0].words[5..], &module.words[5..]);
+        let style = Style { friendly_names: false, ..Style::default() };
+        let text = String::from_utf8(disassemble(&module.words, &style).bytes);
+        prop_assume!(text.is_ok());
+        let text = text.unwrap();
+        let options = Options { preserve_numeric_ids: true, ..Options::default() };
+        let again = assemble(&text, &options).unwrap().remove(0);
+        prop_assert_eq!(&again.words[HEADER_WORDS..], &module.words[HEADER_WORDS..]);
     }
 
     #[test]
-    fn any_words_give_text_in_proportion(body in prop::collection::vec(prop_oneof![any::<u32>(), 0..9u32, (1..6u32, 0..260u32).prop_map(|(count, op)| count << 16 | op)], 0..200)) {
+    fn any_words_give_text_in_proportion(body in prop::collection::vec(any_word(), 0..200)) {
         let words = [&[MAGIC, 0x1_0000, 0, u32::MAX, 0], &body[..]].concat();
-        let style = Style { nested_indent: true, reorder_blocks: true, comments: true, ..Style::default() };
+        let style =
+            Style { nested_indent: true, reorder_blocks: true, comments: true, ..Style::default() };
         prop_assert!(disassemble(&words, &style).bytes.len() < 200 * words.len());
     }
+}
+
+/// The first word of an instruction.
+fn head(word_count: u32, opcode: u32) -> u32 {
+    (word_count << 16) | opcode
+}
+
+/// Any word, a small number, or the first word of a short instruction.
+fn any_word() -> impl Strategy<Value = u32> {
+    let first_word = (1..6u32, 0..260u32).prop_map(|(word_count, opcode)| head(word_count, opcode));
+    prop_oneof![any::<u32>(), 0..9u32, first_word]
 }
 
 /// The lines on which the binder finds errors.
@@ -158,10 +144,10 @@ fn faulty_lines(text: &str) -> Vec<usize> {
     let mut lines = Vec::new();
     let mut binder = Binder::new(Grammar::standard());
     spvasm_tree::green_instructions(&tree, |tokens| {
-        let errors = &binder.bind(tokens, |_| Import::Missing).errors;
-        lines.extend(errors.iter().map(|error| {
-            text[..tokens[error.token as usize].offset as usize].matches('\n').count()
-        }));
+        for error in &binder.bind(tokens, |_| Import::Missing).errors {
+            let offset = tokens[error.token as usize].offset as usize;
+            lines.push(text[..offset].matches('\n').count());
+        }
     });
     lines
 }

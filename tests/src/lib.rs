@@ -1,6 +1,7 @@
 //! What the tests of spvasm as a whole share.
 
 pub mod client;
+pub mod extremes;
 pub mod shapes;
 
 use std::io::Write;
@@ -14,11 +15,13 @@ pub fn root() -> PathBuf {
 
 /// The binary under test: the one that `SPVASM` names, or else the one built beside this test.
 pub fn binary() -> PathBuf {
-    let beside = || {
-        let test = std::env::current_exe().expect("the test has a path");
-        test.ancestors().nth(2).expect("the test is in a target folder").join("spvasm")
+    let path = match std::env::var_os("SPVASM") {
+        Some(named) => root().join(named),
+        None => {
+            let test = std::env::current_exe().expect("the test has a path");
+            test.ancestors().nth(2).expect("the test is in a target folder").join("spvasm")
+        }
     };
-    let path = std::env::var_os("SPVASM").map_or_else(beside, |named| root().join(named));
     let path = path.with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is not built; use tests/run", path.display());
     path
@@ -64,8 +67,10 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
-        let [out, err] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Ran { status: output.status.code().expect("no signal ended it"), out, err }
+        Ran {
+            status: output.status.code().expect("no signal ended it"),
+            out: String::from_utf8_lossy(&output.stdout).into_owned(),
+            err: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
     }
 }

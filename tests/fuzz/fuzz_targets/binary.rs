@@ -8,21 +8,24 @@ use spvasm_grammar::{Grammar, Version};
 /// Each instruction's opcode and length. The words may differ in their ids, and in the unused bits of a literal.
 fn outline(words: &[u32]) -> Vec<u32> {
     let mut decoder = Decoder::new(Grammar::standard(), words);
-    std::iter::from_fn(|| Some(decoder.advance()?.words[0])).collect()
+    let mut first_words = Vec::new();
+    while let Some(instruction) = decoder.advance() {
+        first_words.push(instruction.words[0]);
+    }
+    first_words
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok((words, _)) = read_words(bytes) else { return };
     // The schema word means nothing, so it chooses the style.
-    let [nested_indent, reorder_blocks, offsets, comments, color, unknown_as_numbers] =
-        std::array::from_fn(|bit| words[4] >> bit & 1 == 1);
+    let has_bit = |bit: u32| words[4] & (1 << bit) != 0;
     let style = Style {
-        nested_indent,
-        reorder_blocks,
-        offsets,
-        comments,
-        color,
-        unknown_as_numbers,
+        nested_indent: has_bit(0),
+        reorder_blocks: has_bit(1),
+        offsets: has_bit(2),
+        comments: has_bit(3),
+        color: has_bit(4),
+        unknown_as_numbers: has_bit(5),
         ..Style::default()
     };
     let shown = disassemble(&words, &style);
@@ -30,7 +33,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let plain = disassemble(&words, &Style { friendly_names: false, ..Style::default() });
     let options = Options { version: Some(Version::LATEST), ..Options::default() };
-    if let Some(text) = str::from_utf8(&plain.bytes).ok().filter(|_| plain.problems.is_empty())
+    if plain.problems.is_empty()
+        && let Ok(text) = str::from_utf8(&plain.bytes)
         && let Ok(modules) = assemble(text, &options)
     {
         assert_eq!(outline(&modules[0].words), outline(&words));

@@ -2,34 +2,34 @@
 
 #![no_main]
 
-use spvasm_run::data::Files;
-use spvasm_run::{Options, Prepared, Script, load, module_for};
+use spvasm_run::{Options, Prepared, load, module_for};
+use spvasm_script::Script;
+use spvasm_script::data::Files;
 use spvasm_semantics::Settings;
 
 const MODULE: &str = include_str!("../../../examples/saxpy.spvasm");
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let comments = String::from_utf8_lossy(bytes).replace('\0', "");
-    let code = MODULE.lines().filter(|line| !line.starts_with(';')).map(|line| format!("{line}\n"));
-    let text: String =
-        comments.split(['\n', '\r']).map(|line| format!(";! {line}\n")).chain(code).collect();
+    let mut text = String::new();
+    for line in comments.split(['\n', '\r']) {
+        text += &format!(";! {line}\n");
+    }
+    for line in MODULE.lines().filter(|line| !line.starts_with(';')) {
+        text += &format!("{line}\n");
+    }
     let document = load(&text, Settings::default());
     let module = module_for(&document, None);
     let mut problems = Script::of(module).check(module);
     // Filling a buffer as large as a run may have would leave no time for anything else.
-    if !bytes.windows(5).any(|five| five.iter().all(u8::is_ascii_hexdigit)) {
+    let has_large_number = bytes.windows(5).any(|five| five.iter().all(u8::is_ascii_hexdigit));
+    if !has_large_number {
         let files = Files { base: Default::default(), roots: Some(Vec::new()) };
-        problems.extend(
-            Prepared::new(module, &Options { files, ..Options::default() })
-                .err()
-                .into_iter()
-                .flatten(),
-        );
+        if let Err(more) = Prepared::new(module, &Options { files, ..Options::default() }) {
+            problems.extend(more);
+        }
     }
-    assert!(
-        problems
-            .into_iter()
-            .filter_map(|problem| problem.span)
-            .all(|span| text.get(span).is_some())
-    );
+    for span in problems.into_iter().filter_map(|problem| problem.span) {
+        assert!(text.get(span).is_some());
+    }
 });

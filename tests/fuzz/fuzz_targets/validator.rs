@@ -7,16 +7,16 @@ use spvasm_binary::{Options, assemble};
 use spvasm_grammar::{Environment, Grammar};
 use spvasm_ide::diagnostics::diagnostics;
 use spvasm_semantics::{Document, Settings};
-use spvasm_tree::{SyntaxKind, lex};
+use spvasm_tree::{SyntaxKind, Token, lex};
+
+const TARGETS: &[&str] = &["spv1.6", "vulkan1.3", "vulkan1.1", "opencl2.2"];
 
 const NUMBERS: &[&str] =
     &["0", "1", "2", "3", "8", "16", "31", "64", "-1", "65536", "0x7fffffff", "0xffffffff", "!0"];
 
 fuzz_target!(|bytes: &[u8]| {
     let text = &*String::from_utf8_lossy(bytes);
-    let env = ["spv1.6", "vulkan1.3", "vulkan1.1", "opencl2.2"][text.len() % 4]
-        .parse::<Environment>()
-        .ok();
+    let env = TARGETS[text.len() % TARGETS.len()].parse::<Environment>().ok();
     let document = Document::new(text, Settings { forced: env, ..Settings::default() });
     let found = diagnostics(&document, 100, 0.into());
     assert!(found.items.iter().all(|item| text.get(std::ops::Range::from(item.range)).is_some()));
@@ -28,67 +28,79 @@ fuzz_target!(|bytes: &[u8]| {
 
 // Changed bytes would stop at the parser, so most changes are to tokens and lines.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let text = str::from_utf8(&bytes[..size]).ok().filter(|_| !seed.is_multiple_of(16));
-    match text.and_then(|text| mutate(text, seed)).filter(|text| text.len() <= most) {
-        Some(text) => {
-            bytes[..text.len()].copy_from_slice(text.as_bytes());
-            text.len()
-        }
-        None => fuzzer_mutate(bytes, size, most),
+    let changes_bytes = seed.is_multiple_of(16);
+    if !changes_bytes
+        && let Ok(text) = str::from_utf8(&bytes[..size])
+        && let Some(mutated) = mutate(text, &mut Random { state: seed.into() })
+        && mutated.len() <= most
+    {
+        bytes[..mutated.len()].copy_from_slice(mutated.as_bytes());
+        return mutated.len();
     }
+    fuzzer_mutate(bytes, size, most)
 });
 
-struct Dice(u64);
+/// A linear congruential generator.
+struct Random {
+    state: u64,
+}
 
-impl Dice {
+impl Random {
     fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
+        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005);
+        self.state = self.state.wrapping_add(1_442_695_040_888_963_407);
         let mut items = Vec::from_iter(items);
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let index = ((self.0 >> 33) as usize).checked_rem(items.len())?;
+        let index = ((self.state >> 33) as usize).checked_rem(items.len())?;
         Some(items.swap_remove(index))
     }
 }
 
-fn mutate(text: &str, seed: u32) -> Option<String> {
-    let grammar = Grammar::standard();
-    let mut dice = Dice(seed.into());
-    let tokens =
-        || lex(text).filter(|token| !token.kind.is_trivia() && token.kind != SyntaxKind::Equals);
-    let token = dice.pick(tokens())?;
-    let choice = dice.pick(0..10)?;
+fn mutate(text: &str, random: &mut Random) -> Option<String> {
+    let choice = random.pick(0..10)?;
     if choice < 2 {
-        let mut lines: Vec<_> = text.lines().collect();
-        let line = lines.remove(dice.pick(0..lines.len())?);
-        for _ in 0..dice.pick(0..3)? {
-            lines.insert(dice.pick(0..=lines.len())?, line);
-        }
-        return Some(lines.join("\n"));
+        return with_moved_line(text, random);
     }
+    let mut tokens: Vec<Token<'_>> = lex(text).collect();
+    tokens.retain(|token| !token.kind.is_trivia() && token.kind != SyntaxKind::Equals);
+    let token = random.pick(&tokens)?;
     let new = match token.kind {
-        _ if choice == 2 => dice.pick([String::new(), format!("{0} {0}", token.text)])?,
-        SyntaxKind::Opcode => {
-            let old = grammar.named(token.text)?;
-            let is_kin = |row: &&spvasm_grammar::Instruction| choice == 3 || row.class == old.class;
-            dice.pick(
-                grammar
-                    .instructions()
-                    .iter()
-                    .filter(|row| row.has_result() == old.has_result())
-                    .filter(is_kin),
-            )?
-            .name
-            .into()
-        }
-        SyntaxKind::Word => {
-            let kinds = grammar.kinds().iter().filter(|kind| kind.named(token.text).is_some());
-            let sets = grammar.sets().iter().filter(|set| set.named(token.text).is_some());
-            let enumerants = kinds.flat_map(|kind| kind.enumerants).map(|row| row.name);
-            let names = enumerants.chain(sets.flat_map(|set| set.instructions).map(|row| row.name));
-            dice.pick(names).or_else(|| dice.pick(NUMBERS.iter().copied()))?.into()
-        }
-        kind => dice.pick(tokens().filter(|other| other.kind == kind))?.text.into(),
+        _ if choice == 2 => random.pick([String::new(), format!("{0} {0}", token.text)])?,
+        SyntaxKind::Opcode => other_opcode(token.text, choice != 3, random)?.to_owned(),
+        SyntaxKind::Word => other_word(token.text, random)?.to_owned(),
+        kind => random.pick(tokens.iter().filter(|other| other.kind == kind))?.text.to_owned(),
     };
-    let range = std::ops::Range::from(token.range());
-    Some([&text[..range.start], &new, &text[range.end..]].concat())
+    let mut mutated = text.to_owned();
+    mutated.replace_range(std::ops::Range::<usize>::from(token.range()), &new);
+    Some(mutated)
+}
+
+/// Takes a line out, and puts it back in up to two places.
+fn with_moved_line(text: &str, random: &mut Random) -> Option<String> {
+    let mut lines: Vec<&str> = text.lines().collect();
+    let line = lines.remove(random.pick(0..lines.len())?);
+    for _ in 0..random.pick(0..3)? {
+        lines.insert(random.pick(0..=lines.len())?, line);
+    }
+    Some(lines.join("\n"))
+}
+
+fn other_opcode(opcode: &str, keeps_class: bool, random: &mut Random) -> Option<&'static str> {
+    let grammar = Grammar::standard();
+    let old = grammar.named(opcode)?;
+    let rows = grammar.instructions().iter().filter(|row| row.has_result() == old.has_result());
+    let new = random.pick(rows.filter(|row| !keeps_class || row.class == old.class))?;
+    Some(new.name)
+}
+
+/// Another enumerant of the same kind, another instruction of the same set, or else a number.
+fn other_word(word: &str, random: &mut Random) -> Option<&'static str> {
+    let grammar = Grammar::standard();
+    let mut names = Vec::new();
+    for kind in grammar.kinds().iter().filter(|kind| kind.named(word).is_some()) {
+        names.extend(kind.enumerants.iter().map(|row| row.name));
+    }
+    for set in grammar.sets().iter().filter(|set| set.named(word).is_some()) {
+        names.extend(set.instructions.iter().map(|row| row.name));
+    }
+    if names.is_empty() { random.pick(NUMBERS.iter().copied()) } else { random.pick(names) }
 }
