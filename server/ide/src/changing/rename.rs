@@ -1,25 +1,27 @@
 //! Renames an id, in instructions and in `;!` comments.
 
+use spvasm_semantics::writer::Writer;
 use spvasm_semantics::{Snapshot, TextRange, TextSize};
 use spvasm_tree::{Edit, is_id_byte};
 
 use crate::support::mention::id_at;
-use crate::support::writer::Writer;
+use crate::support::renaming;
 
 /// The name at an offset, without its `%`, if it can be renamed.
 pub fn prepare_rename(snapshot: &Snapshot, offset: TextSize) -> Option<TextRange> {
     let range = id_at(snapshot, offset)?.range;
-    Some(TextRange::new(
-        range.start() + TextSize::new(snapshot.slice(range).starts_with('%').into()),
-        range.end(),
-    ))
+    if !snapshot.slice(range).starts_with('%') {
+        return Some(range);
+    }
+    Some(TextRange::new(range.start() + TextSize::of('%'), range.end()))
 }
 
-/// The edits that rename the id at an offset throughout its module, or why not. `%` before the new name is optional.
+/// The edits that rename the id at an offset throughout its module, or why there are none.
+///
+/// The `%` before the new name is optional.
 pub fn rename(snapshot: &Snapshot, offset: TextSize, new: &str) -> Result<Vec<Edit>, String> {
-    let found = id_at(snapshot, offset).ok_or("only an id can be renamed")?;
-    let module = found.module;
-    let old = found.module.name(found.id);
+    let mention = id_at(snapshot, offset).ok_or("only an id can be renamed")?;
+    let old = mention.module.name(mention.id);
     let new = new.trim();
     let new = new.strip_prefix('%').unwrap_or(new);
     if new.is_empty() || !new.bytes().all(is_id_byte) {
@@ -28,11 +30,11 @@ pub fn rename(snapshot: &Snapshot, offset: TextSize, new: &str) -> Result<Vec<Ed
     if new == old {
         return Ok(Vec::new());
     }
-    let mut writer = Writer::new(module);
+    let mut writer = Writer::new(mention.module);
     if writer.is_taken(new) {
         return Err(format!("this module already has `%{new}`"));
     }
-    writer.rename(old, new);
+    renaming::rename(&mut writer, old, new);
     Ok(writer.finish())
 }
 

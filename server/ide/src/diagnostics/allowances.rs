@@ -1,12 +1,24 @@
 //! Which findings the file's `;! allow` comments silence.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
-use spvasm_semantics::{Allowances, Snapshot, TextRange};
+use spvasm_semantics::{Snapshot, TextRange};
 use spvasm_validate::Code;
 
-/// A test of whether a file's comments silence a code at a range. It reads them only once it is asked.
-pub(crate) fn allowances(snapshot: &Snapshot) -> impl Fn(Code, TextRange) -> bool {
-    let allowances = LazyCell::new(|| Allowances::of(snapshot));
-    move |code, range| allowances.allow(code.name(), range.into())
+/// A file's `;! allow` comments. They are read when they are first needed.
+pub(crate) struct Allowances<'a> {
+    snapshot: &'a Snapshot,
+    all: OnceCell<spvasm_semantics::Allowances>,
+}
+
+impl<'a> Allowances<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        Allowances { snapshot, all: OnceCell::new() }
+    }
+
+    /// Whether a comment silences a code at a range.
+    pub fn allows(&self, code: Code, range: TextRange) -> bool {
+        let all = self.all.get_or_init(|| spvasm_semantics::Allowances::of(self.snapshot));
+        all.allow(code.name(), range.into())
+    }
 }

@@ -1,78 +1,119 @@
 //! Puts one diagnostic that names the cause in place of the many that a near miss gives.
 
-use spvasm_semantics::{Snapshot, TextRange, TextSize};
-use spvasm_tree::near_miss;
+use rustc_hash::FxHashSet;
+use spvasm_semantics::{Chunk, Db, Piece, Snapshot, TextRange};
+use spvasm_tree::{NearMiss, near_miss};
 use spvasm_validate::{Severity, code};
 
-use crate::diagnostics::Diagnostic;
+use super::diagnostic::Diagnostic;
 
-/// A cause shows within this many errors, and another format within this many bytes.
-const SAMPLE: usize = 64;
-const HEAD: usize = 512;
+/// Slips that the parser recovers from are reported one by one, up to this many.
+const FEW_SLIPS: usize = 3;
 
-/// Slips that the parser sees through are reported one by one, up to this many.
-const FEW: usize = 3;
+/// Which errors a near miss accounts for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Explained {
+    Nothing,
+    /// Only those at its own places.
+    Some,
+    /// All of them, even those past the limit.
+    Everything,
+}
 
-/// Tells whether the cause explains every error, even those past the limit.
+/// Replaces the diagnostics that a near miss explains. `is_cut` tells that `items` are not all.
+pub(super) fn collapse(
+    snapshot: &Snapshot,
+    items: &mut Vec<Diagnostic>,
+    is_cut: bool,
+) -> Explained {
+    if all_pieces(snapshot).all(|piece| piece.code().is_empty()) {
+        *items = vec![no_instructions(snapshot)];
+        return Explained::Everything;
+    }
+    // Reading the whole text at each keystroke would cost too much, so its chunks are asked first.
+    let may_have_syntax_errors = is_cut || items.iter().any(Diagnostic::is_textual);
+    if !may_have_syntax_errors || !is_likely(snapshot, items) {
+        return Explained::Nothing;
+    }
+    let Some(miss) = near_miss(&snapshot.text()) else { return Explained::Nothing };
+    items.retain(|item| !miss.explains(item.range) || precedes(item, &miss));
+    let mut cause = Diagnostic::new(code::SYNTAX, Severity::Error, miss.range, miss.message);
+    cause.help = Some(miss.help.into());
+    cause.edits = miss.fix;
+    items.push(cause);
+    if miss.is_local { Explained::Some } else { Explained::Everything }
+}
+
+fn all_pieces(snapshot: &Snapshot) -> impl Iterator<Item = Piece<'_>> {
+    snapshot.pieces(TextRange::up_to(snapshot.len()))
+}
+
+fn no_instructions(snapshot: &Snapshot) -> Diagnostic {
+    let message =
+        if snapshot.is_empty() { "the file is empty" } else { "the file holds no instructions" };
+    let mut item = Diagnostic::new(code::SYNTAX, Severity::Error, TextRange::default(), message);
+    item.help = Some("a module begins with `OpCapability` and `OpMemoryModel`".into());
+    item
+}
+
+/// Whether a diagnostic is about the text before a slip, and so is a mistake of its own.
+fn precedes(item: &Diagnostic, miss: &NearMiss) -> bool {
+    item.is_textual() && item.range.end() < miss.range.start() && !miss.fix.is_empty()
+}
+
+/// The slips in a chunk's text.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Slips {
+    /// Whether there is one that the parser does not recover from, or the text is another format.
+    has_grave: bool,
+    /// How many there are of those that it recovers from.
+    local: usize,
+}
+
+#[salsa::tracked(returns(copy))]
+fn slips(db: &dyn Db, chunk: Chunk) -> Slips {
+    match near_miss(chunk.text(db)) {
+        Some(miss) if miss.is_local => Slips { has_grave: false, local: miss.fix.len() },
+        Some(_) => Slips { has_grave: true, local: 0 },
+        None => Slips::default(),
+    }
+}
+
+/// Whether the chunks with errors in their text show a near miss.
 ///
-/// Reading the whole text at each keystroke would cost too much, so the errors must hint at a cause first.
-pub(crate) fn collapse(snapshot: &Snapshot, items: &mut Vec<Diagnostic>) -> bool {
-    if snapshot.pieces(TextRange::up_to(snapshot.len())).all(|piece| piece.code().is_empty()) {
-        let message = if snapshot.is_empty() {
-            "the file is empty"
-        } else {
-            "the file holds no instructions"
-        };
-        let help = Some("a module begins with `OpCapability` and `OpMemoryModel`".into());
-        *items = vec![Diagnostic {
-            help,
-            ..Diagnostic::new(code::SYNTAX, Severity::Error, TextRange::default(), message)
-        }];
-        return true;
+/// It asks the chunks and not only `items`, so that the limit on findings does not change the answer.
+fn is_likely(snapshot: &Snapshot, items: &[Diagnostic]) -> bool {
+    // A number is checked against its type by the validator, and is no error of its chunk.
+    let bad_literals = items.iter().filter(|item| item.code == code::LITERAL);
+    let with_bad_literals: FxHashSet<Chunk> =
+        bad_literals.map(|item| snapshot.piece_at(item.range.start()).chunk).collect();
+    let mut local_slips = 0;
+    for piece in all_pieces(snapshot) {
+        if piece.chunk.errors(snapshot).is_empty() && !with_bad_literals.contains(&piece.chunk) {
+            continue;
+        }
+        let found = slips(snapshot, piece.chunk);
+        local_slips += found.local;
+        if found.has_grave || local_slips > FEW_SLIPS {
+            return true;
+        }
     }
-    let Some(miss) = is_hinted(snapshot, items).then(|| near_miss(&snapshot.text())).flatten()
-    else {
-        return false;
-    };
-    // What goes wrong before the cause is a mistake of its own.
-    items.retain(|item| {
-        !miss.explains(item.range)
-            || is_textual(item) && item.range.end() < miss.range.start() && !miss.fix.is_empty()
-    });
-    let cause = Diagnostic::new(code::SYNTAX, Severity::Error, miss.range, miss.message);
-    items.push(Diagnostic { help: Some(miss.help.into()), edits: miss.fix, ..cause });
-    !miss.is_local
+    false
 }
 
-pub(crate) fn is_textual(item: &Diagnostic) -> bool {
-    [
-        code::SYNTAX,
-        code::UNKNOWN_OPCODE,
-        code::UNKNOWN_ENUMERANT,
-        code::OPERAND_COUNT,
-        code::LITERAL,
-    ]
-    .contains(&item.code)
-}
-
-fn is_hinted(snapshot: &Snapshot, items: &[Diagnostic]) -> bool {
-    let tokens = items
-        .iter()
-        .filter(|item| is_textual(item))
-        .take(SAMPLE)
-        .map(|item| snapshot.slice(item.range));
-    let tokens: Vec<String> = tokens.collect();
-    if tokens.is_empty() {
-        return false;
+#[test]
+fn the_limit_on_findings_does_not_hide_a_near_miss() {
+    for mistake in ["OpBranch %undefined_", "OpMisspelt "] {
+        let mistakes: String = (0..1000).map(|number| format!("{mistake}{number}\n")).collect();
+        let text = crate::testing::shader("", &format!("{mistakes}OpName %main “main”"));
+        let document = spvasm_semantics::Document::new(&text, Default::default());
+        for focus in [0.into(), document.len()] {
+            let found = super::diagnostics(&document, 300, focus);
+            assert!(!found.is_cut);
+            assert!(found.items.last().unwrap().message.contains("curly"), "{mistake}");
+            assert!(found.items.iter().all(|item| item.is_textual()));
+        }
     }
-    let first = snapshot.piece_at(TextSize::new(0)).text();
-    let is_other_format = near_miss(&first[..first.floor_char_boundary(HEAD)])
-        .is_some_and(|miss| miss.fix.is_empty());
-    let is_local = |token: &String| {
-        if token == "=" { Some(true) } else { near_miss(token).map(|miss| miss.is_local) }
-    };
-    let hints: Vec<bool> = tokens.iter().filter_map(is_local).collect();
-    is_other_format || hints.contains(&false) || hints.len() > FEW
 }
 
 #[cfg(test)]

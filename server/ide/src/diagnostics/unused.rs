@@ -1,58 +1,73 @@
-//! Ids that nothing uses, for the editor to fade.
+//! Ids that nothing uses, for the editor to fade. This runs at each keystroke, so it is bounded.
 
 use spvasm_grammar::{BuiltIn, Decoration, Op};
-use spvasm_semantics::{Inst, Module, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Id, Inst, Module, Snapshot, TextRange, TextSize};
 use spvasm_validate::code;
 
+use super::allowances::Allowances;
 use crate::support::walk;
 
-/// How many chunks around the last edit are searched, and how many ids are given. This runs at each keystroke.
-const REACH: usize = 24;
-const LIMIT: usize = 200;
-/// In a file that is longer than the reach, the search is partial anyway, and speed matters more.
-const LIMIT_IF_LARGE: usize = 24;
+/// How much is searched, and how much is given.
+struct Bounds {
+    /// The chunks around the last edit.
+    chunks: usize,
+    ids: usize,
+}
 
-/// Whether an id without uses still has a purpose, or cannot be left out.
-fn is_needed(module: Module<'_>, def: &Inst) -> bool {
-    let is_seen_outside =
-        def.result().into_iter().flat_map(|id| module.decorations(id)).any(|found| {
-            found.decoration == Decoration::LinkageAttributes
-                || found.get() == Some(BuiltIn::WorkgroupSize)
-        });
-    let is_entry_block = || {
-        module
-            .function_at(def.key())
-            .is_some_and(|it| it.cfg(module.db()).block_at(def.key()) == Some(0))
-    };
-    is_seen_outside
-        || def.op() == Op::Label && is_entry_block()
-        || def.op() != Op::Function && module.result_type(def).is_some_and(|ty| ty.is_void())
-        || def.op() == Op::Function
-            && def
-                .result()
-                .is_some_and(|id| module.notes(id).iter().any(|it| it.op() == Op::EntryPoint))
+const SMALL_FILE: Bounds = Bounds { chunks: 24, ids: 200 };
+
+/// In a file with more chunks than the above, the search is partial anyway, and speed matters more.
+const LARGE_FILE: Bounds = Bounds { chunks: 6, ids: 24 };
+
+/// Whether the host or a linker can use an id.
+fn is_seen_outside(module: Module<'_>, id: Id) -> bool {
+    module.decorations(id).any(|found| {
+        found.decoration == Decoration::LinkageAttributes
+            || found.get() == Some(BuiltIn::WorkgroupSize)
+    })
+}
+
+fn is_first_block(module: Module<'_>, label: &Inst) -> bool {
+    let Some(function) = module.function_at(label.key()) else { return false };
+    function.cfg(module.db()).block_at(label.key()) == Some(0)
+}
+
+/// Whether an instruction defines an id that has no use and no other purpose.
+fn is_unused(module: Module<'_>, def: &Inst) -> bool {
+    let Some(id) = def.result() else { return false };
+    if module.use_count(id) > 0 || module.def(id).is_none() || is_seen_outside(module, id) {
+        return false;
+    }
+    match def.op() {
+        Op::Label => !is_first_block(module, def),
+        Op::Function => !module.notes(id).iter().any(|note| note.op() == Op::EntryPoint),
+        // What gives no value is there for its effect.
+        _ => !module.result_type(def).is_some_and(|ty| ty.is_void()),
+    }
 }
 
 /// The definitions of unused ids, in order. In a large file, those near `focus`.
 pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
-    let piece = snapshot.piece_at(focus);
+    let chunks: usize = snapshot.modules().map(|module| module.chunks().len()).sum();
+    let is_large = chunks > SMALL_FILE.chunks;
+    let bounds = if is_large { LARGE_FILE } else { SMALL_FILE };
+    let focused = snapshot.piece_at(focus).module();
     let near = walk::key_near(snapshot, focus);
-    let is_large = snapshot.modules().map(|module| module.chunks().len()).sum::<usize>() > REACH;
-    let modules =
-        snapshot.modules().filter(|module| !is_large || module.id() == piece.module().id());
-    let found = modules.flat_map(|module| {
-        walk::outwards(module, near)
-            .take(if is_large { REACH / 4 } else { REACH })
-            .flatten()
-            .filter(move |&def| {
-                let id = def.result().filter(|&id| module.use_count(id) == 0);
-                id.is_some_and(|id| module.def(id).is_some()) && !is_needed(module, def)
-            })
-    });
-    let found = found.take(if is_large { LIMIT_IF_LARGE } else { LIMIT });
-    let is_allowed = crate::diagnostics::allowances::allowances(snapshot);
-    let mut ranges: Vec<_> = found.map(|def| snapshot.range(def.name_place())).collect();
-    ranges.retain(|&range| !is_allowed(code::UNUSED_ID, range));
+
+    let mut definitions = Vec::new();
+    for module in snapshot.modules() {
+        if is_large && module.id() != focused.id() {
+            continue;
+        }
+        let nearby = walk::outwards(module, near).take(bounds.chunks).flatten();
+        let room = bounds.ids - definitions.len();
+        definitions.extend(nearby.filter(|def| is_unused(module, def)).take(room));
+    }
+
+    let allowances = Allowances::new(snapshot);
+    let mut ranges: Vec<_> =
+        definitions.iter().map(|def| snapshot.range(def.name_place())).collect();
+    ranges.retain(|&range| !allowances.allows(code::UNUSED_ID, range));
     ranges.sort_unstable_by_key(|range| range.start());
     ranges
 }

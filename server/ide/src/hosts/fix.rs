@@ -8,8 +8,8 @@ use spvasm_validate::Remedy;
 
 use super::{Analysis, HostSettings};
 
-use crate::changing::actions::changed_lines;
 use crate::changing::fixes::{Fixed, fix_all, fixes};
+use crate::support::diff::changed_lines;
 
 /// A shared string is mended in one round, and the modules that name it in the next.
 const ROUNDS: usize = 4;

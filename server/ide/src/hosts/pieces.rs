@@ -9,8 +9,9 @@ use spvasm_semantics::{Id, Inst, Key, ModuleId, Part, Snapshot, TextRange, TextS
 use spvasm_tree::{SyntaxKind, Token};
 use spvasm_validate::{Code, Finding, Remedy, Scope, code};
 
-use crate::diagnostics::allowances::allowances;
-use crate::diagnostics::{Diagnostics, locate};
+use crate::diagnostics::Diagnostics;
+use crate::diagnostics::allowances::Allowances;
+use crate::diagnostics::collect::locate;
 
 /// The faults of one token, whatever follows it.
 const MISSPELLINGS: &[Code] = &[code::UNKNOWN_ENUMERANT, code::LITERAL];
@@ -149,7 +150,7 @@ pub(super) fn diagnostics(snapshot: &Snapshot, holes: &[TextRange], limit: usize
     let is_cut = findings.len() > limit;
     findings.truncate(limit);
     let mut items = locate(snapshot, findings);
-    let is_allowed = allowances(snapshot);
-    items.retain(|item| !is_allowed(item.code, item.range));
+    let allowances = Allowances::new(snapshot);
+    items.retain(|item| !allowances.allows(item.code, item.range));
     Diagnostics { items, is_cut }
 }

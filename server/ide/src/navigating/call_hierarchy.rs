@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
 use spvasm_semantics::{Arg, Inst, Module, Snapshot, TextRange, TextSize};
 
-use crate::navigating::references;
+use super::references;
 use crate::reading::symbols::{self, Symbol};
 use crate::support::mention::id_at;
 use crate::support::walk;
@@ -15,60 +15,85 @@ const LIMIT: usize = 10_000;
 /// The other function, and the callee's id in each call.
 pub type Calls = (Symbol, Vec<TextRange>);
 
-/// The function whose id is at an offset, or else the one that holds the offset.
-fn function_at(snapshot: &Snapshot, offset: TextSize) -> Option<(Module<'_>, &Inst)> {
-    let module = snapshot.piece_at(offset).module();
-    let named = id_at(snapshot, offset).and_then(|found| module.definitions(found.id).first());
-    let around =
-        || Some(module.function_at(snapshot.inst_before(offset)?.0.key())?.header(snapshot));
-    Some((module, named.filter(|def| def.op() == Op::Function).or_else(around)?))
+/// One call, as seen from one of its two functions.
+struct Call<'a> {
+    /// The `OpFunction` of the other one.
+    other: &'a Inst,
+    /// The operand that names the callee.
+    callee: Arg<'a>,
 }
 
-/// The function at an offset.
-pub fn prepare(snapshot: &Snapshot, offset: TextSize) -> Option<Symbol> {
-    symbols::of_instructions(snapshot, &[function_at(snapshot, offset)?]).pop()
+/// The `OpFunction` whose id is at an offset, or else that of the function around the offset.
+fn header_at(module: Module<'_>, offset: TextSize) -> Option<&Inst> {
+    let db = module.db();
+    if let Some(mention) = id_at(db, offset)
+        && let Some(def) = module.definitions(mention.id).first()
+        && def.op() == Op::Function
+    {
+        return Some(def);
+    }
+    let (inst, ..) = db.inst_before(offset)?;
+    Some(module.function_at(inst.key())?.header(db))
 }
 
-/// Groups calls by the `OpFunction` at their other end, in the order of the first call.
-fn grouped<'a>(module: Module<'a>, calls: impl Iterator<Item = (&'a Inst, Arg<'a>)>) -> Vec<Calls> {
-    let calls: Vec<_> = calls.filter(|(other, _)| other.result().is_some()).take(LIMIT).collect();
-    let ranges = walk::ranges(module.db(), calls.iter().map(|&(_, callee)| callee.into()));
+fn callee(inst: &Inst) -> Option<Arg<'_>> {
+    if inst.op() == Op::FunctionCall { inst.arg(0) } else { None }
+}
+
+/// Groups calls by the other function, in the order of the first call.
+fn grouped<'a>(module: Module<'a>, mut calls: Vec<Call<'a>>) -> Vec<Calls> {
+    calls.retain(|call| call.other.result().is_some());
+    calls.truncate(LIMIT);
+    let ranges = walk::ranges(module.db(), calls.iter().map(|call| call.callee.into()));
     let mut others = Vec::new();
     let mut sites = Vec::<Vec<TextRange>>::new();
-    let mut index = FxHashMap::default();
-    for (&(other, _), range) in calls.iter().zip(ranges) {
-        let at = *index.entry(other.key()).or_insert(others.len());
-        if at == others.len() {
-            others.push((module, other));
+    let mut indexes = FxHashMap::default();
+    for (call, range) in calls.iter().zip(ranges) {
+        let index = *indexes.entry(call.other.key()).or_insert(others.len());
+        if index == others.len() {
+            others.push((module, call.other));
             sites.push(Vec::new());
         }
-        sites[at].push(range);
+        sites[index].push(range);
     }
     symbols::of_instructions(module.db(), &others).into_iter().zip(sites).collect()
 }
 
-fn callee(inst: &Inst) -> Option<Arg<'_>> {
-    inst.arg(0).filter(|_| inst.op() == Op::FunctionCall)
+/// The function at an offset.
+pub fn prepare(snapshot: &Snapshot, offset: TextSize) -> Option<Symbol> {
+    let module = snapshot.piece_at(offset).module();
+    symbols::of_instructions(snapshot, &[(module, header_at(module, offset)?)]).pop()
 }
 
 /// The callers of the function at an offset.
 pub fn incoming(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Calls>> {
-    let (module, header) = function_at(snapshot, offset)?;
-    let mentions = references::operands(module, header.result()?, header.key(), LIMIT).into_iter();
-    let calls = mentions.filter(|&arg| callee(arg.inst()) == Some(arg));
-    Some(grouped(
-        module,
-        calls.filter_map(|arg| Some((module.function_at(arg.inst().key())?.header(snapshot), arg))),
-    ))
+    let module = snapshot.piece_at(offset).module();
+    let header = header_at(module, offset)?;
+    let mut calls = Vec::new();
+    for arg in references::operands(module, header.result()?, header.key(), LIMIT) {
+        if callee(arg.inst()) == Some(arg)
+            && let Some(caller) = module.function_at(arg.inst().key())
+        {
+            calls.push(Call { other: caller.header(snapshot), callee: arg });
+        }
+    }
+    Some(grouped(module, calls))
 }
 
 /// The functions that the function at an offset calls.
 pub fn outgoing(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Calls>> {
-    let (module, header) = function_at(snapshot, offset)?;
-    let calls = module.function_at(header.key())?.code(snapshot).filter_map(callee);
-    let called =
-        |arg: Arg<'_>| module.definitions(arg.id()?).first().filter(|def| def.op() == Op::Function);
-    Some(grouped(module, calls.filter_map(|arg| Some((called(arg)?, arg)))))
+    let module = snapshot.piece_at(offset).module();
+    let function = module.function_at(header_at(module, offset)?.key())?;
+    let mut calls = Vec::new();
+    for arg in function.code(snapshot).filter_map(callee) {
+        if let Some(id) = arg.id()
+            && let Some(def) = module.definitions(id).first()
+            && def.op() == Op::Function
+        {
+            calls.push(Call { other: def, callee: arg });
+        }
+    }
+    Some(grouped(module, calls))
 }
 
 #[test]

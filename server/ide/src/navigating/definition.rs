@@ -4,20 +4,24 @@ use spvasm_semantics::{Snapshot, TextRange, TextSize, Ty};
 
 use crate::support::mention::id_at;
 
+/// The most definitions of one id that are listed.
+const LIMIT: usize = 100;
+
 /// Where the id at an offset is defined: in several places, if by mistake it is.
 pub fn definition(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange> {
-    let definitions =
-        id_at(snapshot, offset).map_or(&[][..], |found| found.module.definitions(found.id));
-    definitions.iter().take(100).map(|def| snapshot.range(def.name_place())).collect()
+    let Some(mention) = id_at(snapshot, offset) else { return Vec::new() };
+    let definitions = mention.module.definitions(mention.id).iter().take(LIMIT);
+    definitions.map(|def| snapshot.range(def.name_place())).collect()
 }
 
-/// Where the type of the id at an offset is declared. A type leads on to its pointee or its element.
+/// Where the type of the id at an offset is declared. A type leads on to its pointee or element.
 pub fn type_definition(snapshot: &Snapshot, offset: TextSize) -> Option<TextRange> {
-    let found = id_at(snapshot, offset)?;
-    let def = found.module.definitions(found.id).first()?;
-    let declaration = match Ty::new(found.module, def) {
+    let mention = id_at(snapshot, offset)?;
+    let module = mention.module;
+    let def = module.definitions(mention.id).first()?;
+    let declaration = match Ty::new(module, def) {
         Some(ty) => ty.pointee().or(ty.element()).unwrap_or(ty).inst,
-        None => found.module.definitions(def.type_id()?).first()?,
+        None => module.definitions(def.type_id()?).first()?,
     };
     Some(snapshot.range(declaration.name_place()))
 }

@@ -1,12 +1,11 @@
 //! Where an id is mentioned, and whether each mention reads or writes.
 
 use spvasm_grammar::{Kind, Op};
+pub use spvasm_semantics::written;
 use spvasm_semantics::{Arg, Id, Inst, Key, Module, Place, Snapshot, TextRange, TextSize};
 
 use crate::support::mention::{id_at, in_comments};
 use crate::support::walk;
-
-pub use spvasm_semantics::written;
 
 /// What a mention does with an id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,54 +20,69 @@ pub enum Access {
     Describe,
 }
 
+fn describes(inst: &Inst) -> bool {
+    matches!(inst.op(), Op::Name | Op::MemberName | Op::EntryPoint | Op::ExecutionMode)
+        || inst.row().is_some_and(|row| row.class == "Annotation")
+}
+
 fn access(module: Module<'_>, arg: Arg<'_>) -> Access {
-    let inst = arg.inst();
-    let describes =
-        matches!(inst.op(), Op::Name | Op::MemberName | Op::EntryPoint | Op::ExecutionMode)
-            || inst.row().is_some_and(|row| row.class == "Annotation");
-    match arg.kind() {
-        Kind::IdResult => Access::Define,
-        _ if describes => Access::Describe,
-        _ if written(module, inst) == Some(arg) => Access::Write,
-        _ => Access::Read,
+    if arg.kind() == Kind::IdResult {
+        Access::Define
+    } else if describes(arg.inst()) {
+        Access::Describe
+    } else if written(module, arg.inst()) == Some(arg) {
+        Access::Write
+    } else {
+        Access::Read
     }
 }
 
-/// The operands that mention an id, in the order of the file. Past `limit`, those far from `near` are left out.
+fn mentions_of(id: Id, code: &[Inst]) -> impl Iterator<Item = Arg<'_>> {
+    code.iter().flat_map(Inst::operands).filter(move |arg| arg.id() == Some(id))
+}
+
+/// The operands that mention an id, in order. Past `limit`, those far from `near` are left out.
 pub fn operands(module: Module<'_>, id: Id, near: Key, limit: usize) -> Vec<Arg<'_>> {
-    let mentions = |inst| Inst::operands(inst).filter(move |arg| arg.id() == Some(id));
-    let mut found = Vec::new();
     let notes = module.notes(id);
+    let mut found = Vec::new();
     // The index counts the uses, so the search for a local id ends in the chunks around it.
-    let mut unseen = module.use_count(id);
+    let mut unseen_uses = module.use_count(id);
     for code in walk::outwards(module, near) {
-        if unseen == 0 || found.len() >= limit {
+        if unseen_uses == 0 || found.len() >= limit {
             break;
         }
-        for arg in code.iter().flat_map(mentions).filter(|arg| arg.kind() != Kind::IdResult) {
+        for arg in mentions_of(id, code).filter(|arg| arg.kind() != Kind::IdResult) {
             let is_note = notes.binary_search_by_key(&arg.inst().key(), Inst::key).is_ok();
-            unseen = unseen.saturating_sub((!is_note).into());
+            if !is_note {
+                unseen_uses = unseen_uses.saturating_sub(1);
+            }
             found.push(arg);
         }
     }
     found.truncate(limit);
-    found.extend(module.definitions(id).iter().chain(notes).flat_map(mentions).take(limit));
+
+    let indexed = mentions_of(id, module.definitions(id)).chain(mentions_of(id, notes));
+    found.extend(indexed.take(limit));
     found.sort_unstable_by_key(|&arg| Place::from(arg));
     found.dedup();
     found
 }
 
-/// Each mention of the id at an offset, in order. Past about `limit`, those far from the offset are left out.
+/// Each mention of the id at an offset, in order. Past about `limit`, the furthest are left out.
 pub fn references(snapshot: &Snapshot, offset: TextSize, limit: usize) -> Vec<(TextRange, Access)> {
-    let Some(at) = id_at(snapshot, offset) else { return Vec::new() };
-    let near = at.arg.map(Arg::inst).or(at.module.def(at.id)).map(Inst::key).unwrap_or_default();
-    let operands = operands(at.module, at.id, near, limit);
+    let Some(mention) = id_at(snapshot, offset) else { return Vec::new() };
+    let module = mention.module;
+    let start = mention.arg.map(Arg::inst).or(module.def(mention.id));
+    let operands = operands(module, mention.id, start.map(Inst::key).unwrap_or_default(), limit);
     let ranges = walk::ranges(snapshot, operands.iter().map(|&arg| arg.into()));
-    let mut found: Vec<_> =
-        ranges.into_iter().zip(operands.iter().map(|&arg| access(at.module, arg))).collect();
-    found.extend(
-        in_comments(at.module).filter(|it| it.id == at.id).map(|it| (it.range, Access::Describe)),
-    );
+
+    let mut found = Vec::new();
+    for (arg, range) in operands.into_iter().zip(ranges) {
+        found.push((range, access(module, arg)));
+    }
+    for in_comment in in_comments(module).filter(|other| other.id == mention.id) {
+        found.push((in_comment.range, Access::Describe));
+    }
     found.sort_by_key(|(range, _)| range.start());
     found
 }

@@ -1,11 +1,12 @@
-//! From `OpLine` and `DebugLine` to the source that the module was compiled from.
+//! The `OpLine` and `DebugLine` instructions themselves, whose line numbers are links.
 
-use spvasm_grammar::Op;
-use spvasm_semantics::{Arg, Inst, Module, Place, Snapshot, TextRange, TextSize};
+use spvasm_semantics::debug_info::SourcePosition;
+use spvasm_semantics::{Inst, Module, Place, Snapshot, TextRange, TextSize};
 
+use super::origin::embedded_range;
 use crate::support::walk;
 
-/// A position in a source file.
+/// The position in a source file that an instruction states.
 #[derive(Clone, Copy)]
 pub struct SourceLine<'a> {
     /// The file's name, as the compiler wrote it.
@@ -16,116 +17,44 @@ pub struct SourceLine<'a> {
     pub column: u32,
     module: Module<'a>,
     /// The operand that gives the line.
-    line_arg: Arg<'a>,
-    /// The `OpString` or `DebugSource` that the instruction names.
-    source: &'a Inst,
-}
-
-fn is_debug(module: Module<'_>, inst: &Inst, name: &str) -> bool {
-    inst.is_extended() && inst.name() == name && module.is_debug_info(inst)
-}
-
-/// The string operand of the `OpString` that an operand names.
-fn string<'a>(module: Module<'a>, arg: Arg<'_>) -> Option<Arg<'a>> {
-    module.def_of(arg).filter(|def| def.op() == Op::String)?.arg(0)
+    line_operand: Place,
 }
 
 impl<'a> SourceLine<'a> {
     /// The position that an instruction states, if it is `OpLine` or `DebugLine`.
     pub fn of(module: Module<'a>, inst: &'a Inst) -> Option<SourceLine<'a>> {
-        let (name, line_arg, column) = match inst.op() {
-            Op::Line => (inst.arg(0)?, inst.arg(1)?, inst.arg(2)),
-            _ if is_debug(module, inst, "DebugLine") => {
-                (module.def_of(inst.arg(0)?)?.arg(0)?, inst.arg(1)?, inst.arg(3))
-            }
-            _ => return None,
-        };
-        let number = |arg: Arg<'_>| module.number(arg)?.try_into().ok();
-        let file = string(module, name)?.string()?;
-        let source = module.def_of(inst.arg(0)?)?;
-        Some(SourceLine {
-            file,
-            line: number(line_arg)?,
-            column: column.and_then(number).unwrap_or(0),
-            module,
-            line_arg,
-            source,
-        })
+        let SourcePosition { file, line, column } = SourcePosition::stated_by(module, inst)?;
+        Some(SourceLine { file, line, column, module, line_operand: inst.arg(1)?.into() })
     }
 
     /// The position that the instruction at an offset states.
     pub fn at(snapshot: &'a Snapshot, offset: TextSize) -> Option<SourceLine<'a>> {
-        snapshot.hit(offset).and_then(|hit| SourceLine::of(hit.module, hit.inst))
-    }
-
-    /// The string operands that hold the file's text.
-    fn parts(self) -> Option<Vec<Arg<'a>>> {
-        let module = self.module;
-        let after = |inst: &Inst| module.below(inst.key());
-        if self.source.op() == Op::String {
-            let holds = |it: &&Inst| {
-                it.arg(2).and_then(Arg::id) == self.source.result() && it.arg(3).is_some()
-            };
-            let first = module.all(Op::Source).iter().find(holds)?;
-            let rest =
-                after(first).map_while(|it| it.arg(0).filter(|_| it.op() == Op::SourceContinued));
-            return Some(first.arg(3).into_iter().chain(rest).collect());
-        }
-        let rest = after(self.source)
-            .map_while(|it| it.arg(0).filter(|_| is_debug(module, it, "DebugSourceContinued")));
-        [self.source.arg(1)?].into_iter().chain(rest).map(|arg| string(module, arg)).collect()
+        let hit = snapshot.hit(offset)?;
+        SourceLine::of(hit.module, hit.inst)
     }
 
     /// The line's text and where it begins in this file, if the module embeds its source.
     pub fn embedded(self) -> Option<(String, TextSize)> {
-        let db = self.module.db();
-        let inside = |arg: Arg<'_>| {
-            let token = db.range(arg);
-            let quote = TextSize::of('"');
-            arg.string()
-                .filter(|_| token.len() >= quote + quote)
-                .map(|_| TextRange::new(token.start() + quote, token.end() - quote))
-        };
-        let parts: Vec<TextRange> = self.parts()?.into_iter().map(inside).collect::<Option<_>>()?;
-        let written: String = parts.iter().map(|&part| db.slice(part)).collect();
-        // Compilers put lines of their own before the source, and then `#line 1`. So the last line with the number counts.
-        let mut number = 1u32;
-        let mut start = 0;
-        let mut found = None;
-        for line in written.split_inclusive('\n') {
-            if number == self.line {
-                found = Some((line, start));
-            }
-            let directive = line
-                .trim_start()
-                .strip_prefix("#line")
-                .and_then(|it| it.split_whitespace().next()?.parse().ok());
-            (number, start) =
-                (directive.unwrap_or(number.saturating_add(1)), start + line.len() as u32);
-        }
-        let (line, mut skipped) = found?;
-        let start = parts.iter().find_map(|part| match skipped.checked_sub(part.len().into()) {
-            Some(rest) => (skipped = rest, None).1,
-            None => Some(part.start() + TextSize::new(skipped)),
-        });
-        Some((spvasm_tree::literal::unquote(line).trim().to_owned(), start?))
+        let source = self.module.embedded_source(self.file)?;
+        let range = embedded_range(self.module.db(), source.line(self.line)?);
+        Some((source.line_text(self.line)?.trim().to_owned(), range.start()))
     }
 }
 
-/// The line numbers of the first `limit` instructions whose file passes `is_there`, with their positions.
+/// The line numbers of the first `limit` instructions whose file passes `is_there`.
 pub fn links(
     snapshot: &Snapshot,
     limit: usize,
     mut is_there: impl FnMut(&str) -> bool,
 ) -> Vec<(TextRange, SourceLine<'_>)> {
-    let all = snapshot
-        .modules()
-        .flat_map(|module| walk::code(module).filter_map(move |inst| SourceLine::of(module, inst)));
-    let found: Vec<_> = all.filter(|found| is_there(found.file)).take(limit).collect();
-    walk::ranges(snapshot, found.iter().map(|found| Place::from(found.line_arg)))
-        .into_iter()
-        .zip(found)
-        .collect()
+    let mut found = Vec::new();
+    for module in snapshot.modules().filter(|module| module.may_have_source()) {
+        let lines = walk::code(module).filter_map(|inst| SourceLine::of(module, inst));
+        let room = limit - found.len();
+        found.extend(lines.filter(|line| is_there(line.file)).take(room));
+    }
+    let ranges = walk::ranges(snapshot, found.iter().map(|line| line.line_operand));
+    ranges.into_iter().zip(found).collect()
 }
 
 #[cfg(test)]

@@ -1,45 +1,93 @@
-//! Where a value comes from: a load from stores, a parameter from arguments, an `OpPhi` from its inputs.
+//! Where a value comes from: a load from stores, a parameter from arguments, an `OpPhi` from inputs.
 
 use spvasm_grammar::{Op, StorageClass};
 use spvasm_semantics::{
-    Arg, Function, Id, Inst, Key, Module, Place, Snapshot, TextRange, TextSize,
+    Arg, Chain, Function, Id, Inst, Key, Module, Place, Snapshot, TextRange, TextSize, written,
 };
 
-use crate::navigating::references::{operands, written};
-use crate::support::describe::Chain;
+use super::references::operands;
 use crate::support::mention::id_at;
 use crate::support::walk;
 
 /// The most sources that are listed.
 const LIMIT: usize = 1_000;
+
 /// How many pointers are followed to find a variable. It also ends cycles, which are invalid.
 const LONGEST_CHAIN: usize = 64;
+
+/// The sources of the id at an offset, or else of the instruction there, in order.
+pub fn sources(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange> {
+    let module = snapshot.piece_at(offset).module();
+    let of_id = || of_definition(module, module.def(id_at(snapshot, offset)?.id)?);
+    let of_instruction = || {
+        let (inst, ..) = snapshot.inst_before(offset)?;
+        of_definition(module, inst)
+    };
+    let mut places = of_id().or_else(of_instruction).unwrap_or_default();
+    places.sort_unstable();
+    places.dedup();
+    places.truncate(LIMIT);
+    walk::ranges(snapshot, places)
+}
+
+fn of_definition(module: Module<'_>, def: &Inst) -> Option<Vec<Place>> {
+    let definition = |arg: Arg<'_>| Some(module.def_of(arg)?.whole_place());
+    match def.op() {
+        Op::Load | Op::AtomicLoad => StoreSearch::new(module, def)?.run(),
+        Op::FunctionParameter => arguments(module, def),
+        Op::Phi => Some(def.args_from(0).step_by(2).filter_map(definition).collect()),
+        Op::Select => Some(def.args_from(1).filter_map(definition).collect()),
+        Op::FunctionCall => returns(module, def),
+        _ => None,
+    }
+}
+
+/// What each call passes for a parameter.
+fn arguments(module: Module<'_>, parameter: &Inst) -> Option<Vec<Place>> {
+    let function = module.function_at(parameter.key())?;
+    let header = function.header(module.db());
+    let mut parameters = function.code(module.db()).filter(|it| it.op() == Op::FunctionParameter);
+    let index = parameters.position(|other| other == parameter)?;
+    let mut places = Vec::new();
+    for mention in operands(module, header.result()?, header.key(), LIMIT) {
+        let user = mention.inst();
+        let is_callee = user.op() == Op::FunctionCall && mention.position() == Some(0);
+        if is_callee && let Some(argument) = user.arg(index + 1) {
+            places.push(argument.into());
+        }
+    }
+    Some(places)
+}
+
+/// The `OpReturnValue`s of a call's callee.
+fn returns(module: Module<'_>, call: &Inst) -> Option<Vec<Place>> {
+    let callee = module.function_at(module.def_of(call.arg(0)?)?.key())?;
+    let returns = callee.code(module.db()).filter(|inst| inst.op() == Op::ReturnValue);
+    Some(returns.map(Inst::whole_place).collect())
+}
 
 /// What a pointer points to: a part of whatever `root` points to.
 struct Memory {
     root: Id,
-    /// The indexes, `None` where computed.
+    /// The indexes, `None` where they are computed.
     path: Vec<Option<u64>>,
     /// Whether the pointer was stepped or cast, so that it may be anywhere in the root.
-    is_vague: bool,
+    may_be_anywhere: bool,
 }
 
 impl Memory {
     fn of(module: Module<'_>, pointer: Id) -> Memory {
-        let mut memory = Memory { root: pointer, path: Vec::new(), is_vague: false };
+        let mut memory = Memory { root: pointer, path: Vec::new(), may_be_anywhere: false };
         for _ in 0..LONGEST_CHAIN {
             let Some(def) = module.def(memory.root) else { break };
-            let is_copy = matches!(
-                def.op(),
-                Op::CopyObject | Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr
-            );
             if let Some(chain) = Chain::of(module, def) {
+                let is_stepped = chain.element.is_some_and(|step| module.int(step) != Some(0));
+                memory.may_be_anywhere |= is_stepped || def.name().contains("Untyped");
                 memory.path.splice(0..0, chain.indexes.iter().map(|&index| module.int(index)));
-                memory.is_vague |= chain.element.is_some_and(|it| module.int(it) != Some(0))
-                    || def.name().contains("Untyped");
                 memory.root = chain.base;
-            } else if let Some(base) = def.arg(0).and_then(Arg::id).filter(|_| is_copy) {
-                (memory.root, memory.is_vague) = (base, memory.is_vague || def.op() == Op::Bitcast);
+            } else if let Some(original) = copied_pointer(def) {
+                memory.may_be_anywhere |= def.op() == Op::Bitcast;
+                memory.root = original;
             } else {
                 break;
             }
@@ -48,160 +96,162 @@ impl Memory {
     }
 
     fn may_overlap(&self, other: &Memory) -> bool {
-        let differ = |(a, b): (&Option<u64>, &Option<u64>)| a.zip(*b).is_some_and(|(a, b)| a != b);
-        self.root == other.root
-            && (self.is_vague || other.is_vague || !self.path.iter().zip(&other.path).any(differ))
+        if self.root != other.root {
+            return false;
+        }
+        let mut indexes = self.path.iter().zip(&other.path);
+        let diverges =
+            indexes.any(|pair| matches!(pair, (Some(own), Some(theirs)) if own != theirs));
+        self.may_be_anywhere || other.may_be_anywhere || !diverges
     }
 
     fn covers(&self, other: &Memory) -> bool {
-        let is_exact = !self.is_vague && !other.is_vague && self.path.iter().all(Option::is_some);
-        self.root == other.root && is_exact && other.path.starts_with(&self.path)
+        let is_exact = !self.may_be_anywhere && self.path.iter().all(Option::is_some);
+        self.root == other.root
+            && is_exact
+            && !other.may_be_anywhere
+            && other.path.starts_with(&self.path)
     }
 }
 
-/// A search backwards from one load.
-struct Load<'a> {
-    module: Module<'a>,
-    inst: &'a Inst,
-    function: Function,
-    pointer: Id,
-    memory: Memory,
-}
-
-impl<'a> Load<'a> {
-    /// The pointer by which an instruction may write what is loaded. A callee may write through any that it is given.
-    fn write_in(&self, inst: &'a Inst) -> Option<(Id, Memory)> {
-        let passed =
-            inst.args_from(1).take(if inst.op() == Op::FunctionCall { usize::MAX } else { 0 });
-        let pointers = written(self.module, inst).into_iter().chain(passed).filter_map(Arg::id);
-        pointers
-            .map(|id| (id, Memory::of(self.module, id)))
-            .find(|(_, memory)| memory.may_overlap(&self.memory))
-    }
-
-    /// The code of a block before `end`, backwards.
-    fn backwards(&self, label: Key, end: Key) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        self.module.above(end).take_while(move |inst| inst.key() > label)
-    }
-
-    fn stores(&self) -> Option<Vec<Place>> {
-        let module = self.module;
-        let db = self.module.db();
-        let cfg = self.function.cfg(db);
-        let mut found = Vec::new();
-        let own = cfg.block_at(self.inst.key())?;
-        let mut pending = vec![(own, self.inst.key())];
-        let mut seen = vec![false; cfg.blocks.len()];
-        let mut reaches_entry = false;
-        let mut crosses_call = false;
-        let mut crosses_barrier = false;
-        'blocks: while let Some((block, end)) = pending.pop() {
-            walk::check_cancelled(db);
-            for inst in self.backwards(cfg.blocks[block as usize].label.key(), end) {
-                crosses_call |= inst.op() == Op::FunctionCall;
-                crosses_barrier |= inst.name().contains("Barrier");
-                let Some((pointer, memory)) = self.write_in(inst) else { continue };
-                found.push(inst.whole_place());
-                // One id can point elsewhere in each turn of a loop, but not between a store and a load that it dominates.
-                let dominates = if block == own {
-                    inst.key() < self.inst.key()
-                } else {
-                    cfg.dominators.dominates(block, own)
-                };
-                let replaces = matches!(
-                    inst.op(),
-                    Op::Store | Op::CopyMemory | Op::AtomicStore | Op::AtomicExchange
-                );
-                if replaces && (memory.covers(&self.memory) || pointer == self.pointer && dominates)
-                {
-                    continue 'blocks;
-                }
-            }
-            reaches_entry |= block == 0;
-            for &before in cfg
-                .predecessors
-                .from(block)
-                .iter()
-                .filter(|&&it| !std::mem::replace(&mut seen[it as usize], true))
-            {
-                pending.extend(
-                    cfg.blocks[before as usize]
-                        .terminator
-                        .as_ref()
-                        .map(|last| (before, last.key())),
-                );
-            }
-        }
-        let root = module.def(self.memory.root)?;
-        found.extend(reaches_entry.then(|| root.whole_place()));
-        let class =
-            module.result_type(root).and_then(|ty| ty.storage()).filter(|_| root.is_variable());
-        if class.is_some_and(|class| class != StorageClass::Function) {
-            // Past a barrier, other invocations' stores are seen, wherever they stand.
-            let is_shared = crosses_barrier && class != Some(StorageClass::Private);
-            let elsewhere =
-                |inst: &&Inst| is_shared || !self.function.keys(db).contains(&inst.key());
-            let others =
-                walk::code(module).filter(elsewhere).filter(|inst| self.write_in(inst).is_some());
-            found.extend(
-                others
-                    .take(if is_shared || reaches_entry || crosses_call { LIMIT } else { 0 })
-                    .map(Inst::whole_place),
-            );
-        }
-        Some(found)
-    }
-}
-
-fn arguments(module: Module<'_>, parameter: &Inst) -> Option<Vec<Place>> {
-    let function = module.function_at(parameter.key())?;
-    let header = function.header(module.db());
-    let at = function
-        .code(module.db())
-        .filter(|it| it.op() == Op::FunctionParameter)
-        .position(|it| it == parameter)?;
-    let mentions = operands(module, header.result()?, header.key(), LIMIT).into_iter();
-    let calls =
-        mentions.filter(|arg| arg.inst().op() == Op::FunctionCall && arg.position() == Some(0));
-    Some(calls.filter_map(|callee| callee.inst().arg(at + 1).map(Place::from)).collect())
-}
-
-fn of_definition(module: Module<'_>, def: &Inst) -> Option<Vec<Place>> {
-    let definition = |arg: Arg<'_>| Some(module.def_of(arg)?.whole_place());
-    match def.op() {
-        Op::Load | Op::AtomicLoad => {
-            let function = module.function_at(def.key())?;
-            let pointer = def.arg(0)?.id()?;
-            Load { module, inst: def, function, pointer, memory: Memory::of(module, pointer) }
-                .stores()
-        }
-        Op::FunctionParameter => arguments(module, def),
-        Op::Phi => Some(def.args_from(0).step_by(2).filter_map(definition).collect()),
-        Op::Select => Some(def.args_from(1).filter_map(definition).collect()),
-        Op::FunctionCall => {
-            let callee = module.function_at(module.def_of(def.arg(0)?)?.key())?;
-            Some(
-                callee
-                    .code(module.db())
-                    .filter(|it| it.op() == Op::ReturnValue)
-                    .map(Inst::whole_place)
-                    .collect(),
-            )
+/// The pointer that an instruction copies or casts.
+fn copied_pointer(inst: &Inst) -> Option<Id> {
+    match inst.op() {
+        Op::CopyObject | Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr => {
+            inst.arg(0)?.id()
         }
         _ => None,
     }
 }
 
-/// The sources of the id at an offset, or else of the instruction there, in order.
-pub fn sources(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange> {
-    let module = snapshot.piece_at(offset).module();
-    let named = id_at(snapshot, offset).and_then(|found| module.def(found.id));
-    let mut candidates =
-        named.into_iter().chain(snapshot.inst_before(offset).map(|(inst, ..)| inst));
-    let mut places = candidates.find_map(|def| of_definition(module, def)).unwrap_or_default();
-    places.sort_unstable();
-    places.dedup();
-    walk::ranges(snapshot, places.into_iter().take(LIMIT))
+/// A search backwards from one load, for the writes that it may read.
+struct StoreSearch<'a> {
+    module: Module<'a>,
+    load: &'a Inst,
+    function: Function,
+    /// The block of the load.
+    own_block: u32,
+    pointer: Id,
+    memory: Memory,
+    found: Vec<Place>,
+    reaches_entry: bool,
+    crosses_call: bool,
+    crosses_barrier: bool,
+}
+
+impl<'a> StoreSearch<'a> {
+    fn new(module: Module<'a>, load: &'a Inst) -> Option<Self> {
+        let function = module.function_at(load.key())?;
+        let pointer = load.arg(0)?.id()?;
+        Some(StoreSearch {
+            module,
+            load,
+            function,
+            own_block: function.cfg(module.db()).block_at(load.key())?,
+            pointer,
+            memory: Memory::of(module, pointer),
+            found: Vec::new(),
+            reaches_entry: false,
+            crosses_call: false,
+            crosses_barrier: false,
+        })
+    }
+
+    fn run(mut self) -> Option<Vec<Place>> {
+        self.search_function();
+        let root = self.module.def(self.memory.root)?;
+        if self.reaches_entry {
+            self.found.push(root.whole_place());
+        }
+        if root.is_variable()
+            && let Some(class) = self.module.result_type(root).and_then(|ty| ty.storage())
+            && class != StorageClass::Function
+        {
+            self.search_module(class);
+        }
+        Some(self.found)
+    }
+
+    fn search_function(&mut self) {
+        let cfg = self.function.cfg(self.module.db());
+        let mut is_seen = vec![false; cfg.blocks.len()];
+        let mut pending = vec![(self.own_block, self.load.key())];
+        while let Some((block, end)) = pending.pop() {
+            walk::check_cancelled(self.module.db());
+            let is_overwritten = self.search_block(block, end);
+            if is_overwritten {
+                continue;
+            }
+            self.reaches_entry |= block == 0;
+            for &predecessor in cfg.predecessors.from(block) {
+                if !is_seen[predecessor as usize]
+                    && let Some(terminator) = &cfg.blocks[predecessor as usize].terminator
+                {
+                    is_seen[predecessor as usize] = true;
+                    pending.push((predecessor, terminator.key()));
+                }
+            }
+        }
+    }
+
+    /// Reads a block backwards from `end`, and tells whether a write hides all earlier ones.
+    fn search_block(&mut self, block: u32, end: Key) -> bool {
+        let label = self.function.cfg(self.module.db()).blocks[block as usize].label.key();
+        for inst in self.module.above(end).take_while(|inst| inst.key() > label) {
+            self.crosses_call |= inst.op() == Op::FunctionCall;
+            self.crosses_barrier |= inst.name().contains("Barrier");
+            let Some(pointer) = self.overlapping_write(inst) else { continue };
+            self.found.push(inst.whole_place());
+            if self.overwrites(inst, block, pointer) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Adds the writes to a global variable that other functions or invocations may have made.
+    fn search_module(&mut self, class: StorageClass) {
+        // Past a barrier, other invocations' stores are seen, wherever they stand.
+        let sees_other_invocations = self.crosses_barrier && class != StorageClass::Private;
+        if !sees_other_invocations && !self.reaches_entry && !self.crosses_call {
+            return;
+        }
+        let own_keys = self.function.keys(self.module.db());
+        let writes = walk::code(self.module).filter(|inst| {
+            let is_visible = sees_other_invocations || !own_keys.contains(&inst.key());
+            is_visible && self.overlapping_write(inst).is_some()
+        });
+        let places: Vec<_> = writes.take(LIMIT).map(Inst::whole_place).collect();
+        self.found.extend(places);
+    }
+
+    /// The pointer by which an instruction may write what is loaded.
+    fn overlapping_write(&self, inst: &'a Inst) -> Option<Id> {
+        let overlaps = |&pointer: &Id| Memory::of(self.module, pointer).may_overlap(&self.memory);
+        if inst.op() == Op::FunctionCall {
+            // A callee may write through any pointer that it is given.
+            return inst.args_from(1).filter_map(Arg::id).find(overlaps);
+        }
+        written(self.module, inst)?.id().filter(overlaps)
+    }
+
+    /// Whether a write through `pointer` replaces all that is loaded.
+    fn overwrites(&self, write: &Inst, block: u32, pointer: Id) -> bool {
+        let replaces =
+            matches!(write.op(), Op::Store | Op::CopyMemory | Op::AtomicStore | Op::AtomicExchange);
+        if !replaces {
+            return false;
+        }
+        // One id can point elsewhere in each turn of a loop, but not between a store and a load that
+        // it dominates.
+        let dominates = if block == self.own_block {
+            write.key() < self.load.key()
+        } else {
+            self.function.cfg(self.module.db()).dominators.dominates(block, self.own_block)
+        };
+        (pointer == self.pointer && dominates)
+            || Memory::of(self.module, pointer).covers(&self.memory)
+    }
 }
 
 #[cfg(test)]

@@ -1,13 +1,16 @@
-//! The regions of a module: sections, functions, structured constructs and blocks. They fold, and selections grow by them.
+//! The regions of a module: sections, functions, structured constructs and blocks.
+//!
+//! They fold, and selections grow by them.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
-use spvasm_semantics::{Arg, Id, Inst, Module, Snapshot, TextRange, TextSize, is_terminator};
-use spvasm_validate::Section;
+use spvasm_semantics::{Id, Inst, Module, Section, Snapshot, TextRange, TextSize, is_terminator};
 
 use crate::support::walk;
 
-/// What a region is. The order is that in which a crowded file keeps them.
+/// What a region is. A file with too many keeps the earlier kinds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Module,
@@ -25,8 +28,14 @@ struct Region<'a> {
     last: &'a Inst,
 }
 
-/// Sections of one or two lines are not worth folding apart.
-fn group(inst: &Inst) -> Section {
+/// A region whose end has not come yet.
+struct OpenRegion<'a> {
+    level: Level,
+    first: &'a Inst,
+}
+
+/// The section that an instruction folds with. Sections of one or two lines join a neighbour.
+fn folded_section(inst: &Inst) -> Section {
     match Section::of(inst) {
         Section::Extensions | Section::Imports | Section::MemoryModel | Section::AddressingMode => {
             Section::Capabilities
@@ -39,71 +48,84 @@ fn group(inst: &Inst) -> Section {
     }
 }
 
-/// The regions that have begun, from the outermost in. Since each ends all that began inside it, they nest.
-#[derive(Default)]
-struct Nest<'a> {
-    open: Vec<(Level, &'a Inst)>,
-    done: Vec<Region<'a>>,
-    /// The depth of the construct that each label is the merge block of.
-    merges: FxHashMap<Id, usize>,
+fn merge_label(merge: &Inst) -> Option<Id> {
+    merge.arg(0)?.id()
 }
 
-impl<'a> Nest<'a> {
-    fn innermost(&self) -> Option<Level> {
-        self.open.last().map(|&(level, _)| level)
+/// Finds regions in one pass. The end of a region ends all that began inside it, so they nest.
+#[derive(Default)]
+struct RegionFinder<'a> {
+    /// The outermost first.
+    open: Vec<OpenRegion<'a>>,
+    closed: Vec<Region<'a>>,
+    /// The index in `open` of each construct, by the label of its merge block.
+    construct_depths: FxHashMap<Id, usize>,
+}
+
+impl<'a> RegionFinder<'a> {
+    fn begin(&mut self, level: Level, first: &'a Inst) {
+        self.open.push(OpenRegion { level, first });
     }
 
-    /// Ends the regions from `depth` in. A construct whose merge block has not come is no region.
+    /// Ends the region at `depth`, and those inside it.
     fn close(&mut self, depth: usize, last: &'a Inst) {
-        for (at, (level, first)) in self.open.drain(depth.min(self.open.len())..).enumerate() {
+        let ending = self.open.drain(depth.min(self.open.len())..);
+        for (index, OpenRegion { level, first }) in ending.enumerate() {
             if level == Level::Construct {
-                first.arg(0).and_then(Arg::id).and_then(|merge| self.merges.remove(&merge));
+                if let Some(label) = merge_label(first) {
+                    self.construct_depths.remove(&label);
+                }
+                let lacks_merge_block = index > 0;
+                if lacks_merge_block {
+                    continue;
+                }
             }
-            if first != last && (at == 0 || level != Level::Construct) {
-                self.done.push(Region { level, first, last });
+            if first != last {
+                self.closed.push(Region { level, first, last });
             }
         }
     }
 
     fn close_block(&mut self, last: &'a Inst) {
-        if self.innermost() == Some(Level::Block) {
+        if self.open.last().is_some_and(|innermost| innermost.level == Level::Block) {
             self.close(self.open.len() - 1, last);
         }
     }
 
-    fn step(&mut self, previous: &'a Inst, inst: &'a Inst) {
-        let in_function = self.open.first().is_some_and(|&(level, _)| level == Level::Function);
-        let starts_section = || {
-            self.open
-                .first()
-                .is_none_or(|&(_, first)| inst.row().is_some() && group(first) != group(inst))
-        };
+    fn read(&mut self, previous: &'a Inst, inst: &'a Inst) {
+        let outermost = self.open.first();
+        if inst.op() == Op::Function {
+            self.close(0, previous);
+            self.begin(Level::Function, inst);
+        } else if outermost.is_some_and(|region| region.level == Level::Function) {
+            self.read_in_function(previous, inst);
+        } else if outermost.is_none_or(|section| leaves_section(section.first, inst)) {
+            self.close(0, previous);
+            self.begin(Level::Section, inst);
+        }
+    }
+
+    fn read_in_function(&mut self, previous: &'a Inst, inst: &'a Inst) {
         match inst.op() {
-            Op::Function => {
-                self.close(0, previous);
-                self.open.push((Level::Function, inst));
-            }
-            _ if !in_function && starts_section() => {
-                self.close(0, previous);
-                self.open.push((Level::Section, inst));
-            }
-            _ if !in_function => {}
             Op::FunctionEnd => {
                 self.close_block(previous);
                 self.close(0, inst);
             }
             Op::Label => {
                 self.close_block(previous);
-                if let Some(&depth) = inst.result().and_then(|label| self.merges.get(&label)) {
+                if let Some(label) = inst.result()
+                    && let Some(&depth) = self.construct_depths.get(&label)
+                {
                     self.close(depth, previous);
                 }
-                self.open.push((Level::Block, inst));
+                self.begin(Level::Block, inst);
             }
             Op::SelectionMerge | Op::LoopMerge => {
                 self.close_block(previous);
-                self.merges
-                    .extend(inst.arg(0).and_then(Arg::id).map(|merge| (merge, self.open.len())));
-                self.open.push((Level::Construct, inst));
+                if let Some(label) = merge_label(inst) {
+                    self.construct_depths.insert(label, self.open.len());
+                }
+                self.begin(Level::Construct, inst);
             }
             op if is_terminator(op) => self.close_block(inst),
             _ => {}
@@ -111,43 +133,44 @@ impl<'a> Nest<'a> {
     }
 }
 
+fn leaves_section(first_of_section: &Inst, inst: &Inst) -> bool {
+    inst.row().is_some() && folded_section(first_of_section) != folded_section(inst)
+}
+
 fn regions(module: Module<'_>) -> Vec<Region<'_>> {
-    let mut nest = Nest::default();
-    let mut previous = None;
+    let Some(first) = module.code().next() else { return Vec::new() };
+    let mut finder = RegionFinder::default();
+    let mut previous = first;
     for inst in walk::code(module) {
-        nest.step(previous.replace(inst).unwrap_or(inst), inst);
+        finder.read(previous, inst);
+        previous = inst;
     }
-    if let Some((first, last)) = module.code().next().zip(previous) {
-        nest.close(0, last);
-        nest.done.extend((module.db().modules().len() > 1).then_some(Region {
-            level: Level::Module,
-            first,
-            last,
-        }));
+    finder.close(0, previous);
+    if module.db().modules().len() > 1 {
+        finder.closed.push(Region { level: Level::Module, first, last: previous });
     }
-    nest.done
+    finder.closed
 }
 
 /// The ranges of regions, in order, the outer first.
 fn locate(snapshot: &Snapshot, regions: &[Region<'_>]) -> Vec<TextRange> {
-    let ends = walk::ranges(
-        snapshot,
-        regions.iter().flat_map(|it| [it.first.whole_place(), it.last.whole_place()]),
-    );
-    let cover = |(region, ends): (&Region<'_>, &[TextRange])| match region.level {
-        // With its header comment, so that it does not begin on the line of its first section.
-        Level::Module => TextRange::new(
-            snapshot.piece_of(region.first.key()).module().range().start(),
-            ends[1].end(),
-        ),
-        _ => ends[0].cover(ends[1]),
-    };
-    let mut ranges: Vec<_> = regions.iter().zip(ends.chunks(2)).map(cover).collect();
-    ranges.sort_unstable_by_key(|range| (range.start(), std::cmp::Reverse(range.end())));
+    let places = regions.iter().flat_map(|it| [it.first.whole_place(), it.last.whole_place()]);
+    let ends = walk::ranges(snapshot, places);
+    let mut ranges = Vec::new();
+    for (region, [first, last]) in regions.iter().zip(ends.as_chunks().0) {
+        let start = if region.level == Level::Module {
+            // With its header comment, so that it does not begin on the line of its first section.
+            snapshot.piece_of(region.first.key()).module().range().start()
+        } else {
+            first.start()
+        };
+        ranges.push(TextRange::new(start, last.end()));
+    }
+    ranges.sort_unstable_by_key(|range| (range.start(), Reverse(range.end())));
     ranges
 }
 
-/// At most `limit` ranges to fold, in order. Where there are more, blocks are left out first, and then constructs.
+/// At most `limit` ranges to fold, in order. Blocks are left out first, and then constructs.
 pub fn folding_ranges(snapshot: &Snapshot, limit: usize) -> Vec<TextRange> {
     let mut all: Vec<_> = snapshot.modules().flat_map(regions).collect();
     if all.len() > limit {
@@ -160,12 +183,14 @@ pub fn folding_ranges(snapshot: &Snapshot, limit: usize) -> Vec<TextRange> {
 /// The ranges that a selection grows through from an offset, the outermost first.
 pub fn selection_ranges(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange> {
     let mut ranges = vec![TextRange::up_to(snapshot.len())];
-    if let Some((inst, node, start)) = snapshot.inst_before(offset) {
+    if let Some((inst, ..)) = snapshot.inst_before(offset) {
         let mut around = regions(snapshot.piece_at(offset).module());
         around.retain(|region| (region.first.key()..=region.last.key()).contains(&inst.key()));
         ranges.extend(locate(snapshot, &around));
-        ranges.push(node.0.text_range() + start);
-        ranges.extend(snapshot.hit(offset).map(|hit| hit.range));
+        ranges.push(snapshot.range(inst.whole_place()));
+        if let Some(token) = snapshot.hit(offset) {
+            ranges.push(token.range);
+        }
     }
     ranges.retain(|range| range.contains_inclusive(offset));
     ranges.dedup();

@@ -1,11 +1,14 @@
 //! A function's control flow in the author's names, for a view or as DOT.
 
-use std::fmt::Write;
+use std::ops::Range;
 
 use spvasm_grammar::Op;
-use spvasm_semantics::{Arg, Block, Function, Inst, Module, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{
+    Arg, Block, Cfg, Function, Inst, Module, Part, Snapshot, TextRange, TextSize,
+};
+use spvasm_tree::Token;
 
-use crate::reading::symbols;
+use super::symbols;
 use crate::support::describe::clipped;
 use crate::support::walk;
 
@@ -57,34 +60,16 @@ pub struct Graph {
     pub edges: Vec<Edge>,
 }
 
-/// A block's edges: each target, its kind and its label.
-fn exits(block: &Block) -> impl Iterator<Item = (Arg<'_>, &'static str, Option<String>)> {
-    let branches = block.targets().enumerate().map(|(at, target)| {
-        let inst = target.inst();
-        let label = match (inst.op(), at) {
-            (Op::BranchConditional, _) => Some((at == 0).to_string()),
-            (Op::Switch, 0) => Some("default".into()),
-            (Op::Switch, _) => inst.arg(2 * at).and_then(|case| {
-                case.number()
-                    .map(str::to_owned)
-                    .or_else(|| case.word().map(|word| word.to_string()))
-            }),
-            _ => None,
-        };
-        (target, "branch", label)
-    });
-    let structure = block.merge.iter().flat_map(Block::labels_in).zip(["merge", "continue"]);
-    branches.chain(structure.map(|(target, kind)| (target, kind, None)))
-}
-
 impl Graph {
-    /// The graph of the function that holds `extent.centre`. `errors` are the offsets of errors, in order.
+    /// The graph of the function that holds `extent.centre`. `errors` are offsets, in order.
     pub fn at(snapshot: &Snapshot, extent: Extent, errors: &[TextSize]) -> Option<Graph> {
         let module = snapshot.piece_at(extent.centre).module();
-        let (inst, node, start) = snapshot.inst_before(extent.centre)?;
-        let is_past =
-            inst.op() == Op::FunctionEnd && extent.centre > node.0.text_range().end() + start;
-        Graph::of(module, module.function_at(inst.key()).filter(|_| !is_past)?, extent, errors)
+        let (inst, ..) = snapshot.inst_before(extent.centre)?;
+        let is_past_inst = extent.centre > snapshot.range(inst.whole_place()).end();
+        if inst.op() == Op::FunctionEnd && is_past_inst {
+            return None;
+        }
+        Graph::of(module, module.function_at(inst.key())?, extent, errors)
     }
 
     /// The graph of a function, if that has a name.
@@ -95,106 +80,179 @@ impl Graph {
         errors: &[TextSize],
     ) -> Option<Graph> {
         let db = module.db();
-        let mut nodes = Vec::<Node>::new();
-        let mut edges = Vec::<Edge>::new();
         let cfg = function.cfg(db);
         let name = symbols::title(module, function.header(db).result()?);
-        let centre = db
-            .inst_before(extent.centre)
-            .and_then(|(inst, ..)| cfg.block_at(inst.key()))
-            .unwrap_or(0) as usize;
-        let first = centre
-            .saturating_sub(extent.blocks / 2)
-            .min(cfg.blocks.len().saturating_sub(extent.blocks));
-        let blocks = &cfg.blocks[first..cfg.blocks.len().min(first.saturating_add(extent.blocks))];
-        let Some((head, tail)) = blocks.first().zip(blocks.last()) else {
-            return Some(Graph { function: name, nodes, edges });
-        };
-        let end = cfg
-            .blocks
-            .get(first + blocks.len())
-            .map_or(function.keys(db).end, |next| next.label.key());
-        let last = module.below(tail.label.key()).take_while(|it| it.key() < end).last();
-        let span = db
-            .range(head.label.whole_place())
-            .cover(db.range(last.unwrap_or(&tail.label).whole_place()));
-        walk::each_within(db, span, |_, inst: &Inst, tokens| {
-            let range = walk::part_range(tokens, spvasm_semantics::Part::Whole);
-            match nodes.last_mut() {
-                _ if !(head.label.key()..end).contains(&inst.key())
-                    || inst.op() == Op::FunctionEnd => {}
-                Some(node) if inst.op() != Op::Label => {
-                    let words: Vec<_> = tokens.iter().take(64).map(|token| token.text).collect();
-                    node.lines.push(clipped(&words.join(" "), 160));
-                    node.range = node.range.cover(range);
-                }
-                _ => nodes.push(Node {
-                    name: clipped(tokens[0].text, 1000),
-                    range,
-                    lines: Vec::new(),
-                    has_error: false,
-                }),
-            }
-            true
-        });
+        let shown = shown_blocks(db, cfg, extent);
+        let mut nodes = nodes(module, function, shown.clone());
         for node in &mut nodes {
-            let next_error =
-                errors.get(errors.partition_point(|&error| error < node.range.start()));
-            node.has_error = next_error.is_some_and(|&error| error <= node.range.end());
-            let count = node.lines.len();
-            let kept = extent.lines / 2;
-            if count > extent.lines {
-                node.lines.splice(kept..count - kept, [format!("; {} more", count - 2 * kept)]);
-            }
+            node.mark_errors(errors);
+            node.shorten(extent.lines);
         }
-        for (from, block) in blocks.iter().enumerate() {
-            let inside = |target: Arg<'_>| {
-                (cfg.block(target.id()?)? as usize)
-                    .checked_sub(first)
-                    .filter(|&to| to < nodes.len())
-            };
-            let mut own: Vec<_> = exits(block)
-                .filter_map(|(target, kind, label)| {
-                    Some(Edge { from, to: inside(target)?, kind, label })
-                })
-                .collect();
-            own.sort_by_key(|edge| (edge.kind, edge.to));
-            edges.extend(own.chunk_by(|a, b| (a.kind, a.to) == (b.kind, b.to)).map(|same| {
-                let labels: Vec<_> = same.iter().filter_map(|edge| edge.label.as_deref()).collect();
-                Edge {
-                    label: (!labels.is_empty()).then(|| clipped(&labels.join(", "), 60)),
-                    ..same[0].clone()
-                }
-            }));
-        }
+        let edges = edges(cfg, shown.start..shown.start + nodes.len());
         Some(Graph { function: name, nodes, edges })
     }
 
-    /// The graph in Graphviz's language. Nodes are numbered, so a module's text stands only in quoted labels.
+    /// The graph in Graphviz's language. Nodes are numbered, so a module's text is only in labels.
     pub fn dot(&self) -> String {
-        let quoted =
-            |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-        let name = quoted(&self.function);
-        let mut out = format!(
-            "digraph \"{name}\" {{\n  label=\"{name}\";\n  labelloc=t;\n  node [shape=box, fontname=monospace];\n"
-        );
-        for (at, node) in self.nodes.iter().enumerate() {
-            let lines: String =
-                node.lines.iter().map(|line| format!("  {}\\l", quoted(line))).collect();
-            let marks = if node.has_error { ", color=red, penwidth=2" } else { "" };
-            _ = writeln!(out, "  b{at} [label=\"{}\\l{lines}\"{marks}];", quoted(&node.name));
+        let name = escaped(&self.function);
+        let mut dot = format!("digraph \"{name}\" {{\n");
+        dot += &format!("  label=\"{name}\";\n");
+        dot += "  labelloc=t;\n";
+        dot += "  node [shape=box, fontname=monospace];\n";
+        for (index, node) in self.nodes.iter().enumerate() {
+            let mut label = format!("{}\\l", escaped(&node.name));
+            for line in &node.lines {
+                label += &format!("  {}\\l", escaped(line));
+            }
+            let style = if node.has_error { ", color=red, penwidth=2" } else { "" };
+            dot += &format!("  b{index} [label=\"{label}\"{style}];\n");
         }
-        for Edge { from, to, kind, label } in &self.edges {
-            let attributes = match (*kind, label) {
+        for edge in &self.edges {
+            let attributes = match (edge.kind, &edge.label) {
                 ("branch", None) => String::new(),
-                ("branch", Some(label)) => format!(" [label=\"{}\"]", quoted(label)),
+                ("branch", Some(label)) => format!(" [label=\"{}\"]", escaped(label)),
                 ("merge", _) => " [label=merge, style=dashed]".into(),
                 _ => " [label=continue, style=dotted]".into(),
             };
-            _ = writeln!(out, "  b{from} -> b{to}{attributes};");
+            dot += &format!("  b{} -> b{}{attributes};\n", edge.from, edge.to);
         }
-        out + "}\n"
+        dot + "}\n"
     }
+}
+
+/// A text for a quoted string of DOT.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}
+
+impl Node {
+    fn mark_errors(&mut self, errors: &[TextSize]) {
+        let next_error = errors.partition_point(|&error| error < self.range.start());
+        self.has_error = errors.get(next_error).is_some_and(|&error| error <= self.range.end());
+    }
+
+    fn shorten(&mut self, most_lines: usize) {
+        if self.lines.len() <= most_lines {
+            return;
+        }
+        let kept_at_each_end = most_lines / 2;
+        let middle = kept_at_each_end..self.lines.len() - kept_at_each_end;
+        let note = format!("; {} more", middle.len());
+        self.lines.splice(middle, [note]);
+    }
+}
+
+/// The indexes of the blocks around the centre.
+fn shown_blocks(snapshot: &Snapshot, cfg: &Cfg, extent: Extent) -> Range<usize> {
+    let centre =
+        snapshot.inst_before(extent.centre).and_then(|(inst, ..)| cfg.block_at(inst.key()));
+    let centre = centre.unwrap_or(0) as usize;
+    let count = extent.blocks.min(cfg.blocks.len());
+    let first = centre.saturating_sub(count / 2).min(cfg.blocks.len() - count);
+    first..first + count
+}
+
+fn nodes(module: Module<'_>, function: Function, shown: Range<usize>) -> Vec<Node> {
+    if shown.is_empty() {
+        return Vec::new();
+    }
+    let db = module.db();
+    let blocks = &function.cfg(db).blocks;
+    let first_label = &blocks[shown.start].label;
+    let last_label = &blocks[shown.end - 1].label;
+    let end = match blocks.get(shown.end) {
+        Some(next) => next.label.key(),
+        None => function.keys(db).end,
+    };
+    let last_block = module.below(last_label.key()).take_while(|inst| inst.key() < end);
+    let last = last_block.last().unwrap_or(last_label);
+    let text = db.range(first_label.whole_place()).cover(db.range(last.whole_place()));
+
+    let mut nodes = Vec::new();
+    walk::each_within(db, text, |_, inst, tokens| {
+        if (first_label.key()..end).contains(&inst.key()) && inst.op() != Op::FunctionEnd {
+            add_instruction(&mut nodes, inst, tokens);
+        }
+        true
+    });
+    nodes
+}
+
+fn add_instruction(nodes: &mut Vec<Node>, inst: &Inst, tokens: &[Token<'_>]) {
+    let range = walk::part_range(tokens, Part::Whole);
+    if inst.op() == Op::Label {
+        let name = clipped(tokens[0].text, 1000);
+        nodes.push(Node { name, range, lines: Vec::new(), has_error: false });
+    } else if let Some(node) = nodes.last_mut() {
+        let words: Vec<_> = tokens.iter().take(64).map(|token| token.text).collect();
+        node.lines.push(clipped(&words.join(" "), 160));
+        node.range = node.range.cover(range);
+    }
+}
+
+/// One operand of a block's terminator or merge instruction that names a block.
+struct Exit<'a> {
+    target: Arg<'a>,
+    kind: &'static str,
+    condition: Option<String>,
+}
+
+/// When a terminator goes to its target with an index.
+fn condition(terminator: &Inst, index: usize) -> Option<String> {
+    match (terminator.op(), index) {
+        (Op::BranchConditional, 0) => Some("true".into()),
+        (Op::BranchConditional, _) => Some("false".into()),
+        (Op::Switch, 0) => Some("default".into()),
+        (Op::Switch, _) => {
+            let case = terminator.arg(2 * index)?;
+            match case.number() {
+                Some(text) => Some(text.to_owned()),
+                None => Some(case.word()?.to_string()),
+            }
+        }
+        _ => None,
+    }
+}
+
+fn exits(block: &Block) -> Vec<Exit<'_>> {
+    let mut exits = Vec::new();
+    for (index, target) in block.targets().enumerate() {
+        exits.push(Exit { target, kind: "branch", condition: condition(target.inst(), index) });
+    }
+    if let Some(merge) = &block.merge {
+        for (target, kind) in Block::labels_in(merge).zip(["merge", "continue"]) {
+            exits.push(Exit { target, kind, condition: None });
+        }
+    }
+    exits
+}
+
+/// The edges between the shown blocks, which are numbered from 0.
+fn edges(cfg: &Cfg, shown: Range<usize>) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for (from, block) in cfg.blocks[shown.clone()].iter().enumerate() {
+        let mut own = Vec::new();
+        for exit in exits(block) {
+            let Some(target) = exit.target.id().and_then(|label| cfg.block(label)) else {
+                continue;
+            };
+            if shown.contains(&(target as usize)) {
+                let to = target as usize - shown.start;
+                own.push(Edge { from, to, kind: exit.kind, label: exit.condition });
+            }
+        }
+        own.sort_by_key(|edge| (edge.kind, edge.to));
+        let parallel = own.chunk_by(|one, other| one.kind == other.kind && one.to == other.to);
+        edges.extend(parallel.map(joined));
+    }
+    edges
+}
+
+/// One edge with the labels of several that have the same ends.
+fn joined(parallel: &[Edge]) -> Edge {
+    let labels: Vec<_> = parallel.iter().filter_map(|edge| edge.label.as_deref()).collect();
+    let label = if labels.is_empty() { None } else { Some(clipped(&labels.join(", "), 60)) };
+    Edge { label, ..parallel[0].clone() }
 }
 
 #[cfg(test)]

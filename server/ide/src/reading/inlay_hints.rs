@@ -1,9 +1,9 @@
 //! Hints within the text: what a pointer points to, what a constant is, and what a literal means.
 
 use spvasm_grammar::{Kind, Op};
-use spvasm_semantics::{Arg, Inst, Module, Part, Place, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Arg, Chain, Inst, Module, Part, Place, Snapshot, TextRange, TextSize};
 
-use crate::support::describe::{self, Chain, clipped};
+use crate::support::describe::{self, clipped};
 use crate::support::walk::{self, part_range};
 
 /// The most hints for one request: many screens' worth.
@@ -32,37 +32,76 @@ pub struct Hint {
 }
 
 fn constant(module: Module<'_>, arg: Arg<'_>) -> Option<String> {
-    let id = arg.id().filter(|_| arg.kind() != Kind::IdResult)?;
-    let op = arg.inst().op();
-    module.def(id).filter(|def| def.is_constant() && op != Op::Name)?;
-    let value = || describe::constant(module, id).filter(|_| describe::is_numeric(module, id));
-    Some(format!(
-        "= {}",
-        clipped(&describe::enumerated(module, arg).map(|(_, names)| names).or_else(value)?, 60)
-    ))
+    let id = arg.id()?;
+    let is_use = arg.kind() != Kind::IdResult && arg.inst().op() != Op::Name;
+    if !is_use || !module.def(id)?.is_constant() {
+        return None;
+    }
+    let text = match describe::enumerated(module, arg) {
+        Some((_, names)) => names,
+        None if describe::is_numeric(module, id) => describe::constant(module, id)?,
+        // A name such as `%uint_7` shows its value already.
+        None => return None,
+    };
+    Some(format!("= {}", clipped(&text, 60)))
 }
 
 fn operand_name(module: Module<'_>, arg: Arg<'_>) -> Option<String> {
+    if !matches!(arg.kind(), Kind::LiteralInteger | Kind::LiteralFloat) {
+        return None;
+    }
     let inst = arg.inst();
-    matches!(arg.kind(), Kind::LiteralInteger | Kind::LiteralFloat).then_some(())?;
-    let name = match (arg.role(), describe::parameter(module, arg)) {
-        (_, Some((row, count))) => Some(row.name).filter(|name| count > 1 && !name.is_empty())?,
-        (Some("Member"), _) if inst.op() != Op::MemberName => module
-            .member_name(inst.arg(0)?.id()?, arg.word()?)
-            .filter(|name| !name.is_empty())
-            .unwrap_or("Member"),
-        // Of a run such as a shuffle's components, only the first is named.
-        (role, _) => role.filter(|_| {
-            arg.position().and_then(|at| inst.arg(at.checked_sub(1)?)?.role()) != role
-        })?,
-    };
-    let is_member = arg.role() == Some("Member") && name != "Member";
-    Some(format!("{}:", if is_member { clipped(name, 40) } else { name.to_lowercase() }))
+    if let Some((row, parameter_count)) = describe::parameter(module, arg) {
+        // The enumerant itself names its only parameter.
+        if parameter_count == 1 || row.name.is_empty() {
+            return None;
+        }
+        return Some(format!("{}:", row.name.to_lowercase()));
+    }
+    let role = arg.role()?;
+    if role == "Member" && inst.op() != Op::MemberName {
+        return match module.member_name(inst.arg(0)?.id()?, arg.word()?) {
+            Some(name) if !name.is_empty() => Some(format!("{}:", clipped(name, 40))),
+            _ => Some("member:".into()),
+        };
+    }
+    // Of a run such as a shuffle's components, only the first is named.
+    let previous = arg.position()?.checked_sub(1).and_then(|position| inst.arg(position));
+    if previous.and_then(Arg::role) == Some(role) {
+        return None;
+    }
+    Some(format!("{}:", role.to_lowercase()))
 }
 
 fn access_chain(module: Module<'_>, inst: &Inst) -> Option<String> {
-    Chain::of(module, inst).filter(|_| inst.is_whole())?;
+    if !inst.is_whole() || Chain::of(module, inst).is_none() {
+        return None;
+    }
     Some(describe::path(module, inst.result()?))
+}
+
+/// The hints of one request.
+struct Hints<F> {
+    range: TextRange,
+    is_wanted: F,
+    found: Vec<Hint>,
+}
+
+impl<F: Fn(HintKind) -> bool> Hints<F> {
+    fn has_room(&self) -> bool {
+        self.found.len() < LIMIT
+    }
+
+    /// The label is computed only if the hint would be shown.
+    fn add(&mut self, kind: HintKind, offset: TextSize, label: impl FnOnce() -> Option<String>) {
+        if (self.is_wanted)(kind)
+            && self.range.contains_inclusive(offset)
+            && self.has_room()
+            && let Some(label) = label()
+        {
+            self.found.push(Hint { offset, label, kind });
+        }
+    }
 }
 
 /// The hints of the wanted kinds within a range, in order.
@@ -71,24 +110,18 @@ pub fn inlay_hints(
     range: TextRange,
     wanted: impl Fn(HintKind) -> bool,
 ) -> Vec<Hint> {
-    let mut hints = Vec::new();
+    let mut hints = Hints { range, is_wanted: wanted, found: Vec::new() };
     walk::each_within(snapshot, range, |module, inst, tokens| {
-        let mut add = |kind, offset, label: &dyn Fn() -> Option<String>| {
-            if wanted(kind) && range.contains_inclusive(offset) && hints.len() < LIMIT {
-                hints.extend(label().map(|label| Hint { offset, label, kind }));
-            }
-        };
         for arg in inst.operands() {
             let token = part_range(tokens, Place::from(arg).part);
-            add(HintKind::OperandName, token.start(), &|| operand_name(module, arg));
-            add(HintKind::Constant, token.end(), &|| constant(module, arg));
+            hints.add(HintKind::OperandName, token.start(), || operand_name(module, arg));
+            hints.add(HintKind::Constant, token.end(), || constant(module, arg));
         }
-        add(HintKind::AccessChain, part_range(tokens, Part::Whole).end(), &|| {
-            access_chain(module, inst)
-        });
-        hints.len() < LIMIT
+        let end = part_range(tokens, Part::Whole).end();
+        hints.add(HintKind::AccessChain, end, || access_chain(module, inst));
+        hints.has_room()
     });
-    hints
+    hints.found
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
-//! What each id stands for, so that an editor can colour them apart. Other words need no meaning to be coloured.
+//! What each id stands for, so that an editor can colour them apart.
+//!
+//! Other words need no meaning to be coloured.
 
 use spvasm_grammar::Kind;
 use spvasm_semantics::{Place, Snapshot, TextRange};
 
-use crate::reading::symbols::Role;
+use super::symbols::Role;
 use crate::support::walk::{self, part_range};
 
 /// One id in the text.
@@ -21,17 +23,19 @@ pub struct SemanticToken {
 pub fn semantic_tokens(snapshot: &Snapshot, range: TextRange, limit: usize) -> Vec<SemanticToken> {
     let mut found = Vec::new();
     walk::each_within(snapshot, range, |module, inst, tokens| {
-        let start = found.len();
-        found.extend(inst.operands().filter_map(|arg| {
+        let first_of_inst = found.len();
+        for arg in inst.operands() {
+            let Some(id) = arg.id() else { continue };
             let is_definition = arg.kind() == Kind::IdResult;
-            let def = if is_definition { inst } else { module.definitions(arg.id()?).first()? };
+            let def = if is_definition { Some(inst) } else { module.definitions(id).first() };
+            let Some(def) = def else { continue };
             let token = part_range(tokens, Place::from(arg).part);
-            let is_shown =
-                arg.id().is_some() && token.intersect(range).is_some_and(|part| !part.is_empty());
-            is_shown.then(|| SemanticToken { range: token, role: Role::of(def), is_definition })
-        }));
+            if token.intersect(range).is_some_and(|shared| !shared.is_empty()) {
+                found.push(SemanticToken { range: token, role: Role::of(def), is_definition });
+            }
+        }
         // The result is written before its type, but follows it among the operands.
-        found[start..].sort_by_key(|token| token.range.start());
+        found[first_of_inst..].sort_by_key(|token| token.range.start());
         found.len() < limit
     });
     found.truncate(limit);
@@ -42,11 +46,11 @@ pub fn semantic_tokens(snapshot: &Snapshot, range: TextRange, limit: usize) -> V
 fn ids_take_the_role_of_their_definitions() {
     let body = "$0%x = OpFunctionCall %uint %main %one %v %entry %missing %x\n$0OpStore %v %x";
     let fixture = crate::testing::Fixture::compute("%v = OpVariable %p Private", body);
-    let shown = |it: SemanticToken| {
-        format!("{} {:?}{}", fixture.slice(it.range), it.role, ["", "!"][it.is_definition as usize])
-    };
-    let found: Vec<_> =
-        semantic_tokens(&fixture, fixture.selection, 100).into_iter().map(shown).collect();
+    let mut found = Vec::new();
+    for token in semantic_tokens(&fixture, fixture.selection, 100) {
+        let mark = if token.is_definition { "!" } else { "" };
+        found.push(format!("{} {:?}{mark}", fixture.slice(token.range), token.role));
+    }
     let expected = [
         "%x Value!",
         "%uint Type",

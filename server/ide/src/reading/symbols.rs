@@ -6,7 +6,10 @@ use spvasm_semantics::{EntryPoint, Id, Inst, Module, Snapshot, TextRange, Ty};
 use crate::support::describe::{self, clipped};
 use crate::support::walk;
 
-/// What an id stands for. The order is that in which a crowded outline keeps them.
+/// The most characters of a name.
+const LONGEST_NAME: usize = 200;
+
+/// What an id stands for. An outline with too many keeps the earlier kinds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Role {
@@ -41,6 +44,10 @@ impl Role {
             _ => Role::Value,
         }
     }
+
+    fn is_in_outline(self) -> bool {
+        !matches!(self, Role::String | Role::Value)
+    }
 }
 
 /// An item of the outline.
@@ -63,20 +70,24 @@ pub struct Symbol {
 /// An id, with its debug name where that says more: `%4 (main)`.
 pub fn title(module: Module<'_>, id: Id) -> String {
     let name = module.name(id);
-    match module.debug_name(id).filter(|&debug| !debug.is_empty() && debug != name) {
-        Some(debug) => format!("%{} ({})", clipped(name, 200), clipped(debug, 200)),
-        None => format!("%{}", clipped(name, 200)),
+    let shown = clipped(name, LONGEST_NAME);
+    match module.debug_name(id) {
+        Some(debug_name) if !debug_name.is_empty() && debug_name != name => {
+            format!("%{shown} ({})", clipped(debug_name, LONGEST_NAME))
+        }
+        _ => format!("%{shown}"),
     }
 }
 
 fn name(module: Module<'_>, inst: &Inst) -> Option<String> {
-    let entry =
-        EntryPoint::new(module, inst).map(|entry| format!("\"{}\"", clipped(entry.name, 200)));
-    entry.or_else(|| Some(title(module, inst.result()?)))
+    match EntryPoint::new(module, inst) {
+        Some(entry) => Some(format!("\"{}\"", clipped(entry.name, LONGEST_NAME))),
+        None => Some(title(module, inst.result()?)),
+    }
 }
 
 fn detail(module: Module<'_>, inst: &Inst, role: Role) -> Option<String> {
-    Some(match role {
+    let detail = match role {
         Role::EntryPoint => EntryPoint::new(module, inst)?.model.to_string(),
         Role::Function => module.ty(inst.arg(1)?.id()?)?.to_string(),
         Role::Type => Ty::new(module, inst)?.to_string(),
@@ -85,29 +96,76 @@ fn detail(module: Module<'_>, inst: &Inst, role: Role) -> Option<String> {
             format!("{} = {}", module.result_type(inst)?, clipped(&value, 60))
         }
         _ => module.result_type(inst)?.to_string(),
-    })
+    };
+    Some(detail)
+}
+
+/// The last instruction of the function that `inst` begins, or else `inst` itself.
+fn last_part<'a>(module: Module<'a>, inst: &'a Inst) -> &'a Inst {
+    if inst.op() == Op::Function
+        && let Some(function) = module.function_at(inst.key())
+        && let Some(last) = function.code(module.db()).next_back()
+    {
+        return last;
+    }
+    inst
 }
 
 /// The symbols of some instructions.
 pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)]) -> Vec<Symbol> {
-    let places = all.iter().flat_map(|&(module, inst)| {
-        let function = module.function_at(inst.key()).filter(|_| inst.op() == Op::Function);
-        let last =
-            function.and_then(|function| function.code(snapshot).next_back()).unwrap_or(inst);
-        [inst.name_place(), inst.whole_place(), last.whole_place()]
-    });
+    let mut places = Vec::new();
+    for &(module, inst) in all {
+        let last = last_part(module, inst);
+        places.extend([inst.name_place(), inst.whole_place(), last.whole_place()]);
+    }
     let ranges = walk::ranges(snapshot, places);
-    let symbols = all.iter().zip(ranges.chunks(3)).filter_map(|(&(module, inst), ranges)| {
+    let mut symbols = Vec::new();
+    for (&(module, inst), &[selection, first, last]) in all.iter().zip(ranges.as_chunks().0) {
         walk::check_cancelled(snapshot);
+        let Some(name) = name(module, inst) else { continue };
         let role = Role::of(inst);
-        let range = ranges[1].cover(ranges[2]);
-        let selection = ranges[0];
-        let name = name(module, inst)?;
-        let detail = detail(module, inst, role).unwrap_or_default();
-        let is_local = inst.op() != Op::Function && module.function_at(inst.key()).is_some();
-        Some(Symbol { name, detail, role, range, selection, is_local })
-    });
-    symbols.collect()
+        symbols.push(Symbol {
+            name,
+            detail: detail(module, inst, role).unwrap_or_default(),
+            role,
+            range: first.cover(last),
+            selection,
+            is_local: inst.op() != Op::Function && module.function_at(inst.key()).is_some(),
+        });
+    }
+    symbols
+}
+
+/// An instruction that the outline lists if there is room.
+struct Candidate<'a> {
+    module: Module<'a>,
+    inst: &'a Inst,
+    role: Role,
+    is_local: bool,
+}
+
+fn candidates<'a>(snapshot: &'a Snapshot, lowercase_query: &str) -> Vec<Candidate<'a>> {
+    let matches_query = |module, inst| {
+        lowercase_query.is_empty()
+            || name(module, inst).is_some_and(|name| name.to_lowercase().contains(lowercase_query))
+    };
+    let mut found = Vec::new();
+    for module in snapshot.modules() {
+        let mut is_in_function = false;
+        for inst in walk::code(module) {
+            let role = Role::of(inst);
+            if role.is_in_outline() && matches_query(module, inst) {
+                let is_local = is_in_function && inst.op() != Op::Function;
+                found.push(Candidate { module, inst, role, is_local });
+            }
+            match inst.op() {
+                Op::Function => is_in_function = true,
+                Op::FunctionEnd => is_in_function = false,
+                _ => {}
+            }
+        }
+    }
+    found
 }
 
 /// At most `limit` symbols whose id or debug name holds `query`, whatever its case, in order.
@@ -115,32 +173,18 @@ pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)
 /// Where there are more, the module's own outrank those in functions, and [`Role`] ranks the rest.
 pub fn symbols(snapshot: &Snapshot, query: &str, limit: usize) -> Vec<Symbol> {
     let query = query.trim().trim_start_matches('%').to_lowercase();
-    let mut found = Vec::new();
-    for module in snapshot.modules() {
-        let mut is_local = false;
-        for inst in walk::code(module) {
-            let role = Role::of(inst);
-            is_local &= !matches!(inst.op(), Op::Function | Op::FunctionEnd);
-            let matches = || {
-                query.is_empty()
-                    || name(module, inst).is_some_and(|it| it.to_lowercase().contains(&query))
-            };
-            if role < Role::String && matches() {
-                found.push(((is_local, role, found.len()), (module, inst)));
-            }
-            is_local |= inst.op() == Op::Function;
-        }
-    }
+    let mut found = candidates(snapshot, &query);
     if found.len() > limit && query.is_empty() {
-        // The first few thousand blocks of a large file help nobody, and would be sent after every edit.
-        found.retain(|&((is_local, ..), _)| !is_local);
+        // The first few thousand blocks of a large file help nobody, and each edit would send them.
+        found.retain(|candidate| !candidate.is_local);
     }
     if found.len() > limit {
-        found.select_nth_unstable_by_key(limit, |&(rank, _)| rank);
+        found.select_nth_unstable_by_key(limit, |it| (it.is_local, it.role, it.inst.key()));
         found.truncate(limit);
-        found.sort_unstable_by_key(|&((.., at), _)| at);
+        found.sort_unstable_by_key(|candidate| candidate.inst.key());
     }
-    of_instructions(snapshot, &found.into_iter().map(|(_, item)| item).collect::<Vec<_>>())
+    let kept: Vec<_> = found.iter().map(|candidate| (candidate.module, candidate.inst)).collect();
+    of_instructions(snapshot, &kept)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use spvasm_semantics::Snapshot;
 use spvasm_validate::{Code, Severity, code};
 
 use super::comment::range;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::diagnostic::Diagnostic;
 
 /// While the code `is_broken`, comments are not held against it: a half-typed variable would seem to be missing.
 pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {

@@ -1,18 +1,23 @@
 //! Markdown in which a module's own text stays text.
 
-use crate::support::describe::clipped;
+use super::describe::clipped;
 
-/// A run of backticks that is longer than any in the text.
+/// The most characters of code within a line.
+const LONGEST_CODE: usize = 300;
+
+/// A run of at least `least` backticks that is longer than any in the text.
 fn fence(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+    let runs = text.split(|character| character != '`');
+    let longest = runs.map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
 }
 
 /// Code within a line.
 pub fn code(text: &str) -> String {
-    let text = clipped(text, 300);
+    let text = clipped(text, LONGEST_CODE);
     let fence = fence(&text, 1);
-    let pad = if text.contains('`') || text.is_empty() { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
+    let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
 }
 
 /// A block of code in a language.

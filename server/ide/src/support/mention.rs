@@ -25,18 +25,13 @@ pub fn in_comments(module: Module<'_>) -> impl Iterator<Item = Mention<'_>> {
 /// The id at an offset. Both of its ends count.
 pub fn id_at(snapshot: &Snapshot, offset: TextSize) -> Option<Mention<'_>> {
     let Some(hit) = snapshot.hit(offset) else {
-        return run_comments::id_at(snapshot, offset).map(|(module, range, id)| Mention {
-            module,
-            id,
-            range,
-            arg: None,
-        });
+        let (module, range, id) = run_comments::id_at(snapshot, offset)?;
+        return Some(Mention { module, id, range, arg: None });
     };
-    let by_name = || hit.module.id_named(snapshot.slice(hit.range).strip_prefix('%')?);
-    Some(Mention {
-        module: hit.module,
-        id: hit.arg.and_then(Arg::id).or_else(by_name)?,
-        range: hit.range,
-        arg: hit.arg,
-    })
+    let id = match hit.arg.and_then(Arg::id) {
+        Some(id) => id,
+        // A token that is left over in a broken instruction is no operand.
+        None => hit.module.id_named(snapshot.slice(hit.range).strip_prefix('%')?)?,
+    };
+    Some(Mention { module: hit.module, id, range: hit.range, arg: hit.arg })
 }

@@ -1,10 +1,17 @@
 //! Walks over many instructions that stop at the next edit, and that keep no trees.
 
 use salsa::Database;
-use spvasm_semantics::{Chunk, Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{
+    Chunk, Encoding, Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize,
+};
 use spvasm_tree::{SyntaxKind, Token};
 
-/// Unwinds if an edit is waiting, or the client has cancelled the request. Reading an input does not check by itself.
+/// Up to this many places are looked up one by one, in trees that salsa keeps.
+const FEW_PLACES: usize = 16;
+
+/// Unwinds if an edit is waiting, or the client has cancelled the request.
+///
+/// Reading an input does not check that by itself.
 pub fn check_cancelled(snapshot: &Snapshot) {
     snapshot.unwind_if_revision_cancelled();
 }
@@ -12,32 +19,36 @@ pub fn check_cancelled(snapshot: &Snapshot) {
 /// A module's instructions in order.
 pub fn code(module: Module<'_>) -> impl Iterator<Item = &Inst> {
     let db = module.db();
-    module
-        .chunks()
-        .iter()
-        .inspect(move |_| check_cancelled(db))
-        .flat_map(move |chunk| chunk.code(db))
+    module.chunks().iter().flat_map(move |chunk| {
+        check_cancelled(db);
+        chunk.code(db)
+    })
 }
 
 /// The instructions of each of a module's chunks, from the one that holds `key` outwards.
 pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
     let db = module.db();
     let chunks = module.chunks();
-    let start =
-        chunks.partition_point(|chunk| chunk.code(db).last().is_some_and(|last| last.key() < key));
-    Chunk::outwards(chunks, start)
-        .inspect(move |_| check_cancelled(db))
-        .map(move |chunk| chunk.code(db))
+    let ends_before_key = |chunk: &Chunk| chunk.code(db).last().is_some_and(|it| it.key() < key);
+    let start = chunks.partition_point(ends_before_key);
+    Chunk::outwards(chunks, start).map(move |chunk| {
+        check_cancelled(db);
+        chunk.code(db)
+    })
 }
 
 /// The key of an instruction near an offset, estimated without parsing.
 pub fn key_near(snapshot: &Snapshot, offset: TextSize) -> Key {
     let piece = snapshot.piece_at(offset);
     let code = piece.code();
-    let into = usize::from(offset - piece.range.start());
-    code.get(code.len() * into / (usize::from(piece.range.len()) + 1))
-        .map(Inst::key)
-        .unwrap_or_default()
+    let bytes_before = usize::from(offset - piece.range.start());
+    let index = code.len() * bytes_before / (usize::from(piece.range.len()) + 1);
+    code.get(index).map(Inst::key).unwrap_or_default()
+}
+
+/// The line that holds an offset, without its line break.
+pub(crate) fn line_at(snapshot: &Snapshot, offset: TextSize) -> TextRange {
+    snapshot.line_range(snapshot.position(offset, Encoding::Utf8).line)
 }
 
 /// The range of a part of an instruction, given its tokens.
@@ -47,34 +58,36 @@ pub fn part_range(tokens: &[Token<'_>], part: Part) -> TextRange {
         Part::Opcode => tokens.iter().find(|token| token.kind == SyntaxKind::Opcode),
         Part::Token(index) => tokens.get(index as usize),
     };
-    token.map_or_else(
-        || tokens.iter().map(Token::range).reduce(TextRange::cover).unwrap_or_default(),
-        Token::range,
-    )
+    match token {
+        Some(token) => token.range(),
+        None => tokens.iter().map(Token::range).reduce(TextRange::cover).unwrap_or_default(),
+    }
 }
 
-/// What [`Snapshot::range`] gives for each place. It parses each chunk once, and leaves no tree in memory.
+/// What [`Snapshot::range`] gives for each place. It parses each chunk once, and keeps no tree.
 pub fn ranges(snapshot: &Snapshot, places: impl IntoIterator<Item = Place>) -> Vec<TextRange> {
-    let mut sorted: Vec<(Place, usize)> = places.into_iter().zip(0..).collect();
-    if sorted.len() <= 16 {
-        return sorted.iter().map(|&(place, _)| snapshot.range(place)).collect();
+    let places: Vec<Place> = places.into_iter().collect();
+    if places.len() <= FEW_PLACES {
+        return places.iter().map(|&place| snapshot.range(place)).collect();
     }
-    sorted.sort_unstable();
-    let mut found = vec![TextRange::default(); sorted.len()];
-    let mut pending = sorted.into_iter().peekable();
-    while let Some(&(first, _)) = pending.peek() {
+    let mut order: Vec<usize> = (0..places.len()).collect();
+    order.sort_unstable_by_key(|&index| places[index]);
+    let mut found = vec![TextRange::default(); places.len()];
+    let mut pending = order.into_iter().peekable();
+    while let Some(&first) = pending.peek() {
         check_cancelled(snapshot);
-        snapshot.piece_of(first.key).each_instruction(|inst, tokens| {
-            while let Some((place, at)) = pending.next_if(|(place, _)| place.key <= inst.key()) {
-                found[at] = part_range(tokens, place.part);
+        snapshot.piece_of(places[first].key).each_instruction(|inst, tokens| {
+            while let Some(index) = pending.next_if(|&index| places[index].key <= inst.key()) {
+                found[index] = part_range(tokens, places[index].part);
             }
         });
-        pending.next_if(|&(place, _)| place == first);
+        // A place of no instruction, as in an empty module, keeps the empty range.
+        pending.next_if_eq(&first);
     }
     found
 }
 
-/// Calls `visit` with each instruction that touches a range, with its module and its tokens, until it says to stop.
+/// Calls `visit` with each instruction that touches a range, until that gives `false`.
 pub fn each_within<'a>(
     snapshot: &'a Snapshot,
     range: TextRange,
@@ -85,9 +98,9 @@ pub fn each_within<'a>(
         check_cancelled(snapshot);
         let module = piece.module();
         piece.each_instruction(|inst, tokens| {
-            goes_on = goes_on
-                && (part_range(tokens, Part::Whole).intersect(range).is_none()
-                    || visit(module, inst, tokens));
+            if goes_on && part_range(tokens, Part::Whole).intersect(range).is_some() {
+                goes_on = visit(module, inst, tokens);
+            }
         });
         if !goes_on {
             break;
@@ -97,13 +110,13 @@ pub fn each_within<'a>(
 
 #[test]
 fn many_ranges_equal_single_ones() {
-    let fixture = crate::testing::Fixture::compute(
-        "%half_typed = OpCons",
-        "%x = OpIAdd %uint\n %one ; why\n %one",
-    );
-    let places = code(fixture.piece_at(0.into()).module())
-        .flat_map(|inst| [inst.whole_place(), inst.name_place()]);
-    let places: Vec<Place> = places.collect::<Vec<_>>().into_iter().rev().collect();
+    let body = "%x = OpIAdd %uint\n %one ; why\n %one";
+    let fixture = crate::testing::Fixture::compute("%half_typed = OpCons", body);
+    let mut places = Vec::new();
+    for inst in code(fixture.piece_at(0.into()).module()) {
+        places.extend([inst.whole_place(), inst.name_place()]);
+    }
+    places.reverse();
     let singly: Vec<_> = places.iter().map(|&place| fixture.range(place)).collect();
     assert_eq!(ranges(&fixture, places), singly);
 }

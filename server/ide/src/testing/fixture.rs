@@ -2,11 +2,17 @@
 
 use std::ops::Deref;
 
-use spvasm_semantics::{Document, Encoding, Settings, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Document, Settings, Snapshot, TextRange, TextSize};
+
+use crate::support::walk::line_at;
+
+const MARK: &str = "$0";
+
+/// So few instructions make a chunk that a small test crosses their borders.
+const CHUNK_SIZE: usize = 4;
 
 /// A document with a cursor. It reads as its [`Snapshot`].
 pub struct Fixture {
-    /// The document, in chunks of four instructions, so that a small test crosses their borders.
     pub document: Document,
     /// The cursor, or the start of the text.
     pub offset: TextSize,
@@ -25,39 +31,53 @@ impl Deref for Fixture {
 impl Fixture {
     /// Loads a text as it stands, but for its marks.
     pub fn new(marked: &str) -> Fixture {
-        let text = marked.replace("$0", "");
-        let marks = marked
-            .match_indices("$0")
-            .enumerate()
-            .map(|(count, (at, _))| TextSize::new((at - 2 * count) as u32));
-        let selection = marks.map(TextRange::empty).reduce(TextRange::cover);
-        let selection = selection.unwrap_or(TextRange::up_to(TextSize::of(&text)));
-        let document = Document::observed(&text, Settings::default(), 4, |_| ());
+        let text = marked.replace(MARK, "");
+        let selection = match marked.split(MARK).collect::<Vec<_>>()[..] {
+            [before, _] => TextRange::empty(TextSize::of(before)),
+            [before, selected, _] => TextRange::at(TextSize::of(before), TextSize::of(selected)),
+            _ => TextRange::up_to(TextSize::of(&text)),
+        };
+        let document = Document::observed(&text, Settings::default(), CHUNK_SIZE, |_| ());
         Fixture { document, offset: selection.start(), selection }
     }
 
-    /// A valid compute module around some declarations and the body of `%main`. It declares `%void`, `%fn`, `%bool`,
-    /// `%uint`, `%int`, `%float`, `%vec4`, `%true`, `%zero` and `%one` (`%uint`), and `%half` (`%float`).
+    /// A valid compute module around some declarations and the body of `%main`.
     pub fn compute(declarations: &str, body: &str) -> Fixture {
         Fixture::new(&format!(
-            "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n\
-             OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%fn = OpTypeFunction %void\n\
-             %bool = OpTypeBool\n%uint = OpTypeInt 32 0\n%int = OpTypeInt 32 1\n%float = OpTypeFloat 32\n\
-             %vec4 = OpTypeVector %float 4\n%true = OpConstantTrue %bool\n%zero = OpConstant %uint 0\n\
-             %one = OpConstant %uint 1\n%half = OpConstant %float 0.5\n{declarations}\n\
-             %main = OpFunction %void None %fn\n%entry = OpLabel\n{body}\nOpReturn\nOpFunctionEnd\n"
+            "OpCapability Shader\n\
+             OpMemoryModel Logical GLSL450\n\
+             OpEntryPoint GLCompute %main \"main\"\n\
+             OpExecutionMode %main LocalSize 1 1 1\n\
+             %void = OpTypeVoid\n\
+             %fn = OpTypeFunction %void\n\
+             %bool = OpTypeBool\n\
+             %uint = OpTypeInt 32 0\n\
+             %int = OpTypeInt 32 1\n\
+             %float = OpTypeFloat 32\n\
+             %vec4 = OpTypeVector %float 4\n\
+             %true = OpConstantTrue %bool\n\
+             %zero = OpConstant %uint 0\n\
+             %one = OpConstant %uint 1\n\
+             %half = OpConstant %float 0.5\n\
+             {declarations}\n\
+             %main = OpFunction %void None %fn\n\
+             %entry = OpLabel\n\
+             {body}\n\
+             OpReturn\n\
+             OpFunctionEnd\n"
         ))
     }
 
-    /// The line on which each range starts, trimmed, with the range in `«` and `»`.
+    /// The lines of each range, trimmed, with the range in `«` and `»`.
     pub fn show(&self, ranges: impl IntoIterator<Item = TextRange>) -> Vec<String> {
-        let show = |range: TextRange| {
-            let [first, last] = [range.start(), range.end()]
-                .map(|at| self.line_range(self.position(at, Encoding::Utf8).line));
-            let [before, after] = [(first.start(), range.start()), (range.end(), last.end())]
-                .map(|(start, end)| self.slice(TextRange::new(start, end)));
-            format!("{}«{}»{}", before.trim_start(), self.slice(range), after.trim_end())
-        };
-        ranges.into_iter().map(show).collect()
+        let mut shown = Vec::new();
+        for range in ranges {
+            let before = TextRange::new(line_at(self, range.start()).start(), range.start());
+            let after = TextRange::new(range.end(), line_at(self, range.end()).end());
+            let line =
+                format!("{}«{}»{}", self.slice(before), self.slice(range), self.slice(after));
+            shown.push(line.trim().to_owned());
+        }
+        shown
     }
 }

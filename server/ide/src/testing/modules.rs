@@ -1,9 +1,9 @@
-//! What the tests of the writing features share.
+//! Modules for the tests of features that change the text.
 
 use spvasm_semantics::{Document, TextSize};
 
+use super::fixture::Fixture;
 use crate::diagnostics::diagnostics;
-use crate::testing::Fixture;
 
 /// A real module, with `;!` comments and in the aligned style.
 pub const EXAMPLE: &str = ";! target vulkan1.1
@@ -60,13 +60,27 @@ pub fn shader(declarations: &str, body: &str) -> String {
     let lines = |text: &str| {
         text.lines().map(|line| format!("{}\n", line.trim_start())).collect::<String>()
     };
+    let declarations = lines(declarations);
+    let body = lines(body);
     format!(
-        "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n\
-         OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n\
-         %uint = OpTypeInt 32 0\n%float = OpTypeFloat 32\n%uint_1 = OpConstant %uint 1\n%true = OpConstantTrue %bool\n\
-         %float_1 = OpConstant %float 1\n{}%main = OpFunction %void None %fn\n%entry = OpLabel\n{}OpReturn\nOpFunctionEnd\n",
-        lines(declarations),
-        lines(body)
+        "OpCapability Shader\n\
+         OpMemoryModel Logical GLSL450\n\
+         OpEntryPoint GLCompute %main \"main\"\n\
+         OpExecutionMode %main LocalSize 1 1 1\n\
+         %void = OpTypeVoid\n\
+         %fn = OpTypeFunction %void\n\
+         %bool = OpTypeBool\n\
+         %uint = OpTypeInt 32 0\n\
+         %float = OpTypeFloat 32\n\
+         %uint_1 = OpConstant %uint 1\n\
+         %true = OpConstantTrue %bool\n\
+         %float_1 = OpConstant %float 1\n\
+         {declarations}\
+         %main = OpFunction %void None %fn\n\
+         %entry = OpLabel\n\
+         {body}\
+         OpReturn\n\
+         OpFunctionEnd\n"
     )
 }
 
@@ -78,10 +92,8 @@ pub fn words(text: &str) -> Vec<Vec<u32>> {
 
 #[track_caller]
 pub fn assert_valid(text: &str) {
-    let found = diagnostics(&load(text).0, 10, 0.into()).items;
-    assert!(
-        found.is_empty(),
-        "{text}\n{:#?}",
-        found.iter().map(|item| &item.message).collect::<Vec<_>>()
-    );
+    let (document, _) = load(text);
+    let found = diagnostics(&document, 10, 0.into()).items;
+    let messages: Vec<_> = found.iter().map(|item| &item.message).collect();
+    assert!(messages.is_empty(), "{text}\n{messages:#?}");
 }

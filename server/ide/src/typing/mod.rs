@@ -2,4 +2,5 @@
 
 pub mod completion;
 mod cursor;
+mod operands;
 pub mod signature_help;

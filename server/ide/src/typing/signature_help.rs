@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use spvasm_grammar::{Category, Grammar, Instruction, Kind, Operand, Quantifier};
+use spvasm_grammar::{Category, Grammar, Kind, Operand, Quantifier};
 use spvasm_semantics::{Snapshot, TextSize};
-use spvasm_tree::{Binder, Value};
+use spvasm_tree::{Binder, BoundOperand, Value};
 
+use super::cursor::Cursor;
+use super::operands;
 use crate::support::manual::summary;
-use crate::typing::cursor::Cursor;
 
 /// An instruction's form. It follows the operands: an enumerant's parameters appear once it is typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,29 +23,84 @@ pub struct SignatureHelp {
     pub summary: Option<&'static str>,
 }
 
-/// What an operand is called: its name in the specification, or else its kind.
-pub(crate) fn operand_name(grammar: &Grammar, operand: &Operand) -> &'static str {
-    match (operand.kind, grammar.kind(operand.kind)) {
-        (Kind::IdResultType, _) => "type",
-        _ if !operand.name.is_empty() => operand.name,
-        (_, kind) if kind.category == Category::Id => "id",
-        (_, kind) => kind.name,
-    }
+/// One operand of the form.
+struct Parameter<'a> {
+    operand: Operand,
+    /// What was typed for it, if that decides the operands after it.
+    deciding_text: Option<&'a str>,
 }
 
-fn show(grammar: &Grammar, operand: &Operand) -> String {
-    let name = operand_name(grammar, operand);
-    match operand.quantifier {
-        Quantifier::One => format!("<{name}>"),
-        Quantifier::Optional => format!("<{name}>?"),
-        Quantifier::Many => format!("<{}>...", name.trim_end_matches([' ', ',', '.'])),
+/// The form of the instruction at an offset, once its opcode is typed.
+pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<SignatureHelp> {
+    let cursor = Cursor::at(snapshot, offset)?;
+    let grammar = snapshot.grammar();
+    let mut binder = Binder::new(grammar);
+    let bound = binder.bind(&cursor.before, |name| cursor.module.import(name));
+    let row = bound.instruction?;
+    let summary = match bound.inner {
+        Some(inner) => summary(cursor.inst.and_then(|inst| cursor.module.ext_set(inst)), inner),
+        None => summary(None, row),
+    };
+
+    let given = bound.operands.iter().filter(|operand| operand.kind != Kind::IdResult);
+    let mut form: Vec<_> = given.map(|operand| given_parameter(&cursor, operand)).collect();
+    let mut expected: Vec<Operand> = binder.expected().copied().collect();
+    show_repeated_once(grammar, &mut form, &mut expected);
+    let active = if expected.is_empty() { None } else { Some(form.len()) };
+    form.extend(expected.into_iter().map(|operand| Parameter { operand, deciding_text: None }));
+
+    let result = if row.has_result() { "%result = " } else { "" };
+    let mut label = format!("{result}{}", row.name);
+    let mut parameters = Vec::new();
+    for parameter in form {
+        label.push(' ');
+        let start = label.len();
+        match parameter.deciding_text {
+            Some(text) => label += text,
+            None => label += &operands::show(grammar, &parameter.operand),
+        }
+        parameters.push((start..label.len(), how_written(grammar, parameter.operand.kind)));
     }
+    Some(SignatureHelp { label, parameters, active, summary })
 }
 
-/// An instruction's operands on one line.
-pub(crate) fn operand_list(grammar: &Grammar, row: &Instruction) -> String {
-    let written = row.operands.iter().filter(|operand| operand.kind != Kind::IdResult);
-    written.map(|operand| show(grammar, operand)).collect::<Vec<_>>().join(" ")
+fn given_parameter<'a>(cursor: &Cursor<'a>, given: &BoundOperand<'_>) -> Parameter<'a> {
+    let operand = Operand { kind: given.kind, quantifier: Quantifier::One, name: given.name };
+    let is_deciding = decides_later_operands(cursor.module.grammar(), given);
+    let deciding_text = is_deciding.then(|| cursor.before[given.token as usize].text);
+    Parameter { operand, deciding_text }
+}
+
+fn decides_later_operands(grammar: &Grammar, given: &BoundOperand<'_>) -> bool {
+    let Value::Word(word) = given.value else { return false };
+    matches!(given.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger)
+        || grammar.kind(given.kind).decode(word).any(|row| !row.parameters.is_empty())
+}
+
+/// Drops the earlier occurrences of the operand that is being repeated.
+fn show_repeated_once(
+    grammar: &Grammar,
+    given: &mut Vec<Parameter<'_>>,
+    expected: &mut Vec<Operand>,
+) {
+    let is_pair =
+        |operand: &Operand| matches!(grammar.kind(operand.kind).category, Category::Pair(..));
+    if let [second_half, pair, ..] = expected.as_slice()
+        && is_pair(pair)
+        && second_half.name == pair.name
+    {
+        expected.remove(0);
+    }
+    let Some(repeated) = expected.first() else { return };
+    if repeated.quantifier != Quantifier::Many {
+        return;
+    }
+    while let Some(Parameter { operand, .. }) = given.last()
+        && operand.name == repeated.name
+        && (operand.kind == repeated.kind || is_pair(repeated))
+    {
+        given.pop();
+    }
 }
 
 fn how_written(grammar: &Grammar, kind: Kind) -> String {
@@ -66,58 +122,6 @@ fn how_written(grammar: &Grammar, kind: Kind) -> String {
             format!("{}, then {}", how_written(grammar, first), how_written(grammar, second))
         }
     }
-}
-
-/// The form of the instruction at an offset, once its opcode is typed.
-pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<SignatureHelp> {
-    let cursor = Cursor::at(snapshot, offset)?;
-    let grammar = snapshot.grammar();
-    let mut binder = Binder::new(grammar);
-    let bound = binder.bind(&cursor.before, |name| cursor.module.import(name));
-    let row = bound.instruction?;
-    let inner = bound.inner;
-    let set = inner.and(cursor.inst).and_then(|inst| cursor.module.ext_set(inst));
-    let given = bound.operands.iter().filter(|operand| operand.kind != Kind::IdResult);
-    // An operand that chooses those after it shows as it was typed.
-    let chosen = |operand: &spvasm_tree::BoundOperand<'_>| {
-        let kind = grammar.kind(operand.kind);
-        let Value::Word(word) = operand.value else { return None };
-        let chooses = matches!(
-            operand.kind,
-            Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger
-        ) || kind.decode(word).any(|row| !row.parameters.is_empty());
-        chooses.then(|| cursor.before[operand.token as usize].text)
-    };
-    let mut operands: Vec<_> = given
-        .map(|given| {
-            (
-                Operand { kind: given.kind, quantifier: Quantifier::One, name: given.name },
-                chosen(given),
-            )
-        })
-        .collect();
-    let mut expected: Vec<Operand> = binder.expected().copied().collect();
-    // However often an operand has been repeated, it shows once.
-    let is_pair =
-        |operand: &Operand| matches!(grammar.kind(operand.kind).category, Category::Pair(..));
-    if matches!(expected.as_slice(), [half, pair, ..] if is_pair(pair) && half.name == pair.name) {
-        expected.remove(0);
-    }
-    if let Some(many) = expected.first().filter(|next| next.quantifier == Quantifier::Many) {
-        let repeats =
-            |given: &Operand| given.name == many.name && (given.kind == many.kind || is_pair(many));
-        while operands.pop_if(|(given, _)| repeats(given)).is_some() {}
-    }
-    let active = (!expected.is_empty()).then_some(operands.len());
-    operands.extend(expected.into_iter().map(|operand| (operand, None)));
-    let mut label = format!("{}{}", if row.has_result() { "%result = " } else { "" }, row.name);
-    let mut parameters = Vec::new();
-    for (operand, chosen) in operands {
-        let start = label.len() + 1;
-        label.extend([" ", &chosen.map_or_else(|| show(grammar, &operand), str::to_owned)]);
-        parameters.push((start..label.len(), how_written(grammar, operand.kind)));
-    }
-    Some(SignatureHelp { label, parameters, active, summary: summary(set, inner.unwrap_or(row)) })
 }
 
 #[cfg(test)]

@@ -1,16 +1,16 @@
-//! Actions on a whole file or module. They cost a pass over it, so an editor lists them first and computes one later.
+//! Actions on a whole file or module.
+//!
+//! Each costs a pass over it, so an editor lists them first and computes one later.
 
 mod name_ids;
 mod remove_unused;
 
-use std::time::Duration;
-
-use similar::{DiffTag, TextDiff};
-use spvasm_semantics::{Settings, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Settings, Snapshot, TextSize};
 use spvasm_tree::Edit;
 
-use crate::changing::fixes::fix_all;
-use crate::run_comments;
+use super::fixes::fix_all;
+use crate::run_comments::{invites_starter, starter};
+use crate::support::diff::changed_lines;
 use crate::support::mention::id_at;
 
 /// Something to do to a file.
@@ -41,20 +41,17 @@ impl Action {
         }
     }
 
-    /// Whether the id at an offset invites it: a number that can have a name, or a declaration that nothing uses.
+    /// Whether it is offered as a refactoring at an offset, such as on an id that it would change.
     pub fn suits(self, snapshot: &Snapshot, offset: TextSize) -> bool {
-        if self == Action::RunComments {
-            return run_comments::invites_starter(snapshot, offset);
-        }
-        let Some((module, def)) =
-            id_at(snapshot, offset).and_then(|at| Some((at.module, at.module.def(at.id)?)))
-        else {
-            return false;
-        };
+        let module = snapshot.piece_at(offset).module();
+        let definition = || module.def(id_at(snapshot, offset)?.id);
         match self {
-            Action::FixAll | Action::RunComments => false,
-            Action::NameIds => name_ids::can_name(module, def),
-            Action::RemoveUnused => remove_unused::is_unused(module, def),
+            Action::FixAll => false,
+            Action::NameIds => definition().is_some_and(|def| name_ids::can_name(module, def)),
+            Action::RemoveUnused => {
+                definition().is_some_and(|def| remove_unused::is_unused(module, def))
+            }
+            Action::RunComments => invites_starter(snapshot, offset),
         }
     }
 
@@ -62,40 +59,22 @@ impl Action {
     pub fn edits(self, snapshot: &Snapshot, settings: &Settings, offset: TextSize) -> Vec<Edit> {
         let module = snapshot.piece_at(offset).module();
         match self {
-            Action::FixAll => fix_all(snapshot, settings)
-                .map_or(Vec::new(), |fixed| changed_lines(&snapshot.text(), &fixed.text)),
+            Action::FixAll => match fix_all(snapshot, settings) {
+                Some(fixed) => changed_lines(&snapshot.text(), &fixed.text),
+                None => Vec::new(),
+            },
             Action::NameIds => name_ids::edits(module),
             Action::RemoveUnused => remove_unused::edits(module),
-            Action::RunComments => Vec::from_iter(run_comments::starter(module)),
+            Action::RunComments => Vec::from_iter(starter(module)),
         }
     }
-}
-
-/// The edits from one text to another. Lines that stay are not touched, so neither are an editor's marks on them.
-pub(crate) fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-    let mut edits = Vec::new();
-    let mut offset = TextSize::new(0);
-    for (tag, from, to) in diff.ops().iter().map(|op| op.as_tag_tuple()) {
-        let range = TextRange::at(
-            offset,
-            diff.old_slices()[from].iter().map(|&line| TextSize::of(line)).sum(),
-        );
-        offset = range.end();
-        edits.extend(
-            (tag != DiffTag::Equal).then(|| Edit { range, text: diff.new_slices()[to].concat() }),
-        );
-    }
-    edits
 }
 
 #[cfg(test)]
 fn applied(action: Action, marked: &str) -> String {
     let (document, offset) = crate::testing::load(marked);
-    spvasm_tree::apply_edits(
-        &document.text(),
-        &action.edits(&document, document.settings(), offset),
-    )
+    let edits = action.edits(&document, document.settings(), offset);
+    spvasm_tree::apply_edits(&document.text(), &edits)
 }
 
 #[test]

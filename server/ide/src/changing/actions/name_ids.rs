@@ -2,57 +2,71 @@
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{BuiltIn, Decoration, Op};
+use spvasm_semantics::writer::Writer;
 use spvasm_semantics::{Id, Inst, Module};
 use spvasm_tree::Edit;
 
 use crate::support::describe::is_numeric;
-use crate::support::writer::{Writer, friendly_name};
+use crate::support::friendly_names::{fresh_name, friendly_name};
+use crate::support::renaming::Occurrences;
+
+/// The most characters that are taken from a debug name.
+const LONGEST_NAME: usize = 64;
 
 /// A text as the name of an id, if it has a letter. A function's mangled parameters are left out.
 fn as_name(text: &str) -> Option<String> {
-    let plain = text.split('(').next()?.chars().take(64);
-    let name: String = plain.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    name.contains(|c: char| c.is_ascii_alphabetic()).then_some(name)
+    let mut name = String::new();
+    for character in text.split('(').next()?.chars().take(LONGEST_NAME) {
+        name.push(if character.is_ascii_alphanumeric() { character } else { '_' });
+    }
+    let has_letter = name.bytes().any(|byte| byte.is_ascii_alphabetic());
+    has_letter.then_some(name)
 }
 
-fn wish(module: Module<'_>, def: &Inst, name_of: impl Fn(Id) -> String) -> Option<String> {
+fn entry_point_name(module: Module<'_>, id: Id) -> Option<&str> {
+    let entry = module.notes(id).iter().find(|note| note.op() == Op::EntryPoint)?;
+    entry.arg(2)?.string()
+}
+
+fn imported_name(def: &Inst) -> Option<&str> {
+    if def.op() == Op::ExtInstImport { def.arg(0)?.string() } else { None }
+}
+
+/// A name for the numeric id that an instruction defines. `name_of` gives the names of its parts.
+fn better_name(module: Module<'_>, def: &Inst, name_of: impl Fn(Id) -> String) -> Option<String> {
     let id = def.result().filter(|&id| is_numeric(module, id))?;
-    let entry =
-        || module.notes(id).iter().find(|note| note.op() == Op::EntryPoint)?.arg(2)?.string();
-    let import = || def.arg(0).filter(|_| def.op() == Op::ExtInstImport)?.string();
-    let built_in =
-        || Some(module.decoration(id, Decoration::BuiltIn)?.get::<BuiltIn>()?.to_string());
-    let variable = || {
-        let held = name_of(
-            Some(def)
-                .filter(|def| def.is_variable())
-                .and_then(|def| module.variable_type(def))?
-                .id(),
-        );
-        Some(format!("{}_var", held.trim_start_matches('_')))
-    };
-    let stated = [module.debug_name(id), entry(), import()].into_iter().flatten().find_map(as_name);
-    stated
-        .or_else(built_in)
-        .or_else(|| as_name(&friendly_name(module, def, &name_of).or_else(variable)?))
+    let stated = [module.debug_name(id), entry_point_name(module, id), imported_name(def)];
+    if let Some(name) = stated.into_iter().flatten().find_map(as_name) {
+        return Some(name);
+    }
+    if let Some(found) = module.decoration(id, Decoration::BuiltIn)
+        && let Some(built_in) = found.get::<BuiltIn>()
+    {
+        return Some(built_in.to_string());
+    }
+    if def.is_variable() {
+        let type_name = name_of(module.variable_type(def)?.id());
+        return as_name(&format!("{}_var", type_name.trim_start_matches('_')));
+    }
+    as_name(&friendly_name(module, def, &name_of)?)
 }
 
 pub(super) fn can_name(module: Module<'_>, def: &Inst) -> bool {
-    wish(module, def, |id| module.name(id).to_owned()).is_some()
+    better_name(module, def, |id| module.name(id).to_owned()).is_some()
 }
 
 pub(super) fn edits(module: Module<'_>) -> Vec<Edit> {
-    let (mut writer, mut names) = (Writer::new(module), FxHashMap::<&str, String>::default());
+    let occurrences = Occurrences::all(module);
+    let mut writer = Writer::new(module);
+    let mut new_names = FxHashMap::<Id, String>::default();
     for def in module.code() {
-        let name_of =
-            |id| names.get(module.name(id)).map_or(module.name(id), String::as_str).to_owned();
-        if let Some((id, wish)) =
-            def.result().filter(|&id| module.def(id).is_some()).zip(wish(module, def, name_of))
-        {
-            names.insert(module.name(id), writer.fresh(&wish).split_off(1));
-        }
+        let Some(id) = def.result().filter(|&id| module.def(id).is_some()) else { continue };
+        let name_of = |id| new_names.get(&id).cloned().unwrap_or_else(|| module.name(id).into());
+        let Some(preferred) = better_name(module, def, name_of) else { continue };
+        let name = fresh_name(&mut writer, &preferred)[1..].to_owned();
+        occurrences.rename(&mut writer, module.name(id), &name);
+        new_names.insert(id, name);
     }
-    writer.rename_all("%", |name| names.get(name).map(String::as_str));
     writer.finish()
 }
 

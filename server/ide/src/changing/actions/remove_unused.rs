@@ -1,49 +1,75 @@
-//! Removes the types, constants, variables, strings and imports that nothing uses, with their names and decorations.
+//! Removes the declarations that nothing uses, with their names and decorations.
 
 use rustc_hash::FxHashSet;
 use spvasm_grammar::{Decoration, Op};
-use spvasm_semantics::{Id, Inst, Module};
+use spvasm_semantics::writer::Writer;
+use spvasm_semantics::{Arg, Id, Inst, Module};
 use spvasm_tree::Edit;
 
 use crate::support::mention::in_comments;
-use crate::support::writer::Writer;
 
 /// These show an id to the host or to a linker, which may rely on it.
 const VISIBLE: &[Decoration] =
     &[Decoration::SpecId, Decoration::BuiltIn, Decoration::LinkageAttributes];
 
+/// These only name or decorate their first operand, and are removed with it.
+const NOTES: &[Op] = &[
+    Op::Name,
+    Op::MemberName,
+    Op::Decorate,
+    Op::DecorateId,
+    Op::DecorateString,
+    Op::MemberDecorate,
+    Op::MemberDecorateString,
+    Op::MemberDecorateIdEXT,
+    Op::TypeForwardPointer,
+];
+
 fn is_removable(module: Module<'_>, inst: &Inst) -> bool {
+    let Some(id) = inst.result() else { return false };
     let is_declaration = inst.is_type()
         || inst.is_constant()
         || inst.is_variable()
         || matches!(inst.op(), Op::Undef | Op::String | Op::ExtInstImport);
-    let is_hidden = |id| {
-        module.def(id).is_some()
-            && !module.decorations(id).any(|found| VISIBLE.contains(&found.decoration))
-    };
-    is_declaration && inst.result().is_some_and(is_hidden)
+    is_declaration
+        && module.def(id).is_some()
+        && !module.decorations(id).any(|found| VISIBLE.contains(&found.decoration))
 }
 
-/// The id that an instruction only names or decorates, and so lives and dies with.
+/// The id that an instruction only names or decorates.
 fn subject(inst: &Inst) -> Option<Id> {
-    use Op as O;
-    let is_note = matches!(
-        inst.op(),
-        O::Name | O::MemberName | O::Decorate | O::DecorateId | O::DecorateString
-    ) || matches!(
-        inst.op(),
-        O::MemberDecorate
-            | O::MemberDecorateString
-            | O::MemberDecorateIdEXT
-            | O::TypeForwardPointer
-    );
-    inst.arg(0).filter(|_| is_note)?.id()
+    if NOTES.contains(&inst.op()) { inst.arg(0)?.id() } else { None }
+}
+
+fn mentioned_ids(inst: &Inst) -> impl Iterator<Item = Id> {
+    inst.operands().filter_map(Arg::id)
 }
 
 pub(super) fn is_unused(module: Module<'_>, def: &Inst) -> bool {
-    let is_idle =
-        |id| module.use_count(id) == 0 && !in_comments(module).any(|mention| mention.id == id);
-    def.result().is_some_and(is_idle) && is_removable(module, def)
+    let Some(id) = def.result() else { return false };
+    module.use_count(id) == 0
+        && is_removable(module, def)
+        && !in_comments(module).any(|mention| mention.id == id)
+}
+
+/// The ids that the `;!` comments and the instructions that must stay need, directly or not.
+fn live_ids(module: Module<'_>) -> FxHashSet<Id> {
+    let mut pending: Vec<Id> = in_comments(module).map(|mention| mention.id).collect();
+    for inst in module.code() {
+        if subject(inst).is_none() && !is_removable(module, inst) {
+            pending.extend(mentioned_ids(inst));
+        }
+    }
+    let mut live = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        if !live.insert(id) {
+            continue;
+        }
+        for inst in module.def(id).into_iter().chain(module.notes(id)) {
+            pending.extend(mentioned_ids(inst));
+        }
+    }
+    live
 }
 
 pub(super) fn edits(module: Module<'_>) -> Vec<Edit> {
@@ -51,22 +77,11 @@ pub(super) fn edits(module: Module<'_>) -> Vec<Edit> {
     if module.code().any(|inst| !inst.is_whole()) {
         return Vec::new();
     }
-    let mentions = |inst: &Inst| inst.operands().filter_map(|arg| arg.id()).collect::<Vec<_>>();
-    let roots = module.code().filter(|inst| subject(inst).is_none() && !is_removable(module, inst));
-    let mut pending: Vec<Id> =
-        roots.flat_map(mentions).chain(in_comments(module).map(|mention| mention.id)).collect();
-    let mut live = FxHashSet::default();
-    while let Some(id) = pending.pop() {
-        if live.insert(id) {
-            pending.extend(module.def(id).into_iter().chain(module.notes(id)).flat_map(mentions));
-        }
-    }
+    let live = live_ids(module);
     let mut writer = Writer::new(module);
     for inst in module.code() {
-        if subject(inst)
-            .or(inst.result())
-            .is_some_and(|id| !live.contains(&id) && module.def(id).is_some())
-        {
+        let Some(id) = subject(inst).or(inst.result()) else { continue };
+        if !live.contains(&id) && module.def(id).is_some() {
             writer.remove(inst);
         }
     }

@@ -2,15 +2,15 @@
 
 mod id;
 mod layout;
+mod source;
 #[cfg(test)]
 mod tests;
 mod words;
 
 use spvasm_semantics::{Snapshot, TextRange, TextSize};
 
-use crate::navigating::source_lines::SourceLine;
-use crate::support::describe::clipped;
-use crate::support::markdown::{block, code};
+use crate::navigating::source_files::SourceFiles;
+use crate::run_comments;
 use crate::support::mention::id_at;
 
 /// The text of a hover, and the token that it is about.
@@ -22,22 +22,30 @@ pub struct Hover {
     pub markdown: String,
 }
 
-fn source_line(found: SourceLine<'_>) -> Vec<String> {
-    let text = found.embedded().map(|(text, _)| block("", &clipped(&text.replace('\t', " "), 300)));
-    [format!("Line {} of {}", found.line, code(found.file))].into_iter().chain(text).collect()
+/// The hover at an offset. Both ends of a token count. It shows only source that is embedded.
+pub fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Hover> {
+    hover_with_sources(snapshot, offset, &SourceFiles::none())
 }
 
-/// The hover at an offset. Both ends of a token count.
-pub fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Hover> {
-    let (range, own) = match (id_at(snapshot, offset), snapshot.hit(offset)) {
+/// Like [`hover`], and an instruction's source line may come from one of `files`.
+pub fn hover_with_sources(
+    snapshot: &Snapshot,
+    offset: TextSize,
+    files: &SourceFiles,
+) -> Option<Hover> {
+    let hit = snapshot.hit(offset);
+    let (range, about_token) = match (id_at(snapshot, offset), hit) {
         (Some(mention), _) => (mention.range, id::paragraphs(mention)),
         (None, Some(hit)) => (hit.range, words::paragraphs(hit)),
         (None, None) => {
-            return crate::run_comments::hover(snapshot, offset)
-                .map(|(range, markdown)| Hover { range, markdown });
+            let (range, markdown) = run_comments::hover(snapshot, offset)?;
+            return Some(Hover { range, markdown });
         }
     };
-    let source = SourceLine::at(snapshot, offset).map(source_line);
-    let paragraphs: Vec<String> = source.into_iter().chain(own).flatten().collect();
-    (!paragraphs.is_empty()).then(|| Hover { range, markdown: paragraphs.join("\n\n") })
+    let mut paragraphs = hit.and_then(|hit| source::paragraphs(hit, files)).unwrap_or_default();
+    paragraphs.extend(about_token.unwrap_or_default());
+    if paragraphs.is_empty() {
+        return None;
+    }
+    Some(Hover { range, markdown: paragraphs.join("\n\n") })
 }

@@ -300,16 +300,15 @@ fn enumerants_and_literals_show_their_kind() {
 }
 
 #[test]
-fn a_line_shows_its_embedded_source() {
-    check(
-        "%f = OpString \"a.comp\" OpSource GLSL 450 %f \"one\n```two\"",
-        "OpLine %f 2$0 0",
-        expect![[r#"
-        Line 2 of `a.comp`
-        ````
-        ```two
-        ````
-        `Line` of `OpLine`
-    "#]],
-    );
+fn an_instruction_shows_its_source_line() {
+    let shown = |code: &str| {
+        let source = "%f = OpString \"a.comp\" OpSource GLSL 450 %f \"one\n```two\"";
+        let fixture = Fixture::new(&format!("{source}\n%t = OpTypeBool\n{code}"));
+        super::hover(&fixture, fixture.offset).unwrap().markdown
+    };
+    let source_line = "Line 2 of `a.comp`\n\n````\n```two\n````\n\n";
+    assert_eq!(shown("OpLine %f 2$0 0"), format!("{source_line}`Line` of `OpLine`"));
+    assert!(shown("OpLine %f 2 0 %x = OpUn$0def %t").starts_with(source_line));
+    assert!(shown("OpLine %f 2 0 %x$0 = OpUndef %t").starts_with(source_line));
+    assert!(!shown("OpLine %f 2 0 %x = OpUndef %t$0").contains("a.comp"));
 }

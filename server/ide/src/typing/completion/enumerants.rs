@@ -1,96 +1,142 @@
 //! Enumerants, mask bits, and the names of extensions and instruction sets.
 
-use spvasm_grammar::{Capability, Category, Enumerant, Kind, Op};
-use spvasm_semantics::{TextRange, TextSize};
+use spvasm_grammar::{Capability, Category, Enumerant, Kind, KindInfo, Op, StorageClass};
+use spvasm_semantics::{Module, TextRange, TextSize};
 
-use super::{Completer, Item, ItemKind, closeness, cost, placeholders};
-use crate::support::writer::{missing, missing_for_capability};
+use super::completer::Completer;
+use super::item::{Item, ItemKind};
+use super::ranking::{Closeness, Missing, cost};
+use crate::support::needs::{missing, missing_for_capability};
+use crate::typing::cursor::Cursor;
+use crate::typing::operands::placeholders;
 
-impl Completer<'_> {
-    pub(super) fn enumerants(&mut self, kind: Kind) -> Option<()> {
-        let module = self.cursor.module;
-        let word = self.cursor.word;
-        let info = module.grammar().kind(kind);
-        let whole = module.db().slice(word);
-        // In a mask, only the bit at the cursor is replaced.
-        let typed = self.cursor.typed.rsplit('|').next()?;
-        let start = self.cursor.typed.len() - typed.len();
-        let end = whole[start..].find('|').map_or(whole.len(), |length| start + length);
-        self.found.range =
-            TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32)) + word.start();
-        let others: Vec<_> = whole[..start]
-            .split('|')
-            .chain(whole[end..].split('|'))
-            .filter_map(|name| info.named(name))
-            .collect();
-        let is_open = |row: &Enumerant| match kind {
-            Kind::Capability => {
-                row.name == whole
-                    || !module.features().capabilities.contains(&Capability(row.value))
-            }
-            _ => {
-                others.is_empty()
-                    || info.category == Category::Mask && row.value != 0 && !others.contains(&row)
-            }
-        };
-        let storage = self
-            .cursor
-            .inst
-            .filter(|inst| inst.is_variable())
-            .and_then(|inst| module.result_type(inst)?.storage());
-        let ranked = info.enumerants.iter().filter_map(|row| {
-            let closeness = closeness(typed, row.name).filter(|_| is_open(row))?;
-            let needs = match kind {
-                Kind::Capability => missing_for_capability(module, Capability(row.value))
-                    .map(|mut all| all.split_off(1)),
-                _ => missing(module, &row.needs),
-            };
-            let differs = storage.is_some_and(|class| class.0 != row.value);
-            Some(((needs.is_none(), closeness, differs, cost(&needs)), (row, needs)))
-        });
-        let is_last = !self.cursor.is_followed
-            && end == whole.len()
-            && others.iter().all(|row| row.parameters.is_empty());
-        self.offer(ranked.collect(), |this, (row, needs)| {
-            let parameters = placeholders(module.grammar(), row.parameters, 1);
-            let snippet =
-                (is_last && !parameters.is_empty()).then(|| format!("{}{parameters}", row.name));
-            let item = Item {
-                detail: info.name.into(),
-                snippet,
-                ..Item::new(row.name, ItemKind::Enumerant)
-            };
-            item.needing(&mut this.writer, needs)
-        });
-        Some(())
+/// The enumerant that is being typed. In a mask, that is only the bit at the cursor.
+struct Typed<'a> {
+    range: TextRange,
+    /// All of its text.
+    text: String,
+    /// The part before the cursor.
+    head: &'a str,
+    /// The mask's other bits.
+    others: Vec<&'static Enumerant>,
+}
+
+impl<'a> Typed<'a> {
+    fn at(cursor: &Cursor<'a>, kind: &'static KindInfo) -> Self {
+        let word = cursor.module.db().slice(cursor.word);
+        let start = cursor.typed.rfind('|').map_or(0, |bar| bar + 1);
+        let end = word[start..].find('|').map_or(word.len(), |length| start + length);
+        let other_names = word[..start].split('|').chain(word[end..].split('|'));
+        let offset = cursor.word.start() + TextSize::of(&word[..start]);
+        Typed {
+            range: TextRange::at(offset, TextSize::of(&word[start..end])),
+            text: word[start..end].to_owned(),
+            head: &cursor.typed[start..],
+            others: other_names.filter_map(|name| kind.named(name)).collect(),
+        }
     }
 
-    pub(super) fn strings(&mut self) -> Option<()> {
-        let module = self.cursor.module;
-        let grammar = self.cursor.module.grammar();
-        let names: Vec<String> = match self.cursor.inst?.op() {
-            Op::Extension | Op::ConditionalExtensionINTEL => {
-                let open = grammar
-                    .extensions()
-                    .into_iter()
-                    .filter(|&name| !module.features().extensions.contains(name));
-                open.map(str::to_owned).collect()
-            }
-            // A name that ends in a dot is followed by a revision, which the author supplies.
-            Op::ExtInstImport => grammar.sets().iter().map(|set| set.name.to_owned()).collect(),
-            Op::Name | Op::EntryPoint => {
-                vec![self.cursor.before.last()?.text.strip_prefix('%')?.to_owned()]
-            }
-            _ => return None,
-        };
-        // Typing the closing quote must not open the list again.
-        if self.cursor.typed.len() > 1 && self.cursor.typed.ends_with('"') {
-            return None;
+    /// Whether an enumerant would add something here.
+    fn can_be(&self, module: Module<'_>, kind: Kind, row: &Enumerant) -> bool {
+        if kind == Kind::Capability {
+            let is_declared = module.features().capabilities.contains(&Capability(row.value));
+            return !is_declared || row.name == self.text;
         }
-        let typed = self.cursor.typed.trim_matches('"');
-        let ranked = names.into_iter().filter_map(|name| Some((closeness(typed, &name)?, name)));
-        self.offer(ranked.collect(), |_, name| Item::new(format!("\"{name}\""), ItemKind::Text));
-        Some(())
+        if self.others.is_empty() {
+            return true;
+        }
+        let is_bit = module.grammar().kind(kind).category == Category::Mask && row.value != 0;
+        is_bit && !self.others.contains(&row)
+    }
+}
+
+struct Candidate {
+    row: &'static Enumerant,
+    closeness: Closeness,
+    missing: Missing,
+}
+
+fn missing_for(module: Module<'_>, kind: Kind, row: &Enumerant) -> Missing {
+    if kind != Kind::Capability {
+        return missing(module, &row.needs);
+    }
+    let mut needs = missing_for_capability(module, Capability(row.value))?;
+    // The first is the capability itself, which is being typed.
+    needs.remove(0);
+    Some(needs)
+}
+
+/// The storage class that the variable being typed has by its type.
+fn class_of_variable(cursor: &Cursor<'_>) -> Option<StorageClass> {
+    let variable = cursor.inst.filter(|inst| inst.is_variable())?;
+    cursor.module.result_type(variable)?.storage()
+}
+
+pub(super) fn add(completer: &mut Completer<'_>, kind: Kind) {
+    let module = completer.cursor.module;
+    let info = module.grammar().kind(kind);
+    let typed = Typed::at(&completer.cursor, info);
+    completer.found.range = typed.range;
+
+    let mut candidates = Vec::new();
+    for row in info.enumerants {
+        if let Some(closeness) = Closeness::of(typed.head, row.name)
+            && typed.can_be(module, kind, row)
+        {
+            candidates.push(Candidate { row, closeness, missing: missing_for(module, kind, row) });
+        }
+    }
+    let class = class_of_variable(&completer.cursor);
+    let best = completer.best(candidates, |candidate| {
+        let is_other_class = class.is_some_and(|class| class.0 != candidate.row.value);
+        (candidate.missing.is_none(), candidate.closeness, is_other_class, cost(&candidate.missing))
+    });
+
+    let parameters_come_next = !completer.cursor.is_followed
+        && typed.range.end() == completer.cursor.word.end()
+        && typed.others.iter().all(|row| row.parameters.is_empty());
+    for Candidate { row, missing, .. } in best {
+        let mut item = Item::new(row.name, ItemKind::Enumerant);
+        item.detail = info.name.into();
+        let parameters = placeholders(module.grammar(), row.parameters, 1);
+        if parameters_come_next && !parameters.is_empty() {
+            item.snippet = Some(format!("{}{parameters}", row.name));
+        }
+        completer.declare_needs(&mut item, &missing);
+        completer.add(item);
+    }
+}
+
+/// The strings that suit the instruction being typed.
+fn known_strings<'a>(cursor: &Cursor<'a>) -> Option<Vec<&'a str>> {
+    let grammar = cursor.module.grammar();
+    match cursor.inst?.op() {
+        Op::Extension | Op::ConditionalExtensionINTEL => {
+            let declared = &cursor.module.features().extensions;
+            let all = grammar.extensions().into_iter();
+            Some(all.filter(|&name| !declared.contains(name)).collect())
+        }
+        // A name that ends in a dot is followed by a revision, which the author supplies.
+        Op::ExtInstImport => Some(grammar.sets().iter().map(|set| set.name).collect()),
+        Op::Name | Op::EntryPoint => Some(vec![cursor.before.last()?.text.strip_prefix('%')?]),
+        _ => None,
+    }
+}
+
+pub(super) fn add_strings(completer: &mut Completer<'_>) {
+    let typed = completer.cursor.typed;
+    // Typing the closing quote must not open the list again.
+    if typed.len() > 1 && typed.ends_with('"') {
+        return;
+    }
+    let mut candidates = Vec::new();
+    for name in known_strings(&completer.cursor).unwrap_or_default() {
+        if let Some(closeness) = Closeness::of(typed.trim_matches('"'), name) {
+            candidates.push((name, closeness));
+        }
+    }
+    for (name, _) in completer.best(candidates, |&(_, closeness)| closeness) {
+        completer.add(Item::new(format!("\"{name}\""), ItemKind::Text));
     }
 }
 

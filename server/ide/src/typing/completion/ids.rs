@@ -1,23 +1,110 @@
 //! Ids of the right sort: first those that suit the type and dominate the cursor.
-//!
-//! The search reads a bounded number of instructions near the cursor, the function's start and the declarations.
-//! In a module too large for that, it also looks up the names that hold what is typed.
 
 use rustc_hash::FxHashSet;
 use spvasm_grammar::{Kind, Op, Operand};
-use spvasm_semantics::{Function, Inst, Module, Ty};
+use spvasm_semantics::{Function, Id, Inst, Module, Ty};
 use spvasm_tree::Binder;
 
+use super::completer::Completer;
+use super::item::{Item, ItemKind};
+use super::nearby::Nearby;
+use super::ranking::Closeness;
 use super::wanted::{Sort, Wanted};
-use super::{Completer, Item, ItemKind, closeness};
+use super::{awaited, declarations};
+use crate::typing::cursor::Cursor;
 
-/// How many instructions are read in each direction.
-const REACH: usize = 512;
+struct Candidate<'a> {
+    def: &'a Inst,
+    id: Id,
+    closeness: Closeness,
+    has_wrong_type: bool,
+    /// Whether its definition comes late, or does not dominate the cursor.
+    is_unavailable: bool,
+    /// Whether it belongs to a function that the cursor is not in.
+    is_foreign: bool,
+}
 
-/// How many of the blocks that dominate the cursor are read, and how much of each.
-const DOMINATORS: usize = 32;
+pub(super) fn add(completer: &mut Completer<'_>, operand: Operand) {
+    let cursor = &completer.cursor;
+    let module = cursor.module;
+    let Some(inst) = cursor.inst else { return };
+    let wanted = Wanted::new(module, inst, argument_position(cursor, operand), operand);
+    let nearby = Nearby::search(module, inst, wanted.sort, cursor.typed_name());
+    let mut seen = FxHashSet::default();
+    let mut candidates = Vec::new();
+    for def in nearby.found {
+        let is_new = seen.insert(def.result());
+        if is_new {
+            candidates.extend(candidate(cursor, &wanted, def));
+        }
+    }
+    completer.found.is_incomplete |= nearby.is_cut;
 
-fn item(module: Module<'_>, def: &Inst, name: &str) -> Item {
+    let best = completer.best(candidates, |it| {
+        let is_partial = it.closeness != Closeness::Exact;
+        (is_partial, it.has_wrong_type, it.is_unavailable, it.is_foreign, it.closeness)
+    });
+    for candidate in best {
+        completer.add(item(module, &candidate));
+    }
+    match wanted.sort {
+        Sort::Label => awaited::add_labels(completer),
+        Sort::Type => declarations::add_types(completer, inst),
+        Sort::Constant | Sort::Value => declarations::add_constants(completer, inst),
+        _ => {}
+    }
+}
+
+/// The index of the operand at the cursor among the arguments, unless it is the result type.
+fn argument_position(cursor: &Cursor<'_>, operand: Operand) -> Option<usize> {
+    if operand.kind == Kind::IdResultType {
+        return None;
+    }
+    let mut binder = Binder::new(cursor.module.grammar());
+    let given = &binder.bind(&cursor.before, |name| cursor.module.import(name)).operands;
+    Some(given.iter().rev().take_while(|given| !given.kind.is_leading()).count())
+}
+
+fn candidate<'a>(cursor: &Cursor<'a>, wanted: &Wanted<'a>, def: &'a Inst) -> Option<Candidate<'a>> {
+    let module = cursor.module;
+    let user = cursor.inst?;
+    let id = def.result()?;
+    let closeness = Closeness::of(cursor.typed_name(), module.name(id))?;
+    let is_own_result = def == user && user.op() != Op::Phi;
+    if is_own_result || !wanted.admits(def) {
+        return None;
+    }
+    let owner = if def.op() == Op::Function { None } else { module.function_at(def.key()) };
+    let function = module.function_at(user.key());
+    let is_foreign = owner.is_some() && owner != function;
+    // Only a name or a decoration may be about a function's id from outside it.
+    if is_foreign && (function.is_some() || wanted.sort != Sort::Any) {
+        return None;
+    }
+    Some(Candidate {
+        def,
+        id,
+        closeness,
+        has_wrong_type: wanted.suits(def) == Some(false),
+        is_unavailable: !wanted.may_name_any_place() && !dominates(module, owner, def, user),
+        is_foreign,
+    })
+}
+
+fn dominates(module: Module<'_>, owner: Option<Function>, def: &Inst, user: &Inst) -> bool {
+    if def.key() >= user.key() {
+        return false;
+    }
+    let Some(function) = owner else { return true };
+    let cfg = function.cfg(module.db());
+    let Some(def_block) = cfg.block_at(def.key()) else { return true };
+    let Some(user_block) = cfg.block_at(user.key()) else { return true };
+    // A block that nothing branches to yet is most likely being written.
+    !cfg.dominators.reaches(user_block) || cfg.dominators.dominates(def_block, user_block)
+}
+
+fn item(module: Module<'_>, candidate: &Candidate<'_>) -> Item {
+    let Candidate { def, id, .. } = *candidate;
     let kind = match def.op() {
         Op::Function => ItemKind::Function,
         Op::Label => ItemKind::Label,
@@ -30,217 +117,44 @@ fn item(module: Module<'_>, def: &Inst, name: &str) -> Item {
         Op::Function => def.arg(1).and_then(|arg| module.ty(arg.id()?)),
         _ => Ty::new(module, def).or(module.result_type(def)),
     };
-    let mut detail = ty.map_or_else(|| def.name().to_owned(), |ty| ty.to_string());
-    if let Some(value) = def.result().and_then(|id| module.default_value(id)) {
-        detail += &format!(" = {value}");
+    let mut item = Item::new(module.spell(id), kind);
+    item.detail = ty.map_or_else(|| def.name().to_owned(), |ty| ty.to_string());
+    if let Some(value) = module.default_value(id) {
+        item.detail += &format!(" = {value}");
     }
-    // A number says nothing of what it stands for.
-    let note = def
-        .result()
-        .and_then(|id| module.debug_name(id))
-        .filter(|&debug| debug != name && !debug.is_empty());
-    Item {
-        detail,
-        note: note.map(|name| name.escape_debug().take(60).collect()),
-        ..Item::new(format!("%{name}"), kind)
+    if candidate.is_unavailable {
+        item.note = Some("not available here".into());
+    } else if let Some(debug_name) = module.debug_name(id)
+        && !debug_name.is_empty()
+        && debug_name != module.name(id)
+    {
+        item.note = Some(debug_name.escape_debug().take(60).collect());
     }
+    item
 }
 
-impl<'a> Completer<'a> {
-    /// Definitions that the operand may name, likeliest first.
-    fn nearby(&mut self, inst: &'a Inst, function: Option<Function>, sort: Sort) -> Vec<&'a Inst> {
-        let module = self.cursor.module;
-        let db = self.cursor.module.db();
-        let mut found = Vec::new();
-        let mut is_cut = false;
-        let mut read = |run: &mut dyn Iterator<Item = &'a Inst>, reach: usize| {
-            found.extend(run.take(reach));
-            is_cut |= run.next().is_some();
-        };
-        let listed: &[Op] = match sort {
-            Sort::Function => &[Op::Function],
-            Sort::Import => &[Op::ExtInstImport],
-            Sort::GlobalVariable | Sort::Value | Sort::Any => {
-                &[Op::Variable, Op::UntypedVariableKHR]
-            }
-            Sort::Type => &[
-                Op::TypeVoid,
-                Op::TypeBool,
-                Op::TypeInt,
-                Op::TypeFloat,
-                Op::TypeVector,
-                Op::TypePointer,
-                Op::TypeStruct,
-            ],
-            Sort::Constant | Sort::Label | Sort::String => &[],
-        };
-        if sort == Sort::Label {
-            read(&mut module.below(inst.key()), REACH);
-        }
-        read(&mut module.above(inst.key()), REACH);
-        if let Some(function) =
-            function.filter(|_| matches!(sort, Sort::Value | Sort::Label | Sort::Any))
-        {
-            let cfg = function.cfg(db);
-            let above = std::iter::successors(cfg.block_at(inst.key()), |&block| {
-                cfg.dominators.parent(block)
-            });
-            for label in above.take(DOMINATORS).map(|block| &cfg.blocks[block as usize].label) {
-                read(
-                    &mut [label]
-                        .into_iter()
-                        .chain(module.below(label.key()).take_while(|next| next.op() != Op::Label)),
-                    DOMINATORS,
-                );
-            }
-            read(&mut function.code(db), REACH);
-        }
-        if sort != Sort::Label {
-            if let Some(first) = module.functions().first() {
-                read(&mut module.above(first.header(db).key()), REACH);
-            }
-            listed.iter().for_each(|&op| read(&mut module.all(op).iter(), REACH));
-            // The commonest constants follow the first integer type, and strings stand near the top.
-            let start = module
-                .all(Op::TypeInt)
-                .first()
-                .filter(|_| sort != Sort::String)
-                .or(module.code().next());
-            read(&mut start.into_iter().flat_map(|start| module.below(start.key())), REACH);
-            read(&mut module.below(inst.key()), REACH);
-        }
-        let fragment = self.cursor.typed.trim_start_matches('%');
-        if is_cut && !fragment.is_empty() {
-            let named = module
-                .id_named(fragment)
-                .into_iter()
-                .chain(module.ids_containing(fragment).take(REACH));
-            found.extend(named.filter_map(|id| module.definitions(id).first()));
-        }
-        self.found.is_incomplete |= is_cut;
-        found
+#[test]
+fn a_word_that_is_typed_in_full_comes_first_and_changes_nothing() {
+    let variables = "%ptr = OpTypePointer Private %float\n%other = OpTypePointer Private %uint
+        %s = OpVariable %other Private\n%sum = OpVariable %ptr Private";
+    let lines = [
+        "%a = OpLoad %float %s$0",
+        "%v = OpVariable %ptr Private$0",
+        "OpSelectionMerge %end None\nOpBranchConditional %true %end_if %x\nOpBranch %end$0",
+        "%x = OpLabel$0",
+    ];
+    for line in lines {
+        super::testing::assert_first_changes_nothing(&crate::testing::shader(variables, line));
     }
+    super::testing::assert_first_changes_nothing("        OpNop\n   %a = OpLabel\nOpReturn$0");
+}
 
-    pub(super) fn ids(&mut self, operand: Operand) -> Option<()> {
-        let module = self.cursor.module;
-        let inst = self.cursor.inst?;
-        let typed = self.cursor.typed.strip_prefix('%').unwrap_or(self.cursor.typed);
-        let mut binder = Binder::new(module.grammar());
-        let given =
-            binder.bind(&self.cursor.before, |name| module.import(name)).operands.iter().rev();
-        let position = (operand.kind != Kind::IdResultType)
-            .then(|| given.take_while(|given| !given.kind.is_leading()).count());
-        let wanted = Wanted::new(module, inst, position, operand);
-        let function = module.function_at(inst.key());
-        let anywhere = wanted.reaches_anywhere();
-        let mut seen = FxHashSet::default();
-        let mut ranked = Vec::new();
-        for def in self.nearby(inst, function, wanted.sort) {
-            let Some(id) =
-                def.result().filter(|&id| seen.insert(id) && (def != inst || inst.op() == Op::Phi))
-            else {
-                continue;
-            };
-            let Some(closeness) = closeness(typed, module.name(id)).filter(|_| wanted.admits(def))
-            else {
-                continue;
-            };
-            let home = module.function_at(def.key()).filter(|_| def.op() != Op::Function);
-            let is_remote = home.is_some() && home != function;
-            if is_remote && (function.is_some() || wanted.sort != Sort::Any) {
-                continue;
-            }
-            let dominates = anywhere
-                || def.key() < inst.key()
-                    && home.is_none_or(|home| {
-                        let cfg = home.cfg(module.db());
-                        let blocks = cfg.block_at(def.key()).zip(cfg.block_at(inst.key()));
-                        // A block that nothing branches to yet is most likely being written.
-                        blocks.is_none_or(|(over, here)| {
-                            !cfg.dominators.reaches(here) || cfg.dominators.dominates(over, here)
-                        })
-                    });
-            ranked.push((
-                (wanted.suits(def) == Some(false), !dominates, is_remote, closeness),
-                (def, id, dominates),
-            ));
-        }
-        self.offer(ranked, |_, (def, id, dominates)| {
-            let item = item(module, def, module.name(id));
-            if dominates { item } else { Item { note: Some("not available here".into()), ..item } }
-        });
-        if wanted.sort == Sort::Label {
-            self.awaited_results();
-        }
-        self.described(inst, typed, wanted.sort)
-    }
-
-    /// Offers to declare the type or constant that the typed name describes, such as `%uint_7`.
-    fn described(&mut self, inst: &Inst, name: &str, sort: Sort) -> Option<()> {
-        // Each further letter describes something else.
-        self.found.is_incomplete |= matches!(sort, Sort::Type | Sort::Constant | Sort::Value);
-        if name.is_empty()
-            || self
-                .cursor
-                .module
-                .id_named(name)
-                .is_some_and(|id| !self.cursor.module.definitions(id).is_empty())
-        {
-            return None;
-        }
-        let slot = self.writer.slot_for(inst);
-        let (text, kind) = match sort {
-            Sort::Type => (self.writer.described_type(&slot, name), ItemKind::Type),
-            Sort::Constant | Sort::Value => {
-                (self.writer.described_constant(&slot, name), ItemKind::Constant)
-            }
-            _ => return None,
-        };
-        let text = text?;
-        let edits = self.writer.finish();
-        let note = Some(if edits.is_empty() { format!("is {text}") } else { "declares it".into() });
-        self.found.items.truncate(super::LIMIT - 1);
-        self.found
-            .items
-            .insert(0, Item { text, edits, note, ..Item::new(format!("%{name}"), kind) });
-        Some(())
-    }
-
-    /// The ids that instructions nearby use and nothing defines yet, such as the label of a branch just written.
-    pub(super) fn awaited_results(&mut self) {
-        let module = self.cursor.module;
-        let typed = self.cursor.typed.trim_start_matches('%');
-        let mut seen = FxHashSet::default();
-        let Some(inst) = self.cursor.inst else { return };
-        let users = [inst]
-            .into_iter()
-            .chain(self.cursor.module.above(inst.key()).take(REACH))
-            .chain(self.cursor.module.below(inst.key()).take(REACH));
-        let is_result = self.cursor.before.is_empty();
-        let uses = users.flat_map(|user| user.uses().map(move |(arg, id)| (user, arg, id)));
-        let ranked = uses.filter_map(|(user, arg, id)| {
-            let is_label = spvasm_semantics::Block::labels_in(user).any(|label| label == arg);
-            let is_open = module.definitions(id).is_empty()
-                && (is_result || is_label)
-                && module.name(id) != typed;
-            Some((
-                closeness(typed, module.name(id)).filter(|_| is_open && seen.insert(id))?,
-                (id, user, is_label),
-            ))
-        });
-        self.offer(ranked.collect(), |this, (id, user, is_label)| {
-            let kind = if is_label { ItemKind::Label } else { ItemKind::Value };
-            let mut item = Item {
-                detail: format!("used by {}", user.name()),
-                ..Item::new(module.spell(id), kind)
-            };
-            if !is_result || this.cursor.is_followed {
-                return item;
-            }
-            item.text += if is_label { " = OpLabel" } else { " = " };
-            this.aligned(item)
-        });
-    }
+#[test]
+fn a_type_without_a_size_is_no_result_type() {
+    let text = crate::testing::EXAMPLE.replace("OpLoad %float %p ; the first", "OpLoad fl$0");
+    let labels = super::testing::labels(&text);
+    assert_eq!(labels[0], "%float");
+    assert!(!labels.contains(&"%floats".into()) && !labels.contains(&"%Floats".into()));
 }
 
 #[cfg(test)]

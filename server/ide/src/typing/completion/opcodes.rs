@@ -4,141 +4,172 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExtSet, Instruction, Needs, Op, Version};
 use spvasm_tree::{Import, SPEC_CONSTANT_OPERATIONS, has_names};
 
-use super::{Completer, Item, ItemKind, closeness, cost, placeholders};
+use super::completer::Completer;
+use super::item::{Item, ItemKind};
+use super::ranking::{Closeness, Missing, cost};
 use crate::support::manual::summary;
-use crate::support::writer::{Need, missing};
-use crate::typing::signature_help::operand_list;
+use crate::support::needs::missing;
+use crate::typing::cursor::Cursor;
+use crate::typing::operands::{self, placeholders};
 
-/// Whether an instruction may stand outside functions, and whether within one.
-fn homes(row: &Instruction) -> [bool; 2] {
+struct Candidate {
+    row: &'static Instruction,
+    /// How it is written here.
+    name: &'static str,
+    closeness: Closeness,
+    missing: Missing,
+}
+
+fn without_prefix(row: &'static Instruction) -> &'static str {
+    &row.name["Op".len()..]
+}
+
+/// Whether an instruction may stand inside a function, or else outside one.
+fn may_stand(row: &Instruction, is_in_function: bool) -> bool {
     match row.op() {
         Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::Line | Op::NoLine | Op::ExtInst => {
-            [true, true]
+            true
         }
-        Op::Function => [true, false],
+        Op::Function => !is_in_function,
         _ => {
+            let prefixes = ["OpType", "OpConstant", "OpSpecConstant"];
             let is_global =
                 matches!(row.class, "Debug" | "Annotation" | "Extension" | "Mode-Setting")
-                    || ["OpType", "OpConstant", "OpSpecConstant"]
-                        .iter()
-                        .any(|prefix| row.name.starts_with(prefix));
-            [is_global, !is_global]
+                    || prefixes.iter().any(|prefix| row.name.starts_with(prefix));
+            is_global != is_in_function
         }
     }
 }
 
-impl Completer<'_> {
-    fn instruction(
-        &mut self,
-        row: &'static Instruction,
-        name: &str,
-        needs: Option<Vec<Need>>,
-    ) -> Item {
-        let grammar = self.cursor.module.grammar();
-        let set = self.imported_set();
-        let item = Item {
-            detail: operand_list(grammar, row),
-            summary: summary(set, row),
-            ..Item::new(name, ItemKind::Instruction)
-        };
-        item.needing(&mut self.writer, needs)
-    }
+/// Whether the cursor is between an `OpFunction` and its end.
+fn is_in_function(cursor: &Cursor<'_>) -> bool {
+    let Some(inst) = cursor.inst else { return false };
+    let is_past_end = cursor.starts_instruction() && inst.op() == Op::FunctionEnd;
+    !is_past_end && cursor.module.function_at(inst.key()).is_some()
+}
 
-    /// The set that the token before the cursor imports.
-    fn imported_set(&self) -> Option<&'static ExtSet> {
-        match self.cursor.module.import(self.cursor.before.last()?.text.strip_prefix('%')?) {
-            Import::Known(set) => Some(set),
-            _ => None,
+/// The set that the token before the cursor imports.
+fn imported_set(cursor: &Cursor<'_>) -> Option<&'static ExtSet> {
+    match cursor.module.import(cursor.before.last()?.text.strip_prefix('%')?) {
+        Import::Known(set) => Some(set),
+        _ => None,
+    }
+}
+
+fn new_item(completer: &mut Completer<'_>, candidate: &Candidate) -> Item {
+    let mut item = Item::new(candidate.name, ItemKind::Instruction);
+    item.detail = operands::list(completer.cursor.module.grammar(), candidate.row);
+    item.summary = summary(imported_set(&completer.cursor), candidate.row);
+    completer.declare_needs(&mut item, &candidate.missing);
+    item
+}
+
+fn opcode_candidates(cursor: &Cursor<'_>) -> Vec<Candidate> {
+    // Hundreds of instructions share a few capabilities.
+    let mut missing_by_needs = FxHashMap::default();
+    let mut candidates = Vec::new();
+    for row in cursor.module.grammar().instructions() {
+        if cursor.follows_result() && !row.has_result() {
+            continue;
+        }
+        let Some(with_prefix) = Closeness::of(cursor.typed, row.name) else { continue };
+        let closeness = match Closeness::of(cursor.typed, without_prefix(row)) {
+            Some(without) => without.min(with_prefix),
+            None => with_prefix,
+        };
+        // As in the validator, an instruction's capability answers for its version and extension.
+        let mut needs: Needs = row.needs;
+        if !needs.capabilities.is_empty() {
+            needs.since = Some(Version(1, 0));
+        }
+        let key = (needs.capabilities, needs.extensions, needs.since, needs.until);
+        let known = missing_by_needs.entry(key).or_insert_with(|| missing(cursor.module, &needs));
+        candidates.push(Candidate { row, name: row.name, closeness, missing: known.clone() });
+    }
+    candidates
+}
+
+pub(super) fn add_opcodes(completer: &mut Completer<'_>) {
+    let is_in_function = is_in_function(&completer.cursor);
+    let candidates = opcode_candidates(&completer.cursor);
+    let best = completer.best(candidates, |candidate| {
+        let is_misplaced = !may_stand(candidate.row, is_in_function);
+        (candidate.missing.is_none(), candidate.closeness, is_misplaced, cost(&candidate.missing))
+    });
+    let result = completer.writer.fresh("result");
+    completer.writer.discard();
+    for candidate in best {
+        let mut item = new_item(completer, &candidate);
+        write_instruction(&mut item, &completer.cursor, candidate.row, &result);
+        // An instruction that is typed in full stays as it is, so that Enter can end its line.
+        let is_typed_in_full = item.snippet.is_none() && item.text == completer.cursor.typed;
+        if !completer.cursor.follows_result() && !is_typed_in_full {
+            completer.align(&mut item);
+        }
+        completer.add(item);
+    }
+}
+
+/// Gives an item the result and the operands that are not there yet.
+fn write_instruction(item: &mut Item, cursor: &Cursor<'_>, row: &Instruction, result: &str) {
+    let mut snippet = row.name.to_owned();
+    let mut first_operand = 1;
+    if row.has_result() && !cursor.follows_result() {
+        item.text = format!("{result} = {}", row.name);
+        snippet = format!("%${{1:{}}} = {}", &result[1..], row.name);
+        first_operand = 2;
+    }
+    if !cursor.is_followed {
+        snippet += &placeholders(cursor.module.grammar(), row.operands, first_operand);
+    }
+    if snippet != item.text {
+        item.snippet = Some(snippet);
+    }
+}
+
+pub(super) fn add_extended_instructions(completer: &mut Completer<'_>) {
+    let Some(set) = imported_set(&completer.cursor) else { return };
+    let rows = set.instructions.iter().map(|row| (row, row.name));
+    add_operations(completer, rows, has_names(set));
+}
+
+pub(super) fn add_spec_operations(completer: &mut Completer<'_>) {
+    let grammar = completer.cursor.module.grammar();
+    let rows = SPEC_CONSTANT_OPERATIONS.iter().filter_map(|&op| grammar.instruction(op));
+    add_operations(completer, rows.map(|row| (row, without_prefix(row))), true);
+}
+
+/// Adds the instructions that an operand names. Those of some sets are written as numbers.
+fn add_operations(
+    completer: &mut Completer<'_>,
+    rows: impl Iterator<Item = (&'static Instruction, &'static str)>,
+    are_written_by_name: bool,
+) {
+    let module = completer.cursor.module;
+    let mut candidates = Vec::new();
+    for (row, name) in rows {
+        if let Some(closeness) = Closeness::of(completer.cursor.typed, name) {
+            candidates.push(Candidate {
+                row,
+                name,
+                closeness,
+                missing: missing(module, &row.needs),
+            });
         }
     }
-
-    /// Whether the cursor is between an `OpFunction` and its end.
-    pub(super) fn is_in_function(&self) -> bool {
-        let is_new = self.cursor.before.is_empty();
-        let open = self.cursor.inst.filter(|inst| !is_new || inst.op() != Op::FunctionEnd);
-        open.is_some_and(|inst| self.cursor.module.function_at(inst.key()).is_some())
-    }
-
-    pub(super) fn opcodes(&mut self) {
-        let module = self.cursor.module;
-        let has_result = self.cursor.follows_result();
-        let grammar = module.grammar();
-        let home = usize::from(self.is_in_function());
-        let typed = self.cursor.typed;
-        let rows = grammar.instructions().iter().filter(|row| row.has_result() || !has_result);
-        // Hundreds of instructions share a few capabilities.
-        let mut known = FxHashMap::default();
-        let ranked = rows.filter_map(|row| {
-            let closeness = closeness(typed, row.name)?
-                .min(closeness(typed, &row.name[2..]).unwrap_or(u8::MAX));
-            // As in the validator, an instruction's capability answers for its version and extension.
-            let since = if row.needs.capabilities.is_empty() {
-                row.needs.since
-            } else {
-                Some(Version(1, 0))
-            };
-            let key = (row.needs.capabilities, row.needs.extensions, since, row.needs.until);
-            let needs = known
-                .entry(key)
-                .or_insert_with(|| missing(module, &Needs { since, ..row.needs }))
-                .clone();
-            Some(((needs.is_none(), closeness, !homes(row)[home], cost(&needs)), (row, needs)))
-        });
-        let result = self.writer.fresh("result");
-        self.offer(ranked.collect(), |this, (row, needs)| {
-            let mut item = this.instruction(row, row.name, needs);
-            let lacks_result = row.has_result() && !has_result;
-            let operands = match this.cursor.is_followed {
-                true => String::new(),
-                false => placeholders(grammar, row.operands, 1 + usize::from(lacks_result)),
-            };
-            let [head, marked] = match lacks_result {
-                true => [format!("{result} = "), format!("%${{1:{}}} = ", &result[1..])],
-                false => Default::default(),
-            };
-            item.text = format!("{head}{}", row.name);
-            item.snippet = Some(format!("{marked}{}{operands}", row.name))
-                .filter(|snippet| *snippet != item.text);
-            if has_result { item } else { this.aligned(item) }
-        });
-    }
-
-    /// The instructions that an operand names, as in `OpExtInst` and `OpSpecConstantOp`.
-    fn operations(
-        &mut self,
-        rows: impl Iterator<Item = (&'static Instruction, &'static str)>,
-        by_name: bool,
-    ) -> Option<()> {
-        let module = self.cursor.module;
-        let typed = self.cursor.typed;
-        let ranked = rows.filter_map(|(row, name)| {
-            let closeness = closeness(typed, name)?;
-            let needs = missing(module, &row.needs);
-            Some(((closeness, cost(&needs)), (row, name, needs)))
-        });
-        self.offer(ranked.collect(), |this, (row, name, needs)| {
-            let mut item = this.instruction(row, name, needs);
-            if !by_name {
-                item.text = row.number.to_string();
-            }
-            let operands =
-                placeholders(module.grammar(), &row.operands[usize::from(row.has_type())..], 1);
-            item.snippet = (!this.cursor.is_followed && !operands.is_empty())
-                .then(|| item.text.clone() + &operands);
-            item
-        });
-        Some(())
-    }
-
-    pub(super) fn extended_instructions(&mut self) -> Option<()> {
-        let set = self.imported_set()?;
-        self.operations(set.instructions.iter().map(|row| (row, row.name)), has_names(set))
-    }
-
-    pub(super) fn spec_operations(&mut self) -> Option<()> {
-        let grammar = self.cursor.module.grammar();
-        let rows = SPEC_CONSTANT_OPERATIONS.iter().filter_map(|&op| grammar.instruction(op));
-        self.operations(rows.map(|row| (row, &row.name[2..])), true)
+    for candidate in completer.best(candidates, |it| (it.closeness, cost(&it.missing))) {
+        let row = candidate.row;
+        let mut item = new_item(completer, &candidate);
+        if !are_written_by_name {
+            item.text = row.number.to_string();
+        }
+        // The result type stands before the operation, and is typed already.
+        let own_operands = if row.has_type() { &row.operands[1..] } else { row.operands };
+        let operands = placeholders(module.grammar(), own_operands, 1);
+        if !completer.cursor.is_followed && !operands.is_empty() {
+            item.snippet = Some(format!("{}{operands}", item.text));
+        }
+        completer.add(item);
     }
 }
 
