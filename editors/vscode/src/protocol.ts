@@ -78,6 +78,8 @@ export interface Target {
   env: string;
   version: string;
   origin: string;
+  /** Whether a comment or the user's choice names it, which can be taken back. */
+  isChosen: boolean;
   choices: string[];
 }
 
@@ -120,11 +122,11 @@ export interface Commands {
   expectations: [InFile, Expectation[]];
   clearTrace: [InFile, null];
   target: [InFile, Target | null];
-  setTarget: [InFile & { env: string }, TextEdit[]];
+  setTarget: [InFile & { env?: string }, TextEdit[]];
   cfg: [InFile & { position: Position }, Graph | null];
   sources: [InFile & { position: Position }, Location[] | null];
-  assemble: [InFile, { base64: string }];
-  disassemble: [InFile & { base64: string }, { text: string }];
+  assemble: [InFile, { base64: string; errorCount: number }];
+  disassemble: [InFile & { base64: string; forView?: boolean }, { text: string }];
 }
 
 export type Argument<C extends keyof Commands> = Commands[C][0];

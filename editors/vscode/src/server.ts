@@ -7,18 +7,23 @@ import {
   LanguageClient,
   State,
   type ProgressToken,
+  type StaticFeature,
 } from "vscode-languageclient/node";
 import type { Answer, Argument, Commands } from "./protocol";
 import { LANGUAGE, messageOf, settings, showError } from "./ui";
 
-function serverSettings(): object {
-  const all = settings();
-  return {
-    target: all.get("target"),
-    inlayHints: all.get("inlayHints"),
-    run: { device: all.get("run.device"), timeout: all.get("run.timeout") },
-  };
-}
+/** The key in the workspace's state of the targets that the user chose for read-only files, by their URIs. */
+const CHOSEN_TARGETS = "chosenTargets";
+
+/** Tells the server what this client does beyond the protocol. */
+const ownCapabilities: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { showsRuns: true, didReconfigure: true };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("spvasm");
@@ -27,6 +32,7 @@ export class Server {
   /** Handlers that take over a server command when a code lens calls it. */
   readonly lensCommands = new Map<string, (argument: unknown) => Promise<void>>();
   private readonly bundled: string;
+  private readonly state: vscode.Memento;
   /** Settles when the latest start has succeeded or failed. */
   started: Promise<void>;
   private readonly changed = new vscode.EventEmitter<void>();
@@ -35,16 +41,11 @@ export class Server {
 
   constructor(context: vscode.ExtensionContext) {
     this.bundled = context.asAbsolutePath(process.platform === "win32" ? "server/spvasm.exe" : "server/spvasm");
-    const projects = vscode.workspace.createFileSystemWatcher("**/spvasm.toml");
+    this.state = context.workspaceState;
     this.client = this.createClient();
     this.started = this.start();
-    const fire = () => this.changed.fire();
     context.subscriptions.push(
       this.log,
-      projects,
-      projects.onDidCreate(fire),
-      projects.onDidChange(fire),
-      projects.onDidDelete(fire),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("spvasm.serverPath")) void this.restart();
         else if (event.affectsConfiguration("spvasm")) this.sendSettings().catch(showError);
@@ -97,6 +98,29 @@ export class Server {
     }
   }
 
+  /** Sets the target of a document that cannot hold a comment, or takes the choice back. */
+  async chooseTarget(uri: string, env?: string): Promise<void> {
+    const targets = new Map(Object.entries(this.chosenTargets()));
+    if (env) targets.set(uri, env);
+    else targets.delete(uri);
+    await this.state.update(CHOSEN_TARGETS, Object.fromEntries(targets));
+    await this.sendSettings();
+  }
+
+  private chosenTargets(): Record<string, string> {
+    return this.state.get(CHOSEN_TARGETS, {});
+  }
+
+  private serverSettings(): object {
+    const all = settings();
+    return {
+      target: all.get("target"),
+      targets: this.chosenTargets(),
+      inlayHints: all.get("inlayHints"),
+      run: { device: all.get("run.device"), timeout: all.get("run.timeout") },
+    };
+  }
+
   private createClient(): LanguageClient {
     const chosen = settings().get<string | null>("serverPath")?.trim() ?? "";
     const client = new LanguageClient(
@@ -106,13 +130,16 @@ export class Server {
       {
         documentSelector: [{ language: LANGUAGE }],
         outputChannel: this.log,
-        initializationOptions: serverSettings,
+        initializationOptions: () => this.serverSettings(),
         middleware: {
           executeCommand: (command, args: unknown[], next) =>
             this.lensCommands.get(command)?.(args[0]) ?? (next(command, args) as unknown),
         },
       },
     );
+    client.registerFeature(ownCapabilities);
+    // The server watches each spvasm.toml, and says this once it has read the change.
+    client.onNotification("spvasm/didReconfigure", () => this.changed.fire());
     client.onDidChangeState(() => this.changed.fire());
     return client;
   }
@@ -125,7 +152,7 @@ export class Server {
   private async sendSettings(): Promise<void> {
     await this.started;
     if (this.stopped) return;
-    const params = { settings: { spvasm: serverSettings() } };
+    const params = { settings: { spvasm: this.serverSettings() } };
     await this.client.sendNotification(DidChangeConfigurationNotification.type, params);
     this.changed.fire();
   }

@@ -1,28 +1,57 @@
 // The status bar item that shows a file's target, and the command that changes it.
 
 import * as vscode from "vscode";
+import type { Target } from "./protocol";
 import type { Server } from "./server";
-import { activeEditor, changeSetting, debounced, registerCommands, requireEditor, type Subscriptions } from "./ui";
+import { activeEditor, debounced, registerCommands, requireEditor, type Subscriptions } from "./ui";
+
+interface Choice extends vscode.QuickPickItem {
+  /** None takes the earlier choice back. */
+  env?: string;
+}
+
+const originOf = (target: Target) => target.origin.replaceAll("`", "");
+
+function choices(target: Target, isWritable: boolean): Choice[] {
+  const items: Choice[] = [];
+  if (target.isChosen) {
+    const description = isWritable ? "remove the ;! target comment" : "forget the choice for this file";
+    items.push({ label: "Automatic", description });
+  }
+  for (const env of target.choices) {
+    items.push({ env, label: env, description: env === target.env ? `current, from ${originOf(target)}` : "" });
+  }
+  return items;
+}
+
+async function writeComment(server: Server, document: vscode.TextDocument, env?: string): Promise<void> {
+  const edits = await server.call("setTarget", { uri: document.uri.toString(), env });
+  const change = new vscode.WorkspaceEdit();
+  change.set(document.uri, await server.client.protocol2CodeConverter.asTextEdits(edits));
+  if (!(await vscode.workspace.applyEdit(change))) throw new Error("The ;! target comment could not be changed.");
+}
 
 async function selectTarget(server: Server): Promise<void> {
   const { document } = requireEditor();
   const uri = document.uri.toString();
   const target = await server.call("target", { uri });
   if (!target) return;
-  const writable = document.isUntitled || vscode.workspace.fs.isWritableFileSystem(document.uri.scheme) === true;
-  const picked = await vscode.window.showQuickPick(
-    target.choices.map((env) => ({ label: env, description: env === target.env ? "current" : "" })),
-    {
-      title: "Select the Target",
-      placeHolder: writable ? "The choice is written as a `;! target` comment" : "The choice is saved in spvasm.target",
-    },
-  );
+  const isWritable = document.isUntitled || vscode.workspace.fs.isWritableFileSystem(document.uri.scheme) === true;
+  const picked = await vscode.window.showQuickPick(choices(target, isWritable), {
+    title: "Select the Target",
+    placeHolder: isWritable
+      ? "The choice is written as a ;! target comment"
+      : "The choice is remembered for this file, in this workspace",
+  });
   if (!picked) return;
-  if (!writable) return changeSetting("target", picked.label);
-  const edits = await server.call("setTarget", { uri, env: picked.label });
-  const change = new vscode.WorkspaceEdit();
-  change.set(document.uri, await server.client.protocol2CodeConverter.asTextEdits(edits));
-  await vscode.workspace.applyEdit(change);
+  if (isWritable) return writeComment(server, document, picked.env);
+
+  await server.chooseTarget(uri, picked.env);
+  // A read-only text, such as an old version from Git, may name its own target.
+  const now = await server.call("target", { uri });
+  if (now && (picked.env ? now.env !== picked.env : now.isChosen)) {
+    void vscode.window.showWarningMessage(`This file is read-only, and keeps ${now.env} from ${originOf(now)}.`);
+  }
 }
 
 export function registerTarget(server: Server): Subscriptions {
@@ -38,7 +67,7 @@ export function registerTarget(server: Server): Subscriptions {
     const target = await server.poll("target", { uri: document.uri.toString() }, token);
     if (token.isCancellationRequested) return;
     if (target) {
-      item.text = `$(chip) ${target.env} (from ${target.origin.replaceAll("`", "")})`;
+      item.text = `$(chip) ${target.env} (from ${originOf(target)})`;
       item.tooltip = `Checked as SPIR-V ${target.version} for ${target.env}. Click to select another target.`;
       item.command = "spvasm.selectTarget";
       item.backgroundColor = undefined;

@@ -2,6 +2,7 @@ import { after, before, describe } from "node:test";
 import { binaryTests } from "./binaries";
 import { editingTests } from "./editing";
 import { runningTests } from "./running";
+import { targetTests } from "./targets";
 import { tracingTests } from "./tracing";
 import { trust, untrustedTests } from "./trust";
 import { Workbench } from "./workbench";
@@ -17,6 +18,7 @@ describe("in a real VS Code", () => {
     before(() => trust(code));
     describe("editing", () => editingTests(code));
     describe("binaries", () => binaryTests(code));
+    describe("targets", () => targetTests(code));
     describe("running", () => runningTests(code));
     describe("tracing", () => tracingTests(code));
   });

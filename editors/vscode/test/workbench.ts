@@ -155,7 +155,7 @@ export class Workbench {
     await eventually(async () => {
       await this.press("Escape");
       await this.quickInput(this.path(name));
-      await this.pick(name, 5000);
+      await this.pick(path.basename(name), 5000);
     });
     this.file = name;
     await this.editor.and(this.find(`[data-uri*="${name}"]`)).waitFor();
