@@ -13,12 +13,12 @@ include!(concat!(env!("OUT_DIR"), "/codes.rs"));
 impl Code {
     /// Every code, in alphabetical order.
     pub fn all() -> impl Iterator<Item = Code> {
-        PAGES.iter().map(|row| row.0)
+        PAGES.iter().map(|&(code, _)| code)
     }
 
     /// The code with a name.
     pub fn named(name: &str) -> Option<Code> {
-        Code::all().find(|code| code.0 == name)
+        Code::all().find(|code| code.name() == name)
     }
 
     /// Its name, such as `operand-type`.
@@ -28,7 +28,7 @@ impl Code {
 
     /// Its page, in Markdown.
     pub fn page(self) -> &'static str {
-        PAGES.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+        PAGES.iter().find(|&&(code, _)| code == self).map_or("", |&(_, page)| page)
     }
 }
 

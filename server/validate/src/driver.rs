@@ -1,97 +1,22 @@
-//! The queries that run the rules, and the gathering of their findings.
+//! Checking a file: which queries run, in which order, and which of their findings are kept.
+
+use std::borrow::Cow;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use spvasm_grammar::Op;
-use spvasm_semantics::{Chunk, Db, Function, Inst, Key, Module, ModuleId, Snapshot};
+use spvasm_semantics::{Chunk, Function, Key, Module, ModuleId, Snapshot};
 
-use crate::context::Cx;
-use crate::rule::{Own, table};
-use crate::rules::structure;
-use crate::{Finding, Severity};
+use crate::finding::{Finding, Remedy, Severity};
+use crate::queries::{chunk_findings, flow_findings, function_findings, module_findings};
+use crate::table::table;
 
-fn run_own<'a>(cx: &Cx<'a>, inst: &'a Inst, own: &Own) -> Option<()> {
-    own.signature.map_or(Some(()), |signature| signature.check(cx, inst))?;
-    own.checks.iter().for_each(|check| _ = check(cx, inst));
-    own.advice.and_then(|advice| cx.leniently(|| advice.check(cx, inst)));
-    Some(())
-}
-
-fn check_instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    structure::basics(cx, inst)?;
-    let table = table();
-    table.every.iter().for_each(|check| _ = check(cx, inst));
-    let is_indirect = inst.row().is_some_and(|row| row.class.is_empty() || row.op() != inst.op());
-    if is_indirect {
-        run_own(cx, inst, table.of_op(inst.op()))?;
-    }
-    let own = table.of(cx.module, inst);
-    if is_indirect && inst.op() == Op::SpecConstantOp && inst.row()?.class == "Memory" {
-        return structure::spec_operation(cx, inst, own.signature);
-    }
-    run_own(cx, inst, own)
-}
-
-/// The rules for instructions. They do not read the control-flow graph, so a changed branch reruns only its chunk.
-#[salsa::tracked(returns(deref))]
-fn chunk_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
-    let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
-    structure::syntax_errors(&cx, chunk);
-    let mut functions =
-        chunk.functions(db).iter().map(|&function| (function, function.keys(db))).peekable();
-    for inst in chunk.code(db) {
-        while functions.next_if(|(_, keys)| keys.end <= inst.key()).is_some() {}
-        cx.function.set(
-            functions
-                .peek()
-                .filter(|(_, keys)| keys.start <= inst.key())
-                .map(|&(function, _)| function),
-        );
-        check_instruction(&cx, inst);
-    }
-    cx.into_findings()
-}
-
-/// The few rules for instructions that need the control-flow graph.
-#[salsa::tracked(returns(deref))]
-fn flow_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
-    let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
-    chunk.functions(db).iter().for_each(|&function| structure::flow(&cx, chunk, function));
-    cx.into_findings()
-}
-
-#[salsa::tracked(returns(deref))]
-fn function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
-    let cx = Cx::new(Module::new(db, function.module(db)), None);
-    cx.function.set(Some(function));
-    table().function.iter().for_each(|check| _ = check(&cx, function));
-    cx.into_findings()
-}
-
-/// Each rule for the whole module is a query of its own, so that one does not rerun for what another read.
-#[salsa::tracked(returns(deref))]
-fn module_findings(db: &dyn Db, module: ModuleId, rule: usize) -> Vec<Finding> {
-    let cx = Cx::new(Module::new(db, module), None);
-    table().module[rule](&cx);
-    cx.into_findings()
-}
-
-#[derive(Clone, Copy)]
-enum Job {
-    Chunk(Chunk),
-    Function(Function),
-    Module(ModuleId, usize),
-}
-
-impl Job {
-    fn run(self, db: &Snapshot) -> Vec<Finding> {
-        match self {
-            Job::Chunk(chunk) => [chunk_findings(db, chunk), flow_findings(db, chunk)].concat(),
-            Job::Function(function) => function_findings(db, function).to_vec(),
-            Job::Module(module, rule) => module_findings(db, module, rule).to_vec(),
-        }
-    }
-}
+/// A file with more chunks than this is checked on every core.
+const PARALLEL_CHUNKS: usize = 32;
+const FIRST_BATCH: usize = 16;
+/// How many earlier findings on the same token a finding is compared with.
+const MOST_COMPARED: usize = 16;
+/// How many related places a finding gathers from those that share its remedy.
+const MOST_RELATED: usize = 3;
 
 /// How much to check.
 #[derive(Debug, Clone, Copy)]
@@ -118,44 +43,65 @@ pub struct Report {
     pub is_cut: bool,
 }
 
-/// The chunks, from the one that holds `focus` outwards.
-fn outwards(db: &Snapshot, focus: Key) -> Vec<Job> {
+#[derive(Clone, Copy)]
+enum Job {
+    Chunk(Chunk),
+    Function(Function),
+    Module { module: ModuleId, rule: usize },
+}
+
+impl Job {
+    fn run(self, db: &Snapshot) -> Vec<Finding> {
+        match self {
+            Job::Chunk(chunk) => [chunk_findings(db, chunk), flow_findings(db, chunk)].concat(),
+            Job::Function(function) => function_findings(db, function).to_vec(),
+            Job::Module { module, rule } => module_findings(db, module, rule).to_vec(),
+        }
+    }
+}
+
+/// The chunks from the one that holds `focus` outwards, and then the modules and their functions.
+fn jobs(db: &Snapshot, focus: Key) -> Vec<Job> {
     let chunks: Vec<Chunk> = db.modules().flat_map(Module::chunks).copied().collect();
-    let start = db.piece_of(focus).chunk;
-    Chunk::outwards(&chunks, chunks.iter().position(|&chunk| chunk == start).unwrap_or(0))
-        .map(Job::Chunk)
-        .collect()
+    let focused = db.piece_of(focus).chunk;
+    let start = chunks.iter().position(|&chunk| chunk == focused).unwrap_or(0);
+    let mut jobs: Vec<Job> = Chunk::outwards(&chunks, start).map(Job::Chunk).collect();
+    for module in db.modules() {
+        jobs.extend(
+            (0..table().module.len()).map(|rule| Job::Module { module: module.id(), rule }),
+        );
+        jobs.extend(module.functions().iter().copied().map(Job::Function));
+    }
+    jobs
+}
+
+fn count_errors(findings: &[Finding]) -> usize {
+    findings.iter().filter(|finding| finding.severity == Severity::Error).count()
 }
 
 /// Checks a file. Only what an edit touched runs again, and a large file uses every core.
 pub fn check(db: &Snapshot, scope: Scope) -> Report {
-    let mut jobs = outwards(db, scope.focus);
-    for module in db.modules() {
-        jobs.extend((0..table().module.len()).map(|rule| Job::Module(module.id(), rule)));
-        jobs.extend(module.functions().iter().map(|&function| Job::Function(function)));
-    }
-    let is_large = db.modules().map(|module| module.chunks().len()).sum::<usize>() > 32;
+    let jobs = jobs(db, scope.focus);
+    let chunk_count: usize = db.modules().map(|module| module.chunks().len()).sum();
     let mut findings = Vec::<Finding>::new();
-    let mut rest = jobs.as_slice();
-    let mut batch = 16;
-    let is_error = |finding: &&Finding| finding.severity == Severity::Error;
-    // Batches grow, so that a mistake that breaks every line costs about as much as the findings that are kept.
-    while !rest.is_empty() && findings.iter().filter(is_error).count() <= scope.limit {
-        let now = rest.split_off(..batch.min(rest.len())).unwrap_or_default();
-        if is_large {
-            findings.par_extend(
-                now.par_iter()
-                    .with_min_len(now.len() / 64)
-                    .map_with(db.clone(), |db, job| job.run(db))
-                    .flatten_iter(),
-            );
+    let mut remaining = jobs.as_slice();
+    let mut batch_size = FIRST_BATCH;
+    // Batches grow, so that a mistake that breaks every line costs about as much as the findings
+    // that are kept.
+    while !remaining.is_empty() && count_errors(&findings) <= scope.limit {
+        let (batch, later) = remaining.split_at(batch_size.min(remaining.len()));
+        remaining = later;
+        if chunk_count > PARALLEL_CHUNKS {
+            let batch = batch.par_iter().with_min_len(batch.len() / 64);
+            findings.par_extend(batch.map_with(db.clone(), |db, job| job.run(db)).flatten_iter());
         } else {
-            findings.extend(now.iter().flat_map(|job| job.run(db)));
+            findings.extend(batch.iter().flat_map(|job| job.run(db)));
         }
-        batch *= if findings.len() < scope.limit / 8 { 32 } else { 2 };
+        let is_far_from_limit = findings.len() < scope.limit / 8;
+        batch_size *= if is_far_from_limit { 32 } else { 2 };
     }
     let mut findings = one_for_each_mistake(db, findings);
-    let is_cut = findings.len() > scope.limit || !rest.is_empty();
+    let is_cut = findings.len() > scope.limit || !remaining.is_empty();
     if findings.len() > scope.limit {
         findings.sort_by_key(|finding| (finding.severity, finding.place.key.distance(scope.focus)));
         findings.truncate(scope.limit);
@@ -164,40 +110,59 @@ pub fn check(db: &Snapshot, scope: Scope) -> Report {
     Report { findings, is_cut }
 }
 
-/// Keeps one finding for each token, and one for each remedy that mends many. Another VUID is another mistake.
+/// What makes findings in different places one mistake: a single remedy mends them all.
+#[derive(PartialEq, Eq, Hash)]
+struct Cause {
+    remedy: Remedy,
+    is_error: bool,
+    vuid: Option<Cow<'static, str>>,
+    module: ModuleId,
+}
+
+impl Cause {
+    fn of(db: &Snapshot, finding: &Finding) -> Option<Cause> {
+        Some(Cause {
+            remedy: shared_remedy(finding)?.clone(),
+            is_error: finding.severity == Severity::Error,
+            vuid: finding.vuid.clone(),
+            module: db.piece_of(finding.place.key).chunk.module(db),
+        })
+    }
+}
+
+fn shared_remedy(finding: &Finding) -> Option<&Remedy> {
+    finding.remedy.as_ref().filter(|remedy| remedy.is_shared())
+}
+
+/// Whether a finding adds nothing to an earlier one on its token. Another VUID is another mistake.
+fn repeats(finding: &Finding, earlier: &Finding) -> bool {
+    match (shared_remedy(finding), shared_remedy(earlier)) {
+        (Some(one), Some(other)) => one == other,
+        _ => finding.vuid.is_none() || finding.vuid == earlier.vuid,
+    }
+}
+
+/// Keeps one finding for each token, and one for each remedy that mends many.
 fn one_for_each_mistake(db: &Snapshot, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| (finding.place, finding.severity));
     let mut kept = Vec::<Finding>::new();
-    let mut by_remedy = FxHashMap::default();
+    let mut first_with_cause = FxHashMap::<Cause, usize>::default();
     for finding in findings {
-        let mut here =
-            kept.iter().rev().take_while(|earlier| earlier.place == finding.place).take(16);
-        let is_same = |earlier: &Finding| match (&earlier.remedy, &finding.remedy) {
-            (Some(one), Some(other)) if one.is_shared() && other.is_shared() => one == other,
-            _ => finding.vuid.is_none() || finding.vuid == earlier.vuid,
-        };
-        if here.any(is_same) {
+        let on_same_token = kept.iter().rev().take_while(|earlier| earlier.place == finding.place);
+        if on_same_token.take(MOST_COMPARED).any(|earlier| repeats(&finding, earlier)) {
             continue;
         }
-        let shared = finding.remedy.clone().filter(|remedy| remedy.is_shared());
-        let cause = shared.map(|remedy| {
-            (
-                remedy,
-                finding.severity == Severity::Error,
-                finding.vuid.clone(),
-                db.piece_of(finding.place.key).chunk.module(db),
-            )
-        });
-        match cause
-            .map(|cause| *by_remedy.entry(cause).or_insert(kept.len()))
-            .and_then(|first| kept.get_mut(first))
-        {
-            Some(first) if first.related.len() < 3 => {
-                first.related.push((finding.place, "and here".into()))
+        if let Some(cause) = Cause::of(db, &finding) {
+            if let Some(&first) = first_with_cause.get(&cause) {
+                let related = &mut kept[first].related;
+                if related.len() < MOST_RELATED {
+                    related.push((finding.place, "and here".into()));
+                }
+                continue;
             }
-            Some(_) => {}
-            None => kept.push(finding),
+            first_with_cause.insert(cause, kept.len());
         }
+        kept.push(finding);
     }
     kept
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use spvasm_grammar::Capability;
 use spvasm_semantics::{Id, Key, Place};
 
-use crate::Code;
+use crate::code::Code;
 
 /// How bad a finding is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

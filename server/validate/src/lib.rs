@@ -3,20 +3,25 @@
 //! An error is what `spirv-as` or `spirv-val` refuses. What the specifications forbid and those tools let through is
 //! a warning.
 
+mod checked;
 pub mod code;
 mod context;
+mod departures;
 mod draft;
 mod driver;
 mod finding;
 mod pattern;
+mod phrases;
+mod queries;
+mod required;
 mod rule;
 mod rules;
-mod section;
 mod signature;
+mod table;
 
 pub use code::Code;
 pub use driver::{Report, Scope, check};
 pub use finding::{Finding, Remedy, Severity};
-pub use rules::takes_capability;
-pub use section::Section;
-pub use signature::fits;
+pub use rules::module::environment::takes_capability;
+pub use spvasm_semantics::Section;
+pub use table::fits;

@@ -1,40 +1,85 @@
-//! How rules are declared, and found for an instruction.
+//! How rules are declared: the rows of a family's table.
 
-use std::sync::LazyLock;
+use spvasm_grammar::{Grammar, Op};
+use spvasm_semantics::{Function, Inst};
 
-use rustc_hash::FxHashMap;
-use spvasm_grammar::{Grammar, Instruction, Op};
-use spvasm_semantics::{Function, Inst, Module};
-
+use crate::checked::Checked;
 use crate::context::Cx;
 use crate::pattern::Pattern;
 use crate::signature::Signature;
 
-/// A rule for one instruction. It ends early with `None` on a poisoned id, or once it has reported.
-pub(crate) type Check = for<'a> fn(&Cx<'a>, &'a Inst) -> Option<()>;
+/// A rule for one instruction.
+pub(crate) type Check = for<'a> fn(&Cx<'a>, &'a Inst) -> Checked;
+pub(crate) type FunctionCheck = fn(&Cx<'_>, Function) -> Checked;
+pub(crate) type ModuleCheck = fn(&Cx<'_>) -> Checked;
+
+/// A row of a family's table.
+pub(crate) enum Rule {
+    /// Runs first, and the instruction's other rules run only if it holds.
+    /// `OpSpecConstantOp` follows that of its operation.
+    Signature(On, Signature),
+    /// Like `Signature`, where `spirv-val` checks nothing: a mismatch is a warning, and the other
+    /// rules still run.
+    Advice(On, Signature),
+    Check(On, Check),
+    /// For every instruction, so it must return quickly for those that it is not about.
+    Every(Check),
+    /// Once for each function, and again when what it read changes.
+    Function(FunctionCheck),
+    /// Once for the module, and again when what it read changes.
+    Module(ModuleCheck),
+    /// Opcodes with no rule of their own, and why.
+    Exempt(&'static [Op], &'static str),
+}
 
 /// The instructions that a rule is for.
 pub(crate) enum On {
     Ops(&'static [Op]),
-    /// An extended set by its name in the grammar, and some of its instructions with spaces between, or none for all.
-    Ext(&'static str, &'static str),
+    Extended {
+        /// The name of the set in the grammar.
+        set: &'static str,
+        /// Some of its instructions with spaces between, or none for all.
+        names: &'static str,
+    },
 }
 
-/// A row of a family's table.
-pub(crate) enum Rule {
-    /// Runs first. The instruction's other rules run only if it holds. `OpSpecConstantOp` follows its operation's.
-    Signature(On, Signature),
-    Check(On, Check),
-    /// For every instruction, so it must be quick to say no.
-    Every(Check),
-    /// Once for each function, and again when what it read changes.
-    Function(fn(&Cx<'_>, Function) -> Option<()>),
-    /// Once for the module, and again when what it read changes.
-    Module(fn(&Cx<'_>) -> Option<()>),
-    /// Like `Signature`, where `spirv-val` checks nothing: a mismatch is a warning, and other rules still run.
-    Advice(On, Signature),
-    /// Opcodes with no rule of their own, and why.
-    Exempt(&'static [Op], &'static str),
+/// An instruction of the core or of an extended set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Opcode {
+    /// Empty for the core.
+    pub set: &'static str,
+    pub number: u32,
+}
+
+impl Opcode {
+    #[inline]
+    pub fn core(op: Op) -> Opcode {
+        Opcode { set: "", number: op.0.into() }
+    }
+}
+
+impl On {
+    pub fn opcodes(&self) -> Vec<Opcode> {
+        match *self {
+            On::Ops(ops) => ops.iter().copied().map(Opcode::core).collect(),
+            On::Extended { set, names } => extended_opcodes(set, names),
+        }
+    }
+}
+
+fn extended_opcodes(set: &'static str, names: &str) -> Vec<Opcode> {
+    let Some(rows) = Grammar::standard().sets().iter().find(|known| known.name == set) else {
+        panic!("the grammar has no set {set}");
+    };
+    if names.is_empty() {
+        return rows.instructions.iter().map(|row| Opcode { set, number: row.number }).collect();
+    }
+    let mut opcodes = Vec::new();
+    for name in names.split_whitespace() {
+        let Some(row) = rows.named(name) else { panic!("{set} has no {name}") };
+        opcodes.push(Opcode { set, number: row.number });
+    }
+    opcodes
 }
 
 pub(crate) const fn signature(
@@ -59,7 +104,7 @@ pub(crate) const fn ext_signature(
     result: Pattern,
     args: &'static [Pattern],
 ) -> Rule {
-    Rule::Signature(On::Ext(set, names), Signature { result, args })
+    Rule::Signature(On::Extended { set, names }, Signature { result, args })
 }
 
 pub(crate) const fn ext_advice(
@@ -68,115 +113,9 @@ pub(crate) const fn ext_advice(
     result: Pattern,
     args: &'static [Pattern],
 ) -> Rule {
-    Rule::Advice(On::Ext(set, names), Signature { result, args })
+    Rule::Advice(On::Extended { set, names }, Signature { result, args })
 }
 
 pub(crate) const fn ext_check(set: &'static str, names: &'static str, check: Check) -> Rule {
-    Rule::Check(On::Ext(set, names), check)
-}
-
-/// The rules of one opcode or extended instruction.
-#[derive(Default)]
-pub(crate) struct Own {
-    pub signature: Option<&'static Signature>,
-    pub advice: Option<&'static Signature>,
-    pub checks: Vec<Check>,
-    pub exemption: Option<&'static str>,
-}
-
-/// Every family's rows, sorted by what they are for.
-#[derive(Default)]
-pub(crate) struct Table {
-    /// By the name of the set, which is empty for the core, and the number in it.
-    own: FxHashMap<(&'static str, u32), Own>,
-    none: Own,
-    pub every: Vec<Check>,
-    pub function: Vec<fn(&Cx<'_>, Function) -> Option<()>>,
-    pub module: Vec<fn(&Cx<'_>) -> Option<()>>,
-}
-
-impl On {
-    fn keys(&self) -> Vec<(&'static str, u32)> {
-        match *self {
-            On::Ops(ops) => ops.iter().map(|op| ("", op.0.into())).collect(),
-            On::Ext(name, names) => {
-                let set = Grammar::standard().sets().iter().find(|set| set.name == name);
-                let set = set.unwrap_or_else(|| panic!("the grammar has no set {name}"));
-                let named = names
-                    .split_whitespace()
-                    .map(|row| set.named(row).unwrap_or_else(|| panic!("{name} has no {row}")));
-                let rows: Vec<&Instruction> = if names.is_empty() {
-                    set.instructions.iter().collect()
-                } else {
-                    named.collect()
-                };
-                rows.iter().map(|row| (name, row.number)).collect()
-            }
-        }
-    }
-}
-
-impl Table {
-    fn add(&mut self, rule: &'static Rule) {
-        let mut each = |on: &On, change: &dyn Fn(&mut Own)| {
-            on.keys().into_iter().for_each(|key| change(self.own.entry(key).or_default()))
-        };
-        match rule {
-            Rule::Signature(on, signature) => each(on, &|own| {
-                assert!(
-                    own.signature.replace(signature).is_none(),
-                    "a second signature for one of {:?}",
-                    on.keys()
-                )
-            }),
-            Rule::Advice(on, signature) => each(on, &|own| own.advice = Some(signature)),
-            Rule::Check(on, check) => each(on, &|own| own.checks.push(*check)),
-            Rule::Exempt(ops, reason) => each(&On::Ops(ops), &|own| own.exemption = Some(reason)),
-            Rule::Every(check) => self.every.push(*check),
-            Rule::Function(check) => self.function.push(*check),
-            Rule::Module(check) => self.module.push(*check),
-        }
-    }
-
-    /// The rules of an opcode.
-    #[inline]
-    pub fn of_op(&self, op: Op) -> &Own {
-        self.own.get(&("", op.0.into())).unwrap_or(&self.none)
-    }
-
-    /// The rules of what an instruction does: see [`Inst::row`].
-    #[inline]
-    pub fn of(&self, module: Module<'_>, inst: &Inst) -> &Own {
-        let set = match module.ext_set(inst) {
-            Some(set) if inst.row().is_some_and(|row| row.class.is_empty()) => set.name,
-            _ => "",
-        };
-        inst.row().and_then(|row| self.own.get(&(set, row.number))).unwrap_or(&self.none)
-    }
-}
-
-#[test]
-fn every_instruction_has_a_rule_or_an_exemption() {
-    let is_covered = |own: &Own| {
-        own.signature.or(own.advice).is_some() || !own.checks.is_empty() || own.exemption.is_some()
-    };
-    let rows = Grammar::standard().instructions().iter();
-    let missing: Vec<_> =
-        rows.filter(|row| !is_covered(table().of_op(row.op()))).map(|row| row.name).collect();
-    assert!(missing.is_empty(), "these have no signature, check, advice or exemption: {missing:?}");
-}
-
-pub(crate) fn table() -> &'static Table {
-    static TABLE: LazyLock<Table> = LazyLock::new(|| {
-        let mut table = Table::default();
-        crate::rules::GROUPS
-            .iter()
-            .copied()
-            .flatten()
-            .copied()
-            .flatten()
-            .for_each(|rule| table.add(rule));
-        table
-    });
-    &TABLE
+    Rule::Check(On::Extended { set, names }, check)
 }

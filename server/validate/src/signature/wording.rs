@@ -3,9 +3,9 @@
 use spvasm_grammar::Op;
 use spvasm_semantics::{Arg, Ty};
 
-use crate::context::either;
 use crate::draft::Draft;
 use crate::pattern::{Amount, Class, Numeric, Pattern, Ref, Shape, Step};
+use crate::phrases::either;
 
 use super::site::{Site, lanes};
 

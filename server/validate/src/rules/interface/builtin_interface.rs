@@ -1,17 +1,17 @@
 //! The built-ins that an entry point lists, used or not.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spvasm_grammar::{BuiltIn as B, Decoration as D, StorageClass as S};
 
 use super::builtins::builtins_of;
-use super::entry::{Listed, mentions};
-use super::{is_stage_io, missing};
+use super::entry_points::{Listed, mentions};
+use super::stage_sets::is_stage_io;
+use crate::rules::decorations::wording::missing_decoration;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[check(&[Op::EntryPoint], interface)];
 
-fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst)?;
+fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let entry = cx.entry_point(inst)?;
     let mut seen = FxHashMap::default();
     let mut blocks = FxHashMap::default();
     // From 1.4 on, a repeat has an error of its own.
@@ -21,41 +21,46 @@ fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     {
         let Some((target, _)) = builtins_of(cx, listed.def).next() else { continue };
         let is_direct = cx.variable_type(listed.def).is_some_and(|ty| ty.inst == target);
-        if is_direct
-            && builtin_block(cx, entry, listed, target, blocks.insert(listed.class, listed))
-                .is_none()
-            || !cx.is_vulkan()
-        {
+        if is_direct {
+            let earlier = blocks.insert(listed.class, listed);
+            if builtin_block(cx, entry, listed, target, earlier).is_err() {
+                continue;
+            }
+        }
+        if !cx.is_vulkan() {
             continue;
         }
         let located = cx
             .decorations(listed.id)
-            .find(|found| matches!(found.decoration, D::Location | D::Component));
-        if let Some(found) = located.filter(|_| is_direct || target == listed.def) {
+            .find(|found| matches!(found.decoration, Decoration::Location | Decoration::Component));
+        if (is_direct || target == listed.def)
+            && let Some(found) = located
+        {
             let message = format!(
                 "{} is a built-in, so it cannot have `{}`",
                 cx.show(listed.id),
                 found.decoration
             );
             cx.error(code::LOCATION, found.arg, message)
-                .vuid("VUID-StandaloneSpirv-Location-04915")
-                .defined(listed.arg);
+                .vuid(standalone!("Location-04915"))
+                .defined(listed.arg)
+                .emit();
         }
         for (builtin, arg) in builtins_of(cx, listed.def)
-            .filter_map(|(_, found)| Some((found.get::<B>()?, found.parameter()?)))
+            .filter_map(|(_, found)| Some((found.get::<BuiltIn>()?, found.parameter()?)))
         {
             let Some(first) = seen.insert((listed.class, builtin), arg) else { continue };
             let message =
                 format!("\"{}\" already has `{builtin}` in `{}`", entry.name, listed.class);
-            let number = if listed.class == S::Input { "09658" } else { "09659" };
+            let number = if listed.class == StorageClass::Input { "09658" } else { "09659" };
             let place = if first == arg { listed.arg } else { arg };
             let error = cx
                 .error(code::BUILTIN, place, message)
                 .vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
-            error.related(first, "here").defined(listed.arg);
+            error.related(first, "here").defined(listed.arg).emit();
         }
     }
-    Some(())
+    Ok(())
 }
 
 fn builtin_block<'a>(
@@ -64,18 +69,19 @@ fn builtin_block<'a>(
     listed: Listed<'a>,
     block: &'a Inst,
     earlier: Option<Listed<'a>>,
-) -> Option<()> {
-    let id = block.result()?;
-    if !cx.has_decoration(id, D::Block) {
-        let error = missing(cx, block, None, "Block", "to pass built-ins between stages")?
-            .defined(listed.arg);
+) -> Checked {
+    let id = block.result_id()?;
+    if !cx.has_decoration(id, Decoration::Block) {
+        let error =
+            missing_decoration(cx, block, None, "Block", "to pass built-ins between stages")?
+                .defined(listed.arg);
         return error
-            .vuid("VUID-StandaloneSpirv-Location-04919")
+            .vuid(standalone!("Location-04919"))
             .remedy(Remedy::Decorate(id, None, "Block".into()))
-            .stop();
+            .emit_and_stop();
     }
     let Some(earlier) = earlier.filter(|earlier| earlier.id != listed.id || !cx.is_vulkan()) else {
-        return Some(());
+        return Ok(());
     };
     let message = format!(
         "\"{}\" already has a block of built-ins in `{}`: {}",
@@ -85,6 +91,6 @@ fn builtin_block<'a>(
     );
     cx.error(code::BUILTIN, listed.arg, message)
         .defined(listed.arg)
-        .related(cx.def(entry.function)?.name_place(), "the entry point")
-        .stop()
+        .maybe_related(cx.def(entry.function).map(Inst::name_place), "the entry point")
+        .emit_and_stop()
 }

@@ -4,7 +4,7 @@
 
 use spvasm_grammar::{BuiltIn as B, ExecutionModel as M, StorageClass as S};
 
-use super::{TESSELLATION, WORKGROUP_STAGES as COMPUTE};
+use super::stage_sets::{TESSELLATION, WORKGROUP_STAGES};
 use crate::rules::prelude::*;
 
 /// The number that ends a VUID, or 0 for a rule that has none.
@@ -272,13 +272,13 @@ const ROWS: &[(B, Row)] = {
     (B::TileApronSizeQCOM, input(TILES, &UVEC2, 10632)),
 
     // Workgroups and subgroups. `WorkgroupSize` is a constant, and has a rule of its own.
-    (B::GlobalInvocationId, input(COMPUTE, &IVEC3, 4236)),
-    (B::LocalInvocationId, input(COMPUTE, &IVEC3, 4281)),
-    (B::LocalInvocationIndex, input(COMPUTE, &INT32, 4284)),
-    (B::NumWorkgroups, input(COMPUTE, &IVEC3, 4296)),
-    (B::WorkgroupId, input(COMPUTE, &IVEC3, 4422)),
-    (B::NumSubgroups, input(COMPUTE, &INT32, 4293).no_member()),
-    (B::SubgroupId, input(COMPUTE, &INT32, 4367).no_member()),
+    (B::GlobalInvocationId, input(WORKGROUP_STAGES, &IVEC3, 4236)),
+    (B::LocalInvocationId, input(WORKGROUP_STAGES, &IVEC3, 4281)),
+    (B::LocalInvocationIndex, input(WORKGROUP_STAGES, &INT32, 4284)),
+    (B::NumWorkgroups, input(WORKGROUP_STAGES, &IVEC3, 4296)),
+    (B::WorkgroupId, input(WORKGROUP_STAGES, &IVEC3, 4422)),
+    (B::NumSubgroups, input(WORKGROUP_STAGES, &INT32, 4293).no_member()),
+    (B::SubgroupId, input(WORKGROUP_STAGES, &INT32, 4367).no_member()),
     (B::SubgroupEqMask, input(ALL, &IVEC4, 4370).no_member()),
     (B::SubgroupGeMask, input(ALL, &IVEC4, 4372).no_member()),
     (B::SubgroupGtMask, input(ALL, &IVEC4, 4374).no_member()),

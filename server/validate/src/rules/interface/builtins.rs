@@ -1,12 +1,10 @@
 //! Built-ins: their declarations, and their uses by each stage.
 
-use spvasm_grammar::{BuiltIn as B, Decoration as D, ExecutionModel as M, StorageClass as S};
-
 use super::builtin_table::{Arrayed, IVEC3, PerPrimitive, Row, Vuid, indices_length, row, vuid};
-use super::decorations::wrong_target;
-use super::entry::used;
+use super::entry_points::used_globals;
 use super::modes::{may_be_misspelt, mode_value};
-use super::{is_stage_io, missing, subject};
+use super::stage_sets::is_stage_io;
+use crate::rules::decorations::wording::{missing_decoration, subject, wrong_target};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] =
@@ -16,7 +14,7 @@ pub(super) const RULES: &[Rule] =
 #[derive(Clone, Copy)]
 struct Declared<'c, 'a> {
     cx: &'c Cx<'a>,
-    builtin: B,
+    builtin: BuiltIn,
     row: &'static Row,
     found: Decorated<'a>,
     /// The variable or the struct.
@@ -39,111 +37,139 @@ pub(super) fn builtins_of<'a>(
             .map(move |found| (target, found))
     };
     targets.flat_map(of).filter(|(target, found)| {
-        found.decoration == D::BuiltIn && target.is_type() == found.member.is_some()
+        found.decoration == Decoration::BuiltIn && target.is_type() == found.member.is_some()
     })
 }
 
 /// The rule of the decoration `BuiltIn`.
-pub(super) fn declaration<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
-    let builtin: B = found.get()?;
-    if builtin == B::WorkgroupSize && cx.has(Capability::Shader) {
+pub(crate) fn builtin_decoration<'a>(
+    cx: &Cx<'a>,
+    target: &'a Inst,
+    found: Decorated<'a>,
+) -> Checked {
+    let builtin: BuiltIn = found.get().or_missing()?;
+    if builtin == BuiltIn::WorkgroupSize && cx.has(Capability::Shader) {
         return workgroup_size(cx, target, found);
     }
     if found.member.is_none() && !target.is_variable() {
-        return wrong_target(cx, target, found, "a variable or a member").stop();
+        return wrong_target(cx, target, found, "a variable or a member").emit_and_stop();
     }
     if !cx.is_vulkan() {
         return kernel_class(cx, target, found, builtin);
     }
-    if builtin == B::VertexId {
+    if builtin == BuiltIn::VertexId {
         let error = cx
             .error(
                 code::BUILTIN,
-                found.parameter()?,
+                found.parameter().or_missing()?,
                 "Vulkan has `VertexIndex` in place of `VertexId`",
             )
             .by_target();
         return error
             .related(target.name_place(), "its target")
             .remedy(Remedy::Replace("VertexIndex".into()))
-            .stop();
+            .emit_and_stop();
     }
-    Declared::new(cx, target, found)?.judged(Declared::declaration)
+    Declared::new(cx, target, found).or_missing()?.judged(Declared::declaration)
 }
 
-fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Option<()> {
+fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
     if !target.is_constant() {
         let is_refused = found.member.is_none() || cx.is_vulkan();
         let message = format!(
             "`WorkgroupSize` must be a constant, which {} is not",
-            subject(cx, target.result()?, found.member)
+            subject(cx, target.result_id()?, found.member)
         );
-        let error = is_refused.then(|| cx.error(code::BUILTIN, found.arg, message))?;
+        if !is_refused {
+            return Ok(());
+        }
+        let error = cx.error(code::BUILTIN, found.arg, message);
         return error
             .related(target.name_place(), "its target")
-            .vuid(vuid(B::WorkgroupSize, 4426))
-            .stop();
+            .vuid(vuid(BuiltIn::WorkgroupSize, 4426))
+            .emit_and_stop();
     }
-    let ty =
-        cx.result_type(target).filter(|&ty| cx.is_vulkan() && !cx.matches(target, &IVEC3, ty))?;
+    let ty = cx.type_of_result(target)?;
+    if !cx.is_vulkan() || cx.matches(target, &IVEC3, ty) {
+        return Ok(());
+    }
+
     let message =
         format!("this is {ty}, but `WorkgroupSize` must be {}", cx.describe(target, &IVEC3));
-    cx.error(code::BUILTIN_TYPE, target.type_arg()?, message)
-        .vuid(vuid(B::WorkgroupSize, 4427))
-        .stop()
+    cx.error(code::BUILTIN_TYPE, target.result_type_arg()?, message)
+        .vuid(vuid(BuiltIn::WorkgroupSize, 4427))
+        .emit_and_stop()
 }
 
-fn kernel_class<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, builtin: B) -> Option<()> {
-    let class = target.variable_class().filter(|&class| {
-        class != S::Input && cx.has(Capability::Kernel) && !cx.has(Capability::Shader)
-    })?;
+fn kernel_class<'a>(
+    cx: &Cx<'a>,
+    target: &'a Inst,
+    found: Decorated<'a>,
+    builtin: BuiltIn,
+) -> Checked {
+    let class = target.variable_class().or_missing()?;
+    if class == StorageClass::Input || !cx.has(Capability::Kernel) || cx.has(Capability::Shader) {
+        return Ok(());
+    }
+
     let message =
         format!("the built-in `{builtin}` is in `{class}`, but OpenCL needs it in `Input`");
-    let warning = cx.warning(code::BUILTIN_STORAGE, target.arg(0)?, message).remedy(Remedy::Input);
-    warning.related(found.arg, "it is a built-in by this").stop()
+    let warning = cx
+        .error(code::BUILTIN_STORAGE, target.required(0)?, message)
+        .tolerated(departures::KERNEL_BUILT_IN_CLASS)
+        .remedy(Remedy::Input);
+    warning.related(found.arg, "it is a built-in by this").emit_and_stop()
 }
 
 /// A struct has only built-ins or none. `all` is its decorations, sorted by member.
-pub(super) fn all_or_none<'a>(cx: &Cx<'a>, target: &'a Inst, all: &[Decorated<'a>]) -> Option<()> {
-    let members =
-        all.iter().filter(|found| found.decoration == D::BuiltIn && target.op() == Op::TypeStruct);
-    let first = members.clone().find(|found| found.member.is_some())?;
+pub(crate) fn all_or_none<'a>(cx: &Cx<'a>, target: &'a Inst, all: &[Decorated<'a>]) -> Checked {
+    let members = all
+        .iter()
+        .filter(|found| found.decoration == Decoration::BuiltIn && target.op() == Op::TypeStruct);
+    let Some(first) = members.clone().find(|found| found.member.is_some()) else { return Ok(()) };
     let plain = members
         .filter_map(|found| found.member)
         .fold(0, |next, member| next + u32::from(member == next));
-    target.arg(plain as usize)?;
-    missing(cx, target, Some(plain), "BuiltIn", "since other members have it")?
+    target.required(plain as usize)?;
+    missing_decoration(cx, target, Some(plain), "BuiltIn", "since other members have it")?
         .related(first.arg, "such as this")
-        .stop()
+        .emit_and_stop()
 }
 
 /// A pointer gives the built-in members of a struct their storage class.
-fn block_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let block = Ty::new(cx.module, inst)
-        .filter(|_| cx.is_vulkan())?
-        .pointee()?
-        .without_arrays()
-        .filter(|ty| ty.is_struct())?;
+fn block_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    let block = cx.as_type(inst)?.pointee().or_poisoned()?.without_arrays().or_poisoned()?;
+    if !block.is_struct() {
+        return Ok(());
+    }
+
     let members = cx
         .decorations(block.id())
-        .filter(|found| found.decoration == D::BuiltIn && found.member.is_some());
-    let class = inst.arg(0)?;
-    members
-        .filter_map(|found| Declared::new(cx, block.inst, found))
-        .try_for_each(|member| member.judged(|member| member.class(class)))
+        .filter(|found| found.decoration == Decoration::BuiltIn && found.member.is_some());
+    let class = inst.required(0)?;
+    for member in members.filter_map(|found| Declared::new(cx, block.inst, found)) {
+        member.judged(|member| member.class(class))?;
+    }
+    Ok(())
 }
 
-fn uses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.is_vulkan())?;
-    for global in used(cx, entry) {
+fn uses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    let entry = cx.entry_point(inst)?;
+    for global in used_globals(cx, entry) {
         let Some(variable) = cx.def(global.id) else { continue };
         let declared = builtins_of(cx, variable)
             .filter_map(|(target, found)| Declared::new(cx, target, found));
-        declared.for_each(|declared| {
-            _ = declared.judged(|declared| declared.use_by(entry, variable, global.place))
-        });
+        for declared in declared {
+            declared.judged(|declared| declared.use_by(entry, variable, global.place)).keep_going();
+        }
     }
-    Some(())
+    Ok(())
 }
 
 impl<'c, 'a> Declared<'c, 'a> {
@@ -152,11 +178,11 @@ impl<'c, 'a> Declared<'c, 'a> {
         Some(Declared { cx, builtin, row: row(builtin)?, found, target })
     }
 
-    fn judged(self, rule: impl FnOnce(Self) -> Option<()>) -> Option<()> {
+    fn judged(self, rule: impl FnOnce(Self) -> Checked) -> Checked {
         if self.row.is_enforced {
             rule(self)
         } else {
-            self.cx.leniently(|| rule(self)).or(Some(()))
+            self.cx.leniently(departures::VENDOR_BUILT_INS, || rule(self)).or(Ok(()))
         }
     }
 
@@ -172,12 +198,7 @@ impl<'c, 'a> Declared<'c, 'a> {
     }
 
     /// An error on the name of the built-in. `fault` follows that name in the sentence.
-    fn error(
-        self,
-        code: crate::Code,
-        number: Vuid,
-        fault: impl std::fmt::Display,
-    ) -> Draft<'c, 'a> {
+    fn error(self, code: Code, number: Vuid, fault: impl std::fmt::Display) -> Draft<'c, 'a> {
         let place = self.found.parameter().unwrap_or(self.found.arg);
         let error = self.cx.error(code, place, format!("`{}` {fault}", self.builtin)).by_target();
         error.vuid(vuid(self.builtin, number)).related(self.target.name_place(), "its target")
@@ -199,53 +220,69 @@ impl<'c, 'a> Declared<'c, 'a> {
         )
     }
 
-    fn declaration(self) -> Option<()> {
+    fn declaration(self) -> Checked {
         let cx = self.cx;
         let member = self.found.member;
         if member.is_some() && !self.row.on_members {
-            return self.error(code::BUILTIN, 0, "must be a variable, not a member").stop();
+            return self
+                .error(code::BUILTIN, 0, "must be a variable, not a member")
+                .emit_and_stop();
         }
-        let is_heap = matches!(self.builtin, B::SamplerHeapEXT | B::ResourceHeapEXT);
+        let is_heap = matches!(self.builtin, BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT);
         if member.is_none() && is_heap && self.target.op() == Op::Variable {
-            return cx.leniently(|| self.class(self.target.arg(0)?));
+            return cx.leniently(departures::TYPED_HEAP_VARIABLES, || {
+                self.class(self.target.required(0)?)
+            });
         } else if member.is_none() {
-            self.class(self.target.arg(0)?);
+            self.class(self.target.required(0)?).keep_going();
         }
-        let id = self.target.result()?;
-        let ty = self.ty()?;
-        let is_patch = || cx.decorations(id).any(|found| found.decoration == D::Patch);
-        if matches!(self.builtin, B::TessLevelOuter | B::TessLevelInner) && !is_patch() {
-            missing(cx, self.target, member, "Patch", format_args!("to be `{}`", self.builtin))?
-                .vuid("VUID-StandaloneSpirv-TessLevelInner-10880")
-                .remedy(Remedy::Decorate(id, member, "Patch".into()));
+        let id = self.target.result_id()?;
+        let ty = self.ty().or_poisoned()?;
+        let is_patch = || cx.decorations(id).any(|found| found.decoration == Decoration::Patch);
+        if matches!(self.builtin, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) && !is_patch()
+        {
+            missing_decoration(
+                cx,
+                self.target,
+                member,
+                "Patch",
+                format_args!("to be `{}`", self.builtin),
+            )?
+            .vuid(standalone!("TessLevelInner-10880"))
+            .remedy(Remedy::Decorate(id, member, "Patch".into()))
+            .emit();
         }
         match self.row.arrayed {
-            _ if self.fits(ty) => Some(()),
-            Arrayed::Never => self.wrong_type(ty, self.row.ty.1, "").stop(),
-            _ if self.fits(ty.unarrayed()?) => Some(()),
+            _ if self.fits(ty) => Ok(()),
+            Arrayed::Never => self.wrong_type(ty, self.row.ty.1, "").emit_and_stop(),
+            _ if self.fits(ty.unarrayed().or_poisoned()?) => Ok(()),
             // This becomes an error in a stage that uses it.
-            _ => self.wrong_type(ty, 0, "").severity(Severity::Warning).stop(),
+            _ => self
+                .wrong_type(ty, 0, "")
+                .tolerated(departures::UNUSED_ARRAYED_BUILT_INS)
+                .emit_and_stop(),
         }
     }
 
-    fn class(self, arg: Arg<'a>) -> Option<()> {
-        let class = arg.get()?;
+    fn class(self, arg: Arg<'a>) -> Checked {
+        let class = arg.get().or_missing()?;
         let (classes, number) = self.row.classes;
         if classes.contains(&class) {
-            return Some(());
+            return Ok(());
         }
         let message = format!("`{}` must be in {}, not `{class}`", self.builtin, either(classes));
         let error =
             self.cx.error(code::BUILTIN, arg, message).by_target().vuid(vuid(self.builtin, number));
-        let error = if classes == [S::Input] { error.remedy(Remedy::Input) } else { error };
-        error.related(self.found.arg, "the built-in").stop()
+        let error =
+            if classes == [StorageClass::Input] { error.remedy(Remedy::Input) } else { error };
+        error.related(self.found.arg, "the built-in").emit_and_stop()
     }
 
-    fn use_by(self, entry: EntryPoint<'a>, variable: &'a Inst, place: Place) -> Option<()> {
+    fn use_by(self, entry: EntryPoint<'a>, variable: &'a Inst, place: Place) -> Checked {
         let cx = self.cx;
         let row = self.row;
         let model = entry.model;
-        let class = variable.variable_class()?;
+        let class = variable.variable_class().or_missing()?;
         let used =
             |error: Draft<'c, 'a>| error.related(place, format!("\"{}\" uses it here", entry.name));
         let (stages, number) = row.stages;
@@ -255,7 +292,7 @@ impl<'c, 'a> Declared<'c, 'a> {
                 number,
                 format_args!("is not a built-in of the `{model}` stage"),
             );
-            used(error).help(format!("it is only for {}", either(stages)));
+            used(error).help(format!("it is only for {}", either(stages))).emit();
         }
         for &(_, needed, number) in row
             .directions
@@ -266,7 +303,8 @@ impl<'c, 'a> Declared<'c, 'a> {
                 "is an `{needed}` of the `{model}` stage, but is declared in `{class}`"
             );
             used(self.error(code::BUILTIN, number, fault))
-                .related(variable.name_place(), "the variable");
+                .related(variable.name_place(), "the variable")
+                .emit();
         }
         let is_in_stage = stages.is_empty() || stages.contains(&model);
         if let Some((mode, number)) = row.mode.filter(|&(mode, _)| {
@@ -276,49 +314,61 @@ impl<'c, 'a> Declared<'c, 'a> {
                 code::MISSING_MODE,
                 number,
                 format_args!("needs the execution mode `{mode}`"),
-            ));
+            ))
+            .emit();
         }
         if let Some((_, any, number)) = row.capabilities.filter(|row| row.0.contains(&model))
-            && let Some(error) =
-                cx.lacks(any, place, format_args!("`{}` in the `{model}` stage", self.builtin))
+            && let Some(error) = cx.capability_error(
+                any,
+                place,
+                format_args!("`{}` in the `{model}` stage", self.builtin),
+            )
         {
-            error.vuid(vuid(self.builtin, number));
+            error.vuid(vuid(self.builtin, number)).emit();
         }
-        if let Some(number) = indices_length(self.builtin)
-            .filter(|_| self.found.member.is_none() && model == M::MeshEXT)
+        if self.found.member.is_none()
+            && model == ExecutionModel::MeshEXT
+            && let Some(number) = indices_length(self.builtin)
         {
-            self.length(entry, variable, number);
+            self.length(entry, variable, number).keep_going();
         }
-        if let Some(numbers) = row.per_primitive.filter(|_| model == M::MeshEXT) {
+        if model == ExecutionModel::MeshEXT
+            && let Some(numbers) = row.per_primitive
+        {
             return self.per_primitive(entry, variable, numbers);
         }
         let may_be_arrayed = match row.arrayed {
-            Arrayed::Never => return Some(()),
-            Arrayed::PerVertex => !matches!(model, M::Vertex | M::Fragment),
+            Arrayed::Never => return Ok(()),
+            Arrayed::PerVertex => {
+                !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment)
+            }
             Arrayed::InMesh => false,
             Arrayed::Anywhere => true,
         };
-        let ty = self.ty()?;
+        let ty = self.ty().or_poisoned()?;
         let may_be_arrayed = may_be_arrayed && self.found.member.is_none();
-        if self.fits(ty) || may_be_arrayed && self.fits(ty.unarrayed()?) {
-            return Some(());
+        if self.fits(ty) || may_be_arrayed && self.fits(ty.unarrayed().or_poisoned()?) {
+            return Ok(());
         }
-        used(self.wrong_type(ty, row.ty.1, "")).stop()
+        used(self.wrong_type(ty, row.ty.1, "")).emit_and_stop()
     }
 
     /// A mesh shader's array has an element for each primitive.
-    fn length(self, entry: EntryPoint<'a>, variable: &'a Inst, number: Vuid) -> Option<()> {
-        let ty = self.cx.variable_type(variable)?;
-        let limit = mode_value(entry, ExecutionMode::OutputPrimitivesEXT)?;
-        self.cx.def_of(
+    fn length(self, entry: EntryPoint<'a>, variable: &'a Inst, number: Vuid) -> Checked {
+        let ty = self.cx.variable_type(variable).or_poisoned()?;
+        let Some(limit) = mode_value(entry, ExecutionMode::OutputPrimitivesEXT) else {
+            return Ok(());
+        };
+        self.cx.definition(
             ty.inst
                 .arg(1)
-                .filter(|_| ty.op() == Op::TypeArray && ty.count() != Some(limit.into()))?,
+                .filter(|_| ty.op() == Op::TypeArray && ty.count() != Some(limit.into()))
+                .or_missing()?,
         )?;
         let fault = format_args!("is in {ty}, but `OutputPrimitivesEXT` asks for {limit} elements");
         self.error(code::BUILTIN_TYPE, number, fault)
             .related(variable.name_place(), "the variable")
-            .stop()
+            .emit_and_stop()
     }
 
     fn per_primitive(
@@ -326,15 +376,16 @@ impl<'c, 'a> Declared<'c, 'a> {
         entry: EntryPoint<'a>,
         variable: &'a Inst,
         numbers: PerPrimitive,
-    ) -> Option<()> {
+    ) -> Checked {
         let cx = self.cx;
-        let ty = self.ty()?;
-        let id = self.target.result()?;
+        let ty = self.ty().or_poisoned()?;
+        let id = self.target.result_id()?;
         let member = self.found.member;
-        let is_marked =
-            |id: Id| cx.decorations(id).any(|found| found.decoration == D::PerPrimitiveEXT);
-        if !is_marked(id) && !is_marked(variable.result()?) {
-            missing(
+        let is_marked = |id: Id| {
+            cx.decorations(id).any(|found| found.decoration == Decoration::PerPrimitiveEXT)
+        };
+        if !is_marked(id) && !is_marked(variable.result_id()?) {
+            missing_decoration(
                 cx,
                 self.target,
                 member,
@@ -343,20 +394,21 @@ impl<'c, 'a> Declared<'c, 'a> {
             )?
             .vuid(vuid(self.builtin, numbers.decoration))
             .related(variable.name_place(), "the variable")
-            .remedy(Remedy::Decorate(id, member, "PerPrimitiveEXT".into()));
+            .remedy(Remedy::Decorate(id, member, "PerPrimitiveEXT".into()))
+            .emit();
         }
         let is_held = if member.is_some() {
-            cx.has_decoration(id, D::Block)
+            cx.has_decoration(id, Decoration::Block)
         } else {
             ty.is_array() && ty.count().is_some()
         };
-        if !is_held || !self.fits(ty.unarrayed()?) {
+        if !is_held || !self.fits(ty.unarrayed().or_poisoned()?) {
             let error = self.wrong_type(
                 ty,
                 numbers.ty,
                 " for each primitive, in an array of those or of blocks",
             );
-            return error.related(variable.name_place(), "the variable").stop();
+            return error.related(variable.name_place(), "the variable").emit_and_stop();
         }
         self.length(entry, variable, numbers.length + Vuid::from(member.is_some()))
     }

@@ -1,37 +1,32 @@
 //! Vulkan's "Location and Component Assignment": every input and output has a place of its own.
 
 use rustc_hash::FxHashMap;
-use spvasm_grammar::{Decoration as D, ExecutionModel as M, StorageClass as S};
 
-use super::entry::{Listed, variables};
-use super::{among, is_stage_io, missing, subject};
+use super::entry_points::{Listed, listed_variables};
+use super::stage_sets::is_stage_io;
+use crate::rules::decorations::wording::{among, missing_decoration, subject};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] =
     &[check(&[Op::EntryPoint], assignment), check(&[Op::Variable], tile_location)];
 
-const TILE_IMAGE: &str = "VUID-StandaloneSpirv-TileImageEXT-08723";
+const TILE_IMAGE: &str = standalone!("TileImageEXT-08723");
 
 /// Far more than any device has. Later locations are not compared, which bounds the work.
 const LOCATIONS: u64 = 4096;
 
-/// Whether `spirv-val` checks the locations of a stage.
-pub(super) fn has_locations(model: M) -> bool {
-    matches!(
-        model,
-        M::Vertex | M::TessellationControl | M::TessellationEvaluation | M::Geometry | M::Fragment
-    )
-}
-
 /// The rule of the decoration `Component` for what holds `ty`.
-pub(super) fn component<'a>(
+pub(crate) fn fits_location<'a>(
     cx: &Cx<'a>,
     target: &'a Inst,
     found: Decorated<'a>,
     ty: Ty<'a>,
-) -> Option<()> {
-    let ty = ty.without_arrays().filter(|_| cx.is_vulkan())?;
-    let first = found.word()?;
+) -> Checked {
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    let ty = ty.without_arrays().or_poisoned()?;
+    let first = found.word().or_missing()?;
     let is_wide = ty.width() == Some(64);
     let lanes = ty.lanes().filter(|_| ty.width().is_some());
     let (fault, number) = match lanes {
@@ -46,16 +41,16 @@ pub(super) fn component<'a>(
         _ if is_wide && first % 2 == 1 => {
             (format!("{ty} takes pairs of components, so it cannot start at {first}"), "04923")
         }
-        _ if u64::from(first) + components(ty)? > 4 => (
+        _ if u64::from(first) + components(ty).or_missing()? > 4 => (
             format!("{ty} does not fit in a location from component {first} on"),
             if is_wide { "04922" } else { "04921" },
         ),
-        _ => return Some(()),
+        _ => return Ok(()),
     };
     let error = cx
-        .error(code::LOCATION, found.parameter()?, fault)
+        .error(code::LOCATION, found.parameter().or_missing()?, fault)
         .related(target.name_place(), "its target");
-    error.vuid(format!("VUID-StandaloneSpirv-Component-{number}")).stop()
+    error.vuid(format!("VUID-StandaloneSpirv-Component-{number}")).emit_and_stop()
 }
 
 /// The 32-bit components of a scalar or a vector.
@@ -64,53 +59,20 @@ fn components(ty: Ty<'_>) -> Option<u64> {
 }
 
 /// How many locations a type takes. It reports a type that can take none.
-fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<u64> {
+fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Checked<u64> {
     #[derive(Default)]
-    struct Counts(FxHashMap<Id, Option<u64>>);
-    let count = |ty: Ty<'a>, known: &FxHashMap<Id, Option<u64>>| match ty.op() {
-        Op::TypeInt
-        | Op::TypeFloat
-        | Op::TypeBool
-        | Op::TypePointer
-        | Op::TypeUntypedPointerKHR => Some(1),
-        Op::TypeVector | Op::TypeVectorIdEXT => {
-            Some(components(ty).map_or(1, |count| count.div_ceil(4)))
-        }
-        Op::TypeMatrix | Op::TypeArray => {
-            Some(known[&ty.element()?.id()]?.saturating_mul(ty.count().unwrap_or(1)))
-        }
-        Op::TypeStruct => {
-            if let Some(found) =
-                cx.decorations(ty.id()).find(|found| found.decoration == D::Location)
-            {
-                let message = format!(
-                    "{} gets its locations as a whole, so its members cannot have their own",
-                    cx.show(ty.id())
-                );
-                let error = cx
-                    .error(code::LOCATION, found.arg, message)
-                    .related(ty.inst.name_place(), "the struct");
-                return error.vuid("VUID-StandaloneSpirv-Location-04918").stop();
-            }
-            ty.members()
-                .try_fold(0u64, |sum, member| Some(sum.saturating_add(known[&member?.id()]?)))
-        }
-        _ => cx
-            .error(
-                code::LOCATION,
-                ty.inst.name_place(),
-                format!("{ty} cannot be passed between stages"),
-            )
-            .by_target()
-            .stop(),
-    };
-    cx.memo(|memo: &mut Counts| ty.fold(&mut memo.0, count))
+    struct LocationCounts {
+        by_type: FxHashMap<Id, Checked<u64>>,
+    }
+    cx.memo(|memo: &mut LocationCounts| {
+        ty.fold(&mut memo.by_type, |part, known| count_locations(cx, part, known))
+    })
 }
 
 /// Inputs, outputs, patches, each geometry stream and the second source of blending have locations of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Space {
-    class: S,
+    class: StorageClass,
     is_patch: bool,
     index: u32,
 }
@@ -132,31 +94,46 @@ struct Assignment<'c, 'a> {
     unlocated: Vec<(Listed<'a>, Ty<'a>)>,
 }
 
-fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst).filter(|_| cx.is_vulkan())?;
+fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    let entry = cx.entry_point(inst)?;
     let mut assignment =
         Assignment { cx, entry, taken: FxHashMap::default(), unlocated: Vec::new() };
     let mut assign = || {
-        variables(entry)
-            .filter(|listed| is_stage_io(listed.class))
-            .for_each(|listed| _ = assignment.variable(listed));
+        for listed in listed_variables(entry).filter(|listed| is_stage_io(listed.class)) {
+            assignment.variable(listed).keep_going();
+        }
         assignment.unlocated();
     };
     match entry.model {
-        model if has_locations(model) => assign(),
-        M::MeshEXT => cx.leniently(assign),
+        model if departures::checks_locations(model) => assign(),
+        ExecutionModel::MeshEXT => cx.leniently(departures::MESH_LOCATIONS, assign),
         _ => {}
     }
-    variables(entry)
-        .filter(|listed| listed.class == S::TileImageEXT)
-        .for_each(|listed| _ = assignment.tile_image(listed));
-    Some(())
+    for listed in
+        listed_variables(entry).filter(|listed| listed.class == StorageClass::TileImageEXT)
+    {
+        assignment.tile_image(listed).keep_going();
+    }
+    Ok(())
 }
 
-fn tile_location<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    inst.variable_class().filter(|&class| class == S::TileImageEXT && cx.is_vulkan())?;
-    inst.result().filter(|&id| !cx.has_decoration(id, D::Location))?;
-    missing(cx, inst, None, "Location", "to name its colour attachment")?.vuid(TILE_IMAGE).stop()
+fn tile_location<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let class = inst.variable_class().or_missing()?;
+    if class != StorageClass::TileImageEXT || !cx.is_vulkan() {
+        return Ok(());
+    }
+
+    let id = inst.result_id()?;
+    if cx.has_decoration(id, Decoration::Location) {
+        return Ok(());
+    }
+
+    missing_decoration(cx, inst, None, "Location", "to name its colour attachment")?
+        .vuid(TILE_IMAGE)
+        .emit_and_stop()
 }
 
 impl<'a> Assignment<'_, 'a> {
@@ -164,9 +141,13 @@ impl<'a> Assignment<'_, 'a> {
     fn own_type(&self, listed: Listed<'a>) -> Option<Ty<'a>> {
         let has = |decoration| self.cx.has_decoration(listed.id, decoration);
         let is_arrayed = match (self.entry.model, listed.class) {
-            (M::TessellationControl, _) | (M::TessellationEvaluation, S::Input) => !has(D::Patch),
-            (M::Geometry, S::Input) | (M::MeshEXT, S::Output) => true,
-            (M::Fragment, S::Input) => has(D::PerVertexKHR),
+            (ExecutionModel::TessellationControl, _)
+            | (ExecutionModel::TessellationEvaluation, StorageClass::Input) => {
+                !has(Decoration::Patch)
+            }
+            (ExecutionModel::Geometry, StorageClass::Input)
+            | (ExecutionModel::MeshEXT, StorageClass::Output) => true,
+            (ExecutionModel::Fragment, StorageClass::Input) => has(Decoration::PerVertexKHR),
             _ => false,
         };
         let ty = self.cx.variable_type(listed.def)?;
@@ -182,51 +163,63 @@ impl<'a> Assignment<'_, 'a> {
         }
         for &(listed, ty) in &self.unlocated {
             let why = format_args!("to be in `{}`", listed.class);
-            let Some(error) = missing(self.cx, listed.def, None, "Location", why) else { continue };
+            let Ok(error) = missing_decoration(self.cx, listed.def, None, "Location", why) else {
+                continue;
+            };
             let next = free.entry(listed.class).or_insert(0);
             let number = if ty.is_struct() { "04917" } else { "04916" };
             let remedy = Remedy::Decorate(listed.id, None, format!("Location {next}"));
-            error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy);
-            *next = next.saturating_add(self.cx.leniently(|| locations(self.cx, ty)).unwrap_or(1));
+            error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy).emit();
+            *next = next.saturating_add(
+                self.cx
+                    .leniently(departures::UNLOCATED_VARIABLE_TYPES, || locations(self.cx, ty))
+                    .unwrap_or(1),
+            );
         }
     }
 
-    fn variable(&mut self, listed: Listed<'a>) -> Option<()> {
+    fn variable(&mut self, listed: Listed<'a>) -> Checked {
         let cx = self.cx;
-        let ty = self.own_type(listed)?;
+        let ty = self.own_type(listed).or_missing()?;
         let own: Vec<Decorated<'a>> = cx.decorations(listed.id).collect();
         if own
             .iter()
             .copied()
             .chain(cx.decorations(ty.id()))
-            .any(|found| found.decoration == D::BuiltIn)
+            .any(|found| found.decoration == Decoration::BuiltIn)
         {
-            return Some(());
+            return Ok(());
         }
         let word = |decoration| among(&own, decoration).and_then(Decorated::word).unwrap_or(0);
         let index = match (self.entry.model, listed.class) {
-            (M::Geometry, S::Output) => word(D::Stream),
-            _ => u32::from(word(D::Index) == 1 && among(&own, D::Location).is_some()),
+            (ExecutionModel::Geometry, StorageClass::Output) => word(Decoration::Stream),
+            _ => u32::from(
+                word(Decoration::Index) == 1 && among(&own, Decoration::Location).is_some(),
+            ),
         };
-        let space = Space { class: listed.class, is_patch: among(&own, D::Patch).is_some(), index };
-        if among(&own, D::Location).is_some() {
+        let space = Space {
+            class: listed.class,
+            is_patch: among(&own, Decoration::Patch).is_some(),
+            index,
+        };
+        if among(&own, Decoration::Location).is_some() {
             return self.claim(space, listed.id, &own, ty);
         }
-        if !cx.has_decoration(ty.id(), D::Block) {
+        if !cx.has_decoration(ty.id(), Decoration::Block) {
             self.unlocated.push((listed, ty));
-            return None;
+            return Ok(());
         }
         for ((member, decorations), index) in ty.members().zip(cx.member_decorations(ty)).zip(0..) {
-            if among(&decorations, D::Location).is_none() {
+            if among(&decorations, Decoration::Location).is_none() {
                 let why = format_args!("unless {} has one", cx.show(listed.id));
-                return missing(cx, ty.inst, Some(index), "Location", why)?
-                    .vuid("VUID-StandaloneSpirv-Location-04919")
+                return missing_decoration(cx, ty.inst, Some(index), "Location", why)?
+                    .vuid(standalone!("Location-04919"))
                     .defined(listed.arg)
-                    .stop();
+                    .emit_and_stop();
             }
-            self.claim(space, ty.id(), &decorations, member?)?;
+            self.claim(space, ty.id(), &decorations, member.or_missing()?)?;
         }
-        Some(())
+        Ok(())
     }
 
     /// Takes the components of a variable or a member that has a `Location` among its decorations.
@@ -236,20 +229,24 @@ impl<'a> Assignment<'_, 'a> {
         id: Id,
         decorations: &[Decorated<'a>],
         ty: Ty<'a>,
-    ) -> Option<()> {
-        let owner = Owner { id, location: among(decorations, D::Location)?, is_known: true };
-        let start = u64::from(owner.location.word()?);
+    ) -> Checked {
+        let owner = Owner {
+            id,
+            location: among(decorations, Decoration::Location).or_missing()?,
+            is_known: true,
+        };
+        let start = u64::from(owner.location.word().or_missing()?);
         let count = locations(self.cx, ty)?;
-        let element = ty.without_arrays()?;
+        let element = ty.without_arrays().or_poisoned()?;
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
         let used = components(element).or(element.is_pointer().then_some(2));
-        let first = among(decorations, D::Component)
+        let first = among(decorations, Decoration::Component)
             .and_then(Decorated::word)
             .filter(|_| used.is_some())
             .map_or(0, u64::from);
         let known_every = match (used, owner.location.member) {
             (Some(4..), Some(_)) => count,
-            (Some(_), None) if ty.is_array() => locations(self.cx, ty.element()?)?,
+            (Some(_), None) if ty.is_array() => locations(self.cx, ty.element().or_poisoned()?)?,
             _ => 1,
         };
         let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
@@ -265,22 +262,22 @@ impl<'a> Assignment<'_, 'a> {
                 self.taken.insert((space, word), owner);
             }
             // An overlap that only we know of is reported once, and must not hide a later one that is an error.
-            let is_error = |other: &Owner<'_>| owner.is_known && other.is_known;
-            if let Some(other) =
-                other.filter(|other| is_error(other) || !std::mem::replace(&mut has_warned, true))
-            {
-                let number = if space.class == S::Input { "08721" } else { "08722" };
-                let what = format!("location {}, component {}", word / 4, word % 4);
-                let error = self
-                    .overlap(owner, other, &what)?
-                    .vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
-                if is_error(&other) {
-                    return error.stop();
-                }
-                error.severity(Severity::Warning);
+            let Some(other) = other else { continue };
+            let is_error = owner.is_known && other.is_known;
+            if !is_error && has_warned {
+                continue;
             }
+            let number = if space.class == StorageClass::Input { "08721" } else { "08722" };
+            let what = format!("location {}, component {}", word / 4, word % 4);
+            let error = self.overlap(owner, other, &what).or_poisoned()?;
+            let error = error.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
+            if is_error {
+                return error.emit_and_stop();
+            }
+            error.tolerated(departures::OVERLAPS_IN_ARRAYS).emit();
+            has_warned = true;
         }
-        Some(())
+        Ok(())
     }
 
     fn overlap(&self, owner: Owner<'a>, other: Owner<'a>, what: &str) -> Option<Draft<'_, 'a>> {
@@ -293,13 +290,61 @@ impl<'a> Assignment<'_, 'a> {
         Some(error.declared(self.cx.def(owner.id)?))
     }
 
-    fn tile_image(&mut self, listed: Listed<'a>) -> Option<()> {
-        let location = self.cx.decoration(listed.id, D::Location)?;
+    fn tile_image(&mut self, listed: Listed<'a>) -> Checked {
+        let Some(location) = self.cx.decoration(listed.id, Decoration::Location) else {
+            return Ok(());
+        };
         let owner = Owner { id: listed.id, location, is_known: true };
-        let at = location.word()?;
-        let other = self
+        let at = location.word().or_missing()?;
+        let Some(other) = self
             .taken
-            .insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)?;
-        self.overlap(owner, other, &format!("location {at}"))?.vuid(TILE_IMAGE).stop()
+            .insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)
+        else {
+            return Ok(());
+        };
+        self.overlap(owner, other, &format!("location {at}"))
+            .or_missing()?
+            .vuid(TILE_IMAGE)
+            .emit_and_stop()
+    }
+}
+
+/// How many locations a type takes, where `known` has that of each of its parts.
+fn count_locations<'a>(
+    cx: &Cx<'a>,
+    ty: Ty<'a>,
+    known: &FxHashMap<Id, Checked<u64>>,
+) -> Checked<u64> {
+    let of_part = |part: Option<Ty<'a>>| known[&part.or_poisoned()?.id()];
+    match ty.op() {
+        _ if ty.is_scalar() || ty.is_pointer() => Ok(1),
+        _ if ty.is_vector() => Ok(components(ty).map_or(1, |count| count.div_ceil(4))),
+        Op::TypeMatrix | Op::TypeArray => {
+            Ok(of_part(ty.element())?.saturating_mul(ty.count().unwrap_or(1)))
+        }
+        Op::TypeStruct => {
+            let mut decorations = cx.decorations(ty.id());
+            if let Some(found) = decorations.find(|found| found.decoration == Decoration::Location)
+            {
+                let message = format!(
+                    "{} gets its locations as a whole, so its members cannot have their own",
+                    cx.show(ty.id())
+                );
+                return cx
+                    .error(code::LOCATION, found.arg, message)
+                    .related(ty.inst.name_place(), "the struct")
+                    .vuid(standalone!("Location-04918"))
+                    .emit_and_stop();
+            }
+            let mut sum = 0u64;
+            for member in ty.members() {
+                sum = sum.saturating_add(of_part(member)?);
+            }
+            Ok(sum)
+        }
+        _ => {
+            let message = format!("{ty} cannot be passed between stages");
+            cx.error(code::LOCATION, ty.inst.name_place(), message).by_target().emit_and_stop()
+        }
     }
 }

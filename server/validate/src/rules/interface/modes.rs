@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExecutionMode as X, ExecutionModel as M};
 
-use super::{TESSELLATION, has_broken_note, has_unknown_opcode};
+use super::stage_sets::{TESSELLATION, WORKGROUP_STAGES};
+use crate::rules::module::syntax::{has_broken_note, has_unknown_opcode};
 use crate::rules::prelude::*;
 
 const SETTERS: &[Op] = &[Op::ExecutionMode, Op::ExecutionModeId];
@@ -15,13 +16,24 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::EntryPoint], tile_shading),
 ];
 
-const MESH: &[M] = &[M::MeshEXT, M::MeshNV];
-const SPACINGS: &[X] = &[X::SpacingEqual, X::SpacingFractionalEven, X::SpacingFractionalOdd];
-const DEPTH_PROMISES: &[X] = &[X::DepthGreater, X::DepthLess, X::DepthUnchanged];
-const FRONT_STENCIL: &[X] =
-    &[X::StencilRefUnchangedFrontAMD, X::StencilRefGreaterFrontAMD, X::StencilRefLessFrontAMD];
-const BACK_STENCIL: &[X] =
-    &[X::StencilRefUnchangedBackAMD, X::StencilRefGreaterBackAMD, X::StencilRefLessBackAMD];
+const MESH: &[ExecutionModel] = &[ExecutionModel::MeshEXT, ExecutionModel::MeshNV];
+const SPACINGS: &[ExecutionMode] = &[
+    ExecutionMode::SpacingEqual,
+    ExecutionMode::SpacingFractionalEven,
+    ExecutionMode::SpacingFractionalOdd,
+];
+const DEPTH_PROMISES: &[ExecutionMode] =
+    &[ExecutionMode::DepthGreater, ExecutionMode::DepthLess, ExecutionMode::DepthUnchanged];
+const FRONT_STENCIL: &[ExecutionMode] = &[
+    ExecutionMode::StencilRefUnchangedFrontAMD,
+    ExecutionMode::StencilRefGreaterFrontAMD,
+    ExecutionMode::StencilRefLessFrontAMD,
+];
+const BACK_STENCIL: &[ExecutionMode] = &[
+    ExecutionMode::StencilRefUnchangedBackAMD,
+    ExecutionMode::StencilRefGreaterBackAMD,
+    ExecutionMode::StencilRefLessBackAMD,
+];
 
 #[rustfmt::skip]
 pub(super) const INTERLOCKS: &[X] = &[
@@ -56,9 +68,9 @@ const STAGES: &[(&[X], &[M])] = &[
 /// Limits of the specifications that `spirv-val` leaves unchecked, or checks only for Vulkan where there is a VUID.
 #[rustfmt::skip]
 const FURTHER_STAGES: &[(&[X], &[M], &str)] = &[
-    (&[X::NonCoherentTileAttachmentReadQCOM], &[M::Fragment], "VUID-StandaloneSpirv-Execution-10687"),
-    (&[X::TileShadingRateQCOM], &[M::GLCompute], "VUID-StandaloneSpirv-Execution-10688"),
-    (&[X::DerivativeGroupQuadsKHR, X::DerivativeGroupLinearKHR], super::WORKGROUP_STAGES, ""),
+    (&[X::NonCoherentTileAttachmentReadQCOM], &[M::Fragment], standalone!("Execution-10687")),
+    (&[X::TileShadingRateQCOM], &[M::GLCompute], standalone!("Execution-10688")),
+    (&[X::DerivativeGroupQuadsKHR, X::DerivativeGroupLinearKHR], WORKGROUP_STAGES, ""),
     (&[X::Initializer, X::Finalizer, X::SubgroupsPerWorkgroup, X::SubgroupsPerWorkgroupId], &[M::Kernel], ""),
     (&[X::CoalescingAMDX, X::IsApiEntryAMDX, X::MaxNodeRecursionAMDX, X::ShaderIndexAMDX], &[M::GLCompute, M::MeshEXT], ""),
     (&[X::StaticNumWorkgroupsAMDX, X::MaxNumWorkgroupsAMDX, X::SharesInputWithAMDX], &[M::GLCompute, M::MeshEXT], ""),
@@ -91,7 +103,7 @@ const KEYED: &[X] = &[
 ];
 
 /// The first parameter of an entry point's mode, such as the count of `OutputVertices`.
-pub(super) fn mode_value(entry: EntryPoint<'_>, mode: X) -> Option<u32> {
+pub(super) fn mode_value(entry: EntryPoint<'_>, mode: ExecutionMode) -> Option<u32> {
     entry.mode(mode)?.following().next()?.word()
 }
 
@@ -101,24 +113,21 @@ pub(super) fn may_be_misspelt(cx: &Cx<'_>, entry: EntryPoint<'_>) -> bool {
     !is_function || has_broken_note(cx, entry.function) || has_unknown_opcode(cx)
 }
 
-fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let target = inst.arg(0)?;
-    let (arg, mode) = inst.find::<X>()?;
-    let notes = cx.notes(target.id()?).iter().filter(|note| note.op() == Op::EntryPoint);
+fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let target = inst.required(0)?;
+    let (arg, mode) = inst.enumerant::<ExecutionMode>()?;
+    let notes = cx.notes(target.required_id()?).iter().filter(|note| note.op() == Op::EntryPoint);
     if notes.clone().next().is_none() {
         // The `OpEntryPoint` that is at fault has its own error.
         let is_sound = |entry: &Inst| {
             entry.arg(1).and_then(|arg| cx.def_of(arg)).is_some_and(|def| def.op() == Op::Function)
         };
         let is_excused = !cx.all(Op::EntryPoint).iter().all(is_sound) || has_unknown_opcode(cx);
-        ensure!(
-            cx,
-            is_excused,
-            code::EXECUTION_MODE,
-            target,
-            "{} is not an entry point, so it has no modes",
-            cx.show_arg(target)
-        );
+        if !is_excused {
+            let message =
+                format!("{} is not an entry point, so it has no modes", cx.show_arg(target));
+            return cx.error(code::EXECUTION_MODE, target, message).emit_and_stop();
+        }
     }
     let takes_ids = arg.following().any(|parameter| parameter.id().is_some());
     if takes_ids != (inst.op() == Op::ExecutionModeId) {
@@ -129,19 +138,19 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             inst,
             format!("`{mode}` takes {takes}, so it is set by `{right}`"),
         );
-        return error.remedy(Remedy::Replace(right.to_string())).stop();
+        return error.remedy(Remedy::Replace(right.to_string())).emit_and_stop();
     }
-    if takes_ids && mode != X::FPFastMathDefault {
+    if takes_ids && mode != ExecutionMode::FPFastMathDefault {
         let is_string =
             |def: &Inst| matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
         for parameter in
             arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string))
         {
-            if !cx.def_of(parameter)?.is_constant() {
-                return cx.wrong_kind(parameter, "a constant").stop();
+            if !cx.definition(parameter)?.is_constant() {
+                return cx.wrong_kind(parameter, "a constant").emit_and_stop();
             }
-            if mode != X::IsApiEntryAMDX {
-                cx.leniently(|| cx.expect(parameter, &INT));
+            if mode != ExecutionMode::IsApiEntryAMDX {
+                cx.leniently(departures::MODE_ID_TYPES, || cx.expect(parameter, &INT)).keep_going();
             }
         }
     }
@@ -149,20 +158,20 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         stage(cx, entry, arg, mode)?;
         vulkan_mode(cx, entry, arg, mode)?;
     }
-    Some(())
+    Ok(())
 }
 
-fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Option<()> {
+fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: ExecutionMode) -> Checked {
     let strict = STAGES.iter().map(|&(modes, stages)| (modes, stages, "", true));
     let further = FURTHER_STAGES
         .iter()
         .map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
     let Some((_, stages, vuid, is_error)) = strict.chain(further).find(|row| row.0.contains(&mode))
     else {
-        return Some(());
+        return Ok(());
     };
     if stages.contains(&entry.model) {
-        return Some(());
+        return Ok(());
     }
     let message = format!(
         "`{mode}` is only for {}, but \"{}\" is `{}`",
@@ -172,67 +181,77 @@ fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Optio
     );
     let error = cx
         .error(code::EXECUTION_MODE, arg, message)
-        .related(entry.inst.arg(0)?, "its stage")
+        .related(entry.inst.required(0)?, "its stage")
         .vuid(vuid);
-    error.severity(if is_error { Severity::Error } else { Severity::Warning }).stop()
+    error.tolerated_if(!is_error, departures::MODE_STAGES).emit_and_stop()
 }
 
-fn vulkan_mode<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Option<()> {
+fn vulkan_mode<'a>(
+    cx: &Cx<'a>,
+    entry: EntryPoint<'a>,
+    arg: Arg<'a>,
+    mode: ExecutionMode,
+) -> Checked {
     if !cx.is_vulkan() {
-        return Some(());
+        return Ok(());
     }
     let refuse = |place: Arg<'_>, fault: &str| {
         cx.error(code::EXECUTION_MODE, place, format!("`{mode}` {fault}")).by_target()
     };
     match mode {
-        X::OriginLowerLeft => refuse(arg, "is not allowed: the origin is the upper left")
-            .vuid("VUID-StandaloneSpirv-OriginLowerLeft-04653")
-            .remedy(Remedy::Replace("OriginUpperLeft".into())),
-        X::PixelCenterInteger => {
-            refuse(arg, "is not allowed: pixel centres are at half-integer coordinates")
-                .vuid("VUID-StandaloneSpirv-PixelCenterInteger-04654")
+        ExecutionMode::OriginLowerLeft => {
+            refuse(arg, "is not allowed: the origin is the upper left")
+                .vuid(standalone!("OriginLowerLeft-04653"))
+                .remedy(Remedy::Replace("OriginUpperLeft".into()))
         }
-        X::LocalSizeId
+        ExecutionMode::PixelCenterInteger => {
+            refuse(arg, "is not allowed: pixel centres are at half-integer coordinates")
+                .vuid(standalone!("PixelCenterInteger-04654"))
+        }
+        ExecutionMode::LocalSizeId
             if cx.target.env.api_version < Version(1, 3) && !cx.options.allow_localsizeid =>
         {
             refuse(arg, "needs Vulkan 1.3")
                 .help("if the device has the `maintenance4` feature, pass `--allow-localsizeid`")
         }
-        X::OutputVertices | X::OutputPrimitivesEXT if entry.model == M::MeshEXT => {
+        ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT
+            if entry.model == ExecutionModel::MeshEXT =>
+        {
             let count = arg.following().next().filter(|count| count.word() == Some(0));
-            let Some(count) = count else { return Some(()) };
-            let number = if mode == X::OutputVertices { "07330" } else { "07331" };
+            let Some(count) = count else { return Ok(()) };
+            let number = if mode == ExecutionMode::OutputVertices { "07330" } else { "07331" };
             refuse(count, "must be at least 1 in a mesh shader")
                 .vuid(format!("VUID-StandaloneSpirv-MeshEXT-{number}"))
         }
-        X::TileShadingRateQCOM => {
+        ExecutionMode::TileShadingRateQCOM => {
             let rate = arg
                 .following()
                 .take(2)
                 .find(|rate| rate.word().is_some_and(|rate| rate.count_ones() > 1));
-            let Some(rate) = rate else { return Some(()) };
+            let Some(rate) = rate else { return Ok(()) };
             refuse(rate, "needs powers of two for x and y")
         }
-        _ => return Some(()),
+        _ => return Ok(()),
     }
-    .stop()
+    .emit_and_stop()
 }
 
-fn repeated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn repeated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let mut seen = FxHashMap::default();
-    for (arg, mode) in EntryPoint::new(cx.module, inst)?.modes() {
+    for (arg, mode) in cx.entry_point(inst)?.modes() {
         let key = arg.following().next().filter(|_| KEYED.contains(&mode));
         if let Some(first) = seen.insert((mode, key.map(|key| (key.id(), key.word()))), arg) {
             let key = key.map_or(String::new(), |key| format!(" for {}", cx.show_arg(key)));
             cx.error(code::EXECUTION_MODE, arg, format!("`{mode}` is already set{key}"))
-                .related(first, "here");
+                .related(first, "here")
+                .emit();
         }
     }
-    Some(())
+    Ok(())
 }
 
-fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst)?;
+fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let entry = cx.entry_point(inst)?;
     for &(_, modes, is_required) in CHOICES.iter().filter(|row| row.0.contains(&entry.model)) {
         let mut chosen = entry.modes().filter(|(_, mode)| modes.contains(mode));
         match chosen.next() {
@@ -242,12 +261,13 @@ fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
                     format!("\"{}\" cannot have both `{first}` and `{second}`", entry.name);
                 cx.error(code::EXECUTION_MODE, arg, message)
                     .related(first_arg, "the other mode")
-                    .related(inst, "the entry point");
+                    .related(inst, "the entry point")
+                    .emit();
             }
             None if is_required && !may_be_misspelt(cx, entry) => {
                 // An error for each token: several modes may be missing.
-                let place = inst.arg(
-                    usize::from(modes.contains(&X::OutputPoints))
+                let place = inst.required(
+                    usize::from(modes.contains(&ExecutionMode::OutputPoints))
                         + 2 * usize::from(modes.len() == 1),
                 )?;
                 let message = format!(
@@ -255,27 +275,39 @@ fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
                     entry.model,
                     either(modes)
                 );
-                cx.error(code::MISSING_MODE, place, message);
+                cx.error(code::MISSING_MODE, place, message).emit();
             }
             None => {}
         }
     }
-    Some(())
+    Ok(())
 }
 
-fn tile_shading<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst)
-        .filter(|_| cx.is_vulkan() && cx.has(Capability::TileShadingQCOM))?;
-    ensure!(cx, matches!(entry.model, M::Fragment | M::GLCompute), code::WRONG_STAGE, inst.arg(0)?,
-        vuid "VUID-StandaloneSpirv-TileShadingQCOM-10686",
-        "a module with the capability `TileShadingQCOM` cannot have a `{}` entry point", entry.model);
-    let rate = entry.mode(X::TileShadingRateQCOM)?;
-    let size = entry.mode(X::LocalSize).or(entry.mode(X::LocalSizeId))?;
+fn tile_shading<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.is_vulkan() || !cx.has(Capability::TileShadingQCOM) {
+        return Ok(());
+    }
+    let entry = cx.entry_point(inst)?;
+    if !matches!(entry.model, ExecutionModel::Fragment | ExecutionModel::GLCompute) {
+        let message = format!(
+            "a module with the capability `TileShadingQCOM` cannot have a `{}` entry point",
+            entry.model
+        );
+        return cx
+            .error(code::WRONG_STAGE, inst.required(0)?, message)
+            .vuid(standalone!("TileShadingQCOM-10686"))
+            .emit_and_stop();
+    }
+    let Some(rate) = entry.mode(ExecutionMode::TileShadingRateQCOM) else { return Ok(()) };
+    let size = entry
+        .mode(ExecutionMode::LocalSize)
+        .or(entry.mode(ExecutionMode::LocalSizeId))
+        .or_missing()?;
     let error = cx.error(
         code::EXECUTION_MODE,
         size,
         "`TileShadingRateQCOM` already decides the size of the workgroup",
     );
     let error = error.related(rate, "it is set here").related(inst, "the entry point");
-    error.vuid("VUID-StandaloneSpirv-TileShadingRateQCOM-10692").stop()
+    error.vuid(standalone!("TileShadingRateQCOM-10692")).emit_and_stop()
 }

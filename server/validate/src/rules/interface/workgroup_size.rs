@@ -1,10 +1,9 @@
 //! The size of a workgroup, which a mode or a constant gives.
 
 use rustc_hash::FxHashSet;
-use spvasm_grammar::ExecutionMode as X;
 
-use super::WORKGROUP_STAGES;
 use super::modes::may_be_misspelt;
+use super::stage_sets::WORKGROUP_STAGES;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -25,9 +24,11 @@ fn dimensions<'a>(cx: &Cx<'a>, args: impl Iterator<Item = Arg<'a>>) -> Option<[u
     args.map(|arg| cx.number(arg)).collect::<Option<Vec<u64>>>()?.try_into().ok()
 }
 
-fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let entry = EntryPoint::new(cx.module, inst)?;
-    for (arg, _) in entry.modes().filter(|(_, mode)| matches!(*mode, X::LocalSize | X::LocalSizeId))
+fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let entry = cx.entry_point(inst)?;
+    for (arg, _) in entry
+        .modes()
+        .filter(|(_, mode)| matches!(*mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))
     {
         // A constant outranks the mode.
         let Some(size) = dimensions(cx, arg.following()).filter(|_| size_ids(cx).next().is_none())
@@ -35,11 +36,17 @@ fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             continue;
         };
         not_empty(cx, arg.into(), size)
-            .and_then(|()| suits_derivatives(cx, entry, arg.into(), size));
+            .and_then(|()| suits_derivatives(cx, entry, arg.into(), size))
+            .keep_going();
     }
-    let is_set = entry
-        .modes()
-        .any(|(_, mode)| matches!(mode, X::LocalSize | X::LocalSizeId | X::TileShadingRateQCOM));
+    let is_set = entry.modes().any(|(_, mode)| {
+        matches!(
+            mode,
+            ExecutionMode::LocalSize
+                | ExecutionMode::LocalSizeId
+                | ExecutionMode::TileShadingRateQCOM
+        )
+    });
     let is_needed = cx.is_vulkan() && WORKGROUP_STAGES.contains(&entry.model);
     let is_broken = || cx.decorating(Decoration::BuiltIn).iter().any(|inst| !inst.is_whole());
     let holds = is_set
@@ -47,10 +54,17 @@ fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         || size_ids(cx).next().is_some()
         || is_broken()
         || may_be_misspelt(cx, entry);
-    ensure!(cx, holds, code::MISSING_MODE, inst.arg(0)?, vuid "VUID-StandaloneSpirv-None-10685",
-        "\"{}\" needs a workgroup size: the execution mode `LocalSize` or `LocalSizeId`, or a `WorkgroupSize` constant",
-        entry.name);
-    Some(())
+    if !holds {
+        let message = format!(
+            "\"{}\" needs a workgroup size: the execution mode `LocalSize` or `LocalSizeId`, or a `WorkgroupSize` constant",
+            entry.name
+        );
+        return cx
+            .error(code::MISSING_MODE, inst.required(0)?, message)
+            .vuid(standalone!("None-10685"))
+            .emit_and_stop();
+    }
+    Ok(())
 }
 
 /// The invocations of a workgroup, counted in 32 bits as devices do.
@@ -58,20 +72,17 @@ fn invocations(size: [u64; 3]) -> u32 {
     size.into_iter().fold(1, |count, side| count.wrapping_mul(side as u32))
 }
 
-fn not_empty(cx: &Cx<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Option<()> {
+fn not_empty(cx: &Cx<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Checked {
     let fault = if size.contains(&0) {
         "has no invocations"
     } else {
         "has more invocations than 32 bits can count"
     };
-    ensure!(
-        cx,
-        invocations(size) != 0,
-        code::WORKGROUP_SIZE,
-        place,
-        "a workgroup of {x} by {y} by {z} {fault}"
-    );
-    Some(())
+    if invocations(size) == 0 {
+        let message = format!("a workgroup of {x} by {y} by {z} {fault}");
+        return cx.error(code::WORKGROUP_SIZE, place, message).emit_and_stop();
+    }
+    Ok(())
 }
 
 fn suits_derivatives(
@@ -79,43 +90,52 @@ fn suits_derivatives(
     entry: EntryPoint<'_>,
     place: Place,
     size @ [x, y, z]: [u64; 3],
-) -> Option<()> {
+) -> Checked {
     let groupings = [
-        (X::DerivativeGroupQuadsKHR, x % 2 == 0 && y % 2 == 0, "an even width and height", "10151"),
         (
-            X::DerivativeGroupLinearKHR,
+            ExecutionMode::DerivativeGroupQuadsKHR,
+            x % 2 == 0 && y % 2 == 0,
+            "an even width and height",
+            "10151",
+        ),
+        (
+            ExecutionMode::DerivativeGroupLinearKHR,
             invocations(size).is_multiple_of(4),
             "a multiple of 4 invocations",
             "10152",
         ),
     ];
-    let (mode, _, needs, number) =
-        groupings.into_iter().find(|row| !row.1 && entry.mode(row.0).is_some())?;
+    let Some((mode, _, needs, number)) =
+        groupings.into_iter().find(|row| !row.1 && entry.mode(row.0).is_some())
+    else {
+        return Ok(());
+    };
     let message = format!("the workgroup is {x} by {y} by {z}, but `{mode}` needs {needs}");
     let error = cx
         .error(code::WORKGROUP_SIZE, place, message)
-        .related(entry.mode(mode)?, "the mode is set here");
-    error.vuid(format!("VUID-StandaloneSpirv-{mode}-{number}")).stop()
+        .related(entry.mode(mode).or_missing()?, "the mode is set here");
+    error.vuid(format!("VUID-StandaloneSpirv-{mode}-{number}")).emit_and_stop()
 }
 
-fn constant_size(cx: &Cx<'_>) -> Option<()> {
+fn constant_size(cx: &Cx<'_>) -> Checked {
     for def in
         size_ids(cx).filter_map(|id| cx.def(id)).filter(|def| def.op() == Op::ConstantComposite)
     {
         let Some(size) = dimensions(cx, def.args_from(0)) else { continue };
         not_empty(cx, def.name_place(), size)?;
-        cx.entry_points()
-            .for_each(|entry| _ = suits_derivatives(cx, entry, def.name_place(), size));
+        for entry in cx.entry_points() {
+            suits_derivatives(cx, entry, def.name_place(), size).keep_going();
+        }
     }
-    Some(())
+    Ok(())
 }
 
 /// Only a module that has both the constant and a stage without workgroups is searched.
-fn constant_uses(cx: &Cx<'_>) -> Option<()> {
+fn constant_uses(cx: &Cx<'_>) -> Checked {
     let mut derived: FxHashSet<Id> = size_ids(cx).filter(|_| cx.is_vulkan()).collect();
     if derived.is_empty() || cx.entry_points().all(|entry| WORKGROUP_STAGES.contains(&entry.model))
     {
-        return Some(());
+        return Ok(());
     }
     for inst in cx.code() {
         let Some((arg, _)) = inst.uses().find(|(_, id)| derived.contains(id)) else { continue };
@@ -125,8 +145,8 @@ fn constant_uses(cx: &Cx<'_>) -> Option<()> {
         } else if let Some(error) =
             cx.stage_error(arg, "`WorkgroupSize`", |stage| WORKGROUP_STAGES.contains(&stage))
         {
-            return error.vuid("VUID-WorkgroupSize-WorkgroupSize-04425").stop();
+            return error.vuid("VUID-WorkgroupSize-WorkgroupSize-04425").emit_and_stop();
         }
     }
-    Some(())
+    Ok(())
 }

@@ -1,11 +1,11 @@
 //! Access chains, and the length of a runtime array.
 
-use StorageClass as S;
+use rustc_hash::FxHashMap;
 use spvasm_semantics::Chain;
 
-use super::contents::is_block_array;
-use super::pointers::{TYPED, UNTYPED, base_of, held_by};
+use super::pointers::{TYPED, UNTYPED, base_of, has_logical_pointers, held_by, is_logical};
 use crate::rules::prelude::*;
+use crate::rules::types::contents::is_block_array;
 
 const LENGTH: Pattern = UINT.bits(&[32, 64]);
 
@@ -28,19 +28,19 @@ pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
     cx.def_of(pointer).and_then(|chain| Chain::of(cx.module, chain)?.path().last()) == Some(ty)
 }
 
-fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let base = inst.arg(0)?;
-    let result_arg = inst.type_arg()?;
+fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let base = inst.required(0)?;
+    let result_arg = inst.result_type_arg()?;
     let result = cx.expect_result(inst, &TYPED)?;
     let pointer = cx.expect(base, &TYPED)?;
-    let reached = walk(cx, base, pointer, pointer.pointee()?)?;
-    let class = pointer.storage()?;
-    if result.pointee()? != reached || result.storage()? != class {
+    let reached = walk(cx, base, pointer, pointer.pointee().or_poisoned()?)?;
+    let class = pointer.storage().or_missing()?;
+    if result.pointee().or_poisoned()? != reached || result.storage().or_missing()? != class {
         let needed =
             format!("a pointer in `{class}` to {}, which the indexes reach", cx.show_type(reached));
         let is_right = |ty: &Ty<'a>| ty.storage() == Some(class) && ty.pointee() == Some(reached);
         // A type that is wrong in many places would search the list for each of them.
-        let right = cx.memo(|known: &mut rustc_hash::FxHashMap<(StorageClass, Id), Option<Id>>| {
+        let right = cx.memo(|known: &mut FxHashMap<(StorageClass, Id), Option<Id>>| {
             let search = || {
                 cx.all(Op::TypePointer)
                     .iter()
@@ -54,30 +54,31 @@ fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         return right
             .into_iter()
             .fold(error, |error, right| error.remedy(Remedy::ResultType(right)))
-            .stop();
+            .emit_and_stop();
     }
-    Some(())
+    Ok(())
 }
 
-fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let [view_arg, base] = inst.args()?;
+fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [view_arg, base] = inst.required_args()?;
     let result = cx.expect_result(inst, &UNTYPED)?;
     let view = cx.named_type(view_arg)?;
     if view.is_pointer() {
-        return cx.wrong_type(view_arg, "the type that its base points to").stop();
+        return cx.wrong_type(view_arg, "the type that its base points to").emit_and_stop();
     }
     let pointer = cx.expect(base, &POINTER)?;
-    let class = pointer.storage()?;
-    if result.storage()? != class {
+    let class = pointer.storage().or_missing()?;
+    if result.storage().or_missing()? != class {
         return cx
-            .wrong_type(inst.type_arg()?, format!("a pointer in `{class}`, like its base"))
+            .wrong_type(inst.result_type_arg()?, format!("a pointer in `{class}`, like its base"))
             .defined(base)
-            .stop();
+            .emit_and_stop();
     }
     // The elements of an array of blocks are separate buffers, so there are no bytes to see another way.
     let actual = held_by(cx, base);
-    if let Some(actual) =
-        actual.filter(|&actual| actual != view && (is_block_array(view) || is_block_array(actual)))
+    if let Some(actual) = actual
+        && actual != view
+        && (is_block_array(view) || is_block_array(actual))
     {
         let message = format!(
             "an array of blocks cannot be reinterpreted, but {} points to {actual}, not to {view}",
@@ -85,37 +86,39 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         );
         let is_sized =
             [view, actual].iter().any(|&ty| ty.op() == Op::TypeArray && is_block_array(ty));
-        let severity = if is_sized { Severity::Error } else { Severity::Warning };
-        cx.error(code::ACCESS_CHAIN, view_arg, message).severity(severity).defined(base);
+
+        cx.error(code::ACCESS_CHAIN, view_arg, message)
+            .tolerated_if(!is_sized, departures::RUNTIME_BLOCK_ARRAY_VIEWS)
+            .defined(base)
+            .emit();
     }
-    walk(cx, base, pointer, view).map(drop)
+    walk(cx, base, pointer, view)?;
+    Ok(())
 }
 
 /// Follows the operands after `base` from `start`, and gives the type that they reach.
-fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Option<Ty<'a>> {
+fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Checked<Ty<'a>> {
     let inst = base.inst();
     let mut indexes = base.following();
     if Chain::has_element(inst.op()) {
-        let step = indexes.next()?;
+        let step = indexes.next().or_missing()?;
         if inst.op() == Op::InBoundsPtrAccessChain {
-            cx.leniently(|| element(cx, step, pointer, start));
+            cx.leniently(departures::IN_BOUNDS_ELEMENT, || element(cx, step, pointer, start))
+                .keep_going();
         } else {
             element(cx, step, pointer, start)?;
         }
     }
     let count = indexes.len();
     let limit = cx.options.limits.access_chain_indexes;
-    ensure!(
-        cx,
-        count <= limit as usize,
-        code::ACCESS_CHAIN,
-        inst,
-        "this chain has {count} indexes, but the limit is {limit}"
-    );
+    if count > limit as usize {
+        let message = format!("this chain has {count} indexes, but the limit is {limit}");
+        return cx.error(code::ACCESS_CHAIN, inst, message).emit_and_stop();
+    }
     indexes.try_fold(start, |ty, index| {
         let index_type = cx.value(index)?;
         if !index_type.is_int() {
-            return cx.wrong_type(index, "an integer scalar").stop();
+            return cx.wrong_type(index, "an integer scalar").emit_and_stop();
         }
         if ty.is_struct() {
             return member(cx, ty, index);
@@ -125,32 +128,32 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Optio
                 "the chain has reached {ty}, which has no parts for {} to select",
                 cx.show_arg(index)
             );
-            return cx.error(code::ACCESS_CHAIN, index, message).defined(base).stop();
+            return cx.error(code::ACCESS_CHAIN, index, message).defined(base).emit_and_stop();
         }
         if index_type.is_signed()
-            && super::pointers::are_logical(cx)
-            && super::pointers::is_logical(pointer)
-            && let Some(value @ ..0) = cx.constant(index.id()?).and_then(|value| value.integer())
+            && has_logical_pointers(cx)
+            && is_logical(pointer)
+            && let Some(value @ ..0) = cx.signed_int_at(index)
         {
             let message = format!(
                 "{} is {value}, but an index into a logical pointer cannot be negative",
                 cx.show_arg(index)
             );
-            return cx.error(code::ACCESS_CHAIN, index, message).defined(index).stop();
+            return cx.error(code::ACCESS_CHAIN, index, message).defined(index).emit_and_stop();
         }
-        ty.element()
+        ty.element().or_poisoned()
     })
 }
 
-fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
-    if !matches!(cx.def_of(index)?.op(), Op::Constant | Op::ConstantNull) {
+fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Checked<Ty<'a>> {
+    if !matches!(cx.definition(index)?.op(), Op::Constant | Op::ConstantNull) {
         return cx
             .wrong_kind(index, "an `OpConstant`")
             .related(ty.inst.name_place(), "it selects a member of this")
-            .stop();
+            .emit_and_stop();
     }
-    let value = cx.constant(index.id()?)?.integer()?;
-    let count = ty.count()?;
+    let value = cx.constant(index.required_id()?).or_unknown()?.integer().or_unknown()?;
+    let count = ty.count().or_unknown()?;
     let Some(at) = u64::try_from(value).ok().filter(|&at| at < count) else {
         let members = counted(count as usize, "member");
         let message =
@@ -158,17 +161,17 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Option<Ty<'a>> {
         return cx
             .error(code::ACCESS_CHAIN, index, message)
             .related(ty.inst.name_place(), "the struct")
-            .stop();
+            .emit_and_stop();
     };
-    ty.member(at)
+    ty.member(at).or_poisoned()
 }
 
-fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Option<()> {
+fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Checked {
     let inst = element.inst();
-    let class = pointer.storage()?;
-    let base = base_of(inst)?;
+    let class = pointer.storage().or_missing()?;
+    let base = base_of(inst).or_missing()?;
     cx.expect(element, &INT)?;
-    let needed = if class == S::Workgroup {
+    let needed = if class == StorageClass::Workgroup {
         Capability::VariablePointers
     } else {
         Capability::VariablePointersStorageBuffer
@@ -177,33 +180,43 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
 
     if cx.is_vulkan() {
         let vuid = match class {
-            S::Workgroup => standalone!("Base-07651"),
-            S::StorageBuffer => standalone!("Base-07652"),
+            StorageClass::Workgroup => standalone!("Base-07651"),
+            StorageClass::StorageBuffer => standalone!("Base-07652"),
             _ => standalone!("Base-07650"),
         };
-        if !matches!(class, S::Workgroup | S::StorageBuffer | S::PhysicalStorageBuffer) {
+        if !matches!(
+            class,
+            StorageClass::Workgroup
+                | StorageClass::StorageBuffer
+                | StorageClass::PhysicalStorageBuffer
+        ) {
             let message = format!(
                 "`{}` is for `Workgroup` and storage buffers, but its base is in `{class}`",
                 inst.op()
             );
-            return cx.error(code::STORAGE_CLASS, base, message).vuid(vuid).stop();
+            return cx.error(code::STORAGE_CLASS, base, message).vuid(vuid).emit_and_stop();
         }
-        if class != S::PhysicalStorageBuffer
-            && let Some(error) = cx.lacks(&[needed], base, what)
+        if class != StorageClass::PhysicalStorageBuffer
+            && let Some(error) = cx.capability_error(&[needed], base, what)
         {
-            return error.vuid(vuid).stop();
+            return error.vuid(vuid).emit_and_stop();
         }
     }
-    if start.is_block() && cx.int(element.id()?).is_some_and(|step| step != 0) {
+    if start.is_block() && cx.int_at(element).is_some_and(|step| step != 0) {
         let message = format!(
             "{} is a block, which has no neighbours to step to, so this must be 0",
             cx.show(start.id())
         );
-        return cx.error(code::ACCESS_CHAIN, element, message).stop();
+        return cx.error(code::ACCESS_CHAIN, element, message).emit_and_stop();
     }
-    let is_laid_out =
-        matches!(class, S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::PushConstant)
-            || class == S::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
+    let is_laid_out = matches!(
+        class,
+        StorageClass::Uniform
+            | StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer
+            | StorageClass::PushConstant
+    ) || class == StorageClass::Workgroup
+        && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
 
     let has_stride = || {
         [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT]
@@ -219,87 +232,86 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
         return cx
             .error(code::ACCESS_CHAIN, base, message)
             .related(pointer.inst.name_place(), "the pointer type")
-            .stop();
+            .emit_and_stop();
     }
-    Some(())
+    Ok(())
 }
 
-fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    use RawAccessChainOperands as R;
-    let stride = inst.arg(1)?;
-    let result_arg = inst.type_arg()?;
-    let result = cx.result_type(inst)?;
-    let class = result.storage()?;
-    let reached = result.pointee()?;
-    if !matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform) {
-        return cx.wrong_type(result_arg, "a pointer into a buffer").stop();
+fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let stride = inst.required(1)?;
+    let result_arg = inst.result_type_arg()?;
+    let result = cx.type_of_result(inst)?;
+    let class = result.storage().or_missing()?;
+    let reached = result.pointee().or_poisoned()?;
+    if !matches!(
+        class,
+        StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::Uniform
+    ) {
+        return cx.wrong_type(result_arg, "a pointer into a buffer").emit_and_stop();
     }
     if matches!(reached.op(), Op::TypeArray | Op::TypeMatrix | Op::TypeStruct) {
-        return cx.wrong_type(result_arg, "a pointer to a scalar or a vector").stop();
+        return cx.wrong_type(result_arg, "a pointer to a scalar or a vector").emit_and_stop();
     }
     cx.defined_by(stride, &[Op::Constant])?;
-    let (mask, bits) = inst.find::<RawAccessChainOperands>()?;
-    let per_component = bits.has(R::RobustnessPerComponentNV);
-    let per_element = bits.has(R::RobustnessPerElementNV);
-    ensure!(
-        cx,
-        !(per_component && per_element),
-        code::ACCESS_CHAIN,
-        mask,
-        "robustness is per component or per element, not both"
-    );
-    ensure!(
-        cx,
-        !per_element || cx.int(stride.id()?)? != 0,
-        code::ACCESS_CHAIN,
-        stride,
-        "`{bits}` needs a stride that is not 0"
-    );
-    let is_unbounded = class == S::PhysicalStorageBuffer && (per_component || per_element);
-    ensure!(
-        cx,
-        !is_unbounded,
-        code::ACCESS_CHAIN,
-        mask,
-        "`{class}` has no bounds for `{bits}` to check"
-    );
-    Some(())
+    let (mask, bits) = inst.enumerant::<RawAccessChainOperands>()?;
+    let per_component = bits.has(RawAccessChainOperands::RobustnessPerComponentNV);
+    let per_element = bits.has(RawAccessChainOperands::RobustnessPerElementNV);
+    if per_component && per_element {
+        let message = "robustness is per component or per element, not both";
+        return cx.error(code::ACCESS_CHAIN, mask, message).emit_and_stop();
+    }
+    if per_element && cx.fixed_int(stride)? == 0 {
+        let message = format!("`{bits}` needs a stride that is not 0");
+        return cx.error(code::ACCESS_CHAIN, stride, message).emit_and_stop();
+    }
+    let is_unbounded =
+        class == StorageClass::PhysicalStorageBuffer && (per_component || per_element);
+    if is_unbounded {
+        let message = format!("`{class}` has no bounds for `{bits}` to check");
+        return cx.error(code::ACCESS_CHAIN, mask, message).emit_and_stop();
+    }
+    Ok(())
 }
 
-fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let first = inst.arg(0)?;
+fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let first = inst.required(0)?;
     let is_typed = inst.op() == Op::ArrayLength;
     let (pointer, member) =
-        if is_typed { (first, inst.arg(1)?) } else { (inst.arg(1)?, inst.arg(2)?) };
+        if is_typed { (first, inst.required(1)?) } else { (inst.required(1)?, inst.required(2)?) };
     let pointer_type = cx.value(pointer)?;
-    let block = if is_typed { pointer_type.pointee() } else { cx.named_type(first) }?;
+    let block = if is_typed { pointer_type.pointee().or_poisoned() } else { cx.named_type(first) }?;
     if !block.is_struct() {
         return cx
             .wrong_type(first, if is_typed { "a pointer to a struct" } else { "a struct" })
-            .stop();
+            .emit_and_stop();
     }
     let name = || cx.show(block.id());
     let last = block.members().next_back();
-    if last.is_none() || last??.op() != Op::TypeRuntimeArray {
+    if last.is_none() || last.or_missing()?.or_missing()?.op() != Op::TypeRuntimeArray {
         let message = format!("{} does not end in a runtime array", name());
         return cx
             .error(code::OPERAND_TYPE, first, message)
             .related(block.inst.name_place(), "the struct")
-            .stop();
+            .emit_and_stop();
     }
-    let at = block.count()? - 1;
-    if u64::from(member.word()?) != at {
+    let at = block.count().or_unknown()? - 1;
+    if u64::from(member.required_word()?) != at {
         let error = cx.error(
             code::ACCESS_CHAIN,
             member,
             format!("the runtime array of {} is member {at}", name()),
         );
-        return error.remedy(Remedy::Replace(at.to_string())).stop();
+        return error.remedy(Remedy::Replace(at.to_string())).emit_and_stop();
     }
     let is_uniform = cx.is_vulkan()
-        && pointer_type.storage()? == S::Uniform
+        && pointer_type.storage().or_missing()? == StorageClass::Uniform
         && cx.has_decoration(block.id(), Decoration::Block);
-    ensure!(cx, !is_uniform, code::STORAGE_CLASS, pointer, vuid standalone!("OpArrayLength-11805"),
-        "the length of an array in a uniform buffer cannot be queried");
-    Some(())
+    if is_uniform {
+        let message = "the length of an array in a uniform buffer cannot be queried";
+        return cx
+            .error(code::STORAGE_CLASS, pointer, message)
+            .vuid(standalone!("OpArrayLength-11805"))
+            .emit_and_stop();
+    }
+    Ok(())
 }

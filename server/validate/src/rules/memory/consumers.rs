@@ -1,6 +1,6 @@
 //! Values that only some instructions may give or take: logical pointers and the results of `OpSampledImage`.
 
-use super::pointers;
+use super::pointers::{consumed, has_logical_pointers, is_logical, produced};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Every(restricted_values)];
@@ -20,14 +20,14 @@ fn is_settled(op: Op) -> bool {
         )
 }
 
-fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let op = inst.op();
     if is_settled(op) {
-        return Some(());
+        return Ok(());
     }
-    let are_logical = pointers::are_logical(cx);
-    if are_logical && let Some(ty) = cx.result_type(inst).filter(|&ty| pointers::is_logical(ty)) {
-        pointers::produced(cx, inst, ty)?;
+    let are_logical = has_logical_pointers(cx);
+    if are_logical && let Some(ty) = cx.result_type(inst).filter(|&ty| is_logical(ty)) {
+        produced(cx, inst, ty)?;
     }
     let takes_pointers = !are_logical
         || matches!(op, Op::Load | Op::Store | Op::SpecConstantOp)
@@ -38,12 +38,12 @@ fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             sampled_image(cx, operand, def)?;
         } else if !takes_pointers
             && def.op() != Op::Function
-            && let Some(ty) = cx.result_type(def).filter(|&ty| pointers::is_logical(ty))
+            && let Some(ty) = cx.result_type(def).filter(|&ty| is_logical(ty))
         {
-            pointers::consumed(cx, operand, ty)?;
+            consumed(cx, operand, ty)?;
         }
     }
-    Some(())
+    Ok(())
 }
 
 fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool> {
@@ -58,11 +58,11 @@ fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool>
 }
 
 /// Drivers keep an image and its sampler apart, so they must see which two a sampling instruction gets.
-fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()> {
+fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Checked {
     let user = operand.inst();
     let name = || cx.show_arg(operand);
     let op = user.op();
-    if !is_same_block(cx, def, user)? {
+    if !is_same_block(cx, def, user).or_missing()? {
         let message = format!(
             "{} comes from `OpSampledImage`, so it must be used in the block that makes it",
             name()
@@ -72,7 +72,7 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()>
             .error(code::SAMPLED_IMAGE_USE, operand, message)
             .defined(operand)
             .help(help)
-            .stop();
+            .emit_and_stop();
     }
     let is_sampling = ["Sample", "Gather", "QCOM"]
         .iter()
@@ -86,7 +86,10 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Option<()>
             name(),
             user.name()
         );
-        return cx.error(code::SAMPLED_IMAGE_USE, operand, message).defined(operand).stop();
+        return cx
+            .error(code::SAMPLED_IMAGE_USE, operand, message)
+            .defined(operand)
+            .emit_and_stop();
     }
-    Some(())
+    Ok(())
 }

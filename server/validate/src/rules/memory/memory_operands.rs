@@ -1,26 +1,19 @@
 //! The memory operands of loads, stores and copies.
 
-use MemoryAccess as A;
-use StorageClass as S;
-
-use super::contents::contents;
-use super::memory_scope;
 use crate::rules::prelude::*;
+use crate::rules::synchronization::scopes::memory_scope;
+use crate::rules::types::contents::contents;
 
 /// Checks the memory operands with which an instruction accesses `pointer`. `mask` is `None` if it has none.
 ///
 /// An instruction with a result is taken to read, and one without to write.
 #[inline]
-pub(crate) fn access_operands<'a>(
-    cx: &Cx<'a>,
-    mask: Option<Arg<'a>>,
-    pointer: Arg<'a>,
-) -> Option<()> {
+pub(crate) fn access_operands<'a>(cx: &Cx<'a>, mask: Option<Arg<'a>>, pointer: Arg<'a>) -> Checked {
     let reads = pointer.inst().type_arg().is_some();
-    operands(
+    memory_operands(
         cx,
         mask,
-        (pointer, cx.type_of(pointer.id()?)?),
+        (pointer, cx.type_of_value(pointer)?),
         if reads { Direction::Read } else { Direction::Write },
     )
 }
@@ -35,79 +28,80 @@ pub(super) enum Direction {
 }
 
 #[inline]
-pub(super) fn operands<'a>(
+pub(super) fn memory_operands<'a>(
     cx: &Cx<'a>,
     mask: Option<Arg<'a>>,
     (pointer, ty): (Arg<'a>, Ty<'a>),
     direction: Direction,
-) -> Option<()> {
-    let class = ty.storage()?;
-    let bits = mask.map_or(Some(A::None), Arg::get::<MemoryAccess>)?;
-    if class == S::PhysicalStorageBuffer && !bits.has(A::Aligned) {
+) -> Checked {
+    let class = ty.storage().or_missing()?;
+    let bits = mask.map_or(Some(MemoryAccess::None), Arg::get::<MemoryAccess>).or_missing()?;
+    if class == StorageClass::PhysicalStorageBuffer && !bits.has(MemoryAccess::Aligned) {
         let message = format!(
             "{} points into `{class}`, so the access must state `Aligned`",
             cx.show_arg(pointer)
         );
         let error = cx.error(code::ALIGNMENT, mask.unwrap_or(pointer), message);
-        return error.vuid(standalone!("PhysicalStorageBuffer64-04708")).stop();
+        return error.vuid(standalone!("PhysicalStorageBuffer64-04708")).emit_and_stop();
     }
-    let Some(mask) = mask else { return Some(()) };
+    let Some(mask) = mask else { return Ok(()) };
     let mut parameters = mask.following();
-    if bits.has(A::Aligned) {
-        alignment(cx, parameters.next()?, ty)?;
+    if bits.has(MemoryAccess::Aligned) {
+        alignment(cx, parameters.next().or_missing()?, ty)?;
     }
     let flags = [
-        (A::MakePointerAvailable, Direction::Read, "write"),
-        (A::MakePointerVisible, Direction::Write, "read"),
+        (MemoryAccess::MakePointerAvailable, Direction::Read, "write"),
+        (MemoryAccess::MakePointerVisible, Direction::Write, "read"),
     ];
     for (flag, wrong, verb) in flags.into_iter().filter(|row| bits.has(row.0)) {
-        ensure!(
-            cx,
-            direction != wrong,
-            code::MEMORY_OPERAND,
-            mask,
-            "`{flag}` is only for a {verb}, and this access does not {verb}"
-        );
-        if !bits.has(A::NonPrivatePointer) {
+        if direction == wrong {
+            let message = format!("`{flag}` is only for a {verb}, and this access does not {verb}");
+            return cx.error(code::MEMORY_OPERAND, mask, message).emit_and_stop();
+        }
+        if !bits.has(MemoryAccess::NonPrivatePointer) {
             let error = cx.error(
                 code::MEMORY_OPERAND,
                 mask,
                 format!("`{flag}` needs `NonPrivatePointer` beside it"),
             );
-            return error.remedy(Remedy::Replace((bits | A::NonPrivatePointer).to_string())).stop();
+            return error
+                .remedy(Remedy::Replace((bits | MemoryAccess::NonPrivatePointer).to_string()))
+                .emit_and_stop();
         }
-        memory_scope(cx, parameters.next()?)?;
+        memory_scope(cx, parameters.next().or_missing()?)?;
     }
     let is_shared =
-        matches!(class, S::Uniform | S::Workgroup | S::CrossWorkgroup | S::Generic | S::Image)
-            || matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer);
-    ensure!(
-        cx,
-        is_shared || !bits.has(A::NonPrivatePointer),
-        code::MEMORY_OPERAND,
-        mask,
-        "`NonPrivatePointer` is for memory that invocations share, but {} points into `{class}`",
-        cx.show_arg(pointer)
-    );
-    Some(())
+        matches!(
+            class,
+            StorageClass::Uniform
+                | StorageClass::Workgroup
+                | StorageClass::CrossWorkgroup
+                | StorageClass::Generic
+                | StorageClass::Image
+        ) || matches!(class, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer);
+    if !is_shared && bits.has(MemoryAccess::NonPrivatePointer) {
+        let message = format!(
+            "`NonPrivatePointer` is for memory that invocations share, but {} points into `{class}`",
+            cx.show_arg(pointer)
+        );
+        return cx.error(code::MEMORY_OPERAND, mask, message).emit_and_stop();
+    }
+    Ok(())
 }
 
-fn alignment<'a>(cx: &Cx<'a>, literal: Arg<'a>, pointer: Ty<'a>) -> Option<()> {
-    let bytes = literal.word()?;
+fn alignment<'a>(cx: &Cx<'a>, literal: Arg<'a>, pointer: Ty<'a>) -> Checked {
+    let bytes = literal.required_word()?;
     let inst = literal.inst();
-    ensure!(
-        cx,
-        bytes.is_power_of_two(),
-        code::ALIGNMENT,
-        literal,
-        "the alignment {bytes} is not a power of two"
-    );
-    if pointer.storage()? != S::PhysicalStorageBuffer {
-        return Some(());
+    if !bytes.is_power_of_two() {
+        let message = format!("the alignment {bytes} is not a power of two");
+        return cx.error(code::ALIGNMENT, literal, message).emit_and_stop();
+    }
+    if pointer.storage().or_missing()? != StorageClass::PhysicalStorageBuffer {
+        return Ok(());
     }
     let moved = match inst.op() {
         Op::Load => cx.result_type(inst),
-        Op::Store => cx.type_of(inst.arg(1)?.id()?),
+        Op::Store => cx.type_of(inst.required(1)?.required_id()?),
         Op::CopyMemory | Op::CopyMemorySized => pointer.pointee(),
         _ => None,
     };
@@ -118,7 +112,7 @@ fn alignment<'a>(cx: &Cx<'a>, literal: Arg<'a>, pointer: Ty<'a>) -> Option<()> {
         let error = cx
             .error(code::ALIGNMENT, literal, message)
             .vuid(standalone!("PhysicalStorageBuffer64-06314"));
-        return error.remedy(Remedy::Replace(least.to_string())).stop();
+        return error.remedy(Remedy::Replace(least.to_string())).emit_and_stop();
     }
-    Some(())
+    Ok(())
 }

@@ -5,9 +5,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_semantics::{Chain, Chunk, Db, Module, ModuleId};
 
-use super::contents::{self, contents, is_block_array};
 use super::pointers::{gives_variable_pointer, origin};
 use crate::rules::prelude::*;
+use crate::rules::types::contents::{HOLDS_LOGICAL_POINTER, contents, is_block_array};
 
 /// Where a pointer can be.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,7 +55,7 @@ pub(super) fn accessed_by(inst: &Inst) -> Option<Arg<'_>> {
 }
 
 fn holds_pointer(cx: &Cx<'_>, id: Id) -> bool {
-    cx.type_of(id).is_some_and(|ty| contents(cx, ty).has(contents::LOGICAL_POINTER))
+    cx.type_of(id).is_some_and(|ty| contents(cx, ty).has(HOLDS_LOGICAL_POINTER))
 }
 
 /// What one chunk does with pointers.
@@ -72,7 +72,7 @@ struct Moves {
 
 impl Moves {
     /// `parameter` is the instruction's position, if it is one.
-    fn add<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, parameter: usize) -> Option<()> {
+    fn add<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, parameter: usize) -> Checked {
         let pointers = inst.args_from(0).enumerate().filter_map(|(at, arg)| {
             Some((at, Node::Value(arg.id().filter(|&id| holds_pointer(cx, id))?)))
         });
@@ -80,25 +80,35 @@ impl Moves {
         let function = || cx.function_at(inst.key())?.header(cx.db()).result();
         self.accesses.extend(accessed_by(inst).map(|_| inst.clone()));
         match inst.op() {
-            Op::ReturnValue => {
-                self.links.push((pointers.clone().next()?.1, Node::Value(function()?)))
-            }
-            Op::Store => self.links.push((pointers.clone().find(|found| found.0 == 1)?.1, cell()?)),
+            Op::ReturnValue => self.links.push((
+                pointers.clone().next().or_missing()?.1,
+                Node::Value(function().or_missing()?),
+            )),
+            Op::Store => self.links.push((
+                pointers.clone().find(|found| found.0 == 1).or_missing()?.1,
+                cell().or_missing()?,
+            )),
             Op::FunctionCall => {
-                let callee = inst.arg(0)?.id()?;
+                let callee = inst.required(0)?.required_id()?;
                 let arguments = pointers.clone().filter(|found| found.0 > 0);
                 self.links
                     .extend(arguments.map(|(at, value)| (value, Node::Parameter(callee, at))));
             }
             _ => {}
         }
-        let id = inst.result().filter(|&id| inst.op() != Op::Function && holds_pointer(cx, id))?;
+        let id = inst.result_id()?;
+        if inst.op() == Op::Function || !holds_pointer(cx, id) {
+            return Ok(());
+        }
+
         let result = Node::Value(id);
         match inst.op() {
             Op::FunctionParameter => {
-                self.links.push((Node::Parameter(function()?, parameter), result))
+                self.links.push((Node::Parameter(function().or_missing()?, parameter), result))
             }
-            Op::FunctionCall => self.links.push((Node::Value(inst.arg(0)?.id()?), result)),
+            Op::FunctionCall => {
+                self.links.push((Node::Value(inst.required(0)?.required_id()?), result))
+            }
             Op::Load => self.links.extend(cell().map(|cell| (cell, result))),
             _ if inst.is_variable() => {
                 self.links.extend(pointers.map(|(_, value)| (value, Node::Stored(id))))
@@ -120,7 +130,7 @@ impl Moves {
         };
         self.makes_variable_pointer |= facts.is_variable;
         self.results.push((id, facts));
-        Some(())
+        Ok(())
     }
 }
 
@@ -137,7 +147,7 @@ fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
     for inst in code {
         parameter = if is_parameter(&inst) { parameter + 1 } else { 0 };
         if inst.is_whole() {
-            moves.add(&cx, inst, parameter);
+            moves.add(&cx, inst, parameter).keep_going();
         }
     }
     moves
@@ -146,9 +156,9 @@ fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
 /// Carries facts along the links. They only grow, and each node's at most five times, so this is linear.
 fn spread(all: &[&Moves]) -> FxHashMap<Node, Facts> {
     let mut links = FxHashMap::<Node, Vec<Node>>::default();
-    all.iter()
-        .flat_map(|moves| &moves.links)
-        .for_each(|&(from, to)| links.entry(from).or_default().push(to));
+    for &(from, to) in all.iter().flat_map(|moves| &moves.links) {
+        links.entry(from).or_default().push(to);
+    }
     let chains: FxHashSet<Node> =
         all.iter().flat_map(|moves| &moves.chains).map(|&id| Node::Value(id)).collect();
     let results =

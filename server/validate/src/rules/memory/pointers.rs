@@ -1,23 +1,21 @@
 //! Where pointers come from, what logical addressing lets them do, and their comparisons.
 
-use StorageClass as S;
-
 use crate::rules::prelude::*;
 
-pub(super) const TYPED: Pattern = custom("a typed pointer", |ty| ty.op() == Op::TypePointer);
-pub(super) const UNTYPED: Pattern =
+pub(crate) const TYPED: Pattern = custom("a typed pointer", |ty| ty.op() == Op::TypePointer);
+pub(crate) const UNTYPED: Pattern =
     custom("an untyped pointer", |ty| ty.op() == Op::TypeUntypedPointerKHR);
 
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::PtrEqual, Op::PtrNotEqual], BOOL, &[POINTER, POINTER]),
     signature(&[Op::PtrDiff], INT, &[POINTER, same(arg(0))]),
     check(&[Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff], comparison),
-    advice(&[Op::GenericPtrMemSemantics], INT32, &[pointer_in(&[S::Generic], &ANY)]),
+    advice(&[Op::GenericPtrMemSemantics], INT32, &[pointer_in(&[StorageClass::Generic], &ANY)]),
 ];
 
 /// Whether the rules for logical pointers apply to the module.
 #[inline]
-pub(super) fn are_logical(cx: &Cx<'_>) -> bool {
+pub(super) fn has_logical_pointers(cx: &Cx<'_>) -> bool {
     matches!(
         cx.features.addressing,
         Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
@@ -27,7 +25,7 @@ pub(super) fn are_logical(cx: &Cx<'_>) -> bool {
 /// Whether a type is a pointer that has no address in a module whose pointers [are logical](are_logical).
 #[inline]
 pub(super) fn is_logical(ty: Ty<'_>) -> bool {
-    ty.storage().is_some_and(|class| class != S::PhysicalStorageBuffer)
+    ty.storage().is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
 }
 
 /// The pointer that an access chain or a copy starts from.
@@ -48,7 +46,7 @@ pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
 const DEEPEST: usize = 256;
 
 /// What a pointer is derived from by access chains and copies.
-pub(super) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {
+pub(crate) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {
     let steps = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(base_of(def)?));
     steps.take(DEEPEST).find(|def| base_of(def).is_none())
 }
@@ -66,7 +64,7 @@ pub(super) fn held_by<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
 
 /// Whether an opcode gives a pointer to one fixed object.
 #[inline]
-pub(super) fn gives_fixed_pointer(op: Op) -> bool {
+fn gives_fixed_pointer(op: Op) -> bool {
     matches!(
         op,
         Op::Variable
@@ -91,30 +89,34 @@ pub(super) fn gives_variable_pointer(op: Op) -> bool {
 
 /// The type of a pointer that an instruction reads or writes through. It reports any other operand.
 #[inline]
-pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
+pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Checked<Ty<'a>> {
     let ty = cx.value(pointer)?;
-    let op = cx.def_of(pointer)?.op();
+    let op = cx.definition(pointer)?.op();
     if !ty.is_pointer() {
         // A variable or a chain that is no pointer has its own error.
         let is_reported = matches!(op, Op::Variable | Op::AccessChain | Op::InBoundsAccessChain);
-        return if is_reported { None } else { cx.wrong_type(pointer, "a pointer").stop() };
+        if is_reported {
+            return Err(Stop::Poisoned);
+        }
+        return cx.wrong_type(pointer, "a pointer").emit_and_stop();
     }
     if gives_fixed_pointer(op) || cx.features.addressing != Some(AddressingModel::Logical) {
-        return Some(ty);
+        return Ok(ty);
     }
     if gives_variable_pointer(op) {
         let any = [Capability::VariablePointersStorageBuffer, Capability::VariablePointers];
-        let any = &any[usize::from(ty.storage() != Some(S::StorageBuffer))..];
-        let is_allowed = cx.has(Capability::VariablePointersStorageBuffer);
-        return (is_allowed
-            || cx.require(any, pointer, format_args!("using a pointer from `{op}`")).is_some())
-        .then_some(ty);
+        let is_in_buffer = ty.storage() == Some(StorageClass::StorageBuffer);
+        let any = if is_in_buffer { &any[..] } else { &[Capability::VariablePointers] };
+        if !cx.has(Capability::VariablePointersStorageBuffer) {
+            cx.require(any, pointer, format_args!("using a pointer from `{op}`"))?;
+        }
+        return Ok(ty);
     }
     let message = format!(
         "{} comes from `{op}`, which gives no usable pointer with `Logical` addressing",
         cx.show_arg(pointer)
     );
-    cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).stop()
+    cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).emit_and_stop()
 }
 
 /// Requires that pointers of a type may be variable pointers, for `what`, a phrase that "a pointer" follows.
@@ -123,44 +125,40 @@ pub(super) fn may_vary(
     place: Arg<'_>,
     pointer: Ty<'_>,
     what: impl std::fmt::Display,
-) -> Option<()> {
-    let class = pointer.storage()?;
+) -> Checked {
+    let class = pointer.storage().or_missing()?;
     let capability = match class {
-        S::StorageBuffer => Capability::VariablePointersStorageBuffer,
-        S::Workgroup => Capability::VariablePointers,
+        StorageClass::StorageBuffer => Capability::VariablePointersStorageBuffer,
+        StorageClass::Workgroup => Capability::VariablePointers,
         _ => {
             let message =
                 format!("logical addressing does not allow {what} a pointer into `{class}`");
             let help =
                 "only pointers into `StorageBuffer` and `Workgroup` can be variable pointers";
-            return cx.error(code::LOGICAL_POINTER, place, message).help(help).stop();
+            return cx.error(code::LOGICAL_POINTER, place, message).help(help).emit_and_stop();
         }
     };
     cx.require(&[capability], place, format_args!("{what} a pointer into `{class}`"))
 }
 
 /// The rule for an instruction whose result is a logical pointer.
-pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
+pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
     let op = inst.op();
-    let place = inst.type_arg()?;
+    let place = inst.result_type_arg()?;
     if gives_variable_pointer(op) || op == Op::Function {
         return may_vary(cx, place, ty, format_args!("an `{op}` that gives"));
     }
     let is_allowed =
         gives_fixed_pointer(op) || matches!(op, Op::Undef | Op::ConstantFunctionPointerINTEL);
-    ensure!(
-        cx,
-        is_allowed,
-        code::LOGICAL_POINTER,
-        place,
-        "logical addressing does not let `{}` give a pointer",
-        inst.name()
-    );
-    Some(())
+    if !is_allowed {
+        let message = format!("logical addressing does not let `{}` give a pointer", inst.name());
+        return cx.error(code::LOGICAL_POINTER, place, message).emit_and_stop();
+    }
+    Ok(())
 }
 
 /// The rule for an operand that is a logical pointer.
-pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<()> {
+pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Checked {
     let inst = operand.inst();
     let op = operand.inst().op();
     let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable)
@@ -215,21 +213,21 @@ pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Option<
             cx.show_arg(operand),
             inst.name()
         );
-        return cx.error(code::LOGICAL_POINTER, operand, message).defined(operand).stop();
+        return cx.error(code::LOGICAL_POINTER, operand, message).defined(operand).emit_and_stop();
     }
-    Some(())
+    Ok(())
 }
 
-fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let [left, right] = inst.args()?;
+fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [left, right] = inst.required_args()?;
     let one = cx.value(left)?;
     let other = cx.value(right)?;
-    let class = one.storage()?;
+    let class = one.storage().or_missing()?;
     let are_typed = one.op() == Op::TypePointer && other.op() == Op::TypePointer;
-    if other.storage()? != class || are_typed && one != other {
-        return cx.wrong_type(right, one).related(left, format!("this is {one}")).stop();
+    if other.storage().or_missing()? != class || are_typed && one != other {
+        return cx.wrong_type(right, one).related(left, format!("this is {one}")).emit_and_stop();
     }
-    let addressing = cx.features.addressing?;
+    let addressing = cx.features.addressing.or_missing()?;
     if addressing == AddressingModel::PhysicalStorageBuffer64 && is_logical(one) {
         return cx.require(
             &[Capability::VariablePointersStorageBuffer],
@@ -240,13 +238,41 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if addressing == AddressingModel::Logical {
         return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));
     }
-    if class == S::PhysicalStorageBuffer {
+    if class == StorageClass::PhysicalStorageBuffer {
         let error = cx.error(
             code::STORAGE_CLASS,
             left,
             format!("`{}` cannot take pointers into `{class}`", inst.op()),
         );
-        return error.help("convert them with `OpConvertPtrToU` first").stop();
+        return error.help("convert them with `OpConvertPtrToU` first").emit_and_stop();
     }
-    Some(())
+    Ok(())
+}
+
+/// Where addressing is logical, a pointer whose origin is only known at run time needs a capability.
+pub(crate) fn needs_variable_pointers<'a>(
+    cx: &Cx<'a>,
+    ty: Ty<'a>,
+    place: Place,
+    what: &str,
+) -> Checked {
+    if ty.is_pointer() && cx.features.addressing == Some(AddressingModel::Logical) {
+        cx.require(
+            &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers],
+            place,
+            what,
+        )?;
+    }
+    Ok(())
+}
+
+/// Refuses an untyped pointer, for an instruction that needs to know the pointee.
+pub(crate) fn typed_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let is_untyped = |arg: &Arg<'_>| {
+        arg.id()
+            .and_then(|id| cx.type_of(id))
+            .is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR)
+    };
+    cx.wrong_type(inst.args_from(0).find(is_untyped).or_missing()?, "a typed pointer")
+        .emit_and_stop()
 }

@@ -1,54 +1,78 @@
 //! Which storage classes an environment has, and which stages may use each.
 
-use ExecutionModel as M;
-use StorageClass as S;
 use rustc_hash::FxHashSet;
+use spvasm_grammar::{ExecutionModel as M, StorageClass as S};
 
+use crate::rules::interface::stage_sets::RAY_STAGES;
 use crate::rules::prelude::*;
-use crate::rules::special::TRACING;
+use crate::rules::ray_tracing::pipeline::TRACING;
 
 pub(super) const RULES: &[Rule] =
     &[check(&[Op::TypePointer, Op::TypeUntypedPointerKHR], pointer_type), Rule::Module(stages)];
 
-fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let (arg, class) = inst.find::<StorageClass>()?;
-    if class == S::PhysicalStorageBuffer
-        && cx.features.addressing? != AddressingModel::PhysicalStorageBuffer64
+fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let (arg, class) = inst.enumerant::<StorageClass>()?;
+    if class == StorageClass::PhysicalStorageBuffer
+        && cx.features.addressing.or_missing()? != AddressingModel::PhysicalStorageBuffer64
         && cx.has(Capability::PhysicalStorageBufferAddresses)
     {
-        cx.warning(
+        cx.error(
             code::STORAGE_CLASS,
             arg,
             format!("`{class}` needs the addressing model `PhysicalStorageBuffer64`"),
-        );
+        )
+        .tolerated(departures::PHYSICAL_POINTER_ADDRESSING)
+        .emit();
     }
     if !cx.is_vulkan() {
-        return Some(());
+        return Ok(());
     }
     if inst.op() == Op::TypeUntypedPointerKHR {
         let vuid = standalone!("OpTypeUntypedPointerKHR-11417");
         let is_laid_out = matches!(
             class,
-            S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant
-        ) || matches!(class, S::Workgroup | S::UniformConstant | S::Image);
-        ensure!(cx, is_laid_out, code::STORAGE_CLASS, arg, vuid vuid,
-            "an untyped pointer cannot point into `{class}`, which has no explicit layout");
+            StorageClass::StorageBuffer
+                | StorageClass::PhysicalStorageBuffer
+                | StorageClass::Uniform
+                | StorageClass::PushConstant
+        ) || matches!(
+            class,
+            StorageClass::Workgroup | StorageClass::UniformConstant | StorageClass::Image
+        );
+        if !is_laid_out {
+            let message = format!(
+                "an untyped pointer cannot point into `{class}`, which has no explicit layout"
+            );
+            return cx.error(code::STORAGE_CLASS, arg, message).vuid(vuid).emit_and_stop();
+        }
         let needed = match class {
-            S::Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
-            S::UniformConstant | S::Image => Capability::DescriptorHeapEXT,
-            _ => return Some(()),
+            StorageClass::Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
+            StorageClass::UniformConstant | StorageClass::Image => Capability::DescriptorHeapEXT,
+            _ => return Ok(()),
         };
-        return cx
-            .lacks(&[needed], arg, format_args!("an untyped pointer into `{class}`"))?
-            .by_target()
-            .stop();
+        let Some(error) =
+            cx.capability_error(&[needed], arg, format_args!("an untyped pointer into `{class}`"))
+        else {
+            return Ok(());
+        };
+        return error.by_target().emit_and_stop();
     }
     let is_foreign =
-        matches!(class, S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL)
-            || matches!(class, S::DeviceOnlyALTERA | S::HostOnlyALTERA);
-    ensure!(cx, !is_foreign, code::STORAGE_CLASS, arg, vuid standalone!("None-04643"),
-        "Vulkan has no `{class}` storage class");
-    Some(())
+        matches!(
+            class,
+            StorageClass::CrossWorkgroup
+                | StorageClass::Generic
+                | StorageClass::AtomicCounter
+                | StorageClass::CodeSectionINTEL
+        ) || matches!(class, StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA);
+    if is_foreign {
+        let message = format!("Vulkan has no `{class}` storage class");
+        return cx
+            .error(code::STORAGE_CLASS, arg, message)
+            .vuid(standalone!("None-04643"))
+            .emit_and_stop();
+    }
+    Ok(())
 }
 
 /// The stages that may use a storage class.
@@ -75,15 +99,6 @@ const fn vulkan(
     Limit { class, stages, vuid, only_vulkan: true }
 }
 
-pub(super) const RAY_STAGES: &[ExecutionModel] = &[
-    M::RayGenerationKHR,
-    M::IntersectionKHR,
-    M::AnyHitKHR,
-    M::ClosestHitKHR,
-    M::MissKHR,
-    M::CallableKHR,
-];
-
 #[rustfmt::skip]
 const LIMITS: &[Limit] = &[
     vulkan(S::Output, &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment,
@@ -105,7 +120,7 @@ const LIMITS: &[Limit] = &[
     limit(S::HitObjectAttributeEXT, TRACING, ""),
 ];
 
-fn stages(cx: &Cx<'_>) -> Option<()> {
+fn stages(cx: &Cx<'_>) -> Checked {
     let declared: FxHashSet<StorageClass> =
         cx.global_variables().filter_map(Inst::variable_class).collect();
     let limits = LIMITS
@@ -132,14 +147,14 @@ fn stages(cx: &Cx<'_>) -> Option<()> {
             let error = cx.error(code::WRONG_STAGE, used.place, message).vuid(limit.vuid);
             let is_typed = cx.def(used.id).is_some_and(|def| def.op() == Op::Variable);
             let error = error
-                .severity(if is_typed { Severity::Error } else { Severity::Warning })
+                .tolerated_if(!is_typed, departures::UNTYPED_VARIABLE_STAGES)
                 .related(entry.inst, "the entry point");
             let error = cx
                 .def(used.user)
                 .into_iter()
                 .fold(error, |error, user| error.related(user.name_place(), "in this function"));
-            error.help(format!("it is only for {}", either(limit.stages)));
+            error.help(format!("it is only for {}", either(limit.stages))).emit();
         }
     }
-    Some(())
+    Ok(())
 }

@@ -1,18 +1,24 @@
 //! `OpVariable` and `OpUntypedVariableKHR`: their storage classes, what they hold, and their initializers.
 
-use StorageClass as S;
+use rustc_hash::FxHashMap;
 
-use super::contents::{self, contents};
+use super::heaps::heap_of;
+use super::narrow::allocation;
+use super::pointers::{has_logical_pointers, is_logical, may_vary};
 use crate::rules::prelude::*;
+use crate::rules::types::contents::{
+    HOLDS_BOOLEAN, HOLDS_COOPERATIVE_MATRIX, HOLDS_LOGICAL_POINTER, HOLDS_LONG_VECTOR,
+    HOLDS_RUNTIME_ARRAY, HOLDS_VECTOR_BY_ID, contents,
+};
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Variable, Op::UntypedVariableKHR], variable),
     Rule::Module(global_count),
     check(&[Op::Function], local_count),
-    advice(&[Op::VariableLengthArrayINTEL], pointer_in(&[S::Function], &ANY), &[INT]),
+    advice(&[Op::VariableLengthArrayINTEL], pointer_in(&[StorageClass::Function], &ANY), &[INT]),
     advice(&[Op::UntypedVariableLengthArrayINTEL], opaque(Op::TypeUntypedPointerKHR), &[SKIP, INT]),
-    advice(&[Op::SaveMemoryINTEL], pointer_in(&[S::Function], &ANY), &[]),
-    advice(&[Op::RestoreMemoryINTEL], SKIP, &[pointer_in(&[S::Function], &ANY)]),
+    advice(&[Op::SaveMemoryINTEL], pointer_in(&[StorageClass::Function], &ANY), &[]),
+    advice(&[Op::RestoreMemoryINTEL], SKIP, &[pointer_in(&[StorageClass::Function], &ANY)]),
 ];
 
 /// A variable whose pointer type and storage class agree.
@@ -27,43 +33,40 @@ struct Variable<'a> {
     ty_arg: Arg<'a>,
 }
 
-fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let is_typed = inst.op() == Op::Variable;
-    let pointer = cx.result_type(inst)?;
+    let pointer = cx.type_of_result(inst)?;
     let (wanted, phrase) = if is_typed {
         (Op::TypePointer, "a typed pointer")
     } else {
         (Op::TypeUntypedPointerKHR, "an untyped pointer")
     };
     if pointer.op() != wanted {
-        return cx.wrong_type(inst.type_arg()?, phrase).stop();
+        return cx.wrong_type(inst.result_type_arg()?, phrase).emit_and_stop();
     }
-    let (class_arg, class) = inst.find::<StorageClass>()?;
+    let (class_arg, class) = inst.enumerant::<StorageClass>()?;
     storage_class(cx, class_arg, class, pointer)?;
     let (ty_arg, ty) = match inst.arg(1) {
-        _ if is_typed => (inst.type_arg()?, pointer.pointee()?),
+        _ if is_typed => (inst.result_type_arg()?, pointer.pointee().or_poisoned()?),
         Some(data) => (data, cx.named_type(data)?),
         None => return without_data_type(cx, inst, class),
     };
-    let variable = Variable { inst, id: inst.result()?, class, class_arg, ty, ty_arg };
-    inst.arg(if is_typed { 1 } else { 2 }).and_then(|value| initializer(cx, variable, value));
+    let variable = Variable { inst, id: inst.result_id()?, class, class_arg, ty, ty_arg };
+    if let Some(value) = inst.arg(if is_typed { 1 } else { 2 }) {
+        initializer(cx, variable, value).keep_going();
+    }
     if cx.is_vulkan() {
         vulkan_resource(cx, variable)?;
         runtime_arrays(cx, variable)?;
     }
     tile_attachment(cx, variable)?;
     held_pointers(cx, variable)?;
-    super::narrow::allocation(cx, ty_arg, class, ty)?;
+    allocation(cx, ty_arg, class, ty)?;
     held_values(cx, variable)
 }
 
-fn storage_class<'a>(
-    cx: &Cx<'a>,
-    arg: Arg<'a>,
-    class: StorageClass,
-    pointer: Ty<'a>,
-) -> Option<()> {
-    let declared = pointer.storage()?;
+fn storage_class<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, pointer: Ty<'a>) -> Checked {
+    let declared = pointer.storage().or_missing()?;
     let is_local = cx.function.get().is_some();
     if class != declared {
         let message = format!(
@@ -72,24 +75,22 @@ fn storage_class<'a>(
         );
         let error = cx
             .error(code::STORAGE_CLASS, arg, message)
-            .related(pointer.inst.arg(0)?, "the pointer type");
-        let fits_place = is_local == (declared == S::Function);
+            .related(pointer.inst.required(0)?, "the pointer type");
+        let fits_place = is_local == (declared == StorageClass::Function);
         return if fits_place {
             error.remedy(Remedy::Replace(declared.to_string()))
         } else {
             error
         }
-        .stop();
+        .emit_and_stop();
     }
-    let can_allocate = !matches!(class, S::Generic | S::PhysicalStorageBuffer);
-    ensure!(
-        cx,
-        can_allocate,
-        code::STORAGE_CLASS,
-        arg,
-        "`{class}` is only for pointers; no variable can be in it"
-    );
-    if is_local != (class == S::Function) {
+    let can_allocate =
+        !matches!(class, StorageClass::Generic | StorageClass::PhysicalStorageBuffer);
+    if !can_allocate {
+        let message = format!("`{class}` is only for pointers; no variable can be in it");
+        return cx.error(code::STORAGE_CLASS, arg, message).emit_and_stop();
+    }
+    if is_local != (class == StorageClass::Function) {
         let message = if is_local {
             format!(
                 "a variable inside a function must be in `Function`, but this one is in `{class}`"
@@ -103,38 +104,42 @@ fn storage_class<'a>(
         } else {
             error.help("a global variable of one invocation is in `Private`")
         }
-        .stop();
+        .emit_and_stop();
     }
-    Some(())
+    Ok(())
 }
 
-fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Option<()> {
+fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Checked {
     let vuid = match class {
-        S::Function | S::Private | S::Workgroup => "",
-        _ if !cx.is_vulkan() => return Some(()),
-        S::UniformConstant if super::heaps::heap_of(cx, inst).is_some() => return Some(()),
-        S::UniformConstant => standalone!("OpUntypedVariableKHR-11347"),
+        StorageClass::Function | StorageClass::Private | StorageClass::Workgroup => "",
+        _ if !cx.is_vulkan() => return Ok(()),
+        StorageClass::UniformConstant if heap_of(cx, inst).is_some() => return Ok(()),
+        StorageClass::UniformConstant => standalone!("OpUntypedVariableKHR-11347"),
         _ => standalone!("OpUntypedVariableKHR-11167"),
     };
-    let unless = if class == S::UniformConstant { ", unless it is a descriptor heap" } else { "" };
+    let unless = if class == StorageClass::UniformConstant {
+        ", unless it is a descriptor heap"
+    } else {
+        ""
+    };
     let message = format!("an untyped variable in `{class}` needs a data type{unless}");
-    cx.error(code::VARIABLE_TYPE, inst, message).vuid(vuid).stop()
+    cx.error(code::VARIABLE_TYPE, inst, message).vuid(vuid).emit_and_stop()
 }
 
 fn initializer<'a>(
     cx: &Cx<'a>,
     Variable { class, ty, ty_arg, .. }: Variable<'a>,
     value: Arg<'a>,
-) -> Option<()> {
-    let def = cx.def_of(value)?;
+) -> Checked {
+    let def = cx.definition(value)?;
     if !def.is_constant() && !def.is_global_variable() {
-        return cx.wrong_kind(value, "a constant or a global variable").stop();
+        return cx.wrong_kind(value, "a constant or a global variable").emit_and_stop();
     }
-    if cx.result_type(def)? != ty {
+    if cx.type_of_result(def)? != ty {
         return cx
             .wrong_type(value, cx.show_type(ty))
             .related(ty_arg, format!("the variable holds {ty}"))
-            .stop();
+            .emit_and_stop();
     }
     let refusal = || {
         cx.error(
@@ -144,105 +149,111 @@ fn initializer<'a>(
         )
     };
     match class {
-        S::Output | S::Private | S::Function => Some(()),
-        S::Workgroup if cx.is_vulkan() && def.op() != Op::ConstantNull => {
+        StorageClass::Output | StorageClass::Private | StorageClass::Function => Ok(()),
+        StorageClass::Workgroup if cx.is_vulkan() && def.op() != Op::ConstantNull => {
             let message = "only `OpConstantNull` can initialize a variable in `Workgroup`";
             cx.error(code::INITIALIZER, value, message)
                 .vuid(standalone!("OpVariable-04734"))
                 .defined(value)
-                .stop()
+                .emit_and_stop()
         }
-        S::Workgroup => Some(()),
-        _ if cx.is_vulkan() => refusal().vuid(standalone!("OpVariable-04651")).stop(),
-        S::Input
-        | S::TaskPayloadWorkgroupEXT
-        | S::HitObjectAttributeNV
-        | S::HitObjectAttributeEXT => refusal().stop(),
-        S::PushConstant => refusal().severity(Severity::Warning).stop(),
-        _ => Some(()),
+        StorageClass::Workgroup => Ok(()),
+        _ if cx.is_vulkan() => refusal().vuid(standalone!("OpVariable-04651")).emit_and_stop(),
+        StorageClass::Input
+        | StorageClass::TaskPayloadWorkgroupEXT
+        | StorageClass::HitObjectAttributeNV
+        | StorageClass::HitObjectAttributeEXT => refusal().emit_and_stop(),
+        StorageClass::PushConstant => {
+            refusal().tolerated(departures::PUSH_CONSTANT_INITIALIZER).emit_and_stop()
+        }
+        _ => Ok(()),
     }
 }
 
 impl<'a> Variable<'a> {
     /// Reports that its storage class cannot hold its type; `why` follows "but".
     #[cold]
-    fn refuse(self, cx: &Cx<'a>, vuid: &'static str, why: impl std::fmt::Display) -> Option<()> {
+    fn refuse(self, cx: &Cx<'a>, vuid: &'static str, why: impl std::fmt::Display) -> Checked {
         let message = format!("{} holds {}, but {why}", cx.show(self.id), self.ty);
         let error = cx.error(code::VARIABLE_TYPE, self.ty_arg, message).vuid(vuid);
-        error.related(self.ty.inst.name_place(), "its type").stop()
+        error.related(self.ty.inst.name_place(), "its type").emit_and_stop()
     }
 }
 
-fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
+fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     let Variable { class, ty, .. } = variable;
-    let one = ty.unarrayed()?;
+    let one = ty.unarrayed().or_poisoned()?;
     let is_handle = matches!(one.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
         || matches!(one.op(), Op::TypeAccelerationStructureKHR | Op::TypeTensorARM);
     let (vuid, needed) = match class {
-        S::PushConstant if !ty.is_struct() => (standalone!("PushConstant-06808"), "a struct"),
-        S::Uniform | S::StorageBuffer if !one.is_struct() => {
+        StorageClass::PushConstant if !ty.is_struct() => {
+            (standalone!("PushConstant-06808"), "a struct")
+        }
+        StorageClass::Uniform | StorageClass::StorageBuffer if !one.is_struct() => {
             (standalone!("Uniform-06807"), "a struct, or an array of structs")
         }
-        S::UniformConstant if !is_handle => (
+        StorageClass::UniformConstant if !is_handle => (
             standalone!("UniformConstant-04655"),
             "an image, a sampler, an acceleration structure, a tensor, or an array of one of them",
         ),
-        _ => return Some(()),
+        _ => return Ok(()),
     };
     variable.refuse(cx, vuid, format_args!("a variable in `{class}` must be {needed}"))
 }
 
 /// Vulkan sizes a runtime array by a binding's count of descriptors, or by what is left of a buffer.
-fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
+fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     let refuse = |why: &str| variable.refuse(cx, standalone!("OpTypeRuntimeArray-04680"), why);
     let Variable { class, mut ty, .. } = variable;
     if ty.op() == Op::TypeRuntimeArray {
-        if !matches!(class, S::StorageBuffer | S::Uniform | S::UniformConstant) {
+        if !matches!(
+            class,
+            StorageClass::StorageBuffer | StorageClass::Uniform | StorageClass::UniformConstant
+        ) {
             return refuse(
                 "only `StorageBuffer`, `Uniform` and `UniformConstant` can hold an unsized array of resources",
             );
         }
-        if let Some(error) = cx.lacks(
+        if let Some(error) = cx.capability_error(
             &[Capability::RuntimeDescriptorArray],
             variable.ty_arg,
             "an unsized array of resources",
         ) {
-            return error.vuid(standalone!("OpTypeRuntimeArray-04680")).stop();
+            return error.vuid(standalone!("OpTypeRuntimeArray-04680")).emit_and_stop();
         }
-        ty = ty.element()?;
+        ty = ty.element().or_poisoned()?;
     }
-    if !contents(cx, ty).has(contents::RUNTIME_ARRAY)
+    if !contents(cx, ty).has(HOLDS_RUNTIME_ARRAY)
         || !ty.members().flatten().any(|it| it.op() == Op::TypeRuntimeArray)
     {
-        return Some(());
+        return Ok(());
     }
     match class {
-        S::StorageBuffer if !cx.has_decoration(ty.id(), Decoration::Block) => {
+        StorageClass::StorageBuffer if !cx.has_decoration(ty.id(), Decoration::Block) => {
             refuse("a struct with a runtime array must be decorated `Block` in `StorageBuffer`")
         }
-        S::Uniform if !ty.is_block() => refuse(
+        StorageClass::Uniform if !ty.is_block() => refuse(
             "a struct with a runtime array must be decorated `Block` or `BufferBlock` in `Uniform`",
         ),
-        S::StorageBuffer | S::Uniform => Some(()),
+        StorageClass::StorageBuffer | StorageClass::Uniform => Ok(()),
         _ => refuse("only a buffer can hold a struct with a runtime array"),
     }
 }
 
-fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
-    if variable.class == S::TileImageEXT {
-        let ty = variable.ty.without_arrays()?;
-        if ty.op() != Op::TypeImage || ty.image()?.dim != Dim::TileImageDataEXT {
+fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
+    if variable.class == StorageClass::TileImageEXT {
+        let ty = variable.ty.without_arrays().or_poisoned()?;
+        if ty.op() != Op::TypeImage || ty.image().or_poisoned()?.dim != Dim::TileImageDataEXT {
             let why = "`TileImageEXT` holds only images whose dimension is `TileImageDataEXT`";
             return variable.refuse(cx, standalone!("None-08724"), why);
         }
     }
-    if variable.class != S::TileAttachmentQCOM {
-        return Some(());
+    if variable.class != StorageClass::TileAttachmentQCOM {
+        return Ok(());
     }
-    if let Some(image) = variable
-        .ty
-        .image()
-        .filter(|image| image.ty == variable.ty && variable.inst.op() == Op::Variable)
+    if let Some(image) = variable.ty.image()
+        && image.ty == variable.ty
+        && variable.inst.op() == Op::Variable
     {
         if image.dim != Dim::_2D {
             return variable.refuse(
@@ -259,41 +270,36 @@ fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     let missing = [Decoration::DescriptorSet, Decoration::Binding]
         .into_iter()
         .find(|&one| !cx.has_decoration(variable.id, one));
-    missing.map_or(Some(()), |missing| {
+    missing.map_or(Ok(()), |missing| {
         let message =
             format!("the tile attachment {} needs a `{missing}` decoration", cx.show(variable.id));
         let error = cx.error(code::STORAGE_CLASS, variable.inst.name_place(), message);
         let remedy = Remedy::Decorate(variable.id, None, format!("{missing} 0"));
-        error.vuid(standalone!("TileAttachmentQCOM-10695")).remedy(remedy).stop()
+        error.vuid(standalone!("TileAttachmentQCOM-10695")).remedy(remedy).emit_and_stop()
     })
 }
 
 /// A logical pointer has no bits to store, unless it is a variable pointer.
-fn held_pointers<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
-    if !super::pointers::are_logical(cx)
-        || !contents(cx, variable.ty).has(contents::LOGICAL_POINTER)
-    {
-        return Some(());
+fn held_pointers<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
+    if !has_logical_pointers(cx) || !contents(cx, variable.ty).has(HOLDS_LOGICAL_POINTER) {
+        return Ok(());
     }
-    let pointer = variable.ty.find(|part| super::pointers::is_logical(part))?;
-    super::pointers::may_vary(cx, variable.ty_arg, pointer, "a variable that holds")?;
+    let pointer = variable.ty.find(|part| is_logical(part)).or_missing()?;
+    may_vary(cx, variable.ty_arg, pointer, "a variable that holds")?;
     let Variable { class, class_arg, .. } = variable;
-    let is_private = matches!(class, S::Function | S::Private);
-    ensure!(
-        cx,
-        is_private,
-        code::LOGICAL_POINTER,
-        class_arg,
-        "only `Function` and `Private` can hold a pointer, not `{class}`"
-    );
-    Some(())
+    let is_private = matches!(class, StorageClass::Function | StorageClass::Private);
+    if !is_private {
+        let message = format!("only `Function` and `Private` can hold a pointer, not `{class}`");
+        return cx.error(code::LOGICAL_POINTER, class_arg, message).emit_and_stop();
+    }
+    Ok(())
 }
 
 /// Whether a type holds a Boolean outside a struct of built-ins.
 fn has_own_boolean<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> bool {
     #[derive(Clone)]
     struct OwnBoolean(bool);
-    let compute = |ty: Ty<'a>, known: &rustc_hash::FxHashMap<Id, OwnBoolean>| {
+    let compute = |ty: Ty<'a>, known: &FxHashMap<Id, OwnBoolean>| {
         let holds = ty.is_bool() || ty.parts().any(|part| known[&part.id()].0);
         OwnBoolean(
             holds && !cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn),
@@ -302,22 +308,32 @@ fn has_own_boolean<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> bool {
     cx.memo(|memo| ty.fold(memo, compute)).0
 }
 
-fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
+fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     let Variable { class, ty, id, .. } = variable;
-    if matches!(class, S::Function | S::Private) {
-        return Some(());
+    if matches!(class, StorageClass::Function | StorageClass::Private) {
+        return Ok(());
     }
     let held = contents(cx, ty);
-    let is_unseen = matches!(
-        class,
-        S::Workgroup | S::CrossWorkgroup | S::UniformConstant | S::TaskPayloadWorkgroupEXT
-    ) || matches!(
-        class,
-        S::RayPayloadKHR | S::IncomingRayPayloadKHR | S::HitAttributeKHR | S::NodePayloadAMDX
-    ) || matches!(class, S::CallableDataKHR | S::IncomingCallableDataKHR)
-        || matches!(class, S::HitObjectAttributeNV | S::HitObjectAttributeEXT);
-    if held.has(contents::BOOLEAN) && !is_unseen {
-        if !matches!(class, S::Input | S::Output) {
+    let is_unseen =
+        matches!(
+            class,
+            StorageClass::Workgroup
+                | StorageClass::CrossWorkgroup
+                | StorageClass::UniformConstant
+                | StorageClass::TaskPayloadWorkgroupEXT
+        ) || matches!(
+            class,
+            StorageClass::RayPayloadKHR
+                | StorageClass::IncomingRayPayloadKHR
+                | StorageClass::HitAttributeKHR
+                | StorageClass::NodePayloadAMDX
+        ) || matches!(class, StorageClass::CallableDataKHR | StorageClass::IncomingCallableDataKHR)
+            || matches!(
+                class,
+                StorageClass::HitObjectAttributeNV | StorageClass::HitObjectAttributeEXT
+            );
+    if held.has(HOLDS_BOOLEAN) && !is_unseen {
+        if !matches!(class, StorageClass::Input | StorageClass::Output) {
             return variable.refuse(
                 cx,
                 "",
@@ -329,14 +345,14 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
             return variable.refuse(cx, standalone!("Input-07290"), why);
         }
     }
-    if held.has(contents::COOPERATIVE_MATRIX) {
+    if held.has(HOLDS_COOPERATIVE_MATRIX) {
         return variable.refuse(
             cx,
             "",
             "only `Function` and `Private` can hold a cooperative matrix",
         );
     }
-    if cx.is_vulkan() && held.has(contents::VECTOR_BY_ID) && !cx.has(Capability::LongVectorEXT) {
+    if cx.is_vulkan() && held.has(HOLDS_VECTOR_BY_ID) && !cx.has(Capability::LongVectorEXT) {
         return variable.refuse(
             cx,
             "",
@@ -345,13 +361,17 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Option<()> {
     }
     let is_memory = matches!(
         class,
-        S::Uniform | S::Workgroup | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR
+        StorageClass::Uniform
+            | StorageClass::Workgroup
+            | StorageClass::StorageBuffer
+            | StorageClass::PushConstant
+            | StorageClass::ShaderRecordBufferKHR
     );
-    if cx.is_vulkan() && held.has(contents::LONG_VECTOR) && !is_memory {
+    if cx.is_vulkan() && held.has(HOLDS_LONG_VECTOR) && !is_memory {
         let why = format_args!("`{class}` cannot hold a vector of more than 4 components");
         return variable.refuse(cx, standalone!("Type-12297"), why);
     }
-    Some(())
+    Ok(())
 }
 
 fn within_limit<'a>(
@@ -359,21 +379,21 @@ fn within_limit<'a>(
     mut variables: impl Iterator<Item = &'a Inst>,
     limit: u32,
     holder: &str,
-) -> Option<()> {
-    let first_extra = variables.nth(limit as usize)?;
+) -> Checked {
+    let Some(first_extra) = variables.nth(limit as usize) else { return Ok(()) };
     cx.error(
         code::LIMIT,
         first_extra.name_place(),
         format!("{holder} can have at most {limit} variables"),
     )
-    .stop()
+    .emit_and_stop()
 }
 
-fn global_count(cx: &Cx<'_>) -> Option<()> {
+fn global_count(cx: &Cx<'_>) -> Checked {
     within_limit(cx, cx.global_variables(), cx.options.limits.global_variables, "a module")
 }
 
-fn local_count<'a>(cx: &Cx<'a>, function: &'a Inst) -> Option<()> {
+fn local_count<'a>(cx: &Cx<'a>, function: &'a Inst) -> Checked {
     // Variables lead a function, so this reads no further than they go.
     let leads = |inst: &&Inst| {
         let is_note = matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_extended();

@@ -1,6 +1,9 @@
 //! Arithmetic instructions.
 
-use super::shapes::*;
+use super::shapes::{
+    ALL_INTS, ALL_SAME, WHOLE_SHAPE, differ, is_sized_by_id, no_older_matrix, same_count,
+    same_shape,
+};
 use crate::rules::prelude::*;
 
 const VECTOR: Pattern = FLOAT.vector();
@@ -59,26 +62,30 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// What a signature cannot say of long vectors and cooperative matrices.
-fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let result = cx.result_type(inst).filter(|&ty| is_sized_by_id(ty))?;
+fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let result = cx.type_of_result(inst)?;
+    if !is_sized_by_id(result) {
+        return Ok(());
+    }
+
     for arg in inst.args_from(0) {
         same_shape(cx, arg, WHOLE_SHAPE)?;
         if differ(cx.value(arg)?.width(), result.width()) {
-            cx.wrong_type(arg, result).severity(Severity::Warning);
+            cx.wrong_type(arg, result).tolerated(departures::COMPONENT_WIDTHS).emit();
         }
     }
-    Some(())
+    Ok(())
 }
 
 /// The sizes that must agree in linear algebra.
-fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let count = |arg: Arg<'a>, what| (arg, cx.type_at(arg).and_then(Ty::count), what);
     let lanes = |arg| count(arg, "components");
     let columns = |arg| count(arg, "columns");
     let rows = |arg: Arg<'a>| (arg, cx.type_at(arg).and_then(|ty| ty.element()?.count()), "rows");
-    let result = inst.type_arg()?;
-    let left = inst.arg(0)?;
-    let right = inst.args_from(0).next_back()?;
+    let result = inst.result_type_arg()?;
+    let left = inst.required(0)?;
+    let right = inst.args_from(0).next_back().or_missing()?;
     match inst.op() {
         Op::VectorTimesMatrix => same_count(cx, columns(right), lanes(result))
             .and_then(|()| same_count(cx, lanes(left), rows(right))),

@@ -1,6 +1,6 @@
 //! Bit instructions.
 
-use super::shapes::*;
+use super::shapes::{ALL_INTS, ALL_SAME};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -31,11 +31,18 @@ pub(super) const RULES: &[Rule] = &[
     ),
 ];
 
-fn vulkan_base<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let base = inst.arg(0).filter(|_| cx.is_vulkan() && !cx.options.allow_vulkan_32_bit_bitwise)?;
-    cx.value(base)?.width().filter(|&width| width != 32)?;
+fn vulkan_base<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.is_vulkan() || cx.options.allow_vulkan_32_bit_bitwise {
+        return Ok(());
+    }
+    let base = inst.required(0)?;
+    let width = cx.value(base)?.width().or_missing()?;
+    if width == 32 {
+        return Ok(());
+    }
+
     cx.wrong_type(base, "32-bit integers")
         .help("for a device with the `maintenance9` feature, pass `--allow-vulkan-32-bit-bitwise`")
         .vuid("VUID-RuntimeSpirv-None-10824")
-        .stop()
+        .emit_and_stop()
 }

@@ -1,6 +1,5 @@
 //! Building composites, and taking them apart.
 
-use super::shapes::*;
 use crate::rules::prelude::*;
 
 const VECTOR: Pattern = custom("a vector", |ty| ty.is_vector());
@@ -22,10 +21,12 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::CopyObject], same(arg(0)), &[ANY]),
     check(&[Op::CopyObject], |cx, inst| {
         cx.wrong_type(
-            inst.type_arg().filter(|_| cx.result_type(inst).is_some_and(Ty::is_void))?,
+            inst.type_arg()
+                .filter(|_| cx.result_type(inst).is_some_and(Ty::is_void))
+                .or_missing()?,
             "a value's type",
         )
-        .stop()
+        .emit_and_stop()
     }),
     check(&[Op::CopyLogical], copy_logical),
 ];
@@ -40,18 +41,20 @@ fn part_name(ty: Ty<'_>) -> &'static str {
     }
 }
 
-fn composite_result<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<Ty<'a>> {
-    let ty = cx.result_type(inst)?;
+fn composite_result<'a>(cx: &Cx<'a>, inst: &Inst) -> Checked<Ty<'a>> {
+    let ty = cx.type_of_result(inst)?;
     let is_sized = ty.is_struct() || ty.has_element() && ty.op() != Op::TypeRuntimeArray;
     if is_sized && !(ty.op() == Op::TypeTensorARM && ty.inst.arg(2).is_none()) {
-        return Some(ty);
+        return Ok(ty);
     }
     let is_let_through = inst.is_constant() && ty.op() == Op::TypeRuntimeArray;
-    cx.wrong_type(inst.type_arg()?, COMPOSITE).severity(error_unless(is_let_through)).stop()
+    cx.wrong_type(inst.result_type_arg()?, COMPOSITE)
+        .tolerated_if(is_let_through, departures::RUNTIME_ARRAY_CONSTANTS)
+        .emit_and_stop()
 }
 
-fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> {
-    let result = inst.type_arg()?;
+fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Checked {
+    let result = inst.result_type_arg()?;
     let message = match ty.count() {
         _ if ty.is_cooperative_matrix() && given != 1 => {
             format!("a cooperative matrix is filled from one value, but this gives {given}")
@@ -63,95 +66,93 @@ fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Option<()> 
                 counted(needed as usize, part_name(ty))
             )
         }
-        _ => return Some(()),
+        _ => return Ok(()),
     };
-    cx.error(code::CONSTITUENT_COUNT, inst, message).related(result, ty.to_string()).stop()
+    cx.error(code::CONSTITUENT_COUNT, inst, message).related(result, ty.to_string()).emit_and_stop()
 }
 
-fn expect_part<'a>(cx: &Cx<'a>, arg: Arg<'_>, part: Ty<'a>) -> Option<()> {
+fn expect_part<'a>(cx: &Cx<'a>, arg: Arg<'_>, part: Ty<'a>) -> Checked {
     if cx.value(arg)? == part {
-        return Some(());
+        return Ok(());
     }
-    cx.wrong_type(arg, cx.show_type(part)).stop()
+    cx.wrong_type(arg, cx.show_type(part)).emit_and_stop()
 }
 
 /// Requires one operand for each part of the result.
-pub(super) fn constituents<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+pub(super) fn constituents<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let ty = composite_result(cx, inst)?;
     expect_count(cx, inst, ty, inst.args_from(0).len() as u64)?;
-    inst.args_from(0).zip(0..).try_for_each(|(arg, index)| expect_part(cx, arg, ty.child(index)?))
+    for (arg, index) in inst.args_from(0).zip(0..) {
+        expect_part(cx, arg, ty.child(index).or_poisoned()?)?;
+    }
+    Ok(())
 }
 
 /// Requires the one operand to suit every part of the result.
-pub(super) fn replicated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let value = inst.arg(0)?;
-    composite_result(cx, inst)?.parts().try_for_each(|part| expect_part(cx, value, part))
+pub(super) fn replicated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let value = inst.required(0)?;
+    for part in composite_result(cx, inst)?.parts() {
+        expect_part(cx, value, part)?;
+    }
+    Ok(())
 }
 
-fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ty = cx.result_type(inst)?;
+fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ty = cx.type_of_result(inst)?;
     if ty.op() == Op::TypeTensorARM {
-        return cx.wrong_type(inst.type_arg()?, COMPOSITE).stop();
+        return cx.wrong_type(inst.result_type_arg()?, COMPOSITE).emit_and_stop();
     }
     if ty.op() == Op::TypeArray && ty.count().is_none() {
-        return cx.leniently(|| constituents(cx, inst));
+        return cx.leniently(departures::SPECIALIZED_ARRAY_CONSTITUENTS, || constituents(cx, inst));
     }
     if !ty.is_vector() {
         return constituents(cx, inst);
     }
-    let component = ty.element()?;
+    let component = ty.element().or_poisoned()?;
     let mut given = Some(0u64);
     for arg in inst.args_from(0) {
         let found = cx.value(arg)?;
-        if found != component && !(found.op() == Op::TypeVector && found.element()? == component) {
+        if found != component
+            && !(found.op() == Op::TypeVector && found.element().or_poisoned()? == component)
+        {
             return cx
                 .wrong_type(arg, format_args!("{component}, or an `OpTypeVector` of it"))
-                .stop();
+                .emit_and_stop();
         }
         given = given
             .zip(if found.is_vector() { found.count() } else { Some(1) })
             .map(|(sum, own)| sum.saturating_add(own));
     }
-    expect_count(cx, inst, ty, given?)?;
+    expect_count(cx, inst, ty, given.or_missing()?)?;
     let has_several = inst.arg(1).is_some()
         || ty.op() == Op::TypeVectorIdEXT
         || cx.has(Capability::LongVectorEXT);
-    ensure!(
-        cx,
-        has_several,
-        code::CONSTITUENT_COUNT,
-        inst,
-        "a vector is built from at least two constituents; `OpCopyObject` copies one"
-    );
-    Some(())
+    if !has_several {
+        let message = "a vector is built from at least two constituents; `OpCopyObject` copies one";
+        return cx.error(code::CONSTITUENT_COUNT, inst, message).emit_and_stop();
+    }
+    Ok(())
 }
 
 /// The type that the indexes after a composite lead to.
-fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
+fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Checked<Ty<'a>> {
     let inst = composite.inst();
     let indexes = composite.following();
     let mut ty = cx.value(composite)?;
-    ensure!(
-        cx,
-        indexes.len() > 0,
-        code::OPERAND_COUNT,
-        inst,
-        "`{}` needs at least one index",
-        inst.name()
-    );
-    ensure!(
-        cx,
-        indexes.len() <= MOST_INDEXES,
-        code::LIMIT,
-        inst,
-        "there are {} indexes, but the limit is {MOST_INDEXES}",
-        indexes.len()
-    );
+    if indexes.len() == 0 {
+        let message = format!("`{}` needs at least one index", inst.name());
+        return cx.error(code::OPERAND_COUNT, inst, message).emit_and_stop();
+    }
+    if indexes.len() > MOST_INDEXES {
+        let message =
+            format!("there are {} indexes, but the limit is {MOST_INDEXES}", indexes.len());
+        return cx.error(code::LIMIT, inst, message).emit_and_stop();
+    }
     for arg in indexes {
-        let index = u64::from(arg.word()?);
+        let index = u64::from(arg.required_word()?);
         if !ty.is_struct() && !ty.has_element() || ty.op() == Op::TypeTensorARM {
-            if arg.position()? == composite.position()? + 1 {
-                return cx.wrong_type(composite, COMPOSITE).stop();
+            if arg.position().or_missing()? == composite.position().or_missing()? + 1 {
+                return cx.wrong_type(composite, COMPOSITE).emit_and_stop();
             }
             return cx
                 .error(
@@ -159,9 +160,11 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
                     arg,
                     format!("the indexes before this one reach {ty}, which has no parts"),
                 )
-                .stop();
+                .emit_and_stop();
         }
-        if let Some(count) = ty.count().filter(|&count| index >= count) {
+        if let Some(count) = ty.count()
+            && index >= count
+        {
             let message = format!(
                 "index {index} is out of range: {ty} has {}, counted from 0",
                 counted(count as usize, part_name(ty))
@@ -170,58 +173,67 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Option<Ty<'a>> {
                 .error(code::COMPOSITE_INDEX, arg, message)
                 .related(ty.inst.name_place(), "the type");
             let is_let_through = ty.op() == Op::TypeVectorIdEXT;
-            error.severity(error_unless(is_let_through));
+            error.tolerated_if(is_let_through, departures::LONG_VECTOR_INDEXES).emit();
             if !is_let_through {
-                return None;
+                return Err(Stop::Reported);
             }
         }
-        ty = ty.child(index)?;
+        ty = ty.child(index).or_poisoned()?;
     }
-    Some(ty)
+    Ok(ty)
 }
 
-fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let part = indexed(cx, inst.arg(0)?)?;
-    cx.result_type(inst).filter(|&result| result != part)?;
-    cx.wrong_type(inst.type_arg()?, format_args!("{}, where the indexes lead", cx.show_type(part)))
-        .remedy(Remedy::ResultType(part.id()))
-        .stop()
+fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let part = indexed(cx, inst.required(0)?)?;
+    let result = cx.type_of_result(inst)?;
+    if result == part {
+        return Ok(());
+    }
+
+    cx.wrong_type(
+        inst.result_type_arg()?,
+        format_args!("{}, where the indexes lead", cx.show_type(part)),
+    )
+    .remedy(Remedy::ResultType(part.id()))
+    .emit_and_stop()
 }
 
-fn insert<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let [object, composite] = inst.args()?;
+fn insert<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [object, composite] = inst.required_args()?;
     expect_part(cx, object, indexed(cx, composite)?)
 }
 
-fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const UNDEFINED: u32 = u32::MAX;
-    let ty = cx.result_type(inst)?;
-    let [first, second] = inst.args()?;
+    let ty = cx.type_of_result(inst)?;
+    let [first, second] = inst.required_args()?;
     for vector in [first, second] {
-        if cx.value(vector)?.element()? != ty.element()? {
-            return cx.wrong_type(vector, format_args!("a vector of {}", ty.element()?)).stop();
+        if cx.value(vector)?.element().or_poisoned()? != ty.element().or_poisoned()? {
+            return cx
+                .wrong_type(vector, format_args!("a vector of {}", ty.element().or_poisoned()?))
+                .emit_and_stop();
         }
     }
     expect_count(cx, inst, ty, second.following().len() as u64)?;
-    let count = cx.value(first)?.count()?.saturating_add(cx.value(second)?.count()?);
+    let count = cx
+        .value(first)?
+        .count()
+        .or_unknown()?
+        .saturating_add(cx.value(second)?.count().or_unknown()?);
     for arg in second.following() {
-        let index = arg.word()?;
-        ensure!(
-            cx,
-            index == UNDEFINED || u64::from(index) < count,
-            code::COMPOSITE_INDEX,
-            arg,
-            "index {index} is out of range: the two vectors have {count} components, counted from 0"
-        );
+        let index = arg.required_word()?;
+        if index != UNDEFINED && u64::from(index) >= count {
+            let message = format!(
+                "index {index} is out of range: the two vectors have {count} components, counted from 0"
+            );
+            return cx.error(code::COMPOSITE_INDEX, arg, message).emit_and_stop();
+        }
     }
-    Some(())
+    Ok(())
 }
 
 /// The first pair of parts at which two types differ in more than their decorations.
-pub(in crate::rules) fn logical_difference<'a>(
-    one: Ty<'a>,
-    other: Ty<'a>,
-) -> Option<(Ty<'a>, Ty<'a>)> {
+pub(crate) fn logical_difference<'a>(one: Ty<'a>, other: Ty<'a>) -> Option<(Ty<'a>, Ty<'a>)> {
     let length = |array: Ty<'_>| array.inst.arg(1).and_then(Arg::id);
     let are_alike = |one: Ty<'a>, other: Ty<'a>| match (one.op(), other.op()) {
         (Op::TypeArray, Op::TypeArray) => length(one) == length(other),
@@ -230,11 +242,11 @@ pub(in crate::rules) fn logical_difference<'a>(
     one.differences(other, are_alike).next()
 }
 
-fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let result = inst.type_arg()?;
-    let [value] = inst.args()?;
+fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let result = inst.result_type_arg()?;
+    let [value] = inst.required_args()?;
     let from = cx.value(value)?;
-    let to = cx.result_type(inst)?;
+    let to = cx.type_of_result(inst)?;
     if from == to {
         let message = format!(
             "{} has the result type already, but `OpCopyLogical` must change the type",
@@ -244,12 +256,12 @@ fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             .error(code::INVALID_CAST, inst, message)
             .help("use `OpCopyObject`")
             .remedy(Remedy::Replace("OpCopyObject".into()))
-            .stop();
+            .emit_and_stop();
     }
-    let (one, other) = logical_difference(from, to)?;
+    let Some((one, other)) = logical_difference(from, to) else { return Ok(()) };
     let message =
         format!("{} has {one} where {} has {other}", cx.show_arg(value), cx.show_arg(result));
     cx.error(code::INVALID_CAST, result, message)
         .help("the types may differ only in decorations, and arrays must take their length from the same constant")
-        .stop()
+        .emit_and_stop()
 }

@@ -13,8 +13,9 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ConstantSampler], |cx, inst| {
         let result = inst
             .type_arg()
-            .filter(|_| cx.result_type(inst).is_some_and(|ty| ty.op() != Op::TypeSampler))?;
-        cx.wrong_type(result, "an `OpTypeSampler`").defined(result).stop()
+            .filter(|_| cx.result_type(inst).is_some_and(|ty| ty.op() != Op::TypeSampler))
+            .or_missing()?;
+        cx.wrong_type(result, "an `OpTypeSampler`").defined(result).emit_and_stop()
     }),
     signature(
         &[Op::Undef, Op::PoisonKHR],
@@ -36,22 +37,25 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// Requires constants, and in an ordinary constant those that specialization cannot change.
-fn constant_operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn constant_operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     for arg in inst.args_from(0).filter(|arg| arg.id().is_some()) {
-        let def = cx.def_of(arg)?;
+        let def = cx.definition(arg)?;
         if !def.is_constant() && !matches!(def.op(), Op::Undef | Op::PoisonKHR) {
-            return cx.wrong_kind(arg, "a constant").stop();
+            return cx.wrong_kind(arg, "a constant").emit_and_stop();
         }
         if def.is_spec_constant() && !inst.is_spec_constant() {
             let other = inst.name().replace("OpConstant", "OpSpecConstant");
-            return cx.wrong_kind(arg, "a fixed constant").help(format!("use `{other}`")).stop();
+            return cx
+                .wrong_kind(arg, "a fixed constant")
+                .help(format!("use `{other}`"))
+                .emit_and_stop();
         }
     }
-    Some(())
+    Ok(())
 }
 
-fn composite<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ty = cx.result_type(inst)?;
+fn composite<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ty = cx.type_of_result(inst)?;
     if ty.op() == Op::TypeTensorARM { tensor(cx, inst, ty) } else { constituents(cx, inst) }?;
     constant_operands(cx, inst)
 }
@@ -65,25 +69,27 @@ fn extent(tensor: Ty<'_>, dimension: usize) -> Option<u64> {
 }
 
 /// A tensor is made of its slices along the outermost dimension.
-fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
-    let result = inst.type_arg()?;
-    let element = ty.element()?;
+fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
+    let result = inst.result_type_arg()?;
+    let element = ty.element().or_poisoned()?;
     if ty.inst.arg(2).is_none() {
-        return cx.wrong_type(result, "a tensor with a shape").stop();
+        return cx.wrong_type(result, "a tensor with a shape").emit_and_stop();
     }
-    let rank = ty.fixed(1)?;
+    let rank = ty.fixed(1).or_unknown()?;
     let given = inst.args_from(0).len() as u64;
-    if let Some(needed) = extent(ty, 0).filter(|&needed| needed != given) {
+    if let Some(needed) = extent(ty, 0)
+        && needed != given
+    {
         let message = format!(
             "the outermost dimension of {ty} is {needed}, but this gives {}",
             counted(given as usize, "constituent")
         );
-        return cx.error(code::CONSTITUENT_COUNT, inst, message).defined(result).stop();
+        return cx.error(code::CONSTITUENT_COUNT, inst, message).defined(result).emit_and_stop();
     }
     for arg in inst.args_from(0) {
         let found = cx.value(arg)?;
         if rank == 1 && found != element {
-            return cx.wrong_type(arg, element).stop();
+            return cx.wrong_type(arg, element).emit_and_stop();
         }
         let is_slice = found.op() == Op::TypeTensorARM
             && found.element() == Some(element)
@@ -95,90 +101,93 @@ fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Option<()> {
         if rank > 1 && !is_slice {
             return cx
                 .wrong_type(arg, format_args!("a tensor like {ty} without its outermost dimension"))
-                .stop();
+                .emit_and_stop();
         }
     }
-    Some(())
+    Ok(())
 }
 
-fn null<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    use Op as O;
-    let ty = cx.result_type(inst)?;
-    let culprit = ty.find(|ty| match ty.op() {
-        O::TypeEvent | O::TypeDeviceEvent | O::TypeReserveId | O::TypeQueue => false,
-        O::TypeArray | O::TypeMatrix | O::TypeStruct => false,
-        O::TypeTensorARM => ty.inst.arg(2).is_none(),
-        _ if ty.is_pointer() => ty.storage() == Some(StorageClass::PhysicalStorageBuffer),
-        _ => !(ty.is_scalar() || ty.is_vector() || ty.is_cooperative_matrix()),
-    })?;
-    let result = inst.type_arg()?;
+fn null<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ty = cx.type_of_result(inst)?;
+    let culprit = ty
+        .find(|ty| match ty.op() {
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => false,
+            Op::TypeArray | Op::TypeMatrix | Op::TypeStruct => false,
+            Op::TypeTensorARM => ty.inst.arg(2).is_none(),
+            _ if ty.is_pointer() => ty.storage() == Some(StorageClass::PhysicalStorageBuffer),
+            _ => !(ty.is_scalar() || ty.is_vector() || ty.is_cooperative_matrix()),
+        })
+        .or_missing()?;
+    let result = inst.result_type_arg()?;
     let verb = if culprit == ty { "is" } else { "holds" };
     cx.error(
         code::RESULT_TYPE,
         result,
         format!("{} {verb} {culprit}, which has no null value", cx.show_arg(result)),
     )
-    .stop()
+    .emit_and_stop()
 }
 
-fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
+fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const INTEGERS: Pattern = array(&INT, &[]);
     let ty = cx.expect_result(inst, &INTEGERS)?;
     let given = inst.args_from(0).len() as u64;
-    ensure!(
-        cx,
-        given > 0,
-        code::CONSTITUENT_COUNT,
-        inst,
-        "`{}` needs at least one word of data",
-        inst.name()
-    );
-    let needed = ty.count()?.saturating_mul(ty.element()?.width()?.into()).div_ceil(32);
-    ensure!(
-        cx,
-        given == needed,
-        code::CONSTITUENT_COUNT,
-        inst,
-        "{ty} fills {}, but this gives {given}",
-        counted(needed as usize, "word")
-    );
-    Some(())
+    if given == 0 {
+        let message = format!("`{}` needs at least one word of data", inst.name());
+        return cx.error(code::CONSTITUENT_COUNT, inst, message).emit_and_stop();
+    }
+    let needed = ty
+        .count()
+        .or_unknown()?
+        .saturating_mul(ty.element().or_poisoned()?.width().or_missing()?.into())
+        .div_ceil(32);
+    if given != needed {
+        let message =
+            format!("{ty} fills {}, but this gives {given}", counted(needed as usize, "word"));
+        return cx.error(code::CONSTITUENT_COUNT, inst, message).emit_and_stop();
+    }
+    Ok(())
 }
 
 /// Which operations a specialization constant may use. Their own rules check the types.
-fn operation<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    use Op as O;
-    let op = inst.row()?.op();
-    let place = inst.operands().nth(2)?;
+fn operation<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let op = inst.row().or_poisoned()?.op();
+    let place = inst.operands().nth(2).or_missing()?;
     let what = format_args!("`{op}` in a specialization constant");
     match op {
-        O::QuantizeToF16 => cx.require(&[Capability::Shader], place, what),
-        O::UConvert if cx.since(4) || cx.has_extension("SPV_AMD_gpu_shader_int16") => Some(()),
-        O::UConvert => {
-            let error =
-                cx.lacks(&[Capability::Kernel], place, format_args!("before SPIR-V 1.4, {what}"));
-            error.map_or(Some(()), |error| error.by_version().stop())
+        Op::QuantizeToF16 => cx.require(&[Capability::Shader], place, what),
+        Op::UConvert if cx.since(4) || cx.has_extension("SPV_AMD_gpu_shader_int16") => Ok(()),
+        Op::UConvert => {
+            let error = cx.capability_error(
+                &[Capability::Kernel],
+                place,
+                format_args!("before SPIR-V 1.4, {what}"),
+            );
+            match error {
+                Some(error) => error.by_version().emit_and_stop(),
+                None => Ok(()),
+            }
         }
-        O::ConvertFToS
-        | O::ConvertSToF
-        | O::ConvertFToU
-        | O::ConvertUToF
-        | O::ConvertPtrToU
-        | O::ConvertUToPtr
-        | O::GenericCastToPtr
-        | O::PtrCastToGeneric
-        | O::Bitcast
-        | O::FNegate
-        | O::FAdd
-        | O::FSub
-        | O::FMul
-        | O::FDiv
-        | O::FRem
-        | O::FMod
-        | O::AccessChain
-        | O::InBoundsAccessChain
-        | O::PtrAccessChain
-        | O::InBoundsPtrAccessChain => cx.require(&[Capability::Kernel], place, what),
-        _ => Some(()),
+        Op::ConvertFToS
+        | Op::ConvertSToF
+        | Op::ConvertFToU
+        | Op::ConvertUToF
+        | Op::ConvertPtrToU
+        | Op::ConvertUToPtr
+        | Op::GenericCastToPtr
+        | Op::PtrCastToGeneric
+        | Op::Bitcast
+        | Op::FNegate
+        | Op::FAdd
+        | Op::FSub
+        | Op::FMul
+        | Op::FDiv
+        | Op::FRem
+        | Op::FMod
+        | Op::AccessChain
+        | Op::InBoundsAccessChain
+        | Op::PtrAccessChain
+        | Op::InBoundsPtrAccessChain => cx.require(&[Capability::Kernel], place, what),
+        _ => Ok(()),
     }
 }

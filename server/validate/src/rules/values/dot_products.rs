@@ -12,7 +12,10 @@ const BYTES: Pattern = FLOAT.bits(&[8]).vector().lanes(&[4]);
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::Dot], FLOAT, &[OWN_VECTOR, OWN_VECTOR.lanes_of(arg(0))]),
     check(&[Op::Dot], |cx, inst| {
-        cx.result_type(inst)?.encoding().filter(|&encoding| encoding == FPEncoding::BFloat16KHR)?;
+        cx.type_of_result(inst)?
+            .encoding()
+            .filter(|&encoding| encoding == FPEncoding::BFloat16KHR)
+            .or_missing()?;
         cx.require(&[Capability::BFloat16DotProductKHR], inst, "a dot product of bfloat16")
     }),
     signature(
@@ -48,24 +51,22 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::FDot2MixAcc32VALVE, Op::FDot2MixAcc16VALVE], mixed),
 ];
 
-fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    use Capability as C;
-    let [first, second] = inst.args()?;
+fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [first, second] = inst.required_args()?;
     let ty = cx.value(first)?;
-    let result = cx.result_type(inst)?;
+    let result = cx.type_of_result(inst)?;
     if ty.is_scalar() {
         cx.expect(second, &INT32)?;
-        ensure!(
-            cx,
-            inst.find::<PackedVectorFormat>().is_some(),
-            code::OPERAND_COUNT,
-            inst,
-            "{} is a scalar, so `{}` needs `PackedVectorFormat4x8Bit` at its end",
-            cx.show_arg(first),
-            inst.name()
-        );
+        if inst.find::<PackedVectorFormat>().is_none() {
+            let message = format!(
+                "{} is a scalar, so `{}` needs `PackedVectorFormat4x8Bit` at its end",
+                cx.show_arg(first),
+                inst.name()
+            );
+            return cx.error(code::OPERAND_COUNT, inst, message).emit_and_stop();
+        }
         return cx.require(
-            &[C::DotProductInput4x8BitPacked],
+            &[Capability::DotProductInput4x8BitPacked],
             first,
             "a dot product of packed vectors",
         );
@@ -73,26 +74,26 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     if !matches!(inst.op(), Op::SDot | Op::SDotAccSat) {
         cx.expect(second, &UINT.vector())?;
     }
-    let width = ty.width()?;
-    if result.width()? < width {
+    let width = ty.width().or_missing()?;
+    if result.width().or_missing()? < width {
         return cx
             .wrong_type(
-                inst.type_arg()?,
+                inst.result_type_arg()?,
                 format_args!("at least as wide as the components, {width} bits"),
             )
-            .stop();
+            .emit_and_stop();
     }
     let is_four_bytes = width == 8 && ty.lanes() == Some(4);
-    let any: &[C] = if is_four_bytes {
-        &[C::DotProductInput4x8Bit, C::DotProductInputAll]
+    let any: &[Capability] = if is_four_bytes {
+        &[Capability::DotProductInput4x8Bit, Capability::DotProductInputAll]
     } else {
-        &[C::DotProductInputAll]
+        &[Capability::DotProductInputAll]
     };
     cx.require(any, first, format_args!("a dot product of {ty}"))
 }
 
-fn mixed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let ty = cx.value(inst.arg(0)?)?;
+fn mixed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ty = cx.value(inst.required(0)?)?;
     let capability = match (ty.encoding(), inst.op()) {
         (Some(_), _) => Capability::DotProductBFloat16AccVALVE,
         (None, Op::FDot2MixAcc32VALVE) => Capability::DotProductFloat16AccFloat32VALVE,

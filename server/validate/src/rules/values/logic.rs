@@ -1,6 +1,6 @@
 //! Relational and logical instructions.
 
-use super::shapes::*;
+use super::shapes::ALL_SAME;
 use crate::rules::prelude::*;
 
 pub(super) const FLOAT_TESTS: &[Op] =
@@ -55,30 +55,31 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::Select], select),
 ];
 
-fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    use Capability as C;
-    let result = inst.type_arg()?;
-    let ty = cx.result_type(inst)?;
-    let [condition] = inst.args()?;
+fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let result = inst.result_type_arg()?;
+    let ty = cx.type_of_result(inst)?;
+    let [condition] = inst.required_args()?;
     match ty.op() {
-        _ if ty.is_scalar() || ty.is_vector() => Some(()),
-        _ if ty.is_pointer() && cx.features.addressing != Some(AddressingModel::Logical) => {
-            Some(())
-        }
+        _ if ty.is_scalar() || ty.is_vector() => Ok(()),
+        _ if ty.is_pointer() && cx.features.addressing != Some(AddressingModel::Logical) => Ok(()),
         _ if ty.is_pointer() => cx.require(
-            &[C::VariablePointersStorageBuffer, C::VariablePointers],
+            &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers],
             result,
             "choosing between pointers",
         ),
-        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
-            cx.require(&[C::BindlessTextureNV], result, "choosing between images or samplers")
-        }
-        Op::TypeArray | Op::TypeMatrix | Op::TypeStruct if cx.since(4) => Some(()),
+        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => cx.require(
+            &[Capability::BindlessTextureNV],
+            result,
+            "choosing between images or samplers",
+        ),
+        Op::TypeArray | Op::TypeMatrix | Op::TypeStruct if cx.since(4) => Ok(()),
         Op::TypeArray | Op::TypeMatrix | Op::TypeStruct => cx
             .error(code::VERSION, result, format!("`OpSelect` of {ty} needs SPIR-V 1.4"))
             .by_version()
-            .stop(),
-        _ => cx.wrong_type(result, "a scalar, vector, pointer, matrix, array or struct").stop(),
+            .emit_and_stop(),
+        _ => cx
+            .wrong_type(result, "a scalar, vector, pointer, matrix, array or struct")
+            .emit_and_stop(),
     }?;
     if !ty.is_vector() {
         cx.expect(condition, &BOOL)?;
@@ -88,7 +89,8 @@ fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
         let needed = cx.describe(inst, &BOOL.lanes_of(RESULT));
         cx.wrong_type(condition, needed)
             .help("one Boolean can choose a whole vector from SPIR-V 1.4 on")
-            .by_version();
+            .by_version()
+            .emit();
     }
-    Some(())
+    Ok(())
 }

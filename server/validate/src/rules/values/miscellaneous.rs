@@ -1,9 +1,9 @@
 //! Hints to the optimizer, lifetimes, sizes and the clock.
 
-use super::extended::typed_pointer;
-use super::shapes::*;
-use crate::rules::memory::scope;
+use super::shapes::ALL_SAME;
+use crate::rules::memory::pointers::typed_pointer;
 use crate::rules::prelude::*;
+use crate::rules::synchronization::scopes::scope;
 
 const LOCAL: Pattern = pointer_in(&[StorageClass::Function], &ANY);
 const TICKS: Pattern = any_of(&[UINT.bits(&[64]), U32.vector().lanes(&[2])]);
@@ -19,19 +19,19 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::LifetimeStart, Op::LifetimeStop], SKIP, &[LOCAL]),
     check(&[Op::LifetimeStart, Op::LifetimeStop], typed_pointer),
     check(&[Op::LifetimeStart, Op::LifetimeStop], |cx, inst| {
-        let size = inst.arg(1).filter(|size| size.word() != Some(0))?;
+        let size = inst.arg(1).filter(|size| size.word() != Some(0)).or_missing()?;
         cx.require(&[Capability::Addresses], size, "a size other than 0")
     }),
     Rule::Exempt(&[Op::Nop], "it does nothing"),
 ];
 
-fn clock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let [arg] = inst.args()?;
-    let scope = scope(cx, arg)??;
+fn clock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [arg] = inst.required_args()?;
+    let scope = scope(cx, arg)?.or_missing()?;
     let allowed: &[Scope] = match cx.target.env.api {
         Api::Vulkan => &[Scope::Subgroup, Scope::Device],
         Api::OpenCl | Api::OpenClEmbedded => &[Scope::Subgroup, Scope::Workgroup, Scope::Device],
-        Api::Universal | Api::OpenGl => return Some(()),
+        Api::Universal | Api::OpenGl => return Ok(()),
     };
     if !allowed.contains(&scope) {
         let message = format!(
@@ -40,8 +40,9 @@ fn clock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
             either(allowed)
         );
         cx.error(code::OPERAND_KIND, arg, message)
-            .vuid("VUID-StandaloneSpirv-OpReadClockKHR-04652")
-            .by_target();
+            .vuid(standalone!("OpReadClockKHR-04652"))
+            .by_target()
+            .emit();
     }
-    Some(())
+    Ok(())
 }

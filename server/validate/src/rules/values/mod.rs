@@ -1,31 +1,17 @@
-//! Types, constants, and the instructions that compute with values.
+//! Constants, and the instructions that compute with values.
 
 mod arithmetic;
 mod bits;
-mod composites;
+pub(crate) mod composites;
 mod constants;
 mod conversions;
-mod debug;
-mod debug_info;
 mod dot_products;
-mod extended;
-mod glsl;
-mod intel;
 mod logic;
 mod miscellaneous;
-mod narrow;
-mod opencl;
-mod reflection;
-mod shapes;
-mod source_positions;
-mod structs;
-mod types;
-
-pub(super) use self::composites::logical_difference;
+pub(crate) mod narrow;
+pub(crate) mod shapes;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
-    types::RULES,
-    structs::RULES,
     constants::RULES,
     arithmetic::RULES,
     dot_products::RULES,
@@ -35,11 +21,4 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     composites::RULES,
     narrow::RULES,
     miscellaneous::RULES,
-    intel::RULES,
-    debug::RULES,
-    extended::RULES,
-    glsl::RULES,
-    opencl::RULES,
-    debug_info::RULES,
-    reflection::RULES,
 ];

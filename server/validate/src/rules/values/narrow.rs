@@ -40,22 +40,30 @@ const IEEE_RESULT: &[Op] = &[
 
 pub(super) const RULES: &[Rule] = &[
     Rule::Every(storage_only),
-    check(IEEE_RESULT, |cx, inst| ieee(cx, inst.type_arg()?, cx.result_type(inst)?)),
+    check(IEEE_RESULT, |cx, inst| ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)),
     check(FLOAT_TESTS, ieee_operand::<0>),
     check(FLOAT_COMPARISONS, ieee_operand::<0>),
     check(&[Op::GroupNonUniformAllEqual], ieee_operand::<1>),
-    check(&[Op::AtomicStore], |cx, inst| cx.leniently(|| ieee_operand::<3>(cx, inst))),
+    check(&[Op::AtomicStore], |cx, inst| {
+        cx.leniently(departures::ENCODED_FLOAT_OPERATIONS, || ieee_operand::<3>(cx, inst))
+    }),
     check(&[Op::Dot], |cx, inst| {
-        ieee(cx, inst.type_arg()?, cx.result_type(inst).filter(|ty| ty.width() == Some(8))?)
+        ieee(
+            cx,
+            inst.result_type_arg()?,
+            cx.result_type(inst).filter(|ty| ty.width() == Some(8)).or_missing()?,
+        )
     }),
     check(&[Op::GroupNonUniformFMax], |cx, inst| {
-        cx.leniently(|| ieee(cx, inst.type_arg()?, cx.result_type(inst)?))
+        cx.leniently(departures::ENCODED_FLOAT_OPERATIONS, || {
+            ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)
+        })
     }),
 ];
 
 /// Refuses a type made of floats with an encoding of their own.
-pub(super) fn ieee(cx: &Cx<'_>, arg: Arg<'_>, ty: Ty<'_>) -> Option<()> {
-    let Some(encoding) = ty.encoding() else { return Some(()) };
+pub(crate) fn ieee(cx: &Cx<'_>, arg: Arg<'_>, ty: Ty<'_>) -> Checked {
+    let Some(encoding) = ty.encoding() else { return Ok(()) };
     let message = format!(
         "{} is {ty}, but `{}` is not defined for `{encoding}`",
         cx.show_arg(arg),
@@ -63,11 +71,11 @@ pub(super) fn ieee(cx: &Cx<'_>, arg: Arg<'_>, ty: Ty<'_>) -> Option<()> {
     );
     cx.error(code::FLOAT_ENCODING, arg, message)
         .help("convert with `OpFConvert`, and compute with a wider float")
-        .stop()
+        .emit_and_stop()
 }
 
-fn ieee_operand<'a, const AT: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    ieee(cx, inst.arg(AT)?, cx.type_of(inst.arg(AT)?.id()?)?)
+fn ieee_operand<'a, const AT: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    ieee(cx, inst.required(AT)?, cx.type_of_value(inst.required(AT)?)?)
 }
 
 /// The capability that a module lacks to compute with a scalar.
@@ -82,37 +90,32 @@ fn lacking(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Capability> {
 }
 
 /// Reports `what`, a phrase, if a type holds a scalar that may only be stored.
-fn refuse<'a>(
-    cx: &Cx<'a>,
-    arg: Arg<'_>,
-    ty: Option<Ty<'a>>,
-    what: impl Fn() -> String,
-) -> Option<()> {
+fn refuse<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Option<Ty<'a>>, what: impl Fn() -> String) -> Checked {
     let Some(scalar) = ty.and_then(|ty| ty.find(|part| lacking(cx, part).is_some())) else {
-        return Some(());
+        return Ok(());
     };
-    let error = cx.lacks(&[lacking(cx, scalar)?], arg, what())?;
+    let error =
+        cx.capability_error(&[lacking(cx, scalar).or_missing()?], arg, what()).or_missing()?;
     let error = error.help(format!(
         "without it, {scalar} can only be loaded, stored, copied and changed in width"
     ));
-    if arg.position().is_some() { error.defined(arg) } else { error }.stop()
+    if arg.position().is_some() { error.defined(arg) } else { error }.emit_and_stop()
 }
 
-fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    use Op as O;
+fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !cx.features.has_storage_only_types
         || matches!(
             inst.op(),
-            O::Decorate
-                | O::DecorateId
-                | O::CopyObject
-                | O::Store
-                | O::FConvert
-                | O::UConvert
-                | O::SConvert
+            Op::Decorate
+                | Op::DecorateId
+                | Op::CopyObject
+                | Op::Store
+                | Op::FConvert
+                | Op::UConvert
+                | Op::SConvert
         )
     {
-        return Some(());
+        return Ok(());
     }
     for (arg, id) in inst.uses().filter(|(arg, _)| arg.kind() != Kind::IdResultType) {
         let ty = cx.type_of(id);
@@ -121,12 +124,13 @@ fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
     let makes_one = inst.is_constant()
         || matches!(
             inst.op(),
-            O::Undef | O::PoisonKHR | O::CompositeConstruct | O::CompositeConstructReplicateEXT
+            Op::Undef | Op::PoisonKHR | Op::CompositeConstruct | Op::CompositeConstructReplicateEXT
         )
         || matches!(
             inst.op(),
-            O::ConvertFToU | O::ConvertFToS | O::ConvertSToF | O::ConvertUToF | O::Bitcast
+            Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF | Op::Bitcast
         );
-    let (result, ty) = inst.type_arg().filter(|_| makes_one).zip(cx.result_type(inst))?;
+    let (result, ty) =
+        inst.type_arg().filter(|_| makes_one).zip(cx.result_type(inst)).or_missing()?;
     refuse(cx, result, Some(ty), || format!("making {ty} with `{}`", inst.name()))
 }

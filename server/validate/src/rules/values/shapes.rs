@@ -1,15 +1,15 @@
 //! What the families share: common patterns, and the comparison of sizes that ids give.
 
+use crate::rules::cooperative::matrices::{COLUMNS, ROWS, SCOPE, USE};
 use crate::rules::prelude::*;
-pub(super) use crate::rules::special::cooperative_matrices::{COLUMNS, ROWS, SCOPE, USE};
 
 /// Any number of operands of the result's type.
-pub(super) const ALL_SAME: &[Pattern] = &[same(RESULT).repeated()];
+pub(crate) const ALL_SAME: &[Pattern] = &[same(RESULT).repeated()];
 /// Any number of integers that differ from the result in signedness at most.
-pub(super) const ALL_INTS: &[Pattern] = &[INT.like(RESULT).repeated()];
+pub(crate) const ALL_INTS: &[Pattern] = &[INT.like(RESULT).repeated()];
 
 /// Whether two numbers are both known, and differ.
-pub(super) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+pub(crate) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.zip(other).is_some_and(|(one, other)| one != other)
 }
 
@@ -18,9 +18,9 @@ pub(super) fn same_count(
     cx: &Cx<'_>,
     (arg, found, what): (Arg<'_>, Option<u64>, &str),
     (other, needed, of_other): (Arg<'_>, Option<u64>, &str),
-) -> Option<()> {
+) -> Checked {
     let Some((found, needed)) = found.zip(needed).filter(|(found, needed)| found != needed) else {
-        return Some(());
+        return Ok(());
     };
     let name = cx.show_arg(arg);
     let op = arg.inst().name();
@@ -30,19 +30,19 @@ pub(super) fn same_count(
     );
     cx.error(code::SHAPE_MISMATCH, arg, message)
         .related(other, format!("{needed} {of_other}"))
-        .stop()
+        .emit_and_stop()
 }
 
 /// Requires a long vector or cooperative matrix to have the shape of the result, as far as constants tell.
 ///
 /// `compared` pairs arguments of the operand's matrix type with those of the result's.
-pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usize)]) -> Option<()> {
+pub(crate) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usize)]) -> Checked {
     let ty = cx.value(arg)?;
-    let result_arg = arg.inst().type_arg()?;
-    let result = cx.result_type(arg.inst())?;
+    let result_arg = arg.inst().result_type_arg()?;
+    let result = cx.type_of_result(arg.inst())?;
     if ty.op() != result.op() {
         let needed = format_args!("a value of `{}`, like the result", result.op());
-        return cx.wrong_type(arg, needed).stop();
+        return cx.wrong_type(arg, needed).emit_and_stop();
     }
     if ty.is_vector() {
         return same_count(
@@ -56,21 +56,21 @@ pub(super) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usiz
     let Some(&(own, other)) =
         compared.iter().find(|&&(own, other)| differ(ty.fixed(own), result.fixed(other)))
     else {
-        return Some(());
+        return Ok(());
     };
-    let found = ty.fixed(own)?;
-    let needed = result.fixed(other)?;
+    let found = ty.fixed(own).or_unknown()?;
+    let needed = result.fixed(other).or_unknown()?;
     let name = cx.show_arg(arg);
     let own = NAMES[own];
     let other = NAMES[other];
     let message = format!("the {own} of {name} is {found}, but the result's {other} is {needed}");
     cx.error(code::SHAPE_MISMATCH, arg, message)
         .related(result_arg, format!("the result is {result}"))
-        .stop()
+        .emit_and_stop()
 }
 
 /// Every argument of a cooperative matrix type, each with itself.
-pub(super) const WHOLE_SHAPE: &[(usize, usize)] =
+pub(crate) const WHOLE_SHAPE: &[(usize, usize)] =
     &[(SCOPE, SCOPE), (ROWS, ROWS), (COLUMNS, COLUMNS), (USE, USE)];
 
 /// Whether ids give a type's size, so that different types may have one shape.
@@ -79,16 +79,11 @@ pub(super) fn is_sized_by_id(ty: Ty<'_>) -> bool {
 }
 
 /// Refuses a cooperative matrix of the older extension as the result.
-pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<()> {
-    let is_older = cx.result_type(inst)?.op() == Op::TypeCooperativeMatrixNV;
+pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let is_older = cx.type_of_result(inst)?.op() == Op::TypeCooperativeMatrixNV;
     cx.wrong_type(
-        inst.type_arg().filter(|_| is_older)?,
+        inst.type_arg().filter(|_| is_older).or_missing()?,
         "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`",
     )
-    .stop()
-}
-
-/// An error, but a warning in the cases that `spirv-val` lets through.
-pub(super) fn error_unless(is_let_through: bool) -> Severity {
-    if is_let_through { Severity::Warning } else { Severity::Error }
+    .emit_and_stop()
 }

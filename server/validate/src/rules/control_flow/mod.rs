@@ -1,0 +1,21 @@
+//! Functions, blocks, branches and structured control flow.
+
+mod abort;
+pub(crate) mod blocks;
+mod branches;
+mod calls;
+mod constructs;
+pub(crate) mod dominance;
+mod functions;
+mod graph;
+mod switches;
+
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
+    functions::RULES,
+    calls::RULES,
+    blocks::RULES,
+    branches::RULES,
+    graph::RULES,
+    constructs::RULES,
+    abort::RULES,
+];

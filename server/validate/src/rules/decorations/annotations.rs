@@ -1,0 +1,226 @@
+//! The instructions that apply decorations, and the decorations that cannot stand together.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::targets::check_one;
+use super::wording::{subject, wrong_target};
+use crate::rules::interface::builtins::all_or_none;
+use crate::rules::prelude::*;
+
+#[rustfmt::skip]
+const APPLIERS: &[Op] = &[
+    Op::Decorate, Op::DecorateId, Op::DecorateString, Op::MemberDecorate, Op::MemberDecorateString,
+    Op::MemberDecorateIdEXT, Op::GroupDecorate, Op::GroupMemberDecorate,
+];
+
+pub(super) const RULES: &[Rule] = &[
+    check(&[Op::Decorate, Op::DecorateId], opcode),
+    check(&[Op::DecorateString, Op::MemberDecorateString], string_opcode),
+    check(&[Op::DecorateId, Op::MemberDecorateIdEXT], id_parameters),
+    check(&[Op::MemberDecorate, Op::MemberDecorateIdEXT], |cx, inst| member(cx, inst.required(0)?)),
+    check(&[Op::MemberDecorateString], |cx, inst| {
+        cx.leniently(departures::STRING_DECORATIONS, || member(cx, inst.required(0)?))
+    }),
+    check(&[Op::GroupDecorate, Op::GroupMemberDecorate], group_targets),
+    check(&[Op::DecorationGroup], group_notes),
+    check(APPLIERS, targets),
+];
+
+/// The pairs that one id or member cannot have.
+const EXCLUSIVE: &[[Decoration; 2]] = &[
+    [Decoration::Block, Decoration::BufferBlock],
+    [Decoration::Restrict, Decoration::Aliased],
+    [Decoration::RestrictPointer, Decoration::AliasedPointer],
+    [Decoration::RowMajor, Decoration::ColMajor],
+    [Decoration::Offset, Decoration::OffsetIdEXT],
+    [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT],
+    [Decoration::FPFastMathMode, Decoration::NoContraction],
+];
+
+fn opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let found = Decorated::of(inst).or_missing()?;
+    // Its extension has `ConditionalINTEL` applied by `OpDecorate`, although it takes an id.
+    let takes_ids = found.decoration != Decoration::ConditionalINTEL
+        && found.arg.following().any(|arg| arg.id().is_some());
+    if takes_ids == (inst.op() == Op::DecorateId) {
+        return Ok(());
+    }
+    let right = if takes_ids { Op::DecorateId } else { Op::Decorate };
+    let message = format!("`{}` is applied by `{right}`", found.decoration);
+    cx.error(code::DECORATION_VALUE, inst, message)
+        .remedy(Remedy::Replace(right.to_string()))
+        .emit_and_stop()
+}
+
+fn string_opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if Decorated::of(inst).is_some() {
+        return Ok(());
+    }
+    let (_, decoration) = inst.enumerant::<Decoration>()?;
+    let right = if inst.op() == Op::DecorateString { Op::Decorate } else { Op::MemberDecorate };
+    let message = format!(
+        "`{decoration}` takes no string, so this has no effect: it is applied by `{right}`"
+    );
+    cx.error(code::DECORATION_VALUE, inst, message)
+        .tolerated(departures::STRING_DECORATIONS)
+        .remedy(Remedy::Replace(right.to_string()))
+        .emit_and_stop()
+}
+
+fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let found = Decorated::of(inst).or_missing()?;
+    let target = cx.definition(inst.required(0)?)?;
+    let is_allowed = found.member.is_none() || found.decoration == Decoration::OffsetIdEXT;
+    if !is_allowed {
+        let message = "`OpMemberDecorateIdEXT` applies only `OffsetIdEXT`";
+        return cx.error(code::DECORATION_VALUE, found.arg, message).emit_and_stop();
+    }
+    let Some(late) = found
+        .arg
+        .following()
+        .find(|&arg| cx.def_of(arg).is_some_and(|def| def.key() >= target.key()))
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} must be defined before {}, which it decorates",
+        cx.show_arg(late),
+        cx.show(target.result_id()?)
+    );
+    cx.error(code::USE_BEFORE_DEFINITION, late, message)
+        .defined(late)
+        .defined(inst.required(0)?)
+        .emit_and_stop()
+}
+
+/// Checks a struct's operand, and the index that follows it.
+fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Checked {
+    let def = cx.definition(target)?;
+    let index = target.required_next()?;
+    if def.op() != Op::TypeStruct {
+        return if def.is_type() {
+            cx.wrong_type(target, "a struct")
+        } else {
+            cx.wrong_kind(target, "a struct type")
+        }
+        .emit_and_stop();
+    }
+    let count = def.args_from(0).len();
+    let wanted = index.required_word()?;
+    if wanted as usize >= count {
+        let range =
+            if count == 0 { "it is empty".into() } else { format!("its last is {}", count - 1) };
+        let message = format!("{} has no member {wanted}: {range}", cx.show_arg(target));
+        cx.error(code::DECORATION_TARGET, index, message).defined(target).emit();
+    }
+    Ok(())
+}
+
+fn group_targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    cx.defined_by(inst.required(0)?, &[Op::DecorationGroup])?;
+    let mut seen = FxHashSet::default();
+    for target in inst.args_from(1).filter(|arg| arg.id().is_some()) {
+        if inst.op() == Op::GroupMemberDecorate {
+            member(cx, target).keep_going();
+        } else if cx.definition(target)?.op() == Op::DecorationGroup {
+            cx.error(
+                code::DECORATION_TARGET,
+                target,
+                format!("{} is a group, so no group can decorate it", cx.show_arg(target)),
+            )
+            .emit();
+        } else if !seen.insert(target.id()) {
+            cx.error(
+                code::DECORATION_CONFLICT,
+                target,
+                format!("{} is listed twice", cx.show_arg(target)),
+            )
+            .emit();
+        }
+    }
+    Ok(())
+}
+
+fn group_notes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let id = inst.result_id()?;
+    for note in
+        cx.notes(id).iter().filter(|note| matches!(note.op(), Op::DecorateId | Op::DecorateString))
+    {
+        let message = format!("{} is a group, which only `OpDecorate` can decorate", cx.show(id));
+        cx.error(code::DECORATION_TARGET, note, message).related(inst, "the group").emit();
+    }
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    let Some(builtin) = cx.decoration(id, Decoration::BuiltIn) else { return Ok(()) };
+    wrong_target(cx, inst, builtin, "a variable or a member").by_target().emit_and_stop()
+}
+
+/// All the decorations of an id are judged together, at the last instruction that applies one, so that work is linear.
+fn targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let is_group = matches!(inst.op(), Op::GroupDecorate | Op::GroupMemberDecorate);
+    let mut seen = FxHashSet::default();
+    for id in inst
+        .args_from(is_group.into())
+        .take(if is_group { usize::MAX } else { 1 })
+        .filter_map(Arg::id)
+    {
+        let last =
+            cx.notes(id).iter().rfind(|note| note.is_whole() && APPLIERS.contains(&note.op()));
+        let Some(target) =
+            cx.def(id).filter(|_| last == Some(inst) && (!is_group || seen.insert(id)))
+        else {
+            continue;
+        };
+        let mut all: SmallVec<[Decorated<'a>; 8]> = cx.decorations(id).collect();
+        all.sort_by_key(|found| found.member);
+        for together in all.chunk_by(|one, other| one.member == other.member) {
+            conflicts(cx, target, id, together);
+        }
+        if target.op() != Op::DecorationGroup {
+            for &found in all.iter() {
+                check_one(cx, target, found).keep_going();
+            }
+            all_or_none(cx, target, &all).keep_going();
+        }
+    }
+    Ok(())
+}
+
+fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a>]) {
+    let mut earlier = SmallVec::<[Decorated<'a>; 8]>::new();
+    for &found in together.iter().filter(|found| {
+        !matches!(found.decoration, Decoration::FuncParamAttr | Decoration::UserSemantic)
+    }) {
+        let this = found.decoration;
+        let mut others = earlier.iter().copied();
+        let excludes = |other: Decoration| {
+            other == this
+                || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other))
+        };
+        let Some(other) = others.find(|other| excludes(other.decoration)) else {
+            earlier.push(found);
+            continue;
+        };
+        let subject = subject(cx, id, found.member);
+        let that = other.decoration;
+        let fault = if this == that {
+            format!("already has `{this}`")
+        } else {
+            format!("cannot have both `{that}` and `{this}`")
+        };
+        let is_plain = |one: Decorated<'_>| {
+            let by_string =
+                matches!(one.arg.inst().op(), Op::DecorateString | Op::MemberDecorateString);
+            one.arg.inst().arg(0).and_then(Arg::id) == Some(id)
+                && !by_string
+                && (this != that || one.arg.inst().op() != Op::DecorateId)
+        };
+        cx.error(code::DECORATION_CONFLICT, found.arg, format!("{subject} {fault}"))
+            .tolerated_if(!is_plain(found) || !is_plain(other), departures::INDIRECT_CONFLICTS)
+            .related(other.arg, "the other one")
+            .declared(target)
+            .emit();
+    }
+}

@@ -1,0 +1,73 @@
+//! Finding decorations, and wording the faults in them.
+
+use rustc_hash::FxHashMap;
+
+use crate::rules::module::syntax::{has_broken_note, has_unknown_opcode};
+use crate::rules::prelude::*;
+
+/// A decoration among those of one member.
+pub(crate) fn among<'a>(list: &[Decorated<'a>], decoration: Decoration) -> Option<Decorated<'a>> {
+    list.iter().copied().find(|found| found.decoration == decoration)
+}
+
+/// An id or one of its members, for a message.
+pub(crate) fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
+    // Every member of a large struct may be at fault, so its names are gathered once.
+    #[derive(Default)]
+    struct Names(FxHashMap<Id, FxHashMap<u32, String>>);
+    let named = |note: &Inst| {
+        Some((
+            note.arg(1)?.word()?,
+            note.arg(2)?.string().filter(|name| !name.is_empty())?.to_owned(),
+        ))
+    };
+    let gather = || {
+        cx.notes(id)
+            .iter()
+            .rev()
+            .filter(|note| note.op() == Op::MemberName)
+            .filter_map(named)
+            .collect()
+    };
+    let name = |member| {
+        cx.memo(|memo: &mut Names| memo.0.entry(id).or_insert_with(gather).get(&member).cloned())
+    };
+    match member.map(|member| (member, name(member))) {
+        None => cx.show(id),
+        Some((member, None)) => format!("member {member} of {}", cx.show(id)),
+        Some((member, Some(name))) => format!("member {member} (`{name}`) of {}", cx.show(id)),
+    }
+}
+
+/// Reports that an id or its member lacks a decoration, unless a broken line may be the one.
+///
+/// `needed` is the decoration, and `why` follows it in the sentence.
+pub(crate) fn missing_decoration<'c, 'a>(
+    cx: &'c Cx<'a>,
+    def: &'a Inst,
+    member: Option<u32>,
+    needed: &str,
+    why: impl std::fmt::Display,
+) -> Checked<Draft<'c, 'a>> {
+    let id = def
+        .result()
+        .filter(|&id| !has_broken_note(cx, id) && !has_unknown_opcode(cx))
+        .or_missing()?;
+    let place =
+        member.and_then(|member| def.arg(member as usize)).map_or(def.name_place(), Place::from);
+    let message = format!("{} needs the decoration `{needed}` {why}", subject(cx, id, member));
+    Ok(cx.error(code::MISSING_DECORATION, place, message))
+}
+
+/// Reports that a decoration is for `needed`, a phrase, and that its target is something else.
+pub(crate) fn wrong_target<'c, 'a>(
+    cx: &'c Cx<'a>,
+    target: &Inst,
+    found: Decorated<'_>,
+    needed: &str,
+) -> Draft<'c, 'a> {
+    let name = target.result().map_or(String::new(), |id| subject(cx, id, found.member));
+    let message = format!("`{}` is for {needed}, which {name} is not", found.decoration);
+    cx.error(code::DECORATION_TARGET, found.arg, message)
+        .related(target.name_place(), format!("it is an `{}`", target.name()))
+}

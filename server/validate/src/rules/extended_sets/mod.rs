@@ -1,0 +1,13 @@
+//! The extended instruction sets.
+
+mod amd;
+mod common;
+mod debug_info;
+mod debug_operands;
+mod glsl;
+mod opencl;
+mod reflection;
+mod source_positions;
+
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] =
+    &[common::RULES, glsl::RULES, opencl::RULES, debug_info::RULES, amd::RULES, reflection::RULES];

@@ -1,0 +1,220 @@
+//! Sampling, fetching, gathering, reading and writing texels.
+
+use super::derivatives::needs_derivatives;
+use super::operands::image_operands;
+use super::processing::ordinary_use;
+use super::shapes::{
+    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, plane_size, suits, texel_of,
+};
+use super::types::{IMAGE, SAMPLED_IMAGE};
+use crate::rules::prelude::*;
+
+const F32S: Pattern = F32.or_vector();
+const INT32S: Pattern = INT32.or_vector();
+
+const EITHER: Pattern = NUMBER.bits(&[32]).or_vector();
+
+#[rustfmt::skip]
+const SAMPLING: &[Op] = &[
+    Op::ImageSampleImplicitLod, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod,
+    Op::ImageSparseSampleImplicitLod,
+];
+const EXPLICIT: &[Op] = &[Op::ImageSampleExplicitLod, Op::ImageSparseSampleExplicitLod];
+#[rustfmt::skip]
+const COMPARING: &[Op] = &[
+    Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod, Op::ImageSampleProjDrefImplicitLod,
+    Op::ImageSampleProjDrefExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod,
+    Op::ImageDrefGather, Op::ImageSparseDrefGather,
+];
+const GATHERING: &[Op] = &[Op::ImageGather, Op::ImageSparseGather];
+const FETCHING: &[Op] = &[Op::ImageFetch, Op::ImageSparseFetch];
+const READING: &[Op] = &[Op::ImageRead, Op::ImageSparseRead];
+
+pub(super) const RULES: &[Rule] = &[
+    signature(SAMPLING, ANY, &[SAMPLED_IMAGE, F32S]),
+    signature(EXPLICIT, ANY, &[SAMPLED_IMAGE, EITHER]),
+    signature(COMPARING, ANY, &[SAMPLED_IMAGE, F32S, F32]),
+    signature(GATHERING, ANY, &[SAMPLED_IMAGE, F32S, INT32]),
+    signature(FETCHING, ANY, &[IMAGE, INT32S]),
+    signature(READING, ANY, &[IMAGE, EITHER]),
+    advice(READING, ANY, &[IMAGE, INT32S]),
+    signature(&[Op::ImageWrite], SKIP, &[IMAGE, EITHER, NUMBERS]),
+    advice(&[Op::ImageWrite], SKIP, &[IMAGE, INT32S]),
+    check(SAMPLING, access),
+    check(EXPLICIT, access),
+    check(COMPARING, access),
+    check(GATHERING, access),
+    check(FETCHING, access),
+    check(READING, access),
+    check(&[Op::ImageWrite], access),
+    signature(&[Op::ImageSparseTexelsResident], BOOL, &[INT]),
+    Rule::Exempt(
+        &[
+            Op::ImageSparseSampleProjImplicitLod,
+            Op::ImageSparseSampleProjExplicitLod,
+            Op::ImageSparseSampleProjDrefImplicitLod,
+            Op::ImageSparseSampleProjDrefExplicitLod,
+        ],
+        "reserved, so any use is an error",
+    ),
+];
+
+fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [image_arg, at] = inst.required_args()?;
+    let name = inst.name();
+    let image = cx.value(image_arg)?.image().or_poisoned()?;
+    let action = match inst.op() {
+        Op::ImageFetch | Op::ImageSparseFetch => Action::Fetch,
+        Op::ImageRead | Op::ImageSparseRead => Action::Read,
+        Op::ImageWrite => Action::Write,
+        _ if name.ends_with("Gather") => Action::Gather,
+        _ if name.ends_with("ImplicitLod") => Action::Implicit,
+        _ => Action::Explicit,
+    };
+    let access = Access { inst, action, image };
+    let is_projective = name.contains("Proj");
+    image_kind(cx, access, image_arg, is_projective)?;
+    texel(cx, access)?;
+    if action == Action::Explicit && !cx.has(Capability::Kernel) {
+        cx.leniently(departures::INTEGER_SAMPLE_COORDINATES, || cx.expect(at, &F32S)).keep_going();
+    }
+    // A storage image of a cube is addressed by a face and two coordinates, with the layer folded into the face.
+    let is_faces = image.dim == Dim::Cube && matches!(action, Action::Read | Action::Write);
+    coordinate(
+        cx,
+        at,
+        if is_faces {
+            3
+        } else {
+            plane_size(image) + image.arrayed.min(1) + u32::from(is_projective)
+        },
+    )?;
+    image_operands(cx, access)?;
+    ordinary_use(cx, image_arg)?;
+    cx.leniently(departures::IMAGE_ACCESS_QUALIFIERS, || qualifier(cx, access, image_arg))
+        .keep_going();
+    match action {
+        Action::Implicit => needs_derivatives(cx, inst),
+        Action::Gather if cx.is_vulkan() && GATHERING.contains(&inst.op()) => cx
+            .expect_vuid(inst.required(2)?, &INT32.constant(), standalone!("OpImageGather-04664"))
+            .map(drop),
+        Action::Read if image.dim == Dim::SubpassData => subpass_read(cx, inst, at),
+        Action::Read | Action::Write => storage_capabilities(cx, access, image_arg),
+        _ => Ok(()),
+    }
+}
+
+fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: bool) -> Checked {
+    let Access { inst, action, image: Image { dim, arrayed, multisampled, sampled, .. } } = access;
+    let is_sampling = matches!(action, Action::Implicit | Action::Explicit | Action::Gather);
+    let is_storage = matches!(action, Action::Read | Action::Write);
+    let is_dref = COMPARING.contains(&inst.op());
+    #[rustfmt::skip]
+    let rules = [
+        (is_projective && !matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Rect), DIM, "",
+            "a `1D`, `2D`, `3D` or `Rect` image"),
+        (is_projective && arrayed != 0, ARRAYED, "", "an image that is not arrayed"),
+        (is_sampling && multisampled != 0, MS, "", "an image that is not multisampled"),
+        (action == Action::Gather && !matches!(dim, Dim::_2D | Dim::Cube | Dim::Rect), DIM, standalone!("OpImage-04777"),
+            "a `2D`, `Cube` or `Rect` image"),
+        (is_dref && cx.is_vulkan() && dim == Dim::_3D, DIM, standalone!("OpImage-04777"), "an image that is not `3D`"),
+        (action == Action::Fetch && dim == Dim::Cube, DIM, "", "an image that is not a `Cube`"),
+        (action == Action::Fetch && sampled != 1, SAMPLED, "", "an image whose Sampled operand is 1"),
+        (is_storage && dim == Dim::TileImageDataEXT, DIM, "", "an image that is not a tile image"),
+        (is_storage && dim == Dim::SubpassData && inst.op() != Op::ImageRead, DIM, "",
+            "an image that is not a subpass input"),
+        (is_storage && sampled == 1, SAMPLED, "", "a storage image, whose Sampled operand is 0 or 2"),
+    ];
+    suits(cx, arg, &rules)
+}
+
+fn qualifier<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg<'a>) -> Checked {
+    let (wrong, needs) = match action {
+        Action::Write => (AccessQualifier::ReadOnly, "an image that can be written"),
+        _ => (AccessQualifier::WriteOnly, "an image that can be read"),
+    };
+    suits(cx, arg, &[(image.access == Some(wrong), QUALIFIER, "", needs)])
+}
+
+fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Checked {
+    const FOUR: Pattern = NUMBER.lanes(&[4]);
+    let (arg, ty) = texel_of(cx, inst)?;
+    let is_dref = COMPARING.contains(&inst.op());
+    let (pattern, vuid) = match action {
+        Action::Read if cx.is_vulkan() => (FOUR, standalone!("Result-04780")),
+        Action::Read if cx.target.is_opencl() => (if image.depth != 0 { FLOAT } else { FOUR }, ""),
+        Action::Read | Action::Write => (NUMBERS, ""),
+        Action::Implicit | Action::Explicit if is_dref => (NUMBER, ""),
+        _ => (FOUR, ""),
+    };
+    let within = if inst.name().starts_with("OpImageSparse") {
+        "a struct whose second member is "
+    } else {
+        ""
+    };
+    if !cx.matches(inst, &pattern, ty) {
+        return cx
+            .wrong_type(arg, format!("{within}{}", cx.describe(inst, &pattern)))
+            .vuid(vuid)
+            .emit_and_stop();
+    }
+    let component = image.sampled_type;
+    if ty.scalar().or_poisoned()? != component && (is_dref || !component.is_void()) {
+        let error =
+            cx.wrong_type(arg, format!("{within}a texel of {component}, like those of the image"));
+        return error
+            .related(image.ty.inst.required(0)?, "the image's sampled type")
+            .emit_and_stop();
+    }
+    Ok(())
+}
+
+fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, at: Arg<'a>) -> Checked {
+    let def = cx.definition(at)?;
+    let is_zero = |part: Arg<'_>| part.id().and_then(|id| cx.int(id)) == Some(0);
+    let is_origin = def.op() == Op::ConstantNull
+        || def.op() == Op::ConstantComposite && def.args_from(0).all(is_zero);
+    if !is_origin {
+        return cx
+            .wrong_kind(at, "the constant (0, 0) for a subpass input")
+            .vuid(standalone!("SubpassData-04660"))
+            .emit_and_stop();
+    }
+    cx.only_in(&[ExecutionModel::Fragment], inst, "reading a subpass input")
+}
+
+fn storage_capabilities<'a>(
+    cx: &Cx<'a>,
+    Access { action, image, .. }: Access<'a>,
+    arg: Arg<'a>,
+) -> Checked {
+    let (verb, without_format) = match action {
+        Action::Read => ("reading", Capability::StorageImageReadWithoutFormat),
+        _ => ("writing", Capability::StorageImageWriteWithoutFormat),
+    };
+    let is_storage = image.sampled == 2;
+    let is_arrayed = image.arrayed == 1;
+    let needs = [
+        (is_storage && image.dim == Dim::_1D, Capability::Image1D, "a `1D` storage image"),
+        (is_storage && image.dim == Dim::Rect, Capability::ImageRect, "a `Rect` storage image"),
+        (is_storage && image.dim == Dim::Buffer, Capability::ImageBuffer, "a storage texel buffer"),
+        (
+            is_storage && image.dim == Dim::Cube && is_arrayed,
+            Capability::ImageCubeArray,
+            "an array of `Cube` storage images",
+        ),
+        (
+            is_storage && image.multisampled == 1 && is_arrayed,
+            Capability::ImageMSArray,
+            "an array of multisampled storage images",
+        ),
+        (
+            cx.is_vulkan() && image.format == ImageFormat::Unknown,
+            without_format,
+            "an image whose format is `Unknown`",
+        ),
+    ];
+    needs.iter().filter(|row| row.0).try_for_each(|(_, needed, what)| {
+        cx.require(&[*needed], arg, format_args!("{verb} {what}"))
+    })
+}

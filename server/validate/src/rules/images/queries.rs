@@ -1,0 +1,127 @@
+//! Queries of images, and reads of attachments.
+
+use super::derivatives::needs_derivatives;
+use super::processing::{COLOR, loaded_from, ordinary_use};
+use super::shapes::{DIM, MS, SAMPLED, coordinate, plane_size, suits};
+use super::types::{IMAGE, SAMPLED_IMAGE};
+use crate::rules::prelude::*;
+
+#[rustfmt::skip]
+const QUERIES: &[Op] = &[
+    Op::ImageQueryFormat, Op::ImageQueryOrder, Op::ImageQuerySizeLod, Op::ImageQuerySize, Op::ImageQueryLod,
+    Op::ImageQueryLevels,
+    Op::ImageQuerySamples,
+];
+
+pub(super) const RULES: &[Rule] = &[
+    signature(
+        &[Op::ImageQueryFormat, Op::ImageQueryOrder, Op::ImageQueryLevels, Op::ImageQuerySamples],
+        INT,
+        &[IMAGE],
+    ),
+    signature(&[Op::ImageQuerySize, Op::ImageQuerySizeLod], INTS, &[IMAGE, INT32]),
+    signature(
+        &[Op::ImageQueryLod],
+        FLOAT.lanes(&[2]),
+        &[SAMPLED_IMAGE, NUMBER.bits(&[32]).or_vector()],
+    ),
+    check(QUERIES, query),
+    signature(&[Op::ColorAttachmentReadEXT], NUMBER.or_vector(), &[IMAGE, INT32]),
+    signature(&[Op::DepthAttachmentReadEXT], F32, &[INT32]),
+    signature(&[Op::StencilAttachmentReadEXT], INT32, &[INT32]),
+    check(
+        &[Op::ColorAttachmentReadEXT, Op::DepthAttachmentReadEXT, Op::StencilAttachmentReadEXT],
+        attachment_read,
+    ),
+    advice(
+        &[Op::ImageSampleFootprintNV],
+        opaque(Op::TypeStruct),
+        &[SAMPLED_IMAGE, FLOAT.or_vector(), INT, BOOL],
+    ),
+    advice(&[Op::FragmentMaskFetchAMD], INT32, &[ANY, INTS]),
+    advice(&[Op::FragmentFetchAMD], COLOR, &[ANY, INTS, INT]),
+];
+
+fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let op = inst.op();
+    let arg = inst.required(0)?;
+    let image = cx.value(arg)?.image().or_poisoned()?;
+    let Image { dim, multisampled, sampled, .. } = image;
+    let has_levels = matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
+    let of_levels = matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels);
+    let of_size = op == Op::ImageQuerySize;
+    let of_samples = op == Op::ImageQuerySamples;
+    #[rustfmt::skip]
+    let rules = [
+        (of_levels && !has_levels, DIM, "", "an image with levels: `1D`, `2D`, `3D` or `Cube`"),
+        (op == Op::ImageQuerySizeLod && multisampled != 0, MS, "", "an image that is not multisampled"),
+        (of_levels && cx.is_vulkan() && sampled != 1, SAMPLED, standalone!("OpImageQuerySizeLod-04659"),
+            "an image whose Sampled operand is 1"),
+        (dim == Dim::TileImageDataEXT || of_size && dim == Dim::SubpassData, DIM, "",
+            "an image that is not an attachment"),
+        (of_size && has_levels && multisampled == 0 && sampled == 1, SAMPLED, "",
+            "an image without levels; use `OpImageQuerySizeLod`"),
+        (of_samples && dim != Dim::_2D, DIM, "", "a `2D` image"),
+        (of_samples && multisampled != 1, MS, "", "a multisampled image"),
+    ];
+    suits(cx, arg, &rules)?;
+    ordinary_use(cx, arg)?;
+    if let Some(variable) = loaded_from(cx, arg)
+        && variable.variable_class() == Some(StorageClass::TileAttachmentQCOM)
+    {
+        let error = cx.error(
+            code::IMAGE_KIND,
+            arg,
+            format!("{} is a tile attachment, which cannot be queried", cx.show_arg(arg)),
+        );
+        return error
+            .vuid(standalone!("TileAttachmentQCOM-10697"))
+            .related(variable.name_place(), "its variable")
+            .emit_and_stop();
+    }
+    match op {
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => {
+            let count = if dim == Dim::Cube { 2 } else { plane_size(image) } + image.arrayed.min(1);
+            if cx.type_of_result(inst)?.lanes().or_unknown()? != count {
+                let needed = if count == 1 {
+                    "an integer".to_owned()
+                } else {
+                    format!("a vector of {count} integers")
+                };
+                return cx
+                    .wrong_type(inst.result_type_arg()?, format!("{needed} for {}", image.ty))
+                    .emit_and_stop();
+            }
+            Ok(())
+        }
+        Op::ImageQueryLod => {
+            if !cx.has(Capability::Kernel) {
+                cx.expect(inst.required(1)?, &F32.or_vector())?;
+            }
+            coordinate(cx, inst.required(1)?, plane_size(image))?;
+            needs_derivatives(cx, inst)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if inst.op() == Op::ColorAttachmentReadEXT {
+        let arg = inst.required(0)?;
+        let image = cx.value(arg)?.image().or_poisoned()?;
+        suits(
+            cx,
+            arg,
+            &[(image.dim != Dim::TileImageDataEXT, DIM, "", "a `TileImageDataEXT` image")],
+        )?;
+        if cx.type_of_result(inst)?.scalar().or_poisoned()? != image.sampled_type {
+            return cx
+                .wrong_type(
+                    inst.result_type_arg()?,
+                    format!("a texel of {}, like those of the image", image.sampled_type),
+                )
+                .emit_and_stop();
+        }
+    }
+    cx.require_stage(inst, &[ExecutionModel::Fragment])
+}

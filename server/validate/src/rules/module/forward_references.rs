@@ -1,0 +1,68 @@
+//! The operands that may name an id before its definition.
+
+use crate::rules::prelude::*;
+
+/// Kernels to enqueue, and the callbacks of cooperative matrices.
+pub(super) fn takes_callback(op: Op) -> bool {
+    matches!(
+        op,
+        Op::EnqueueKernel | Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize
+    ) || matches!(op, Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple)
+        || matches!(op, Op::GetKernelLocalSizeForSubgroupCount | Op::GetKernelMaxNumSubgroups)
+        || matches!(
+            op,
+            Op::CooperativeMatrixPerElementOpNV
+                | Op::CooperativeMatrixReduceNV
+                | Op::CooperativeMatrixLoadTensorNV
+        )
+        || op == Op::ConstantFunctionPointerINTEL
+}
+
+pub(super) fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> bool {
+    let (inst, Some(position)) = (arg.inst(), arg.position()) else { return false };
+    match inst.op() {
+        Op::Name | Op::MemberName | Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => {
+            true
+        }
+        Op::Decorate
+        | Op::DecorateId
+        | Op::DecorateString
+        | Op::MemberDecorate
+        | Op::MemberDecorateString => true,
+        Op::MemberDecorateIdEXT
+        | Op::ConditionalEntryPointINTEL
+        | Op::ConditionalCapabilityINTEL => true,
+        Op::ConditionalExtensionINTEL
+        | Op::Branch
+        | Op::SelectionMerge
+        | Op::LoopMerge
+        | Op::Phi
+        | Op::TypeForwardPointer => true,
+        Op::GroupDecorate | Op::GroupMemberDecorate | Op::BranchConditional | Op::Switch => {
+            position > 0
+        }
+        Op::FunctionCall | Op::GraphEntryPointARM => position == 0,
+        Op::ExtInstWithForwardRefsKHR => true,
+        Op::ExtInst => debug_forward_reference(cx, inst, position),
+        _ if inst.is_type() => arg
+            .id()
+            .map_or(&[][..], |id| cx.notes(id))
+            .iter()
+            .any(|note| note.op() == Op::TypeForwardPointer && note.key() < inst.key()),
+        op => {
+            def.op() == Op::Function
+                && takes_callback(op)
+                && arg.role().is_none_or(|role| role == "Invoke" || role.contains("Func"))
+        }
+    }
+}
+
+/// The two older sets of debug information name a function, and a composite's members, before those are defined.
+fn debug_forward_reference(cx: &Cx<'_>, inst: &Inst, position: usize) -> bool {
+    match (cx.ext_set(inst).map(|set| set.name), inst.name()) {
+        (Some("DebugInfo" | "OpenCL.DebugInfo.100"), "DebugFunction") => position == 9,
+        (Some("DebugInfo"), "DebugTypeComposite") => position >= 8,
+        (Some("OpenCL.DebugInfo.100"), "DebugTypeComposite") => position >= 9,
+        _ => false,
+    }
+}

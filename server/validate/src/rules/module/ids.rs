@@ -1,0 +1,183 @@
+//! Each id is defined once, before its uses, and is the kind of thing that its place needs.
+
+use super::forward_references::{may_refer_forward, takes_callback};
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[Rule::Module(bound)];
+
+fn bound(cx: &Cx<'_>) -> Checked {
+    // No chunk holds this many ids, so an ordinary module is never counted.
+    const MOST_IN_A_CHUNK: usize = 512;
+    let limit = cx.options.limits.id_bound as usize;
+    if cx.chunks().len() * MOST_IN_A_CHUNK < limit {
+        return Ok(());
+    }
+
+    let Some(first_over) = cx.code().filter_map(Inst::result_arg).nth(limit.saturating_sub(1))
+    else {
+        return Ok(());
+    };
+    cx.error(
+        code::LIMIT,
+        first_over,
+        format!("with this id, the module's bound passes the limit of {limit}"),
+    )
+    .emit_and_stop()
+}
+
+pub(crate) fn check_result<'a>(cx: &Cx<'a>, inst: &'a Inst) {
+    if let Some(result) = inst.result_arg()
+        && let Some(id) = result.id()
+        && let [first, _, ..] = cx.definitions(id)
+        && first != inst
+    {
+        let message = format!("{} is already defined", cx.show(id));
+        let error = cx.error(code::DUPLICATE_ID, result, message);
+        error.related(first.name_place(), "its first definition").emit();
+    }
+}
+
+/// Checks the ids that a whole instruction uses. It stops if one is unusable.
+pub(crate) fn check_uses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let only_values = takes_only_values(inst);
+    let mut outcome = Ok(());
+    for (arg, id) in inst.uses() {
+        // Each undefined id is a mistake of its own; other faults tend to share one cause.
+        if outcome.is_ok() || cx.definitions(id).is_empty() {
+            outcome = operand(cx, arg, id, only_values);
+        }
+    }
+    outcome
+}
+
+fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Checked {
+    let def = match cx.definitions(id) {
+        [] => {
+            return cx
+                .error(code::UNDEFINED_ID, arg, format!("{} is not defined", cx.show(id)))
+                .remedy(Remedy::Define(id))
+                .emit_and_stop();
+        }
+        [only] if only.is_whole() => only,
+        _ => return Ok(()),
+    };
+    if def.key() >= arg.inst().key() && !may_refer_forward(cx, arg, def) {
+        let when = if def == arg.inst() { "in its own definition" } else { "before it is defined" };
+        let error =
+            cx.error(code::USE_BEFORE_DEFINITION, arg, format!("{} is used {when}", cx.show(id)));
+        return error.defined(arg).emit_and_stop();
+    }
+    if def.op() == Op::TypeFunction && !may_name_function_type(cx, arg.inst()) {
+        let message =
+            format!("{} is a function type, which only `OpFunction` can use", cx.show(id));
+        return cx.error(code::OPERAND_KIND, arg, message).defined(arg).emit_and_stop();
+    }
+    if arg.kind() == Kind::IdResultType {
+        return if def.is_type() { Ok(()) } else { cx.wrong_kind(arg, "a type").emit_and_stop() };
+    }
+    if cx.is_non_semantic(def)
+        && !cx.is_non_semantic(arg.inst())
+        && (arg.inst().is_extended() || !describes(cx, arg.inst()))
+    {
+        let message = format!(
+            "{} is non-semantic, so only another non-semantic instruction can use it",
+            cx.show(id)
+        );
+        return cx.error(code::OPERAND_KIND, arg, message).defined(arg).emit_and_stop();
+    }
+    if def.op() == Op::Function && !may_name_function(cx, arg) {
+        return cx
+            .wrong_kind(arg, if only_values { "a value" } else { "something else" })
+            .emit_and_stop();
+    }
+    if only_values && def.type_arg().is_none() && !may_lack_type(arg, def) {
+        return cx.wrong_kind(arg, "a value").emit_and_stop();
+    }
+    Ok(())
+}
+
+/// Whether every id after the result must have a type. The other instructions' own rules say what they take.
+fn takes_only_values(inst: &Inst) -> bool {
+    let class = inst.row().map_or("", |row| row.class);
+    let op =
+        inst.row().filter(|_| inst.op() == Op::SpecConstantOp).map_or(inst.op(), Instruction::op);
+    !(inst.is_extended()
+        || inst.is_type()
+        || matches!(class, "Debug" | "Annotation")
+        || op == Op::ConditionalEntryPointINTEL
+        || matches!(
+            op,
+            Op::Branch
+                | Op::BranchConditional
+                | Op::Switch
+                | Op::Phi
+                | Op::SelectionMerge
+                | Op::LoopMerge
+        )
+        || matches!(
+            op,
+            Op::Function
+                | Op::TypeForwardPointer
+                | Op::SizeOf
+                | Op::ConstantSizeOfEXT
+                | Op::AbortKHR
+        )
+        || matches!(
+            op,
+            Op::CooperativeMatrixLengthNV | Op::CooperativeMatrixLengthKHR | Op::UntypedVariableKHR
+        )
+        || matches!(
+            op,
+            Op::UntypedAccessChainKHR
+                | Op::UntypedInBoundsAccessChainKHR
+                | Op::UntypedArrayLengthKHR
+        )
+        || matches!(
+            op,
+            Op::UntypedPtrAccessChainKHR
+                | Op::UntypedInBoundsPtrAccessChainKHR
+                | Op::UntypedImageTexelPointerEXT
+        )
+        || matches!(
+            op,
+            Op::AliasDomainDeclINTEL
+                | Op::AliasScopeDeclINTEL
+                | Op::AliasScopeListDeclINTEL
+                | Op::AsmINTEL
+        ))
+}
+
+fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
+    let is_fast_math_type =
+        arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
+    is_fast_math_type
+        || matches!(
+            def.op(),
+            Op::ExtInstImport
+                | Op::String
+                | Op::AliasScopeListDeclINTEL
+                | Op::ConstantStringAMDX
+                | Op::SpecConstantStringAMDX
+        )
+}
+
+fn describes(cx: &Cx<'_>, inst: &Inst) -> bool {
+    matches!(inst.row().map(|row| row.class), Some("Debug" | "Annotation"))
+        || cx.is_non_semantic(inst)
+        || cx.is_debug_info(inst)
+}
+
+fn may_name_function_type(cx: &Cx<'_>, inst: &Inst) -> bool {
+    let is_pointer = inst.op() == Op::TypePointer && cx.has(Capability::FunctionPointersINTEL);
+    matches!(inst.op(), Op::Function | Op::AsmINTEL) || is_pointer || describes(cx, inst)
+}
+
+fn may_name_function(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
+    let inst = arg.inst();
+    let op = arg.inst().op();
+    let is_setup = matches!(
+        op,
+        Op::EntryPoint | Op::ConditionalEntryPointINTEL | Op::ExecutionMode | Op::ExecutionModeId
+    );
+    op == Op::FunctionCall || is_setup || takes_callback(op) || describes(cx, inst)
+}

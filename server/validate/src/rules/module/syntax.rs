@@ -1,0 +1,57 @@
+//! Syntax errors, and the literals that only their type can check.
+
+use rustc_hash::FxHashMap;
+use spvasm_semantics::{Chunk, Fault, Part};
+
+use crate::rules::prelude::*;
+
+pub(super) const RULES: &[Rule] = &[check(&[Op::Constant, Op::SpecConstant, Op::Switch], literals)];
+
+pub(crate) fn report_syntax_errors(cx: &Cx<'_>, chunk: Chunk) {
+    for (key, error) in chunk.errors(cx.db()) {
+        let lenient = if cx.options.allow_unknown { Severity::Warning } else { Severity::Error };
+        let severity = match error.fault {
+            Fault::UnknownOpcode | Fault::UnknownEnumerant => lenient,
+            Fault::LaxLiteral => Severity::Warning,
+            _ => Severity::Error,
+        };
+        let code = error.fault.into();
+        let mut finding = cx
+            .error(code, Place { key: *key, part: Part::Token(error.token) }, &error.message)
+            .severity(severity);
+        if let Some(text) = &error.suggestion {
+            finding =
+                finding.help(spvasm_semantics::advice(text)).remedy(Remedy::Replace(text.clone()));
+        }
+        finding.emit();
+    }
+}
+
+fn literals<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if inst.op() != Op::Switch {
+        cx.expect_result(inst, &NUMBER)?;
+    }
+    for arg in inst.args_from(0).filter(|arg| arg.number().is_some()) {
+        if let Err(why) = cx.literal(arg).or_poisoned()? {
+            cx.error(code::LITERAL, arg, why).emit();
+        }
+    }
+    Ok(())
+}
+
+/// Whether an id has a decoration or a mode with a syntax error, which may be the one that seems missing.
+pub(crate) fn has_broken_note(cx: &Cx<'_>, id: Id) -> bool {
+    #[derive(Default)]
+    struct Broken(FxHashMap<Id, bool>);
+    cx.memo(|memo: &mut Broken| {
+        *memo.0.entry(id).or_insert_with(|| cx.notes(id).iter().any(|note| !note.is_whole()))
+    })
+}
+
+/// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only about a fault.
+pub(crate) fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
+    struct Answer(bool);
+    let search =
+        || cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none());
+    cx.memo(|memo: &mut Option<Answer>| memo.get_or_insert_with(|| Answer(search())).0)
+}

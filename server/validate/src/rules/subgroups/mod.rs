@@ -1,0 +1,5 @@
+//! Group, subgroup and non-uniform instructions.
+
+mod groups;
+
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[groups::RULES];

@@ -1,0 +1,143 @@
+//! Atomic instructions.
+
+use super::scopes::memory_scope;
+use super::semantics::{semantics, unequal_semantics};
+use crate::rules::prelude::*;
+
+const VALUE: Pattern = same(RESULT);
+const TARGET: Pattern = pointer_to(&VALUE);
+const FLAG: Pattern = custom("a pointer to a 32-bit integer", |ty| {
+    ty.op() == Op::TypePointer
+        && ty.pointee().is_none_or(|flag| flag.is_int() && flag.width() == Some(32))
+});
+const HALVES: Pattern = FLOAT.bits(&[16]).lanes(&[2, 4]);
+
+const COUNTING: &[Op] = &[Op::AtomicIIncrement, Op::AtomicIDecrement];
+const COMPARING: &[Op] = &[Op::AtomicCompareExchange, Op::AtomicCompareExchangeWeak];
+const FLOATING: &[Op] = &[Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT];
+#[rustfmt::skip]
+const INTEGER: &[Op] = &[
+    Op::AtomicIAdd, Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax, Op::AtomicAnd,
+    Op::AtomicOr, Op::AtomicXor,
+];
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::AtomicLoad], NUMBER, &[TARGET]),
+    signature(&[Op::AtomicStore], SKIP, &[pointer_to(&NUMBER), SKIP, SKIP, same(arg(0).pointee())]),
+    signature(&[Op::AtomicExchange], any_of(&[NUMBER, HALVES]), &[TARGET, SKIP, SKIP, VALUE]),
+    signature(COMPARING, INT, &[TARGET, SKIP, SKIP, SKIP, VALUE, VALUE]),
+    signature(COUNTING, INT, &[TARGET]),
+    signature(INTEGER, INT, &[TARGET, SKIP, SKIP, VALUE]),
+    signature(FLOATING, any_of(&[FLOAT, HALVES]), &[TARGET, SKIP, SKIP, VALUE]),
+    signature(&[Op::AtomicFlagTestAndSet], BOOL, &[FLAG]),
+    signature(&[Op::AtomicFlagClear], SKIP, &[FLAG]),
+    check(
+        &[
+            Op::AtomicLoad,
+            Op::AtomicStore,
+            Op::AtomicExchange,
+            Op::AtomicFlagTestAndSet,
+            Op::AtomicFlagClear,
+        ],
+        atomic,
+    ),
+    check(COMPARING, atomic),
+    check(COUNTING, atomic),
+    check(INTEGER, atomic),
+    check(FLOATING, atomic),
+];
+
+fn atomic<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [pointer, memory, ordering] = inst.required_args()?;
+    storage_class(cx, pointer).keep_going();
+    data_type(cx, inst).keep_going();
+    memory_scope(cx, memory).keep_going();
+    semantics(cx, ordering, memory)?;
+    if !COMPARING.contains(&inst.op()) {
+        return Ok(());
+    }
+    let unequal = inst.required(3)?;
+    semantics(cx, unequal, memory)?;
+    unequal_semantics(cx, unequal, ordering)
+}
+
+fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let op = inst.op();
+    let (place, ty) = match inst.type_arg() {
+        Some(result) => (result, cx.type_of_result(inst)?),
+        None => (inst.required(3)?, cx.expect(inst.required(3)?, &NUMBER)?),
+    };
+    let by_width = |choices: [Capability; 3]| {
+        choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width())
+    };
+    let needed = match op {
+        _ if ty.encoding().is_some() => return Ok(()),
+        _ if ty.is_vector() => Capability::AtomicFloat16VectorNV,
+        _ if ty.is_int() && ty.width().or_missing()? == 64 => Capability::Int64Atomics,
+        Op::AtomicFAddEXT => {
+            by_width([
+                Capability::AtomicFloat16AddEXT,
+                Capability::AtomicFloat32AddEXT,
+                Capability::AtomicFloat64AddEXT,
+            ])
+            .or_missing()?
+            .0
+        }
+        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
+            by_width([
+                Capability::AtomicFloat16MinMaxEXT,
+                Capability::AtomicFloat32MinMaxEXT,
+                Capability::AtomicFloat64MinMaxEXT,
+            ])
+            .or_missing()?
+            .0
+        }
+        _ => return Ok(()),
+    };
+    let require = || cx.require(&[needed], place, format_args!("`{op}` on {ty}"));
+    if ty.is_float() && !cx.has(Capability::Shader) {
+        cx.leniently(departures::KERNEL_FLOAT_ATOMICS, require)
+    } else {
+        require()
+    }
+}
+
+fn storage_class<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Checked {
+    const VULKAN: &[StorageClass] = &[
+        StorageClass::StorageBuffer,
+        StorageClass::Workgroup,
+        StorageClass::Uniform,
+        StorageClass::Image,
+        StorageClass::PhysicalStorageBuffer,
+        StorageClass::TaskPayloadWorkgroupEXT,
+    ];
+    const OPENCL: &[StorageClass] = &[
+        StorageClass::CrossWorkgroup,
+        StorageClass::Workgroup,
+        StorageClass::Function,
+        StorageClass::Generic,
+    ];
+    let class = cx.value(pointer)?.storage().or_missing()?;
+    let is_shader = cx.has(Capability::Shader);
+    let (allowed, vuid) = match class {
+        _ if cx.is_vulkan() && is_shader => (VULKAN.contains(&class), standalone!("None-04686")),
+        StorageClass::Generic if cx.target.is_opencl() => {
+            (cx.target.env.api_version > Version(1, 2), "")
+        }
+        _ if cx.target.is_opencl() => (OPENCL.contains(&class), ""),
+        StorageClass::Function => (!is_shader, ""),
+        _ => (
+            VULKAN.contains(&class)
+                || OPENCL.contains(&class)
+                || class == StorageClass::AtomicCounter,
+            "",
+        ),
+    };
+    if !allowed {
+        let message =
+            format!("{} points into `{class}`, where there are no atomics", cx.show_arg(pointer));
+        let error = cx.error(code::STORAGE_CLASS, pointer, message).vuid(vuid).defined(pointer);
+        return if cx.target.is_opencl() { error.by_target() } else { error }.emit_and_stop();
+    }
+    Ok(())
+}

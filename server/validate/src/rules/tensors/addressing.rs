@@ -1,0 +1,127 @@
+//! Tensor layouts and views, and the cooperative loads and stores that use them.
+
+use crate::rules::cooperative::matrices::{KHR, buffer, callback, wrong_callback};
+use crate::rules::prelude::*;
+
+const LAYOUT: Pattern = opaque(Op::TypeTensorLayoutNV);
+const VIEW: Pattern = opaque(Op::TypeTensorViewNV);
+const SETTER: &[Pattern] = &[same(RESULT), INT32.repeated()];
+const LAYOUT_SETTERS: &[Op] = &[
+    Op::TensorLayoutSetDimensionNV,
+    Op::TensorLayoutSetStrideNV,
+    Op::TensorLayoutSliceNV,
+    Op::TensorLayoutSetClampValueNV,
+    Op::TensorLayoutSetBlockSizeNV,
+];
+const VIEW_SETTERS: &[Op] =
+    &[Op::TensorViewSetDimensionNV, Op::TensorViewSetStrideNV, Op::TensorViewSetClipNV];
+
+pub(super) const RULES: &[Rule] = &[
+    signature(&[Op::TypeTensorLayoutNV], SKIP, &[INT32, INT32]),
+    signature(&[Op::TypeTensorViewNV], SKIP, &[INT32, BOOL, INT32.repeated()]),
+    check(&[Op::TypeTensorLayoutNV, Op::TypeTensorViewNV], declaration),
+    signature(&[Op::CreateTensorLayoutNV], LAYOUT, &[]),
+    signature(&[Op::CreateTensorViewNV], VIEW, &[]),
+    signature(LAYOUT_SETTERS, LAYOUT, SETTER),
+    signature(VIEW_SETTERS, VIEW, SETTER),
+    check(LAYOUT_SETTERS, one_for_each_dimension),
+    check(VIEW_SETTERS, one_for_each_dimension),
+    signature(&[Op::CooperativeMatrixLoadTensorNV], KHR, &[POINTER, same(RESULT), LAYOUT]),
+    signature(&[Op::CooperativeMatrixStoreTensorNV], SKIP, &[POINTER, KHR, LAYOUT]),
+    check(&[Op::CooperativeMatrixLoadTensorNV, Op::CooperativeMatrixStoreTensorNV], access),
+];
+
+fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let value = |arg: Arg<'a>| cx.int(arg.id()?);
+    let [rank, second] = inst.required_args()?;
+    if !value(rank).is_none_or(|rank| (1..=5).contains(&rank)) {
+        let message = "a tensor has 1 to 5 dimensions";
+        return cx.error(code::TENSOR, rank, message).emit_and_stop();
+    }
+    if inst.op() == Op::TypeTensorLayoutNV {
+        let is_mode = cx
+            .grammar()
+            .kind(Kind::TensorClampMode)
+            .valued(value(second).or_unknown()? as u32)
+            .is_some();
+        if !is_mode {
+            let message = format!("{} is not a value of TensorClampMode", cx.show_arg(second));
+            return cx.error(code::TENSOR, second, message).emit_and_stop();
+        }
+        return Ok(());
+    }
+    let order = inst.args_from(2);
+    let mut seen = Vec::new();
+    let count = order.len() as u64;
+    if value(rank).is_some_and(|rank| rank != count) {
+        let message = format!("a view needs one position for each dimension, not {count}");
+        return cx.error(code::TENSOR, rank, message).emit_and_stop();
+    }
+    for (arg, position) in order.filter_map(|arg| Some((arg, value(arg)?))).take(6) {
+        if position >= count || seen.contains(&position) {
+            let message = format!("the positions must be the numbers below {count}, once each");
+            return cx.error(code::TENSOR, arg, message).emit_and_stop();
+        }
+        seen.push(position);
+    }
+    Ok(())
+}
+
+fn one_for_each_dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let each = match inst.op() {
+        Op::TensorLayoutSetClampValueNV | Op::TensorViewSetClipNV => return Ok(()),
+        Op::TensorLayoutSliceNV => 2,
+        _ => 1,
+    };
+    let wanted = cx.type_of_result(inst)?.fixed(0).or_unknown()?.checked_mul(each).or_missing()?;
+    let found = inst.args_from(1).len() as u64;
+    if wanted != found {
+        let message = format!("`{}` needs {wanted} values for this type, not {found}", inst.name());
+        return cx.error(code::TENSOR, inst, message).emit_and_stop();
+    }
+    Ok(())
+}
+
+fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    const BLOCK: Pattern = pointer_in(&[StorageClass::PhysicalStorageBuffer], &ANY);
+    const COORDINATES: Pattern = array(&INT32, &[]);
+    let [pointer, _, layout] = inst.required_args()?;
+    buffer(cx, pointer)?;
+    let (mask, operands) = inst.enumerant::<TensorAddressingOperands>()?;
+    let mut parameters = mask.following();
+    if operands.has(TensorAddressingOperands::TensorView) {
+        cx.expect(parameters.next().or_missing()?, &VIEW)?;
+    }
+    if !operands.has(TensorAddressingOperands::DecodeFunc) {
+        return Ok(());
+    }
+    let function = parameters.next().or_missing()?;
+    if inst.op() != Op::CooperativeMatrixLoadTensorNV {
+        let message = "only a load can have `DecodeFunc`";
+        return cx.error(code::TENSOR, mask, message).emit_and_stop();
+    }
+    let component = cx.type_of_result(inst)?.element().or_poisoned()?;
+    let rank = cx.value(layout)?.fixed(0);
+    let is_coordinate = |ty: Ty<'a>| {
+        cx.matches(inst, &COORDINATES, ty)
+            && rank.zip(ty.count()).is_none_or(|(rank, count)| rank == count)
+    };
+    match callback(cx, function)? {
+        (returned, taken)
+            if returned == component
+                && taken.len() >= 3
+                && cx.matches(inst, &BLOCK, taken[0])
+                && is_coordinate(taken[1])
+                && is_coordinate(taken[2]) =>
+        {
+            Ok(())
+        }
+        _ => wrong_callback(
+            cx,
+            function,
+            format!(
+                "take a `PhysicalStorageBuffer` pointer and two arrays with a 32-bit integer for each dimension, and return {component}"
+            ),
+        ),
+    }
+}
