@@ -3,6 +3,7 @@
 mod command_line;
 mod editors;
 mod fix;
+mod hosts;
 mod layers;
 mod protocol;
 mod raw_words;

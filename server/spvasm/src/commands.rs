@@ -11,7 +11,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGABRT;
 
 use crate::cli::{
-    assemble, check, devices, disassemble, explain, format, graph, output, run, test,
+    assemble, check, devices, disassemble, explain, format, graph, output, regions, run, test,
 };
 use crate::lsp;
 use crate::project::{STACK_SIZE, Status};
@@ -41,10 +41,12 @@ enum Command {
     Fmt(format::Args),
     /// Check, assemble and dispatch a compute entry point, then print the buffers that it wrote
     Run(Box<run::Args>),
-    /// Run every file that has `;! expect` comments, and report which hold
+    /// Run every file that has `;! expect` comments, or an Amber script, and report which hold
     Test(test::Args),
     /// Print each function's control-flow graph in Graphviz's DOT
     Cfg(graph::Args),
+    /// List the assembly inside a C++, Amber or Markdown file, or print one region of it
+    Regions(regions::Args),
     /// List the Vulkan devices
     Devices,
     /// The child process that talks to a device
@@ -74,6 +76,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Devices => devices::run(),
         Command::Worker => spvasm_device::serve(),
         Command::Cfg(args) => graph::run(&args),
+        Command::Regions(args) => regions::run(&args),
         Command::Lsp(args) => lsp::run(&args),
         Command::Completions { shell } => print_completions(shell),
     }

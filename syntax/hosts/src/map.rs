@@ -122,6 +122,11 @@ impl Region {
             && first.part == self.segment_up_to(range.end()).part
     }
 
+    /// Whether it names a constant string.
+    pub fn borrows_any(&self) -> bool {
+        self.recipe.parts.iter().any(|part| part.borrowed_from.is_some())
+    }
+
     /// Whether a range of the host touches a constant string that the region only names.
     pub fn borrows(&self, host: TextRange) -> bool {
         let mut borrowed = self.recipe.parts.iter().filter(|part| part.borrowed_from.is_some());

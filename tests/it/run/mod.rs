@@ -19,7 +19,7 @@ fn prefix() -> PathBuf {
 }
 
 /// The binary, with lavapipe as its only device and the validation layer on.
-fn validated() -> Command {
+pub fn validated() -> Command {
     let mut command = spvasm();
     command.env("VK_DRIVER_FILES", prefix().join("share/vulkan/icd.d"));
     command.env("VK_ADD_LAYER_PATH", prefix().join("share/vulkan/explicit_layer.d"));

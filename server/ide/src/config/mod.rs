@@ -172,6 +172,16 @@ impl Configs {
         Ok(config.parsed.include.is_match(config.relative(&file)))
     }
 
+    /// Whether the nearest `spvasm.toml` says that the assembly inside a host file is invalid on purpose.
+    pub fn is_invalid_on_purpose(&self, file: &Path) -> bool {
+        let file = absolute(file);
+        let Some(Ok(config)) = self.nearest(&file) else { return false };
+        let latest_first = config.parsed.sections.iter().rev();
+        let mut applying =
+            latest_first.filter(|section| section.applies_to(config.relative(&file)));
+        applying.find_map(|section| section.invalid_on_purpose).unwrap_or(false)
+    }
+
     /// The files whose change could change an answer given so far: each `spvasm.toml` that was
     /// looked for, whether it exists or not, and the grammar files that those name.
     pub fn dependencies(&self) -> Vec<PathBuf> {

@@ -15,6 +15,8 @@ use super::patterns::Patterns;
 const TOP_KEYS: &[&str] = &["files", "include"];
 const TABLE_KEYS: &[&str] = &["glob"];
 
+const INVALID_ON_PURPOSE: &str = "invalid-on-purpose";
+
 /// What is wrong with some bytes of the file.
 pub struct Complaint {
     pub range: Range<usize>,
@@ -44,6 +46,7 @@ pub struct Section {
     pub target: Option<Environment>,
     pub grammars: Vec<Spanned<String>>,
     pub flags: Vec<GivenFlag>,
+    pub invalid_on_purpose: Option<bool>,
 }
 
 impl Section {
@@ -122,6 +125,10 @@ fn section(table: &DeTable<'_>, own_keys: &[&'static str]) -> Result<Section, Co
             for item in items(value) {
                 section.grammars.push(Spanned::new(item.span(), string(name, item)?.to_owned()));
             }
+        } else if name == INVALID_ON_PURPOSE {
+            let complaint =
+                || Complaint::new(value.span(), format!("`{name}` takes `true` or `false`"));
+            section.invalid_on_purpose = Some(value.get_ref().as_bool().ok_or_else(complaint)?);
         } else if let Some(flag) = FLAGS.iter().find(|flag| flag.name == name) {
             section.flags.push(given_flag(flag, value)?);
         } else if !own_keys.contains(&name) {
@@ -151,7 +158,8 @@ fn unknown_key(name: &str, own_keys: &[&'static str]) -> String {
         return format!("`{name}` belongs at the top, above the first `[[files]]`");
     }
     let flags = FLAGS.iter().map(|flag| flag.name);
-    let known = flags.chain(["target", "grammar"]).chain(own_keys.iter().copied());
+    let known =
+        flags.chain(["target", "grammar", INVALID_ON_PURPOSE]).chain(own_keys.iter().copied());
     match closest(name, known) {
         Some(near) => format!("`{name}` is not a setting; did you mean `{near}`?"),
         None if name.starts_with("target") => {

@@ -8,6 +8,7 @@ pub mod explain;
 pub mod format;
 pub mod graph;
 pub mod output;
+pub mod regions;
 mod report;
 pub mod run;
 mod settings;

@@ -28,6 +28,7 @@ pub struct Abilities {
     pub asks_for_token_ranges: bool,
     pub has_code_lenses: bool,
     pub creates_progress: bool,
+    pub shows_documents: bool,
     /// Our own: the client shows a run's results, and needs no message of them.
     pub shows_runs: bool,
     /// Our own: the client wants the notification `spvasm/didReconfigure`.
@@ -139,6 +140,7 @@ impl Abilities {
             asks_for_token_ranges: is_on(&document["semanticTokens"]["requests"]["range"]),
             has_code_lenses: is_on(&document["codeLens"]),
             creates_progress: is_on(&capabilities["window"]["workDoneProgress"]),
+            shows_documents: is_on(&capabilities["window"]["showDocument"]["support"]),
             shows_runs: is_on(&ours["showsRuns"]),
             follows_reconfiguration: is_on(&ours["didReconfigure"]),
         }

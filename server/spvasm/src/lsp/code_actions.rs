@@ -6,14 +6,16 @@ use serde_json::json;
 use spvasm_ide::changing::actions::Action;
 use spvasm_ide::changing::fixes::fixes;
 use spvasm_ide::config::Configs;
-use spvasm_ide::diagnostics::diagnostics;
 use spvasm_semantics::TextRange;
 use tower_lsp::jsonrpc::{Error, Result};
 
 use super::abilities::Abilities;
-use super::diagnostics::{LIMIT, convert};
+use super::diagnostics::convert;
 use super::edits::workspace_edit;
 use super::file::File;
+use super::hosts::aim::Aim;
+use super::hosts::answers::open_action;
+use super::hosts::view::View;
 use super::server::Server;
 use super::{lenses, settings};
 
@@ -30,7 +32,10 @@ struct Pending {
 
 impl Pending {
     fn edit(&self, file: &File) -> Option<WorkspaceEdit> {
-        let settings = settings::resolve(&Configs::default(), &file.session, &file.uri).settings;
+        let settings = match &file.view {
+            Some(view) => view.settings.clone(),
+            None => settings::resolve(&Configs::default(), &file.session, &file.uri).settings,
+        };
         let edits = self.action.edits(file, &settings, file.at(self.position));
         if edits.is_empty() { None } else { Some(workspace_edit(file, edits)) }
     }
@@ -41,7 +46,11 @@ pub fn options(abilities: &Abilities) -> CodeActionProviderCapability {
     if !abilities.code_actions.take_literals {
         return true.into();
     }
-    let mut kinds = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE];
+    let mut kinds = vec![
+        CodeActionKind::QUICKFIX,
+        CodeActionKind::REFACTOR_REWRITE,
+        CodeActionKind::REFACTOR_EXTRACT,
+    ];
     kinds.extend(Action::ALL.map(source_kind));
     let options = CodeActionOptions {
         code_action_kinds: Some(kinds),
@@ -84,8 +93,10 @@ pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<Code
     if may_have_fixes && wants(context, &CodeActionKind::QUICKFIX) {
         actions = quick_fixes(file, file.span(params.range));
     }
-    for action in Action::ALL {
-        actions.extend(file_action(file, action, &params));
+    if file.view.as_ref().is_none_or(View::stands_alone) {
+        for action in Action::ALL {
+            actions.extend(file_action(file, action, &params));
+        }
     }
 
     let mut answer: CodeActionResponse = Vec::new();
@@ -96,6 +107,12 @@ pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<Code
             let arguments = Some(vec![json!(action.edit)]);
             answer.push(Command::new(action.title, "spvasm.applyEdit".into(), arguments).into());
         }
+    }
+    if let Some(view) = &file.view
+        && is_by_user(context)
+        && wants(context, &CodeActionKind::REFACTOR_EXTRACT)
+    {
+        answer.push(open_action(file, view));
     }
     if !abilities.has_code_lenses && is_by_user(context) && context.only.is_none() {
         let commands = lenses::commands_on_line(file, params.range.start.line);
@@ -108,7 +125,7 @@ fn quick_fixes(file: &File, selection: TextRange) -> Vec<CodeAction> {
     // A cursor anywhere on a line asks about all of it.
     let line_of = |offset| file.line_range(file.position(offset, file.session.encoding).line);
     let lines = line_of(selection.start()).cover(line_of(selection.end()));
-    let mut near = diagnostics(file, LIMIT, selection.start()).items;
+    let mut near = file.findings(selection.start()).items.clone();
     near.retain(|item| item.range.intersect(lines).is_some());
     // Those in the selection come first.
     near.sort_by_key(|item| item.range.intersect(selection).is_none());
@@ -168,7 +185,9 @@ pub async fn resolve(server: &Server, mut action: CodeAction) -> Result<CodeActi
     let pending =
         Pending::deserialize(data).map_err(|why| Error::invalid_params(why.to_string()))?;
     let uri = pending.uri.clone();
-    let edit = server.read_open(&uri, move |file| Ok(pending.edit(file))).await?;
+    let aim = Aim::At(pending.position);
+    let edit = server.read_at(&uri, aim, move |file| Ok(pending.edit(file))).await?;
+    let edit = edit.ok_or_else(|| server.nothing_in(&uri))?;
     action.edit = Some(edit.unwrap_or_default());
     Ok(action)
 }

@@ -37,6 +37,8 @@ commands! {
     "spvasm.applyEdit" => super::edits::apply,
     "spvasm.cfg" => super::graph::show,
     "spvasm.sources" => super::navigation::sources,
+    "spvasm.regions" => super::hosts::export::regions,
+    "spvasm.openRegion" => super::hosts::export::open,
     "spvasm.assemble" => super::binaries::assemble,
     "spvasm.disassemble" => super::binaries::disassemble,
 }

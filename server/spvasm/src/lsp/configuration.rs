@@ -74,6 +74,12 @@ impl Server {
             has_changed = true;
             self.diagnostics_changed(uri.clone());
         }
+        for (uri, open) in lock(&self.hosts).iter_mut() {
+            if open.configure(&configs, &session, uri) {
+                has_changed = true;
+                self.diagnostics_changed(uri.clone());
+            }
+        }
         self.watch_outside_workspace(&configs);
         if has_changed && session.abilities.follows_reconfiguration {
             let client = self.client.clone();

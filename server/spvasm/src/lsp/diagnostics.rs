@@ -1,12 +1,14 @@
 //! Diagnostics by pull, and by push for a client that cannot pull.
 
+use std::collections::HashSet;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use futures::FutureExt;
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag,
     DocumentDiagnosticParams, DocumentDiagnosticReport, DocumentDiagnosticReportResult,
-    FullDocumentDiagnosticReport, Location, MessageType, NumberOrString, Range,
+    FullDocumentDiagnosticReport, Location, MessageType, NumberOrString, Position, Range,
     RelatedFullDocumentDiagnosticReport, Url,
 };
 use serde_json::json;
@@ -15,13 +17,12 @@ use spvasm_validate::{Severity, code};
 use tower_lsp::jsonrpc::{ErrorCode, Result};
 
 use super::errors::{SERVER_CANCELLED, panicked};
-use super::file::File;
+use super::file::{File, MOST_FINDINGS};
+use super::hosts::open::OpenHost;
 use super::server::Server;
-use super::threads::lock;
+use super::session::Session;
+use super::threads::{background, lock};
 use crate::project::binary::Flaws;
-
-/// The most findings that are sent for a file. Those nearest to the last edit are kept.
-pub const LIMIT: usize = 300;
 
 fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
     Diagnostic {
@@ -91,16 +92,18 @@ fn all(file: &File, flaws: Option<&Flaws>) -> Vec<Diagnostic> {
             return items;
         }
     }
-    let mut found = ide::diagnostics(file, LIMIT, file.revision.focus);
+    let mut found = Arc::unwrap_or_clone(file.findings(file.revision.focus));
     if let Some(flaws) = flaws {
         found.items.retain(|item| !flaws.explain(item.range.start().into()));
     }
     found.items.extend(lock(&file.revision.marks).failures.clone());
     items.extend(found.items.iter().map(|item| convert(file, item)));
-    items.extend(unused_ids(file));
+    if file.view.as_ref().is_none_or(|view| view.shows_unused) {
+        items.extend(unused_ids(file));
+    }
     if found.is_cut {
         let message = format!(
-            "only the {LIMIT} findings nearest to the last edit are shown; `spvasm check` lists all"
+            "only the {MOST_FINDINGS} findings nearest to the last edit are shown; `spvasm check` lists all"
         );
         items.push(notice(file, DiagnosticSeverity::INFORMATION, "too-many-findings", message));
     }
@@ -118,7 +121,28 @@ struct Checked {
     version: Option<i32>,
 }
 
+/// The diagnostics of all of a host's regions. A string that several share has each only once.
+fn check_host(host: &OpenHost, uri: &Url, session: &Arc<Session>) -> Result<Checked> {
+    let mut items = lock(&host.revision.script_failures).clone();
+    let mut seen = HashSet::new();
+    for index in host.regions_to_diagnose()? {
+        let file = host.region(index, Default::default(), uri, session)?;
+        for item in all(&file, None) {
+            let Position { line, character } = item.range.start;
+            if seen.insert((line, character, item.message.clone())) {
+                items.push(item);
+            }
+        }
+    }
+    Ok(Checked { items, version: Some(host.revision.version) })
+}
+
 async fn check(server: &Server, uri: &Url) -> Result<Checked> {
+    if let Some(host) = server.host(uri) {
+        let uri = uri.clone();
+        let session = server.session();
+        return background(move || check_host(&host, &uri, &session)).await;
+    }
     let shared = server.clone();
     let work = move |file: &File| {
         let flaws = lock(&shared.damaged_binaries).flaws_of(&file.uri, file);

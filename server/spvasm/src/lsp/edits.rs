@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use lsp_types::{
-    DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit,
-    WorkspaceEdit,
+    DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextEdit,
+    Url, WorkspaceEdit,
 };
 use spvasm_tree::Edit;
 use tower_lsp::jsonrpc::Result;
@@ -12,16 +12,26 @@ use tower_lsp::jsonrpc::Result;
 use super::errors::failure;
 use super::file::File;
 use super::server::Server;
+use super::session::Session;
 
 /// Edits of a document. A client that takes versions refuses them if the document has changed since.
 pub fn workspace_edit(file: &File, edits: Vec<Edit>) -> WorkspaceEdit {
-    let uri = file.uri.clone();
-    let edits = file.text_edits(edits);
-    if !file.session.abilities.workspace.takes_versioned_edits {
+    versioned_edit(&file.session, &file.uri, file.revision.version, file.text_edits(edits))
+}
+
+/// Edits of one version of a document.
+pub fn versioned_edit(
+    session: &Session,
+    uri: &Url,
+    version: i32,
+    edits: Vec<TextEdit>,
+) -> WorkspaceEdit {
+    let uri = uri.clone();
+    if !session.abilities.workspace.takes_versioned_edits {
         return WorkspaceEdit::new(HashMap::from([(uri, edits)]));
     }
     let changes = TextDocumentEdit {
-        text_document: OptionalVersionedTextDocumentIdentifier::new(uri, file.revision.version),
+        text_document: OptionalVersionedTextDocumentIdentifier::new(uri, version),
         edits: edits.into_iter().map(OneOf::Left).collect(),
     };
     let document_changes = Some(DocumentChanges::Edits(vec![changes]));

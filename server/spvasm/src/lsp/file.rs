@@ -5,11 +5,16 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use lsp_types::{Location, Position, Range, SemanticToken, TextEdit, Url};
+use spvasm_ide::diagnostics::{Diagnostics, diagnostics};
 use spvasm_ide::support::walk::check_cancelled;
 use spvasm_semantics::{Document, Encoding, LineColumn, Snapshot, TextRange, TextSize};
 
+use super::hosts::view::View;
 use super::run::marks::Marks;
 use super::session::Session;
+
+/// The most findings that are sent for a file. Those nearest to the last edit are kept.
+pub const MOST_FINDINGS: usize = 300;
 
 /// What is known of one version of a document. An edit starts afresh, so a field here is never stale.
 #[derive(Default)]
@@ -54,13 +59,14 @@ impl OpenDocument {
             tokens: self.tokens.clone(),
             session,
             config_error: self.config_error.clone(),
+            view: None,
         }
     }
 }
 
-/// One state of an open document. It reads as its [`Snapshot`].
+/// One state of an open document, or of one region of a host file. It reads as its [`Snapshot`].
 pub struct File {
-    snapshot: Snapshot,
+    pub snapshot: Snapshot,
     /// Its address.
     pub uri: Url,
     /// What is known of this version.
@@ -71,6 +77,8 @@ pub struct File {
     pub session: Arc<Session>,
     /// Why its `spvasm.toml` cannot be used.
     pub config_error: Option<Arc<str>>,
+    /// For a region, the way to its host. The conversions below go through it, so that no handler needs to.
+    pub view: Option<View>,
 }
 
 impl Deref for File {
@@ -97,10 +105,17 @@ pub fn span(snapshot: &Snapshot, encoding: Encoding, range: Range) -> TextRange 
 }
 
 /// A converter of many ranges for the client, fastest when they ascend. It stops a stale request.
-pub fn lsp_ranges(snapshot: &Snapshot, encoding: Encoding) -> impl FnMut(TextRange) -> Range + '_ {
+pub fn lsp_ranges<'a>(
+    snapshot: &'a Snapshot,
+    view: Option<&'a View>,
+    encoding: Encoding,
+) -> impl FnMut(TextRange) -> Range + 'a {
     let mut positions = snapshot.positions(encoding);
     move |range| {
         check_cancelled(snapshot);
+        if let Some(view) = view {
+            return view.range(range);
+        }
         let start = position(positions.at(range.start()));
         let end = position(positions.at(range.end()));
         Range::new(start, end)
@@ -110,17 +125,31 @@ pub fn lsp_ranges(snapshot: &Snapshot, encoding: Encoding) -> impl FnMut(TextRan
 impl File {
     /// The offset of a position of the client's. One outside the text stands for the nearest end.
     pub fn at(&self, position: Position) -> TextSize {
-        self.offset(line_column(position), self.session.encoding)
+        match &self.view {
+            Some(view) => view.at(position),
+            None => self.offset(line_column(position), self.session.encoding),
+        }
     }
 
     /// The offsets of a range of the client's.
     pub fn span(&self, range: Range) -> TextRange {
-        span(self, self.session.encoding, range)
+        match &self.view {
+            Some(view) => view.span(range),
+            None => span(self, self.session.encoding, range),
+        }
+    }
+
+    /// Its findings. Where there are too many, those nearest to `focus` are kept.
+    pub fn findings(&self, focus: TextSize) -> Arc<Diagnostics> {
+        match &self.view {
+            Some(view) => view.diagnostics.clone(),
+            None => Arc::new(diagnostics(self, MOST_FINDINGS, focus)),
+        }
     }
 
     /// See [`lsp_ranges`].
     pub fn lsp_ranges(&self) -> impl FnMut(TextRange) -> Range + '_ {
-        lsp_ranges(self, self.session.encoding)
+        lsp_ranges(self, self.view.as_ref(), self.session.encoding)
     }
 
     /// A range for the client.
@@ -129,8 +158,11 @@ impl File {
         convert(range)
     }
 
-    /// Edits for the client.
+    /// Edits for the client. There are none if a host's quoting cannot hold them all.
     pub fn text_edits(&self, edits: Vec<spvasm_tree::Edit>) -> Vec<TextEdit> {
+        if let Some(view) = &self.view {
+            return view.text_edits(&edits).unwrap_or_default();
+        }
         let mut convert = self.lsp_ranges();
         edits.into_iter().map(|edit| TextEdit::new(convert(edit.range), edit.text)).collect()
     }

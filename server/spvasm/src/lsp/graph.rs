@@ -5,8 +5,8 @@ use spvasm_ide::reading::graph::{Extent, Graph};
 use spvasm_semantics::TextSize;
 use tower_lsp::jsonrpc::Result;
 
-use super::diagnostics;
-use super::file::File;
+use super::file::{File, MOST_FINDINGS};
+use super::hosts::aim::Aim;
 use super::navigation::At;
 use super::server::Server;
 use crate::project::errors::error_offsets;
@@ -17,13 +17,15 @@ const MOST_LINES: usize = 60;
 
 /// `spvasm.cfg`: the graph of the function at a position.
 pub async fn show(server: &Server, At { uri, position }: At) -> Result<Option<Value>> {
-    let answer = server.read(&uri, move |file| Ok(graph(file, file.at(position)))).await?;
+    let answer = server
+        .read_at(&uri, Aim::At(position), move |file| Ok(graph(file, file.at(position))))
+        .await?;
     Ok(answer.flatten())
 }
 
 fn graph(file: &File, cursor: TextSize) -> Option<Value> {
     let extent = Extent { blocks: MOST_BLOCKS, centre: cursor, lines: MOST_LINES };
-    let errors = error_offsets(file, diagnostics::LIMIT, cursor);
+    let errors = error_offsets(file, MOST_FINDINGS, cursor);
     let graph = Graph::at(file, extent, &errors)?;
     let mut convert = file.lsp_ranges();
     let mut blocks = Vec::new();

@@ -24,6 +24,8 @@ mod file;
 mod formatting;
 mod graph;
 mod hints;
+mod hosts;
+mod legend;
 mod lenses;
 mod markup;
 mod navigation;

@@ -8,6 +8,7 @@ use spvasm_ide::navigating::{definition, references, value_sources};
 use tower_lsp::jsonrpc::Result;
 
 use super::file::File;
+use super::hosts::aim::Aim;
 use super::server::Server;
 use super::source_files;
 
@@ -84,5 +85,5 @@ pub async fn sources(server: &Server, At { uri, position }: At) -> Result<Option
         let ranges = value_sources::sources(file, file.at(position));
         Ok(file.locations(ranges))
     };
-    server.read(&uri, work).await
+    server.read_at(&uri, Aim::At(position), work).await
 }

@@ -6,13 +6,15 @@ use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::Result;
 
 use super::server::Server;
+use super::threads::background;
 use super::{
-    calls, capabilities, code_actions, commands, completion, diagnostics, formatting, hints,
+    calls, capabilities, code_actions, commands, completion, diagnostics, formatting, hints, hosts,
     lenses, navigation, rename, signatures, source_files, structure, symbols, tokens, workspace,
 };
 
 /// A row is a method of [`LanguageServer`], the way to its document's URI, and a
 /// `fn(&File, Params) -> Result<Option<Answer>>`. That runs on a worker; a document that is not open gets `null`.
+/// For host files, `hosts/aim.rs` has a row for the parameters, and `hosts/answers.rs` one for the answer.
 macro_rules! language_server {
     ({ $($written:tt)* } $($method:ident($params:ty, $($field:ident).+) -> $answer:ty = $handler:path;)*) => {
         #[tower_lsp::async_trait]
@@ -21,7 +23,7 @@ macro_rules! language_server {
 
             $(async fn $method(&self, params: $params) -> Result<Option<$answer>> {
                 let uri = params.$($field).+.uri.clone();
-                Ok(self.read(&uri, |file| $handler(file, params)).await?.flatten())
+                self.answer(uri, params, $handler).await
             })*
         }
     };
@@ -78,7 +80,16 @@ language_server! {
         // VS Code takes a completion that the next keystroke cancels for an empty list, and does not ask again.
         async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
             let uri = params.text_document_position.text_document.uri.clone();
-            Ok(self.read_at_once(&uri, |file| completion::complete(file, params))?.flatten())
+            self.answer_at_once(&uri, params, completion::complete)
+        }
+
+        async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+            let uri = params.text_document_position.text_document.uri.clone();
+            let Some(host) = self.host(&uri) else {
+                return Ok(self.read(&uri, |file| rename::rename(file, params)).await?.flatten());
+            };
+            let session = self.session();
+            background(move || hosts::rename::rename(&host, &session, &params)).await
         }
 
         async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
@@ -138,6 +149,4 @@ language_server! {
         -> SignatureHelp = signatures::help;
     prepare_rename(TextDocumentPositionParams, text_document)
         -> PrepareRenameResponse = rename::prepare;
-    rename(RenameParams, text_document_position.text_document)
-        -> WorkspaceEdit = rename::rename;
 }

@@ -17,6 +17,9 @@ use tower_lsp::jsonrpc::{Error, Result};
 use super::damaged::DamagedBinaries;
 use super::errors::failure;
 use super::file::{File, OpenDocument};
+use super::hosts::aim::{Aim, Aimed};
+use super::hosts::answers::Answer;
+use super::hosts::open::OpenHost;
 use super::outbox::Outbox;
 use super::run::kept::KeptRuns;
 use super::session::Session;
@@ -28,6 +31,8 @@ pub struct State {
     pub client: Client,
     /// An edit holds this while it waits for snapshots, so a thread that has a snapshot must never take it.
     pub documents: Mutex<HashMap<Url, OpenDocument>>,
+    /// The open files that hold assembly inside another language.
+    pub hosts: Mutex<HashMap<Url, OpenHost>>,
     pub outbox: Outbox,
     pub runs: Mutex<KeptRuns>,
     pub damaged_binaries: Mutex<DamagedBinaries>,
@@ -61,11 +66,33 @@ impl Drop for CancelOnDrop {
     }
 }
 
+/// Answers a request about a document, or about each region that it is aimed at.
+pub type Handler<P, A> = fn(&File, P) -> Result<Option<A>>;
+
+fn answer_in_host<P: Aimed, A: Answer>(
+    host: &OpenHost,
+    uri: &Url,
+    session: &Arc<Session>,
+    params: &P,
+    handler: Handler<P, A>,
+) -> Result<Option<A>> {
+    let answers = host.read_each(params.aim(), uri, session, |file| {
+        let mut answer = handler(file, params.clone())?;
+        if let (Some(answer), Some(view)) = (&mut answer, &file.view) {
+            answer.adapt(file, view);
+        }
+        Ok(answer)
+    })?;
+    let answers: Vec<A> = answers.into_iter().flatten().collect();
+    Ok(if answers.is_empty() { None } else { A::join(answers) })
+}
+
 impl Server {
     pub fn new(client: Client) -> Server {
         let state = State {
             client,
             documents: Mutex::default(),
+            hosts: Mutex::default(),
             outbox: Outbox::default(),
             runs: Mutex::default(),
             damaged_binaries: Mutex::default(),
@@ -91,17 +118,39 @@ impl Server {
         Some(open.file(uri, self.session()))
     }
 
-    /// Runs `work` before the next message is read, so that no edit cancels it. It must be short.
-    pub fn read_at_once<T>(
+    /// The state of an open host file.
+    pub fn host(&self, uri: &Url) -> Option<OpenHost> {
+        lock(&self.hosts).get(uri).cloned()
+    }
+
+    /// Answers a request on a worker thread, or with `None` if its document is not open.
+    pub async fn answer<P: Aimed, A: Answer>(
+        &self,
+        uri: Url,
+        params: P,
+        handler: Handler<P, A>,
+    ) -> Result<Option<A>> {
+        let Some(host) = self.host(&uri) else {
+            return Ok(self.read(&uri, move |file| handler(file, params)).await?.flatten());
+        };
+        let session = self.session();
+        background(move || answer_in_host(&host, &uri, &session, &params, handler)).await
+    }
+
+    /// Answers a request before the next message is read, so that no edit cancels it. The handler must be quick.
+    pub fn answer_at_once<P: Aimed, A: Answer>(
         &self,
         uri: &Url,
-        work: impl FnOnce(&File) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let Some(file) = self.file(uri) else { return Ok(None) };
-        match Cancelled::catch(AssertUnwindSafe(|| work(&file))) {
-            Ok(answer) => answer.map(Some),
-            Err(_cancelled) => Err(Error::content_modified()),
-        }
+        params: P,
+        handler: Handler<P, A>,
+    ) -> Result<Option<A>> {
+        let answer = || match (self.host(uri), self.file(uri)) {
+            (Some(host), _) => answer_in_host(&host, uri, &self.session(), &params, handler),
+            (None, Some(file)) => handler(&file, params),
+            (None, None) => Ok(None),
+        };
+        Cancelled::catch(AssertUnwindSafe(answer))
+            .unwrap_or_else(|_| Err(Error::content_modified()))
     }
 
     /// Runs `work` on a worker thread, on the document as it is now, or answers `None` if that is not open.
@@ -113,6 +162,21 @@ impl Server {
         uri: &Url,
         work: impl FnOnce(&File) -> Result<T> + Send + 'static,
     ) -> Result<Option<T>> {
+        self.read_at(uri, Aim::Module, work).await
+    }
+
+    /// Like [`read`](Self::read). In a host file it reads the first region that `aim` gives, or else answers `None`.
+    pub async fn read_at<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        aim: Aim,
+        work: impl FnOnce(&File) -> Result<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        if let Some(host) = self.host(uri) {
+            let uri = uri.clone();
+            let session = self.session();
+            return background(move || host.read_first(aim, &uri, &session, work)).await;
+        }
         let Some(file) = self.file(uri) else { return Ok(None) };
         let _guard = CancelOnDrop { token: file.cancellation_token() };
         background(move || work(&file)).await.map(Some)
@@ -124,8 +188,15 @@ impl Server {
         uri: &Url,
         work: impl FnOnce(&File) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let answer = self.read(uri, work).await?;
-        answer.ok_or_else(|| failure(format!("{uri} is not open")))
+        self.read(uri, work).await?.ok_or_else(|| self.nothing_in(uri))
+    }
+
+    /// The error of a command that found no module in a document.
+    pub fn nothing_in(&self, uri: &Url) -> Error {
+        match self.host(uri) {
+            Some(_) => failure(format!("{uri} has no whole module there")),
+            None => failure(format!("{uri} is not open")),
+        }
     }
 
     /// Shows the user a message, without waiting for the client.

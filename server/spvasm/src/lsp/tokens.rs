@@ -8,6 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use super::errors::SERVER_CANCELLED;
 use super::file::{File, SentTokens};
+use super::legend::{self, type_index};
 use super::threads::lock;
 
 /// The most tokens in an answer: those of about 150,000 lines.
@@ -17,8 +18,8 @@ const LARGEST_WHOLE_FILE: u32 = 6 << 20;
 /// The protocol counts the numbers of tokens, and not the tokens.
 const NUMBERS_PER_TOKEN: usize = 5;
 
-/// The legend's types. A role that is not here gets the first.
-const TYPES: &[(Role, &str)] = &[
+/// The type of each role's tokens. A role that is not here is a variable.
+const ROLES: &[(Role, &str)] = &[
     (Role::Variable, "variable"),
     (Role::Type, "type"),
     (Role::Struct, "struct"),
@@ -37,11 +38,16 @@ const READONLY: u32 = 2;
 /// What the server offers. The result of an ordinary instruction is a `readonly` variable.
 pub fn options() -> SemanticTokensServerCapabilities {
     let legend = SemanticTokensLegend {
-        token_types: TYPES.iter().map(|&(_, name)| SemanticTokenType::new(name)).collect(),
+        token_types: legend::TYPES.iter().map(|&name| SemanticTokenType::new(name)).collect(),
         token_modifiers: vec![SemanticTokenModifier::DECLARATION, SemanticTokenModifier::READONLY],
     };
     let full = Some(SemanticTokensFullOptions::Delta { delta: Some(true) });
     SemanticTokensOptions { legend, range: Some(true), full, ..Default::default() }.into()
+}
+
+fn type_of(role: Role) -> u32 {
+    let row = ROLES.iter().find(|(known, _)| *known == role);
+    type_index(row.map_or("variable", |(_, name)| name))
 }
 
 fn encoded(file: &File, range: TextRange) -> Vec<SemanticToken> {
@@ -65,7 +71,7 @@ fn encoded(file: &File, range: TextRange) -> Vec<SemanticToken> {
             delta_line: start.line - previous.line,
             delta_start: start.character - origin,
             length: end.character - start.character,
-            token_type: TYPES.iter().position(|&(role, _)| role == token.role).unwrap_or(0) as u32,
+            token_type: type_of(token.role),
             token_modifiers_bitset: modifiers,
         });
         previous = start;

@@ -2,15 +2,18 @@
 
 mod binary;
 mod fix;
+mod host;
 mod text;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
+use spvasm_hosts::Host;
 use spvasm_ide::config::Configs;
-use spvasm_semantics::Settings;
+use spvasm_ide::hosts::HostSettings;
 
 use self::text::{Checked, Checker};
 use super::output;
@@ -25,7 +28,7 @@ const BATCH: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Assembly, binaries and folders of them, or `-` for standard input
+    /// Assembly, binaries, C++, Amber or Markdown files that hold assembly, and folders; or `-` for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to show the findings
@@ -34,6 +37,9 @@ pub struct Args {
     /// Apply the safe fixes in place, and report what is left
     #[arg(long)]
     fix: bool,
+    /// In a folder, also check the assembly inside C++, Amber and Markdown files
+    #[arg(long)]
+    hosts: bool,
     /// Stop checking a file after this many findings
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     max_findings: u32,
@@ -52,17 +58,23 @@ pub fn run(args: &Args) -> Result<Status> {
         bail!("`--fix` needs files, not `-`");
     }
     let suffixes = [TEXT_SUFFIXES, &[".spv"]].concat();
-    let paths = walk::find(&args.paths, &suffixes)?;
+    let configs = Configs::default();
+    let is_wanted_host = |path: &Path| {
+        Host::of_path(path).is_some() && (args.hosts || configs.includes(path) == Ok(true))
+    };
+    let paths = walk::find_also(&args.paths, &suffixes, is_wanted_host)?;
     let checker =
         Checker { max_findings: args.max_findings as usize, is_only_file: paths.len() == 1 };
-    let configs = Configs::default();
     let mut printer = Printer::new(args.format);
     let mut status = Status::Success;
     for batch in paths.chunks(BATCH) {
         // A broken configuration ends the command, since it would fail every file alike.
         let mut settings = Vec::new();
         for path in batch {
-            settings.push(args.settings.settings(&configs, path)?);
+            settings.push(HostSettings {
+                module: args.settings.settings(&configs, path)?,
+                is_invalid_on_purpose: configs.is_invalid_on_purpose(path),
+            });
         }
         let inputs = batch.par_iter().zip(settings);
         let reports: Vec<Result<FileReport>> =
@@ -88,7 +100,7 @@ fn print(printer: &mut Printer, path: &Path, report: FileReport) -> Result<()> {
 /// A panic fails this file alone.
 fn report_on(
     path: &Path,
-    settings: Settings,
+    settings: HostSettings,
     args: &Args,
     checker: &Checker,
 ) -> Result<FileReport> {
@@ -101,13 +113,26 @@ fn report_on(
     Ok(FileReport { findings: args.format.render(&name, &text, &findings), is_cut })
 }
 
-fn check_file(path: &Path, settings: Settings, args: &Args, checker: &Checker) -> Result<Checked> {
+fn check_file(
+    path: &Path,
+    settings: HostSettings,
+    args: &Args,
+    checker: &Checker,
+) -> Result<Checked> {
     let bytes = files::read(path)?;
-    if let Some(checked) = binary::check(path, &bytes, &settings, checker) {
+    if let Some(checked) = binary::check(path, &bytes, &settings.module, checker) {
         return Ok(checked);
     }
     let mut source = Source::decode(&bytes);
     drop(bytes);
+    if let Some(host) = Host::of_file(path, &source.text) {
+        let settings = Arc::new(settings);
+        if args.fix {
+            host::fix_in_place(path, host, &mut source, &settings)?;
+        }
+        return Ok(host::check(host, source.text, &settings, checker.max_findings));
+    }
+    let settings = settings.module;
     if args.fix {
         fix::in_place(path, &mut source, &settings)?;
     }

@@ -29,6 +29,11 @@ fn test_case(file: &str, case: &Case) -> TestCase {
         Outcome::Passed => TestCaseStatus::success(),
         Outcome::Failed(why) => non_success(NonSuccessKind::Failure, why),
         Outcome::NotRun(problem) => non_success(NonSuccessKind::Error, &problem.message),
+        Outcome::Skipped(why) => {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(xml_text(why));
+            status
+        }
     };
     let mut converted = TestCase::new(xml_text(&case.name), status);
     converted.set_classname(xml_text(file));

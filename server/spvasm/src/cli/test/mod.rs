@@ -1,5 +1,6 @@
 //! `spvasm test`.
 
+mod amber;
 mod junit;
 mod suite;
 
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use spvasm_grammar::counted;
+use spvasm_ide::config::Configs;
 use spvasm_run::{Prepared, Problem, Report, Script, Verdict};
 use spvasm_semantics::Module;
 
@@ -24,9 +26,12 @@ use crate::project::{Status, files};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, or folders to search. Those with an `;! expect` comment are run
+    /// Files, or folders to search. Those with an `;! expect` comment are run, and so are Amber scripts that are named
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
+    /// In a folder, also run the Amber scripts
+    #[arg(long)]
+    hosts: bool,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -47,7 +52,10 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let paths = walk::find(&args.paths, TEXT_SUFFIXES)?;
+    let configs = Configs::default();
+    let is_wanted_script =
+        |path: &Path| amber::is_script(path) && (args.hosts || configs.includes(path) == Ok(true));
+    let paths = walk::find_also(&args.paths, TEXT_SUFFIXES, is_wanted_script)?;
     let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
     let bar = ProgressBar::new(paths.len() as u64).with_style(style);
     let start = Instant::now();
@@ -73,16 +81,24 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     args.print(&summary(&suites, paths.len(), start.elapsed()))?;
     let cases = suites.iter().flat_map(|suite| &suite.cases);
+    if cases.clone().all(Case::is_skipped) {
+        output::error("nothing was tested: every script needs more than spvasm can run");
+        return Ok(Status::Usage);
+    }
     Ok(cases.map(Case::status).max().unwrap_or(Status::Success))
 }
 
 fn summary(suites: &[Suite], file_count: usize, time: Duration) -> String {
     let cases: Vec<&Case> = suites.iter().flat_map(|suite| &suite.cases).collect();
     let passed = cases.iter().filter(|case| case.passed()).count();
-    let failed = cases.len() - passed;
-    let files = counted(suites.len(), "file");
+    let not_run = cases.iter().filter(|case| case.is_skipped()).count();
+    let failed = cases.len() - passed - not_run;
+    let files = counted(suites.len() - not_run, "file");
     let seconds = time.as_secs_f64();
     let mut line = format!("{passed} passed, {failed} failed in {files} ({seconds:.2} s)");
+    if not_run > 0 {
+        line += &format!("; {} not run", counted(not_run, "script"));
+    }
     let skipped = file_count - suites.len();
     if skipped > 0 {
         line += &format!("; {} without expectations", counted(skipped, "file"));
@@ -93,14 +109,27 @@ fn summary(suites: &[Suite], file_count: usize, time: Duration) -> String {
 fn test_file(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
     let start = Instant::now();
     let mut suite = Suite { name: files::name(path), ..Suite::default() };
-    let file = match Loaded::read(path, &args.settings) {
-        Ok(file) => file,
-        Err(error) => {
-            let problem = Problem { message: format!("{error:#}"), span: None, usage: true };
-            suite.cases.push(Case::not_run(1, problem));
-            return suite;
-        }
+    let tested = match amber::is_script(path) {
+        true => test_script(&mut suite, path, args, bar),
+        false => test_modules(&mut suite, path, args, bar),
     };
+    if let Err(error) = tested {
+        let problem = Problem { message: format!("{error:#}"), span: None, usage: true };
+        suite.cases.push(Case::not_run(1, problem));
+    }
+    suite.time = start.elapsed();
+    suite
+}
+
+fn test_script(suite: &mut Suite, path: &Path, args: &Args, bar: &ProgressBar) -> Result<()> {
+    for note in amber::test(suite, path, &args.settings, &args.device)? {
+        bar.suspend(|| output::say(printable(&format!("note: {}: {note}", suite.name))));
+    }
+    Ok(())
+}
+
+fn test_modules(suite: &mut Suite, path: &Path, args: &Args, bar: &ProgressBar) -> Result<()> {
+    let file = Loaded::read(path, &args.settings)?;
     for module in file.document.modules() {
         let Some(first_expectation) = first_expectation(module) else { continue };
         match run_module(module, path, args) {
@@ -119,8 +148,7 @@ fn test_file(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
             }
         }
     }
-    suite.time = start.elapsed();
-    suite
+    Ok(())
 }
 
 /// The offset of a module's first expectation. A comment that cannot be read counts too: it may

@@ -28,6 +28,8 @@ pub enum Outcome {
     Passed,
     Failed(String),
     NotRun(Problem),
+    /// It needs more than spvasm can run, which is no fault of its own.
+    Skipped(String),
 }
 
 impl Case {
@@ -39,9 +41,13 @@ impl Case {
         matches!(self.outcome, Outcome::Passed)
     }
 
+    pub fn is_skipped(&self) -> bool {
+        matches!(self.outcome, Outcome::Skipped(_))
+    }
+
     pub fn status(&self) -> Status {
         match &self.outcome {
-            Outcome::Passed => Status::Success,
+            Outcome::Passed | Outcome::Skipped(_) => Status::Success,
             Outcome::NotRun(problem) if problem.usage => Status::Usage,
             Outcome::NotRun(_) | Outcome::Failed(_) => Status::Fault,
         }
@@ -56,10 +62,13 @@ impl Suite {
         if self.cases.iter().all(Case::passed) {
             return Ok(format!("ok     {file} ({seconds:.2} s)\n"));
         }
+        if let [Case { line, outcome: Outcome::Skipped(why), .. }] = &self.cases[..] {
+            return Ok(format!("not run {file}:{line}: {why}\n"));
+        }
         let mut out = format!("FAILED {file} ({seconds:.2} s)\n");
         for Case { name, line, outcome } in &self.cases {
             match outcome {
-                Outcome::Passed => {}
+                Outcome::Passed | Outcome::Skipped(_) => {}
                 Outcome::Failed(why) => {
                     writeln!(out, "  {file}:{line}: {name}")?;
                     writeln!(out, "    {}", why.replace('\n', "\n    "))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use lsp_types::{NumberOrString, TextDocumentIdentifier, Url};
+use lsp_types::{MessageType, NumberOrString, TextDocumentIdentifier, Url};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -13,13 +13,18 @@ use spvasm_device::{Control, DeviceInfo};
 use spvasm_ide::config::Configs;
 use spvasm_run::data::Files;
 use spvasm_run::{DEFAULT_TIMEOUT, Options, Prepared, Problem, Report, Script};
-use spvasm_semantics::{Module, Snapshot};
+use spvasm_semantics::Module;
 use tower_lsp::jsonrpc;
 
+use super::message;
 use super::progress::{Progress, Stages};
-use super::{message, results};
+use super::results::{self, Text};
 use crate::lsp::errors::failure;
-use crate::lsp::file::Revision;
+use crate::lsp::file::{File, Revision};
+use crate::lsp::hosts::aim::Aim;
+use crate::lsp::hosts::amber;
+use crate::lsp::hosts::open::OpenHost;
+use crate::lsp::hosts::view::View;
 use crate::lsp::server::Server;
 use crate::lsp::session::Session;
 use crate::lsp::settings::{self, Resolved};
@@ -33,6 +38,8 @@ const MOST_PROBLEMS: usize = 10;
 #[serde(rename_all = "camelCase")]
 pub struct Request {
     uri: Url,
+    /// In a host file, the index of the region.
+    region: Option<usize>,
     entry: Option<String>,
     device: Option<NumberOrString>,
     invocation: Option<[u32; 3]>,
@@ -65,15 +72,20 @@ pub async fn trace(server: &Server, mut request: Request) -> jsonrpc::Result<Val
 
 async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
     let uri = request.uri.clone();
-    let (text, revision) =
-        server.read_open(&uri, |file| Ok((file.text(), file.revision.clone()))).await?;
+    let subject = match server.host(&uri).filter(|host| host.file.host().is_amber()) {
+        Some(script) => Subject::Script(script),
+        None => {
+            let aim = request.region.map_or(Aim::Module, Aim::Region);
+            let copied = server.read_at(&uri, aim, |file| Ok(Copied::of(file))).await?;
+            Subject::Module(Box::new(copied.ok_or_else(|| server.nothing_in(&uri))?))
+        }
+    };
     let progress = Progress::begin(server, request.work_done_token.take());
     let stop = StopOnDrop::default();
     let run = Run {
         server: server.clone(),
         request,
-        text,
-        revision,
+        subject,
         stages: progress.stages(),
         is_stopped: stop.is_stopped.clone(),
     };
@@ -84,13 +96,30 @@ async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Valu
     answer
 }
 
+/// A module as it was when its run began.
+struct Copied {
+    text: String,
+    /// The version of the document that has this text.
+    revision: Arc<Revision>,
+    view: Option<View>,
+}
+
+impl Copied {
+    fn of(file: &File) -> Copied {
+        Copied { text: file.text(), revision: file.revision.clone(), view: file.view.clone() }
+    }
+}
+
+enum Subject {
+    Module(Box<Copied>),
+    Script(OpenHost),
+}
+
 /// One run. It works on a copy of the text, so that edits neither wait for it nor cancel it.
 struct Run {
     server: Server,
     request: Request,
-    text: String,
-    /// The version of the document that has this text.
-    revision: Arc<Revision>,
+    subject: Subject,
     stages: Stages,
     is_stopped: Arc<AtomicBool>,
 }
@@ -98,33 +127,59 @@ struct Run {
 impl Run {
     fn answer(self) -> Value {
         let session = self.server.session();
+        let cancelled = || self.is_stopped.load(Ordering::Relaxed);
+        let control = Control { timeout: timeout(&session), cancelled: &cancelled };
+        match &self.subject {
+            Subject::Module(copied) => self.run_module(copied, &session, control),
+            Subject::Script(script) => self.run_script(script, &session, control),
+        }
+    }
+
+    fn run_script(&self, script: &OpenHost, session: &Session, control: Control) -> Value {
+        self.stages.begin("on the device");
+        let ran = amber::run(script, options(&self.request, session), control, session.encoding);
+        let answer = ran.unwrap_or_else(|why| {
+            let mut failure = results::of_failure(None, &why.message);
+            failure["unsupported"] = why.is_unsupported.into();
+            failure
+        });
+        if !session.abilities.shows_runs {
+            let kind = if answer["ok"] == true { MessageType::INFO } else { MessageType::ERROR };
+            self.server.tell(kind, answer["summary"].as_str().unwrap_or_default().to_owned());
+        }
+        answer
+    }
+
+    fn run_module(&self, copied: &Copied, session: &Session, control: Control) -> Value {
         let Resolved { settings, config_error } =
-            settings::resolve(&Configs::default(), &session, &self.request.uri);
-        let file = spvasm_run::load(&self.text, settings);
+            settings::resolve(&Configs::default(), session, &self.request.uri);
+        let view = copied.view.as_ref();
+        let settings = view.map_or(settings, |view| view.settings.clone());
+        let document = spvasm_run::load(&copied.text, settings);
+        let file = Text { snapshot: &document, view, encoding: session.encoding };
         let outcome = match config_error {
             Some(error) => Err(error.to_string()),
-            None => self.execute(&file, &session),
+            None => self.execute(file, session, control),
         };
-        lock(&self.revision.marks).update(outcome.as_ref().ok());
+        lock(&copied.revision.marks).update(outcome.as_ref().ok());
         message::show(&self.server, outcome.as_ref());
         match outcome {
             Ok(report) => {
                 let report = Arc::new(report);
-                let id = lock(&self.server.runs).keep(self.request.uri, report.clone());
-                results::of_report(id, &report, &file, session.encoding)
+                let id = lock(&self.server.runs).keep(self.request.uri.clone(), report.clone());
+                results::of_report(id, &report, file)
             }
             Err(error) => results::of_failure(self.request.entry.as_deref(), &error),
         }
     }
 
-    fn execute(&self, file: &Snapshot, session: &Session) -> Result<Report, String> {
-        let module = spvasm_run::module_for(file, self.request.entry.as_deref());
-        let options = options(module, &self.request, session);
+    fn execute(&self, file: Text, session: &Session, control: Control) -> Result<Report, String> {
+        let module = spvasm_run::module_for(file.snapshot, self.request.entry.as_deref());
+        let options =
+            Options { entry: entry(module, &self.request), ..options(&self.request, session) };
         let prepared =
             Prepared::new(module, &options).map_err(|problems| describe(file, &problems))?;
         self.stages.begin("on the device");
-        let cancelled = || self.is_stopped.load(Ordering::Relaxed);
-        let control = Control { timeout: timeout(session), cancelled: &cancelled };
         prepared.run(control).map_err(|problem| problem.message)
     }
 }
@@ -137,19 +192,22 @@ fn timeout(session: &Session) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }
 
-fn options(module: Module, request: &Request, session: &Session) -> Options {
-    // The lens of an entry point that is one step of a sequence runs the whole sequence.
-    let entry = match &request.entry {
+/// The lens of an entry point that is one step of a sequence runs the whole sequence.
+fn entry(module: Module, request: &Request) -> Option<String> {
+    match &request.entry {
         Some(entry) if Script::of(module).dispatches(entry) => None,
         entry => entry.clone(),
-    };
+    }
+}
+
+fn options(request: &Request, session: &Session) -> Options {
     let device = match &request.device {
         Some(NumberOrString::Number(index)) => Some(index.to_string()),
         Some(NumberOrString::String(name)) => Some(name.clone()),
         None => session.preferences.run.device.clone(),
     };
     let files = files(&request.uri, session);
-    Options { entry, device, trace: request.invocation, files, ..Options::default() }
+    Options { device, trace: request.invocation, files, ..Options::default() }
 }
 
 /// Comments may read the workspace or, where the editor has none open, the document's own folder.
@@ -171,7 +229,7 @@ fn folder_of(uri: &Url) -> Option<PathBuf> {
     path.parent().map(Path::to_owned)
 }
 
-fn describe(file: &Snapshot, problems: &[Problem]) -> String {
+fn describe(file: Text, problems: &[Problem]) -> String {
     let mut lines = Vec::new();
     for problem in problems.iter().take(MOST_PROBLEMS) {
         lines.push(match &problem.span {
@@ -187,14 +245,18 @@ pub async fn expectations(
     server: &Server,
     document: TextDocumentIdentifier,
 ) -> jsonrpc::Result<Option<Vec<Value>>> {
+    if let Some(script) = server.host(&document.uri).filter(|host| host.file.host().is_amber()) {
+        return background(move || Ok(Some(amber::expectations(&script.file)))).await;
+    }
     server.read(&document.uri, |file| Ok(list_expectations(file))).await
 }
 
-fn list_expectations(file: &Snapshot) -> Vec<Value> {
+fn list_expectations(file: &File) -> Vec<Value> {
+    let text = Text { snapshot: file, view: file.view.as_ref(), encoding: file.session.encoding };
     let mut found = Vec::new();
     for module in file.modules() {
         for statement in Script::of(module).expectations() {
-            found.push(results::expectation(file, &statement.span));
+            found.push(results::expectation(text, &statement.span));
         }
     }
     found
@@ -212,12 +274,15 @@ pub async fn devices(server: &Server, _: IgnoredAny) -> jsonrpc::Result<Vec<Devi
 
 /// `spvasm.clearTrace`.
 pub async fn clear_trace(server: &Server, document: TextDocumentIdentifier) -> jsonrpc::Result<()> {
-    let Some(revision) = server.read(&document.uri, |file| Ok(file.revision.clone())).await? else {
-        return Ok(());
+    let revisions = match server.host(&document.uri) {
+        Some(host) => host.revision.of_regions(),
+        None => Vec::from_iter(server.read(&document.uri, |file| Ok(file.revision.clone())).await?),
     };
-    let cleared = lock(&revision.marks).trace.take();
-    if cleared.is_some() {
-        server.refresh();
+    for revision in revisions {
+        let cleared = lock(&revision.marks).trace.take();
+        if cleared.is_some() {
+            server.refresh();
+        }
     }
     Ok(())
 }

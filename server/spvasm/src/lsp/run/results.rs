@@ -1,17 +1,34 @@
 //! The answer to a run.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use lsp_types::Range;
 use serde_json::{Value, json};
 use spvasm_ide::run_comments::range;
 use spvasm_run::{Buffer, Report, Span, Trace, Verdict};
 use spvasm_semantics::{Encoding, Snapshot};
 
 use crate::lsp::file::lsp_ranges;
+use crate::lsp::hosts::view::View;
 
 /// The most printed lines in an answer.
 const MOST_PRINTED: usize = 10_000;
 /// A larger image is sent with pixels left out.
 const PICTURE_SIDE: usize = 2048;
+
+/// The text that a run's spans point into, and where the client sees it.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub snapshot: &'a Snapshot,
+    pub view: Option<&'a View>,
+    pub encoding: Encoding,
+}
+
+impl Text<'_> {
+    /// A span for the client.
+    pub fn range(self, span: &Span) -> Range {
+        lsp_ranges(self.snapshot, self.view, self.encoding)(range(span))
+    }
+}
 
 /// The answer to a run that did not happen.
 pub fn of_failure(entry: Option<&str>, error: &str) -> Value {
@@ -30,7 +47,7 @@ pub fn of_failure(entry: Option<&str>, error: &str) -> Value {
 }
 
 /// The answer to a run of the text of `file`.
-pub fn of_report(id: u64, report: &Report, file: &Snapshot, encoding: Encoding) -> Value {
+pub fn of_report(id: u64, report: &Report, file: Text) -> Value {
     let buffers: Vec<Value> = report.buffers().map(buffer_heading).collect();
     let images: Vec<Value> = report.buffers().filter_map(image).collect();
     let expectations: Vec<Value> =
@@ -46,7 +63,7 @@ pub fn of_report(id: u64, report: &Report, file: &Snapshot, encoding: Encoding) 
         "buffers": buffers,
         "images": images,
         "expectations": expectations,
-        "trace": report.trace.as_ref().map(|trace| path(trace, file, encoding)),
+        "trace": report.trace.as_ref().map(|trace| path(trace, file)),
     })
 }
 
@@ -79,18 +96,18 @@ fn image(buffer: Buffer) -> Option<Value> {
 }
 
 /// The line on which a span starts, from 0.
-pub fn line_of(file: &Snapshot, span: &Span) -> u32 {
-    file.position(range(span).start(), Encoding::Utf8).line
+pub fn line_of(file: Text, span: &Span) -> u32 {
+    file.range(span).start.line
 }
 
 /// The line of an expectation, and its text there.
-pub fn expectation(file: &Snapshot, span: &Span) -> Value {
-    let text = file.slice(range(span));
+pub fn expectation(file: Text, span: &Span) -> Value {
+    let text = file.snapshot.slice(range(span));
     let first_line = text.split(['\r', '\n']).next();
     json!({"line": line_of(file, span), "text": first_line})
 }
 
-fn judged_expectation(file: &Snapshot, verdict: &Verdict) -> Value {
+fn judged_expectation(file: Text, verdict: &Verdict) -> Value {
     let mut judged = expectation(file, &verdict.span);
     judged["passed"] = json!(verdict.failure.is_none());
     judged["message"] = json!(verdict.failure);
@@ -113,8 +130,8 @@ fn printed_lines(report: &Report) -> Vec<String> {
 }
 
 /// The way that an invocation took.
-fn path(trace: &Trace, file: &Snapshot, encoding: Encoding) -> Value {
-    let mut convert = lsp_ranges(file, encoding);
+fn path(trace: &Trace, file: Text) -> Value {
+    let mut convert = lsp_ranges(file.snapshot, file.view, file.encoding);
     let mut entered = Vec::new();
     let mut dimmed = Vec::new();
     for block in &trace.blocks {

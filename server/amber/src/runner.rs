@@ -1,0 +1,193 @@
+//! Carries out a script's commands in order.
+
+use std::time::Instant;
+
+use spvasm_job::Control;
+use spvasm_run::{Options, Prepared, Verdict};
+use spvasm_script::{Interface, Span};
+use spvasm_semantics::Settings;
+
+use crate::MAX_BYTES;
+use crate::dispatch::Run;
+use crate::expect::{Contents, judge, require_alike};
+use crate::script::{Action, Command, Script, Stop};
+use crate::shader::Loaded;
+
+/// The most dispatches of a repeated `RUN` that a backend gets at once.
+const BATCH: u32 = 1_000;
+
+/// What a script's run takes from outside it.
+pub struct Setup {
+    /// What its shaders are read with.
+    pub settings: Settings,
+    /// The device, and where its files are read.
+    pub options: Options,
+}
+
+/// What came of a script. Spans are bytes of its text.
+#[derive(Default)]
+pub struct Results {
+    /// One for each of the [`Script::checks`] that was reached. A repeated one keeps its first failure.
+    pub verdicts: Vec<Verdict>,
+    /// Why the script did not run to its end.
+    pub stop: Option<Stop>,
+    /// The name of the device.
+    pub device: String,
+    /// What the shaders printed.
+    pub printed: Vec<String>,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+struct Runner<'a> {
+    script: &'a Script,
+    setup: &'a Setup,
+    control: Control<'a>,
+    start: Instant,
+    shaders: Vec<Loaded<'a>>,
+    /// What each buffer holds.
+    contents: Vec<Vec<u8>>,
+    checks: Vec<Span>,
+    results: Results,
+}
+
+impl<'a> Runner<'a> {
+    fn set_up(&mut self, text: &str) -> Result<(), Stop> {
+        for shader in &self.script.shaders {
+            self.shaders.push(Loaded::new(shader, text, self.setup)?);
+        }
+        let mut room = MAX_BYTES;
+        for buffer in &self.script.buffers {
+            let bytes = buffer.initial_bytes(&self.setup.options.files, room)?;
+            room -= bytes.len();
+            self.contents.push(bytes);
+        }
+        Ok(())
+    }
+
+    fn contents(&self, buffer: usize) -> Contents<'_> {
+        Contents { buffer: &self.script.buffers[buffer], bytes: &self.contents[buffer] }
+    }
+
+    /// The control for what is left of the time limit, which is for the whole script.
+    fn remaining(&self, span: &Span) -> Result<Control<'a>, Stop> {
+        if (self.control.cancelled)() {
+            return Err(Stop::failed(span, spvasm_job::Error::Cancelled.to_string()));
+        }
+        let limit = self.control.timeout;
+        let Some(timeout) = limit.checked_sub(self.start.elapsed()) else {
+            return Err(Stop::failed(
+                span,
+                spvasm_job::Error::Timeout(limit.as_secs_f64()).to_string(),
+            ));
+        };
+        Ok(Control { timeout, ..self.control })
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.results.notes.contains(&note) {
+            self.results.notes.push(note);
+        }
+    }
+
+    fn record(&mut self, span: &Span, failure: Option<String>) {
+        if self.checks.binary_search_by_key(&span.start, |check| check.start).is_err() {
+            return;
+        }
+        let verdicts = &mut self.results.verdicts;
+        match verdicts.binary_search_by_key(&span.start, |verdict| verdict.span.start) {
+            Ok(earlier) if verdicts[earlier].failure.is_none() => {
+                verdicts[earlier].failure = failure
+            }
+            Ok(_) => {}
+            Err(place) => verdicts.insert(place, Verdict { span: span.clone(), failure }),
+        }
+    }
+
+    fn dispatch(
+        &mut self,
+        span: &Span,
+        pipeline: usize,
+        groups: [u32; 3],
+        times: u32,
+    ) -> Result<(), Stop> {
+        let pipeline = &self.script.pipelines[pipeline];
+        let stage = pipeline.stage.as_ref().expect("the parser requires a shader");
+        let run = Run { span, pipeline, stage, groups, times };
+        let shader = &self.shaders[stage.shader];
+        let module = shader.module(&stage.entry);
+        let flags = run.statements(&Interface::of(module, &[]), &self.contents)?;
+        let options = Options { flags, ..self.setup.options.clone() };
+        let prepared = Prepared::new(module, &options);
+        let prepared =
+            prepared.map_err(|mut problems| shader.stop(problems.swap_remove(0), span))?;
+        let mut report =
+            prepared.run(self.remaining(span)?).map_err(|problem| shader.stop(problem, span))?;
+        run.write_back(&report, &mut self.contents);
+
+        self.results.device = std::mem::take(&mut report.device);
+        self.results.printed.append(&mut report.printed);
+        if let Some(buffer) = pipeline.shared_buffer() {
+            let name = &self.script.buffers[buffer].name;
+            self.note(format!("`{name}` is bound twice; a `RUN` does not see through one binding what it writes through the other"));
+        }
+        self.record(span, None);
+        Ok(())
+    }
+
+    fn repeat(&mut self, times: u32, body: &[Command]) -> Result<(), Stop> {
+        // One job for many dispatches spares the start of a device for each.
+        if let [Command { span, action: Action::Run { pipeline, groups } }] = body
+            && self.script.pipelines[*pipeline].shared_buffer().is_none()
+        {
+            for done in (0..times).step_by(BATCH as usize) {
+                self.dispatch(span, *pipeline, *groups, BATCH.min(times - done))?;
+            }
+        } else if !body.is_empty() {
+            for _ in 0..times {
+                self.execute(body)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, commands: &[Command]) -> Result<(), Stop> {
+        for Command { span, action } in commands {
+            self.remaining(span)?;
+            match action {
+                Action::Run { pipeline, groups } => self.dispatch(span, *pipeline, *groups, 1)?,
+                Action::Repeat { times, body } => self.repeat(*times, body)?,
+                Action::Copy { from, to } => {
+                    let alike = require_alike(self.contents(*from), self.contents(*to));
+                    alike.map_err(|why| Stop::failed(span, why))?;
+                    self.contents[*to] = self.contents[*from].clone();
+                }
+                Action::Expect { buffer, check } => {
+                    let failure = judge(check, *buffer, |buffer| self.contents(buffer)).err();
+                    self.record(span, failure);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs the text of a script. The time limit is for all of it.
+pub fn run(text: &str, setup: &Setup, control: Control) -> Results {
+    let script = match Script::parse(text) {
+        Ok(script) => script,
+        Err(stop) => return Results { stop: Some(stop), ..Results::default() },
+    };
+    let mut runner = Runner {
+        script: &script,
+        setup,
+        control,
+        start: Instant::now(),
+        shaders: Vec::new(),
+        contents: Vec::new(),
+        checks: script.checks(),
+        results: Results { notes: script.notes.clone(), ..Results::default() },
+    };
+    let ended = runner.set_up(text).and_then(|()| runner.execute(&script.commands));
+    Results { stop: ended.err(), ..runner.results }
+}
