@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use spvasm_job::Control;
+use spvasm_job::{Control, Fault};
 use spvasm_run::{Options, Prepared, Verdict};
 use spvasm_script::{Interface, Span};
 use spvasm_semantics::Settings;
@@ -29,6 +29,8 @@ pub struct Setup {
 pub struct Results {
     /// One for each of the [`Script::checks`] that was reached. A repeated one keeps its first failure.
     pub verdicts: Vec<Verdict>,
+    /// What the shaders did wrong on the simulator, once for each instruction. The list holds warnings too.
+    pub faults: Vec<Fault>,
     /// Why the script did not run to its end.
     pub stop: Option<Stop>,
     /// The name of the device.
@@ -125,6 +127,18 @@ impl<'a> Runner<'a> {
             prepared.run(self.remaining(span)?).map_err(|problem| shader.stop(problem, span))?;
         run.write_back(&report, &mut self.contents);
 
+        for mut fault in report.faults.take().unwrap_or_default() {
+            fault.span = shader.place(&fault.span);
+            for related in &mut fault.related {
+                related.span = shader.place(&related.span);
+            }
+            let is_same =
+                |earlier: &&mut Fault| earlier.code == fault.code && earlier.span == fault.span;
+            match self.results.faults.iter_mut().find(is_same) {
+                Some(earlier) => earlier.count += fault.count,
+                None => self.results.faults.push(fault),
+            }
+        }
         self.results.device = std::mem::take(&mut report.device);
         self.results.printed.append(&mut report.printed);
         if let Some(buffer) = pipeline.shared_buffer() {

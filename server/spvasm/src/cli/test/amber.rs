@@ -30,6 +30,12 @@ fn stopped(line: u32, stop: Stop) -> Case {
 fn add_cases(suite: &mut Suite, text: &str, results: Results) {
     let starts: Vec<usize> = line_starts(text).collect();
     let line = |offset: usize| 1 + starts.partition_point(|&start| start <= offset) as u32;
+    for note in &results.notes {
+        suite.notes.push(format!("note: {}: {note}", suite.name));
+    }
+    for fault in &results.faults {
+        suite.add_fault(line(fault.span.start), fault);
+    }
     for verdict in results.verdicts {
         let name =
             text[verdict.span.clone()].split(['\r', '\n']).next().unwrap_or_default().to_owned();
@@ -40,21 +46,20 @@ fn add_cases(suite: &mut Suite, text: &str, results: Results) {
     suite.printed = results.printed;
 }
 
-/// Runs a script into a suite, and gives the notes of the run.
+/// Runs a script into a suite.
 pub fn test(
     suite: &mut Suite,
     path: &Path,
     settings: &SettingsArgs,
     device: &DeviceArgs,
-) -> Result<Vec<String>> {
+) -> Result<()> {
     let text = Source::read(path)?.text;
     let setup = Setup {
         settings: settings.settings(&Configs::default(), path)?,
         options: device.options(path),
     };
-    let control = Control { timeout: std::time::Duration::from_secs(30), cancelled: &|| false };
-    let mut results = spvasm_amber::run(&text, &setup, control);
-    let notes = std::mem::take(&mut results.notes);
+    let control = Control { timeout: device.timeout(), cancelled: &|| false };
+    let results = spvasm_amber::run(&text, &setup, control);
     add_cases(suite, &text, results);
-    Ok(notes)
+    Ok(())
 }

@@ -110,22 +110,18 @@ fn test_file(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
     let start = Instant::now();
     let mut suite = Suite { name: files::name(path), ..Suite::default() };
     let tested = match amber::is_script(path) {
-        true => test_script(&mut suite, path, args, bar),
+        true => amber::test(&mut suite, path, &args.settings, &args.device),
         false => test_modules(&mut suite, path, args, bar),
     };
     if let Err(error) = tested {
         let problem = Problem { message: format!("{error:#}"), span: None, usage: true };
         suite.cases.push(Case::not_run(1, problem));
     }
+    for note in &suite.notes {
+        bar.suspend(|| output::say(printable(note)));
+    }
     suite.time = start.elapsed();
     suite
-}
-
-fn test_script(suite: &mut Suite, path: &Path, args: &Args, bar: &ProgressBar) -> Result<()> {
-    for note in amber::test(suite, path, &args.settings, &args.device)? {
-        bar.suspend(|| output::say(printable(&format!("note: {}: {note}", suite.name))));
-    }
-    Ok(())
 }
 
 fn test_modules(suite: &mut Suite, path: &Path, args: &Args, bar: &ProgressBar) -> Result<()> {
@@ -135,6 +131,9 @@ fn test_modules(suite: &mut Suite, path: &Path, args: &Args, bar: &ProgressBar) 
         match run_module(module, path, args) {
             Ok(report) => {
                 bar.suspend(|| print_notes(&report));
+                for fault in report.faults.iter().flatten() {
+                    suite.add_fault(file.line(fault.span.start), fault);
+                }
                 suite.printed.extend(report.printed);
                 for verdict in report.verdicts {
                     suite.cases.push(case(&file, verdict));

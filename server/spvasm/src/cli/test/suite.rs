@@ -3,7 +3,7 @@
 use std::fmt::{Error, Write};
 use std::time::Duration;
 
-use spvasm_run::Problem;
+use spvasm_run::{Fault, Problem};
 
 use crate::project::Status;
 
@@ -15,6 +15,8 @@ pub struct Suite {
     pub time: Duration,
     /// What its modules printed.
     pub printed: Vec<String>,
+    /// What the user should know, though it fails no case.
+    pub notes: Vec<String>,
 }
 
 /// An expectation or, where a module did not run, the whole module.
@@ -55,6 +57,17 @@ impl Case {
 }
 
 impl Suite {
+    /// Takes a fault of the simulator as a failed case, or a warning as a note.
+    pub fn add_fault(&mut self, line: u32, fault: &Fault) {
+        let Fault { code, message, .. } = fault;
+        if fault.is_warning {
+            self.notes.push(format!("warning[{code}]: {}:{line}: {message}", self.name));
+        } else {
+            let outcome = Outcome::Failed(message.clone());
+            self.cases.push(Case { name: format!("fault[{code}]"), line, outcome });
+        }
+    }
+
     /// A line for the file, and below it each case that did not pass.
     pub fn describe(&self) -> Result<String, Error> {
         let file = &self.name;

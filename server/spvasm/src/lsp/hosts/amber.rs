@@ -31,23 +31,32 @@ pub fn expectations(file: &HostFile) -> Vec<Value> {
     spans.iter().map(|span| command(file, span)).collect()
 }
 
+/// The failed expectations and the faults of a run.
 fn failures(file: &HostFile, results: &Results, encoding: Encoding) -> Vec<Diagnostic> {
+    let diagnostic = |span: &Span, severity, code: &str, message: &str| Diagnostic {
+        range: positions::range(file, encoding, range(span)),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(code.into())),
+        source: Some("spvasm".into()),
+        message: message.into(),
+        ..Diagnostic::default()
+    };
     let mut found = Vec::new();
     for verdict in &results.verdicts {
-        let Some(why) = &verdict.failure else { continue };
-        found.push(Diagnostic {
-            range: positions::range(file, encoding, range(&verdict.span)),
-            severity: Some(DiagnosticSeverity::ERROR),
-            code: Some(NumberOrString::String(code::FAILED_EXPECTATION.name().into())),
-            source: Some("spvasm".into()),
-            message: why.clone(),
-            ..Diagnostic::default()
-        });
+        if let Some(why) = &verdict.failure {
+            let code = code::FAILED_EXPECTATION.name();
+            found.push(diagnostic(&verdict.span, DiagnosticSeverity::ERROR, code, why));
+        }
+    }
+    for fault in &results.faults {
+        let severity =
+            if fault.is_warning { DiagnosticSeverity::WARNING } else { DiagnosticSeverity::ERROR };
+        found.push(diagnostic(&fault.span, severity, fault.code, &fault.message));
     }
     found
 }
 
-/// Why a script did not run to its end.
+/// Why a script has no verdicts.
 pub struct NotRun {
     pub message: String,
     /// Whether it only needs more than spvasm can run.
@@ -59,6 +68,12 @@ fn answer(file: &HostFile, results: Results) -> Result<Value, NotRun> {
         let line = file.line_of(range(&stop.span).start()) + 1;
         let message = format!("line {line}: {}", stop.message);
         return Err(NotRun { message, is_unsupported: stop.kind == StopKind::Unsupported });
+    }
+    // After a fault, the values that the expectations read mean nothing.
+    if let Some(fault) = results.faults.iter().find(|fault| !fault.is_warning) {
+        let line = file.line_of(range(&fault.span).start()) + 1;
+        let message = format!("line {line}: {} [{}]", fault.message, fault.code);
+        return Err(NotRun { message, is_unsupported: false });
     }
     let mut expectations = Vec::new();
     for verdict in &results.verdicts {
