@@ -105,7 +105,8 @@ fn a_script_that_needs_more_is_not_run_and_fails_nothing() {
 #[test]
 fn a_fault_on_the_simulator_fails_a_script_and_a_module_whose_expectations_hold() {
     let amber = script("RUN add 5 1 1\nEXPECT data IDX 0 EQ 11.5");
-    let module = format!("{ADDER};! groups 2\n;! %data = [1]\n;! expect %data = [1]\n");
+    let module =
+        format!("{ADDER};! target vulkan1.0\n;! groups 2\n;! %data = [1]\n;! expect %data = [1]\n");
     let files = [("a.amber", &*amber), ("b.spvasm", &*module)];
     let ran = test(&files, &["--device", "sim", "a.amber", "b.spvasm"]);
     for fact in

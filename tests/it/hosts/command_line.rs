@@ -48,7 +48,8 @@ fn a_mistake_is_at_the_line_and_column_of_each_host() {
 #[test]
 fn a_folder_includes_its_host_files_only_when_asked() {
     let wrong = in_cpp(&ADDER.replace("OpReturn", "OpRetrun"));
-    let folder = folder(&[("a.spvasm", ADDER), ("wrong.cpp", &wrong), ("plain.cpp", "int x;")]);
+    let module = format!(";! target spv1.0\n{ADDER}");
+    let folder = folder(&[("a.spvasm", &module), ("wrong.cpp", &wrong), ("plain.cpp", "int x;")]);
     assert_eq!(run(&folder, "check .").status, 0);
     assert_eq!(run(&folder, "check plain.cpp").status, 0);
     assert_eq!(run(&folder, "check --hosts .").status, 1);
