@@ -29,7 +29,8 @@ async function pack(binary, vsix) {
       build({ ...shared, ...node, entryPoints: ["src/extension.ts"], external: ["vscode"] }),
       build({ ...shared, entryPoints: ["src/webview/results.ts", "src/webview/graph.ts"], target: "es2022" }),
     ]);
-    for (const name of ["package.json", "README.md", "language-configuration.json", "media", "syntaxes"]) {
+    const configurations = ["language-configuration.json", "script-configuration.json"];
+    for (const name of ["package.json", "README.md", ...configurations, "media", "syntaxes"]) {
       await cp(name, path.join(stage, name), { recursive: true });
     }
     await cp(binary, path.join(stage, "server", process.platform === "win32" ? "spvasm.exe" : "spvasm"));

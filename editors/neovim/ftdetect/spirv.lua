@@ -4,7 +4,13 @@ local function by_header(_, buffer)
 end
 
 vim.filetype.add({
-  extension = { spvasm = "spirv", spvasm32 = "spirv", spvasm64 = "spirv" },
+  extension = {
+    spvasm = "spirv",
+    spvasm32 = "spirv",
+    spvasm64 = "spirv",
+    amber = "amberscript",
+    vkscript = "vkscript",
+  },
   pattern = {
     [".*%.spv%.asm"] = "spirv",
     [".+"] = { by_header, { priority = 1 } },

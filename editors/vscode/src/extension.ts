@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import { registerBinaries } from "./binaries";
 import { registerGraph } from "./graph";
+import { registerHosts } from "./hosts";
 import { registerResults } from "./results";
 import { registerRunCommands } from "./runCommands";
 import { Runner } from "./runner";
@@ -13,7 +14,7 @@ import { registerCommands } from "./ui";
 
 let running: Server | undefined;
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context));
   const traces = new Traces(context, server);
   const runner = new Runner(context, server, traces);
@@ -21,13 +22,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...registerCommands({ restartServer: () => server.restart(), showLog: () => server.log.show() }),
     ...registerTarget(server),
     ...registerBinaries(server),
+    ...registerHosts(server),
     ...registerSources(server),
     ...registerRunCommands(server, runner),
     ...registerResults(context, server, runner),
     ...registerGraph(context, server, traces),
     ...registerTesting(server, runner),
   );
-  await server.started;
 }
 
 export async function deactivate(): Promise<void> {

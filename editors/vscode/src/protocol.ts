@@ -6,6 +6,8 @@ export type Invocation = [number, number, number];
 
 export interface RunRequest {
   uri: string;
+  /** In a host file, the index of the region. */
+  region?: number;
   entry?: string;
   /** The invocation to trace. */
   invocation?: Invocation;
@@ -49,6 +51,8 @@ export interface Trace {
 export interface RunResult {
   ok: boolean;
   error?: string | null;
+  /** Whether the error is only that an Amber script needs more than can be run. */
+  unsupported?: boolean;
   runId: number;
   entry: string;
   device: string;
@@ -125,6 +129,7 @@ export interface Commands {
   setTarget: [InFile & { env?: string }, TextEdit[]];
   cfg: [InFile & { position: Position }, Graph | null];
   sources: [InFile & { position: Position }, Location[] | null];
+  openRegion: [InFile & { position: Position }, { uri: string; text: string }];
   assemble: [InFile, { base64: string; errorCount: number }];
   disassemble: [InFile & { base64: string; forView?: boolean }, { text: string }];
 }

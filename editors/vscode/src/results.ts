@@ -16,8 +16,8 @@ export function registerResults(context: vscode.ExtensionContext, server: Server
     async run({ invocation }) {
       if (!shown) return;
       // The file's editor may have been closed since.
-      const { document, entry } = shown.job;
-      await runner.start({ document: await vscode.workspace.openTextDocument(document.uri), entry, invocation });
+      const document = await vscode.workspace.openTextDocument(shown.job.document.uri);
+      await runner.start({ ...shown.job, document, invocation });
     },
     cancel() {
       runner.cancel();

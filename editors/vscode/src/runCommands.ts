@@ -9,7 +9,7 @@ import type { Server } from "./server";
 import { changeSetting, chosenDocument, registerCommands, settings, type Subscriptions } from "./ui";
 
 async function entryPoints(server: Server, document: vscode.TextDocument): Promise<string[]> {
-  await server.started;
+  await server.start();
   if (server.stopped) return [];
   const textDocument = { uri: document.uri.toString() };
   const lenses = (await server.client.sendRequest(CodeLensRequest.type, { textDocument })) ?? [];
@@ -38,9 +38,9 @@ export function registerRunCommands(server: Server, runner: Runner): Subscriptio
     runner.lastJob(document)?.invocation ?? [0, 0, 0];
 
   const fromLens = (tracing: boolean) => async (argument: unknown) => {
-    const { uri, entry } = argument as RunRequest;
+    const { uri, region, entry } = argument as RunRequest;
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-    await runner.start({ document, entry, invocation: tracing ? lastInvocation(document) : undefined });
+    await runner.start({ document, region, entry, invocation: tracing ? lastInvocation(document) : undefined });
   };
   server.lensCommands.set("spvasm.run", fromLens(false)).set("spvasm.trace", fromLens(true));
 

@@ -14,13 +14,17 @@ const QUIET_TIME = 750;
 
 export interface Job {
   document: vscode.TextDocument;
+  /** In a host file, the index of the region. */
+  region?: number;
   entry?: string;
   /** The invocation to trace; a plain run has none. */
   invocation?: Invocation;
 }
 
 export type Ending =
-  { state: "done"; result: RunResult } | { state: "failed"; message: string } | { state: "cancelled" };
+  | { state: "done"; result: RunResult }
+  | { state: "failed"; message: string; unsupported?: boolean }
+  | { state: "cancelled" };
 
 export type Status = Ending | { state: "running" };
 
@@ -75,9 +79,13 @@ export class Runner {
       const message = 'Nothing runs in an untrusted workspace. To trust it, use "Manage Workspace Trust".';
       return { state: "failed", message };
     }
-    const request = { uri: job.document.uri.toString(), entry: job.entry, invocation: job.invocation };
+    const { document, region, entry, invocation } = job;
+    const request = { uri: document.uri.toString(), region, entry, invocation };
     const ending = await this.server.call(job.invocation ? "trace" : "run", request, token, progressToken).then(
-      (result): Ending => (result.error ? { state: "failed", message: result.error } : { state: "done", result }),
+      (result): Ending =>
+        result.error
+          ? { state: "failed", message: result.error, unsupported: result.unsupported }
+          : { state: "done", result },
       (error: unknown): Ending => ({ state: "failed", message: messageOf(error) }),
     );
     return token.isCancellationRequested ? { state: "cancelled" } : ending;

@@ -10,7 +10,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import type { Answer, Argument, Commands } from "./protocol";
-import { LANGUAGE, messageOf, settings, showError } from "./ui";
+import { messageOf, OWN_LANGUAGES, settings, showError } from "./ui";
 
 /** The key in the workspace's state of the targets that the user chose for read-only files, by their URIs. */
 const CHOSEN_TARGETS = "chosenTargets";
@@ -33,8 +33,8 @@ export class Server {
   readonly lensCommands = new Map<string, (argument: unknown) => Promise<void>>();
   private readonly bundled: string;
   private readonly state: vscode.Memento;
-  /** Settles when the latest start has succeeded or failed. */
-  started: Promise<void>;
+  /** Settles when the latest start has succeeded or failed. There is none until something needs the server. */
+  private started: Promise<void> | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when an answer may differ though no document changed: a start, a stop, a setting or a spvasm.toml. */
   readonly onDidChange = this.changed.event;
@@ -43,11 +43,16 @@ export class Server {
     this.bundled = context.asAbsolutePath(process.platform === "win32" ? "server/spvasm.exe" : "server/spvasm");
     this.state = context.workspaceState;
     this.client = this.createClient();
-    this.started = this.start();
+    const startFor = ({ languageId }: vscode.TextDocument) => {
+      if (OWN_LANGUAGES.includes(languageId)) void this.start();
+    };
+    vscode.workspace.textDocuments.forEach(startFor);
     context.subscriptions.push(
       this.log,
+      vscode.workspace.onDidOpenTextDocument(startFor),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (event.affectsConfiguration("spvasm.serverPath")) void this.restart();
+        if (!this.started) this.client = this.createClient();
+        else if (event.affectsConfiguration("spvasm.serverPath")) void this.restart();
         else if (event.affectsConfiguration("spvasm")) this.sendSettings().catch(showError);
       }),
     );
@@ -57,12 +62,17 @@ export class Server {
     return this.client.state === State.Stopped;
   }
 
+  /** Starts it, unless that was done before. */
+  start(): Promise<void> {
+    return (this.started ??= this.launch());
+  }
+
   /** Restarts wait for each other. */
   restart(): Promise<void> {
-    return (this.started = this.started.then(async () => {
+    return (this.started = (this.started ?? Promise.resolve()).then(async () => {
       await this.stop();
       this.client = this.createClient();
-      await this.start();
+      await this.launch();
     }));
   }
 
@@ -78,7 +88,7 @@ export class Server {
     token?: vscode.CancellationToken,
     workDoneToken?: ProgressToken,
   ): Promise<Answer<C>> {
-    await this.started;
+    await this.start();
     if (this.stopped) throw new Error('The spvasm server is not running. Use "SPIR-V: Restart the Server".');
     const params = { command: `spvasm.${name}`, arguments: [argument], workDoneToken };
     return (await this.client.sendRequest(ExecuteCommandRequest.type, params, token)) as Answer<C>;
@@ -128,12 +138,21 @@ export class Server {
       "spvasm",
       { command: chosen || this.bundled, args: ["lsp"] },
       {
-        documentSelector: [{ language: LANGUAGE }],
+        documentSelector: OWN_LANGUAGES.map((language) => ({ language })),
         outputChannel: this.log,
         initializationOptions: () => this.serverSettings(),
         middleware: {
           executeCommand: (command, args: unknown[], next) =>
             this.lensCommands.get(command)?.(args[0]) ?? (next(command, args) as unknown),
+          // Outside its regions, a host file is renamed by its own extension, which a refusal would stop.
+          prepareRename: async (document, position, token, next) => {
+            try {
+              return await next(document, position, token);
+            } catch (error) {
+              if (OWN_LANGUAGES.includes(document.languageId)) throw error;
+              return undefined;
+            }
+          },
         },
       },
     );
@@ -144,7 +163,7 @@ export class Server {
     return client;
   }
 
-  private async start(): Promise<void> {
+  private async launch(): Promise<void> {
     // The client tells the user itself why a start failed.
     await this.client.start().catch((error: unknown) => this.log.appendLine(messageOf(error)));
   }

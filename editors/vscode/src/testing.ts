@@ -1,15 +1,19 @@
-// `;! expect` lines in the Testing view: a file is a test item, and each expectation is its child.
+// `;! expect` lines and the `EXPECT`s of Amber scripts in the Testing view: a file is a test item, and each expectation is its child.
 
 import * as vscode from "vscode";
 import type { Ending, Runner } from "./runner";
 import type { Server } from "./server";
-import { debounced, fileName, LANGUAGE, type Subscriptions } from "./ui";
+import { AMBER, debounced, fileName, LANGUAGE, type Subscriptions } from "./ui";
 
-const FILES = "**/*.{spvasm,spvasm32,spvasm64,spv.asm}";
+const FILES = "**/*.{spvasm,spvasm32,spvasm64,spv.asm,amber}";
+
+const LANGUAGES = [LANGUAGE, AMBER];
 
 /** A cheap look, so that a search of the workspace does not open every module in the server. */
 async function mayExpect(uri: vscode.Uri): Promise<boolean> {
-  return Buffer.from(await vscode.workspace.fs.readFile(uri)).includes(";!");
+  const bytes = Buffer.from(await vscode.workspace.fs.readFile(uri));
+  if (!uri.path.endsWith(".amber")) return bytes.includes(";!");
+  return bytes.includes("SPIRV-ASM") && bytes.includes("PIPELINE compute");
 }
 
 function report(run: vscode.TestRun, item: vscode.TestItem, ending: Ending): void {
@@ -18,6 +22,10 @@ function report(run: vscode.TestRun, item: vscode.TestItem, ending: Ending): voi
     return Object.assign(new vscode.TestMessage(text), { location });
   };
   if (ending.state === "cancelled") return run.skipped(item);
+  if (ending.state === "failed" && ending.unsupported) {
+    run.appendOutput(`Not run: ${ending.message}\r\n`, undefined, item);
+    return run.skipped(item);
+  }
   if (ending.state === "failed") return run.errored(item, message(ending.message));
   const { expectations, timeMs } = ending.result;
   const outcome = expectations.find(({ line }) => line === item.range?.start.line);
@@ -26,12 +34,12 @@ function report(run: vscode.TestRun, item: vscode.TestItem, ending: Ending): voi
   else run.failed(item, message(outcome.message ?? "The expectation failed."));
 }
 
-export function registerTesting(server: Server, runner: Runner): Subscriptions {
+function createTests(server: Server, runner: Runner): Subscriptions {
   const controller = vscode.tests.createTestController("spvasm", "SPIR-V");
   const childrenOf = (item: vscode.TestItem) => Array.from(item.children, ([, child]) => child);
 
   async function discover({ uri, languageId }: vscode.TextDocument): Promise<void> {
-    if (languageId !== LANGUAGE || !["file", "untitled"].includes(uri.scheme)) return;
+    if (!LANGUAGES.includes(languageId) || !["file", "untitled"].includes(uri.scheme)) return;
     const id = uri.toString();
     const expectations = await server.poll("expectations", { uri: id });
     if (!expectations) return;
@@ -109,7 +117,7 @@ export function registerTesting(server: Server, runner: Runner): Subscriptions {
     }
   }, 400);
   const note = (document: vscode.TextDocument) => {
-    if (document.languageId !== LANGUAGE) return;
+    if (!LANGUAGES.includes(document.languageId)) return;
     stale.add(document);
     refresh();
   };
@@ -123,5 +131,20 @@ export function registerTesting(server: Server, runner: Runner): Subscriptions {
     vscode.workspace.onDidCloseTextDocument((document) => {
       if (document.isUntitled) controller.items.delete(document.uri.toString());
     }),
+  ];
+}
+
+/** The Testing view appears only where there can be tests: the extension is active in every C++ project. */
+export function registerTesting(server: Server, runner: Runner): Subscriptions {
+  let tests: Subscriptions | undefined;
+  const show = () => (tests ??= createTests(server, runner));
+  const showFor = ({ languageId }: vscode.TextDocument) => {
+    if (LANGUAGES.includes(languageId)) show();
+  };
+  vscode.workspace.textDocuments.forEach(showFor);
+  void vscode.workspace.findFiles(FILES, undefined, 1).then((found) => found.length > 0 && show());
+  return [
+    vscode.workspace.onDidOpenTextDocument(showFor),
+    new vscode.Disposable(() => vscode.Disposable.from(...(tests ?? [])).dispose() as unknown),
   ];
 }

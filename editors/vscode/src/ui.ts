@@ -4,6 +4,11 @@ import * as vscode from "vscode";
 
 export const LANGUAGE = "spirv";
 
+export const AMBER = "amberscript";
+
+/** The languages whose files are the server's alone. */
+export const OWN_LANGUAGES = [LANGUAGE, AMBER, "vkscript"];
+
 export type Subscriptions = vscode.ExtensionContext["subscriptions"];
 
 export const settings = () => vscode.workspace.getConfiguration("spvasm");

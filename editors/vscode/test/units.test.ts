@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
+import { mayHoldAssembly } from "../src/hostText";
 import { parseInvocation } from "../src/invocation";
 import { neighbourhood } from "../src/neighbourhood";
 import type { Graph } from "../src/protocol";
@@ -30,5 +31,18 @@ describe("a large graph", () => {
     const { blocks, edges } = neighbourhood(chain, "%500", 5);
     assert.equal(blocks.map(({ name }) => name).join(" "), "%498 %499 %500 %501 %502");
     assert.equal(edges.length, 4);
+  });
+});
+
+describe("a host file", () => {
+  it("reaches the server only if it may hold assembly", () => {
+    for (const text of ['"%x = OpLabel"', '"OpReturn\\n"', "  OpStore %a %b", '"OpCapability Int8"']) {
+      assert.ok(mayHoldAssembly("cpp", text), text);
+    }
+    for (const text of ["case spv::OpLoad:", 'add("OpIAdd");', "Options options;"]) {
+      assert.ok(!mayHoldAssembly("cpp", text), text);
+    }
+    assert.ok(mayHoldAssembly("markdown", "```spvasm\n"));
+    assert.ok(!mayHoldAssembly("markdown", "OpStore %a %b"));
   });
 });

@@ -1,6 +1,7 @@
 import { after, before, describe } from "node:test";
 import { binaryTests } from "./binaries";
 import { editingTests } from "./editing";
+import { hostTests } from "./hosts";
 import { runningTests } from "./running";
 import { targetTests } from "./targets";
 import { tracingTests } from "./tracing";
@@ -20,6 +21,7 @@ describe("in a real VS Code", () => {
     describe("binaries", () => binaryTests(code));
     describe("targets", () => targetTests(code));
     describe("running", () => runningTests(code));
+    describe("host files", () => hostTests(code));
     describe("tracing", () => tracingTests(code));
   });
 });

@@ -151,6 +151,12 @@ export class Workbench {
 
   /** Opens a file of the folder, after writing it if `contents` is given, and waits for the server to know it. */
   async open(name: string, contents?: string | Uint8Array): Promise<void> {
+    await this.show(name, contents);
+    await this.target.waitFor();
+  }
+
+  /** Like `open`, for a file that has no target in the status bar. */
+  async show(name: string, contents?: string | Uint8Array): Promise<void> {
     if (contents !== undefined) await writeFile(this.path(name), contents);
     await eventually(async () => {
       await this.press("Escape");
@@ -159,7 +165,6 @@ export class Workbench {
     });
     this.file = name;
     await this.editor.and(this.find(`[data-uri*="${name}"]`)).waitFor();
-    await this.target.waitFor();
   }
 
   /** The line, from 1, of the first `snippet` in the saved file, or in `text` if the editor shows that instead. */

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { eventually } from "./eventually";
+import { counts, shows, type Workbench } from "./workbench";
+
+export function hostTests(code: Workbench): void {
+  /** The colour of the first token on screen that holds `text`. */
+  const colourOf = (text: string) =>
+    code.text
+      .locator(".view-line > span > span")
+      .filter({ hasText: text })
+      .first()
+      .evaluate((token) => getComputedStyle(token).color);
+
+  code.test("serves the assembly inside a C++ file", async () => {
+    await code.show("doubler.cpp");
+    await code.lens("Run");
+    await shows(await code.panel("results"), /\b42\b/);
+    await code.command("View: Close Editors in Other Groups");
+    await code.show("doubler.cpp");
+
+    await code.goTo("%result = OpUndef$0");
+    await code.page.keyboard.insertText("z");
+    await counts(code.squiggles, 1);
+    await eventually(async () => assert.notEqual(await colourOf("OpName"), await colourOf("needs")));
+    await eventually(async () => assert.equal(await colourOf("OpName"), await colourOf("OpLoad")));
+    await code.command("Show or Focus Hover");
+    await shows(code.find(".monaco-hover:visible"), /OpUndefz.*did you mean.*OpUndef/);
+    await code.screenshot("hosts", { x: 0, y: 35, width: 1100, height: 700 });
+    await code.press("Escape", "Backspace");
+    await counts(code.squiggles, 0);
+
+    await code.goTo("OpStore %place %tw$0ice");
+    await code.press("F12");
+    await shows(code.position, new RegExp(`Ln ${await code.lineOf("%twice = OpIAdd")},`));
+    await code.command("SPIR-V: Open This Assembly as a File");
+    await shows(code.find(".tab.active"), /kDoubler\.spvasm/);
+  });
+
+  code.test("begins to serve a C++ file when assembly is typed into it", async () => {
+    await code.show("plain [1].cpp", 'const char* text = "";\n');
+    await code.goTo('"$0"');
+    await code.page.keyboard.insertText("OpStroe %a %b\\n");
+    await counts(code.squiggles, 1);
+  });
+
+  code.test("runs an Amber script from the Testing view", async () => {
+    await code.show("doubler.amber");
+    await code.goTo("$0EXPECT data IDX 0 LT");
+    const gutter = code.editor.locator(".glyph-margin-widgets");
+    await gutter.locator(".testing-run-glyph").first().waitFor();
+    await code.command("Test: Run Tests in Current File");
+    await counts(gutter.locator(".codicon-testing-failed-icon"), 1);
+    await counts(gutter.locator(".codicon-testing-passed-icon"), 1);
+    await code.command("Test: Clear All Results");
+    if (await code.find(".part.panel").isVisible()) await code.command("View: Toggle Panel Visibility");
+  });
+}
