@@ -25,15 +25,28 @@ fn printed(command: &mut Command) -> String {
     text
 }
 
+/// Neovim with the plugin, running one of the scripts beside this file.
+fn neovim(home: &Path, script: &str) -> Command {
+    let init = home.join("init.lua");
+    fs::write(&init, "vim.opt.runtimepath:append(vim.env.PLUGIN)").unwrap();
+    let mut nvim = editor("nvim", home);
+    nvim.env("PLUGIN", root().join("editors/neovim"));
+    nvim.args(["--headless", "-n", "-u"]).arg(init);
+    nvim.arg("-l").arg(root().join("tests/it/editors").join(script));
+    nvim
+}
+
+#[test]
+fn neovim_serves_a_cpp_file_only_if_it_holds_assembly() {
+    let home = tempfile::tempdir().unwrap();
+    let seen = printed(&mut neovim(home.path(), "neovim_hosts.lua"));
+    assert_eq!(seen, "diagnostic: OpStroe\nservers of the plain file: 0\n");
+}
+
 #[test]
 fn neovim_reaches_a_definition_a_run_and_a_diagnostic() {
     let home = tempfile::tempdir().unwrap();
-    let init = home.path().join("init.lua");
-    fs::write(&init, "vim.opt.runtimepath:append(vim.env.PLUGIN)").unwrap();
-    let mut nvim = editor("nvim", home.path());
-    nvim.env("PLUGIN", root().join("editors/neovim"));
-    nvim.args(["--headless", "-n", "-u"]).arg(init);
-    nvim.arg("-l").arg(root().join("tests/it/editors/neovim.lua"));
+    let mut nvim = neovim(home.path(), "neovim.lua");
     nvim.arg(root().join("examples/saxpy.spvasm"));
     let seen = printed(&mut nvim);
     for fact in [
