@@ -68,7 +68,11 @@ pub fn offset(text: &str, position: &Value) -> usize {
 impl Client {
     /// Starts a server, and sends it nothing.
     pub fn spawn() -> Client {
-        let mut command = crate::spvasm();
+        Client::spawn_as(crate::spvasm())
+    }
+
+    /// Like [`spawn`](Self::spawn), with a command for the binary that has its own environment.
+    pub fn spawn_as(mut command: std::process::Command) -> Client {
         let mut process = command
             .arg("lsp")
             .stdin(Stdio::piped())

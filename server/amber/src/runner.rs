@@ -102,7 +102,9 @@ impl<'a> Runner<'a> {
                 verdicts[earlier].failure = failure
             }
             Ok(_) => {}
-            Err(place) => verdicts.insert(place, Verdict { span: span.clone(), failure }),
+            Err(place) => {
+                verdicts.insert(place, Verdict { span: span.clone(), flag: None, failure })
+            }
         }
     }
 

@@ -1,150 +1,181 @@
 //! The parent's side: starts a worker, holds it to a time limit, and always reaps it.
 
-use std::env;
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use serde::de::DeserializeOwned;
-use spvasm_job::{Backend, Control, Error, Job, Outcome};
+use spvasm_job::{Control, Error, Job};
 
-use crate::info::DeviceInfo;
-use crate::wire::{self, REPLY_MARK, Request};
+use crate::installation::{self, Installation};
+use crate::memory_limit;
+use crate::wire::{self, COMPILED_MARK, Message, REPLY_MARK, Request, Watch};
 
-/// The argument that makes this program a worker; see [`crate::serve`].
+/// The argument that makes this program a worker; see [`serve`](crate::serve).
 pub const WORKER: &str = "device-worker";
 
 /// How many of the driver's printed lines are kept from each stream.
 const MAX_MESSAGES: usize = 1000;
+/// How often the time limit and cancellation are looked at.
+const POLL: Duration = Duration::from_millis(20);
+/// How long after the time limit a worker may take to hand back the watched buffers.
+const GRACE: Duration = Duration::from_secs(5);
 
-/// The backend that runs a job's words on a Vulkan device. It neither traces nor prints: for that,
-/// the words must be instrumented.
-pub struct Vulkan;
-
-impl Backend for Vulkan {
-    fn run(&self, job: &Job, control: Control) -> Result<Outcome, Error> {
-        run(job, control)
-    }
+/// What to ask of a worker. Without a job, it lists the devices.
+#[derive(Clone, Copy, Default)]
+pub struct Task<'a> {
+    pub job: Option<&'a Job>,
+    pub watch: Option<Watch>,
+    pub compiles_quickly: bool,
 }
 
-/// Runs a job in a child process.
-pub fn run(job: &Job, control: Control) -> Result<Outcome, Error> {
-    let Reply { answer, blobs, messages } = ask(Some(job), control)?;
-    Ok(Outcome { contents: blobs, messages, ..answer })
+pub struct Reply<T> {
+    pub answer: T,
+    pub blobs: Vec<Vec<u8>>,
+    /// What the loader, the layers and the driver printed.
+    pub messages: Vec<String>,
 }
 
-/// Lists the devices, from a child process.
-pub fn devices(control: Control) -> Result<Vec<DeviceInfo>, Error> {
-    Ok(ask(None, control)?.answer)
-}
-
-struct Reply<T> {
-    answer: T,
-    blobs: Vec<Vec<u8>>,
+/// What a worker wrote to standard output.
+struct Output<T> {
     messages: Vec<String>,
+    reply: io::Result<Message<Result<T, Error>>>,
 }
 
-/// Asks the system's Vulkan and, if it has no device, the one that `quickstart` installs.
-fn ask<T: DeserializeOwned + Send>(job: Option<&Job>, control: Control) -> Result<Reply<T>, Error> {
-    match (ask_worker(job, None, control), prefix()) {
-        (Err(Error::NoLoader | Error::NoDevice), Some(prefix)) => {
-            ask_worker(job, Some(&prefix), control)
+/// Asks each installation of Vulkan in turn, until one has a device.
+pub fn ask<T: DeserializeOwned + Send>(task: Task, control: Control) -> Result<Reply<T>, Error> {
+    let mut reply = Err(Error::NoLoader);
+    for installation in installation::all() {
+        reply = ask_worker(task, installation, control);
+        if !matches!(reply, Err(Error::NoLoader | Error::NoDevice)) {
+            break;
         }
-        (reply, _) => reply,
     }
+    reply.map_err(memory_limit::explain)
 }
 
-/// The conda prefix that holds a loader and lavapipe.
-fn prefix() -> Option<PathBuf> {
-    let named =
-        |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let data = || named("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")));
-    let prefix = named("SPVASM_VULKAN_PREFIX").or_else(|| Some(data()?.join("spvasm/vulkan")))?;
-    prefix.is_dir().then_some(prefix)
+fn start_worker(task: Task, installation: &Installation) -> io::Result<Child> {
+    let mut command = Command::new(env::current_exe()?);
+    command.arg(WORKER).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    if let Some(drivers) = &installation.drivers {
+        command.env("VK_DRIVER_FILES", drivers);
+    }
+    // lavapipe ignores Vulkan's flag against optimizing, and reads this variable instead.
+    if task.compiles_quickly && env::var_os("GALLIVM_PERF").is_none() {
+        command.env("GALLIVM_PERF", "nopt");
+    }
+    command.spawn()
 }
 
-/// The loader and the folder of driver manifests in a conda prefix.
-fn layout_of(prefix: &Path) -> (PathBuf, PathBuf) {
-    let (loader, drivers) = match env::consts::OS {
-        "windows" => ("Library/bin/vulkan-1.dll", "Library/share/vulkan/icd.d"),
-        "macos" => ("lib/libvulkan.1.dylib", "share/vulkan/icd.d"),
-        _ => ("lib/libvulkan.so.1", "share/vulkan/icd.d"),
-    };
-    (prefix.join(loader), prefix.join(drivers))
+fn cannot_start(error: io::Error) -> Error {
+    Error::Spawn(error.to_string())
 }
 
 fn ask_worker<T: DeserializeOwned + Send>(
-    job: Option<&Job>,
-    prefix: Option<&Path>,
+    task: Task,
+    installation: Installation,
     control: Control,
 ) -> Result<Reply<T>, Error> {
-    let cannot_start = |error: io::Error| Error::Spawn(error.to_string());
-    let mut command = Command::new(env::current_exe().map_err(cannot_start)?);
-    command.arg(WORKER).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let (loader, drivers) = prefix.map(layout_of).unzip();
-    command.envs(drivers.map(|drivers| ("VK_DRIVER_FILES", drivers)));
-    let mut child = command.spawn().map_err(cannot_start)?;
+    let mut child = start_worker(task, &installation).map_err(cannot_start)?;
     // `input` stays open until this function returns: the worker ends itself when it closes.
     let mut input = child.stdin.take().expect("it is piped");
     let mut output = BufReader::new(child.stdout.take().expect("it is piped"));
     let mut errors = BufReader::new(child.stderr.take().expect("it is piped"));
-    let blobs: Vec<_> = job.iter().flat_map(|job| &job.resources).map(|it| &it.bytes[..]).collect();
-    let request = Request { loader, job };
+    let resources = task.job.iter().flat_map(|job| &job.resources);
+    let blobs: Vec<&[u8]> = resources.map(|resource| &resource.bytes[..]).collect();
+    let request = Request { loader: installation.loader, job: task.job, watch: task.watch };
+    let is_compiled = AtomicBool::new(false);
+    let (done, finished) = mpsc::channel();
 
-    std::thread::scope(|scope| {
-        let (done, finished) = mpsc::channel();
-        scope.spawn(|| wire::send(&mut input, &request, &blobs));
-        let complaints = scope.spawn(|| lines_before_reply(&mut errors));
-        scope.spawn(move || {
-            let printed = lines_before_reply(&mut output);
-            let _ = done.send((printed, wire::receive::<Result<T, Error>>(&mut output)));
-        });
-        let waited = wait(&finished, control);
-        let _ = child.kill();
-        let status =
-            child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-        let (mut messages, received) = waited?;
-        messages.extend(complaints.join().unwrap_or_default());
-        match received {
-            Ok((answer, blobs)) => Ok(Reply { answer: answer?, blobs, messages }),
-            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(Error::Driver {
-                action: "hand back the results".into(),
-                result: error.to_string(),
-            }),
-            Err(_) => Err(Error::Crashed(
-                messages.last().map_or(status.clone(), |last| format!("{status}: {last}")),
-            )),
-        }
+    let send_request = || wire::send(&mut input, &request, &blobs);
+    let read_errors = || lines_before_reply(&mut errors, &is_compiled);
+    let read_output = || {
+        let messages = lines_before_reply(&mut output, &is_compiled);
+        let _ = done.send(Output { messages, reply: wire::receive(&mut output) });
+        drop(done);
+    };
+    thread::scope(|scope| {
+        let complaints = thread::Builder::new().spawn_scoped(scope, read_errors);
+        let started = thread::Builder::new()
+            .spawn_scoped(scope, send_request)
+            .and_then(|_| thread::Builder::new().spawn_scoped(scope, read_output))
+            .and(complaints)
+            .map_err(cannot_start);
+        let waited = started
+            .and_then(|complaints| Ok((wait(&finished, task, &is_compiled, control)?, complaints)));
+        // The threads end only with the worker, so nothing returns before it is killed.
+        let ending = kill(&mut child);
+        let (mut output, complaints) = waited?;
+        output.messages.extend(complaints.join().unwrap_or_default());
+        output.into_reply(&ending)
     })
 }
 
-fn wait<T>(finished: &mpsc::Receiver<T>, control: Control) -> Result<T, Error> {
-    let start = Instant::now();
-    loop {
-        match finished.recv_timeout(Duration::from_millis(20)) {
-            Ok(reply) => return Ok(reply),
-            Err(RecvTimeoutError::Disconnected) => return Err(Error::Crashed("no reply".into())),
-            Err(_) if (control.cancelled)() => return Err(Error::Cancelled),
-            Err(_) if start.elapsed() >= control.timeout => {
-                return Err(Error::Timeout(control.timeout.as_secs_f64()));
+/// Ends a worker, and says how it ended.
+fn kill(child: &mut Child) -> String {
+    let _ = child.kill();
+    match child.wait() {
+        Ok(status) => status.to_string(),
+        Err(error) => error.to_string(),
+    }
+}
+
+impl<T> Output<T> {
+    fn into_reply(self, ending: &str) -> Result<Reply<T>, Error> {
+        let Output { messages, reply } = self;
+        match reply {
+            Ok(Message { head, blobs }) => Ok(Reply { answer: head?, blobs, messages }),
+            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                Err(Error::OutOfMemory("hand back the results".into()))
             }
-            Err(_) => {}
+            Err(_) => Err(Error::Crashed(match messages.last() {
+                Some(last) => format!("{ending}: {last}"),
+                None => ending.into(),
+            })),
+        }
+    }
+}
+
+fn wait<T>(
+    finished: &Receiver<T>,
+    task: Task,
+    is_compiled: &AtomicBool,
+    control: Control,
+) -> Result<T, Error> {
+    let start = Instant::now();
+    let seconds = control.timeout.as_secs_f64();
+    let grace = if task.watch.is_some() { GRACE } else { Duration::ZERO };
+    loop {
+        match finished.recv_timeout(POLL) {
+            Ok(output) => return Ok(output),
+            Err(RecvTimeoutError::Disconnected) => return Err(Error::Crashed("no reply".into())),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        if (control.cancelled)() {
+            return Err(Error::Cancelled);
+        }
+        let Some(overtime) = start.elapsed().checked_sub(control.timeout) else { continue };
+        if !is_compiled.load(Ordering::Relaxed) {
+            return Err(Error::CompileTimeout(seconds));
+        }
+        if overtime >= grace {
+            return Err(Error::Timeout(seconds));
         }
     }
 }
 
 /// Reads up to the reply, or to the end of a stream that has none.
-fn lines_before_reply(stream: &mut impl BufRead) -> Vec<String> {
-    let lines = stream
-        .split(b'\n')
-        .map_while(Result::ok)
-        .map(|line| String::from_utf8_lossy(&line).trim_end().to_owned());
+fn lines_before_reply(stream: &mut impl BufRead, is_compiled: &AtomicBool) -> Vec<String> {
     let mut kept = Vec::new();
-    for line in lines.take_while(|line| line != REPLY_MARK) {
-        if !line.is_empty() && kept.len() < MAX_MESSAGES {
-            kept.push(line);
+    for line in stream.split(b'\n').map_while(Result::ok) {
+        match String::from_utf8_lossy(&line).trim_end() {
+            REPLY_MARK => break,
+            COMPILED_MARK => is_compiled.store(true, Ordering::Relaxed),
+            line if !line.is_empty() && kept.len() < MAX_MESSAGES => kept.push(line.to_owned()),
+            _ => {}
         }
     }
     kept

@@ -57,6 +57,32 @@ pub enum Error {
         /// The part of the module's file that asks for it, in bytes.
         span: Option<Range<usize>>,
     },
+    /// The time limit passed before the first dispatch.
+    #[error(
+        "the run was stopped after {0} s, while the driver was still starting or compiling the module; raise the timeout"
+    )]
+    CompileTimeout(f64),
+    /// The driver left a loop that had not ended.
+    #[error(
+        "{device} cut a loop short, since it allows a shader 65,535 turns in all; look for an endless loop, or use a newer lavapipe or another device"
+    )]
+    LoopCut {
+        /// The device's name.
+        device: String,
+    },
+    /// Vulkan reported `VK_ERROR_DEVICE_LOST`.
+    #[error(
+        "the device was lost, as when the system resets it after a long dispatch or an access out of bounds; make the dispatch smaller, or look for the fault with `--device sim`"
+    )]
+    DeviceLost,
+    /// An allocation failed. The text says what it was for.
+    #[error("the run is out of memory, and could not {0}; use smaller inputs")]
+    OutOfMemory(String),
+    /// The driver failed under a limit on the address space, of this many MiB.
+    #[error(
+        "the driver failed, most likely out of memory: `ulimit -v` allows only {0} MiB of address space; raise that limit"
+    )]
+    MemoryLimit(u64),
     /// The caller gave up.
     #[error("the run was cancelled")]
     Cancelled,

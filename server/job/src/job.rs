@@ -24,6 +24,37 @@ pub struct Job {
     pub rounds: u32,
     /// The invocation to trace: a `GlobalInvocationId`, a pixel's x and y, or a vertex's index.
     pub trace: Option<[u32; 3]>,
+    /// What the dispatches do with images, for a backend that cannot do all with every format.
+    pub image_uses: Vec<ImageUse>,
+}
+
+/// Something that a dispatch does with an image.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImageUse {
+    /// The image, as an index into [`Job::resources`].
+    pub resource: usize,
+    /// What is done with it.
+    pub usage: Usage,
+}
+
+/// The uses of an image that not every format allows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Usage {
+    /// It is sampled with a linear filter, and without a comparison.
+    LinearFilter,
+    /// It is sampled with a depth comparison.
+    DepthComparison,
+    /// It is read, and its type has the format `Unknown`.
+    ReadWithoutFormat,
+    /// It is written, and its type has the format `Unknown`.
+    WriteWithoutFormat,
+    /// It is written.
+    Write {
+        /// How many components the written texel has.
+        components: u32,
+    },
+    /// An atomic works on it.
+    Atomic,
 }
 
 /// One dispatch of an entry point.

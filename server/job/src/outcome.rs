@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+
 /// What a job computed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
@@ -17,6 +19,11 @@ pub struct Outcome {
     pub addresses: Vec<u64>,
     /// The time of each round, in milliseconds. It is empty if the device has no timestamps.
     pub times: Vec<f64>,
+    /// The milliseconds that compiling the module took, if the backend knows them.
+    pub compile_time: Option<f64>,
+    /// Why the dispatches did not end, if they did not. Only the recording and the printed messages
+    /// then mean anything.
+    pub stopped: Option<Error>,
     /// The lines that the loader, layers and driver printed.
     pub messages: Vec<String>,
     /// The messages that the module printed, without a final line break.

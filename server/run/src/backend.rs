@@ -6,7 +6,7 @@ use spvasm_script::{Plan, Problem};
 use spvasm_semantics::Module;
 
 use crate::simulated::{DeviceOrSimulator, Simulated};
-use crate::{probe, vertex_stage};
+use crate::{image_uses, probe, vertex_stage};
 
 /// The name of the device that is the simulator.
 pub const SIMULATOR: &str = "sim";
@@ -51,7 +51,8 @@ fn vulkan(module: Module, plan: &mut Plan) -> Result<Chosen, Problem> {
         let message = format!("{why}, which only the simulator can run; use `--device sim`");
         return Err(Problem::new(message));
     }
-    let (text, probed) = probe::add(module, plan, spvasm_device::Vulkan);
+    plan.job.image_uses = image_uses::of(module, plan);
+    let (text, probed) = probe::add(module, plan);
     plan.job.words = assemble(&text, module, module.target().version)?;
     for dispatch in &mut plan.job.dispatches {
         if let Stage::Fragment(frame) = &mut dispatch.stage {

@@ -1,5 +1,7 @@
 //! Holds what a run computed against `expect` statements.
 
+use std::convert::Infallible;
+
 use spvasm_grammar::counted;
 use spvasm_script::data::{Files, Number, Scalar};
 use spvasm_script::{Directive, Plan, Problem, Selection, Span, Statement, Tolerance};
@@ -12,6 +14,8 @@ const SHOWN: usize = 5;
 pub struct Verdict {
     /// Where the statement stands.
     pub span: Span,
+    /// The flag that stated it, with its text. The span then means nothing.
+    pub flag: Option<String>,
     /// Why it failed: a summary, then a line for each of the first differences.
     pub failure: Option<String>,
 }
@@ -36,7 +40,11 @@ pub(crate) fn judge(
         if let Directive::Expect(place, value, tolerance) = &statement.directive {
             let failure = failure(place, value, *tolerance);
             let failure = failure.unwrap_or_else(|problem| Some(problem.message));
-            verdicts.push(Verdict { span: statement.span.clone(), failure });
+            verdicts.push(Verdict {
+                span: statement.span.clone(),
+                flag: statement.flag.clone(),
+                failure,
+            });
         }
     }
     verdicts
@@ -48,35 +56,28 @@ fn compare(
     expected: &[u8],
     tolerance: Tolerance,
 ) -> Option<String> {
-    let mut n = 0;
+    let mut count = 0;
     let mut differing = 0;
-    let mut lines = String::new();
+    let mut lines = Vec::new();
     let Ok(()) = selection.layout.each_scalar(0, &mut |scalar, at| {
         let have = scalar.read(actual, at);
         let want = scalar.read(expected, at);
         if !is_close(scalar, have, want, tolerance) {
             differing += 1;
             if differing <= SHOWN {
-                lines += &format!(
-                    "\n{} is {}, not {}",
-                    selection.path_of(n),
-                    scalar.show(have),
-                    scalar.show(want)
-                );
+                let path = selection.path_of(count);
+                lines.push(format!("{path} is {}, not {}", scalar.show(have), scalar.show(want)));
             }
         }
-        n += 1;
-        Ok::<_, std::convert::Infallible>(())
+        count += 1;
+        Ok::<_, Infallible>(())
     });
-    match differing {
-        0 => None,
-        1 => Some(lines[1..].into()),
-        _ => Some(format!(
-            "{differing} of {} differ{}{lines}",
-            counted(n, "value"),
-            if differing > SHOWN { "; the first are:" } else { ":" }
-        )),
+    if differing <= 1 {
+        return lines.pop();
     }
+    let values = counted(count, "value");
+    let heading = if differing > SHOWN { "; the first are:" } else { ":" };
+    Some(format!("{differing} of {values} differ{heading}\n{}", lines.join("\n")))
 }
 
 /// Any NaN is like any other, and the two zeros are alike. No tolerance reaches an infinity.

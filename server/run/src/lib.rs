@@ -7,12 +7,16 @@ mod backend;
 mod expect;
 #[doc(hidden)]
 mod first_release;
+mod image_uses;
 mod load;
+mod notes;
 mod options;
 mod prepare;
 mod probe;
+mod record;
 mod report;
 mod simulated;
+mod specialized;
 mod trace;
 mod vertex_stage;
 
@@ -23,6 +27,7 @@ pub use first_release::*;
 pub use load::{load, module_for, refusal};
 pub use options::{DEFAULT_TIMEOUT, Options};
 pub use prepare::Prepared;
-pub use report::{Buffer, Report};
+pub use record::{Recorded, RecordedFile};
+pub use report::{Buffer, Report, Split};
 pub use spvasm_job::{Fault, Progress};
 pub use trace::{Trace, TracedBlock, TracedValue};

@@ -3,7 +3,7 @@
 use spvasm_grammar::{Api, Capability, Environment, ExecutionModel, counted};
 use spvasm_script::{Problem, RUNNABLE, why_it_cannot_run};
 use spvasm_semantics::{Document, Module, Settings, Snapshot};
-use spvasm_validate::{Scope, Severity};
+use spvasm_validate::{Finding, Scope, Severity};
 
 /// Loads a text for running. Shaders are under Vulkan's rules, whatever other target the file or
 /// the settings name. A file of kernels keeps its target.
@@ -65,17 +65,23 @@ pub fn refusal(module: Module) -> Option<Problem> {
     ))
 }
 
+/// The errors of one module of a file.
+pub(crate) fn errors_of(module: Module) -> Vec<Finding> {
+    let file = module.db();
+    let mut findings = spvasm_validate::check(file, Scope::all()).findings;
+    findings.retain(|finding| finding.severity == Severity::Error);
+    findings.retain(|finding| file.piece_of(finding.place.key).module().id() == module.id());
+    findings
+}
+
 /// The first error of a module, with a count of all.
 pub(crate) fn first_error(module: Module) -> Option<Problem> {
-    let findings = spvasm_validate::check(module.db(), Scope::all()).findings;
-    let errors = findings.iter().filter(|it| it.severity == Severity::Error);
-    let mut own =
-        errors.filter(|it| module.db().piece_of(it.place.key).module().id() == module.id());
-    let first = own.next()?;
-    let errors = counted(1 + own.count(), "error");
-    let target = module.target().env;
+    let errors = errors_of(module);
+    let first = errors.first()?;
     let message = format!(
-        "the module cannot run with {errors} under {target}, beginning with: {}",
+        "the module cannot run with {} under {}, beginning with: {}",
+        counted(errors.len(), "error"),
+        module.target().env,
         first.message
     );
     Some(Problem::at(&module.db().range(first.place).into(), message))

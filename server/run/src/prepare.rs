@@ -2,15 +2,18 @@
 
 use spvasm_job::{Control, Dispatch, write_addresses};
 use spvasm_script::data::Files;
-use spvasm_script::{Directive, Place, Plan, Problem, Script, Settings, Statement, reflect};
+use spvasm_script::reflect::Accesses;
+use spvasm_script::{Directive, Place, Plan, Problem, Script, Settings, Statement};
 use spvasm_semantics::Module;
 
 use crate::backend::{self, Chosen};
-use crate::expect;
 use crate::load::{first_error, refusal};
 use crate::options::Options;
 use crate::report::Report;
 use crate::trace::Outline;
+use crate::{expect, notes, specialized};
+
+const SKIPPED_EXPECTATIONS: &str = "the file's expectations are not checked, because this run differs from the one that they describe";
 
 /// A run that is ready for its backend. It no longer needs the document.
 pub struct Prepared {
@@ -19,6 +22,7 @@ pub struct Prepared {
     /// What a trace can show, if one is asked for.
     outline: Option<Outline>,
     expectations: Vec<Statement>,
+    skips_expectations: bool,
     files: Files,
     /// For each resource, whether the shader plainly stores to it.
     stored: Vec<bool>,
@@ -38,10 +42,19 @@ impl Prepared {
         }
         statements.extend(options.flags.iter().cloned());
         let mut plan = plan(module, &statements, options);
-        let expectations = applicable_expectations(&mut plan, statements, options);
+        let skips_expectations = differs_from_file(&statements, options);
+        let mut expectations = statements;
+        expectations.retain(|statement| matches!(statement.directive, Directive::Expect(..)));
+        if skips_expectations && expectations.iter().any(|statement| statement.flag.is_none()) {
+            expectations.retain(|statement| statement.flag.is_some());
+            plan.notes.push(SKIPPED_EXPECTATIONS.into());
+        }
         plan.problems.extend(options.trace.and_then(|invocation| outside(&plan, invocation)));
         if plan.problems.is_empty() {
             plan.problems = plan.check_expectations(&expectations);
+        }
+        if plan.problems.is_empty() {
+            plan.problems.extend(specialized::first_error(module, &plan.specialized));
         }
         if !plan.problems.is_empty() {
             plan.problems.dedup();
@@ -54,8 +67,11 @@ impl Prepared {
         let outline =
             options.trace.map(|invocation| Outline::new(module, &plan.entries, invocation));
         let chosen = backend::choose(module, &mut plan).map_err(|problem| vec![problem])?;
-        let stored = stored(module, &plan);
-        Ok(Prepared { plan, chosen, outline, expectations, files: options.files.clone(), stored })
+        let accesses = Accesses::of(module);
+        plan.notes.extend(notes::of(&plan, &accesses));
+        let stored = stored(&plan, &accesses);
+        let files = options.files.clone();
+        Ok(Prepared { plan, chosen, outline, expectations, skips_expectations, files, stored })
     }
 
     /// The assembly that will run, with any instrumentation.
@@ -75,7 +91,8 @@ impl Prepared {
 
     /// Runs it on its backend.
     pub fn run(self, control: Control) -> Result<Report, Problem> {
-        let Prepared { mut plan, chosen, outline, expectations, files, stored } = self;
+        let Prepared { mut plan, chosen, outline, expectations, skips_expectations, files, stored } =
+            self;
         let mut outcome = chosen.backend.run(&plan.job, control)?;
 
         // A backend's own resources follow the plan's.
@@ -91,11 +108,18 @@ impl Prepared {
         outcome.times.sort_by(f64::total_cmp);
         let entries: Vec<_> =
             plan.entries.iter().map(|&at| &*plan.interface.entries[at].name).collect();
+        let mut verdicts = Vec::new();
+        if outcome.stopped.is_none() {
+            verdicts = expect::judge(&plan, &outcome.contents, &expectations, &files);
+        }
         Ok(Report {
             entry: entries.join(", "),
             device: outcome.device,
             times: outcome.times,
-            verdicts: expect::judge(&plan, &outcome.contents, &expectations, &files),
+            compile_time: outcome.compile_time,
+            stopped: outcome.stopped.map(Problem::from),
+            verdicts,
+            skips_expectations,
             printed: outcome.printed,
             trace: outline.zip(outcome.recording).map(|(outline, it)| outline.fill(it)),
             notes,
@@ -120,50 +144,47 @@ fn plan(module: Module, statements: &[Statement], options: &Options) -> Plan {
 }
 
 /// For each resource, whether the shader plainly stores to it.
-fn stored(module: Module, plan: &Plan) -> Vec<bool> {
-    let accesses = reflect::Accesses::of(module);
+fn stored(plan: &Plan, accesses: &Accesses) -> Vec<bool> {
     let is_stored = |variable: usize| {
         plan.uses(variable) && accesses.writes(&plan.interface.variables[variable].name)
     };
     plan.blocks.iter().map(|it| it.variable.is_some_and(is_stored)).collect()
 }
 
-/// A file's expectations are about its own inputs and entry points, so they do not apply once flags change those.
-fn applicable_expectations(
-    plan: &mut Plan,
-    statements: Vec<Statement>,
-    options: &Options,
-) -> Vec<Statement> {
-    let other_entry = options.entry.as_ref().is_some_and(|entry| {
-        statements.iter().any(|it| match &it.directive {
-            Directive::Entry(name) => name.text != *entry,
-            other => matches!(other, Directive::Dispatch(_)),
-        })
-    });
-    let other_inputs =
-        options.flags.iter().any(|it| !matches!(it.directive, Directive::Subgroup(_)));
-    let mut expectations: Vec<_> =
-        statements.into_iter().filter(|it| matches!(it.directive, Directive::Expect(..))).collect();
-    if (other_entry || other_inputs) && !std::mem::take(&mut expectations).is_empty() {
-        plan.notes.push(
-            "the file's expectations are not checked, because this run differs from the one that they describe".into(),
-        );
+/// Whether flags change the inputs or the entry points that the file's expectations are about.
+fn differs_from_file(statements: &[Statement], options: &Options) -> bool {
+    let is_input = |flag: &Statement| {
+        !matches!(flag.directive, Directive::Subgroup(_) | Directive::Expect(..))
+    };
+    if options.flags.iter().any(is_input) {
+        return true;
     }
-    expectations
+    let Some(entry) = &options.entry else { return false };
+    statements.iter().any(|statement| match &statement.directive {
+        Directive::Entry(name) => name.text != *entry,
+        Directive::Dispatch(_) => true,
+        _ => false,
+    })
 }
 
 /// The problem of tracing an invocation that no dispatch has.
 fn outside(plan: &Plan, invocation: [u32; 3]) -> Option<Problem> {
-    let extent = |it: &Dispatch| {
-        [0, 1, 2].map(|axis| u64::from(it.groups[axis]) * u64::from(it.workgroup_size[axis]))
-    };
-    let extents = || plan.job.dispatches.iter().map(extent);
-    let has_it =
-        extents().any(|extent| (0..3).all(|axis| u64::from(invocation[axis]) < extent[axis]));
+    let extents: Vec<[u64; 3]> = plan.job.dispatches.iter().map(extent).collect();
+    let holds_it =
+        |extent: &[u64; 3]| (0..3).all(|axis| u64::from(invocation[axis]) < extent[axis]);
+    if extents.iter().any(holds_it) {
+        return None;
+    }
     let [x, y, z] = invocation;
-    let [width, height, depth] = extents().max().filter(|_| !has_it)?;
+    let [width, height, depth] = extents.into_iter().max()?;
     let message = format!(
         "there is no invocation {x},{y},{z} to trace: the dispatch has {width} x {height} x {depth}"
     );
     Some(Problem { usage: true, ..Problem::new(message) })
+}
+
+/// A dispatch's invocations along each axis.
+fn extent(dispatch: &Dispatch) -> [u64; 3] {
+    [0, 1, 2]
+        .map(|axis| u64::from(dispatch.groups[axis]) * u64::from(dispatch.workgroup_size[axis]))
 }

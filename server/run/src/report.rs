@@ -4,7 +4,7 @@ use std::path::Path;
 
 use spvasm_grammar::{BuiltIn, counted};
 use spvasm_job::{Dim, Fault, Kind, Slot};
-use spvasm_script::data::{self, Layout, Table};
+use spvasm_script::data::{self, Layout, ListKind, Member, Shape, Table};
 use spvasm_script::{Place, Plan, Port, Problem};
 
 use crate::expect::Verdict;
@@ -18,8 +18,14 @@ pub struct Report {
     pub device: String,
     /// The device's time for each round in milliseconds, from the shortest. A device without timestamps has none.
     pub times: Vec<f64>,
+    /// The milliseconds that compiling the module took, if the backend knows them.
+    pub compile_time: Option<f64>,
+    /// Why a traced run did not end. It then has no buffers and no verdicts.
+    pub stopped: Option<Problem>,
     /// How each expectation fared.
     pub verdicts: Vec<Verdict>,
+    /// Whether flags made it another run than the one that the file's expectations describe.
+    pub skips_expectations: bool,
     /// The messages of `DebugPrintf`.
     pub printed: Vec<String>,
     /// The trace, if one was asked for.
@@ -57,30 +63,51 @@ pub struct Buffer<'a> {
     before: &'a [u8],
 }
 
+/// A struct that ends in an array, as two types over the same bytes.
+pub struct Split {
+    /// The other members.
+    pub head: Layout,
+    /// The array.
+    pub tail: Layout,
+    /// The array's name as a member.
+    pub member: String,
+}
+
 impl Report {
     /// The buffers and images, in the order of their slots.
     pub fn buffers(&self) -> impl Iterator<Item = Buffer<'_>> {
-        self.plan.blocks.iter().zip(&self.plan.job.resources).enumerate().filter_map(
-            |(at, (block, resource))| {
-                Some(Buffer {
-                    name: &block.name,
-                    slot: block.slot,
-                    port: block.port,
-                    layout: block.layout.as_ref()?,
-                    written: self.written[at] || block.port.is_some_and(is_main_output),
-                    is_picture: match resource.kind {
-                        Kind::Image(image, _) => !matches!(image.dim, Dim::Buffer | Dim::D1),
-                        _ => false,
-                    },
-                    bytes: &self.contents[at],
-                    before: &resource.bytes,
-                })
+        let count = if self.stopped.is_some() { 0 } else { self.plan.blocks.len() };
+        (0..count).filter_map(|resource| self.buffer(resource))
+    }
+
+    /// A resource, unless it is a sampler.
+    fn buffer(&self, resource: usize) -> Option<Buffer<'_>> {
+        let block = &self.plan.blocks[resource];
+        let input = &self.plan.job.resources[resource];
+        Some(Buffer {
+            name: &block.name,
+            slot: block.slot,
+            port: block.port,
+            layout: block.layout.as_ref()?,
+            written: self.is_written(resource),
+            is_picture: match input.kind {
+                Kind::Image(image, _) => !matches!(image.dim, Dim::Buffer | Dim::D1),
+                _ => false,
             },
-        )
+            bytes: &self.contents[resource],
+            before: &input.bytes,
+        })
+    }
+
+    pub(crate) fn is_written(&self, resource: usize) -> bool {
+        self.written[resource] || self.plan.blocks[resource].port.is_some_and(is_main_output)
     }
 
     /// The bytes of a file that holds a place, in the format that the file's name asks for.
     pub fn export(&self, place: &Place, path: &Path) -> Result<Vec<u8>, Problem> {
+        if let Some(problem) = &self.stopped {
+            return Err(problem.clone());
+        }
         let selection =
             self.plan.select(place)?.ok_or_else(|| Problem::new("a sampler has no contents"))?;
         // A whole buffer keeps any bytes that its type does not cover.
@@ -103,6 +130,11 @@ impl Report {
         self.faults.iter().flatten().filter(|fault| !fault.is_warning)
     }
 
+    /// Whether it ran to its end without a fault, and met its expectations.
+    pub fn has_passed(&self) -> bool {
+        self.stopped.is_none() && self.failures() == 0 && self.failing_faults().next().is_none()
+    }
+
     /// The middle of the rounds' times.
     pub fn median_time(&self) -> Option<f64> {
         let upper = self.times.get(self.times.len() / 2)?;
@@ -111,6 +143,9 @@ impl Report {
 
     /// One line on what ran where, and how it fared.
     pub fn summary(&self) -> String {
+        if self.stopped.is_some() {
+            return format!("{} did not finish on {}", self.entry, self.device);
+        }
         let mut line = format!("{} ran on {}", self.entry, self.device);
         match (&self.times[..], self.median_time()) {
             ([only], _) => line += &format!(" in {only:.3} ms"),
@@ -125,6 +160,9 @@ impl Report {
         let faults = self.failing_faults().count();
         if faults > 0 {
             line += &format!(", with {}", counted(faults, "fault"));
+        }
+        if let Some(time) = self.compile_time {
+            line += &format!(", after {time:.0} ms of compiling");
         }
         let expectations = counted(self.verdicts.len(), "expectation");
         match self.failures() {
@@ -157,6 +195,31 @@ impl<'a> Buffer<'a> {
         matches!(self.port, Some(Port::Output(_) | Port::BuiltIn(_))) && !self.is_picture
     }
 
+    /// Its two parts, if it is a struct that ends in an array. As a whole, it makes a poor table.
+    pub fn split(&self) -> Option<Split> {
+        let (layout, offset) = self.layout.unwrapped();
+        let Shape::Struct(name, members) = &layout.shape else { return None };
+        let mut head = members.to_vec();
+        for member in &mut head {
+            member.offset += offset;
+        }
+        let tail = head.pop()?;
+        let is_array =
+            matches!(&tail.layout.shape, Shape::List(list) if list.kind == ListKind::Array);
+        let as_struct =
+            |members: Vec<Member>| Layout::from(Shape::Struct(name.clone(), members.into()));
+        let member = tail.label();
+        is_array.then(|| Split { head: as_struct(head), tail: as_struct(vec![tail]), member })
+    }
+
+    /// The same bytes under another name and type.
+    pub fn viewed_as<'b>(&self, name: &'b str, layout: &'b Layout) -> Buffer<'b>
+    where
+        'a: 'b,
+    {
+        Buffer { name, layout, ..*self }
+    }
+
     /// Its values as rows and columns.
     pub fn table(&self) -> Table<'a> {
         Table::new(self.layout, self.before, self.bytes)
@@ -164,6 +227,6 @@ impl<'a> Buffer<'a> {
 
     /// It as a PNG of at most `side` pixels a side, with its full width and height.
     pub fn png(&self, side: usize) -> Option<(Vec<u8>, [usize; 2])> {
-        data::to_png(self.bytes, self.layout, side).ok()
+        data::preview(self.bytes, self.layout, side)
     }
 }

@@ -4,7 +4,7 @@ use super::Case;
 
 const INPUTS: &str = ";! %x = [1]\n;! %y = [2]";
 
-/// It counts for ever. lavapipe ends any one shader's loops after 65,535 turns, so it takes many workgroups too.
+/// It counts for ever.
 fn endless() -> Case {
     Case::glsl(
         ";! groups 65535, 30000

@@ -1,10 +1,16 @@
 //! `spvasm run` and `spvasm test`, on lavapipe and under Khronos's validation layer.
 
+#[cfg(target_os = "linux")]
+mod drivers;
+mod editor;
 mod failures;
+mod loops;
 mod resources;
+mod set_ups;
 mod testing;
 mod trace;
 mod values;
+mod writing;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -142,3 +142,54 @@ fn the_listing_has_values_beside_instructions() {
     assert_eq!(line("2,0,0", "%body = OpLabel").as_deref(), Some("not entered"));
     case.refuses(&["--trace", "64,0,0"], 2, "the dispatch has 64 x 1 x 1");
 }
+
+#[test]
+fn values_that_are_only_moved_equal_those_of_the_device() {
+    let case = Case::glsl(
+        ";! %io = { from: [1, 2, 3, 4], index: 1 }
+        struct Pair { vec2 v; int n; };
+        layout(binding = 0) buffer B { vec4 from; int index; vec4 to; } io;
+        void twice(inout float x) { x *= 2; }
+        void main() {
+            vec4 v = io.from.wzyx;
+            v.y = 9;
+            Pair pair = Pair(v.xy, -5);
+            float picked[2] = float[](pair.v.y, 0.5);
+            picked[io.index] = 6;
+            float doubled = v.z;
+            twice(doubled);
+            Pair never_set;
+            Pair copy = never_set;
+            io.to = vec4(pair.v.x, picked[1], doubled, pair.n);
+        }",
+    );
+    let result = trace(&case, "vulkan1.2", "0");
+    assert_eq!(result["buffers"][0]["value"]["to"], serde_json::json!([4.0, 6.0, 4.0, -5.0]));
+    let traced = result["trace"]["values"].as_array().unwrap();
+    let all: Vec<_> = traced.iter().map(|value| value["values"][0].as_str().unwrap()).collect();
+    for wanted in [
+        "[4.0, 9.0, 2.0, 1.0]",
+        "{ v: [4.0, 9.0], n: -5 }",
+        "[9.0, 0.5]",
+        "{ v: [undefined, undefined], n: undefined }",
+        "[4.0, 6.0, 4.0, -5.0]",
+    ] {
+        assert!(all.contains(&wanted), "{wanted} is not among {all:?}");
+    }
+}
+
+#[test]
+fn probes_are_not_unrolled_and_a_block_has_one() {
+    let case = Case::glsl(
+        "#extension GL_EXT_control_flow_attributes : require
+        layout(binding = 0) buffer B { float data[16]; } io;
+        void main() { [[unroll]] for (int i = 0; i < 16; i++) io.data[i] = float(i) * 2 + 1; }",
+    );
+    let result = trace(&case, "vulkan1.2", "0");
+    assert!(result["compile_ms"].as_f64().unwrap() > 0.0);
+    let probed = String::from_utf8(case.read("probed.spvasm")).unwrap();
+    assert!(!probed.contains(" Unroll"));
+    // One more call is that of the entry point's own function.
+    let blocks = result["trace"]["blocks"].as_array().unwrap().len();
+    assert_eq!(probed.matches("OpFunctionCall").count(), blocks + 1);
+}

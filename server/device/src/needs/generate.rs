@@ -6,7 +6,7 @@ use std::path::Path;
 use roxmltree::{Document, Node};
 use spvasm_grammar::{Grammar, Kind};
 
-use super::{ALWAYS, CORE_FEATURES, Capability, Struct, Table, Way};
+use super::table::{ALWAYS, CORE_FEATURES, Capability, Struct, Table, Way};
 
 const PREFIX: &str = "VkPhysicalDevice";
 
@@ -115,7 +115,11 @@ impl<'a> Registry<'a> {
             let ways = self.ways(node, &mut table);
             let entry = Capability { name: canonical, implies, ways: Vec::new() };
             let known = &mut table.capabilities.entry(number).or_insert(entry).ways;
-            known.extend(ways.into_iter().filter(|way| !known.contains(way)).collect::<Vec<_>>());
+            for way in ways {
+                if !known.contains(&way) {
+                    known.push(way);
+                }
+            }
         }
         for node in tagged(self.root, "spirvextension") {
             let ways = self.ways(node, &mut table);
@@ -124,20 +128,7 @@ impl<'a> Registry<'a> {
         for extension in ALWAYS {
             self.add_extension(extension, &mut table);
         }
-        // These are drivers' old names for what `VK_KHR_buffer_device_address` does, and cannot be on beside it.
-        let rival = |way: &Way| match way {
-            Way::Extension(name) => name == "VK_EXT_buffer_device_address",
-            Way::Member(owner, ..) => owner == "BufferDeviceAddressFeaturesEXT",
-            Way::Version(_) => false,
-        };
-        table.capabilities.values_mut().for_each(|it| it.ways.retain(|way| !rival(way)));
-        let current = Way::Extension("VK_KHR_buffer_device_address".into());
-        table
-            .spirv_extensions
-            .values_mut()
-            .flatten()
-            .filter(|way| rival(way))
-            .for_each(|way| *way = current.clone());
+        replace_old_device_addresses(&mut table);
         table
     }
 
@@ -197,7 +188,9 @@ impl<'a> Registry<'a> {
             .map(|it| name(*it))
             .collect();
         extensions.dedup();
-        extensions.iter().for_each(|extension| self.add_depends(extension, table));
+        for extension in &extensions {
+            self.add_depends(extension, table);
+        }
         let known = Struct {
             structure_type: tagged(node, "member")
                 .find_map(|it| it.attribute("values"))
@@ -234,8 +227,30 @@ impl<'a> Registry<'a> {
         let named =
             expression.split(['(', ')', '+', ',']).filter(|it| self.extensions.contains_key(it));
         let named: Vec<_> = named.map(String::from).collect();
-        if !named.is_empty() && table.depends.insert(extension.into(), named.clone()).is_none() {
-            named.iter().for_each(|other| self.add_depends(other, table));
+        if named.is_empty() || table.depends.contains_key(extension) {
+            return;
+        }
+        table.depends.insert(extension.into(), named.clone());
+        for other in &named {
+            self.add_depends(other, table);
+        }
+    }
+}
+
+/// `VK_EXT_buffer_device_address` is the old name for what `VK_KHR_buffer_device_address` does, and
+/// cannot be on beside it.
+fn replace_old_device_addresses(table: &mut Table) {
+    let is_old = |way: &Way| match way {
+        Way::Extension(name) => name == "VK_EXT_buffer_device_address",
+        Way::Member(owner, ..) => owner == "BufferDeviceAddressFeaturesEXT",
+        Way::Version(_) => false,
+    };
+    for capability in table.capabilities.values_mut() {
+        capability.ways.retain(|way| !is_old(way));
+    }
+    for way in table.spirv_extensions.values_mut().flatten() {
+        if is_old(way) {
+            *way = Way::Extension("VK_KHR_buffer_device_address".into());
         }
     }
 }
@@ -249,14 +264,15 @@ fn capability(name: &str) -> Option<(u32, String, Vec<u32>)> {
 /// JSON with one entry to a line, so that a new `vk.xml` gives a diff that can be read.
 fn entry_to_a_line(table: &Table) -> String {
     let table = serde_json::to_value(table).unwrap();
-    let parts =
-        table.as_object().unwrap().iter().map(|(part, entries)| match entries.as_object() {
-            Some(entries) => {
-                let lines: Vec<_> =
-                    entries.iter().map(|(key, entry)| format!("  {key:?}: {entry}")).collect();
-                format!("{part:?}: {{\n{}\n}}", lines.join(",\n"))
-            }
-            None => format!("{part:?}: {entries}"),
-        });
-    format!("{{\n{}\n}}\n", parts.collect::<Vec<_>>().join(",\n"))
+    let mut parts = Vec::new();
+    for (name, part) in table.as_object().unwrap() {
+        let Some(entries) = part.as_object() else {
+            parts.push(format!("{name:?}: {part}"));
+            continue;
+        };
+        let lines: Vec<_> =
+            entries.iter().map(|(key, entry)| format!("  {key:?}: {entry}")).collect();
+        parts.push(format!("{name:?}: {{\n{}\n}}", lines.join(",\n")));
+    }
+    format!("{{\n{}\n}}\n", parts.join(",\n"))
 }

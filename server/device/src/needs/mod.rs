@@ -1,79 +1,16 @@
-//! Which Vulkan extensions and features a module needs, from a table that is generated from `vk.xml`.
+//! Which Vulkan extensions and features a module needs.
 
+mod demands;
 #[cfg(test)]
 mod generate;
+pub(crate) mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
-use spvasm_grammar::Op;
+use spvasm_grammar::Capability;
 
-/// Extensions whose features no capability asks for, though a valid module may rely on them: freer layouts,
-/// `LocalSizeId`, initialized workgroup memory and the like. They are turned on wherever the device has them.
-const ALWAYS: &[&str] = &[
-    "VK_EXT_scalar_block_layout",
-    "VK_EXT_subgroup_size_control",
-    "VK_KHR_16bit_storage",
-    "VK_KHR_8bit_storage",
-    "VK_KHR_maintenance4",
-    "VK_KHR_maintenance8",
-    "VK_KHR_maintenance9",
-    "VK_KHR_portability_subset",
-    "VK_KHR_shader_subgroup_extended_types",
-    "VK_KHR_spirv_1_4",
-    "VK_KHR_uniform_buffer_standard_layout",
-    "VK_KHR_zero_initialize_workgroup_memory",
-];
-
-/// The name under which the table holds Vulkan 1.0's features.
-pub const CORE_FEATURES: &str = "Features";
-
-#[derive(Default, Serialize, Deserialize)]
-struct Table {
-    notice: String,
-    /// By the capability's number.
-    capabilities: BTreeMap<u32, Capability>,
-    spirv_extensions: BTreeMap<String, Vec<Way>>,
-    /// By name, without `VkPhysicalDevice`.
-    structs: BTreeMap<String, Struct>,
-    /// The device extensions that each device extension stands on.
-    depends: BTreeMap<String, Vec<String>>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Capability {
-    name: String,
-    /// The capabilities that declaring this one declares too.
-    implies: Vec<u32>,
-    /// Any one of these allows it.
-    ways: Vec<Way>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-enum Way {
-    /// Vulkan 1.x.
-    Version(u32),
-    Extension(String),
-    /// A member of a struct, which must have one of these bits.
-    Member(String, String, u32),
-}
-
-/// A struct of features or properties. All its members after `sType` and `pNext` have 32 bits.
-#[derive(Serialize, Deserialize)]
-pub struct Struct {
-    pub structure_type: i32,
-    /// Features are turned on; properties are only read.
-    pub features: bool,
-    /// The Vulkan 1.x that has it without an extension.
-    core: Option<u32>,
-    extensions: Vec<String>,
-    pub members: Vec<String>,
-}
-
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("table.json")).expect("the table is generated")
-});
+use self::demands::{Demands, Feature};
+use self::table::{ALWAYS, CORE_FEATURES, Struct, TABLE, Way};
 
 /// What a device offers.
 pub struct Offer<'a> {
@@ -84,83 +21,97 @@ pub struct Offer<'a> {
     pub read: &'a dyn Fn(&str, &Struct) -> Vec<u32>,
 }
 
-/// What to turn on. Every feature that the device has in these structs is turned on.
+impl Offer<'_> {
+    fn knows(&self, known: &Struct) -> bool {
+        known.core.is_some_and(|core| self.minor >= core)
+            || known.extensions.iter().any(|name| self.extensions.contains(name))
+    }
+}
+
+/// What to turn on. Every feature that the device has in these structs may be turned on.
 #[derive(Default)]
 pub struct Needs {
     pub extensions: BTreeSet<&'static str>,
     pub structs: BTreeMap<&'static str, &'static Struct>,
+    /// Whether each subgroup of a workgroup must be full.
+    pub full_subgroups: bool,
 }
 
 impl Needs {
     /// What a module needs of a device, or what the device lacks, as the rest of a sentence.
     pub fn of(words: &[u32], addresses: bool, offer: &Offer) -> Result<Needs, String> {
-        let mut needs = Needs::default();
+        let mut demands = Demands::of(words);
+        if addresses {
+            demands.capabilities.push(Capability::PhysicalStorageBufferAddresses.0);
+        }
+        let mut needs = Needs { full_subgroups: demands.full_subgroups, ..Needs::default() };
         for extension in ALWAYS {
             needs.take_extension(extension, offer);
         }
-        let spirv = words[1] >> 8 & 0xff;
-        let vulkan = match spirv {
-            0..=3 => 1,
-            4 if needs.extensions.contains("VK_KHR_spirv_1_4") => 1,
-            4 | 5 => 2,
-            _ => 3,
-        };
-        if offer.minor < vulkan {
-            return Err(format!(
-                "has Vulkan 1.{}, and SPIR-V 1.{spirv} needs 1.{vulkan}",
-                offer.minor
-            ));
-        }
-        let (mut capabilities, extensions) = declared(words);
-        capabilities.extend(
-            addresses.then_some(spvasm_grammar::Capability::PhysicalStorageBufferAddresses.0),
-        );
-        let mut seen = BTreeSet::new();
-        while let Some(number) = capabilities.pop() {
-            // The validator refuses what Vulkan does not know, so a capability that is not here is newer.
-            let Some(capability) = TABLE.capabilities.get(&number).filter(|_| seen.insert(number))
-            else {
-                continue;
-            };
-            needs.take(
-                &capability.ways,
-                offer,
-                &format!("the capability `{}`", capability.name),
-            )?;
-            capabilities.extend(&capability.implies);
-        }
-        for extension in extensions {
+        needs.check_version(demands.spirv_minor, offer)?;
+        needs.take_capabilities(demands.capabilities, offer)?;
+        for extension in demands.extensions {
             if let Some(ways) = TABLE.spirv_extensions.get(&extension) {
-                needs.take(ways, offer, &format!("the extension `{extension}`"))?;
+                needs.take_any(ways, offer, &format!("the extension `{extension}`"))?;
             }
+        }
+        for feature in &demands.features {
+            needs.take_feature(feature, offer)?;
         }
         Ok(needs)
     }
 
-    /// Takes every way that is open: `Int64Atomics` has one feature for buffers and another for workgroup memory.
-    fn take(&mut self, ways: &'static [Way], offer: &Offer, user: &str) -> Result<(), String> {
-        let mut met = false;
+    fn check_version(&self, spirv: u32, offer: &Offer) -> Result<(), String> {
+        let vulkan = match spirv {
+            0..=3 => 1,
+            4 if self.extensions.contains("VK_KHR_spirv_1_4") => 1,
+            4 | 5 => 2,
+            _ => 3,
+        };
+        let offered = offer.minor;
+        if offered < vulkan {
+            return Err(format!("has Vulkan 1.{offered}, and SPIR-V 1.{spirv} needs 1.{vulkan}"));
+        }
+        Ok(())
+    }
+
+    fn take_capabilities(&mut self, mut pending: Vec<u32>, offer: &Offer) -> Result<(), String> {
+        let mut seen = BTreeSet::new();
+        while let Some(number) = pending.pop() {
+            // The validator refuses what Vulkan does not know, so one that is not here is newer.
+            let Some(capability) = TABLE.capabilities.get(&number) else { continue };
+            if seen.insert(number) {
+                let user = format!("the capability `{}`", capability.name);
+                self.take_any(&capability.ways, offer, &user)?;
+                pending.extend(&capability.implies);
+            }
+        }
+        Ok(())
+    }
+
+    fn take_feature(&mut self, feature: &Feature, offer: &Offer) -> Result<(), String> {
+        let Feature { name, user } = feature;
+        for (owner, known) in &TABLE.structs {
+            if self.take_member(owner, known, name, 1, offer) {
+                return Ok(());
+            }
+        }
+        Err(format!("lacks `{name}`, which {user} needs"))
+    }
+
+    /// Takes every way that is open, and needs one.
+    fn take_any(&mut self, ways: &'static [Way], offer: &Offer, user: &str) -> Result<(), String> {
+        let mut is_met = false;
         for way in ways {
-            met |= match way {
+            is_met |= match way {
                 Way::Version(minor) => offer.minor >= *minor,
                 Way::Extension(name) => self.take_extension(name, offer),
                 Way::Member(owner, member, bits) => {
-                    let known = &TABLE.structs[owner];
-                    let at = known
-                        .members
-                        .iter()
-                        .position(|it| it == member)
-                        .expect("the table is generated");
-                    let has =
-                        is_offered(known, offer) && (offer.read)(owner, known)[at] & bits != 0;
-                    if has {
-                        self.take_struct(owner, known, offer);
-                    }
-                    has
+                    self.take_member(owner, &TABLE.structs[owner], member, *bits, offer)
                 }
             };
         }
-        if met {
+        if is_met {
             return Ok(());
         }
         let mut names: Vec<_> = ways.iter().map(Way::name).collect();
@@ -168,9 +119,26 @@ impl Needs {
         Err(format!("lacks {}, which {user} needs", names.join(" or ")))
     }
 
+    /// Takes a struct if the device has one of some bits in a member of it.
+    fn take_member(
+        &mut self,
+        owner: &'static str,
+        known: &'static Struct,
+        member: &str,
+        bits: u32,
+        offer: &Offer,
+    ) -> bool {
+        let Some(index) = known.position(member) else { return false };
+        let is_offered = offer.knows(known) && (offer.read)(owner, known)[index] & bits != 0;
+        if is_offered {
+            self.take_struct(owner, known, offer);
+        }
+        is_offered
+    }
+
     fn take_extension(&mut self, name: &'static str, offer: &Offer) -> bool {
         for (owner, known) in &TABLE.structs {
-            if known.extensions.iter().any(|it| it == name) && is_offered(known, offer) {
+            if known.extensions.iter().any(|it| it == name) && offer.knows(known) {
                 self.take_struct(owner, known, offer);
             }
         }
@@ -195,46 +163,6 @@ impl Needs {
         }
         offered
     }
-}
-
-impl Way {
-    fn name(&self) -> String {
-        match self {
-            Way::Version(minor) => format!("Vulkan 1.{minor}"),
-            Way::Extension(name) => format!("`{name}`"),
-            Way::Member(_, member, 1) => format!("`{member}`"),
-            Way::Member(_, member, bits) => format!("bit {bits:#x} of `{member}`"),
-        }
-    }
-}
-
-fn is_offered(known: &Struct, offer: &Offer) -> bool {
-    known.core.is_some_and(|core| offer.minor >= core)
-        || known.extensions.iter().any(|it| offer.extensions.contains(it))
-}
-
-/// The capabilities and extensions at the head of a module.
-fn declared(words: &[u32]) -> (Vec<u32>, Vec<String>) {
-    let mut capabilities = Vec::new();
-    let mut extensions = Vec::new();
-    let mut rest = &words[5..];
-    while let Some((instruction, after)) =
-        rest.first().and_then(|head| rest.split_at_checked((head >> 16) as usize))
-    {
-        match instruction {
-            [head, capability] if Op(*head as u16) == Op::Capability => {
-                capabilities.push(*capability)
-            }
-            [head, name @ ..] if Op(*head as u16) == Op::Extension => {
-                let bytes =
-                    name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-                extensions.push(bytes.map(char::from).collect());
-            }
-            _ => break,
-        }
-        rest = after;
-    }
-    (capabilities, extensions)
 }
 
 #[cfg(test)]
@@ -283,6 +211,28 @@ mod tests {
         let extended =
             needs(4, 1, 1, &["VK_KHR_spirv_1_4", "VK_KHR_shader_float_controls"], 1).unwrap();
         assert!(extended.extensions.contains("VK_KHR_shader_float_controls"));
+    }
+
+    #[test]
+    fn a_float_atomic_needs_the_feature_of_its_storage_class() {
+        let text = "%float = OpTypeFloat 32 %pointer = OpTypePointer Workgroup %float
+            %shared = OpVariable %pointer Workgroup
+            %old = OpAtomicExchange %float %shared %scope %semantics %value";
+        let words = spvasm_binary::assemble(text, &Default::default()).unwrap().remove(0).words;
+        let extensions = ["VK_EXT_shader_atomic_float".to_owned()].into();
+        let needs = |lacking: &str| {
+            let read = |_: &str, known: &Struct| {
+                known.members.iter().map(|member| u32::from(member != lacking)).collect()
+            };
+            Needs::of(&words, false, &Offer { minor: 3, extensions: &extensions, read: &read })
+        };
+        let met = needs("shaderBufferFloat32Atomics").unwrap();
+        assert!(met.structs.contains_key("ShaderAtomicFloatFeaturesEXT"));
+        assert!(met.extensions.contains("VK_EXT_shader_atomic_float"));
+        assert_eq!(
+            needs("shaderSharedFloat32Atomics").err().unwrap(),
+            "lacks `shaderSharedFloat32Atomics`, which `OpAtomicExchange` on `Workgroup` memory needs"
+        );
     }
 
     #[test]

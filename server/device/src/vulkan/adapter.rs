@@ -6,7 +6,7 @@ use std::path::Path;
 use ash::{Entry, Instance, vk};
 use spvasm_job::Error;
 
-use super::Attempt;
+use super::attempt::Attempt;
 use crate::info::DeviceInfo;
 
 /// The newest Vulkan 1.x that the table of needs describes.
@@ -40,14 +40,21 @@ impl Adapter {
     pub fn all(loader: Option<&Path>) -> Result<Vec<Adapter>, Error> {
         let (instance, minor) = open(loader)?;
         let mut found = Vec::new();
-        for handle in unsafe { instance.enumerate_physical_devices() }.unwrap_or_default() {
+        let handles = match unsafe { instance.enumerate_physical_devices() } {
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            listed => listed.to("list its devices")?,
+        };
+        for handle in handles {
             let properties = unsafe { instance.get_physical_device_properties(handle) };
             let families = unsafe { instance.get_physical_device_queue_family_properties(handle) };
             let family_with = |flags| families.iter().position(|it| it.queue_flags.contains(flags));
             let drawing = family_with(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS);
             let family = drawing.or_else(|| family_with(vk::QueueFlags::COMPUTE));
             let minor = minor.min(vk::api_version_minor(properties.api_version));
-            let Some(family) = family.filter(|_| minor >= 1) else { continue };
+            let Some(family) = family else { continue };
+            if minor == 0 {
+                continue;
+            }
             let extensions = unsafe { instance.enumerate_device_extension_properties(handle) }
                 .to("list its extensions")?;
             found.push(Adapter {
@@ -77,16 +84,21 @@ impl Adapter {
         let matches = |it: &Adapter| match wanted.parse::<usize>() {
             Ok(index) => it.index == index,
             Err(_) => {
-                it.kind().1 == wanted || it.name.to_lowercase().contains(&wanted.to_lowercase())
+                it.kind() == wanted || it.name.to_lowercase().contains(&wanted.to_lowercase())
             }
         };
-        let best = all.into_iter().filter(matches).min_by_key(|it| it.kind().0);
+        let best = all.into_iter().filter(matches).min_by_key(Adapter::rank);
         best.ok_or(Error::NoSuchDevice { wanted: wanted.into(), found })
     }
 
-    fn kind(&self) -> (usize, &'static str) {
+    /// Its place among the kinds of device.
+    fn rank(&self) -> usize {
         let rank = KINDS.iter().position(|(kind, _)| *kind == self.properties.device_type);
-        rank.map_or((KINDS.len(), "other"), |rank| (rank, KINDS[rank].1))
+        rank.unwrap_or(KINDS.len())
+    }
+
+    fn kind(&self) -> &'static str {
+        KINDS.get(self.rank()).map_or("other", |(_, name)| name)
     }
 
     pub fn info(&self) -> DeviceInfo {
@@ -94,7 +106,7 @@ impl Adapter {
         DeviceInfo {
             index: self.index,
             name: self.name.clone(),
-            kind: self.kind().1.into(),
+            kind: self.kind().into(),
             version: format!(
                 "1.{}.{}",
                 vk::api_version_minor(version),

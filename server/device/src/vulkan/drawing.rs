@@ -5,9 +5,9 @@
 use ash::vk::{self, FormatFeatureFlags as Feature};
 use spvasm_job::{Dim, Frame, Image, Job, Kind, Resource, Sampler};
 
-use super::Adapter;
+use super::adapter::Adapter;
 use super::images::{image_type, image_usage};
-use super::limits::within;
+use super::limit::within;
 
 pub fn frame(adapter: &Adapter, job: &Job, frame: &Frame, entry: &str) -> Result<(), String> {
     if !adapter.can_draw {

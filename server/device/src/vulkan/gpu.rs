@@ -3,16 +3,48 @@
 use std::ffi::{CString, c_void};
 use std::ptr;
 
-use ash::vk;
+use ash::vk::{self, MemoryPropertyFlags as Memory};
 use spvasm_job::Error;
 
-use super::{Adapter, Attempt};
-use crate::needs::{CORE_FEATURES, Needs, Offer, Struct};
+use super::adapter::Adapter;
+use super::attempt::Attempt;
+use crate::needs::table::{CORE_FEATURES, Struct};
+use crate::needs::{Needs, Offer};
+
+/// The kinds of memory to try for a resource.
+pub const ON_DEVICE: &[Memory] = &[Memory::DEVICE_LOCAL, Memory::empty()];
 
 pub struct Gpu {
     pub adapter: Adapter,
     pub device: ash::Device,
     pub queue: vk::Queue,
+    /// Whether the module needs each subgroup to be full.
+    pub full_subgroups: bool,
+}
+
+/// A buffer that the host can reach. It is never unmapped.
+pub struct Mapping {
+    pub buffer: vk::Buffer,
+    start: *mut u8,
+    size: usize,
+}
+
+impl Mapping {
+    /// # Safety
+    ///
+    /// The device must not be using the buffer.
+    pub unsafe fn bytes(&mut self) -> &mut [u8] {
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.size) }
+    }
+
+    /// Copies its words in order, while a shader may be writing to it.
+    pub fn read_while_in_use(&self, to: &mut [u8]) {
+        let (words, _) = to[..self.size].as_chunks_mut::<4>();
+        for (index, word) in words.iter_mut().enumerate() {
+            // SAFETY: the word is within the mapping, which is aligned, and no reference to it exists.
+            *word = unsafe { self.start.cast::<u32>().add(index).read_volatile() }.to_ne_bytes();
+        }
+    }
 }
 
 /// Any struct of the table, including those that are newer than ash.
@@ -41,11 +73,23 @@ impl Raw {
         }
         raw
     }
+
+    /// The features to turn on. Descriptors are never updated after binding, and those features
+    /// cannot always be on beside `robustBufferAccess` (VUID-VkDeviceCreateInfo-robustBufferAccess-10247).
+    fn enabled(adapter: &Adapter, known: &Struct) -> Raw {
+        let mut raw = Raw::read(adapter, known);
+        for (name, value) in known.members.iter().zip(&mut raw.members) {
+            if name.ends_with("UpdateAfterBind") {
+                *value = vk::FALSE;
+            }
+        }
+        raw
+    }
 }
 
 impl Gpu {
     pub fn open(adapter: Adapter, words: &[u32], addresses: bool) -> Result<Gpu, Error> {
-        // All of these are turned on. `robustBufferAccess` is among them, and keeps a stray index inside its buffer.
+        // All of these are turned on, `robustBufferAccess` among them.
         let core = unsafe { adapter.instance.get_physical_device_features(adapter.handle) };
         let read = |name: &str, known: &Struct| match name {
             // SAFETY: the struct is 55 `VkBool32`s; `transmute` checks the size.
@@ -59,7 +103,7 @@ impl Gpu {
         let needs = Needs::of(words, addresses, &offer).map_err(|lack| adapter.lacks(lack))?;
 
         let mut features: Vec<_> =
-            needs.structs.values().map(|known| Raw::read(&adapter, known)).collect();
+            needs.structs.values().map(|known| Raw::enabled(&adapter, known)).collect();
         let mut chain = ptr::null_mut();
         for raw in &mut features {
             raw.next = chain;
@@ -78,7 +122,7 @@ impl Gpu {
         let device = unsafe { adapter.instance.create_device(adapter.handle, &info, None) }
             .to("open the device")?;
         let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
-        Ok(Gpu { adapter, device, queue })
+        Ok(Gpu { adapter, device, queue, full_subgroups: needs.full_subgroups })
     }
 
     /// Allocates memory with the first of the `wishes` that some type of memory fulfils.
@@ -92,7 +136,7 @@ impl Gpu {
             self.adapter.instance.get_physical_device_memory_properties(self.adapter.handle)
         };
         let fulfils = |wish, at: u32| {
-            needs.memory_type_bits >> at & 1 != 0
+            (needs.memory_type_bits >> at) & 1 != 0
                 && memory.memory_types[at as usize].property_flags.contains(wish)
         };
         let index = wishes
@@ -130,6 +174,23 @@ impl Gpu {
         )?;
         unsafe { self.device.bind_buffer_memory(buffer, memory, 0) }.to("make a buffer")?;
         Ok((buffer, memory))
+    }
+
+    /// Makes a buffer of zeros that the host can reach.
+    pub fn mapped_buffer(
+        &self,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Mapping, Error> {
+        let visible = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
+        let (buffer, memory) =
+            self.buffer(size, usage, &[visible | Memory::HOST_CACHED, visible])?;
+        let mapped =
+            unsafe { self.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()) };
+        let start = mapped.to("map memory")?.cast::<u8>();
+        // SAFETY: the mapping has at least `size` bytes.
+        unsafe { start.write_bytes(0, size) };
+        Ok(Mapping { buffer, start, size })
     }
 
     pub fn address(&self, buffer: vk::Buffer) -> u64 {

@@ -3,8 +3,9 @@
 use ash::vk;
 use spvasm_job::{Attachment, Error, Frame, Job, Kind};
 
-use super::resources::Object;
-use super::{Attempt, Gpu};
+use super::attempt::Attempt;
+use super::gpu::Gpu;
+use super::object::Object;
 
 /// What a frame is drawn into.
 #[derive(Clone, Copy)]

@@ -3,8 +3,9 @@
 use ash::vk::{self, ImageType as Type, ImageUsageFlags as Usage, ImageViewType as View};
 use spvasm_job::{Border, Dim, Error, Filter, Image, Resource, Sampler, Wrap};
 
-use super::resources::{ON_DEVICE, Object};
-use super::{Attempt, Gpu};
+use super::attempt::Attempt;
+use super::gpu::{Gpu, ON_DEVICE};
+use super::object::Object;
 
 /// What an image is for. One without a slot is part of a frame.
 pub fn image_usage(resource: &Resource, shape: &Image) -> Usage {

@@ -1,79 +1,62 @@
 //! Holds a job against a device's limits, which drivers do not check.
 
 use ash::vk::{self, DescriptorType as Descriptor, FormatFeatureFlags as Feature};
-use spvasm_job::{Dim, Image, Job, Kind, Resource, Stage};
+use spvasm_job::{Dim, Dispatch, Image, Job, Kind, Resource, Stage};
 
+use super::adapter::Adapter;
+use super::drawing;
+use super::limit::within;
 use super::resources::descriptor_type;
-use super::{Adapter, drawing};
 
 /// Says what the device lacks, as the rest of a sentence.
 pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
-    let limits = &adapter.properties.limits;
-    for dispatch in &job.dispatches {
-        let entry = format!("`{}`", dispatch.entry);
-        let push = dispatch.push.len() as u64;
-        let unit = "bytes of push constants";
-        within(push, limits.max_push_constants_size, "maxPushConstantsSize", unit, &entry)?;
-        match &dispatch.stage {
-            Stage::Compute => {}
-            Stage::Fragment(frame) => {
-                drawing::frame(adapter, job, frame, &entry)?;
-                continue;
-            }
-            Stage::Kernel(_) | Stage::Vertex(_) => {
-                return Err(format!(
-                    "runs only compute and fragment shaders, and {entry} is neither"
-                ));
-            }
-        }
-        for (at, axis) in ["x", "y", "z"].into_iter().enumerate() {
-            let count = limits.max_compute_work_group_count[at];
-            let size = limits.max_compute_work_group_size[at];
-            within(
-                dispatch.groups[at].into(),
-                count,
-                "maxComputeWorkGroupCount",
-                &format!("workgroups in {axis}"),
-                &entry,
-            )?;
-            let unit = format!("invocations in a workgroup's {axis}");
-            within(
-                dispatch.workgroup_size[at].into(),
-                size,
-                "maxComputeWorkGroupSize",
-                &unit,
-                &entry,
-            )?;
-        }
-        let invocations = dispatch.workgroup_size.iter().map(|&it| u64::from(it)).product();
-        for (wanted, limit, name, unit) in [
-            (
-                invocations,
-                limits.max_compute_work_group_invocations,
-                "maxComputeWorkGroupInvocations",
-                "invocations in a workgroup",
-            ),
-            (
-                dispatch.workgroup_memory,
-                limits.max_compute_shared_memory_size,
-                "maxComputeSharedMemorySize",
-                "bytes of workgroup memory",
-            ),
-        ] {
-            within(wanted, limit, name, unit, &entry)?;
-        }
+    for each in &job.dispatches {
+        dispatch(adapter, job, each)?;
     }
-    job.resources.iter().try_for_each(|it| resource(adapter, it))?;
-    descriptors(limits, job)?;
-    job.subgroup_size.map_or(Ok(()), |size| subgroup_size(adapter, size))
+    for each in &job.resources {
+        resource(adapter, each)?;
+    }
+    descriptors(&adapter.properties.limits, job)
 }
 
-pub fn within(wanted: u64, limit: u32, name: &str, unit: &str, user: &str) -> Result<(), String> {
-    if wanted <= limit.into() {
-        Ok(())
-    } else {
-        Err(format!("allows {limit} {unit} (`{name}`), and {user} has {wanted}"))
+fn dispatch(adapter: &Adapter, job: &Job, dispatch: &Dispatch) -> Result<(), String> {
+    let limits = &adapter.properties.limits;
+    let entry = format!("`{}`", dispatch.entry);
+    let push = dispatch.push.len() as u64;
+    let unit = "bytes of push constants";
+    within(push, limits.max_push_constants_size, "maxPushConstantsSize", unit, &entry)?;
+    match &dispatch.stage {
+        Stage::Compute => workgroups(limits, dispatch, &entry),
+        Stage::Fragment(frame) => drawing::frame(adapter, job, frame, &entry),
+        Stage::Kernel(_) | Stage::Vertex(_) => {
+            Err(format!("runs only compute and fragment shaders, and {entry} is neither"))
+        }
     }
+}
+
+fn workgroups(
+    limits: &vk::PhysicalDeviceLimits,
+    dispatch: &Dispatch,
+    entry: &str,
+) -> Result<(), String> {
+    for (index, axis) in ["x", "y", "z"].into_iter().enumerate() {
+        let limit = limits.max_compute_work_group_count[index];
+        let unit = format!("workgroups in {axis}");
+        within(dispatch.groups[index].into(), limit, "maxComputeWorkGroupCount", &unit, entry)?;
+
+        let limit = limits.max_compute_work_group_size[index];
+        let unit = format!("invocations in a workgroup's {axis}");
+        let side = dispatch.workgroup_size[index].into();
+        within(side, limit, "maxComputeWorkGroupSize", &unit, entry)?;
+    }
+    let invocations = dispatch.workgroup_size.into_iter().map(u64::from).product();
+    let limit = limits.max_compute_work_group_invocations;
+    let unit = "invocations in a workgroup";
+    within(invocations, limit, "maxComputeWorkGroupInvocations", unit, entry)?;
+
+    let limit = limits.max_compute_shared_memory_size;
+    let unit = "bytes of workgroup memory";
+    within(dispatch.workgroup_memory, limit, "maxComputeSharedMemorySize", unit, entry)
 }
 
 fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
@@ -81,30 +64,20 @@ fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
     let user = format!("`{}`", resource.name);
     let size = resource.bytes.len() as u64;
     let Some(slot) = resource.slot else { return Ok(()) };
-    within(
-        u64::from(slot.set) + 1,
-        limits.max_bound_descriptor_sets,
-        "maxBoundDescriptorSets",
-        "descriptor sets",
-        "the module",
-    )?;
+    let sets = u64::from(slot.set) + 1;
+    let limit = limits.max_bound_descriptor_sets;
+    within(sets, limit, "maxBoundDescriptorSets", "descriptor sets", "the module")?;
     match resource.kind {
-        Kind::Storage => within(
-            size,
-            limits.max_storage_buffer_range,
-            "maxStorageBufferRange",
-            "bytes in a storage buffer",
-            &user,
-        ),
-        Kind::Uniform => within(
-            size,
-            limits.max_uniform_buffer_range,
-            "maxUniformBufferRange",
-            "bytes in a uniform buffer",
-            &user,
-        ),
+        Kind::Storage => {
+            let limit = limits.max_storage_buffer_range;
+            within(size, limit, "maxStorageBufferRange", "bytes in a storage buffer", &user)
+        }
+        Kind::Uniform => {
+            let limit = limits.max_uniform_buffer_range;
+            within(size, limit, "maxUniformBufferRange", "bytes in a uniform buffer", &user)
+        }
         Kind::Image(shape, sampler) => {
-            image(adapter, &shape, sampler.is_some_and(|it| it.is_linear()), &user)?;
+            image(adapter, &shape, &user)?;
             drawing::texture(adapter, resource, &shape, &user)?;
             sampler.map_or(Ok(()), |sampler| drawing::sampler(adapter, &sampler, &user))
         }
@@ -112,7 +85,7 @@ fn resource(adapter: &Adapter, resource: &Resource) -> Result<(), String> {
     }
 }
 
-fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(), String> {
+fn image(adapter: &Adapter, image: &Image, user: &str) -> Result<(), String> {
     let limits = &adapter.properties.limits;
     let (limit, name, axes) = match image.dim {
         Dim::Buffer => (limits.max_texel_buffer_elements, "maxTexelBufferElements", 1),
@@ -122,12 +95,12 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
         Dim::D3 => (limits.max_image_dimension3_d, "maxImageDimension3D", 3),
     };
     let (sides, layers) = image.size.split_at(axes);
-    sides
-        .iter()
-        .try_for_each(|&side| within(side.into(), limit, name, "texels on a side", user))?;
-    layers.iter().try_for_each(|&it| {
-        within(it.into(), limits.max_image_array_layers, "maxImageArrayLayers", "layers", user)
-    })?;
+    for &side in sides {
+        within(side.into(), limit, name, "texels on a side", user)?;
+    }
+    for &count in layers {
+        within(count.into(), limits.max_image_array_layers, "maxImageArrayLayers", "layers", user)?;
+    }
 
     let format = vk::Format::from_raw(image.format);
     let offered =
@@ -136,9 +109,6 @@ fn image(adapter: &Adapter, image: &Image, linear: bool, user: &str) -> Result<(
         (Dim::Buffer, true) => (offered.buffer_features, Feature::STORAGE_TEXEL_BUFFER),
         (Dim::Buffer, false) => (offered.buffer_features, Feature::UNIFORM_TEXEL_BUFFER),
         (_, true) => (offered.optimal_tiling_features, Feature::STORAGE_IMAGE),
-        (_, false) if linear => {
-            (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE_FILTER_LINEAR)
-        }
         (_, false) => (offered.optimal_tiling_features, Feature::SAMPLED_IMAGE),
     };
     if offered.contains(needed) {
@@ -180,33 +150,12 @@ fn descriptors(limits: &vk::PhysicalDeviceLimits, job: &Job) -> Result<(), Strin
             "SampledImages",
         ),
     ];
-    counted.into_iter().try_for_each(|(types, limit, name)| {
-        let count = job
-            .resources
-            .iter()
-            .filter(|it| it.slot.is_some() && types.contains(&descriptor_type(it.kind)))
-            .count();
-        within(
-            count as u64,
-            limit,
-            &format!("maxPerStageDescriptor{name}"),
-            "descriptors of a kind",
-            "the module",
-        )
-    })
-}
-
-fn subgroup_size(adapter: &Adapter, size: u32) -> Result<(), String> {
-    let known = adapter.minor >= 3 || adapter.extensions.contains("VK_EXT_subgroup_size_control");
-    let sizes = known.then(|| adapter.more::<vk::PhysicalDeviceSubgroupSizeControlProperties>());
-    let Some(sizes) =
-        sizes.filter(|it| it.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE))
-    else {
-        return Err("lacks `subgroupSizeControl`, which a required subgroup size needs".into());
-    };
-    match (sizes.min_subgroup_size, sizes.max_subgroup_size) {
-        (min, max) if (min..=max).contains(&size) => Ok(()),
-        (min, max) if min == max => Err(format!("has subgroups of {min} only, not of {size}")),
-        (min, max) => Err(format!("has subgroups of {min} to {max}, not of {size}")),
+    let bound = job.resources.iter().filter(|resource| resource.slot.is_some());
+    let all: Vec<Descriptor> = bound.map(|resource| descriptor_type(resource.kind)).collect();
+    for (types, limit, name) in counted {
+        let count = all.iter().filter(|ty| types.contains(ty)).count() as u64;
+        let name = format!("maxPerStageDescriptor{name}");
+        within(count, limit, &name, "descriptors of a kind", "the module")?;
     }
+    Ok(())
 }

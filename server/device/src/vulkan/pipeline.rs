@@ -1,4 +1,4 @@
-//! Binds a job's resources, and compiles its entry points.
+//! Compiles a job's entry points.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -8,9 +8,11 @@ use std::ops::BitOr;
 use ash::vk;
 use spvasm_job::{Dispatch, Error, Job, Stage};
 
+use super::attempt::Attempt;
+use super::descriptors::Descriptors;
+use super::gpu::Gpu;
 use super::graphics::{self, Target};
-use super::resources::{Object, descriptor_type};
-use super::{Attempt, Gpu};
+use super::object::Object;
 
 pub struct Pipelines {
     pub layout: vk::PipelineLayout,
@@ -42,8 +44,7 @@ fn stage_of(dispatch: &Dispatch) -> vk::ShaderStageFlags {
 
 pub fn create(gpu: &Gpu, job: &Job, objects: &[Object]) -> Result<Pipelines, Error> {
     let stages = job.dispatches.iter().map(stage_of).fold(Default::default(), BitOr::bitor);
-    let (set_layouts, sets) = descriptor_sets(gpu, job, stages)?;
-    bind(gpu, job, objects, &sets);
+    let Descriptors { set_layouts, sets } = Descriptors::new(gpu, job, objects, stages)?;
     let push_size =
         job.dispatches.iter().map(|it| it.push.len() as u32).max().filter(|&size| size > 0);
     let push = push_size.map(|size| vk::PushConstantRange { stage_flags: stages, offset: 0, size });
@@ -62,72 +63,6 @@ pub fn create(gpu: &Gpu, job: &Job, objects: &[Object]) -> Result<Pipelines, Err
         }
     }
     Ok(Pipelines { layout, sets, stages, by_entry })
-}
-
-fn descriptor_sets(
-    gpu: &Gpu,
-    job: &Job,
-    stages: vk::ShaderStageFlags,
-) -> Result<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>), Error> {
-    let mut bindings = BTreeMap::new();
-    for (resource, slot) in job.resources.iter().filter_map(|it| Some((it, it.slot?))) {
-        let binding = vk::DescriptorSetLayoutBinding::default()
-            .binding(slot.binding)
-            .descriptor_type(descriptor_type(resource.kind))
-            .stage_flags(stages);
-        let binding = bindings.entry((slot.set, slot.binding)).or_insert(binding);
-        binding.descriptor_count = binding.descriptor_count.max(slot.element + 1);
-    }
-    let Some(&(last_set, _)) = bindings.keys().last() else { return Ok(Default::default()) };
-    let layouts = (0..=last_set).map(|set| {
-        let of_set: Vec<_> =
-            bindings.range((set, 0)..=(set, u32::MAX)).map(|(_, binding)| *binding).collect();
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&of_set);
-        unsafe { gpu.device.create_descriptor_set_layout(&info, None) }
-            .to("lay out the descriptors")
-    });
-    let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
-    let size = |it: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize {
-        ty: it.descriptor_type,
-        descriptor_count: it.descriptor_count,
-    };
-    let sizes: Vec<_> = bindings.values().map(size).collect();
-    let info = vk::DescriptorPoolCreateInfo::default().max_sets(last_set + 1).pool_sizes(&sizes);
-    let pool =
-        unsafe { gpu.device.create_descriptor_pool(&info, None) }.to("allocate the descriptors")?;
-    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
-    let sets =
-        unsafe { gpu.device.allocate_descriptor_sets(&info) }.to("allocate the descriptors")?;
-    Ok((layouts, sets))
-}
-
-fn bind(gpu: &Gpu, job: &Job, objects: &[Object], sets: &[vk::DescriptorSet]) {
-    for (resource, object) in job.resources.iter().zip(objects) {
-        let Some(slot) = resource.slot else { continue };
-        // The buffer is rounded up to whole words, which `OpArrayLength` must not count.
-        let buffer = [vk::DescriptorBufferInfo {
-            buffer: object.buffer,
-            offset: 0,
-            range: resource.bytes.len() as u64,
-        }];
-        let image_layout = vk::ImageLayout::GENERAL;
-        let image = [vk::DescriptorImageInfo {
-            sampler: object.sampler,
-            image_view: object.view,
-            image_layout,
-        }];
-        let texels = [object.texels];
-        // Vulkan reads only the one of the three that the descriptor's type calls for.
-        let write = vk::WriteDescriptorSet::default()
-            .dst_set(sets[slot.set as usize])
-            .dst_binding(slot.binding)
-            .dst_array_element(slot.element)
-            .descriptor_type(descriptor_type(resource.kind))
-            .buffer_info(&buffer)
-            .image_info(&image)
-            .texel_buffer_view(&texels);
-        unsafe { gpu.device.update_descriptor_sets(&[write], &[]) };
-    }
 }
 
 fn compile(
@@ -160,6 +95,9 @@ fn compile(
     if let Some(size) = job.subgroup_size {
         required.required_subgroup_size = size;
         stage = stage.push_next(&mut required);
+    }
+    if gpu.full_subgroups && matches!(dispatch.stage, Stage::Compute) {
+        stage = stage.flags(vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS);
     }
     let action = format!("compile `{}`", dispatch.entry);
     if let Stage::Fragment(frame) = &dispatch.stage {

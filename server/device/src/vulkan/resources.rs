@@ -1,27 +1,12 @@
 //! Makes the buffers, images and samplers of a job.
 
-use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType, MemoryPropertyFlags as Memory};
+use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType};
 use spvasm_job::{Dim, Error, Image, Kind, Resource};
 
+use super::attempt::Attempt;
+use super::gpu::{Gpu, ON_DEVICE};
 use super::images::{image, image_usage, sampler};
-use super::{Attempt, Gpu};
-
-pub const ON_DEVICE: &[Memory] = &[Memory::DEVICE_LOCAL, Memory::empty()];
-
-/// The handles of one resource. Those that its kind does not have are null.
-#[derive(Default)]
-pub struct Object {
-    pub buffer: vk::Buffer,
-    pub texels: vk::BufferView,
-    pub address: u64,
-    pub image: vk::Image,
-    pub view: vk::ImageView,
-    /// The whole image, as a barrier names it.
-    pub range: vk::ImageSubresourceRange,
-    /// Each mip level as a copy names it, with its offset in the resource's bytes.
-    pub regions: Vec<vk::BufferImageCopy>,
-    pub sampler: vk::Sampler,
-}
+use super::object::Object;
 
 pub fn descriptor_type(kind: Kind) -> DescriptorType {
     match kind {

@@ -1,127 +1,68 @@
-//! Reads what an instrumented module wrote.
+//! The format of a record: the storage buffer that probes write to.
 //!
-//! A record is words: first the number of words in use, then entries. An entry is the index of its site, then the
-//! site's values. A scalar takes one word, or two if it has 64 bits; a float narrower than 32 bits is widened.
+//! A record is rows of four words. The first word of the first row counts the rows that follow and
+//! are in use. An entry takes whole rows: the index of its site, then the site's words.
 
-use rustc_hash::FxHashMap;
-use spvasm_job::Recording;
-use spvasm_job::printf::{self, Component, Dialect};
-use spvasm_script::data::{Layout, Number, Scalar};
+pub const ROW_WORDS: usize = 4;
+const ROW_BYTES: usize = 4 * ROW_WORDS;
 
-/// A place in the module that writes entries.
-#[derive(Clone, Debug)]
-pub enum Site {
-    /// The start of a block.
-    Block { name: String, function: usize, is_first: bool },
-    /// A result.
-    Value { name: String, layout: Layout },
-    /// A `DebugPrintf`. Its entries start with the invocation.
-    Print { format: String, arguments: Vec<Layout> },
+/// The size at which a record is cut.
+pub const MEBIBYTES: usize = 4;
+/// The same in rows.
+pub const CAPACITY: usize = (MEBIBYTES << 20) / ROW_BYTES;
+
+/// An entry with this many words takes no further value.
+pub const FULL_ENTRY: usize = 128;
+/// The rows after the capacity, where the entries that do not fit are written.
+const SPARE_ROWS: usize = 2 * FULL_ENTRY / ROW_WORDS;
+
+/// The bytes of a record before a run.
+pub fn empty() -> Vec<u8> {
+    vec![0; (1 + CAPACITY + SPARE_ROWS) * ROW_BYTES]
 }
 
-impl Site {
-    fn size(&self) -> usize {
-        match self {
-            Site::Block { .. } => 0,
-            Site::Value { layout, .. } => layout.size.next_multiple_of(4),
-            Site::Print { arguments, .. } => {
-                12 + arguments.iter().map(|it| it.size.next_multiple_of(4)).sum::<usize>()
-            }
+/// The rows of an entry with this many words after its site.
+pub fn rows(words: usize) -> usize {
+    (1 + words).div_ceil(ROW_WORDS)
+}
+
+/// A record after a run.
+pub struct Record {
+    words: Vec<u32>,
+}
+
+/// What one execution of a site wrote.
+pub struct Entry<'a> {
+    pub site: usize,
+    pub words: &'a [u32],
+}
+
+impl Record {
+    pub fn new(bytes: &[u8]) -> Record {
+        let (words, _) = bytes.as_chunks();
+        Record { words: words.iter().map(|&word| u32::from_le_bytes(word)).collect() }
+    }
+
+    fn used_rows(&self) -> usize {
+        self.words[0] as usize
+    }
+
+    /// Whether entries were lost.
+    pub fn is_cut(&self) -> bool {
+        self.used_rows() > CAPACITY
+    }
+
+    /// The whole entries. `words_of` gives the number of words of a site.
+    pub fn entries(&self, words_of: impl Fn(usize) -> Option<usize>) -> Vec<Entry<'_>> {
+        let mut rest = &self.words[ROW_WORDS..][..self.used_rows().min(CAPACITY) * ROW_WORDS];
+        let mut entries = Vec::new();
+        while let Some(&site) = rest.first()
+            && let Some(count) = words_of(site as usize)
+            && let Some((entry, after)) = rest.split_at_checked(rows(count) * ROW_WORDS)
+        {
+            entries.push(Entry { site: site as usize, words: &entry[1..] });
+            rest = after;
         }
-    }
-}
-
-/// The site and the offset of each entry, and whether entries were lost.
-fn entries(sites: &[Site], record: &[u8], capacity: usize) -> (Vec<(usize, usize)>, bool) {
-    let word = |at| Scalar::Uint(4).read(record, at) as usize;
-    let mut found = Vec::new();
-    let mut at = 4;
-    while at < 4 + 4 * word(0).min(capacity)
-        && let Some(site) = sites.get(word(at)).filter(|site| at + 4 + site.size() <= record.len())
-    {
-        found.push((word(at), at + 4));
-        at += 4 + site.size();
-    }
-    (found, word(0) >= capacity)
-}
-
-/// The scalars of a recorded value, with narrow floats narrowed again.
-fn scalars(layout: &Layout, record: &[u8], at: usize) -> Vec<(Scalar, u64)> {
-    let scalar = |n| {
-        let (_, scalar, offset) = layout.nth_scalar(n)?;
-        Some(match scalar.is_float() && scalar.size() < 4 {
-            true => {
-                let wide = Scalar::Float(4).number(Scalar::Float(4).read(record, at + offset));
-                (
-                    scalar,
-                    scalar
-                        .bits(wide)
-                        .or_else(|_| scalar.bits(Number::Float(f64::NAN)))
-                        .unwrap_or(0),
-                )
-            }
-            false => (scalar, scalar.read(record, at + offset)),
-        })
-    };
-    (0..layout.scalars).filter_map(scalar).collect()
-}
-
-/// What the record of a trace holds.
-pub fn recording(sites: &[Site], record: &[u8], capacity: usize) -> Recording {
-    let (entries, cut) = entries(sites, record, capacity);
-    let mut recording = Recording { cut, ..Recording::default() };
-    // Shaders cannot recurse, so each function is in one block at a time.
-    let mut current: FxHashMap<usize, &String> = FxHashMap::default();
-    for (site, offset) in entries {
-        match &sites[site] {
-            Site::Block { name, function, is_first } => {
-                *recording.entered.entry(name.clone()).or_default() += 1;
-                let previous = current.insert(*function, name);
-                if !is_first && let Some(previous) = previous {
-                    recording.branches.insert((previous.clone(), name.clone()));
-                }
-            }
-            Site::Value { name, layout } => {
-                let bits = scalars(layout, record, offset).into_iter().map(|(_, bits)| Some(bits));
-                recording.values.entry(name.clone()).or_default().extend(bits);
-            }
-            Site::Print { .. } => {}
-        }
-    }
-    recording
-}
-
-fn component((scalar, bits): (Scalar, u64)) -> Component {
-    if scalar.is_float() {
-        Component::Float(scalar.number(bits).to_f64())
-    } else {
-        Component::Integer { bits, width: 8 * scalar.size() as u32 }
-    }
-}
-
-/// The printed messages, and whether some were lost. Sorting by invocation makes a single dispatch's output the same
-/// on every run.
-pub(super) fn printed(
-    sites: &[Site],
-    record: &[u8],
-    capacity: usize,
-    sort: bool,
-) -> (Vec<String>, bool) {
-    let (mut entries, cut) = entries(sites, record, capacity);
-    if sort {
         entries
-            .sort_by_key(|&(_, at)| [8, 4, 0].map(|axis| Scalar::Uint(4).read(record, at + axis)));
     }
-    let message = |(site, mut at): (usize, usize)| {
-        let Site::Print { format, arguments } = &sites[site] else { return None };
-        at += 12;
-        let values = arguments.iter().map(|layout| {
-            let start = at;
-            at += layout.size.next_multiple_of(4);
-            scalars(layout, record, start).into_iter().map(component).collect()
-        });
-        let message = printf::format(format, &values.collect::<Vec<_>>(), Dialect::Debug);
-        Some(message.trim_end_matches('\n').to_owned())
-    };
-    (entries.into_iter().filter_map(message).collect(), cut)
 }

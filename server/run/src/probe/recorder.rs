@@ -1,141 +1,158 @@
-//! Writes the buffers that hold the records, and the functions that add an entry to one.
+//! Declares the buffer of a record, and writes the functions that add an entry to it.
 
 use std::collections::BTreeMap;
 
 use spvasm_grammar::{MemoryModel, Scope, Version};
-use spvasm_semantics::Module;
 
-use super::writer::Writer;
-use super::{RECORD_WORDS, Record};
+use super::code::Code;
+use super::record::{self, CAPACITY, ROW_WORDS};
+use super::words::Words;
 
+/// The variable of a record's buffer.
+pub struct Buffer {
+    pub variable: String,
+    class: &'static str,
+}
+
+impl Buffer {
+    /// Declares it at a binding of set 0.
+    pub fn new(code: &mut Code, binding: u32) -> Buffer {
+        let (class, block) = if code.writer.module.target().version < Version(1, 3) {
+            ("Uniform", "BufferBlock")
+        } else {
+            ("StorageBuffer", "Block")
+        };
+        let row = code.uints(ROW_WORDS);
+        let rows = code.global(format_args!("OpTypeRuntimeArray {row}"));
+        let record = code.global(format_args!("OpTypeStruct {row} {rows}"));
+        let variable = code.variable(class, &record);
+        code.annotate(format_args!("OpDecorate {rows} ArrayStride 16"));
+        code.annotate(format_args!("OpDecorate {record} {block}"));
+        code.annotate(format_args!("OpMemberDecorate {record} 0 Offset 0"));
+        code.annotate(format_args!("OpMemberDecorate {record} 1 Offset 16"));
+        code.annotate(format_args!("OpDecorate {variable} DescriptorSet 0"));
+        code.annotate(format_args!("OpDecorate {variable} Binding {binding}"));
+        Buffer { variable, class }
+    }
+
+    /// A pointer to a word of the first row.
+    pub fn header_word(&self, code: &mut Code, index: usize) -> String {
+        let uint = code.uint();
+        let pointer = code.pointer(self.class, &uint);
+        let header = code.constant(0);
+        let index = code.constant(index);
+        code.value(format_args!("OpAccessChain {pointer} {} {header} {index}", self.variable))
+    }
+
+    /// Stores rows from the index `start` on. The stores are volatile, so that they are made in a
+    /// loop that never ends.
+    fn store_rows(&self, code: &mut Code, start: &str, rows: &[String]) {
+        let uint = code.uint();
+        let row_type = code.uints(ROW_WORDS);
+        let pointer = code.pointer(self.class, &row_type);
+        let member = code.constant(1);
+        let variable = &self.variable;
+        for (number, row) in rows.iter().enumerate() {
+            let number = code.constant(number);
+            let index = code.value(format_args!("OpIAdd {uint} {start} {number}"));
+            let to =
+                code.value(format_args!("OpAccessChain {pointer} {variable} {member} {index}"));
+            code.line(format_args!("OpStore {to} {row} Volatile"));
+        }
+    }
+}
+
+/// Which invocations add to a record.
+pub enum Writers {
+    /// The one for which this `Private` Boolean is true.
+    One(String),
+    All,
+}
+
+/// Writes the calls that add entries to one record.
 pub struct Recorder {
-    /// A `Private` copy of `GlobalInvocationId`. Entry points may each have their own variable for the built-in.
-    pub invocation: String,
-    pub buffers: BTreeMap<Record, String>,
-    /// One function for each record and length of entry.
-    functions: BTreeMap<(Record, usize), String>,
-    word_pointer: String,
-    scope: Scope,
+    pub buffer: Buffer,
+    writers: Writers,
+    /// The function that adds an entry, for each number of rows.
+    functions: BTreeMap<usize, String>,
 }
 
 impl Recorder {
-    pub fn new(writer: &mut Writer, module: Module, records: &[(Record, u32)]) -> Recorder {
-        let is_old = module.target().version < Version(1, 3);
-        let (class, block) =
-            if is_old { ("Uniform", "BufferBlock") } else { ("StorageBuffer", "Block") };
-        let uint = writer.uint();
-        let uints = writer.uints(3);
-        let words = writer.global(format_args!("OpTypeRuntimeArray {uint}"));
-        let record = writer.global(format_args!("OpTypeStruct {uint} {words}"));
-        let pointer = writer.shared(format!("OpTypePointer {class} {record}"));
-        writer.decorations +=
-            &format!("OpDecorate {words} ArrayStride 4\nOpDecorate {record} {block}\n");
-        writer.decorations += &format!(
-            "OpMemberDecorate {record} 0 Offset 0\nOpMemberDecorate {record} 1 Offset 4\n"
-        );
-        let buffers = records.iter().map(|&(record, binding)| {
-            let buffer = writer.global(format_args!("OpVariable {pointer} {class}"));
-            writer.decorations += &format!(
-                "OpDecorate {buffer} DescriptorSet 0\nOpDecorate {buffer} Binding {binding}\n"
-            );
-            (record, buffer)
-        });
-        let buffers = buffers.collect();
-        let private = writer.shared(format!("OpTypePointer Private {uints}"));
-        Recorder {
-            invocation: writer.global(format_args!("OpVariable {private} Private")),
-            buffers,
-            functions: BTreeMap::new(),
-            word_pointer: writer.shared(format!("OpTypePointer {class} {uint}")),
-            // Under the Vulkan memory model, the `Device` scope needs a capability of its own.
-            scope: if module.features().memory == Some(MemoryModel::Vulkan) {
-                Scope::QueueFamily
-            } else {
-                Scope::Device
-            },
-        }
+    pub fn new(buffer: Buffer, writers: Writers) -> Recorder {
+        Recorder { buffer, writers, functions: BTreeMap::new() }
     }
 
     /// Writes a call that adds an entry.
-    pub fn call(&mut self, writer: &mut Writer, record: Record, site: usize, words: &[String]) {
-        let void = writer.shared("OpTypeVoid");
-        let site = writer.constant(site);
-        let function =
-            self.functions.entry((record, 1 + words.len())).or_insert_with(|| writer.id());
-        writer.value(format_args!("OpFunctionCall {void} {function} {site} {}", words.join(" ")));
+    pub fn add_entry(&mut self, code: &mut Code, site: usize, words: Words) {
+        let row_count = record::rows(words.ids.len());
+        let mut ids = vec![code.constant(site)];
+        ids.extend(words.ids);
+        ids.resize(row_count * ROW_WORDS, code.constant(0));
+        let row_type = code.uints(ROW_WORDS);
+        let mut rows = Vec::new();
+        for row in ids.chunks(ROW_WORDS) {
+            rows.push(
+                code.value(format_args!("OpCompositeConstruct {row_type} {}", row.join(" "))),
+            );
+        }
+        let function = self.functions.entry(row_count).or_insert_with(|| code.id());
+        code.call(function, &rows);
     }
 
-    /// Writes the functions that were called.
-    pub fn define(&self, writer: &mut Writer) {
-        for (&(record, length), function) in &self.functions {
-            let void = writer.shared("OpTypeVoid");
-            let bool = writer.shared("OpTypeBool");
-            let uint = writer.uint();
-            let [zero, size, capacity, scope] =
-                [0, length, RECORD_WORDS, self.scope.0 as usize].map(|it| writer.constant(it));
-            let signature = writer
-                .shared(format!("OpTypeFunction {void}{}", format!(" {uint}").repeat(length)));
-            writer.line(format_args!("{function} = OpFunction {void} None {signature}"));
-            let words: Vec<_> = (0..length)
-                .map(|_| writer.value(format_args!("OpFunctionParameter {uint}")))
-                .collect();
-            writer.value("OpLabel");
-            let buffer = &self.buffers[&record];
-            let used =
-                writer.value(format_args!("OpAccessChain {} {buffer} {zero}", self.word_pointer));
-            let fits = |writer: &mut Writer, start: &str| {
-                writer.value(format_args!("OpULessThan {bool} {start} {capacity}"))
-            };
-            let takes_part = match record {
-                Record::Trace(invocation) => self.is_invocation(writer, invocation),
-                // Looking first keeps the count from growing until it wraps round.
-                Record::Print => {
-                    let so_far =
-                        writer.value(format_args!("OpAtomicLoad {uint} {used} {scope} {zero}"));
-                    fits(writer, &so_far)
-                }
-            };
-            writer.when(&takes_part, |writer| {
-                let start = match record {
-                    Record::Trace(_) => writer.value(format_args!("OpLoad {uint} {used}")),
-                    Record::Print => writer
-                        .value(format_args!("OpAtomicIAdd {uint} {used} {scope} {zero} {size}")),
-                };
-                let fits = fits(writer, &start);
-                writer.when(&fits, |writer| {
-                    if record != Record::Print {
-                        let end = writer.value(format_args!("OpIAdd {uint} {start} {size}"));
-                        writer.line(format_args!("OpStore {used} {end}"));
-                    }
-                    self.store(writer, buffer, &start, &words);
-                });
+    /// Defines the functions that were called.
+    pub fn define_functions(&self, code: &mut Code) {
+        for (&row_count, function) in &self.functions {
+            let parameter_types = vec![code.uints(ROW_WORDS); row_count];
+            code.define(function, &parameter_types, |code, rows| match &self.writers {
+                Writers::One(is_chosen) => self.append_alone(code, is_chosen, rows),
+                Writers::All => self.append_atomically(code, rows),
             });
-            writer.line("OpReturn\nOpFunctionEnd");
         }
     }
 
-    fn is_invocation(&self, writer: &mut Writer, wanted: [u32; 3]) -> String {
-        let bool = writer.shared("OpTypeBool");
-        let uints = writer.uints(3);
-        let bools = writer.vector(&bool, 3);
-        let wanted = wanted.map(|it| writer.constant(it)).join(" ");
-        let wanted = writer.shared(format!("OpConstantComposite {uints} {wanted}"));
-        let own = writer.value(format_args!("OpLoad {uints} {}", self.invocation));
-        let equal = writer.value(format_args!("OpIEqual {bools} {own} {wanted}"));
-        writer.value(format_args!("OpAll {bool} {equal}"))
+    /// It has one branch only, since drivers inline it at each call.
+    fn append_alone(&self, code: &mut Code, is_chosen: &str, rows: &[String]) {
+        let bool = code.bool();
+        let uint = code.uint();
+        let size = code.constant(rows.len());
+        let is_chosen = code.value(format_args!("OpLoad {bool} {is_chosen}"));
+        code.when(&is_chosen, |code| {
+            let counter = self.buffer.header_word(code, 0);
+            let used = code.value(format_args!("OpLoad {uint} {counter} Volatile"));
+            let start = at_most_capacity(code, &used);
+            self.buffer.store_rows(code, &start, rows);
+            let end = code.value(format_args!("OpIAdd {uint} {start} {size}"));
+            code.line(format_args!("OpStore {counter} {end} Volatile"));
+        });
     }
 
-    fn store(&self, writer: &mut Writer, buffer: &str, start: &str, words: &[String]) {
-        let uint = writer.uint();
-        let member = writer.constant(1);
-        for (index, word) in words.iter().enumerate() {
-            let index = writer.constant(index);
-            let index = writer.value(format_args!("OpIAdd {uint} {start} {index}"));
-            let pointer = writer.value(format_args!(
-                "OpAccessChain {} {buffer} {member} {index}",
-                self.word_pointer
-            ));
-            writer.line(format_args!("OpStore {pointer} {word}"));
-        }
+    fn append_atomically(&self, code: &mut Code, rows: &[String]) {
+        // Under the Vulkan memory model, the `Device` scope needs a capability of its own.
+        let is_vulkan_model = code.writer.module.features().memory == Some(MemoryModel::Vulkan);
+        let scope = if is_vulkan_model { Scope::QueueFamily } else { Scope::Device };
+        let scope = code.constant(scope.0 as usize);
+        let relaxed = code.constant(0);
+        let bool = code.bool();
+        let uint = code.uint();
+        let size = code.constant(rows.len());
+        let capacity = code.constant(CAPACITY);
+        let counter = self.buffer.header_word(code, 0);
+        // Looking first keeps the count from growing until it wraps round.
+        let used = code.value(format_args!("OpAtomicLoad {uint} {counter} {scope} {relaxed}"));
+        let is_open = code.value(format_args!("OpULessThanEqual {bool} {used} {capacity}"));
+        code.when(&is_open, |code| {
+            let used =
+                code.value(format_args!("OpAtomicIAdd {uint} {counter} {scope} {relaxed} {size}"));
+            let start = at_most_capacity(code, &used);
+            self.buffer.store_rows(code, &start, rows);
+        });
     }
+}
+
+fn at_most_capacity(code: &mut Code, index: &str) -> String {
+    let bool = code.bool();
+    let uint = code.uint();
+    let capacity = code.constant(CAPACITY);
+    let fits = code.value(format_args!("OpULessThan {bool} {index} {capacity}"));
+    code.value(format_args!("OpSelect {uint} {fits} {index} {capacity}"))
 }

@@ -79,6 +79,18 @@ impl Trace {
         format!("{}, ... {last} ({count} times)", self.list(value, 0..first))
     }
 
+    /// Like [`Trace::summary`], but for a result that was computed more than once, only its value
+    /// at one of those times, counted from 1.
+    pub fn at_turn(&self, value: &TracedValue, turn: usize) -> String {
+        match value.count() {
+            1 => self.nth(value, 0),
+            count if (1..=count).contains(&turn) => {
+                format!("{} ({turn} of {count})", self.nth(value, turn - 1))
+            }
+            count => format!("(only {count} times)"),
+        }
+    }
+
     fn list(&self, value: &TracedValue, executions: Range<usize>) -> String {
         executions.map(|n| self.nth(value, n)).collect::<Vec<_>>().join(", ")
     }

@@ -30,16 +30,7 @@ pub struct Layouts<'a> {
 
 /// The type of a scalar, unless it has a width that no device has.
 pub fn scalar(ty: Ty) -> Option<Scalar> {
-    let size = |width: u32| [8, 16, 32, 64].contains(&width).then_some((width / 8) as u8);
-    Some(match ScalarType::of(ty)? {
-        ScalarType::Bool => Scalar::Bool,
-        ScalarType::Int { width, signed: true } => Scalar::Int(size(width)?),
-        ScalarType::Int { width, signed: false } => Scalar::Uint(size(width)?),
-        ScalarType::BF16 => Scalar::BFloat16,
-        ScalarType::F8E4M3 => Scalar::E4M3,
-        ScalarType::F8E5M2 => Scalar::E5M2,
-        ScalarType::Float(format) => Scalar::Float(size(format.width())?),
-    })
+    Scalar::of(ScalarType::of(ty)?)
 }
 
 /// A member's `OpMemberName`, or else its index.

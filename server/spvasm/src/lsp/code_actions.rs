@@ -114,11 +114,25 @@ pub fn code_actions(file: &File, params: CodeActionParams) -> Result<Option<Code
     {
         answer.push(open_action(file, view));
     }
+    if is_by_user(context) && context.only.is_none() {
+        answer.extend(record_command(file, params.range.start.line));
+    }
     if !abilities.has_code_lenses && is_by_user(context) && context.only.is_none() {
         let commands = lenses::commands_on_line(file, params.range.start.line);
         answer.extend(commands.into_iter().map(CodeActionOrCommand::from));
     }
     Ok(Some(answer))
+}
+
+/// `spvasm.record`, on the line of an entry point that can run.
+fn record_command(file: &File, line: u32) -> Option<CodeActionOrCommand> {
+    if file.view.is_some() || !file.session.abilities.workspace.applies_edits {
+        return None;
+    }
+    let mut command = lenses::commands_on_line(file, line).into_iter().next()?;
+    command.title = "Record the results as expectations".into();
+    command.command = "spvasm.record".into();
+    Some(command.into())
 }
 
 fn quick_fixes(file: &File, selection: TextRange) -> Vec<CodeAction> {

@@ -27,6 +27,9 @@ macro_rules! commands {
 commands! {
     "spvasm.run" => super::run::commands::run,
     "spvasm.trace" => super::run::commands::trace,
+    "spvasm.record" => super::run::commands::record,
+    "spvasm.showTurn" => super::run::turns::show,
+    "spvasm.values" => super::run::turns::values,
     "spvasm.clearTrace" => super::run::commands::clear_trace,
     "spvasm.rows" => super::run::tables::rows,
     "spvasm.series" => super::run::tables::series,

@@ -3,6 +3,7 @@
 pub mod binary;
 pub mod errors;
 pub mod files;
+pub mod runnable;
 pub mod source;
 pub mod walk;
 pub mod write;

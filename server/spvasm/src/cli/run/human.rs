@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Error, Write};
+use std::num::NonZeroUsize;
 
-use spvasm_run::data::{Shape, Table};
 use spvasm_run::{Buffer, Report, Trace};
+use spvasm_script::data::{Shape, Table};
 
 use super::loaded::Loaded;
 use crate::cli::output::printable;
@@ -17,10 +18,15 @@ const WIDEST_COLUMN: usize = 64;
 /// A longer line of a trace does not move the comments of the other lines.
 const LONGEST_ALIGNED_LINE: usize = 80;
 
-pub fn render(file: &Loaded, report: &Report, all: bool) -> Result<String, Error> {
+pub fn render(
+    file: &Loaded,
+    report: &Report,
+    all: bool,
+    turn: Option<NonZeroUsize>,
+) -> Result<String, Error> {
     let mut out = String::new();
     if let Some(trace) = &report.trace {
-        write_trace(&mut out, file, trace)?;
+        write_trace(&mut out, file, trace, turn)?;
     }
     for line in &report.printed {
         writeln!(out, "{line}")?;
@@ -32,7 +38,7 @@ pub fn render(file: &Loaded, report: &Report, all: bool) -> Result<String, Error
         write_buffer(&mut out, buffer, all)?;
     }
     write_vertices(&mut out, &of_vertices, all)?;
-    if written.is_empty() {
+    if written.is_empty() && report.stopped.is_none() {
         writeln!(out, "no buffer was written")?;
     }
     writeln!(out, "{}", report.summary())?;
@@ -124,7 +130,11 @@ fn write_rows(out: &mut String, rows: &[Vec<String>], count: usize) -> Result<()
 }
 
 /// What the trace says of each line, by the line's number.
-fn comments(file: &Loaded, trace: &Trace) -> BTreeMap<u32, Vec<String>> {
+fn comments(
+    file: &Loaded,
+    trace: &Trace,
+    turn: Option<NonZeroUsize>,
+) -> BTreeMap<u32, Vec<String>> {
     let mut comments: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     for block in &trace.blocks {
         let comment = match block.count {
@@ -136,14 +146,23 @@ fn comments(file: &Loaded, trace: &Trace) -> BTreeMap<u32, Vec<String>> {
         comments.entry(file.line(block.span.start)).or_default().push(comment);
     }
     for value in &trace.values {
-        comments.entry(file.line(value.span.end)).or_default().push(trace.summary(value));
+        let comment = match turn {
+            Some(turn) => trace.at_turn(value, turn.get()),
+            None => trace.summary(value),
+        };
+        comments.entry(file.line(value.span.end)).or_default().push(comment);
     }
     comments
 }
 
 /// The blocks that the invocation could reach, with a comment of values on each line.
-fn write_trace(out: &mut String, file: &Loaded, trace: &Trace) -> Result<(), Error> {
-    let comments = comments(file, trace);
+fn write_trace(
+    out: &mut String,
+    file: &Loaded,
+    trace: &Trace,
+    turn: Option<NonZeroUsize>,
+) -> Result<(), Error> {
+    let comments = comments(file, trace, turn);
     let mut shown: BTreeSet<u32> = comments.keys().copied().collect();
     for block in &trace.blocks {
         shown.extend(file.line(block.span.start)..=file.line(block.span.end));

@@ -15,6 +15,8 @@ pub fn render(file: &Loaded, report: &Report) -> Result<String, Error> {
         "entry": report.entry,
         "device": report.device,
         "times_ms": report.times,
+        "compile_ms": report.compile_time,
+        "stopped": report.stopped.as_ref().map(|problem| &problem.message),
         "printed": report.printed,
         "expectations": expectations(file, report),
         "trace": report.trace.as_ref().map(|trace| traced(file, trace)),
@@ -40,8 +42,9 @@ pub fn render(file: &Loaded, report: &Report) -> Result<String, Error> {
 fn expectations(file: &Loaded, report: &Report) -> Vec<Value> {
     let mut expectations = Vec::new();
     for verdict in &report.verdicts {
+        let line = verdict.flag.is_none().then(|| file.line(verdict.span.start));
         expectations.push(json!({
-            "line": file.line(verdict.span.start),
+            "line": line,
             "passed": verdict.failure.is_none(),
             "message": verdict.failure,
         }));

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use spvasm_ide::config::Configs;
 use spvasm_ide::diagnostics::diagnostics;
-use spvasm_run::Problem;
+use spvasm_script::Problem;
 use spvasm_semantics::{Document, Encoding, Module, TextSize};
 use spvasm_validate::{Severity, code};
 
 use crate::cli::output;
 use crate::cli::report::{self, Finding};
 use crate::cli::settings::SettingsArgs;
-use crate::project::source::Source;
+use crate::project::runnable::Runnable;
 use crate::project::{Status, files};
 
 /// The most errors that are looked for in a module that cannot run.
@@ -22,27 +22,43 @@ const MOST_ERRORS: usize = 1000;
 pub struct Loaded {
     pub name: String,
     pub text: String,
+    pub runnable: Runnable,
     pub document: Document,
 }
 
 impl Loaded {
     pub fn read(path: &Path, args: &SettingsArgs) -> Result<Loaded> {
-        let bytes = files::read(path)?;
-        let name = files::name(path);
-        ensure!(
-            !spvasm_binary::is_binary(&bytes),
-            "{name} is a binary; turn it into text with `spvasm dis` first"
-        );
-        let text = Source::decode(&bytes).text;
         let settings = args.settings(&Configs::default(), path)?;
-        let document = spvasm_run::load(&text, settings);
-        Ok(Loaded { name, text, document })
+        let runnable = Runnable::read(path, &settings)?;
+        let document = spvasm_run::load(&runnable.text, settings);
+        Ok(Loaded { name: files::name(path), text: runnable.text.clone(), runnable, document })
     }
 
-    /// The line of an offset, from 1.
+    /// The line of an offset, from 1. A binary's statements count the lines of their own file.
     pub fn line(&self, offset: usize) -> u32 {
-        let position = self.document.position(TextSize::new(offset as u32), Encoding::Utf8);
-        position.line + 1
+        let line =
+            |offset| self.document.position(TextSize::new(offset as u32), Encoding::Utf8).line;
+        let start = self.runnable.statements.start;
+        let first_line = if offset >= start { line(start) } else { 0 };
+        line(offset) - first_line + 1
+    }
+
+    /// Shows findings, each in the file that it is in.
+    pub fn show(&self, findings: Vec<Finding>) {
+        let statements = &self.runnable.statements;
+        let (in_code, mut in_statements): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| finding.range.start < statements.start);
+        if !in_code.is_empty() {
+            report::refuse(&self.name, &self.text, &in_code);
+        }
+        for finding in &mut in_statements {
+            finding.range =
+                finding.range.start - statements.start..finding.range.end - statements.start;
+        }
+        if !in_statements.is_empty() {
+            let text = self.runnable.statements_text();
+            report::refuse(&files::name(&statements.path), text, &in_statements);
+        }
     }
 
     /// Shows why a module cannot run: all its errors if it has some, and otherwise the problems.
@@ -61,9 +77,7 @@ impl Loaded {
                 findings.push(Finding::error(code::RUN_COMMENT, span, &problem.message));
             }
         }
-        if !findings.is_empty() {
-            report::refuse(&self.name, &self.text, &findings);
-        }
+        self.show(findings);
         if problems.iter().any(|problem| problem.usage) { Status::Usage } else { Status::Fault }
     }
 

@@ -3,20 +3,24 @@
 pub mod device;
 mod faults;
 mod human;
+pub mod inputs;
 mod json;
 pub mod loaded;
+mod write_back;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use spvasm_run::script::{Place, Statement, parse_flag, parse_place};
 use spvasm_run::{Options, Prepared, Report};
+use spvasm_script::{Place, parse_place};
 use spvasm_validate::code;
 
 use self::device::DeviceArgs;
+use self::inputs::InputArgs;
 use self::loaded::Loaded;
 use super::output;
-use super::report::{self, Finding};
+use super::report::Finding;
 use super::settings::SettingsArgs;
 use crate::project::write::write;
 use crate::project::{Status, files};
@@ -27,41 +31,28 @@ use crate::project::{Status, files};
     Values: 1.5, [1, 2], {scale: 2}, range(0, 256), fill(0, 256), random(0, 1, 256), @FILE"
 )]
 pub struct Args {
-    /// The assembly, or `-` for standard input
+    /// The assembly or a binary, or `-` for standard input
     file: PathBuf,
     /// The entry point, if there are several. Fragment:main tells it from the main of another stage
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
-    /// The number of workgroups
-    #[arg(long, value_name = "X[,Y[,Z]]")]
-    groups: Option<String>,
-    /// The size of a kernel's workgroup
-    #[arg(long, value_name = "X[,Y[,Z]]")]
-    local: Option<String>,
-    /// The size of a fragment shader's frame
-    #[arg(long, value_name = "W,H")]
-    size: Option<String>,
-    /// The number of vertices that a vertex shader runs on
-    #[arg(long, value_name = "N")]
-    vertices: Option<String>,
-    /// An input. SLOT is %name, SET:BINDING[:ELEMENT], arg:INDEX or in:LOCATION
-    #[arg(long = "input", visible_alias = "buffer", value_name = "SLOT=VALUE")]
-    buffer: Vec<String>,
-    /// The push constants
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
-    push: Option<String>,
-    /// A specialization constant
-    #[arg(long, value_name = "ID|%name=VALUE")]
-    spec: Vec<String>,
-    /// The subgroup size to require
-    #[arg(long, value_name = "SIZE")]
-    subgroup: Option<String>,
+    #[command(flatten)]
+    inputs: InputArgs,
+    /// Write into the file the `;!` lines that it lacks in order to run, and do not run
+    #[arg(long, conflicts_with_all = ["inputs", "record", "save", "trace", "emit"])]
+    init: bool,
+    /// Write the results into the file as its expectations
+    #[arg(long, conflicts_with_all = ["inputs", "trace"])]
+    record: bool,
     /// Write a buffer, an image or out:LOCATION after the run, as .json, .npy, .png or else raw bytes
     #[arg(long, value_name = "SLOT=FILE")]
     save: Vec<String>,
     /// Record the values of one invocation, pixel or vertex, and print them beside the instructions
     #[arg(long, value_name = "X,Y,Z", value_parser = parse_invocation)]
     trace: Option<[u32; 3]>,
+    /// In a trace, show the Nth value of each instruction that ran more than once
+    #[arg(long, value_name = "N", requires = "trace")]
+    turn: Option<NonZeroUsize>,
     /// Time the dispatch this often, each time from the same inputs
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     repeat: u32,
@@ -112,32 +103,10 @@ impl Save {
 }
 
 impl Args {
-    /// The flags that stand for `;!` statements.
-    fn statements(&self) -> Result<Vec<Statement>> {
-        let flags = [
-            ("groups", self.groups.as_slice()),
-            ("local", self.local.as_slice()),
-            ("size", self.size.as_slice()),
-            ("vertices", self.vertices.as_slice()),
-            ("push", self.push.as_slice()),
-            ("subgroup", self.subgroup.as_slice()),
-            ("buffer", self.buffer.as_slice()),
-            ("spec", self.spec.as_slice()),
-        ];
-        let folder = std::env::current_dir()?;
-        let mut statements = Vec::new();
-        for (flag, values) in flags {
-            for value in values {
-                statements.push(parse_flag(flag, value, &folder)?);
-            }
-        }
-        Ok(statements)
-    }
-
     fn options(&self) -> Result<Options> {
         Ok(Options {
             entry: self.entry.clone(),
-            flags: self.statements()?,
+            flags: self.inputs.statements()?,
             rounds: self.repeat,
             trace: self.trace,
             ..self.device.options(&self.file)
@@ -154,6 +123,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let saves = args.saves()?;
     let file = Loaded::read(&args.file, &args.settings)?;
     let module = spvasm_run::module_for(&file.document, args.entry.as_deref());
+    if args.init {
+        return write_back::init(&file, module, args.entry.as_deref());
+    }
     let prepared = match Prepared::new(module, &options) {
         Ok(prepared) => prepared,
         Err(problems) => return Ok(file.refuse(module, &problems)),
@@ -170,12 +142,13 @@ pub fn run(args: &Args) -> Result<Status> {
     };
 
     // The results are printed even if they cannot be saved.
-    let saved = save_all(&report, &saves);
+    let saved = if report.stopped.is_some() { Ok(()) } else { save_all(&report, &saves) };
     let mut outputs = saves.iter().map(|save| &save.path).chain(&args.emit);
-    let standard_output_is_taken = outputs.any(|path| files::is_standard(path));
+    let standard_output_is_taken = outputs.any(|path| files::is_standard(path))
+        || (args.record && files::is_standard(&args.file));
     if !standard_output_is_taken {
         let text = match args.format {
-            Format::Human => human::render(&file, &report, args.all)?,
+            Format::Human => human::render(&file, &report, args.all, args.turn)?,
             Format::Json => json::render(&file, &report)?,
         };
         output::print(text)?;
@@ -183,13 +156,18 @@ pub fn run(args: &Args) -> Result<Status> {
     print_notes(&report);
     saved?;
 
-    let mut findings = faults::findings(&report);
-    findings.extend(failed_expectations(&report));
-    if !findings.is_empty() {
-        report::refuse(&file.name, &file.text, &findings);
+    if let Some(problem) = &report.stopped {
+        output::error(problem);
+        return Ok(Status::Fault);
     }
-    let has_failed = findings.iter().any(|finding| !finding.is_warning);
-    Ok(if has_failed { Status::Fault } else { Status::Success })
+    let has_faults = report.failing_faults().next().is_some();
+    file.show(faults::findings(&report));
+    // What a faulty run computed is no result to keep.
+    if args.record && !has_faults {
+        return write_back::record(&file, module, &report);
+    }
+    show_failures(&file, &report);
+    Ok(if has_faults || report.failures() > 0 { Status::Fault } else { Status::Success })
 }
 
 fn save_all(report: &Report, saves: &[Save]) -> Result<()> {
@@ -200,17 +178,21 @@ fn save_all(report: &Report, saves: &[Save]) -> Result<()> {
     Ok(())
 }
 
-fn failed_expectations(report: &Report) -> Vec<Finding> {
+fn show_failures(file: &Loaded, report: &Report) {
     let mut findings = Vec::new();
     for verdict in &report.verdicts {
         let Some(failure) = &verdict.failure else { continue };
+        if let Some(flag) = &verdict.flag {
+            output::error(format_args!("{flag}: {failure}"));
+            continue;
+        }
         let mut lines = failure.lines();
         let message = lines.next().unwrap_or_default();
         let mut finding = Finding::error(code::FAILED_EXPECTATION, verdict.span.clone(), message);
         finding.notes = lines.map(String::from).collect();
         findings.push(finding);
     }
-    findings
+    file.show(findings);
 }
 
 /// Writes what the driver said, and the run's own notes, to standard error.

@@ -11,15 +11,17 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use spvasm_grammar::counted;
 use spvasm_ide::config::Configs;
-use spvasm_run::{Prepared, Problem, Report, Script, Verdict};
+use spvasm_run::{Options, Prepared, Problem, Script, Verdict};
 use spvasm_semantics::Module;
 
 use self::suite::{Case, Outcome, Suite};
 use super::output::{self, printable};
 use super::run::device::DeviceArgs;
+use super::run::inputs::InputArgs;
 use super::run::loaded::Loaded;
 use super::run::print_notes;
 use super::settings::SettingsArgs;
+use crate::project::runnable::{STATEMENTS_SUFFIX, module_path};
 use crate::project::walk::{self, TEXT_SUFFIXES};
 use crate::project::write::write;
 use crate::project::{Status, files};
@@ -35,6 +37,8 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    inputs: InputArgs,
     #[command(flatten)]
     device: DeviceArgs,
     #[command(flatten)]
@@ -55,7 +59,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let configs = Configs::default();
     let is_wanted_script =
         |path: &Path| amber::is_script(path) && (args.hosts || configs.includes(path) == Ok(true));
-    let paths = walk::find_also(&args.paths, TEXT_SUFFIXES, is_wanted_script)?;
+    let suffixes = [TEXT_SUFFIXES, &[STATEMENTS_SUFFIX]].concat();
+    let found = walk::find_also(&args.paths, &suffixes, is_wanted_script)?;
+    let mut paths: Vec<PathBuf> = found.iter().map(|path| module_path(path)).collect();
+    paths.dedup();
     let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
     let bar = ProgressBar::new(paths.len() as u64).with_style(style);
     let start = Instant::now();
@@ -126,9 +133,17 @@ fn test_file(path: &Path, args: &Args, bar: &ProgressBar) -> Suite {
 
 fn test_modules(suite: &mut Suite, path: &Path, args: &Args, bar: &ProgressBar) -> Result<()> {
     let file = Loaded::read(path, &args.settings)?;
+    let options = Options { flags: args.inputs.statements()?, ..args.device.options(path) };
+    if file.runnable.is_binary() && file.runnable.statements.path.exists() {
+        suite.name = files::name(&file.runnable.statements.path);
+    }
     for module in file.document.modules() {
-        let Some(first_expectation) = first_expectation(module) else { continue };
-        match run_module(module, path, args) {
+        let first_expectation = match first_expectation(module) {
+            Some(offset) => offset,
+            None if args.inputs.has_expectations() => module.range().start().into(),
+            None => continue,
+        };
+        match Prepared::new(module, &options).and_then(|prepared| args.device.run(prepared)) {
             Ok(report) => {
                 bar.suspend(|| print_notes(&report));
                 for fault in report.faults.iter().flatten() {
@@ -161,14 +176,9 @@ fn first_expectation(module: Module) -> Option<usize> {
     Some(unreadable.start)
 }
 
-fn run_module(module: Module, path: &Path, args: &Args) -> Result<Report, Vec<Problem>> {
-    let prepared = Prepared::new(module, &args.device.options(path))?;
-    args.device.run(prepared)
-}
-
 fn case(file: &Loaded, verdict: Verdict) -> Case {
     let line = file.line(verdict.span.start);
-    let statement = &file.text[verdict.span];
+    let statement = verdict.flag.as_deref().unwrap_or(&file.text[verdict.span]);
     let first_line = statement.split(['\r', '\n']).next().unwrap_or_default();
     let outcome = match verdict.failure {
         Some(why) => Outcome::Failed(why),

@@ -8,17 +8,20 @@ use std::time::Duration;
 use lsp_types::{MessageType, NumberOrString, TextDocumentIdentifier, Url};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
+use serde_json::{Value, json};
 use spvasm_device::{Control, DeviceInfo};
 use spvasm_ide::config::Configs;
+use spvasm_ide::run_comments::range;
 use spvasm_run::data::Files;
 use spvasm_run::{DEFAULT_TIMEOUT, Options, Prepared, Problem, Report, Script};
-use spvasm_semantics::Module;
+use spvasm_semantics::{Encoding, Module};
 use tower_lsp::jsonrpc;
 
-use super::message;
 use super::progress::{Progress, Stages};
+use super::record::{self, Recording};
 use super::results::{self, Text};
+use super::{binary, message};
+use crate::lsp::edits;
 use crate::lsp::errors::failure;
 use crate::lsp::file::{File, Revision};
 use crate::lsp::hosts::aim::Aim;
@@ -29,6 +32,7 @@ use crate::lsp::server::Server;
 use crate::lsp::session::Session;
 use crate::lsp::settings::{self, Resolved};
 use crate::lsp::threads::{background, lock};
+use crate::project::runnable::Runnable;
 
 /// The most problems in the message of a run that did not happen.
 const MOST_PROBLEMS: usize = 10;
@@ -40,6 +44,13 @@ pub struct Request {
     uri: Url,
     /// In a host file, the index of the region.
     region: Option<usize>,
+    /// The binary that the document is a view of.
+    binary: Option<Url>,
+    /// Whether the buffers are kept for `spvasm.rows`, in place of the last run's. The default is yes.
+    keep: Option<bool>,
+    /// Whether the results become the expectations.
+    #[serde(skip)]
+    records: bool,
     entry: Option<String>,
     device: Option<NumberOrString>,
     invocation: Option<[u32; 3]>,
@@ -70,10 +81,49 @@ pub async fn trace(server: &Server, mut request: Request) -> jsonrpc::Result<Val
     dispatch(server, request).await
 }
 
+/// `spvasm.record`.
+pub async fn record(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
+    request.invocation = None;
+    request.records = true;
+    let uri = request.uri.clone();
+    let version = || server.read(&uri, |file| Ok(file.revision.version));
+    let before = version().await?;
+    let mut answer = dispatch(server, request).await?;
+    let Ok(Recording { count, edits }) = serde_json::from_value(answer["recording"].take()) else {
+        return Err(failure(answer["error"].as_str().unwrap_or("nothing was recorded")));
+    };
+    if let Some(before) = before
+        && !edits.is_empty()
+    {
+        if version().await? != Some(before) {
+            return Err(failure("the file changed during the run; record again"));
+        }
+        edits::apply(server, edits::versioned_edit(&server.session(), &uri, before, edits)).await?;
+    }
+    Ok(json!({"recorded": count}))
+}
+
+/// A binary, with the marks of its view if the client has one open.
+async fn copy_binary(server: &Server, uri: &Url, binary: Url) -> jsonrpc::Result<Copied> {
+    let view = server.read(uri, |file| Ok((file.text(), file.revision.clone()))).await?;
+    let (text, revision) = if binary == *uri { (None, None) } else { view.unzip() };
+    let session = server.session();
+    let runnable = background(move || binary::read(&binary, text, &session)).await?;
+    Ok(Copied { runnable, revision: revision.unwrap_or_default(), view: None })
+}
+
 async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
     let uri = request.uri.clone();
+    if binary::path_of(&uri).is_some() {
+        request.binary = Some(uri.clone());
+    }
     let subject = match server.host(&uri).filter(|host| host.file.host().is_amber()) {
         Some(script) => Subject::Script(script),
+        None if let Some(binary) = request.binary.clone() => {
+            // Settings and files are looked for beside the binary.
+            request.uri = binary.clone();
+            Subject::Module(Box::new(copy_binary(server, &uri, binary).await?))
+        }
         None => {
             let aim = request.region.map_or(Aim::Module, Aim::Region);
             let copied = server.read_at(&uri, aim, |file| Ok(Copied::of(file))).await?;
@@ -98,7 +148,7 @@ async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Valu
 
 /// A module as it was when its run began.
 struct Copied {
-    text: String,
+    runnable: Runnable,
     /// The version of the document that has this text.
     revision: Arc<Revision>,
     view: Option<View>,
@@ -106,7 +156,19 @@ struct Copied {
 
 impl Copied {
     fn of(file: &File) -> Copied {
-        Copied { text: file.text(), revision: file.revision.clone(), view: file.view.clone() }
+        let path = path_of(&file.uri).unwrap_or_default();
+        let runnable = Runnable::of_text(&path, file.text());
+        Copied { runnable, revision: file.revision.clone(), view: file.view.clone() }
+    }
+
+    fn mark(&self, report: Option<&Report>) {
+        let mut marks = lock(&self.revision.marks);
+        marks.update(report);
+        // A binary's statements are not in its view.
+        if self.runnable.is_binary() {
+            let end = self.runnable.statements.start;
+            marks.failures.retain(|failure| usize::from(failure.range.start()) < end);
+        }
     }
 }
 
@@ -155,30 +217,55 @@ impl Run {
             settings::resolve(&Configs::default(), session, &self.request.uri);
         let view = copied.view.as_ref();
         let settings = view.map_or(settings, |view| view.settings.clone());
-        let document = spvasm_run::load(&copied.text, settings);
+        let document = spvasm_run::load(&copied.runnable.text, settings);
         let file = Text { snapshot: &document, view, encoding: session.encoding };
         let outcome = match config_error {
             Some(error) => Err(error.to_string()),
-            None => self.execute(file, session, control),
+            None => self.execute(file, &copied.runnable, session, control),
         };
-        lock(&copied.revision.marks).update(outcome.as_ref().ok());
+        if self.request.records {
+            return self.record(outcome, file, &copied.runnable);
+        }
+        copied.mark(outcome.as_ref().ok());
         message::show(&self.server, outcome.as_ref());
-        match outcome {
-            Ok(report) => {
-                let report = Arc::new(report);
-                let id = lock(&self.server.runs).keep(self.request.uri.clone(), report.clone());
-                results::of_report(id, &report, file)
-            }
-            Err(error) => results::of_failure(self.request.entry.as_deref(), &error),
+        let report = match outcome {
+            Ok(report) => Arc::new(report),
+            Err(error) => return results::of_failure(self.request.entry.as_deref(), &error),
+        };
+        let id = match self.request.keep {
+            Some(false) => 0,
+            _ => lock(&self.server.runs).keep(self.request.uri.clone(), report.clone()),
+        };
+        let mut answer = results::of_report(id, &report, file);
+        if copied.runnable.is_binary() {
+            binary::place_expectations(&mut answer, &copied.runnable);
+        }
+        answer
+    }
+
+    fn record(&self, outcome: Result<Report, String>, file: Text, runnable: &Runnable) -> Value {
+        let module = spvasm_run::module_for(file.snapshot, self.request.entry.as_deref());
+        let recording = outcome.and_then(|report| {
+            record::write(runnable, file, module, &report).map_err(|why| format!("{why:#}"))
+        });
+        match recording {
+            Ok(recording) => json!({"recording": recording}),
+            Err(error) => results::of_failure(None, &error),
         }
     }
 
-    fn execute(&self, file: Text, session: &Session, control: Control) -> Result<Report, String> {
+    fn execute(
+        &self,
+        file: Text,
+        runnable: &Runnable,
+        session: &Session,
+        control: Control,
+    ) -> Result<Report, String> {
         let module = spvasm_run::module_for(file.snapshot, self.request.entry.as_deref());
         let options =
             Options { entry: entry(module, &self.request), ..options(&self.request, session) };
-        let prepared =
-            Prepared::new(module, &options).map_err(|problems| describe(file, &problems))?;
+        let prepared = Prepared::new(module, &options)
+            .map_err(|problems| describe(file, runnable, &problems))?;
         self.stages.begin("on the device");
         prepared.run(control).map_err(|problem| problem.message)
     }
@@ -221,21 +308,29 @@ fn files(uri: &Url, session: &Session) -> Files {
     Files { base, roots: Some(roots) }
 }
 
-fn folder_of(uri: &Url) -> Option<PathBuf> {
-    if uri.scheme() != "file" {
-        return None;
-    }
-    let path = uri.to_file_path().ok()?;
-    path.parent().map(Path::to_owned)
+fn path_of(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() == "file" { uri.to_file_path().ok() } else { None }
 }
 
-fn describe(file: Text, problems: &[Problem]) -> String {
+fn folder_of(uri: &Url) -> Option<PathBuf> {
+    path_of(uri)?.parent().map(Path::to_owned)
+}
+
+fn describe(file: Text, runnable: &Runnable, problems: &[Problem]) -> String {
+    let statements = &runnable.statements;
     let mut lines = Vec::new();
     for problem in problems.iter().take(MOST_PROBLEMS) {
-        lines.push(match &problem.span {
-            Some(span) => format!("line {}: {problem}", results::line_of(file, span) + 1),
-            None => problem.to_string(),
-        });
+        let Some(span) = &problem.span else {
+            lines.push(problem.to_string());
+            continue;
+        };
+        let line = results::line_of(file, span) + 1;
+        if runnable.is_binary() && span.start >= statements.start {
+            let line = line - binary::first_statement_line(runnable);
+            lines.push(format!("{}:{line}: {problem}", statements.path.display()));
+        } else {
+            lines.push(format!("line {line}: {problem}"));
+        }
     }
     lines.join("\n")
 }
@@ -253,13 +348,19 @@ pub async fn expectations(
 
 fn list_expectations(file: &File) -> Vec<Value> {
     let text = Text { snapshot: file, view: file.view.as_ref(), encoding: file.session.encoding };
-    let mut found = Vec::new();
+    let mut spans = Vec::new();
     for module in file.modules() {
-        for statement in Script::of(module).expectations() {
-            found.push(results::expectation(text, &statement.span));
+        let script = Script::of(module);
+        spans.extend(script.expectations().map(|statement| statement.span.clone()));
+        // A statement that cannot be read may be a misspelt expectation, whose test must fail.
+        for span in script.problems.iter().filter_map(|problem| problem.span.as_ref()) {
+            let line = file.position(range(span).start(), Encoding::Utf8).line;
+            spans.push(file.line_range(line).into());
         }
     }
-    found
+    spans.sort_by_key(|span| span.start);
+    spans.dedup();
+    spans.iter().map(|span| results::expectation(text, span)).collect()
 }
 
 /// `spvasm.devices`.

@@ -1,5 +1,6 @@
 //! What a run leaves in the text until the next edit: failed expectations, and traced values.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use spvasm_ide::diagnostics::Diagnostic;
@@ -13,6 +14,8 @@ pub struct Marks {
     /// The expectations that failed in the last run.
     pub failures: Vec<Diagnostic>,
     pub trace: Option<Arc<Trace>>,
+    /// The turn of a loop that the user has asked to see.
+    pub turn: Option<NonZeroUsize>,
 }
 
 impl Marks {

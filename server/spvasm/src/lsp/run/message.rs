@@ -15,7 +15,7 @@ pub fn show(server: &Server, outcome: Result<&Report, &String>) {
         return;
     }
     match outcome {
-        Ok(report) if report.failures() == 0 => server.tell(MessageType::INFO, describe(report)),
+        Ok(report) if report.has_passed() => server.tell(MessageType::INFO, describe(report)),
         Ok(report) => server.tell(MessageType::ERROR, describe(report)),
         Err(why) => server.tell(MessageType::ERROR, why.clone()),
     }
@@ -23,6 +23,7 @@ pub fn show(server: &Server, outcome: Result<&Report, &String>) {
 
 fn describe(report: &Report) -> String {
     let mut lines = vec![report.summary()];
+    lines.extend(report.stopped.iter().map(ToString::to_string));
     let failures = report.verdicts.iter().filter_map(|verdict| verdict.failure.clone());
     lines.extend(failures.take(MOST_LINES));
     for buffer in report.buffers().filter(|buffer| buffer.written).take(MOST_LINES) {

@@ -7,6 +7,7 @@ use spvasm_ide::run_comments::range;
 use spvasm_run::{Buffer, Report, Span, Trace, Verdict};
 use spvasm_semantics::{Encoding, Snapshot};
 
+use super::tables::each_table;
 use crate::lsp::file::lsp_ranges;
 use crate::lsp::hosts::view::View;
 
@@ -48,12 +49,15 @@ pub fn of_failure(entry: Option<&str>, error: &str) -> Value {
 
 /// The answer to a run of the text of `file`.
 pub fn of_report(id: u64, report: &Report, file: Text) -> Value {
-    let buffers: Vec<Value> = report.buffers().map(buffer_heading).collect();
+    let mut buffers = Vec::new();
+    each_table(report, |key, buffer| buffers.push(buffer_heading(key, buffer)));
     let images: Vec<Value> = report.buffers().filter_map(image).collect();
     let expectations: Vec<Value> =
         report.verdicts.iter().map(|verdict| judged_expectation(file, verdict)).collect();
     json!({
-        "ok": report.failures() == 0,
+        "ok": report.has_passed(),
+        "stopped": report.stopped.as_ref().map(|problem| &problem.message),
+        "compileMs": report.compile_time,
         "runId": id,
         "entry": report.entry,
         "device": report.device,
@@ -68,11 +72,11 @@ pub fn of_report(id: u64, report: &Report, file: Text) -> Value {
 }
 
 /// All of a buffer but its rows, which `spvasm.rows` gives.
-fn buffer_heading(buffer: Buffer) -> Value {
+fn buffer_heading(key: &str, buffer: Buffer) -> Value {
     let table = buffer.table();
     let (contents, _) = buffer.layout.unwrapped();
     json!({
-        "slot": buffer.key(),
+        "slot": key,
         "name": buffer.name,
         "type": contents.to_string(),
         "written": buffer.written,
@@ -120,6 +124,7 @@ fn printed_lines(report: &Report) -> Vec<String> {
     if report.printed.len() > MOST_PRINTED {
         lines.push(format!("... {} more", report.printed.len() - MOST_PRINTED));
     }
+    lines.extend(report.stopped.iter().map(|problem| format!("error: {problem}")));
     for note in &report.notes {
         lines.push(format!("note: {note}"));
     }

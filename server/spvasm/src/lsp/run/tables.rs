@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use spvasm_run::data::Table;
+use spvasm_run::{Buffer, Report, Split};
+use spvasm_script::data::Table;
 use tower_lsp::jsonrpc::Result;
 
 use crate::lsp::errors::failure;
@@ -11,6 +12,21 @@ use crate::lsp::threads::{background, lock};
 
 /// The most rows or points in one answer.
 const MOST_ITEMS: usize = 10_000;
+
+/// Visits each buffer with its key. A struct that ends in an array counts as two: its other members,
+/// and that array.
+pub fn each_table(report: &Report, mut visit: impl FnMut(&str, Buffer)) {
+    for buffer in report.buffers() {
+        let key = buffer.key();
+        let Some(Split { head, tail, member }) = buffer.split() else {
+            visit(&key, buffer);
+            continue;
+        };
+        visit(&key, buffer.viewed_as(buffer.name, &head));
+        let name = format!("{}.{member}", buffer.name);
+        visit(&format!("{key}.{member}"), buffer.viewed_as(&name, &tail));
+    }
+}
 
 /// One buffer of one run, and a question about it.
 #[derive(Deserialize)]
@@ -27,9 +43,15 @@ impl<T: Send + 'static> InBuffer<T> {
         let Some(report) = lock(&server.runs).get(self.run_id) else {
             return Err(failure("the results of that run are gone; run it again"));
         };
-        let work = move || match report.buffers().find(|buffer| buffer.key() == self.slot) {
-            Some(buffer) => Ok(answer(buffer.table(), self.question)),
-            None => Err(failure(format!("that run has no buffer `{}`", self.slot))),
+        let work = move || {
+            let mut question = Some(self.question);
+            let mut found = None;
+            each_table(&report, |key, buffer| {
+                if key == self.slot {
+                    found = question.take().map(|question| answer(buffer.table(), question));
+                }
+            });
+            found.ok_or_else(|| failure(format!("that run has no buffer `{}`", self.slot)))
         };
         background(work).await
     }

@@ -19,6 +19,10 @@ fn last_trace(file: &File) -> Option<Arc<Trace>> {
     lock(&file.revision.marks).trace.clone()
 }
 
+fn chosen_turn(file: &File) -> Option<usize> {
+    lock(&file.revision.marks).turn.map(usize::from)
+}
+
 /// The traced values within a range, each after its instruction.
 pub fn hints(file: &File, within: TextRange) -> Vec<InlayHint> {
     if file.session.preferences.inlay_hints.trace == Some(false) {
@@ -26,15 +30,20 @@ pub fn hints(file: &File, within: TextRange) -> Vec<InlayHint> {
     }
     let Some(trace) = last_trace(file) else { return Vec::new() };
     let mut convert = file.lsp_ranges();
+    let turn = chosen_turn(file);
     let mut hints = Vec::new();
     for value in &trace.values {
         let end = range(&value.span).end();
         if !within.contains_inclusive(end) {
             continue;
         }
+        let values = match turn {
+            Some(turn) => trace.at_turn(value, turn),
+            None => trace.summary(value),
+        };
         hints.push(InlayHint {
             position: convert(TextRange::empty(end)).end,
-            label: InlayHintLabel::String(format!("= {}", trace.summary(value))),
+            label: InlayHintLabel::String(format!("= {values}")),
             padding_left: Some(true),
             padding_right: None,
             kind: None,
@@ -63,7 +72,10 @@ pub fn hover(file: &File, offset: TextSize) -> Option<String> {
     }
     if let Some(value) = trace.values.iter().find(|value| holds_definition(&value.span)) {
         let count = counted(value.count(), "value");
-        return Some(format!("{subject} computed {count}:\n\n{}", value_list(&trace, value)));
+        return Some(format!(
+            "{subject} computed {count}:\n\n{}",
+            value_list(&trace, value, chosen_turn(file))
+        ));
     }
     let block = trace.blocks.iter().find(|block| holds_definition(&block.span))?;
     if block.count == 0 {
@@ -76,7 +88,7 @@ pub fn hover(file: &File, offset: TextSize) -> Option<String> {
 }
 
 /// An indented code block. A member's name could close a fenced one.
-fn value_list(trace: &Trace, value: &TracedValue) -> String {
+fn value_list(trace: &Trace, value: &TracedValue, turn: Option<usize>) -> String {
     let count = value.count();
     if count == 1 {
         return format!("    {}\n", trace.nth(value, 0));
@@ -87,6 +99,10 @@ fn value_list(trace: &Trace, value: &TracedValue) -> String {
     };
     if count <= FIRST_LISTED + LAST_LISTED {
         return rows(0..count);
+    }
+    if let Some(turn) = turn {
+        let start = turn.saturating_sub(FIRST_LISTED / 2).min(count - FIRST_LISTED);
+        return rows(start..start + FIRST_LISTED);
     }
     format!("{}    ...\n{}", rows(0..FIRST_LISTED), rows(count - LAST_LISTED..count))
 }
