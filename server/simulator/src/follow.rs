@@ -59,10 +59,10 @@ pub struct Followed {
     pub leads: Vec<[u32; 3]>,
     /// Whether an atomic gave another old value on the device.
     pub depends_on_order: bool,
+    /// Whether some value differed on the device in a way that Vulkan allows.
+    pub has_rounded: bool,
     /// The writer of each byte that was asked about.
     pub writers: Vec<Option<Writer>>,
-    /// The value of each of those bytes at the end.
-    pub bytes: Vec<u8>,
 }
 
 struct Follower<'a> {
@@ -111,8 +111,7 @@ impl Simulator {
                 return Err(interrupted(interruption.ending(|| false), control));
             }
         }
-        let read = |byte: &Byte| execution.buffers[byte.resource].read(byte.offset, 1) as u8;
-        Ok(Followed { bytes: asked.iter().map(read).collect(), ..follower.followed })
+        Ok(follower.followed)
     }
 }
 
@@ -203,11 +202,13 @@ impl Follower<'_> {
             let (scalar, bits) = theirs[*at];
             ours[*at].origin.is_defined() && !Precision::Exact.allows(scalar, ours[*at].bits, bits)
         };
-        if let Some(component) = (0..ours.len()).find(differs)
-            && !self.is_allowed(execution, subgroup, position, component, &ours, &theirs)
-        {
-            self.followed.departure =
-                Some(self.departure(execution, subgroup, position, &ours, &theirs));
+        if let Some(component) = (0..ours.len()).find(differs) {
+            if self.is_allowed(execution, subgroup, position, component, &ours, &theirs) {
+                self.followed.has_rounded |= theirs[component].0.is_float();
+            } else {
+                self.followed.departure =
+                    Some(self.departure(execution, subgroup, position, &ours, &theirs));
+            }
         }
 
         let subgroups =

@@ -7,7 +7,7 @@ use spvasm_semantics::{Arg, Id};
 
 use super::compiler::Compiler;
 use super::memory;
-use super::table::Row;
+use super::row::Row;
 use crate::program::{Action, Arithmetic, Typed};
 use crate::refusal::{Required, Result};
 

@@ -7,8 +7,8 @@ use spvasm_semantics::arithmetic::{Operator, ScalarType};
 use super::arithmetic::binary;
 use super::compiler::Compiler;
 use super::memory::{MemoryOperands, packed_leaves};
+use super::row::Row;
 use super::sharing::{self, Sharing};
-use super::table::Row;
 use crate::program::{Action, Atomic, MemoryClass, Reach, Semantics, Typed, Update, Value};
 use crate::refusal::{Required, Result, require};
 

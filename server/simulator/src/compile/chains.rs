@@ -7,7 +7,7 @@ use spvasm_semantics::layout::{Layout, Parts};
 use spvasm_semantics::{Id, Ty};
 
 use super::compiler::{Compiler, Provenance};
-use super::table::Row;
+use super::row::Row;
 use super::variables::is_descriptor_array;
 use crate::program::{Action, Bound, Chain, Index, Register, Typed};
 use crate::refusal::{Required, Result};

@@ -5,7 +5,7 @@ use spvasm_grammar::Op;
 use spvasm_semantics::{Arg, Inst};
 
 use super::compiler::{Compiler, checked_move};
-use super::table::Row;
+use super::row::Row;
 use crate::program::{Action, Move, Value};
 use crate::refusal::{Required, Result, require};
 

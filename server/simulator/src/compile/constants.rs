@@ -4,7 +4,7 @@ use spvasm_grammar::Op;
 use spvasm_job::Sampler;
 
 use super::compiler::Compiler;
-use super::table::Row;
+use super::row::Row;
 use crate::program::{Action, HANDLE_BITS, Opaque};
 use crate::refusal::{Refusal, Required, Result};
 

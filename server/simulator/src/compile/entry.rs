@@ -11,11 +11,14 @@ use super::{stages, variables};
 use crate::program::{Access, Action, Entry, Owner, Space, Value};
 use crate::refusal::{Refusal, Required, Result, require};
 
-/// The `Output` variables of an entry point. One with an initializer matters even if no code names it.
-pub fn outputs_of(entry: EntryPoint<'_>) -> impl Iterator<Item = Id> {
+/// The variables of an entry point whose initializers matter even if no code names them: an output is
+/// handed on, and a `Workgroup` block shares its memory with the others.
+pub fn implicitly_used(entry: EntryPoint<'_>) -> impl Iterator<Item = Id> {
     let class_of = move |id: Id| entry.module.def(id).and_then(Inst::variable_class);
     let interface = entry.interface().filter_map(Arg::id);
-    interface.filter(move |&id| class_of(id) == Some(StorageClass::Output))
+    interface.filter(move |&id| {
+        matches!(class_of(id), Some(StorageClass::Output | StorageClass::Workgroup))
+    })
 }
 
 pub fn define<'a>(
@@ -32,7 +35,8 @@ pub fn define<'a>(
     });
 
     let used = module.call_graph().used_globals(entry.function);
-    let mut variables: Vec<Id> = used.iter().map(|it| it.id).chain(outputs_of(entry)).collect();
+    let mut variables: Vec<Id> =
+        used.iter().map(|it| it.id).chain(implicitly_used(entry)).collect();
     variables.retain(|id| compiler.private_offsets.contains_key(id));
     variables.sort_unstable();
     variables.dedup();

@@ -108,6 +108,11 @@ fn define(compiler: &mut Compiler, function: spvasm_semantics::Function) -> Resu
             code[block as usize].push(inst);
         }
     }
+    for parameter in parameters_of(compiler, function) {
+        compiler.inst = parameter;
+        compiler.innermost_loop = None;
+        compiler.emit(Action::Parameter);
+    }
     let mut body = Body {
         cfg,
         order: BlockOrder::new(cfg, !compiler.program.is_kernel),

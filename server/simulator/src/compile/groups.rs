@@ -5,7 +5,7 @@ use spvasm_semantics::arithmetic::{Operator, Rounding, ScalarType};
 
 use super::arithmetic::binary;
 use super::compiler::Compiler;
-use super::table::Row;
+use super::row::Row;
 use crate::program::{
     Action, Among, BallotQuery, Collective, CollectiveKind, Combine, Reach, Register, Scan, Source,
     Typed, Value,

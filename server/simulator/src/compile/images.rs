@@ -5,9 +5,9 @@ use spvasm_semantics::arithmetic::ScalarType;
 use spvasm_semantics::{Arg, Ty};
 
 use super::compiler::{Compiler, Provenance};
+use super::row::Row;
 use super::sharing::{Sharing, WIDEST_GRANULE};
 use super::stages::require_quads;
-use super::table::Row;
 use crate::program::{
     Action, HANDLE_BITS, ImageAction, ImageOperands, ImageUse, MemoryClass, Typed,
 };

@@ -10,7 +10,7 @@ use super::atomics::{AtomicOperands, emit_atomic};
 use super::compiler::Compiler;
 use super::kernels::{self, Stored};
 use super::mangling::{Signature, demangle};
-use super::table::Lower;
+use super::row::Lower;
 use crate::launch::built_ins;
 use crate::program::{Action, Reach, Semantics, Typed};
 use crate::refusal::{Refusal, Result};

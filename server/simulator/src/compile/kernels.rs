@@ -7,7 +7,7 @@ use spvasm_semantics::{Id, Ty};
 use super::chains::offset_address;
 use super::compiler::Compiler;
 use super::memory::{MemoryOperands, packed_leaves};
-use super::table::{ExtendedRow, Lower, Row};
+use super::row::{ExtendedRow, Lower, Row};
 use crate::program::{
     Access, Action, AsyncCopy, Print, PrintArgument, PrintFormat, Reach, Register, Semantics, Typed,
 };

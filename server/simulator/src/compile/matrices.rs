@@ -8,7 +8,7 @@ use spvasm_semantics::{Arg, Id, Ty};
 use super::chains::element_stride;
 use super::compiler::Compiler;
 use super::memory::packed_leaves;
-use super::table::Row;
+use super::row::Row;
 use crate::program::{Action, Matrix, MatrixProduct, MatrixTransfer, Reach};
 use crate::refusal::{Refusal, Required, Result, require};
 

@@ -8,8 +8,8 @@ use spvasm_semantics::{Arg, Id, Ty};
 
 use super::compiler::Compiler;
 use super::composites::is_padded_vector;
+use super::row::Row;
 use super::sharing::{self, Sharing, WIDEST_GRANULE};
-use super::table::Row;
 use crate::program::{Access, Action, Leaf, Reach, Register, Store, Value};
 use crate::refusal::{Required, Result, require};
 

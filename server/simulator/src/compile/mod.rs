@@ -10,6 +10,8 @@ mod chains;
 mod compiler;
 mod composites;
 mod constants;
+#[cfg(test)]
+mod coverage;
 mod entry;
 mod functions;
 mod groups;
@@ -21,6 +23,7 @@ mod matrices;
 mod memory;
 mod operands;
 mod pointers;
+mod row;
 mod sharing;
 mod stages;
 mod table;
@@ -52,7 +55,7 @@ pub fn compile(module: Module<'_>, job: &Job, subgroup_size: usize) -> Result<Pr
 
     let mut roots: Vec<Id> = Vec::new();
     for &(entry, _) in &launched {
-        roots.extend(entry::outputs_of(entry));
+        roots.extend(entry::implicitly_used(entry));
     }
     for declared in &compiler.declared {
         for inst in declared.function.code(module.db()) {

@@ -6,8 +6,8 @@ use spvasm_semantics::arithmetic::ScalarType;
 
 use super::chains::element_stride;
 use super::compiler::Compiler;
-use super::table::Row;
-use crate::program::{Action, PAST_END, Typed};
+use super::row::Row;
+use crate::program::{Action, Typed};
 use crate::refusal::{Required, Result};
 
 pub const ROWS: &[Row] = &[
@@ -22,14 +22,15 @@ pub const ROWS: &[Row] = &[
     Row(&[Op::SizeOf], size_of),
 ];
 
-/// An operand's address, without the mark of a pointer past the end.
+/// An operand's address as a number.
 fn address(compiler: &mut Compiler, at: usize) -> Result<Typed> {
     let pointer = compiler.typed(at)?;
     if compiler.is_physical(compiler.storage_of(compiler.id(at)?)?) {
         return Ok(pointer);
     }
-    let mask = compiler.typed_literal(pointer.scalar, !PAST_END)?;
-    compiler.computed(Op::BitwiseAnd, &[pointer, mask])
+    let address = compiler.typed_temporary(pointer.scalar, 1)?;
+    compiler.emit(Action::AddressOf { result: address.register(), pointer: pointer.register() });
+    Ok(address)
 }
 
 fn compare(compiler: &mut Compiler, op: Op) -> Result<()> {

@@ -7,7 +7,7 @@ use spvasm_semantics::{Arg, Decorated, Id, Inst, Module, Ty};
 
 use super::compiler::Compiler;
 use super::memory::{self, MemoryOperands};
-use super::table::{ExtendedRow, Row};
+use super::row::{ExtendedRow, Row};
 use crate::launch::built_ins;
 use crate::program::{
     Action, Axis, Leaf, OutputScalar, Outputs, Print, PrintArgument, PrintFormat, Typed, Value,

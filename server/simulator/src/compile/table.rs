@@ -8,24 +8,12 @@ use spvasm_semantics::Inst;
 use spvasm_semantics::arithmetic::Operator;
 
 use super::compiler::Compiler;
+use super::row::{ExtendedRow, Lower, Row};
 use super::{
     arithmetic, atomics, chains, composites, constants, groups, images, kernels, matrices, memory,
     pointers, stages, unsupported, variables,
 };
 use crate::refusal::{Refusal, Result};
-
-/// Adds the steps of the compiler's current instruction.
-pub type Lower = fn(&mut Compiler) -> Result<()>;
-
-/// Core instructions that compile in one way.
-pub struct Row(pub &'static [Op], pub Lower);
-
-/// Instructions of an extended set that compile in one way.
-pub struct ExtendedRow {
-    pub set: &'static str,
-    pub names: &'static [&'static str],
-    pub lower: Lower,
-}
 
 const FAMILIES: &[&[Row]] = &[
     arithmetic::ROWS,

@@ -8,7 +8,7 @@ use spvasm_semantics::{Arg, Decorated, Id, Inst, Module, Ty};
 
 use super::compiler::{Compiler, Provenance};
 use super::memory;
-use super::table::Row;
+use super::row::Row;
 use crate::limits;
 use crate::program::{Action, BufferPlan, Descriptor, MemoryClass, Owner, Space};
 use crate::refusal::{Refusal, Required, Result};

@@ -11,7 +11,7 @@ use crate::fault::FaultKind;
 use crate::program::{
     Allocation, Bound, Chain, HANDLE_BITS, Index, PAST_END, Register, Space, Value, part_at,
 };
-use crate::undefined::{Datum, StrayIndex, Why};
+use crate::undefined::{Datum, Origin, StrayIndex, Why};
 
 impl Executor<'_> {
     pub fn chain(&mut self, chain: &Chain) {
@@ -25,8 +25,13 @@ impl Executor<'_> {
                 address.origin = address.origin.or(datum.origin);
                 match self.element(start, position, index) {
                     Ok(element) => address.bits = element,
-                    Err(_) if !address.origin.is_defined() => {}
-                    Err(stray) => address.origin = self.arise(Why::Index(Some(stray))),
+                    Err(stray) => {
+                        let offset = (position as u64).wrapping_mul(index.stride);
+                        address.bits = (start & !PAST_END).wrapping_add(offset);
+                        if address.origin.is_defined() {
+                            address.origin = self.arise(Why::Index(Some(stray)));
+                        }
+                    }
                 }
             }
             address.bits = address.bits.wrapping_add(chain.offset) & mask;
@@ -78,6 +83,20 @@ impl Executor<'_> {
             Ok(index) if index < length => Ok(moved),
             Ok(index) if index == length => Ok(moved | PAST_END),
             _ => Err(StrayIndex { array, stride, index, length }),
+        }
+    }
+
+    /// Whether an address is undefined because of an index out of bounds.
+    pub fn is_stray(&self, pointer: Datum) -> bool {
+        let cause = self.shared.origins.cause(pointer.origin);
+        cause.is_some_and(|cause| matches!(cause.why, Why::Index(_)))
+    }
+
+    pub fn address_of(&mut self, result: Register, pointer: Register) {
+        for lane in self.active() {
+            let pointer = self.get(pointer, lane);
+            let origin = if self.is_stray(pointer) { Origin::DEFINED } else { pointer.origin };
+            self.set(result, lane, Datum { bits: pointer.bits & !PAST_END, origin });
         }
     }
 

@@ -35,7 +35,7 @@ impl Executor<'_> {
         let address = pointer.bits;
         if !pointer.origin.is_defined() {
             self.require_defined(lane, pointer.origin, Sink::Address { writes });
-            return None;
+            return self.beyond_the_type(pointer, size, lane);
         }
         let Some(location) = self.program.addresses.locate(address, size) else {
             self.fault(lane, FaultKind::Outside { address, size, writes });
@@ -45,6 +45,24 @@ impl Executor<'_> {
             self.fault(lane, FaultKind::Misaligned { address, alignment: access.alignment });
         }
         Some(Target { lane, address, location })
+    }
+
+    /// A buffer may be longer than the type that the module declares for it. A stray access to that rest
+    /// can harm no other member, so it is made, as it is on a device.
+    #[cold]
+    fn beyond_the_type(&self, pointer: Datum, size: u64, lane: usize) -> Option<Target> {
+        let address = pointer.bits;
+        let allocation = self.program.addresses.allocation_at(address)?;
+        let layout = allocation.owner.layout.as_ref()?;
+        let is_beyond = layout.runtime_stride.is_none() && address >= allocation.base + layout.size;
+        let Why::Index(Some(stray)) = self.shared.origins.cause(pointer.origin)?.why else {
+            return None;
+        };
+        if !is_beyond || self.program.addresses.allocation_at(stray.array)?.base != allocation.base
+        {
+            return None;
+        }
+        Some(Target { lane, address, location: self.program.addresses.locate(address, size)? })
     }
 
     #[inline]

@@ -87,7 +87,7 @@ impl Executor<'_> {
                 return self.meet();
             }
 
-            Action::Label => {}
+            Action::Parameter | Action::Label => {}
             Action::Copy(moves) => self.copy(moves, active),
             Action::Undefine(value) => {
                 let origin = self.arise(Why::Undef);
@@ -123,6 +123,7 @@ impl Executor<'_> {
             Action::LoadHandles { result, pointer, is_combined } => {
                 self.load_handles(*result, *pointer, *is_combined);
             }
+            Action::AddressOf { result, pointer } => self.address_of(*result, *pointer),
             Action::ArrayLength { result, pointer, offset, stride } => {
                 self.array_length(*result, *pointer, *offset, *stride);
             }

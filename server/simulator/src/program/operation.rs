@@ -15,6 +15,8 @@ use super::value::{Move, Register, Typed, Value};
 /// What a step does, in each active lane.
 #[derive(Clone)]
 pub enum Action {
+    /// Nothing. It shows a parameter to a trace.
+    Parameter,
     /// Starts a block.
     Label,
     Copy(SmallVec<[Move; 1]>),
@@ -60,6 +62,11 @@ pub enum Action {
         result: Value,
         pointer: Register,
         is_combined: bool,
+    },
+    /// A logical pointer as a number to compare, which it has even if it is out of bounds.
+    AddressOf {
+        result: Register,
+        pointer: Register,
     },
     /// The number of whole elements between a pointer and the end of its allocation.
     ArrayLength {

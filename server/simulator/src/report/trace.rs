@@ -18,7 +18,8 @@ pub fn recording(names: Names, trace: &Trace) -> Recording {
         let name = module.spell(id);
         if matches!(step.action, Action::Label) {
             *recording.entered.entry(name.clone()).or_default() += 1;
-            let is_first = program.functions[function as usize].start == site;
+            let function_code = &program.functions[function as usize];
+            let is_first = site.0 - function_code.start.0 == function_code.parameters.len() as u32;
             if let Some(previous) = current_blocks.insert(function, name.clone())
                 && !is_first
             {
