@@ -4,6 +4,7 @@
 //! Running that gives a [`Report`].
 
 mod backend;
+mod compare;
 mod expect;
 #[doc(hidden)]
 mod first_release;
@@ -21,6 +22,7 @@ mod trace;
 mod vertex_stage;
 
 pub use backend::SIMULATOR;
+pub use compare::{compare_subgroup_sizes, compare_with_device};
 pub use expect::Verdict;
 #[doc(hidden)]
 pub use first_release::*;

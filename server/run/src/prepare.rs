@@ -1,6 +1,6 @@
 //! From a module and its script to a job that is ready, and from the job's outcome to a report.
 
-use spvasm_job::{Control, Dispatch, write_addresses};
+use spvasm_job::{Control, Dispatch, Outcome, Progress, write_addresses};
 use spvasm_script::data::Files;
 use spvasm_script::reflect::Accesses;
 use spvasm_script::{Directive, Place, Plan, Problem, Script, Settings, Statement};
@@ -80,13 +80,18 @@ impl Prepared {
     }
 
     /// How far the run has got, for another thread to watch.
-    pub fn progress(&self) -> spvasm_job::Progress {
+    pub fn progress(&self) -> Progress {
         self.chosen.progress.clone()
     }
 
     /// Whether a place can be [exported](Report::export) after the run.
     pub fn check_place(&self, place: &Place) -> Result<(), Problem> {
         self.plan.select(place).map(drop)
+    }
+
+    /// What its backend makes of it, as the backend gives it.
+    pub(crate) fn outcome(&self, control: Control) -> Result<Outcome, Problem> {
+        Ok(self.chosen.backend.run(&self.plan.job, control)?)
     }
 
     /// Runs it on its backend.

@@ -6,7 +6,7 @@ mod fixtures;
 mod incremental;
 mod layout;
 mod limits;
-mod pages;
+pub mod pages;
 mod rechecks;
 
 use std::path::PathBuf;

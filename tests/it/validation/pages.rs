@@ -5,8 +5,13 @@ use spvasm_validate::{Code, Severity, code};
 use super::{assert_no_faults, findings, refusal};
 
 /// The codes that checking a text never gives. The tests of running, of binaries and of the editor cover them.
-const NOT_FROM_TEXT: [Code; 3] =
-    [code::FAILED_EXPECTATION, code::MALFORMED_BINARY, code::UNUSED_ID];
+const NOT_FROM_TEXT: [Code; 5] = [
+    code::DEVICE_MISMATCH,
+    code::SUBGROUP_DEPENDENCE,
+    code::FAILED_EXPECTATION,
+    code::MALFORMED_BINARY,
+    code::UNUSED_ID,
+];
 
 /// The codes whose pages have examples to check. The simulator's tests run those of the faults.
 pub fn codes() -> impl Iterator<Item = Code> {

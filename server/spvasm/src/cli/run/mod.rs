@@ -12,6 +12,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use spvasm_device::Control;
 use spvasm_run::{Options, Prepared, Report};
 use spvasm_script::{Place, parse_place};
 use spvasm_validate::code;
@@ -56,6 +57,12 @@ pub struct Args {
     /// Time the dispatch this often, each time from the same inputs
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     repeat: u32,
+    /// Run on the device and on the simulator, and name the first instruction at which they differ
+    #[arg(long, conflicts_with_all = ["init", "record"])]
+    compare: bool,
+    /// Run on the simulator at every subgroup size, and say whether the results depend on it
+    #[arg(long, conflicts_with_all = ["init", "record", "compare", "subgroup", "device"])]
+    every_subgroup: bool,
     /// Print every value, not only the first of each buffer
     #[arg(long)]
     all: bool,
@@ -136,7 +143,15 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(path) = &args.emit {
         write(path, prepared.text().as_bytes())?;
     }
-    let report = match args.device.run(prepared) {
+    let control = Control { timeout: args.device.timeout(), cancelled: &|| false };
+    let ran = if args.compare {
+        spvasm_run::compare_with_device(module, &options, control)
+    } else if args.every_subgroup {
+        spvasm_run::compare_subgroup_sizes(module, &options, control)
+    } else {
+        args.device.run(prepared)
+    };
+    let report = match ran {
         Ok(report) => report,
         Err(problems) => return Ok(file.refuse(module, &problems)),
     };
