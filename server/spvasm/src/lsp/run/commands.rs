@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use lsp_types::{MessageType, NumberOrString, TextDocumentIdentifier, Url};
@@ -267,7 +267,18 @@ impl Run {
         let prepared = Prepared::new(module, &options)
             .map_err(|problems| describe(file, runnable, &problems))?;
         self.stages.begin("on the device");
-        prepared.run(control).map_err(|problem| problem.message)
+        let progress = prepared.progress();
+        let told = AtomicU32::new(0);
+        let tell_progress = || {
+            let percent = (progress.get().unwrap_or(0.0) * 100.0) as u32;
+            if told.swap(percent, Ordering::Relaxed) != percent {
+                self.stages.begin(&format!("on the simulator, {percent}%"));
+            }
+            (control.cancelled)()
+        };
+        prepared
+            .run(Control { cancelled: &tell_progress, ..control })
+            .map_err(|problem| problem.message)
     }
 }
 

@@ -1,17 +1,17 @@
-//! What a run leaves in the text until the next edit: failed expectations, and traced values.
+//! What a run leaves in the text until the next edit: faults, failed expectations, and traced values.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use spvasm_ide::diagnostics::Diagnostic;
 use spvasm_ide::run_comments::range;
-use spvasm_run::{Report, Trace};
-use spvasm_validate::{Severity, code};
+use spvasm_run::{Fault, Report, Trace};
+use spvasm_validate::{Code, Severity, code};
 
 /// The marks of one version of a document.
 #[derive(Default)]
 pub struct Marks {
-    /// The expectations that failed in the last run.
+    /// The faults of the last run, and the expectations that failed in it.
     pub failures: Vec<Diagnostic>,
     pub trace: Option<Arc<Trace>>,
     /// The turn of a loop that the user has asked to see.
@@ -32,8 +32,24 @@ impl Marks {
                 self.failures.push(failure);
             }
         }
+        self.failures.extend(report.faults.iter().flatten().filter_map(diagnostic));
         if let Some(trace) = &report.trace {
             self.trace = Some(Arc::new(trace.clone()));
         }
     }
+}
+
+fn diagnostic(fault: &Fault) -> Option<Diagnostic> {
+    let severity = if fault.is_warning { Severity::Warning } else { Severity::Error };
+    let mut message = fault.message.clone();
+    if fault.count > 1 {
+        message += &format!(" ({} times in all)", fault.count);
+    }
+    let mut diagnostic =
+        Diagnostic::new(Code::named(fault.code)?, severity, range(&fault.span), message);
+    diagnostic.help = fault.help.clone();
+    for related in &fault.related {
+        diagnostic.related.push((range(&related.span), related.message.clone()));
+    }
+    Some(diagnostic)
 }

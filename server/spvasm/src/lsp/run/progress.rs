@@ -23,13 +23,13 @@ pub struct Progress {
 /// A way to say from any thread which stage has begun. The progress ends when all are dropped.
 #[derive(Clone)]
 pub struct Stages {
-    sender: UnboundedSender<&'static str>,
+    sender: UnboundedSender<String>,
 }
 
 impl Stages {
-    pub fn begin(&self, stage: &'static str) {
+    pub fn begin(&self, stage: &str) {
         // Nothing receives it if the client shows no progress.
-        _ = self.sender.send(stage);
+        _ = self.sender.send(stage.into());
     }
 }
 
@@ -59,7 +59,7 @@ impl Progress {
     }
 }
 
-async fn create_and_report(client: Client, stages: UnboundedReceiver<&'static str>) {
+async fn create_and_report(client: Client, stages: UnboundedReceiver<String>) {
     static TOKEN_COUNT: AtomicU32 = AtomicU32::new(0);
     let number = TOKEN_COUNT.fetch_add(1, Ordering::Relaxed);
     let token = ProgressToken::String(format!("spvasm/{number}"));
@@ -69,7 +69,7 @@ async fn create_and_report(client: Client, stages: UnboundedReceiver<&'static st
     }
 }
 
-async fn report(client: Client, token: ProgressToken, mut stages: UnboundedReceiver<&'static str>) {
+async fn report(client: Client, token: ProgressToken, mut stages: UnboundedReceiver<String>) {
     let send = |progress| {
         let value = ProgressParamsValue::WorkDone(progress);
         let params = ProgressParams { token: token.clone(), value };
@@ -82,7 +82,7 @@ async fn report(client: Client, token: ProgressToken, mut stages: UnboundedRecei
     };
     send(WorkDoneProgress::Begin(begin)).await;
     while let Some(stage) = stages.recv().await {
-        let report = WorkDoneProgressReport { message: Some(stage.into()), ..Default::default() };
+        let report = WorkDoneProgressReport { message: Some(stage), ..Default::default() };
         send(WorkDoneProgress::Report(report)).await;
     }
     send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;

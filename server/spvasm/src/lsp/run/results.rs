@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use lsp_types::Range;
 use serde_json::{Value, json};
 use spvasm_ide::run_comments::range;
-use spvasm_run::{Buffer, Report, Span, Trace, Verdict};
+use spvasm_run::{Buffer, Fault, Report, Span, Trace, Verdict};
 use spvasm_semantics::{Encoding, Snapshot};
 
 use super::tables::each_table;
@@ -67,8 +67,24 @@ pub fn of_report(id: u64, report: &Report, file: Text) -> Value {
         "buffers": buffers,
         "images": images,
         "expectations": expectations,
+        "faults": report.faults.as_deref().map(|all| faults(file, all)),
         "trace": report.trace.as_ref().map(|trace| path(trace, file)),
     })
+}
+
+fn faults(file: Text, faults: &[Fault]) -> Vec<Value> {
+    let mut listed = Vec::new();
+    for fault in faults {
+        listed.push(json!({
+            "range": file.range(&fault.span),
+            "code": fault.code,
+            "message": fault.message,
+            "invocation": fault.invocation,
+            "count": fault.count,
+            "isWarning": fault.is_warning,
+        }));
+    }
+    listed
 }
 
 /// All of a buffer but its rows, which `spvasm.rows` gives.
