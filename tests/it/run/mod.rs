@@ -7,6 +7,7 @@ mod failures;
 mod loops;
 mod resources;
 mod set_ups;
+mod simulator;
 mod testing;
 mod trace;
 mod values;
