@@ -1,4 +1,5 @@
-//! Where `spirv-val` departs from the specifications: one named row for each place, with its reason.
+//! Where `spirv-val` departs from the specifications: one named row for each place, with its
+//! reason.
 //!
 //! `spirv-val` decides what is an error, because a build that it passes must not fail here. So
 //! what a specification forbids and `spirv-val` accepts is a warning. A rule names its row with
@@ -125,6 +126,9 @@ pub(crate) const PUSH_CONSTANT_INITIALIZER: Departure = Unchecked;
 
 // Images.
 
+/// It accepts a mode of `OpImageGatherQCOM` that is no constant.
+pub(crate) const GATHER_MODE: Departure = Unchecked;
+
 /// It does not ask for `Int64ImageEXT`.
 pub(crate) const IMAGES_OF_64_BITS: Departure = Unchecked;
 
@@ -169,6 +173,9 @@ pub(crate) const COOPERATIVE_VECTOR_INPUT: Departure = Unchecked;
 
 /// It lets `upsample` take floats of the right width.
 pub(crate) const UPSAMPLED_FLOATS: Departure = Unchecked;
+
+/// It does not check the operands of the debug information of graphs.
+pub(crate) const GRAPH_DEBUG_INFO: Departure = Unchecked;
 
 /// It checks nothing of the set `DebugInfo`.
 pub(crate) const FIRST_DEBUG_INFO_SET: Departure = Unchecked;

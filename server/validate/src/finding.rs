@@ -46,7 +46,8 @@ pub enum Remedy {
     Extension(&'static str),
     /// List a variable in the interface of an entry point.
     Interface(Key, Id),
-    /// Decorate an id or its member. The text is the decoration with its parameters, such as `Binding 0`.
+    /// Decorate an id or its member. The text is the decoration with its parameters, such as
+    /// `Binding 0`.
     Decorate(Id, Option<u32>, String),
     /// Write this in place of the finding's token.
     Replace(String),

@@ -1,7 +1,7 @@
 //! An incremental SPIR-V validator. Its rules see instructions and types, never text or trees.
 //!
-//! An error is what `spirv-as` or `spirv-val` refuses. What the specifications forbid and those tools let through is
-//! a warning.
+//! An error is what `spirv-as` or `spirv-val` refuses. What the specifications forbid and those
+//! tools let through is a warning.
 
 mod checked;
 pub mod code;

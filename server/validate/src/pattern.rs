@@ -1,7 +1,7 @@
 //! Printable patterns of types, such as "an integer with the width and lanes of the result".
 //!
-//! They are built by constant functions. One that borrows another, like `pointer_to(&U32)`, must stand in a `const`
-//! or a `static`.
+//! They are built by constant functions. One that borrows another, like `pointer_to(&U32)`, must
+//! stand in a `const` or a `static`.
 
 use spvasm_grammar::{Op, StorageClass};
 use spvasm_semantics::Ty;
@@ -111,7 +111,8 @@ pub(crate) enum Shape {
 #[derive(Clone, Copy)]
 pub(crate) struct Pattern {
     pub shape: Shape,
-    /// Whether the operand must come from a constant instruction, specialization constants included.
+    /// Whether the operand must come from a constant instruction, specialization constants
+    /// included.
     pub constant: bool,
     /// Whether, as the last of a signature, it holds for all further arguments.
     pub repeated: bool,
@@ -163,8 +164,8 @@ pub(crate) const fn same(other: Ref) -> Pattern {
     of(Shape::Same(other))
 }
 
-/// Like [`same`], but a long vector or a cooperative matrix may be another of its kind, since only specialization may
-/// tell whether their sizes agree.
+/// Like [`same`], but a long vector or a cooperative matrix may be another of its kind, since only
+/// specialization may tell whether their sizes agree.
 pub(crate) const fn alike(other: Ref) -> Pattern {
     of(Shape::Alike(other))
 }

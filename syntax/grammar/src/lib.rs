@@ -1,8 +1,8 @@
 //! The SPIR-V grammar as tables.
 //!
-//! Opcodes and enumerants are numbers with named constants, not closed enums, because [`Grammar::extended`] adds a
-//! user's instructions at run time. Everything is `'static`: the standard tables are compiled in, and a loaded grammar
-//! is kept for the life of the process.
+//! Opcodes and enumerants are numbers with named constants, not closed enums, because
+//! [`Grammar::extended`] adds a user's instructions at run time. Everything is `'static`: the
+//! standard tables are compiled in, and a loaded grammar is kept for the life of the process.
 
 mod environment;
 #[rustfmt::skip]

@@ -211,10 +211,13 @@ impl Scope {
 }
 
 impl Grammar {
-    /// This grammar with the rows of a file in Khronos's JSON format, which replace rows of the same number.
+    /// This grammar with the rows of a file in Khronos's JSON format, which replace rows of the
+    /// same number.
     ///
-    /// The file is an extended instruction set if it has a top-level `name`, or else if `set` gives one.
-    /// The same file gives the same grammar again, so reloading a configuration uses no more memory.
+    /// The file is an extended instruction set if it has a top-level `name`, or else if `set` gives
+    /// one.
+    /// The same file gives the same grammar again, so reloading a configuration uses no more
+    /// memory.
     pub fn extended(&'static self, json: &str, set: Option<&str>) -> Result<&'static Grammar> {
         type Loaded = (&'static Grammar, String, Option<String>, &'static Grammar);
         static LOADED: Mutex<Vec<Loaded>> = Mutex::new(Vec::new());
@@ -278,7 +281,8 @@ impl Grammar {
     }
 }
 
-/// Gives each of the file's kinds a slot in `kinds`. An extended set's kinds are its own; a core file's merge by name.
+/// Gives each of the file's kinds a slot in `kinds`. An extended set's kinds are its own; a core
+/// file's merge by name.
 fn scope(kinds: &mut Vec<KindInfo>, file: &File, is_set: bool) -> Result<Scope> {
     let known = kinds
         .iter()

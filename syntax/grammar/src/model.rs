@@ -124,7 +124,8 @@ impl KindInfo {
         rows.get(rows.partition_point(|row| row.value < value)).filter(|row| row.value == value)
     }
 
-    /// The enumerants that a word stands for: its value, or each known bit of a mask from the lowest up.
+    /// The enumerants that a word stands for: its value, or each known bit of a mask from the
+    /// lowest up.
     pub fn decode(&self, word: u32) -> impl Iterator<Item = &'static Enumerant> + use<> {
         let (rows, bits): (&'static [Enumerant], u32) = match self.category {
             Category::Mask if word != 0 => (self.enumerants, word),

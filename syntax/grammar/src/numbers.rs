@@ -13,7 +13,8 @@ pub struct Op(pub u16);
 pub struct Kind(pub u16);
 
 impl Kind {
-    /// Whether it stands before an instruction's own arguments: a result, its type, or the name of an inner operation.
+    /// Whether it stands before an instruction's own arguments: a result, its type, or the name of
+    /// an inner operation.
     pub fn is_leading(self) -> bool {
         matches!(
             self,

@@ -1,6 +1,7 @@
 //! The wording that messages share: "did you mean", and plurals.
 
-/// The candidate that `typed` is most likely a misspelling of. Ties go to the first in alphabetical order.
+/// The candidate that `typed` is most likely a misspelling of. Ties go to the first in alphabetical
+/// order.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let reach = (typed.len() / 3).clamp(1, 3);
     let distance = |candidate: &str| match typed.eq_ignore_ascii_case(candidate) {
@@ -10,7 +11,8 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let near = candidates
         .into_iter()
         .filter(|&name| name != typed && name.len().abs_diff(typed.len()) <= reach);
-    // An edit brings in or takes out at most two letters, which rules out most candidates far more cheaply.
+    // An edit brings in or takes out at most two letters, which rules out most candidates far more
+    // cheaply.
     let letters = |text: &str| text.bytes().fold(0u32, |set, byte| set | 1 << (byte & 31));
     let own = letters(typed);
     let near = near.filter(|name| {

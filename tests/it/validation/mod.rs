@@ -5,6 +5,7 @@ mod edits;
 mod fixtures;
 mod incremental;
 mod layout;
+mod lenience;
 mod limits;
 pub mod pages;
 mod rechecks;

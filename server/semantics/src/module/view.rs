@@ -159,7 +159,8 @@ impl<'a> Module<'a> {
 
     /// Whether it is an instruction of one of the three sets of debug information.
     pub fn is_debug_info(self, inst: &Inst) -> bool {
-        self.ext_set(inst).is_some_and(|set| set.name.contains("DebugInfo"))
+        let Some(set) = self.ext_set(inst) else { return false };
+        matches!(set.name, "DebugInfo" | "OpenCL.DebugInfo.100" | "NonSemantic.Shader.DebugInfo.")
     }
 
     /// The functions in order.

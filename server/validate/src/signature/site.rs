@@ -13,7 +13,8 @@ pub(super) struct Site<'a, 'i> {
     pub result: Option<Ty<'a>>,
 }
 
-/// A type's lanes, with 0 for a number that specialization decides: that agrees only with another such number.
+/// A type's lanes, with 0 for a number that specialization decides: that agrees only with another
+/// such number.
 pub(super) fn lanes(ty: Ty<'_>) -> Option<u32> {
     ty.lanes().or_else(|| (ty.is_vector() && ty.is_specialized()).then_some(0))
 }

@@ -104,7 +104,8 @@ impl<'a> Site<'a, '_> {
         }
     }
 
-    /// Advice to convert an operand of type `from` to the result type, if that would suit its pattern.
+    /// Advice to convert an operand of type `from` to the result type, if that would suit its
+    /// pattern.
     pub fn conversion(&self, pattern: &Pattern, arg: Arg<'_>, from: Ty<'a>) -> Option<String> {
         let to = self.result.filter(|&to| self.matches(pattern, to))?;
         let op = from.conversion_to(to)?;

@@ -3,7 +3,7 @@
 //! As in `spirv-as`, a decimal is rounded to the nearest f32 or f64, and everything else is cut toward zero.
 //! Infinities and NaNs are hexadecimal, with the exponent just past the largest: `0x1p+128`, `0x1.8p+128`.
 
-use super::float_format::{E4M3, E4M3_LARGEST, F32, F64, Format, Magnitude};
+use super::float_format::{F32, F64, Format, Magnitude};
 use super::number_type::NumberType;
 use super::prefix::{split_sign, strip_hex};
 use crate::error::excerpt;
@@ -35,7 +35,7 @@ fn is_decimal(text: &str) -> bool {
 /// How to write what `inf` or `nan` means, as the end of a message.
 fn advice_for_word(word: &str, format: Format) -> String {
     match word.to_ascii_lowercase().as_str() {
-        _ if format == E4M3 => String::new(),
+        _ if format.largest_without_infinity().is_some() => String::new(),
         "inf" | "infinity" => format!("; infinity is `{}`", print(format.infinity(), format)),
         "nan" => format!("; a NaN is `{}`", print(format.quiet_nan(), format)),
         _ => String::new(),
@@ -56,8 +56,9 @@ fn decimal(text: &str, format: Format) -> Option<u64> {
     if bits < format.infinity() {
         return Some(bits);
     }
-    // spirv-as makes 448 of every decimal with the top exponent.
-    (format == E4M3 && value <= 448.0).then_some(E4M3_LARGEST)
+    // spirv-as makes the largest number of every decimal with the top exponent.
+    let largest = format.largest_without_infinity()?;
+    (f64::from(value) <= format.value(largest)).then_some(largest)
 }
 
 /// Reads what follows `0x`, dropping the digits that no format can hold.
@@ -112,26 +113,31 @@ pub(super) fn distortion(text: &str, format: Format, ty: NumberType) -> Option<S
             "`{shown}` is too large for {ty}; its size assembles as `{infinity}`"
         ));
     }
-    if format != E4M3 {
-        return None;
-    }
+    let largest = format.value(format.largest_without_infinity()?);
     let value: f32 = body.parse().ok()?;
-    if !(256.0..448.0).contains(&value) {
+    if !(format.value(format.infinity())..largest).contains(&value.into()) {
         return None;
     }
     let meant = print(format.narrow(value), format);
-    Some(format!("a decimal of this size assembles as 448 in {ty}; write the size as `{meant}`"))
+    Some(format!(
+        "a decimal of this size assembles as {largest} in {ty}; write the size as `{meant}`"
+    ))
 }
 
 /// Decimal for a normal or zero f32 or f64, and otherwise hexadecimal.
 pub(super) fn print(bits: u64, format: Format) -> String {
     let sign = if bits & format.sign_bit() == 0 { "" } else { "-" };
-    let Magnitude { significand, power } = format.unpack(bits);
-    let is_plain = significand == 0 || format.is_normal(bits);
+    let is_plain = format.unpack(bits).significand == 0 || format.is_normal(bits);
     if is_plain && (format == F32 || format == F64) {
         let precision = if format == F32 { 9 } else { 17 };
         return format!("{sign}{}", format_general(format.value(bits).abs(), precision));
     }
+    hexadecimal_text(bits, format)
+}
+
+pub(super) fn hexadecimal_text(bits: u64, format: Format) -> String {
+    let sign = if bits & format.sign_bit() == 0 { "" } else { "-" };
+    let Magnitude { significand, power } = format.unpack(bits);
     let Some(top_bit) = significand.checked_ilog2() else { return format!("{sign}0x0p+0") };
     let normalized = significand << (63 - top_bit);
     let fraction = format!(".{:016x}", normalized << 1);

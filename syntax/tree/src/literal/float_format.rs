@@ -12,11 +12,10 @@ pub(super) struct Format {
 pub(super) const F64: Format = Format { exponent: 11, fraction: 52 };
 pub(super) const F32: Format = Format { exponent: 8, fraction: 23 };
 /// It has no infinity: its top exponent holds 256 to 448, and one NaN.
-pub(super) const E4M3: Format = Format { exponent: 4, fraction: 3 };
+const E4M3: Format = Format { exponent: 4, fraction: 3 };
 
 /// The bits of [`E4M3`]'s largest number, which is 448.
-pub(super) const E4M3_LARGEST: u64 = 0x7e;
-const E4M3_NAN: u64 = 0x7f;
+const E4M3_LARGEST: u64 = 0x7e;
 
 /// `significand` times two to the `power`.
 #[derive(Clone, Copy)]
@@ -34,8 +33,21 @@ impl Format {
             (16, Some(FPEncoding::BFloat16KHR)) => Some(Format { exponent: 8, fraction: 7 }),
             (8, Some(FPEncoding::Float8E4M3EXT)) => Some(E4M3),
             (8, Some(FPEncoding::Float8E5M2EXT)) => Some(Format { exponent: 5, fraction: 2 }),
+            (6, Some(FPEncoding::Float6E2M3EXT)) => Some(Format { exponent: 2, fraction: 3 }),
+            (6, Some(FPEncoding::Float6E3M2EXT)) => Some(Format { exponent: 3, fraction: 2 }),
+            (4, Some(FPEncoding::Float4E2M1EXT)) => Some(Format { exponent: 2, fraction: 1 }),
             _ => None,
         }
+    }
+
+    /// The bits of the largest number, in a format whose top exponent holds numbers. The formats
+    /// of fewer than 8 bits have neither an infinity nor a NaN.
+    pub(super) fn largest_without_infinity(self) -> Option<u64> {
+        if self == E4M3 {
+            return Some(E4M3_LARGEST);
+        }
+        let bits = 1 + self.exponent + self.fraction;
+        if bits < 8 { Some(self.sign_bit() - 1) } else { None }
     }
 
     pub(super) fn bias(self) -> i64 {
@@ -95,10 +107,11 @@ impl Format {
 
     pub(super) fn value(self, bits: u64) -> f64 {
         let magnitude = bits & (self.sign_bit() - 1);
-        let is_nan = if self == E4M3 { magnitude == E4M3_NAN } else { magnitude > self.infinity() };
+        let largest = self.largest_without_infinity();
+        let is_nan = magnitude > largest.unwrap_or(self.infinity());
         let value = if is_nan {
             f64::NAN
-        } else if self != E4M3 && magnitude == self.infinity() {
+        } else if largest.is_none() && magnitude == self.infinity() {
             f64::INFINITY
         } else {
             f64::from_bits(F64.pack(self.unpack(bits)))

@@ -5,11 +5,13 @@ mod float_format;
 mod integer;
 mod number_type;
 mod prefix;
+mod scale;
 mod string;
 
 pub use self::float::{format_general, trim_fraction};
 use self::float_format::Format;
 pub use self::number_type::NumberType;
+use self::scale::ExactFormat;
 pub use self::string::{quote, unquote};
 
 /// The bits of a number as its one or two words hold them, or a sentence that says what is wrong with it.
@@ -19,6 +21,7 @@ pub fn parse_number(text: &str, ty: NumberType) -> Result<u64, String> {
         NumberType::Float { width, encoding } if let Some(format) = Format::of(width, encoding) => {
             float::parse(text, format, ty)
         }
+        _ if let Some(format) = ExactFormat::of(ty) => format.parse(text, ty),
         NumberType::Float { width: 8, encoding: None } => {
             let condition = "its type names an encoding, such as `Float8E4M3EXT`";
             Err(format!("an 8-bit float has literals only if {condition}"))
@@ -67,6 +70,7 @@ pub fn format_number(bits: u64, ty: NumberType) -> String {
         NumberType::Float { width, encoding } if let Some(format) = Format::of(width, encoding) => {
             float::print(bits, format)
         }
+        _ if let Some(format) = ExactFormat::of(ty) => format.print(bits),
         _ => bits.to_string(),
     }
 }
@@ -74,5 +78,8 @@ pub fn format_number(bits: u64, ty: NumberType) -> String {
 /// The value of a float of any width and encoding that has literals.
 pub fn float_value(bits: u64, ty: NumberType) -> Option<f64> {
     let NumberType::Float { width, encoding } = ty else { return None };
+    if let Some(format) = ExactFormat::of(ty) {
+        return Some(format.value(bits));
+    }
     Some(Format::of(width, encoding)?.value(bits))
 }

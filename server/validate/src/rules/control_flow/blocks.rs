@@ -1,4 +1,5 @@
-//! What may stand where in a function: parameters, then blocks of a label, phis, instructions and a terminator.
+//! What may stand where in a function: parameters, then blocks of a label, phis, instructions and a
+//! terminator.
 
 use spvasm_semantics::is_terminator;
 
@@ -35,133 +36,146 @@ fn is_head(op: Op) -> bool {
     matches!(op, Op::Function | Op::FunctionParameter)
 }
 
-/// Checks an instruction against its neighbours. A misspelt neighbour could be anything.
+/// The instructions before one that count for its position, nearest first.
+fn counted_before<'a>(cx: &Cx<'a>, inst: &'a Inst) -> impl Iterator<Item = &'a Inst> {
+    let is_between_blocks =
+        matches!(inst.op(), Op::Label | Op::FunctionEnd | Op::FunctionParameter);
+    cx.before(inst).filter(move |other| {
+        let is_skipped =
+            is_ignored(cx, other) || is_between_blocks && is_local_debug_info(cx, other);
+        !is_skipped
+    })
+}
+
+/// A neighbour whose opcode is known. A misspelt one could be anything.
+fn known(neighbour: Option<&Inst>) -> Checked<&Inst> {
+    let neighbour = neighbour.or_missing()?;
+    if neighbour.row().is_none() {
+        return Err(Stop::Poisoned);
+    }
+    Ok(neighbour)
+}
+
+/// Checks an instruction against its neighbours.
 pub(crate) fn check_position<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let op = inst.op();
-    let is_merge = matches!(op, Op::SelectionMerge | Op::LoopMerge);
-    let is_leading = matches!(op, Op::Phi | Op::Label | Op::FunctionEnd) || inst.is_variable();
-    if !is_merge && !is_leading && !is_head(op) && !is_terminator(op) {
+    if cx.function.get().is_none() {
         return Ok(());
     }
-    cx.function.get().or_missing()?;
-    let ends = matches!(op, Op::Label | Op::FunctionEnd | Op::FunctionParameter);
-    let mut before = cx
-        .before(inst)
-        .filter(|other| !(is_ignored(cx, other) || ends && is_local_debug_info(cx, other)))
-        .map(|other| other.row().map(|_| other));
+    let op = inst.op();
     if is_head(op) || is_terminator(op) {
-        let next = cx
-            .after(inst)
-            .find(|other| !is_ignored(cx, other) && !is_local_debug_info(cx, other))
-            .filter(|next| next.row().is_some());
-        if let Some(next) = next
-            && !is_head(next.op())
-            && !matches!(next.op(), Op::Label | Op::FunctionEnd)
-        {
-            let why = if is_head(op) {
-                "no `OpLabel` has begun a block yet"
-            } else {
-                "the block has ended"
-            };
-            let error = cx.error(
-                code::BLOCK_STRUCTURE,
-                next,
-                format!("`{}` stands outside any block", next.name()),
-            );
-            error.related(inst, why).help("begin a block with `%name = OpLabel`").emit();
-        }
+        precedes_label(cx, inst).keep_going();
     }
     match op {
-        Op::FunctionParameter if !is_head(before.next().or_missing()?.or_missing()?.op()) => cx
-            .error(code::MISPLACED, inst, "parameters must come straight after their `OpFunction`")
-            .emit_and_stop(),
-        Op::Label | Op::FunctionEnd => end_of_block(cx, inst, before),
-        Op::Phi
-            if !matches!(before.next().or_missing()?.or_missing()?.op(), Op::Label | Op::Phi) =>
-        {
-            cx.error(
-                code::MISPLACED,
-                inst,
-                "`OpPhi` must come before the other instructions of its block",
-            )
-            .remedy(Remedy::Move)
-            .emit_and_stop()
-        }
-        _ if inst.is_local_variable() => {
-            let previous = before.next().or_missing()?.or_missing()?;
-            let is_first = previous.is_variable()
-                || previous.op() == Op::Label
-                    && is_head(before.next().or_missing()?.or_missing()?.op());
-            let message =
-                "a function's variables must be the first instructions of its first block";
-            if is_first || is_head(previous.op()) {
-                Ok(())
-            } else {
-                cx.error(code::MISPLACED, inst, message).remedy(Remedy::Move).emit_and_stop()
-            }
-        }
-        _ if is_merge => {
-            let branches = if op == Op::LoopMerge {
-                [Op::Branch, Op::BranchConditional]
-            } else {
-                [Op::BranchConditional, Op::Switch]
-            };
-            let next = cx.after(inst).next().or_missing()?;
-            if next.row().is_none() {
-                return Ok(());
-            }
-
-            let message = || format!("`{op}` must stand straight before {}", either(branches));
-            if branches.contains(&next.op()) {
-                Ok(())
-            } else {
-                cx.error(code::BLOCK_STRUCTURE, inst, message())
-                    .related(next, "this follows it")
-                    .emit_and_stop()
-            }
-        }
+        Op::FunctionParameter => parameter(cx, inst),
+        Op::Label | Op::FunctionEnd => end_of_block(cx, inst),
+        Op::Phi => phi(cx, inst),
+        Op::SelectionMerge | Op::LoopMerge => merge(cx, inst),
+        _ if inst.is_local_variable() => local_variable(cx, inst),
         _ => Ok(()),
     }
 }
 
-/// A label or the end of a function must find the last block ended.
-fn end_of_block<'a>(
-    cx: &Cx<'a>,
-    inst: &'a Inst,
-    mut before: impl Iterator<Item = Option<&'a Inst>>,
-) -> Checked {
-    let previous = before.next().or_missing()?.or_missing()?;
-    if is_head(previous.op()) && inst.op() == Op::FunctionEnd {
-        let header = cx.function.get().or_missing()?.header(cx.db());
-        let mut earlier = before
-            .flatten()
-            .skip_while(|other| other.key() >= header.key() || may_stand_anywhere(cx, other));
-        let follows_body = earlier.next().or_missing()?.op() == Op::FunctionEnd
-            && is_terminator(earlier.next().or_missing()?.op());
-        let message = "a function without a body must come before those with one";
-        if follows_body {
-            return cx
-                .error(code::MISPLACED, header, message)
-                .related(inst, "it ends here")
-                .emit_and_stop();
-        }
+/// After a function's head and after a terminator, no block is open.
+fn precedes_label<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let counts = |other: &&Inst| !is_ignored(cx, other) && !is_local_debug_info(cx, other);
+    let next = known(cx.after(inst).find(counts))?;
+    if is_head(next.op()) || matches!(next.op(), Op::Label | Op::FunctionEnd) {
         return Ok(());
+    }
+    let why = if is_head(inst.op()) {
+        "no `OpLabel` has begun a block yet"
+    } else {
+        "the block has ended"
+    };
+    let message = format!("`{}` stands outside any block", next.name());
+    cx.error(code::BLOCK_STRUCTURE, next, message)
+        .related(inst, why)
+        .help("begin a block with `%name = OpLabel`")
+        .emit_and_stop()
+}
+
+fn parameter<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let previous = known(counted_before(cx, inst).next())?;
+    if is_head(previous.op()) {
+        return Ok(());
+    }
+    let message = "parameters must come straight after their `OpFunction`";
+    cx.error(code::MISPLACED, inst, message).emit_and_stop()
+}
+
+fn phi<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let previous = known(counted_before(cx, inst).next())?;
+    if matches!(previous.op(), Op::Label | Op::Phi) {
+        return Ok(());
+    }
+    let message = "`OpPhi` must come before the other instructions of its block";
+    cx.error(code::MISPLACED, inst, message).remedy(Remedy::Move).emit_and_stop()
+}
+
+fn local_variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let mut before = counted_before(cx, inst);
+    let previous = known(before.next())?;
+    if previous.is_variable() || is_head(previous.op()) {
+        return Ok(());
+    }
+    if previous.op() == Op::Label {
+        let before_label = known(before.next())?;
+        if is_head(before_label.op()) {
+            return Ok(());
+        }
+    }
+    let message = "a function's variables must be the first instructions of its first block";
+    cx.error(code::MISPLACED, inst, message).remedy(Remedy::Move).emit_and_stop()
+}
+
+fn merge<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let op = inst.op();
+    let branches = if op == Op::LoopMerge {
+        [Op::Branch, Op::BranchConditional]
+    } else {
+        [Op::BranchConditional, Op::Switch]
+    };
+    let next = known(cx.after(inst).next())?;
+    if branches.contains(&next.op()) {
+        return Ok(());
+    }
+    let message = format!("`{op}` must stand straight before {}", either(branches));
+    cx.error(code::BLOCK_STRUCTURE, inst, message).related(next, "this follows it").emit_and_stop()
+}
+
+/// A label or the end of a function must find the last block ended.
+fn end_of_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let previous = known(counted_before(cx, inst).next())?;
+    if is_head(previous.op()) && inst.op() == Op::FunctionEnd {
+        return function_without_body(cx, inst);
     }
     if is_terminator(previous.op()) || is_head(previous.op()) {
         return Ok(());
     }
-    // What follows a terminator or a head with no label has its own finding.
-    let start = [previous]
-        .into_iter()
-        .chain(before.flatten())
-        .find(|other| other.op() == Op::Label || is_terminator(other.op()) || is_head(other.op()))
-        .or_missing()?;
-    let message = format!(
-        "the block {} does not end in a branch or a return",
-        cx.show(start.result().filter(|_| start.op() == Op::Label).or_missing()?)
-    );
+    let is_boundary = |op: Op| op == Op::Label || is_terminator(op) || is_head(op);
+    let start = counted_before(cx, inst).find(|other| is_boundary(other.op())).or_missing()?;
+    if start.op() != Op::Label {
+        // What follows a terminator or a head with no label has its own finding.
+        return Err(Stop::Poisoned);
+    }
+    let message =
+        format!("the block {} does not end in a branch or a return", cx.show(start.result_id()?));
     cx.error(code::BLOCK_STRUCTURE, previous, message)
         .related(inst, "a terminator must come before this")
         .related(start.name_place(), "the block begins here")
         .emit_and_stop()
+}
+
+fn function_without_body<'a>(cx: &Cx<'a>, end: &'a Inst) -> Checked {
+    let header = cx.function.get().or_missing()?.header(cx.db());
+    let mut earlier = counted_before(cx, end)
+        .filter(|other| other.row().is_some())
+        .skip_while(|other| other.key() >= header.key() || may_stand_anywhere(cx, other));
+    let last = earlier.next().or_missing()?;
+    let second_last = earlier.next().or_missing()?;
+    if last.op() != Op::FunctionEnd || !is_terminator(second_last.op()) {
+        return Ok(());
+    }
+    let message = "a function without a body must come before those with one";
+    cx.error(code::MISPLACED, header, message).related(end, "it ends here").emit_and_stop()
 }

@@ -78,10 +78,12 @@ fn conditional<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
+/// The mode `MaximallyReconvergesKHR`, if an entry point that reaches the current function has it.
 pub(super) fn maximal_reconvergence<'a>(cx: &Cx<'a>) -> Option<Arg<'a>> {
-    cx.has_extension("SPV_KHR_maximal_reconvergence").then(|| {
-        cx.reaching().find_map(|entry| entry.mode(ExecutionMode::MaximallyReconvergesKHR))
-    })?
+    if !cx.has_extension("SPV_KHR_maximal_reconvergence") {
+        return None;
+    }
+    cx.reaching().find_map(|entry| entry.mode(ExecutionMode::MaximallyReconvergesKHR))
 }
 
 fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

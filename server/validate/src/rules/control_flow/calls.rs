@@ -60,7 +60,6 @@ fn pass<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Checked {
     {
         return Ok(());
     }
-
     let name = || cx.show_arg(argument);
     match class {
         StorageClass::UniformConstant
@@ -114,7 +113,8 @@ fn has_decorations_of(ty: Ty<'_>, other: Ty<'_>) -> bool {
     others.is_subset(&own)
 }
 
-/// Whether two pointers point to arrays and structs of the same shape, and `found` has every decoration of `wanted`.
+/// Whether two pointers point to one type, or to arrays and structs of the same shape, and `found`
+/// has every decoration of `wanted`.
 fn point_alike<'a>(wanted: Ty<'a>, found: Ty<'a>) -> bool {
     let is_aggregate = |ty: Ty<'_>| ty.is_struct() || ty.op() == Op::TypeArray;
     let are_alike = |one: Ty<'a>, other: Ty<'a>| {
@@ -122,9 +122,6 @@ fn point_alike<'a>(wanted: Ty<'a>, found: Ty<'a>) -> bool {
             && (one.op(), one.count()) == (other.op(), other.count())
             && has_decorations_of(other, one)
     };
-    let pointees = wanted
-        .pointee()
-        .filter(|&ty| is_aggregate(ty) && has_decorations_of(found, wanted))
-        .zip(found.pointee());
-    pointees.is_some_and(|(one, other)| one.differences(other, are_alike).next().is_none())
+    let Some((one, other)) = wanted.pointee().zip(found.pointee()) else { return false };
+    has_decorations_of(found, wanted) && one.differences(other, are_alike).next().is_none()
 }

@@ -26,16 +26,23 @@ pub(crate) fn check_dominance(cx: &Cx<'_>, chunk: Chunk, function: Function) {
         if inst.op() == Op::Label && at > 0 {
             block = Some(block.map_or(0, |last| last + 1));
         }
-        match block.filter(|_| inst.is_whole()) {
-            Some(block) if inst.op() == Op::Phi => _ = flow.phi(inst, block),
-            Some(block) => inst.args_from(0).for_each(|arg| _ = flow.reaches(arg, block, None)),
-            None => {}
+        let Some(block) = block else { continue };
+        if !inst.is_whole() {
+            continue;
+        }
+        if inst.op() == Op::Phi {
+            flow.phi(inst, block).keep_going();
+            continue;
+        }
+        for arg in inst.args_from(0) {
+            flow.reaches(arg, block, None).keep_going();
         }
     }
 }
 
 impl<'a> Flow<'_, 'a> {
-    /// Checks that an operand is available in `block`, which for an input of `OpPhi` is the `parent` that it comes from.
+    /// Checks that an operand is available in `block`, which for an input of `OpPhi` is the
+    /// `parent` that it comes from.
     #[inline]
     fn reaches(&self, arg: Arg<'a>, block: u32, parent: Option<Arg<'a>>) -> Checked {
         let Flow { cx, cfg, .. } = *self;
@@ -43,7 +50,6 @@ impl<'a> Flow<'_, 'a> {
         if def.key() <= self.globals_end || matches!(def.op(), Op::Label | Op::Function) {
             return Ok(());
         }
-
         if !self.keys.contains(&def.key()) {
             let owner = cx.function_at(def.key()).or_missing()?.header(cx.db());
             let message = format!(
@@ -59,11 +65,14 @@ impl<'a> Flow<'_, 'a> {
                 error.related(cfg.blocks[block as usize].label.name_place(), "used in this block");
             return error.help("pass it as an argument").emit_and_stop();
         }
-        // Most values are used in their own block, which takes no search. A use above its definition has its own finding.
+        // Most values are used in their own block, which takes no search. A use above its
+        // definition has its own finding.
         let is_above = def.key() < cfg.blocks[block as usize].label.key();
-        let home = cfg
-            .block_at(Some(def.key()).filter(|_| is_above || parent.is_some()).or_missing()?)
-            .or_missing()?;
+        if !is_above && parent.is_none() {
+            return Ok(());
+        }
+        // A parameter is in no block, and dominates them all.
+        let Some(home) = cfg.block_at(def.key()) else { return Ok(()) };
         let is_checked = cfg.is_sound && cfg.dominators.reaches(block);
         if !is_checked || cfg.dominators.dominates(home, block) {
             return Ok(());

@@ -83,7 +83,6 @@ fn return_nothing<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if returned.is_void() {
         return Ok(());
     }
-
     let message =
         format!("{} returns {returned}, so it needs `OpReturnValue`", cx.show(header.result_id()?));
     cx.error(code::FUNCTION_SIGNATURE, inst, message)

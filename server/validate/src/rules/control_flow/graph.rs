@@ -24,16 +24,13 @@ fn graph(cx: &Cx<'_>, function: Function) -> Checked {
     if !cfg.is_sound || cfg.blocks.is_empty() {
         return Ok(());
     }
-
     let label = |block: u32| cfg.blocks[block as usize].label.name_place();
     for &from in cfg.predecessors.from(0) {
         let message = format!(
             "{} is the function's first block, which nothing may branch to",
             block_name(cx, cfg, 0)
         );
-        cx.error(code::BRANCH_TARGET, edge_place(cfg, from, 0), message)
-            .related(function.header(cx.db()), "the function begins here")
-            .emit();
+        cx.error(code::BRANCH_TARGET, edge_place(cfg, from, 0), message).emit();
     }
     let mut is_join = vec![false; cfg.blocks.len()];
     let mut header_of = vec![None; cfg.blocks.len()];
@@ -61,10 +58,7 @@ fn graph(cx: &Cx<'_>, function: Function) -> Checked {
                 arg,
                 format!("{} is already the merge block of another header", cx.show_arg(arg)),
             );
-            error
-                .related(first, "first here")
-                .related(function.header(cx.db()), "in this function")
-                .emit();
+            error.related(first, "first here").emit();
         } else if merge == at && block.is_loop() {
             cx.error(
                 code::MERGE_BLOCK,
@@ -73,15 +67,15 @@ fn graph(cx: &Cx<'_>, function: Function) -> Checked {
             )
             .emit();
         }
-        let cases = cfg
-            .successors
-            .from(at)
-            .iter()
-            .copied()
-            .filter(|_| block.terminator.as_ref().is_some_and(|end| end.op() == Op::Switch));
-        let looping = cfg.continue_of(at).into_iter().flat_map(|next| [at, next]);
-        for join in cases.chain(looping).chain([merge]) {
-            is_join[join as usize] = true;
+        is_join[merge as usize] = true;
+        if let Some(continue_target) = cfg.continue_of(at) {
+            is_join[at as usize] = true;
+            is_join[continue_target as usize] = true;
+        }
+        if block.terminator.as_ref().is_some_and(|end| end.op() == Op::Switch) {
+            for &case in cfg.successors.from(at) {
+                is_join[case as usize] = true;
+            }
         }
     }
     let Some(mode) = maximal_reconvergence(cx) else { return Ok(()) };

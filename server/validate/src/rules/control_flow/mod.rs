@@ -1,13 +1,16 @@
 //! Functions, blocks, branches and structured control flow.
 
 mod abort;
+mod back_edges;
 pub(crate) mod blocks;
 mod branches;
 mod calls;
 mod constructs;
 pub(crate) mod dominance;
+mod exits;
 mod functions;
 mod graph;
+mod structure;
 mod switches;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[

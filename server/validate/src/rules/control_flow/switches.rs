@@ -2,113 +2,151 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::constructs::{Construct, ConstructKind, Structure};
+use super::structure::{Construct, ConstructKind, Structure};
 use crate::rules::prelude::*;
 
+/// A branch from one case of a switch into another.
+#[derive(Clone, Copy)]
+struct FallThrough {
+    /// The first block of the case that it leaves.
+    case: u32,
+    from: u32,
+    to: u32,
+}
+
+/// A target of an `OpSwitch`.
+struct Case<'a> {
+    arg: Arg<'a>,
+    block: u32,
+}
+
 /// Checks every switch of a function whose exits are structured.
-pub(super) fn cases(structure: &Structure<'_, '_>) {
-    let Structure { cfg, dominators, headers, nests, .. } = structure;
-    let is_switch = |&at: &u32| {
-        headers[at as usize].is_some_and(|header| header.shape == ConstructKind::Switch)
-    };
-    if !dominators.order().iter().any(is_switch) {
+pub(super) fn check_cases(structure: &Structure<'_, '_>) {
+    let reachable = structure.dominators.order().iter().copied();
+    let switches: Vec<u32> =
+        reachable.filter(|&block| structure.heads(block, ConstructKind::Switch)).collect();
+    if switches.is_empty() {
         return;
     }
-    // For a block straight inside a switch, the block under the header that dominates it: its case.
-    let mut case_of = vec![0; headers.len()];
-    let mut falls: FxHashMap<u32, Vec<(u32, u32, u32)>> = FxHashMap::default();
-    let switch_of = |block: u32| {
-        nests[block as usize].innermost.filter(|inner| inner.shape == ConstructKind::Switch)
-    };
-    for (&block, switch) in
-        dominators.order().iter().filter_map(|block| Some((block, switch_of(*block)?)))
-    {
-        case_of[block as usize] = dominators
-            .parent(block)
-            .filter(|&over| over != switch.header)
-            .map_or(block, |over| case_of[over as usize]);
-    }
-    for (from, to) in cfg.successors.edges().filter(|&(from, _)| dominators.reaches(from)) {
-        let both = switch_of(from).filter(|&switch| {
-            switch_of(to) == Some(switch) && case_of[from as usize] != case_of[to as usize]
-        });
-        if let Some(Construct { header, .. }) = both {
-            falls.entry(header).or_default().push((case_of[from as usize], from, to));
-        }
-    }
-    for header in dominators.order().iter().copied().filter(is_switch) {
-        switch(structure, header, falls.get(&header).map_or(&[], Vec::as_slice)).keep_going();
+    let by_switch = fall_throughs(structure);
+    for header in switches {
+        switch(structure, header, by_switch.get(&header).map_or(&[], Vec::as_slice)).keep_going();
     }
 }
 
-/// `falls` are the branches between cases: the case that they leave, their block, and their target.
-fn switch(structure: &Structure<'_, '_>, header: u32, falls: &[(u32, u32, u32)]) -> Checked {
-    let cx = structure.cx;
+/// The branches between cases, by the header of their switch.
+fn fall_throughs(structure: &Structure<'_, '_>) -> FxHashMap<u32, Vec<FallThrough>> {
+    let Structure { cfg, dominators, nests, .. } = structure;
+    let switch_of = |block: u32| match nests[block as usize].innermost {
+        Some(Construct { header, kind: ConstructKind::Switch }) => Some(header),
+        _ => None,
+    };
+    // For a block straight inside a switch, the block under the header that dominates it: its case.
+    let mut case_of = vec![0; nests.len()];
+    for &block in dominators.order() {
+        let Some(header) = switch_of(block) else { continue };
+        case_of[block as usize] = match dominators.parent(block) {
+            Some(dominator) if dominator != header => case_of[dominator as usize],
+            _ => block,
+        };
+    }
+    let mut by_switch = FxHashMap::<u32, Vec<FallThrough>>::default();
+    for (from, to) in cfg.successors.edges() {
+        let Some(header) = switch_of(from) else { continue };
+        let case = case_of[from as usize];
+        if dominators.reaches(from) && switch_of(to) == Some(header) && case != case_of[to as usize]
+        {
+            by_switch.entry(header).or_default().push(FallThrough { case, from, to });
+        }
+    }
+    by_switch
+}
+
+fn switch(structure: &Structure<'_, '_>, header: u32, falls: &[FallThrough]) -> Checked {
     let cfg = structure.cfg;
-    let merge = structure.headers[header as usize].or_missing()?.merge;
-    let targets: Vec<(Arg<'_>, u32)> = cfg.blocks[header as usize]
-        .targets()
-        .filter_map(|arg| Some((arg, cfg.block(arg.id()?)?)))
-        .collect();
-    for &(_, target) in targets.iter().filter(|&&(_, target)| target != merge) {
-        if structure.nests[target as usize].innermost != structure.inside(header).innermost {
+    let merge = structure.header(header).or_missing()?.merge;
+    let targets = cfg.blocks[header as usize].targets();
+    let cases: Vec<Case<'_>> =
+        targets.filter_map(|arg| Some(Case { arg, block: cfg.block(arg.id()?)? })).collect();
+    let own = structure.inside(header).innermost;
+    for case in &cases {
+        if case.block != merge && structure.nests[case.block as usize].innermost != own {
             let message = format!(
                 "the case {} lies outside its switch {}",
-                structure.name(target),
+                structure.name(case.block),
                 structure.name(header)
             );
-            return structure
-                .branch_error(code::SWITCH_CASE, header, target, message)
+            let error = structure.branch_error(code::SWITCH_CASE, header, case.block, message);
+            return error
                 .help("give the case a block of its own that branches there")
                 .emit_and_stop();
         }
     }
-    let is_target: FxHashSet<u32> = targets.iter().map(|target| target.1).collect();
+    let next_of = next_cases(structure, &cases, falls)?;
+    listed_in_order(structure, &cases, &next_of)
+}
+
+/// The one case that each case falls through to.
+fn next_cases(
+    structure: &Structure<'_, '_>,
+    cases: &[Case<'_>],
+    falls: &[FallThrough],
+) -> Checked<FxHashMap<u32, u32>> {
+    let name = |block: u32| structure.name(block);
+    let case_blocks: FxHashSet<u32> = cases.iter().map(|case| case.block).collect();
     let mut next_of = FxHashMap::default();
     let mut previous_of = FxHashMap::default();
-    for &(case, from, to) in falls {
-        let own = structure.name(case);
-        let other = structure.name(to);
-        let message = if !is_target.contains(&to) {
+    for &FallThrough { case, from, to } in falls {
+        let next = *next_of.entry(case).or_insert(to);
+        let previous = *previous_of.entry(to).or_insert(case);
+        let message = if !case_blocks.contains(&to) {
             format!(
-                "the case {own} joins another at {other}, which is neither a case nor the merge block"
+                "the case {} joins another at {}, which is neither a case nor the merge block",
+                name(case),
+                name(to)
             )
-        } else if let Some(first) = next_of.insert(case, to).filter(|&first| first != to) {
-            format!("the case {own} falls through to both {} and {other}", structure.name(first))
-        } else if let Some(first) = previous_of.insert(to, case).filter(|&first| first != case) {
-            format!("both {} and {own} fall through to the case {other}", structure.name(first))
+        } else if next != to {
+            format!("the case {} falls through to both {} and {}", name(case), name(next), name(to))
+        } else if previous != case {
+            format!(
+                "both {} and {} fall through to the case {}",
+                name(previous),
+                name(case),
+                name(to)
+            )
         } else {
             continue;
         };
-        return structure
-            .branch_error(code::SWITCH_CASE, from, to, message)
-            .related(structure.label(case), "the case")
-            .emit_and_stop();
+        let error = structure.branch_error(code::SWITCH_CASE, from, to, message);
+        return error.related(structure.label(case), "the case").emit_and_stop();
     }
-    // A case that falls through is listed straight before the next. A default that is not listed stands in between.
-    let (&(_, default), listed) = targets.split_first().or_missing()?;
-    let is_listed = listed.iter().any(|target| target.1 == default);
-    for (at, &(arg, case)) in listed.iter().enumerate() {
-        let direct = next_of.get(&case).copied();
-        let next = if direct == Some(default) && !is_listed {
-            next_of.get(&default).copied()
-        } else {
-            direct
-        };
-        let following = listed.get(at + 1).map(|target| target.1);
-        if let Some(next) = next
-            && following != Some(next)
-            && following != Some(case)
-        {
+    Ok(next_of)
+}
+
+/// A case that falls through is listed straight before the next. A default that is not listed
+/// stands in between.
+fn listed_in_order(
+    structure: &Structure<'_, '_>,
+    cases: &[Case<'_>],
+    next_of: &FxHashMap<u32, u32>,
+) -> Checked {
+    let (default, listed) = cases.split_first().or_missing()?;
+    let is_default_listed = listed.iter().any(|case| case.block == default.block);
+    for (position, case) in listed.iter().enumerate() {
+        let mut next = next_of.get(&case.block);
+        if next == Some(&default.block) && !is_default_listed {
+            next = next_of.get(&default.block);
+        }
+        let Some(&next) = next else { continue };
+        let following = listed.get(position + 1).map(|other| other.block);
+        if following != Some(next) && following != Some(case.block) {
             let message = format!(
                 "the case {} falls through to {}, so it must be listed straight before that",
-                structure.name(case),
+                structure.name(case.block),
                 structure.name(next)
             );
-            return cx
-                .error(code::SWITCH_CASE, arg, message)
-                .related(structure.label(case), "the case")
-                .emit_and_stop();
+            let error = structure.cx.error(code::SWITCH_CASE, case.arg, message);
+            return error.related(structure.label(case.block), "the case").emit_and_stop();
         }
     }
     Ok(())

@@ -1,4 +1,5 @@
-//! Conversions between arrays and cooperative matrices, of `SPV_QCOM_cooperative_matrix_conversion`.
+//! Conversions between arrays and cooperative matrices, of
+//! `SPV_QCOM_cooperative_matrix_conversion`.
 
 use super::matrices::{COLUMNS, KHR, ROWS, SCOPE, USE};
 use crate::rules::prelude::*;
@@ -42,7 +43,8 @@ fn same_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.wrong_type(source, format!("an array of {wanted} bits in all")).emit_and_stop()
 }
 
-/// The array holds one row of the matrix, or one column of a B matrix, as its components or packed into u32.
+/// The array holds one row of the matrix, or one column of a B matrix, as its components or packed
+/// into u32.
 fn line<'a>(
     cx: &Cx<'a>,
     (matrix_arg, matrix): (Arg<'a>, Ty<'a>),

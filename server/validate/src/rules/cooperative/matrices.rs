@@ -41,10 +41,11 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::CooperativeMatrixMulAddKHR], KHR, &[KHR, KHR, KHR]),
     signature(&[Op::CooperativeMatrixMulAddNV], NV, &[NV, NV, NV]),
     check(&[Op::CooperativeMatrixMulAddKHR, Op::CooperativeMatrixMulAddNV], product),
-    signature(&[Op::CooperativeMatrixReduceNV], KHR, &[KHR]),
-    check(&[Op::CooperativeMatrixReduceNV], reduce),
-    signature(&[Op::CooperativeMatrixPerElementOpNV], KHR, &[same(RESULT)]),
-    check(&[Op::CooperativeMatrixPerElementOpNV], per_element),
+    signature(&[Op::CooperativeMatrixReduceEXT], KHR, &[KHR]),
+    check(&[Op::CooperativeMatrixReduceEXT], reduce),
+    signature(&[Op::CooperativeMatrixPerElementOpEXT], KHR, &[same(RESULT)]),
+    check(&[Op::CooperativeMatrixPerElementOpEXT], per_element),
+    signature(&[Op::CooperativeMatrixGetCoordinateEXT], INT32.vector().lanes(&[2]), &[KHR, INT32]),
 ];
 
 /// The positions of the type's arguments.
@@ -72,7 +73,8 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let holds = matches!(value, Scope::Workgroup | Scope::Subgroup);
         if !holds {
             let message = format!(
-                "a cooperative matrix is shared by a `Subgroup` or a `Workgroup`, not by a `{value}`"
+                "a cooperative matrix is shared by a `Subgroup` or a `Workgroup`, not by a \
+                 `{value}`"
             );
             return cx
                 .error(code::COOPERATIVE_SHAPE, scope, message)
@@ -80,11 +82,15 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
                 .emit_and_stop();
         }
     }
-    for entry in cx.entry_points().filter(|_| value == Scope::Workgroup) {
+    if value != Scope::Workgroup {
+        return Ok(());
+    }
+    for entry in cx.entry_points() {
         let sizes = entry.mode(ExecutionMode::LocalSizeId);
         if sizes.is_none() && entry.mode(ExecutionMode::LocalSize).is_none() {
             let message = format!(
-                "a matrix with `Workgroup` scope needs the entry point \"{}\" to state its workgroup size",
+                "a matrix with `Workgroup` scope needs the entry point \"{}\" to state its \
+                 workgroup size",
                 entry.name
             );
             return cx
@@ -108,11 +114,10 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn memory_model<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let found = inst.enumerant::<Capability>()?;
-    if found.1 != Capability::CooperativeMatrixKHR || !cx.has(Capability::Shader) {
+    let (arg, capability) = inst.enumerant::<Capability>()?;
+    if capability != Capability::CooperativeMatrixKHR || !cx.has(Capability::Shader) {
         return Ok(());
     }
-    let (arg, _) = found;
     cx.require(&[Capability::VulkanMemoryModel], arg, "a shader with cooperative matrices")
 }
 
@@ -138,7 +143,7 @@ pub(crate) fn buffer<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Checked {
         &ANY,
     );
     accessed(cx, pointer)?;
-    access_operands(cx, pointer.inst().find::<MemoryAccess>().map(|found| found.0), pointer)
+    access_operands(cx, pointer.inst().find::<MemoryAccess>().map(|(mask, _)| mask), pointer)
         .keep_going();
     let is_khr =
         matches!(pointer.inst().op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
@@ -195,7 +200,8 @@ fn layout<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         && ty.fixed(COLUMNS).is_none_or(|count| count % columns == 0);
     if !fits {
         let message = format!(
-            "{ty} is not made of whole blocks of {rows}x{columns}, as `{layout}` needs with this stride"
+            "{ty} is not made of whole blocks of {rows}x{columns}, as `{layout}` needs with this \
+             stride"
         );
         return cx.error(code::COOPERATIVE_SHAPE, stride, message).emit_and_stop();
     }
@@ -240,7 +246,6 @@ fn has_use<'a>(cx: &Cx<'a>, arg: Arg<'a>, wanted: CooperativeMatrixUse) -> Check
     if ty.inst.arg(USE).is_some_and(|stated| cx.def_of(stated).is_none()) {
         return Ok(());
     }
-
     let is_right = ty.inst.arg(USE).is_none() || ty.fixed(USE) == Some(wanted.0.into());
     if is_right {
         return Ok(());
@@ -307,9 +312,10 @@ fn reduce<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     match mode.get::<CooperativeMatrixReduce>().or_missing()? {
         CooperativeMatrixReduce::Row => agree(cx, (source, ROWS), (result, ROWS), 1)?,
         CooperativeMatrixReduce::Column => agree(cx, (source, COLUMNS), (result, COLUMNS), 1)?,
-        CooperativeMatrixReduce::_2x2 => [ROWS, COLUMNS]
-            .into_iter()
-            .try_for_each(|side| agree(cx, (source, side), (result, side), 2))?,
+        CooperativeMatrixReduce::_2x2 => {
+            agree(cx, (source, ROWS), (result, ROWS), 2)?;
+            agree(cx, (source, COLUMNS), (result, COLUMNS), 2)?;
+        }
         both if both == CooperativeMatrixReduce::Row | CooperativeMatrixReduce::Column => {}
         _ => {
             return cx

@@ -11,7 +11,8 @@ const ELEMENTS: Pattern =
                 (element.is_scalar() || element.is_vector()) && element.width().is_some()
             })
     }));
-/// `spirv-val` refuses only the inputs that it can measure; any other that is no cooperative vector is a warning.
+/// `spirv-val` refuses only the inputs that it can measure; any other that is no cooperative vector
+/// is a warning.
 const INPUT: Pattern =
     custom("a cooperative vector", |ty| !ty.is_array() && !ty.is_cooperative_matrix());
 const OFFSET: Pattern = INT.bits(&[32, 64]);
@@ -59,7 +60,9 @@ fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const SUMS: Pattern = any_of(&[INT32.vector(), FLOAT.bits(&[16, 32]).vector()]);
     let has_bias = inst.op() == Op::CooperativeVectorMatrixMulAddNV;
     buffer(cx, inst.required(2)?)?;
-    inst.arg(5).filter(|_| has_bias).map_or(Ok(()), |bias| buffer(cx, bias))?;
+    if has_bias {
+        buffer(cx, inst.required(5)?)?;
+    }
     let rows = inst.required(if has_bias { 8 } else { 5 })?;
     let input = inst.required(0)?;
     let value = |arg: Arg<'a>| cx.int(arg.id()?);

@@ -157,32 +157,17 @@ fn group_notes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     wrong_target(cx, inst, builtin, "a variable or a member").by_target().emit_and_stop()
 }
 
-/// All the decorations of an id are judged together, at the last instruction that applies one, so that work is linear.
+/// All the decorations of an id are judged together, at the last instruction that applies one, so
+/// that work is linear.
 fn targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let is_group = matches!(inst.op(), Op::GroupDecorate | Op::GroupMemberDecorate);
+    if !matches!(inst.op(), Op::GroupDecorate | Op::GroupMemberDecorate) {
+        return all_decorations(cx, inst, inst.required(0)?.required_id()?);
+    }
     let mut seen = FxHashSet::default();
-    for id in inst
-        .args_from(is_group.into())
-        .take(if is_group { usize::MAX } else { 1 })
-        .filter_map(Arg::id)
-    {
-        let last =
-            cx.notes(id).iter().rfind(|note| note.is_whole() && APPLIERS.contains(&note.op()));
-        let Some(target) =
-            cx.def(id).filter(|_| last == Some(inst) && (!is_group || seen.insert(id)))
-        else {
-            continue;
-        };
-        let mut all: SmallVec<[Decorated<'a>; 8]> = cx.decorations(id).collect();
-        all.sort_by_key(|found| found.member);
-        for together in all.chunk_by(|one, other| one.member == other.member) {
-            conflicts(cx, target, id, together);
-        }
-        if target.op() != Op::DecorationGroup {
-            for &found in all.iter() {
-                check_one(cx, target, found).keep_going();
-            }
-            all_or_none(cx, target, &all).keep_going();
+    for id in inst.args_from(1).filter_map(Arg::id) {
+        let is_new = seen.insert(id);
+        if is_new {
+            all_decorations(cx, inst, id).keep_going();
         }
     }
     Ok(())
@@ -223,4 +208,25 @@ fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a
             .declared(target)
             .emit();
     }
+}
+
+/// Checks the decorations of an id, if `inst` is the last instruction that applies one.
+fn all_decorations<'a>(cx: &Cx<'a>, inst: &'a Inst, id: Id) -> Checked {
+    let last = cx.notes(id).iter().rfind(|note| note.is_whole() && APPLIERS.contains(&note.op()));
+    if last != Some(inst) {
+        return Ok(());
+    }
+    let target = cx.def(id).or_poisoned()?;
+    let mut all: SmallVec<[Decorated<'a>; 8]> = cx.decorations(id).collect();
+    all.sort_by_key(|found| found.member);
+    for together in all.chunk_by(|one, other| one.member == other.member) {
+        conflicts(cx, target, id, together);
+    }
+    if target.op() == Op::DecorationGroup {
+        return Ok(());
+    }
+    for &found in &all {
+        check_one(cx, target, found).keep_going();
+    }
+    all_or_none(cx, target, &all)
 }

@@ -37,7 +37,6 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if mode.get() != Some(ExecutionMode::FPFastMathDefault) {
         return Ok(());
     }
-
     if !cx.named_type(ty)?.is_float() {
         return cx.wrong_type(ty, "a floating-point scalar type").emit_and_stop();
     }
@@ -90,11 +89,8 @@ fn excluded_decorations(cx: &Cx<'_>) -> Checked {
     };
     let fast = cx.decorating(Decoration::FPFastMathMode).iter().filter(is_fast);
     let mut decorated = targets(cx.decorating(Decoration::NoContraction).iter().chain(fast));
-    for inst in (!decorated.is_empty())
-        .then(|| cx.code())
-        .or_missing()?
-        .filter(|inst| inst.op() != Op::Function)
-    {
+    let users = cx.mentioning(decorated.keys().copied());
+    for inst in users.into_iter().filter(|inst| inst.op() != Op::Function) {
         for id in inst.operands().filter_map(Arg::id) {
             let Some(&found) = decorated.get(&id) else { continue };
             let mut entries = cx
@@ -142,8 +138,9 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
         Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF
     );
     if cx.has(Capability::Kernel) && !converts {
-        // `RoundedDivideSqrtINTEL` is newer than the standard grammar, so only a grammar file of the user's has it.
-        if !cx.has(Capability(6265)) || target.op() != Op::FDiv && target.name() != "sqrt" {
+        if !cx.has(Capability::RoundedDivideSqrtINTEL)
+            || target.op() != Op::FDiv && target.name() != "sqrt"
+        {
             return refuse("a conversion to or from a float");
         }
     }
@@ -168,19 +165,20 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
 
 #[rustfmt::skip]
 const ROUNDED_STORES: &[StorageClass] = &[
-    StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer, StorageClass::Uniform, StorageClass::PushConstant,
+    StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer, StorageClass::Uniform,
+    StorageClass::PushConstant,
     StorageClass::Input, StorageClass::Output,
 ];
 
 /// A shader rounds only on the way to 16-bit storage. Only one that has the decoration is searched.
 fn rounded_values(cx: &Cx<'_>) -> Checked {
-    let mut rounded = targets(
-        cx.decorating(Decoration::FPRoundingMode).iter().filter(|_| cx.has(Capability::Shader)),
-    );
+    if !cx.has(Capability::Shader) {
+        return Ok(());
+    }
+    let mut rounded = targets(cx.decorating(Decoration::FPRoundingMode).iter());
     rounded.retain(|&id, _| cx.def(id).is_some_and(|def| def.op() == Op::FConvert));
-    for inst in
-        (!rounded.is_empty()).then(|| cx.code()).or_missing()?.filter(|inst| inst.is_whole())
-    {
+    let users = cx.mentioning(rounded.keys().copied());
+    for inst in users.into_iter().filter(|inst| inst.is_whole()) {
         let Some((arg, id)) = inst.uses().find(|(_, id)| rounded.contains_key(id)) else {
             continue;
         };
@@ -190,16 +188,18 @@ fn rounded_values(cx: &Cx<'_>) -> Checked {
             continue;
         }
         let is_stored = inst.op() == Op::Store && arg.position() == Some(1);
-        let pointer = inst.arg(0).filter(|_| is_stored).map(|pointer| cx.type_of(pointer.id()?));
+
         let fits = |pointer: Ty<'_>| {
             let is_half = pointer
                 .pointee()
                 .is_some_and(|ty| cx.matches(inst, &FLOAT.bits(&[16]).or_vector(), ty));
             is_half && pointer.storage().is_some_and(|class| ROUNDED_STORES.contains(&class))
         };
-        if !pointer.is_some_and(|pointer| pointer.is_none_or(fits)) {
+        let is_allowed = is_stored && cx.type_of_value(inst.required(0)?).ok().is_none_or(fits);
+        if !is_allowed {
             let message = format!(
-                "{} has a rounding mode, so a shader can only store it as 16-bit floats in a buffer or an output",
+                "{} has a rounding mode, so a shader can only store it as 16-bit floats in a \
+                 buffer or an output",
                 cx.show(id)
             );
             cx.error(code::DECORATION_TARGET, arg, message)

@@ -11,6 +11,7 @@ use crate::rules::interface::stage_sets::is_stage_io;
 use crate::rules::prelude::*;
 use crate::rules::synchronization::scopes::execution_scope;
 use crate::rules::types::contents::is_descriptor;
+use crate::rules::values::conversions::NUMERIC_CONVERSIONS;
 
 /// The ids that a decoration can be applied to.
 #[derive(Clone, Copy)]
@@ -34,7 +35,8 @@ type Further = for<'a> fn(&Cx<'a>, &'a Inst, Decorated<'a>) -> Checked;
 struct Row {
     on: On,
     on_members: bool,
-    /// For Vulkan, the storage classes that a decorated id can be in, and the VUID. None listed means any.
+    /// For Vulkan, the storage classes that a decorated id can be in, and the VUID. None listed
+    /// means any.
     classes: (&'static [StorageClass], &'static str),
     /// What else must hold, also of a decoration that comes through a group.
     rule: Option<Further>,
@@ -60,8 +62,10 @@ impl Row {
 
 #[rustfmt::skip]
 const LOCATED: &[S] = &[
-    S::Input, S::Output, S::RayPayloadKHR, S::IncomingRayPayloadKHR, S::HitAttributeKHR, S::CallableDataKHR,
-    S::IncomingCallableDataKHR, S::ShaderRecordBufferKHR, S::HitObjectAttributeNV, S::HitObjectAttributeEXT,
+    S::Input, S::Output, S::RayPayloadKHR, S::IncomingRayPayloadKHR, S::HitAttributeKHR,
+    S::CallableDataKHR,
+    S::IncomingCallableDataKHR, S::ShaderRecordBufferKHR, S::HitObjectAttributeNV,
+    S::HitObjectAttributeEXT,
     S::TileImageEXT,
 ];
 const BOUND: &[StorageClass] = &[
@@ -93,22 +97,26 @@ fn row(decoration: D) -> Row {
         D::Volatile | D::Coherent => member_or(Memory).and(superseded),
         D::NonWritable | D::NonReadable => member_or(Memory).and(access),
         D::Aliased | D::RestrictPointer | D::AliasedPointer => only(Memory),
-        D::Invariant => member_or(Variable).within(&[S::Input, S::Output], standalone!("Invariant-04677")),
+        D::Invariant => member_or(Variable).within(&[S::Input, S::Output],
+            standalone!("Invariant-04677")),
         D::Constant => only(Variable),
         D::Location => member_or(Variable).within(LOCATED, LOCATION_CLASS),
         D::Component => member_or(Memory).within(LOCATED, LOCATION_CLASS).and(component),
         D::Index => only(Variable).within(&[S::Output], ""),
-        D::Binding | D::DescriptorSet => only(Variable).within(BOUND, standalone!("DescriptorSet-06491")),
+        D::Binding | D::DescriptorSet => only(Variable).within(BOUND,
+            standalone!("DescriptorSet-06491")),
         D::InputAttachmentIndex => {
             only(Variable).within(&[S::UniformConstant], standalone!("InputAttachmentIndex-06678"))
         }
-        D::PerVertexKHR => member_or(Anything).within(&[S::Input], standalone!("PerVertexKHR-06777")),
+        D::PerVertexKHR => member_or(Anything).within(&[S::Input],
+            standalone!("PerVertexKHR-06777")),
         D::Uniform | D::UniformId => only(Anything).and(uniform),
         D::FPRoundingMode => only(Anything).and(rounding),
         D::FPFastMathMode => only(Anything).and(fast_math),
         D::LinkageAttributes => only(Anything).and(imported_variable),
         D::NoSignedWrap | D::NoUnsignedWrap => only(Anything).and(no_wrap),
         D::Alignment => only(Anything).and(alignment),
+        D::CooperativeMatrixTransposeEXT => only(Anything).and(transposed),
         D::UTFEncodedKHR => member_or(Bytes),
         D::SaturatedConversion | D::FuncParamAttr | D::NoContraction | D::NonUniform | D::CounterBuffer => only(Anything),
         D::AlignmentId | D::MaxByteOffset | D::MaxByteOffsetId => only(Anything),
@@ -129,7 +137,8 @@ pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>)
     let all = || {
         placement(cx, target, found, row).and_then(|()| row.rule.or_missing()?(cx, target, found))
     };
-    // `spirv-val` ignores what the instructions for strings apply, and judges the targets of a group only for a few.
+    // `spirv-val` ignores what the instructions for strings apply, and judges the targets of a
+    // group only for a few.
     let is_judged = || {
         matches!(
             found.decoration,
@@ -242,7 +251,6 @@ fn block_stride<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Chec
     if !array.is_array() || !cx.has(Capability::Shader) {
         return Ok(());
     }
-
     if array.element().or_poisoned()?.block_kind().is_none() {
         return Ok(());
     }
@@ -283,7 +291,6 @@ fn superseded<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checke
     if model != MemoryModel::Vulkan {
         return Ok(());
     }
-
     let message = format!("`{}` is not allowed in the `Vulkan` memory model", found.decoration);
     let error = cx
         .error(code::DECORATION_CONFLICT, found.arg, message)
@@ -292,8 +299,15 @@ fn superseded<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checke
 }
 
 fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
-    if found.member.is_some() || matches!(target.op(), Op::RawAccessChainNV | Op::BufferPointerEXT)
-    {
+    if target.op() == Op::BufferPointerEXT {
+        let is_uniform = cx.type_of_result(target)?.storage() == Some(StorageClass::Uniform);
+        if is_uniform && found.decoration == Decoration::NonWritable {
+            return wrong_target(cx, target, found, "a pointer into a storage buffer")
+                .emit_and_stop();
+        }
+        return Ok(());
+    }
+    if found.member.is_some() || target.op() == Op::RawAccessChainNV {
         return Ok(());
     }
     let pointer = cx.type_of_result(target)?;
@@ -371,7 +385,6 @@ fn alignment<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Checked {
     if bytes.is_power_of_two() {
         return Ok(());
     }
-
     cx.error(
         code::DECORATION_VALUE,
         found.parameter().or_missing()?,
@@ -379,4 +392,13 @@ fn alignment<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Checked {
     )
     .tolerated(departures::ALIGNMENT_DECORATION)
     .emit_and_stop()
+}
+
+fn transposed<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
+    let converts = target.op() == Op::CooperativeMatrixConvertUseEXT
+        || NUMERIC_CONVERSIONS.contains(&target.op());
+    if converts && cx.type_of_result(target)?.is_cooperative_matrix() {
+        return Ok(());
+    }
+    wrong_target(cx, target, found, "a conversion of a cooperative matrix").emit_and_stop()
 }

@@ -14,29 +14,17 @@ pub(crate) fn among<'a>(list: &[Decorated<'a>], decoration: Decoration) -> Optio
 pub(crate) fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
     // Every member of a large struct may be at fault, so its names are gathered once.
     #[derive(Default)]
-    struct Names(FxHashMap<Id, FxHashMap<u32, String>>);
-    let named = |note: &Inst| {
-        Some((
-            note.arg(1)?.word()?,
-            note.arg(2)?.string().filter(|name| !name.is_empty())?.to_owned(),
-        ))
-    };
-    let gather = || {
-        cx.notes(id)
-            .iter()
-            .rev()
-            .filter(|note| note.op() == Op::MemberName)
-            .filter_map(named)
-            .collect()
-    };
-    let name = |member| {
-        cx.memo(|memo: &mut Names| memo.0.entry(id).or_insert_with(gather).get(&member).cloned())
-    };
-    match member.map(|member| (member, name(member))) {
-        None => cx.show(id),
-        Some((member, None)) => format!("member {member} of {}", cx.show(id)),
-        Some((member, Some(name))) => format!("member {member} (`{name}`) of {}", cx.show(id)),
+    struct MemberNames {
+        by_struct: FxHashMap<Id, FxHashMap<u32, String>>,
     }
+    let Some(member) = member else { return cx.show(id) };
+    cx.memo(|memo: &mut MemberNames| {
+        let names = memo.by_struct.entry(id).or_insert_with(|| member_names(cx, id));
+        match names.get(&member) {
+            Some(name) => format!("member {member} (`{name}`) of {}", cx.show(id)),
+            None => format!("member {member} of {}", cx.show(id)),
+        }
+    })
 }
 
 /// Reports that an id or its member lacks a decoration, unless a broken line may be the one.
@@ -70,4 +58,19 @@ pub(crate) fn wrong_target<'c, 'a>(
     let message = format!("`{}` is for {needed}, which {name} is not", found.decoration);
     cx.error(code::DECORATION_TARGET, found.arg, message)
         .related(target.name_place(), format!("it is an `{}`", target.name()))
+}
+
+/// The names that `OpMemberName` gives the members of a struct.
+fn member_names(cx: &Cx<'_>, id: Id) -> FxHashMap<u32, String> {
+    let mut names = FxHashMap::default();
+    for note in cx.notes(id).iter().filter(|note| note.op() == Op::MemberName) {
+        if let Some([_, member, name]) = note.args()
+            && let Some(member) = member.word()
+            && let Some(name) = name.string()
+            && !name.is_empty()
+        {
+            names.entry(member).or_insert_with(|| name.to_owned());
+        }
+    }
+    names
 }

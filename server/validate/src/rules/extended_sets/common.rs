@@ -49,7 +49,6 @@ fn non_semantic_import<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !name.starts_with("NonSemantic.") || cx.since(6) {
         return Ok(());
     }
-
     require_extension(cx, "SPV_KHR_non_semantic_info", arg, ", or SPIR-V 1.6")
 }
 
@@ -59,7 +58,7 @@ fn revision<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         [("NonSemantic.Shader.DebugInfo.", 100, u32::MAX), (GRAPH, 1, 1)];
     let [arg] = inst.required_args()?;
     let name = arg.string().or_missing()?;
-    let Some((set, first, last)) = SETS.into_iter().find(|row| name.starts_with(row.0)) else {
+    let Some((set, first, last)) = SETS.into_iter().find(|(set, ..)| name.starts_with(set)) else {
         return Ok(());
     };
     let is_known =
@@ -86,14 +85,21 @@ fn forward_references<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn encodings<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !cx.has(Capability::BFloat16TypeKHR) && !cx.has(Capability::Float8EXT) {
+    const ENCODINGS: &[Capability] = &[
+        Capability::BFloat16TypeKHR,
+        Capability::Float8EXT,
+        Capability::Float6EXT,
+        Capability::Float4EXT,
+        Capability::Float8UnsignedE8M0EXT,
+        Capability::MXInt8EXT,
+    ];
+    if !cx.has_any(ENCODINGS) {
         return Ok(());
     }
     let set = cx.ext_set(inst).or_missing()?;
     if !matches!(set.name, "GLSL.std.450" | "OpenCL.std") {
         return Ok(());
     }
-
     ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)?;
     for (arg, ty) in inst.args_from(0).filter_map(|arg| Some((arg, cx.type_of(arg.id()?)?))) {
         ieee(cx, arg, ty)?;
@@ -112,4 +118,10 @@ fn values_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         "a value",
     )
     .emit_and_stop()
+}
+
+/// Whether an instruction is of a NonSemantic set, and newer than our grammar of that set.
+pub(super) fn is_newer_than_grammar(cx: &Cx<'_>, inst: &Inst) -> bool {
+    // The rows of extended instructions have no class, so this is the row of `OpExtInst` itself.
+    cx.is_non_semantic(inst) && inst.row().is_some_and(|row| !row.class.is_empty())
 }

@@ -1,5 +1,5 @@
-//! The three sets of debug information. They share their instructions' names, so one table serves them by the names
-//! that the grammar gives the operands.
+//! The three sets of debug information. They share their instructions' names, so one table serves
+//! them by the names that the grammar gives the operands.
 
 use spvasm_semantics::is_terminator;
 
@@ -40,7 +40,6 @@ fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if departures::is_unchecked_debug_instruction(instruction) {
         return Ok(());
     }
-
     check_source_position(cx, inst)
 }
 
@@ -49,7 +48,6 @@ fn since_101(cx: &Cx<'_>, inst: &Inst, place: Place, what: &str) -> Checked {
     if revision != 100 {
         return Ok(());
     }
-
     let import = cx.definition(inst.operands().nth(2).or_missing()?)?.required(0)?;
     let message = format!("`{what}` needs revision 101 of the set, but 100 is imported");
     cx.error(code::SET_REVISION, place, message).related(import, "imported here").emit_and_stop()
@@ -77,7 +75,8 @@ fn function_definition<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .remedy(Remedy::Replace(cx.spell(own)))
             .emit_and_stop();
     }
-    // The walk ends at the first sign of another block, or at an earlier instruction that has answered for this one.
+    // The walk ends at the first sign of another block, or at an earlier instruction that has
+    // answered for this one.
     let is_landmark = |other: &&Inst| {
         other.op() == Op::Function || other.name() == inst.name() || is_terminator(other.op())
     };
@@ -95,7 +94,6 @@ fn continued<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !last.is_whole() || last.name().starts_with("DebugSource") {
         return Ok(());
     }
-
     let message =
         "`DebugSourceContinued` must come right after the `DebugSource` that it continues";
     cx.error(code::MISPLACED, name_of(inst), message)

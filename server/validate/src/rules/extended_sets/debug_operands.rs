@@ -1,5 +1,6 @@
 //! What may define each operand of a debug instruction, by the name that the grammar gives it.
 
+use super::common::is_newer_than_grammar;
 use crate::rules::prelude::*;
 
 /// What may define an operand.
@@ -166,15 +167,22 @@ const UNSIGNED: u64 = 6;
 
 /// The size and encoding of a debug variable of a basic type.
 fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<(u64, u64)> {
-    let ty = variable
-        .arg(1)
-        .filter(|_| matches!(variable.name(), "DebugGlobalVariable" | "DebugLocalVariable"))?;
-    let [_, size, encoding] = cx.def_of(ty).filter(|ty| ty.name() == "DebugTypeBasic")?.args()?;
+    if !matches!(variable.name(), "DebugGlobalVariable" | "DebugLocalVariable") {
+        return None;
+    }
+    let ty = cx.def_of(variable.arg(1)?)?;
+    if ty.name() != "DebugTypeBasic" {
+        return None;
+    }
+    let [_, size, encoding] = ty.args()?;
     cx.number(size).zip(cx.number(encoding))
 }
 
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Checked {
     let def = cx.definition(arg)?;
+    if is_newer_than_grammar(cx, def) {
+        return Ok(());
+    }
     let phrase = match need(instruction, role) {
         From(names) if !names.contains(&def.name()) || def.op() == Op::SpecConstantOp => {
             either(names)
@@ -202,11 +210,18 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Chec
 pub(super) fn debug_operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let instruction = inst.name().strip_prefix("Debug").or_missing()?;
     let is_first_set = cx.ext_set(inst).or_missing()?.name == "DebugInfo";
-    // An enumeration ends in pairs, which the grammar names as one.
-    let mut pairs = ["Value", "Name"].into_iter().cycle();
-    let mut check = |arg: Arg<'a>| match arg.role().or_else(|| pairs.next()).or_missing()? {
-        "Source" if is_first_set => operand(cx, arg, instruction, "File"),
-        role => operand(cx, arg, instruction, role),
-    };
-    inst.args_from(0).filter(|arg| arg.id().is_some()).try_for_each(&mut check)
+    // An enumeration ends in pairs of a value and a name, which the grammar names as one.
+    let mut unnamed = 0;
+    for arg in inst.args_from(0).filter(|arg| arg.id().is_some()) {
+        let role = match arg.role() {
+            Some("Source") if is_first_set => "File",
+            Some(role) => role,
+            None => {
+                unnamed += 1;
+                if unnamed % 2 == 1 { "Value" } else { "Name" }
+            }
+        };
+        operand(cx, arg, instruction, role)?;
+    }
+    Ok(())
 }

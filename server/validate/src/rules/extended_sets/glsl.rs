@@ -28,7 +28,8 @@ pub(super) const RULES: &[Rule] = &[
     ),
     ext_signature(
         SET,
-        "Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2",
+        "Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Atan2 Pow \
+         Exp Log Exp2 Log2",
         FLOATS.bits(&[16, 32]),
         ALL_SAME,
     ),
@@ -73,7 +74,6 @@ fn short_exponent<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if width != 16 || cx.has_extension("SPV_AMD_gpu_shader_int16") {
         return Ok(());
     }
-
     cx.wrong_type(arg, "one with a 32-bit exponent").emit_and_stop()
 }
 

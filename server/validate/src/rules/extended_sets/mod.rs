@@ -5,9 +5,17 @@ mod common;
 mod debug_info;
 mod debug_operands;
 mod glsl;
+mod graph_debug_info;
 mod opencl;
 mod reflection;
 mod source_positions;
 
-pub(super) const FAMILIES: &[&[crate::rule::Rule]] =
-    &[common::RULES, glsl::RULES, opencl::RULES, debug_info::RULES, amd::RULES, reflection::RULES];
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
+    common::RULES,
+    glsl::RULES,
+    opencl::RULES,
+    debug_info::RULES,
+    amd::RULES,
+    graph_debug_info::RULES,
+    reflection::RULES,
+];

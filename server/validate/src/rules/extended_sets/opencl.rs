@@ -153,7 +153,6 @@ fn size_t<'a, const AT: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if width == bits {
         return Ok(());
     }
-
     cx.wrong_type(arg, format_args!("a {bits}-bit integer, which is `size_t` under `{model}`,"))
         .emit_and_stop()
 }
@@ -165,7 +164,6 @@ fn format_space<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if class == StorageClass::UniformConstant || cx.has_extension(RELAXED) {
         return Ok(());
     }
-
     cx.wrong_type(format, "a pointer in `UniformConstant`")
         .help(format!("the extension `{RELAXED}` allows other storage classes"))
         .remedy(Remedy::Extension(RELAXED))

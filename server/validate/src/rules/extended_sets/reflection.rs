@@ -1,6 +1,6 @@
 //! The extended instruction set NonSemantic.ClspvReflection.
 
-use super::common::{name_of, revision_of};
+use super::common::{is_newer_than_grammar, name_of, revision_of};
 use crate::rules::prelude::*;
 
 const SET: &str = "NonSemantic.ClspvReflection.";
@@ -12,7 +12,8 @@ pub(super) const RULES: &[Rule] = &[
     ext_check(SET, "Kernel", kernel),
 ];
 
-/// The first revision that has an instruction, by its number, and whether `spirv-val` checks that instruction.
+/// The first revision that has an instruction, by its number, and whether `spirv-val` checks that
+/// instruction.
 fn history(number: u32) -> (u32, bool) {
     match number {
         0..=24 => (1, true),
@@ -46,7 +47,10 @@ fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let (since, is_checked) = history(inst.row().or_poisoned()?.number);
     let checks = || {
         require_revision(cx, inst, since, name_of(inst), inst.name())?;
-        inst.args_from(0).try_for_each(|arg| operand(cx, arg))
+        for arg in inst.args_from(0) {
+            operand(cx, arg)?;
+        }
+        Ok(())
     };
     require_revision(cx, inst, 1, name_of(inst), inst.name())?;
     if is_checked { checks() } else { cx.leniently(departures::LATE_REFLECTION, checks) }
@@ -55,6 +59,9 @@ fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
     let inst = arg.inst();
     let def = cx.definition(arg)?;
+    if is_newer_than_grammar(cx, def) {
+        return Ok(());
+    }
     let needed = match arg.role().or_missing()? {
         "Kernel" if inst.name() == "Kernel" => "OpFunction",
         "Kernel" | "Decl" => "Kernel",
@@ -70,7 +77,10 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
     if def.is_extended() && set(def) != set(inst) {
         return cx.wrong_kind(arg, "an instruction of its own import of the set").emit_and_stop();
     }
-    if def.op() == Op::Constant { cx.expect(arg, &U32).map(drop) } else { Ok(()) }
+    if def.op() == Op::Constant {
+        cx.expect(arg, &U32)?;
+    }
+    Ok(())
 }
 
 fn kernel<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

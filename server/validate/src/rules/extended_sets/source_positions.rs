@@ -4,7 +4,8 @@ use spvasm_semantics::{Db, Module, ModuleId};
 
 use crate::rules::prelude::*;
 
-/// The bytes in each line of a `DebugSource` and its continuations. It is a query, since many chunks ask for it.
+/// The bytes in each line of a `DebugSource` and its continuations. It is a query, since many
+/// chunks ask for it.
 #[salsa::tracked(returns(as_deref))]
 fn line_lengths(db: &dyn Db, module: ModuleId, source: Id) -> Option<Vec<usize>> {
     let module = Module::new(db, module);
@@ -16,70 +17,90 @@ fn line_lengths(db: &dyn Db, module: ModuleId, source: Id) -> Option<Vec<usize>>
         .chain(continued)
         .map(|arg| module.def_of(arg?)?.arg(0)?.string());
     let text: String = pieces.collect::<Option<_>>()?;
-    (!text.is_empty()).then(|| text.lines().map(str::len).collect())
+    if text.is_empty() {
+        return None;
+    }
+    Some(text.lines().map(str::len).collect())
 }
 
-/// An operand with its value.
-type Number<'a> = (Arg<'a>, u64);
+/// An operand that is a line or a column, with its value.
+#[derive(Clone, Copy)]
+struct Ordinal<'a> {
+    arg: Arg<'a>,
+    value: u64,
+}
 
-fn within(
-    cx: &Cx<'_>,
-    source: Arg<'_>,
-    (line_arg, line): Number<'_>,
-    (column_arg, column): Number<'_>,
-) -> Checked {
+/// The line or column that follows another operand.
+fn ordinal_after<'a>(cx: &Cx<'_>, previous: Arg<'a>) -> Checked<Ordinal<'a>> {
+    let arg = previous.required_next()?;
+    let role = arg.role().or_missing()?;
+    if !role.starts_with("Line") && !role.starts_with("Column") {
+        return Err(Stop::Missing);
+    }
+    Ok(Ordinal { arg, value: cx.number(arg).or_unknown()? })
+}
+
+fn within(cx: &Cx<'_>, source: Arg<'_>, line: Ordinal<'_>, column: Ordinal<'_>) -> Checked {
     let lengths = line_lengths(cx.db(), cx.id(), source.required_id()?).or_missing()?;
-    let name = || cx.show_arg(source);
     // Line 0 stands for no line.
-    let (place, message) =
-        match lengths.get(usize::try_from(line.checked_sub(1).or_missing()?).ok().or_missing()?) {
-            None => (
-                line_arg,
-                format!("there is no line {line}: the text of {} has {}", name(), lengths.len()),
-            ),
-            Some(&length) if column > length as u64 + 1 => (
-                column_arg,
-                format!(
-                    "there is no column {column}: line {line} of {} ends at {}",
-                    name(),
-                    length + 1
-                ),
-            ),
-            Some(_) => return Ok(()),
-        };
-    cx.error(code::SOURCE_POSITION, place, message).defined(source).emit_and_stop()
+    let Some(index) = line.value.checked_sub(1) else { return Ok(()) };
+    let Some(&length) = lengths.get(index as usize) else {
+        let message = format!(
+            "there is no line {}: the text of {} has {}",
+            line.value,
+            cx.show_arg(source),
+            lengths.len()
+        );
+        return cx.error(code::SOURCE_POSITION, line.arg, message).defined(source).emit_and_stop();
+    };
+    let last_column = length as u64 + 1;
+    if column.value <= last_column {
+        return Ok(());
+    }
+    let message = format!(
+        "there is no column {}: line {} of {} ends at {last_column}",
+        column.value,
+        line.value,
+        cx.show_arg(source)
+    );
+    cx.error(code::SOURCE_POSITION, column.arg, message).defined(source).emit_and_stop()
 }
 
 /// Checks an instruction whose operands are of the right kinds.
 pub(super) fn check_source_position<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let Some(source) = inst.args_from(0).take(4).find(|arg| arg.role() == Some("Source")) else {
-        return Ok(());
-    };
-    let numbers = source.following().take_while(|arg| {
-        arg.role().is_some_and(|role| role.starts_with("Line") || role.starts_with("Column"))
-    });
-    let mut numbers = numbers.map(|arg| Some((arg, cx.number(arg)?)));
-    let mut next = || numbers.next().flatten();
-    if inst.name() != "DebugLine" {
-        return within(cx, source, next().or_missing()?, next().or_missing()?);
+    let source = inst.args_from(0).take(4).find(|arg| arg.role() == Some("Source")).or_missing()?;
+    if inst.name() == "DebugLine" {
+        return source_range(cx, source);
     }
-    let first = next().or_missing()?;
-    let last = next().or_missing()?;
-    let from = next().or_missing()?;
-    let to = next().or_missing()?;
-    if first.1 == 0 {
-        let message = "lines are counted from 1";
-        return cx.error(code::SOURCE_POSITION, first.0, message).emit_and_stop();
+    let line = ordinal_after(cx, source)?;
+    let column = ordinal_after(cx, line.arg)?;
+    within(cx, source, line, column)
+}
+
+fn source_range(cx: &Cx<'_>, source: Arg<'_>) -> Checked {
+    let start_line = ordinal_after(cx, source)?;
+    let end_line = ordinal_after(cx, start_line.arg)?;
+    let start_column = ordinal_after(cx, end_line.arg)?;
+    let end_column = ordinal_after(cx, start_column.arg)?;
+    if start_line.value == 0 {
+        return cx
+            .error(code::SOURCE_POSITION, start_line.arg, "lines are counted from 1")
+            .emit_and_stop();
     }
-    if first.1 > last.1 {
-        let message = format!("this ends on line {}, before it starts on line {}", last.1, first.1);
-        return cx.error(code::SOURCE_POSITION, last.0, message).emit_and_stop();
+    if end_line.value < start_line.value {
+        let message = format!(
+            "this ends on line {}, before it starts on line {}",
+            end_line.value, start_line.value
+        );
+        return cx.error(code::SOURCE_POSITION, end_line.arg, message).emit_and_stop();
     }
-    if first.1 >= last.1 && from.1 > to.1 {
-        let message =
-            format!("this ends in column {}, before it starts in column {}", to.1, from.1);
-        return cx.error(code::SOURCE_POSITION, to.0, message).emit_and_stop();
+    if start_line.value == end_line.value && end_column.value < start_column.value {
+        let message = format!(
+            "this ends in column {}, before it starts in column {}",
+            end_column.value, start_column.value
+        );
+        return cx.error(code::SOURCE_POSITION, end_column.arg, message).emit_and_stop();
     }
-    within(cx, source, last, to)?;
-    within(cx, source, first, from)
+    within(cx, source, end_line, end_column)?;
+    within(cx, source, start_line, start_column)
 }

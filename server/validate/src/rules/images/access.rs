@@ -4,7 +4,8 @@ use super::derivatives::needs_derivatives;
 use super::operands::image_operands;
 use super::processing::ordinary_use;
 use super::shapes::{
-    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, plane_size, suits, texel_of,
+    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, plane_size, texel_of,
+    unsuitable,
 };
 use super::types::{IMAGE, SAMPLED_IMAGE};
 use crate::rules::prelude::*;
@@ -22,8 +23,10 @@ const SAMPLING: &[Op] = &[
 const EXPLICIT: &[Op] = &[Op::ImageSampleExplicitLod, Op::ImageSparseSampleExplicitLod];
 #[rustfmt::skip]
 const COMPARING: &[Op] = &[
-    Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod, Op::ImageSampleProjDrefImplicitLod,
-    Op::ImageSampleProjDrefExplicitLod, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod,
+    Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
+    Op::ImageSampleProjDrefImplicitLod,
+    Op::ImageSampleProjDrefExplicitLod, Op::ImageSparseSampleDrefImplicitLod,
+    Op::ImageSparseSampleDrefExplicitLod,
     Op::ImageDrefGather, Op::ImageSparseDrefGather,
 ];
 const GATHERING: &[Op] = &[Op::ImageGather, Op::ImageSparseGather];
@@ -57,6 +60,9 @@ pub(super) const RULES: &[Rule] = &[
         ],
         "reserved, so any use is an error",
     ),
+    signature(&[Op::ImageGatherQCOM], ANY, &[SAMPLED_IMAGE, F32S, INT32, INT32]),
+    check(&[Op::ImageGatherQCOM], access),
+    check(&[Op::ImageGatherQCOM], gather_mode),
 ];
 
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -67,6 +73,7 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         Op::ImageFetch | Op::ImageSparseFetch => Action::Fetch,
         Op::ImageRead | Op::ImageSparseRead => Action::Read,
         Op::ImageWrite => Action::Write,
+        Op::ImageGatherQCOM => Action::Gather,
         _ if name.ends_with("Gather") => Action::Gather,
         _ if name.ends_with("ImplicitLod") => Action::Implicit,
         _ => Action::Explicit,
@@ -78,7 +85,8 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if action == Action::Explicit && !cx.has(Capability::Kernel) {
         cx.leniently(departures::INTEGER_SAMPLE_COORDINATES, || cx.expect(at, &F32S)).keep_going();
     }
-    // A storage image of a cube is addressed by a face and two coordinates, with the layer folded into the face.
+    // A storage image of a cube is addressed by a face and two coordinates, with the layer folded
+    // into the face.
     let is_faces = image.dim == Dim::Cube && matches!(action, Action::Read | Action::Write);
     coordinate(
         cx,
@@ -95,9 +103,14 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         .keep_going();
     match action {
         Action::Implicit => needs_derivatives(cx, inst),
-        Action::Gather if cx.is_vulkan() && GATHERING.contains(&inst.op()) => cx
-            .expect_vuid(inst.required(2)?, &INT32.constant(), standalone!("OpImageGather-04664"))
-            .map(drop),
+        Action::Gather if cx.is_vulkan() && !COMPARING.contains(&inst.op()) => {
+            cx.expect_vuid(
+                inst.required(2)?,
+                &INT32.constant(),
+                standalone!("OpImageGather-04664"),
+            )?;
+            Ok(())
+        }
         Action::Read if image.dim == Dim::SubpassData => subpass_read(cx, inst, at),
         Action::Read | Action::Write => storage_capabilities(cx, access, image_arg),
         _ => Ok(()),
@@ -109,23 +122,42 @@ fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: 
     let is_sampling = matches!(action, Action::Implicit | Action::Explicit | Action::Gather);
     let is_storage = matches!(action, Action::Read | Action::Write);
     let is_dref = COMPARING.contains(&inst.op());
-    #[rustfmt::skip]
-    let rules = [
-        (is_projective && !matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Rect), DIM, "",
-            "a `1D`, `2D`, `3D` or `Rect` image"),
-        (is_projective && arrayed != 0, ARRAYED, "", "an image that is not arrayed"),
-        (is_sampling && multisampled != 0, MS, "", "an image that is not multisampled"),
-        (action == Action::Gather && !matches!(dim, Dim::_2D | Dim::Cube | Dim::Rect), DIM, standalone!("OpImage-04777"),
-            "a `2D`, `Cube` or `Rect` image"),
-        (is_dref && cx.is_vulkan() && dim == Dim::_3D, DIM, standalone!("OpImage-04777"), "an image that is not `3D`"),
-        (action == Action::Fetch && dim == Dim::Cube, DIM, "", "an image that is not a `Cube`"),
-        (action == Action::Fetch && sampled != 1, SAMPLED, "", "an image whose Sampled operand is 1"),
-        (is_storage && dim == Dim::TileImageDataEXT, DIM, "", "an image that is not a tile image"),
-        (is_storage && dim == Dim::SubpassData && inst.op() != Op::ImageRead, DIM, "",
-            "an image that is not a subpass input"),
-        (is_storage && sampled == 1, SAMPLED, "", "a storage image, whose Sampled operand is 0 or 2"),
-    ];
-    suits(cx, arg, &rules)
+    if is_projective && !matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Rect) {
+        return unsuitable(cx, arg, DIM, "a `1D`, `2D`, `3D` or `Rect` image").emit_and_stop();
+    }
+    if is_projective && arrayed != 0 {
+        return unsuitable(cx, arg, ARRAYED, "an image that is not arrayed").emit_and_stop();
+    }
+    if is_sampling && multisampled != 0 {
+        return unsuitable(cx, arg, MS, "an image that is not multisampled").emit_and_stop();
+    }
+    if action == Action::Gather && !matches!(dim, Dim::_2D | Dim::Cube | Dim::Rect) {
+        return unsuitable(cx, arg, DIM, "a `2D`, `Cube` or `Rect` image")
+            .vuid(standalone!("OpImage-04777"))
+            .emit_and_stop();
+    }
+    if is_dref && cx.is_vulkan() && dim == Dim::_3D {
+        return unsuitable(cx, arg, DIM, "an image that is not `3D`")
+            .vuid(standalone!("OpImage-04777"))
+            .emit_and_stop();
+    }
+    if action == Action::Fetch && dim == Dim::Cube {
+        return unsuitable(cx, arg, DIM, "an image that is not a `Cube`").emit_and_stop();
+    }
+    if action == Action::Fetch && sampled != 1 {
+        return unsuitable(cx, arg, SAMPLED, "an image whose Sampled operand is 1").emit_and_stop();
+    }
+    if is_storage && dim == Dim::TileImageDataEXT {
+        return unsuitable(cx, arg, DIM, "an image that is not a tile image").emit_and_stop();
+    }
+    if is_storage && dim == Dim::SubpassData && inst.op() != Op::ImageRead {
+        return unsuitable(cx, arg, DIM, "an image that is not a subpass input").emit_and_stop();
+    }
+    if is_storage && sampled == 1 {
+        return unsuitable(cx, arg, SAMPLED, "a storage image, whose Sampled operand is 0 or 2")
+            .emit_and_stop();
+    }
+    Ok(())
 }
 
 fn qualifier<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg<'a>) -> Checked {
@@ -133,7 +165,10 @@ fn qualifier<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg
         Action::Write => (AccessQualifier::ReadOnly, "an image that can be written"),
         _ => (AccessQualifier::WriteOnly, "an image that can be read"),
     };
-    suits(cx, arg, &[(image.access == Some(wrong), QUALIFIER, "", needs)])
+    if image.access == Some(wrong) {
+        return unsuitable(cx, arg, QUALIFIER, needs).emit_and_stop();
+    }
+    Ok(())
 }
 
 fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Checked {
@@ -217,4 +252,25 @@ fn storage_capabilities<'a>(
     needs.iter().filter(|row| row.0).try_for_each(|(_, needed, what)| {
         cx.require(&[*needed], arg, format_args!("{verb} {what}"))
     })
+}
+
+/// The mode is an id, so the grammar cannot say what its values need.
+fn gather_mode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let mode = inst.required(3)?;
+    if !cx.definition(mode)?.is_constant() {
+        return cx
+            .wrong_kind(mode, "a constant")
+            .tolerated(departures::GATHER_MODE)
+            .emit_and_stop();
+    }
+    let value = cx.fixed_int(mode)?;
+    let needed = match value {
+        0 => Capability::ImageGatherLinearQCOM,
+        1..=3 => Capability::ImageGatherExtendedModesQCOM,
+        _ => {
+            let message = format!("{} is {value}, but a gather mode is 0 to 3", cx.show_arg(mode));
+            return cx.error(code::IMAGE_OPERAND, mode, message).defined(mode).emit_and_stop();
+        }
+    };
+    cx.require(&[needed], mode, format_args!("the gather mode `{}`", GatherModes(value as u32)))
 }

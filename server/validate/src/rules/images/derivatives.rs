@@ -7,10 +7,12 @@ pub(super) const RULES: &[Rule] =
 
 #[rustfmt::skip]
 const DERIVATIVES: &[Op] =
-    &[Op::DPdx, Op::DPdy, Op::Fwidth, Op::DPdxFine, Op::DPdyFine, Op::FwidthFine, Op::DPdxCoarse, Op::DPdyCoarse,
+    &[Op::DPdx, Op::DPdy, Op::Fwidth, Op::DPdxFine, Op::DPdyFine, Op::FwidthFine, Op::DPdxCoarse,
+        Op::DPdyCoarse,
         Op::FwidthCoarse];
 
-/// Limits an instruction that takes differences between neighbouring invocations, to the stages that have neighbours.
+/// Limits an instruction that takes differences between neighbouring invocations, to the stages
+/// that have neighbours.
 pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let op = inst.op();
     cx.only_in(
@@ -36,7 +38,8 @@ pub(super) fn needs_derivatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     };
     let message = format!(
-        "`{op}` takes derivatives, but the entry point \"{}\" does not say which invocations are neighbours",
+        "`{op}` takes derivatives, but the entry point \"{}\" does not say which invocations are \
+         neighbours",
         entry.name
     );
     let error =

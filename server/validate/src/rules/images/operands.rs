@@ -8,7 +8,7 @@ use crate::rules::synchronization::scopes::memory_scope;
 pub(super) fn image_operands<'a>(cx: &Cx<'a>, access: Access<'a>) -> Checked {
     let Access { inst, image, .. } = access;
     let found = inst.find::<ImageOperands>();
-    let bits = found.map_or(ImageOperands::None, |found| found.1);
+    let bits = found.map_or(ImageOperands::None, |(_, bits)| bits);
     if image.multisampled == 1 && !bits.has(ImageOperands::Sample) {
         let message = format!(
             "{} is multisampled, so the `Sample` operand must say which sample",
@@ -17,7 +17,7 @@ pub(super) fn image_operands<'a>(cx: &Cx<'a>, access: Access<'a>) -> Checked {
         return cx
             .error(
                 code::IMAGE_OPERAND,
-                found.map_or(inst.into(), |found| Place::from(found.0)),
+                found.map_or(inst.into(), |(mask, _)| Place::from(mask)),
                 message,
             )
             .emit_and_stop();
@@ -82,7 +82,8 @@ fn combination<'a>(
             && action != Action::Gather
             && !may_offset =>
         {
-            let help = "use `ConstOffset`, or `--allow-offset-texture-operand` for a device with `maintenance8`";
+            let help = "use `ConstOffset`, or `--allow-offset-texture-operand` for a device with \
+                `maintenance8`";
             refuse("only a gather takes an `Offset` that is not constant")
                 .vuid("VUID-RuntimeSpirv-Offset-10213")
                 .help(help)
@@ -187,7 +188,8 @@ fn parameter<'a>(
     Ok(())
 }
 
-/// `SignExtend` and `ZeroExtend` override the signedness of the sampled type, and the outcome must suit the format.
+/// `SignExtend` and `ZeroExtend` override the signedness of the sampled type, and the outcome must
+/// suit the format.
 fn signedness<'a>(
     cx: &Cx<'a>,
     Access { inst, image, .. }: Access<'a>,

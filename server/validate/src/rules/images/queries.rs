@@ -2,13 +2,14 @@
 
 use super::derivatives::needs_derivatives;
 use super::processing::{COLOR, loaded_from, ordinary_use};
-use super::shapes::{DIM, MS, SAMPLED, coordinate, plane_size, suits};
+use super::shapes::{DIM, MS, SAMPLED, coordinate, plane_size, unsuitable};
 use super::types::{IMAGE, SAMPLED_IMAGE};
 use crate::rules::prelude::*;
 
 #[rustfmt::skip]
 const QUERIES: &[Op] = &[
-    Op::ImageQueryFormat, Op::ImageQueryOrder, Op::ImageQuerySizeLod, Op::ImageQuerySize, Op::ImageQueryLod,
+    Op::ImageQueryFormat, Op::ImageQueryOrder, Op::ImageQuerySizeLod, Op::ImageQuerySize,
+    Op::ImageQueryLod,
     Op::ImageQueryLevels,
     Op::ImageQuerySamples,
 ];
@@ -20,11 +21,7 @@ pub(super) const RULES: &[Rule] = &[
         &[IMAGE],
     ),
     signature(&[Op::ImageQuerySize, Op::ImageQuerySizeLod], INTS, &[IMAGE, INT32]),
-    signature(
-        &[Op::ImageQueryLod],
-        FLOAT.lanes(&[2]),
-        &[SAMPLED_IMAGE, NUMBER.bits(&[32]).or_vector()],
-    ),
+    signature(&[Op::ImageQueryLod], FLOAT.lanes(&[2]), &[SAMPLED_IMAGE, F32.or_vector()]),
     check(QUERIES, query),
     signature(&[Op::ColorAttachmentReadEXT], NUMBER.or_vector(), &[IMAGE, INT32]),
     signature(&[Op::DepthAttachmentReadEXT], F32, &[INT32]),
@@ -51,20 +48,32 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let of_levels = matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels);
     let of_size = op == Op::ImageQuerySize;
     let of_samples = op == Op::ImageQuerySamples;
-    #[rustfmt::skip]
-    let rules = [
-        (of_levels && !has_levels, DIM, "", "an image with levels: `1D`, `2D`, `3D` or `Cube`"),
-        (op == Op::ImageQuerySizeLod && multisampled != 0, MS, "", "an image that is not multisampled"),
-        (of_levels && cx.is_vulkan() && sampled != 1, SAMPLED, standalone!("OpImageQuerySizeLod-04659"),
-            "an image whose Sampled operand is 1"),
-        (dim == Dim::TileImageDataEXT || of_size && dim == Dim::SubpassData, DIM, "",
-            "an image that is not an attachment"),
-        (of_size && has_levels && multisampled == 0 && sampled == 1, SAMPLED, "",
-            "an image without levels; use `OpImageQuerySizeLod`"),
-        (of_samples && dim != Dim::_2D, DIM, "", "a `2D` image"),
-        (of_samples && multisampled != 1, MS, "", "a multisampled image"),
-    ];
-    suits(cx, arg, &rules)?;
+    if of_levels && !has_levels {
+        return unsuitable(cx, arg, DIM, "an image with levels: `1D`, `2D`, `3D` or `Cube`")
+            .emit_and_stop();
+    }
+    if op == Op::ImageQuerySizeLod && multisampled != 0 {
+        return unsuitable(cx, arg, MS, "an image that is not multisampled").emit_and_stop();
+    }
+    if of_levels && cx.is_vulkan() && sampled != 1 {
+        return unsuitable(cx, arg, SAMPLED, "an image whose Sampled operand is 1")
+            .vuid(standalone!("OpImageQuerySizeLod-04659"))
+            .emit_and_stop();
+    }
+    if dim == Dim::TileImageDataEXT || of_size && dim == Dim::SubpassData {
+        return unsuitable(cx, arg, DIM, "an image that is not an attachment").emit_and_stop();
+    }
+    if of_size && has_levels && multisampled == 0 && sampled == 1 {
+        return unsuitable(cx, arg, SAMPLED, "an image without levels; use `OpImageQuerySizeLod`")
+            .emit_and_stop();
+    }
+    if of_samples && dim != Dim::_2D {
+        return unsuitable(cx, arg, DIM, "a `2D` image").emit_and_stop();
+    }
+    if of_samples && multisampled != 1 {
+        return unsuitable(cx, arg, MS, "a multisampled image").emit_and_stop();
+    }
+
     ordinary_use(cx, arg)?;
     if let Some(variable) = loaded_from(cx, arg)
         && variable.variable_class() == Some(StorageClass::TileAttachmentQCOM)
@@ -95,9 +104,6 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             Ok(())
         }
         Op::ImageQueryLod => {
-            if !cx.has(Capability::Kernel) {
-                cx.expect(inst.required(1)?, &F32.or_vector())?;
-            }
             coordinate(cx, inst.required(1)?, plane_size(image))?;
             needs_derivatives(cx, inst)
         }
@@ -109,11 +115,9 @@ fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if inst.op() == Op::ColorAttachmentReadEXT {
         let arg = inst.required(0)?;
         let image = cx.value(arg)?.image().or_poisoned()?;
-        suits(
-            cx,
-            arg,
-            &[(image.dim != Dim::TileImageDataEXT, DIM, "", "a `TileImageDataEXT` image")],
-        )?;
+        if image.dim != Dim::TileImageDataEXT {
+            return unsuitable(cx, arg, DIM, "a `TileImageDataEXT` image").emit_and_stop();
+        }
         if cx.type_of_result(inst)?.scalar().or_poisoned()? != image.sampled_type {
             return cx
                 .wrong_type(

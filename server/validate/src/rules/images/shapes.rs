@@ -44,37 +44,6 @@ pub(super) const FORMAT: usize = 6;
 
 pub(super) const QUALIFIER: usize = 7;
 
-/// Reports that the image in `arg` does not suit its instruction, which `needs` another operand `at` in its type.
-#[cold]
-fn unsuitable<'a>(
-    cx: &Cx<'a>,
-    arg: Arg<'a>,
-    at: usize,
-    vuid: &'static str,
-    needs: &str,
-) -> Checked {
-    let ty = cx.type_at(arg).or_poisoned()?;
-    let image = ty.pointee().unwrap_or(ty).image().or_poisoned()?.ty;
-    let message =
-        format!("{} is {ty}, but `{}` needs {needs}", cx.show_arg(arg), arg.inst().name());
-    cx.error(code::IMAGE_KIND, arg, message)
-        .vuid(vuid)
-        .related(image.inst.required(at)?, "the image's type says this")
-        .emit_and_stop()
-}
-
-/// Reports the first rule that is broken, as [`unsuitable`] does.
-pub(super) fn suits<'a>(
-    cx: &Cx<'a>,
-    arg: Arg<'a>,
-    rules: &[(bool, usize, &'static str, &str)],
-) -> Checked {
-    rules
-        .iter()
-        .find(|rule| rule.0)
-        .map_or(Ok(()), |&(_, at, vuid, needs)| unsuitable(cx, arg, at, vuid, needs))
-}
-
 /// Requires a coordinate of at least `least` components.
 pub(super) fn coordinate<'a>(cx: &Cx<'a>, arg: Arg<'a>, least: u32) -> Checked {
     if cx.value(arg)?.lanes().is_some_and(|lanes| lanes < least) {
@@ -95,4 +64,22 @@ pub(super) fn texel_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked<(Arg<'a>, Ty<
         }
         Some(result) => Ok((result, cx.type_of_result(inst)?)),
     }
+}
+
+/// The error that the image in `arg` does not suit its instruction, which `needs` another operand
+/// at `position` in the image's type.
+#[cold]
+pub(super) fn unsuitable<'c, 'a>(
+    cx: &'c Cx<'a>,
+    arg: Arg<'a>,
+    position: usize,
+    needs: &str,
+) -> Draft<'c, 'a> {
+    let ty = cx.type_at(arg);
+    let found = ty.map_or("?".into(), |ty| ty.to_string());
+    let image = ty.and_then(|ty| ty.pointee().unwrap_or(ty).image());
+    let stated = image.and_then(|image| image.ty.inst.arg(position));
+    let message =
+        format!("{} is {found}, but `{}` needs {needs}", cx.show_arg(arg), arg.inst().name());
+    cx.error(code::IMAGE_KIND, arg, message).maybe_related(stated, "the image's type says this")
 }

@@ -1,6 +1,6 @@
 //! Pointers to texels, for atomics.
 
-use super::shapes::{DIM, FORMAT, coordinate, plane_size, suits};
+use super::shapes::{DIM, FORMAT, coordinate, plane_size, unsuitable};
 use crate::rules::memory::pointers::{TYPED, UNTYPED};
 use crate::rules::prelude::*;
 
@@ -62,15 +62,24 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     } else {
         standalone!("OpUntypedImageTexelPointerEXT-11416")
     };
-    #[rustfmt::skip]
-    let rules = [
-        (matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT), DIM, "", "an image that is not an attachment"),
-        (is_typed && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::Cube), DIM, "",
-            "an arrayed image to be `1D`, `2D` or `Cube`"),
-        (cx.is_vulkan() && !is_atomic, FORMAT, vuid,
-            "a format with atomics: `R32f`, `R32i`, `R32ui`, `R64i` or `R64ui`"),
-    ];
-    suits(cx, arg, &rules)?;
+    if matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT) {
+        return unsuitable(cx, arg, DIM, "an image that is not an attachment").emit_and_stop();
+    }
+    if is_typed && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::Cube) {
+        return unsuitable(cx, arg, DIM, "an arrayed image to be `1D`, `2D` or `Cube`")
+            .emit_and_stop();
+    }
+    if cx.is_vulkan() && !is_atomic {
+        return unsuitable(
+            cx,
+            arg,
+            FORMAT,
+            "a format with atomics: `R32f`, `R32i`, `R32ui`, `R64i` or `R64ui`",
+        )
+        .vuid(vuid)
+        .emit_and_stop();
+    }
+
     let count = if image.dim == Dim::Cube { 3 } else { plane_size(image) + image.arrayed.min(1) };
     coordinate(cx, at, count)?;
     if is_typed && cx.value(at)?.lanes().or_unknown()? > count {

@@ -63,27 +63,54 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let is_tile = image.dim == Dim::TileImageDataEXT;
     let is_attachment = is_subpass || is_tile;
     let subpass_vuid = if is_subpass { standalone!("OpTypeImage-06214") } else { "" };
-    #[rustfmt::skip]
-    let rules = [
-        (is_tile && image.sampled_type.is_void(), component, "", "a tile image's texels cannot be void"),
-        (is_attachment && image.sampled != 2, sampled, subpass_vuid,
-            "an attachment is read without a sampler, so Sampled must be 2"),
-        (is_attachment && image.format != ImageFormat::Unknown, format, "", "an attachment's format must be `Unknown`"),
-        (is_tile && image.depth != 0, depth, "", "a tile image's Depth must be 0"),
-        ((is_tile || is_subpass && vulkan) && image.arrayed != 0, arrayed, subpass_vuid,
-            "an attachment cannot be arrayed"),
-        (vulkan && image.sampled == 0, sampled, standalone!("OpTypeImage-04657"),
-            "Sampled must be 1 for a sampled image or 2 for a storage image"),
-        (vulkan && image.dim == Dim::Rect, dim, standalone!("OpTypeImage-09638"), "Vulkan has no `Rect` images"),
-        (opencl && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D), arrayed, "",
-            "OpenCL has arrays of `1D` and `2D` images only"),
-        (opencl && image.multisampled != 0, multisampled, "", "MS must be 0 in OpenCL"),
-        (opencl && image.sampled != 0, sampled, "", "Sampled must be 0 in OpenCL"),
-    ];
-    if let Some((_, arg, vuid, message)) = rules.into_iter().find(|rule| rule.0) {
-        let error = cx.error(code::IMAGE_TYPE, arg, message).vuid(vuid);
-        return if opencl { error.by_target() } else { error }.emit_and_stop();
+    if is_tile && image.sampled_type.is_void() {
+        return type_error(cx, component, "a tile image's texels cannot be void").emit_and_stop();
     }
+    if is_attachment && image.sampled != 2 {
+        return type_error(
+            cx,
+            sampled,
+            "an attachment is read without a sampler, so Sampled must be 2",
+        )
+        .vuid(subpass_vuid)
+        .emit_and_stop();
+    }
+    if is_attachment && image.format != ImageFormat::Unknown {
+        return type_error(cx, format, "an attachment's format must be `Unknown`").emit_and_stop();
+    }
+    if is_tile && image.depth != 0 {
+        return type_error(cx, depth, "a tile image's Depth must be 0").emit_and_stop();
+    }
+    if (is_tile || is_subpass && vulkan) && image.arrayed != 0 {
+        return type_error(cx, arrayed, "an attachment cannot be arrayed")
+            .vuid(subpass_vuid)
+            .emit_and_stop();
+    }
+    if vulkan && image.sampled == 0 {
+        return type_error(
+            cx,
+            sampled,
+            "Sampled must be 1 for a sampled image or 2 for a storage image",
+        )
+        .vuid(standalone!("OpTypeImage-04657"))
+        .emit_and_stop();
+    }
+    if vulkan && image.dim == Dim::Rect {
+        return type_error(cx, dim, "Vulkan has no `Rect` images")
+            .vuid(standalone!("OpTypeImage-09638"))
+            .emit_and_stop();
+    }
+    if opencl && image.arrayed == 1 && !matches!(image.dim, Dim::_1D | Dim::_2D) {
+        return type_error(cx, arrayed, "OpenCL has arrays of `1D` and `2D` images only")
+            .emit_and_stop();
+    }
+    if opencl && image.multisampled != 0 {
+        return type_error(cx, multisampled, "MS must be 0 in OpenCL").emit_and_stop();
+    }
+    if opencl && image.sampled != 0 {
+        return type_error(cx, sampled, "Sampled must be 0 in OpenCL").emit_and_stop();
+    }
+
     if !is_attachment && image.multisampled == 1 && image.sampled == 2 {
         cx.require(
             &[Capability::StorageImageMultisample],
@@ -92,7 +119,8 @@ fn image_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         )?;
     }
     if opencl && image.access.is_none() {
-        let message = "an image needs an access qualifier after its format: `ReadOnly`, `WriteOnly` or `ReadWrite`";
+        let message = "an image needs an access qualifier after its format: `ReadOnly`, \
+            `WriteOnly` or `ReadWrite`";
         return cx
             .error(code::MISSING_ACCESS_QUALIFIER, format, message)
             .by_target()
@@ -196,4 +224,10 @@ fn image_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .emit_and_stop();
     }
     Ok(())
+}
+
+/// An error on an operand of `OpTypeImage`.
+fn type_error<'c, 'a>(cx: &'c Cx<'a>, arg: Arg<'_>, message: &str) -> Draft<'c, 'a> {
+    let error = cx.error(code::IMAGE_TYPE, arg, message);
+    if cx.target.is_opencl() { error.by_target() } else { error }
 }

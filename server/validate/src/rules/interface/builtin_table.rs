@@ -1,4 +1,5 @@
-//! Vulkan's built-ins: the stages, the direction and the type of each, with the numbers of their VUIDs.
+//! Vulkan's built-ins: the stages, the direction and the type of each, with the numbers of their
+//! VUIDs.
 //!
 //! Where `spirv-val` allows more stages than the specification, the row does too.
 
@@ -10,7 +11,8 @@ use crate::rules::prelude::*;
 /// The number that ends a VUID, or 0 for a rule that has none.
 pub(super) type Vuid = u16;
 
-/// Where a variable may be an array of the built-in's type, with an element for each vertex or primitive.
+/// Where a variable may be an array of the built-in's type, with an element for each vertex or
+/// primitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Arrayed {
     /// Nowhere, so the type is checked even if nothing uses it.
@@ -34,9 +36,12 @@ pub(super) struct PerPrimitive {
 #[derive(Clone, Copy)]
 pub(super) struct Row {
     /// None listed means all.
-    pub stages: (&'static [M], Vuid),
-    pub classes: (&'static [S], Vuid),
-    pub ty: (&'static Pattern, Vuid),
+    pub stages: &'static [M],
+    pub stage_vuid: Vuid,
+    pub classes: &'static [S],
+    pub class_vuid: Vuid,
+    pub ty: &'static Pattern,
+    pub type_vuid: Vuid,
     /// The stages in which it has only one of its classes.
     pub directions: &'static [(&'static [M], S, Vuid)],
     pub arrayed: Arrayed,
@@ -50,7 +55,8 @@ pub(super) struct Row {
     pub is_enforced: bool,
 }
 
-/// The usual shape of a row: its VUIDs are consecutive, for stage (unless any will do), class and type.
+/// The usual shape of a row: its VUIDs are consecutive, for stage (unless any will do), class and
+/// type.
 const fn usual(
     classes: &'static [S],
     stages: &'static [M],
@@ -65,9 +71,12 @@ const fn usual(
         (first + 1, first + 2)
     };
     Row {
-        stages: (stages, first),
-        classes: (classes, class),
-        ty: (ty, next),
+        stages,
+        stage_vuid: first,
+        classes,
+        class_vuid: class,
+        ty,
+        type_vuid: next,
         directions: &[],
         arrayed: Arrayed::Never,
         per_primitive: None,
@@ -93,7 +102,7 @@ const fn both(
     [stage, class, of_type]: [Vuid; 3],
 ) -> Row {
     const BOTH: &[S] = &[S::Input, S::Output];
-    Row { classes: (BOTH, class), ty: (ty, of_type), ..usual(BOTH, stages, ty, stage) }
+    Row { class_vuid: class, type_vuid: of_type, ..usual(BOTH, stages, ty, stage) }
 }
 
 impl Row {
@@ -102,7 +111,7 @@ impl Row {
     }
 
     const fn typed(self, vuid: Vuid) -> Row {
-        Row { ty: (self.ty.0, vuid), ..self }
+        Row { type_vuid: vuid, ..self }
     }
 
     const fn per_vertex(self) -> Row {
@@ -186,17 +195,21 @@ const LAUNCHED: &[M] = &[
 ];
 #[rustfmt::skip]
 const READ_PRIMITIVES: &[M] = &[
-    M::TessellationControl, M::TessellationEvaluation, M::Fragment, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR,
+    M::TessellationControl, M::TessellationEvaluation, M::Fragment, M::IntersectionKHR,
+    M::AnyHitKHR, M::ClosestHitKHR,
 ];
 #[rustfmt::skip]
 const PRIMITIVES: &[M] = &[
-    M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment, M::MeshEXT, M::MeshNV,
+    M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment, M::MeshEXT,
+    M::MeshNV,
     M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR,
 ];
 #[rustfmt::skip]
 const VIEWS: &[M] = &[
-    M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment, M::MeshEXT, M::MeshNV,
-    M::TaskEXT, M::TaskNV, M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR,
+    M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment,
+    M::MeshEXT, M::MeshNV,
+    M::TaskEXT, M::TaskNV, M::RayGenerationKHR, M::IntersectionKHR, M::AnyHitKHR, M::ClosestHitKHR,
+    M::MissKHR,
     M::CallableKHR,
 ];
 
@@ -206,22 +219,28 @@ const ROWS: &[(B, Row)] = {
     use Arrayed::{Anywhere, InMesh};
     &[
     // Vertices and primitives.
-    (B::Position, both(VERTICES, &VEC4, [4318, 4320, 4321]).per_vertex().directed(&[(SOURCES, S::Output, 4319)])),
-    (B::PointSize, both(VERTICES, &F32, [4314, 4316, 4317]).per_vertex().directed(&[(VERTEX, S::Output, 4315)])),
+    (B::Position, both(VERTICES, &VEC4, [4318, 4320,
+        4321]).per_vertex().directed(&[(SOURCES, S::Output, 4319)])),
+    (B::PointSize, both(VERTICES, &F32, [4314, 4316,
+        4317]).per_vertex().directed(&[(VERTEX, S::Output, 4315)])),
     (B::ClipDistance, both(GRAPHICS, &F32_ARRAY, [4187, 4190, 4191]).per_vertex()
         .directed(&[(SOURCES, S::Output, 4188), (FRAGMENT, S::Input, 4189)])),
     (B::CullDistance, both(GRAPHICS, &F32_ARRAY, [4196, 4199, 4200]).per_vertex()
         .directed(&[(SOURCES, S::Output, 4197), (FRAGMENT, S::Input, 4198)])),
-    (B::PrimitiveId, both(PRIMITIVES, &INT32, [4330, 0, 4337]).per_primitive(Anywhere, [10595, 10596, 7040])
+    (B::PrimitiveId, both(PRIMITIVES, &INT32, [4330, 0, 4337]).per_primitive(Anywhere,
+        [10595, 10596, 7040])
         .directed(&[(READ_PRIMITIVES, S::Input, 4334), (MESH, S::Output, 4336)])
-        .needing(FRAGMENT, &[C::Geometry, C::Tessellation, C::MeshShadingEXT, C::MeshShadingNV], 4333)),
+        .needing(FRAGMENT, &[C::Geometry, C::Tessellation, C::MeshShadingEXT, C::MeshShadingNV],
+            4333)),
     (B::Layer, both(LAYERED, &INT32, [4272, 0, 4276]).per_primitive(Anywhere, [10592, 10593, 7039])
         .directed(&[(LAST, S::Output, 4274), (FRAGMENT, S::Input, 4275)])
         .needing(EARLY, &[C::ShaderLayer, C::ShaderViewportIndexLayerEXT], 4273)),
-    (B::ViewportIndex, both(LAYERED, &INT32, [4404, 0, 4408]).per_primitive(Anywhere, [10601, 10602, 7060])
+    (B::ViewportIndex, both(LAYERED, &INT32, [4404, 0, 4408]).per_primitive(Anywhere,
+        [10601, 10602, 7060])
         .directed(&[(LAST, S::Output, 4406), (FRAGMENT, S::Input, 4407)])
         .needing(EARLY, &[C::ShaderViewportIndex, C::ShaderViewportIndexLayerEXT], 4405)),
-    (B::PrimitiveShadingRateKHR, output(&[M::Vertex, M::Geometry, M::MeshEXT, M::MeshNV], &INT32, 4484)
+    (B::PrimitiveShadingRateKHR, output(&[M::Vertex, M::Geometry, M::MeshEXT, M::MeshNV], &INT32,
+        4484)
         .per_primitive(InMesh, [10598, 10599, 7059])),
     (B::VertexIndex, input(VERTEX, &INT32, 4398)),
     (B::InstanceIndex, input(VERTEX, &INT32, 4263)),
@@ -231,7 +250,8 @@ const ROWS: &[(B, Row)] = {
     (B::DeviceIndex, input(ALL, &INT32, 4205)),
     (B::ViewIndex, input(VIEWS, &INT32, 4401)),
     (B::InvocationId, input(&[M::TessellationControl, M::Geometry], &INT32, 4257)),
-    (B::ViewportMaskNV, output(&[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshNV], &INT32_ARRAY, 4409).per_vertex().advisory()),
+    (B::ViewportMaskNV, output(&[M::Vertex, M::TessellationEvaluation, M::Geometry, M::MeshNV],
+        &INT32_ARRAY, 4409).per_vertex().advisory()),
     (B::ViewportMaskPerViewNV, output(VERTICES, &INT32_ARRAY, 4412).per_vertex().advisory()),
     (B::PositionPerViewNV, both(VERTICES, &array(&VEC4, &[]), [4322, 4324, 4325]).per_vertex()
         .directed(&[(SOURCES, S::Output, 4323)]).advisory()),
@@ -300,11 +320,16 @@ const ROWS: &[(B, Row)] = {
 
     // Meshes.
     (B::CullPrimitiveEXT, output(MESH, &BOOL, 7034).per_primitive(Anywhere, [7036, 10589, 7038])),
-    (B::PrimitivePointIndicesEXT, Row { stages: (MESH, 7041), ..output(MESH, &INT32_ARRAY, 7042) }.with_mode(X::OutputPoints, 7042)),
-    (B::PrimitiveLineIndicesEXT, Row { stages: (MESH, 7047), ..output(MESH, &array(&IVEC2, &[]), 7048) }.with_mode(X::OutputLinesEXT, 7048)),
-    (B::PrimitiveTriangleIndicesEXT, Row { stages: (MESH, 7053), ..output(MESH, &array(&IVEC3, &[]), 7054) }.with_mode(X::OutputTrianglesEXT, 7054)),
-    (B::ClipDistancePerViewNV, output(MESH_NV, &array(&F32_ARRAY, &[]), 4192).typed(4195).per_vertex().advisory()),
-    (B::CullDistancePerViewNV, output(MESH_NV, &array(&F32_ARRAY, &[]), 4201).typed(4204).per_vertex().advisory()),
+    (B::PrimitivePointIndicesEXT, Row { stage_vuid: 7041,
+        ..output(MESH, &INT32_ARRAY, 7042) }.with_mode(X::OutputPoints, 7042)),
+    (B::PrimitiveLineIndicesEXT, Row { stage_vuid: 7047,
+        ..output(MESH, &array(&IVEC2, &[]), 7048) }.with_mode(X::OutputLinesEXT, 7048)),
+    (B::PrimitiveTriangleIndicesEXT, Row { stage_vuid: 7053,
+        ..output(MESH, &array(&IVEC3, &[]), 7054) }.with_mode(X::OutputTrianglesEXT, 7054)),
+    (B::ClipDistancePerViewNV, output(MESH_NV, &array(&F32_ARRAY, &[]),
+        4192).typed(4195).per_vertex().advisory()),
+    (B::CullDistancePerViewNV, output(MESH_NV, &array(&F32_ARRAY, &[]),
+        4201).typed(4204).per_vertex().advisory()),
     (B::LayerPerViewNV, output(MESH_NV, &INT32_ARRAY, 4277).typed(4280).per_vertex().advisory()),
     (B::MeshViewCountNV, input(&[M::MeshNV, M::TaskNV], &INT32, 4287).advisory()),
     (B::MeshViewIndicesNV, input(&[M::MeshNV, M::TaskNV], &INT32_ARRAY, 4290).advisory()),
@@ -349,7 +374,7 @@ const ROWS: &[(B, Row)] = {
 };
 
 pub(super) fn row(builtin: B) -> Option<&'static Row> {
-    ROWS.iter().find(|row| row.0 == builtin).map(|row| &row.1)
+    ROWS.iter().find(|(listed, _)| *listed == builtin).map(|(_, row)| row)
 }
 
 /// The VUID of the length of a mesh's array of indices.

@@ -21,7 +21,8 @@ struct Declared<'c, 'a> {
     target: &'a Inst,
 }
 
-/// The built-ins of a variable: its own, or those of its struct's members. Each comes with what it decorates.
+/// The built-ins of a variable: its own, or those of its struct's members. Each comes with what it
+/// decorates.
 pub(super) fn builtins_of<'a>(
     cx: &Cx<'a>,
     variable: &'a Inst,
@@ -93,7 +94,6 @@ fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Ch
     if !cx.is_vulkan() || cx.matches(target, &IVEC3, ty) {
         return Ok(());
     }
-
     let message =
         format!("this is {ty}, but `WorkgroupSize` must be {}", cx.describe(target, &IVEC3));
     cx.error(code::BUILTIN_TYPE, target.result_type_arg()?, message)
@@ -111,7 +111,6 @@ fn kernel_class<'a>(
     if class == StorageClass::Input || !cx.has(Capability::Kernel) || cx.has(Capability::Shader) {
         return Ok(());
     }
-
     let message =
         format!("the built-in `{builtin}` is in `{class}`, but OpenCL needs it in `Input`");
     let warning = cx
@@ -127,10 +126,15 @@ pub(crate) fn all_or_none<'a>(cx: &Cx<'a>, target: &'a Inst, all: &[Decorated<'a
         .iter()
         .filter(|found| found.decoration == Decoration::BuiltIn && target.op() == Op::TypeStruct);
     let Some(first) = members.clone().find(|found| found.member.is_some()) else { return Ok(()) };
-    let plain = members
-        .filter_map(|found| found.member)
-        .fold(0, |next, member| next + u32::from(member == next));
-    target.required(plain as usize)?;
+    let mut plain = 0;
+    for found in members {
+        if found.member == Some(plain) {
+            plain += 1;
+        }
+    }
+    if target.arg(plain as usize).is_none() {
+        return Ok(());
+    }
     missing_decoration(cx, target, Some(plain), "BuiltIn", "since other members have it")?
         .related(first.arg, "such as this")
         .emit_and_stop()
@@ -145,7 +149,6 @@ fn block_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !block.is_struct() {
         return Ok(());
     }
-
     let members = cx
         .decorations(block.id())
         .filter(|found| found.decoration == Decoration::BuiltIn && found.member.is_some());
@@ -205,14 +208,14 @@ impl<'c, 'a> Declared<'c, 'a> {
     }
 
     fn fits(self, ty: Ty<'a>) -> bool {
-        let pattern = self.row.ty.0;
+        let pattern = self.row.ty;
         // A length that specialization can change is not the one length that is needed.
         let needs_length = matches!(pattern.shape, Shape::Array(_, Amount::In(_)));
         self.cx.matches(self.target, pattern, ty) && !(needs_length && ty.is_specialized())
     }
 
     fn wrong_type(self, ty: Ty<'a>, number: Vuid, arrayed: &str) -> Draft<'c, 'a> {
-        let needed = self.cx.describe(self.target, self.row.ty.0);
+        let needed = self.cx.describe(self.target, self.row.ty);
         self.error(
             code::BUILTIN_TYPE,
             number,
@@ -254,7 +257,7 @@ impl<'c, 'a> Declared<'c, 'a> {
         }
         match self.row.arrayed {
             _ if self.fits(ty) => Ok(()),
-            Arrayed::Never => self.wrong_type(ty, self.row.ty.1, "").emit_and_stop(),
+            Arrayed::Never => self.wrong_type(ty, self.row.type_vuid, "").emit_and_stop(),
             _ if self.fits(ty.unarrayed().or_poisoned()?) => Ok(()),
             // This becomes an error in a stage that uses it.
             _ => self
@@ -266,7 +269,7 @@ impl<'c, 'a> Declared<'c, 'a> {
 
     fn class(self, arg: Arg<'a>) -> Checked {
         let class = arg.get().or_missing()?;
-        let (classes, number) = self.row.classes;
+        let Row { classes, class_vuid: number, .. } = *self.row;
         if classes.contains(&class) {
             return Ok(());
         }
@@ -285,7 +288,7 @@ impl<'c, 'a> Declared<'c, 'a> {
         let class = variable.variable_class().or_missing()?;
         let used =
             |error: Draft<'c, 'a>| error.related(place, format!("\"{}\" uses it here", entry.name));
-        let (stages, number) = row.stages;
+        let Row { stages, stage_vuid: number, .. } = *row;
         if !stages.is_empty() && !stages.contains(&model) {
             let error = self.error(
                 code::WRONG_STAGE,
@@ -294,11 +297,10 @@ impl<'c, 'a> Declared<'c, 'a> {
             );
             used(error).help(format!("it is only for {}", either(stages))).emit();
         }
-        for &(_, needed, number) in row
-            .directions
-            .iter()
-            .filter(|row| row.0.contains(&model) && row.1 != class && is_stage_io(class))
-        {
+        for &(directed, needed, number) in row.directions {
+            if !directed.contains(&model) || needed == class || !is_stage_io(class) {
+                continue;
+            }
             let fault = format_args!(
                 "is an `{needed}` of the `{model}` stage, but is declared in `{class}`"
             );
@@ -307,9 +309,11 @@ impl<'c, 'a> Declared<'c, 'a> {
                 .emit();
         }
         let is_in_stage = stages.is_empty() || stages.contains(&model);
-        if let Some((mode, number)) = row.mode.filter(|&(mode, _)| {
-            is_in_stage && entry.mode(mode).is_none() && !may_be_misspelt(cx, entry)
-        }) {
+        if let Some((mode, number)) = row.mode
+            && is_in_stage
+            && entry.mode(mode).is_none()
+            && !may_be_misspelt(cx, entry)
+        {
             used(self.error(
                 code::MISSING_MODE,
                 number,
@@ -317,7 +321,8 @@ impl<'c, 'a> Declared<'c, 'a> {
             ))
             .emit();
         }
-        if let Some((_, any, number)) = row.capabilities.filter(|row| row.0.contains(&model))
+        if let Some((needy, any, number)) = row.capabilities
+            && needy.contains(&model)
             && let Some(error) = cx.capability_error(
                 any,
                 place,
@@ -350,7 +355,7 @@ impl<'c, 'a> Declared<'c, 'a> {
         if self.fits(ty) || may_be_arrayed && self.fits(ty.unarrayed().or_poisoned()?) {
             return Ok(());
         }
-        used(self.wrong_type(ty, row.ty.1, "")).emit_and_stop()
+        used(self.wrong_type(ty, row.type_vuid, "")).emit_and_stop()
     }
 
     /// A mesh shader's array has an element for each primitive.
@@ -359,12 +364,11 @@ impl<'c, 'a> Declared<'c, 'a> {
         let Some(limit) = mode_value(entry, ExecutionMode::OutputPrimitivesEXT) else {
             return Ok(());
         };
-        self.cx.definition(
-            ty.inst
-                .arg(1)
-                .filter(|_| ty.op() == Op::TypeArray && ty.count() != Some(limit.into()))
-                .or_missing()?,
-        )?;
+        if ty.op() != Op::TypeArray || ty.count() == Some(limit.into()) {
+            return Ok(());
+        }
+        // A poisoned length has its own finding.
+        self.cx.definition(ty.inst.required(1)?)?;
         let fault = format_args!("is in {ty}, but `OutputPrimitivesEXT` asks for {limit} elements");
         self.error(code::BUILTIN_TYPE, number, fault)
             .related(variable.name_place(), "the variable")

@@ -45,14 +45,17 @@ pub(super) fn mentions<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = Listed
 /// The global variables that an entry point names, and those that their initializers name.
 pub(super) fn used_globals<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>) -> Vec<Reference> {
     let mut used = cx.call_graph().used_globals(entry.function);
-    let mut seen = used.iter().map(|global| global.id).collect::<FxHashSet<Id>>();
+    let mut seen: FxHashSet<Id> = used.iter().map(|global| global.id).collect();
     let mut next = 0;
     while let Some(&global) = used.get(next) {
-        let named = cx.def(global.id).into_iter().flat_map(Inst::uses);
-        let named =
-            named.filter(|&(_, id)| cx.def(id).is_some_and(Inst::is_variable) && seen.insert(id));
-        used.extend(named.map(|(arg, id)| Reference { user: global.user, id, place: arg.into() }));
         next += 1;
+        let Some(variable) = cx.def(global.id) else { continue };
+        for (arg, id) in variable.uses() {
+            if cx.def(id).is_some_and(Inst::is_variable) && !seen.contains(&id) {
+                seen.insert(id);
+                used.push(Reference { user: global.user, id, place: arg.into() });
+            }
+        }
     }
     used
 }
@@ -141,7 +144,8 @@ fn unlisted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
-/// The storage classes that an interface has at most one variable of. An empty VUID stands for every environment.
+/// The storage classes that an interface has at most one variable of. An empty VUID stands for
+/// every environment.
 const SINGLE: &[(StorageClass, &str)] = &[
     (StorageClass::TaskPayloadWorkgroupEXT, ""),
     (StorageClass::PushConstant, standalone!("OpVariable-06673")),
@@ -152,38 +156,29 @@ const SINGLE: &[(StorageClass, &str)] = &[
 
 fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
-    let at_most_one = |class: StorageClass,
-                       vuid: &'static str,
-                       mentions: &mut dyn Iterator<Item = (Id, Place)>| {
-        let mut defs = mentions.filter_map(|(id, place)| Some((id, place, cx.def(id)?)));
-        let mut next = || defs.find(|found| found.2.variable_class() == Some(class));
-        let ((first, _, first_def), (second, place, def)) = next().zip(next())?;
-        let message = format!(
-            "\"{}\" has both {} and {} in `{class}`, but an entry point can have only one",
-            entry.name,
-            cx.show(first),
-            cx.show(second)
-        );
-        let error = cx.error(code::INTERFACE_LIST, place, message).vuid(vuid);
-        error
-            .related(first_def.name_place(), "the first")
-            .related(def.name_place(), "the second")
-            .emit();
-        Some(())
-    };
-    for &(class, vuid) in SINGLE.iter().filter(|(_, vuid)| vuid.is_empty() || cx.is_vulkan()) {
-        at_most_one(
-            class,
-            vuid,
-            &mut listed_variables(entry).map(|listed| (listed.id, listed.arg.into())),
-        );
+    for &(class, vuid) in SINGLE {
+        if vuid.is_empty() || cx.is_vulkan() {
+            let listed = listed_variables(entry).filter(|listed| listed.class == class);
+            at_most_one(
+                cx,
+                entry,
+                class,
+                vuid,
+                listed.map(|listed| (listed.def, listed.arg.into())),
+            )
+            .keep_going();
+        }
     }
     // From 1.4 on, all that is used is also listed.
-    if cx.is_vulkan() && !cx.since(4) {
-        let mut uses = used_globals(cx, entry).into_iter().map(|global| (global.id, global.place));
-        at_most_one(StorageClass::PushConstant, standalone!("OpEntryPoint-06674"), &mut uses);
+    if !cx.is_vulkan() || cx.since(4) {
+        return Ok(());
     }
-    Ok(())
+    let class = StorageClass::PushConstant;
+    let used = used_globals(cx, entry)
+        .into_iter()
+        .filter_map(|global| Some((cx.def(global.id)?, global.place)))
+        .filter(|(def, _)| def.variable_class() == Some(class));
+    at_most_one(cx, entry, class, standalone!("OpEntryPoint-06674"), used)
 }
 
 fn recursion<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -270,5 +265,28 @@ fn has_entry_point(cx: &Cx<'_>) -> Checked {
         .help(
             "declare one after this line, or declare the capability `Linkage` if this is a library",
         )
+        .emit_and_stop()
+}
+
+/// `variables` are those of an entry point in one storage class, each with the place that names it.
+fn at_most_one<'a>(
+    cx: &Cx<'a>,
+    entry: EntryPoint<'a>,
+    class: StorageClass,
+    vuid: &'static str,
+    mut variables: impl Iterator<Item = (&'a Inst, Place)>,
+) -> Checked {
+    let Some((first, _)) = variables.next() else { return Ok(()) };
+    let Some((second, place)) = variables.next() else { return Ok(()) };
+    let message = format!(
+        "\"{}\" has both {} and {} in `{class}`, but an entry point can have only one",
+        entry.name,
+        cx.show(first.result_id()?),
+        cx.show(second.result_id()?)
+    );
+    cx.error(code::INTERFACE_LIST, place, message)
+        .vuid(vuid)
+        .related(first.name_place(), "the first")
+        .related(second.name_place(), "the second")
         .emit_and_stop()
 }

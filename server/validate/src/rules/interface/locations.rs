@@ -28,7 +28,7 @@ pub(crate) fn fits_location<'a>(
     let ty = ty.without_arrays().or_poisoned()?;
     let first = found.word().or_missing()?;
     let is_wide = ty.width() == Some(64);
-    let lanes = ty.lanes().filter(|_| ty.width().is_some());
+    let lanes = if ty.width().is_some() { ty.lanes() } else { None };
     let (fault, number) = match lanes {
         None => (
             format!("{ty} is not a scalar or a vector of numbers, so it has no components"),
@@ -69,7 +69,8 @@ fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Checked<u64> {
     })
 }
 
-/// Inputs, outputs, patches, each geometry stream and the second source of blending have locations of their own.
+/// Inputs, outputs, patches, each geometry stream and the second source of blending have locations
+/// of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Space {
     class: StorageClass,
@@ -125,12 +126,10 @@ fn tile_location<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if class != StorageClass::TileImageEXT || !cx.is_vulkan() {
         return Ok(());
     }
-
     let id = inst.result_id()?;
     if cx.has_decoration(id, Decoration::Location) {
         return Ok(());
     }
-
     missing_decoration(cx, inst, None, "Location", "to name its colour attachment")?
         .vuid(TILE_IMAGE)
         .emit_and_stop()
@@ -154,7 +153,8 @@ impl<'a> Assignment<'_, 'a> {
         if is_arrayed { ty.unarrayed() } else { Some(ty) }
     }
 
-    /// Reports the variables without a location, each with a remedy that puts it after all the others.
+    /// Reports the variables without a location, each with a remedy that puts it after all the
+    /// others.
     fn unlocated(&self) {
         let mut free = FxHashMap::default();
         for &(space, word) in self.taken.keys() {
@@ -240,10 +240,8 @@ impl<'a> Assignment<'_, 'a> {
         let element = ty.without_arrays().or_poisoned()?;
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
         let used = components(element).or(element.is_pointer().then_some(2));
-        let first = among(decorations, Decoration::Component)
-            .and_then(Decorated::word)
-            .filter(|_| used.is_some())
-            .map_or(0, u64::from);
+        let stated = among(decorations, Decoration::Component).and_then(Decorated::word);
+        let first = if used.is_some() { stated.map_or(0, u64::from) } else { 0 };
         let known_every = match (used, owner.location.member) {
             (Some(4..), Some(_)) => count,
             (Some(_), None) if ty.is_array() => locations(self.cx, ty.element().or_poisoned()?)?,
@@ -261,7 +259,8 @@ impl<'a> Assignment<'_, 'a> {
             if other.is_none_or(|other| !other.is_known) {
                 self.taken.insert((space, word), owner);
             }
-            // An overlap that only we know of is reported once, and must not hide a later one that is an error.
+            // An overlap that only we know of is reported once, and must not hide a later one that
+            // is an error.
             let Some(other) = other else { continue };
             let is_error = owner.is_known && other.is_known;
             if !is_error && has_warned {

@@ -1,4 +1,5 @@
-//! Execution modes: which stages may have each, which exclude each other, and which a stage must have.
+//! Execution modes: which stages may have each, which exclude each other, and which a stage must
+//! have.
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExecutionMode as X, ExecutionModel as M};
@@ -38,42 +39,53 @@ const BACK_STENCIL: &[ExecutionMode] = &[
 #[rustfmt::skip]
 pub(super) const INTERLOCKS: &[X] = &[
     X::PixelInterlockOrderedEXT, X::PixelInterlockUnorderedEXT, X::SampleInterlockOrderedEXT,
-    X::SampleInterlockUnorderedEXT, X::ShadingRateInterlockOrderedEXT, X::ShadingRateInterlockUnorderedEXT,
+    X::SampleInterlockUnorderedEXT, X::ShadingRateInterlockOrderedEXT,
+    X::ShadingRateInterlockUnorderedEXT,
 ];
 
 /// The modes that are only for some stages.
 #[rustfmt::skip]
 const STAGES: &[(&[X], &[M])] = &[
-    (&[X::Invocations, X::InputPoints, X::InputLines, X::InputLinesAdjacency, X::InputTrianglesAdjacency], &[M::Geometry]),
+    (&[X::Invocations, X::InputPoints, X::InputLines, X::InputLinesAdjacency,
+        X::InputTrianglesAdjacency], &[M::Geometry]),
     (&[X::OutputLineStrip, X::OutputTriangleStrip], &[M::Geometry]),
     (&[X::OutputPoints], &[M::Geometry, M::MeshEXT, M::MeshNV]),
     (&[X::Triangles], &[M::Geometry, M::TessellationControl, M::TessellationEvaluation]),
-    (&[X::OutputVertices], &[M::Geometry, M::TessellationControl, M::TessellationEvaluation, M::MeshEXT, M::MeshNV]),
+    (&[X::OutputVertices], &[M::Geometry, M::TessellationControl, M::TessellationEvaluation,
+        M::MeshEXT, M::MeshNV]),
     (&[X::OutputLinesEXT, X::OutputTrianglesEXT, X::OutputPrimitivesEXT], MESH),
     (&[X::VertexOrderCw, X::VertexOrderCcw, X::PointMode, X::Quads, X::Isolines], TESSELLATION),
     (SPACINGS, TESSELLATION),
-    (&[X::PixelCenterInteger, X::OriginUpperLeft, X::OriginLowerLeft, X::EarlyFragmentTests], &[M::Fragment]),
+    (&[X::PixelCenterInteger, X::OriginUpperLeft, X::OriginLowerLeft, X::EarlyFragmentTests],
+        &[M::Fragment]),
     (&[X::DepthReplacing, X::PostDepthCoverage, X::StencilRefReplacingEXT], &[M::Fragment]),
-    (&[X::EarlyAndLateFragmentTestsAMD, X::RequireFullQuadsKHR, X::NonCoherentColorAttachmentReadEXT], &[M::Fragment]),
-    (&[X::NonCoherentDepthAttachmentReadEXT, X::NonCoherentStencilAttachmentReadEXT], &[M::Fragment]),
+    (&[X::EarlyAndLateFragmentTestsAMD, X::RequireFullQuadsKHR,
+        X::NonCoherentColorAttachmentReadEXT], &[M::Fragment]),
+    (&[X::NonCoherentDepthAttachmentReadEXT, X::NonCoherentStencilAttachmentReadEXT],
+        &[M::Fragment]),
     (DEPTH_PROMISES, &[M::Fragment]),
     (FRONT_STENCIL, &[M::Fragment]),
     (BACK_STENCIL, &[M::Fragment]),
     (INTERLOCKS, &[M::Fragment]),
     (&[X::QuadDerivativesKHR], &[M::Fragment, M::GLCompute]),
-    (&[X::LocalSize, X::LocalSizeId], &[M::GLCompute, M::Kernel, M::TaskEXT, M::MeshEXT, M::TaskNV, M::MeshNV]),
+    (&[X::LocalSize, X::LocalSizeId], &[M::GLCompute, M::Kernel, M::TaskEXT, M::MeshEXT, M::TaskNV,
+        M::MeshNV]),
     (&[X::LocalSizeHint, X::LocalSizeHintId, X::VecTypeHint, X::ContractionOff], &[M::Kernel]),
 ];
 
-/// Limits of the specifications that `spirv-val` leaves unchecked, or checks only for Vulkan where there is a VUID.
+/// Limits of the specifications that `spirv-val` leaves unchecked, or checks only for Vulkan where
+/// there is a VUID.
 #[rustfmt::skip]
 const FURTHER_STAGES: &[(&[X], &[M], &str)] = &[
     (&[X::NonCoherentTileAttachmentReadQCOM], &[M::Fragment], standalone!("Execution-10687")),
     (&[X::TileShadingRateQCOM], &[M::GLCompute], standalone!("Execution-10688")),
     (&[X::DerivativeGroupQuadsKHR, X::DerivativeGroupLinearKHR], WORKGROUP_STAGES, ""),
-    (&[X::Initializer, X::Finalizer, X::SubgroupsPerWorkgroup, X::SubgroupsPerWorkgroupId], &[M::Kernel], ""),
-    (&[X::CoalescingAMDX, X::IsApiEntryAMDX, X::MaxNodeRecursionAMDX, X::ShaderIndexAMDX], &[M::GLCompute, M::MeshEXT], ""),
-    (&[X::StaticNumWorkgroupsAMDX, X::MaxNumWorkgroupsAMDX, X::SharesInputWithAMDX], &[M::GLCompute, M::MeshEXT], ""),
+    (&[X::Initializer, X::Finalizer, X::SubgroupsPerWorkgroup, X::SubgroupsPerWorkgroupId],
+        &[M::Kernel], ""),
+    (&[X::CoalescingAMDX, X::IsApiEntryAMDX, X::MaxNodeRecursionAMDX, X::ShaderIndexAMDX],
+        &[M::GLCompute, M::MeshEXT], ""),
+    (&[X::StaticNumWorkgroupsAMDX, X::MaxNumWorkgroupsAMDX, X::SharesInputWithAMDX],
+        &[M::GLCompute, M::MeshEXT], ""),
 ];
 
 /// Sets of modes of which some stages have at most one, and whether they must have one.
@@ -87,7 +99,8 @@ const CHOICES: &[(&[M], &[X], bool)] = &[
     (TESSELLATION, SPACINGS, false),
     (TESSELLATION, &[X::Triangles, X::Quads, X::Isolines], false),
     (TESSELLATION, &[X::VertexOrderCw, X::VertexOrderCcw], false),
-    (&[M::Geometry], &[X::InputPoints, X::InputLines, X::InputLinesAdjacency, X::Triangles, X::InputTrianglesAdjacency], true),
+    (&[M::Geometry], &[X::InputPoints, X::InputLines, X::InputLinesAdjacency, X::Triangles,
+        X::InputTrianglesAdjacency], true),
     (&[M::Geometry], &[X::OutputPoints, X::OutputLineStrip, X::OutputTriangleStrip], true),
     (&[M::MeshEXT], &[X::OutputPoints, X::OutputLinesEXT, X::OutputTrianglesEXT], true),
     (&[M::MeshEXT], &[X::OutputVertices], true),
@@ -97,8 +110,10 @@ const CHOICES: &[(&[M], &[X], bool)] = &[
 /// The modes that are set once for each value of their first parameter: a width or a type.
 #[rustfmt::skip]
 const KEYED: &[X] = &[
-    X::DenormPreserve, X::DenormFlushToZero, X::SignedZeroInfNanPreserve, X::RoundingModeRTE, X::RoundingModeRTZ,
-    X::RoundingModeRTPINTEL, X::RoundingModeRTNINTEL, X::FloatingPointModeALTINTEL, X::FloatingPointModeIEEEINTEL,
+    X::DenormPreserve, X::DenormFlushToZero, X::SignedZeroInfNanPreserve, X::RoundingModeRTE,
+    X::RoundingModeRTZ,
+    X::RoundingModeRTPINTEL, X::RoundingModeRTNINTEL, X::FloatingPointModeALTINTEL,
+    X::FloatingPointModeIEEEINTEL,
     X::FPFastMathDefault,
 ];
 
@@ -149,7 +164,9 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             if !cx.definition(parameter)?.is_constant() {
                 return cx.wrong_kind(parameter, "a constant").emit_and_stop();
             }
-            if mode != ExecutionMode::IsApiEntryAMDX {
+            if mode == ExecutionMode::OpacityMicromapIdKHR {
+                cx.expect(parameter, &BOOL)?;
+            } else if mode != ExecutionMode::IsApiEntryAMDX {
                 cx.leniently(departures::MODE_ID_TYPES, || cx.expect(parameter, &INT)).keep_going();
             }
         }
@@ -166,7 +183,8 @@ fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: ExecutionMo
     let further = FURTHER_STAGES
         .iter()
         .map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
-    let Some((_, stages, vuid, is_error)) = strict.chain(further).find(|row| row.0.contains(&mode))
+    let Some((_, stages, vuid, is_error)) =
+        strict.chain(further).find(|(modes, ..)| modes.contains(&mode))
     else {
         return Ok(());
     };
@@ -239,7 +257,7 @@ fn vulkan_mode<'a>(
 fn repeated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let mut seen = FxHashMap::default();
     for (arg, mode) in cx.entry_point(inst)?.modes() {
-        let key = arg.following().next().filter(|_| KEYED.contains(&mode));
+        let key = if KEYED.contains(&mode) { arg.following().next() } else { None };
         if let Some(first) = seen.insert((mode, key.map(|key| (key.id(), key.word()))), arg) {
             let key = key.map_or(String::new(), |key| format!(" for {}", cx.show_arg(key)));
             cx.error(code::EXECUTION_MODE, arg, format!("`{mode}` is already set{key}"))
@@ -252,7 +270,9 @@ fn repeated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
-    for &(_, modes, is_required) in CHOICES.iter().filter(|row| row.0.contains(&entry.model)) {
+    for &(_, modes, is_required) in
+        CHOICES.iter().filter(|(stages, ..)| stages.contains(&entry.model))
+    {
         let mut chosen = entry.modes().filter(|(_, mode)| modes.contains(mode));
         match chosen.next() {
             Some((first_arg, first)) => {
@@ -266,10 +286,12 @@ fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             }
             None if is_required && !may_be_misspelt(cx, entry) => {
                 // An error for each token: several modes may be missing.
-                let place = inst.required(
-                    usize::from(modes.contains(&ExecutionMode::OutputPoints))
-                        + 2 * usize::from(modes.len() == 1),
-                )?;
+                let position = match modes {
+                    [_] => 2,
+                    _ if modes.contains(&ExecutionMode::OutputPoints) => 1,
+                    _ => 0,
+                };
+                let place = inst.required(position)?;
                 let message = format!(
                     "a `{}` entry point needs the execution mode {}",
                     entry.model,

@@ -28,12 +28,10 @@ fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     {
         return Ok(());
     }
-
     let ty = cx.variable_type(inst).or_poisoned()?.unarrayed().or_poisoned()?;
     if !ty.is_struct() {
         return Ok(());
     }
-
     let vuid = if class == StorageClass::Uniform {
         standalone!("Uniform-06676")
     } else {
@@ -120,7 +118,6 @@ fn untyped_workgroup<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if class != StorageClass::Workgroup || !cx.is_vulkan() {
         return Ok(());
     }
-
     if cx.variable_type(inst).or_poisoned()?.unarrayed().or_poisoned()?.block_kind().is_some() {
         return Ok(());
     }
@@ -142,12 +139,10 @@ fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !cx.is_vulkan() || is_stage_io(class) {
         return Ok(());
     }
-
     let ty = cx.variable_type(inst).or_poisoned()?;
     if !ty.is_struct() || cx.decorating(Decoration::Invariant).is_empty() {
         return Ok(());
     }
-
     let Some(found) =
         cx.decorations(ty.id()).find(|found| found.decoration == Decoration::Invariant)
     else {
@@ -163,7 +158,8 @@ fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     error.vuid(standalone!("Invariant-04677")).emit_and_stop()
 }
 
-/// Blocks in `Workgroup` are views of the same memory, so they cannot be mixed with other variables.
+/// Blocks in `Workgroup` are views of the same memory, so they cannot be mixed with other
+/// variables.
 fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !cx.since(4) {
         return Ok(());

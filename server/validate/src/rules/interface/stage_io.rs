@@ -14,9 +14,10 @@ fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         for found in cx.decorations(listed.id) {
             suits_stage(cx, entry, listed, found).keep_going();
         }
-        let Some(ty) = cx.variable_type(listed.def).filter(|_| is_stage_io(listed.class)) else {
+        if !is_stage_io(listed.class) {
             continue;
-        };
+        }
+        let Some(ty) = cx.variable_type(listed.def) else { continue };
         arrayed(cx, entry, listed, ty).keep_going();
         flat(cx, entry, listed, ty).keep_going();
         offsets(cx, entry, listed, ty).keep_going();
@@ -158,7 +159,6 @@ fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !is_stage_io(class) || !cx.is_vulkan() {
         return Ok(());
     }
-
     if cx
         .variable_type(inst)
         .or_poisoned()?
@@ -177,7 +177,8 @@ fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     error.help("pass the address as a 64-bit integer, or as two 32-bit ones").emit_and_stop()
 }
 
-/// Between stages, an offset means something only to transform feedback, and to NV's tasks and meshes.
+/// Between stages, an offset means something only to transform feedback, and to NV's tasks and
+/// meshes.
 fn offsets<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Checked {
     let Some(found) = cx
         .decorations(ty.id())

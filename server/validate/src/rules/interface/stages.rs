@@ -43,7 +43,6 @@ fn interlock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if may_be_misspelt(cx, entry) {
         return Ok(());
     }
-
     let message = format!(
         "\"{}\" uses an interlock, so it needs the execution mode {}",
         entry.name,
@@ -59,8 +58,8 @@ fn mesh_tasks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.require_stage(inst, &[ExecutionModel::TaskEXT])?;
     let payload = inst.required(3)?;
     cx.defined_by(payload, &[Op::Variable])?;
-    cx.expect(payload, &const { pointer_in(&[StorageClass::TaskPayloadWorkgroupEXT], &ANY) })
-        .map(drop)
+    cx.expect(payload, &const { pointer_in(&[StorageClass::TaskPayloadWorkgroupEXT], &ANY) })?;
+    Ok(())
 }
 
 fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

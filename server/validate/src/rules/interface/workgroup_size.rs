@@ -31,10 +31,10 @@ fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         .filter(|(_, mode)| matches!(*mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))
     {
         // A constant outranks the mode.
-        let Some(size) = dimensions(cx, arg.following()).filter(|_| size_ids(cx).next().is_none())
-        else {
+        if size_ids(cx).next().is_some() {
             continue;
-        };
+        }
+        let Some(size) = dimensions(cx, arg.following()) else { continue };
         not_empty(cx, arg.into(), size)
             .and_then(|()| suits_derivatives(cx, entry, arg.into(), size))
             .keep_going();
@@ -56,7 +56,8 @@ fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         || may_be_misspelt(cx, entry);
     if !holds {
         let message = format!(
-            "\"{}\" needs a workgroup size: the execution mode `LocalSize` or `LocalSizeId`, or a `WorkgroupSize` constant",
+            "\"{}\" needs a workgroup size: the execution mode `LocalSize` or `LocalSizeId`, or a \
+             `WorkgroupSize` constant",
             entry.name
         );
         return cx
@@ -106,7 +107,7 @@ fn suits_derivatives(
         ),
     ];
     let Some((mode, _, needs, number)) =
-        groupings.into_iter().find(|row| !row.1 && entry.mode(row.0).is_some())
+        groupings.into_iter().find(|&(mode, holds, ..)| !holds && entry.mode(mode).is_some())
     else {
         return Ok(());
     };
@@ -132,7 +133,10 @@ fn constant_size(cx: &Cx<'_>) -> Checked {
 
 /// Only a module that has both the constant and a stage without workgroups is searched.
 fn constant_uses(cx: &Cx<'_>) -> Checked {
-    let mut derived: FxHashSet<Id> = size_ids(cx).filter(|_| cx.is_vulkan()).collect();
+    if !cx.is_vulkan() {
+        return Ok(());
+    }
+    let mut derived: FxHashSet<Id> = size_ids(cx).collect();
     if derived.is_empty() || cx.entry_points().all(|entry| WORKGROUP_STAGES.contains(&entry.model))
     {
         return Ok(());

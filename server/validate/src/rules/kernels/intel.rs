@@ -1,5 +1,5 @@
-//! Intel's and Altera's instructions for kernels. `spirv-val` checks few of their types, so most mismatches are
-//! warnings.
+//! Intel's and Altera's instructions for kernels. `spirv-val` checks few of their types, so most
+//! mismatches are warnings.
 
 use crate::rules::prelude::*;
 use crate::rules::values::shapes::{ALL_INTS, ALL_SAME};
@@ -47,7 +47,11 @@ pub(super) const RULES: &[Rule] = &[
     advice(&FLOAT_CASTS, INTS, &[INT.repeated()]),
     advice(&FLOAT_FUNCTIONS, INTS, &[INT.repeated()]),
     advice(&FIXED_FUNCTIONS, INTS, &[INT]),
-    advice(&[Op::ReadPipeBlockingALTERA, Op::WritePipeBlockingALTERA], ANY, &[INT32, INT32]),
+    advice(
+        &[Op::ReadPipeBlockingALTERA, Op::WritePipeBlockingALTERA],
+        SKIP,
+        &[opaque(Op::TypePipe), POINTER, INT32, INT32],
+    ),
     advice(&[Op::FPGARegALTERA], ANY, ALL_SAME),
     advice(&[Op::PtrCastToCrossWorkgroupALTERA], SHARED, &[UNIFIED]),
     advice(&[Op::CrossWorkgroupCastToPtrALTERA], UNIFIED, &[SHARED]),
@@ -111,9 +115,10 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn comes_from<'a>(cx: &Cx<'a>, args: impl IntoIterator<Item = Arg<'a>>, op: Op) -> Checked {
-    cx.leniently(departures::VENDOR_INSTRUCTIONS, || {
-        args.into_iter().try_for_each(|arg| cx.defined_by(arg, &[op]).map(drop))
-    })
+    for arg in args {
+        cx.leniently(departures::VENDOR_INSTRUCTIONS, || cx.defined_by(arg, &[op]))?;
+    }
+    Ok(())
 }
 
 fn continues<'a>(cx: &Cx<'a>, inst: &'a Inst, first: Op) -> Checked {
@@ -121,7 +126,6 @@ fn continues<'a>(cx: &Cx<'a>, inst: &'a Inst, first: Op) -> Checked {
     if !last.is_whole() || last.op() == first || last.op() == inst.op() {
         return Ok(());
     }
-
     let message =
         format!("`{}` must come right after the `{first}` that it continues", inst.name());
     cx.error(code::MISPLACED, inst, message)
@@ -131,10 +135,11 @@ fn continues<'a>(cx: &Cx<'a>, inst: &'a Inst, first: Op) -> Checked {
 
 /// Conditions and values take turns.
 fn alternatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let mut pairs = inst.args_from(0).zip([BOOL.constant(), same(RESULT)].into_iter().cycle());
-    cx.leniently(departures::VENDOR_INSTRUCTIONS, || {
-        pairs.try_for_each(|(arg, pattern)| cx.expect(arg, &pattern).map(drop))
-    })
+    for (position, arg) in inst.args_from(0).enumerate() {
+        let pattern = if position % 2 == 0 { BOOL.constant() } else { same(RESULT) };
+        cx.leniently(departures::VENDOR_INSTRUCTIONS, || cx.expect(arg, &pattern))?;
+    }
+    Ok(())
 }
 
 fn function_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

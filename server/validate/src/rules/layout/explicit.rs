@@ -85,9 +85,10 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn fixed_lanes<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -> Checked {
     let is_open = |part: Ty<'a>| part.is_vector() && part.is_specialized();
-    let Some(vector) = cx.has(Capability::LongVectorEXT).then(|| ty.find(is_open)).flatten() else {
+    if !cx.has(Capability::LongVectorEXT) {
         return Ok(());
-    };
+    }
+    let Some(vector) = ty.find(is_open) else { return Ok(()) };
     let message = format!(
         "specialization can resize the vector {}, so it cannot be laid out in `{class}`",
         cx.show(vector.id())
@@ -106,22 +107,21 @@ fn layout_decoration(ty: Ty<'_>) -> Option<Decorated<'_>> {
         Decoration::OffsetIdEXT,
         Decoration::ArrayStride,
         Decoration::ArrayStrideIdEXT,
+        Decoration::MatrixStride,
+        Decoration::RowMajor,
+        Decoration::ColMajor,
     ];
-    let is_layout = |kind: Decoration| {
-        LAYOUT.contains(&kind)
-            || matches!(
-                kind,
-                Decoration::MatrixStride | Decoration::RowMajor | Decoration::ColMajor
-            )
-    };
-    (ty.is_struct() || ty.is_array())
-        .then(|| ty.module.decorations(ty.id()))?
-        .find(|found| is_layout(found.decoration))
+    if !ty.is_struct() && !ty.is_array() {
+        return None;
+    }
+    ty.module.decorations(ty.id()).find(|found| LAYOUT.contains(&found.decoration))
 }
 
 fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -> Checked {
     #[derive(Default)]
-    struct LaidOutPart(FxHashMap<Id, Option<Id>>);
+    struct LaidOutPart {
+        by_type: FxHashMap<Id, Option<Id>>,
+    }
     let first = |ty: Ty<'a>, known: &FxHashMap<Id, Option<Id>>| {
         layout_decoration(ty)
             .map(|_| ty.id())
@@ -130,8 +130,7 @@ fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -
     if !ty.is_struct() && !ty.is_array() {
         return Ok(());
     }
-
-    let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.0, first)).or_missing()?;
+    let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.by_type, first)).or_missing()?;
     let found = layout_decoration(cx.ty(part).or_poisoned()?).or_missing()?;
     let message = format!(
         "{} has `{}`, but `{class}` memory here has no explicit layout",
@@ -150,12 +149,13 @@ fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -
 /// The layout counts once a value has the type, which is looked for only if there is a fault.
 fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     #[derive(Default)]
-    struct FirstOfType(Option<FxHashMap<Id, Inst>>);
+    struct FirstOfType {
+        by_type: Option<FxHashMap<Id, Inst>>,
+    }
     let pointer = cx.as_type(inst)?;
     if !is_checked(cx) || pointer.storage() != Some(StorageClass::PhysicalStorageBuffer) {
         return Ok(());
     }
-
     let ty = pointer.pointee().or_poisoned()?;
     let class = StorageClass::PhysicalStorageBuffer;
     let trial = Cx::new(cx.module, None);
@@ -165,7 +165,7 @@ fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         || cx.code().rev().filter_map(|user| Some((user.type_id()?, user.clone()))).collect();
     let user = cx
         .memo(|memo: &mut FirstOfType| {
-            memo.0.get_or_insert_with(users).get(&pointer.id())?.result()
+            memo.by_type.get_or_insert_with(users).get(&pointer.id())?.result()
         })
         .or_missing()?;
     laid_out(cx, cx.def(user).or_poisoned()?, class, ty)
@@ -192,12 +192,10 @@ fn untyped_access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     };
     // An outer array of blocks is an array of descriptors, and has no stride.
     let ty = ty.unarrayed().filter(|&element| element.is_block()).unwrap_or(ty);
-    laid_out(
-        cx,
-        inst,
-        pointer.storage().filter(|_| pointer.op() == Op::TypeUntypedPointerKHR).or_missing()?,
-        ty,
-    )
+    if pointer.op() != Op::TypeUntypedPointerKHR {
+        return Ok(());
+    }
+    laid_out(cx, inst, pointer.storage().or_missing()?, ty)
 }
 
 fn abort_message<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

@@ -34,17 +34,21 @@ impl fmt::Display for Use<'_, '_> {
     }
 }
 
-/// Structs that are yet to be checked, each with its offset from a multiple of 16, on which straddling depends.
+/// Structs that are yet to be checked, each with its offset from a multiple of 16, on which
+/// straddling depends.
 type Pending<'a> = Vec<(Ty<'a>, u64)>;
 
 impl<'c, 'a> Use<'c, 'a> {
     pub fn check(self, root: Ty<'a>) -> Checked {
         #[derive(Default)]
-        struct Checked(FxHashSet<(Id, Alignment, u64)>);
+        struct Visited {
+            structs: FxHashSet<(Id, Alignment, u64)>,
+        }
         let mut pending = Pending::new();
         self.arrays(root, None, 0, &mut pending).keep_going();
         while let Some((ty, start)) = pending.pop() {
-            if self.cx.memo(|memo: &mut Checked| memo.0.insert((ty.id(), self.rules, start))) {
+            if self.cx.memo(|memo: &mut Visited| memo.structs.insert((ty.id(), self.rules, start)))
+            {
                 self.members(ty, start, &mut pending).keep_going();
             }
         }
@@ -102,7 +106,8 @@ impl<'c, 'a> Use<'c, 'a> {
         Ok(self.placed(error).remedy(Remedy::Decorate(ty.id(), member, text)))
     }
 
-    /// Checks the strides of a type's arrays, and queues the struct under them for each offset that it can have.
+    /// Checks the strides of a type's arrays, and queues the struct under them for each offset that
+    /// it can have.
     ///
     /// `matrices` is what the member that holds it says, if one does.
     fn arrays(
@@ -175,7 +180,6 @@ impl<'c, 'a> Use<'c, 'a> {
         if matrix.op() != Op::TypeMatrix {
             return Ok(());
         }
-
         let matrices = MatrixLayout::of(decorations);
         if !matrices.is_row_major && among(decorations, Decoration::ColMajor).is_none() {
             self.lacks(parent, Some(index), "ColMajor", None)?
@@ -306,7 +310,8 @@ impl<'c, 'a> Use<'c, 'a> {
         let within = (start + at % 16) % 16;
         if is_loose && within != 0 && within.saturating_add(extent.size) > 16 {
             let fault = format!(
-                "{} is a vector that starts {within} bytes past a multiple of 16, so it crosses the next",
+                "{} is a vector that starts {within} bytes past a multiple of 16, so it crosses \
+                 the next",
                 name(index)
             );
             return self.error(found, parent, fault).emit_and_stop();

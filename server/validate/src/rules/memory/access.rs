@@ -153,7 +153,8 @@ pub(super) fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -
     }
 }
 
-/// Whether two structs have as many members, at no different offsets, as `--relax-struct-store` asks.
+/// Whether two structs have as many members, at no different offsets, as `--relax-struct-store`
+/// asks.
 fn have_same_offsets<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
     let offset = |all: Vec<Decorated<'a>>| {
         all.iter().find(|found| found.decoration == Decoration::Offset)?.word()

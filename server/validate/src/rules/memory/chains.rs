@@ -23,7 +23,8 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ArrayLength, Op::UntypedArrayLengthKHR], array_length),
 ];
 
-/// Whether a pointer comes from a chain that reaches `ty`. If its type says otherwise, the chain has the error.
+/// Whether a pointer comes from a chain that reaches `ty`. If its type says otherwise, the chain
+/// has the error.
 pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
     cx.def_of(pointer).and_then(|chain| Chain::of(cx.module, chain)?.path().last()) == Some(ty)
 }
@@ -50,11 +51,11 @@ fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             };
             *known.entry((class, reached.id())).or_insert_with(search)
         });
-        let error = cx.wrong_type(result_arg, needed).defined(base);
-        return right
-            .into_iter()
-            .fold(error, |error, right| error.remedy(Remedy::ResultType(right)))
-            .emit_and_stop();
+        let mut error = cx.wrong_type(result_arg, needed).defined(base);
+        if let Some(right) = right {
+            error = error.remedy(Remedy::ResultType(right));
+        }
+        return error.emit_and_stop();
     }
     Ok(())
 }
@@ -74,7 +75,8 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .defined(base)
             .emit_and_stop();
     }
-    // The elements of an array of blocks are separate buffers, so there are no bytes to see another way.
+    // The elements of an array of blocks are separate buffers, so there are no bytes to see another
+    // way.
     let actual = held_by(cx, base);
     if let Some(actual) = actual
         && actual != view

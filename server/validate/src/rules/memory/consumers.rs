@@ -1,11 +1,13 @@
-//! Values that only some instructions may give or take: logical pointers and the results of `OpSampledImage`.
+//! Values that only some instructions may give or take: logical pointers and the results of
+//! `OpSampledImage`.
 
 use super::pointers::{consumed, has_logical_pointers, is_logical, produced};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Every(restricted_values)];
 
-/// Whether an instruction's own rules already refuse or allow all such values. These are most of any module.
+/// Whether an instruction's own rules already refuse or allow all such values. These are most of
+/// any module.
 #[inline]
 fn is_settled(op: Op) -> bool {
     let is_arithmetic = (Op::SNegate..=Op::BitCount).contains(&op) && op != Op::Select;
@@ -47,9 +49,11 @@ fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool> {
-    // The two are nearly always neighbours, and looking back spares the chunk a dependency on the control-flow graph.
-    if let Some(stop) =
-        cx.before(user).take(64).find(|&earlier| earlier == def || earlier.op() == Op::Label)
+    // The two are nearly always neighbours, and looking back spares the chunk a dependency on the
+    // control-flow graph.
+    if def.key() < user.key()
+        && let Some(stop) =
+            cx.before(user).take(64).find(|&earlier| earlier == def || earlier.op() == Op::Label)
     {
         return Some(stop == def);
     }
@@ -57,7 +61,8 @@ fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool>
     Some(cfg.block_at(def.key()) == cfg.block_at(user.key()))
 }
 
-/// Drivers keep an image and its sampler apart, so they must see which two a sampling instruction gets.
+/// Drivers keep an image and its sampler apart, so they must see which two a sampling instruction
+/// gets.
 fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Checked {
     let user = operand.inst();
     let name = || cx.show_arg(operand);
@@ -79,6 +84,7 @@ fn sampled_image<'a>(cx: &Cx<'a>, operand: Arg<'a>, def: &'a Inst) -> Checked {
         .any(|word| user.name().starts_with("OpImage") && user.name().contains(word));
     let is_allowed = is_sampling && op != Op::ImageQuerySamples
         || matches!(op, Op::Image | Op::ImageQueryLod | Op::SampledImage | Op::CopyObject)
+        || op == Op::Phi && cx.options.before_hlsl_legalization
         || op == Op::Store && cx.has(Capability::BindlessTextureNV);
     if !is_allowed {
         let message = format!(

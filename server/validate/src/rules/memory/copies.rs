@@ -13,35 +13,37 @@ pub(super) const RULES: &[Rule] = &[
 
 fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [target, source] = inst.required_args()?;
-    let to = (target, cx.value(target)?);
-    let from = (source, cx.value(source)?);
+    let to = cx.value(target)?;
+    let from = cx.value(source)?;
     if inst.op() == Op::CopyMemory {
-        copied_type(cx, to, from)
+        copied_type(cx, (target, to), (source, from))?;
     } else {
-        copied_size(cx, inst.required(2)?, [to.1, from.1])
-    }?;
-    let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
+        copied_size(cx, inst.required(2)?, [to, from])?;
+    }
     // `spirv-val` holds each mask to the storage classes of both pointers.
     let both_ends = |mask, direction| {
-        [to, from].into_iter().try_for_each(|end| memory_operands(cx, mask, end, direction))
+        memory_operands(cx, mask, (target, to), direction)?;
+        memory_operands(cx, mask, (source, from), direction)
     };
-    match (masks.next(), masks.next()) {
-        (first, Some(second)) => {
-            if !cx.since(4) {
-                let message = "a second set of memory operands needs SPIR-V 1.4";
-                return cx.error(code::VERSION, second, message).by_version().emit_and_stop();
-            }
-            both_ends(first, Direction::Write)?;
-            both_ends(Some(second), Direction::Read)?;
+    let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
+    let first = masks.next();
+    if let Some(second) = masks.next() {
+        if !cx.since(4) {
+            let message = "a second set of memory operands needs SPIR-V 1.4";
+            return cx.error(code::VERSION, second, message).by_version().emit_and_stop();
         }
-        (only, None) => both_ends(only, Direction::Both)?,
+        both_ends(first, Direction::Write)?;
+        both_ends(Some(second), Direction::Read)?;
+    } else {
+        both_ends(first, Direction::Both)?;
     }
     if inst.op() == Op::CopyMemory
-        && let Some(ty) = to.1.pointee()
+        && let Some(ty) = to.pointee()
     {
         bulk_move(cx, target, ty)?;
     }
-    cx.leniently(departures::COPY_TARGET, || writable(cx, target, to.1.storage().or_missing()?))
+    let class = to.storage().or_missing()?;
+    cx.leniently(departures::COPY_TARGET, || writable(cx, target, class))
 }
 
 fn copied_type<'a>(
@@ -51,7 +53,7 @@ fn copied_type<'a>(
 ) -> Checked {
     if let Some((end, _)) = [(target, to), (source, from)]
         .into_iter()
-        .find(|end| end.1.pointee().is_some_and(Ty::is_void))
+        .find(|(_, ty)| ty.pointee().is_some_and(Ty::is_void))
     {
         return cx.wrong_type(end, "a pointer to something with a size").emit_and_stop();
     }
@@ -82,7 +84,10 @@ fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Checked {
             format!("{} is {bytes}, but a constant size must be positive", cx.show_arg(size));
         return cx.error(code::COPY_SIZE, size, message).emit_and_stop();
     }
-    for class in ends.into_iter().filter_map(Ty::storage).filter(|_| cx.has(Capability::Shader)) {
+    if !cx.has(Capability::Shader) {
+        return Ok(());
+    }
+    for class in ends.into_iter().filter_map(Ty::storage) {
         let granule = granule(cx, class);
         if bytes % i128::from(granule) != 0 {
             let message = format!(

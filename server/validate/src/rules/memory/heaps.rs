@@ -80,7 +80,6 @@ pub(super) fn loaded_descriptor<'a>(cx: &Cx<'a>, pointer: Arg<'a>, loaded: Ty<'a
     if !variable.is_variable() {
         return Ok(());
     }
-
     let id = variable.result_id()?;
     let is_bound = cx.has_decoration(id, Decoration::DescriptorSet)
         || cx.has_decoration(id, Decoration::Binding);

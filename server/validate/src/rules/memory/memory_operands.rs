@@ -4,7 +4,8 @@ use crate::rules::prelude::*;
 use crate::rules::synchronization::scopes::memory_scope;
 use crate::rules::types::contents::contents;
 
-/// Checks the memory operands with which an instruction accesses `pointer`. `mask` is `None` if it has none.
+/// Checks the memory operands with which an instruction accesses `pointer`. `mask` is `None` if it
+/// has none.
 ///
 /// An instruction with a result is taken to read, and one without to write.
 #[inline]
@@ -53,7 +54,7 @@ pub(super) fn memory_operands<'a>(
         (MemoryAccess::MakePointerAvailable, Direction::Read, "write"),
         (MemoryAccess::MakePointerVisible, Direction::Write, "read"),
     ];
-    for (flag, wrong, verb) in flags.into_iter().filter(|row| bits.has(row.0)) {
+    for (flag, wrong, verb) in flags.into_iter().filter(|&(flag, ..)| bits.has(flag)) {
         if direction == wrong {
             let message = format!("`{flag}` is only for a {verb}, and this access does not {verb}");
             return cx.error(code::MEMORY_OPERAND, mask, message).emit_and_stop();
@@ -81,7 +82,8 @@ pub(super) fn memory_operands<'a>(
         ) || matches!(class, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer);
     if !is_shared && bits.has(MemoryAccess::NonPrivatePointer) {
         let message = format!(
-            "`NonPrivatePointer` is for memory that invocations share, but {} points into `{class}`",
+            "`NonPrivatePointer` is for memory that invocations share, but {} points into \
+             `{class}`",
             cx.show_arg(pointer)
         );
         return cx.error(code::MEMORY_OPERAND, mask, message).emit_and_stop();

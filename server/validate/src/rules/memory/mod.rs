@@ -9,6 +9,7 @@ pub(crate) mod memory_operands;
 mod narrow;
 mod pointer_flow;
 pub(crate) mod pointers;
+mod predicated;
 mod storage;
 mod variable_pointers;
 mod variables;
@@ -23,4 +24,5 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     consumers::RULES,
     heaps::RULES,
     copies::RULES,
+    predicated::RULES,
 ];

@@ -52,7 +52,7 @@ fn lacking<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> impl Iterator<Item = Capability> {
     kinds
         .into_iter()
         .filter(move |&(kind, capability)| held.has(kind) && !cx.has(capability))
-        .map(|row| row.1)
+        .map(|(_, capability)| capability)
 }
 
 /// Requires that a variable's storage class can hold its type, which `arg` gives.
@@ -62,27 +62,27 @@ pub(super) fn allocation<'a>(
     class: StorageClass,
     ty: Ty<'a>,
 ) -> Checked {
-    lacking(cx, ty).try_for_each(|full| {
-        let is_half = full != Capability::Int8;
-        let is_buffer = is_half
-            && class == StorageClass::Uniform
+    for full in lacking(cx, ty) {
+        let is_storage_buffer = class == StorageClass::Uniform
             && cx.has_decoration(ty.unarrayed().or_poisoned()?.id(), Decoration::BufferBlock);
-        let storage =
-            storage_capabilities(if is_buffer { StorageClass::StorageBuffer } else { class })
-                [usize::from(is_half)];
-        let any: Vec<Capability> = storage.into_iter().chain([full]).collect();
-        cx.require(
-            &any,
-            arg,
-            format_args!(
-                "holding {} numbers in `{class}`",
-                if is_half { "16-bit" } else { "8-bit" }
-            ),
-        )
-    })
+        let [for_8_bits, for_16_bits] = storage_capabilities(if is_storage_buffer {
+            StorageClass::StorageBuffer
+        } else {
+            class
+        });
+        let (storage, bits) =
+            if full == Capability::Int8 { (for_8_bits, 8) } else { (for_16_bits, 16) };
+        let what = format_args!("holding {bits}-bit numbers in `{class}`");
+        match storage {
+            Some(storage) => cx.require(&[storage, full], arg, what)?,
+            None => cx.require(&[full], arg, what)?,
+        }
+    }
+    Ok(())
 }
 
-/// Requires that a type, which `arg` gives, can be moved by a copy, or by a load or a store of more than a matrix.
+/// Requires that a type, which `arg` gives, can be moved by a copy, or by a load or a store of more
+/// than a matrix.
 pub(super) fn bulk_move<'a>(cx: &Cx<'a>, arg: Arg<'a>, ty: Ty<'a>) -> Checked {
     for full in lacking(cx, ty) {
         cx.require(&[full], arg, format_args!("`{}` of {ty}", arg.inst().op()))?;

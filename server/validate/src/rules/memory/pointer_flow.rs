@@ -85,12 +85,12 @@ impl Moves {
                 Node::Value(function().or_missing()?),
             )),
             Op::Store => self.links.push((
-                pointers.clone().find(|found| found.0 == 1).or_missing()?.1,
+                pointers.clone().find(|&(at, _)| at == 1).or_missing()?.1,
                 cell().or_missing()?,
             )),
             Op::FunctionCall => {
                 let callee = inst.required(0)?.required_id()?;
-                let arguments = pointers.clone().filter(|found| found.0 > 0);
+                let arguments = pointers.clone().filter(|&(at, _)| at > 0);
                 self.links
                     .extend(arguments.map(|(at, value)| (value, Node::Parameter(callee, at))));
             }
@@ -100,7 +100,6 @@ impl Moves {
         if inst.op() == Op::Function || !holds_pointer(cx, id) {
             return Ok(());
         }
-
         let result = Node::Value(id);
         match inst.op() {
             Op::FunctionParameter => {
@@ -153,7 +152,8 @@ fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
     moves
 }
 
-/// Carries facts along the links. They only grow, and each node's at most five times, so this is linear.
+/// Carries facts along the links. They only grow, and each node's at most five times, so this is
+/// linear.
 fn spread(all: &[&Moves]) -> FxHashMap<Node, Facts> {
     let mut links = FxHashMap::<Node, Vec<Node>>::default();
     for &(from, to) in all.iter().flat_map(|moves| &moves.links) {
@@ -164,7 +164,7 @@ fn spread(all: &[&Moves]) -> FxHashMap<Node, Facts> {
     let results =
         all.iter().flat_map(|moves| &moves.results).map(|&(id, facts)| (Node::Value(id), facts));
     let (mut pending, mut known): (Vec<Node>, FxHashMap<Node, Facts>) =
-        results.map(|pair| (pair.0, pair)).unzip();
+        results.map(|(node, facts)| (node, (node, facts))).unzip();
     while let Some(node) = pending.pop() {
         let facts = known[&node];
         for &next in links.get(&node).into_iter().flatten() {
@@ -174,7 +174,8 @@ fn spread(all: &[&Moves]) -> FxHashMap<Node, Facts> {
             } else {
                 facts
             });
-            if std::mem::replace(there, joined) != joined {
+            if *there != joined {
+                *there = joined;
                 pending.push(next);
             }
         }

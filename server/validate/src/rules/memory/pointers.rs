@@ -22,7 +22,8 @@ pub(super) fn has_logical_pointers(cx: &Cx<'_>) -> bool {
     ) && !cx.options.relax_logical_pointer
 }
 
-/// Whether a type is a pointer that has no address in a module whose pointers [are logical](are_logical).
+/// Whether a type is a pointer that has no address in a module whose pointers [are
+/// logical](are_logical).
 #[inline]
 pub(super) fn is_logical(ty: Ty<'_>) -> bool {
     ty.storage().is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
@@ -42,7 +43,8 @@ pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
     }
 }
 
-/// No compiler derives a pointer in more steps. Without a bound each access could walk the whole module, or a cycle.
+/// No compiler derives a pointer in more steps. Without a bound each access could walk the whole
+/// module, or a cycle.
 const DEEPEST: usize = 256;
 
 /// What a pointer is derived from by access chains and copies.
@@ -119,7 +121,8 @@ pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Checked<Ty<'a>> {
     cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).emit_and_stop()
 }
 
-/// Requires that pointers of a type may be variable pointers, for `what`, a phrase that "a pointer" follows.
+/// Requires that pointers of a type may be variable pointers, for `what`, a phrase that "a pointer"
+/// follows.
 pub(super) fn may_vary(
     cx: &Cx<'_>,
     place: Arg<'_>,
@@ -249,7 +252,8 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
-/// Where addressing is logical, a pointer whose origin is only known at run time needs a capability.
+/// Where addressing is logical, a pointer whose origin is only known at run time needs a
+/// capability.
 pub(crate) fn needs_variable_pointers<'a>(
     cx: &Cx<'a>,
     ty: Ty<'a>,

@@ -101,14 +101,17 @@ const fn vulkan(
 
 #[rustfmt::skip]
 const LIMITS: &[Limit] = &[
-    vulkan(S::Output, &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry, M::Fragment,
+    vulkan(S::Output, &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry,
+        M::Fragment,
         M::TaskNV,
         M::MeshNV, M::TaskEXT, M::MeshEXT, M::Kernel], standalone!("None-04644")),
-    vulkan(S::Workgroup, &[M::GLCompute, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT], standalone!("None-04645")),
+    vulkan(S::Workgroup, &[M::GLCompute, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT],
+        standalone!("None-04645")),
     vulkan(S::TileImageEXT, &[M::Fragment], standalone!("None-08720")),
     limit(S::CallableDataKHR, &[M::RayGenerationKHR, M::ClosestHitKHR, M::MissKHR, M::CallableKHR],
         standalone!("CallableDataKHR-04704")),
-    limit(S::IncomingCallableDataKHR, &[M::CallableKHR], standalone!("IncomingCallableDataKHR-04705")),
+    limit(S::IncomingCallableDataKHR, &[M::CallableKHR],
+        standalone!("IncomingCallableDataKHR-04705")),
     limit(S::RayPayloadKHR, TRACING, standalone!("RayPayloadKHR-04698")),
     limit(S::IncomingRayPayloadKHR, &[M::AnyHitKHR, M::ClosestHitKHR, M::MissKHR],
         standalone!("IncomingRayPayloadKHR-04699")),
@@ -129,16 +132,22 @@ fn stages(cx: &Cx<'_>) -> Checked {
     let mut reported = FxHashSet::default();
     for entry in cx.entry_points() {
         let broken = limits.clone().filter(|limit| !limit.stages.contains(&entry.model));
-        // Most modules declare nothing that a stage of theirs lacks, and so never read the call graph.
+        // Most modules declare nothing that a stage of theirs lacks, and so never read the call
+        // graph.
         if broken.clone().next().is_none() {
             continue;
         }
         for used in cx.call_graph().used_globals(entry.function) {
             let class = cx.def(used.id).and_then(Inst::variable_class);
             let limit = broken.clone().find(|limit| Some(limit.class) == class);
-            let Some(limit) = limit.filter(|_| reported.insert(used.id)) else { continue };
+            let Some(limit) = limit else { continue };
+            let is_new = reported.insert(used.id);
+            if !is_new {
+                continue;
+            }
             let message = format!(
-                "{} is in `{}`, which the `{}` stage does not have, and the entry point \"{}\" uses it",
+                "{} is in `{}`, which the `{}` stage does not have, and the entry point \"{}\" \
+                 uses it",
                 cx.show(used.id),
                 limit.class,
                 entry.model,
@@ -149,10 +158,8 @@ fn stages(cx: &Cx<'_>) -> Checked {
             let error = error
                 .tolerated_if(!is_typed, departures::UNTYPED_VARIABLE_STAGES)
                 .related(entry.inst, "the entry point");
-            let error = cx
-                .def(used.user)
-                .into_iter()
-                .fold(error, |error, user| error.related(user.name_place(), "in this function"));
+            let error =
+                error.maybe_related(cx.def(used.user).map(Inst::name_place), "in this function");
             error.help(format!("it is only for {}", either(limit.stages))).emit();
         }
     }

@@ -43,7 +43,6 @@ fn definition(cx: &Cx<'_>, id: Id, facts: Facts) -> Checked {
     if !is_logical(pointer) {
         return Ok(());
     }
-
     if let Some(ty) = pointer.pointee() {
         pointee(cx, result, ty)?;
     } else if let Some(ty) = Chain::of(cx.module, inst).and_then(|chain| chain.path().last()) {
@@ -80,7 +79,6 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !is_logical(ty) {
         return Ok(());
     }
-
     let moved = match inst.op() {
         Op::Load => cx.type_of_result(inst)?,
         Op::Store => cx.type_of_value(inst.required(1)?)?,

@@ -1,4 +1,5 @@
-//! `OpVariable` and `OpUntypedVariableKHR`: their storage classes, what they hold, and their initializers.
+//! `OpVariable` and `OpUntypedVariableKHR`: their storage classes, what they hold, and their
+//! initializers.
 
 use rustc_hash::FxHashMap;
 
@@ -201,7 +202,8 @@ fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     variable.refuse(cx, vuid, format_args!("a variable in `{class}` must be {needed}"))
 }
 
-/// Vulkan sizes a runtime array by a binding's count of descriptors, or by what is left of a buffer.
+/// Vulkan sizes a runtime array by a binding's count of descriptors, or by what is left of a
+/// buffer.
 fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     let refuse = |why: &str| variable.refuse(cx, standalone!("OpTypeRuntimeArray-04680"), why);
     let Variable { class, mut ty, .. } = variable;
@@ -211,7 +213,8 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
             StorageClass::StorageBuffer | StorageClass::Uniform | StorageClass::UniformConstant
         ) {
             return refuse(
-                "only `StorageBuffer`, `Uniform` and `UniformConstant` can hold an unsized array of resources",
+                "only `StorageBuffer`, `Uniform` and `UniformConstant` can hold an unsized array \
+                 of resources",
             );
         }
         if let Some(error) = cx.capability_error(

@@ -1,4 +1,5 @@
-//! What the grammar says enables an instruction or an enumerant: capabilities, extensions and versions.
+//! What the grammar says enables an instruction or an enumerant: capabilities, extensions and
+//! versions.
 
 use std::fmt::Display;
 
@@ -65,7 +66,8 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Checked {
         return versions(cx, inst.into(), what, needs);
     }
     cx.require(needs.capabilities, inst, what)?;
-    // A capability answers for the version and the extension, unless it is older than the instruction.
+    // A capability answers for the version and the extension, unless it is older than the
+    // instruction.
     let since = if row.op() == Op::TerminateInvocation { needs.since } else { FIRST };
     versions(cx, inst.into(), what, &Needs { since, ..*needs })
 }
@@ -82,7 +84,8 @@ fn enumerant(cx: &Cx<'_>, arg: Arg<'_>, kind: &KindInfo, row: &Enumerant) -> Che
 }
 
 fn waives_capability(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
-    // These built-ins need their capability only where they are accessed, since compilers declare whole blocks.
+    // These built-ins need their capability only where they are accessed, since compilers declare
+    // whole blocks.
     let is_in_block = matches!(
         arg.get(),
         Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)

@@ -1,4 +1,5 @@
-//! What turning text into words depends on beyond one instruction: imported sets, and the types of numbers and raw words.
+//! What turning text into words depends on beyond one instruction: imported sets, and the types of
+//! numbers and raw words.
 
 use rustc_hash::FxHashSet;
 use spvasm_semantics::{Import, NumberType, distortion};
@@ -17,9 +18,8 @@ fn import<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if Import::named(cx.grammar(), name) != Import::Missing {
         return Ok(());
     }
-
     let severity = if cx.options.allow_unknown { Severity::Warning } else { Severity::Error };
-    let message = "no extended instruction set has this name";
+    let message = format!("there is no extended instruction set \"{}\"", name.escape_debug());
     let mut error = cx.error(code::UNKNOWN_SET, arg, message).severity(severity);
     if let Some(near) = closest(name, cx.grammar().sets().iter().map(|set| set.name)) {
         let quoted = format!("\"{near}\"");
@@ -39,7 +39,8 @@ fn distorted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     .emit_and_stop()
 }
 
-/// The words after `!` must be as many as the type takes, with the spare bits filled as a literal would fill them.
+/// The words after `!` must be as many as the type takes, with the spare bits filled as a literal
+/// would fill them.
 fn raw_value<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let last = inst.args_from(0).next_back().or_missing()?;
     let word = last.required_word()?;
@@ -77,7 +78,6 @@ pub(crate) fn explain_broken<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if arg.kind() != Kind::LiteralExtInstInteger {
         return Ok(());
     }
-
     let set = inst.operands().nth(2).or_missing()?;
     let id = set.required_id()?;
     match cx.definitions(id) {
@@ -92,7 +92,8 @@ pub(crate) fn explain_broken<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
 }
 
-/// A module's ids in the order of their first mention, which is how an assembler numbers them from 1.
+/// A module's ids in the order of their first mention, which is how an assembler numbers them from
+/// 1.
 #[derive(Default)]
 struct Numbering(Option<Vec<Id>>);
 

@@ -14,26 +14,38 @@ pub(super) const RULES: &[Rule] = &[
 #[rustfmt::skip]
 const VULKAN: &[(Version, &[Capability])] = &[
     (Version(1, 0), &[
-        C::Matrix, C::Shader, C::Geometry, C::Tessellation, C::Float16, C::Float64, C::Int64, C::Int64Atomics, C::Int16,
-        C::Int8, C::TessellationPointSize, C::GeometryPointSize, C::ImageGatherExtended, C::StorageImageMultisample,
-        C::UniformBufferArrayDynamicIndexing, C::SampledImageArrayDynamicIndexing, C::StorageBufferArrayDynamicIndexing,
-        C::StorageImageArrayDynamicIndexing, C::ClipDistance, C::CullDistance, C::ImageCubeArray, C::SampleRateShading,
-        C::InputAttachment, C::SparseResidency, C::MinLod, C::Sampled1D, C::Image1D, C::SampledCubeArray,
-        C::SampledBuffer, C::ImageBuffer, C::ImageMSArray, C::StorageImageExtendedFormats, C::ImageQuery,
-        C::DerivativeControl, C::InterpolationFunction, C::TransformFeedback, C::GeometryStreams, C::MultiViewport,
-        C::StorageImageReadWithoutFormat, C::StorageImageWriteWithoutFormat, C::Float8EXT, C::BFloat16TypeKHR,
+        C::Matrix, C::Shader, C::Geometry, C::Tessellation, C::Float16, C::Float64, C::Int64,
+        C::Int64Atomics, C::Int16,
+        C::Int8, C::TessellationPointSize, C::GeometryPointSize, C::ImageGatherExtended,
+        C::StorageImageMultisample,
+        C::UniformBufferArrayDynamicIndexing, C::SampledImageArrayDynamicIndexing,
+        C::StorageBufferArrayDynamicIndexing,
+        C::StorageImageArrayDynamicIndexing, C::ClipDistance, C::CullDistance, C::ImageCubeArray,
+        C::SampleRateShading,
+        C::InputAttachment, C::SparseResidency, C::MinLod, C::Sampled1D, C::Image1D,
+        C::SampledCubeArray,
+        C::SampledBuffer, C::ImageBuffer, C::ImageMSArray, C::StorageImageExtendedFormats,
+        C::ImageQuery,
+        C::DerivativeControl, C::InterpolationFunction, C::TransformFeedback, C::GeometryStreams,
+        C::MultiViewport,
+        C::StorageImageReadWithoutFormat, C::StorageImageWriteWithoutFormat, C::Float8EXT,
+        C::BFloat16TypeKHR,
         C::PushConstantBanksNV,
     ]),
     (Version(1, 1), &[
-        C::GroupNonUniform, C::GroupNonUniformVote, C::GroupNonUniformArithmetic, C::GroupNonUniformBallot,
+        C::GroupNonUniform, C::GroupNonUniformVote, C::GroupNonUniformArithmetic,
+        C::GroupNonUniformBallot,
         C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative, C::GroupNonUniformClustered,
-        C::GroupNonUniformQuad, C::DrawParameters, C::StorageBuffer16BitAccess, C::UniformAndStorageBuffer16BitAccess,
+        C::GroupNonUniformQuad, C::DrawParameters, C::StorageBuffer16BitAccess,
+        C::UniformAndStorageBuffer16BitAccess,
         C::StoragePushConstant16, C::StorageInputOutput16, C::DeviceGroup, C::MultiView,
         C::VariablePointersStorageBuffer, C::VariablePointers,
     ]),
     (Version(1, 2), &[
-        C::ShaderLayer, C::ShaderViewportIndex, C::StorageBuffer8BitAccess, C::UniformAndStorageBuffer8BitAccess,
-        C::StoragePushConstant8, C::DenormPreserve, C::DenormFlushToZero, C::SignedZeroInfNanPreserve,
+        C::ShaderLayer, C::ShaderViewportIndex, C::StorageBuffer8BitAccess,
+        C::UniformAndStorageBuffer8BitAccess,
+        C::StoragePushConstant8, C::DenormPreserve, C::DenormFlushToZero,
+        C::SignedZeroInfNanPreserve,
         C::RoundingModeRTE, C::RoundingModeRTZ, C::ShaderNonUniform, C::RuntimeDescriptorArray,
         C::InputAttachmentArrayDynamicIndexing, C::UniformTexelBufferArrayDynamicIndexing,
         C::StorageTexelBufferArrayDynamicIndexing, C::UniformBufferArrayNonUniformIndexing,
@@ -43,7 +55,8 @@ const VULKAN: &[(Version, &[Capability])] = &[
         C::VulkanMemoryModel, C::VulkanMemoryModelDeviceScope, C::PhysicalStorageBufferAddresses,
     ]),
     (Version(1, 3), &[
-        C::DemoteToHelperInvocation, C::DotProductInputAll, C::DotProductInput4x8Bit, C::DotProductInput4x8BitPacked,
+        C::DemoteToHelperInvocation, C::DotProductInputAll, C::DotProductInput4x8Bit,
+        C::DotProductInput4x8BitPacked,
         C::DotProduct,
     ]),
     (Version(1, 4), &[C::FloatControls2, C::GroupNonUniformRotateKHR, C::ExpectAssumeKHR]),
@@ -53,7 +66,8 @@ const VULKAN: &[(Version, &[Capability])] = &[
 #[rustfmt::skip]
 const OPENCL: &[(Version, &[Capability])] = &[
     (Version(1, 2), &[
-        C::Addresses, C::Linkage, C::Kernel, C::Vector16, C::Float16Buffer, C::Float16, C::Float64, C::Int64, C::Int16,
+        C::Addresses, C::Linkage, C::Kernel, C::Vector16, C::Float16Buffer, C::Float16, C::Float64,
+        C::Int64, C::Int16,
         C::Int8, C::ImageBasic,
     ]),
     (Version(2, 0), &[C::Pipes, C::Groups, C::DeviceEnqueue, C::GenericPointer]),
@@ -110,7 +124,7 @@ fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let is_core = takes_capability(cx.module, capability);
     if is_core
         && cx.target.is_opencl()
-        && OPENCL_IMAGES.iter().any(|row| row.1.contains(&capability))
+        && OPENCL_IMAGES.iter().any(|(_, added)| added.contains(&capability))
     {
         let mut earlier =
             cx.all(Op::Capability).iter().take_while(|&other| other != inst).filter_map(Inst::find);
@@ -158,7 +172,8 @@ fn capability<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn extension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [arg] = inst.required_args()?;
     let name = arg.string().or_missing()?;
-    let Some(&(_, minor)) = LATE_EXTENSIONS.iter().find(|row| row.0 == name && !cx.since(row.1))
+    let Some(&(_, minor)) =
+        LATE_EXTENSIONS.iter().find(|&&(late, minor)| late == name && !cx.since(minor))
     else {
         return Ok(());
     };
@@ -172,13 +187,13 @@ fn version(cx: &Cx<'_>) -> Checked {
     let newest = cx.target.env.spirv;
     if !(Version(1, 0)..=newest).contains(&version) {
         let first = cx.code().next().or_missing()?;
-        cx.error(
-            code::VERSION,
-            first,
-            format!("the module is SPIR-V {version}, but its target takes 1.0 to {newest}"),
-        )
-        .by_target()
-        .emit();
+        let taken = if newest == Version(1, 0) {
+            "only 1.0".to_owned()
+        } else {
+            format!("1.0 to {newest}")
+        };
+        let message = format!("the module is SPIR-V {version}, but its target takes {taken}");
+        cx.error(code::VERSION, first, message).by_target().emit();
     }
     Ok(())
 }

@@ -11,8 +11,8 @@ pub(super) fn takes_callback(op: Op) -> bool {
         || matches!(op, Op::GetKernelLocalSizeForSubgroupCount | Op::GetKernelMaxNumSubgroups)
         || matches!(
             op,
-            Op::CooperativeMatrixPerElementOpNV
-                | Op::CooperativeMatrixReduceNV
+            Op::CooperativeMatrixPerElementOpEXT
+                | Op::CooperativeMatrixReduceEXT
                 | Op::CooperativeMatrixLoadTensorNV
         )
         || op == Op::ConstantFunctionPointerINTEL
@@ -57,7 +57,8 @@ pub(super) fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) ->
     }
 }
 
-/// The two older sets of debug information name a function, and a composite's members, before those are defined.
+/// The two older sets of debug information name a function, and a composite's members, before those
+/// are defined.
 fn debug_forward_reference(cx: &Cx<'_>, inst: &Inst, position: usize) -> bool {
     match (cx.ext_set(inst).map(|set| set.name), inst.name()) {
         (Some("DebugInfo" | "OpenCL.DebugInfo.100"), "DebugFunction") => position == 9,

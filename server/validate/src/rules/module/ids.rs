@@ -12,7 +12,6 @@ fn bound(cx: &Cx<'_>) -> Checked {
     if cx.chunks().len() * MOST_IN_A_CHUNK < limit {
         return Ok(());
     }
-
     let Some(first_over) = cx.code().filter_map(Inst::result_arg).nth(limit.saturating_sub(1))
     else {
         return Ok(());
@@ -96,11 +95,12 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Checked 
     Ok(())
 }
 
-/// Whether every id after the result must have a type. The other instructions' own rules say what they take.
+/// Whether every id after the result must have a type. The other instructions' own rules say what
+/// they take.
 fn takes_only_values(inst: &Inst) -> bool {
     let class = inst.row().map_or("", |row| row.class);
-    let op =
-        inst.row().filter(|_| inst.op() == Op::SpecConstantOp).map_or(inst.op(), Instruction::op);
+    // The row of `OpSpecConstantOp` is that of its operation.
+    let op = inst.row().map_or(inst.op(), Instruction::op);
     !(inst.is_extended()
         || inst.is_type()
         || matches!(class, "Debug" | "Annotation")

@@ -15,7 +15,6 @@ fn only_one<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if first == inst {
         return Ok(());
     }
-
     let message = format!("a module has only one `{}`", inst.name());
     cx.error(code::MODULE_MODEL, inst, message).related(first, "the first").emit_and_stop()
 }
@@ -68,15 +67,16 @@ fn handle_width<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn declared(cx: &Cx<'_>) -> Checked {
     let Some(model) = cx.all(Op::MemoryModel).first() else {
-        // It belongs before the first instruction that is not a capability, an extension or an import.
+        // It belongs before the first instruction that is not a capability, an extension or an
+        // import.
         let is_early =
             |inst: &&Inst| matches!(inst.op(), Op::Capability | Op::Extension | Op::ExtInstImport);
         let place = cx.code().find(|inst| !is_early(inst)).or_else(|| cx.code().next_back());
-        let error = cx.error(
-            code::MODULE_MODEL,
-            place.filter(|_| !has_unknown_opcode(cx)).or_missing()?,
-            "the module has no `OpMemoryModel`",
-        );
+        if has_unknown_opcode(cx) {
+            return Err(Stop::Poisoned);
+        }
+        let message = "the module has no `OpMemoryModel`";
+        let error = cx.error(code::MODULE_MODEL, place.or_missing()?, message);
         let usual =
             if cx.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
         return error
@@ -88,7 +88,8 @@ fn declared(cx: &Cx<'_>) -> Checked {
     let is_lacking = cx.has(Capability::BindlessTextureNV)
         && cx.all(Op::SamplerImageAddressingModeNV).is_empty();
     if is_lacking && !has_unknown_opcode(cx) {
-        let message = "with the capability `BindlessTextureNV`, an `OpSamplerImageAddressingModeNV` must follow this";
+        let message = "with the capability `BindlessTextureNV`, an \
+            `OpSamplerImageAddressingModeNV` must follow this";
         return cx.error(code::MODULE_MODEL, model, message).emit_and_stop();
     }
     Ok(())

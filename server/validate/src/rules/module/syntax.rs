@@ -39,19 +39,27 @@ fn literals<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
-/// Whether an id has a decoration or a mode with a syntax error, which may be the one that seems missing.
+/// Whether an id has a decoration or a mode with a syntax error, which may be the one that seems
+/// missing.
 pub(crate) fn has_broken_note(cx: &Cx<'_>, id: Id) -> bool {
     #[derive(Default)]
-    struct Broken(FxHashMap<Id, bool>);
+    struct Broken {
+        by_id: FxHashMap<Id, bool>,
+    }
     cx.memo(|memo: &mut Broken| {
-        *memo.0.entry(id).or_insert_with(|| cx.notes(id).iter().any(|note| !note.is_whole()))
+        *memo.by_id.entry(id).or_insert_with(|| cx.notes(id).iter().any(|note| !note.is_whole()))
     })
 }
 
-/// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only about a fault.
+/// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only
+/// about a fault.
 pub(crate) fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
-    struct Answer(bool);
+    struct Answer {
+        is_found: bool,
+    }
     let search =
         || cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none());
-    cx.memo(|memo: &mut Option<Answer>| memo.get_or_insert_with(|| Answer(search())).0)
+    cx.memo(|memo: &mut Option<Answer>| {
+        memo.get_or_insert_with(|| Answer { is_found: search() }).is_found
+    })
 }

@@ -1,4 +1,5 @@
-//! Hit objects and the reordering of invocations, of both NVIDIA's extension and the multi-vendor one.
+//! Hit objects and the reordering of invocations, of both NVIDIA's extension and the multi-vendor
+//! one.
 
 use super::pipeline::{PAYLOADS, SCENE, TRACING, TRANSFORM, TRIANGLE, VEC3, variable_in};
 use super::queries::QUERY;
@@ -43,7 +44,7 @@ pub(super) const RULES: &[Rule] = rows! {
     HitObjectRecordEmptyNV | HitObjectExecuteShaderNV | HitObjectGetAttributesNV: SKIP, [NV];
     HitObjectRecordEmptyEXT | HitObjectExecuteShaderEXT | HitObjectGetAttributesEXT: SKIP, [EXT];
     HitObjectSetShaderBindingTableRecordIndexEXT: SKIP, [EXT, INT32];
-    HitObjectRecordFromQueryEXT: SKIP, [EXT, QUERY, INT32];
+    HitObjectRecordFromQueryEXT: SKIP, [EXT, QUERY, INT32, SKIP, U32];
     HitObjectRecordMissNV: SKIP, [NV, U32, VEC3, F32, VEC3, F32];
     HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT: SKIP, [EXT, INT32, U32, VEC3, F32, VEC3, F32, F32];
     HitObjectRecordHitNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32];

@@ -96,11 +96,11 @@ pub(crate) fn variable_in(cx: &Cx<'_>, arg: Arg<'_>, classes: &[StorageClass]) -
 /// Ray flags are an id, so the grammar cannot say what their bits need.
 pub(super) fn flags(cx: &Cx<'_>, arg: Arg<'_>) -> Checked {
     let flags = RayFlags(cx.fixed_int(arg)? as u32);
-    if flags.has(RayFlags::ForceOpacityMicromap2StateEXT) {
+    if flags.has(RayFlags::ForceOpacityMicromap2StateKHR) {
         cx.require(
-            &[Capability::RayTracingOpacityMicromapEXT],
+            &[Capability::RayTracingOpacityMicromapKHR],
             arg,
-            format_args!("the ray flag `{}`", RayFlags::ForceOpacityMicromap2StateEXT),
+            format_args!("the ray flag `{}`", RayFlags::ForceOpacityMicromap2StateKHR),
         )?;
     }
     Ok(())

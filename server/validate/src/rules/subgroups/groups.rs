@@ -13,12 +13,14 @@ const COMBINE: &[Pattern] = &[SKIP, SKIP, VALUE];
 
 #[rustfmt::skip]
 const SHUFFLES: &[Op] = &[
-    Op::GroupNonUniformBroadcast, Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor, Op::GroupNonUniformShuffleUp,
+    Op::GroupNonUniformBroadcast, Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor,
+    Op::GroupNonUniformShuffleUp,
     Op::GroupNonUniformShuffleDown, Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap,
 ];
 #[rustfmt::skip]
 const ON_INTS: &[Op] = &[
-    Op::GroupNonUniformIAdd, Op::GroupNonUniformIMul, Op::GroupNonUniformSMin, Op::GroupNonUniformSMax,
+    Op::GroupNonUniformIAdd, Op::GroupNonUniformIMul, Op::GroupNonUniformSMin,
+    Op::GroupNonUniformSMax,
     Op::GroupNonUniformBitwiseAnd, Op::GroupNonUniformBitwiseOr, Op::GroupNonUniformBitwiseXor,
 ];
 const ON_UINTS: &[Op] = &[Op::GroupNonUniformUMin, Op::GroupNonUniformUMax];
@@ -34,7 +36,8 @@ const ON_BOOLS: &[Op] =
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::GroupNonUniformElect], BOOL, &[]),
-    signature(&[Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupAll, Op::GroupAny], BOOL, &[SKIP, BOOL]),
+    signature(&[Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupAll, Op::GroupAny], BOOL,
+        &[SKIP, BOOL]),
     signature(&[Op::GroupNonUniformAllEqual], BOOL, &[SKIP, DATA]),
     signature(&[Op::GroupNonUniformBroadcastFirst], DATA, &[SKIP, VALUE]),
     signature(SHUFFLES, DATA, &[SKIP, VALUE, UINT]),
@@ -43,14 +46,18 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::GroupNonUniformInverseBallot], BOOL, &[SKIP, BALLOT]),
     signature(&[Op::GroupNonUniformBallotBitExtract], BOOL, &[SKIP, BALLOT, UINT]),
     signature(&[Op::GroupNonUniformBallotBitCount], UINT, &[SKIP, SKIP, BALLOT]),
-    signature(&[Op::GroupNonUniformBallotFindLSB, Op::GroupNonUniformBallotFindMSB], UINT, &[SKIP, BALLOT]),
+    signature(&[Op::GroupNonUniformBallotFindLSB, Op::GroupNonUniformBallotFindMSB], UINT,
+        &[SKIP, BALLOT]),
     signature(ON_INTS, INTS, COMBINE),
     signature(ON_UINTS, UINT.or_vector(), COMBINE),
     signature(ON_FLOATS, FLOATS, COMBINE),
     signature(ON_BOOLS, BOOLS, COMBINE),
-    check(&[Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupNonUniformAllEqual,
-        Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformBallot, Op::GroupNonUniformInverseBallot,
-        Op::GroupNonUniformBallotBitExtract, Op::GroupNonUniformBallotFindLSB, Op::GroupNonUniformBallotFindMSB], scoped),
+    check(&[Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny,
+        Op::GroupNonUniformAllEqual,
+        Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformBallot,
+        Op::GroupNonUniformInverseBallot,
+        Op::GroupNonUniformBallotBitExtract, Op::GroupNonUniformBallotFindLSB,
+        Op::GroupNonUniformBallotFindMSB], scoped),
     check(SHUFFLES, shuffle),
     check(&[Op::GroupNonUniformRotateKHR], rotate),
     check(&[Op::GroupNonUniformBallotBitCount], bit_count),
@@ -58,31 +65,41 @@ pub(super) const RULES: &[Rule] = &[
     check(ON_UINTS, reduction),
     check(ON_FLOATS, reduction),
     check(ON_BOOLS, reduction),
-    advice(&[Op::GroupNonUniformQuadAllKHR, Op::GroupNonUniformQuadAnyKHR, Op::SubgroupAllKHR, Op::SubgroupAnyKHR], BOOL,
+    advice(&[Op::GroupNonUniformQuadAllKHR, Op::GroupNonUniformQuadAnyKHR, Op::SubgroupAllKHR,
+        Op::SubgroupAnyKHR], BOOL,
         &[BOOL]),
     advice(&[Op::GroupNonUniformPartitionEXT], BALLOT, &[DATA]),
     signature(&[Op::GroupBroadcast], DATA, &[SKIP, VALUE]),
     advice(&[Op::GroupBroadcast], DATA, &[INT32, VALUE, INT.lanes(&[1, 2, 3])]),
-    signature(&[Op::GroupIAdd, Op::GroupUMin, Op::GroupSMin, Op::GroupUMax, Op::GroupSMax], INTS, COMBINE),
-    signature(&[Op::GroupFAdd, Op::GroupFMin, Op::GroupFMax], FLOATS, COMBINE),
-    advice(&[Op::GroupIMulKHR, Op::GroupBitwiseAndKHR, Op::GroupBitwiseOrKHR, Op::GroupBitwiseXorKHR,
-        Op::GroupIAddNonUniformAMD,
-        Op::GroupUMinNonUniformAMD, Op::GroupSMinNonUniformAMD, Op::GroupUMaxNonUniformAMD, Op::GroupSMaxNonUniformAMD],
-        INTS, COMBINE),
-    advice(&[Op::GroupFMulKHR, Op::GroupFAddNonUniformAMD, Op::GroupFMinNonUniformAMD, Op::GroupFMaxNonUniformAMD], FLOATS,
+    signature(&[Op::GroupIAdd, Op::GroupUMin, Op::GroupSMin, Op::GroupUMax, Op::GroupSMax], INTS,
         COMBINE),
-    advice(&[Op::GroupLogicalAndKHR, Op::GroupLogicalOrKHR, Op::GroupLogicalXorKHR], BOOLS, COMBINE),
-    check(&[Op::GroupAll, Op::GroupAny, Op::GroupBroadcast, Op::GroupIAdd, Op::GroupUMin, Op::GroupSMin, Op::GroupUMax,
+    signature(&[Op::GroupFAdd, Op::GroupFMin, Op::GroupFMax], FLOATS, COMBINE),
+    advice(&[Op::GroupIMulKHR, Op::GroupBitwiseAndKHR, Op::GroupBitwiseOrKHR,
+        Op::GroupBitwiseXorKHR,
+        Op::GroupIAddNonUniformAMD,
+        Op::GroupUMinNonUniformAMD, Op::GroupSMinNonUniformAMD, Op::GroupUMaxNonUniformAMD,
+        Op::GroupSMaxNonUniformAMD],
+        INTS, COMBINE),
+    advice(&[Op::GroupFMulKHR, Op::GroupFAddNonUniformAMD, Op::GroupFMinNonUniformAMD,
+        Op::GroupFMaxNonUniformAMD], FLOATS,
+        COMBINE),
+    advice(&[Op::GroupLogicalAndKHR, Op::GroupLogicalOrKHR, Op::GroupLogicalXorKHR], BOOLS,
+        COMBINE),
+    check(&[Op::GroupAll, Op::GroupAny, Op::GroupBroadcast, Op::GroupIAdd, Op::GroupUMin,
+        Op::GroupSMin, Op::GroupUMax,
         Op::GroupSMax,
-        Op::GroupFAdd, Op::GroupFMin, Op::GroupFMax, Op::GroupAsyncCopy, Op::GroupWaitEvents, Op::UntypedGroupAsyncCopyKHR,
+        Op::GroupFAdd, Op::GroupFMin, Op::GroupFMax, Op::GroupAsyncCopy, Op::GroupWaitEvents,
+        Op::UntypedGroupAsyncCopyKHR,
         Op::GroupReserveReadPipePackets, Op::GroupReserveWritePipePackets, Op::GroupCommitReadPipe,
         Op::GroupCommitWritePipe],
         |cx, inst| cx.leniently(departures::GROUP_SCOPES, || scoped(cx, inst))),
     advice(&[Op::SubgroupBallotKHR], INT32.lanes(&[4]), &[BOOL]),
     advice(&[Op::SubgroupAllEqualKHR], BOOL, &[DATA]),
     advice(&[Op::SubgroupFirstInvocationKHR], DATA, &[VALUE]),
-    advice(&[Op::SubgroupReadInvocationKHR, Op::SubgroupShuffleINTEL, Op::SubgroupShuffleXorINTEL], DATA, &[VALUE, INT32]),
-    advice(&[Op::SubgroupShuffleDownINTEL, Op::SubgroupShuffleUpINTEL], DATA, &[VALUE, VALUE, INT32]),
+    advice(&[Op::SubgroupReadInvocationKHR, Op::SubgroupShuffleINTEL, Op::SubgroupShuffleXorINTEL],
+        DATA, &[VALUE, INT32]),
+    advice(&[Op::SubgroupShuffleDownINTEL, Op::SubgroupShuffleUpINTEL], DATA,
+        &[VALUE, VALUE, INT32]),
     advice(&[Op::SubgroupBlockReadINTEL], NUMBERS, &[POINTER]),
     advice(&[Op::SubgroupBlockWriteINTEL], SKIP, &[POINTER, NUMBERS]),
     advice(&[Op::SubgroupBlockPrefetchINTEL], SKIP, &[POINTER, INT]),
@@ -90,10 +107,14 @@ pub(super) const RULES: &[Rule] = &[
         &[IMAGE, PAIR, INT32.repeated()]),
     advice(&[Op::SubgroupImageBlockWriteINTEL], SKIP, &[IMAGE, PAIR, NUMBERS]),
     advice(&[Op::SubgroupImageMediaBlockWriteINTEL], SKIP, &[IMAGE, PAIR, INT32, INT32, NUMBERS]),
-    advice(&[Op::Subgroup2DBlockLoadINTEL, Op::Subgroup2DBlockLoadTransformINTEL, Op::Subgroup2DBlockLoadTransposeINTEL,
-        Op::Subgroup2DBlockPrefetchINTEL], SKIP, &[FIXED, FIXED, FIXED, FIXED, POINTER, INT, INT, INT, PAIR, POINTER]),
-    advice(&[Op::Subgroup2DBlockStoreINTEL], SKIP, &[FIXED, FIXED, FIXED, FIXED, POINTER, POINTER, INT, INT, INT, PAIR]),
-    advice(&[Op::SubgroupMatrixMultiplyAccumulateINTEL], NUMBERS, &[FIXED, NUMBERS, NUMBERS, NUMBERS]),
+    advice(&[Op::Subgroup2DBlockLoadINTEL, Op::Subgroup2DBlockLoadTransformINTEL,
+        Op::Subgroup2DBlockLoadTransposeINTEL,
+        Op::Subgroup2DBlockPrefetchINTEL], SKIP,
+        &[FIXED, FIXED, FIXED, FIXED, POINTER, INT, INT, INT, PAIR, POINTER]),
+    advice(&[Op::Subgroup2DBlockStoreINTEL], SKIP,
+        &[FIXED, FIXED, FIXED, FIXED, POINTER, POINTER, INT, INT, INT, PAIR]),
+    advice(&[Op::SubgroupMatrixMultiplyAccumulateINTEL], NUMBERS,
+        &[FIXED, NUMBERS, NUMBERS, NUMBERS]),
 ];
 
 fn scoped<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -143,7 +164,8 @@ fn bit_count<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan
     ) {
         let message = format!(
-            "a ballot's bits are counted by `Reduce`, `InclusiveScan` or `ExclusiveScan`, not by `{operation}`"
+            "a ballot's bits are counted by `Reduce`, `InclusiveScan` or `ExclusiveScan`, not by \
+             `{operation}`"
         );
         return cx
             .error(code::GROUP_OPERATION, arg, message)
@@ -172,7 +194,8 @@ fn reduction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     };
     if is_partitioned {
-        return cx.expect(last, &INT.lanes(&[4])).map(drop);
+        cx.expect(last, &INT.lanes(&[4]))?;
+        return Ok(());
     }
     cx.expect(last, &UINT.constant())?;
     cx.leniently(departures::REDUCTION_CLUSTER_SIZE, || cluster_size(cx, last))

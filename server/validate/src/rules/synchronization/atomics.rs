@@ -17,7 +17,8 @@ const COMPARING: &[Op] = &[Op::AtomicCompareExchange, Op::AtomicCompareExchangeW
 const FLOATING: &[Op] = &[Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT];
 #[rustfmt::skip]
 const INTEGER: &[Op] = &[
-    Op::AtomicIAdd, Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax, Op::AtomicAnd,
+    Op::AtomicIAdd, Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax,
+    Op::AtomicAnd,
     Op::AtomicOr, Op::AtomicXor,
 ];
 
@@ -67,31 +68,28 @@ fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         Some(result) => (result, cx.type_of_result(inst)?),
         None => (inst.required(3)?, cx.expect(inst.required(3)?, &NUMBER)?),
     };
-    let by_width = |choices: [Capability; 3]| {
-        choices.into_iter().zip([16, 32, 64]).find(|row| Some(row.1) == ty.width())
+    let by_width = |[half, single, double]: [Capability; 3]| match ty.width() {
+        Some(16) => Some(half),
+        Some(32) => Some(single),
+        Some(64) => Some(double),
+        _ => None,
     };
     let needed = match op {
         _ if ty.encoding().is_some() => return Ok(()),
         _ if ty.is_vector() => Capability::AtomicFloat16VectorNV,
         _ if ty.is_int() && ty.width().or_missing()? == 64 => Capability::Int64Atomics,
-        Op::AtomicFAddEXT => {
-            by_width([
-                Capability::AtomicFloat16AddEXT,
-                Capability::AtomicFloat32AddEXT,
-                Capability::AtomicFloat64AddEXT,
-            ])
-            .or_missing()?
-            .0
-        }
-        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
-            by_width([
-                Capability::AtomicFloat16MinMaxEXT,
-                Capability::AtomicFloat32MinMaxEXT,
-                Capability::AtomicFloat64MinMaxEXT,
-            ])
-            .or_missing()?
-            .0
-        }
+        Op::AtomicFAddEXT => by_width([
+            Capability::AtomicFloat16AddEXT,
+            Capability::AtomicFloat32AddEXT,
+            Capability::AtomicFloat64AddEXT,
+        ])
+        .or_missing()?,
+        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => by_width([
+            Capability::AtomicFloat16MinMaxEXT,
+            Capability::AtomicFloat32MinMaxEXT,
+            Capability::AtomicFloat64MinMaxEXT,
+        ])
+        .or_missing()?,
         _ => return Ok(()),
     };
     let require = || cx.require(&[needed], place, format_args!("`{op}` on {ty}"));

@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     check(
-        &[Op::ControlBarrier, Op::ControlBarrierArriveINTEL, Op::ControlBarrierWaitINTEL],
+        &[Op::ControlBarrier, Op::ControlBarrierArriveEXT, Op::ControlBarrierWaitEXT],
         control_barrier,
     ),
     check(&[Op::MemoryBarrier, Op::MemoryNamedBarrier], memory_barrier),

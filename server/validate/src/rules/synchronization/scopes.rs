@@ -32,7 +32,8 @@ pub(super) fn word_of<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Checked<Option<u32>> {
     }
 }
 
-/// Checks a scope of any kind, and gives its value if that is fixed. The outer `None` is for a fault.
+/// Checks a scope of any kind, and gives its value if that is fixed. The outer `None` is for a
+/// fault.
 pub(crate) fn scope(cx: &Cx<'_>, arg: Arg<'_>) -> Checked<Option<Scope>> {
     let Some(word) = word_of(cx, arg)? else { return Ok(None) };
     if cx.grammar().kind(Kind::Scope).valued(word).is_none() {
@@ -92,7 +93,7 @@ pub(crate) fn execution_scope(cx: &Cx<'_>, arg: Arg<'_>) -> Checked {
         }
     }
     if found != Scope::Workgroup && (cx.is_vulkan() || is_non_uniform) {
-        let is_split = matches!(op, Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL);
+        let is_split = matches!(op, Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT);
         let vuid = if is_split {
             standalone!("OpControlBarrierArriveEXT-13553")
         } else {

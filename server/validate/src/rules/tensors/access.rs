@@ -86,12 +86,8 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let message = format!("`{ordering}` needs `NonPrivateElementARM` too");
         return cx.error(code::TENSOR, mask, message).emit_and_stop();
     }
-    cx.expect(
-        mask.following()
-            .next()
-            .filter(|_| operands.has(TensorOperands::OutOfBoundsValueARM))
-            .or_missing()?,
-        &ELEMENT,
-    )
-    .map(drop)
+    if operands.has(TensorOperands::OutOfBoundsValueARM) {
+        cx.expect(mask.required_next()?, &ELEMENT)?;
+    }
+    Ok(())
 }

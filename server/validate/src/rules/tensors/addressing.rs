@@ -2,6 +2,7 @@
 
 use crate::rules::cooperative::matrices::{KHR, buffer, callback, wrong_callback};
 use crate::rules::prelude::*;
+use crate::rules::values::shapes::differ;
 
 const LAYOUT: Pattern = opaque(Op::TypeTensorLayoutNV);
 const VIEW: Pattern = opaque(Op::TypeTensorViewNV);
@@ -83,45 +84,50 @@ fn one_for_each_dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    const BLOCK: Pattern = pointer_in(&[StorageClass::PhysicalStorageBuffer], &ANY);
-    const COORDINATES: Pattern = array(&INT32, &[]);
-    let [pointer, _, layout] = inst.required_args()?;
+    let [pointer] = inst.required_args()?;
     buffer(cx, pointer)?;
     let (mask, operands) = inst.enumerant::<TensorAddressingOperands>()?;
     let mut parameters = mask.following();
     if operands.has(TensorAddressingOperands::TensorView) {
         cx.expect(parameters.next().or_missing()?, &VIEW)?;
     }
+    let decodes_vectors = operands.has(TensorAddressingOperands::DecodeVectorFunc);
     if !operands.has(TensorAddressingOperands::DecodeFunc) {
+        if decodes_vectors {
+            let message = "`DecodeVectorFunc` needs `DecodeFunc` beside it";
+            return cx.error(code::TENSOR, mask, message).emit_and_stop();
+        }
         return Ok(());
     }
-    let function = parameters.next().or_missing()?;
     if inst.op() != Op::CooperativeMatrixLoadTensorNV {
-        let message = "only a load can have `DecodeFunc`";
-        return cx.error(code::TENSOR, mask, message).emit_and_stop();
+        return cx.error(code::TENSOR, mask, "only a load can have `DecodeFunc`").emit_and_stop();
     }
-    let component = cx.type_of_result(inst)?.element().or_poisoned()?;
-    let rank = cx.value(layout)?.fixed(0);
-    let is_coordinate = |ty: Ty<'a>| {
-        cx.matches(inst, &COORDINATES, ty)
-            && rank.zip(ty.count()).is_none_or(|(rank, count)| rank == count)
-    };
-    match callback(cx, function)? {
-        (returned, taken)
-            if returned == component
-                && taken.len() >= 3
-                && cx.matches(inst, &BLOCK, taken[0])
-                && is_coordinate(taken[1])
-                && is_coordinate(taken[2]) =>
-        {
-            Ok(())
-        }
-        _ => wrong_callback(
-            cx,
-            function,
-            format!(
-                "take a `PhysicalStorageBuffer` pointer and two arrays with a 32-bit integer for each dimension, and return {component}"
-            ),
-        ),
+    decoder(cx, parameters.next().or_missing()?, &same(RESULT.element()))?;
+    if decodes_vectors {
+        let vector = NUMBER.vector().lanes(&[2, 4, 8]).component_of(RESULT);
+        decoder(cx, parameters.next().or_missing()?, &vector)?;
     }
+    Ok(())
+}
+
+/// Checks a function that decodes the blocks of a tensor for a load.
+fn decoder<'a>(cx: &Cx<'a>, function: Arg<'a>, result: &Pattern) -> Checked {
+    const BLOCK: Pattern = pointer_in(&[StorageClass::PhysicalStorageBuffer], &ANY);
+    const COORDINATES: Pattern = array(&INT32, &[]);
+    let load = function.inst();
+    let rank = cx.value(load.required(2)?)?.fixed(0);
+    let is_coordinate =
+        |ty: Ty<'a>| cx.matches(load, &COORDINATES, ty) && !differ(rank, ty.count());
+    let (returned, parameters) = callback(cx, function)?;
+    if let [block, outer, inner, ..] = parameters[..]
+        && cx.matches(load, result, returned)
+        && cx.matches(load, &BLOCK, block)
+        && is_coordinate(outer)
+        && is_coordinate(inner)
+    {
+        return Ok(());
+    }
+    let takes =
+        "a `PhysicalStorageBuffer` pointer and two arrays with a 32-bit integer for each dimension";
+    wrong_callback(cx, function, format!("take {takes}, and return {}", cx.describe(load, result)))
 }

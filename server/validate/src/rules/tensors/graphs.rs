@@ -174,8 +174,10 @@ fn port<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     } else {
         standalone!("OpGraphSetOutputARM-09932")
     };
-    for index in inst.args_from(first).filter(|_| cx.is_vulkan()) {
-        cx.expect_vuid(index, &INT32.constant(), vuid)?;
+    if cx.is_vulkan() {
+        for index in inst.args_from(first) {
+            cx.expect_vuid(index, &INT32.constant(), vuid)?;
+        }
     }
     let value = |arg: Arg<'a>| cx.int(arg.id()?);
     let graph = enclosing(cx, inst).or_missing()?;

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rules::prelude::*;
 
-/// The parts of a type that limit where it may be stored. What a pointer points to is no part of it.
+/// The parts of a type that limit where it may be stored. What a pointer points to is no part of
+/// it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Contents {
     kinds: u16,
@@ -87,7 +88,8 @@ pub(crate) fn is_block_array(ty: Ty<'_>) -> bool {
     ty.is_array() && ty.element().is_some_and(Ty::is_block)
 }
 
-/// The struct itself if it is a block, or else one among its members. `spirv-val` takes either for a buffer's block.
+/// The struct itself if it is a block, or else one among its members. `spirv-val` takes either for
+/// a buffer's block.
 pub(crate) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
     let mut pending = vec![ty];
     let mut seen = FxHashSet::default();
@@ -95,9 +97,11 @@ pub(crate) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
         if ty.is_block() {
             return Some(ty);
         }
-        pending.extend(
-            ty.members().flatten().filter(|member| member.is_struct() && seen.insert(member.id())),
-        );
+        for member in ty.members().flatten().filter(|member| member.is_struct()) {
+            if seen.insert(member.id()) {
+                pending.push(member);
+            }
+        }
     }
     None
 }

@@ -40,7 +40,6 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if result.kind() != Kind::IdResult || !inst.is_type() {
         return Ok(());
     }
-
     // These may differ in their decorations alone.
     let may_repeat = matches!(
         inst.op(),
@@ -57,7 +56,6 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if Some(first) == result.id() {
         return Ok(());
     }
-
     cx.error(
         code::DUPLICATE_TYPE,
         result,
@@ -139,7 +137,8 @@ pub(super) fn contained_type<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Checked<Ty<'a>> {
         let message = format!("{} is void, so nothing can contain it", cx.show_arg(arg));
         return cx.error(code::MEMBER_TYPE, arg, message).emit_and_stop();
     }
-    // Only a pointer may be named early. The rule on order reports other types, unless they pose as forward pointers.
+    // Only a pointer may be named early. The rule on order reports other types, unless they pose as
+    // forward pointers.
     if ty.inst.key() >= arg.inst().key() && !ty.is_pointer() {
         return Err(Stop::Poisoned);
     }
@@ -172,7 +171,6 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if value >= 1 {
         return Ok(());
     }
-
     let message =
         format!("{} is {value}, but an array needs at least one element", cx.show_arg(length));
     cx.error(code::TYPE_SIZE, length, message).defined(length).emit_and_stop()
@@ -234,7 +232,8 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let most = cx.options.limits.function_args;
     if count > most as usize {
         let message = format!(
-            "this function type has {count} parameters, but the limit is {most} (`--max-function-args`)"
+            "this function type has {count} parameters, but the limit is {most} \
+             (`--max-function-args`)"
         );
         return cx.error(code::LIMIT, inst.name_place(), message).emit_and_stop();
     }

@@ -56,6 +56,9 @@ fn float<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let needed = match encoding {
             FPEncoding::BFloat16KHR => 16,
             FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => 8,
+            FPEncoding::Float8UnsignedE8M0EXT | FPEncoding::MXInt8EXT => 8,
+            FPEncoding::Float6E2M3EXT | FPEncoding::Float6E3M2EXT => 6,
+            FPEncoding::Float4E2M1EXT => 4,
             _ => bits,
         };
         if bits != needed {

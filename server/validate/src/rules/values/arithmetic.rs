@@ -67,7 +67,6 @@ fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !is_sized_by_id(result) {
         return Ok(());
     }
-
     for arg in inst.args_from(0) {
         same_shape(cx, arg, WHOLE_SHAPE)?;
         if differ(cx.value(arg)?.width(), result.width()) {

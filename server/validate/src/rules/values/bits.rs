@@ -40,7 +40,6 @@ fn vulkan_base<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if width == 32 {
         return Ok(());
     }
-
     cx.wrong_type(base, "32-bit integers")
         .help("for a device with the `maintenance9` feature, pass `--allow-vulkan-32-bit-bitwise`")
         .vuid("VUID-RuntimeSpirv-None-10824")

@@ -189,7 +189,6 @@ fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if result == part {
         return Ok(());
     }
-
     cx.wrong_type(
         inst.result_type_arg()?,
         format_args!("{}, where the indexes lead", cx.show_type(part)),
@@ -224,7 +223,8 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let index = arg.required_word()?;
         if index != UNDEFINED && u64::from(index) >= count {
             let message = format!(
-                "index {index} is out of range: the two vectors have {count} components, counted from 0"
+                "index {index} is out of range: the two vectors have {count} components, counted \
+                 from 0"
             );
             return cx.error(code::COMPOSITE_INDEX, arg, message).emit_and_stop();
         }
@@ -262,6 +262,9 @@ fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let message =
         format!("{} has {one} where {} has {other}", cx.show_arg(value), cx.show_arg(result));
     cx.error(code::INVALID_CAST, result, message)
-        .help("the types may differ only in decorations, and arrays must take their length from the same constant")
+        .help(
+            "the types may differ only in decorations, and arrays must take their length from \
+            the same constant",
+        )
         .emit_and_stop()
 }

@@ -1,7 +1,8 @@
 //! Conversions of numbers and of pointers.
 
 use super::shapes::{ALL_SAME, WHOLE_SHAPE, differ, is_sized_by_id, same_count, same_shape};
-use crate::rules::cooperative::conversions::{ACCUMULATOR, used_as};
+use crate::rules::cooperative::conversions::{compared_size, may_change_use};
+use crate::rules::cooperative::matrices::USE;
 use crate::rules::prelude::*;
 
 const FROM_FLOAT: &[Pattern] = &[FLOAT.lanes_of(RESULT).or_specialized()];
@@ -19,7 +20,7 @@ const NAMED_SPACE: Pattern = pointer_in(
 const POINTERS: Pattern = custom("a pointer", |ty| address(ty).is_none_or(Ty::is_pointer));
 const BITS: Pattern = any_of(&[NUMBER.or_vector().or_cooperative(), POINTER]);
 
-const NUMERIC: &[Op] = &[
+pub(crate) const NUMERIC_CONVERSIONS: &[Op] = &[
     Op::ConvertFToU,
     Op::ConvertFToS,
     Op::ConvertSToF,
@@ -36,7 +37,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::UConvert], UINTS.or_cooperative(), FROM_INT),
     signature(&[Op::SConvert], INTS.or_cooperative(), FROM_INT),
     signature(&[Op::FConvert], FLOATS.or_cooperative(), FROM_FLOAT),
-    check(NUMERIC, shape),
+    check(NUMERIC_CONVERSIONS, shape),
     check(&[Op::UConvert, Op::SConvert, Op::FConvert], changes_something),
     signature(&[Op::QuantizeToF16], F32.or_vector(), ALL_SAME),
     signature(&[Op::SatConvertSToU, Op::SatConvertUToS], INTS, &[INT.lanes_of(RESULT)]),
@@ -60,17 +61,16 @@ fn address(ty: Ty<'_>) -> Option<Ty<'_>> {
 
 fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let value = inst.required(0)?;
-    if [cx.value(value)?, cx.type_of_result(inst)?]
-        .into_iter()
-        .find(|&ty| is_sized_by_id(ty))
-        .is_none()
-    {
+    let from = cx.value(value)?;
+    let to = cx.type_of_result(inst)?;
+    if !is_sized_by_id(from) && !is_sized_by_id(to) {
         return Ok(());
     }
-
-    let may_change_use = cx.has(Capability::CooperativeMatrixConversionsNV)
-        && used_as(cx.value(value)?) == Some(ACCUMULATOR);
-    same_shape(cx, value, &WHOLE_SHAPE[..if may_change_use { 3 } else { 4 }])
+    same_shape(cx, value, compared_size(cx, inst))?;
+    if may_change_use(cx, from, to) {
+        return Ok(());
+    }
+    same_shape(cx, value, &[(USE, USE)])
 }
 
 fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -81,7 +81,6 @@ fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if Some(width) != to.width() || from.encoding() != to.encoding() {
         return Ok(());
     }
-
     let message = format!(
         "{} has {width} bits already, but `{}` must change the width",
         cx.show_arg(value),
@@ -98,18 +97,17 @@ fn changes_something<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let result = inst.result_type_arg()?;
     let [value] = inst.required_args()?;
-    let from = (value, cx.value(value)?);
-    let to = (result, cx.type_of_result(inst)?);
-    if from.1.is_vector() != to.1.is_vector() {
-        let needed = if to.1.is_vector() { "a vector" } else { "a single value" };
+    let from = cx.value(value)?;
+    let to = cx.type_of_result(inst)?;
+    if from.is_vector() != to.is_vector() {
+        let needed = if to.is_vector() { "a vector" } else { "a single value" };
         return cx
             .wrong_type(value, needed)
-            .tolerated_if(to.1.is_int(), departures::VECTOR_OF_POINTERS_TO_INTEGER)
+            .tolerated_if(to.is_int(), departures::VECTOR_OF_POINTERS_TO_INTEGER)
             .emit_and_stop();
     }
-    same_count(cx, (value, from.1.count(), "components"), (result, to.1.count(), "components"))?;
-    let (pointer, integer) =
-        if inst.row().or_poisoned()?.op() == Op::ConvertPtrToU { (from, to) } else { (to, from) };
+    same_count(cx, (value, from.count(), "components"), (result, to.count(), "components"))?;
+    let takes_pointer = inst.row().or_poisoned()?.op() == Op::ConvertPtrToU;
     match cx.features.addressing.or_missing()? {
         AddressingModel::Logical => {
             let message = format!(
@@ -117,26 +115,13 @@ fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
                 inst.name()
             );
             cx.error(code::INVALID_CAST, inst, message)
-                .related(cx.all(Op::MemoryModel).first().or_missing()?, "declared here")
+                .maybe_related(cx.all(Op::MemoryModel).first(), "declared here")
                 .emit_and_stop()
         }
-        AddressingModel::PhysicalStorageBuffer64 => {
-            if address(pointer.1).or_missing()?.storage().or_missing()?
-                != StorageClass::PhysicalStorageBuffer
-            {
-                return cx
-                    .wrong_type(pointer.0, "a pointer in `PhysicalStorageBuffer`")
-                    .emit_and_stop();
-            }
-            let width = integer.1.width().or_missing()?;
-            if width == 64 || !cx.is_vulkan() {
-                return Ok(());
-            }
-
-            cx.wrong_type(integer.0, "a 64-bit integer")
-                .vuid(standalone!("PhysicalStorageBuffer64-04710"))
-                .emit_and_stop()
+        AddressingModel::PhysicalStorageBuffer64 if takes_pointer => {
+            buffer_address(cx, value, result)
         }
+        AddressingModel::PhysicalStorageBuffer64 => buffer_address(cx, result, value),
         _ => Ok(()),
     }
 }
@@ -193,7 +178,8 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     };
     if from.is_specialized() != to.is_specialized() {
         let message = format!(
-            "{from} and {to} may not have the same size, since specialization decides only one of them"
+            "{from} and {to} may not have the same size, since specialization decides only one of \
+             them"
         );
         return cx.error(code::INVALID_CAST, result, message).emit_and_stop();
     }
@@ -208,5 +194,19 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     );
     cx.error(code::INVALID_CAST, result, message)
         .tolerated_if(to.op() == Op::TypeCooperativeMatrixNV, departures::NV_MATRIX_BITCAST)
+        .emit_and_stop()
+}
+
+/// With `PhysicalStorageBuffer64` addressing, only pointers into those buffers have addresses.
+fn buffer_address(cx: &Cx<'_>, pointer: Arg<'_>, integer: Arg<'_>) -> Checked {
+    let pointer_type = address(cx.type_at(pointer).or_poisoned()?).or_poisoned()?;
+    if pointer_type.storage().or_missing()? != StorageClass::PhysicalStorageBuffer {
+        return cx.wrong_type(pointer, "a pointer in `PhysicalStorageBuffer`").emit_and_stop();
+    }
+    if !cx.is_vulkan() || cx.type_at(integer).or_poisoned()?.width().or_missing()? == 64 {
+        return Ok(());
+    }
+    cx.wrong_type(integer, "a 64-bit integer")
+        .vuid(standalone!("PhysicalStorageBuffer64-04710"))
         .emit_and_stop()
 }

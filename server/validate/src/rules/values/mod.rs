@@ -4,9 +4,10 @@ mod arithmetic;
 mod bits;
 pub(crate) mod composites;
 mod constants;
-mod conversions;
+pub(crate) mod conversions;
 mod dot_products;
 mod logic;
+mod microscaling;
 mod miscellaneous;
 pub(crate) mod narrow;
 pub(crate) mod shapes;
@@ -21,4 +22,5 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     composites::RULES,
     narrow::RULES,
     miscellaneous::RULES,
+    microscaling::RULES,
 ];

@@ -1,4 +1,5 @@
-//! The limits on narrow types: 8- and 16-bit types that may only be stored, bfloat16, and 8-bit floats.
+//! The limits on narrow types: 8- and 16-bit types that may only be stored, bfloat16, and 8-bit
+//! floats.
 
 use super::logic::{FLOAT_COMPARISONS, FLOAT_TESTS};
 use crate::rules::prelude::*;
@@ -47,13 +48,7 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::AtomicStore], |cx, inst| {
         cx.leniently(departures::ENCODED_FLOAT_OPERATIONS, || ieee_operand::<3>(cx, inst))
     }),
-    check(&[Op::Dot], |cx, inst| {
-        ieee(
-            cx,
-            inst.result_type_arg()?,
-            cx.result_type(inst).filter(|ty| ty.width() == Some(8)).or_missing()?,
-        )
-    }),
+    check(&[Op::Dot], dot_product),
     check(&[Op::GroupNonUniformFMax], |cx, inst| {
         cx.leniently(departures::ENCODED_FLOAT_OPERATIONS, || {
             ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)
@@ -130,7 +125,19 @@ fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             inst.op(),
             Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF | Op::Bitcast
         );
-    let (result, ty) =
-        inst.type_arg().filter(|_| makes_one).zip(cx.result_type(inst)).or_missing()?;
+    if !makes_one {
+        return Ok(());
+    }
+    let result = inst.result_type_arg()?;
+    let ty = cx.type_of_result(inst)?;
     refuse(cx, result, Some(ty), || format!("making {ty} with `{}`", inst.name()))
+}
+
+/// A capability gives bfloat16 a dot product. The other encodings have none.
+fn dot_product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ty = cx.type_of_result(inst)?;
+    if ty.encoding() == Some(FPEncoding::BFloat16KHR) {
+        return Ok(());
+    }
+    ieee(cx, inst.result_type_arg()?, ty)
 }

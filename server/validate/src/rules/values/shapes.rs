@@ -13,7 +13,8 @@ pub(crate) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.zip(other).is_some_and(|(one, other)| one != other)
 }
 
-/// Reports an operand whose size is not the one that follows from another type. `what` is a plural noun.
+/// Reports an operand whose size is not the one that follows from another type. `what` is a plural
+/// noun.
 pub(super) fn same_count(
     cx: &Cx<'_>,
     (arg, found, what): (Arg<'_>, Option<u64>, &str),
@@ -26,14 +27,16 @@ pub(super) fn same_count(
     let op = arg.inst().name();
     let other_name = cx.show_arg(other);
     let message = format!(
-        "{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of {other_name}"
+        "{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of \
+         {other_name}"
     );
     cx.error(code::SHAPE_MISMATCH, arg, message)
         .related(other, format!("{needed} {of_other}"))
         .emit_and_stop()
 }
 
-/// Requires a long vector or cooperative matrix to have the shape of the result, as far as constants tell.
+/// Requires a long vector or cooperative matrix to have the shape of the result, as far as
+/// constants tell.
 ///
 /// `compared` pairs arguments of the operand's matrix type with those of the result's.
 pub(crate) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usize)]) -> Checked {
@@ -70,7 +73,7 @@ pub(crate) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usiz
 }
 
 /// Every argument of a cooperative matrix type, each with itself.
-pub(crate) const WHOLE_SHAPE: &[(usize, usize)] =
+pub(super) const WHOLE_SHAPE: &[(usize, usize)] =
     &[(SCOPE, SCOPE), (ROWS, ROWS), (COLUMNS, COLUMNS), (USE, USE)];
 
 /// Whether ids give a type's size, so that different types may have one shape.
@@ -80,10 +83,9 @@ pub(super) fn is_sized_by_id(ty: Ty<'_>) -> bool {
 
 /// Refuses a cooperative matrix of the older extension as the result.
 pub(super) fn no_older_matrix<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let is_older = cx.type_of_result(inst)?.op() == Op::TypeCooperativeMatrixNV;
-    cx.wrong_type(
-        inst.type_arg().filter(|_| is_older).or_missing()?,
-        "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`",
-    )
-    .emit_and_stop()
+    if cx.type_of_result(inst)?.op() != Op::TypeCooperativeMatrixNV {
+        return Ok(());
+    }
+    let needed = "a scalar, a vector or an `OpTypeCooperativeMatrixKHR`";
+    cx.wrong_type(inst.result_type_arg()?, needed).emit_and_stop()
 }
