@@ -6,6 +6,7 @@ use spvasm_validate::{Finding, Remedy, Scope};
 
 use super::allowances::Allowances;
 use super::diagnostic::{Diagnostic, Diagnostics};
+use super::ignored_versions::ignored_versions;
 use super::near_misses::{self, Explained};
 use crate::run_comments::diagnose;
 use crate::support::walk;
@@ -22,6 +23,7 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
 
     let is_broken = items.iter().any(Diagnostic::is_error);
     items.extend(diagnose(snapshot, is_broken).into_iter().take(limit));
+    items.extend(ignored_versions(snapshot).take(limit));
     let allowances = Allowances::new(snapshot);
     items.retain(|item| !allowances.allows(item.code, item.range));
     items.sort_by_key(|item| item.range.start());
@@ -35,7 +37,7 @@ pub(crate) fn locate(snapshot: &Snapshot, findings: Vec<Finding>) -> Vec<Diagnos
         places.push(finding.place);
         places.extend(finding.related.iter().map(|(place, _)| place));
     }
-    let mut ranges = walk::ranges(snapshot, places).into_iter();
+    let mut ranges = snapshot.ranges(places).into_iter();
     let mut suggestions = Suggestions { snapshot, known: FxHashMap::default() };
     let mut items = Vec::new();
     for finding in findings {

@@ -3,6 +3,7 @@
 pub(crate) mod allowances;
 pub(crate) mod collect;
 pub(crate) mod diagnostic;
+mod ignored_versions;
 mod near_misses;
 pub mod unused;
 
