@@ -31,6 +31,11 @@ const FORMATS: &[OtherFormat] = &[
         help: "compile with `glslang -V -o FILE.spv`, then `spvasm dis FILE.spv`",
     },
     OtherFormat {
+        mark: "SPIR-V 1.",
+        message: "this is a listing from RenderDoc, not SPIR-V assembly",
+        help: "choose RenderDoc's `spirv-dis` view, or save the binary and run `spvasm dis` on it",
+    },
+    OtherFormat {
         mark: "#version",
         message: "this is GLSL, not SPIR-V assembly",
         help: "compile it with `glslang -V -o FILE.spv`, then `spvasm dis FILE.spv`",

@@ -108,6 +108,7 @@ mod tests {
             ("119734787 65536 393230 6 0\n2 Capability Addresses", ".spt"),
             ("a.comp\n// Module Version 10000\n", "glslang -H"),
             ("\x03\x02#\x07\0\0\x01\0", "binary"),
+            ("SPIR-V 1.3 module, <id> bound of 30\n", "RenderDoc"),
             ("%a = OpTypeInt ${width} 0", "placeholder"),
         ];
         for (text, cause) in rows {
