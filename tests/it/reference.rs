@@ -30,19 +30,43 @@ fn disassemble_both(binary: &[u8], flags: &[&str]) -> [String; 2] {
     [run(spvasm().arg("dis")), run(&mut judge("spirv-dis"))]
 }
 
+/// One way to begin a line, with the operands that follow.
+struct Head {
+    has_result: bool,
+    text: String,
+    operands: &'static [Operand],
+}
+
+/// The enumerant to write where its kind stands.
+#[derive(Clone, Copy)]
+struct Choice {
+    kind: Kind,
+    row: &'static Enumerant,
+    spelling: &'static str,
+}
+
 /// Writes one line for each row of the grammar, with every optional operand.
 #[derive(Default)]
 struct Writer {
     text: String,
-    ids: usize,
+    lines: usize,
 }
 
 impl Writer {
-    /// `wanted` is the enumerant to use where its kind stands.
-    fn operands(&mut self, operands: &[Operand], wanted: Option<(Kind, &Enumerant, &str)>) {
+    fn line(&mut self, head: &Head, choice: Option<Choice>) {
+        self.lines += 1;
+        if head.has_result {
+            write!(self.text, "%r{} = ", self.lines).unwrap();
+        }
+        self.text += &head.text;
+        self.operands(head.operands, choice);
+        self.text.push('\n');
+    }
+
+    fn operands(&mut self, operands: &[Operand], choice: Option<Choice>) {
         for operand in operands {
-            let kind = Grammar::standard().kind(operand.kind);
-            let word = match (operand.kind, kind.category) {
+            let category = Grammar::standard().kind(operand.kind).category;
+            let word = match (operand.kind, category) {
                 (Kind::IdResult, _) => continue,
                 (Kind::IdResultType, _) => "%int",
                 (Kind::LiteralString, _) => r#""a\"é""#,
@@ -52,12 +76,8 @@ impl Writer {
                 (_, Category::Pair(..)) => "%value %value",
                 (_, Category::Id) => "%value",
                 (_, Category::Literal) => "16",
-                _ => {
-                    let first = (operand.kind, &kind.enumerants[0], kind.enumerants[0].name);
-                    let (_, row, name) =
-                        wanted.filter(|wanted| wanted.0 == operand.kind).unwrap_or(first);
-                    write!(self.text, " {name}").unwrap();
-                    self.operands(row.parameters, None);
+                (kind, Category::Value | Category::Mask) => {
+                    self.enumerant(kind, choice);
                     continue;
                 }
             };
@@ -65,18 +85,14 @@ impl Writer {
         }
     }
 
-    fn line(
-        &mut self,
-        has_result: bool,
-        head: &str,
-        operands: &[Operand],
-        wanted: Option<(Kind, &Enumerant, &str)>,
-    ) {
-        self.ids += 1;
-        let result = if has_result { format!("%r{} = ", self.ids) } else { String::new() };
-        write!(self.text, "{result}{head}").unwrap();
-        self.operands(operands, wanted);
-        self.text.push('\n');
+    fn enumerant(&mut self, kind: Kind, choice: Option<Choice>) {
+        let first = &Grammar::standard().kind(kind).enumerants[0];
+        let chosen = match choice {
+            Some(choice) if choice.kind == kind => choice,
+            _ => Choice { kind, row: first, spelling: first.name },
+        };
+        write!(self.text, " {}", chosen.spelling).unwrap();
+        self.operands(chosen.row.parameters, None);
     }
 }
 
@@ -87,13 +103,9 @@ fn spellings(
     aliases.iter().copied().chain([name])
 }
 
-fn whole_grammar() -> String {
-    let grammar = Grammar::standard();
-    let mut out = Writer::default();
-    out.text += "%int = OpTypeInt 64 1\n%value = OpConstant %int -3\n";
-    // Each way to begin a line, with the operands that follow.
-    let mut heads: Vec<(bool, String, &[Operand])> = Vec::new();
-    let is_indirect = |row: &&Instruction| {
+/// The core instructions under each of their names, and the operations of `OpSpecConstantOp`.
+fn core_heads(grammar: &Grammar) -> Vec<Head> {
+    let names_another = |row: &Instruction| {
         row.operands.iter().any(|operand| {
             matches!(operand.kind, Kind::LiteralExtInstInteger | Kind::LiteralSpecConstantOpInteger)
         })
@@ -105,44 +117,66 @@ fn whole_grammar() -> String {
         Op::WritePipeBlockingINTEL,
         Op::CompositeConstructContinuedINTEL,
     ];
-    for row in
-        grammar.instructions().iter().filter(|row| !is_indirect(row) && !apart.contains(&row.op()))
-    {
-        heads.extend(
-            spellings(row.name, row.aliases)
-                .map(|name| (row.has_result(), name.to_owned(), row.operands)),
-        );
+    let mut heads = Vec::new();
+    for row in grammar.instructions() {
+        if names_another(row) || apart.contains(&row.op()) {
+            continue;
+        }
+        for name in spellings(row.name, row.aliases) {
+            let text = name.to_owned();
+            heads.push(Head { has_result: row.has_result(), text, operands: row.operands });
+        }
     }
-    for row in SPEC_CONSTANT_OPERATIONS.iter().map(|&op| grammar.instruction(op).unwrap()) {
-        heads.push((true, format!("OpSpecConstantOp %int {}", &row.name[2..]), &row.operands[2..]));
+    for &op in SPEC_CONSTANT_OPERATIONS {
+        let row = grammar.instruction(op).unwrap();
+        let text = format!("OpSpecConstantOp %int {}", &row.name[2..]);
+        heads.push(Head { has_result: true, text, operands: &row.operands[2..] });
     }
+    heads
+}
+
+/// An enumerant's parameters may be of further kinds, which only that enumerant reaches.
+fn parameter_heads(grammar: &Grammar) -> Vec<Head> {
+    let starts =
+        [("OpDecorate %value", Kind::Decoration), ("OpExecutionMode %value", Kind::ExecutionMode)];
+    let mut heads = Vec::new();
+    for (start, kind) in starts {
+        for row in grammar.kind(kind).enumerants {
+            let text = format!("{start} {}", row.name);
+            heads.push(Head { has_result: false, text, operands: row.parameters });
+        }
+    }
+    heads
+}
+
+fn whole_grammar() -> String {
+    let grammar = Grammar::standard();
+    let mut out = Writer::default();
+    out.text += "%int = OpTypeInt 64 1\n%value = OpConstant %int -3\n";
+    let mut heads = core_heads(grammar);
     for (index, set) in grammar.sets().iter().enumerate() {
         let revision = if set.name.ends_with('.') { "100" } else { "" };
         writeln!(out.text, "%set{index} = OpExtInstImport \"{}{revision}\"", set.name).unwrap();
         for row in set.instructions {
             let name = if has_names(set) { row.name.to_owned() } else { row.number.to_string() };
-            heads.push((true, format!("OpExtInst %int %set{index} {name}"), row.operands));
+            let text = format!("OpExtInst %int %set{index} {name}");
+            heads.push(Head { has_result: true, text, operands: row.operands });
         }
     }
-    for (has_result, head, operands) in &heads {
-        out.line(*has_result, head, operands, None);
+    for head in &heads {
+        out.line(head, None);
     }
-    // An enumerant's parameters may be of further kinds, which only that enumerant reaches.
-    for (head, kind) in
-        [("OpDecorate %value", Kind::Decoration), ("OpExecutionMode %value", Kind::ExecutionMode)]
-    {
-        let rows = grammar.kind(kind).enumerants.iter();
-        heads.extend(rows.map(|row| (false, format!("{head} {}", row.name), row.parameters)));
-    }
-    for (info, kind) in
-        grammar.kinds().iter().zip((0..).map(Kind)).filter(|&(_, kind)| kind != Kind::FPEncoding)
-    {
-        let user = heads.iter().find(|head| head.2.iter().any(|operand| operand.kind == kind));
-        for ((has_result, head, operands), row) in
-            info.enumerants.iter().filter_map(|row| Some((user?, row)))
-        {
-            for name in spellings(row.name, row.aliases) {
-                out.line(*has_result, head, operands, Some((kind, row, name)));
+
+    heads.extend(parameter_heads(grammar));
+    for (kind, info) in (0..).map(Kind).zip(grammar.kinds()) {
+        if kind == Kind::FPEncoding {
+            continue;
+        }
+        let takes_kind = |head: &&Head| head.operands.iter().any(|operand| operand.kind == kind);
+        let Some(head) = heads.iter().find(takes_kind) else { continue };
+        for row in info.enumerants {
+            for spelling in spellings(row.name, row.aliases) {
+                out.line(head, Some(Choice { kind, row, spelling }));
             }
         }
     }
@@ -174,14 +208,28 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
     }
 }
 
-#[test]
-fn numbers_give_the_same_words_and_text() {
-    let mut state = 0x9e37_79b9_7f4a_7c15_u64;
-    let mut random = |below: u64| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 11) % below
-    };
+/// A linear congruential generator.
+struct Random {
+    state: u64,
+}
+
+impl Random {
+    fn below(&mut self, limit: u64) -> u64 {
+        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005);
+        self.state = self.state.wrapping_add(1_442_695_040_888_963_407);
+        (self.state >> 11) % limit
+    }
+
+    /// A number of up to so many hexadecimal digits, of which it often lacks some.
+    fn digits(&mut self, most: u64) -> u64 {
+        let value = self.below(1 << (4 * most));
+        let dropped = self.below(most + 1);
+        value >> (4 * dropped)
+    }
+}
+
+fn float_constants() -> String {
+    // Each type's operands, and how far its binary and its decimal exponents range.
     let floats = [
         ("64", 1100, 290),
         ("32", 160, 30),
@@ -190,29 +238,27 @@ fn numbers_give_the_same_words_and_text() {
         ("8 Float8E4M3EXT", 12, 1),
         ("8 Float8E5M2EXT", 20, 3),
     ];
+    let mut random = Random { state: 0x9e37_79b9_7f4a_7c15 };
     let mut text = String::new();
     for (index, (ty, binary, decimal)) in floats.into_iter().enumerate() {
         writeln!(text, "%f{index} = OpTypeFloat {ty}").unwrap();
         for n in 0..400 {
-            let sign = ["", "-", "+"][random(3) as usize];
-            let digits = |value: u64, cut: u64| value >> (4 * cut);
-            let whole = digits(random(1 << 12), random(4));
-            let fraction = digits(random(1 << 52), random(14));
-            let power = random(2 * binary) as i64 - binary as i64;
-            let tens = random(2 * decimal + 4) as i64 - decimal as i64 - 3;
-            writeln!(
-                text,
-                "%h{index}_{n} = OpConstant %f{index} {sign}0x{whole:x}.{fraction:013x}p{power}"
-            )
-            .unwrap();
-            writeln!(
-                text,
-                "%d{index}_{n} = OpConstant %f{index} {sign}{}.{fraction}e{tens}",
-                whole % 10
-            )
-            .unwrap();
+            let sign = ["", "-", "+"][random.below(3) as usize];
+            let whole = random.digits(3);
+            let fraction = random.digits(13);
+            let twos = random.below(2 * binary) as i64 - binary as i64;
+            let tens = random.below(2 * decimal + 4) as i64 - decimal as i64 - 3;
+            let in_hex = format!("{sign}0x{whole:x}.{fraction:013x}p{twos}");
+            let in_decimal = format!("{sign}{}.{fraction}e{tens}", whole % 10);
+            writeln!(text, "%h{index}_{n} = OpConstant %f{index} {in_hex}").unwrap();
+            writeln!(text, "%d{index}_{n} = OpConstant %f{index} {in_decimal}").unwrap();
         }
     }
+    text
+}
+
+fn integer_constants() -> String {
+    let mut text = String::new();
     for width in [1, 7, 8, 16, 31, 32, 33, 48, 63, 64] {
         writeln!(text, "%i{width} = OpTypeInt {width} 1\n%u{width} = OpTypeInt {width} 0").unwrap();
         let all = u64::MAX >> (64 - width);
@@ -222,10 +268,18 @@ fn numbers_give_the_same_words_and_text() {
         }
         writeln!(text, "%u{width}_max = OpConstant %u{width} {all}").unwrap();
     }
+    text
+}
+
+#[test]
+fn numbers_give_the_same_words_and_text() {
+    let text = float_constants() + &integer_constants();
     let [ours, theirs] = assemble_both(&text, &[]);
     let [_, expected] = disassemble_both(&theirs.expect("the reference takes every number"), &[]);
     for shown in disassemble_both(&ours.expect("every number assembles"), &[]) {
-        shown.lines().zip(expected.lines()).for_each(|(line, expected)| assert_eq!(line, expected));
+        for (line, expected) in shown.lines().zip(expected.lines()) {
+            assert_eq!(line, expected);
+        }
     }
 }
 
