@@ -35,7 +35,7 @@ pub use decorations::Decorated;
 pub use edit::Document;
 pub use entry::EntryPoint;
 pub use features::Features;
-pub use flow::{Block, CallGraph, Cfg, Dominators, Graph, Reference, is_terminator};
+pub use flow::{Block, CallGraph, Cfg, Dominators, Graph, Labels, Reference, is_terminator};
 pub use inst::{Arg, Inst, Key, Part, Place};
 pub use module::Module;
 pub use names::Id;

@@ -155,7 +155,7 @@ fn regions(module: Module<'_>) -> Vec<Region<'_>> {
 /// The ranges of regions, in order, the outer first.
 fn locate(snapshot: &Snapshot, regions: &[Region<'_>]) -> Vec<TextRange> {
     let places = regions.iter().flat_map(|it| [it.first.whole_place(), it.last.whole_place()]);
-    let ends = walk::ranges(snapshot, places);
+    let ends = snapshot.ranges(places);
     let mut ranges = Vec::new();
     for (region, [first, last]) in regions.iter().zip(ends.as_chunks().0) {
         let start = if region.level == Level::Module {

@@ -118,7 +118,7 @@ pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)
         let last = last_part(module, inst);
         places.extend([inst.name_place(), inst.whole_place(), last.whole_place()]);
     }
-    let ranges = walk::ranges(snapshot, places);
+    let ranges = snapshot.ranges(places);
     let mut symbols = Vec::new();
     for (&(module, inst), &[selection, first, last]) in all.iter().zip(ranges.as_chunks().0) {
         walk::check_cancelled(snapshot);
@@ -144,7 +144,12 @@ struct Candidate<'a> {
     is_local: bool,
 }
 
-fn candidates<'a>(snapshot: &'a Snapshot, lowercase_query: &str) -> Vec<Candidate<'a>> {
+/// Once there are more than `room_for_locals`, it passes over what functions hold.
+fn candidates<'a>(
+    snapshot: &'a Snapshot,
+    lowercase_query: &str,
+    room_for_locals: usize,
+) -> Vec<Candidate<'a>> {
     let matches_query = |module, inst| {
         lowercase_query.is_empty()
             || name(module, inst).is_some_and(|name| name.to_lowercase().contains(lowercase_query))
@@ -153,10 +158,12 @@ fn candidates<'a>(snapshot: &'a Snapshot, lowercase_query: &str) -> Vec<Candidat
     for module in snapshot.modules() {
         let mut is_in_function = false;
         for inst in walk::code(module) {
-            let role = Role::of(inst);
-            if role.is_in_outline() && matches_query(module, inst) {
-                let is_local = is_in_function && inst.op() != Op::Function;
-                found.push(Candidate { module, inst, role, is_local });
+            let is_local = is_in_function && inst.op() != Op::Function;
+            if !is_local || found.len() <= room_for_locals {
+                let role = Role::of(inst);
+                if role.is_in_outline() && matches_query(module, inst) {
+                    found.push(Candidate { module, inst, role, is_local });
+                }
             }
             match inst.op() {
                 Op::Function => is_in_function = true,
@@ -173,9 +180,10 @@ fn candidates<'a>(snapshot: &'a Snapshot, lowercase_query: &str) -> Vec<Candidat
 /// Where there are more, the module's own outrank those in functions, and [`Role`] ranks the rest.
 pub fn symbols(snapshot: &Snapshot, query: &str, limit: usize) -> Vec<Symbol> {
     let query = query.trim().trim_start_matches('%').to_lowercase();
-    let mut found = candidates(snapshot, &query);
-    if found.len() > limit && query.is_empty() {
-        // The first few thousand blocks of a large file help nobody, and each edit would send them.
+    // The first few thousand blocks of a large file help nobody, and each edit would send them.
+    let room_for_locals = if query.is_empty() { limit } else { usize::MAX };
+    let mut found = candidates(snapshot, &query, room_for_locals);
+    if found.len() > room_for_locals {
         found.retain(|candidate| !candidate.is_local);
     }
     if found.len() > limit {

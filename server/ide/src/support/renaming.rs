@@ -1,8 +1,8 @@
 //! Rewrites every mention of an id, in instructions and in `;!` comments.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_semantics::writer::{LINE_BREAKS, Spacing, Writer};
-use spvasm_semantics::{Module, Piece, TextRange, TextSize};
+use spvasm_semantics::{Chunk, Module, Piece, TextRange, TextSize};
 use spvasm_tree::{SyntaxKind, Token, lex};
 
 use super::mention::in_comments;
@@ -10,7 +10,7 @@ use super::walk::check_cancelled;
 
 /// Writes another name wherever an id is mentioned, its definition included. Names have no `%`.
 pub(crate) fn rename(writer: &mut Writer<'_>, old: &str, new: &str) {
-    Occurrences::with_prefix(writer.module, old).rename(writer, old, new);
+    Occurrences::of_name(writer.module, old).rename(writer, old, new);
 }
 
 /// One place where a name is written.
@@ -30,18 +30,31 @@ pub(crate) struct Occurrences<'a> {
 impl<'a> Occurrences<'a> {
     /// Those of every name.
     pub fn all(module: Module<'a>) -> Self {
-        Occurrences::with_prefix(module, "")
+        Occurrences::in_chunks(module, "", |_| true)
     }
 
-    /// At least those of the names with a prefix. Only the chunks that hold one are lexed.
-    fn with_prefix(module: Module<'a>, prefix: &str) -> Self {
+    /// At least those of one name.
+    fn of_name(module: Module<'a>, name: &str) -> Self {
+        let mut mentioning = FxHashSet::default();
+        if let Some(id) = module.id_named(name) {
+            mentioning.extend(module.chunks_mentioning(id));
+        }
+        // Only in an instruction with a syntax error can a name stand that is no operand.
+        let has_errors = |chunk: Chunk| !chunk.errors(module.db()).is_empty();
+        Occurrences::in_chunks(module, name, |chunk| {
+            mentioning.contains(&chunk) || has_errors(chunk)
+        })
+    }
+
+    /// Those of the names with a prefix, in comments and in the chunks that `may_hold` one.
+    fn in_chunks(module: Module<'a>, prefix: &str, may_hold: impl Fn(Chunk) -> bool) -> Self {
         let mut found = Occurrences { by_name: FxHashMap::default() };
         for mention in in_comments(module) {
             found.add(module.name(mention.id), Occurrence { range: mention.range, gap: None });
         }
         let spelt_prefix = format!("%{prefix}");
         for piece in module.db().pieces(module.range()) {
-            if piece.module().id() == module.id() && piece.text().contains(&spelt_prefix) {
+            if may_hold(piece.chunk) && piece.module().id() == module.id() {
                 check_cancelled(module.db());
                 found.read(piece, &spelt_prefix);
             }

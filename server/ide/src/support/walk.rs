@@ -2,12 +2,9 @@
 
 use salsa::Database;
 use spvasm_semantics::{
-    Chunk, Encoding, Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize,
+    Chunk, Encoding, Id, Inst, Key, Module, Part, Place, Snapshot, TextRange, TextSize,
 };
 use spvasm_tree::{SyntaxKind, Token};
-
-/// Up to this many places are looked up one by one, in trees that salsa keeps.
-const FEW_PLACES: usize = 16;
 
 /// Unwinds if an edit is waiting, or the client has cancelled the request.
 ///
@@ -27,8 +24,21 @@ pub fn code(module: Module<'_>) -> impl Iterator<Item = &Inst> {
 
 /// The instructions of each of a module's chunks, from the one that holds `key` outwards.
 pub fn outwards(module: Module<'_>, key: Key) -> impl Iterator<Item = &[Inst]> {
-    let db = module.db();
-    let chunks = module.chunks();
+    code_outwards(module.db(), module.chunks(), key)
+}
+
+/// Like [`outwards`], through only the chunks that mention an id.
+pub fn mentioning_outwards(module: Module<'_>, id: Id, key: Key) -> impl Iterator<Item = &[Inst]> {
+    let chunks: Vec<Chunk> = module.chunks_mentioning(id).collect();
+    let ordered: Vec<&[Inst]> = code_outwards(module.db(), &chunks, key).collect();
+    ordered.into_iter()
+}
+
+fn code_outwards<'a>(
+    db: &'a Snapshot,
+    chunks: &[Chunk],
+    key: Key,
+) -> impl Iterator<Item = &'a [Inst]> {
     let ends_before_key = |chunk: &Chunk| chunk.code(db).last().is_some_and(|it| it.key() < key);
     let start = chunks.partition_point(ends_before_key);
     Chunk::outwards(chunks, start).map(move |chunk| {
@@ -64,27 +74,9 @@ pub fn part_range(tokens: &[Token<'_>], part: Part) -> TextRange {
     }
 }
 
-/// What [`Snapshot::range`] gives for each place. It parses each chunk once, and keeps no tree.
+/// The same as [`Snapshot::ranges`].
 pub fn ranges(snapshot: &Snapshot, places: impl IntoIterator<Item = Place>) -> Vec<TextRange> {
-    let places: Vec<Place> = places.into_iter().collect();
-    if places.len() <= FEW_PLACES {
-        return places.iter().map(|&place| snapshot.range(place)).collect();
-    }
-    let mut order: Vec<usize> = (0..places.len()).collect();
-    order.sort_unstable_by_key(|&index| places[index]);
-    let mut found = vec![TextRange::default(); places.len()];
-    let mut pending = order.into_iter().peekable();
-    while let Some(&first) = pending.peek() {
-        check_cancelled(snapshot);
-        snapshot.piece_of(places[first].key).each_instruction(|inst, tokens| {
-            while let Some(index) = pending.next_if(|&index| places[index].key <= inst.key()) {
-                found[index] = part_range(tokens, places[index].part);
-            }
-        });
-        // A place of no instruction, as in an empty module, keeps the empty range.
-        pending.next_if_eq(&first);
-    }
-    found
+    snapshot.ranges(places)
 }
 
 /// Calls `visit` with each instruction that touches a range, until that gives `false`.

@@ -31,10 +31,11 @@ impl Labels {
         (started as u32).checked_sub(1)
     }
 
-    /// The key of a block's `OpLabel`.
+    /// Whether a block holds an instruction of this function. Unlike `block_at`, it does not search.
     #[inline]
-    pub fn start_of(&self, block: u32) -> Key {
-        self.keys[block as usize]
+    pub fn holds(&self, block: u32, key: Key) -> bool {
+        let next = self.keys.get(block as usize + 1);
+        self.keys[block as usize] <= key && next.is_none_or(|&next| key < next)
     }
 
     pub(super) fn count(&self) -> usize {

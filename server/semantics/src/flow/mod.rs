@@ -11,3 +11,4 @@ pub(crate) use self::cfg::skeleton;
 pub use self::cfg::{Block, Cfg, is_terminator};
 pub use self::dominators::Dominators;
 pub use self::graph::Graph;
+pub use self::labels::Labels;

@@ -1,5 +1,6 @@
 //! From places to ranges, and from offsets to operands.
 
+use salsa::Database;
 use spvasm_tree::{InstructionNode, SyntaxKind, TextRange, TextSize, lex, opcode_index};
 
 use super::pieces::Piece;
@@ -87,6 +88,7 @@ impl Snapshot {
         order.sort_unstable_by_key(|&index| places[index].key);
         let mut ranges = vec![TextRange::default(); places.len()];
         for in_one in order.chunk_by(|&one, &next| places[one].key == places[next].key) {
+            self.unwind_if_revision_cancelled();
             let key = places[in_one[0]].key;
             let mut located = Located::new(self.piece_of(key), key);
             for &index in in_one {

@@ -1,7 +1,6 @@
 //! A file's outline.
 
 use lsp_types::*;
-use serde_json::{Value, json};
 use spvasm_ide::reading::symbols::{Role, Symbol, symbols};
 use tower_lsp::jsonrpc::Result;
 
@@ -25,11 +24,6 @@ fn kind(role: Role, takes_any_kind: bool) -> SymbolKind {
     }
 }
 
-/// lsp-types marks a field of both kinds of symbol as deprecated, so they cannot be built without a warning.
-fn from_json<T: serde::de::DeserializeOwned>(fields: Value) -> T {
-    serde_json::from_value(fields).expect("the fields are those of the protocol")
-}
-
 /// Answers `textDocument/documentSymbol`.
 pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
     let found = symbols(file, "", LIMIT);
@@ -43,17 +37,25 @@ pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSy
 }
 
 /// Symbols as a flat list.
+#[expect(deprecated, reason = "lsp-types has no other way to leave that field out")]
 pub fn flat(file: &File, found: Vec<Symbol>, takes_any_kind: bool) -> Vec<SymbolInformation> {
     let locations = file.locations(found.iter().map(|symbol| symbol.selection));
     let mut list = Vec::new();
     for (symbol, location) in found.into_iter().zip(locations) {
-        let kind = kind(symbol.role, takes_any_kind);
-        list.push(from_json(json!({"name": symbol.name, "kind": kind, "location": location})));
+        list.push(SymbolInformation {
+            name: symbol.name,
+            kind: kind(symbol.role, takes_any_kind),
+            location,
+            container_name: None,
+            tags: None,
+            deprecated: None,
+        });
     }
     list
 }
 
 /// Symbols with each function's own below it.
+#[expect(deprecated, reason = "lsp-types has no other way to leave that field out")]
 fn nested(file: &File, found: Vec<Symbol>, takes_any_kind: bool) -> Vec<DocumentSymbol> {
     // Each converter is fastest when its ranges ascend.
     let mut convert_range = file.lsp_ranges();
@@ -61,13 +63,16 @@ fn nested(file: &File, found: Vec<Symbol>, takes_any_kind: bool) -> Vec<Document
     let mut top: Vec<DocumentSymbol> = Vec::new();
     for symbol in found {
         let range = convert_range(symbol.range);
-        let converted = from_json(json!({
-            "name": symbol.name,
-            "detail": symbol.detail,
-            "kind": kind(symbol.role, takes_any_kind),
-            "range": range,
-            "selectionRange": convert_name(symbol.selection),
-        }));
+        let converted = DocumentSymbol {
+            name: symbol.name,
+            detail: Some(symbol.detail),
+            kind: kind(symbol.role, takes_any_kind),
+            range,
+            selection_range: convert_name(symbol.selection),
+            children: None,
+            tags: None,
+            deprecated: None,
+        };
         match top.last_mut() {
             Some(function) if symbol.is_local && function.range.end >= range.end => {
                 function.children.get_or_insert_default().push(converted);
