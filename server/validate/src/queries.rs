@@ -7,7 +7,7 @@ use crate::checked::{Checked, KeepGoing, Stop};
 use crate::context::Cx;
 use crate::departures;
 use crate::finding::Finding;
-use crate::rules::control_flow::{blocks, dominance};
+use crate::rules::control_flow::{blocks, demands, dominance};
 use crate::rules::module::{availability, encoding, ids, order, syntax};
 use crate::table::{OpcodeRules, table};
 
@@ -87,7 +87,7 @@ pub(crate) fn chunk_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn flow_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
-    for &function in chunk.functions(db) {
+    for function in demands::unmet(db, chunk) {
         dominance::check_dominance(&cx, chunk, function);
     }
     cx.into_findings()

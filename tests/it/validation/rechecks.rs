@@ -103,3 +103,29 @@ fn only_an_edit_that_moves_a_pointer_follows_variable_pointers_again() {
     assert_eq!(count(&ran, "pointer_flow"), 1);
     assert!((1..=4).contains(&count(&ran, "pointer_moves")), "{ran:?}");
 }
+
+#[test]
+fn a_changed_branch_in_a_long_function_leaves_the_labels_and_the_other_chunks_demands() {
+    let (findings, ran) =
+        Watched::new(Shape::Inlined).edit(0.5, "OpBranch %join", "OpBranch %done");
+    assert!(findings > 0);
+    assert_eq!(count(&ran, "labels"), 0, "{ran:?}");
+    assert_eq!(count(&ran, "demands"), 1, "{ran:?}");
+}
+
+#[test]
+fn a_rule_about_the_uses_of_an_id_searches_only_the_edited_chunk() {
+    let vertex_stage =
+        "%vertex = OpFunction %void None %fn\n%only = OpLabel\nOpReturn\nOpFunctionEnd";
+    let size =
+        "%triple = OpTypeVector %uint 3\n%size = OpConstantComposite %triple %one %one %one\n";
+    let text = Shape::Functions
+        .module(8_000)
+        .replacen("OpExecutionMode", "OpEntryPoint Vertex %vertex \"v\"\nOpExecutionMode", 1)
+        .replacen("OpDecorate", "OpDecorate %size BuiltIn WorkgroupSize\nOpDecorate", 1)
+        .replacen("%half = ", &format!("{size}%half = "), 1);
+    let mut watched = Watched::of(&format!(";! target vulkan1.3\n{text}{vertex_stage}"));
+    let (_, ran) = watched.edit(0.5, "%one\n", "%zero\n");
+    assert_eq!(count(&ran, "mentioning_in"), 1, "{ran:?}");
+    assert_eq!(count(&ran, "module_findings"), 0, "{ran:?}");
+}

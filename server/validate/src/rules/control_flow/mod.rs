@@ -6,6 +6,7 @@ pub(crate) mod blocks;
 mod branches;
 mod calls;
 mod constructs;
+pub(crate) mod demands;
 pub(crate) mod dominance;
 mod exits;
 mod functions;

@@ -131,24 +131,26 @@ fn constant_size(cx: &Cx<'_>) -> Checked {
     Ok(())
 }
 
-/// Only a module that has both the constant and a stage without workgroups is searched.
+/// Only a stage that has workgroups may use the constant, or a constant that is made of it.
 fn constant_uses(cx: &Cx<'_>) -> Checked {
-    if !cx.is_vulkan() {
+    let has_workgroups = |stage: ExecutionModel| WORKGROUP_STAGES.contains(&stage);
+    if !cx.is_vulkan() || cx.entry_points().all(|entry| has_workgroups(entry.model)) {
         return Ok(());
     }
     let mut derived: FxHashSet<Id> = size_ids(cx).collect();
-    if derived.is_empty() || cx.entry_points().all(|entry| WORKGROUP_STAGES.contains(&entry.model))
-    {
+    if derived.is_empty() {
         return Ok(());
     }
-    for inst in cx.code() {
+    for declaration in cx.code().take_while(|inst| inst.op() != Op::Function) {
+        if declaration.uses().any(|(_, id)| derived.contains(&id)) {
+            derived.extend(declaration.result());
+        }
+    }
+    for inst in cx.mentioning(derived.iter().copied()) {
+        let Some(function) = cx.function_at(inst.key()) else { continue };
         let Some((arg, _)) = inst.uses().find(|(_, id)| derived.contains(id)) else { continue };
-        cx.function.set(cx.function_at(inst.key()));
-        if cx.function.get().is_none() {
-            derived.extend(inst.result());
-        } else if let Some(error) =
-            cx.stage_error(arg, "`WorkgroupSize`", |stage| WORKGROUP_STAGES.contains(&stage))
-        {
+        cx.function.set(Some(function));
+        if let Some(error) = cx.stage_error(arg, "`WorkgroupSize`", has_workgroups) {
             return error.vuid("VUID-WorkgroupSize-WorkgroupSize-04425").emit_and_stop();
         }
     }
