@@ -3,7 +3,7 @@
 use spvasm_grammar::{ExecutionModel, ImageFormat};
 use spvasm_job::Dim;
 
-use crate::data::layout::{Layout, ListKind};
+use crate::data::layout::Layout;
 use crate::data::scalar::Scalar;
 use crate::port::{Port, StageVariable};
 use crate::syntax::statement::Root;
@@ -162,10 +162,7 @@ impl Variable {
             Role::Image(image) => Some(image.example()),
             Role::Sampler(_) => Some("{ filter: nearest, wrap: clamp }".into()),
             Role::Local(layout) => Some(format!("local({})", layout.with_tail(len).size)),
-            Role::Input(input) if input.is_fragment() => Some(input.layout.example(len)),
-            Role::Input(input) => {
-                Some(Layout::packed(ListKind::Array, input.layout.clone(), None).example(len))
-            }
+            Role::Input(input) => Some(input.example(len)),
             role => role.layout().map(|layout| layout.example(len)),
         }
     }

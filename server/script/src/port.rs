@@ -4,7 +4,7 @@ use std::fmt;
 
 use spvasm_grammar::{BuiltIn, ExecutionModel};
 
-use crate::data::layout::Layout;
+use crate::data::layout::{Layout, ListKind, Shape};
 
 /// Where a value enters or leaves an entry point, other than through a descriptor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +64,27 @@ impl StageVariable {
     /// Whether it belongs to a fragment shader.
     pub fn is_fragment(&self) -> bool {
         self.model == ExecutionModel::Fragment
+    }
+
+    /// A value for an input. A vertex shader's has `vertices` elements. A fragment shader's scalar
+    /// or vector runs from 0 to 1 across the frame, and its second component down it.
+    pub(crate) fn example(&self, vertices: usize) -> String {
+        if !self.is_fragment() {
+            return Layout::packed(ListKind::Array, self.layout.clone(), None).example(vertices);
+        }
+        match &self.layout.shape {
+            _ if self.interpolated.contains(&false) => self.layout.example(vertices),
+            Shape::Scalar(_) => "corners(0.0, 1.0, 0.0)".into(),
+            Shape::List(list) if list.kind == ListKind::Vector => {
+                let corners = [["0.0", "0.0"], ["1.0", "0.0"], ["0.0", "1.0"]].map(|first_two| {
+                    let mut components = first_two.to_vec();
+                    components.resize(self.layout.scalars, "1.0");
+                    format!("[{}]", components.join(", "))
+                });
+                format!("corners({})", corners.join(", "))
+            }
+            _ => self.layout.example(vertices),
+        }
     }
 
     /// The locations that it takes, in order.

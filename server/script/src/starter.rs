@@ -8,8 +8,10 @@ use spvasm_tree::Edit;
 
 use crate::data::layout::{Layout, ListKind, Shape};
 use crate::interface::{Entry, Interface, Role, SpecConstant, Variable};
+use crate::plan::frame::DEFAULT_SIZE;
 use crate::plan::state::{Plan, Settings};
 use crate::plan::steps::NO_ENTRY_POINT;
+use crate::plan::vertices::DEFAULT_VERTICES;
 use crate::problem::Problem;
 use crate::reflect::accesses::Accesses;
 use crate::syntax::script::Script;
@@ -100,6 +102,7 @@ impl Starter<'_> {
                 lines.push(format!("{} = {value}", constant.label()));
             }
         }
+        lines.extend(self.extent(first));
         lines.extend(self.inputs(&entries));
         let has_groups = self.has(|directive| matches!(directive, Directive::Groups(_)));
         let takes_groups =
@@ -140,6 +143,40 @@ impl Starter<'_> {
         vec![&entries[*index]]
     }
 
+    /// The statement that sizes a frame, a list of vertices or a kernel's workgroup, if it is missing.
+    fn extent(&self, entry: &Entry) -> Option<String> {
+        let gives_a_list = |root: &Root| {
+            let mut named = self.interface.candidates(root).into_iter();
+            named.any(|index| matches!(self.interface.variables[index].role, Role::Input(_)))
+        };
+        match entry.model {
+            ExecutionModel::Fragment if !self.has(|it| matches!(it, Directive::Size(_))) => {
+                let [width, height] = DEFAULT_SIZE;
+                Some(format!("size {width}, {height}"))
+            }
+            ExecutionModel::Vertex
+                if !self.has(|it| matches!(it, Directive::Vertices(_)))
+                    && !self.has_input(gives_a_list) =>
+            {
+                Some(format!("vertices {DEFAULT_VERTICES}"))
+            }
+            ExecutionModel::Kernel
+                if !entry.requires_size && !self.has(|it| matches!(it, Directive::Local(_))) =>
+            {
+                Some("local 1".into())
+            }
+            _ => None,
+        }
+    }
+
+    /// The number of vertices that the script gives a vertex shader.
+    fn vertices(&self, entry: &Entry) -> usize {
+        let name = entry.full_name();
+        let statements = &self.script.statements;
+        let plan = Plan::new(self.module, Settings { statements, entry: Some(&name), files: None });
+        plan.job.dispatches.first().map_or(DEFAULT_VERTICES, |it| it.groups[0]) as usize
+    }
+
     fn lacks_a_resource(&self, entry: &Entry) -> bool {
         let mut roles = entry.uses.iter().map(|&index| &self.interface.variables[index].role);
         roles.any(|role| matches!(role, Role::Unsupported(_)))
@@ -150,6 +187,8 @@ impl Starter<'_> {
         let variables = &self.interface.variables;
         let invocations = invocations(entries[0]);
         let len = SHORTEST_ARRAY.next_multiple_of(invocations.min(LONGEST_ARRAY));
+        let vertex_shader = entries.iter().find(|entry| entry.model == ExecutionModel::Vertex);
+        let vertices = vertex_shader.map_or(0, |entry| self.vertices(entry));
         let mut lines = Vec::new();
         let mut written: Vec<&Variable> = Vec::new();
         for (index, variable) in variables.iter().enumerate() {
@@ -164,6 +203,7 @@ impl Starter<'_> {
             if !is_used || is_given || is_written || is_per_dispatch {
                 continue;
             }
+            let len = if matches!(variable.role, Role::Input(_)) { vertices } else { len };
             let Some(example) = variable.example(len) else { continue };
             written.push(variable);
             let count = variable.array.map_or(1, |len| len.unwrap_or(OPEN_DESCRIPTORS));

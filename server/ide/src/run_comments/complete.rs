@@ -124,6 +124,7 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
         ("expect", Some((_, value))) if is_finished(value) => words(["within"], " "),
         (_, Some((place, value))) => in_value(interface, place, value),
         ("expect", None) if rest.trim().is_empty() => buffers(interface),
+        (_, None) if place.ends_with(':') => ports(interface, place.trim_start()),
         (_, None) => place
             .strip_suffix('.')
             .and_then(|it| parse_place(it).ok())
@@ -142,7 +143,8 @@ fn inputs(interface: &Interface, with_value: bool) -> Vec<Suggestion> {
         Some(value) if with_value => format!(" = {value}"),
         _ => String::new(),
     };
-    let variables = interface.variables.iter().map(|it| {
+    let settable = interface.variables.iter().filter(|it| !matches!(it.role, Role::Output(_)));
+    let variables = settable.map(|it| {
         let index = if it.array.is_some() && with_value { "[0]" } else { "" };
         item(&it.name, it.describe(), &format!("{index}{}", suffix(it.example(64))))
     });
@@ -163,6 +165,20 @@ fn buffers(interface: &Interface) -> Vec<Suggestion> {
         .filter(|it| !matches!(it.role, Role::Sampler(_) | Role::Push(_) | Role::Input(_)))
         .map(|it| item(&it.name, it.describe(), ""))
         .collect()
+}
+
+/// What can follow `arg:`, `in:` or `out:`.
+fn ports(interface: &Interface, typed: &str) -> Vec<Suggestion> {
+    let mut items: Vec<Suggestion> = Vec::new();
+    for variable in &interface.variables {
+        let port = variable.port.map(|port| port.to_string()).unwrap_or_default();
+        if let Some(rest) = port.strip_prefix(typed)
+            && items.iter().all(|it| it.label != rest)
+        {
+            items.push(item(rest, format!("{}: {}", variable.name, variable.describe()), ""));
+        }
+    }
+    items
 }
 
 fn members(interface: &Interface, place: &Place, suffix: &str) -> Vec<Suggestion> {

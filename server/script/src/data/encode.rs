@@ -148,6 +148,12 @@ impl<'a> Encoder<'a> {
             (ValueKind::Packed(scalar, _), _) => {
                 Err(target.problem(format!("`{scalar}(...)` can only stand for a whole buffer")))
             }
+            (ValueKind::Corners(_), _) => {
+                Err(target.problem("`corners(...)` is only for a whole input of a fragment shader"))
+            }
+            (ValueKind::Local(_), _) => {
+                Err(target.problem("`local(BYTES)` is only for a kernel's pointer to workgroup memory"))
+            }
             _ => Err(wrong_shape(target)),
         }
     }

@@ -7,7 +7,6 @@ use serde_json::Value as Json;
 
 use super::npy::Array;
 use super::picture::Picture;
-use crate::limits::MAX_BYTES;
 use crate::problem::{Problem, Result, Span};
 use crate::syntax::statement::{Name, Value, ValueKind};
 
@@ -53,16 +52,6 @@ impl Files {
             _ => Ok(Contents::Raw(bytes)),
         };
         contents.map_err(|why| Problem::at(span, format!("cannot use `{name}`: {why}")))
-    }
-
-    /// The picture in a file, if it is a PNG.
-    pub(crate) fn picture(&self, path: &Path, span: &Span) -> Result<Option<Picture>> {
-        if extension(path) == "png"
-            && let Contents::Png(picture) = self.load(path, span, MAX_BYTES)?
-        {
-            return Ok(Some(picture));
-        }
-        Ok(None)
     }
 
     /// The bytes of a regular file that has at most `limit` of them.

@@ -38,6 +38,16 @@ impl Array {
         Ok(Array { data: file, scalar, is_big_endian, order: header.order(), shape })
     }
 
+    /// The length of each axis, from the outermost.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// The type of its numbers.
+    pub fn scalar(&self) -> Scalar {
+        self.scalar
+    }
+
     pub fn len(&self) -> usize {
         self.data.len() / self.scalar.size()
     }

@@ -7,7 +7,7 @@ use super::formats::{self, Stored};
 use super::members::{Members, word, words};
 use super::mipmaps;
 use crate::data::encode::{Encoded, Encoder};
-use crate::data::files::Files;
+use crate::data::files::{Contents, Files, extension};
 use crate::data::layout::{Layout, ListKind};
 use crate::data::scalar::Scalar;
 use crate::interface::{ImageType, SamplerType};
@@ -89,7 +89,7 @@ impl ImageType {
         let ValueKind::File(path) = &texels.kind else {
             return Ok(InFile::default());
         };
-        if !is_png(path) {
+        if !matches!(&*extension(path), "png" | "npy") {
             return Ok(InFile::default());
         }
         let Some(files) = files else {
@@ -97,8 +97,8 @@ impl ImageType {
             sides[..self.axes() - 1].fill(Some(1));
             return Ok(InFile { sides: Some(sides), stored: None });
         };
-        Ok(match files.picture(path, &texels.span)? {
-            Some(picture) => {
+        Ok(match files.load(path, &texels.span, MAX_BYTES)? {
+            Contents::Png(picture) => {
                 let (width, height) = (picture.width, picture.height);
                 let sides = match self.dim {
                     Dim::Cube => [width, width, height / width],
@@ -109,6 +109,16 @@ impl ImageType {
                 let stored = self.sampled.is_float().then_some(Stored { channels: 4, scalar });
                 let sides = sides[..self.axes()].iter().copied().map(Some).collect();
                 InFile { sides: Some(sides), stored }
+            }
+            Contents::Npy(array) if self.axes() > 1 && !self.multisampled => {
+                let (sides, channels) = match array.shape().split_at_checked(self.axes()) {
+                    Some((sides, [])) => (sides, 1),
+                    Some((sides, &[channels @ 1..=4])) => (sides, channels),
+                    _ => return Ok(InFile::default()),
+                };
+                let sides = sides.iter().rev().copied().map(Some).collect();
+                let stored = Stored { channels, scalar: array.scalar() };
+                InFile { sides: Some(sides), stored: Some(stored) }
             }
             _ => InFile::default(),
         })
@@ -134,7 +144,7 @@ pub fn image(
     let zeros = Value::zeros(&value.span);
     let texels = given.get("texels").unwrap_or(&zeros);
     let in_file = declared.look_in_file(texels, files)?;
-    let is_png = matches!(&texels.kind, ValueKind::File(path) if is_png(path));
+    let is_png = matches!(&texels.kind, ValueKind::File(path) if extension(path) == "png");
     let (sides, stored) = match (given.get("size"), in_file.sides) {
         // With a size, the numbers of an array are converted to the widest format.
         (Some(size), _) => (declared.size(size)?, if is_png { in_file.stored } else { None }),
@@ -178,10 +188,6 @@ pub fn image(
         sampler = Some(read);
     }
     Ok((Kind::Image(image, sampler), encoded))
-}
-
-fn is_png(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
 fn samples(declared: &ImageType, given: &Members) -> Result<u32> {

@@ -4,7 +4,7 @@ mod build;
 mod dispatches;
 mod expectation;
 mod formats;
-mod frame;
+pub(crate) mod frame;
 mod image;
 mod inputs;
 mod kernel;
@@ -18,7 +18,7 @@ mod specialize;
 mod stage;
 pub(crate) mod state;
 pub(crate) mod steps;
-mod vertices;
+pub(crate) mod vertices;
 
 pub use self::expectation::Expectation;
 pub use self::image::image_members;

@@ -37,7 +37,7 @@ impl Entry {
         self.name == name || self.full_name() == name
     }
 
-    fn full_name(&self) -> String {
+    pub(crate) fn full_name(&self) -> String {
         format!("{}:{}", self.model, self.name)
     }
 
