@@ -152,7 +152,8 @@ impl<'a> Encoder<'a> {
                 Err(target.problem("`corners(...)` is only for a whole input of a fragment shader"))
             }
             (ValueKind::Local(_), _) => {
-                Err(target.problem("`local(BYTES)` is only for a kernel's pointer to workgroup memory"))
+                Err(target
+                    .problem("`local(BYTES)` is only for a kernel's pointer to workgroup memory"))
             }
             _ => Err(wrong_shape(target)),
         }

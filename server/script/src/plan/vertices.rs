@@ -11,7 +11,7 @@ use crate::data::layout::{Layout, ListKind};
 use crate::interface::Role;
 use crate::port::StageVariable;
 use crate::problem::{Problem, Result};
-use crate::syntax::statement::{Directive, Value};
+use crate::syntax::statement::{Directive, Value, ValueKind};
 
 /// The number of vertices in a run that gives neither `vertices` nor an input.
 pub const DEFAULT_VERTICES: u32 = 3;
@@ -24,9 +24,13 @@ impl Plan {
         });
         let mut count = stated.map(|it| it.0);
         let mut vertices = Vertices::default();
-        // Those with a value come first, since the first of them may decide the count.
+        // The first list with a length of its own decides the count.
         let mut variables = self.ports_of(entry);
-        variables.sort_by_key(|&variable| self.given(variable, settings).is_none());
+        variables.sort_by_key(|&variable| match self.given(variable, settings) {
+            Some(given) if has_own_length(given.value) => 0,
+            Some(_) => 1,
+            None => 2,
+        });
         for variable in variables {
             let declared = self.interface.variables[variable].clone();
             let given = self.given(variable, settings);
@@ -61,13 +65,14 @@ impl Plan {
         count: &mut Option<usize>,
         settings: Settings,
     ) -> Result<Vec<Column>> {
-        if given.is_none() && count.is_none() && settings.files.is_some() {
+        let is_open = given.is_none_or(|it| !has_own_length(it.value));
+        if is_open && count.is_none() && settings.files.is_some() {
             *count = Some(DEFAULT_VERTICES as usize);
         }
         let layout = Layout::packed(ListKind::Array, declared.layout.clone(), *count);
         let zeros = Value::zeros(&NOWHERE);
         let value = given.map_or(&zeros, |it| it.value);
-        let mut encoded = if given.is_none() && count.is_none() {
+        let mut encoded = if is_open && count.is_none() {
             // A flag or a file may yet decide the count.
             Encoded::unknown(&layout)
         } else {
@@ -99,4 +104,8 @@ impl Plan {
         });
         Ok(columns.collect())
     }
+}
+
+fn has_own_length(value: &Value) -> bool {
+    !matches!(value.kind, ValueKind::Fill(_, None) | ValueKind::Random(_, _, None, _))
 }
