@@ -102,12 +102,9 @@ fn give_value<'a>(
     let source = compiler.allocate(Space::Global(resource as u32), 0, size, Owner::default())?;
     let source = compiler.literal(source)?;
     let value = compiler.temporary(leaves.len() as u32)?;
-    compiler.emit_load(Access::unshared(source, leaves.clone(), false), value)?;
+    compiler.emit_load(Access::unshared(source, leaves, false), value)?;
     if pointee.is_none() {
         return Ok(value);
     }
-    let copy = variables::allocate_private(compiler, id, &layout)?;
-    let copy = compiler.literal(copy)?;
-    compiler.emit_store(id, Access::unshared(copy, leaves, true), value, 0)?;
-    Ok(copy.into())
+    variables::private_copy(compiler, id, &layout, value)
 }

@@ -1,12 +1,13 @@
 //! Functions, and the instructions of control flow.
 
 use rustc_hash::FxHashMap;
-use spvasm_grammar::Op;
+use spvasm_grammar::{Decoration, FunctionParameterAttribute, Op};
 use spvasm_semantics::{Arg, Cfg, EntryPoint, Id, Inst, Scalar};
 
 use super::blocks::BlockOrder;
 use super::compiler::{Compiler, Declared, checked_move};
-use super::variables::imported_name;
+use super::memory::MemoryOperands;
+use super::variables::{imported_name, private_copy};
 use super::{imports, table};
 use crate::program::{Action, Arrival, Case, Edge, Function, Loop, Move, Site, Switch, Value};
 use crate::refusal::{Refusal, Required, Result, require};
@@ -270,11 +271,31 @@ fn call(compiler: &mut Compiler) -> Result<()> {
     let parameters = compiler.program.functions[function as usize].parameters.clone();
     require(parameters.len() + 1 == compiler.operand_count())?;
     let mut arguments = Vec::new();
-    for (parameter, at) in parameters.into_iter().zip(1..) {
-        arguments.push(checked_move(parameter, compiler.operand(at)?)?);
+    let declared = parameters_of(compiler, compiler.declared[function as usize].function);
+    for ((parameter, declared), at) in parameters.into_iter().zip(declared).zip(1..) {
+        let value = argument(compiler, declared.result().required()?, at)?;
+        arguments.push(checked_move(parameter, value)?);
     }
     compiler.emit(Action::Call { function, arguments });
     let returned = compiler.program.functions[function as usize].result;
     let result = compiler.result()?;
     compiler.copy(result, returned)
+}
+
+/// What a call passes to a parameter. A `ByVal` one gets a pointer to a copy.
+fn argument(compiler: &mut Compiler, parameter: Id, at: usize) -> Result<Value> {
+    let is_by_value = compiler.module.decorations(parameter).any(|it| {
+        it.decoration == Decoration::FuncParamAttr
+            && it.get() == Some(FunctionParameterAttribute::ByVal)
+    });
+    if !is_by_value {
+        return compiler.operand(at);
+    }
+    let pointer = compiler.id(at)?;
+    let layout = compiler.pointee_layout(pointer, None)?;
+    let leaves = compiler.types.leaves(&layout)?;
+    let value = compiler.temporary(leaves.len() as u32)?;
+    let access = compiler.access(pointer, leaves, MemoryOperands::default())?;
+    compiler.emit_load(access, value)?;
+    private_copy(compiler, parameter, &layout, value)
 }

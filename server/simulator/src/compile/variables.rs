@@ -10,7 +10,7 @@ use super::compiler::{Compiler, Provenance};
 use super::memory;
 use super::row::Row;
 use crate::limits;
-use crate::program::{Action, BufferPlan, Descriptor, MemoryClass, Owner, Space};
+use crate::program::{Access, Action, BufferPlan, Descriptor, MemoryClass, Owner, Space, Value};
 use crate::refusal::{Refusal, Required, Result};
 
 pub const ROWS: &[Row] = &[
@@ -84,6 +84,20 @@ pub fn allocate_private(compiler: &mut Compiler, id: Id, layout: &Arc<Layout>) -
     compiler.program.private_size = end as usize;
     compiler.private_offsets.insert(id, start);
     compiler.allocate(Space::Private, start as u64, layout.size, owner(id, layout))
+}
+
+/// Stores a value in the invocation's memory for a `ByVal` parameter, and gives the pointer to it.
+pub fn private_copy(
+    compiler: &mut Compiler,
+    parameter: Id,
+    layout: &Arc<Layout>,
+    value: Value,
+) -> Result<Value> {
+    let leaves = compiler.types.leaves(layout)?;
+    let copy = allocate_private(compiler, parameter, layout)?;
+    let copy = compiler.literal(copy)?;
+    compiler.emit_store(parameter, Access::unshared(copy, leaves, true), value, 0)?;
+    Ok(copy.into())
 }
 
 /// Gives the current instruction's variable, which is an invocation's own, its first contents.
