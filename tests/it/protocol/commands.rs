@@ -63,12 +63,21 @@ fn cfg_prints_dot() {
 }
 
 #[test]
-fn compute_entry_points_have_lenses() {
+fn entry_points_that_can_run_have_lenses() {
     let mut client =
-        Client::opened("OpEntryPoint Fragment %f \"shade\"\nOpEntryPoint GLCompute %c \"sum\"");
+        Client::opened("OpEntryPoint Geometry %f \"shade\"\nOpEntryPoint GLCompute %c \"sum\"");
     let lenses = client.ask("codeLens", json!({}));
     let commands: Value = items(&lenses).map(|lens| lens["command"].clone()).collect();
     assert_eq!(texts(&commands, "command"), ["spvasm.run", "spvasm.trace"]);
     assert_eq!(commands[0]["arguments"], json!([{"uri": client.uri, "entry": "sum"}]));
     assert_eq!(lenses[0]["range"]["start"]["line"], 1);
+}
+
+#[test]
+fn a_lens_tells_apart_the_stages_that_share_a_name() {
+    let mut client =
+        Client::opened("OpEntryPoint Vertex %v \"main\"\nOpEntryPoint Fragment %f \"main\"");
+    let lenses = client.ask("codeLens", json!({}));
+    assert_eq!(lenses[0]["command"]["arguments"][0]["entry"], "Vertex:main");
+    assert_eq!(lenses[2]["command"]["arguments"][0]["entry"], "Fragment:main");
 }

@@ -1,6 +1,6 @@
 //! Wraps an entry point's function in another, which does what the probes need first and last.
 
-use spvasm_grammar::{BuiltIn, Decoration, Version};
+use spvasm_grammar::{BuiltIn, Decoration, ExecutionModel, Version};
 use spvasm_semantics::{Decorated, EntryPoint, Id, Ty};
 
 use super::code::Code;
@@ -83,9 +83,27 @@ fn sharers<'a>(entry: EntryPoint<'a>) -> impl Iterator<Item = EntryPoint<'a>> {
 
 /// Writes the code that gives the three `u32`s by which the user names an invocation.
 fn invocation_id(code: &mut Code, entry: EntryPoint) -> String {
+    if entry.model == ExecutionModel::Fragment {
+        return pixel(code, entry);
+    }
     let uints = code.uints(3);
     let (id, ty) = load_built_in(code, entry, BuiltIn::GlobalInvocationId, &uints);
     if ty == uints { id } else { code.value(format_args!("OpBitcast {uints} {id}")) }
+}
+
+/// Writes the code that gives a fragment's x and y, and 0.
+fn pixel(code: &mut Code, entry: EntryPoint) -> String {
+    let float = code.float();
+    let floats = code.vector(&float, 4);
+    let (coordinate, _) = load_built_in(code, entry, BuiltIn::FragCoord, &floats);
+    let uint = code.uint();
+    let [x, y] = [0, 1].map(|axis| {
+        let centre = code.value(format_args!("OpCompositeExtract {float} {coordinate} {axis}"));
+        code.value(format_args!("OpConvertFToU {uint} {centre}"))
+    });
+    let uints = code.uints(3);
+    let zero = code.constant(0);
+    code.value(format_args!("OpCompositeConstruct {uints} {x} {y} {zero}"))
 }
 
 /// Loads an input, and gives its value and type. If the entry point lacks it, it is declared with

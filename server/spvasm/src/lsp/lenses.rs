@@ -2,8 +2,8 @@
 
 use lsp_types::{CodeLens, CodeLensParams, Command};
 use serde_json::json;
-use spvasm_grammar::ExecutionModel;
 use spvasm_ide::support::walk;
+use spvasm_script::RUNNABLE;
 use tower_lsp::jsonrpc::Result;
 
 use super::file::File;
@@ -27,15 +27,23 @@ pub fn commands_on_line(file: &File, line: u32) -> Vec<Command> {
 
 fn all(file: &File) -> Vec<CodeLens> {
     let entries = file.modules().flat_map(|module| module.entry_points());
-    let runnable = entries.filter(|entry| entry.model == ExecutionModel::GLCompute);
+    let runnable = entries.filter(|entry| RUNNABLE.contains(&entry.model));
     let entries: Vec<_> = runnable.take(LIMIT).collect();
     let ranges = walk::ranges(file, entries.iter().map(|entry| entry.inst.into()));
     let mut convert = file.lsp_ranges();
     let mut lenses = Vec::new();
     for (entry, range) in entries.iter().zip(ranges) {
         let range = convert(range);
+        // Entry points of different stages may have one name.
+        let has_namesake =
+            entries.iter().any(|it| it.name == entry.name && it.model != entry.model);
+        let name = if has_namesake {
+            format!("{}:{}", entry.model, entry.name)
+        } else {
+            entry.name.into()
+        };
         for (title, command) in COMMANDS {
-            let argument = json!({"uri": file.uri, "entry": entry.name});
+            let argument = json!({"uri": file.uri, "entry": name});
             let command = Command::new(title.into(), command.into(), Some(vec![argument]));
             lenses.push(CodeLens { range, command: Some(command), data: None });
         }
