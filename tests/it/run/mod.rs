@@ -8,6 +8,7 @@ mod loops;
 mod resources;
 mod set_ups;
 mod simulator;
+mod stages;
 mod testing;
 mod trace;
 mod values;
