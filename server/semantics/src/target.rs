@@ -77,6 +77,8 @@ pub struct Settings {
     pub configured: Option<(Environment, String)>,
     /// Whose oldest fitting environment is the last resort.
     pub fallback: Api,
+    /// Whether a `; Version:` comment says nothing, because another program chooses the version.
+    pub ignores_version_comment: bool,
     /// The validator's switches.
     pub options: Options,
 }
@@ -85,7 +87,14 @@ impl Default for Settings {
     fn default() -> Settings {
         let grammar = Grammar::standard();
         let options = Options::default();
-        Settings { grammar, forced: None, configured: None, fallback: Api::Universal, options }
+        Settings {
+            grammar,
+            forced: None,
+            configured: None,
+            fallback: Api::Universal,
+            ignores_version_comment: false,
+            options,
+        }
     }
 }
 
@@ -153,7 +162,7 @@ impl Stated {
 
 impl Target {
     pub(crate) fn decide(settings: &Settings, stated: Stated) -> Target {
-        let mut version = stated.version;
+        let mut version = if settings.ignores_version_comment { None } else { stated.version };
         let (env, origin) = if let Some(env) = settings.forced {
             (env, "`--target-env`")
         } else if let Some(env) = stated.directive {

@@ -25,6 +25,8 @@ const UNVERSIONED: &[Code] = &[
 /// A file's settings, with the target that the host states for one of its regions.
 pub fn settings_for(stated: Option<&StatedTarget>, file: &Settings) -> Settings {
     let mut settings = file.clone();
+    // A host program hands its assembler a target, and a comment left by a disassembler then counts for nothing.
+    settings.ignores_version_comment = settings.forced.is_none();
     if let Some(stated) = stated {
         settings.configured = Some((stated.env, format!("`{}`", stated.word)));
     }
@@ -59,7 +61,7 @@ pub fn guess_note(target: &Target) -> Option<String> {
 }
 
 fn is_guessed(target: &Target) -> bool {
-    target.origin == GUESSED && !target.version_is_stated
+    target.origin == GUESSED
 }
 
 fn errors(found: &Diagnostics) -> impl Iterator<Item = &Diagnostic> {
@@ -108,9 +110,6 @@ impl Fitter {
             return check(document);
         };
         let target = document.piece_at(0.into()).module().target().clone();
-        if target.origin == GUESSED && target.version_is_stated {
-            retarget(document, Environment::oldest(Api::Universal, target.version));
-        }
         let mut best = check(document);
         let is_new = |error: &Diagnostic| {
             !UNVERSIONED.contains(&error.code)

@@ -96,6 +96,8 @@ fn a_guessed_target_makes_no_error_but_a_stated_one_does() {
     let target = analysis.document().piece_at(0.into()).module().target();
     assert!(guess_note(target).unwrap().contains("SPIR-V 1.4"));
 
+    assert_eq!(found(&format!("f(R\"(; Version: 1.0\n{module})\");")), [""; 0]);
+
     let stated = format!("f(R\"({module})\", SPV_ENV_VULKAN_1_1);");
     assert_eq!(found(&stated), ["version OpCopyLogical"]);
     assert_eq!(found(&stated.replace("R\"(", "R\"(;! target spv1.4\n")), [""; 0]);
@@ -147,12 +149,12 @@ fn fixes_keep_the_quotes_and_comments_of_the_host() {
         let lines =
             module.lines().map(|line| format!("\n    \"{}\\n\"", line.replace('"', "\\\"")));
         format!("s = // é{};\nt = \"OpStore %a %b\\n\" + x;", lines.collect::<String>())
-            .replace("Void\\n\"", "Void\\n\" // kept")
+            .replace("= OpLabel\\n\"", "= OpLabel\\n\" // kept")
     };
     let right = MODULE
         .replace("OpMemoryModel", "OpCapability Int64\nOpMemoryModel")
         .replace("32 0", "64 0");
-    let wrong = quoted(&MODULE.replace("32 0", "64 0").replace("OpTypeVoid", "OpTypVoid"))
+    let wrong = quoted(&MODULE.replace("32 0", "64 0").replace("OpTypeVoid", "OpTypeVodi"))
         .replace("OpStore", "OpStroe");
     let fixed = fix_host(&cpp(&wrong), &Arc::default()).unwrap();
     assert_eq!((fixed.text, fixed.count), (quoted(&right), 3));
