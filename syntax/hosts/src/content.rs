@@ -91,15 +91,16 @@ fn has_mark(text: &str) -> bool {
         && lex(text).any(|it| it.kind == SyntaxKind::Comment && it.text.contains(INVALID_MARK))
 }
 
-fn first_opcode(line: &str) -> Option<&str> {
-    lex(line).find(|token| token.kind == SyntaxKind::Opcode).map(|token| token.text)
+fn opcodes(line: &str) -> impl Iterator<Item = &str> {
+    lex(line).filter(|token| token.kind == SyntaxKind::Opcode).map(|token| token.text)
 }
 
 /// Whether a text declares a capability, and its last instruction ends a function or a graph.
 fn has_start_and_end(text: &str) -> bool {
-    let mut opcodes = text.split(['\n', '\r']).filter_map(first_opcode);
-    let has_end = matches!(opcodes.next_back(), Some("OpFunctionEnd" | "OpGraphEndARM"));
-    has_end && opcodes.any(|opcode| opcode == "OpCapability")
+    let lines = text.split(['\n', '\r']);
+    let last = lines.clone().rev().find_map(|line| opcodes(line).last());
+    let has_end = matches!(last, Some("OpFunctionEnd" | "OpGraphEndARM"));
+    has_end && lines.flat_map(opcodes).any(|opcode| opcode == "OpCapability")
 }
 
 #[derive(Default)]

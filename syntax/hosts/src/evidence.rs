@@ -1,7 +1,7 @@
 //! Tells a string of assembly from a message, a test's name or another language.
 
-use spvasm_grammar::Grammar;
-use spvasm_tree::{SyntaxKind, Token, is_id_byte, lex};
+use spvasm_grammar::{Grammar, closest};
+use spvasm_tree::{SyntaxKind, TextRange, TextSize, Token, is_id_byte, lex};
 
 use crate::region::Region;
 use crate::size;
@@ -49,6 +49,20 @@ fn is_prose(token: &Token<'_>) -> bool {
         && token.text.starts_with(|c: char| c.is_lowercase() || "<'#".contains(c))
 }
 
+/// Whether a line without a result is surely an instruction. A misspelt opcode needs an id or a hole after it.
+fn is_instruction(opcode: &str, operands: &[Token<'_>], is_ended: bool) -> bool {
+    let grammar = Grammar::standard();
+    let has_id = operands.iter().any(is_id);
+    if grammar.named(opcode).is_some() {
+        let declares = matches!(opcode, "OpCapability" | "OpExtension") && operands.len() == 1;
+        return has_id || is_ended || declares;
+    }
+    let names = grammar.instructions().iter().map(|row| row.name);
+    // A short word, such as `OpKind`, is near some opcode by chance.
+    let is_telling = opcode.len() > "OpBranch".len() && is_ended && operands.iter().any(has_hole);
+    (has_id || is_telling) && closest(opcode, names).is_some()
+}
+
 fn classify(line: &str) -> Line {
     let tokens: Vec<Token<'_>> = lex(line).filter(|token| !token.kind.is_trivia()).collect();
     let is_ended = line.ends_with(['\n', '\r']);
@@ -67,12 +81,11 @@ fn classify(line: &str) -> Line {
         }
         _ if prose > 0 => Line::Foreign,
         [opcode, operands @ ..] if opcode.kind == SyntaxKind::Opcode => {
-            let is_known = Grammar::standard().named(opcode.text).is_some();
-            let declares = matches!(opcode.text, "OpCapability" | "OpExtension");
-            let is_sure = operands.iter().any(is_id)
-                || (is_known && is_ended)
-                || (declares && operands.len() == 1);
-            if is_sure { Line::Instruction } else { Line::Neutral }
+            if is_instruction(opcode.text, operands, is_ended) {
+                Line::Instruction
+            } else {
+                Line::Neutral
+            }
         }
         [first, ..] if first.text.starts_with(char::is_alphabetic) && !has_hole(first) => {
             Line::Foreign
@@ -100,13 +113,29 @@ impl Evidence {
     /// This many instructions settle it, so that a keystroke does not read a whole module twice.
     const ENOUGH: usize = 8;
 
+    /// The lines within the assembly's own strings may be source code in any language, so they do not count. Finding
+    /// them takes a pass of the lexer, which most regions can do without.
     pub(crate) fn of(region: &Region) -> Evidence {
+        let of_all_lines = Evidence::without(region, &[]);
+        if of_all_lines.is_assembly() {
+            return of_all_lines;
+        }
+        let strings = lex(region.text()).filter(|token| token.kind == SyntaxKind::String);
+        Evidence::without(region, &strings.map(|token| token.range()).collect::<Vec<_>>())
+    }
+
+    /// The evidence of the lines that do not begin within one of some ranges, which are in order.
+    fn without(region: &Region, strings: &[TextRange]) -> Evidence {
+        let is_in_string = |offset: TextSize| {
+            let next = strings.partition_point(|string| string.end() <= offset);
+            strings.get(next).is_some_and(|string| string.start() < offset)
+        };
         let mut evidence = Evidence::default();
         let mut start = 0;
         for line in region.text().split_inclusive(['\n', '\r']) {
             let is_settled = evidence.instructions >= evidence.foreign + Evidence::ENOUGH;
             let is_counted = !is_settled || line.trim_ascii_start().starts_with('}');
-            if is_counted && !region.is_borrowed(size(start)) {
+            if is_counted && !is_in_string(size(start)) && !region.is_borrowed(size(start)) {
                 match classify(line) {
                     Line::Instruction => evidence.instructions += 1,
                     Line::Foreign => evidence.foreign += 1,

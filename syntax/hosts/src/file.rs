@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use spvasm_tree::{TextRange, TextSize, line_starts};
 
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, mentions_opcode};
 use crate::quoting::Quoting;
 use crate::region::Region;
 use crate::{Host, size};
@@ -19,6 +19,13 @@ pub struct HostFile {
     /// Where each line starts.
     line_starts: Vec<TextSize>,
     regions: Vec<Region>,
+}
+
+/// Whether a fresh read would take a string for a region on the strength of its own literals.
+fn is_assembly_by_itself(host: &str, region: &Region) -> bool {
+    let parts = region.recipe.parts.iter();
+    let mut own = parts.filter(|part| part.borrowed_from.is_none() && part.quoting().is_some());
+    own.any(|part| mentions_opcode(&host[part.range])) && Evidence::of(region).is_assembly()
 }
 
 impl HostFile {
@@ -134,7 +141,11 @@ impl HostFile {
             }
             *region = Region::decode(&self.text, std::mem::take(&mut region.recipe));
             let is_owner = region.range().contains_inclusive(literal.start());
-            if is_owner && !Evidence::of(region).is_assembly() {
+            let is_still_assembly = match is_owner {
+                true => is_assembly_by_itself(&self.text, region),
+                false => Evidence::of(region).allows_assembly(),
+            };
+            if !is_still_assembly {
                 return false;
             }
         }

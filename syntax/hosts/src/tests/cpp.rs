@@ -66,6 +66,7 @@ fn a_name_is_followed_only_to_a_constant_in_scope() {
 #[test]
 fn messages_names_and_other_languages_are_no_regions() {
     for code in [
+        r#"log("OpCounter %d\n", n); out << "OpKind " << kind << "\n";"#,
         r#"add("OpIAdd", "OpLine Test");"#,
         r#"expect("OpStore Pointer <id> '7[%7]' is not a pointer");"#,
         r#"expect("Expected a bool type\n  %5 = OpNot %f %x\n");"#,
@@ -79,10 +80,18 @@ fn messages_names_and_other_languages_are_no_regions() {
 }
 
 #[test]
+fn source_code_within_a_string_of_the_assembly_does_not_count_against_it() {
+    let assembly =
+        "OpNop\n%source = OpString \"\nvoid main() {\n  int a = b;\n  int c = d;\n}\n\"\n";
+    check(&format!("s = R\"({assembly})\";"), &[assembly]);
+}
+
+#[test]
 fn a_module_is_whole_with_its_start_its_end_and_nothing_added() {
     let is_whole = |code: &str| load("a.cpp", &code.replace("M", MODULE)).regions()[0].is_whole();
     assert!(is_whole("auto s = M;"));
     assert!(is_whole("std::ostringstream s; s << M; log << s;"));
+    assert!(is_whole(r#"auto s = "OpCapability Shader\nOpReturn OpFunctionEnd ; OpNop\n";"#));
     assert!(!is_whole("auto s = M + tail;"));
     assert!(!is_whole("auto s = M; s += tail;"));
     assert!(!is_whole("std::ostringstream s; s << head; s << M;"));
