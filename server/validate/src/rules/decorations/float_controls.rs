@@ -137,12 +137,10 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
         target.op(),
         Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF
     );
-    if cx.has(Capability::Kernel) && !converts {
-        if !cx.has(Capability::RoundedDivideSqrtINTEL)
-            || target.op() != Op::FDiv && target.name() != "sqrt"
-        {
-            return refuse("a conversion to or from a float");
-        }
+    let is_division_or_root = target.op() == Op::FDiv || target.name() == "sqrt";
+    let may_round = converts || is_division_or_root && cx.has(Capability::RoundedDivideSqrtINTEL);
+    if cx.has(Capability::Kernel) && !may_round {
+        return refuse("a conversion to or from a float");
     }
     let arg = found.parameter().or_missing()?;
     if !cx.is_vulkan() {

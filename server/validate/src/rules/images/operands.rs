@@ -214,7 +214,10 @@ fn signedness<'a>(
     }
     let is_signed = bits.has(ImageOperands::SignExtend)
         || !bits.has(ImageOperands::ZeroExtend) && image.sampled_type.is_signed();
-    let kind = texels(image.format).filter(|_| cx.is_vulkan() && image.sampled_type.is_int());
+    if !cx.is_vulkan() || !image.sampled_type.is_int() {
+        return Ok(());
+    }
+    let kind = texels(image.format);
     if kind
         .is_some_and(|(kind, _)| kind == if is_signed { Texels::Unsigned } else { Texels::Signed })
     {

@@ -19,15 +19,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::CompositeInsert], same(arg(1)), &[ANY, ANY]),
     check(&[Op::CompositeInsert], insert),
     signature(&[Op::CopyObject], same(arg(0)), &[ANY]),
-    check(&[Op::CopyObject], |cx, inst| {
-        cx.wrong_type(
-            inst.type_arg()
-                .filter(|_| cx.result_type(inst).is_some_and(Ty::is_void))
-                .or_missing()?,
-            "a value's type",
-        )
-        .emit_and_stop()
-    }),
+    check(&[Op::CopyObject], copy_object),
     check(&[Op::CopyLogical], copy_logical),
 ];
 
@@ -267,4 +259,11 @@ fn copy_logical<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             the same constant",
         )
         .emit_and_stop()
+}
+
+fn copy_object<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.type_of_result(inst)?.is_void() {
+        return Ok(());
+    }
+    cx.wrong_type(inst.result_type_arg()?, "a value's type").emit_and_stop()
 }

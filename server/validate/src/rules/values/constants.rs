@@ -10,13 +10,7 @@ pub(super) const RULES: &[Rule] = &[
         BOOL,
         &[],
     ),
-    check(&[Op::ConstantSampler], |cx, inst| {
-        let result = inst
-            .type_arg()
-            .filter(|_| cx.result_type(inst).is_some_and(|ty| ty.op() != Op::TypeSampler))
-            .or_missing()?;
-        cx.wrong_type(result, "an `OpTypeSampler`").defined(result).emit_and_stop()
-    }),
+    check(&[Op::ConstantSampler], sampler),
     signature(
         &[Op::Undef, Op::PoisonKHR],
         custom("a type other than void", |ty| !ty.is_void()),
@@ -190,4 +184,12 @@ fn operation<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         | Op::InBoundsPtrAccessChain => cx.require(&[Capability::Kernel], place, what),
         _ => Ok(()),
     }
+}
+
+fn sampler<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if cx.type_of_result(inst)?.op() == Op::TypeSampler {
+        return Ok(());
+    }
+    let result = inst.result_type_arg()?;
+    cx.wrong_type(result, "an `OpTypeSampler`").defined(result).emit_and_stop()
 }
