@@ -6,15 +6,17 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGABRT;
 
+use crate::cli::stand_in::Tool;
 use crate::cli::{
     assemble, check, devices, disassemble, explain, format, graph, output, regions, run, test,
 };
 use crate::lsp;
-use crate::project::{STACK_SIZE, Status};
+use crate::project::Status;
+use crate::project::threads::on_large_stacks;
 
 /// A language server, validator, assembler and runner for SPIR-V assembly.
 #[derive(Parser)]
@@ -89,27 +91,17 @@ fn print_completions(shell: clap_complete::Shell) -> Result<Status> {
     Ok(Status::Success)
 }
 
-/// Runs a command on a thread with a big stack, beside a pool of such threads.
-fn dispatch_on_threads(command: Command) -> Result<Status> {
-    const NO_THREAD: &str = "cannot start a thread, for a cap on memory or on processes";
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE);
-    pool.build_global().ok().context(NO_THREAD)?;
-    let builder = std::thread::Builder::new().name("main".into()).stack_size(STACK_SIZE);
-    let thread = builder.spawn(|| dispatch(command)).context(NO_THREAD)?;
-    match thread.join() {
-        Ok(outcome) => outcome,
-        Err(panic) => std::panic::resume_unwind(panic),
-    }
-}
-
 /// When an allocation fails, Rust says so and aborts. This makes the exit status of that 2.
 fn exit_plainly_on_abort() {
     let always = Arc::new(AtomicBool::new(true));
     _ = signal_hook::flag::register_conditional_shutdown(SIGABRT, Status::Usage as i32, always);
 }
 
-/// Runs the command that the arguments name.
+/// Runs the command that the arguments name, or stands in for the tool whose name the binary has.
 pub fn main() -> ExitCode {
+    if let Some(tool) = Tool::invoked() {
+        return tool.run();
+    }
     let command = Cli::parse().command;
     // A worker's parent explains how the worker ended, and needs its signal for that.
     if !matches!(command, Command::Worker) {
@@ -118,7 +110,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         // Starting threads would cost these more than their work on a small file.
         Command::As(_) | Command::Dis(_) => dispatch(command),
-        _ => dispatch_on_threads(command),
+        _ => on_large_stacks(|| dispatch(command)),
     };
     let status = outcome.unwrap_or_else(|error| output::complain(&error));
     ExitCode::from(status as u8)

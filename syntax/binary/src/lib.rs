@@ -8,10 +8,11 @@ mod assemble;
 mod decode;
 mod decoded;
 mod disassemble;
+mod dumps;
 mod words;
 
 pub use assemble::{Error, Module, Options, assemble};
 pub use decode::Decoder;
 pub use decoded::{Decoded, DecodedOperand, Flaw};
 pub use disassemble::{Disassembly, Problem, Style, disassemble};
-pub use words::{HEADER_WORDS, MAGIC, ReadError, is_binary, read_words, to_bytes};
+pub use words::{HEADER_WORDS, MAGIC, ReadError, binaries_in, is_binary, read_words, to_bytes};

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
 
-use super::support::{SAXPY, file_uri, items, long, texts};
+use super::support::{SAXPY, assert_contains, configure, file_uri, items, long, slices, texts};
 
 fn line_of(client: &Client, excerpt: &str) -> Value {
     client.at(excerpt)["line"].clone()
@@ -13,20 +13,16 @@ fn line_of(client: &Client, excerpt: &str) -> Value {
 fn definitions_references_and_highlights() {
     let mut client = Client::opened(SAXPY);
     for cursor in ["%buf_float $0%x", "%buf_float %x$0", ";! %$0x ="] {
-        assert_eq!(
-            client.ask_at("definition", cursor)[0]["range"]["start"],
-            client.at("%x = OpVariable")
-        );
+        let found = client.ask_at("definition", cursor);
+        assert_eq!(found[0]["range"]["start"], client.at("%x = OpVariable"));
     }
     let ty = client.ask_at("typeDefinition", "%y_ptr $0%sum");
     assert_eq!(ty[0]["range"]["start"], client.at("%float = OpTypeFloat"));
     for (declaration, count) in [(true, 3), (false, 2)] {
-        let params = json!({"position": client.at("%y_ptr"), "context": {"includeDeclaration": declaration}});
+        let context = json!({"includeDeclaration": declaration});
+        let params = json!({"position": client.at("%y_ptr"), "context": context});
         let found = client.ask("references", params);
-        assert_eq!(
-            items(&found).map(|it| client.slice(&it["range"])).collect::<Vec<_>>(),
-            vec!["%y_ptr"; count]
-        );
+        assert_eq!(slices(&client, &found), vec!["%y_ptr"; count]);
     }
     let marks = client.ask_at("documentHighlight", "%y_ptr");
     assert_eq!(items(&marks).map(|mark| mark["kind"].clone()).collect::<Value>(), json!([3, 2, 3]));
@@ -45,11 +41,9 @@ fn hovers() {
     ];
     for (cursor, part) in rows {
         let hover = client.ask_at("hover", cursor);
-        assert!(hover["contents"]["value"].as_str().unwrap().contains(part), "{hover}");
-        assert_eq!(
-            (&hover["range"]["start"], &hover["contents"]["kind"]),
-            (&client.at(cursor), &json!("markdown"))
-        );
+        assert_contains(&hover["contents"]["value"], part);
+        assert_eq!(hover["range"]["start"], client.at(cursor));
+        assert_eq!(hover["contents"]["kind"], "markdown");
     }
 }
 
@@ -66,14 +60,10 @@ fn a_modules_text_stays_text_in_a_hover() {
 fn inlay_hints_have_switches() {
     let mut client = Client::opened(SAXPY);
     let hints = client.ask("inlayHint", json!({"range": client.whole()}));
-    assert!(
-        ["x size:", "params.scale", "y.data[i]"]
-            .iter()
-            .all(|label| texts(&hints, "label").contains(label)),
-        "{hints}"
-    );
-    let settings = json!({"spvasm": {"inlayHints": {"operandNames": false}}});
-    client.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    for label in ["x size:", "params.scale", "y.data[i]"] {
+        assert!(texts(&hints, "label").contains(&label), "{hints}");
+    }
+    configure(&mut client, json!({"spvasm": {"inlayHints": {"operandNames": false}}}));
     let hints = client.ask("inlayHint", json!({"range": client.whole()}));
     assert_eq!(texts(&hints, "label"), ["params.scale", "x.data[i]", "y.data[i]"]);
     assert_eq!(hints[0]["position"], client.at("%params %uint_0$0"));
@@ -84,12 +74,13 @@ fn outline_folds_and_selections() {
     let mut client = Client::opened(SAXPY);
     let outline = client.ask("documentSymbol", json!({}));
     let main = items(&outline).last().unwrap();
-    assert_eq!(
-        (&main["name"], texts(&main["children"], "name")),
-        (&json!("%main"), vec!["%entry", "%body", "%done"])
-    );
+    assert_eq!(main["name"], "%main");
+    assert_eq!(texts(&main["children"], "name"), vec!["%entry", "%body", "%done"]);
     assert!(client.slice(&main["range"]).ends_with("OpFunctionEnd"));
-    let construct = json!({"startLine": line_of(&client, "OpSelectionMerge"), "endLine": line_of(&client, "OpBranch %done")});
+    let construct = json!({
+        "startLine": line_of(&client, "OpSelectionMerge"),
+        "endLine": line_of(&client, "OpBranch %done"),
+    });
     assert!(items(&client.ask("foldingRange", json!({}))).any(|fold| *fold == construct));
     let selection = &client.ask("selectionRange", json!({"positions": [client.at("Op$0FAdd")]}))[0];
     assert_eq!(client.slice(&selection["range"]), "OpFAdd");
@@ -103,10 +94,11 @@ fn outline_folds_and_selections() {
 #[test]
 fn workspace_symbols_come_from_open_and_closed_files() {
     let folder = tempfile::tempdir().unwrap();
-    let [open, closed, _] = ["open.spvasm", "closed.spvasm", "notes.txt"].map(|name| {
+    for name in ["open.spvasm", "closed.spvasm", "notes.txt"] {
         std::fs::write(folder.path().join(name), "%SavedType = OpTypeVoid").unwrap();
-        file_uri(&folder.path().join(name))
-    });
+    }
+    let open = file_uri(&folder.path().join("open.spvasm"));
+    let closed = file_uri(&folder.path().join("closed.spvasm"));
     let mut client = Client::with(json!({"capabilities": {}, "rootUri": file_uri(folder.path())}));
     client.open(&open, "%typed = OpTypeVoid %other = OpTypeBool");
     let found = client.request("workspace/symbol", json!({"query": "type"}));
@@ -121,24 +113,19 @@ fn call_hierarchy() {
     );
     let leaf = client.ask_at("prepareCallHierarchy", "%t $0%leaf")[0].take();
     let callers = client.request("callHierarchy/incomingCalls", json!({"item": leaf}));
-    assert_eq!(
-        (&callers[0]["from"]["name"], client.slice(&callers[0]["fromRanges"][0])),
-        (&json!("%top"), "%leaf")
-    );
-    assert_eq!(
-        client.request("callHierarchy/outgoingCalls", json!({"item": callers[0]["from"]}))[0]["to"],
-        leaf
-    );
+    assert_eq!(callers[0]["from"]["name"], "%top");
+    assert_eq!(client.slice(&callers[0]["fromRanges"][0]), "%leaf");
+    let callees =
+        client.request("callHierarchy/outgoingCalls", json!({"item": callers[0]["from"]}));
+    assert_eq!(callees[0]["to"], leaf);
 }
 
 #[test]
 fn semantic_tokens_by_range_whole_and_as_a_change() {
     let mut client = Client::opened(SAXPY);
     let range = json!({"start": client.at("%x_ptr ="), "end": client.at("%y_ptr =")});
-    let data: Vec<usize> = serde_json::from_value(
-        client.ask("semanticTokens/range", json!({"range": range}))["data"].take(),
-    )
-    .unwrap();
+    let mut tokens = client.ask("semanticTokens/range", json!({"range": range}));
+    let data: Vec<usize> = serde_json::from_value(tokens["data"].take()).unwrap();
     let legend =
         &client.initialized["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
     let found: Value =
@@ -158,13 +145,14 @@ fn semantic_tokens_by_range_whole_and_as_a_change() {
     client.replace("OpStore %y_ptr %sum", "OpStore %y_ptr %sum\nOpStore %x_ptr %uint_0");
     let delta =
         client.ask("semanticTokens/full/delta", json!({"previousResultId": first["resultId"]}));
-    let [start, count] =
-        ["start", "deleteCount"].map(|key| delta["edits"][0][key].as_u64().unwrap() as usize);
+    let edit = &delta["edits"][0];
+    let start = edit["start"].as_u64().unwrap() as usize;
+    assert_eq!(edit["deleteCount"], 0);
     let mut patched: Vec<Value> = items(&first["data"]).cloned().collect();
-    patched.splice(start..start + count, items(&delta["edits"][0]["data"]).cloned());
+    patched.splice(start..start, items(&edit["data"]).cloned());
     let stale =
         client.ask("semanticTokens/full/delta", json!({"previousResultId": first["resultId"]}));
-    assert_eq!((count, &json!(patched)), (0, &stale["data"]));
+    assert_eq!(json!(patched), stale["data"]);
 }
 
 #[test]
@@ -178,10 +166,8 @@ fn a_line_links_to_its_file_or_else_to_the_embedded_source() {
     assert_eq!(client.ask("documentLink", json!({})), json!([]));
     std::fs::write(&source, "one\ntwo").unwrap();
     let found = &client.ask_at("definition", "OpLine")[0];
-    assert_eq!(
-        (&found["uri"], &found["range"]["start"]),
-        (&json!(file_uri(&source)), &json!({"line": 1, "character": 2}))
-    );
+    assert_eq!(found["uri"], file_uri(&source));
+    assert_eq!(found["range"]["start"], json!({"line": 1, "character": 2}));
     assert_eq!(
         texts(&client.ask("documentLink", json!({})), "target"),
         [file_uri(&source) + "#L2,3"]
@@ -192,10 +178,8 @@ fn a_line_links_to_its_file_or_else_to_the_embedded_source() {
 fn formatting() {
     let options = json!({"tabSize": 4, "insertSpaces": true});
     let mut client = Client::opened("OpNop\r\n%a =  OpTypeVoid\r\n");
-    let edits = client.ask(
-        "rangeFormatting",
-        json!({"options": options, "range": {"start": client.at("%a"), "end": client.at("Void")}}),
-    );
+    let range = json!({"start": client.at("%a"), "end": client.at("Void")});
+    let edits = client.ask("rangeFormatting", json!({"options": options, "range": range}));
     client.apply(&edits);
     assert_eq!(client.text, "OpNop\r\n          %a = OpTypeVoid\r\n");
     // So many edits are sent as one.

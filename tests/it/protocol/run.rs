@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
 
-use super::support::SAXPY;
+use super::support::{SAXPY, actions, apply, assert_contains, configure, file_uri, items};
 
 const MATMUL: &str = include_str!("../../../examples/matmul.spvasm");
 
@@ -20,11 +20,18 @@ fn the_unsaved_text_runs_and_its_buffers_come_in_pages() {
     let mut client = Client::opened(SAXPY);
     client.replace("%x = range(0, 256)", "%x = range(0, 300000)");
     let result = run(&mut client);
-    assert_eq!((&result["ok"], &result["entry"]), (&json!(true), &json!("main")), "{result}");
+    assert_eq!(result["ok"], true, "{result}");
+    assert_eq!(result["entry"], "main", "{result}");
     let y = json!({
-        "slot": "0:1", "name": "%y", "type": "[f32; 256]", "written": true, "columns": ["value"], "rowCount": 256,
+        "slot": "0:1",
+        "name": "%y",
+        "type": "[f32; 256]",
+        "written": true,
+        "columns": ["value"],
+        "rowCount": 256,
     });
-    assert_eq!((&result["buffers"][1], &result["buffers"][0]["written"]), (&y, &json!(false)));
+    assert_eq!(result["buffers"][1], y);
+    assert_eq!(result["buffers"][0]["written"], false);
     let mut ask = |name, mut question: Value| {
         question["runId"] = result["runId"].clone();
         client.command(name, question)
@@ -48,11 +55,9 @@ fn the_unsaved_text_runs_and_its_buffers_come_in_pages() {
 fn images_and_sequences_of_dispatches() {
     let mut client = Client::opened(include_str!("../../../examples/mandelbrot.spvasm"));
     let image = &run(&mut client)["images"][0];
-    assert!(
-        image["width"] == 384
-            && image["height"] == 256
-            && image["png"].as_str().unwrap().starts_with("iVBORw0KGgo")
-    );
+    assert_eq!(image["width"], 384);
+    assert_eq!(image["height"], 256);
+    assert!(image["png"].as_str().unwrap().starts_with("iVBORw0KGgo"));
     client.open("untitled:reduce", include_str!("../../../examples/reduce.spvasm"));
     assert_eq!(run(&mut client)["expectations"][1]["passed"], true);
     assert_eq!(client.command("devices", json!({})).unwrap()[0]["index"], 0);
@@ -68,15 +73,12 @@ fn a_failed_expectation_is_a_diagnostic_until_the_next_edit() {
         json!({"line": 7, "text": "expect %y[0..3] = [1.0, 3.0, 6.0] within 1e-6"})
     );
     let result = run(&mut client);
-    assert_eq!(
-        (&result["ok"], &result["error"], &result["expectations"][1]["passed"]),
-        (&json!(false), &Value::Null, &json!(true))
-    );
+    assert_eq!(result["ok"], false);
+    assert_eq!(result["error"], Value::Null);
+    assert_eq!(result["expectations"][1]["passed"], true);
     let failed = &client.errors()[0];
-    assert_eq!(
-        (&failed["message"], &failed["range"]["start"]["line"]),
-        (&json!("%y[2] is 5.0, not 6.0"), &json!(7))
-    );
+    assert_eq!(failed["message"], "%y[2] is 5.0, not 6.0");
+    assert_eq!(failed["range"]["start"]["line"], 7);
     client.replace("6.0]", "5.0]");
     assert!(!codes(&mut client).contains(&json!("failed-expectation")));
 }
@@ -98,7 +100,7 @@ fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
     );
     assert!(traced(&mut client));
     let hover = client.ask_at("hover", "OpFAdd %float %sum %pro$0duct")["contents"]["value"].take();
-    assert!(hover.as_str().unwrap().contains("    1: 56.0\n    2: 40.0\n    3: 18.0"), "{hover}");
+    assert_contains(&hover, "    1: 56.0\n    2: 40.0\n    3: 18.0");
     client.command("clearTrace", json!({})).unwrap();
     assert!(!traced(&mut client));
     trace(&mut client);
@@ -116,13 +118,11 @@ fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
 fn a_run_that_cannot_happen_says_why() {
     let mut client = Client::opened(&SAXPY.replace("OpFMul", "OpIMul"));
     let result = run(&mut client);
-    assert!(
-        result["ok"] == false && result["error"].as_str().unwrap().starts_with("line "),
-        "{result}"
-    );
+    assert_eq!(result["ok"], false);
+    assert!(result["error"].as_str().unwrap().starts_with("line "), "{result}");
     client.replace("OpIMul", "OpFMul");
     let result = client.command("run", json!({"device": "no such"})).unwrap();
-    assert!(result["error"].as_str().unwrap().contains("no device matches"), "{result}");
+    assert_contains(&result["error"], "no device matches");
 }
 
 #[test]
@@ -130,9 +130,9 @@ fn comments_read_only_the_workspace() {
     let outer = tempfile::tempdir().unwrap();
     let workspace = outer.path().join("workspace");
     std::fs::create_dir(&workspace).unwrap();
-    [outer.path(), &workspace]
-        .iter()
-        .for_each(|folder| std::fs::write(folder.join("x.json"), "[1]").unwrap());
+    for folder in [outer.path(), &workspace] {
+        std::fs::write(folder.join("x.json"), "[1]").unwrap();
+    }
     let mut outside =
         vec!["../x.json".to_owned(), outer.path().join("x.json").display().to_string()];
     #[cfg(unix)]
@@ -143,7 +143,7 @@ fn comments_read_only_the_workspace() {
     } else {
         "link.json".into()
     });
-    let root = super::support::file_uri(&workspace);
+    let root = file_uri(&workspace);
     for root_uri in [json!(root), Value::Null] {
         let mut client = Client::with(json!({"capabilities": {}, "rootUri": root_uri}));
         let mut error_with = |name: &str| {
@@ -154,16 +154,17 @@ fn comments_read_only_the_workspace() {
             run(&mut client)["error"].take()
         };
         assert_eq!(error_with("x.json"), Value::Null);
-        outside.iter().for_each(|name| {
-            assert!(error_with(name).as_str().unwrap().contains("outside the workspace"))
-        });
+        for name in &outside {
+            assert_contains(&error_with(name), "outside the workspace");
+        }
     }
 }
 
 #[test]
 fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
     let mut client = Client::opened(&SAXPY.replace("groups 4", "groups 65535, 30000"));
-    let params = json!({"command": "spvasm.run", "arguments": [{"uri": client.uri}], "workDoneToken": "mine"});
+    let arguments = json!([{"uri": client.uri}]);
+    let params = json!({"command": "spvasm.run", "arguments": arguments, "workDoneToken": "mine"});
     let id = client.send("workspace/executeCommand", params);
     let stage = |client: &mut Client, kind: &str| {
         client
@@ -177,11 +178,8 @@ fn a_long_run_shows_progress_and_ends_by_cancellation_or_time() {
     // The end comes only after the worker has been reaped.
     stage(&mut client, "end");
 
-    client.notify(
-        "workspace/didChangeConfiguration",
-        json!({"settings": {"spvasm": {"run": {"timeout": 0.5}}}}),
-    );
-    assert!(run(&mut client)["error"].as_str().unwrap().contains("stopped after 0.5 s"));
+    configure(&mut client, json!({"spvasm": {"run": {"timeout": 0.5}}}));
+    assert_contains(&run(&mut client)["error"], "stopped after 0.5 s");
 }
 
 #[test]
@@ -206,19 +204,10 @@ fn a_code_action_makes_a_bare_module_run() {
         .flat_map(|line| [line, "\r\n"])
         .collect();
     let mut client = Client::opened(&format!("; Version: 1.3\r\n{bare}"));
-    assert!(run(&mut client)["error"].as_str().unwrap().contains("`;! %x = fill(0.0, 64)`"));
-    let at = client.at("OpEntryPoint $0GLCompute");
-    let actions = client.ask(
-        "codeAction",
-        json!({"range": {"start": at, "end": at}, "context": {"diagnostics": []}}),
-    );
-    let action = actions
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|it| it["title"].as_str().unwrap().contains("`;!`"))
-        .unwrap();
-    client.apply(&action["edit"]["changes"][&client.uri.clone()]);
+    assert_contains(&run(&mut client)["error"], "`;! %x = fill(0.0, 64)`");
+    let offered = actions(&mut client, "OpEntryPoint $0GLCompute", json!({"diagnostics": []}));
+    let action = items(&offered).find(|action| action["title"].as_str().unwrap().contains("`;!`"));
+    apply(&mut client, &action.unwrap()["edit"]);
     assert!(
         client.text.contains(";! %params = { scale: 0.0 }\r\n;! %x = fill(0.0, 64)\r\n"),
         "{}",

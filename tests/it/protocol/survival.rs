@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::{Client, position};
 
-use super::support::{SAXPY, long};
+use super::support::{
+    SAXPY, assert_contains, assert_no_errors, client_with, configure, find, long,
+};
 
 /// The requests about a document, which all take the parameters of [`params`].
 const REQUESTS: &[&str] = &[
@@ -29,7 +31,18 @@ const CANCELLED: [i64; 3] = [-32800, -32801, -32802];
 fn params(uri: &str, at: &Value) -> Value {
     let range = json!({"start": position("", 0), "end": at});
     let context = json!({"includeDeclaration": true});
-    json!({"textDocument": {"uri": uri}, "position": at, "positions": [at], "range": range, "context": context})
+    json!({
+        "textDocument": {"uri": uri},
+        "position": at,
+        "positions": [at],
+        "range": range,
+        "context": context,
+    })
+}
+
+/// The code of the error with which a request fails.
+fn error_code(client: &mut Client, method: &str, params: Value) -> Value {
+    client.try_request(method, params).unwrap_err()["code"].take()
 }
 
 fn assert_alive(client: &mut Client) {
@@ -45,10 +58,9 @@ fn a_burst_of_edits_keeps_its_order_and_every_request_is_answered() {
     let mut ids = Vec::new();
     for step in 0..1_000 {
         // Each letter goes after the last, so any other order spells another name.
-        client.edit(
-            start + 1 + step..start + 1 + step,
-            &char::from(b'a' + (step % 26) as u8).to_string(),
-        );
+        let end = start + 1 + step;
+        let letter = char::from(b'a' + (step % 26) as u8);
+        client.edit(end..end, &letter.to_string());
         let method = format!("textDocument/{}", REQUESTS[step % REQUESTS.len()]);
         ids.push(client.send(&method, params(&client.uri, &position(&client.text, start))));
         if step % 3 == 0 {
@@ -56,31 +68,26 @@ fn a_burst_of_edits_keeps_its_order_and_every_request_is_answered() {
         }
     }
     for id in ids {
-        assert!(
-            client
-                .answer(id)
-                .err()
-                .is_none_or(|error| CANCELLED.iter().any(|code| error["code"] == *code))
-        );
+        if let Err(error) = client.answer(id) {
+            assert!(CANCELLED.contains(&error["code"].as_i64().unwrap()), "{error}");
+        }
     }
     let name = client.text[start..][..1_001].to_owned();
-    assert_eq!(client.errors(), [] as [Value; 0]);
-    assert!(
-        client
-            .diagnostics()
-            .iter()
-            .any(|item| item["message"] == format!("`{name}` is never used"))
-    );
+    assert_no_errors(&mut client);
+    find(&json!(client.diagnostics()), "message", &format!("`{name}` is never used"));
 }
 
 #[test]
 fn a_burst_does_not_block_a_server_that_pushes_to_a_client_that_does_not_answer() {
-    let workspace = json!({"inlayHint": {"refreshSupport": true}, "didChangeWatchedFiles": {"dynamicRegistration": true}});
-    let mut client = Client::with(json!({"capabilities": {"workspace": workspace}}));
+    let workspace = json!({
+        "inlayHint": {"refreshSupport": true},
+        "didChangeWatchedFiles": {"dynamicRegistration": true},
+    });
+    let mut client = client_with(json!({"workspace": workspace}));
     client.open("untitled:a", SAXPY);
     for _ in 0..500 {
         client.edit(0..0, " ");
-        client.notify("workspace/didChangeConfiguration", json!({"settings": null}));
+        configure(&mut client, Value::Null);
     }
     client.replace("OpFMul", "OpFMull");
     client.wait_for(|message| {
@@ -92,14 +99,20 @@ fn a_burst_does_not_block_a_server_that_pushes_to_a_client_that_does_not_answer(
 fn pending_requests_do_not_hold_up_a_cancellation() {
     let mut client = Client::opened(&long(40_000));
     let slow = params(&client.uri, &client.at("%uint_0"));
-    let ids: Vec<_> =
-        (0..16).map(|_| client.send("textDocument/references", slow.clone())).collect();
-    ids.iter().for_each(|id| client.notify("$/cancelRequest", json!({"id": id})));
+    let mut ids = Vec::new();
+    for _ in 0..16 {
+        ids.push(client.send("textDocument/references", slow.clone()));
+    }
+    for id in &ids {
+        client.notify("$/cancelRequest", json!({"id": id}));
+    }
     // They wait in the pipe while the file loads, so the server reads them all at once.
-    let cancelled = ids
-        .iter()
-        .filter(|&&id| client.answer(id).is_err_and(|error| error["code"] == -32800))
-        .count();
+    let mut cancelled = 0;
+    for id in ids {
+        if client.answer(id).is_err_and(|error| error["code"] == -32800) {
+            cancelled += 1;
+        }
+    }
     assert!(cancelled > 0);
     assert_alive(&mut client);
 }
@@ -111,18 +124,15 @@ fn broken_messages_fail_alone() {
         [("{\"jsonrpc\": ", -32700), ("", -32700), ("[1]", -32600), ("{\"id\": \"x\"}", -32600)]
     {
         client.send_body(body);
-        assert_eq!(
-            client.wait_for(|message| message.get("error").is_some())["error"]["code"],
-            code,
-            "{body}"
-        );
+        let reply = client.wait_for(|message| message.get("error").is_some());
+        assert_eq!(reply["error"]["code"], code, "{body}");
     }
     client.send_bytes(b"stray output\n\xff\r\n\r\nContent-Length: many\r\n\r\n");
     client.send_body("{\"jsonrpc\": \"2.0\", \"id\": 999, \"result\": null}");
     client.notify("textDocument/didChange", json!({"textDocument": 3}));
     client.notify("$/unknown", Value::Null);
-    assert_eq!(client.try_request("no/such", json!({})).unwrap_err()["code"], -32601);
-    assert_eq!(client.try_request("textDocument/hover", json!({})).unwrap_err()["code"], -32602);
+    assert_eq!(error_code(&mut client, "no/such", json!({})), -32601);
+    assert_eq!(error_code(&mut client, "textDocument/hover", json!({})), -32602);
     assert_eq!(client.command("nothing", json!({})).unwrap_err()["code"], -32602);
     assert_eq!(client.command("cfg", json!({"position": "here"})).unwrap_err()["code"], -32602);
     assert_alive(&mut client);
@@ -131,8 +141,9 @@ fn broken_messages_fail_alone() {
 #[test]
 fn a_lone_surrogate_keeps_its_column() {
     let mut client = Client::start();
-    let item = json!({"uri": "untitled:a", "languageId": "any", "version": 0, "text": "OpName %a \"?\" %a = OpTypeVoid"});
-    let open = json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": item}});
+    let text = "OpName %a \"?\" %a = OpTypeVoid";
+    let item = json!({"uri": "untitled:a", "languageId": "any", "version": 0, "text": text});
+    let open = json!({"method": "textDocument/didOpen", "params": {"textDocument": item}});
     client.send_body(&open.to_string().replace('?', "\\ud800"));
     let found = client.request(
         "textDocument/definition",
@@ -144,21 +155,14 @@ fn a_lone_surrogate_keeps_its_column() {
 #[test]
 fn requests_wait_for_the_handshake_and_exit_ends_the_process() {
     let mut client = Client::spawn();
-    assert_eq!(
-        client
-            .try_request("textDocument/hover", params("untitled:a", &position("", 0)))
-            .unwrap_err()["code"],
-        -32002
-    );
+    let hover = params("untitled:a", &position("", 0));
+    assert_eq!(error_code(&mut client, "textDocument/hover", hover), -32002);
     client.notify("exit", Value::Null);
     assert_eq!(client.status().code(), Some(1));
 
     let mut client = Client::opened(SAXPY);
     assert_eq!(client.request("shutdown", Value::Null), Value::Null);
-    assert_eq!(
-        client.try_request("workspace/symbol", json!({"query": ""})).unwrap_err()["code"],
-        -32600
-    );
+    assert_eq!(error_code(&mut client, "workspace/symbol", json!({"query": ""})), -32600);
     client.notify("exit", Value::Null);
     assert_eq!(client.status().code(), Some(0));
 }
@@ -187,13 +191,7 @@ fn positions_outside_the_text_stand_for_its_ends() {
         json!({"textDocument": document, "contentChanges": changes}),
     );
     let hover = client.ask("hover", json!({"position": at(1, 8)}));
-    assert!(
-        hover["contents"]["value"]
-            .as_str()
-            .unwrap()
-            .contains("%a = OpTypeVoid\n```\n\nDebug name: `x`"),
-        "{hover}"
-    );
+    assert_contains(&hover["contents"]["value"], "%a = OpTypeVoid\n```\n\nDebug name: `x`");
     for name in REQUESTS {
         client.ask(name, params("", &at(u32::MAX, u32::MAX)));
     }
@@ -209,22 +207,14 @@ fn unknown_and_closed_documents_get_empty_answers() {
         for name in REQUESTS {
             let answer =
                 client.request(&format!("textDocument/{name}"), params(&uri, &position("", 0)));
-            assert_eq!(
-                answer,
-                if *name == "diagnostic" {
-                    json!({"kind": "full", "items": []})
-                } else {
-                    Value::Null
-                }
-            );
+            let expected = match *name {
+                "diagnostic" => json!({"kind": "full", "items": []}),
+                _ => Value::Null,
+            };
+            assert_eq!(answer, expected);
         }
     }
-    assert!(
-        client.command("assemble", json!({})).unwrap_err()["message"]
-            .as_str()
-            .unwrap()
-            .contains("is not open")
-    );
+    assert_contains(&client.command("assemble", json!({})).unwrap_err()["message"], "is not open");
 }
 
 #[test]
@@ -238,14 +228,12 @@ fn five_hundred_documents_of_any_scheme_stay_apart() {
         "x:",
     ];
     let uri = |at: usize| format!("{}{at}", schemes[at % schemes.len()]);
-    (0..500).for_each(|at| {
-        client.open(&uri(at), &SAXPY.replace("%y_ptr %sum", &format!("%y_ptr %missing{at}")))
-    });
+    for at in 0..500 {
+        client.open(&uri(at), &SAXPY.replace("%y_ptr %sum", &format!("%y_ptr %missing{at}")));
+    }
     for at in 0..500 {
         client.uri = uri(at);
-        assert!(
-            client.errors()[0]["message"].as_str().unwrap().contains(&format!("`%missing{at}`"))
-        );
+        assert_contains(&client.errors()[0]["message"], &format!("`%missing{at}`"));
     }
 }
 
@@ -255,13 +243,15 @@ fn every_request_answers_in_a_half_typed_file() {
     for word in SAXPY.split_inclusive(['_', '%', '"']) {
         client.edit(client.text.len()..client.text.len(), word);
         let at = position(&client.text, client.text.len());
-        let ids: Vec<_> = REQUESTS
-            .iter()
-            .map(|name| client.send(&format!("textDocument/{name}"), params(&client.uri, &at)))
-            .collect();
-        let commands = ["cfg", "sources"].map(|name| client.command(name, json!({"position": at})));
-        for answer in commands.into_iter().chain(ids.into_iter().map(|id| client.answer(id))) {
-            assert_eq!(answer.err(), None, "after {word}");
+        let mut ids = Vec::new();
+        for name in REQUESTS {
+            ids.push(client.send(&format!("textDocument/{name}"), params(&client.uri, &at)));
+        }
+        for name in ["cfg", "sources"] {
+            assert_eq!(client.command(name, json!({"position": at})).err(), None, "after {word}");
+        }
+        for id in ids {
+            assert_eq!(client.answer(id).err(), None, "after {word}");
         }
     }
 }

@@ -3,21 +3,19 @@
 use serde_json::{Value, json};
 use spvasm_tests::client::Client;
 
-use super::support::{SAXPY, items, long};
+use super::support::{SAXPY, assert_contains, assert_no_errors, client_with, items, long};
 
 #[test]
 fn a_mistake_shows_on_its_token_and_goes_when_mended() {
     let mut client = Client::opened(SAXPY);
-    assert!(client.errors().is_empty());
+    assert_no_errors(&mut client);
     client.replace("OpFMul %float", "OpFMul %flaot");
     let [error] = &client.errors()[..] else { panic!("one error") };
-    assert_eq!(
-        (client.slice(&error["range"]), error["code"].as_str()),
-        ("%flaot", Some("undefined-id"))
-    );
-    assert!(error["message"].as_str().unwrap().contains("did you mean `%float`?"));
+    assert_eq!(client.slice(&error["range"]), "%flaot");
+    assert_eq!(error["code"], "undefined-id");
+    assert_contains(&error["message"], "did you mean `%float`?");
     client.replace("%flaot", "%float");
-    assert!(client.errors().is_empty());
+    assert_no_errors(&mut client);
 }
 
 #[test]
@@ -45,8 +43,10 @@ fn a_client_that_cannot_pull_is_sent_diagnostics_until_it_closes() {
 #[test]
 fn columns_follow_the_agreed_encoding() {
     for (offered, column) in [("utf-8", 19), ("utf-16", 16), ("utf-32", 15)] {
-        let capabilities = json!({"general": {"positionEncodings": [offered]}, "textDocument": {"diagnostic": {}}});
-        let mut client = Client::with(json!({"capabilities": capabilities}));
+        let mut client = client_with(json!({
+            "general": {"positionEncodings": [offered]},
+            "textDocument": {"diagnostic": {}},
+        }));
         assert_eq!(client.initialized["capabilities"]["positionEncoding"], offered);
         client.open("untitled:a", "\u{feff}OpNop\rOpNop\r\nOpName %x \"é😀\" %y = OpTypeVoid");
         let at = |character: u32| json!({"line": 2, "character": character});
@@ -87,8 +87,7 @@ fn unused_ids_are_faded() {
     assert_eq!(client.diagnostics(), [] as [Value; 0]);
     client.replace("%y_ptr %sum", "%y_ptr %scaled");
     let [hint] = &client.diagnostics()[..] else { panic!("one hint") };
-    assert_eq!(
-        (client.slice(&hint["range"]), &hint["severity"], &hint["tags"]),
-        ("%sum", &json!(4), &json!([1]))
-    );
+    assert_eq!(client.slice(&hint["range"]), "%sum");
+    assert_eq!(hint["severity"], 4);
+    assert_eq!(hint["tags"], json!([1]));
 }

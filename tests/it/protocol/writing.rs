@@ -4,36 +4,27 @@ use serde_json::{Value, json};
 use spvasm_tests::client::{Client, position};
 use spvasm_tests::{feed, judge, root};
 
+use super::support::{actions, apply, assert_no_errors, find};
+
 fn example(name: &str) -> String {
     std::fs::read_to_string(root().join(format!("examples/{name}.spvasm"))).unwrap()
-}
-
-fn find(list: &Value, key: &str, value: &str) -> Value {
-    let found = list.as_array().unwrap().iter().find(|item| item[key] == value);
-    found.unwrap_or_else(|| panic!("no {value} in {list:#}")).clone()
 }
 
 /// Accepts an item as an editor without snippets does.
 fn accept(client: &mut Client, marked: &str, label: &str) {
     let item = find(&client.ask_at("completion", marked)["items"], "label", label);
-    let more = item["additionalTextEdits"].as_array().into_iter().flatten();
-    client.apply(&more.chain([&item["textEdit"]]).cloned().collect());
-}
-
-fn apply(client: &mut Client, edit: &Value) {
-    client.apply(&edit["changes"][&client.uri].clone());
-}
-
-fn actions(client: &mut Client, marked: &str, context: Value) -> Value {
-    let at = client.at(marked);
-    client.ask("codeAction", json!({"range": {"start": at, "end": at}, "context": context}))
+    let mut edits = item["additionalTextEdits"].as_array().cloned().unwrap_or_default();
+    edits.push(item["textEdit"].clone());
+    client.apply(&json!(edits));
 }
 
 #[test]
 fn completion_ranks_ids_and_gives_snippets_to_a_client_that_takes_them() {
     let mut client = Client::opened(&example("saxpy").replace("%scaled %y_i", "%scaled % ; 🦀"));
     let first = client.ask_at("completion", "%scaled %$0 ")["items"][0].take();
-    assert_eq!([&first["label"], &first["detail"], &first["sortText"]], ["%scaled", "f32", "0000"]);
+    assert_eq!(first["label"], "%scaled");
+    assert_eq!(first["detail"], "f32");
+    assert_eq!(first["sortText"], "0000");
     assert_eq!(client.slice(&first["textEdit"]["range"]), "%");
     client.replace("OpFAdd %float %scaled %", "OpFNeg");
     let item = find(&client.ask_at("completion", "OpFNeg$0")["items"], "label", "OpFNegate");
@@ -48,12 +39,10 @@ fn a_completion_is_answered_for_its_own_text_though_typing_goes_on() {
     let mut client = Client::opened(&example("saxpy").replace("OpFAdd %float %scaled %y_i", "OpF"));
     let end = client.text.find("OpF\n").unwrap() + 3;
     let at = position(&client.text, end);
+    let params = json!({"textDocument": {"uri": client.uri}, "position": at});
     let mut ids = Vec::new();
     for _ in 0..50 {
-        ids.push(client.send(
-            "textDocument/completion",
-            json!({"textDocument": {"uri": client.uri}, "position": at}),
-        ));
+        ids.push(client.send("textDocument/completion", params.clone()));
         client.edit(end..end, "Neg");
         client.edit(end..end + 3, "");
     }
@@ -76,16 +65,13 @@ fn snippets_make_a_module_that_the_reference_accepts() {
         client.replace(above, &format!("{label}\n{above}"));
         accept(&mut client, &format!("\n{label}$0\n"), label);
     }
-    assert_eq!(client.errors(), [Value::Null; 0]);
+    assert_no_errors(&mut client);
     let words =
         feed(judge("spirv-as").args(["--target-env", "vulkan1.0", "-o", "-", "-"]), &client.text)
             .stdout;
     let verdict = feed(judge("spirv-val").args(["--target-env", "vulkan1.0", "-"]), words);
-    assert!(
-        verdict.status.success() && client.text.contains("OpSelectionMerge"),
-        "{verdict:?}\n{}",
-        client.text
-    );
+    assert!(verdict.status.success(), "{verdict:?}\n{}", client.text);
+    assert!(client.text.contains("OpSelectionMerge"), "{}", client.text);
 }
 
 #[test]
@@ -104,10 +90,9 @@ fn rename_prepares_reaches_comments_and_refuses_a_collision() {
     let position = client.at("%$0params = OpVariable");
     assert_eq!(client.slice(&range), "params");
     let request = |client: &mut Client, name: &str| {
-        client.try_request(
-            "textDocument/rename",
-            json!({"textDocument": {"uri": client.uri}, "position": position, "newName": name}),
-        )
+        let document = json!({"uri": client.uri});
+        let params = json!({"textDocument": document, "position": position, "newName": name});
+        client.try_request("textDocument/rename", params)
     };
     assert_eq!(request(&mut client, "x").unwrap_err()["message"], "this module already has `%x`");
     let edit = request(&mut client, "inputs").unwrap();
@@ -121,14 +106,13 @@ fn a_quick_fix_mends_its_diagnostic() {
     let context = json!({"diagnostics": client.errors(), "triggerKind": 2});
     let offered = actions(&mut client, "%int_0", context);
     let fix = find(&offered, "title", "Declare `%int_0`");
-    assert_eq!([&fix["kind"], &fix["diagnostics"][0]["code"]], ["quickfix", "undefined-id"]);
+    assert_eq!(fix["kind"], "quickfix");
+    assert_eq!(fix["diagnostics"][0]["code"], "undefined-id");
     assert_eq!(fix["isPreferred"], true);
     apply(&mut client, &fix["edit"]);
-    assert_eq!(client.errors(), [Value::Null; 0]);
-    assert_eq!(
-        actions(&mut client, "OpReturn", json!({"diagnostics": [], "triggerKind": 2})),
-        json!([])
-    );
+    assert_no_errors(&mut client);
+    let by_the_editor = json!({"diagnostics": [], "triggerKind": 2});
+    assert_eq!(actions(&mut client, "OpReturn", by_the_editor), json!([]));
 }
 
 #[test]
@@ -153,12 +137,10 @@ fn a_client_that_resolves_gets_versioned_edits_later() {
         "workspace": {"workspaceEdit": {"documentChanges": true}},
     }}));
     client.open("untitled:new", "%1 = OpTypeVoid\n%2 = OpTypeFunction %1\n");
-    let action = find(
-        &actions(&mut client, "%1", json!({"diagnostics": [], "triggerKind": 2})),
-        "title",
-        "Name numeric ids",
-    );
-    assert_eq!([&action["kind"], &action["edit"]], [&json!("refactor.rewrite"), &Value::Null]);
+    let offered = actions(&mut client, "%1", json!({"diagnostics": [], "triggerKind": 2}));
+    let action = find(&offered, "title", "Name numeric ids");
+    assert_eq!(action["kind"], "refactor.rewrite");
+    assert_eq!(action["edit"], Value::Null);
     let changes = client.request("codeAction/resolve", action)["edit"]["documentChanges"][0].take();
     assert_eq!(changes["textDocument"]["version"], 0);
     client.apply(&changes["edits"]);
@@ -175,7 +157,8 @@ fn type_out(text: &str) {
         if text[at..].starts_with("  ") && text[..at].trim_end_matches(' ').ends_with('\n') {
             continue;
         }
-        let params = json!({"textDocument": {"uri": client.uri}, "position": position(&client.text, client.text.len())});
+        let end = position(&client.text, client.text.len());
+        let params = json!({"textDocument": {"uri": client.uri}, "position": end});
         let asked = ["completion", "hover", "signatureHelp"]
             .map(|name| client.send(&format!("textDocument/{name}"), params.clone()));
         for (id, answered) in asked.into_iter().zip(&mut answered) {
@@ -185,17 +168,23 @@ fn type_out(text: &str) {
             *answered |= !answer.is_null();
         }
     }
-    assert_eq!((answered, client.errors()), ([true; 3], Vec::new()));
+    assert_eq!(answered, [true; 3]);
+    assert_no_errors(&mut client);
 }
 
 #[test]
 fn typing_each_example_fails_no_request() {
-    let files =
-        std::fs::read_dir(root().join("examples")).unwrap().map(|entry| entry.unwrap().path());
-    let texts: Vec<_> = files
-        .filter(|path| path.extension().is_some_and(|suffix| suffix == "spvasm"))
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .collect();
-    assert!(texts.len() > 1);
-    std::thread::scope(|scope| texts.iter().for_each(|text| _ = scope.spawn(|| type_out(text))));
+    let mut examples = Vec::new();
+    for entry in std::fs::read_dir(root().join("examples")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|suffix| suffix == "spvasm") {
+            examples.push(std::fs::read_to_string(path).unwrap());
+        }
+    }
+    assert!(examples.len() > 1);
+    std::thread::scope(|scope| {
+        for text in &examples {
+            scope.spawn(|| type_out(text));
+        }
+    });
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use spvasm_binary::{Error, Options, assemble, to_bytes};
+use spvasm_binary::{Error, Options, assemble, binaries_in, is_binary, to_bytes};
 use spvasm_grammar::Environment;
 use spvasm_ide::config::Configs;
 use spvasm_tree::{advice, near_miss};
@@ -79,7 +79,10 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// The assembler's errors, with one finding for all that share a cause.
-fn findings(text: &str, mut errors: Vec<Error>) -> Vec<Finding> {
+pub fn findings(text: &str, mut errors: Vec<Error>) -> Vec<Finding> {
+    if let Some(finding) = spelled_out_binary(text) {
+        return vec![finding];
+    }
     let mut findings = Vec::new();
     if let Some(miss) = near_miss(text) {
         errors.retain(|error| !miss.explains(error.range));
@@ -93,4 +96,15 @@ fn findings(text: &str, mut errors: Vec<Error>) -> Vec<Finding> {
         findings.push(finding);
     }
     findings
+}
+
+/// The error of a text that is a dump of a binary, or source code with one as an array.
+pub fn spelled_out_binary(text: &str) -> Option<Finding> {
+    if is_binary(text.as_bytes()) || binaries_in(text.as_bytes()).is_empty() {
+        return None;
+    }
+    let message = "this is a SPIR-V binary written out as numbers, not assembly";
+    let mut finding = Finding::error(code::SYNTAX, 0..0, message);
+    finding.help = Some("`spvasm dis` turns it into text".into());
+    Some(finding)
 }

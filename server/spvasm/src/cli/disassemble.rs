@@ -1,9 +1,11 @@
 //! `spvasm dis`.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use spvasm_binary::{Style, disassemble, read_words};
+use spvasm_binary::{Disassembly, Problem, Style, binaries_in, disassemble, read_words};
+use spvasm_grammar::Grammar;
 use spvasm_ide::config::Configs;
 
 use super::output;
@@ -16,7 +18,7 @@ const MOST_PROBLEMS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The binary, in either byte order or as a hexadecimal dump, or `-` for standard input
+    /// The binary, in either byte order or as a hexadecimal dump or a C array, or `-` for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Where the text goes, or `-` for standard output
@@ -28,6 +30,15 @@ pub struct Args {
     /// Use no colours
     #[arg(long, overrides_with = "color")]
     no_color: bool,
+    #[command(flatten)]
+    style: StyleArgs,
+    #[command(flatten)]
+    grammar: GrammarArgs,
+}
+
+// The flags that shape the text. Clap would show a doc comment here as the help of the command.
+#[derive(clap::Args)]
+pub struct StyleArgs {
     /// Start every line at the margin
     #[arg(long)]
     no_indent: bool,
@@ -52,8 +63,23 @@ pub struct Args {
     /// Write unknown instructions as OpUnknown, and do not count them as errors
     #[arg(long)]
     handle_unknown_opcodes: bool,
-    #[command(flatten)]
-    grammar: GrammarArgs,
+}
+
+impl StyleArgs {
+    pub fn style(&self, grammar: &'static Grammar, color: bool) -> Style {
+        Style {
+            grammar,
+            color,
+            header: !self.no_header,
+            indent: !self.no_indent,
+            friendly_names: !self.raw_id,
+            nested_indent: self.nested_indent,
+            reorder_blocks: self.reorder_blocks,
+            offsets: self.offsets,
+            comments: self.comment,
+            unknown_as_numbers: self.handle_unknown_opcodes,
+        }
+    }
 }
 
 impl Args {
@@ -66,51 +92,56 @@ impl Args {
         }
         anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
     }
-
-    fn style(&self) -> Result<Style> {
-        let settings = self.grammar.settings(&Configs::default(), &self.file)?;
-        Ok(Style {
-            grammar: settings.grammar,
-            header: !self.no_header,
-            indent: !self.no_indent,
-            friendly_names: !self.raw_id,
-            nested_indent: self.nested_indent,
-            reorder_blocks: self.reorder_blocks,
-            offsets: self.offsets,
-            comments: self.comment,
-            color: self.uses_color(),
-            unknown_as_numbers: self.handle_unknown_opcodes,
-        })
-    }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let name = files::name(&args.file);
     let bytes = files::read(&args.file)?;
-    let (words, spare_bytes) = match read_words(&bytes) {
-        Ok(read) => read,
-        Err(why) => {
-            output::error(format_args!("{name}: {why}"));
-            return Ok(Status::Fault);
-        }
-    };
-    let disassembly = disassemble(&words, &args.style()?);
-    write(&args.output, &disassembly.bytes)?;
-
+    let settings = args.grammar.settings(&Configs::default(), &args.file)?;
+    let style = args.style.style(settings.grammar, args.uses_color());
+    let mut binaries = binaries_in(&bytes);
+    if binaries.is_empty() {
+        // Reading its words tells why it is none.
+        binaries.push(Cow::Borrowed(&bytes));
+    }
+    let mut text = Vec::new();
     let mut messages = Vec::new();
-    for problem in disassembly.problems.iter().take(MOST_PROBLEMS) {
-        messages.push(format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
+    for binary in binaries {
+        let (words, spare_bytes) = match read_words(&binary) {
+            Ok(read) => read,
+            Err(why) => {
+                output::error(format_args!("{name}: {why}"));
+                return Ok(Status::Fault);
+            }
+        };
+        let Disassembly { bytes, problems } = disassemble(&words, &style);
+        // Copying the text of one large binary would show in the time.
+        if text.is_empty() {
+            text = bytes;
+        } else {
+            text.extend(bytes);
+        }
+        messages.extend(describe(&problems));
+        if spare_bytes > 0 {
+            let size = binary.len();
+            messages.push(format!("the file's {size} bytes are not a whole number of words"));
+        }
     }
-    if disassembly.problems.len() > MOST_PROBLEMS {
-        let more = disassembly.problems.len() - MOST_PROBLEMS;
-        messages.push(format!("{more} more instructions are not understood"));
-    }
-    if spare_bytes > 0 {
-        let size = words.len() * 4 + spare_bytes;
-        messages.push(format!("the file's {size} bytes are not a whole number of words"));
-    }
+    write(&args.output, &text)?;
     for message in &messages {
         output::error(format_args!("{name}: {message}"));
     }
     Ok(if messages.is_empty() { Status::Success } else { Status::Fault })
+}
+
+fn describe(problems: &[Problem]) -> Vec<String> {
+    let mut messages = Vec::new();
+    for problem in problems.iter().take(MOST_PROBLEMS) {
+        messages.push(format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
+    }
+    if problems.len() > MOST_PROBLEMS {
+        let more = problems.len() - MOST_PROBLEMS;
+        messages.push(format!("{more} more instructions are not understood"));
+    }
+    messages
 }

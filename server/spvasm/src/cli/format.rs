@@ -8,10 +8,12 @@ use rayon::prelude::*;
 use similar::TextDiff;
 use spvasm_validate::code;
 
+use super::assemble::spelled_out_binary;
+use super::folders::FolderArgs;
 use super::output;
 use super::report::{self, Finding};
 use crate::project::source::Source;
-use crate::project::walk::{self, TEXT_SUFFIXES};
+use crate::project::walk::Kinds;
 use crate::project::{Status, files};
 
 /// After this long, a diff is finished in a quicker way that makes it longer.
@@ -25,10 +27,12 @@ pub struct Args {
     /// Change nothing; show what would change, and exit with 1 if anything would
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    folders: FolderArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let paths = walk::find(&args.paths, TEXT_SUFFIXES)?;
+    let paths = args.folders.find(&args.paths, Kinds::TEXT)?;
     let statuses = paths.par_iter().map(|path| match format_file(path, args) {
         Ok(status) => status,
         Err(error) => output::complain(&error),
@@ -39,6 +43,9 @@ pub fn run(args: &Args) -> Result<Status> {
 fn format_file(path: &Path, args: &Args) -> Result<Status> {
     let source = Source::read(path)?;
     let name = files::name(path);
+    if let Some(finding) = spelled_out_binary(&source.text) {
+        return Ok(report::refuse(&name, &source.text, &[finding]));
+    }
     let formatted = match spvasm_tree::format(&source.text) {
         Ok(formatted) => formatted,
         Err(why) => {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use spvasm_binary::{Style, disassemble, is_binary, read_words};
+use spvasm_binary::{Style, binaries_in, disassemble, read_words};
 use spvasm_ide::config::Configs;
 use spvasm_ide::reading::graph::{Extent, Graph};
 use spvasm_semantics::{Document, Function, Module};
@@ -62,12 +62,12 @@ pub fn run(args: &Args) -> Result<Status> {
 fn load(args: &Args) -> Result<Document> {
     let bytes = files::read(&args.file)?;
     let settings = args.settings.settings(&Configs::default(), &args.file)?;
-    let text = if is_binary(&bytes) {
+    let text = if binaries_in(&bytes).is_empty() {
+        Source::decode(&bytes).text
+    } else {
         let (words, _) = read_words(&bytes)?;
         let style = Style { grammar: settings.grammar, ..Style::default() };
         disassemble(&words, &style).text()
-    } else {
-        Source::decode(&bytes).text
     };
     Ok(Document::new(&text, settings))
 }

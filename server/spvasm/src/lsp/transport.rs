@@ -20,7 +20,7 @@ use super::server::Server;
 use super::spellings::Spellings;
 use super::threads::lock;
 use super::wire::{self, Incoming};
-use crate::project::STACK_SIZE;
+use crate::project::threads::STACK_SIZE;
 
 /// How long requests that are still open when the input ends have to answer, and then to stop.
 const LAST_ANSWERS: Duration = Duration::from_millis(500);

@@ -15,7 +15,7 @@ use super::session::Session;
 use super::symbols::flat;
 use super::threads::{background, lock};
 use crate::project::source::Source;
-use crate::project::walk::{TEXT_SUFFIXES, has_suffix};
+use crate::project::walk::{Kinds, Selection};
 
 /// The most symbols in an answer. The client asks again as the query grows.
 const LIMIT: usize = 500;
@@ -70,22 +70,25 @@ struct FolderSearch {
 
 impl FolderSearch {
     fn run(mut self) -> Vec<SymbolInformation> {
+        let modules = Selection::new(Kinds::TEXT);
         for root in self.session.roots.clone() {
-            let mut walk = ignore::WalkBuilder::new(root);
+            let mut walk = ignore::WalkBuilder::new(&root);
             walk.max_filesize(Some(LARGEST_CLOSED_FILE)).sort_by_file_name(Ord::cmp);
             for entry in walk.build().flatten() {
                 let is_cancelled = self.request.strong_count() == 0;
                 if is_cancelled || self.found.len() >= LIMIT {
                     return self.found;
                 }
-                self.search_file(entry.path());
+                if modules.takes(&root, entry.path()).unwrap_or(false) {
+                    self.search_file(entry.path());
+                }
             }
         }
         self.found
     }
 
     fn search_file(&mut self, path: &Path) {
-        if !has_suffix(path, TEXT_SUFFIXES) || !path.is_file() || self.searched.contains(path) {
+        if !path.is_file() || self.searched.contains(path) {
             return;
         }
         self.searched.insert(path.to_owned());

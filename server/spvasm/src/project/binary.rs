@@ -137,15 +137,7 @@ fn header_flaws(
         let message = format!("the file ends with {spare_bytes} of a word's 4 bytes");
         flaws.push(header_error(text, "; SPIR-V", message));
     }
-    let version_word = words[VERSION_WORD];
-    let version = Version::from_word(version_word);
-    if version.word() != version_word {
-        let message = format!("the header's {version_word:#010x} is no version of SPIR-V");
-        flaws.push(header_error(text, "; Version", message));
-    } else if !(Version(1, 0)..=Version::LATEST).contains(&version) {
-        let latest = Version::LATEST;
-        let message =
-            format!("the header says SPIR-V {version}, but there is only 1.0 to {latest}");
+    if let Some(message) = version_flaw(words) {
         flaws.push(header_error(text, "; Version", message));
     }
     let bound = words[BOUND_WORD];
@@ -160,6 +152,20 @@ fn header_flaws(
         flaws.push(header_error(text, "; Bound", message));
     }
     flaws
+}
+
+/// What is wrong with the version in a binary's header, if anything.
+pub fn version_flaw(words: &[u32]) -> Option<String> {
+    let word = words[VERSION_WORD];
+    let version = Version::from_word(word);
+    let latest = Version::LATEST;
+    if version.word() != word {
+        Some(format!("the header's {word:#010x} is no version of SPIR-V"))
+    } else if !(Version(1, 0)..=latest).contains(&version) {
+        Some(format!("the header says SPIR-V {version}, but there is only 1.0 to {latest}"))
+    } else {
+        None
+    }
 }
 
 struct IdUse {

@@ -3,13 +3,12 @@
 pub mod binary;
 pub mod errors;
 pub mod files;
+mod interrupts;
 pub mod runnable;
 pub mod source;
+pub mod threads;
 pub mod walk;
 pub mod write;
-
-/// The stack of every thread that analyses a module. Only the part that is used costs memory.
-pub const STACK_SIZE: usize = 16 << 20;
 
 /// How a command ended. The worst of several is the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,7 +8,7 @@ use spvasm_semantics::TextRange;
 use spvasm_tree::{SyntaxKind, lex};
 
 use super::files::{name, read};
-use super::write::write;
+use super::write::rewrite;
 
 /// A file's text, and how to write it back.
 pub struct Source {
@@ -44,14 +44,15 @@ impl Source {
         Some(damaged.range())
     }
 
-    /// Writes a new version of the text in the encoding that it came in, unless that would lose bytes.
+    /// Writes a new version of the text in the encoding that it came in. It refuses if that would
+    /// lose bytes, or if the file no longer holds `self.text`.
     pub fn write_back(&self, path: &Path, text: &str) -> Result<()> {
         ensure!(
             !self.is_lossy,
             "{} is left alone, since some of its bytes would be lost; save it as UTF-8",
             name(path)
         );
-        write(path, &self.encode(text))
+        rewrite(path, &self.encode(&self.text), &self.encode(text))
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
@@ -64,5 +65,35 @@ impl Source {
         } else {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::Source;
+
+    #[test]
+    fn a_file_that_changed_since_it_was_read_is_left_as_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.spvasm");
+        fs::write(&path, "\u{feff}OpNop\n").unwrap();
+        let source = Source::read(&path).unwrap();
+        for saved in ["\u{feff}OpNop\n; a new line\n", "\u{feff}OpNip\n", "OpNop\n"] {
+            fs::write(&path, saved).unwrap();
+            let error = source.write_back(&path, "fixed").unwrap_err();
+            assert!(format!("{error:#}").contains("it changed while"), "{error:#}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), saved);
+        }
+        fs::remove_file(&path).unwrap();
+        assert!(source.write_back(&path, "fixed").is_err());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+        // The second write is that of a file which was named twice.
+        fs::write(&path, "\u{feff}OpNop\n").unwrap();
+        source.write_back(&path, "fixed").unwrap();
+        source.write_back(&path, "fixed").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "\u{feff}fixed");
     }
 }

@@ -2,54 +2,85 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-
-use super::files::is_standard;
+use anyhow::Result;
+use spvasm_hosts::Host;
+use spvasm_ide::config::{Configs, Patterns};
 
 /// How the names of assembly files end.
-pub const TEXT_SUFFIXES: &[&str] = &[".spvasm", ".spvasm32", ".spvasm64", ".spv.asm"];
+const TEXT_SUFFIXES: &[&str] = &[".spvasm", ".spvasm32", ".spvasm64", ".spv.asm"];
 
-/// Whether a file's name ends in one of the suffixes.
-pub fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
-    let name = path.to_string_lossy();
-    suffixes.iter().any(|suffix| name.ends_with(suffix))
+/// Whether `.gitignore`, `.ignore` and git's other lists hide files from a walk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IgnoreRules {
+    Followed,
+    Disregarded,
 }
 
-/// The files that paths name. A folder gives its files with these suffixes, in order, except what
-/// git would ignore.
-pub fn find(paths: &[PathBuf], suffixes: &[&str]) -> Result<Vec<PathBuf>> {
-    find_also(paths, suffixes, |_| false)
+/// The kinds of file that a command reads.
+#[derive(Clone, Copy)]
+pub struct Kinds {
+    /// How the names end of its files other than assembly.
+    pub more_suffixes: &'static [&'static str],
+    /// Whether it can read the assembly inside this host file.
+    pub reads_host: fn(&Path) -> bool,
+    /// Whether a folder stands for all such host files, and not only for those that a pattern lists.
+    pub takes_all_hosts: bool,
 }
 
-/// Like [`find`], and a folder also gives the files for which `is_wanted` holds.
-pub fn find_also(
-    paths: &[PathBuf],
-    suffixes: &[&str],
-    is_wanted: impl Fn(&Path) -> bool,
-) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for path in paths {
-        if is_standard(path) || !path.is_dir() {
-            found.push(path.clone());
-            continue;
-        }
-        let modules = in_folder(path, |file| has_suffix(file, suffixes) || is_wanted(file))?;
-        if modules.is_empty() {
-            let suffixes = suffixes.join(", ");
-            bail!("{} holds no modules: no file's name ends in {suffixes}", path.display());
-        }
-        found.extend(modules);
+impl Kinds {
+    /// Only files of assembly.
+    pub const TEXT: Kinds =
+        Kinds { more_suffixes: &[], reads_host: |_| false, takes_all_hosts: false };
+
+    /// How the names end of the files that need no pattern.
+    pub fn suffixes(self) -> impl Iterator<Item = &'static str> {
+        TEXT_SUFFIXES.iter().chain(self.more_suffixes).copied()
     }
-    Ok(found)
 }
 
-fn in_folder(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build() {
-        let path = entry?.into_path();
-        if is_wanted(&path) && path.is_file() {
-            found.push(path);
-        }
+/// Which of a folder's files are modules.
+pub struct Selection {
+    pub kinds: Kinds,
+    /// More files, by their paths from the folder or from the working folder.
+    pub patterns: Patterns,
+    /// Each file's `spvasm.toml` may list it too.
+    configs: Configs,
+}
+
+impl Selection {
+    pub fn new(kinds: Kinds) -> Selection {
+        Selection { kinds, patterns: Patterns::default(), configs: Configs::default() }
     }
-    Ok(found)
+
+    /// Whether a file below `folder` is a module.
+    pub fn takes(&self, folder: &Path, file: &Path) -> Result<bool> {
+        let name = file.to_string_lossy();
+        if self.kinds.suffixes().any(|suffix| name.ends_with(suffix)) {
+            return Ok(true);
+        }
+        // A pattern is for every command, but `fmt` must not take C++ for assembly.
+        let is_host = Host::of_path(file).is_some();
+        if name.ends_with(".spv") || is_host && !(self.kinds.reads_host)(file) {
+            return Ok(false);
+        }
+        let in_folder = file.strip_prefix(folder).unwrap_or(file);
+        Ok(is_host && self.kinds.takes_all_hosts
+            || self.patterns.is_match(in_folder)
+            || self.patterns.is_match(file)
+            || self.configs.includes(file)?)
+    }
+
+    /// The modules below a folder, in order. Hidden files are left out.
+    pub fn walk(&self, folder: &Path, rules: IgnoreRules) -> Result<Vec<PathBuf>> {
+        let mut walk = ignore::WalkBuilder::new(folder);
+        walk.standard_filters(rules == IgnoreRules::Followed).hidden(true);
+        let mut found = Vec::new();
+        for entry in walk.sort_by_file_name(Ord::cmp).build() {
+            let path = entry?.into_path();
+            if self.takes(folder, &path)? && path.is_file() {
+                found.push(path);
+            }
+        }
+        Ok(found)
+    }
 }

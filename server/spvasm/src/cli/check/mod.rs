@@ -5,6 +5,7 @@ mod fix;
 mod host;
 mod text;
 
+use std::io::{BufRead, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,12 +16,15 @@ use spvasm_hosts::Host;
 use spvasm_ide::config::Configs;
 use spvasm_ide::hosts::HostSettings;
 
-use self::text::{Checked, Checker};
+pub use self::binary::check_words;
+use self::text::Checked;
+pub use self::text::Checker;
+use super::folders::FolderArgs;
 use super::output;
 use super::report::{Finding, Format, Printer, Rendered};
 use super::settings::SettingsArgs;
 use crate::project::source::Source;
-use crate::project::walk::{self, TEXT_SUFFIXES};
+use crate::project::walk::Kinds;
 use crate::project::{Status, files};
 
 /// How many files are checked before their findings are printed.
@@ -28,8 +32,8 @@ const BATCH: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Assembly, binaries, C++, Amber or Markdown files that hold assembly, and folders; or `-` for standard input
-    #[arg(required = true, value_name = "PATH")]
+    /// Assembly, binaries, C++, Amber or Markdown files that hold assembly, and folders; or `-` for standard input. Without any, a piped input is read
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to show the findings
     #[arg(long, value_enum, default_value_t)]
@@ -44,6 +48,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     max_findings: u32,
     #[command(flatten)]
+    folders: FolderArgs,
+    #[command(flatten)]
     settings: SettingsArgs,
 }
 
@@ -53,16 +59,26 @@ struct FileReport {
     is_cut: bool,
 }
 
+/// The paths that were given, or else standard input if something is piped to it.
+fn named_paths(args: &Args) -> Result<Vec<PathBuf>> {
+    if !args.paths.is_empty() {
+        return Ok(args.paths.clone());
+    }
+    let mut input = std::io::stdin().lock();
+    if input.is_terminal() || input.fill_buf()?.is_empty() {
+        bail!("there is nothing to check: name files or folders, or pipe a module in");
+    }
+    Ok(vec!["-".into()])
+}
+
 pub fn run(args: &Args) -> Result<Status> {
-    if args.fix && args.paths.iter().any(|path| files::is_standard(path)) {
+    let named = named_paths(args)?;
+    if args.fix && named.iter().any(|path| files::is_standard(path)) {
         bail!("`--fix` needs files, not `-`");
     }
-    let suffixes = [TEXT_SUFFIXES, &[".spv"]].concat();
+    let kinds = Kinds { more_suffixes: &[".spv"], reads_host: |_| true, takes_all_hosts: args.hosts };
+    let paths = args.folders.find(&named, kinds)?;
     let configs = Configs::default();
-    let is_wanted_host = |path: &Path| {
-        Host::of_path(path).is_some() && (args.hosts || configs.includes(path) == Ok(true))
-    };
-    let paths = walk::find_also(&args.paths, &suffixes, is_wanted_host)?;
     let checker =
         Checker { max_findings: args.max_findings as usize, is_only_file: paths.len() == 1 };
     let mut printer = Printer::new(args.format);

@@ -11,7 +11,10 @@ use spvasm_validate::Code;
 use super::finding::Finding;
 use super::lines::Lines;
 use super::machine::with_slashes;
-use crate::cli::explain::summary;
+use crate::cli::explain::{description, summary};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /// All but the slash and the unreserved characters of RFC 3986.
 const ESCAPED_IN_PATH: &AsciiSet =
@@ -59,16 +62,24 @@ fn physical_location(uri: &str, lines: &Lines<'_>, range: &Range<usize>) -> Valu
     })
 }
 
+/// In any of SARIF's message strings, a single brace would begin or end a placeholder.
+fn escape_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}
+
 fn message(text: &str) -> Value {
     // A bracket would begin a link.
-    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+    let without_links = text.replace('[', "\\[").replace(']', "\\]");
+    json!({"text": escape_braces(&without_links)})
 }
 
 fn rule(code: Code) -> Value {
+    let page = escape_braces(code.page());
     json!({
         "id": code.name(),
-        "shortDescription": {"text": summary(code)},
-        "help": {"text": code.page(), "markdown": code.page()},
+        "shortDescription": message(&summary(code)),
+        "fullDescription": message(&description(code)),
+        "help": {"text": page, "markdown": page},
     })
 }
 
@@ -84,6 +95,7 @@ pub fn log(lines: &str) -> serde_json::Result<String> {
     let rules: Vec<Value> = codes.into_iter().map(rule).collect();
     let driver = json!({"name": "spvasm", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let log = json!({
+        "$schema": SCHEMA,
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": driver},

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use spvasm_grammar::counted;
-use spvasm_ide::config::Configs;
 use spvasm_run::{Options, Prepared, Problem, Script, Verdict};
 use spvasm_semantics::Module;
 
 use self::suite::{Case, Outcome, Suite};
+use super::folders::FolderArgs;
 use super::output::{self, printable};
 use super::run::device::DeviceArgs;
 use super::run::inputs::InputArgs;
@@ -22,7 +22,7 @@ use super::run::loaded::Loaded;
 use super::run::print_notes;
 use super::settings::SettingsArgs;
 use crate::project::runnable::{STATEMENTS_SUFFIX, module_path};
-use crate::project::walk::{self, TEXT_SUFFIXES};
+use crate::project::walk::Kinds;
 use crate::project::write::write;
 use crate::project::{Status, files};
 
@@ -37,6 +37,8 @@ pub struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    folders: FolderArgs,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
@@ -56,11 +58,12 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let configs = Configs::default();
-    let is_wanted_script =
-        |path: &Path| amber::is_script(path) && (args.hosts || configs.includes(path) == Ok(true));
-    let suffixes = [TEXT_SUFFIXES, &[STATEMENTS_SUFFIX]].concat();
-    let found = walk::find_also(&args.paths, &suffixes, is_wanted_script)?;
+    let kinds = Kinds {
+        more_suffixes: &[STATEMENTS_SUFFIX],
+        reads_host: amber::is_script,
+        takes_all_hosts: args.hosts,
+    };
+    let found = args.folders.find(&args.paths, kinds)?;
     let mut paths: Vec<PathBuf> = found.iter().map(|path| module_path(path)).collect();
     paths.dedup();
     let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
