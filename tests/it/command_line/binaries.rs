@@ -86,3 +86,25 @@ fn a_dump_or_an_array_is_a_binary_whatever_its_name() {
         as_text.replace("two.spvasm", "two.h")
     );
 }
+
+#[test]
+fn an_unknown_instruction_set_is_one_error_with_its_name() {
+    let import = "%set = OpExtInstImport \"GLSL.std.450\"\nOpMemoryModel";
+    let uses = "%a = OpExtInst %int %set SAbs %one\n%b = OpExtInst %int %set SAbs %a\n";
+    let function = "%fn = OpTypeFunction %int\n%f = OpFunction %int None %fn\n%top = OpLabel\n";
+    let text = VALID.replace("OpMemoryModel", import)
+        + function
+        + uses
+        + "OpReturnValue %b\nOpFunctionEnd";
+    let folder = Folder::with(&[("a.spvasm", &text)]);
+    folder.expect("as a.spvasm", 0, "");
+    let binary = folder.read("out.spv");
+    let name = binary.windows(4).position(|bytes| bytes == b"GLSL").unwrap();
+    folder.write("out.spv", patched(&binary, name, u32::from_le_bytes(*b"XYSL")));
+    for command in ["check --format short", "dis -o text"] {
+        let ran = folder.run(&format!("{command} out.spv"));
+        let said = ran.out + &ran.err;
+        assert_eq!(said.lines().count(), 1, "{said}");
+        assert!(said.contains("`XYSL.std.450` is unknown"), "{said}");
+    }
+}

@@ -10,6 +10,7 @@ use spvasm_ide::config::Configs;
 
 use super::output;
 use super::settings::GrammarArgs;
+use crate::project::binary::{causes, describe};
 use crate::project::write::write;
 use crate::project::{Status, files};
 
@@ -121,7 +122,7 @@ pub fn run(args: &Args) -> Result<Status> {
         } else {
             text.extend(bytes);
         }
-        messages.extend(describe(&problems));
+        messages.extend(messages_of(&words, &problems));
         if spare_bytes > 0 {
             let size = binary.len();
             messages.push(format!("the file's {size} bytes are not a whole number of words"));
@@ -134,10 +135,11 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(if messages.is_empty() { Status::Success } else { Status::Fault })
 }
 
-fn describe(problems: &[Problem]) -> Vec<String> {
+fn messages_of(words: &[u32], problems: &[Problem]) -> Vec<String> {
+    let problems = causes(words, problems);
     let mut messages = Vec::new();
     for problem in problems.iter().take(MOST_PROBLEMS) {
-        messages.push(format!("at byte {:#x}, {}", problem.word * 4, problem.flaw));
+        messages.push(describe(words, problem));
     }
     if problems.len() > MOST_PROBLEMS {
         let more = problems.len() - MOST_PROBLEMS;

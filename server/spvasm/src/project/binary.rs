@@ -1,6 +1,8 @@
 //! A binary as its disassembly, with the flaws that text cannot have.
 
-use spvasm_binary::{Decoder, Flaw, HEADER_WORDS, Style, disassemble};
+use std::collections::HashSet;
+
+use spvasm_binary::{Decoder, Flaw, HEADER_WORDS, Problem, Style, disassemble, to_bytes};
 use spvasm_grammar::{Category, Grammar, Op, Version};
 use spvasm_ide::diagnostics::Diagnostic;
 use spvasm_semantics::{Settings, TextRange, TextSize};
@@ -45,7 +47,7 @@ impl Disassembled {
         let mut diagnostics = header_flaws(words, spare_bytes, settings, &text);
         // The text has U+FFFD for the bytes of a string that are not UTF-8, which moves offsets.
         let in_text = |offset: usize| String::from_utf8_lossy(&disassembly.bytes[..offset]).len();
-        for problem in disassembly.problems.iter().take(MOST_FLAWS) {
+        for problem in causes(words, &disassembly.problems).into_iter().take(MOST_FLAWS) {
             let code = match problem.flaw {
                 Flaw::Opcode(_) => code::UNKNOWN_OPCODE,
                 Flaw::Value(..) => code::UNKNOWN_ENUMERANT,
@@ -54,8 +56,7 @@ impl Disassembled {
             let is_allowed = settings.options.allow_unknown && problem.flaw.is_unknown();
             let severity = if is_allowed { Severity::Warning } else { Severity::Error };
             let range = text_range(in_text(problem.range.start), in_text(problem.range.end));
-            let message = format!("at byte {:#x}, {}", problem.word * 4, problem.flaw);
-            diagnostics.push(Diagnostic::new(code, severity, range, message));
+            diagnostics.push(Diagnostic::new(code, severity, range, describe(words, problem)));
         }
         let mut is_cut_short =
             disassembly.problems.iter().any(|problem| matches!(problem.flaw, Flaw::Count(_)));
@@ -73,6 +74,38 @@ impl Disassembled {
         let diagnostics = vec![malformed(last_line(&text), why.into())];
         Disassembled { text, flaws: Flaws { diagnostics, is_cut_short: true } }
     }
+}
+
+/// The problems, without the uses of an unknown instruction set whose import is among them.
+pub fn causes<'a>(words: &[u32], problems: &'a [Problem]) -> Vec<&'a Problem> {
+    let mut unknown_sets = HashSet::new();
+    let mut causes = Vec::new();
+    for problem in problems {
+        if problem.flaw == Flaw::Set {
+            match &words[problem.word..] {
+                [first, id, ..] if Op(*first as u16) == Op::ExtInstImport => {
+                    unknown_sets.insert(id);
+                }
+                [_, _type, _result, set, ..] if unknown_sets.contains(set) => continue,
+                _ => {}
+            }
+        }
+        causes.push(problem);
+    }
+    causes
+}
+
+/// Where a problem is in the binary, and what it is.
+pub fn describe(words: &[u32], problem: &Problem) -> String {
+    let place = format!("at byte {:#x}", problem.word * 4);
+    let first_word = words[problem.word];
+    if problem.flaw != Flaw::Set || Op(first_word as u16) != Op::ExtInstImport {
+        return format!("{place}, {}", problem.flaw);
+    }
+    let instruction = &words[problem.word..][..(first_word >> 16) as usize];
+    let name = to_bytes(&instruction[2..]);
+    let name = String::from_utf8_lossy(&name);
+    format!("{place}, the extended instruction set `{}` is unknown", name.trim_end_matches('\0'))
 }
 
 /// Where a module ends that was cut between two instructions. Every word count must be sound.

@@ -12,7 +12,7 @@ use super::arguments::{self, Dialect};
 use super::exit::Exit;
 use crate::cli::disassemble::StyleArgs;
 use crate::cli::output;
-use crate::project::binary::version_flaw;
+use crate::project::binary::{describe, version_flaw};
 use crate::project::files;
 use crate::project::write::write;
 
@@ -81,8 +81,7 @@ fn text_of(bytes: &[u8], args: &Args) -> Result<Vec<u8>, Refusal> {
     let first_problem = disassembly.problems.first();
     check_ids(&words, first_problem.map_or(words.len(), |problem| problem.word))?;
     if let Some(problem) = first_problem {
-        let byte = problem.word * 4;
-        let message = format!("at byte {byte:#x}, {}; `spvasm dis` shows the rest", problem.flaw);
+        let message = format!("{}; `spvasm dis` shows the rest", describe(&words, problem));
         return Err(Refusal { exit: Exit::BadBinary, message });
     }
     Ok(disassembly.bytes)
