@@ -54,7 +54,7 @@ fn sarif_names_its_schema_describes_the_rule_and_places_the_result() {
 
 #[test]
 fn a_modules_text_makes_no_placeholder_or_link_in_sarif() {
-    let log = sarif("a.spvasm", &VALID.replace("%int 1", "%int {0}[a](1)"));
+    let log = sarif("a.spvasm", &VALID.replace("%int 1", "%int {0}[a]"));
     let message = log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
-    assert!(message.contains(r"{{0}}\[a\](1)"), "{message}");
+    assert!(message.contains(r"{{0}}\[a\]"), "{message}");
 }

@@ -10,6 +10,8 @@ use spvasm_validate::{Severity, code};
 
 /// A damaged binary can have a flaw in every word.
 const MOST_FLAWS: usize = 20;
+/// How many instructions of unknown sets are kept free of further findings.
+const MOST_SET_USES: usize = 10_000;
 
 /// The positions of two words of the header.
 const VERSION_WORD: usize = 1;
@@ -28,6 +30,8 @@ pub struct Flaws {
     /// Whether the end of the module is missing. Validating the text would then only report what
     /// that part defines.
     pub is_cut_short: bool,
+    /// The instructions of unknown extended sets, whose operands are shown as raw words.
+    unknown_set_uses: Vec<TextRange>,
 }
 
 impl Flaws {
@@ -35,6 +39,7 @@ impl Flaws {
     pub fn explain(&self, offset: usize) -> bool {
         let offset = TextSize::new(offset as u32);
         self.diagnostics.iter().any(|flaw| flaw.range.contains(offset))
+            || self.unknown_set_uses.iter().any(|range| range.contains(offset))
     }
 }
 
@@ -46,7 +51,19 @@ impl Disassembled {
         let text = disassembly.text();
         let mut diagnostics = header_flaws(words, spare_bytes, settings, &text);
         // The text has U+FFFD for the bytes of a string that are not UTF-8, which moves offsets.
-        let in_text = |offset: usize| String::from_utf8_lossy(&disassembly.bytes[..offset]).len();
+        let is_utf8 = text.as_bytes() == disassembly.bytes;
+        let in_text = |offset: usize| {
+            if is_utf8 {
+                offset
+            } else {
+                String::from_utf8_lossy(&disassembly.bytes[..offset]).len()
+            }
+        };
+        let range_of = |problem: &Problem| {
+            text_range(in_text(problem.range.start), in_text(problem.range.end))
+        };
+        let of_sets = disassembly.problems.iter().filter(|problem| problem.flaw == Flaw::Set);
+        let unknown_set_uses = of_sets.take(MOST_SET_USES).map(range_of).collect();
         for problem in causes(words, &disassembly.problems).into_iter().take(MOST_FLAWS) {
             let code = match problem.flaw {
                 Flaw::Opcode(_) => code::UNKNOWN_OPCODE,
@@ -55,7 +72,7 @@ impl Disassembled {
             };
             let is_allowed = settings.options.allow_unknown && problem.flaw.is_unknown();
             let severity = if is_allowed { Severity::Warning } else { Severity::Error };
-            let range = text_range(in_text(problem.range.start), in_text(problem.range.end));
+            let range = range_of(problem);
             diagnostics.push(Diagnostic::new(code, severity, range, describe(words, problem)));
         }
         let mut is_cut_short =
@@ -65,14 +82,17 @@ impl Disassembled {
             let message = format!("the binary ends {missing}; it seems to be cut short");
             diagnostics.push(malformed(last_line(&text), message));
         }
-        Disassembled { text, flaws: Flaws { diagnostics, is_cut_short } }
+        Disassembled { text, flaws: Flaws { diagnostics, is_cut_short, unknown_set_uses } }
     }
 
     /// Bytes that are no binary at all, as a comment that says why.
     pub fn unreadable(why: &str) -> Disassembled {
         let text = format!("; Cannot disassemble this file: {why}\n");
         let diagnostics = vec![malformed(last_line(&text), why.into())];
-        Disassembled { text, flaws: Flaws { diagnostics, is_cut_short: true } }
+        Disassembled {
+            text,
+            flaws: Flaws { diagnostics, is_cut_short: true, unknown_set_uses: Vec::new() },
+        }
     }
 }
 

@@ -90,6 +90,9 @@ mod tests {
         assert!(source.write_back(&path, "fixed").is_err());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
+        Source::decode(b"").write_back(&path, "created").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "created");
+
         // The second write is that of a file which was named twice.
         fs::write(&path, "\u{feff}OpNop\n").unwrap();
         source.write_back(&path, "fixed").unwrap();

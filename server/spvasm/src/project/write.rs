@@ -61,8 +61,11 @@ fn replace(path: &Path, expected: Option<&[u8]>, bytes: &[u8]) -> Result<()> {
 
     // This comes last, to leave the least time in which a save could be missed.
     if let Some(expected) = expected {
-        let current =
-            fs::read(&path).context("it was moved or removed while spvasm worked on it")?;
+        // A file that was to be created was read as empty.
+        let current = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read?,
+        };
         // A file that was named twice has the new contents already.
         ensure!(
             current == expected || current == bytes,

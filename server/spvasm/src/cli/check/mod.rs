@@ -76,7 +76,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.fix && named.iter().any(|path| files::is_standard(path)) {
         bail!("`--fix` needs files, not `-`");
     }
-    let kinds = Kinds { more_suffixes: &[".spv"], reads_host: |_| true, takes_all_hosts: args.hosts };
+    let kinds =
+        Kinds { more_suffixes: &[".spv"], reads_host: |_| true, takes_all_hosts: args.hosts };
     let paths = args.folders.find(&named, kinds)?;
     let configs = Configs::default();
     let checker =
