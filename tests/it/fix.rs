@@ -6,24 +6,37 @@ use std::process::Output;
 
 use spvasm_tests::{feed, judge, root, spvasm};
 
+/// What fixing a file did.
+struct Fixed {
+    status: Option<i32>,
+    stderr: String,
+    /// The file afterwards.
+    bytes: Vec<u8>,
+}
+
 fn saxpy() -> String {
     fs::read_to_string(root().join("examples/saxpy.spvasm")).unwrap()
 }
 
-fn fix(path: &Path) -> Output {
+fn run_fix(path: &Path) -> Output {
     spvasm().args(["check", "--fix"]).arg(path).output().unwrap()
 }
 
-/// The outcome of fixing a file with these bytes, and its bytes afterwards.
-fn fixed(bytes: &[u8]) -> (Output, Vec<u8>) {
+fn fix(bytes: &[u8]) -> Fixed {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.spvasm");
     fs::write(&path, bytes).unwrap();
-    (fix(folder.path()), fs::read(path).unwrap())
+    let output = run_fix(folder.path());
+    Fixed {
+        status: output.status.code(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+        bytes: fs::read(path).unwrap(),
+    }
 }
 
+/// Saxpy with six mistakes, each of which has a safe fix.
 fn broken() -> String {
-    let slips = [
+    let mistakes = [
         ("               OpCapability Shader\n", ""),
         ("               OpSelectionMerge %done None\n", ""),
         ("\"main\" %global_id", "\"main\""),
@@ -31,46 +44,53 @@ fn broken() -> String {
         ("OpFMul %float", "OpFMul %uint"),
         ("OpReturn", "OpRetrun"),
     ];
-    slips.into_iter().fold(saxpy(), |text, (old, new)| text.replace(old, new))
+    let mut text = saxpy();
+    for (right, wrong) in mistakes {
+        text = text.replace(right, wrong);
+    }
+    text
+}
+
+fn as_utf16_with_crlf(text: &str) -> Vec<u8> {
+    let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 #[test]
 fn many_mistakes_are_mended_in_one_call_and_the_reference_agrees() {
-    let (output, after) = fixed(broken().as_bytes());
-    assert_eq!((output.status.code(), String::from_utf8_lossy(&after)), (Some(0), saxpy().into()));
-    assert!(
-        String::from_utf8_lossy(&output.stderr).contains("a.spvasm: fixed 6 findings"),
-        "{output:?}"
-    );
-    let words =
-        feed(judge("spirv-as").args(["--target-env", "vulkan1.1", "-o", "-", "-"]), after).stdout;
-    assert!(
-        feed(judge("spirv-val").args(["--target-env", "vulkan1.1", "-"]), words).status.success()
-    );
+    let fixed = fix(broken().as_bytes());
+    assert_eq!(fixed.status, Some(0));
+    assert_eq!(String::from_utf8_lossy(&fixed.bytes), saxpy());
+    assert!(fixed.stderr.contains("a.spvasm: fixed 6 findings"), "{}", fixed.stderr);
+
+    let target = ["--target-env", "vulkan1.1"];
+    let assembled = feed(judge("spirv-as").args(target).args(["-o", "-", "-"]), fixed.bytes);
+    let validated = feed(judge("spirv-val").args(target).arg("-"), assembled.stdout);
+    assert!(validated.status.success(), "{validated:?}");
 }
 
 #[test]
 fn the_encoding_and_the_line_ends_stay() {
-    let saved = |text: String| {
-        format!("\u{feff}{}", text.replace('\n', "\r\n"))
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(fixed(&saved(broken())).1, saved(saxpy()));
+    assert_eq!(fix(&as_utf16_with_crlf(&broken())).bytes, as_utf16_with_crlf(&saxpy()));
 }
 
 #[test]
 fn what_has_no_safe_fix_is_reported() {
     let doubtful = saxpy().replace("OpFMul", "OpXMul");
-    let (output, after) = fixed(doubtful.replace("OpReturn", "OpRetrun").as_bytes());
-    assert_eq!((output.status.code(), after), (Some(1), doubtful.into_bytes()));
+    let fixed = fix(doubtful.replace("OpReturn", "OpRetrun").as_bytes());
+    assert_eq!(fixed.status, Some(1));
+    assert_eq!(fixed.bytes, doubtful.into_bytes());
 }
 
 #[test]
 fn a_file_that_would_lose_bytes_is_left_alone() {
     let latin = [b"; caf\xe9\n", broken().as_bytes()].concat();
-    let (output, after) = fixed(&latin);
-    assert_eq!((output.status.code(), after), (Some(2), latin));
-    assert_eq!(fix("-".as_ref()).status.code(), Some(2));
+    let fixed = fix(&latin);
+    assert_eq!(fixed.status, Some(2));
+    assert_eq!(fixed.bytes, latin);
+}
+
+#[test]
+fn standard_input_cannot_be_fixed() {
+    assert_eq!(run_fix(Path::new("-")).status.code(), Some(2));
 }

@@ -1,5 +1,6 @@
 //! The line of the source that an instruction was compiled from, and the way back.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use spvasm_grammar::Op;
@@ -7,6 +8,7 @@ use spvasm_semantics::debug_info::{DebugInfo, EmbeddedLine, SourcePosition};
 use spvasm_semantics::{Encoding, Inst, Module, Snapshot, TextRange, TextSize};
 
 use super::source_files::SourceFiles;
+use crate::diagnostics::Diagnostic;
 use crate::support::describe::clipped;
 use crate::support::walk;
 
@@ -29,8 +31,7 @@ pub struct Origin {
     pub text: Option<String>,
     /// The file, if it exists and may be shown.
     pub path: Option<PathBuf>,
-    /// The line within the module's own text, if that embeds it.
-    pub embedded: Option<TextRange>,
+    embedded: Option<EmbeddedLine>,
 }
 
 impl Origin {
@@ -53,6 +54,18 @@ impl Origin {
         Some(Origin::of_position(module, position, files))
     }
 
+    /// The origin of the instruction that a diagnostic is about.
+    pub fn of_diagnostic(
+        snapshot: &Snapshot,
+        diagnostic: &Diagnostic,
+        files: &SourceFiles,
+    ) -> Option<Origin> {
+        let Some(place) = diagnostic.place else {
+            return Origin::at(snapshot, diagnostic.range.start(), files);
+        };
+        Origin::of(snapshot.piece_of(place.key).module(), snapshot.inst(place.key)?, files)
+    }
+
     /// What is known of a position that a module states.
     pub fn of_position(
         module: Module<'_>,
@@ -61,33 +74,51 @@ impl Origin {
     ) -> Origin {
         let SourcePosition { file, line, column } = position;
         let source = module.embedded_source(file);
-        let text = match source.and_then(|source| source.line_text(line)) {
-            Some(text) => Some(printable(text)),
-            None => files.line(file, line).as_deref().map(printable),
-        };
-        let embedded_line = source.and_then(|source| source.line(line));
-        Origin {
+        let mut origin = Origin {
             file: clipped(file, LONGEST_TEXT),
             line,
             column,
-            text: text.filter(|text| !text.is_empty()),
-            path: files.find(file),
-            embedded: embedded_line.map(|line| embedded_range(module.db(), line)),
+            text: source.and_then(|source| source.line_text(line)).and_then(printable),
+            path: None,
+            embedded: source.and_then(|source| source.line(line)).cloned(),
+        };
+        origin.look_in(files);
+        origin
+    }
+
+    /// Finds its file among `files`, and reads the line there unless the module embeds it.
+    pub fn look_in(&mut self, files: &SourceFiles) {
+        self.path = files.find(&self.file);
+        if self.embedded.is_none() {
+            self.text = files.line(&self.file, self.line).as_deref().and_then(printable);
         }
     }
 
-    /// `a.comp:12`, or with a column `a.comp:12:5`.
-    pub fn place(&self) -> String {
-        match self.column {
-            0 => format!("{}:{}", self.file, self.line),
-            column => format!("{}:{}:{column}", self.file, self.line),
+    /// The line within the module's own text, if that embeds it.
+    pub fn embedded_range(&self, snapshot: &Snapshot) -> Option<TextRange> {
+        Some(embedded_range(snapshot, self.embedded.as_ref()?))
+    }
+}
+
+/// `a.comp:12:5: text`, without the column or the text where that is unknown.
+impl fmt::Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.file, self.line)?;
+        if self.column > 0 {
+            write!(out, ":{}", self.column)?;
+        }
+        match &self.text {
+            Some(text) => write!(out, ": {text}"),
+            None => Ok(()),
         }
     }
 }
 
-fn printable(line: &str) -> String {
+/// A line without its indent and its control characters, unless it is blank.
+fn printable(line: &str) -> Option<String> {
     let head = &line[..line.floor_char_boundary(16 * LONGEST_TEXT)];
-    clipped(&head.trim().replace('\t', " "), LONGEST_TEXT)
+    let text = clipped(&head.trim().replace('\t', " "), LONGEST_TEXT);
+    if text.is_empty() { None } else { Some(text) }
 }
 
 /// The part of the module's text that holds a source line, as far as one string holds it.
@@ -168,9 +199,8 @@ mod tests {
     fn an_instruction_leads_to_its_embedded_line() {
         let fixture = Fixture::new(&format!("{SOURCE}{}", CODE.replace("OpUndef", "Op$0Undef")));
         let origin = Origin::at(&fixture, fixture.offset, &SourceFiles::none()).unwrap();
-        assert_eq!(origin.place(), "a.comp:3:2");
-        assert_eq!(origin.text.unwrap(), "say(\"\\u{1b}\");");
-        assert_eq!(fixture.slice(origin.embedded.unwrap()), "\tsay(\\\"\x1b\\\");");
+        assert_eq!(origin.to_string(), "a.comp:3:2: say(\"\\u{1b}\");");
+        assert_eq!(fixture.slice(origin.embedded_range(&fixture).unwrap()), "\tsay(\\\"\x1b\\\");");
         assert_eq!(Origin::at(&fixture, 0.into(), &SourceFiles::none()), None);
     }
 

@@ -12,6 +12,7 @@ use spvasm_job::Recording;
 use spvasm_script::Span;
 use spvasm_script::data::Layout;
 use spvasm_semantics::Module;
+use spvasm_semantics::debug_info::DebugInfo;
 
 /// What one invocation did.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +34,8 @@ pub struct Trace {
 pub struct TracedValue {
     /// Its id, with the `%`.
     pub name: String,
+    /// The name of the source's variable whose value it is, if the module says.
+    pub source_name: Option<String>,
     /// Its instruction.
     pub span: Span,
     layout: Layout,
@@ -96,6 +99,12 @@ impl Trace {
     }
 }
 
+/// A name from a module, on one line and of a bounded length.
+fn printable_name(name: &str) -> String {
+    const LONGEST_NAME: usize = 60;
+    name.escape_debug().take(LONGEST_NAME).collect()
+}
+
 /// The blocks and results that a trace can show, before the run.
 pub(crate) struct Outline(Trace);
 
@@ -103,6 +112,7 @@ impl Outline {
     /// The outline of what some entry points of a valid module reach.
     pub fn new(module: Module, entries: &[usize], invocation: [u32; 3]) -> Outline {
         let spans = code::spans(module);
+        let debug_info = DebugInfo::new(module);
         let mut trace = Trace { invocation, ..Trace::default() };
         for function in code::reached(module, entries) {
             let mut has_blocks = false;
@@ -124,7 +134,9 @@ impl Outline {
                     && let Some(layout) = module.result_type(inst).and_then(layout::layout)
                 {
                     let name = module.spell(id);
-                    trace.values.push(TracedValue { name, span, layout, scalars: Vec::new() });
+                    let source_name = debug_info.source_name(id).map(printable_name);
+                    let scalars = Vec::new();
+                    trace.values.push(TracedValue { name, source_name, span, layout, scalars });
                 }
             }
         }

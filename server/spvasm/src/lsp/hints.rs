@@ -10,11 +10,13 @@ use super::file::File;
 use super::markup;
 use super::preferences::HintSwitches;
 use super::run::traced;
+use super::source_files;
 
 /// Answers `textDocument/hover`.
 pub fn hover(file: &File, params: HoverParams) -> Result<Option<Hover>> {
     let offset = file.at(params.text_document_position_params.position);
-    let Some(found) = hover::hover(file, offset) else { return Ok(None) };
+    let sources = source_files::of(file);
+    let Some(found) = hover::hover_with_sources(file, offset, &sources) else { return Ok(None) };
     let markdown = match traced::hover(file, offset) {
         // Without the rule, a fence would continue the trace's indented block.
         Some(traced) => format!("{traced}\n\n---\n\n{}", found.markdown),

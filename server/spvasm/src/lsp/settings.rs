@@ -36,7 +36,7 @@ pub fn resolve(configs: &Configs, session: &Session, uri: &Url) -> Resolved {
 
 /// The file that a document shows. A view such as `git:`, or the disassembly of a binary, has the
 /// path of its file.
-fn path_of(uri: &Url) -> Option<PathBuf> {
+pub fn path_of(uri: &Url) -> Option<PathBuf> {
     if uri.scheme() == "file" {
         return uri.to_file_path().ok();
     }

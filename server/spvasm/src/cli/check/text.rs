@@ -3,7 +3,7 @@
 use spvasm_ide::diagnostics::diagnostics;
 use spvasm_semantics::{Document, Settings};
 
-use crate::cli::report::Finding;
+use crate::cli::report::{Finding, add_source_lines};
 
 /// One file's findings, and the text that they point into.
 pub struct Checked {
@@ -24,10 +24,11 @@ impl Checker {
     pub fn check(&self, text: String, settings: Settings) -> Checked {
         let document = Document::new(&text, settings);
         let found = diagnostics(&document, self.max_findings, 0.into());
+        let mut findings: Vec<_> = found.items.into_iter().map(Finding::from).collect();
+        add_source_lines(&mut findings, &document);
         if self.is_only_file {
             std::mem::forget(document);
         }
-        let findings = found.items.into_iter().map(Finding::from).collect();
         Checked { text, findings, is_cut: found.is_cut }
     }
 }

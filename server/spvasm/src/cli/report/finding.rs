@@ -1,9 +1,13 @@
 //! A finding, as the command line shows it.
 
+use std::cell::LazyCell;
 use std::ops::Range;
+use std::path::Path;
 
 use spvasm_ide::diagnostics::Diagnostic;
-use spvasm_semantics::TextRange;
+use spvasm_ide::navigating::origin::Origin;
+use spvasm_ide::navigating::source_files::SourceFiles;
+use spvasm_semantics::{Snapshot, TextRange, TextSize};
 use spvasm_validate::{Severity, code};
 
 /// Something to say about a place in a text. Ranges are in bytes.
@@ -17,6 +21,8 @@ pub struct Finding {
     pub notes: Vec<String>,
     pub help: Option<String>,
     pub vuid: Option<String>,
+    /// The line of the source that its instruction was compiled from.
+    pub source: Option<Origin>,
 }
 
 /// Another place that bears on a finding.
@@ -42,6 +48,7 @@ impl Finding {
             notes: Vec::new(),
             help: None,
             vuid: None,
+            source: None,
         }
     }
 
@@ -55,7 +62,7 @@ impl Finding {
         if self.is_warning { "warning" } else { "error" }
     }
 
-    /// The message with its help and its VUID, for the formats that have no field for those.
+    /// The message with its help, VUID and source line, for the formats that have no field for those.
     pub fn whole_message(&self) -> String {
         let mut message = self.message.clone();
         if let Some(help) = &self.help {
@@ -64,7 +71,26 @@ impl Finding {
         if let Some(vuid) = &self.vuid {
             message += &format!(" [{vuid}]");
         }
+        if let Some(source) = &self.source {
+            message += &format!(" (from {source})");
+        }
         message
+    }
+}
+
+/// Gives findings what their module says of their source lines.
+pub fn add_source_lines(findings: &mut [Finding], snapshot: &Snapshot) {
+    let no_files = SourceFiles::none();
+    for finding in findings {
+        finding.source = Origin::at(snapshot, TextSize::new(finding.range.start as u32), &no_files);
+    }
+}
+
+/// Reads the source lines that the module at `path` does not embed from their files.
+pub fn read_source_lines(findings: &mut [Finding], path: &Path) {
+    let files = LazyCell::new(|| SourceFiles::for_command(Some(path)));
+    for source in findings.iter_mut().filter_map(|finding| finding.source.as_mut()) {
+        source.look_in(&files);
     }
 }
 

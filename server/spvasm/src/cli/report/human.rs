@@ -54,6 +54,9 @@ fn group<'a>(name: &'a str, lines: &Lines<'a>, finding: &'a Finding) -> Group<'a
     let level = if finding.is_warning { Level::WARNING } else { Level::ERROR };
     let title = level.primary_title(&finding.message).id(finding.code);
     let mut group = Group::with_title(title).elements(snippets(name, lines, finding));
+    if let Some(source) = &finding.source {
+        group = group.element(Level::NOTE.message(format!("from {source}")));
+    }
     // The renderer passes notes through as they are.
     for note in finding.notes.iter().chain(&finding.vuid) {
         group = group.element(Level::NOTE.message(printable(note)));

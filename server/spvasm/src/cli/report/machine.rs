@@ -2,6 +2,7 @@
 
 use percent_encoding::percent_encode_byte;
 use serde::Serialize;
+use spvasm_ide::navigating::origin::Origin;
 
 use super::finding::Finding;
 use super::lines::{Lines, Span};
@@ -25,6 +26,27 @@ struct JsonFinding<'a> {
     related: Vec<JsonRelated<'a>>,
     vuid: Option<&'a str>,
     help: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<JsonSource<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonSource<'a> {
+    file: &'a str,
+    line: u32,
+    column: Option<u32>,
+    text: Option<&'a str>,
+}
+
+impl<'a> From<&'a Origin> for JsonSource<'a> {
+    fn from(origin: &'a Origin) -> Self {
+        JsonSource {
+            file: &origin.file,
+            line: origin.line,
+            column: (origin.column > 0).then_some(origin.column),
+            text: origin.text.as_deref(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -48,6 +70,7 @@ fn json_finding<'a>(name: &'a str, lines: &Lines<'_>, finding: &'a Finding) -> J
         related,
         vuid: finding.vuid.as_deref(),
         help: finding.help.as_deref(),
+        source: finding.source.as_ref().map(JsonSource::from),
     }
 }
 

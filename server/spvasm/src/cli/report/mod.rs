@@ -7,6 +7,6 @@ mod machine;
 mod printer;
 mod sarif;
 
-pub use self::finding::{Finding, Related};
+pub use self::finding::{Finding, Related, add_source_lines, read_source_lines};
 pub use self::machine::json_values;
 pub use self::printer::{Format, Printer, Rendered, refuse};

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use spvasm_run::{Fault, Report};
 
+use super::loaded::Loaded;
 use crate::cli::report::{self, Finding, Related};
 
 fn finding(fault: &Fault) -> Finding {
@@ -21,15 +22,15 @@ fn finding(fault: &Fault) -> Finding {
 }
 
 /// The faults and the warnings, in the order in which each first happened.
-pub fn findings(report: &Report) -> Vec<Finding> {
-    report.faults.iter().flatten().map(finding).collect()
+pub fn findings(file: &Loaded, report: &Report) -> Vec<Finding> {
+    file.with_source_lines(report.faults.iter().flatten().map(finding).collect())
 }
 
 /// Some faults in the form of `check`'s findings, each with its invocation and its count.
-pub fn json<'a>(name: &str, text: &str, faults: impl Iterator<Item = &'a Fault>) -> Value {
+pub fn json<'a>(file: &Loaded, faults: impl Iterator<Item = &'a Fault>) -> Value {
     let faults: Vec<&Fault> = faults.collect();
-    let findings: Vec<Finding> = faults.iter().copied().map(finding).collect();
-    let mut objects = report::json_values(name, text, &findings);
+    let findings = file.with_source_lines(faults.iter().copied().map(finding).collect());
+    let mut objects = report::json_values(&file.name, &file.text, &findings);
     for (object, fault) in objects.iter_mut().zip(faults) {
         object["invocation"] = json!(fault.invocation);
         object["count"] = json!(fault.count);

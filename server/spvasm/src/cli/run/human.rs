@@ -146,9 +146,13 @@ fn comments(
         comments.entry(file.line(block.span.start)).or_default().push(comment);
     }
     for value in &trace.values {
-        let comment = match turn {
+        let values = match turn {
             Some(turn) => trace.at_turn(value, turn.get()),
             None => trace.summary(value),
+        };
+        let comment = match &value.source_name {
+            Some(name) => format!("{name} = {values}"),
+            None => values,
         };
         comments.entry(file.line(value.span.end)).or_default().push(comment);
     }

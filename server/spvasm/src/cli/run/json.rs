@@ -24,8 +24,8 @@ pub fn render(file: &Loaded, report: &Report) -> Result<String, Error> {
     });
     if let Some(all) = &report.faults {
         let warnings = all.iter().filter(|fault| fault.is_warning);
-        fields["faults"] = faults::json(&file.name, &file.text, report.failing_faults());
-        fields["warnings"] = faults::json(&file.name, &file.text, warnings);
+        fields["faults"] = faults::json(file, report.failing_faults());
+        fields["warnings"] = faults::json(file, warnings);
     }
     let mut out = without_closing_brace(&fields);
     out += ",\"buffers\":[";
@@ -57,7 +57,11 @@ fn traced(file: &Loaded, trace: &Trace) -> Value {
     for value in &trace.values {
         let history: Vec<String> = (0..value.count()).map(|n| trace.nth(value, n)).collect();
         let line = file.line(value.span.start);
-        values.push(json!({"id": value.name, "line": line, "values": history}));
+        let mut object = json!({"id": value.name, "line": line, "values": history});
+        if let Some(name) = &value.source_name {
+            object["source_name"] = json!(name);
+        }
+        values.push(object);
     }
     let mut blocks = Vec::new();
     for block in &trace.blocks {

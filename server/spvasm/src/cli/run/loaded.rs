@@ -85,6 +85,13 @@ impl Loaded {
         let range = module.range();
         let mut found = diagnostics(&self.document, MOST_ERRORS, range.start()).items;
         found.retain(|item| item.severity == Severity::Error && range.contains_range(item.range));
-        found.into_iter().map(Finding::from).collect()
+        self.with_source_lines(found.into_iter().map(Finding::from).collect())
+    }
+
+    /// Gives findings about this file their source lines.
+    pub fn with_source_lines(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        report::add_source_lines(&mut findings, &self.document);
+        report::read_source_lines(&mut findings, Path::new(&self.name));
+        findings
     }
 }

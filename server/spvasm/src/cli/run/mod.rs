@@ -176,7 +176,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(Status::Fault);
     }
     let has_faults = report.failing_faults().next().is_some();
-    file.show(faults::findings(&report));
+    file.show(faults::findings(&file, &report));
     // What a faulty run computed is no result to keep.
     if args.record && !has_faults {
         return write_back::record(&file, module, &report);

@@ -41,9 +41,13 @@ pub fn hints(file: &File, within: TextRange) -> Vec<InlayHint> {
             Some(turn) => trace.at_turn(value, turn),
             None => trace.summary(value),
         };
+        let label = match &value.source_name {
+            Some(name) => format!("{name} = {values}"),
+            None => format!("= {values}"),
+        };
         hints.push(InlayHint {
             position: convert(TextRange::empty(end)).end,
-            label: InlayHintLabel::String(format!("= {values}")),
+            label: InlayHintLabel::String(label),
             padding_left: Some(true),
             padding_right: None,
             kind: None,
