@@ -146,7 +146,7 @@ fn a_trace_has_the_names_of_the_source() {
     let args = ["run", "a.spvasm", "--device=sim", "--buffer=0:0=[1, 2, 3, 4]", "--trace=2"];
     for compiled in [Compiled::new("-g", false), Compiled::new("-gVS", true)] {
         let trace = printed(compiled.folder.path(), &args);
-        for comment in ["; i = 2", "; r = 6"] {
+        for comment in ["; i = 2", "; r = 6.0"] {
             assert!(trace.contains(comment), "{trace}");
         }
     }

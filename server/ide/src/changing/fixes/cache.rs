@@ -7,6 +7,7 @@ use spvasm_grammar::{Op, StorageClass};
 use spvasm_semantics::{Function, Id, Inst, Key, Module, Section, Ty};
 
 use super::merge_blocks::MergeBlocks;
+use super::slips::Outline;
 use crate::support::renaming::Occurrences;
 
 /// Facts about one module. Each is computed when it is first asked for.
@@ -15,6 +16,7 @@ pub struct Cache<'a> {
     occurrences: OnceCell<Occurrences<'a>>,
     first_global_uses: OnceCell<FxHashMap<Id, &'a Inst>>,
     uniform_types: OnceCell<FxHashSet<Id>>,
+    unused_ids: OnceCell<FxHashMap<Outline, Vec<Id>>>,
     /// By the key of the function's `OpFunction`.
     merge_blocks: FxHashMap<Key, MergeBlocks>,
 }
@@ -26,6 +28,7 @@ impl<'a> Cache<'a> {
             occurrences: OnceCell::new(),
             first_global_uses: OnceCell::new(),
             uniform_types: OnceCell::new(),
+            unused_ids: OnceCell::new(),
             merge_blocks: FxHashMap::default(),
         }
     }
@@ -42,6 +45,12 @@ impl<'a> Cache<'a> {
     /// Whether a variable in `Uniform` holds a type, or an array of it.
     pub fn is_in_uniform(&self, ty: Id) -> bool {
         self.uniform_types.get_or_init(|| uniform_types(self.module)).contains(&ty)
+    }
+
+    /// The ids that nothing uses, and whose names have the outline of `name`.
+    pub fn unused_ids_like(&self, name: &str) -> &[Id] {
+        let by_outline = self.unused_ids.get_or_init(|| unused_ids(self.module));
+        by_outline.get(&Outline::of(name)).map_or(&[], Vec::as_slice)
     }
 
     pub fn merge_blocks(&mut self, function: Function) -> &MergeBlocks {
@@ -73,4 +82,12 @@ fn uniform_types(module: Module<'_>) -> FxHashSet<Id> {
         }
     }
     types
+}
+
+fn unused_ids(module: Module<'_>) -> FxHashMap<Outline, Vec<Id>> {
+    let mut by_outline = FxHashMap::<Outline, Vec<Id>>::default();
+    for id in module.unused().filter_map(Inst::result) {
+        by_outline.entry(Outline::of(module.name(id))).or_default().push(id);
+    }
+    by_outline
 }

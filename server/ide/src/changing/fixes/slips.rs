@@ -53,10 +53,32 @@ pub(super) fn is_misspelt_id(typed: &str, meant: &str, is_meant_unused: bool) ->
     }
 }
 
+/// What a slip inside a word leaves as it is. Names with different outlines need no comparing.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Outline {
+    first: Option<u8>,
+    last: Option<u8>,
+    digits: Vec<u8>,
+}
+
+impl Outline {
+    pub fn of(name: &str) -> Outline {
+        let bytes = name.as_bytes();
+        Outline {
+            first: bytes.first().map(u8::to_ascii_lowercase),
+            last: bytes.last().map(u8::to_ascii_lowercase),
+            digits: digits(name),
+        }
+    }
+}
+
+fn digits(name: &str) -> Vec<u8> {
+    name.bytes().filter(u8::is_ascii_digit).collect()
+}
+
 impl Slip {
     fn between(typed: &str, meant: &str) -> Option<Slip> {
         let (kind, at) = difference(typed, meant)?;
-        let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
         if digits(typed) != digits(meant) {
             return None;
         }

@@ -1,7 +1,5 @@
 //! Mends an undefined id: declares what its name describes, or corrects its spelling.
 
-use std::collections::BTreeSet;
-
 use spvasm_grammar::Kind;
 use spvasm_semantics::{Id, Module, Section};
 use spvasm_validate::Remedy;
@@ -14,14 +12,13 @@ use crate::support::described::{declare_constant, declare_type, may_describe};
 /// A longer name is not searched for a slip.
 const LONGEST_NAME: usize = 64;
 
-const SMALL_LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
 const ID_CHARACTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 pub fn offer(site: &mut Site<'_, '_>) -> Option<Vec<Fix>> {
     let Remedy::Define(id) = *site.remedy()? else { return None };
     let declaration = declare(site, id);
     site.writer.discard();
-    let certain_name = if declaration.is_none() { certain_name(site.module, id) } else { None };
+    let certain_name = if declaration.is_none() { certain_name(site, id) } else { None };
     let respelling = match certain_name {
         Some(name) => {
             site.rename(site.module.name(id), name);
@@ -72,50 +69,48 @@ fn suggest_similar(site: &mut Site<'_, '_>, id: Id) -> Option<Fix> {
 }
 
 /// The name that an undefined id is beyond doubt a slip for.
-fn certain_name(module: Module<'_>, id: Id) -> Option<&str> {
+fn certain_name<'a>(site: &Site<'a, '_>, id: Id) -> Option<&'a str> {
+    let module = site.module;
     let typed = module.name(id);
-    let letters = typed.bytes().filter(u8::is_ascii_alphabetic).count();
-    if letters < 3 || typed.len() > LONGEST_NAME || !typed.is_ascii() {
+    if typed.len() > LONGEST_NAME || !typed.is_ascii() {
         return None;
     }
-    // A slip is in a word, so the small letters find it. Only then is the wider search worth it.
-    let is_slip_for =
-        |&meant: &Id| is_misspelt_id(typed, module.name(meant), module.use_count(meant) == 0);
-    let meant = defined_neighbours(module, typed, SMALL_LETTERS).into_iter().find(is_slip_for)?;
-    let has_rival = defined_neighbours(module, typed, ID_CHARACTERS).len() > 1;
+    // Swapped letters are a slip for any id, and other slips only for one that nothing uses.
+    let swapped = swaps(typed).filter_map(|name| defined_id(module, &name));
+    let unused = site.cache.unused_ids_like(typed).iter().copied();
+    let meant = swapped
+        .chain(unused)
+        .find(|&meant| is_misspelt_id(typed, module.name(meant), module.use_count(meant) == 0))?;
+    let mut neighbours = neighbours(typed).into_iter().filter_map(|name| defined_id(module, &name));
+    let has_rival = neighbours.any(|other| other != meant);
     if has_rival { None } else { Some(module.name(meant)) }
 }
 
-/// The defined ids whose names are one keystroke from `name`, or differ from it in case.
+fn defined_id(module: Module<'_>, name: &str) -> Option<Id> {
+    module.id_named(name).filter(|&id| !module.definitions(id).is_empty())
+}
+
+/// An ASCII name with each pair of neighbouring characters swapped in turn.
+fn swaps(name: &str) -> impl Iterator<Item = String> {
+    (1..name.len())
+        .map(|at| [&name[..at - 1], &name[at..=at], &name[at - 1..at], &name[at + 1..]].concat())
+}
+
+/// Every name that is one keystroke from an ASCII name.
 ///
-/// Each possible name is looked up, so the cost does not grow with the module.
-fn defined_neighbours(module: Module<'_>, name: &str, alphabet: &str) -> BTreeSet<Id> {
-    let mut found = BTreeSet::new();
-    let mut variant = String::new();
-    let mut look_up = |parts: &[&str]| {
-        variant.clear();
-        variant.extend(parts.iter().copied());
-        if let Some(id) = module.id_named(&variant)
-            && !module.definitions(id).is_empty()
-        {
-            found.insert(id);
-        }
-    };
-    look_up(&[&name.to_ascii_lowercase()]);
+/// Looking these up costs the same in a module of any size.
+fn neighbours(name: &str) -> Vec<String> {
+    let mut names: Vec<String> = swaps(name).collect();
     for at in 0..=name.len() {
         let (before, rest) = name.split_at(at);
-        let (character, after) = rest.split_at(rest.len().min(1));
-        let (next, after_next) = after.split_at(after.len().min(1));
-        look_up(&[before, after]);
-        look_up(&[before, next, character, after_next]);
-        look_up(&[before, &character.to_ascii_uppercase(), after]);
-        for index in 0..alphabet.len() {
-            let other = &alphabet[index..=index];
-            look_up(&[before, other, rest]);
-            look_up(&[before, other, after]);
+        let after = rest.get(1..).unwrap_or_default();
+        names.push(format!("{before}{after}"));
+        for character in ID_CHARACTERS.chars() {
+            names.push(format!("{before}{character}{rest}"));
+            names.push(format!("{before}{character}{after}"));
         }
     }
-    found
+    names
 }
 
 #[cfg(test)]
