@@ -9,5 +9,6 @@ mod protocol;
 mod raw_words;
 mod reference;
 mod run;
+mod source_language;
 mod text_properties;
 mod validation;

@@ -88,7 +88,8 @@ fn an_error_gives_its_source_line_from_the_embedded_text() {
         fs::remove_file(compiled.path("a.comp")).unwrap();
         fs::write(compiled.path("a.spvasm"), compiled.with_error()).unwrap();
         let source = &printed_json(folder, &["check", "a.spvasm"])["source"];
-        let expected = json!({"file": "a.comp", "line": PRODUCT_LINE, "column": null, "text": PRODUCT});
+        let expected =
+            json!({"file": "a.comp", "line": PRODUCT_LINE, "column": null, "text": PRODUCT});
         assert_eq!(*source, expected);
         let human = printed(folder, &["check", "a.spvasm"]);
         assert!(human.contains(&format!("from a.comp:{PRODUCT_LINE}: {PRODUCT}")), "{human}");
@@ -104,7 +105,9 @@ fn a_file_is_read_only_within_the_folders_of_the_work() {
     let secret = outer.path().join("secret");
     fs::write(&secret, "one\ntwo").unwrap();
     let absolute = secret.to_str().unwrap().replace('\\', "/");
-    for (name, text) in [("a.comp", json!("two")), ("../secret", json!(null)), (&absolute, json!(null))] {
+    for (name, text) in
+        [("a.comp", json!("two")), ("../secret", json!(null)), (&absolute, json!(null))]
+    {
         let module = format!(
             "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
              %f = OpString \"{name}\" OpLine %f 2 0 %t = OpTypeFloat 33"

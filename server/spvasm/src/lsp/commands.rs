@@ -42,6 +42,8 @@ commands! {
     "spvasm.sources" => super::navigation::sources,
     "spvasm.regions" => super::hosts::export::regions,
     "spvasm.openRegion" => super::hosts::export::open,
+    "spvasm.sourceLine" => super::navigation::source_line,
+    "spvasm.instructions" => super::navigation::instructions,
     "spvasm.assemble" => super::binaries::assemble,
     "spvasm.disassemble" => super::binaries::disassemble,
 }

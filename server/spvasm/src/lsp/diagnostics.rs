@@ -21,6 +21,7 @@ use super::file::{File, MOST_FINDINGS};
 use super::hosts::open::OpenHost;
 use super::server::Server;
 use super::session::Session;
+use super::source_files::SourceNotes;
 use super::threads::{background, lock};
 use crate::project::binary::Flaws;
 
@@ -97,7 +98,12 @@ fn all(file: &File, flaws: Option<&Flaws>) -> Vec<Diagnostic> {
         found.items.retain(|item| !flaws.explain(item.range.start().into()));
     }
     found.items.extend(lock(&file.revision.marks).failures.clone());
-    items.extend(found.items.iter().map(|item| convert(file, item)));
+    let mut source_notes = SourceNotes::new(file);
+    for item in &found.items {
+        let mut converted = convert(file, item);
+        source_notes.add(item, &mut converted);
+        items.push(converted);
+    }
     if file.view.as_ref().is_none_or(|view| view.shows_unused) {
         items.extend(unused_ids(file));
     }

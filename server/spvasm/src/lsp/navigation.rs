@@ -4,13 +4,15 @@ use lsp_types::request::{GotoTypeDefinitionParams, GotoTypeDefinitionResponse};
 use lsp_types::*;
 use serde::Deserialize;
 use spvasm_ide::navigating::references::Access;
-use spvasm_ide::navigating::{definition, references, value_sources};
+use spvasm_ide::navigating::{definition, origin, references, value_sources};
+use spvasm_ide::support::mention::id_at;
 use tower_lsp::jsonrpc::Result;
 
 use super::file::File;
 use super::hosts::aim::Aim;
 use super::server::Server;
 use super::source_files;
+use super::threads::lock;
 
 /// The most references and highlights that are sent. Highlights are asked for after each keystroke.
 const MOST_REFERENCES: usize = 50_000;
@@ -34,6 +36,14 @@ pub fn definition(
     let definitions = file.locations(definition::definition(file, offset));
     if !definitions.is_empty() {
         return Ok(Some(definitions.into()));
+    }
+    let instructions = file.locations(origin::instructions_from_embedded(file, offset));
+    if !instructions.is_empty() {
+        return Ok(Some(instructions.into()));
+    }
+    // An id without a definition has nowhere to go, though its instruction may have a source line.
+    if id_at(file, offset).is_some() {
+        return Ok(None);
     }
     Ok(source_files::line_at(file, offset).map(|line| vec![line].into()))
 }
@@ -86,4 +96,24 @@ pub async fn sources(server: &Server, At { uri, position }: At) -> Result<Option
         Ok(file.locations(ranges))
     };
     server.read_at(&uri, Aim::At(position), work).await
+}
+
+/// `spvasm.sourceLine`: the line of the source that the instruction at a position was compiled from.
+pub async fn source_line(server: &Server, At { uri, position }: At) -> Result<Option<Location>> {
+    let work = move |file: &File| Ok(source_files::line_at(file, file.at(position)));
+    Ok(server.read_at(&uri, Aim::At(position), work).await?.flatten())
+}
+
+/// `spvasm.instructions`: what the open modules have compiled from a position in a source file.
+pub async fn instructions(server: &Server, At { uri, position }: At) -> Result<Vec<Location>> {
+    let source = TextDocumentPositionParams::new(TextDocumentIdentifier::new(uri), position);
+    let mut open: Vec<Url> = lock(&server.documents).keys().cloned().collect();
+    open.sort_unstable();
+    let mut found = Vec::new();
+    for module in &open {
+        let source = source.clone();
+        let work = move |file: &File| Ok(source_files::instructions_from(file, &source));
+        found.extend(server.read(module, work).await?.unwrap_or_default());
+    }
+    Ok(found)
 }
