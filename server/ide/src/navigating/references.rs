@@ -47,7 +47,7 @@ pub fn operands(module: Module<'_>, id: Id, near: Key, limit: usize) -> Vec<Arg<
     let mut found = Vec::new();
     // The index counts the uses, so the search for a local id ends in the chunks around it.
     let mut unseen_uses = module.use_count(id);
-    for code in walk::outwards(module, near) {
+    for code in walk::mentioning_outwards(module, id, near) {
         if unseen_uses == 0 || found.len() >= limit {
             break;
         }
