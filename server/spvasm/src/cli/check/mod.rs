@@ -21,7 +21,7 @@ use self::text::Checked;
 pub use self::text::Checker;
 use super::folders::FolderArgs;
 use super::output;
-use super::report::{Finding, Format, Printer, Rendered};
+use super::report::{Finding, Format, Printer, Rendered, read_source_lines};
 use super::settings::SettingsArgs;
 use crate::project::source::Source;
 use crate::project::walk::Kinds;
@@ -126,7 +126,8 @@ fn report_on(
     let Ok(checked) = catch_unwind(check) else {
         bail!("{name} was not checked, because of a bug in spvasm");
     };
-    let Checked { text, findings, is_cut } = checked?;
+    let Checked { text, mut findings, is_cut } = checked?;
+    read_source_lines(&mut findings, path);
     Ok(FileReport { findings: args.format.render(&name, &text, &findings), is_cut })
 }
 
