@@ -55,6 +55,8 @@ fn unflatten(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
     if index < width {
         return [index, 0, 0];
     }
+    let width = width.max(1);
+    let height = height.max(1);
     [index % width, index / width % height, index / width / height]
 }
 
