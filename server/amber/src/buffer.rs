@@ -4,8 +4,8 @@ use std::path::Path;
 
 use spvasm_script::data::{Files, Number};
 
-use crate::MAX_BYTES;
 use crate::script::{Buffer, Initializer, Stop};
+use crate::setup::MAX_BYTES;
 use crate::types::{DataType, bits_of};
 
 /// The `index`th number of a series.

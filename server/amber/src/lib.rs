@@ -9,11 +9,10 @@ mod expect;
 mod parse;
 mod runner;
 mod script;
+mod setup;
 mod shader;
 mod types;
 
-pub use runner::{Results, Setup, run};
+pub use runner::{Results, run};
 pub use script::{Script, Stop, StopKind};
-
-/// The most bytes in all of a script's buffers.
-const MAX_BYTES: usize = 1 << 30;
+pub use setup::Setup;

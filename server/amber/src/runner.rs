@@ -5,24 +5,15 @@ use std::time::Instant;
 use spvasm_job::{Control, Fault};
 use spvasm_run::{Options, Prepared, Verdict};
 use spvasm_script::{Interface, Span};
-use spvasm_semantics::Settings;
 
-use crate::MAX_BYTES;
 use crate::dispatch::Run;
 use crate::expect::{Contents, judge, require_alike};
 use crate::script::{Action, Command, Script, Stop};
+use crate::setup::{MAX_BYTES, Setup};
 use crate::shader::Loaded;
 
 /// The most dispatches of a repeated `RUN` that a backend gets at once.
 const BATCH: u32 = 1_000;
-
-/// What a script's run takes from outside it.
-pub struct Setup {
-    /// What its shaders are read with.
-    pub settings: Settings,
-    /// The device, and where its files are read.
-    pub options: Options,
-}
 
 /// What came of a script. Spans are bytes of its text.
 #[derive(Default)]

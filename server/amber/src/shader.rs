@@ -5,9 +5,8 @@ use spvasm_ide::hosts::{fitted, settings_for};
 use spvasm_script::{Problem, Span};
 use spvasm_semantics::{Document, Module};
 
-use crate::MAX_BYTES;
-use crate::runner::Setup;
 use crate::script::{Shader, Source, Stop, StopKind};
+use crate::setup::{MAX_BYTES, Setup};
 
 pub(crate) struct Loaded<'a> {
     shader: &'a Shader,

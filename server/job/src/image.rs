@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Format;
+use crate::format::Format;
 
 /// The shape of an image or a texel buffer.
 ///

@@ -76,7 +76,8 @@ fn constants<'a>(head: &str, rows: impl Iterator<Item = (&'a str, &'a [&'a str],
     let mut text = format!("{head}:\n");
     for (name, aliases, value) in rows {
         for name in [name].iter().chain(aliases) {
-            let name = name.strip_prefix("Op").filter(|_| head.ends_with("(Op")).unwrap_or(name);
+            let name =
+                if head.ends_with("(Op") { name.strip_prefix("Op").unwrap_or(name) } else { name };
             let guard = if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
             writeln!(text, "{guard}{name} = {value},").unwrap();
         }

@@ -304,7 +304,10 @@ fn scope(kinds: &mut Vec<KindInfo>, file: &File, is_set: bool) -> Result<Scope> 
             scope.kinds.insert(kind.kind.clone(), Kind(index));
             kinds.push(KindInfo { name: "", category: Category::Id, enumerants: &[] });
         }
-        for row in kind.enumerants.iter().filter(|_| kind.kind == "Capability") {
+        if kind.kind != "Capability" {
+            continue;
+        }
+        for row in &kind.enumerants {
             let value = Capability(row.value()?);
             scope
                 .capabilities

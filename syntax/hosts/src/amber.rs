@@ -4,7 +4,8 @@ use spvasm_tree::TextRange;
 
 use crate::lines::{self, Line};
 use crate::quoting::Quoting;
-use crate::region::{Extent, INVALID_MARK, Part, PartKind, Recipe, Region, StatedTarget};
+use crate::recipe::{Extent, INVALID_MARK, Part, PartKind, Recipe, StatedTarget};
+use crate::region::Region;
 
 /// The text of a `SHADER` or a `VIRTUAL_FILE`, in which `#` begins no comment.
 #[derive(Debug, Clone, PartialEq, Eq)]

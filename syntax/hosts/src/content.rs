@@ -2,11 +2,11 @@
 
 use spvasm_tree::{SyntaxKind, TextRange, TextSize, is_id_byte, lex};
 
-use crate::evidence::begins_with_opcode;
+use crate::escapes;
+use crate::offsets::{size, span};
 use crate::placeholders::{Placeholder, Placeholders};
 use crate::quoting::Quoting;
-use crate::region::{Extent, INVALID_MARK, PartKind, Recipe};
-use crate::{escapes, size, span};
+use crate::recipe::{Extent, INVALID_MARK, PartKind, Recipe};
 
 /// The most characters of the name that a hole is shown with.
 const LONGEST_NAME: usize = 32;
@@ -207,4 +207,9 @@ impl Decoder {
             }
         }
     }
+}
+
+/// Whether a text begins as an opcode does.
+pub(crate) fn begins_with_opcode(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'O', b'p', b'A'..=b'Z', ..])
 }

@@ -3,13 +3,9 @@
 use spvasm_grammar::{Grammar, closest};
 use spvasm_tree::{SyntaxKind, TextRange, TextSize, Token, is_id_byte, lex};
 
+use crate::content::begins_with_opcode;
+use crate::offsets::size;
 use crate::region::Region;
-use crate::size;
-
-/// Whether a text begins as an opcode does.
-pub(crate) fn begins_with_opcode(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'O', b'p', b'A'..=b'Z', ..])
-}
 
 /// Whether a word of some source code may be an opcode. It is quick, so that a file without any costs little.
 pub(crate) fn mentions_opcode(source: &str) -> bool {

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use spvasm_tree::{TextRange, TextSize, line_starts};
 
 use crate::evidence::{Evidence, mentions_opcode};
+use crate::host::Host;
+use crate::offsets::size;
 use crate::quoting::Quoting;
 use crate::region::Region;
-use crate::{Host, size};
 
 /// The text of a host file with its regions.
 #[derive(Debug, Clone)]

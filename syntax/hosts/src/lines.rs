@@ -2,7 +2,7 @@
 
 use spvasm_tree::{TextRange, TextSize, line_starts};
 
-use crate::span;
+use crate::offsets::span;
 
 /// A line of a host.
 #[derive(Clone, Copy)]

@@ -3,7 +3,8 @@
 use spvasm_tree::{TextRange, TextSize};
 
 use crate::content::Segment;
-use crate::region::{Part, Region};
+use crate::recipe::Part;
+use crate::region::Region;
 
 impl Region {
     pub(crate) fn part_of(&self, segment: &Segment) -> &Part {

@@ -3,10 +3,11 @@
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use spvasm_tree::TextRange;
 
+use crate::offsets::span;
 use crate::placeholders::Placeholders;
 use crate::quoting::Quoting;
-use crate::region::{INVALID_MARK, Part, PartKind, Recipe, Region};
-use crate::span;
+use crate::recipe::{INVALID_MARK, Part, PartKind, Recipe};
+use crate::region::Region;
 
 const LANGUAGE: &str = "spvasm";
 

@@ -2,7 +2,7 @@
 
 use spvasm_tree::{Edit, TextRange, TextSize};
 
-use crate::size;
+use crate::offsets::size;
 
 /// The edit from `old`, which starts at `start`, to `new`, without their common start and end.
 pub fn difference(start: TextSize, old: &str, new: &str) -> Edit {

@@ -1,6 +1,6 @@
 //! How a host writes text.
 
-use crate::cpp;
+use crate::cpp::lexer::{quoted_length, raw_length};
 
 /// The ways in which a host holds text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,9 +26,9 @@ impl Quoting {
         let length = match self {
             Quoting::Lines | Quoting::Character => None,
             Quoting::Raw { delimiter } => {
-                cpp::raw_length(raw_delimiter(host, start, delimiter), &host[start..])
+                raw_length(raw_delimiter(host, start, delimiter), &host[start..])
             }
-            Quoting::Quoted => cpp::quoted_length(b'"', &host[start..]).ok(),
+            Quoting::Quoted => quoted_length(b'"', &host[start..]).ok(),
         };
         length == Some(end - start)
     }

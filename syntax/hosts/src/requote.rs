@@ -7,7 +7,8 @@ use spvasm_tree::{Edit, TextRange, TextSize};
 use crate::content::Segment;
 use crate::narrow::narrowed;
 use crate::quoting::{Quoting, raw_delimiter};
-use crate::region::{Part, Region};
+use crate::recipe::Part;
+use crate::region::Region;
 use crate::{escapes, lines};
 
 /// Why an edit cannot be written to the host.

@@ -4,7 +4,8 @@ use spvasm_tree::{TextRange, TextSize};
 
 use crate::lines;
 use crate::quoting::Quoting;
-use crate::region::{Extent, INVALID_MARK, Part, PartKind, Recipe, Region};
+use crate::recipe::{Extent, INVALID_MARK, Part, PartKind, Recipe};
+use crate::region::Region;
 
 /// The stage of a header such as `[compute shader spirv]`.
 fn stage(header: &str) -> Option<&str> {

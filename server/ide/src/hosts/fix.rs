@@ -6,7 +6,7 @@ use spvasm_hosts::{HostFile, Region};
 use spvasm_tree::{Edit, apply_edits};
 use spvasm_validate::Remedy;
 
-use super::{Analysis, HostSettings};
+use super::analysis::{Analysis, HostSettings};
 
 use crate::changing::fixes::{Fixed, fix_all, fixes};
 use crate::support::diff::changed_lines;

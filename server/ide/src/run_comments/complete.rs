@@ -230,8 +230,8 @@ fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> 
             items.extend(FUNCTIONS.iter().map(|(name, parameters, meaning)| {
                 item(*name, format!("{parameters}: {meaning}"), "(")
             }));
-            let casts = Scalar::NAMED.iter().filter(|_| open.is_empty());
-            items.extend(casts.map(|it| {
+            let casts = if open.is_empty() { &Scalar::NAMED[..] } else { &[] };
+            items.extend(casts.iter().map(|it| {
                 item(
                     it.to_string(),
                     format!("A packed array of {it}, whatever the module declares"),

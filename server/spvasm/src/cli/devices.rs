@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anyhow::Result;
-use spvasm_device::{Control, DeviceInfo};
+use spvasm_device::DeviceInfo;
+use spvasm_job::Control;
 
 use super::output;
 use crate::project::Status;

@@ -4,7 +4,7 @@
 
 mod chains;
 mod context;
-mod lexer;
+pub(crate) mod lexer;
 mod names;
 mod targets;
 mod tokens;
@@ -14,14 +14,15 @@ use spvasm_tree::{TextRange, TextSize};
 
 use self::chains::{Chain, Item};
 use self::lexer::Kind;
-pub(crate) use self::lexer::{quoted_length, raw_length};
+
 use self::names::Names;
 use self::targets::Targets;
 use self::tokens::{Token, Tokens};
 use crate::evidence::{Evidence, mentions_opcode};
+use crate::offsets::size;
 use crate::quoting::Quoting;
-use crate::region::{Extent, Part, PartKind, Recipe, Region};
-use crate::size;
+use crate::recipe::{Extent, Part, PartKind, Recipe};
+use crate::region::Region;
 
 /// The most bytes that a region borrows. Constants that double each other would otherwise fill the memory.
 const MOST_BORROWED: usize = 1 << 20;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::Environment;
 
 use super::tokens::Tokens;
-use crate::region::StatedTarget;
+use crate::recipe::StatedTarget;
 
 /// How a word begins, and how the name of its environment begins and ends. The version stands between.
 const PREFIXES: &[(&str, &str, &str)] = &[

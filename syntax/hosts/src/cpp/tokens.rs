@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use spvasm_tree::TextRange;
 
 use super::lexer::Kind;
-use crate::region::INVALID_MARK;
-use crate::span;
+use crate::offsets::span;
+use crate::recipe::INVALID_MARK;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Token<'a> {

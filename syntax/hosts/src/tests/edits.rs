@@ -3,7 +3,8 @@
 use spvasm_tree::{Edit, apply_edits};
 
 use super::load;
-use crate::{Refusal, span};
+use crate::Refusal;
+use crate::offsets::span;
 
 /// The host after `new` replaces `old` in its last region. `|` in `old` marks a place to insert at.
 fn edited(name: &str, host: &str, old: &str, new: &str) -> Result<String, Refusal> {

@@ -5,7 +5,8 @@ use proptest::sample::{Index, select};
 use spvasm_tree::{Edit, TextRange, apply_edits};
 
 use super::load;
-use crate::{HostFile, size, span};
+use crate::HostFile;
+use crate::offsets::{size, span};
 
 /// Enough instructions that whatever follows them is assembly.
 const HEAD: &str = "OpNop\nOpNop\nOpNop\nOpNop\nOpNop\nOpNop\nOpNop\nOpNop\n";

@@ -1,6 +1,6 @@
 //! Rounding to whole numbers, signs, and the blending of floats.
 
-use super::selection::clamp;
+use super::selection::{clamp, has_nan_operand};
 use crate::arithmetic::inputs::Scalars;
 use crate::arithmetic::real::Real;
 use crate::arithmetic::row::Form::*;
@@ -53,9 +53,4 @@ fn smooth_step(start: Real, end: Real, x: Real) -> Real {
 
 fn edges_do_not_rise(it: &Scalars<'_>) -> Option<Undefined> {
     Undefined::value_if(it.float(0) >= it.float(1), "the first edge is not less than the second")
-}
-
-/// For an operator of three floats.
-pub(super) fn has_nan_operand(it: &Scalars<'_>) -> Option<Undefined> {
-    Undefined::value_if((0..3).any(|operand| it.float(operand).is_nan()), "an operand is NaN")
 }

@@ -1,6 +1,5 @@
 //! Operators whose result is one of their operands, or is put together from them.
 
-use super::common::has_nan_operand;
 use crate::arithmetic::inputs::{Operands, Scalars};
 use crate::arithmetic::operator::Operator;
 use crate::arithmetic::row::Form::{self, *};
@@ -127,4 +126,9 @@ fn shuffle(it: &Operands<'_>, vectors: usize, index: usize) -> u64 {
     let significant_bits = (length * vectors).next_power_of_two() - 1;
     let chosen = it.get(vectors).bits(index) as usize & significant_bits;
     it.get(chosen / length % vectors).bits(chosen % length)
+}
+
+/// For an operator of three floats.
+pub(super) fn has_nan_operand(it: &Scalars<'_>) -> Option<Undefined> {
+    Undefined::value_if((0..3).any(|operand| it.float(operand).is_nan()), "an operand is NaN")
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use spvasm_device::Control;
-use spvasm_run::data::Files;
-use spvasm_run::{Options, Prepared, Problem, Report};
+use spvasm_job::Control;
+use spvasm_run::{Options, Prepared, Report};
+use spvasm_script::Problem;
+use spvasm_script::data::Files;
 
 /// A run that is shorter than this shows no progress.
 const QUIET_TIME: Duration = Duration::from_secs(1);

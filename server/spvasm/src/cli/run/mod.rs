@@ -12,7 +12,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use spvasm_device::Control;
+use spvasm_job::Control;
 use spvasm_run::{Options, Prepared, Report};
 use spvasm_script::{Place, parse_place};
 use spvasm_validate::code;

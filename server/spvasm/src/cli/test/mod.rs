@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use spvasm_grammar::counted;
-use spvasm_run::{Options, Prepared, Problem, Script, Verdict};
+use spvasm_run::{Options, Prepared, Verdict};
+use spvasm_script::{Problem, Script};
 use spvasm_semantics::Module;
 
 use self::suite::{Case, Outcome, Suite};

@@ -3,7 +3,8 @@
 use std::fmt::{Error, Write};
 use std::time::Duration;
 
-use spvasm_run::{Fault, Problem};
+use spvasm_run::Fault;
+use spvasm_script::Problem;
 
 use crate::project::Status;
 

@@ -9,11 +9,13 @@ use lsp_types::{MessageType, NumberOrString, TextDocumentIdentifier, Url};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use spvasm_device::{Control, DeviceInfo};
+use spvasm_device::DeviceInfo;
 use spvasm_ide::config::Configs;
 use spvasm_ide::run_comments::range;
-use spvasm_run::data::Files;
-use spvasm_run::{DEFAULT_TIMEOUT, Options, Prepared, Problem, Report, Script};
+use spvasm_job::Control;
+use spvasm_run::{DEFAULT_TIMEOUT, Options, Prepared, Report};
+use spvasm_script::data::Files;
+use spvasm_script::{Problem, Script};
 use spvasm_semantics::{Encoding, Module};
 use tower_lsp::jsonrpc;
 

@@ -4,7 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use lsp_types::Range;
 use serde_json::{Value, json};
 use spvasm_ide::run_comments::range;
-use spvasm_run::{Buffer, Fault, Report, Span, Trace, Verdict};
+use spvasm_run::{Buffer, Fault, Report, Trace, Verdict};
+use spvasm_script::Span;
 use spvasm_semantics::{Encoding, Snapshot};
 
 use super::tables::each_table;

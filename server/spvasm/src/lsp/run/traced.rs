@@ -5,7 +5,8 @@ use std::sync::Arc;
 use lsp_types::{InlayHint, InlayHintLabel};
 use spvasm_grammar::{Op, counted};
 use spvasm_ide::run_comments::range;
-use spvasm_run::{Span, Trace, TracedValue};
+use spvasm_run::{Trace, TracedValue};
+use spvasm_script::Span;
 use spvasm_semantics::{TextRange, TextSize};
 
 use crate::lsp::file::File;
