@@ -134,7 +134,7 @@ fn the_editor_shows_the_source_line_and_goes_both_ways() {
     let in_source = json!({"uri": source_uri, "range": {"start": position, "end": position}});
     assert_eq!(client.ask_at("definition", "OpIMul"), json!([in_source]));
     let argument = json!({"position": client.at("OpIMul")});
-    assert_eq!(client.command("spvasm.sourceLine", argument), Ok(in_source));
+    assert_eq!(client.command("sourceLine", argument), Ok(in_source));
 
     let from_embedded = client.ask_at("definition", PRODUCT);
     let starts_line = client.slice(&from_embedded[0]["range"]);
