@@ -15,7 +15,7 @@ const READ_ONLY = "This view of a binary is read-only. **SPIR-V: Disassemble to 
 
 export const isView = (uri: vscode.Uri) => uri.scheme === SCHEME;
 
-function viewOf(binary: vscode.Uri): vscode.Uri {
+export function viewOf(binary: vscode.Uri): vscode.Uri {
   return binary.with({ scheme: SCHEME, path: binary.path + SUFFIX, fragment: binary.scheme });
 }
 

@@ -25,7 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerHosts(server),
     ...registerSources(server),
     ...registerRunCommands(server, runner),
-    ...registerResults(context, server, runner),
+    ...registerResults(context, server, runner, traces),
     ...registerGraph(context, server, traces),
     ...registerTesting(server, runner),
   );

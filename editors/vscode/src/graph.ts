@@ -1,6 +1,7 @@
 // The extension's side of the control-flow graph, which follows the cursor.
 
 import * as vscode from "vscode";
+import { errorsByBlock, type PlacedError } from "./blockErrors";
 import type { GraphMethods, GraphState } from "./messages";
 import { neighbourhood } from "./neighbourhood";
 import { Panel } from "./panel";
@@ -14,6 +15,17 @@ const MOST_BLOCKS = 150;
 
 const blockAt = (graph: Graph | undefined, line: number) =>
   graph?.blocks.find(({ range }) => range.start.line <= line && line <= range.end.line);
+
+function errorsOf(uri: vscode.Uri): PlacedError[] {
+  const errors: PlacedError[] = [];
+  for (const { severity, message, range, relatedInformation = [] } of vscode.languages.getDiagnostics(uri)) {
+    if (severity !== vscode.DiagnosticSeverity.Error) continue;
+    const related = relatedInformation.filter(({ location }) => location.uri.toString() === uri.toString());
+    const relatedLines = related.map(({ location }) => location.range.start.line);
+    errors.push({ message, line: range.start.line, relatedLines });
+  }
+  return errors;
+}
 
 export function registerGraph(context: vscode.ExtensionContext, server: Server, traces: Traces): Subscriptions {
   let editor: vscode.TextEditor | undefined;
@@ -43,6 +55,7 @@ export function registerGraph(context: vscode.ExtensionContext, server: Server, 
       graph: known?.part,
       total: known?.whole.blocks.length ?? 0,
       current: blockAt(known?.part, line)?.name,
+      errors: errorsByBlock(known?.part.blocks ?? [], errorsOf(document.uri)),
       trace: traces.get(document),
     });
   });
@@ -66,6 +79,9 @@ export function registerGraph(context: vscode.ExtensionContext, server: Server, 
     vscode.window.onDidChangeTextEditorSelection(follow),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (document === editor?.document && contentChanges.length > 0) forget();
+    }),
+    vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+      if (uris.some((uri) => uri.toString() === editor?.document.uri.toString())) refresh();
     }),
     server.onDidChange(forget),
     ...registerCommands({

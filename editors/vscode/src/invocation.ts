@@ -1,6 +1,6 @@
 import type { Invocation } from "./protocol";
 
-export const INVOCATION_HELP = "Give a global invocation id: X, or X,Y, or X,Y,Z.";
+export const INVOCATION_HELP = "Give a global invocation id, a pixel or a vertex: X, or X,Y, or X,Y,Z.";
 
 /** Reads `X[,Y[,Z]]`. Spaces may stand for the commas. */
 export function parseInvocation(text: string): Invocation | undefined {

@@ -7,7 +7,19 @@ export interface ResultsState {
   file: string;
   invocation?: Invocation;
   status: Status;
+  /** Differs from run to run. The server's own ids start again when it restarts. */
+  serial: number;
+  /** Whether an edit started the run. */
+  isAutomatic: boolean;
+  /** Whether the text differs from the one that ran. */
+  isOutdated: boolean;
+  /** Whether the server that kept the run's buffers has stopped. */
+  isLost: boolean;
+  /** Whether the editor shows a trace, and which turn of its loops. */
+  isTraced: boolean;
+  turn?: number;
   onSave: boolean;
+  onEdit: boolean;
 }
 
 export interface ResultsMethods {
@@ -17,8 +29,11 @@ export interface ResultsMethods {
   run(argument: { invocation?: Invocation }): Promise<void>;
   cancel(argument: null): Promise<void>;
   selectDevice(argument: null): Promise<void>;
-  setOnSave(on: boolean): Promise<void>;
-  goToLine(line: number): Promise<void>;
+  record(argument: null): Promise<void>;
+  showTurn(argument: { turn?: number }): Promise<void>;
+  setRepeat(argument: { when: "onSave" | "onEdit"; isOn: boolean }): Promise<void>;
+  /** Without `uri`, the line is in the shown file. */
+  goToLine(argument: { line: number; uri?: string | null }): Promise<void>;
 }
 
 export interface GraphState {
@@ -28,6 +43,8 @@ export interface GraphState {
   total: number;
   /** The block that holds the cursor. */
   current?: string;
+  /** For each block of `graph`, the messages of the errors that it has a part in. */
+  errors: string[][];
   trace?: Trace;
 }
 

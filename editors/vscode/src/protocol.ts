@@ -11,6 +11,10 @@ export interface RunRequest {
   entry?: string;
   /** The invocation to trace. */
   invocation?: Invocation;
+  /** The binary that the document is a view of. */
+  binary?: string;
+  /** Whether the server keeps the buffers for paging, in place of those of the file's last run. */
+  keep?: boolean;
 }
 
 export interface BufferInfo {
@@ -38,6 +42,17 @@ export interface Expectation {
 export interface Outcome extends Expectation {
   passed: boolean;
   message?: string | null;
+  /** For a binary, the file of statements that has the line. */
+  uri?: string | null;
+}
+
+export interface Fault {
+  range: Range;
+  code: string;
+  message: string;
+  /** How often it happened. */
+  count: number;
+  isWarning: boolean;
 }
 
 export interface Trace {
@@ -57,11 +72,16 @@ export interface RunResult {
   entry: string;
   device: string;
   timeMs?: number | null;
+  compileMs?: number | null;
+  /** Why a run that still has results did not reach its end. */
+  stopped?: string | null;
   summary: string;
   printed: string[];
   buffers: BufferInfo[];
   images: ImageInfo[];
   expectations: Outcome[];
+  /** Only the simulator looks for faults. */
+  faults?: Fault[] | null;
   trace?: Trace | null;
 }
 
@@ -120,6 +140,8 @@ interface InBuffer {
 export interface Commands {
   run: [RunRequest, RunResult];
   trace: [RunRequest, RunResult];
+  record: [RunRequest, { recorded: number }];
+  showTurn: [InFile & { turn?: number }, null];
   rows: [InBuffer & { start: number; count: number }, { rows: Row[] }];
   series: [InBuffer & { column: number; points: number }, Series];
   devices: [object, { index: number; name: string; kind: string }[]];

@@ -3,22 +3,48 @@
 import * as vscode from "vscode";
 import type { ResultsMethods, ResultsState } from "./messages";
 import { Panel } from "./panel";
-import type { Job, Runner, Status } from "./runner";
+import type { Job, Runner, Watched } from "./runner";
 import type { Server } from "./server";
-import { changeSetting, fileName, goToLine, settings, type Subscriptions } from "./ui";
+import type { Traces } from "./traces";
+import { changeSetting, debounced, fileName, goToLine, settings, type Subscriptions } from "./ui";
 
-export function registerResults(context: vscode.ExtensionContext, server: Server, runner: Runner): Subscriptions {
-  let shown: { job: Job; status: Status } | undefined;
+/** How long typing must pause, in milliseconds, before the panel follows it. */
+const PAUSE = 300;
+
+export function registerResults(
+  context: vscode.ExtensionContext,
+  server: Server,
+  runner: Runner,
+  traces: Traces,
+): Subscriptions {
+  let shown: Watched | undefined;
+  let isOutdated = false;
+  /** The id of the last result, for as long as the server that gave it runs. The next server uses the same ids. */
+  let liveRunId: number | undefined;
+
+  /** The shown job with the file's present document: its editor may have been closed since. */
+  async function shownJob(): Promise<Job> {
+    if (!shown) throw new Error("Nothing has run yet.");
+    const { job } = shown;
+    return { ...job, document: await vscode.workspace.openTextDocument(job.document.uri) };
+  }
+
+  function requireLive(runId: number): void {
+    if (runId !== liveRunId) throw new Error("The values of this run are gone. Run it again.");
+  }
 
   const panel = new Panel<ResultsState, ResultsMethods>(context, "results", "SPIR-V Results", {
-    rows: (argument) => server.call("rows", argument),
-    series: (argument) => server.call("series", argument),
-    async run({ invocation }) {
-      if (!shown) return;
-      // The file's editor may have been closed since.
-      const document = await vscode.workspace.openTextDocument(shown.job.document.uri);
-      await runner.start({ ...shown.job, document, invocation });
+    rows(argument) {
+      requireLive(argument.runId);
+      return server.call("rows", argument);
     },
+    series(argument) {
+      requireLive(argument.runId);
+      return server.call("series", argument);
+    },
+    run: async ({ invocation }) => runner.start({ ...(await shownJob()), invocation }),
+    record: async () => runner.record(await shownJob()),
+    showTurn: async ({ turn }) => traces.showTurn((await shownJob()).document, turn),
     cancel() {
       runner.cancel();
       return Promise.resolve();
@@ -26,30 +52,73 @@ export function registerResults(context: vscode.ExtensionContext, server: Server
     async selectDevice() {
       await vscode.commands.executeCommand("spvasm.selectDevice");
     },
-    setOnSave: (on) => changeSetting("run.onSave", on),
-    async goToLine(line) {
-      if (shown) await goToLine(shown.job.document.uri, line);
+    setRepeat: ({ when, isOn }) => changeSetting(`run.${when}`, isOn),
+    async goToLine({ line, uri }) {
+      if (shown) await goToLine(uri ? vscode.Uri.parse(uri) : shown.job.document.uri, line);
     },
   });
 
-  const update = () => {
+  function update(): void {
     if (!shown) return;
-    const { job, status } = shown;
-    const onSave = settings().get("run.onSave", false);
-    panel.show({ file: fileName(job.document.uri), invocation: job.invocation, status, onSave });
-  };
+    const { job, status, serial, isAutomatic } = shown;
+    panel.show({
+      file: fileName(job.document.uri),
+      invocation: job.invocation,
+      status,
+      serial,
+      isAutomatic,
+      isOutdated,
+      isLost: status.state === "done" && liveRunId === undefined,
+      isTraced: traces.get(job.document) !== undefined,
+      turn: traces.turnOf(job.document),
+      onSave: settings().get("run.onSave", false),
+      onEdit: settings().get("run.onEdit", false),
+    });
+  }
+
+  function showRun(run: Watched): void {
+    if (run.serial !== shown?.serial) isOutdated = false;
+    shown = run;
+    const { status } = run;
+    if (status.state === "done") liveRunId = status.result.runId;
+    // A trace is read in the editor and the graph, so it does not push the graph aside unless it fails.
+    const isLaterTrace = run.job.invocation !== undefined && panel.isOpen;
+    const needsAttention = status.state === "failed" || (status.state === "running" && !isLaterTrace);
+    if (needsAttention && !run.isAutomatic) panel.reveal();
+    update();
+  }
+
+  const isShown = ({ uri }: vscode.TextDocument) => uri.toString() === shown?.job.document.uri.toString();
+
+  const compareText = debounced(async () => {
+    const document = vscode.workspace.textDocuments.find(isShown);
+    if (!shown || !document || !panel.isOpen) return;
+    isOutdated = document.getText() !== shown.text;
+    if (isOutdated && settings().get("run.onEdit")) {
+      await runner.start({ ...shown.job, document }, { isAutomatic: true });
+    } else {
+      update();
+    }
+  }, PAUSE);
 
   return [
     panel,
-    runner.onDidChange((event) => {
-      shown = event;
-      // A trace is read in the editor and the graph, so it does not push the graph aside unless it fails.
-      const { state } = event.status;
-      if (state === "failed" || (state === "running" && !(event.job.invocation && panel.isOpen))) panel.reveal();
+    runner.onDidChange(showRun),
+    traces.onDidChange(update),
+    server.onDidChange(() => {
+      if (!server.stopped) return;
+      liveRunId = undefined;
       update();
     }),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (isShown(document)) compareText();
+    }),
+    vscode.workspace.onDidOpenTextDocument((document) => {
+      if (isShown(document)) compareText();
+    }),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration("spvasm.run.onSave")) update();
+      if (event.affectsConfiguration("spvasm.run")) update();
+      if (event.affectsConfiguration("spvasm.run.onEdit")) compareText();
     }),
   ];
 }

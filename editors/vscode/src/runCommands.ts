@@ -1,12 +1,14 @@
-// The ways to start a run from an editor, and the device picker.
+// The ways to start a run from an editor.
 
 import * as vscode from "vscode";
 import { CodeLensRequest } from "vscode-languageclient/node";
+import { viewOf } from "./binaryView";
+import { selectDevice } from "./devices";
 import { INVOCATION_HELP, parseInvocation } from "./invocation";
 import type { Invocation, RunRequest } from "./protocol";
-import type { Runner } from "./runner";
+import type { Job, Runner } from "./runner";
 import type { Server } from "./server";
-import { changeSetting, chosenDocument, registerCommands, settings, type Subscriptions } from "./ui";
+import { chosenDocument, registerCommands, type Subscriptions } from "./ui";
 
 async function entryPoints(server: Server, document: vscode.TextDocument): Promise<string[]> {
   await server.start();
@@ -17,55 +19,66 @@ async function entryPoints(server: Server, document: vscode.TextDocument): Promi
   return [...new Set(requests.flatMap((request: RunRequest) => request.entry ?? []))];
 }
 
-async function selectDevice(server: Server): Promise<void> {
-  if (!vscode.workspace.isTrusted) throw new Error("No Vulkan driver is loaded in an untrusted workspace.");
-  const devices = await server.call("devices", {});
-  const items = [
-    { label: "Automatic", description: "spvasm's own choice", value: undefined },
-    ...devices.map(({ index, name, kind }) => {
-      // A name still means the same device after another is added, but twins differ by index alone.
-      const unique = devices.filter((other) => other.name.includes(name)).length === 1;
-      return { label: name, description: kind, value: unique ? name : String(index) };
-    }),
-  ];
-  const placeHolder = `Now: ${settings().get<string | null>("run.device") ?? "automatic"}`;
-  const picked = await vscode.window.showQuickPick(items, { title: "Select a Vulkan Device", placeHolder });
-  if (picked) await changeSetting("run.device", picked.value);
+/** The document that a menu means. For a `.spv`, that is its view. */
+async function documentToRun(chosen: unknown): Promise<vscode.TextDocument> {
+  if (!(chosen instanceof vscode.Uri) || !chosen.path.endsWith(".spv")) return chosenDocument(chosen);
+  const editor = await vscode.window.showTextDocument(viewOf(chosen), { preview: false });
+  return editor.document;
 }
 
+/** Asks which entry point to run, if there are several. */
+async function jobFromMenu(server: Server, chosen: unknown): Promise<Job | undefined> {
+  const document = await documentToRun(chosen);
+  const entries = await entryPoints(server, document);
+  // With no entry point to offer, the server says why the module cannot run.
+  if (entries.length <= 1) return { document, entry: entries[0] };
+  const entry = await vscode.window.showQuickPick(entries, { title: "Select an Entry Point" });
+  return entry === undefined ? undefined : { document, entry };
+}
+
+async function jobFromLens(argument: unknown): Promise<Job> {
+  const { uri, region, entry } = argument as RunRequest;
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  return { document, region, entry };
+}
+
+const entryKey = ({ document, region, entry }: Job) => JSON.stringify([document.uri.toString(), region, entry]);
+
 export function registerRunCommands(server: Server, runner: Runner): Subscriptions {
-  const lastInvocation = (document: vscode.TextDocument): Invocation =>
-    runner.lastJob(document)?.invocation ?? [0, 0, 0];
+  /** The invocation that was last traced in each entry point. It outlasts plain runs, and the file's tab. */
+  const invocations = new Map<string, Invocation>();
+  const lastInvocation = (job: Job): Invocation => invocations.get(entryKey(job)) ?? [0, 0, 0];
 
-  const fromLens = (tracing: boolean) => async (argument: unknown) => {
-    const { uri, region, entry } = argument as RunRequest;
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-    await runner.start({ document, region, entry, invocation: tracing ? lastInvocation(document) : undefined });
-  };
-  server.lensCommands.set("spvasm.run", fromLens(false)).set("spvasm.trace", fromLens(true));
+  const traceAgain = (job: Job) => runner.start({ ...job, invocation: lastInvocation(job) });
 
-  const fromMenu = (tracing: boolean) => async (chosen: unknown) => {
-    const document = await chosenDocument(chosen);
-    // With no entry point to offer, the server says why the module cannot run.
-    const entries = await entryPoints(server, document);
-    let entry = entries[0];
-    if (entries.length > 1) {
-      entry = await vscode.window.showQuickPick(entries, { title: "Select an Entry Point" });
-      if (entry === undefined) return;
-    }
-    if (!tracing) return runner.start({ document, entry });
+  async function askAndTrace(job: Job): Promise<void> {
     const typed = await vscode.window.showInputBox({
       title: "Trace an Invocation",
       prompt: INVOCATION_HELP,
-      value: lastInvocation(document).join(","),
+      value: lastInvocation(job).join(","),
       validateInput: (text) => (parseInvocation(text) ? undefined : INVOCATION_HELP),
     });
-    if (typed !== undefined) await runner.start({ document, entry, invocation: parseInvocation(typed) });
+    if (typed !== undefined) await runner.start({ ...job, invocation: parseInvocation(typed) });
+  }
+
+  const fromMenu = (action: (job: Job) => Promise<void>) => async (chosen: unknown) => {
+    const job = await jobFromMenu(server, chosen);
+    if (job) await action(job);
   };
 
-  return registerCommands({
-    runFile: fromMenu(false),
-    traceFile: fromMenu(true),
-    selectDevice: () => selectDevice(server),
-  });
+  server.lensCommands.set("spvasm.run", async (argument) => runner.start(await jobFromLens(argument)));
+  server.lensCommands.set("spvasm.trace", async (argument) => traceAgain(await jobFromLens(argument)));
+  server.lensCommands.set("spvasm.record", async (argument) => runner.record(await jobFromLens(argument)));
+
+  return [
+    runner.onDidChange(({ job }) => {
+      if (job.invocation) invocations.set(entryKey(job), job.invocation);
+    }),
+    ...registerCommands({
+      runFile: fromMenu((job) => runner.start(job)),
+      traceFile: fromMenu(askAndTrace),
+      recordFile: fromMenu((job) => runner.record(job)),
+      selectDevice: () => selectDevice(server),
+    }),
+  ];
 }

@@ -2,4 +2,5 @@
 
 import "./grammar.test";
 import "./units.test";
+import "./runs.test";
 import "./vscode.test";

@@ -64,6 +64,8 @@ export function runningTests(code: Workbench): void {
       await eventually(async () =>
         assert.equal(await image.evaluate((img: HTMLImageElement) => img.naturalWidth), 384),
       );
+      await image.hover({ position: { x: 0, y: 0 } });
+      await shows(results.locator(".reading"), /^x 0, y 0: 3[5-7], [4-6], 9[4-6], 255$/);
       await eventually(async () => assert.match((await results.getAttribute("class")) ?? "", /vscode-light/));
     } finally {
       await code.page.emulateMedia({ colorScheme: "dark" });
@@ -109,6 +111,13 @@ export function runningTests(code: Workbench): void {
   code.test("runs on the device that is picked", async () => {
     await code.open("saxpy.spvasm");
     await code.command("SPIR-V: Select a Device...");
+    await code.pick("Simulator");
+    await eventually(async () => assert.equal((await code.userSettings())["spvasm.run.device"], "sim"));
+    await code.lens("Run");
+    await shows((await code.panel("results")).locator(".facts"), /simulator.*no faults/i);
+
+    await code.goToLine(1);
+    await code.command("SPIR-V: Select a Device...");
     await code.pick(/llvmpipe/);
     await eventually(async () => assert.match(String((await code.userSettings())["spvasm.run.device"]), /llvmpipe/));
     await code.lens("Run");
@@ -120,23 +129,5 @@ export function runningTests(code: Workbench): void {
         await results.getByRole("alert").getByText("no such card").waitFor({ timeout: 5000 });
       }),
     );
-  });
-
-  code.test("lists expectations in the Testing view, and runs them", async () => {
-    await code.open("tested.spvasm", await saxpyWith("[1.0, 3.0, 5.0]", "[1.0, 3.0, 6.0]"));
-    await code.command("Testing: Focus on Test Explorer View");
-    const rows = code.find(".test-explorer .monaco-list-row");
-    // This one is found though it is not open.
-    await shows(rows, /mandelbrot\.spvasm/);
-    await code.goToLine(1);
-    await code.command("Test: Run Tests in Current File");
-    // The failure's message, which appears a moment later, has the same icon.
-    const gutter = code.editor.locator(".glyph-margin-widgets");
-    await counts(gutter.locator(".codicon-testing-failed-icon"), 1);
-    await counts(gutter.locator(".codicon-testing-passed-icon"), 1);
-    await rows.and(code.find('[aria-label*="tested.spvasm (Failed)"]')).waitFor();
-    await code.command("Test: Clear All Results");
-    await code.command("View: Close Primary Side Bar");
-    if (await code.find(".part.panel").isVisible()) await code.command("View: Toggle Panel Visibility");
   });
 }

@@ -30,9 +30,24 @@ export function tracingTests(code: Workbench): void {
     await shows(code.position, new RegExp(`Ln ${await code.lineOf("%even = OpLabel")},`));
     await names(graph.locator(".block.current"), "%even");
 
+    // A drag that starts and ends on a block is no click on it.
+    await graph.getByRole("button", { name: "Go to %odd" }).hover({ position: { x: 10, y: 10 } });
+    await code.page.mouse.down();
+    await graph.getByRole("button", { name: "Go to %odd" }).hover({ position: { x: 60, y: 10 } });
+    await code.page.mouse.up();
+    await code.page.waitForTimeout(1000);
+    await shows(code.position, new RegExp(`Ln ${await code.lineOf("%even = OpLabel")},`));
+
     await code.goTo("%n %three$0");
     await code.type("s");
     await names(graph.locator(".block.error"), "%odd");
+
+    // The error of this branch stands at the OpPhi of %join.
+    await code.press("Escape", "Backspace", "Escape");
+    await code.goTo("OpBranch $0%join");
+    await code.press("Shift+End");
+    await code.page.keyboard.insertText("%even");
+    await names(graph.locator(".block.error"), "%odd %join");
   });
 
   code.test("shows traced values, dims what did not run, and clears both on an edit", async () => {
@@ -58,6 +73,10 @@ export function tracingTests(code: Workbench): void {
     await code.command("Show or Focus Hover");
     await shows(code.find(".monaco-hover:visible"), /\b8\b.*\b4\b.*\b2\b.*\b1\b/);
 
+    await code.command("SPIR-V: Show a Turn of a Loop...");
+    await code.answer(/Show a Turn/, "", "3");
+    await shows(line("%half"), /%one = [^,]*\b2\b[^,]*$/);
+
     await code.goTo("OpBranch %loop$0");
     await code.type(" ");
     await shows(line("%id"), /%global_id$/);
@@ -75,7 +94,18 @@ export function tracingTests(code: Workbench): void {
     await code.goTo("$0%sum =");
     await shows(line("%sum"), /43/);
     await code.screenshot("results");
+    // Each hint is in view, though the panel takes half of the width.
+    const edge = (await code.editor.boundingBox()) ?? assert.fail("no editor");
+    const ends = await code.text
+      .locator(".view-line > span")
+      .evaluateAll((spans) => spans.map((span) => span.getBoundingClientRect().right));
+    assert.ok(Math.max(...ends) <= edge.x + edge.width);
     await code.command("SPIR-V: Clear the Trace");
     await shows(line("%sum"), /%y_i$/);
+
+    await code.lens("Run");
+    await shows(results.locator(".facts"), /\d (µs|ms|s)$/);
+    await code.lens("Trace");
+    await shows(results.locator(".facts"), /traced 21,0,0/);
   });
 }

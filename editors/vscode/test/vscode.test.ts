@@ -1,9 +1,12 @@
 import { after, before, describe } from "node:test";
 import { binaryTests } from "./binaries";
+import { completionTests } from "./completion";
 import { editingTests } from "./editing";
 import { hostTests } from "./hosts";
+import { resultsTests } from "./results";
 import { runningTests } from "./running";
 import { targetTests } from "./targets";
+import { testingTests } from "./testing";
 import { tracingTests } from "./tracing";
 import { trust, untrustedTests } from "./trust";
 import { Workbench } from "./workbench";
@@ -18,9 +21,12 @@ describe("in a real VS Code", () => {
   describe("a trusted workspace", () => {
     before(() => trust(code));
     describe("editing", () => editingTests(code));
+    describe("completion", () => completionTests(code));
     describe("binaries", () => binaryTests(code));
     describe("targets", () => targetTests(code));
     describe("running", () => runningTests(code));
+    describe("results", () => resultsTests(code));
+    describe("the Testing view", () => testingTests(code));
     describe("host files", () => hostTests(code));
     describe("tracing", () => tracingTests(code));
   });

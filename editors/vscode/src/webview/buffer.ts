@@ -96,7 +96,7 @@ export function bufferView(
       {},
       html("code", { className: "name" }, name),
       html("code", { className: "type muted", title: type }, type),
-      html("span", { className: "tag", title: "Set and binding" }, slot),
+      html("span", { className: "tag", title: "Its slot" }, slot),
       written && html("span", { className: "tag changed" }, "written"),
     ),
     figure,

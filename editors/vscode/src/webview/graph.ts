@@ -3,10 +3,11 @@
 import type { GraphMethods, GraphState } from "../messages";
 import { button, count, fill, html } from "./dom";
 import { draw, type Drawing } from "./drawing";
+import { panOnDrag } from "./drag";
 import { connect } from "./host";
 
 const call = connect<GraphMethods>(render);
-let state: GraphState = { total: 0 };
+let state: GraphState = { total: 0, errors: [] };
 /** The picture, with a key to what it was laid out from: marks and positions can change without a new layout. */
 let drawn: (Drawing & { key: string }) | undefined;
 /** Until the user zooms, the picture follows the panel's width. */
@@ -55,13 +56,11 @@ canvas.onwheel = (event) => {
   event.preventDefault();
   resize(scale() * 1.002 ** -event.deltaY);
 };
-canvas.onmousemove = ({ buttons, movementX, movementY }) => {
-  if (buttons === 1) canvas.scrollBy(-movementX, -movementY);
-};
+panOnDrag(canvas);
 
 function render(next: GraphState): void {
   let moved = next.current !== state.current;
-  const { graph, total, current, trace } = (state = next);
+  const { graph, total, current, errors, trace } = (state = next);
   fill(title, html("code", {}, graph?.function ?? "Control flow"));
   if (!graph) {
     drawn = undefined;
@@ -87,7 +86,10 @@ function render(next: GraphState): void {
   }
   drawn.blocks.forEach(([laidOut, element], index) => {
     const { name, range, hasError } = graph.blocks[index] ?? laidOut;
-    const marks = { error: hasError, current: name === current, traced: ran.has(name) };
+    const messages = errors[index] ?? [];
+    const tooltip = element.querySelector("title");
+    if (tooltip) fill(tooltip, [`Go to ${name}`, ...messages].join("\n"));
+    const marks = { error: hasError || messages.length > 0, current: name === current, traced: ran.has(name) };
     for (const [mark, on] of Object.entries(marks)) element.classList.toggle(mark, on);
     // A record that was cut does not show that a block never ran.
     element.classList.toggle("skipped", trace?.cut === false && !ran.has(name));

@@ -2,10 +2,16 @@
 
 import type { FromView, ToView } from "../messages";
 
+type AnyMethods<Methods> = Record<keyof Methods, (argument: never) => Promise<unknown>>;
+
+/** Calls one of the extension's methods. */
+export type Call<Methods extends AnyMethods<Methods>> = <Name extends keyof Methods & string>(
+  method: Name,
+  argument: Parameters<Methods[Name]>[0],
+) => ReturnType<Methods[Name]>;
+
 /** Calls `render` with each state that the extension sends, and gives the way to call the extension's methods. */
-export function connect<Methods extends Record<keyof Methods, (argument: never) => Promise<unknown>>>(
-  render: (state: never) => void,
-) {
+export function connect<Methods extends AnyMethods<Methods>>(render: (state: never) => void): Call<Methods> {
   const api = acquireVsCodeApi();
   const post = (message: FromView) => api.postMessage(message);
   const waiting = new Map<number, { resolve(answer: unknown): void; reject(error: Error): void }>();
