@@ -32,7 +32,7 @@ export function completionTests(code: Workbench): void {
     await eventually(async () => assert.match(await code.read(name), expected));
   }
 
-  code.test("leaves Tab to a snippet, and Enter to a line that is typed in full", async () => {
+  code.test("leaves Tab to a snippet and Enter to a finished line, and completes in a run comment", async () => {
     const saxpy = await code.read("saxpy.spvasm");
     await startLine("keys.spvasm", saxpy.replace(/%sum\b/g, "%s"));
     await typeQuickly("%a = OpLoad %float %y_ptr");
@@ -42,6 +42,13 @@ export function completionTests(code: Workbench): void {
     // `%scale` and `%scaled` are offered too.
     await shows(chosen(), /^%s\b/);
     await code.press("Enter");
+
+    await typeQuickly(";! exp");
+    await shows(chosen(), /^expect/);
+    await code.press("Escape");
+    await typeQuickly("ect %");
+    await shows(offers(), /%y\b/);
+    await code.press("Escape", "Shift+Home", "Delete");
 
     await typeQuickly("OpAcc");
     await shows(chosen(), /^OpAccessChain/);

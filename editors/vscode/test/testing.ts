@@ -29,7 +29,10 @@ export function testingTests(code: Workbench): void {
   async function runTestsOf(file: string): Promise<void> {
     await eventually(async () => {
       await row(file).first().hover({ timeout: 5000 });
-      await row(file).first().getByRole("button", { name: /^Run Test/ }).click({ timeout: 5000 });
+      await row(file)
+        .first()
+        .getByRole("button", { name: /^Run Test/ })
+        .click({ timeout: 5000 });
     });
   }
 
