@@ -9,6 +9,7 @@ import {
   type ProgressToken,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { matchBareIds } from "./completion";
 import type { Answer, Argument, Commands } from "./protocol";
 import { messageOf, OWN_LANGUAGES, settings, showError } from "./ui";
 
@@ -142,6 +143,7 @@ export class Server {
         outputChannel: this.log,
         initializationOptions: () => this.serverSettings(),
         middleware: {
+          provideCompletionItem: matchBareIds,
           executeCommand: (command, args: unknown[], next) =>
             this.lensCommands.get(command)?.(args[0]) ?? (next(command, args) as unknown),
           // Outside its regions, a host file is renamed by its own extension, which a refusal would stop.
