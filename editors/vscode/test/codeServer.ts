@@ -21,6 +21,8 @@ const SETTINGS = {
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
+  "testing.automaticallyOpenPeekView": "never",
+  "testing.automaticallyOpenTestResults": "neverOpen",
   "window.autoDetectColorScheme": true,
   "workbench.activityBar.location": "hidden",
   "workbench.reduceMotion": "on",

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { after, before } from "node:test";
 import { assemble } from "./binaries";
 import { eventually } from "./eventually";
 import { racingModule } from "./modules";
@@ -12,19 +13,8 @@ export function testingTests(code: Workbench): void {
   const row = (label: string) => rows().and(code.find(`[aria-label*=${JSON.stringify(label)}]`));
   const icons = (kind: string) => code.editor.locator(`.glyph-margin-widgets .codicon-testing-${kind}-icon`);
 
-  /** Declares a test that has the Testing view open. */
-  function test(name: string, body: () => Promise<void>): void {
-    code.test(name, async () => {
-      try {
-        await code.command("Testing: Focus on Test Explorer View");
-        await body();
-      } finally {
-        await code.command("Test: Clear All Results");
-        await code.command("View: Close Primary Side Bar");
-        if (await code.find(".part.panel").isVisible()) await code.command("View: Toggle Panel Visibility");
-      }
-    });
-  }
+  before(() => code.command("Testing: Focus on Test Explorer View"));
+  after(() => code.command("View: Close Primary Side Bar"));
 
   async function runTestsOf(file: string): Promise<void> {
     await eventually(async () => {
@@ -36,7 +26,7 @@ export function testingTests(code: Workbench): void {
     });
   }
 
-  test("runs expectations, and keeps each verdict with its own, marked as outdated after an edit", async () => {
+  code.test("runs expectations, and keeps each verdict with its own, marked as outdated after an edit", async () => {
     const saxpy = await code.read("saxpy.spvasm");
     await code.open("tested.spvasm", saxpy.replace("[1.0, 3.0, 5.0]", "[1.0, 3.0, 6.0]"));
     // This one is found though it is not open.
@@ -55,14 +45,13 @@ export function testingTests(code: Workbench): void {
 
     await code.goTo("$0;! expect");
     await code.page.keyboard.insertText(";! expect %y[9] = 19.0\n");
-    await row("tested.spvasm").first().locator(".monaco-tl-twistie.collapsible").waitFor();
     if (!(await row("%y[0..3]").isVisible())) await row("tested.spvasm").locator(".monaco-tl-twistie").click();
     await row("%y[9] = 19.0 (Not yet run)").waitFor();
     await row("within 1e-6 (Failed), outdated").waitFor();
     await row("range(1, 513, 2) (Passed)").and(row("outdated")).waitFor();
   });
 
-  test("follows a folder that is renamed or deleted, and fails a mistyped expectation", async () => {
+  code.test("follows a folder that is renamed or deleted, and fails a mistyped expectation", async () => {
     const saxpy = await code.read("saxpy.spvasm");
     await mkdir(code.path("before"));
     await writeFile(code.path("before/a-typo.spvasm"), saxpy.replace(/;! expect.*\n;! expect/, ";! expcet"));
@@ -75,7 +64,7 @@ export function testingTests(code: Workbench): void {
     await counts(row("a-typo.spvasm"), 0);
   });
 
-  test("fails a test whose run has a fault, which the panel lists", async () => {
+  code.test("fails a test whose run has a fault, which the panel lists", async () => {
     await code.withSettings({ "spvasm.run.device": "sim" }, async () => {
       await code.open("a-race.spvasm", racingModule(await code.read("collatz.spvasm")));
       await code.lens("Run");
@@ -97,7 +86,7 @@ export function testingTests(code: Workbench): void {
     });
   });
 
-  test("runs, records and tests a binary with the statements beside it", async () => {
+  code.test("runs, records and tests a binary with the statements beside it", async () => {
     const statements = ";! groups 1\n;! 0:0 = fill(0, 32)\n";
     await writeFile(code.path("a-built.spv.run"), statements);
     await code.open("a-built.spv", assemble(await code.read("collatz.spvasm")));
