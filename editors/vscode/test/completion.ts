@@ -20,6 +20,12 @@ export function completionTests(code: Workbench): void {
     }
   }
 
+  /** Types only the last word. On a busy machine, VS Code asks for no list while it awaits that of an earlier word. */
+  async function typeAfter(start: string, word: string): Promise<void> {
+    await code.page.keyboard.insertText(start);
+    await typeQuickly(word);
+  }
+
   /** Opens a module that is saxpy or made from it, and starts a line after its sum. */
   async function startLine(name: string, text: string): Promise<void> {
     await code.open(name, text);
@@ -35,18 +41,18 @@ export function completionTests(code: Workbench): void {
   code.test("leaves Tab to a snippet and Enter to a finished line, and completes in a run comment", async () => {
     const saxpy = await code.read("saxpy.spvasm");
     await startLine("keys.spvasm", saxpy.replace(/%sum\b/g, "%s"));
-    await typeQuickly("%a = OpLoad %float %y_ptr");
+    await typeAfter("%a = OpLoad %float ", "%y_ptr");
     await shows(chosen(), /^%y_ptr/);
     await code.press("Enter");
-    await typeQuickly("%b = OpFNegate %float %s");
+    await typeAfter("%b = OpFNegate %float ", "%s");
     // `%scale` and `%scaled` are offered too.
     await shows(chosen(), /^%s\b/);
     await code.press("Enter");
 
-    await typeQuickly(";! exp");
+    await typeAfter(";! ", "exp");
     await shows(chosen(), /^expect/);
     await code.press("Escape");
-    await typeQuickly("ect %");
+    await typeAfter("ect ", "%");
     await shows(offers(), /%y\b/);
     await code.press("Escape", "Shift+Home", "Delete");
 
@@ -66,14 +72,14 @@ export function completionTests(code: Workbench): void {
     const sums = Array.from({ length: 100_000 }, (_, n) => `%s${n} = OpFAdd %float %sum %scale\n`);
     const saxpy = await code.read("saxpy.spvasm");
     await startLine("typed.spvasm", saxpy.replace("OpStore %y_ptr", `${sums.join("")}OpStore %y_ptr`));
-    await typeQuickly("%a = OpLoad fl");
+    await typeAfter("%a = OpLoad ", "fl");
     await shows(chosen(), /^%float\b/);
     assert.doesNotMatch((await offers().allInnerTexts()).join(" "), /%floats/i);
     await code.press("Enter");
     await typeQuickly(" %y_ptr");
     await code.press("Escape", "Enter");
 
-    await typeQuickly("%b = OpIAdd %uint %i %uint_1");
+    await typeAfter("%b = OpIAdd %uint %i ", "%uint_1");
     await shows(chosen(), /^%uint_1\b.*declares it/);
     await code.press("Enter");
     await savedText("typed.spvasm", /%uint_1 = OpConstant %uint 1\n[^]*%a = OpLoad %float %y_ptr\n *%b = OpIAdd/);
