@@ -74,7 +74,7 @@ export function completionTests(code: Workbench): void {
     await startLine("typed.spvasm", saxpy.replace("OpStore %y_ptr", `${sums.join("")}OpStore %y_ptr`));
     await typeAfter("%a = OpLoad ", "fl");
     await shows(chosen(), /^%float\b/);
-    assert.doesNotMatch((await offers().allInnerTexts()).join(" "), /%floats/i);
+    assert.doesNotMatch((await offers().locator(".label-name").allInnerTexts()).join(" "), /%floats/i);
     await code.press("Enter");
     await typeQuickly(" %y_ptr");
     await code.press("Escape", "Enter");
