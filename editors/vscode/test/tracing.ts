@@ -36,7 +36,7 @@ export function tracingTests(code: Workbench): void {
     await graph.getByRole("button", { name: "Go to %odd" }).hover({ position: { x: 60, y: 10 } });
     await code.page.mouse.up();
     await code.page.waitForTimeout(1000);
-    await shows(code.position, new RegExp(`Ln ${await code.lineOf("%even = OpLabel")},`));
+    await names(graph.locator(".block.current"), "%even");
 
     await code.goTo("%n %three$0");
     await code.type("s");
