@@ -61,7 +61,7 @@ export function resultsTests(code: Workbench): void {
       await code.goTo("OpStore %colour %texel$0");
       await code.type("x");
       await shows(results.getByRole("alert"), /error/);
-      await counts(results.locator("img"), 2);
+      await counts(results.locator("img"), 3);
       await code.press("Escape", "Backspace", "Escape");
       await code.goTo("%float_1 = OpConstant %float $01");
       await code.page.keyboard.insertText("0.");

@@ -62,6 +62,7 @@ function bufferViews({ runId, buffers, images }: RunResult): HTMLElement[] {
 function showResult(result: RunResult): void {
   const { expectations, printed, images, stopped, trace } = result;
   const faults = result.faults ?? [];
+  const framesFirst = images.toSorted((a, b) => Number(isFrame(b)) - Number(isFrame(a)));
   fill(
     content,
     stopped && problem(stopped),
@@ -69,7 +70,7 @@ function showResult(result: RunResult): void {
     faults.length > 0 && faultList(faults, goToLine),
     expectations.length > 0 && outcomeList(expectations, goToLine),
     printed.length > 0 && html("pre", { className: "printed" }, printed.map((line) => line.trimEnd()).join("\n")),
-    ...images.map((image) => imageView(image, pixelsOf(image, result))),
+    ...framesFirst.map((image) => imageView(image, pixelsOf(image, result))),
     ...bufferViews(result),
   );
   if (!content.hasChildNodes()) fill(content, html("p", { className: "muted" }, "The module has no buffer or image."));
