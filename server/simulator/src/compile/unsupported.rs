@@ -39,7 +39,10 @@ const FAMILIES: &[Family] = &[
         &["CooperativeMatrix", "CoopMat", "JointMatrix"],
         "it has only the KHR cooperative matrices",
     ),
-    family(&["Pipe"], "it has no pipes"),
+    family(&["Pipe", "ReserveId"], "it has no pipes"),
+    family(&["BitcastExtract"], "it has no floats of 4 or 6 bits"),
+    family(&["UntypedGroupAsyncCopy"], "it has asynchronous copies only through typed pointers"),
+    family(&["IMix"], "the specification has removed this instruction"),
     family(
         &["Enqueue", "Event", "GetKernel", "GetDefaultQueue", "BuildNDRange"],
         "a kernel cannot enqueue work here",

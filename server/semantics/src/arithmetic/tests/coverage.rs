@@ -16,6 +16,7 @@ const NOT_ARITHMETIC: &[(&str, &str)] = &[
     ("TimeAMD", "it reads a clock"),
     ("OpSelect", "it moves values of any type"),
     ("OpBitCastArrayQCOM", "it moves the bytes of arrays"),
+    ("OpBitcastExtractEXT", "it gives floats of 4 and 6 bits, which have no format here"),
     ("OpCooperativeMatrix", "it involves a whole subgroup"),
     ("OpConvertPtrToU", "it takes a pointer"),
     ("OpConvertUToPtr", "it gives a pointer"),
