@@ -55,13 +55,15 @@ export function testingTests(code: Workbench): void {
     const saxpy = await code.read("saxpy.spvasm");
     await mkdir(code.path("before"));
     await writeFile(code.path("before/a-typo.spvasm"), saxpy.replace(/;! expect.*\n;! expect/, ";! expcet"));
-    await shows(row("a-typo.spvasm"), /before/);
+    // The label of a row for screen readers names the folder in place of the file.
+    await shows(row("before/"), /a-typo\.spvasm/);
     await rename(code.path("before"), code.path("after"));
-    await shows(row("a-typo.spvasm"), /^a-typo\.spvasm ?after\/$/);
-    await runTestsOf("a-typo.spvasm");
-    await row("a-typo.spvasm (Errored)").waitFor();
+    await shows(row("after/"), /a-typo\.spvasm/);
+    await counts(row("before/"), 0);
+    await runTestsOf("after/");
+    await row("after/ (Errored)").waitFor();
     await rm(code.path("after"), { recursive: true });
-    await counts(row("a-typo.spvasm"), 0);
+    await counts(row("after/"), 0);
   });
 
   code.test("fails a test whose run has a fault, which the panel lists", async () => {
@@ -76,7 +78,7 @@ export function testingTests(code: Workbench): void {
       const line = await code.lineOf("OpStore %out");
       await shows(results.locator(".faults .failed"), new RegExp(`data-race at line ${line}\\b.* writes`));
       await counts(results.locator(".expectations .passed"), 1);
-      await results.locator(".faults button").click();
+      await results.locator(".faults .failed button").click();
       await shows(code.position, new RegExp(`Ln ${line},`));
       await code.squiggles.first().waitFor();
       await code.screenshot("faults");
