@@ -235,6 +235,9 @@ pub(crate) const MODE_STAGES: Departure = Unchecked;
 /// It does not check the types of the ids of an execution mode.
 pub(crate) const MODE_ID_TYPES: Departure = Unchecked;
 
+/// It lets `OpExecutionMode` set `OpacityMicromapIdKHR`, although that mode takes an id.
+pub(crate) const OPACITY_MODE_OPCODE: Departure = Unchecked;
+
 /// It checks locations only in the stages of [`checks_locations`].
 pub(crate) const MESH_LOCATIONS: Departure = Unchecked;
 

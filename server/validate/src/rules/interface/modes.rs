@@ -153,7 +153,11 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             inst,
             format!("`{mode}` takes {takes}, so it is set by `{right}`"),
         );
-        return error.remedy(Remedy::Replace(right.to_string())).emit_and_stop();
+        let report = || error.remedy(Remedy::Replace(right.to_string())).emit_and_stop();
+        if mode == ExecutionMode::OpacityMicromapIdKHR {
+            return cx.leniently(departures::OPACITY_MODE_OPCODE, report);
+        }
+        return report();
     }
     if takes_ids && mode != ExecutionMode::FPFastMathDefault {
         let is_string =
