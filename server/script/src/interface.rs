@@ -5,6 +5,7 @@ use spvasm_job::Dim;
 
 use crate::data::layout::Layout;
 use crate::data::scalar::Scalar;
+use crate::data::signedness::Signedness;
 use crate::port::{Port, StageVariable};
 use crate::syntax::statement::Root;
 
@@ -19,6 +20,13 @@ pub struct Interface {
     pub constants: Vec<SpecConstant>,
     /// What device addresses point to. A type may point to itself, so layouts hold only an index into this.
     pub pointees: Vec<Layout>,
+}
+
+impl Interface {
+    pub(crate) fn signedness(&self) -> Signedness {
+        let has_kernel = self.entries.iter().any(|entry| entry.model == ExecutionModel::Kernel);
+        if has_kernel { Signedness::Unknown } else { Signedness::Declared }
+    }
 }
 
 /// An entry point.

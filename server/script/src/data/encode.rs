@@ -10,6 +10,7 @@ use super::layout::{Layout, List, ListKind, Member, Shape};
 use super::memory::{Memory, Target};
 use super::scalar::{Number, Scalar};
 use super::sequence::{Random, Range};
+use super::signedness::Signedness;
 use crate::descend::no_member;
 use crate::limits::MAX_RESOURCES;
 use crate::problem::{Problem, Result};
@@ -57,6 +58,7 @@ pub struct Encoder<'a> {
     notes: Vec<String>,
     /// How many encoders wait for this one's trial of a reading.
     trials: usize,
+    signedness: Signedness,
 }
 
 impl<'a> Encoder<'a> {
@@ -70,7 +72,12 @@ impl<'a> Encoder<'a> {
             pointers: Vec::new(),
             notes: Vec::new(),
             trials: 0,
+            signedness: Signedness::Declared,
         }
+    }
+
+    pub fn with_signedness(self, signedness: Signedness) -> Self {
+        Encoder { signedness, ..self }
     }
 
     /// A whole buffer. What the value leaves out is zero.
@@ -126,7 +133,8 @@ impl<'a> Encoder<'a> {
                 self.only_member(value, &members[0], offset)
             }
             (ValueKind::Atom(_), Shape::Scalar(_) | Shape::Pointer(_)) => {
-                self.memory.fill(target, Amount::Any, |_, scalar| atom(value, scalar))
+                self.memory
+                    .fill(target, Amount::Any, |_, scalar| self.signedness.atom(value, scalar))
             }
             (ValueKind::NewBuffer(inner), _) if holds_address(layout) => {
                 let ty = if let Shape::Pointer(pointee) = layout.shape { pointee } else { None };
@@ -168,7 +176,7 @@ impl<'a> Encoder<'a> {
             && !is_atom(item)
             && self.trials < MOST_TRIALS
         {
-            let mut trial = Encoder::new(None, self.memory.room);
+            let mut trial = Encoder::new(None, self.memory.room).with_signedness(self.signedness);
             trial.trials = self.trials + 1;
             if trial.put(value, &member.layout, offset).is_err() {
                 return self.put(item, &member.layout, offset);
@@ -195,7 +203,9 @@ impl<'a> Encoder<'a> {
     fn list(&mut self, items: &[Value], target: Target) -> Result<()> {
         if items.iter().all(is_atom) {
             let amount = Amount::Scalars(items.len());
-            return self.memory.fill(target, amount, |n, scalar| atom(&items[n], scalar));
+            return self
+                .memory
+                .fill(target, amount, |n, scalar| self.signedness.atom(&items[n], scalar));
         }
         match &target.layout.shape {
             Shape::List(list) => {
@@ -221,7 +231,7 @@ impl<'a> Encoder<'a> {
             let mut bits = 0;
             return self.memory.fill(target, amount, |_, scalar| {
                 if parsed_as != Some(scalar) {
-                    bits = atom(item, scalar)?;
+                    bits = self.signedness.atom(item, scalar)?;
                     parsed_as = Some(scalar);
                 }
                 Ok(bits)
@@ -279,7 +289,9 @@ impl<'a> Encoder<'a> {
         nth: impl Fn(usize, Scalar) -> Number,
     ) -> Result<()> {
         self.memory.fill(target, amount, |n, scalar| {
-            scalar.bits(nth(n, scalar)).map_err(|why| target.problem(why))
+            let number = nth(n, scalar);
+            let scalar = self.signedness.reading(scalar, number.to_f64() < 0.0);
+            scalar.bits(number).map_err(|why| target.problem(why))
         })
     }
 
@@ -338,11 +350,6 @@ impl<'a> Encoder<'a> {
 
 fn is_atom(value: &Value) -> bool {
     matches!(value.kind, ValueKind::Atom(_))
-}
-
-fn atom(value: &Value, scalar: Scalar) -> Result<u64> {
-    let ValueKind::Atom(text) = &value.kind else { unreachable!("the caller has looked") };
-    scalar.parse(text).map_err(|why| Problem::at(&value.span, why))
 }
 
 fn number(name: &Name) -> Result<Number> {

@@ -10,6 +10,7 @@ mod npy;
 mod picture;
 pub(crate) mod scalar;
 mod sequence;
+pub(crate) mod signedness;
 mod table;
 
 pub use self::export::export;

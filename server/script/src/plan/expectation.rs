@@ -5,6 +5,7 @@ use super::state::Plan;
 use crate::data::encode::Encoder;
 use crate::data::files::Files;
 use crate::data::layout::{Layout, ListKind};
+use crate::data::signedness::Signedness;
 use crate::limits::MAX_BYTES;
 use crate::problem::{Problem, Result};
 use crate::syntax::statement::{Directive, Place, Statement, Value, ValueKind};
@@ -14,6 +15,7 @@ pub struct Expectation<'a> {
     /// The bytes that it looks at, with the type that it reads them as.
     pub selection: Selection,
     value: &'a Value,
+    signedness: Signedness,
 }
 
 impl Plan {
@@ -25,13 +27,14 @@ impl Plan {
         value: &'a Value,
     ) -> Result<Option<Expectation<'a>>> {
         let Some(mut selection) = self.select(place)? else { return Ok(None) };
+        let signedness = self.interface.signedness();
         let ValueKind::Packed(scalar, inner) = &value.kind else {
-            return Ok(Some(Expectation { selection, value }));
+            return Ok(Some(Expectation { selection, value, signedness }));
         };
         let is_sized = selection.layout.tail().is_none();
         let len = is_sized.then_some(selection.layout.size / scalar.size());
         selection.layout = Layout::packed(ListKind::Array, (*scalar).into(), len);
-        Ok(Some(Expectation { selection, value: inner }))
+        Ok(Some(Expectation { selection, value: inner, signedness }))
     }
 
     /// The problems that expectations have, whatever the run computes.
@@ -51,7 +54,8 @@ impl Plan {
         let Some(expectation) = self.expectation(place, value)? else { return Ok(()) };
         let layout = &expectation.selection.layout;
         if layout.tail().is_none() {
-            Encoder::new(None, MAX_BYTES).over(Vec::new(), expectation.value, layout)?;
+            let encoder = Encoder::new(None, MAX_BYTES).with_signedness(expectation.signedness);
+            encoder.over(Vec::new(), expectation.value, layout)?;
         }
         Ok(())
     }
@@ -60,7 +64,7 @@ impl Plan {
 impl Expectation<'_> {
     /// The expected bytes. What the value leaves out is as in `actual`.
     pub fn expected(&self, actual: &[u8], files: &Files) -> Result<Vec<u8>> {
-        let encoder = Encoder::new(Some(files), MAX_BYTES);
+        let encoder = Encoder::new(Some(files), MAX_BYTES).with_signedness(self.signedness);
         encoder.over(actual.to_vec(), self.value, &self.selection.layout)
     }
 }

@@ -181,7 +181,8 @@ impl Plan {
             else {
                 continue;
             };
-            let encoder = Encoder::new(settings.files, self.room);
+            let encoder = Encoder::new(settings.files, self.room)
+                .with_signedness(self.interface.signedness());
             let Ok(as_other) = encoder.buffer(given.value, other_type) else { continue };
             if encoded.bytes.iter().zip(&as_other.bytes).any(|(one, other)| one != other) {
                 let message = format!(
@@ -219,7 +220,8 @@ impl Plan {
         }
         let zeros = Value::zeros(&NOWHERE);
         let value = given.unwrap_or(&zeros);
-        let encoder = Encoder::new(settings.files, self.room);
+        let encoder =
+            Encoder::new(settings.files, self.room).with_signedness(self.interface.signedness());
         match role {
             Role::Unsupported(why) => Err(Problem::at(&value.span, format!("`{name}` {why}"))),
             _ if given.is_none() && needs_value => Err(Problem::new(format!(

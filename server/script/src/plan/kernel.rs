@@ -8,6 +8,7 @@ use super::stage::Given;
 use super::state::{NOWHERE, Plan, Ported, Settings, setting};
 use crate::data::encode::{Encoded, Encoder};
 use crate::data::layout::Layout;
+use crate::data::signedness::Signedness;
 use crate::interface::Role;
 use crate::problem::{Problem, Result};
 use crate::syntax::statement::{Directive, Value, ValueKind};
@@ -73,7 +74,7 @@ impl Plan {
         if given.is_none() && needs_value {
             return self.missing_argument(variable, settings, pending);
         }
-        let encoder = Encoder::new(settings.files, self.room);
+        let encoder = Encoder::new(settings.files, self.room).with_signedness(Signedness::Unknown);
         match &declared.role {
             Role::Pointer(layout) => self.pointer(variable, layout, given, settings, pending),
             Role::Local(_) => match value.kind {
@@ -158,7 +159,9 @@ impl Plan {
         if let Some(resource) = self.buffer_of(value, settings) {
             return Ok(self.share(variable, resource));
         }
-        let encoded = Encoder::new(settings.files, self.room).buffer(contents, layout)?;
+        let encoded = Encoder::new(settings.files, self.room)
+            .with_signedness(Signedness::Unknown)
+            .buffer(contents, layout)?;
         self.add_port(variable, Kind::Storage, Some(encoded), given, pending).map(Argument::Pointer)
     }
 

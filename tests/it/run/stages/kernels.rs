@@ -61,3 +61,27 @@ fn init_writes_arguments_that_run() {
     case.run(&["--init"]);
     assert_eq!(case.json(&[])["faults"], json!([]));
 }
+
+#[test]
+fn an_integer_takes_negative_numbers_since_it_has_no_sign() {
+    let module = "
+        OpCapability Addresses
+        OpCapability Kernel
+        OpMemoryModel Physical32 OpenCL
+        OpEntryPoint Kernel %main \"main\"
+        %void = OpTypeVoid
+        %int = OpTypeInt 32 0
+        %pointer = OpTypePointer CrossWorkgroup %int
+        %signature = OpTypeFunction %void %pointer %int
+        %main = OpFunction %void None %signature
+        %values = OpFunctionParameter %pointer
+        %first = OpFunctionParameter %int
+        %start = OpLabel
+        OpStore %values %first
+        OpReturn
+        OpFunctionEnd
+        ;! arg:0 = range(-2, 2)";
+    let run = ";! arg:1 = -7\n;! expect arg:0 = [-7, 0xffffffff, 0, 1]";
+    Case::new(&format!("{module}\n{run}\n")).meets(1);
+    Case::new(&format!("{module}\n;! arg:1 = -2147483649\n")).refuses(&[], 1, "does not fit i32");
+}

@@ -23,7 +23,7 @@ const COMMENTS: &str = "
 ;! arg:2 = fill(0, 2048)
 ;! arg:3 = fill(0, 2048)
 ;! arg:4 = local(256)
-;! arg:5 = { 0: 253, 1: [1, 2, 3], 2: 0.75, 3: 300 }
+;! arg:5 = { 0: -3, 1: [1, 2, 3], 2: 0.75, 3: 300 }
 ;! arg:6 = { size: [4, 4], format: Rgba32f, texels: @picture.bin }
 ";
 
