@@ -40,7 +40,7 @@ export function testingTests(code: Workbench): void {
     await counts(icons("failed"), 1);
     await counts(icons("passed"), 1);
     await row("tested.spvasm (Failed)").waitFor();
-    await results.getByTitle("Last page").click();
+    await results.locator(".buffer[open]").getByTitle("Last page").click();
     await shows(results.locator(".buffer[open] td"), /^401\.0 .* 511\.0$/);
 
     await code.goTo("$0;! expect");

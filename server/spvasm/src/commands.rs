@@ -44,7 +44,7 @@ enum Command {
     /// Check, assemble and dispatch a compute entry point, then print the buffers that it wrote
     Run(Box<run::Args>),
     /// Run every file that has `;! expect` comments, or an Amber script, and report which hold
-    Test(test::Args),
+    Test(Box<test::Args>),
     /// Print each function's control-flow graph in Graphviz's DOT
     Cfg(graph::Args),
     /// List the assembly inside a C++, Amber or Markdown file, or print one region of it
