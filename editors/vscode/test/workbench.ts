@@ -164,7 +164,7 @@ export class Workbench {
       await this.pick(path.basename(name), 5000);
     });
     this.file = name;
-    await this.editor.and(this.find(`[data-uri*="${name}"]`)).waitFor();
+    await this.editor.and(this.find(`[data-uri*="${encodeURI(name)}"]`)).waitFor();
   }
 
   /** The line, from 1, of the first `snippet` in the saved file, or in `text` if the editor shows that instead. */
