@@ -114,7 +114,7 @@ fn on_oclgrind(folder: &Path, algorithm: Algorithm) -> Measured {
         format!("<size={} {scalar} fill=0>", 4 * y),
     ];
     let path = folder.join("kernel.sim");
-    std::fs::write(&path, description.join("\n")).unwrap();
+    std::fs::write(&path, description.join("\n") + "\n").unwrap();
     measure(
         "oclgrind-kernel",
         &["--data-races".into(), "--uninitialized".into(), path.display().to_string()],
