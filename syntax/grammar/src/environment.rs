@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::spelling::closest;
+
 /// A major and a minor version, of SPIR-V or of a client API.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Version(pub u8, pub u8);
@@ -33,12 +35,13 @@ impl FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Version, String> {
-        let parts = text
-            .split_once('.')
-            .and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-        parts
-            .map(|(major, minor)| Version(major, minor))
-            .ok_or_else(|| format!("`{text}` is not a version"))
+        if let Some((major, minor)) = text.split_once('.')
+            && let Ok(major) = major.parse()
+            && let Ok(minor) = minor.parse()
+        {
+            return Ok(Version(major, minor));
+        }
+        Err(format!("`{text}` is not a version"))
     }
 }
 
@@ -70,6 +73,7 @@ pub struct Environment {
     pub spirv: Version,
 }
 
+/// An environment of the API's version `major.minor`, which takes SPIR-V `1.spirv`.
 const fn row(name: &'static str, api: Api, major: u8, minor: u8, spirv: u8) -> Environment {
     Environment { name, api, api_version: Version(major, minor), spirv: Version(1, spirv) }
 }
@@ -107,12 +111,14 @@ impl Environment {
 
     /// The oldest environment of an API that takes this version of SPIR-V, or else its newest.
     pub fn oldest(api: Api, spirv: Version) -> Environment {
-        let mut rows = Self::ALL.iter().filter(|row| row.api == api);
-        *rows
-            .clone()
-            .find(|row| row.spirv >= spirv)
-            .or(rows.next_back())
-            .expect("each API has a row")
+        let mut newest = None;
+        for row in Self::ALL.iter().filter(|row| row.api == api) {
+            if row.spirv >= spirv {
+                return *row;
+            }
+            newest = Some(*row);
+        }
+        newest.expect("each API has a row")
     }
 }
 
@@ -126,19 +132,14 @@ impl FromStr for Environment {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Environment, String> {
-        Self::ALL.iter().find(|row| row.name == name).copied().ok_or_else(|| {
-            let names = Self::ALL.iter().map(|row| row.name);
-            match crate::closest(name, names.clone()) {
-                Some(near) => {
-                    format!("`{name}` is not a target environment; did you mean `{near}`?")
-                }
-                None => {
-                    format!(
-                        "`{name}` is not a target environment; use one of {}",
-                        Vec::from_iter(names).join(", ")
-                    )
-                }
-            }
-        })
+        if let Some(row) = Self::ALL.iter().find(|row| row.name == name) {
+            return Ok(*row);
+        }
+        let names: Vec<&str> = Self::ALL.iter().map(|row| row.name).collect();
+        let advice = match closest(name, names.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("use one of {}", names.join(", ")),
+        };
+        Err(format!("`{name}` is not a target environment; {advice}"))
     }
 }

@@ -4,6 +4,7 @@
 //! [`Grammar::extended`] adds a user's instructions at run time. Everything is `'static`: the
 //! standard tables are compiled in, and a loaded grammar is kept for the life of the process.
 
+mod display;
 mod environment;
 #[rustfmt::skip]
 mod generated;
@@ -16,7 +17,8 @@ mod numbers;
 mod spelling;
 
 pub use environment::{Api, Environment, Version};
-pub use generated::*;
+pub use generated::names::*;
+pub use generated::tables::REVISION;
 pub use load::LoadError;
 pub use lookup::Grammar;
 pub use model::{Category, Enumerant, ExtSet, Instruction, KindInfo, Needs, Operand, Quantifier};

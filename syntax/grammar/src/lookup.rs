@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Capability, Category, ExtSet, Instruction, Kind, KindInfo, Op, generated};
+use crate::generated::names::Capability;
+use crate::generated::tables;
+use crate::model::{Category, ExtSet, Instruction, KindInfo};
+use crate::numbers::{Kind, Op};
 
 /// The core grammar with its extended instruction sets.
 pub struct Grammar {
@@ -13,7 +16,7 @@ pub struct Grammar {
     pub(crate) kinds: &'static [KindInfo],
     pub(crate) sets: &'static [ExtSet],
     by_name: FxHashMap<&'static str, &'static Instruction>,
-    /// One more than the index into `instructions`, or 0.
+    /// For each opcode, one more than its index into `instructions`, or 0 if it has no row.
     by_opcode: Vec<u16>,
 }
 
@@ -23,11 +26,16 @@ impl Grammar {
         kinds: &'static [KindInfo],
         sets: &'static [ExtSet],
     ) -> Self {
-        let mut by_name =
-            FxHashMap::with_capacity_and_hasher(instructions.len() * 9 / 8, Default::default());
-        let mut by_opcode = vec![0; instructions.last().map_or(0, |row| row.number as usize + 1)];
+        // About one instruction in eight has an alias.
+        let name_count = instructions.len() * 9 / 8;
+        let mut by_name = FxHashMap::with_capacity_and_hasher(name_count, Default::default());
+        let opcode_count = instructions.last().map_or(0, |row| row.number as usize + 1);
+        let mut by_opcode = vec![0; opcode_count];
         for (index, row) in instructions.iter().enumerate() {
-            by_name.extend(row.aliases.iter().chain([&row.name]).map(|&name| (name, row)));
+            for &alias in row.aliases {
+                by_name.insert(alias, row);
+            }
+            by_name.insert(row.name, row);
             by_opcode[row.number as usize] = index as u16 + 1;
         }
         Grammar { instructions, kinds, sets, by_name, by_opcode }
@@ -35,9 +43,8 @@ impl Grammar {
 
     /// Khronos's grammar, as of [`REVISION`](crate::REVISION).
     pub fn standard() -> &'static Grammar {
-        static STANDARD: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(generated::INSTRUCTIONS, generated::KINDS, generated::SETS)
-        });
+        static STANDARD: LazyLock<Grammar> =
+            LazyLock::new(|| Grammar::new(tables::INSTRUCTIONS, tables::KINDS, tables::SETS));
         &STANDARD
     }
 
@@ -48,7 +55,9 @@ impl Grammar {
 
     /// The core instruction with this opcode.
     pub fn instruction(&self, op: Op) -> Option<&'static Instruction> {
-        self.instructions.get(usize::from(*self.by_opcode.get(usize::from(op.0))?).checked_sub(1)?)
+        let entry = *self.by_opcode.get(usize::from(op.0))?;
+        let index = usize::from(entry).checked_sub(1)?;
+        self.instructions.get(index)
     }
 
     /// The core instruction with this name or alias, such as `OpIAdd`.
@@ -73,9 +82,7 @@ impl Grammar {
 
     /// The set that `OpExtInstImport` names.
     pub fn set(&self, import: &str) -> Option<&'static ExtSet> {
-        self.sets.iter().find(|set| {
-            set.name == import || set.name.ends_with('.') && import.starts_with(set.name)
-        })
+        self.sets.iter().find(|set| set.is_imported_as(import))
     }
 
     /// A capability, and all that it declares implicitly.
@@ -84,9 +91,12 @@ impl Grammar {
         let mut all = Vec::new();
         let mut pending = vec![capability];
         while let Some(next) = pending.pop() {
-            if !all.contains(&next) {
-                all.push(next);
-                pending.extend(kind.valued(next.0).map_or(&[][..], |row| row.needs.capabilities));
+            if all.contains(&next) {
+                continue;
+            }
+            all.push(next);
+            if let Some(row) = kind.valued(next.0) {
+                pending.extend(row.needs.capabilities);
             }
         }
         all
@@ -94,11 +104,16 @@ impl Grammar {
 
     /// Every extension that some row names, sorted.
     pub fn extensions(&self) -> Vec<&'static str> {
-        let instructions =
-            self.instructions.iter().chain(self.sets.iter().flat_map(|set| set.instructions));
-        let enumerants = self.kinds.iter().flat_map(|kind| kind.enumerants);
-        let needs = instructions.map(|row| row.needs).chain(enumerants.map(|row| row.needs));
-        let mut names: Vec<_> = needs.flat_map(|needs| needs.extensions).copied().collect();
+        let mut names = Vec::new();
+        for row in self.instructions {
+            names.extend(row.needs.extensions);
+        }
+        for row in self.sets.iter().flat_map(|set| set.instructions) {
+            names.extend(row.needs.extensions);
+        }
+        for row in self.kinds.iter().flat_map(|kind| kind.enumerants) {
+            names.extend(row.needs.extensions);
+        }
         names.sort_unstable();
         names.dedup();
         names
@@ -107,9 +122,14 @@ impl Grammar {
     /// An enumerated operand as assembly spells it. What has no name is a number.
     pub fn spell(&self, kind: Kind, word: u32) -> String {
         let kind = self.kind(kind);
-        let mut names: Vec<String> = kind.decode(word).map(|row| row.name.to_owned()).collect();
-        let unnamed = kind.decode(word).fold(word, |rest, row| rest & !row.value);
-        if names.is_empty() || kind.category == Category::Mask && unnamed != 0 {
+        let mut names = Vec::new();
+        let mut unnamed = word;
+        for row in kind.decode(word) {
+            names.push(row.name.to_owned());
+            unnamed &= !row.value;
+        }
+        let has_unnamed_bits = kind.category == Category::Mask && unnamed != 0;
+        if names.is_empty() || has_unnamed_bits {
             names.push(unnamed.to_string());
         }
         names.join("|")

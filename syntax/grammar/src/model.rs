@@ -1,6 +1,8 @@
 //! The rows of the tables.
 
-use crate::{Capability, Kind, Op, Version};
+use crate::environment::Version;
+use crate::generated::names::Capability;
+use crate::numbers::{Kind, Op};
 
 /// A core instruction, or one of an extended set.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +47,20 @@ pub struct Operand {
     pub quantifier: Quantifier,
     /// The specification's name for it, or empty.
     pub name: &'static str,
+}
+
+impl Kind {
+    /// Whether it stands before an instruction's own arguments: a result, its type, or the name of
+    /// an inner operation.
+    pub fn is_leading(self) -> bool {
+        matches!(
+            self,
+            Kind::IdResultType
+                | Kind::IdResult
+                | Kind::LiteralExtInstInteger
+                | Kind::LiteralSpecConstantOpInteger
+        )
+    }
 }
 
 /// How often an operand stands.
@@ -120,19 +136,21 @@ impl KindInfo {
 
     /// The enumerant with this value.
     pub fn valued(&self, value: u32) -> Option<&'static Enumerant> {
-        let rows = self.enumerants;
-        rows.get(rows.partition_point(|row| row.value < value)).filter(|row| row.value == value)
+        let index = self.enumerants.partition_point(|row| row.value < value);
+        self.enumerants.get(index).filter(|row| row.value == value)
     }
 
     /// The enumerants that a word stands for: its value, or each known bit of a mask from the
     /// lowest up.
     pub fn decode(&self, word: u32) -> impl Iterator<Item = &'static Enumerant> + use<> {
-        let (rows, bits): (&'static [Enumerant], u32) = match self.category {
-            Category::Mask if word != 0 => (self.enumerants, word),
-            _ => (self.valued(word).map_or(&[], std::slice::from_ref), 0),
+        let is_bits = self.category == Category::Mask && word != 0;
+        let candidates = if is_bits {
+            self.enumerants
+        } else {
+            self.valued(word).map(std::slice::from_ref).unwrap_or_default()
         };
-        rows.iter()
-            .filter(move |row| bits == 0 || row.value & bits != 0 && row.value.is_power_of_two())
+        let is_set = move |row: &Enumerant| row.value & word != 0 && row.value.is_power_of_two();
+        candidates.iter().filter(move |row| !is_bits || is_set(row))
     }
 }
 
@@ -153,7 +171,13 @@ impl ExtSet {
 
     /// The instruction with this number.
     pub fn numbered(&self, number: u32) -> Option<&'static Instruction> {
-        let rows = self.instructions;
-        rows.binary_search_by_key(&number, |row| row.number).ok().map(|at| &rows[at])
+        let index = self.instructions.binary_search_by_key(&number, |row| row.number).ok()?;
+        Some(&self.instructions[index])
+    }
+
+    /// Whether `OpExtInstImport` with this string imports it.
+    pub(crate) fn is_imported_as(&self, import: &str) -> bool {
+        let takes_revision = self.name.ends_with('.');
+        if takes_revision { import.starts_with(self.name) } else { import == self.name }
     }
 }

@@ -2,29 +2,13 @@
 
 use std::fmt;
 
-use crate::Grammar;
-
 /// An opcode: `Op::IAdd`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Op(pub u16);
 
-/// An operand kind, as an index into a [`Grammar`]: `Kind::StorageClass`.
+/// An operand kind, as an index into a [`Grammar`](crate::Grammar): `Kind::StorageClass`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Kind(pub u16);
-
-impl Kind {
-    /// Whether it stands before an instruction's own arguments: a result, its type, or the name of
-    /// an inner operation.
-    pub fn is_leading(self) -> bool {
-        matches!(
-            self,
-            Kind::IdResultType
-                | Kind::IdResult
-                | Kind::LiteralExtInstInteger
-                | Kind::LiteralSpecConstantOpInteger
-        )
-    }
-}
 
 /// The value of an enumerated operand, such as `StorageClass::Uniform`. It prints as in assembly.
 pub trait Number: Copy + Eq + fmt::Display + From<u32> + Into<u32> {
@@ -32,21 +16,7 @@ pub trait Number: Copy + Eq + fmt::Display + From<u32> + Into<u32> {
     const KIND: Kind;
 }
 
-impl fmt::Display for Op {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Grammar::standard().instruction(*self) {
-            Some(row) => out.write_str(row.name),
-            None => write!(out, "opcode {}", self.0),
-        }
-    }
-}
-
-impl fmt::Debug for Op {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
-    }
-}
-
+/// Gives a type named constants.
 macro_rules! constants {
     ($type:ident: $($name:ident = $value:literal,)*) => {
         #[allow(non_upper_case_globals, missing_docs, reason = "the names are the specification's")]
@@ -56,13 +26,14 @@ macro_rules! constants {
     };
 }
 
+/// Declares the type of an enumerated operand kind, with its constants.
 macro_rules! values {
     ($type:ident: $($rest:tt)*) => {
         #[doc = concat!("A `", stringify!($type), "` operand.")]
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $type(pub u32);
         constants!($type: $($rest)*);
-        impl crate::Number for $type {
+        impl crate::numbers::Number for $type {
             const KIND: Kind = Kind::$type;
         }
         impl From<u32> for $type {
@@ -75,19 +46,10 @@ macro_rules! values {
                 value.0
             }
         }
-        impl std::fmt::Display for $type {
-            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                out.write_str(&crate::Grammar::standard().spell(Kind::$type, self.0))
-            }
-        }
-        impl std::fmt::Debug for $type {
-            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Display::fmt(self, out)
-            }
-        }
     };
 }
 
+/// Like `values`, for a kind whose values are bits.
 macro_rules! mask {
     ($type:ident: $($rest:tt)*) => {
         values!($type: $($rest)*);
