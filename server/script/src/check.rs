@@ -31,5 +31,5 @@ impl Script {
 }
 
 fn is_about_running(statement: &Statement) -> bool {
-    !matches!(statement.directive, Directive::Target(_) | Directive::Allow(_))
+    !matches!(statement.directive, Directive::Target(_) | Directive::Allow(_) | Directive::Level(_))
 }

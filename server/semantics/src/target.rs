@@ -3,6 +3,8 @@
 use spvasm_grammar::{Api, Environment, Grammar, Version};
 use spvasm_tree::{TextRange, comments};
 
+use crate::levels::Levels;
+
 /// The universal limits that flags can change.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each is the flag `--max-` and its name")]
@@ -64,6 +66,8 @@ pub struct Options {
     pub sampler_descriptor_layout: Option<DescriptorLayout>,
     pub tensor_descriptor_layout: Option<DescriptorLayout>,
     pub allow_unknown: bool,
+    /// From `--allow`, `--warn` and `--deny`.
+    pub levels: Levels,
 }
 
 /// What a document is read with: all that does not come from its own text.
@@ -133,7 +137,7 @@ pub struct IgnoredVersion {
 }
 
 /// What some comments say of the target. The first of each kind counts.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Stated {
     /// From `;! target`.
     directive: Option<Environment>,
@@ -141,6 +145,8 @@ pub(crate) struct Stated {
     run_line: Option<Environment>,
     /// From `; Version:`.
     version: Option<Version>,
+    /// From every `;! warn` and `;! deny`.
+    levels: Levels,
 }
 
 impl Stated {
@@ -148,13 +154,14 @@ impl Stated {
     pub(crate) fn read(&mut self, comment: &str, is_in_header: bool) {
         self.directive = self.directive.or_else(|| comments::stated_target(comment));
         self.run_line = self.run_line.or_else(|| comments::run_line_target(comment));
+        self.levels.read(comment);
         if is_in_header {
             self.version = self.version.or_else(|| comments::stated_version(comment));
         }
     }
 
     /// Adds the environments that `other` names, where this names none.
-    pub(crate) fn fall_back_on(&mut self, other: Stated) {
+    pub(crate) fn fall_back_on(&mut self, other: &Stated) {
         self.directive = self.directive.or(other.directive);
         self.run_line = self.run_line.or(other.run_line);
     }
@@ -180,6 +187,7 @@ impl Target {
         };
         let mut options = settings.options.clone();
         options.relax_logical_pointer |= options.before_hlsl_legalization;
+        options.levels.extend(stated.levels);
         Target {
             env,
             origin: origin.to_owned(),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use spvasm_semantics::Fault;
+use spvasm_semantics::{Fault, Level, Levels};
 
 /// A diagnostic code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,6 +24,22 @@ impl Code {
     /// Its name, such as `operand-type`.
     pub fn name(self) -> &'static str {
         self.0
+    }
+
+    /// Whether its warnings are shown only where `warn` or `deny` names it. Its page says so.
+    pub fn is_off_by_default(self) -> bool {
+        OFF_BY_DEFAULT.contains(&self)
+    }
+
+    /// What becomes of its warnings, given what the user has set.
+    pub fn level(self, levels: &Levels) -> Level {
+        if let Some(level) = levels.get(self.0) {
+            return level;
+        }
+        if self.is_off_by_default() {
+            return Level::Allow;
+        }
+        levels.get(Levels::EVERY_WARNING).unwrap_or(Level::Warn)
     }
 
     /// Its page, in Markdown.

@@ -89,6 +89,16 @@ pub fn allow(comment: &str) -> Option<Arguments<'_>> {
     arguments_after("allow", comment)
 }
 
+/// The codes of a `;! warn` comment, with ranges in the comment.
+pub fn warn(comment: &str) -> Option<Arguments<'_>> {
+    arguments_after("warn", comment)
+}
+
+/// The codes of a `;! deny` comment, with ranges in the comment.
+pub fn deny(comment: &str) -> Option<Arguments<'_>> {
+    arguments_after("deny", comment)
+}
+
 fn arguments_after<'a>(keyword: &str, comment: &'a str) -> Option<Arguments<'a>> {
     let rest = statement(comment)?.trim_start().strip_prefix(keyword)?;
     let keyword_ends = rest.chars().next().is_none_or(|next| ends_bare_word(next) || next == '"');

@@ -52,3 +52,19 @@ fn a_bad_value_of_a_flag_is_explained() {
     folder.expect("check --target-env vulkan12 a.spvasm", 2, "did you mean `vulkan1.2`?");
     folder.expect("check --max-id-bound lots a.spvasm", 2, "it takes a number");
 }
+
+#[test]
+fn a_warning_is_allowed_or_denied_by_its_code() {
+    let text = format!(";Version: 1.3\n{VALID}");
+    let folder = Folder::with(&[("a.spvasm", &text)]);
+    folder.expect("check a.spvasm", 0, "warning[ignored-version]");
+    folder.expect("check --deny literal,ignored-version a.spvasm", 1, "error[ignored-version]");
+    folder.expect("check --deny ignored-versoin a.spvasm", 2, "did you mean `ignored-version`?");
+    folder.write("spvasm.toml", "deny = 'warnings'");
+    folder.expect("check a.spvasm", 1, "error[ignored-version]");
+    assert_eq!(folder.run("check --format short --allow ignored-version a.spvasm").out, "");
+    folder.write("a.spvasm", format!(";! warn ignored-version\n{text}"));
+    folder.expect("check --allow ignored-version a.spvasm", 0, "warning[ignored-version]");
+    folder.write("a.spvasm", format!("{VALID}OpNmae"));
+    folder.expect("check --allow unknown-opcode a.spvasm", 1, "error[unknown-opcode]");
+}

@@ -1,6 +1,7 @@
 //! `spvasm.toml`: the settings for the files in its folder and below. The command line and the server share this.
 
 mod flags;
+mod levels;
 mod parse;
 mod patterns;
 
@@ -13,6 +14,7 @@ use spvasm_grammar::Grammar;
 use spvasm_semantics::Settings;
 
 pub use self::flags::{FLAGS, Flag, Slot};
+pub use self::levels::{LEVEL_SETTINGS, LevelSetting, parse_code};
 use self::parse::{Complaint, Parsed};
 pub use self::patterns::Patterns;
 
@@ -89,6 +91,9 @@ impl Config {
             for given in &section.flags {
                 let set = given.flag.set(&mut settings.options, &given.value);
                 set.expect("it was tried when the file was read");
+            }
+            for (code, level) in &section.levels {
+                settings.options.levels.set(code, *level);
             }
         }
         Ok(settings)
@@ -275,6 +280,7 @@ mod tests {
             ("[[files]]\nglob = 'a['", "2:8: unclosed character class"),
             ("grammar = ['spin.json']", "1:12: spin.json is not a grammar file"),
             ("grammar = 'gone.json'", "1:11: cannot read"),
+            ("deny = ['literl']", "1:9: `literl` is not a code; did you mean `literal`?"),
             ("target = ", "1:10: "),
             ("include = [1]", "1:12: `include` takes a quoted string"),
             ("[[files]]\nglob = 'a'\ninclude = 'b'", "3:1: `include` belongs at the top"),

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use spvasm_grammar::{Environment, closest};
-use spvasm_semantics::Options;
+use spvasm_semantics::{Level, Options};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::flags::{FLAGS, Flag};
+use super::levels::{LEVEL_SETTINGS, parse_code};
 use super::patterns::Patterns;
 
 /// The keys that only the top level has, and those that only a `[[files]]` table has.
@@ -46,6 +47,8 @@ pub struct Section {
     pub target: Option<Environment>,
     pub grammars: Vec<Spanned<String>>,
     pub flags: Vec<GivenFlag>,
+    /// Codes, each with its level.
+    pub levels: Vec<(String, Level)>,
     pub invalid_on_purpose: Option<bool>,
 }
 
@@ -115,7 +118,7 @@ fn string<'a>(key: &str, value: &'a Value<'_>) -> Result<&'a str, Complaint> {
 
 /// The caller reads the `own_keys`.
 fn section(table: &DeTable<'_>, own_keys: &[&'static str]) -> Result<Section, Complaint> {
-    let mut section = Section::default();
+    let mut section = Section { levels: levels(table)?, ..Section::default() };
     for (key, value) in table {
         let name = key.get_ref().as_ref();
         if name == "target" {
@@ -131,11 +134,28 @@ fn section(table: &DeTable<'_>, own_keys: &[&'static str]) -> Result<Section, Co
             section.invalid_on_purpose = Some(value.get_ref().as_bool().ok_or_else(complaint)?);
         } else if let Some(flag) = FLAGS.iter().find(|flag| flag.name == name) {
             section.flags.push(given_flag(flag, value)?);
-        } else if !own_keys.contains(&name) {
+        } else if !own_keys.contains(&name) && !level_keys().any(|key| key == name) {
             return Err(Complaint::new(key.span(), unknown_key(name, own_keys)));
         }
     }
     Ok(section)
+}
+
+fn level_keys() -> impl Iterator<Item = &'static str> {
+    LEVEL_SETTINGS.iter().map(|setting| setting.name)
+}
+
+fn levels(table: &DeTable<'_>) -> Result<Vec<(String, Level)>, Complaint> {
+    let mut levels = Vec::new();
+    for setting in LEVEL_SETTINGS {
+        let Some(value) = table.get(setting.name) else { continue };
+        for item in items(value) {
+            let word = string(setting.name, item)?;
+            let code = parse_code(word).map_err(|why| Complaint::new(item.span(), why))?;
+            levels.push((code, setting.level));
+        }
+    }
+    Ok(levels)
 }
 
 fn given_flag(flag: &'static Flag, value: &Value<'_>) -> Result<GivenFlag, Complaint> {
@@ -157,7 +177,7 @@ fn unknown_key(name: &str, own_keys: &[&'static str]) -> String {
     if TOP_KEYS.contains(&name) {
         return format!("`{name}` belongs at the top, above the first `[[files]]`");
     }
-    let flags = FLAGS.iter().map(|flag| flag.name);
+    let flags = FLAGS.iter().map(|flag| flag.name).chain(level_keys());
     let known =
         flags.chain(["target", "grammar", INVALID_ON_PURPOSE]).chain(own_keys.iter().copied());
     match closest(name, known) {

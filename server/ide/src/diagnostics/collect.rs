@@ -7,6 +7,7 @@ use spvasm_validate::{Finding, Remedy, Scope};
 use super::allowances::Allowances;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::ignored_versions::ignored_versions;
+use super::levels::apply_levels;
 use super::near_misses::{self, Explained};
 use crate::run_comments::diagnose;
 use crate::support::walk;
@@ -26,6 +27,7 @@ pub fn diagnostics(snapshot: &Snapshot, limit: usize, focus: TextSize) -> Diagno
     items.extend(ignored_versions(snapshot).take(limit));
     let allowances = Allowances::new(snapshot);
     items.retain(|item| !allowances.allows(item.code, item.range));
+    apply_levels(snapshot, &mut items);
     items.sort_by_key(|item| item.range.start());
     Diagnostics { items, is_cut: report.is_cut && explained != Explained::Everything }
 }

@@ -4,6 +4,7 @@ pub(crate) mod allowances;
 pub(crate) mod collect;
 pub(crate) mod diagnostic;
 mod ignored_versions;
+pub(crate) mod levels;
 mod near_misses;
 pub mod unused;
 

@@ -1,10 +1,11 @@
 //! Ids that nothing uses, for the editor to fade. This runs at each keystroke, so it is bounded.
 
 use spvasm_grammar::{BuiltIn, Decoration, Op};
-use spvasm_semantics::{Id, Inst, Module, Snapshot, TextRange, TextSize};
+use spvasm_semantics::{Id, Inst, Level, Module, Snapshot, TextRange, TextSize};
 use spvasm_validate::code;
 
 use super::allowances::Allowances;
+use super::levels::level_at;
 use crate::support::walk;
 
 /// How much is searched, and how much is given.
@@ -68,6 +69,7 @@ pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
     let mut ranges: Vec<_> =
         definitions.iter().map(|def| snapshot.range(def.name_place())).collect();
     ranges.retain(|&range| !allowances.allows(code::UNUSED_ID, range));
+    ranges.retain(|&range| level_at(snapshot, code::UNUSED_ID, range) != Level::Allow);
     ranges.sort_unstable_by_key(|range| range.start());
     ranges
 }

@@ -12,6 +12,7 @@ use spvasm_validate::{Code, Finding, Remedy, Scope, code};
 use crate::diagnostics::Diagnostics;
 use crate::diagnostics::allowances::Allowances;
 use crate::diagnostics::collect::locate;
+use crate::diagnostics::levels::apply_levels;
 
 /// The faults of one token, whatever follows it.
 const MISSPELLINGS: &[Code] = &[code::UNKNOWN_ENUMERANT, code::LITERAL];
@@ -152,5 +153,6 @@ pub(super) fn diagnostics(snapshot: &Snapshot, holes: &[TextRange], limit: usize
     let mut items = locate(snapshot, findings);
     let allowances = Allowances::new(snapshot);
     items.retain(|item| !allowances.allows(item.code, item.range));
+    apply_levels(snapshot, &mut items);
     Diagnostics { items, is_cut }
 }

@@ -63,7 +63,11 @@ pub fn complete(snapshot: &Snapshot, offset: TextSize) -> Option<Suggestions> {
 /// Where the word at the end of a line starts. Environments and codes have dots and dashes.
 fn word_start(line: &str) -> usize {
     let directive = line.trim_start().split_once(char::is_whitespace);
-    let marks = if matches!(directive, Some(("target" | "allow", _))) { "_%.-" } else { "_%" };
+    let marks = if matches!(directive, Some(("target" | "allow" | "warn" | "deny", _))) {
+        "_%.-"
+    } else {
+        "_%"
+    };
     line.trim_end_matches(|c: char| c.is_alphanumeric() || marks.contains(c)).len()
 }
 
@@ -107,7 +111,7 @@ fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggest
         ("target", _) if rest.trim().is_empty() => {
             words(Environment::ALL.iter().map(|it| it.name), "")
         }
-        ("allow", _) => words(Code::all().map(Code::name), ""),
+        ("allow" | "warn" | "deny", _) => words(Code::all().map(Code::name), ""),
         ("entry" | "dispatch", _) if rest.trim().is_empty() => {
             words(interface.runnable().map(|(_, name)| entry_label(&name)), "")
         }

@@ -1,12 +1,13 @@
 //! What is wrong with a file's `;!` comments. These are warnings, since no other tool reads comments.
 
-use spvasm_grammar::{Environment, closest};
+use spvasm_grammar::Environment;
 use spvasm_script::{Directive, Name, Script, Span};
 use spvasm_semantics::Snapshot;
 use spvasm_validate::{Code, Severity, code};
 
 use super::comment::range;
 use crate::diagnostics::diagnostic::Diagnostic;
+use crate::diagnostics::levels::{has_level, not_a_code};
 
 /// While the code `is_broken`, comments are not held against it: a half-typed variable would seem to be missing.
 pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
@@ -25,12 +26,17 @@ pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
                     Err(why) => warn(span, why),
                 },
                 Directive::Allow(codes) => {
-                    for Name { text, span } in
-                        codes.iter().filter(|it| Code::named(&it.text).is_none())
-                    {
-                        let near = closest(text, Code::all().map(Code::name))
-                            .map(|near| format!("; did you mean `{near}`?"));
-                        warn(span, format!("`{text}` is not a code{}", near.unwrap_or_default()));
+                    for Name { text, span } in codes {
+                        if Code::named(text).is_none() {
+                            warn(span, not_a_code(text));
+                        }
+                    }
+                }
+                Directive::Level(codes) => {
+                    for Name { text, span } in codes {
+                        if !has_level(text) {
+                            warn(span, not_a_code(text));
+                        }
                     }
                 }
                 _ => {}

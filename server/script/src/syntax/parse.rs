@@ -30,6 +30,7 @@ pub fn directive(cursor: &mut Cursor) -> Result<Directive> {
     Ok(match &*keyword.text {
         "target" => Directive::Target(target(cursor)?),
         "allow" => Directive::Allow(cursor.arguments("a warning's code")?),
+        "warn" | "deny" => Directive::Level(cursor.arguments("a warning's code")?),
         "entry" => Directive::Entry(entry_name(cursor)?),
         "groups" => Directive::Groups(groups(cursor)?),
         "local" => Directive::Local(sides(cursor, "a side of a workgroup, from 1 up")?),

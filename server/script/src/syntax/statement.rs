@@ -24,6 +24,8 @@ pub enum Directive {
     Target(Name),
     /// `allow CODE...`, which the checker acts on.
     Allow(Vec<Name>),
+    /// `warn CODE...` or `deny CODE...`, which the checker acts on.
+    Level(Vec<Name>),
     /// `entry NAME`.
     Entry(Name),
     /// `groups X, Y, Z`.

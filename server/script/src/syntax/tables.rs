@@ -4,6 +4,8 @@
 pub const DIRECTIVES: &[(&str, &str, &str)] = &[
     ("target", "vulkan1.2", "The environment to check and run in"),
     ("allow", "unused-id", "Findings to leave out, by their codes"),
+    ("warn", "unused-id", "Warnings to turn on, by their codes"),
+    ("deny", "warnings", "Warnings to show as errors, by their codes"),
     ("entry", "main", "The entry point to run"),
     ("groups", "4, 1, 1", "The number of workgroups"),
     ("local", "64, 1, 1", "The size of a kernel's workgroup"),

@@ -316,12 +316,12 @@ impl Document {
             for (range, comment) in module.remarks() {
                 stated.read(comment, range.start() < header_end);
             }
-            of_file.fall_back_on(stated);
+            of_file.fall_back_on(&stated);
             of_modules.push((module.id(), stated));
         }
         for (id, mut stated) in of_modules {
             // A module's own comments outrank those of the rest of its file.
-            stated.fall_back_on(of_file);
+            stated.fall_back_on(&of_file);
             let target = Target::decide(&self.settings, stated);
             set_if_changed!(&mut self.store.db, id.target, set_target, target);
         }

@@ -8,6 +8,7 @@ pub mod explain;
 mod folders;
 pub mod format;
 pub mod graph;
+mod levels;
 pub mod output;
 pub mod regions;
 mod report;

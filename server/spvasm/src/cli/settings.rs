@@ -8,6 +8,8 @@ use spvasm_grammar::Environment;
 use spvasm_ide::config::{Configs, FLAGS, Flag, Slot, add_grammar};
 use spvasm_semantics::{Options, Settings};
 
+use super::levels::LevelArgs;
+
 // `--grammar`, which every command that reads a module takes.
 #[derive(clap::Args)]
 pub struct GrammarArgs {
@@ -37,6 +39,8 @@ pub struct SettingsArgs {
     #[command(flatten)]
     grammar: GrammarArgs,
     #[command(flatten)]
+    levels: LevelArgs,
+    #[command(flatten)]
     validator: ValidatorArgs,
 }
 
@@ -45,6 +49,7 @@ impl SettingsArgs {
     pub fn settings(&self, configs: &Configs, file: &Path) -> Result<Settings> {
         let mut settings = self.grammar.settings(configs, file)?;
         settings.forced = self.target_env;
+        self.levels.apply(&mut settings.options.levels);
         self.validator.apply(&mut settings.options)?;
         Ok(settings)
     }

@@ -13,7 +13,7 @@ use std::ops::Deref;
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{Capability, Version};
 use spvasm_semantics::{
-    Arg, Chunk, Features, Function, Id, Inst, Module, Options, Place, Target, Ty,
+    Arg, Chunk, Features, Function, Id, Inst, Level, Module, Options, Place, Target, Ty,
 };
 
 use crate::code::Code;
@@ -60,7 +60,15 @@ impl<'a> Cx<'a> {
     }
 
     pub fn into_findings(self) -> Vec<Finding> {
-        self.findings.into_inner()
+        let mut findings = self.findings.take();
+        findings.retain(|finding| finding.severity == Severity::Error || self.wants(finding.code));
+        findings
+    }
+
+    /// Whether warnings of a code are shown. Those that are not get dropped, so a rule asks this
+    /// only to save its work.
+    pub fn wants(&self, code: Code) -> bool {
+        code.level(&self.options.levels) != Level::Allow
     }
 
     /// Begins an error: what `spirv-as` or `spirv-val` refuses.
