@@ -5,37 +5,23 @@ use std::fmt::Display;
 
 use crate::rules::prelude::*;
 
-const FIRST: Option<Version> = Some(Version(1, 0));
+/// The `since` of what every version has.
+const ALWAYS: Option<Version> = Some(Version(1, 0));
 
 pub(crate) fn check_availability<'a>(cx: &Cx<'a>, inst: &'a Inst) {
     if let Some(row) = cx.grammar().instruction(inst.op()) {
         instruction(cx, inst, row).keep_going();
     }
-    if let Some(row) = inst.row()
-        && row.class.is_empty()
-        && !row.needs.capabilities.is_empty()
-    {
-        cx.require(
-            row.needs.capabilities,
-            inst.operands().nth(3).map_or(inst.into(), Place::from),
-            format_args!("`{}`", row.name),
-        )
-        .keep_going();
-    }
-    for (arg, word) in inst.args_from(0).filter_map(|arg| Some((arg, arg.word()?))) {
+    extended_instruction(cx, inst).keep_going();
+    for arg in inst.args_from(0) {
+        let Some(word) = arg.word() else { continue };
         let kind = cx.grammar().kind(arg.kind());
         if kind.enumerants.is_empty() {
             continue;
         }
-        if kind.decode(word).fold(None, |known, row| Some(known.unwrap_or(0) | row.value))
-            != Some(word)
-        {
-            cx.error(
-                code::UNKNOWN_ENUMERANT,
-                arg,
-                format!("{word} is not a value of {}", kind.name),
-            )
-            .emit();
+        if !is_named(kind, word) {
+            let message = format!("{word} is not a value of {}", kind.name);
+            cx.error(code::UNKNOWN_ENUMERANT, arg, message).emit();
         }
         for row in kind.decode(word) {
             enumerant(cx, arg, kind, row).keep_going();
@@ -43,18 +29,32 @@ pub(crate) fn check_availability<'a>(cx: &Cx<'a>, inst: &'a Inst) {
     }
 }
 
+/// Whether a word is an enumerant, or a mask whose every bit is one.
+fn is_named(kind: &KindInfo, word: u32) -> bool {
+    let named_bits = kind.decode(word).map(|row| row.value).reduce(|bits, bit| bits | bit);
+    named_bits == Some(word)
+}
+
+/// An instruction of an extended set may need a capability, but no extension or version.
+fn extended_instruction(cx: &Cx<'_>, inst: &Inst) -> Checked {
+    let row = inst.row().or_poisoned()?;
+    let is_core = !row.class.is_empty();
+    if is_core || row.needs.capabilities.is_empty() {
+        return Ok(());
+    }
+    let name_within_set = inst.operands().nth(3).map_or(inst.into(), Place::from);
+    cx.require(row.needs.capabilities, name_within_set, format_args!("`{}`", row.name))
+}
+
 fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Checked {
     let needs = &row.needs;
-    if needs.capabilities.is_empty() && needs.since == FIRST && needs.until.is_none() {
+    if needs.capabilities.is_empty() && needs.since == ALWAYS && needs.until.is_none() {
         return Ok(());
     }
     let what = format_args!("`{}`", row.name);
     let is_reserved = matches!(
         row.op(),
-        Op::ImageSparseSampleProjImplicitLod | Op::ImageSparseSampleProjExplicitLod
-    ) || matches!(
-        row.op(),
-        Op::ImageSparseSampleProjDrefImplicitLod | Op::ImageSparseSampleProjDrefExplicitLod
+        Op::ImageSparseSampleProjImplicitLod | Op::ImageSparseSampleProjExplicitLod | Op::ImageSparseSampleProjDrefImplicitLod | Op::ImageSparseSampleProjDrefExplicitLod
     );
     if is_reserved {
         let message = format!("{what} is reserved, and no version of SPIR-V has it");
@@ -62,13 +62,14 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Checked {
     }
     let is_amd_group =
         (Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD).contains(&row.op());
-    if needs.capabilities.is_empty() || is_amd_group && cx.has_extension("SPV_AMD_shader_ballot") {
+    let is_enabled_by_extension = is_amd_group && cx.has_extension("SPV_AMD_shader_ballot");
+    if needs.capabilities.is_empty() || is_enabled_by_extension {
         return versions(cx, inst.into(), what, needs);
     }
     cx.require(needs.capabilities, inst, what)?;
-    // A capability answers for the version and the extension, unless it is older than the
-    // instruction.
-    let since = if row.op() == Op::TerminateInvocation { needs.since } else { FIRST };
+    // The version and the extension are checked where the capability is declared. But
+    // `OpTerminateInvocation` is newer than its capability, so it needs its own check.
+    let since = if row.op() == Op::TerminateInvocation { needs.since } else { ALWAYS };
     versions(cx, inst.into(), what, &Needs { since, ..*needs })
 }
 
@@ -96,42 +97,50 @@ fn waives_capability(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
             GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan
         )
     );
-    is_in_block || is_scan && cx.has_extension("SPV_AMD_shader_ballot")
+    is_in_block || (is_scan && cx.has_extension("SPV_AMD_shader_ballot"))
 }
 
+/// Requires a version that has `what` in core, or else one of its extensions.
 fn versions(cx: &Cx<'_>, place: Place, what: impl Display, needs: &Needs) -> Checked {
     if let Some(last) = needs.until
         && cx.target.version > last
     {
-        return cx
-            .error(code::VERSION, place, format!("{what} was removed after SPIR-V {last}"))
-            .by_version()
-            .emit_and_stop();
+        let message = format!("{what} was removed after SPIR-V {last}");
+        return cx.error(code::VERSION, place, message).by_version().emit_and_stop();
     }
     let is_core = needs.since.is_some_and(|since| cx.target.version >= since);
     if is_core || needs.extensions.iter().any(|name| cx.has_extension(name)) {
         return Ok(());
     }
-    match (needs.extensions, needs.since) {
-        ([], Some(since)) => cx
-            .error(code::VERSION, place, format!("{what} needs SPIR-V {since}"))
-            .by_version()
-            .emit_and_stop(),
-        ([], None) => Ok(()),
-        _ if cx.features.is_incomplete => Err(Stop::Poisoned),
-        (names @ [first, ..], since) => {
-            let core = since.map_or(String::new(), |since| format!(", or SPIR-V {since}"));
-            let error = cx.error(
-                code::MISSING_EXTENSION,
-                place,
-                format!("{what} needs the extension {}{core}", either(names)),
-            );
-            let standard = names
-                .iter()
-                .find(|name| name.starts_with("SPV_KHR") || name.starts_with("SPV_EXT"));
-            if since.is_some() { error.by_version() } else { error }
-                .remedy(Remedy::Extension(standard.unwrap_or(first)))
-                .emit_and_stop()
-        }
+    if !needs.extensions.is_empty() {
+        return report_missing_extension(cx, place, what, needs);
     }
+    let Some(since) = needs.since else { return Ok(()) };
+    let message = format!("{what} needs SPIR-V {since}");
+    cx.error(code::VERSION, place, message).by_version().emit_and_stop()
+}
+
+fn report_missing_extension(
+    cx: &Cx<'_>,
+    place: Place,
+    what: impl Display,
+    needs: &Needs,
+) -> Checked {
+    if cx.features.is_incomplete {
+        return Err(Stop::Poisoned);
+    }
+    let names = needs.extensions;
+    let multi_vendor =
+        names.iter().find(|name| name.starts_with("SPV_KHR") || name.starts_with("SPV_EXT"));
+    let preferred = multi_vendor.or(names.first()).or_missing()?;
+
+    let message = format!("{what} needs the extension {}", either(names));
+    let error = match needs.since {
+        Some(since) => {
+            let message = format!("{message}, or SPIR-V {since}");
+            cx.error(code::MISSING_EXTENSION, place, message).by_version()
+        }
+        None => cx.error(code::MISSING_EXTENSION, place, message),
+    };
+    error.remedy(Remedy::Extension(preferred)).emit_and_stop()
 }

@@ -4,11 +4,8 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::MemberName], member_name),
-    check(&[Op::Line], |cx, inst| cx.defined_by(inst.required(0)?, &[Op::String]).map(drop)),
-    check(&[Op::Source], |cx, inst| {
-        cx.leniently(departures::SOURCE_FILE, || cx.defined_by(inst.required(2)?, &[Op::String]))
-            .map(drop)
-    }),
+    check(&[Op::Line], line_file),
+    check(&[Op::Source], source_file),
     check(&[Op::SourceContinued], continued),
     Rule::Exempt(&[Op::Name], "anything may have a name"),
     Rule::Exempt(
@@ -32,10 +29,22 @@ fn member_name<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
+fn line_file<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [file] = inst.required_args()?;
+    cx.defined_by(file, &[Op::String])?;
+    Ok(())
+}
+
+fn source_file<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [_language, _version, file] = inst.required_args()?;
+    cx.leniently(departures::SOURCE_FILE, || cx.defined_by(file, &[Op::String]))?;
+    Ok(())
+}
+
 fn continued<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let follows =
-        |last: &Inst| !last.is_whole() || matches!(last.op(), Op::Source | Op::SourceContinued);
-    if !cx.before(inst).next().is_some_and(follows) {
+    let may_be_source =
+        |other: &Inst| !other.is_whole() || matches!(other.op(), Op::Source | Op::SourceContinued);
+    if !cx.before(inst).next().is_some_and(may_be_source) {
         let message = "`OpSourceContinued` must come right after the `OpSource` that it continues";
         return cx.error(code::MISPLACED, inst, message).emit_and_stop();
     }

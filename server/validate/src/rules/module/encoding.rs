@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 use spvasm_semantics::{Import, NumberType, distortion};
 
+use super::ids::report_undefined;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -28,15 +29,13 @@ fn import<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     error.emit_and_stop()
 }
 
+/// Warns of a literal whose words will not hold the number that it spells.
 fn distorted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [value] = inst.required_args()?;
-    cx.warning(
-        code::LITERAL,
-        value,
-        distortion(value.number().or_missing()?, cx.literal_type(inst).or_poisoned()?)
-            .or_missing()?,
-    )
-    .emit_and_stop()
+    let text = value.number().or_missing()?;
+    let ty = cx.literal_type(inst).or_poisoned()?;
+    let Some(message) = distortion(text, ty) else { return Ok(()) };
+    cx.warning(code::LITERAL, value, message).emit_and_stop()
 }
 
 /// The words after `!` must be as many as the type takes, with the spare bits filled as a literal
@@ -50,41 +49,45 @@ fn raw_value<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let message = format!("{ty} takes {} of these words, not {count}", ty.words());
         return cx.error(code::LITERAL, last, message).emit_and_stop();
     }
-    let spare = ty.width().wrapping_neg() % 32;
-    let (filled, filling) = match ty {
-        NumberType::Int { signed: true, .. } => {
-            (((word << spare) as i32 >> spare) as u32, "copies of its sign")
-        }
-        _ => (word << spare >> spare, "zero"),
+    let spare_bits = (32 - ty.width() % 32) % 32;
+    let is_signed = matches!(ty, NumberType::Int { signed: true, .. });
+    let at_top = word << spare_bits;
+    let filled = if is_signed {
+        (at_top.cast_signed() >> spare_bits).cast_unsigned()
+    } else {
+        at_top >> spare_bits
     };
-    let message =
-        || format!("the bits above the width of {ty} must be {filling}, as in `!{filled:#010x}`");
     if filled == word {
         return Ok(());
     }
-    { cx.error(code::LITERAL, last, message()).remedy(Remedy::Replace(format!("!{filled:#010x}"))) }
-        .emit_and_stop()
+    let filling = if is_signed { "copies of its sign" } else { "zero" };
+    let right = format!("!{filled:#010x}");
+    let message = format!("the bits above the width of {ty} must be {filling}, as in `{right}`");
+    cx.error(code::LITERAL, last, message).remedy(Remedy::Replace(right)).emit_and_stop()
 }
 
 /// Says why an instruction is not whole, where the cause lies outside its own text.
 pub(crate) fn explain_broken<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    for arg in inst.operands().filter(|arg| cx.grammar().kind(arg.kind()).category == Category::Id)
-    {
-        if let Some(number) = arg.word() {
+    for arg in inst.operands() {
+        let takes_id = cx.grammar().kind(arg.kind()).category == Category::Id;
+        if takes_id && let Some(number) = arg.word() {
             numbered_id(cx, arg, number).keep_going();
         }
     }
-    let arg = inst.operands().nth(3).or_missing()?;
-    if arg.kind() != Kind::LiteralExtInstInteger {
+    imported_set(cx, inst)
+}
+
+/// Requires the set that an extended instruction names to be imported.
+fn imported_set<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let mut after_result = inst.operands().skip(2);
+    let set = after_result.next().or_missing()?;
+    let name_within_set = after_result.next().or_missing()?;
+    if name_within_set.kind() != Kind::LiteralExtInstInteger {
         return Ok(());
     }
-    let set = inst.operands().nth(2).or_missing()?;
     let id = set.required_id()?;
     match cx.definitions(id) {
-        [] => cx
-            .error(code::UNDEFINED_ID, set, format!("{} is not defined", cx.show(id)))
-            .remedy(Remedy::Define(id))
-            .emit_and_stop(),
+        [] => report_undefined(cx, set, id),
         [only] if only.op() != Op::ExtInstImport => {
             cx.wrong_kind(set, "an imported set").emit_and_stop()
         }
@@ -92,49 +95,58 @@ pub(crate) fn explain_broken<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
 }
 
-/// A module's ids in the order of their first mention, which is how an assembler numbers them from
-/// 1.
-#[derive(Default)]
-struct Numbering(Option<Vec<Id>>);
+/// How an assembler numbers a module's ids: from 1, in the order of their first mention.
+struct Numbering {
+    ids: Vec<Id>,
+}
 
+impl Numbering {
+    fn of(cx: &Cx<'_>) -> Numbering {
+        let mut ids = Vec::new();
+        let mut seen = FxHashSet::default();
+        for id in cx.code().flat_map(Inst::operands).filter_map(Arg::id) {
+            if seen.insert(id) {
+                ids.push(id);
+            }
+        }
+        Numbering { ids }
+    }
+
+    fn id(&self, number: u32) -> Option<Id> {
+        let index = number.checked_sub(1)?;
+        self.ids.get(index as usize).copied()
+    }
+}
+
+/// Reports a raw word that stands in the place of an id.
 fn numbered_id(cx: &Cx<'_>, arg: Arg<'_>, number: u32) -> Checked {
-    let (id, count) = cx.memo(|Numbering(ids)| {
-        let ids = ids.get_or_insert_with(|| {
-            let mut seen = FxHashSet::default();
-            cx.code()
-                .flat_map(Inst::operands)
-                .filter_map(Arg::id)
-                .filter(|&id| seen.insert(id))
-                .collect()
-        });
-        (ids.get((number as usize).wrapping_sub(1)).copied(), ids.len())
+    let (id, count) = cx.memo(|memo: &mut Option<Numbering>| {
+        let numbering = memo.get_or_insert_with(|| Numbering::of(cx));
+        (numbering.id(number), numbering.ids.len())
     });
     let Some(id) = id else {
         let message =
             format!("no id has the number {number}: the module names {count}, numbered from 1");
         return cx.error(code::UNDEFINED_ID, arg, message).emit_and_stop();
     };
-    let name = cx.spell(id);
-    let message = format!(
-        "{number} is the number of `{name}`; the instruction is checked only if it names that id"
-    );
-    let is_definition = arg.kind() == Kind::IdResult;
-    let is_wrong = cx.def(id).is_some_and(|def| match arg.kind() {
-        Kind::IdResultType if matches!(arg.inst().op(), Op::Constant | Op::SpecConstant) => {
-            !matches!(def.op(), Op::TypeInt | Op::TypeFloat)
+    let meaning = format!("{number} is the number of `{}`", cx.spell(id));
+    if let Some(def) = cx.def(id) {
+        if arg.kind() == Kind::IdResult {
+            let message = format!("{meaning}, which is already defined");
+            return cx.error(code::DUPLICATE_ID, arg, message).emit_and_stop();
         }
-        Kind::IdResultType => !def.is_type(),
-        _ => is_definition,
-    });
-    if is_wrong {
-        let (code, fault) = if is_definition {
-            (code::DUPLICATE_ID, "is already defined")
-        } else {
-            (code::RESULT_TYPE, "cannot be this result's type")
-        };
-        return cx
-            .error(code, arg, format!("{number} is the number of `{name}`, which {fault}"))
-            .emit_and_stop();
+        if arg.kind() == Kind::IdResultType && !can_be_result_type(def, arg.inst()) {
+            let message = format!("{meaning}, which cannot be this result's type");
+            return cx.error(code::RESULT_TYPE, arg, message).emit_and_stop();
+        }
     }
+    let message = format!("{meaning}; the instruction is checked only if it names that id");
     cx.warning(code::LITERAL, arg, message).emit_and_stop()
+}
+
+fn can_be_result_type(def: &Inst, inst: &Inst) -> bool {
+    match inst.op() {
+        Op::Constant | Op::SpecConstant => matches!(def.op(), Op::TypeInt | Op::TypeFloat),
+        _ => def.is_type(),
+    }
 }

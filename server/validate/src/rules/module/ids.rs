@@ -12,16 +12,10 @@ fn bound(cx: &Cx<'_>) -> Checked {
     if cx.chunks().len() * MOST_IN_A_CHUNK < limit {
         return Ok(());
     }
-    let Some(first_over) = cx.code().filter_map(Inst::result_arg).nth(limit.saturating_sub(1))
-    else {
-        return Ok(());
-    };
-    cx.error(
-        code::LIMIT,
-        first_over,
-        format!("with this id, the module's bound passes the limit of {limit}"),
-    )
-    .emit_and_stop()
+    let mut results = cx.code().filter_map(Inst::result_arg);
+    let Some(first_over) = results.nth(limit.saturating_sub(1)) else { return Ok(()) };
+    let message = format!("with this id, the module's bound passes the limit of {limit}");
+    cx.error(code::LIMIT, first_over, message).emit_and_stop()
 }
 
 pub(crate) fn check_result<'a>(cx: &Cx<'a>, inst: &'a Inst) {
@@ -49,22 +43,21 @@ pub(crate) fn check_uses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     outcome
 }
 
+pub(super) fn report_undefined(cx: &Cx<'_>, arg: Arg<'_>, id: Id) -> Checked {
+    let message = format!("{} is not defined", cx.show(id));
+    cx.error(code::UNDEFINED_ID, arg, message).remedy(Remedy::Define(id)).emit_and_stop()
+}
+
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Checked {
     let def = match cx.definitions(id) {
-        [] => {
-            return cx
-                .error(code::UNDEFINED_ID, arg, format!("{} is not defined", cx.show(id)))
-                .remedy(Remedy::Define(id))
-                .emit_and_stop();
-        }
+        [] => return report_undefined(cx, arg, id),
         [only] if only.is_whole() => only,
         _ => return Ok(()),
     };
     if def.key() >= arg.inst().key() && !may_refer_forward(cx, arg, def) {
         let when = if def == arg.inst() { "in its own definition" } else { "before it is defined" };
-        let error =
-            cx.error(code::USE_BEFORE_DEFINITION, arg, format!("{} is used {when}", cx.show(id)));
-        return error.defined(arg).emit_and_stop();
+        let message = format!("{} is used {when}", cx.show(id));
+        return cx.error(code::USE_BEFORE_DEFINITION, arg, message).defined(arg).emit_and_stop();
     }
     if def.op() == Op::TypeFunction && !may_name_function_type(cx, arg.inst()) {
         let message =
@@ -74,20 +67,16 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, id: Id, only_values: bool) -> Checked 
     if arg.kind() == Kind::IdResultType {
         return if def.is_type() { Ok(()) } else { cx.wrong_kind(arg, "a type").emit_and_stop() };
     }
-    if cx.is_non_semantic(def)
-        && !cx.is_non_semantic(arg.inst())
-        && (arg.inst().is_extended() || !describes(cx, arg.inst()))
-    {
+    if cx.is_non_semantic(def) && !may_name_non_semantic(cx, arg.inst()) {
         let message = format!(
             "{} is non-semantic, so only another non-semantic instruction can use it",
             cx.show(id)
         );
         return cx.error(code::OPERAND_KIND, arg, message).defined(arg).emit_and_stop();
     }
-    if def.op() == Op::Function && !may_name_function(cx, arg) {
-        return cx
-            .wrong_kind(arg, if only_values { "a value" } else { "something else" })
-            .emit_and_stop();
+    if def.op() == Op::Function && !may_name_function(cx, arg.inst()) {
+        let needed = if only_values { "a value" } else { "something else" };
+        return cx.wrong_kind(arg, needed).emit_and_stop();
     }
     if only_values && def.type_arg().is_none() && !may_lack_type(arg, def) {
         return cx.wrong_kind(arg, "a value").emit_and_stop();
@@ -101,55 +90,47 @@ fn takes_only_values(inst: &Inst) -> bool {
     let class = inst.row().map_or("", |row| row.class);
     // The row of `OpSpecConstantOp` is that of its operation.
     let op = inst.row().map_or(inst.op(), Instruction::op);
-    !(inst.is_extended()
+    let takes_others = inst.is_extended()
         || inst.is_type()
         || matches!(class, "Debug" | "Annotation")
-        || op == Op::ConditionalEntryPointINTEL
-        || matches!(
-            op,
-            Op::Branch
-                | Op::BranchConditional
-                | Op::Switch
-                | Op::Phi
-                | Op::SelectionMerge
-                | Op::LoopMerge
-        )
-        || matches!(
-            op,
-            Op::Function
-                | Op::TypeForwardPointer
-                | Op::SizeOf
-                | Op::ConstantSizeOfEXT
-                | Op::AbortKHR
-        )
-        || matches!(
-            op,
-            Op::CooperativeMatrixLengthNV | Op::CooperativeMatrixLengthKHR | Op::UntypedVariableKHR
-        )
-        || matches!(
-            op,
-            Op::UntypedAccessChainKHR
-                | Op::UntypedInBoundsAccessChainKHR
-                | Op::UntypedArrayLengthKHR
-        )
-        || matches!(
-            op,
-            Op::UntypedPtrAccessChainKHR
-                | Op::UntypedInBoundsPtrAccessChainKHR
-                | Op::UntypedImageTexelPointerEXT
-        )
-        || matches!(
-            op,
-            Op::AliasDomainDeclINTEL
-                | Op::AliasScopeDeclINTEL
-                | Op::AliasScopeListDeclINTEL
-                | Op::AsmINTEL
-        ))
+        || names_label(op)
+        || names_type_or_declaration(op);
+    !takes_others
+}
+
+fn names_label(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Branch | Op::BranchConditional | Op::Switch | Op::Phi | Op::SelectionMerge | Op::LoopMerge
+    )
+}
+
+/// Whether an argument of an opcode is a type, or another declaration that is no value.
+fn names_type_or_declaration(op: Op) -> bool {
+    matches!(
+        op,
+        Op::ConditionalEntryPointINTEL
+            | Op::Function
+            | Op::TypeForwardPointer
+            | Op::SizeOf
+            | Op::ConstantSizeOfEXT
+            | Op::AbortKHR
+            | Op::CooperativeMatrixLengthNV | Op::CooperativeMatrixLengthKHR | Op::UntypedVariableKHR
+            | Op::UntypedAccessChainKHR
+            | Op::UntypedInBoundsAccessChainKHR
+            | Op::UntypedArrayLengthKHR
+            | Op::UntypedPtrAccessChainKHR
+            | Op::UntypedInBoundsPtrAccessChainKHR
+            | Op::UntypedImageTexelPointerEXT
+            | Op::AliasDomainDeclINTEL
+            | Op::AliasScopeDeclINTEL
+            | Op::AliasScopeListDeclINTEL
+            | Op::AsmINTEL
+    )
 }
 
 fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
-    let is_fast_math_type =
-        arg.inst().find().is_some_and(|(_, mode)| ExecutionMode::FPFastMathDefault == mode);
+    let is_fast_math_type = matches!(arg.inst().find(), Some((_, ExecutionMode::FPFastMathDefault)));
     is_fast_math_type
         || matches!(
             def.op(),
@@ -161,6 +142,7 @@ fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
         )
 }
 
+/// Whether an instruction only says something about the ids that it names.
 fn describes(cx: &Cx<'_>, inst: &Inst) -> bool {
     matches!(inst.row().map(|row| row.class), Some("Debug" | "Annotation"))
         || cx.is_non_semantic(inst)
@@ -172,12 +154,15 @@ fn may_name_function_type(cx: &Cx<'_>, inst: &Inst) -> bool {
     matches!(inst.op(), Op::Function | Op::AsmINTEL) || is_pointer || describes(cx, inst)
 }
 
-fn may_name_function(cx: &Cx<'_>, arg: Arg<'_>) -> bool {
-    let inst = arg.inst();
-    let op = arg.inst().op();
+fn may_name_function(cx: &Cx<'_>, inst: &Inst) -> bool {
+    let op = inst.op();
     let is_setup = matches!(
         op,
         Op::EntryPoint | Op::ConditionalEntryPointINTEL | Op::ExecutionMode | Op::ExecutionModeId
     );
     op == Op::FunctionCall || is_setup || takes_callback(op) || describes(cx, inst)
+}
+
+fn may_name_non_semantic(cx: &Cx<'_>, inst: &Inst) -> bool {
+    if inst.is_extended() { cx.is_non_semantic(inst) } else { describes(cx, inst) }
 }

@@ -4,7 +4,7 @@ pub(crate) mod availability;
 mod debug;
 pub(crate) mod encoding;
 pub(crate) mod environment;
-mod forward_references;
+pub(crate) mod forward_references;
 pub(crate) mod ids;
 mod models;
 pub(crate) mod order;

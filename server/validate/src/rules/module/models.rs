@@ -56,8 +56,8 @@ fn models<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn handle_width<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let arg = inst.required(0)?;
-    let bits = inst.required(0)?.required_word()?;
+    let [arg] = inst.required_args()?;
+    let bits = arg.required_word()?;
     if !matches!(bits, 32 | 64) {
         let message = format!("a handle has 32 or 64 bits, not {bits}");
         return cx.error(code::MODULE_MODEL, arg, message).emit_and_stop();
@@ -65,26 +65,22 @@ fn handle_width<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
+fn report_missing_model(cx: &Cx<'_>) -> Checked {
+    if has_unknown_opcode(cx) {
+        return Err(Stop::Poisoned);
+    }
+    let precedes_model =
+        |inst: &Inst| matches!(inst.op(), Op::Capability | Op::Extension | Op::ExtInstImport);
+    let next = cx.code().find(|inst| !precedes_model(inst));
+    let place = next.or_else(|| cx.code().next_back()).or_missing()?;
+    let usual = if cx.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
+    let help =
+        format!("write `OpMemoryModel {usual}` after the capabilities, extensions and imports");
+    cx.error(code::MODULE_MODEL, place, "the module has no `OpMemoryModel`").help(help).emit_and_stop()
+}
+
 fn declared(cx: &Cx<'_>) -> Checked {
-    let Some(model) = cx.all(Op::MemoryModel).first() else {
-        // It belongs before the first instruction that is not a capability, an extension or an
-        // import.
-        let is_early =
-            |inst: &&Inst| matches!(inst.op(), Op::Capability | Op::Extension | Op::ExtInstImport);
-        let place = cx.code().find(|inst| !is_early(inst)).or_else(|| cx.code().next_back());
-        if has_unknown_opcode(cx) {
-            return Err(Stop::Poisoned);
-        }
-        let message = "the module has no `OpMemoryModel`";
-        let error = cx.error(code::MODULE_MODEL, place.or_missing()?, message);
-        let usual =
-            if cx.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
-        return error
-            .help(format!(
-                "write `OpMemoryModel {usual}` after the capabilities, extensions and imports"
-            ))
-            .emit_and_stop();
-    };
+    let Some(model) = cx.all(Op::MemoryModel).first() else { return report_missing_model(cx) };
     let is_lacking = cx.has(Capability::BindlessTextureNV)
         && cx.all(Op::SamplerImageAddressingModeNV).is_empty();
     if is_lacking && !has_unknown_opcode(cx) {

@@ -7,12 +7,12 @@ use spvasm_semantics::Section;
 use crate::rules::prelude::*;
 
 /// How many neighbours are compared.
-const LOOK: usize = 12;
+const NEIGHBOURS: usize = 12;
 
 /// Whether it may stand among the declarations and anywhere after them.
 pub(crate) fn may_stand_anywhere(cx: &Cx<'_>, inst: &Inst) -> bool {
     matches!(inst.op(), Op::Line | Op::NoLine)
-        || inst.is_extended() && cx.is_non_semantic(inst) && !cx.is_debug_info(inst)
+        || (inst.is_extended() && cx.is_non_semantic(inst) && !cx.is_debug_info(inst))
 }
 
 /// Whether it is debug information about a place in a function.
@@ -32,21 +32,18 @@ pub(crate) fn is_local_debug_info(cx: &Cx<'_>, inst: &Inst) -> bool {
 /// The section of an instruction that stands outside any function.
 fn outer_section(cx: &Cx<'_>, inst: &Inst) -> Section {
     let follows = |op: Op| cx.all(op).first().is_some_and(|first| first.key() < inst.key());
-    match Section::of(inst) {
-        Section::Functions
-            if (inst.is_extended() || inst.op() == Op::CompositeExtract)
-                && follows(Op::GraphARM) =>
-        {
-            Section::Graphs
-        }
-        _ if may_stand_anywhere(cx, inst) && follows(Op::Function) => Section::Functions,
-        _ if may_stand_anywhere(cx, inst)
-            || cx.is_debug_info(inst) && !is_local_debug_info(cx, inst) =>
-        {
-            Section::Declarations
-        }
-        section => section,
+    let usual = Section::of(inst);
+    let may_stand_in_graph = inst.is_extended() || inst.op() == Op::CompositeExtract;
+    if usual == Section::Functions && may_stand_in_graph && follows(Op::GraphARM) {
+        return Section::Graphs;
     }
+    if may_stand_anywhere(cx, inst) {
+        return if follows(Op::Function) { Section::Functions } else { Section::Declarations };
+    }
+    if cx.is_debug_info(inst) && !is_local_debug_info(cx, inst) {
+        return Section::Declarations;
+    }
+    usual
 }
 
 /// Whether it must stand outside functions.
@@ -77,69 +74,113 @@ pub(crate) fn check_section<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !inst.is_whole() && inst.is_extended() {
         return Ok(());
     }
-    inst.row().or_poisoned()?;
-    let known = || cx.before(inst).take(LOOK).filter(|other| other.row().is_some());
+    if inst.row().is_none() {
+        return Err(Stop::Poisoned);
+    }
     if inst.op() != Op::Function
         && let Some(function) = cx.function.get()
     {
-        // A run of misplaced instructions is one mistake.
-        if is_global(cx, inst) && !is_global(cx, known().next().or_missing()?) {
-            let message = format!("`{}` cannot stand inside a function", inst.name());
-            let error = cx
-                .error(code::MISPLACED, inst, message)
-                .related(function.header(cx.db()), "the function begins here");
-            return error.remedy(Remedy::Move).emit_and_stop();
-        }
-        return Ok(());
+        return check_inside_function(cx, inst, function);
     }
     if inst.op() == Op::FunctionEnd || is_stray(cx, inst) {
-        if spvasm_semantics::is_unknown_declaration(inst.op()) {
-            let fault =
-                "is a declaration by its specification, but `spirv-val` refuses it outside a block";
-            let error = cx.error(code::MISPLACED, inst, format!("`{}` {fault}", inst.name()));
-            return error.tolerated(departures::DECLARATIONS_IN_BLOCKS).emit_and_stop();
-        }
-        let continues_run = known()
-            .find(|other| !may_stand_anywhere(cx, other))
-            .is_some_and(|other| is_stray(cx, other));
-        if !continues_run {
-            let message = format!("`{}` must stand inside a function", inst.name());
-            return cx.error(code::MISPLACED, inst, message).emit_and_stop();
-        }
+        return report_stray(cx, inst);
+    }
+    check_after_previous(cx, inst)
+}
+
+/// The neighbours before an instruction, nearest first, without those of unknown opcodes.
+fn known_before<'a>(cx: &Cx<'a>, inst: &Inst) -> impl Iterator<Item = &'a Inst> + use<'a> {
+    cx.before(inst).take(NEIGHBOURS).filter(|other| other.row().is_some())
+}
+
+fn check_inside_function(cx: &Cx<'_>, inst: &Inst, function: Function) -> Checked {
+    if !is_global(cx, inst) {
         return Ok(());
     }
-    let section = |other: &Inst| {
-        if other.is_variable() { Section::Declarations } else { outer_section(cx, other) }
-    };
-    let in_order = |other: &&Inst| !is_stray(cx, other);
-    let own = section(inst);
-    let Some(previous) = known().next().filter(in_order) else { return Ok(()) };
+    // A run of misplaced instructions is one mistake.
+    let previous = known_before(cx, inst).next().or_missing()?;
+    if is_global(cx, previous) {
+        return Ok(());
+    }
+    let message = format!("`{}` cannot stand inside a function", inst.name());
+    cx.error(code::MISPLACED, inst, message)
+        .related(function.header(cx.db()), "the function begins here")
+        .remedy(Remedy::Move)
+        .emit_and_stop()
+}
+
+/// Reports an instruction that belongs in a function, if it is the first of a run of those.
+fn report_stray(cx: &Cx<'_>, inst: &Inst) -> Checked {
+    let name = inst.name();
+    if spvasm_semantics::is_unknown_declaration(inst.op()) {
+        let message = format!(
+            "`{name}` is a declaration by its specification, but `spirv-val` refuses it outside a \
+             block"
+        );
+        let error = cx.error(code::MISPLACED, inst, message);
+        return error.tolerated(departures::DECLARATIONS_IN_BLOCKS).emit_and_stop();
+    }
+    let previous = known_before(cx, inst).find(|other| !may_stand_anywhere(cx, other));
+    if previous.is_some_and(|previous| is_stray(cx, previous)) {
+        return Ok(());
+    }
+    let message = format!("`{name}` must stand inside a function");
+    cx.error(code::MISPLACED, inst, message).emit_and_stop()
+}
+
+/// The section by which an instruction outside functions is ordered. A variable there counts as a
+/// declaration, whatever its storage class.
+fn ordered_section(cx: &Cx<'_>, inst: &Inst) -> Section {
+    if inst.is_variable() { Section::Declarations } else { outer_section(cx, inst) }
+}
+
+/// An instruction, and the section that it belongs to.
+struct Placed<'a> {
+    inst: &'a Inst,
+    section: Section,
+}
+
+/// Requires that an instruction's section does not come before that of the previous one.
+fn check_after_previous<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let second = Placed { inst, section: ordered_section(cx, inst) };
+    let Some(previous) = known_before(cx, inst).next() else { return Ok(()) };
+    if is_stray(cx, previous) {
+        return Ok(());
+    }
     // `OpDecorateId` names alias scopes, so they may stand among the decorations too.
     let is_alias_scope =
         (Op::AliasDomainDeclINTEL..=Op::AliasScopeListDeclINTEL).contains(&previous.op());
-    let ahead = if is_alias_scope { Section::Annotations } else { section(previous) };
-    if ahead <= own {
+    let section = if is_alias_scope { Section::Annotations } else { ordered_section(cx, previous) };
+    let first = Placed { inst: previous, section };
+    if first.section <= second.section {
         return Ok(());
     }
+
     // Blame the shorter side, since that is what was put in the wrong place.
-    let early = known().filter(in_order).take_while(|other| section(other) > own).count();
-    let late = 1 + cx
+    let too_early = known_before(cx, inst)
+        .filter(|other| !is_stray(cx, other))
+        .take_while(|other| ordered_section(cx, other) > second.section);
+    let also_too_late = cx
         .after(inst)
-        .take(LOOK - 1)
-        .take_while(|other| other.row().is_some() && section(other) < ahead)
-        .count();
-    let ((wrong, its), (other, theirs), side) = match early < late {
-        true => ((previous, ahead), (inst, own), "after"),
-        false => ((inst, own), (previous, ahead), "before"),
-    };
+        .take(NEIGHBOURS - 1)
+        .take_while(|other| other.row().is_some() && ordered_section(cx, other) < first.section);
+    if too_early.count() < 1 + also_too_late.count() {
+        report_disorder(cx, first, "after", second)
+    } else {
+        report_disorder(cx, second, "before", first)
+    }
+}
+
+/// Reports that `wrong` belongs on one `side` of `other`.
+fn report_disorder(cx: &Cx<'_>, wrong: Placed<'_>, side: &str, other: Placed<'_>) -> Checked {
     let message = format!(
         "`{}` is out of order: {} must come {side} {}",
-        wrong.name(),
-        its.title(),
-        theirs.title()
+        wrong.inst.name(),
+        wrong.section.title(),
+        other.section.title()
     );
-    cx.error(code::MISPLACED, wrong, message)
-        .related(other, format!("it belongs {side} this"))
+    cx.error(code::MISPLACED, wrong.inst, message)
+        .related(other.inst, format!("it belongs {side} this"))
         .remedy(Remedy::Move)
         .emit_and_stop()
 }

@@ -9,16 +9,15 @@ pub(super) const RULES: &[Rule] = &[check(&[Op::Constant, Op::SpecConstant, Op::
 
 pub(crate) fn report_syntax_errors(cx: &Cx<'_>, chunk: Chunk) {
     for (key, error) in chunk.errors(cx.db()) {
-        let lenient = if cx.options.allow_unknown { Severity::Warning } else { Severity::Error };
         let severity = match error.fault {
-            Fault::UnknownOpcode | Fault::UnknownEnumerant => lenient,
+            Fault::UnknownOpcode | Fault::UnknownEnumerant if cx.options.allow_unknown => {
+                Severity::Warning
+            }
             Fault::LaxLiteral => Severity::Warning,
             _ => Severity::Error,
         };
-        let code = error.fault.into();
-        let mut finding = cx
-            .error(code, Place { key: *key, part: Part::Token(error.token) }, &error.message)
-            .severity(severity);
+        let place = Place { key: *key, part: Part::Token(error.token) };
+        let mut finding = cx.error(error.fault.into(), place, &error.message).severity(severity);
         if let Some(text) = &error.suggestion {
             finding =
                 finding.help(spvasm_semantics::advice(text)).remedy(Remedy::Replace(text.clone()));
@@ -57,9 +56,9 @@ pub(crate) fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
     struct Answer {
         is_found: bool,
     }
-    let search =
-        || cx.code().take_while(|inst| inst.op() != Op::Function).any(|inst| inst.row().is_none());
-    cx.memo(|memo: &mut Option<Answer>| {
-        memo.get_or_insert_with(|| Answer { is_found: search() }).is_found
-    })
+    let search = || {
+        let mut before_functions = cx.code().take_while(|inst| inst.op() != Op::Function);
+        Answer { is_found: before_functions.any(|inst| inst.row().is_none()) }
+    };
+    cx.memo(|memo: &mut Option<Answer>| memo.get_or_insert_with(search).is_found)
 }

@@ -8,6 +8,7 @@ use crate::rules::prelude::*;
 /// it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Contents {
+    /// The `HOLDS_` bits.
     kinds: u16,
     /// The size of its largest scalar, in bytes.
     pub largest_scalar: u32,
@@ -33,32 +34,50 @@ impl Contents {
         self.kinds & kinds != 0
     }
 
+    /// What a type is itself, whatever its parts hold.
     fn own(ty: Ty<'_>) -> Contents {
-        let long = || if ty.lanes().is_some_and(|lanes| lanes > 4) { HOLDS_LONG_VECTOR } else { 0 };
-        let (kinds, largest_scalar) = match ty.op() {
-            Op::TypeInt | Op::TypeFloat => match ty.inst.arg(0).and_then(Arg::word).unwrap_or(0) {
-                8 if ty.is_int() => (HOLDS_INT8, 1),
-                16 if ty.is_int() => (HOLDS_INT16, 2),
-                16 if ty.encoding().is_none() => (HOLDS_FLOAT16, 2),
-                width => (0, width / 8),
-            },
-            Op::TypeBool => (HOLDS_BOOLEAN, 0),
-            Op::TypeVector => (long(), 0),
-            Op::TypeVectorIdEXT => (HOLDS_VECTOR_BY_ID | long(), 0),
-            Op::TypeMatrix => (HOLDS_MATRIX, 0),
-            Op::TypeRuntimeArray => (HOLDS_RUNTIME_ARRAY, 0),
+        let is_long = || ty.lanes().is_some_and(|lanes| lanes > 4);
+        let kinds = match ty.op() {
+            Op::TypeInt | Op::TypeFloat => return Contents::of_number(ty),
+            Op::TypeBool => HOLDS_BOOLEAN,
+            Op::TypeVector if is_long() => HOLDS_LONG_VECTOR,
+            Op::TypeVector => 0,
+            Op::TypeVectorIdEXT if is_long() => HOLDS_VECTOR_BY_ID | HOLDS_LONG_VECTOR,
+            Op::TypeVectorIdEXT => HOLDS_VECTOR_BY_ID,
+            Op::TypeMatrix => HOLDS_MATRIX,
+            Op::TypeRuntimeArray => HOLDS_RUNTIME_ARRAY,
             Op::TypeImage
             | Op::TypeSampler
             | Op::TypeSampledImage
-            | Op::TypeAccelerationStructureKHR => (HOLDS_HANDLE, 0),
-            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
-                (HOLDS_COOPERATIVE_MATRIX, 0)
+            | Op::TypeAccelerationStructureKHR => HOLDS_HANDLE,
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => HOLDS_COOPERATIVE_MATRIX,
+            _ if ty.storage() == Some(StorageClass::PhysicalStorageBuffer) => {
+                return Contents { kinds: 0, largest_scalar: 8 };
             }
-            _ if ty.storage() == Some(StorageClass::PhysicalStorageBuffer) => (0, 8),
-            _ if ty.is_pointer() => (HOLDS_LOGICAL_POINTER, 0),
-            _ => (0, 0),
+            _ if ty.is_pointer() => HOLDS_LOGICAL_POINTER,
+            _ => 0,
         };
-        Contents { kinds, largest_scalar }
+        Contents { kinds, largest_scalar: 0 }
+    }
+
+    fn of_number(ty: Ty<'_>) -> Contents {
+        let width = ty.inst.arg(0).and_then(Arg::word).unwrap_or(0);
+        let kinds = match width {
+            8 if ty.is_int() => HOLDS_INT8,
+            16 if ty.is_int() => HOLDS_INT16,
+            16 if ty.encoding().is_none() => HOLDS_FLOAT16,
+            _ => 0,
+        };
+        Contents { kinds, largest_scalar: width / 8 }
+    }
+
+    /// What a type holds, given what each of its parts does.
+    fn from_parts(ty: Ty<'_>, known: &FxHashMap<Id, Contents>) -> Contents {
+        let mut all = Contents::own(ty);
+        for part in ty.parts() {
+            all = all.with(known[&part.id()]);
+        }
+        all
     }
 
     fn with(self, part: Contents) -> Contents {
@@ -73,13 +92,10 @@ pub(crate) fn contents<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Contents {
     match ty.op() {
         Op::TypeInt | Op::TypeFloat | Op::TypeBool => Contents::own(ty),
         Op::TypeVector => {
-            Contents::own(ty).with(ty.element().map(Contents::own).unwrap_or_default())
+            let component = ty.element().map(Contents::own).unwrap_or_default();
+            Contents::own(ty).with(component)
         }
-        _ => cx.memo(|memo: &mut FxHashMap<Id, Contents>| {
-            ty.fold(memo, |ty, known| {
-                ty.parts().fold(Contents::own(ty), |all, part| all.with(known[&part.id()]))
-            })
-        }),
+        _ => cx.memo(|memo| ty.fold(memo, Contents::from_parts)),
     }
 }
 
@@ -108,6 +124,5 @@ pub(crate) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
 
 /// Whether a type is a descriptor, which a heap can hold.
 pub(crate) fn is_descriptor(ty: Ty<'_>) -> bool {
-    matches!(ty.op(), Op::TypeSampler | Op::TypeImage | Op::TypeSampledImage | Op::TypeBufferEXT)
-        || matches!(ty.op(), Op::TypeAccelerationStructureKHR | Op::TypeTensorARM)
+    matches!(ty.op(), Op::TypeSampler | Op::TypeImage | Op::TypeSampledImage | Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM)
 }

@@ -1,18 +1,17 @@
 //! The declarations of ordinary types, other than scalars and structs.
 
+use crate::rules::module::forward_references::forward_declaration;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     Rule::Every(unique),
-    check(&[Op::TypeNodePayloadArrayAMDX], |cx, inst| {
-        cx.leniently(departures::VENDOR_INSTRUCTIONS, || cx.named_type(inst.required(0)?).map(drop))
-    }),
+    check(&[Op::TypeNodePayloadArrayAMDX], node_payloads),
     check(&[Op::TypeVector], vector),
     check(&[Op::TypeVectorIdEXT], long_vector),
     check(&[Op::TypeMatrix], matrix_type),
     check(&[Op::TypeArray, Op::TypeRuntimeArray], array_element),
     check(&[Op::TypeArray], array_length),
-    check(&[Op::TypePointer], |cx, inst| cx.named_type(inst.required(1)?).map(drop)),
+    check(&[Op::TypePointer], pointer),
     check(&[Op::TypeForwardPointer], forward_pointer),
     check(&[Op::TypeFunction], function),
     Rule::Exempt(
@@ -44,9 +43,7 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let may_repeat = matches!(
         inst.op(),
         Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct | Op::TypePointer
-    ) || matches!(
-        inst.op(),
-        Op::TypeUntypedPointerKHR | Op::TypeNodePayloadArrayAMDX | Op::TypeStructContinuedINTEL
+ | Op::TypeUntypedPointerKHR | Op::TypeNodePayloadArrayAMDX | Op::TypeStructContinuedINTEL
     );
     if may_repeat || cx.has_extension("SPV_VALIDATOR_ignore_type_decl_unique") {
         return Ok(());
@@ -56,11 +53,8 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if Some(first) == result.id() {
         return Ok(());
     }
-    cx.error(
-        code::DUPLICATE_TYPE,
-        result,
-        format!("{} declares the same type as {}", cx.show_arg(result), cx.show(first)),
-    )
+    let message = format!("{} declares the same type as {}", cx.show_arg(result), cx.show(first));
+    cx.error(code::DUPLICATE_TYPE, result, message)
     .related(twin.name_place(), "the first declaration")
     .help(format!("remove it, and use {} instead", cx.show(first)))
     .remedy(Remedy::Merge(first))
@@ -71,7 +65,8 @@ fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const VUID: &str = standalone!("None-12295");
     let [component, count] = inst.required_args()?;
     let ty = cx.named_type(component)?;
-    if !(ty.is_scalar() || ty.is_pointer() && cx.has(Capability::MaskedGatherScatterINTEL)) {
+    let is_allowed_pointer = ty.is_pointer() && cx.has(Capability::MaskedGatherScatterINTEL);
+    if !ty.is_scalar() && !is_allowed_pointer {
         return cx.wrong_type(component, "a number or a Boolean").emit_and_stop();
     }
 
@@ -79,14 +74,16 @@ fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         2..=4 => Ok(()),
         1.. if cx.has(Capability::LongVectorEXT) => Ok(()),
         lanes @ (8 | 16) => {
-            let any = if cx.has(Capability::Kernel) {
+            let needed = if cx.has(Capability::Kernel) {
                 Capability::Vector16
             } else {
                 Capability::LongVectorEXT
             };
-            let error =
-                cx.capability_error(&[any], count, format_args!("a vector of {lanes} components"));
-            error.or_missing()?.vuid(VUID).emit_and_stop()
+            let what = format_args!("a vector of {lanes} components");
+            match cx.capability_error(&[needed], count, what) {
+                Some(error) => error.vuid(VUID).emit_and_stop(),
+                None => Ok(()),
+            }
         }
         lanes => {
             let message = format!(
@@ -105,7 +102,7 @@ fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn long_vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [component, count] = inst.required_args()?;
     let ty = cx.named_type(component)?;
-    if !ty.is_scalar() || ty.is_bool() && !cx.has(Capability::LongVectorEXT) {
+    if !ty.is_scalar() || (ty.is_bool() && !cx.has(Capability::LongVectorEXT)) {
         return cx.wrong_type(component, "an integer or a float").emit_and_stop();
     }
     cx.expect(count, &INT32.constant())?;
@@ -137,8 +134,8 @@ pub(super) fn contained_type<'a>(cx: &Cx<'a>, arg: Arg<'_>) -> Checked<Ty<'a>> {
         let message = format!("{} is void, so nothing can contain it", cx.show_arg(arg));
         return cx.error(code::MEMBER_TYPE, arg, message).emit_and_stop();
     }
-    // Only a pointer may be named early. The rule on order reports other types, unless they pose as
-    // forward pointers.
+    // Only a pointer may be named before its definition. Any other type already has a finding for
+    // that, here or at an `OpTypeForwardPointer` that names it.
     if ty.inst.key() >= arg.inst().key() && !ty.is_pointer() {
         return Err(Stop::Poisoned);
     }
@@ -150,8 +147,7 @@ pub(super) const RUNTIME_ARRAY_VUID: &str = standalone!("OpTypeRuntimeArray-0468
 fn array_element<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [element] = inst.required_args()?;
     let ty = contained_type(cx, element)?;
-    let is_allowed = !cx.is_vulkan() || ty.op() != Op::TypeRuntimeArray;
-    if !is_allowed {
+    if cx.is_vulkan() && ty.op() == Op::TypeRuntimeArray {
         let message = format!(
             "{} is a runtime array, which cannot be the element of an array",
             cx.show_arg(element)
@@ -167,7 +163,7 @@ fn array_element<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [_, length] = inst.required_args()?;
     cx.expect(length, &INT.constant())?;
-    let value = cx.constant(length.required_id()?).or_unknown()?.integer().or_unknown()?;
+    let value = cx.signed_int_at(length).or_unknown()?;
     if value >= 1 {
         return Ok(());
     }
@@ -176,20 +172,29 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.error(code::TYPE_SIZE, length, message).defined(length).emit_and_stop()
 }
 
+fn node_payloads<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [payload] = inst.required_args()?;
+    cx.leniently(departures::VENDOR_INSTRUCTIONS, || cx.named_type(payload))?;
+    Ok(())
+}
+
+fn pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [_class, pointee] = inst.required_args()?;
+    cx.named_type(pointee)?;
+    Ok(())
+}
+
 fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [pointer, class] = inst.required_args()?;
-    let ty = cx.ty(cx.defined_by(pointer, &[Op::TypePointer])?.result_id()?).or_poisoned()?;
+    let definition = cx.defined_by(pointer, &[Op::TypePointer])?;
+    let ty = cx.as_type(definition)?;
     let name = cx.show_arg(pointer);
     let declared = ty.storage().or_missing()?;
-    let announced = cx
-        .notes(ty.id())
-        .iter()
-        .find(|note| note.op() == Op::TypeForwardPointer && note.key() < inst.key());
-    if let Some(earlier) = announced.or(Some(ty.inst).filter(|def| def.key() < inst.key())) {
-        return cx
-            .error(code::FORWARD_POINTER, pointer, format!("{name} is declared already"))
-            .related(earlier, "here")
-            .emit_and_stop();
+    let first = forward_declaration(cx, ty.id(), inst).unwrap_or(definition);
+    if first.key() < inst.key() {
+        let message = format!("{name} is declared already");
+        let error = cx.error(code::FORWARD_POINTER, pointer, message);
+        return error.related(first, "here").emit_and_stop();
     }
     if class.get() != Some(declared) {
         let message = format!("{name} is a pointer in `{declared}`, not in {}", cx.show_arg(class));
@@ -207,8 +212,7 @@ fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         );
         return cx.error(code::FORWARD_POINTER, pointer, message).defined(pointer).emit_and_stop();
     }
-    let is_allowed = !cx.is_vulkan() || declared == StorageClass::PhysicalStorageBuffer;
-    if !is_allowed {
+    if cx.is_vulkan() && declared != StorageClass::PhysicalStorageBuffer {
         let message =
             format!("a forward pointer must be in `PhysicalStorageBuffer`, not in `{declared}`");
         return cx
@@ -221,12 +225,13 @@ fn forward_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.named_type(inst.required(0)?).keep_going();
-    for parameter in
-        inst.args_from(1).filter(|&parameter| cx.named_type(parameter).is_ok_and(Ty::is_void))
-    {
-        cx.error(code::MEMBER_TYPE, parameter, "a parameter cannot be void")
-            .help("a function without parameters lists only its return type")
-            .emit();
+    for parameter in inst.args_from(1) {
+        let Ok(ty) = cx.named_type(parameter) else { continue };
+        if ty.is_void() {
+            cx.error(code::MEMBER_TYPE, parameter, "a parameter cannot be void")
+                .help("a function without parameters lists only its return type")
+                .emit();
+        }
     }
     let count = inst.args_from(1).len();
     let most = cx.options.limits.function_args;

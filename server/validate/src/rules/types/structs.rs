@@ -13,25 +13,33 @@ pub(super) const RULES: &[Rule] =
 struct Nesting {
     /// How many structs lie within each other, itself included.
     depth: u32,
+    /// The first block among itself and its parts.
     block: Option<Id>,
+}
+
+impl Nesting {
+    /// What a type holds, given what each of its parts does.
+    fn from_parts(ty: Ty<'_>, known: &FxHashMap<Id, Nesting>) -> Nesting {
+        let mut deepest = 0;
+        let mut block = None;
+        for part in ty.parts() {
+            let inner = known[&part.id()];
+            deepest = deepest.max(inner.depth);
+            block = block.or(inner.block);
+        }
+        if ty.is_block() {
+            block = Some(ty.id());
+        }
+        let depth = if ty.is_struct() { deepest + 1 } else { 0 };
+        Nesting { depth, block }
+    }
 }
 
 fn nesting<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Nesting {
     if !ty.is_struct() && !ty.is_array() {
         return Nesting::default();
     }
-    cx.memo(|memo: &mut FxHashMap<Id, Nesting>| {
-        ty.fold(memo, |ty, memo| {
-            let parts = || ty.parts().map(|part| memo[&part.id()]);
-            let own = ty.is_block().then(|| ty.id());
-            let depth = if ty.is_struct() {
-                parts().map(|part| part.depth).max().unwrap_or(0) + 1
-            } else {
-                0
-            };
-            Nesting { depth, block: own.or_else(|| parts().find_map(|part| part.block)) }
-        })
-    })
+    cx.memo(|memo| ty.fold(memo, Nesting::from_parts))
 }
 
 fn struct_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -45,8 +53,7 @@ fn struct_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -> Checked {
     let ty = contained_type(cx, arg)?;
-    let refuse =
-        |why: &str| cx.error(code::MEMBER_TYPE, arg, format!("{} {why}", cx.show_arg(arg)));
+    let refuse = |why: &str| member_error(cx, arg, why);
     if ty.is_struct()
         && cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn)
     {
@@ -73,13 +80,20 @@ fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -
             .emit_and_stop();
     }
     if ty.op() == Op::TypeRuntimeArray && !in_block {
-        return refuse(
-            "is a runtime array, so this struct needs the decoration `Block` or `BufferBlock`",
-        )
-        .remedy(Remedy::Decorate(arg.inst().result_id()?, None, "Block".into()))
-        .vuid(RUNTIME_ARRAY_VUID)
-        .emit_and_stop();
+        let why = "is a runtime array, so this struct needs the decoration `Block` or `BufferBlock`";
+        let remedy = Remedy::Decorate(arg.inst().result_id()?, None, "Block".into());
+        return refuse(why).remedy(remedy).vuid(RUNTIME_ARRAY_VUID).emit_and_stop();
     }
+    opaque_member(cx, arg, ty)
+}
+
+/// The error that a member's type cannot stand there. `why` follows the type's name.
+fn member_error<'c, 'a>(cx: &'c Cx<'a>, arg: Arg<'_>, why: &str) -> Draft<'c, 'a> {
+    cx.error(code::MEMBER_TYPE, arg, format!("{} {why}", cx.show_arg(arg)))
+}
+
+/// Refuses a member that is opaque, or an array of or a pointer to what is opaque.
+fn opaque_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Ty<'a>) -> Checked {
     // The walk ends at a struct, whose members are checked at its own declaration.
     let mut inner = ty;
     while let Some(next) = inner.element().or(inner.pointee())
@@ -94,12 +108,13 @@ fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -
         inner.op(),
         Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeOpaque
     );
-    let vuid = match cx.has(Capability::DescriptorHeapEXT) {
-        true => standalone!("DescriptorHeapEXT-11482"),
-        false => standalone!("None-04667"),
+    let vuid = if cx.has(Capability::DescriptorHeapEXT) {
+        standalone!("DescriptorHeapEXT-11482")
+    } else {
+        standalone!("None-04667")
     };
     let verb = if inner == ty { "is" } else { "leads to" };
-    refuse(&format!("{verb} the opaque type {inner}, which a struct cannot contain"))
+    member_error(cx, arg, &format!("{verb} the opaque type {inner}, which a struct cannot contain"))
         .tolerated_if(!is_checked, departures::OPAQUE_MEMBERS)
         .vuid(vuid)
         .emit_and_stop()
@@ -116,10 +131,10 @@ fn struct_limits<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         );
         return cx.error(code::LIMIT, inst.name_place(), message).emit_and_stop();
     }
-    // Those further out are too deep for the same reason.
+    // Only the first struct past the limit is reported: those around it are the same mistake.
     let depth = nesting(cx, ty).depth;
     let most = limits.struct_depth;
-    if depth.checked_sub(1) == Some(most) {
+    if u64::from(depth) == u64::from(most) + 1 {
         let message = format!(
             "structs are nested {depth} deep here, but the limit is {most} (`--max-struct-depth`)"
         );

@@ -1,7 +1,7 @@
 //! Arithmetic instructions.
 
 use super::shapes::{
-    ALL_INTS, ALL_SAME, WHOLE_SHAPE, differ, is_sized_by_id, no_older_matrix, same_count,
+    ALL_INTS, ALL_SAME, Size, WHOLE_SHAPE, differ, is_sized_by_id, no_older_matrix, same_count,
     same_shape,
 };
 use crate::rules::prelude::*;
@@ -78,21 +78,31 @@ fn componentwise<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 /// The sizes that must agree in linear algebra.
 fn sizes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let count = |arg: Arg<'a>, what| (arg, cx.type_at(arg).and_then(Ty::count), what);
-    let lanes = |arg| count(arg, "components");
-    let columns = |arg| count(arg, "columns");
-    let rows = |arg: Arg<'a>| (arg, cx.type_at(arg).and_then(|ty| ty.element()?.count()), "rows");
+    let count = |arg| cx.type_at(arg).and_then(Ty::count);
+    let components = |arg| Size { arg, count: count(arg), unit: "components" };
+    let columns = |arg| Size { arg, count: count(arg), unit: "columns" };
+    let rows = |arg| {
+        let column = cx.type_at(arg).and_then(Ty::element);
+        Size { arg, count: column.and_then(Ty::count), unit: "rows" }
+    };
     let result = inst.result_type_arg()?;
     let left = inst.required(0)?;
     let right = inst.args_from(0).next_back().or_missing()?;
     match inst.op() {
-        Op::VectorTimesMatrix => same_count(cx, columns(right), lanes(result))
-            .and_then(|()| same_count(cx, lanes(left), rows(right))),
-        Op::MatrixTimesVector => same_count(cx, lanes(right), columns(left)),
-        Op::MatrixTimesMatrix => same_count(cx, columns(right), columns(result))
-            .and_then(|()| same_count(cx, rows(right), columns(left))),
-        Op::OuterProduct => same_count(cx, lanes(right), columns(result)),
-        _ => same_count(cx, columns(result), rows(left))
-            .and_then(|()| same_count(cx, rows(result), columns(left))),
+        Op::VectorTimesMatrix => {
+            same_count(cx, columns(right), components(result))?;
+            same_count(cx, components(left), rows(right))
+        }
+        Op::MatrixTimesVector => same_count(cx, components(right), columns(left)),
+        Op::MatrixTimesMatrix => {
+            same_count(cx, columns(right), columns(result))?;
+            same_count(cx, rows(right), columns(left))
+        }
+        Op::OuterProduct => same_count(cx, components(right), columns(result)),
+        // `OpTranspose`
+        _ => {
+            same_count(cx, columns(result), rows(left))?;
+            same_count(cx, rows(result), columns(left))
+        }
     }
 }

@@ -33,10 +33,19 @@ fn part_name(ty: Ty<'_>) -> &'static str {
     }
 }
 
+/// Whether a tensor type has its optional `Shape` operand.
+pub(super) fn has_shape(tensor: Ty<'_>) -> bool {
+    tensor.inst.arg(2).is_some()
+}
+
 fn composite_result<'a>(cx: &Cx<'a>, inst: &Inst) -> Checked<Ty<'a>> {
     let ty = cx.type_of_result(inst)?;
-    let is_sized = ty.is_struct() || ty.has_element() && ty.op() != Op::TypeRuntimeArray;
-    if is_sized && !(ty.op() == Op::TypeTensorARM && ty.inst.arg(2).is_none()) {
+    let is_sized_composite = match ty.op() {
+        Op::TypeRuntimeArray => false,
+        Op::TypeTensorARM => has_shape(ty),
+        _ => ty.is_struct() || ty.has_element(),
+    };
+    if is_sized_composite {
         return Ok(ty);
     }
     let is_let_through = inst.is_constant() && ty.op() == Op::TypeRuntimeArray;
@@ -47,18 +56,15 @@ fn composite_result<'a>(cx: &Cx<'a>, inst: &Inst) -> Checked<Ty<'a>> {
 
 fn expect_count(cx: &Cx<'_>, inst: &Inst, ty: Ty<'_>, given: u64) -> Checked {
     let result = inst.result_type_arg()?;
-    let message = match ty.count() {
-        _ if ty.is_cooperative_matrix() && given != 1 => {
-            format!("a cooperative matrix is filled from one value, but this gives {given}")
-        }
-        Some(needed) if needed != given => {
-            format!(
-                "{} has {}, but this gives {given}",
-                cx.show_arg(result),
-                counted(needed as usize, part_name(ty))
-            )
-        }
-        _ => return Ok(()),
+    let message = if ty.is_cooperative_matrix() && given != 1 {
+        format!("a cooperative matrix is filled from one value, but this gives {given}")
+    } else if let Some(needed) = ty.count()
+        && needed != given
+    {
+        let parts = counted(needed as usize, part_name(ty));
+        format!("{} has {parts}, but this gives {given}", cx.show_arg(result))
+    } else {
+        return Ok(());
     };
     cx.error(code::CONSTITUENT_COUNT, inst, message).related(result, ty.to_string()).emit_and_stop()
 }
@@ -100,22 +106,32 @@ fn construct<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !ty.is_vector() {
         return constituents(cx, inst);
     }
+    construct_vector(cx, inst, ty)
+}
+
+/// A vector is built from scalars and from shorter vectors.
+fn construct_vector<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
     let component = ty.element().or_poisoned()?;
-    let mut given = Some(0u64);
+    let mut given: u64 = 0;
+    let mut is_count_known = true;
     for arg in inst.args_from(0) {
         let found = cx.value(arg)?;
-        if found != component
-            && !(found.op() == Op::TypeVector && found.element().or_poisoned()? == component)
-        {
-            return cx
-                .wrong_type(arg, format_args!("{component}, or an `OpTypeVector` of it"))
-                .emit_and_stop();
+        let fits = found == component
+            || (found.op() == Op::TypeVector && found.element().or_poisoned()? == component);
+        if !fits {
+            let needed = format!("{component}, or an `OpTypeVector` of it");
+            return cx.wrong_type(arg, needed).emit_and_stop();
         }
-        given = given
-            .zip(if found.is_vector() { found.count() } else { Some(1) })
-            .map(|(sum, own)| sum.saturating_add(own));
+        let components = if found.is_vector() { found.count() } else { Some(1) };
+        match components {
+            Some(components) => given = given.saturating_add(components),
+            None => is_count_known = false,
+        }
     }
-    expect_count(cx, inst, ty, given.or_missing()?)?;
+    if !is_count_known {
+        return Err(Stop::Unknown);
+    }
+    expect_count(cx, inst, ty, given)?;
     let has_several = inst.arg(1).is_some()
         || ty.op() == Op::TypeVectorIdEXT
         || cx.has(Capability::LongVectorEXT);
@@ -140,19 +156,15 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Checked<Ty<'a>> {
             format!("there are {} indexes, but the limit is {MOST_INDEXES}", indexes.len());
         return cx.error(code::LIMIT, inst, message).emit_and_stop();
     }
-    for arg in indexes {
+    for (depth, arg) in indexes.enumerate() {
         let index = u64::from(arg.required_word()?);
-        if !ty.is_struct() && !ty.has_element() || ty.op() == Op::TypeTensorARM {
-            if arg.position().or_missing()? == composite.position().or_missing()? + 1 {
+        let can_be_indexed = (ty.is_struct() || ty.has_element()) && ty.op() != Op::TypeTensorARM;
+        if !can_be_indexed {
+            if depth == 0 {
                 return cx.wrong_type(composite, COMPOSITE).emit_and_stop();
             }
-            return cx
-                .error(
-                    code::COMPOSITE_INDEX,
-                    arg,
-                    format!("the indexes before this one reach {ty}, which has no parts"),
-                )
-                .emit_and_stop();
+            let message = format!("the indexes before this one reach {ty}, which has no parts");
+            return cx.error(code::COMPOSITE_INDEX, arg, message).emit_and_stop();
         }
         if let Some(count) = ty.count()
             && index >= count
@@ -164,11 +176,10 @@ fn indexed<'a>(cx: &Cx<'a>, composite: Arg<'_>) -> Checked<Ty<'a>> {
             let error = cx
                 .error(code::COMPOSITE_INDEX, arg, message)
                 .related(ty.inst.name_place(), "the type");
-            let is_let_through = ty.op() == Op::TypeVectorIdEXT;
-            error.tolerated_if(is_let_through, departures::LONG_VECTOR_INDEXES).emit();
-            if !is_let_through {
-                return Err(Stop::Reported);
+            if ty.op() != Op::TypeVectorIdEXT {
+                return error.emit_and_stop();
             }
+            error.tolerated(departures::LONG_VECTOR_INDEXES).emit();
         }
         ty = ty.child(index).or_poisoned()?;
     }
@@ -181,10 +192,8 @@ fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if result == part {
         return Ok(());
     }
-    cx.wrong_type(
-        inst.result_type_arg()?,
-        format_args!("{}, where the indexes lead", cx.show_type(part)),
-    )
+    let needed = format!("{}, where the indexes lead", cx.show_type(part));
+    cx.wrong_type(inst.result_type_arg()?, needed)
     .remedy(Remedy::ResultType(part.id()))
     .emit_and_stop()
 }
@@ -198,19 +207,16 @@ fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const UNDEFINED: u32 = u32::MAX;
     let ty = cx.type_of_result(inst)?;
     let [first, second] = inst.required_args()?;
+    let component = ty.element().or_poisoned()?;
     for vector in [first, second] {
-        if cx.value(vector)?.element().or_poisoned()? != ty.element().or_poisoned()? {
-            return cx
-                .wrong_type(vector, format_args!("a vector of {}", ty.element().or_poisoned()?))
-                .emit_and_stop();
+        if cx.value(vector)?.element().or_poisoned()? != component {
+            return cx.wrong_type(vector, format_args!("a vector of {component}")).emit_and_stop();
         }
     }
     expect_count(cx, inst, ty, second.following().len() as u64)?;
-    let count = cx
-        .value(first)?
-        .count()
-        .or_unknown()?
-        .saturating_add(cx.value(second)?.count().or_unknown()?);
+    let in_first = cx.value(first)?.count().or_unknown()?;
+    let in_second = cx.value(second)?.count().or_unknown()?;
+    let count = in_first.saturating_add(in_second);
     for arg in second.following() {
         let index = arg.required_word()?;
         if index != UNDEFINED && u64::from(index) >= count {

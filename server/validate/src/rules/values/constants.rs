@@ -1,6 +1,6 @@
 //! Constants, specialization constants and undefined values.
 
-use super::composites::{constituents, replicated};
+use super::composites::{constituents, has_shape, replicated};
 use super::shapes::differ;
 use crate::rules::prelude::*;
 
@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ConstantComposite, Op::SpecConstantComposite], composite),
     check(
         &[Op::ConstantCompositeReplicateEXT, Op::SpecConstantCompositeReplicateEXT],
-        |cx, inst| constant_operands(cx, inst).and_then(|()| replicated(cx, inst)),
+        replicated_constant,
     ),
     check(&[Op::ConstantNull], null),
     check(&[Op::ConstantDataKHR, Op::SpecConstantDataKHR], data),
@@ -50,15 +50,25 @@ fn constant_operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn composite<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let ty = cx.type_of_result(inst)?;
-    if ty.op() == Op::TypeTensorARM { tensor(cx, inst, ty) } else { constituents(cx, inst) }?;
+    if ty.op() == Op::TypeTensorARM {
+        tensor(cx, inst, ty)?;
+    } else {
+        constituents(cx, inst)?;
+    }
     constant_operands(cx, inst)
+}
+
+fn replicated_constant<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    constant_operands(cx, inst)?;
+    replicated(cx, inst)
 }
 
 /// One dimension of a tensor type's shape.
 fn extent(tensor: Ty<'_>, dimension: usize) -> Option<u64> {
     let shape = tensor.module.def_of(tensor.inst.arg(2)?)?;
-    let shape = Some(shape)
-        .filter(|shape| matches!(shape.op(), Op::ConstantComposite | Op::SpecConstantComposite))?;
+    if !matches!(shape.op(), Op::ConstantComposite | Op::SpecConstantComposite) {
+        return None;
+    }
     tensor.module.int(shape.arg(dimension)?.id()?)
 }
 
@@ -66,7 +76,7 @@ fn extent(tensor: Ty<'_>, dimension: usize) -> Option<u64> {
 fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
     let result = inst.result_type_arg()?;
     let element = ty.element().or_poisoned()?;
-    if ty.inst.arg(2).is_none() {
+    if !has_shape(ty) {
         return cx.wrong_type(result, "a tensor with a shape").emit_and_stop();
     }
     let rank = ty.fixed(1).or_unknown()?;
@@ -85,41 +95,54 @@ fn tensor<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
         if rank == 1 && found != element {
             return cx.wrong_type(arg, element).emit_and_stop();
         }
-        let is_slice = found.op() == Op::TypeTensorARM
-            && found.element() == Some(element)
-            && found.inst.arg(2).is_some()
-            && !differ(found.fixed(1), rank.checked_sub(1))
-            && (0..)
-                .map_while(|at| extent(found, at).zip(extent(ty, at + 1)))
-                .all(|(own, outer)| own == outer);
-        if rank > 1 && !is_slice {
-            return cx
-                .wrong_type(arg, format_args!("a tensor like {ty} without its outermost dimension"))
-                .emit_and_stop();
+        if rank > 1 && !is_slice(found, ty, rank) {
+            let needed = format!("a tensor like {ty} without its outermost dimension");
+            return cx.wrong_type(arg, needed).emit_and_stop();
         }
     }
     Ok(())
 }
 
+/// Whether `slice` is the tensor type `whole` without its outermost dimension, as far as constants
+/// tell.
+fn is_slice<'a>(slice: Ty<'a>, whole: Ty<'a>, whole_rank: u64) -> bool {
+    let is_alike = slice.op() == Op::TypeTensorARM
+        && slice.element() == whole.element()
+        && has_shape(slice)
+        && !differ(slice.fixed(1), Some(whole_rank - 1));
+    if !is_alike {
+        return false;
+    }
+    let mut dimension = 0;
+    while let Some(own) = extent(slice, dimension)
+        && let Some(outer) = extent(whole, dimension + 1)
+    {
+        if own != outer {
+            return false;
+        }
+        dimension += 1;
+    }
+    true
+}
+
+/// Whether a type has a null value, provided that its parts have one.
+fn can_be_null(ty: Ty<'_>) -> bool {
+    match ty.op() {
+        Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => true,
+        Op::TypeArray | Op::TypeMatrix | Op::TypeStruct => true,
+        Op::TypeTensorARM => has_shape(ty),
+        _ if ty.is_pointer() => ty.storage() != Some(StorageClass::PhysicalStorageBuffer),
+        _ => ty.is_scalar() || ty.is_vector() || ty.is_cooperative_matrix(),
+    }
+}
+
 fn null<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let ty = cx.type_of_result(inst)?;
-    let culprit = ty
-        .find(|ty| match ty.op() {
-            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => false,
-            Op::TypeArray | Op::TypeMatrix | Op::TypeStruct => false,
-            Op::TypeTensorARM => ty.inst.arg(2).is_none(),
-            _ if ty.is_pointer() => ty.storage() == Some(StorageClass::PhysicalStorageBuffer),
-            _ => !(ty.is_scalar() || ty.is_vector() || ty.is_cooperative_matrix()),
-        })
-        .or_missing()?;
+    let Some(part) = ty.find(|part| !can_be_null(part)) else { return Ok(()) };
     let result = inst.result_type_arg()?;
-    let verb = if culprit == ty { "is" } else { "holds" };
-    cx.error(
-        code::RESULT_TYPE,
-        result,
-        format!("{} {verb} {culprit}, which has no null value", cx.show_arg(result)),
-    )
-    .emit_and_stop()
+    let verb = if part == ty { "is" } else { "holds" };
+    let message = format!("{} {verb} {part}, which has no null value", cx.show_arg(result));
+    cx.error(code::RESULT_TYPE, result, message).emit_and_stop()
 }
 
 fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -130,11 +153,9 @@ fn data<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let message = format!("`{}` needs at least one word of data", inst.name());
         return cx.error(code::CONSTITUENT_COUNT, inst, message).emit_and_stop();
     }
-    let needed = ty
-        .count()
-        .or_unknown()?
-        .saturating_mul(ty.element().or_poisoned()?.width().or_missing()?.into())
-        .div_ceil(32);
+    let length = ty.count().or_unknown()?;
+    let width = ty.element().or_poisoned()?.width().or_missing()?;
+    let needed = length.saturating_mul(width.into()).div_ceil(32);
     if given != needed {
         let message =
             format!("{ty} fills {}, but this gives {given}", counted(needed as usize, "word"));
@@ -152,12 +173,8 @@ fn operation<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         Op::QuantizeToF16 => cx.require(&[Capability::Shader], place, what),
         Op::UConvert if cx.since(4) || cx.has_extension("SPV_AMD_gpu_shader_int16") => Ok(()),
         Op::UConvert => {
-            let error = cx.capability_error(
-                &[Capability::Kernel],
-                place,
-                format_args!("before SPIR-V 1.4, {what}"),
-            );
-            match error {
+            let what = format_args!("before SPIR-V 1.4, {what}");
+            match cx.capability_error(&[Capability::Kernel], place, what) {
                 Some(error) => error.by_version().emit_and_stop(),
                 None => Ok(()),
             }

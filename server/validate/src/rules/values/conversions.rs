@@ -1,6 +1,6 @@
 //! Conversions of numbers and of pointers.
 
-use super::shapes::{ALL_SAME, WHOLE_SHAPE, differ, is_sized_by_id, same_count, same_shape};
+use super::shapes::{ALL_SAME, Size, WHOLE_SHAPE, differ, is_sized_by_id, same_count, same_shape};
 use crate::rules::cooperative::conversions::{compared_size, may_change_use};
 use crate::rules::cooperative::matrices::USE;
 use crate::rules::prelude::*;
@@ -17,7 +17,7 @@ const NAMED_SPACE: Pattern = pointer_in(
     ],
     &ANY,
 );
-const POINTERS: Pattern = custom("a pointer", |ty| address(ty).is_none_or(Ty::is_pointer));
+const POINTERS: Pattern = custom("a pointer", |ty| component_or_self(ty).is_none_or(Ty::is_pointer));
 const BITS: Pattern = any_of(&[NUMBER.or_vector().or_cooperative(), POINTER]);
 
 pub(crate) const NUMERIC_CONVERSIONS: &[Op] = &[
@@ -55,7 +55,7 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// A vector's component, or else the type itself.
-fn address(ty: Ty<'_>) -> Option<Ty<'_>> {
+fn component_or_self(ty: Ty<'_>) -> Option<Ty<'_>> {
     if ty.is_vector() { ty.element() } else { Some(ty) }
 }
 
@@ -106,7 +106,7 @@ fn pointer_and_integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .tolerated_if(to.is_int(), departures::VECTOR_OF_POINTERS_TO_INTEGER)
             .emit_and_stop();
     }
-    same_count(cx, (value, from.count(), "components"), (result, to.count(), "components"))?;
+    same_count(cx, Size::components(value, from), Size::components(result, to))?;
     let takes_pointer = inst.row().or_poisoned()?.op() == Op::ConvertPtrToU;
     match cx.features.addressing.or_missing()? {
         AddressingModel::Logical => {
@@ -131,8 +131,8 @@ fn generic_cast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [pointer] = inst.required_args()?;
     let from = cx.value(pointer)?;
     let to = cx.type_of_result(inst)?;
-    if let Some((arg, class)) =
-        inst.find::<StorageClass>().filter(|&(_, class)| to.storage() != Some(class))
+    if let Some((arg, class)) = inst.find::<StorageClass>()
+        && to.storage() != Some(class)
     {
         return cx
             .wrong_type(result, format_args!("a pointer in `{class}`"))
@@ -160,22 +160,11 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         same_shape(cx, value, WHOLE_SHAPE)?;
     }
     if from.is_pointer() != to.is_pointer() {
-        let (arg, ty) = if to.is_pointer() { (value, from) } else { (result, to) };
-        let takes_pairs = cx.since(5) || cx.has_extension("SPV_KHR_physical_storage_buffer");
-        return match (ty.is_int(), takes_pairs) {
-            (true, _) => Ok(()),
-            (false, true) if cx.matches(inst, &INT32.vector(), ty) => Ok(()),
-            (false, true) => cx
-                .wrong_type(arg, "a pointer, an integer or a vector of 32-bit integers")
-                .emit_and_stop(),
-            (false, false) => {
-                cx.wrong_type(arg, "a pointer or an integer").by_version().emit_and_stop()
-            }
-        };
+        if to.is_pointer() {
+            return pointer_bits(cx, value, from);
+        }
+        return pointer_bits(cx, result, to);
     }
-    let bits = |ty: Ty<'_>| {
-        Some(u64::from(ty.width()?) * u64::from(if ty.is_vector() { ty.lanes()? } else { 1 }))
-    };
     if from.is_specialized() != to.is_specialized() {
         let message = format!(
             "{from} and {to} may not have the same size, since specialization decides only one of \
@@ -183,11 +172,11 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         );
         return cx.error(code::INVALID_CAST, result, message).emit_and_stop();
     }
-    let (given, taken) = bits(from).zip(bits(to)).or_missing()?;
+    let given = total_bits(from).or_missing()?;
+    let taken = total_bits(to).or_missing()?;
     if given == taken {
         return Ok(());
     }
-    let (given, taken) = (given, taken);
     let name = cx.show_arg(value);
     let message = format!(
         "{name} is {from} with {given} bits, but {to} has {taken}, and `OpBitcast` keeps every bit"
@@ -197,9 +186,31 @@ fn bitcast<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         .emit_and_stop()
 }
 
+/// The bits of a number, or of all the components of a vector.
+fn total_bits(ty: Ty<'_>) -> Option<u64> {
+    let components = if ty.is_vector() { ty.lanes()? } else { 1 };
+    Some(u64::from(ty.width()?) * u64::from(components))
+}
+
+/// Checks the type that `OpBitcast` turns a pointer into, or makes one from.
+fn pointer_bits<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Ty<'a>) -> Checked {
+    if ty.is_int() {
+        return Ok(());
+    }
+    let takes_vectors = cx.since(5) || cx.has_extension("SPV_KHR_physical_storage_buffer");
+    if !takes_vectors {
+        return cx.wrong_type(arg, "a pointer or an integer").by_version().emit_and_stop();
+    }
+    if !cx.matches(arg.inst(), &INT32.vector(), ty) {
+        let needed = "a pointer, an integer or a vector of 32-bit integers";
+        return cx.wrong_type(arg, needed).emit_and_stop();
+    }
+    Ok(())
+}
+
 /// With `PhysicalStorageBuffer64` addressing, only pointers into those buffers have addresses.
 fn buffer_address(cx: &Cx<'_>, pointer: Arg<'_>, integer: Arg<'_>) -> Checked {
-    let pointer_type = address(cx.type_at(pointer).or_poisoned()?).or_poisoned()?;
+    let pointer_type = component_or_self(cx.type_at(pointer).or_poisoned()?).or_poisoned()?;
     if pointer_type.storage().or_missing()? != StorageClass::PhysicalStorageBuffer {
         return cx.wrong_type(pointer, "a pointer in `PhysicalStorageBuffer`").emit_and_stop();
     }

@@ -11,13 +11,7 @@ const BYTES: Pattern = FLOAT.bits(&[8]).vector().lanes(&[4]);
 
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::Dot], FLOAT, &[OWN_VECTOR, OWN_VECTOR.lanes_of(arg(0))]),
-    check(&[Op::Dot], |cx, inst| {
-        cx.type_of_result(inst)?
-            .encoding()
-            .filter(|&encoding| encoding == FPEncoding::BFloat16KHR)
-            .or_missing()?;
-        cx.require(&[Capability::BFloat16DotProductKHR], inst, "a dot product of bfloat16")
-    }),
+    check(&[Op::Dot], bfloat16),
     signature(
         &[Op::SDot, Op::SDotAccSat],
         INT,
@@ -51,6 +45,13 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::FDot2MixAcc32VALVE, Op::FDot2MixAcc16VALVE], mixed),
 ];
 
+fn bfloat16<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if cx.type_of_result(inst)?.encoding() != Some(FPEncoding::BFloat16KHR) {
+        return Ok(());
+    }
+    cx.require(&[Capability::BFloat16DotProductKHR], inst, "a dot product of bfloat16")
+}
+
 fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [first, second] = inst.required_args()?;
     let ty = cx.value(first)?;
@@ -65,23 +66,16 @@ fn integer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             );
             return cx.error(code::OPERAND_COUNT, inst, message).emit_and_stop();
         }
-        return cx.require(
-            &[Capability::DotProductInput4x8BitPacked],
-            first,
-            "a dot product of packed vectors",
-        );
+        let what = "a dot product of packed vectors";
+        return cx.require(&[Capability::DotProductInput4x8BitPacked], first, what);
     }
     if !matches!(inst.op(), Op::SDot | Op::SDotAccSat) {
         cx.expect(second, &UINT.vector())?;
     }
     let width = ty.width().or_missing()?;
     if result.width().or_missing()? < width {
-        return cx
-            .wrong_type(
-                inst.result_type_arg()?,
-                format_args!("at least as wide as the components, {width} bits"),
-            )
-            .emit_and_stop();
+        let needed = format!("at least as wide as the components, {width} bits");
+        return cx.wrong_type(inst.result_type_arg()?, needed).emit_and_stop();
     }
     let is_four_bytes = width == 8 && ty.lanes() == Some(4);
     let any: &[Capability] = if is_four_bytes {

@@ -55,10 +55,8 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::Select], select),
 ];
 
-fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let result = inst.result_type_arg()?;
-    let ty = cx.type_of_result(inst)?;
-    let [condition] = inst.required_args()?;
+/// Requires a type that `OpSelect` can choose between.
+fn selectable(cx: &Cx<'_>, result: Arg<'_>, ty: Ty<'_>) -> Checked {
     match ty.op() {
         _ if ty.is_scalar() || ty.is_vector() => Ok(()),
         _ if ty.is_pointer() && cx.features.addressing != Some(AddressingModel::Logical) => Ok(()),
@@ -73,14 +71,21 @@ fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             "choosing between images or samplers",
         ),
         Op::TypeArray | Op::TypeMatrix | Op::TypeStruct if cx.since(4) => Ok(()),
-        Op::TypeArray | Op::TypeMatrix | Op::TypeStruct => cx
-            .error(code::VERSION, result, format!("`OpSelect` of {ty} needs SPIR-V 1.4"))
-            .by_version()
-            .emit_and_stop(),
-        _ => cx
-            .wrong_type(result, "a scalar, vector, pointer, matrix, array or struct")
-            .emit_and_stop(),
-    }?;
+        Op::TypeArray | Op::TypeMatrix | Op::TypeStruct => {
+            let message = format!("`OpSelect` of {ty} needs SPIR-V 1.4");
+            cx.error(code::VERSION, result, message).by_version().emit_and_stop()
+        }
+        _ => {
+            let needed = "a scalar, vector, pointer, matrix, array or struct";
+            cx.wrong_type(result, needed).emit_and_stop()
+        }
+    }
+}
+
+fn select<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ty = cx.type_of_result(inst)?;
+    let [condition] = inst.required_args()?;
+    selectable(cx, inst.result_type_arg()?, ty)?;
     if !ty.is_vector() {
         cx.expect(condition, &BOOL)?;
     } else if cx.value(condition)?.is_vector() {

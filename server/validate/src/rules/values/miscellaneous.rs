@@ -18,12 +18,17 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ReadClockKHR], clock),
     signature(&[Op::LifetimeStart, Op::LifetimeStop], SKIP, &[LOCAL]),
     check(&[Op::LifetimeStart, Op::LifetimeStop], typed_pointer),
-    check(&[Op::LifetimeStart, Op::LifetimeStop], |cx, inst| {
-        let size = inst.arg(1).filter(|size| size.word() != Some(0)).or_missing()?;
-        cx.require(&[Capability::Addresses], size, "a size other than 0")
-    }),
+    check(&[Op::LifetimeStart, Op::LifetimeStop], lifetime_size),
     Rule::Exempt(&[Op::Nop], "it does nothing"),
 ];
+
+fn lifetime_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [_pointer, size] = inst.required_args()?;
+    if size.word() == Some(0) {
+        return Ok(());
+    }
+    cx.require(&[Capability::Addresses], size, "a size other than 0")
+}
 
 fn clock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [arg] = inst.required_args()?;

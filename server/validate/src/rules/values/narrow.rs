@@ -41,7 +41,7 @@ const IEEE_RESULT: &[Op] = &[
 
 pub(super) const RULES: &[Rule] = &[
     Rule::Every(storage_only),
-    check(IEEE_RESULT, |cx, inst| ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)),
+    check(IEEE_RESULT, ieee_result),
     check(FLOAT_TESTS, ieee_operand::<0>),
     check(FLOAT_COMPARISONS, ieee_operand::<0>),
     check(&[Op::GroupNonUniformAllEqual], ieee_operand::<1>),
@@ -50,9 +50,7 @@ pub(super) const RULES: &[Rule] = &[
     }),
     check(&[Op::Dot], dot_product),
     check(&[Op::GroupNonUniformFMax], |cx, inst| {
-        cx.leniently(departures::ENCODED_FLOAT_OPERATIONS, || {
-            ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)
-        })
+        cx.leniently(departures::ENCODED_FLOAT_OPERATIONS, || ieee_result(cx, inst))
     }),
 ];
 
@@ -69,8 +67,13 @@ pub(crate) fn ieee(cx: &Cx<'_>, arg: Arg<'_>, ty: Ty<'_>) -> Checked {
         .emit_and_stop()
 }
 
-fn ieee_operand<'a, const AT: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    ieee(cx, inst.required(AT)?, cx.type_of_value(inst.required(AT)?)?)
+pub(crate) fn ieee_result<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)
+}
+
+fn ieee_operand<'a, const POSITION: usize>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let arg = inst.required(POSITION)?;
+    ieee(cx, arg, cx.type_of_value(arg)?)
 }
 
 /// The capability that a module lacks to compute with a scalar.
@@ -81,56 +84,60 @@ fn lacking(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Capability> {
         (Op::TypeFloat, 16) if ty.encoding().is_none() => Capability::Float16,
         _ => return None,
     };
-    (!cx.has(capability)).then_some(capability)
+    if cx.has(capability) { None } else { Some(capability) }
 }
 
 /// Reports `what`, a phrase, if a type holds a scalar that may only be stored.
-fn refuse<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Option<Ty<'a>>, what: impl Fn() -> String) -> Checked {
-    let Some(scalar) = ty.and_then(|ty| ty.find(|part| lacking(cx, part).is_some())) else {
-        return Ok(());
-    };
-    let error =
-        cx.capability_error(&[lacking(cx, scalar).or_missing()?], arg, what()).or_missing()?;
-    let error = error.help(format!(
-        "without it, {scalar} can only be loaded, stored, copied and changed in width"
-    ));
-    if arg.position().is_some() { error.defined(arg) } else { error }.emit_and_stop()
+fn refuse<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Ty<'a>, what: impl Fn() -> String) -> Checked {
+    let Some(scalar) = ty.find(|part| lacking(cx, part).is_some()) else { return Ok(()) };
+    let capability = lacking(cx, scalar).or_missing()?;
+    // There is no error while a broken line may be what declares the capability.
+    let mut error = cx.capability_error(&[capability], arg, what()).or_poisoned()?;
+    if arg.position().is_some() {
+        error = error.defined(arg);
+    }
+    let help =
+        format!("without it, {scalar} can only be loaded, stored, copied and changed in width");
+    error.help(help).emit_and_stop()
 }
 
-fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !cx.features.has_storage_only_types
-        || matches!(
-            inst.op(),
-            Op::Decorate
-                | Op::DecorateId
-                | Op::CopyObject
-                | Op::Store
-                | Op::FConvert
-                | Op::UConvert
-                | Op::SConvert
-        )
-    {
-        return Ok(());
-    }
-    for (arg, id) in inst.uses().filter(|(arg, _)| arg.kind() != Kind::IdResultType) {
-        let ty = cx.type_of(id);
-        refuse(cx, arg, ty, || format!("using {} in `{}`", cx.show(id), inst.name()))?;
-    }
-    let makes_one = inst.is_constant()
+/// Whether an opcode may use a value of a type that can only be stored.
+fn takes_storage_only(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Decorate | Op::DecorateId | Op::CopyObject | Op::Store | Op::FConvert | Op::UConvert
+            | Op::SConvert
+    )
+}
+
+/// Whether an instruction makes a value of its result type from nothing, or from other types.
+fn makes_new_value(inst: &Inst) -> bool {
+    inst.is_constant()
         || matches!(
             inst.op(),
             Op::Undef | Op::PoisonKHR | Op::CompositeConstruct | Op::CompositeConstructReplicateEXT
+                | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF
+                | Op::Bitcast
         )
-        || matches!(
-            inst.op(),
-            Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF | Op::Bitcast
-        );
-    if !makes_one {
+}
+
+fn storage_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    if !cx.features.has_storage_only_types || takes_storage_only(inst.op()) {
+        return Ok(());
+    }
+    for (arg, id) in inst.uses() {
+        if arg.kind() != Kind::IdResultType
+            && let Some(ty) = cx.type_of(id)
+        {
+            refuse(cx, arg, ty, || format!("using {} in `{}`", cx.show(id), inst.name()))?;
+        }
+    }
+    if !makes_new_value(inst) {
         return Ok(());
     }
     let result = inst.result_type_arg()?;
     let ty = cx.type_of_result(inst)?;
-    refuse(cx, result, Some(ty), || format!("making {ty} with `{}`", inst.name()))
+    refuse(cx, result, ty, || format!("making {ty} with `{}`", inst.name()))
 }
 
 /// A capability gives bfloat16 a dot product. The other encodings have none.

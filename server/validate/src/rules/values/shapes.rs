@@ -13,27 +13,44 @@ pub(crate) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.zip(other).is_some_and(|(one, other)| one != other)
 }
 
-/// Reports an operand whose size is not the one that follows from another type. `what` is a plural
-/// noun.
-pub(super) fn same_count(
-    cx: &Cx<'_>,
-    (arg, found, what): (Arg<'_>, Option<u64>, &str),
-    (other, needed, of_other): (Arg<'_>, Option<u64>, &str),
-) -> Checked {
-    let Some((found, needed)) = found.zip(needed).filter(|(found, needed)| found != needed) else {
+/// How many components, rows or columns the type of an operand has.
+#[derive(Clone, Copy)]
+pub(super) struct Size<'a> {
+    pub arg: Arg<'a>,
+    /// `None` if it is not known.
+    pub count: Option<u64>,
+    /// What is counted, as a plural noun.
+    pub unit: &'static str,
+}
+
+impl<'a> Size<'a> {
+    pub fn components(arg: Arg<'a>, ty: Ty<'_>) -> Size<'a> {
+        Size { arg, count: ty.count(), unit: "components" }
+    }
+}
+
+/// Reports an operand whose size is not the one that follows from another operand.
+pub(super) fn same_count(cx: &Cx<'_>, own: Size<'_>, other: Size<'_>) -> Checked {
+    let (Some(found), Some(needed)) = (own.count, other.count) else { return Ok(()) };
+    if found == needed {
         return Ok(());
-    };
-    let name = cx.show_arg(arg);
-    let op = arg.inst().name();
-    let other_name = cx.show_arg(other);
+    }
     let message = format!(
-        "{name} has {found} {what}, but `{op}` needs {needed}, to match the {of_other} of \
-         {other_name}"
+        "{} has {found} {}, but `{}` needs {needed}, to match the {} of {}",
+        cx.show_arg(own.arg),
+        own.unit,
+        own.arg.inst().name(),
+        other.unit,
+        cx.show_arg(other.arg)
     );
-    cx.error(code::SHAPE_MISMATCH, arg, message)
-        .related(other, format!("{needed} {of_other}"))
+    cx.error(code::SHAPE_MISMATCH, own.arg, message)
+        .related(other.arg, format!("{needed} {}", other.unit))
         .emit_and_stop()
 }
+
+/// What each argument of a cooperative matrix type is called.
+const MATRIX_ARGUMENTS: [&str; 5] =
+    ["component type", "scope", "number of rows", "number of columns", "use"];
 
 /// Requires a long vector or cooperative matrix to have the shape of the result, as far as
 /// constants tell.
@@ -48,28 +65,26 @@ pub(crate) fn same_shape<'a>(cx: &Cx<'a>, arg: Arg<'_>, compared: &[(usize, usiz
         return cx.wrong_type(arg, needed).emit_and_stop();
     }
     if ty.is_vector() {
-        return same_count(
-            cx,
-            (arg, ty.count(), "components"),
-            (result_arg, result.count(), "components"),
-        );
+        return same_count(cx, Size::components(arg, ty), Size::components(result_arg, result));
     }
-    const NAMES: [&str; 5] =
-        ["component type", "scope", "number of rows", "number of columns", "use"];
-    let Some(&(own, other)) =
-        compared.iter().find(|&&(own, other)| differ(ty.fixed(own), result.fixed(other)))
-    else {
-        return Ok(());
-    };
-    let found = ty.fixed(own).or_unknown()?;
-    let needed = result.fixed(other).or_unknown()?;
-    let name = cx.show_arg(arg);
-    let own = NAMES[own];
-    let other = NAMES[other];
-    let message = format!("the {own} of {name} is {found}, but the result's {other} is {needed}");
-    cx.error(code::SHAPE_MISMATCH, arg, message)
-        .related(result_arg, format!("the result is {result}"))
-        .emit_and_stop()
+    for &(own, other) in compared {
+        if let Some(found) = ty.fixed(own)
+            && let Some(needed) = result.fixed(other)
+            && found != needed
+        {
+            let message = format!(
+                "the {} of {} is {found}, but the result's {} is {needed}",
+                MATRIX_ARGUMENTS[own],
+                cx.show_arg(arg),
+                MATRIX_ARGUMENTS[other]
+            );
+            return cx
+                .error(code::SHAPE_MISMATCH, arg, message)
+                .related(result_arg, format!("the result is {result}"))
+                .emit_and_stop();
+        }
+    }
+    Ok(())
 }
 
 /// Every argument of a cooperative matrix type, each with itself.
