@@ -4,7 +4,7 @@ use super::derivatives::needs_derivatives;
 use super::operands::image_operands;
 use super::processing::ordinary_use;
 use super::shapes::{
-    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, plane_size, texel_of,
+    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, layer_size, plane_size, texel_of,
     unsuitable,
 };
 use super::types::{IMAGE, SAMPLED_IMAGE};
@@ -12,8 +12,7 @@ use crate::rules::prelude::*;
 
 const F32S: Pattern = F32.or_vector();
 const INT32S: Pattern = INT32.or_vector();
-
-const EITHER: Pattern = NUMBER.bits(&[32]).or_vector();
+const NUMBER32S: Pattern = NUMBER.bits(&[32]).or_vector();
 
 #[rustfmt::skip]
 const SAMPLING: &[Op] = &[
@@ -24,10 +23,9 @@ const EXPLICIT: &[Op] = &[Op::ImageSampleExplicitLod, Op::ImageSparseSampleExpli
 #[rustfmt::skip]
 const COMPARING: &[Op] = &[
     Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
-    Op::ImageSampleProjDrefImplicitLod,
-    Op::ImageSampleProjDrefExplicitLod, Op::ImageSparseSampleDrefImplicitLod,
-    Op::ImageSparseSampleDrefExplicitLod,
-    Op::ImageDrefGather, Op::ImageSparseDrefGather,
+    Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod,
+    Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod, Op::ImageDrefGather,
+    Op::ImageSparseDrefGather,
 ];
 const GATHERING: &[Op] = &[Op::ImageGather, Op::ImageSparseGather];
 const FETCHING: &[Op] = &[Op::ImageFetch, Op::ImageSparseFetch];
@@ -35,13 +33,13 @@ const READING: &[Op] = &[Op::ImageRead, Op::ImageSparseRead];
 
 pub(super) const RULES: &[Rule] = &[
     signature(SAMPLING, ANY, &[SAMPLED_IMAGE, F32S]),
-    signature(EXPLICIT, ANY, &[SAMPLED_IMAGE, EITHER]),
+    signature(EXPLICIT, ANY, &[SAMPLED_IMAGE, NUMBER32S]),
     signature(COMPARING, ANY, &[SAMPLED_IMAGE, F32S, F32]),
     signature(GATHERING, ANY, &[SAMPLED_IMAGE, F32S, INT32]),
     signature(FETCHING, ANY, &[IMAGE, INT32S]),
-    signature(READING, ANY, &[IMAGE, EITHER]),
+    signature(READING, ANY, &[IMAGE, NUMBER32S]),
     advice(READING, ANY, &[IMAGE, INT32S]),
-    signature(&[Op::ImageWrite], SKIP, &[IMAGE, EITHER, NUMBERS]),
+    signature(&[Op::ImageWrite], SKIP, &[IMAGE, NUMBER32S, NUMBERS]),
     advice(&[Op::ImageWrite], SKIP, &[IMAGE, INT32S]),
     check(SAMPLING, access),
     check(EXPLICIT, access),
@@ -66,7 +64,7 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let [image_arg, at] = inst.required_args()?;
+    let [image_arg, coordinates] = inst.required_args()?;
     let name = inst.name();
     let image = cx.value(image_arg)?.image().or_poisoned()?;
     let action = match inst.op() {
@@ -83,20 +81,13 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     image_kind(cx, access, image_arg, is_projective)?;
     texel(cx, access)?;
     if action == Action::Explicit && !cx.has(Capability::Kernel) {
-        cx.leniently(departures::INTEGER_SAMPLE_COORDINATES, || cx.expect(at, &F32S)).keep_going();
+        cx.leniently(departures::INTEGER_SAMPLE_COORDINATES, || cx.expect(coordinates, &F32S)).keep_going();
     }
     // A storage image of a cube is addressed by a face and two coordinates, with the layer folded
     // into the face.
     let is_faces = image.dim == Dim::Cube && matches!(action, Action::Read | Action::Write);
-    coordinate(
-        cx,
-        at,
-        if is_faces {
-            3
-        } else {
-            plane_size(image) + image.arrayed.min(1) + u32::from(is_projective)
-        },
-    )?;
+    let least = if is_faces { 3 } else { plane_size(image) + layer_size(image) + u32::from(is_projective) };
+    coordinate(cx, coordinates, least)?;
     image_operands(cx, access)?;
     ordinary_use(cx, image_arg)?;
     cx.leniently(departures::IMAGE_ACCESS_QUALIFIERS, || qualifier(cx, access, image_arg))
@@ -104,21 +95,19 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     match action {
         Action::Implicit => needs_derivatives(cx, inst),
         Action::Gather if cx.is_vulkan() && !COMPARING.contains(&inst.op()) => {
-            cx.expect_vuid(
-                inst.required(2)?,
-                &INT32.constant(),
-                standalone!("OpImageGather-04664"),
-            )?;
+            let component = inst.required(2)?;
+            cx.expect_vuid(component, &INT32.constant(), standalone!("OpImageGather-04664"))?;
             Ok(())
         }
-        Action::Read if image.dim == Dim::SubpassData => subpass_read(cx, inst, at),
+        Action::Read if image.dim == Dim::SubpassData => subpass_read(cx, inst, coordinates),
         Action::Read | Action::Write => storage_capabilities(cx, access, image_arg),
         _ => Ok(()),
     }
 }
 
 fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: bool) -> Checked {
-    let Access { inst, action, image: Image { dim, arrayed, multisampled, sampled, .. } } = access;
+    let Access { inst, action, image } = access;
+    let Image { dim, arrayed, multisampled, sampled, .. } = image;
     let is_sampling = matches!(action, Action::Implicit | Action::Explicit | Action::Gather);
     let is_storage = matches!(action, Action::Read | Action::Write);
     let is_dref = COMPARING.contains(&inst.op());
@@ -160,27 +149,29 @@ fn image_kind<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>, is_projective: 
     Ok(())
 }
 
-fn qualifier<'a>(cx: &Cx<'a>, Access { action, image, .. }: Access<'a>, arg: Arg<'a>) -> Checked {
-    let (wrong, needs) = match action {
-        Action::Write => (AccessQualifier::ReadOnly, "an image that can be written"),
-        _ => (AccessQualifier::WriteOnly, "an image that can be read"),
+fn qualifier<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>) -> Checked {
+    let writes = access.action == Action::Write;
+    let needs = match access.image.access {
+        Some(AccessQualifier::ReadOnly) if writes => "an image that can be written",
+        Some(AccessQualifier::WriteOnly) if !writes => "an image that can be read",
+        _ => return Ok(()),
     };
-    if image.access == Some(wrong) {
-        return unsuitable(cx, arg, QUALIFIER, needs).emit_and_stop();
-    }
-    Ok(())
+    unsuitable(cx, arg, QUALIFIER, needs).emit_and_stop()
 }
 
-fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Checked {
+fn texel<'a>(cx: &Cx<'a>, access: Access<'a>) -> Checked {
     const FOUR: Pattern = NUMBER.lanes(&[4]);
+    let Access { inst, action, image } = access;
     let (arg, ty) = texel_of(cx, inst)?;
     let is_dref = COMPARING.contains(&inst.op());
-    let (pattern, vuid) = match action {
-        Action::Read if cx.is_vulkan() => (FOUR, standalone!("Result-04780")),
-        Action::Read if cx.target.is_opencl() => (if image.depth != 0 { FLOAT } else { FOUR }, ""),
-        Action::Read | Action::Write => (NUMBERS, ""),
-        Action::Implicit | Action::Explicit if is_dref => (NUMBER, ""),
-        _ => (FOUR, ""),
+    let is_vulkan_read = action == Action::Read && cx.is_vulkan();
+    let pattern = match action {
+        Action::Read if is_vulkan_read => FOUR,
+        Action::Read if cx.target.is_opencl() && image.depth != 0 => FLOAT,
+        Action::Read if cx.target.is_opencl() => FOUR,
+        Action::Read | Action::Write => NUMBERS,
+        Action::Implicit | Action::Explicit if is_dref => NUMBER,
+        _ => FOUR,
     };
     let within = if inst.name().starts_with("OpImageSparse") {
         "a struct whose second member is "
@@ -188,70 +179,67 @@ fn texel<'a>(cx: &Cx<'a>, Access { inst, action, image }: Access<'a>) -> Checked
         ""
     };
     if !cx.matches(inst, &pattern, ty) {
-        return cx
-            .wrong_type(arg, format!("{within}{}", cx.describe(inst, &pattern)))
-            .vuid(vuid)
-            .emit_and_stop();
+        let needed = format!("{within}{}", cx.describe(inst, &pattern));
+        let vuid = if is_vulkan_read { standalone!("Result-04780") } else { "" };
+        return cx.wrong_type(arg, needed).vuid(vuid).emit_and_stop();
     }
     let component = image.sampled_type;
     if ty.scalar().or_poisoned()? != component && (is_dref || !component.is_void()) {
-        let error =
-            cx.wrong_type(arg, format!("{within}a texel of {component}, like those of the image"));
-        return error
-            .related(image.ty.inst.required(0)?, "the image's sampled type")
-            .emit_and_stop();
+        let needed = format!("{within}a texel of {component}, like those of the image");
+        let stated = image.ty.inst.required(0)?;
+        let error = cx.wrong_type(arg, needed).related(stated, "the image's sampled type");
+        return error.emit_and_stop();
     }
     Ok(())
 }
 
-fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, at: Arg<'a>) -> Checked {
-    let def = cx.definition(at)?;
-    let is_zero = |part: Arg<'_>| part.id().and_then(|id| cx.int(id)) == Some(0);
-    let is_origin = def.op() == Op::ConstantNull
-        || def.op() == Op::ConstantComposite && def.args_from(0).all(is_zero);
+fn subpass_read<'a>(cx: &Cx<'a>, inst: &'a Inst, coordinates: Arg<'a>) -> Checked {
+    let def = cx.definition(coordinates)?;
+    let is_origin = match def.op() {
+        Op::ConstantNull => true,
+        Op::ConstantComposite => def.args_from(0).all(|part| cx.int_at(part) == Some(0)),
+        _ => false,
+    };
     if !is_origin {
         return cx
-            .wrong_kind(at, "the constant (0, 0) for a subpass input")
+            .wrong_kind(coordinates, "the constant (0, 0) for a subpass input")
             .vuid(standalone!("SubpassData-04660"))
             .emit_and_stop();
     }
     cx.only_in(&[ExecutionModel::Fragment], inst, "reading a subpass input")
 }
 
-fn storage_capabilities<'a>(
-    cx: &Cx<'a>,
-    Access { action, image, .. }: Access<'a>,
-    arg: Arg<'a>,
-) -> Checked {
-    let (verb, without_format) = match action {
-        Action::Read => ("reading", Capability::StorageImageReadWithoutFormat),
-        _ => ("writing", Capability::StorageImageWriteWithoutFormat),
+fn storage_capabilities<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>) -> Checked {
+    let image = access.image;
+    let reads = access.action == Action::Read;
+    let verb = if reads { "reading" } else { "writing" };
+    let require = |needed: Capability, what: &str| {
+        cx.require(&[needed], arg, format_args!("{verb} {what}"))
     };
-    let is_storage = image.sampled == 2;
-    let is_arrayed = image.arrayed == 1;
-    let needs = [
-        (is_storage && image.dim == Dim::_1D, Capability::Image1D, "a `1D` storage image"),
-        (is_storage && image.dim == Dim::Rect, Capability::ImageRect, "a `Rect` storage image"),
-        (is_storage && image.dim == Dim::Buffer, Capability::ImageBuffer, "a storage texel buffer"),
-        (
-            is_storage && image.dim == Dim::Cube && is_arrayed,
-            Capability::ImageCubeArray,
-            "an array of `Cube` storage images",
-        ),
-        (
-            is_storage && image.multisampled == 1 && is_arrayed,
-            Capability::ImageMSArray,
-            "an array of multisampled storage images",
-        ),
-        (
-            cx.is_vulkan() && image.format == ImageFormat::Unknown,
-            without_format,
-            "an image whose format is `Unknown`",
-        ),
-    ];
-    needs.iter().filter(|row| row.0).try_for_each(|(_, needed, what)| {
-        cx.require(&[*needed], arg, format_args!("{verb} {what}"))
-    })
+    if image.sampled == 2 {
+        let is_arrayed = image.arrayed == 1;
+        match image.dim {
+            Dim::_1D => require(Capability::Image1D, "a `1D` storage image")?,
+            Dim::Rect => require(Capability::ImageRect, "a `Rect` storage image")?,
+            Dim::Buffer => require(Capability::ImageBuffer, "a storage texel buffer")?,
+            Dim::Cube if is_arrayed => {
+                require(Capability::ImageCubeArray, "an array of `Cube` storage images")?;
+            }
+            _ => {}
+        }
+        if image.multisampled == 1 && is_arrayed {
+            require(Capability::ImageMSArray, "an array of multisampled storage images")?;
+        }
+    }
+    if cx.is_vulkan() && image.format == ImageFormat::Unknown {
+        let needed = if reads {
+            Capability::StorageImageReadWithoutFormat
+        } else {
+            Capability::StorageImageWriteWithoutFormat
+        };
+        require(needed, "an image whose format is `Unknown`")?;
+    }
+    Ok(())
 }
 
 /// The mode is an id, so the grammar cannot say what its values need.

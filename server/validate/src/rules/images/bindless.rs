@@ -2,6 +2,8 @@
 
 use crate::rules::prelude::*;
 
+const HANDLE: Pattern = any_of(&[INT.bits(&[32, 64]), INT32.lanes(&[2])]);
+
 pub(super) const RULES: &[Rule] = &[
     advice(
         &[Op::ConvertUToImageNV, Op::ConvertHandleToImageINTEL],
@@ -22,5 +24,3 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::ConvertSamplerToUNV], HANDLE, &[opaque(Op::TypeSampler)]),
     advice(&[Op::ConvertSampledImageToUNV], HANDLE, &[opaque(Op::TypeSampledImage)]),
 ];
-
-const HANDLE: Pattern = any_of(&[INT.bits(&[32, 64]), INT32.lanes(&[2])]);

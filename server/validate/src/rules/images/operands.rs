@@ -1,111 +1,108 @@
 //! The optional operands of image instructions.
 
-use super::shapes::{Access, Action, FORMAT, plane_size, texel_of};
+use super::shapes::{Access, Action, FORMAT, has_levels, plane_size, texel_of};
 use super::types::{Texels, texels};
 use crate::rules::prelude::*;
 use crate::rules::synchronization::scopes::memory_scope;
 
 pub(super) fn image_operands<'a>(cx: &Cx<'a>, access: Access<'a>) -> Checked {
     let Access { inst, image, .. } = access;
-    let found = inst.find::<ImageOperands>();
-    let bits = found.map_or(ImageOperands::None, |(_, bits)| bits);
+    let (mask, bits) = match inst.find::<ImageOperands>() {
+        Some((mask, bits)) => (Some(mask), bits),
+        None => (None, ImageOperands::None),
+    };
     if image.multisampled == 1 && !bits.has(ImageOperands::Sample) {
         let message = format!(
             "{} is multisampled, so the `Sample` operand must say which sample",
             cx.show_arg(inst.required(0)?)
         );
-        return cx
-            .error(
-                code::IMAGE_OPERAND,
-                found.map_or(inst.into(), |(mask, _)| Place::from(mask)),
-                message,
-            )
-            .emit_and_stop();
+        let place = mask.map_or(inst.into(), Place::from);
+        return cx.error(code::IMAGE_OPERAND, place, message).emit_and_stop();
     }
-    if let Some((mask, _)) = found {
-        combination(cx, access, mask, bits)?;
-        let mut values = mask.following();
-        for row in
-            cx.grammar().kind(Kind::ImageOperands).decode(bits.0).filter(|row| row.value != 0)
-        {
-            let flag = ImageOperands(row.value);
-            if let Some(why) = misuse(cx, access, flag, bits) {
-                return cx
-                    .error(code::IMAGE_OPERAND, mask, format!("`{flag}` {why}"))
-                    .emit_and_stop();
-            }
-            for value in values.by_ref().take(row.parameters.len()) {
-                parameter(cx, access, flag, value)?;
-            }
-        }
+    if let Some(mask) = mask {
+        combination(cx, mask, bits)?;
+        environment(cx, access.action, mask, bits)?;
+        each_flag(cx, access, mask, bits)?;
     }
+    extended_texel(cx, access, bits)?;
     signedness(cx, access, bits)
 }
 
-/// The rules for the mask as a whole, and those of environments.
-fn combination<'a>(
-    cx: &Cx<'a>,
-    Access { action, .. }: Access<'a>,
-    mask: Arg<'a>,
-    bits: ImageOperands,
-) -> Checked {
-    let offsets = bits.0
-        & (ImageOperands::Offset
-            | ImageOperands::ConstOffset
-            | ImageOperands::ConstOffsets
-            | ImageOperands::Offsets)
-            .0;
-    if offsets.count_ones() > 1 {
-        let message = format!(
-            "there can be only one kind of offset, but this has `{}`",
-            ImageOperands(offsets)
-        );
+/// Checks each flag of the mask, and the operands that follow for it.
+fn each_flag<'a>(cx: &Cx<'a>, access: Access<'a>, mask: Arg<'a>, bits: ImageOperands) -> Checked {
+    if bits == ImageOperands::None {
+        return Ok(());
+    }
+    let mut values = mask.following();
+    for row in cx.grammar().kind(Kind::ImageOperands).decode(bits.0) {
+        let flag = ImageOperands(row.value);
+        if let Some(why) = misuse(cx, access, flag, bits) {
+            return cx.error(code::IMAGE_OPERAND, mask, format!("`{flag}` {why}")).emit_and_stop();
+        }
+        for value in values.by_ref().take(row.parameters.len()) {
+            parameter(cx, access, flag, value)?;
+        }
+    }
+    Ok(())
+}
+
+/// Refuses flags that exclude each other.
+fn combination(cx: &Cx<'_>, mask: Arg<'_>, bits: ImageOperands) -> Checked {
+    let every_offset = ImageOperands::Offset
+        | ImageOperands::ConstOffset
+        | ImageOperands::ConstOffsets
+        | ImageOperands::Offsets;
+    let offsets = ImageOperands(bits.0 & every_offset.0);
+    if offsets.0.count_ones() > 1 {
+        let message = format!("there can be only one kind of offset, but this has `{offsets}`");
         return cx.error(code::IMAGE_OPERAND, mask, message).emit_and_stop();
     }
     if bits.has(ImageOperands::Lod) && bits.has(ImageOperands::Grad) {
         let message = "`Lod` and `Grad` both give the level of detail; use one";
         return cx.error(code::IMAGE_OPERAND, mask, message).emit_and_stop();
     }
+    Ok(())
+}
+
+/// Refuses the flags that OpenCL or Vulkan lacks.
+fn environment(cx: &Cx<'_>, action: Action, mask: Arg<'_>, bits: ImageOperands) -> Checked {
     let refuse = |message: &str| cx.error(code::IMAGE_OPERAND, mask, message).by_target();
-    let may_offset = cx.options.before_hlsl_legalization || cx.options.allow_offset_texture_operand;
-    match action {
-        Action::Write if cx.target.is_opencl() => {
-            refuse("a write takes no image operands in OpenCL").emit_and_stop()
+    if cx.target.is_opencl() {
+        if action == Action::Write {
+            return refuse("a write takes no image operands in OpenCL").emit_and_stop();
         }
-        Action::Read | Action::Explicit
-            if cx.target.is_opencl() && bits.has(ImageOperands::ConstOffset) =>
-        {
-            refuse("OpenCL has no `ConstOffset`").emit_and_stop()
+        let reads = matches!(action, Action::Read | Action::Explicit);
+        if reads && bits.has(ImageOperands::ConstOffset) {
+            return refuse("OpenCL has no `ConstOffset`").emit_and_stop();
         }
-        _ if cx.is_vulkan()
-            && bits.has(ImageOperands::Offset)
-            && action != Action::Gather
-            && !may_offset =>
-        {
-            let help = "use `ConstOffset`, or `--allow-offset-texture-operand` for a device with \
-                `maintenance8`";
-            refuse("only a gather takes an `Offset` that is not constant")
-                .vuid("VUID-RuntimeSpirv-Offset-10213")
-                .help(help)
-                .emit_and_stop()
-        }
-        _ => Ok(()),
     }
+    let may_offset = action == Action::Gather
+        || cx.options.before_hlsl_legalization
+        || cx.options.allow_offset_texture_operand;
+    if cx.is_vulkan() && bits.has(ImageOperands::Offset) && !may_offset {
+        let help = "use `ConstOffset`, or `--allow-offset-texture-operand` for a device with \
+            `maintenance8`";
+        return refuse("only a gather takes an `Offset` that is not constant")
+            .vuid("VUID-RuntimeSpirv-Offset-10213")
+            .help(help)
+            .emit_and_stop();
+    }
+    Ok(())
 }
 
 /// Why a flag does not suit its instruction or its image, as a phrase that follows the flag's name.
 fn misuse(
     cx: &Cx<'_>,
-    Access { inst, action, image }: Access<'_>,
+    access: Access<'_>,
     flag: ImageOperands,
     bits: ImageOperands,
 ) -> Option<&'static str> {
+    let Access { inst, action, image } = access;
     let gathers_at_level = matches!(inst.op(), Op::ImageGather | Op::ImageSparseGather)
         && cx.has(Capability::ImageGatherBiasLodAMD);
     let stores_at_level =
         matches!(action, Action::Read | Action::Write) && cx.has(Capability::ImageReadWriteLodAMD);
-    let has_levels = matches!(image.dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
-    Some(match flag {
+    let why = match flag {
         ImageOperands::Bias if action != Action::Implicit && !gathers_at_level => {
             "is only for sampling with an implicit level of detail"
         }
@@ -122,7 +119,7 @@ fn misuse(
         ImageOperands::MinLod if action != Action::Implicit && !bits.has(ImageOperands::Grad) => {
             "needs an implicit level of detail, or `Grad`"
         }
-        ImageOperands::Bias | ImageOperands::Lod | ImageOperands::MinLod if !has_levels => {
+        ImageOperands::Bias | ImageOperands::Lod | ImageOperands::MinLod if !has_levels(image) => {
             "needs an image with levels: `1D`, `2D`, `3D` or `Cube`"
         }
         ImageOperands::Lod | ImageOperands::MinLod if image.multisampled != 0 => {
@@ -150,16 +147,18 @@ fn misuse(
             "needs `NonPrivateTexel` beside it"
         }
         _ => return None,
-    })
+    };
+    Some(why)
 }
 
 fn parameter<'a>(
     cx: &Cx<'a>,
-    Access { action, image, .. }: Access<'a>,
+    access: Access<'a>,
     flag: ImageOperands,
     value: Arg<'a>,
 ) -> Checked {
     const FOUR_OFFSETS: Pattern = array(&INT32.lanes(&[2]), &[4]);
+    let Access { action, image, .. } = access;
     let plane: &[u32] = match plane_size(image) {
         1 => &[1],
         2 => &[2],
@@ -188,47 +187,47 @@ fn parameter<'a>(
     Ok(())
 }
 
-/// `SignExtend` and `ZeroExtend` override the signedness of the sampled type, and the outcome must
-/// suit the format.
-fn signedness<'a>(
-    cx: &Cx<'a>,
-    Access { inst, image, .. }: Access<'a>,
-    bits: ImageOperands,
-) -> Checked {
-    let (texel_arg, texel) = texel_of(cx, inst)?;
-    for flag in [ImageOperands::SignExtend, ImageOperands::ZeroExtend]
-        .into_iter()
-        .filter(|&flag| bits.has(flag))
-    {
-        if !texel.scalar().or_poisoned()?.is_int()
-            || flag == ImageOperands::ZeroExtend && texel.is_signed()
-        {
-            let needed =
-                if flag == ImageOperands::ZeroExtend { "unsigned integers" } else { "integers" };
-            let is_enforced = cx.result_type(inst) == Some(texel);
-
-            cx.wrong_type(texel_arg, format!("a texel of {needed} with `{flag}`"))
+/// `SignExtend` and `ZeroExtend` are for integer texels, and the latter for unsigned ones.
+fn extended_texel<'a>(cx: &Cx<'a>, access: Access<'a>, bits: ImageOperands) -> Checked {
+    let (arg, texel) = texel_of(cx, access.inst)?;
+    for flag in [ImageOperands::SignExtend, ImageOperands::ZeroExtend] {
+        if !bits.has(flag) {
+            continue;
+        }
+        let needs_unsigned = flag == ImageOperands::ZeroExtend;
+        let is_int = texel.scalar().or_poisoned()?.is_int();
+        if !is_int || (needs_unsigned && texel.is_signed()) {
+            let needed = if needs_unsigned { "unsigned integers" } else { "integers" };
+            let is_enforced = cx.result_type(access.inst) == Some(texel);
+            cx.wrong_type(arg, format!("a texel of {needed} with `{flag}`"))
                 .tolerated_if(!is_enforced, departures::EXTENDED_TEXELS)
                 .emit();
         }
     }
-    let is_signed = bits.has(ImageOperands::SignExtend)
-        || !bits.has(ImageOperands::ZeroExtend) && image.sampled_type.is_signed();
+    Ok(())
+}
+
+/// `SignExtend` and `ZeroExtend` override the signedness of the sampled type, and the outcome must
+/// suit the format.
+fn signedness<'a>(cx: &Cx<'a>, access: Access<'a>, bits: ImageOperands) -> Checked {
+    let Access { inst, image, .. } = access;
     if !cx.is_vulkan() || !image.sampled_type.is_int() {
         return Ok(());
     }
-    let kind = texels(image.format);
-    if kind
-        .is_some_and(|(kind, _)| kind == if is_signed { Texels::Unsigned } else { Texels::Signed })
-    {
-        let found = if is_signed { "signed" } else { "unsigned" };
-        let message = format!(
-            "this accesses the texels as {found} integers, but their format is `{}`",
-            image.format
-        );
-        let error =
-            cx.error(code::IMAGE_KIND, inst.required(0)?, message).vuid(standalone!("Image-04965"));
-        return error.related(image.ty.inst.required(FORMAT)?, "the format").emit_and_stop();
-    }
-    Ok(())
+    let is_signed = bits.has(ImageOperands::SignExtend)
+        || (!bits.has(ImageOperands::ZeroExtend) && image.sampled_type.is_signed());
+    let found = match texels(image.format) {
+        Some(Texels::Unsigned) if is_signed => "signed",
+        Some(Texels::Signed) if !is_signed => "unsigned",
+        _ => return Ok(()),
+    };
+    let message = format!(
+        "this accesses the texels as {found} integers, but their format is `{}`",
+        image.format
+    );
+    let format = image.ty.inst.required(FORMAT)?;
+    cx.error(code::IMAGE_KIND, inst.required(0)?, message)
+        .vuid(standalone!("Image-04965"))
+        .related(format, "the format")
+        .emit_and_stop()
 }

@@ -8,37 +8,48 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::ImageSampleWeightedQCOM], COLOR, &[SAMPLED_IMAGE, F32_PAIR, SAMPLED_IMAGE]),
     advice(&[Op::ImageBoxFilterQCOM], COLOR, &[SAMPLED_IMAGE, F32_PAIR, F32_PAIR]),
     advice(BLOCK_MATCHES, COLOR, &[SAMPLED_IMAGE, INT_PAIR, SAMPLED_IMAGE, INT_PAIR, INT_PAIR]),
-    check(&[Op::ImageSampleWeightedQCOM], |cx, inst| {
-        marked(cx, inst.required(2)?, 0, Decoration::WeightTextureQCOM)
-    }),
+    check(&[Op::ImageSampleWeightedQCOM], weights),
     check(BLOCK_MATCHES, block_match),
     check(&[Op::Image], |cx, inst| ordinary_use(cx, inst.required(0)?)),
 ];
 
+pub(super) const COLOR: Pattern = NUMBER.lanes(&[4]);
 const F32_PAIR: Pattern = F32.lanes(&[2]);
-
 const INT_PAIR: Pattern = INT32.lanes(&[2]);
 
 #[rustfmt::skip]
 const BLOCK_MATCHES: &[Op] = &[
     Op::ImageBlockMatchSSDQCOM, Op::ImageBlockMatchSADQCOM, Op::ImageBlockMatchWindowSSDQCOM,
-    Op::ImageBlockMatchWindowSADQCOM,
-    Op::ImageBlockMatchGatherSSDQCOM, Op::ImageBlockMatchGatherSADQCOM,
+    Op::ImageBlockMatchWindowSADQCOM, Op::ImageBlockMatchGatherSSDQCOM,
+    Op::ImageBlockMatchGatherSADQCOM,
 ];
 
-/// What gives the image (`part` 0) or the sampler (1) of an operand.
-fn source<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize) -> Option<&'a Inst> {
+/// The two operands of `OpSampledImage`.
+#[derive(Clone, Copy)]
+enum Part {
+    Image = 0,
+    Sampler = 1,
+}
+
+/// The instruction that gives the image or the sampler of an operand.
+fn source<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: Part) -> Option<&'a Inst> {
     let def = cx.def_of(arg)?;
-    if def.op() == Op::SampledImage { cx.def_of(def.arg(part)?) } else { Some(def) }
+    if def.op() == Op::SampledImage { cx.def_of(def.arg(part as usize)?) } else { Some(def) }
+}
+
+/// The pointer that the image of an operand is loaded through.
+fn image_pointer<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<Arg<'a>> {
+    let def = source(cx, arg, Part::Image)?;
+    if def.op() == Op::Load { def.arg(0) } else { None }
 }
 
 /// The variable that the image of an operand is loaded from.
 pub(super) fn loaded_from<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Option<&'a Inst> {
-    origin(cx, source(cx, arg, 0).filter(|def| def.op() == Op::Load)?.arg(0)?)
+    origin(cx, image_pointer(cx, arg)?)
 }
 
 /// Image processing needs its textures and samplers to be declared for it.
-fn marked<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize, mark: Decoration) -> Checked {
+fn marked<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: Part, mark: Decoration) -> Checked {
     let load = source(cx, arg, part).or_missing()?;
     if load.op() != Op::Load {
         return cx
@@ -59,13 +70,19 @@ fn marked<'a>(cx: &Cx<'a>, arg: Arg<'a>, part: usize, mark: Decoration) -> Check
     Ok(())
 }
 
+fn weights<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [_texture, _coordinates, weights] = inst.required_args()?;
+    marked(cx, weights, Part::Image, Decoration::WeightTextureQCOM)
+}
+
 fn block_match<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let is_window =
         matches!(inst.op(), Op::ImageBlockMatchWindowSSDQCOM | Op::ImageBlockMatchWindowSADQCOM);
-    for arg in [inst.required(0)?, inst.required(2)?] {
-        marked(cx, arg, 0, Decoration::BlockMatchTextureQCOM)?;
+    let [target, _target_coordinates, reference] = inst.required_args()?;
+    for arg in [target, reference] {
+        marked(cx, arg, Part::Image, Decoration::BlockMatchTextureQCOM)?;
         if is_window {
-            marked(cx, arg, 1, Decoration::BlockMatchSamplerQCOM)?;
+            marked(cx, arg, Part::Sampler, Decoration::BlockMatchSamplerQCOM)?;
         }
     }
     Ok(())
@@ -81,12 +98,8 @@ pub(super) fn ordinary_use<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
                 | Decoration::BlockMatchSamplerQCOM
         )
     };
-
-    let variable =
-        source(cx, arg, 0).filter(|def| def.op() == Op::Load).and_then(|load| load.arg(0)?.id());
-    let Some(mark) = variable.and_then(|variable| cx.decorations(variable).find(is_mark)) else {
-        return Ok(());
-    };
+    let Some(variable) = image_pointer(cx, arg).and_then(Arg::id) else { return Ok(()) };
+    let Some(mark) = cx.decorations(variable).find(is_mark) else { return Ok(()) };
     let message = format!(
         "{} is only for image processing, so `{}` cannot take it",
         cx.show_arg(arg),
@@ -96,5 +109,3 @@ pub(super) fn ordinary_use<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
         .related(mark.arg, "it is declared so here")
         .emit_and_stop()
 }
-
-pub(super) const COLOR: Pattern = NUMBER.lanes(&[4]);

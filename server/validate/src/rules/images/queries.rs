@@ -2,16 +2,14 @@
 
 use super::derivatives::needs_derivatives;
 use super::processing::{COLOR, loaded_from, ordinary_use};
-use super::shapes::{DIM, MS, SAMPLED, coordinate, plane_size, unsuitable};
+use super::shapes::{DIM, MS, SAMPLED, coordinate, has_levels, layer_size, plane_size, unsuitable};
 use super::types::{IMAGE, SAMPLED_IMAGE};
 use crate::rules::prelude::*;
 
 #[rustfmt::skip]
 const QUERIES: &[Op] = &[
     Op::ImageQueryFormat, Op::ImageQueryOrder, Op::ImageQuerySizeLod, Op::ImageQuerySize,
-    Op::ImageQueryLod,
-    Op::ImageQueryLevels,
-    Op::ImageQuerySamples,
+    Op::ImageQueryLod, Op::ImageQueryLevels, Op::ImageQuerySamples,
 ];
 
 pub(super) const RULES: &[Rule] = &[
@@ -39,12 +37,11 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::FragmentFetchAMD], COLOR, &[ANY, INTS, INT]),
 ];
 
-fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let op = inst.op();
-    let arg = inst.required(0)?;
-    let image = cx.value(arg)?.image().or_poisoned()?;
+/// Requires the kind of image that a query is defined for.
+fn queried_image<'a>(cx: &Cx<'a>, arg: Arg<'a>, image: Image<'a>) -> Checked {
+    let op = arg.inst().op();
     let Image { dim, multisampled, sampled, .. } = image;
-    let has_levels = matches!(dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube);
+    let has_levels = has_levels(image);
     let of_levels = matches!(op, Op::ImageQuerySizeLod | Op::ImageQueryLod | Op::ImageQueryLevels);
     let of_size = op == Op::ImageQuerySize;
     let of_samples = op == Op::ImageQuerySamples;
@@ -60,7 +57,7 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .vuid(standalone!("OpImageQuerySizeLod-04659"))
             .emit_and_stop();
     }
-    if dim == Dim::TileImageDataEXT || of_size && dim == Dim::SubpassData {
+    if dim == Dim::TileImageDataEXT || (of_size && dim == Dim::SubpassData) {
         return unsuitable(cx, arg, DIM, "an image that is not an attachment").emit_and_stop();
     }
     if of_size && has_levels && multisampled == 0 && sampled == 1 {
@@ -73,42 +70,46 @@ fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if of_samples && multisampled != 1 {
         return unsuitable(cx, arg, MS, "a multisampled image").emit_and_stop();
     }
+    Ok(())
+}
 
+fn query<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [arg] = inst.required_args()?;
+    let image = cx.value(arg)?.image().or_poisoned()?;
+    queried_image(cx, arg, image)?;
     ordinary_use(cx, arg)?;
     if let Some(variable) = loaded_from(cx, arg)
         && variable.variable_class() == Some(StorageClass::TileAttachmentQCOM)
     {
-        let error = cx.error(
-            code::IMAGE_KIND,
-            arg,
-            format!("{} is a tile attachment, which cannot be queried", cx.show_arg(arg)),
-        );
-        return error
+        let message = format!("{} is a tile attachment, which cannot be queried", cx.show_arg(arg));
+        return cx
+            .error(code::IMAGE_KIND, arg, message)
             .vuid(standalone!("TileAttachmentQCOM-10697"))
             .related(variable.name_place(), "its variable")
             .emit_and_stop();
     }
-    match op {
-        Op::ImageQuerySize | Op::ImageQuerySizeLod => {
-            let count = if dim == Dim::Cube { 2 } else { plane_size(image) } + image.arrayed.min(1);
-            if cx.type_of_result(inst)?.lanes().or_unknown()? != count {
-                let needed = if count == 1 {
-                    "an integer".to_owned()
-                } else {
-                    format!("a vector of {count} integers")
-                };
-                return cx
-                    .wrong_type(inst.result_type_arg()?, format!("{needed} for {}", image.ty))
-                    .emit_and_stop();
-            }
-            Ok(())
-        }
+    match inst.op() {
+        Op::ImageQuerySize | Op::ImageQuerySizeLod => size_result(cx, inst, image),
         Op::ImageQueryLod => {
             coordinate(cx, inst.required(1)?, plane_size(image))?;
             needs_derivatives(cx, inst)
         }
         _ => Ok(()),
     }
+}
+
+/// A size has one component for each dimension of the image, or of a cube's face.
+fn size_result<'a>(cx: &Cx<'a>, inst: &'a Inst, image: Image<'a>) -> Checked {
+    let dimensions = if image.dim == Dim::Cube { 2 } else { plane_size(image) };
+    let count = dimensions + layer_size(image);
+    if cx.type_of_result(inst)?.lanes().or_unknown()? == count {
+        return Ok(());
+    }
+    let needed = match count {
+        1 => format!("an integer for {}", image.ty),
+        _ => format!("a vector of {count} integers for {}", image.ty),
+    };
+    cx.wrong_type(inst.result_type_arg()?, needed).emit_and_stop()
 }
 
 fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -119,12 +120,8 @@ fn attachment_read<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             return unsuitable(cx, arg, DIM, "a `TileImageDataEXT` image").emit_and_stop();
         }
         if cx.type_of_result(inst)?.scalar().or_poisoned()? != image.sampled_type {
-            return cx
-                .wrong_type(
-                    inst.result_type_arg()?,
-                    format!("a texel of {}, like those of the image", image.sampled_type),
-                )
-                .emit_and_stop();
+            let needed = format!("a texel of {}, like those of the image", image.sampled_type);
+            return cx.wrong_type(inst.result_type_arg()?, needed).emit_and_stop();
         }
     }
     cx.require_stage(inst, &[ExecutionModel::Fragment])

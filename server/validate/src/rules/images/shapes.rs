@@ -7,6 +7,7 @@ use crate::rules::prelude::*;
 pub(super) enum Action {
     /// Sampling at a level of detail that derivatives give.
     Implicit,
+    /// Sampling at a level of detail that `Lod` or `Grad` gives.
     Explicit,
     Gather,
     Fetch,
@@ -31,17 +32,24 @@ pub(super) fn plane_size(image: Image<'_>) -> u32 {
     }
 }
 
-/// The positions of the operands of `OpTypeImage`.
+/// The coordinates that choose a layer: 1 in an arrayed image, and else 0.
+pub(super) fn layer_size(image: Image<'_>) -> u32 {
+    image.arrayed.min(1)
+}
+
+/// Whether an image can have levels of detail.
+pub(super) fn has_levels(image: Image<'_>) -> bool {
+    matches!(image.dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Cube)
+}
+
+// The positions of the arguments of `OpTypeImage`.
+pub(super) const SAMPLED_TYPE: usize = 0;
 pub(super) const DIM: usize = 1;
-
+pub(super) const DEPTH: usize = 2;
 pub(super) const ARRAYED: usize = 3;
-
 pub(super) const MS: usize = 4;
-
 pub(super) const SAMPLED: usize = 5;
-
 pub(super) const FORMAT: usize = 6;
-
 pub(super) const QUALIFIER: usize = 7;
 
 /// Requires a coordinate of at least `least` components.
@@ -54,16 +62,19 @@ pub(super) fn coordinate<'a>(cx: &Cx<'a>, arg: Arg<'a>, least: u32) -> Checked {
     Ok(())
 }
 
-/// The type of the texel that an instruction gives or takes, and its operand.
+/// The operand that stands for the texel that an instruction gives or takes, and the texel's type.
 pub(super) fn texel_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked<(Arg<'a>, Ty<'a>)> {
     const SPARSE: Pattern = structure(&[INT, ANY]);
-    match inst.type_arg() {
-        None => Ok((inst.required(2)?, cx.value(inst.required(2)?)?)),
-        Some(result) if inst.name().starts_with("OpImageSparse") => {
-            Ok((result, cx.expect(result, &SPARSE)?.member(1).or_poisoned()?))
-        }
-        Some(result) => Ok((result, cx.type_of_result(inst)?)),
-    }
+    let Some(result) = inst.type_arg() else {
+        let [_image, _coordinates, written] = inst.required_args()?;
+        return Ok((written, cx.value(written)?));
+    };
+    let ty = if inst.name().starts_with("OpImageSparse") {
+        cx.expect(result, &SPARSE)?.member(1).or_poisoned()?
+    } else {
+        cx.type_of_result(inst)?
+    };
+    Ok((result, ty))
 }
 
 /// The error that the image in `arg` does not suit its instruction, which `needs` another operand

@@ -11,7 +11,7 @@ const UNIFIED: Pattern =
     pointer_in(&[StorageClass::DeviceOnlyALTERA, StorageClass::HostOnlyALTERA], &ANY);
 
 /// The opcodes from one to another, both included.
-const fn run<const N: usize>(first: Op, last: Op) -> [Op; N] {
+const fn opcode_range<const N: usize>(first: Op, last: Op) -> [Op; N] {
     assert!((last.0 - first.0) as usize + 1 == N);
     let mut ops = [first; N];
     let mut at = 0;
@@ -22,15 +22,15 @@ const fn run<const N: usize>(first: Op, last: Op) -> [Op; N] {
     ops
 }
 
-const INTEGER_FUNCTIONS: [Op; 12] = run(Op::UCountLeadingZerosINTEL, Op::USubSatINTEL);
-const FLOAT_ARITHMETIC: [Op; 4] = run(Op::ArbitraryFloatAddALTERA, Op::ArbitraryFloatDivALTERA);
-const FLOAT_COMPARISONS: [Op; 5] = run(Op::ArbitraryFloatGTALTERA, Op::ArbitraryFloatEQALTERA);
+const INTEGER_FUNCTIONS: [Op; 12] = opcode_range(Op::UCountLeadingZerosINTEL, Op::USubSatINTEL);
+const FLOAT_ARITHMETIC: [Op; 4] = opcode_range(Op::ArbitraryFloatAddALTERA, Op::ArbitraryFloatDivALTERA);
+const FLOAT_COMPARISONS: [Op; 5] = opcode_range(Op::ArbitraryFloatGTALTERA, Op::ArbitraryFloatEQALTERA);
 const FLOAT_CASTS: [Op; 4] =
-    run(Op::ArbitraryFloatSinCosPiALTERA, Op::ArbitraryFloatCastToIntALTERA);
-const FLOAT_FUNCTIONS: [Op; 28] = run(Op::ArbitraryFloatRecipALTERA, Op::ArbitraryFloatPowNINTEL);
-const FIXED_FUNCTIONS: [Op; 11] = run(Op::FixedSqrtALTERA, Op::FixedExpALTERA);
-const MOTION_TYPES: [Op; 12] = run(Op::TypeAvcImePayloadINTEL, Op::TypeAvcSicResultINTEL);
-const MOTION_ESTIMATION: [Op; 104] = run(
+    opcode_range(Op::ArbitraryFloatSinCosPiALTERA, Op::ArbitraryFloatCastToIntALTERA);
+const FLOAT_FUNCTIONS: [Op; 28] = opcode_range(Op::ArbitraryFloatRecipALTERA, Op::ArbitraryFloatPowNINTEL);
+const FIXED_FUNCTIONS: [Op; 11] = opcode_range(Op::FixedSqrtALTERA, Op::FixedExpALTERA);
+const MOTION_TYPES: [Op; 12] = opcode_range(Op::TypeAvcImePayloadINTEL, Op::TypeAvcSicResultINTEL);
+const MOTION_ESTIMATION: [Op; 104] = opcode_range(
     Op::SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL,
     Op::SubgroupAvcSicGetInterRawSadsINTEL,
 );
@@ -41,7 +41,7 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::ConvertFToBF16INTEL], BFLOAT_BITS, &[F32.lanes_of(RESULT)]),
     advice(&[Op::ConvertBF16ToFINTEL], F32.or_vector(), &[BFLOAT_BITS.lanes_of(RESULT)]),
     advice(&[Op::RoundFToTF32INTEL], F32.or_vector().or_cooperative(), ALL_SAME),
-    // A number of arbitrary precision travels in an integer, and literals say how to read it.
+    // An integer holds the bits of a number of arbitrary precision, and literals say how to read it.
     advice(&FLOAT_ARITHMETIC, INT, &[INT.repeated()]),
     advice(&FLOAT_COMPARISONS, BOOL, &[INT.repeated()]),
     advice(&FLOAT_CASTS, INTS, &[INT.repeated()]),
@@ -114,6 +114,7 @@ pub(super) const RULES: &[Rule] = &[
     ),
 ];
 
+/// Warns of the first operand that is not the result of an opcode.
 fn comes_from<'a>(cx: &Cx<'a>, args: impl IntoIterator<Item = Arg<'a>>, op: Op) -> Checked {
     for arg in args {
         cx.leniently(departures::VENDOR_INSTRUCTIONS, || cx.defined_by(arg, &[op]))?;
@@ -133,7 +134,7 @@ fn continues<'a>(cx: &Cx<'a>, inst: &'a Inst, first: Op) -> Checked {
         .emit_and_stop()
 }
 
-/// Conditions and values take turns.
+/// The operands are pairs of a condition and a value.
 fn alternatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     for (position, arg) in inst.args_from(0).enumerate() {
         let pattern = if position % 2 == 0 { BOOL.constant() } else { same(RESULT) };
@@ -145,16 +146,12 @@ fn alternatives<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn function_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let ty = cx.expect_result(inst, &POINTER)?;
     let [function] = inst.required_args()?;
-    let needed = cx
-        .ty(cx.defined_by(function, &[Op::Function])?.required(1)?.required_id()?)
-        .or_poisoned()?;
-    if ty.inst.arg(1).and_then(Arg::id) != Some(needed.id()) {
-        cx.wrong_type(
-            inst.result_type_arg()?,
-            format_args!("a pointer to {}", cx.show(needed.id())),
-        )
-        .defined(function)
-        .emit();
+    let [_control, function_type] = cx.defined_by(function, &[Op::Function])?.required_args()?;
+    let function_type = cx.declared_type(function_type)?.id();
+    let pointee = ty.inst.arg(1).and_then(Arg::id);
+    if pointee != Some(function_type) {
+        let needed = format!("a pointer to {}", cx.show(function_type));
+        cx.wrong_type(inst.result_type_arg()?, needed).defined(function).emit();
     }
     Ok(())
 }

@@ -1,18 +1,16 @@
 //! What only kernels have: asynchronous copies, pipes and device-side enqueue.
 
-use spvasm_grammar::StorageClass as S;
-
 use crate::rules::memory::pointers::TYPED;
 use crate::rules::prelude::*;
 
-fn is_pipe(ty: Ty<'_>, allowed: &[AccessQualifier]) -> bool {
-    ty.op() == Op::TypePipe && ty.inst.find().is_none_or(|(_, access)| allowed.contains(&access))
+fn is_pipe(ty: Ty<'_>, needed: AccessQualifier) -> bool {
+    ty.op() == Op::TypePipe && ty.inst.find().is_none_or(|(_, access)| needed == access)
 }
 
 const READ_PIPE: Pattern =
-    custom("a `ReadOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::ReadOnly]));
+    custom("a `ReadOnly` pipe", |ty| is_pipe(ty, AccessQualifier::ReadOnly));
 const WRITE_PIPE: Pattern =
-    custom("a `WriteOnly` pipe", |ty| is_pipe(ty, &[AccessQualifier::WriteOnly]));
+    custom("a `WriteOnly` pipe", |ty| is_pipe(ty, AccessQualifier::WriteOnly));
 const PIPE: Pattern = any_of(&[READ_PIPE, WRITE_PIPE]);
 const PACKET: Pattern = custom("a typed pointer in `Generic`", |ty| {
     ty.op() == Op::TypePointer && ty.storage() == Some(StorageClass::Generic)
@@ -31,7 +29,6 @@ const RANGE: Pattern = opaque(Op::TypeStruct);
 const COPIED: Pattern =
     pointer_in(&[StorageClass::Workgroup, StorageClass::CrossWorkgroup], &NUMBER.or_vector());
 
-#[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::GroupAsyncCopy], EVENT, &[SKIP, COPIED, pointer_to(&same(arg(1).pointee())),
         INT, INT, EVENT]),
@@ -83,7 +80,7 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::IsValidEvent], BOOL, &[DEVICE_EVENT]),
     advice(&[Op::SetUserEventStatus], SKIP, &[DEVICE_EVENT, INT32]),
     advice(&[Op::CaptureEventProfilingInfo], SKIP,
-        &[DEVICE_EVENT, INT, pointer_in(&[S::CrossWorkgroup], &ANY)]),
+        &[DEVICE_EVENT, INT, pointer_in(&[StorageClass::CrossWorkgroup], &ANY)]),
     advice(&[Op::GetDefaultQueue], QUEUE, &[]),
     advice(&[Op::BuildNDRange], RANGE, &[SIZES, same(arg(0)), same(arg(0))]),
 ];
@@ -119,7 +116,8 @@ fn invoked<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let Some(invoke) = inst.args_from(0).find(|arg| arg.role() == Some("Invoke")) else {
         return Ok(());
     };
-    if !cx.type_of_result(cx.defined_by(invoke, &[Op::Function])?)?.is_void() {
+    let function = cx.defined_by(invoke, &[Op::Function])?;
+    if !cx.type_of_result(function)?.is_void() {
         return cx.wrong_kind(invoke, "a function that returns nothing").emit_and_stop();
     }
     Ok(())

@@ -4,9 +4,10 @@ use super::chains::reaches;
 use super::heaps::loaded_descriptor;
 use super::memory_operands::{Direction, memory_operands};
 use super::narrow::bulk_move;
-use super::pointers::{accessed, origin};
+use super::pointers::{Pointer, accessed, origin};
 use crate::rules::prelude::*;
 use crate::rules::types::contents::{HOLDS_HANDLE, HOLDS_RUNTIME_ARRAY, contents};
+use crate::rules::values::shapes::differ;
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Load], load),
@@ -25,19 +26,19 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let result_arg = inst.result_type_arg()?;
     let ty = accessed(cx, pointer)?;
     let result = cx.type_of_result(inst)?;
-    if ty.op() == Op::TypePointer
-        && ty.pointee().or_poisoned()? != result
-        && !reaches(cx, pointer, result)
-    {
+    if ty.op() == Op::TypePointer {
         let held = ty.pointee().or_poisoned()?;
-        let needed = format!("{}, which {} points to", cx.show_type(held), cx.show_arg(pointer));
-        return cx
-            .wrong_type(result_arg, needed)
-            .defined(pointer)
-            .remedy(Remedy::ResultType(held.id()))
-            .emit_and_stop();
+        if held != result && !reaches(cx, pointer, result) {
+            let needed =
+                format!("{}, which {} points to", cx.show_type(held), cx.show_arg(pointer));
+            return cx
+                .wrong_type(result_arg, needed)
+                .defined(pointer)
+                .remedy(Remedy::ResultType(held.id()))
+                .emit_and_stop();
+        }
     }
-    memory_operands(cx, inst.arg(1), (pointer, ty), Direction::Read)?;
+    memory_operands(cx, inst.arg(1), Pointer { arg: pointer, ty }, Direction::Read)?;
     if result.is_array() || result.is_struct() {
         let is_sized =
             cx.options.before_hlsl_legalization || !contents(cx, result).has(HOLDS_RUNTIME_ARRAY);
@@ -47,17 +48,20 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         }
         bulk_move(cx, result_arg, result)?;
     }
-    match ty.storage().or_missing()? {
-        StorageClass::Output if cx.is_vulkan() => {
-            let Some(error) = cx.stage_error(pointer, "reading an output", |stage| {
-                stage != ExecutionModel::MeshEXT
-            }) else {
-                return Ok(());
-            };
-            error.vuid(standalone!("MeshEXT-07107")).emit_and_stop()
-        }
-        _ if result.is_scalar() || result.is_vector() => Ok(()),
-        _ => loaded_descriptor(cx, pointer, result),
+    if ty.storage().or_missing()? == StorageClass::Output && cx.is_vulkan() {
+        return readable_output(cx, pointer);
+    }
+    if result.is_scalar() || result.is_vector() {
+        return Ok(());
+    }
+    loaded_descriptor(cx, pointer, result)
+}
+
+fn readable_output(cx: &Cx<'_>, pointer: Arg<'_>) -> Checked {
+    let may_read = |stage| stage != ExecutionModel::MeshEXT;
+    match cx.stage_error(pointer, "reading an output", may_read) {
+        Some(error) => error.vuid(standalone!("MeshEXT-07107")).emit_and_stop(),
+        None => Ok(()),
     }
 }
 
@@ -75,7 +79,7 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             stored_type(cx, pointer, held, object)?;
         }
     }
-    memory_operands(cx, inst.arg(2), (pointer, ty), Direction::Write)?;
+    memory_operands(cx, inst.arg(2), Pointer { arg: pointer, ty }, Direction::Write)?;
     if value.is_array() || value.is_struct() {
         bulk_move(cx, object, value)?;
     }
@@ -127,20 +131,15 @@ pub(super) fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -
             cx.error(code::READ_ONLY, pointer, message).defined(pointer).emit_and_stop()
         }
         StorageClass::HitAttributeKHR => {
-            let writes =
+            let may_write =
                 |stage| !matches!(stage, ExecutionModel::AnyHitKHR | ExecutionModel::ClosestHitKHR);
-            let error = cx.stage_error(pointer, "writing a hit attribute", writes);
-            match error {
+            match cx.stage_error(pointer, "writing a hit attribute", may_write) {
                 Some(error) => error.vuid(standalone!("HitAttributeKHR-04703")).emit_and_stop(),
                 None => Ok(()),
             }
         }
         StorageClass::Uniform if cx.is_vulkan() => {
-            let variable = origin(cx, pointer).filter(|def| def.op() == Op::Variable);
-            let block = variable.and_then(|variable| {
-                cx.decoration(cx.variable_type(variable)?.unarrayed()?.id(), Decoration::Block)
-            });
-            let Some(block) = block else { return Ok(()) };
+            let Some(block) = block_decoration(cx, pointer) else { return Ok(()) };
             let message = format!(
                 "{} points into a uniform buffer, which is read-only",
                 cx.show_arg(pointer)
@@ -153,16 +152,30 @@ pub(super) fn writable<'a>(cx: &Cx<'a>, pointer: Arg<'a>, class: StorageClass) -
     }
 }
 
-/// Whether two structs have as many members, at no different offsets, as `--relax-struct-store`
-/// asks.
+/// The `Block` decoration of the variable that a pointer points into.
+fn block_decoration<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Decorated<'a>> {
+    let variable = origin(cx, pointer)?;
+    if variable.op() != Op::Variable {
+        return None;
+    }
+    let block = cx.variable_type(variable)?.unarrayed()?;
+    cx.decoration(block.id(), Decoration::Block)
+}
+
+/// The `Offset` of each member of a struct, where it has one.
+fn member_offsets(ty: Ty<'_>) -> impl Iterator<Item = Option<u32>> {
+    ty.module.member_decorations(ty).into_iter().map(|decorations| {
+        let offset = decorations.iter().find(|found| found.decoration == Decoration::Offset)?;
+        offset.word()
+    })
+}
+
+/// Whether `--relax-struct-store` takes one struct for another: they have equally many members,
+/// and the offsets that both state agree.
 fn have_same_offsets<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
-    let offset = |all: Vec<Decorated<'a>>| {
-        all.iter().find(|found| found.decoration == Decoration::Offset)?.word()
-    };
-    let offsets = |ty: Ty<'a>| ty.module.member_decorations(ty).into_iter().map(offset);
-    let clash = |pair| matches!(pair, (Some(one), Some(other)) if one != other);
-    one.is_struct()
-        && other.is_struct()
-        && one.count() == other.count()
-        && !offsets(one).zip(offsets(other)).any(clash)
+    if !one.is_struct() || !other.is_struct() || one.count() != other.count() {
+        return false;
+    }
+    let mut pairs = member_offsets(one).zip(member_offsets(other));
+    !pairs.any(|(one, other)| differ(one, other))
 }

@@ -26,7 +26,21 @@ pub(super) const RULES: &[Rule] = &[
 /// Whether a pointer comes from a chain that reaches `ty`. If its type says otherwise, the chain
 /// has the error.
 pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
-    cx.def_of(pointer).and_then(|chain| Chain::of(cx.module, chain)?.path().last()) == Some(ty)
+    let chain = cx.def_of(pointer).and_then(|def| Chain::of(cx.module, def));
+    chain.is_some_and(|chain| chain.path().last() == Some(ty))
+}
+
+/// The first pointer type with a storage class and a pointee.
+fn find_pointer_type<'a>(cx: &Cx<'a>, class: StorageClass, pointee: Ty<'a>) -> Option<Id> {
+    let search = || {
+        let mut pointers = cx.all(Op::TypePointer).iter().filter_map(|def| Ty::new(cx.module, def));
+        let found = pointers.find(|ty| ty.storage() == Some(class) && ty.pointee() == Some(pointee));
+        found.map(Ty::id)
+    };
+    // Without the memo, a type that is wrong in many places would be searched for at each of them.
+    cx.memo(|known: &mut FxHashMap<(StorageClass, Id), Option<Id>>| {
+        *known.entry((class, pointee.id())).or_insert_with(search)
+    })
 }
 
 fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -39,20 +53,8 @@ fn typed_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if result.pointee().or_poisoned()? != reached || result.storage().or_missing()? != class {
         let needed =
             format!("a pointer in `{class}` to {}, which the indexes reach", cx.show_type(reached));
-        let is_right = |ty: &Ty<'a>| ty.storage() == Some(class) && ty.pointee() == Some(reached);
-        // A type that is wrong in many places would search the list for each of them.
-        let right = cx.memo(|known: &mut FxHashMap<(StorageClass, Id), Option<Id>>| {
-            let search = || {
-                cx.all(Op::TypePointer)
-                    .iter()
-                    .filter_map(|def| Ty::new(cx.module, def))
-                    .find(is_right)
-                    .map(Ty::id)
-            };
-            *known.entry((class, reached.id())).or_insert_with(search)
-        });
         let mut error = cx.wrong_type(result_arg, needed).defined(base);
-        if let Some(right) = right {
+        if let Some(right) = find_pointer_type(cx, class, reached) {
             error = error.remedy(Remedy::ResultType(right));
         }
         return error.emit_and_stop();
@@ -75,10 +77,9 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .defined(base)
             .emit_and_stop();
     }
-    // The elements of an array of blocks are separate buffers, so there are no bytes to see another
-    // way.
-    let actual = held_by(cx, base);
-    if let Some(actual) = actual
+    // The elements of an array of blocks are separate buffers, so the array has no bytes of its own
+    // to read as another type.
+    if let Some(actual) = held_by(cx, base)
         && actual != view
         && (is_block_array(view) || is_block_array(actual))
     {
@@ -86,9 +87,8 @@ fn untyped_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             "an array of blocks cannot be reinterpreted, but {} points to {actual}, not to {view}",
             cx.show_arg(base)
         );
-        let is_sized =
-            [view, actual].iter().any(|&ty| ty.op() == Op::TypeArray && is_block_array(ty));
-
+        let is_sized_block_array = |ty: Ty<'_>| ty.op() == Op::TypeArray && is_block_array(ty);
+        let is_sized = is_sized_block_array(view) || is_sized_block_array(actual);
         cx.error(code::ACCESS_CHAIN, view_arg, message)
             .tolerated_if(!is_sized, departures::RUNTIME_BLOCK_ARRAY_VIEWS)
             .defined(base)
@@ -117,34 +117,48 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Check
         let message = format!("this chain has {count} indexes, but the limit is {limit}");
         return cx.error(code::ACCESS_CHAIN, inst, message).emit_and_stop();
     }
-    indexes.try_fold(start, |ty, index| {
-        let index_type = cx.value(index)?;
-        if !index_type.is_int() {
-            return cx.wrong_type(index, "an integer scalar").emit_and_stop();
-        }
-        if ty.is_struct() {
-            return member(cx, ty, index);
-        }
-        if !ty.has_element() || ty.op() == Op::TypeTensorARM {
-            let message = format!(
-                "the chain has reached {ty}, which has no parts for {} to select",
-                cx.show_arg(index)
-            );
-            return cx.error(code::ACCESS_CHAIN, index, message).defined(base).emit_and_stop();
-        }
-        if index_type.is_signed()
-            && has_logical_pointers(cx)
-            && is_logical(pointer)
-            && let Some(value @ ..0) = cx.signed_int_at(index)
-        {
-            let message = format!(
-                "{} is {value}, but an index into a logical pointer cannot be negative",
-                cx.show_arg(index)
-            );
-            return cx.error(code::ACCESS_CHAIN, index, message).defined(index).emit_and_stop();
-        }
-        ty.element().or_poisoned()
-    })
+    let mut reached = start;
+    for index in indexes {
+        reached = select_part(cx, base, pointer, reached, index)?;
+    }
+    Ok(reached)
+}
+
+/// The part of `ty` that one index selects, in a chain whose `base` has the type `pointer`.
+fn select_part<'a>(
+    cx: &Cx<'a>,
+    base: Arg<'a>,
+    pointer: Ty<'a>,
+    ty: Ty<'a>,
+    index: Arg<'a>,
+) -> Checked<Ty<'a>> {
+    let index_type = cx.value(index)?;
+    if !index_type.is_int() {
+        return cx.wrong_type(index, "an integer scalar").emit_and_stop();
+    }
+    if ty.is_struct() {
+        return member(cx, ty, index);
+    }
+    if !ty.has_element() || ty.op() == Op::TypeTensorARM {
+        let message = format!(
+            "the chain has reached {ty}, which has no parts for {} to select",
+            cx.show_arg(index)
+        );
+        return cx.error(code::ACCESS_CHAIN, index, message).defined(base).emit_and_stop();
+    }
+    if index_type.is_signed()
+        && has_logical_pointers(cx)
+        && is_logical(pointer)
+        && let Some(value) = cx.signed_int_at(index)
+        && value < 0
+    {
+        let message = format!(
+            "{} is {value}, but an index into a logical pointer cannot be negative",
+            cx.show_arg(index)
+        );
+        return cx.error(code::ACCESS_CHAIN, index, message).defined(index).emit_and_stop();
+    }
+    ty.element().or_poisoned()
 }
 
 fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Checked<Ty<'a>> {
@@ -154,9 +168,9 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Checked<Ty<'a>> {
             .related(ty.inst.name_place(), "it selects a member of this")
             .emit_and_stop();
     }
-    let value = cx.constant(index.required_id()?).or_unknown()?.integer().or_unknown()?;
+    let value = cx.signed_int_at(index).or_unknown()?;
     let count = ty.count().or_unknown()?;
-    let Some(at) = u64::try_from(value).ok().filter(|&at| at < count) else {
+    if value < 0 || value >= i128::from(count) {
         let members = counted(count as usize, "member");
         let message =
             format!("{} is {value}, but {} has {members}", cx.show_arg(index), cx.show(ty.id()));
@@ -164,45 +178,41 @@ fn member<'a>(cx: &Cx<'a>, ty: Ty<'a>, index: Arg<'a>) -> Checked<Ty<'a>> {
             .error(code::ACCESS_CHAIN, index, message)
             .related(ty.inst.name_place(), "the struct")
             .emit_and_stop();
-    };
-    ty.member(at).or_poisoned()
+    }
+    ty.member(value as u64).or_poisoned()
 }
 
+/// Vulkan's limits on the base of a chain with an `Element` operand.
+fn vulkan_element_base(cx: &Cx<'_>, base: Arg<'_>, class: StorageClass) -> Checked {
+    let op = base.inst().op();
+    let (needed, vuid) = match class {
+        StorageClass::PhysicalStorageBuffer => return Ok(()),
+        StorageClass::Workgroup => (Capability::VariablePointers, standalone!("Base-07651")),
+        StorageClass::StorageBuffer => {
+            (Capability::VariablePointersStorageBuffer, standalone!("Base-07652"))
+        }
+        _ => {
+            let message =
+                format!("`{op}` is for `Workgroup` and storage buffers, but its base is in `{class}`");
+            let error = cx.error(code::STORAGE_CLASS, base, message);
+            return error.vuid(standalone!("Base-07650")).emit_and_stop();
+        }
+    };
+    let what = format_args!("an `{op}` that takes a pointer into `{class}`");
+    match cx.capability_error(&[needed], base, what) {
+        Some(error) => error.vuid(vuid).emit_and_stop(),
+        None => Ok(()),
+    }
+}
+
+/// Checks the `Element` operand, which steps from the base to a neighbour in an array.
 fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Checked {
     let inst = element.inst();
     let class = pointer.storage().or_missing()?;
     let base = base_of(inst).or_missing()?;
     cx.expect(element, &INT)?;
-    let needed = if class == StorageClass::Workgroup {
-        Capability::VariablePointers
-    } else {
-        Capability::VariablePointersStorageBuffer
-    };
-    let what = format_args!("an `{}` that takes a pointer into `{class}`", inst.op());
-
     if cx.is_vulkan() {
-        let vuid = match class {
-            StorageClass::Workgroup => standalone!("Base-07651"),
-            StorageClass::StorageBuffer => standalone!("Base-07652"),
-            _ => standalone!("Base-07650"),
-        };
-        if !matches!(
-            class,
-            StorageClass::Workgroup
-                | StorageClass::StorageBuffer
-                | StorageClass::PhysicalStorageBuffer
-        ) {
-            let message = format!(
-                "`{}` is for `Workgroup` and storage buffers, but its base is in `{class}`",
-                inst.op()
-            );
-            return cx.error(code::STORAGE_CLASS, base, message).vuid(vuid).emit_and_stop();
-        }
-        if class != StorageClass::PhysicalStorageBuffer
-            && let Some(error) = cx.capability_error(&[needed], base, what)
-        {
-            return error.vuid(vuid).emit_and_stop();
-        }
+        vulkan_element_base(cx, base, class)?;
     }
     if start.is_block() && cx.int_at(element).is_some_and(|step| step != 0) {
         let message = format!(
@@ -211,19 +221,17 @@ fn element<'a>(cx: &Cx<'a>, element: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) ->
         );
         return cx.error(code::ACCESS_CHAIN, element, message).emit_and_stop();
     }
-    let is_laid_out = matches!(
-        class,
+    let is_laid_out = match class {
         StorageClass::Uniform
-            | StorageClass::StorageBuffer
-            | StorageClass::PhysicalStorageBuffer
-            | StorageClass::PushConstant
-    ) || class == StorageClass::Workgroup
-        && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
-
+        | StorageClass::StorageBuffer
+        | StorageClass::PhysicalStorageBuffer
+        | StorageClass::PushConstant => true,
+        StorageClass::Workgroup => cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+        _ => false,
+    };
     let has_stride = || {
-        [Decoration::ArrayStride, Decoration::ArrayStrideIdEXT]
-            .iter()
-            .any(|&one| cx.has_decoration(pointer.id(), one))
+        cx.has_decoration(pointer.id(), Decoration::ArrayStride)
+            || cx.has_decoration(pointer.id(), Decoration::ArrayStrideIdEXT)
     };
     if is_laid_out && cx.has(Capability::Shader) && !has_stride() {
         let message = format!(
@@ -276,34 +284,33 @@ fn raw_chain<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let first = inst.required(0)?;
+    // The untyped instruction has the struct's type first, and then the operands of the typed one.
     let is_typed = inst.op() == Op::ArrayLength;
-    let (pointer, member) =
-        if is_typed { (first, inst.required(1)?) } else { (inst.required(1)?, inst.required(2)?) };
+    let first = inst.required(0)?;
+    let pointer = if is_typed { first } else { inst.required(1)? };
+    let member = pointer.required_next()?;
     let pointer_type = cx.value(pointer)?;
-    let block = if is_typed { pointer_type.pointee().or_poisoned() } else { cx.named_type(first) }?;
+    let block = if is_typed { pointer_type.pointee().or_poisoned()? } else { cx.named_type(first)? };
     if !block.is_struct() {
-        return cx
-            .wrong_type(first, if is_typed { "a pointer to a struct" } else { "a struct" })
-            .emit_and_stop();
+        let needed = if is_typed { "a pointer to a struct" } else { "a struct" };
+        return cx.wrong_type(first, needed).emit_and_stop();
     }
-    let name = || cx.show(block.id());
-    let last = block.members().next_back();
-    if last.is_none() || last.or_missing()?.or_missing()?.op() != Op::TypeRuntimeArray {
-        let message = format!("{} does not end in a runtime array", name());
+    let ends_in_runtime_array = match block.members().next_back() {
+        Some(last) => last.or_poisoned()?.op() == Op::TypeRuntimeArray,
+        None => false,
+    };
+    if !ends_in_runtime_array {
+        let message = format!("{} does not end in a runtime array", cx.show(block.id()));
         return cx
             .error(code::OPERAND_TYPE, first, message)
             .related(block.inst.name_place(), "the struct")
             .emit_and_stop();
     }
-    let at = block.count().or_unknown()? - 1;
-    if u64::from(member.required_word()?) != at {
-        let error = cx.error(
-            code::ACCESS_CHAIN,
-            member,
-            format!("the runtime array of {} is member {at}", name()),
-        );
-        return error.remedy(Remedy::Replace(at.to_string())).emit_and_stop();
+    let last = block.count().or_unknown()? - 1;
+    if u64::from(member.required_word()?) != last {
+        let message = format!("the runtime array of {} is member {last}", cx.show(block.id()));
+        let error = cx.error(code::ACCESS_CHAIN, member, message);
+        return error.remedy(Remedy::Replace(last.to_string())).emit_and_stop();
     }
     let is_uniform = cx.is_vulkan()
         && pointer_type.storage().or_missing()? == StorageClass::Uniform

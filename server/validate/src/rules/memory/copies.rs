@@ -2,7 +2,8 @@
 
 use super::access::writable;
 use super::memory_operands::{Direction, memory_operands};
-use super::narrow::{bulk_move, granule};
+use super::narrow::{bulk_move, smallest_access};
+use super::pointers::Pointer;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
@@ -13,17 +14,17 @@ pub(super) const RULES: &[Rule] = &[
 
 fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [target, source] = inst.required_args()?;
-    let to = cx.value(target)?;
-    let from = cx.value(source)?;
+    let target = Pointer { arg: target, ty: cx.value(target)? };
+    let source = Pointer { arg: source, ty: cx.value(source)? };
     if inst.op() == Op::CopyMemory {
-        copied_type(cx, (target, to), (source, from))?;
+        copied_type(cx, target, source)?;
     } else {
-        copied_size(cx, inst.required(2)?, [to, from])?;
+        copied_size(cx, inst.required(2)?, [target.ty, source.ty])?;
     }
     // `spirv-val` holds each mask to the storage classes of both pointers.
     let both_ends = |mask, direction| {
-        memory_operands(cx, mask, (target, to), direction)?;
-        memory_operands(cx, mask, (source, from), direction)
+        memory_operands(cx, mask, target, direction)?;
+        memory_operands(cx, mask, source, direction)
     };
     let mut masks = inst.args_from(2).filter(|arg| arg.kind() == Kind::MemoryAccess);
     let first = masks.next();
@@ -38,37 +39,33 @@ fn copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         both_ends(first, Direction::Both)?;
     }
     if inst.op() == Op::CopyMemory
-        && let Some(ty) = to.pointee()
+        && let Some(ty) = target.ty.pointee()
     {
-        bulk_move(cx, target, ty)?;
+        bulk_move(cx, target.arg, ty)?;
     }
-    let class = to.storage().or_missing()?;
-    cx.leniently(departures::COPY_TARGET, || writable(cx, target, class))
+    let class = target.ty.storage().or_missing()?;
+    cx.leniently(departures::COPY_TARGET, || writable(cx, target.arg, class))
 }
 
-fn copied_type<'a>(
-    cx: &Cx<'a>,
-    (target, to): (Arg<'a>, Ty<'a>),
-    (source, from): (Arg<'a>, Ty<'a>),
-) -> Checked {
-    if let Some((end, _)) = [(target, to), (source, from)]
-        .into_iter()
-        .find(|(_, ty)| ty.pointee().is_some_and(Ty::is_void))
-    {
-        return cx.wrong_type(end, "a pointer to something with a size").emit_and_stop();
+fn copied_type<'a>(cx: &Cx<'a>, target: Pointer<'a>, source: Pointer<'a>) -> Checked {
+    for end in [target, source] {
+        if end.ty.pointee().is_some_and(Ty::is_void) {
+            return cx.wrong_type(end.arg, "a pointer to something with a size").emit_and_stop();
+        }
     }
-    match (to.op(), from.op()) {
-        (Op::TypePointer, Op::TypePointer)
-            if to.pointee().or_poisoned()? != from.pointee().or_poisoned()? =>
-        {
-            let held = to.pointee().or_poisoned()?;
-            cx.wrong_type(source, format!("a pointer to {}", cx.show_type(held)))
-                .related(target, format!("this points to {held}"))
+    match (target.ty.op(), source.ty.op()) {
+        (Op::TypePointer, Op::TypePointer) => {
+            let held = target.ty.pointee().or_poisoned()?;
+            if source.ty.pointee().or_poisoned()? == held {
+                return Ok(());
+            }
+            cx.wrong_type(source.arg, format!("a pointer to {}", cx.show_type(held)))
+                .related(target.arg, format!("this points to {held}"))
                 .emit_and_stop()
         }
         (Op::TypeUntypedPointerKHR, Op::TypeUntypedPointerKHR) => cx
-            .wrong_type(source, "a typed pointer")
-            .related(target, "this is untyped too")
+            .wrong_type(source.arg, "a typed pointer")
+            .related(target.arg, "this is untyped too")
             .help("`OpCopyMemorySized` takes two untyped pointers")
             .emit_and_stop(),
         _ => Ok(()),
@@ -88,10 +85,10 @@ fn copied_size<'a>(cx: &Cx<'a>, size: Arg<'a>, ends: [Ty<'a>; 2]) -> Checked {
         return Ok(());
     }
     for class in ends.into_iter().filter_map(Ty::storage) {
-        let granule = granule(cx, class);
-        if bytes % i128::from(granule) != 0 {
+        let step = smallest_access(cx, class);
+        if bytes % i128::from(step) != 0 {
             let message = format!(
-                "{} is {bytes}, but `{class}` is accessed {granule} bytes at a time",
+                "{} is {bytes}, but `{class}` is accessed {step} bytes at a time",
                 cx.show_arg(size)
             );
             return cx

@@ -64,10 +64,8 @@ pub(super) fn loaded_descriptor<'a>(cx: &Cx<'a>, pointer: Arg<'a>, loaded: Ty<'a
     if !cx.is_vulkan() || !cx.has(Capability::DescriptorHeapEXT) {
         return Ok(());
     }
-    if matches!(
-        cx.value(pointer)?.storage().or_missing()?,
-        StorageClass::Function | StorageClass::Private
-    ) {
+    let class = cx.value(pointer)?.storage().or_missing()?;
+    if matches!(class, StorageClass::Function | StorageClass::Private) {
         return Ok(());
     }
     let (heap, vuid) = match loaded.op() {

@@ -3,42 +3,45 @@
 use crate::rules::prelude::*;
 use crate::rules::types::contents::{HOLDS_FLOAT16, HOLDS_INT8, HOLDS_INT16, contents};
 
-/// The capabilities with which a storage class holds 8-bit and 16-bit numbers.
-fn storage_capabilities(class: StorageClass) -> [Option<Capability>; 2] {
+/// The capability with which a storage class holds 8-bit numbers.
+fn storage_of_8_bits(class: StorageClass) -> Option<Capability> {
     match class {
         StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
-            [Some(Capability::StorageBuffer8BitAccess), Some(Capability::StorageBuffer16BitAccess)]
+            Some(Capability::StorageBuffer8BitAccess)
         }
-        StorageClass::Uniform => [
-            Some(Capability::UniformAndStorageBuffer8BitAccess),
-            Some(Capability::UniformAndStorageBuffer16BitAccess),
-        ],
-        StorageClass::PushConstant => {
-            [Some(Capability::StoragePushConstant8), Some(Capability::StoragePushConstant16)]
+        StorageClass::Uniform => Some(Capability::UniformAndStorageBuffer8BitAccess),
+        StorageClass::PushConstant => Some(Capability::StoragePushConstant8),
+        StorageClass::Workgroup => Some(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR),
+        _ => None,
+    }
+}
+
+/// The capability with which a storage class holds 16-bit numbers.
+fn storage_of_16_bits(class: StorageClass) -> Option<Capability> {
+    match class {
+        StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
+            Some(Capability::StorageBuffer16BitAccess)
         }
-        StorageClass::Workgroup => [
-            Some(Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR),
-            Some(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR),
-        ],
-        StorageClass::Input | StorageClass::Output => {
-            [None, Some(Capability::StorageInputOutput16)]
-        }
-        _ => [None, None],
+        StorageClass::Uniform => Some(Capability::UniformAndStorageBuffer16BitAccess),
+        StorageClass::PushConstant => Some(Capability::StoragePushConstant16),
+        StorageClass::Workgroup => Some(Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR),
+        StorageClass::Input | StorageClass::Output => Some(Capability::StorageInputOutput16),
+        _ => None,
     }
 }
 
 /// The fewest bytes that a shader can access in a storage class.
-pub(super) fn granule(cx: &Cx<'_>, class: StorageClass) -> u32 {
-    let storage = if class == StorageClass::PhysicalStorageBuffer {
-        [None, None]
-    } else {
-        storage_capabilities(class)
+pub(super) fn smallest_access(cx: &Cx<'_>, class: StorageClass) -> u32 {
+    let has_storage = |storage: Option<Capability>| {
+        class != StorageClass::PhysicalStorageBuffer && storage.is_some_and(|it| cx.has(it))
     };
-    let mut sizes = storage.into_iter().zip([(Capability::Int8, 1), (Capability::Int16, 2)]);
-    let found = sizes.find(|&(storage, (full, _))| {
-        cx.has(full) || storage.is_some_and(|storage| cx.has(storage))
-    });
-    found.map_or(4, |(_, (_, bytes))| bytes)
+    if cx.has(Capability::Int8) || has_storage(storage_of_8_bits(class)) {
+        1
+    } else if cx.has(Capability::Int16) || has_storage(storage_of_16_bits(class)) {
+        2
+    } else {
+        4
+    }
 }
 
 /// The capabilities that a shader lacks to compute with all of a type.
@@ -62,30 +65,28 @@ pub(super) fn allocation<'a>(
     class: StorageClass,
     ty: Ty<'a>,
 ) -> Checked {
-    for full in lacking(cx, ty) {
-        let is_storage_buffer = class == StorageClass::Uniform
+    for arithmetic in lacking(cx, ty) {
+        let is_buffer_block = class == StorageClass::Uniform
             && cx.has_decoration(ty.unarrayed().or_poisoned()?.id(), Decoration::BufferBlock);
-        let [for_8_bits, for_16_bits] = storage_capabilities(if is_storage_buffer {
-            StorageClass::StorageBuffer
-        } else {
-            class
-        });
-        let (storage, bits) =
-            if full == Capability::Int8 { (for_8_bits, 8) } else { (for_16_bits, 16) };
+        let counts_as = if is_buffer_block { StorageClass::StorageBuffer } else { class };
+        let is_byte = arithmetic == Capability::Int8;
+        let storage =
+            if is_byte { storage_of_8_bits(counts_as) } else { storage_of_16_bits(counts_as) };
+        let bits = if is_byte { 8 } else { 16 };
         let what = format_args!("holding {bits}-bit numbers in `{class}`");
         match storage {
-            Some(storage) => cx.require(&[storage, full], arg, what)?,
-            None => cx.require(&[full], arg, what)?,
+            Some(storage) => cx.require(&[storage, arithmetic], arg, what)?,
+            None => cx.require(&[arithmetic], arg, what)?,
         }
     }
     Ok(())
 }
 
-/// Requires that a type, which `arg` gives, can be moved by a copy, or by a load or a store of more
-/// than a matrix.
+/// Requires that a type, which `arg` gives, can be moved whole: by `OpCopyMemory`, or by loading or
+/// storing an array or a struct.
 pub(super) fn bulk_move<'a>(cx: &Cx<'a>, arg: Arg<'a>, ty: Ty<'a>) -> Checked {
-    for full in lacking(cx, ty) {
-        cx.require(&[full], arg, format_args!("`{}` of {ty}", arg.inst().op()))?;
+    for arithmetic in lacking(cx, ty) {
+        cx.require(&[arithmetic], arg, format_args!("`{}` of {ty}", arg.inst().op()))?;
     }
     Ok(())
 }

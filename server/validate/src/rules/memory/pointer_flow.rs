@@ -36,11 +36,12 @@ impl Facts {
     fn join(self, other: Facts) -> Facts {
         let mut roots = self.roots.into_iter().chain(other.roots).flatten();
         let first = roots.next();
+        let second = roots.find(|&root| Some(root) != first);
         Facts {
             is_variable: self.is_variable || other.is_variable,
             in_matrix: self.in_matrix.or(other.in_matrix),
             block_array: self.block_array.or(other.block_array),
-            roots: [first, roots.find(|&root| Some(root) != first)],
+            roots: [first, second],
         }
     }
 }
@@ -58,10 +59,33 @@ fn holds_pointer(cx: &Cx<'_>, id: Id) -> bool {
     cx.type_of(id).is_some_and(|ty| contents(cx, ty).has(HOLDS_LOGICAL_POINTER))
 }
 
+/// An operand's value, if that holds a pointer.
+fn pointer_value(cx: &Cx<'_>, arg: Arg<'_>) -> Option<Node> {
+    let id = arg.id()?;
+    if holds_pointer(cx, id) { Some(Node::Value(id)) } else { None }
+}
+
+/// The variable that a load or a store accesses.
+fn accessed_variable(cx: &Cx<'_>, access: &Inst) -> Option<Node> {
+    let variable = origin(cx, access.arg(0)?)?;
+    Some(Node::Stored(variable.result()?))
+}
+
+fn enclosing_function(cx: &Cx<'_>, inst: &Inst) -> Checked<Id> {
+    cx.function_at(inst.key()).or_missing()?.header(cx.db()).result_id()
+}
+
+/// That pointers get from one node to another.
+#[derive(PartialEq, Eq)]
+struct Link {
+    from: Node,
+    to: Node,
+}
+
 /// What one chunk does with pointers.
 #[derive(Default, PartialEq, Eq)]
 struct Moves {
-    links: Vec<(Node, Node)>,
+    links: Vec<Link>,
     /// The results that hold pointers, each with what its own instruction tells.
     results: Vec<(Id, Facts)>,
     /// The results of access chains, which point to a part of what their base points to.
@@ -71,65 +95,95 @@ struct Moves {
 }
 
 impl Moves {
-    /// `parameter` is the instruction's position, if it is one.
+    /// `parameter` is the instruction's position among its function's parameters, if it is one.
     fn add<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, parameter: usize) -> Checked {
-        let pointers = inst.args_from(0).enumerate().filter_map(|(at, arg)| {
-            Some((at, Node::Value(arg.id().filter(|&id| holds_pointer(cx, id))?)))
-        });
-        let cell = || Some(Node::Stored(origin(cx, inst.arg(0)?)?.result()?));
-        let function = || cx.function_at(inst.key())?.header(cx.db()).result();
-        self.accesses.extend(accessed_by(inst).map(|_| inst.clone()));
-        match inst.op() {
-            Op::ReturnValue => self.links.push((
-                pointers.clone().next().or_missing()?.1,
-                Node::Value(function().or_missing()?),
-            )),
-            Op::Store => self.links.push((
-                pointers.clone().find(|&(at, _)| at == 1).or_missing()?.1,
-                cell().or_missing()?,
-            )),
-            Op::FunctionCall => {
-                let callee = inst.required(0)?.required_id()?;
-                let arguments = pointers.clone().filter(|&(at, _)| at > 0);
-                self.links
-                    .extend(arguments.map(|(at, value)| (value, Node::Parameter(callee, at))));
-            }
-            _ => {}
+        if accessed_by(inst).is_some() {
+            self.accesses.push(inst.clone());
         }
-        let id = inst.result_id()?;
+        self.link_handed_on(cx, inst)?;
+        let Some(id) = inst.result() else { return Ok(()) };
         if inst.op() == Op::Function || !holds_pointer(cx, id) {
             return Ok(());
         }
-        let result = Node::Value(id);
+        self.link_result(cx, inst, id, parameter)?;
+        self.add_result(cx, inst, id);
+        Ok(())
+    }
+
+    /// Links the pointers that an instruction returns, stores or passes to where they go.
+    fn link_handed_on<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         match inst.op() {
-            Op::FunctionParameter => {
-                self.links.push((Node::Parameter(function().or_missing()?, parameter), result))
+            Op::ReturnValue => {
+                if let Some(from) = pointer_value(cx, inst.required(0)?) {
+                    let to = Node::Value(enclosing_function(cx, inst)?);
+                    self.links.push(Link { from, to });
+                }
+            }
+            Op::Store => {
+                if let Some(from) = pointer_value(cx, inst.required(1)?)
+                    && let Some(to) = accessed_variable(cx, inst)
+                {
+                    self.links.push(Link { from, to });
+                }
             }
             Op::FunctionCall => {
-                self.links.push((Node::Value(inst.required(0)?.required_id()?), result))
+                let callee = inst.required(0)?.required_id()?;
+                for (argument, position) in inst.args_from(1).zip(1..) {
+                    if let Some(from) = pointer_value(cx, argument) {
+                        self.links.push(Link { from, to: Node::Parameter(callee, position) });
+                    }
+                }
             }
-            Op::Load => self.links.extend(cell().map(|cell| (cell, result))),
-            _ if inst.is_variable() => {
-                self.links.extend(pointers.map(|(_, value)| (value, Node::Stored(id))))
-            }
-            _ => self.links.extend(pointers.map(|(_, source)| (source, result))),
+            _ => {}
         }
-        let chain = Chain::of(cx.module, inst);
-        self.chains.extend(chain.is_some().then_some(id));
-        let facts = Facts {
-            is_variable: gives_variable_pointer(inst.op()),
-            in_matrix: chain
-                .is_some_and(|chain| chain.path().any(|ty| ty.op() == Op::TypeMatrix))
-                .then_some(id),
-            block_array: cx
-                .variable_type(inst)
-                .filter(|&ty| inst.is_variable() && is_block_array(ty))
-                .map(Ty::id),
-            roots: [inst.is_variable().then_some(id), None],
-        };
-        self.makes_variable_pointer |= facts.is_variable;
-        self.results.push((id, facts));
         Ok(())
+    }
+
+    /// Links an instruction's result, which holds a pointer, to where that comes from.
+    fn link_result<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, id: Id, parameter: usize) -> Checked {
+        // The pointer in a variable's initializer goes inside the variable.
+        let to = if inst.is_variable() { Node::Stored(id) } else { Node::Value(id) };
+        match inst.op() {
+            Op::FunctionParameter => {
+                let from = Node::Parameter(enclosing_function(cx, inst)?, parameter);
+                self.links.push(Link { from, to });
+            }
+            Op::FunctionCall => {
+                let callee = inst.required(0)?.required_id()?;
+                self.links.push(Link { from: Node::Value(callee), to });
+            }
+            Op::Load => {
+                if let Some(from) = accessed_variable(cx, inst) {
+                    self.links.push(Link { from, to });
+                }
+            }
+            _ => {
+                for from in inst.args_from(0).filter_map(|arg| pointer_value(cx, arg)) {
+                    self.links.push(Link { from, to });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes what an instruction itself tells of the pointer in its result.
+    fn add_result<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, id: Id) {
+        let mut facts = Facts::default();
+        if gives_variable_pointer(inst.op()) {
+            facts.is_variable = true;
+            self.makes_variable_pointer = true;
+        }
+        if let Some(chain) = Chain::of(cx.module, inst) {
+            self.chains.push(id);
+            if chain.path().any(|ty| ty.op() == Op::TypeMatrix) {
+                facts.in_matrix = Some(id);
+            }
+        }
+        if inst.is_variable() {
+            facts.roots = [Some(id), None];
+            facts.block_array = cx.variable_type(inst).filter(|&ty| is_block_array(ty)).map(Ty::id);
+        }
+        self.results.push((id, facts));
     }
 }
 
@@ -137,14 +191,17 @@ impl Moves {
 fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
     let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
     let code = chunk.code(db);
-    let is_parameter = |inst: &&Inst| inst.op() == Op::FunctionParameter;
-    let mut parameter = code
-        .first()
-        .filter(is_parameter)
-        .map_or(0, |first| cx.before(first).take_while(is_parameter).count());
+    let is_parameter = |inst: &Inst| inst.op() == Op::FunctionParameter;
+    // The chunk may begin amid the parameters of a function.
+    let mut parameter = match code.first() {
+        Some(first) if is_parameter(first) => {
+            cx.before(first).take_while(|earlier| is_parameter(earlier)).count()
+        }
+        _ => 0,
+    };
     let mut moves = Moves::default();
     for inst in code {
-        parameter = if is_parameter(&inst) { parameter + 1 } else { 0 };
+        parameter = if is_parameter(inst) { parameter + 1 } else { 0 };
         if inst.is_whole() {
             moves.add(&cx, inst, parameter).keep_going();
         }
@@ -156,24 +213,29 @@ fn pointer_moves(db: &dyn Db, chunk: Chunk) -> Moves {
 /// linear.
 fn spread(all: &[&Moves]) -> FxHashMap<Node, Facts> {
     let mut links = FxHashMap::<Node, Vec<Node>>::default();
-    for &(from, to) in all.iter().flat_map(|moves| &moves.links) {
-        links.entry(from).or_default().push(to);
+    let mut chains = FxHashSet::default();
+    let mut known = FxHashMap::default();
+    let mut pending = Vec::new();
+    for moves in all {
+        for link in &moves.links {
+            links.entry(link.from).or_default().push(link.to);
+        }
+        chains.extend(moves.chains.iter().map(|&id| Node::Value(id)));
+        for &(id, facts) in &moves.results {
+            known.insert(Node::Value(id), facts);
+            pending.push(Node::Value(id));
+        }
     }
-    let chains: FxHashSet<Node> =
-        all.iter().flat_map(|moves| &moves.chains).map(|&id| Node::Value(id)).collect();
-    let results =
-        all.iter().flat_map(|moves| &moves.results).map(|&(id, facts)| (Node::Value(id), facts));
-    let (mut pending, mut known): (Vec<Node>, FxHashMap<Node, Facts>) =
-        results.map(|(node, facts)| (node, (node, facts))).unzip();
     while let Some(node) = pending.pop() {
         let facts = known[&node];
-        for &next in links.get(&node).into_iter().flatten() {
+        let Some(successors) = links.get(&node) else { continue };
+        for &next in successors {
+            let mut arriving = facts;
+            if chains.contains(&next) {
+                arriving.block_array = None;
+            }
             let there = known.entry(next).or_default();
-            let joined = there.join(if chains.contains(&next) {
-                Facts { block_array: None, ..facts }
-            } else {
-                facts
-            });
+            let joined = there.join(arriving);
             if *there != joined {
                 *there = joined;
                 pending.push(next);
@@ -200,15 +262,20 @@ pub(super) fn pointer_flow(db: &dyn Db, module: ModuleId) -> Flow {
         return Flow::default();
     }
     let known = spread(&all);
-    let variable =
-        |id: Id| Some((id, *known.get(&Node::Value(id)).filter(|facts| facts.is_variable)?));
-    let is_wanted = |inst: &&Inst| accessed_by(inst).and_then(Arg::id).and_then(variable).is_some();
-    Flow {
-        results: all
-            .iter()
-            .flat_map(|moves| &moves.results)
-            .filter_map(|&(id, _)| variable(id))
-            .collect(),
-        accesses: all.iter().flat_map(|moves| &moves.accesses).filter(is_wanted).cloned().collect(),
+    let of_variable_pointer = |id: Id| known.get(&Node::Value(id)).filter(|facts| facts.is_variable);
+    let mut flow = Flow::default();
+    for moves in all {
+        for &(id, _) in &moves.results {
+            if let Some(&facts) = of_variable_pointer(id) {
+                flow.results.push((id, facts));
+            }
+        }
+        for access in &moves.accesses {
+            let pointer = accessed_by(access).and_then(Arg::id);
+            if pointer.and_then(of_variable_pointer).is_some() {
+                flow.accesses.push(access.clone());
+            }
+        }
     }
+    flow
 }

@@ -13,6 +13,13 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::GenericPtrMemSemantics], INT32, &[pointer_in(&[StorageClass::Generic], &ANY)]),
 ];
 
+/// An operand that is a pointer, with its type.
+#[derive(Clone, Copy)]
+pub(super) struct Pointer<'a> {
+    pub arg: Arg<'a>,
+    pub ty: Ty<'a>,
+}
+
 /// Whether the rules for logical pointers apply to the module.
 #[inline]
 pub(super) fn has_logical_pointers(cx: &Cx<'_>) -> bool {
@@ -22,8 +29,7 @@ pub(super) fn has_logical_pointers(cx: &Cx<'_>) -> bool {
     ) && !cx.options.relax_logical_pointer
 }
 
-/// Whether a type is a pointer that has no address in a module whose pointers [are
-/// logical](are_logical).
+/// Whether a type is a pointer without an address, given that [`has_logical_pointers`] holds.
 #[inline]
 pub(super) fn is_logical(ty: Ty<'_>) -> bool {
     ty.storage().is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
@@ -49,19 +55,27 @@ const DEEPEST: usize = 256;
 
 /// What a pointer is derived from by access chains and copies.
 pub(crate) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {
-    let steps = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(base_of(def)?));
-    steps.take(DEEPEST).find(|def| base_of(def).is_none())
+    let mut def = cx.def_of(pointer)?;
+    for _ in 0..DEEPEST {
+        let Some(base) = base_of(def) else { return Some(def) };
+        def = cx.def_of(base)?;
+    }
+    None
 }
 
 /// What a variable holds, if a pointer is that variable or a copy of it.
 pub(super) fn held_by<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Ty<'a>> {
-    let copies = std::iter::successors(cx.def_of(pointer), |&def| cx.def_of(def.arg(0)?));
-    cx.variable_type(
-        copies
-            .take(DEEPEST)
-            .find(|def| def.op() != Op::CopyObject)
-            .filter(|def| def.is_variable())?,
-    )
+    let mut def = cx.def_of(pointer)?;
+    for _ in 0..DEEPEST {
+        if def.is_variable() {
+            return cx.variable_type(def);
+        }
+        if def.op() != Op::CopyObject {
+            return None;
+        }
+        def = cx.def_of(def.arg(0)?)?;
+    }
+    None
 }
 
 /// Whether an opcode gives a pointer to one fixed object.
@@ -74,19 +88,14 @@ fn gives_fixed_pointer(op: Op) -> bool {
             | Op::InBoundsAccessChain
             | Op::FunctionParameter
             | Op::CopyObject
-    ) || matches!(
-        op,
-        Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR
-    ) || matches!(
-        op,
-        Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT | Op::BufferPointerEXT
-    ) || matches!(op, Op::RawAccessChainNV | Op::AllocateNodePayloadsAMDX)
+            | Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR
+            | Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT | Op::BufferPointerEXT
+            | Op::RawAccessChainNV | Op::AllocateNodePayloadsAMDX)
 }
 
 /// Whether a logical pointer that an opcode gives is a variable pointer.
 pub(super) fn gives_variable_pointer(op: Op) -> bool {
-    matches!(op, Op::Select | Op::Phi | Op::FunctionCall | Op::Load | Op::ConstantNull)
-        || matches!(op, Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR)
+    matches!(op, Op::Select | Op::Phi | Op::FunctionCall | Op::Load | Op::ConstantNull | Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR)
 }
 
 /// The type of a pointer that an instruction reads or writes through. It reports any other operand.
@@ -106,10 +115,12 @@ pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Checked<Ty<'a>> {
         return Ok(ty);
     }
     if gives_variable_pointer(op) {
-        let any = [Capability::VariablePointersStorageBuffer, Capability::VariablePointers];
-        let is_in_buffer = ty.storage() == Some(StorageClass::StorageBuffer);
-        let any = if is_in_buffer { &any[..] } else { &[Capability::VariablePointers] };
         if !cx.has(Capability::VariablePointersStorageBuffer) {
+            let any: &[Capability] = if ty.storage() == Some(StorageClass::StorageBuffer) {
+                &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers]
+            } else {
+                &[Capability::VariablePointers]
+            };
             cx.require(any, pointer, format_args!("using a pointer from `{op}`"))?;
         }
         return Ok(ty);
@@ -121,8 +132,8 @@ pub(crate) fn accessed<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Checked<Ty<'a>> {
     cx.error(code::LOGICAL_POINTER, pointer, message).defined(pointer).emit_and_stop()
 }
 
-/// Requires that pointers of a type may be variable pointers, for `what`, a phrase that "a pointer"
-/// follows.
+/// Requires that pointers of a type may be variable pointers. In the message, `what` stands before
+/// "a pointer", as in "a variable that holds".
 pub(super) fn may_vary(
     cx: &Cx<'_>,
     place: Arg<'_>,
@@ -160,57 +171,53 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
     Ok(())
 }
 
+/// Whether a logical pointer that an opcode takes must be able to be a variable pointer.
+fn takes_variable_pointer(op: Op) -> bool {
+    matches!(
+        op,
+        Op::ReturnValue | Op::Select | Op::Phi | Op::Variable
+            | Op::PtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::PtrEqual
+            | Op::PtrNotEqual
+            | Op::PtrDiff
+    )
+}
+
+/// Whether an instruction takes a logical pointer without a capability.
+fn takes_logical_pointer(inst: &Inst) -> bool {
+    /// How the names begin in the families whose every instruction does.
+    const FAMILIES: &[&str] =
+        &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTraceRay"];
+    match inst.op() {
+        Op::Variable | Op::UntypedVariableKHR | Op::AllocateNodePayloadsAMDX => false,
+        Op::FunctionCall
+        | Op::CopyMemory
+        | Op::CopyMemorySized
+        | Op::ArrayLength
+        | Op::UntypedArrayLengthKHR
+        | Op::TraceMotionNV
+        | Op::ExecuteCallableKHR
+        | Op::EmitMeshTasksEXT
+        | Op::GraphEntryPointARM
+        | Op::EntryPoint
+        | Op::EnqueueNodePayloadsAMDX
+        | Op::NodePayloadArrayLengthAMDX
+        | Op::IsNodePayloadValidAMDX
+        | Op::FinishWritingNodePayloadAMDX => true,
+        op if gives_fixed_pointer(op) => true,
+        _ => FAMILIES.iter().any(|prefix| inst.name().starts_with(prefix)),
+    }
+}
+
 /// The rule for an operand that is a logical pointer.
 pub(super) fn consumed<'a>(cx: &Cx<'a>, operand: Arg<'a>, ty: Ty<'a>) -> Checked {
     let inst = operand.inst();
-    let op = operand.inst().op();
-    let needs_variable = matches!(op, Op::ReturnValue | Op::Select | Op::Phi | Op::Variable)
-        || matches!(
-            op,
-            Op::PtrAccessChain
-                | Op::UntypedPtrAccessChainKHR
-                | Op::PtrEqual
-                | Op::PtrNotEqual
-                | Op::PtrDiff
-        );
-    if needs_variable {
+    let op = inst.op();
+    if takes_variable_pointer(op) {
         return may_vary(cx, operand, ty, format_args!("an `{op}` that takes"));
     }
-    const TAKERS: &[&str] = &[
-        "OpAtomic",
-        "OpRayQuery",
-        "OpHitObject",
-        "OpReorderThread",
-        "OpCooperative",
-        "OpTraceRay",
-    ];
-    let is_allowed =
-        gives_fixed_pointer(op) && !inst.is_variable() && op != Op::AllocateNodePayloadsAMDX
-            || matches!(
-                op,
-                Op::FunctionCall
-                    | Op::CopyMemory
-                    | Op::CopyMemorySized
-                    | Op::ArrayLength
-                    | Op::UntypedArrayLengthKHR
-            )
-            || matches!(
-                op,
-                Op::TraceMotionNV
-                    | Op::ExecuteCallableKHR
-                    | Op::EmitMeshTasksEXT
-                    | Op::GraphEntryPointARM
-                    | Op::EntryPoint
-            )
-            || matches!(
-                op,
-                Op::EnqueueNodePayloadsAMDX
-                    | Op::NodePayloadArrayLengthAMDX
-                    | Op::IsNodePayloadValidAMDX
-            )
-            || op == Op::FinishWritingNodePayloadAMDX
-            || TAKERS.iter().any(|prefix| inst.name().starts_with(prefix));
-    if !is_allowed {
+    if !takes_logical_pointer(inst) {
         let message = format!(
             "{} is a pointer, which logical addressing does not let `{}` take",
             cx.show_arg(operand),
@@ -227,26 +234,20 @@ fn comparison<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let other = cx.value(right)?;
     let class = one.storage().or_missing()?;
     let are_typed = one.op() == Op::TypePointer && other.op() == Op::TypePointer;
-    if other.storage().or_missing()? != class || are_typed && one != other {
+    if other.storage().or_missing()? != class || (are_typed && one != other) {
         return cx.wrong_type(right, one).related(left, format!("this is {one}")).emit_and_stop();
     }
     let addressing = cx.features.addressing.or_missing()?;
     if addressing == AddressingModel::PhysicalStorageBuffer64 && is_logical(one) {
-        return cx.require(
-            &[Capability::VariablePointersStorageBuffer],
-            left,
-            "comparing logical pointers",
-        );
+        let what = "comparing logical pointers";
+        return cx.require(&[Capability::VariablePointersStorageBuffer], left, what);
     }
     if addressing == AddressingModel::Logical {
         return may_vary(cx, left, one, format_args!("an `{}` that takes", inst.op()));
     }
     if class == StorageClass::PhysicalStorageBuffer {
-        let error = cx.error(
-            code::STORAGE_CLASS,
-            left,
-            format!("`{}` cannot take pointers into `{class}`", inst.op()),
-        );
+        let message = format!("`{}` cannot take pointers into `{class}`", inst.op());
+        let error = cx.error(code::STORAGE_CLASS, left, message);
         return error.help("convert them with `OpConvertPtrToU` first").emit_and_stop();
     }
     Ok(())
@@ -261,22 +262,19 @@ pub(crate) fn needs_variable_pointers<'a>(
     what: &str,
 ) -> Checked {
     if ty.is_pointer() && cx.features.addressing == Some(AddressingModel::Logical) {
-        cx.require(
-            &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers],
-            place,
-            what,
-        )?;
+        let any = [Capability::VariablePointersStorageBuffer, Capability::VariablePointers];
+        cx.require(&any, place, what)?;
     }
     Ok(())
 }
 
 /// Refuses an untyped pointer, for an instruction that needs to know the pointee.
 pub(crate) fn typed_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let is_untyped = |arg: &Arg<'_>| {
-        arg.id()
-            .and_then(|id| cx.type_of(id))
-            .is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR)
-    };
-    cx.wrong_type(inst.args_from(0).find(is_untyped).or_missing()?, "a typed pointer")
-        .emit_and_stop()
+    for arg in inst.args_from(0) {
+        let ty = arg.id().and_then(|id| cx.type_of(id));
+        if ty.is_some_and(|ty| ty.op() == Op::TypeUntypedPointerKHR) {
+            return cx.wrong_type(arg, "a typed pointer").emit_and_stop();
+        }
+    }
+    Ok(())
 }

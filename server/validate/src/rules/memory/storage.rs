@@ -16,55 +16,20 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         && cx.features.addressing.or_missing()? != AddressingModel::PhysicalStorageBuffer64
         && cx.has(Capability::PhysicalStorageBufferAddresses)
     {
-        cx.error(
-            code::STORAGE_CLASS,
-            arg,
-            format!("`{class}` needs the addressing model `PhysicalStorageBuffer64`"),
-        )
-        .tolerated(departures::PHYSICAL_POINTER_ADDRESSING)
-        .emit();
+        let message = format!("`{class}` needs the addressing model `PhysicalStorageBuffer64`");
+        let error = cx.error(code::STORAGE_CLASS, arg, message);
+        error.tolerated(departures::PHYSICAL_POINTER_ADDRESSING).emit();
     }
     if !cx.is_vulkan() {
         return Ok(());
     }
     if inst.op() == Op::TypeUntypedPointerKHR {
-        let vuid = standalone!("OpTypeUntypedPointerKHR-11417");
-        let is_laid_out = matches!(
-            class,
-            StorageClass::StorageBuffer
-                | StorageClass::PhysicalStorageBuffer
-                | StorageClass::Uniform
-                | StorageClass::PushConstant
-        ) || matches!(
-            class,
-            StorageClass::Workgroup | StorageClass::UniformConstant | StorageClass::Image
-        );
-        if !is_laid_out {
-            let message = format!(
-                "an untyped pointer cannot point into `{class}`, which has no explicit layout"
-            );
-            return cx.error(code::STORAGE_CLASS, arg, message).vuid(vuid).emit_and_stop();
-        }
-        let needed = match class {
-            StorageClass::Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
-            StorageClass::UniformConstant | StorageClass::Image => Capability::DescriptorHeapEXT,
-            _ => return Ok(()),
-        };
-        let Some(error) =
-            cx.capability_error(&[needed], arg, format_args!("an untyped pointer into `{class}`"))
-        else {
-            return Ok(());
-        };
-        return error.by_target().emit_and_stop();
+        return vulkan_untyped_pointer(cx, arg, class);
     }
-    let is_foreign =
-        matches!(
-            class,
-            StorageClass::CrossWorkgroup
-                | StorageClass::Generic
-                | StorageClass::AtomicCounter
-                | StorageClass::CodeSectionINTEL
-        ) || matches!(class, StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA);
+    let is_foreign = matches!(
+        class,
+        S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL | S::DeviceOnlyALTERA | S::HostOnlyALTERA
+    );
     if is_foreign {
         let message = format!("Vulkan has no `{class}` storage class");
         return cx
@@ -73,6 +38,26 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .emit_and_stop();
     }
     Ok(())
+}
+
+/// In Vulkan, an untyped pointer points into memory with an explicit layout.
+fn vulkan_untyped_pointer(cx: &Cx<'_>, arg: Arg<'_>, class: StorageClass) -> Checked {
+    let needed = match class {
+        S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant => return Ok(()),
+        S::Workgroup => Capability::WorkgroupMemoryExplicitLayoutKHR,
+        S::UniformConstant | S::Image => Capability::DescriptorHeapEXT,
+        _ => {
+            let message = format!(
+                "an untyped pointer cannot point into `{class}`, which has no explicit layout"
+            );
+            let error = cx.error(code::STORAGE_CLASS, arg, message);
+            return error.vuid(standalone!("OpTypeUntypedPointerKHR-11417")).emit_and_stop();
+        }
+    };
+    match cx.capability_error(&[needed], arg, format_args!("an untyped pointer into `{class}`")) {
+        Some(error) => error.by_target().emit_and_stop(),
+        None => Ok(()),
+    }
 }
 
 /// The stages that may use a storage class.
@@ -102,9 +87,8 @@ const fn vulkan(
 #[rustfmt::skip]
 const LIMITS: &[Limit] = &[
     vulkan(S::Output, &[M::Vertex, M::TessellationControl, M::TessellationEvaluation, M::Geometry,
-        M::Fragment,
-        M::TaskNV,
-        M::MeshNV, M::TaskEXT, M::MeshEXT, M::Kernel], standalone!("None-04644")),
+        M::Fragment, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT, M::Kernel],
+        standalone!("None-04644")),
     vulkan(S::Workgroup, &[M::GLCompute, M::TaskNV, M::MeshNV, M::TaskEXT, M::MeshEXT],
         standalone!("None-04645")),
     vulkan(S::TileImageEXT, &[M::Fragment], standalone!("None-08720")),
@@ -126,21 +110,22 @@ const LIMITS: &[Limit] = &[
 fn stages(cx: &Cx<'_>) -> Checked {
     let declared: FxHashSet<StorageClass> =
         cx.global_variables().filter_map(Inst::variable_class).collect();
-    let limits = LIMITS
-        .iter()
-        .filter(|limit| declared.contains(&limit.class) && (cx.is_vulkan() || !limit.only_vulkan));
     let mut reported = FxHashSet::default();
     for entry in cx.entry_points() {
-        let broken = limits.clone().filter(|limit| !limit.stages.contains(&entry.model));
+        let excludes_entry = |limit: &Limit| {
+            let applies = cx.is_vulkan() || !limit.only_vulkan;
+            applies && declared.contains(&limit.class) && !limit.stages.contains(&entry.model)
+        };
         // Most modules declare nothing that a stage of theirs lacks, and so never read the call
         // graph.
-        if broken.clone().next().is_none() {
+        if !LIMITS.iter().any(excludes_entry) {
             continue;
         }
         for used in cx.call_graph().used_globals(entry.function) {
-            let class = cx.def(used.id).and_then(Inst::variable_class);
-            let limit = broken.clone().find(|limit| Some(limit.class) == class);
-            let Some(limit) = limit else { continue };
+            let Some(variable) = cx.def(used.id) else { continue };
+            let class = variable.variable_class();
+            let limit = LIMITS.iter().find(|limit| Some(limit.class) == class);
+            let Some(limit) = limit.filter(|limit| excludes_entry(limit)) else { continue };
             let is_new = reported.insert(used.id);
             if !is_new {
                 continue;
@@ -153,14 +138,14 @@ fn stages(cx: &Cx<'_>) -> Checked {
                 entry.model,
                 entry.name
             );
-            let error = cx.error(code::WRONG_STAGE, used.place, message).vuid(limit.vuid);
-            let is_typed = cx.def(used.id).is_some_and(|def| def.op() == Op::Variable);
-            let error = error
-                .tolerated_if(!is_typed, departures::UNTYPED_VARIABLE_STAGES)
-                .related(entry.inst, "the entry point");
-            let error =
-                error.maybe_related(cx.def(used.user).map(Inst::name_place), "in this function");
-            error.help(format!("it is only for {}", either(limit.stages))).emit();
+            let is_untyped = variable.op() != Op::Variable;
+            cx.error(code::WRONG_STAGE, used.place, message)
+                .vuid(limit.vuid)
+                .tolerated_if(is_untyped, departures::UNTYPED_VARIABLE_STAGES)
+                .related(entry.inst, "the entry point")
+                .maybe_related(cx.def(used.user).map(Inst::name_place), "in this function")
+                .help(format!("it is only for {}", either(limit.stages)))
+                .emit();
         }
     }
     Ok(())

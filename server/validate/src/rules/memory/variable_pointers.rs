@@ -24,10 +24,12 @@ fn variable_pointers(cx: &Cx<'_>) -> Checked {
 
 /// Reports a type that no variable pointer may point to.
 fn pointee<'a>(cx: &Cx<'a>, pointer: Arg<'a>, ty: Ty<'a>) -> Checked {
-    let what = match ty {
-        _ if is_block_array(ty) => "an array of blocks",
-        _ if contents(cx, ty).has(HOLDS_MATRIX) => "anything with a matrix in it",
-        _ => return Ok(()),
+    let what = if is_block_array(ty) {
+        "an array of blocks"
+    } else if contents(cx, ty).has(HOLDS_MATRIX) {
+        "anything with a matrix in it"
+    } else {
+        return Ok(());
     };
     let message = format!(
         "{} is a variable pointer to {ty}, but those cannot point to {what}",

@@ -37,29 +37,27 @@ struct Variable<'a> {
 fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let is_typed = inst.op() == Op::Variable;
     let pointer = cx.type_of_result(inst)?;
-    let (wanted, phrase) = if is_typed {
-        (Op::TypePointer, "a typed pointer")
-    } else {
-        (Op::TypeUntypedPointerKHR, "an untyped pointer")
-    };
-    if pointer.op() != wanted {
-        return cx.wrong_type(inst.result_type_arg()?, phrase).emit_and_stop();
+    if is_typed && pointer.op() != Op::TypePointer {
+        return cx.wrong_type(inst.result_type_arg()?, "a typed pointer").emit_and_stop();
+    }
+    if !is_typed && pointer.op() != Op::TypeUntypedPointerKHR {
+        return cx.wrong_type(inst.result_type_arg()?, "an untyped pointer").emit_and_stop();
     }
     let (class_arg, class) = inst.enumerant::<StorageClass>()?;
     storage_class(cx, class_arg, class, pointer)?;
-    let (ty_arg, ty) = match inst.arg(1) {
-        _ if is_typed => (inst.result_type_arg()?, pointer.pointee().or_poisoned()?),
-        Some(data) => (data, cx.named_type(data)?),
-        None => return without_data_type(cx, inst, class),
-    };
+    let data_type = if is_typed { inst.type_arg() } else { inst.arg(1) };
+    let Some(ty_arg) = data_type else { return without_data_type(cx, inst, class) };
+    let ty = if is_typed { pointer.pointee().or_poisoned()? } else { cx.named_type(ty_arg)? };
     let variable = Variable { inst, id: inst.result_id()?, class, class_arg, ty, ty_arg };
-    if let Some(value) = inst.arg(if is_typed { 1 } else { 2 }) {
+    let initial_value = if is_typed { inst.arg(1) } else { inst.arg(2) };
+    if let Some(value) = initial_value {
         initializer(cx, variable, value).keep_going();
     }
     if cx.is_vulkan() {
         vulkan_resource(cx, variable)?;
         runtime_arrays(cx, variable)?;
     }
+    tile_image(cx, variable)?;
     tile_attachment(cx, variable)?;
     held_pointers(cx, variable)?;
     allocation(cx, ty_arg, class, ty)?;
@@ -74,16 +72,14 @@ fn storage_class<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, pointer: Ty
             "the storage class is `{class}`, but {} points into `{declared}`",
             cx.show(pointer.id())
         );
-        let error = cx
-            .error(code::STORAGE_CLASS, arg, message)
-            .related(pointer.inst.required(0)?, "the pointer type");
+        let declared_at = pointer.inst.required(0)?;
+        let mut error =
+            cx.error(code::STORAGE_CLASS, arg, message).related(declared_at, "the pointer type");
         let fits_place = is_local == (declared == StorageClass::Function);
-        return if fits_place {
-            error.remedy(Remedy::Replace(declared.to_string()))
-        } else {
-            error
+        if fits_place {
+            error = error.remedy(Remedy::Replace(declared.to_string()));
         }
-        .emit_and_stop();
+        return error.emit_and_stop();
     }
     let can_allocate =
         !matches!(class, StorageClass::Generic | StorageClass::PhysicalStorageBuffer);
@@ -91,21 +87,15 @@ fn storage_class<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, pointer: Ty
         let message = format!("`{class}` is only for pointers; no variable can be in it");
         return cx.error(code::STORAGE_CLASS, arg, message).emit_and_stop();
     }
-    if is_local != (class == StorageClass::Function) {
-        let message = if is_local {
-            format!(
-                "a variable inside a function must be in `Function`, but this one is in `{class}`"
-            )
-        } else {
-            "a variable in `Function` must stand at the start of a function".to_owned()
-        };
-        let error = cx.error(code::STORAGE_CLASS, arg, message);
-        return if is_local {
-            error.remedy(Remedy::Move)
-        } else {
-            error.help("a global variable of one invocation is in `Private`")
-        }
-        .emit_and_stop();
+    if is_local && class != StorageClass::Function {
+        let message =
+            format!("a variable inside a function must be in `Function`, but this one is in `{class}`");
+        return cx.error(code::STORAGE_CLASS, arg, message).remedy(Remedy::Move).emit_and_stop();
+    }
+    if !is_local && class == StorageClass::Function {
+        let message = "a variable in `Function` must stand at the start of a function";
+        let help = "a global variable of one invocation is in `Private`";
+        return cx.error(code::STORAGE_CLASS, arg, message).help(help).emit_and_stop();
     }
     Ok(())
 }
@@ -127,11 +117,8 @@ fn without_data_type<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass) -> Ch
     cx.error(code::VARIABLE_TYPE, inst, message).vuid(vuid).emit_and_stop()
 }
 
-fn initializer<'a>(
-    cx: &Cx<'a>,
-    Variable { class, ty, ty_arg, .. }: Variable<'a>,
-    value: Arg<'a>,
-) -> Checked {
+fn initializer<'a>(cx: &Cx<'a>, variable: Variable<'a>, value: Arg<'a>) -> Checked {
+    let Variable { class, ty, ty_arg, .. } = variable;
     let def = cx.definition(value)?;
     if !def.is_constant() && !def.is_global_variable() {
         return cx.wrong_kind(value, "a constant or a global variable").emit_and_stop();
@@ -143,11 +130,8 @@ fn initializer<'a>(
             .emit_and_stop();
     }
     let refusal = || {
-        cx.error(
-            code::INITIALIZER,
-            value,
-            format!("a variable in `{class}` cannot have an initializer"),
-        )
+        let message = format!("a variable in `{class}` cannot have an initializer");
+        cx.error(code::INITIALIZER, value, message)
     };
     match class {
         StorageClass::Output | StorageClass::Private | StorageClass::Function => Ok(()),
@@ -183,14 +167,13 @@ impl<'a> Variable<'a> {
 
 fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     let Variable { class, ty, .. } = variable;
-    let one = ty.unarrayed().or_poisoned()?;
-    let is_handle = matches!(one.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
-        || matches!(one.op(), Op::TypeAccelerationStructureKHR | Op::TypeTensorARM);
+    let resource = ty.unarrayed().or_poisoned()?;
+    let is_handle = matches!(resource.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM);
     let (vuid, needed) = match class {
         StorageClass::PushConstant if !ty.is_struct() => {
             (standalone!("PushConstant-06808"), "a struct")
         }
-        StorageClass::Uniform | StorageClass::StorageBuffer if !one.is_struct() => {
+        StorageClass::Uniform | StorageClass::StorageBuffer if !resource.is_struct() => {
             (standalone!("Uniform-06807"), "a struct, or an array of structs")
         }
         StorageClass::UniformConstant if !is_handle => (
@@ -205,7 +188,8 @@ fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
 /// Vulkan sizes a runtime array by a binding's count of descriptors, or by what is left of a
 /// buffer.
 fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
-    let refuse = |why: &str| variable.refuse(cx, standalone!("OpTypeRuntimeArray-04680"), why);
+    const VUID: &str = standalone!("OpTypeRuntimeArray-04680");
+    let refuse = |why: &str| variable.refuse(cx, VUID, why);
     let Variable { class, mut ty, .. } = variable;
     if ty.op() == Op::TypeRuntimeArray {
         if !matches!(
@@ -217,18 +201,16 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
                  of resources",
             );
         }
-        if let Some(error) = cx.capability_error(
-            &[Capability::RuntimeDescriptorArray],
-            variable.ty_arg,
-            "an unsized array of resources",
-        ) {
-            return error.vuid(standalone!("OpTypeRuntimeArray-04680")).emit_and_stop();
+        let needed = [Capability::RuntimeDescriptorArray];
+        let what = "an unsized array of resources";
+        if let Some(error) = cx.capability_error(&needed, variable.ty_arg, what) {
+            return error.vuid(VUID).emit_and_stop();
         }
         ty = ty.element().or_poisoned()?;
     }
-    if !contents(cx, ty).has(HOLDS_RUNTIME_ARRAY)
-        || !ty.members().flatten().any(|it| it.op() == Op::TypeRuntimeArray)
-    {
+    let has_unsized_member = contents(cx, ty).has(HOLDS_RUNTIME_ARRAY)
+        && ty.members().flatten().any(|member| member.op() == Op::TypeRuntimeArray);
+    if !has_unsized_member {
         return Ok(());
     }
     match class {
@@ -243,14 +225,19 @@ fn runtime_arrays<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     }
 }
 
-fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
-    if variable.class == StorageClass::TileImageEXT {
-        let ty = variable.ty.without_arrays().or_poisoned()?;
-        if ty.op() != Op::TypeImage || ty.image().or_poisoned()?.dim != Dim::TileImageDataEXT {
-            let why = "`TileImageEXT` holds only images whose dimension is `TileImageDataEXT`";
-            return variable.refuse(cx, standalone!("None-08724"), why);
-        }
+fn tile_image<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
+    if variable.class != StorageClass::TileImageEXT {
+        return Ok(());
     }
+    let ty = variable.ty.without_arrays().or_poisoned()?;
+    if ty.op() != Op::TypeImage || ty.image().or_poisoned()?.dim != Dim::TileImageDataEXT {
+        let why = "`TileImageEXT` holds only images whose dimension is `TileImageDataEXT`";
+        return variable.refuse(cx, standalone!("None-08724"), why);
+    }
+    Ok(())
+}
+
+fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     if variable.class != StorageClass::TileAttachmentQCOM {
         return Ok(());
     }
@@ -259,27 +246,26 @@ fn tile_attachment<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
         && variable.inst.op() == Op::Variable
     {
         if image.dim != Dim::_2D {
-            return variable.refuse(
-                cx,
-                standalone!("OpTypeImage-10693"),
-                "a tile attachment must be `2D`",
-            );
+            let why = "a tile attachment must be `2D`";
+            return variable.refuse(cx, standalone!("OpTypeImage-10693"), why);
         }
         if image.sampled == 0 {
             let why = "a tile attachment's Sampled operand must be 1 or 2";
             return variable.refuse(cx, standalone!("OpTypeImage-10694"), why);
         }
     }
-    let missing = [Decoration::DescriptorSet, Decoration::Binding]
-        .into_iter()
-        .find(|&one| !cx.has_decoration(variable.id, one));
-    missing.map_or(Ok(()), |missing| {
-        let message =
-            format!("the tile attachment {} needs a `{missing}` decoration", cx.show(variable.id));
-        let error = cx.error(code::STORAGE_CLASS, variable.inst.name_place(), message);
-        let remedy = Remedy::Decorate(variable.id, None, format!("{missing} 0"));
-        error.vuid(standalone!("TileAttachmentQCOM-10695")).remedy(remedy).emit_and_stop()
-    })
+    for needed in [Decoration::DescriptorSet, Decoration::Binding] {
+        if !cx.has_decoration(variable.id, needed) {
+            let name = cx.show(variable.id);
+            let message = format!("the tile attachment {name} needs a `{needed}` decoration");
+            return cx
+                .error(code::STORAGE_CLASS, variable.inst.name_place(), message)
+                .vuid(standalone!("TileAttachmentQCOM-10695"))
+                .remedy(Remedy::Decorate(variable.id, None, format!("{needed} 0")))
+                .emit_and_stop();
+        }
+    }
+    Ok(())
 }
 
 /// A logical pointer has no bits to store, unless it is a variable pointer.
@@ -301,14 +287,33 @@ fn held_pointers<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
 /// Whether a type holds a Boolean outside a struct of built-ins.
 fn has_own_boolean<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> bool {
     #[derive(Clone)]
-    struct OwnBoolean(bool);
+    struct OwnBoolean {
+        is_held: bool,
+    }
+    let has_built_in =
+        |ty: Ty<'a>| cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn);
     let compute = |ty: Ty<'a>, known: &FxHashMap<Id, OwnBoolean>| {
-        let holds = ty.is_bool() || ty.parts().any(|part| known[&part.id()].0);
-        OwnBoolean(
-            holds && !cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn),
-        )
+        let has_boolean = ty.is_bool() || ty.parts().any(|part| known[&part.id()].is_held);
+        OwnBoolean { is_held: has_boolean && !has_built_in(ty) }
     };
-    cx.memo(|memo| ty.fold(memo, compute)).0
+    cx.memo(|memo| ty.fold(memo, compute)).is_held
+}
+
+/// Whether only shaders see the memory of a storage class, so that a Boolean there needs no size.
+fn is_internal(class: StorageClass) -> bool {
+    matches!(
+        class,
+        StorageClass::Workgroup
+            | StorageClass::CrossWorkgroup
+            | StorageClass::UniformConstant
+            | StorageClass::TaskPayloadWorkgroupEXT
+            | StorageClass::RayPayloadKHR
+            | StorageClass::IncomingRayPayloadKHR
+            | StorageClass::HitAttributeKHR
+            | StorageClass::NodePayloadAMDX
+            | StorageClass::CallableDataKHR | StorageClass::IncomingCallableDataKHR
+            | StorageClass::HitObjectAttributeNV | StorageClass::HitObjectAttributeEXT
+    )
 }
 
 fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
@@ -317,31 +322,10 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
         return Ok(());
     }
     let held = contents(cx, ty);
-    let is_unseen =
-        matches!(
-            class,
-            StorageClass::Workgroup
-                | StorageClass::CrossWorkgroup
-                | StorageClass::UniformConstant
-                | StorageClass::TaskPayloadWorkgroupEXT
-        ) || matches!(
-            class,
-            StorageClass::RayPayloadKHR
-                | StorageClass::IncomingRayPayloadKHR
-                | StorageClass::HitAttributeKHR
-                | StorageClass::NodePayloadAMDX
-        ) || matches!(class, StorageClass::CallableDataKHR | StorageClass::IncomingCallableDataKHR)
-            || matches!(
-                class,
-                StorageClass::HitObjectAttributeNV | StorageClass::HitObjectAttributeEXT
-            );
-    if held.has(HOLDS_BOOLEAN) && !is_unseen {
+    if held.has(HOLDS_BOOLEAN) && !is_internal(class) {
         if !matches!(class, StorageClass::Input | StorageClass::Output) {
-            return variable.refuse(
-                cx,
-                "",
-                format_args!("a Boolean has no size, so it cannot be in `{class}`"),
-            );
+            let why = format_args!("a Boolean has no size, so it cannot be in `{class}`");
+            return variable.refuse(cx, "", why);
         }
         if !cx.has_decoration(id, Decoration::BuiltIn) && has_own_boolean(cx, ty) {
             let why = format_args!("only a built-in can be a Boolean in `{class}`");
@@ -349,18 +333,12 @@ fn held_values<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
         }
     }
     if held.has(HOLDS_COOPERATIVE_MATRIX) {
-        return variable.refuse(
-            cx,
-            "",
-            "only `Function` and `Private` can hold a cooperative matrix",
-        );
+        let why = "only `Function` and `Private` can hold a cooperative matrix";
+        return variable.refuse(cx, "", why);
     }
     if cx.is_vulkan() && held.has(HOLDS_VECTOR_BY_ID) && !cx.has(Capability::LongVectorEXT) {
-        return variable.refuse(
-            cx,
-            "",
-            "only `Function` and `Private` can hold a cooperative vector",
-        );
+        let why = "only `Function` and `Private` can hold a cooperative vector";
+        return variable.refuse(cx, "", why);
     }
     let is_memory = matches!(
         class,
@@ -384,12 +362,8 @@ fn within_limit<'a>(
     holder: &str,
 ) -> Checked {
     let Some(first_extra) = variables.nth(limit as usize) else { return Ok(()) };
-    cx.error(
-        code::LIMIT,
-        first_extra.name_place(),
-        format!("{holder} can have at most {limit} variables"),
-    )
-    .emit_and_stop()
+    let message = format!("{holder} can have at most {limit} variables");
+    cx.error(code::LIMIT, first_extra.name_place(), message).emit_and_stop()
 }
 
 fn global_count(cx: &Cx<'_>) -> Checked {
@@ -397,11 +371,11 @@ fn global_count(cx: &Cx<'_>) -> Checked {
 }
 
 fn local_count<'a>(cx: &Cx<'a>, function: &'a Inst) -> Checked {
-    // Variables lead a function, so this reads no further than they go.
-    let leads = |inst: &&Inst| {
+    // Variables stand at the start of a function, so this reads no further than they go.
+    let is_at_start = |inst: &&Inst| {
         let is_note = matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_extended();
         inst.is_variable() || is_note || matches!(inst.op(), Op::FunctionParameter | Op::Label)
     };
-    let variables = cx.after(function).take_while(leads).filter(|inst| inst.is_variable());
+    let variables = cx.after(function).take_while(is_at_start).filter(|inst| inst.is_variable());
     within_limit(cx, variables, cx.options.limits.local_variables, "a function")
 }

@@ -8,20 +8,20 @@ const DATA: Pattern = SCALAR.or_vector();
 const BALLOT: Pattern = UINT.lanes(&[4]);
 const IMAGE: Pattern = opaque(Op::TypeImage);
 const PAIR: Pattern = INT32.lanes(&[2]);
-const FIXED: Pattern = INT32.constant();
+const CONSTANT: Pattern = INT32.constant();
 const COMBINE: &[Pattern] = &[SKIP, SKIP, VALUE];
 
 #[rustfmt::skip]
 const SHUFFLES: &[Op] = &[
     Op::GroupNonUniformBroadcast, Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor,
-    Op::GroupNonUniformShuffleUp,
-    Op::GroupNonUniformShuffleDown, Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap,
+    Op::GroupNonUniformShuffleUp, Op::GroupNonUniformShuffleDown, Op::GroupNonUniformQuadBroadcast,
+    Op::GroupNonUniformQuadSwap,
 ];
 #[rustfmt::skip]
 const ON_INTS: &[Op] = &[
     Op::GroupNonUniformIAdd, Op::GroupNonUniformIMul, Op::GroupNonUniformSMin,
-    Op::GroupNonUniformSMax,
-    Op::GroupNonUniformBitwiseAnd, Op::GroupNonUniformBitwiseOr, Op::GroupNonUniformBitwiseXor,
+    Op::GroupNonUniformSMax, Op::GroupNonUniformBitwiseAnd, Op::GroupNonUniformBitwiseOr,
+    Op::GroupNonUniformBitwiseXor,
 ];
 const ON_UINTS: &[Op] = &[Op::GroupNonUniformUMin, Op::GroupNonUniformUMax];
 const ON_FLOATS: &[Op] = &[
@@ -33,7 +33,23 @@ const ON_FLOATS: &[Op] = &[
 const ON_BOOLS: &[Op] =
     &[Op::GroupNonUniformLogicalAnd, Op::GroupNonUniformLogicalOr, Op::GroupNonUniformLogicalXor];
 
+/// The non-uniform instructions that have nothing to check beyond their types and their scope.
 #[rustfmt::skip]
+const VOTES_AND_BALLOTS: &[Op] = &[
+    Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny,
+    Op::GroupNonUniformAllEqual, Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformBallot,
+    Op::GroupNonUniformInverseBallot, Op::GroupNonUniformBallotBitExtract,
+    Op::GroupNonUniformBallotFindLSB, Op::GroupNonUniformBallotFindMSB,
+];
+/// The older group instructions, whose scope `spirv-val` does not check.
+#[rustfmt::skip]
+const UNIFORM: &[Op] = &[
+    Op::GroupAll, Op::GroupAny, Op::GroupBroadcast, Op::GroupIAdd, Op::GroupUMin, Op::GroupSMin,
+    Op::GroupUMax, Op::GroupSMax, Op::GroupFAdd, Op::GroupFMin, Op::GroupFMax, Op::GroupAsyncCopy,
+    Op::GroupWaitEvents, Op::UntypedGroupAsyncCopyKHR, Op::GroupReserveReadPipePackets,
+    Op::GroupReserveWritePipePackets, Op::GroupCommitReadPipe, Op::GroupCommitWritePipe,
+];
+
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::GroupNonUniformElect], BOOL, &[]),
     signature(&[Op::GroupNonUniformAll, Op::GroupNonUniformAny, Op::GroupAll, Op::GroupAny], BOOL,
@@ -52,12 +68,7 @@ pub(super) const RULES: &[Rule] = &[
     signature(ON_UINTS, UINT.or_vector(), COMBINE),
     signature(ON_FLOATS, FLOATS, COMBINE),
     signature(ON_BOOLS, BOOLS, COMBINE),
-    check(&[Op::GroupNonUniformElect, Op::GroupNonUniformAll, Op::GroupNonUniformAny,
-        Op::GroupNonUniformAllEqual,
-        Op::GroupNonUniformBroadcastFirst, Op::GroupNonUniformBallot,
-        Op::GroupNonUniformInverseBallot,
-        Op::GroupNonUniformBallotBitExtract, Op::GroupNonUniformBallotFindLSB,
-        Op::GroupNonUniformBallotFindMSB], scoped),
+    check(VOTES_AND_BALLOTS, scoped),
     check(SHUFFLES, shuffle),
     check(&[Op::GroupNonUniformRotateKHR], rotate),
     check(&[Op::GroupNonUniformBallotBitCount], bit_count),
@@ -85,14 +96,7 @@ pub(super) const RULES: &[Rule] = &[
         COMBINE),
     advice(&[Op::GroupLogicalAndKHR, Op::GroupLogicalOrKHR, Op::GroupLogicalXorKHR], BOOLS,
         COMBINE),
-    check(&[Op::GroupAll, Op::GroupAny, Op::GroupBroadcast, Op::GroupIAdd, Op::GroupUMin,
-        Op::GroupSMin, Op::GroupUMax,
-        Op::GroupSMax,
-        Op::GroupFAdd, Op::GroupFMin, Op::GroupFMax, Op::GroupAsyncCopy, Op::GroupWaitEvents,
-        Op::UntypedGroupAsyncCopyKHR,
-        Op::GroupReserveReadPipePackets, Op::GroupReserveWritePipePackets, Op::GroupCommitReadPipe,
-        Op::GroupCommitWritePipe],
-        |cx, inst| cx.leniently(departures::GROUP_SCOPES, || scoped(cx, inst))),
+    check(UNIFORM, |cx, inst| cx.leniently(departures::GROUP_SCOPES, || scoped(cx, inst))),
     advice(&[Op::SubgroupBallotKHR], INT32.lanes(&[4]), &[BOOL]),
     advice(&[Op::SubgroupAllEqualKHR], BOOL, &[DATA]),
     advice(&[Op::SubgroupFirstInvocationKHR], DATA, &[VALUE]),
@@ -110,11 +114,11 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::Subgroup2DBlockLoadINTEL, Op::Subgroup2DBlockLoadTransformINTEL,
         Op::Subgroup2DBlockLoadTransposeINTEL,
         Op::Subgroup2DBlockPrefetchINTEL], SKIP,
-        &[FIXED, FIXED, FIXED, FIXED, POINTER, INT, INT, INT, PAIR, POINTER]),
+        &[CONSTANT, CONSTANT, CONSTANT, CONSTANT, POINTER, INT, INT, INT, PAIR, POINTER]),
     advice(&[Op::Subgroup2DBlockStoreINTEL], SKIP,
-        &[FIXED, FIXED, FIXED, FIXED, POINTER, POINTER, INT, INT, INT, PAIR]),
+        &[CONSTANT, CONSTANT, CONSTANT, CONSTANT, POINTER, POINTER, INT, INT, INT, PAIR]),
     advice(&[Op::SubgroupMatrixMultiplyAccumulateINTEL], NUMBERS,
-        &[FIXED, NUMBERS, NUMBERS, NUMBERS]),
+        &[CONSTANT, NUMBERS, NUMBERS, NUMBERS]),
 ];
 
 fn scoped<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -124,8 +128,10 @@ fn scoped<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn shuffle<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     scoped(cx, inst).keep_going();
     let lane = inst.required(2)?;
+    if cx.definition(lane)?.is_constant() {
+        return Ok(());
+    }
     match inst.op() {
-        _ if cx.definition(lane)?.is_constant() => Ok(()),
         Op::GroupNonUniformQuadSwap => cx.wrong_kind(lane, "a constant").emit_and_stop(),
         Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast if !cx.since(5) => cx
             .wrong_kind(lane, "a constant")
@@ -185,13 +191,13 @@ fn reduction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             | GroupOperation::PartitionedExclusiveScanEXT
     );
     let Some(last) = inst.arg(3) else {
-        let missing = if is_partitioned { "a ballot" } else { "the size of a cluster" };
-        let is_whole = !is_partitioned && operation != GroupOperation::ClusteredReduce;
-        if !is_whole {
-            let message = format!("`{operation}` needs {missing} after the value");
-            return cx.error(code::GROUP_OPERATION, arg, message).emit_and_stop();
-        }
-        return Ok(());
+        let missing = match operation {
+            _ if is_partitioned => "a ballot",
+            GroupOperation::ClusteredReduce => "the size of a cluster",
+            _ => return Ok(()),
+        };
+        let message = format!("`{operation}` needs {missing} after the value");
+        return cx.error(code::GROUP_OPERATION, arg, message).emit_and_stop();
     };
     if is_partitioned {
         cx.expect(last, &INT.lanes(&[4]))?;

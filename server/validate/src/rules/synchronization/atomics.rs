@@ -18,8 +18,7 @@ const FLOATING: &[Op] = &[Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEX
 #[rustfmt::skip]
 const INTEGER: &[Op] = &[
     Op::AtomicIAdd, Op::AtomicISub, Op::AtomicSMin, Op::AtomicUMin, Op::AtomicSMax, Op::AtomicUMax,
-    Op::AtomicAnd,
-    Op::AtomicOr, Op::AtomicXor,
+    Op::AtomicAnd, Op::AtomicOr, Op::AtomicXor,
 ];
 
 pub(super) const RULES: &[Rule] = &[
@@ -62,36 +61,36 @@ fn atomic<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     unequal_semantics(cx, unequal, ordering)
 }
 
+/// The capability for an atomic on a type, if it needs one.
+fn capability_for(op: Op, ty: Ty<'_>) -> Option<Capability> {
+    if ty.encoding().is_some() {
+        return None;
+    }
+    if ty.is_vector() {
+        return Some(Capability::AtomicFloat16VectorNV);
+    }
+    match (op, ty.width()?) {
+        (_, 64) if ty.is_int() => Some(Capability::Int64Atomics),
+        (Op::AtomicFAddEXT, 16) => Some(Capability::AtomicFloat16AddEXT),
+        (Op::AtomicFAddEXT, 32) => Some(Capability::AtomicFloat32AddEXT),
+        (Op::AtomicFAddEXT, 64) => Some(Capability::AtomicFloat64AddEXT),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 16) => Some(Capability::AtomicFloat16MinMaxEXT),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 32) => Some(Capability::AtomicFloat32MinMaxEXT),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, 64) => Some(Capability::AtomicFloat64MinMaxEXT),
+        _ => None,
+    }
+}
+
 fn data_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let op = inst.op();
     let (place, ty) = match inst.type_arg() {
         Some(result) => (result, cx.type_of_result(inst)?),
-        None => (inst.required(3)?, cx.expect(inst.required(3)?, &NUMBER)?),
+        None => {
+            let stored = inst.required(3)?;
+            (stored, cx.expect(stored, &NUMBER)?)
+        }
     };
-    let by_width = |[half, single, double]: [Capability; 3]| match ty.width() {
-        Some(16) => Some(half),
-        Some(32) => Some(single),
-        Some(64) => Some(double),
-        _ => None,
-    };
-    let needed = match op {
-        _ if ty.encoding().is_some() => return Ok(()),
-        _ if ty.is_vector() => Capability::AtomicFloat16VectorNV,
-        _ if ty.is_int() && ty.width().or_missing()? == 64 => Capability::Int64Atomics,
-        Op::AtomicFAddEXT => by_width([
-            Capability::AtomicFloat16AddEXT,
-            Capability::AtomicFloat32AddEXT,
-            Capability::AtomicFloat64AddEXT,
-        ])
-        .or_missing()?,
-        Op::AtomicFMinEXT | Op::AtomicFMaxEXT => by_width([
-            Capability::AtomicFloat16MinMaxEXT,
-            Capability::AtomicFloat32MinMaxEXT,
-            Capability::AtomicFloat64MinMaxEXT,
-        ])
-        .or_missing()?,
-        _ => return Ok(()),
-    };
+    let Some(needed) = capability_for(op, ty) else { return Ok(()) };
     let require = || cx.require(&[needed], place, format_args!("`{op}` on {ty}"));
     if ty.is_float() && !cx.has(Capability::Shader) {
         cx.leniently(departures::KERNEL_FLOAT_ATOMICS, require)
@@ -117,25 +116,26 @@ fn storage_class<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Checked {
     ];
     let class = cx.value(pointer)?.storage().or_missing()?;
     let is_shader = cx.has(Capability::Shader);
-    let (allowed, vuid) = match class {
-        _ if cx.is_vulkan() && is_shader => (VULKAN.contains(&class), standalone!("None-04686")),
-        StorageClass::Generic if cx.target.is_opencl() => {
-            (cx.target.env.api_version > Version(1, 2), "")
-        }
-        _ if cx.target.is_opencl() => (OPENCL.contains(&class), ""),
-        StorageClass::Function => (!is_shader, ""),
-        _ => (
-            VULKAN.contains(&class)
-                || OPENCL.contains(&class)
-                || class == StorageClass::AtomicCounter,
-            "",
-        ),
+    let is_vulkan_shader = cx.is_vulkan() && is_shader;
+    let is_allowed = match class {
+        _ if is_vulkan_shader => VULKAN.contains(&class),
+        StorageClass::Generic if cx.target.is_opencl() => cx.target.env.api_version > Version(1, 2),
+        _ if cx.target.is_opencl() => OPENCL.contains(&class),
+        StorageClass::Function => !is_shader,
+        StorageClass::AtomicCounter => true,
+        _ => VULKAN.contains(&class) || OPENCL.contains(&class),
     };
-    if !allowed {
-        let message =
-            format!("{} points into `{class}`, where there are no atomics", cx.show_arg(pointer));
-        let error = cx.error(code::STORAGE_CLASS, pointer, message).vuid(vuid).defined(pointer);
-        return if cx.target.is_opencl() { error.by_target() } else { error }.emit_and_stop();
+    if is_allowed {
+        return Ok(());
     }
-    Ok(())
+    let message =
+        format!("{} points into `{class}`, where there are no atomics", cx.show_arg(pointer));
+    let mut error = cx.error(code::STORAGE_CLASS, pointer, message).defined(pointer);
+    if is_vulkan_shader {
+        error = error.vuid(standalone!("None-04686"));
+    }
+    if cx.target.is_opencl() {
+        error = error.by_target();
+    }
+    error.emit_and_stop()
 }

@@ -21,14 +21,14 @@ fn control_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     execution_scope(cx, execution).keep_going();
     memory_scope(cx, memory).keep_going();
     semantics(cx, ordering, memory).keep_going();
-    if inst.op() != Op::ControlBarrier {
-        let Some(error) = cx.stage_error(inst, "a split barrier", |stage| {
-            matches!(stage, ExecutionModel::GLCompute | ExecutionModel::Kernel)
-        }) else {
-            return Ok(());
-        };
-        return error.vuid(standalone!("SplitBarrierEXT-13552")).emit_and_stop();
+    if inst.op() == Op::ControlBarrier {
+        control_barrier_stages(cx, inst)
+    } else {
+        split_barrier_stages(cx, inst)
     }
+}
+
+fn control_barrier_stages(cx: &Cx<'_>, inst: &Inst) -> Checked {
     let allowed = |stage| {
         cx.since(3)
             || matches!(
@@ -40,14 +40,23 @@ fn control_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
                     | ExecutionModel::MeshNV
             )
     };
-    let Some(error) = cx.stage_error(inst, "before SPIR-V 1.3, a control barrier", allowed) else {
-        return Ok(());
-    };
-    error.by_version().emit_and_stop()
+    match cx.stage_error(inst, "before SPIR-V 1.3, a control barrier", allowed) {
+        Some(error) => error.by_version().emit_and_stop(),
+        None => Ok(()),
+    }
+}
+
+fn split_barrier_stages(cx: &Cx<'_>, inst: &Inst) -> Checked {
+    let allowed = |stage| matches!(stage, ExecutionModel::GLCompute | ExecutionModel::Kernel);
+    match cx.stage_error(inst, "a split barrier", allowed) {
+        Some(error) => error.vuid(standalone!("SplitBarrierEXT-13552")).emit_and_stop(),
+        None => Ok(()),
+    }
 }
 
 fn memory_barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let memory = inst.required(usize::from(inst.op() == Op::MemoryNamedBarrier))?;
+    let names_barrier_first = inst.op() == Op::MemoryNamedBarrier;
+    let memory = if names_barrier_first { inst.required(1)? } else { inst.required(0)? };
     memory_scope(cx, memory).keep_going();
     semantics(cx, memory.required_next()?, memory)
 }

@@ -32,18 +32,13 @@ fn follows_vulkan(cx: &Cx<'_>) -> bool {
 /// Checks a memory semantics operand that goes with the scope `memory`.
 pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Checked {
     let Some(bits) = word_of(cx, arg)?.map(MemorySemantics) else { return Ok(()) };
-    for flag in [
-        MemorySemantics::UniformMemory,
-        MemorySemantics::OutputMemory,
-        MemorySemantics::MakeAvailable,
-        MemorySemantics::MakeVisible,
-        MemorySemantics::Volatile,
+    for (flag, needed) in [
+        (MemorySemantics::UniformMemory, Capability::Shader),
+        (MemorySemantics::OutputMemory, Capability::VulkanMemoryModel),
+        (MemorySemantics::MakeAvailable, Capability::VulkanMemoryModel),
+        (MemorySemantics::MakeVisible, Capability::VulkanMemoryModel),
+        (MemorySemantics::Volatile, Capability::VulkanMemoryModel),
     ] {
-        let needed = if flag == MemorySemantics::UniformMemory {
-            Capability::Shader
-        } else {
-            Capability::VulkanMemoryModel
-        };
         if bits.has(flag) {
             cx.require(&[needed], arg, format_args!("the memory semantics `{flag}`")).keep_going();
         }
@@ -52,7 +47,7 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Checked {
     let vulkan = follows_vulkan(cx);
     let is_ordered = bits.has(ORDERS);
     let is_atomic = arg.inst().name().starts_with("OpAtomic");
-    let is_alone = cx.int_at(memory) == Some(Scope::Invocation.0.into());
+    let is_within_invocation = cx.int_at(memory) == Some(Scope::Invocation.0.into());
     if (bits.0 & ORDERS.0).count_ones() > 1 {
         let why = "there can be only one memory order";
         return refuse(cx, arg, bits, standalone!("MemorySemantics-10865"), why);
@@ -102,25 +97,29 @@ pub(super) fn semantics(cx: &Cx<'_>, arg: Arg<'_>, memory: Arg<'_>) -> Checked {
         let why = "waiting at a barrier can only acquire";
         return refuse(cx, arg, bits, standalone!("MemorySemantics-13557"), why);
     }
-    if vulkan && is_alone && is_ordered {
+    if vulkan && is_within_invocation && is_ordered {
         let why = "the scope `Invocation` has nothing to order, so it must be relaxed";
         return refuse(cx, arg, bits, standalone!("None-04641"), why);
     }
     Ok(())
 }
 
+fn fixed_semantics(cx: &Cx<'_>, arg: Arg<'_>) -> Checked<MemorySemantics> {
+    let word = u32::try_from(cx.fixed_int(arg)?).ok().or_unknown()?;
+    Ok(MemorySemantics(word))
+}
+
 /// A comparison that fails is only a load, and may promise no more than one that succeeds.
 pub(super) fn unequal_semantics(cx: &Cx<'_>, unequal: Arg<'_>, equal: Arg<'_>) -> Checked {
-    let value = |arg: Arg<'_>| Some(MemorySemantics(cx.int(arg.id()?)?.try_into().ok()?));
-    let bits = value(unequal).or_unknown()?;
+    let bits = fixed_semantics(cx, unequal)?;
     if bits.has(RELEASES) {
         let why = "a comparison that fails only loads, so it cannot release";
         return refuse(cx, unequal, bits, standalone!("UnequalMemorySemantics-10875"), why);
     }
-    let other = value(equal).or_unknown()?;
+    let other = fixed_semantics(cx, equal)?;
     let extra = MemorySemantics(bits.0 & !other.0);
     let is_stronger = extra.has(MemorySemantics::SequentiallyConsistent)
-        || bits.has(MemorySemantics::Acquire) && !other.has(ORDERS);
+        || (bits.has(MemorySemantics::Acquire) && !other.has(ORDERS));
     let vulkan = follows_vulkan(cx);
     if is_stronger {
         let why = "its order cannot be stronger than that for equal values";
