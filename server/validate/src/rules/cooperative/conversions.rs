@@ -18,7 +18,8 @@ const MATRIX: Pattern = opaque(Op::TypeCooperativeMatrixKHR);
 const ACCUMULATOR: CooperativeMatrixUse = CooperativeMatrixUse::MatrixAccumulatorKHR;
 
 fn used_as(matrix: Ty<'_>) -> Option<CooperativeMatrixUse> {
-    Some(CooperativeMatrixUse(matrix.fixed(USE)?.try_into().ok()?))
+    let word = u32::try_from(matrix.fixed(USE)?).ok()?;
+    Some(CooperativeMatrixUse(word))
 }
 
 /// An accumulator becomes a factor of the next multiplication, or a factor an accumulator.
@@ -29,8 +30,8 @@ fn change_use<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let to = cx.type_of_result(inst)?;
     same_shape(cx, value, compared_size(cx, inst))?;
     let is_transpose = inst.op() == Op::CooperativeMatrixTransposeNV;
-    let component = |ty: Ty<'_>| Some((ty.scalar()?.op(), ty.width()?, ty.encoding()));
-    if !is_transpose && differ(component(from), component(to)) {
+    let all_but_sign = |ty: Ty<'_>| Some((ty.scalar()?.op(), ty.width()?, ty.encoding()));
+    if !is_transpose && differ(all_but_sign(from), all_but_sign(to)) {
         let scalar = to.scalar().or_poisoned()?;
         let needed = format_args!("a matrix of {scalar}, whatever its signedness,");
         return cx.wrong_type(value, needed).emit_and_stop();

@@ -1,9 +1,11 @@
 //! Cooperative matrices and vectors.
 
+mod arithmetic;
 mod arrays;
+pub(crate) mod callbacks;
 pub(crate) mod conversions;
 pub(crate) mod matrices;
 mod vectors;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] =
-    &[conversions::RULES, arrays::RULES, matrices::RULES, vectors::RULES];
+    &[conversions::RULES, arrays::RULES, matrices::RULES, arithmetic::RULES, vectors::RULES];

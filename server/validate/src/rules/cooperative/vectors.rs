@@ -5,12 +5,7 @@ use crate::rules::prelude::*;
 
 const VECTOR: Pattern = opaque(Op::TypeVectorIdEXT);
 const ELEMENTS: Pattern =
-    pointer_to(&custom("an array of integer or float scalars or vectors", |ty| {
-        ty.is_array()
-            && ty.element().is_none_or(|element| {
-                (element.is_scalar() || element.is_vector()) && element.width().is_some()
-            })
-    }));
+    pointer_to(&custom("an array of integer or float scalars or vectors", is_array_of_numbers));
 /// `spirv-val` refuses only the inputs that it can measure; any other that is no cooperative vector
 /// is a warning.
 const INPUT: Pattern =
@@ -49,42 +44,55 @@ pub(super) const RULES: &[Rule] = &[
         ],
         |cx, inst| buffer(cx, inst.required(0)?),
     ),
-    check(&[Op::CooperativeVectorOuterProductAccumulateNV], |cx, inst| {
-        buffer(cx, inst.required(0)?)?;
-        cx.expect(inst.required(3)?, &SCALAR.vector().component_of(arg(2))).map(drop)
-    }),
+    check(&[Op::CooperativeVectorOuterProductAccumulateNV], outer_product),
     check(&[Op::CooperativeVectorMatrixMulNV, Op::CooperativeVectorMatrixMulAddNV], product),
 ];
 
+fn is_array_of_numbers(ty: Ty<'_>) -> bool {
+    let is_numeric =
+        |element: Ty<'_>| (element.is_scalar() || element.is_vector()) && element.width().is_some();
+    ty.is_array() && ty.element().is_none_or(is_numeric)
+}
+
+fn outer_product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [pointer, _offset, _left, right] = inst.required_args()?;
+    buffer(cx, pointer)?;
+    cx.expect(right, &SCALAR.vector().component_of(arg(2)))?;
+    Ok(())
+}
+
 fn product<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const SUMS: Pattern = any_of(&[INT32.vector(), FLOAT.bits(&[16, 32]).vector()]);
+    let [input, interpretation, matrix] = inst.required_args()?;
+    buffer(cx, matrix)?;
+    // A bias is three operands between those of the matrix and its number of rows.
     let has_bias = inst.op() == Op::CooperativeVectorMatrixMulAddNV;
-    buffer(cx, inst.required(2)?)?;
     if has_bias {
         buffer(cx, inst.required(5)?)?;
     }
-    let rows = inst.required(if has_bias { 8 } else { 5 })?;
-    let input = inst.required(0)?;
-    let value = |arg: Arg<'a>| cx.int(arg.id()?);
-    if let Some((lanes, count)) = cx.expect_result(inst, &SUMS)?.count().zip(value(rows))
+    let rows = if has_bias { inst.required(8)? } else { inst.required(5)? };
+    let columns = rows.required_next()?;
+
+    let result = cx.expect_result(inst, &SUMS)?;
+    if let Some(lanes) = result.count()
+        && let Some(count) = cx.int_at(rows)
         && count != lanes
     {
         let message = format!("the matrix has {count} rows, but the result has {lanes} components");
         return cx.error(code::COOPERATIVE_SHAPE, rows, message).emit_and_stop();
     }
+
     cx.leniently(departures::COOPERATIVE_VECTOR_INPUT, || cx.expect(input, &VECTOR)).keep_going();
-    let packed = [ComponentType::SignedInt8PackedNV, ComponentType::UnsignedInt8PackedNV];
-    let is_packed = packed.contains(&ComponentType(value(inst.required(1)?).or_unknown()? as u32));
-    if is_packed {
+    let read_as = ComponentType(cx.fixed_int(interpretation)? as u32);
+    if matches!(read_as, ComponentType::SignedInt8PackedNV | ComponentType::UnsignedInt8PackedNV) {
         return Ok(());
     }
-    let columns = rows.required_next()?;
     let ty = cx.value(input)?;
     if ty.op() != Op::TypeVectorIdEXT {
         return Ok(());
     }
     let lanes = ty.count().or_unknown()?;
-    let count = value(columns).or_unknown()?;
+    let count = cx.fixed_int(columns)?;
     if count != lanes {
         let message =
             format!("the matrix has {count} columns, but the input has {lanes} components");

@@ -3,6 +3,13 @@
 use crate::rules::prelude::*;
 use crate::rules::values::shapes::{ALL_INTS, ALL_SAME};
 
+const GCN: &str = "SPV_AMD_gcn_shader";
+const BALLOT: &str = "SPV_AMD_shader_ballot";
+const TRINARY: &str = "SPV_AMD_shader_trinary_minmax";
+
+const DIRECTION: Pattern = F32.vector().lanes(&[3]);
+const VALUES: Pattern = SCALAR.or_vector();
+
 pub(super) const RULES: &[Rule] = &[
     ext_advice(GCN, "CubeFaceIndexAMD", F32, &[DIRECTION]),
     ext_advice(GCN, "CubeFaceCoordAMD", F32.vector().lanes(&[2]), &[DIRECTION]),
@@ -30,13 +37,3 @@ pub(super) const RULES: &[Rule] = &[
         &[pointer_to(&same(RESULT)), INT32.constant()],
     ),
 ];
-
-const GCN: &str = "SPV_AMD_gcn_shader";
-
-const BALLOT: &str = "SPV_AMD_shader_ballot";
-
-const TRINARY: &str = "SPV_AMD_shader_trinary_minmax";
-
-const DIRECTION: Pattern = F32.vector().lanes(&[3]);
-
-const VALUES: Pattern = SCALAR.or_vector();

@@ -1,7 +1,9 @@
 //! What holds for every extended instruction set, and the small sets.
 
+use std::ops::RangeInclusive;
+
 use crate::rules::prelude::*;
-use crate::rules::values::narrow::ieee;
+use crate::rules::values::narrow::{ieee, ieee_result};
 
 const PRINTF: &str = "NonSemantic.DebugPrintf";
 
@@ -12,7 +14,7 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::ExtInst], encodings),
     check(&[Op::ExtInstWithForwardRefsKHR], forward_references),
     ext_signature(PRINTF, "", VOID, &[]),
-    ext_check(PRINTF, "", |cx, inst| cx.defined_by(inst.required(0)?, &[Op::String]).map(drop)),
+    ext_check(PRINTF, "", printf_format),
     ext_advice("NonSemantic.DebugBreak", "", VOID, &[]),
     ext_advice("NonSemantic.VkspReflection.", "", VOID, &[]),
 ];
@@ -27,56 +29,86 @@ pub(super) fn name_of(inst: &Inst) -> Place {
     inst.operands().nth(3).map_or(inst.into(), Place::from)
 }
 
+/// The operand that names the set of an extended instruction.
+pub(super) fn set_of(inst: &Inst) -> Option<Arg<'_>> {
+    inst.operands().nth(2)
+}
+
+/// The string by which the set of an extended instruction is imported.
+pub(super) fn import_of<'a>(cx: &Cx<'a>, inst: &Inst) -> Checked<Arg<'a>> {
+    let import = cx.definition(set_of(inst).or_missing()?)?;
+    import.required(0)
+}
+
+/// Requires the extension that brings a set, unless the module has the version that `core` gives.
 fn require_extension(
     cx: &Cx<'_>,
-    extension: &'static str,
     name: Arg<'_>,
-    otherwise: &str,
+    extension: &'static str,
+    core: Option<Version>,
 ) -> Checked {
-    if cx.has_extension(extension) || cx.features.is_incomplete {
+    let is_core = core.is_some_and(|since| cx.target.version >= since);
+    if is_core || cx.has_extension(extension) || cx.features.is_incomplete {
         return Ok(());
     }
-    let message =
-        format!("the set {} needs the extension `{extension}`{otherwise}", cx.show_arg(name));
-    let error =
-        cx.error(code::MISSING_EXTENSION, name, message).remedy(Remedy::Extension(extension));
-    if otherwise.is_empty() { error } else { error.by_version() }.emit_and_stop()
+    let message = format!("the set {} needs the extension `{extension}`", cx.show_arg(name));
+    let error = match core {
+        Some(since) => {
+            let message = format!("{message}, or SPIR-V {since}");
+            cx.error(code::MISSING_EXTENSION, name, message).by_version()
+        }
+        None => cx.error(code::MISSING_EXTENSION, name, message),
+    };
+    error.remedy(Remedy::Extension(extension)).emit_and_stop()
+}
+
+fn printf_format<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [format] = inst.required_args()?;
+    cx.defined_by(format, &[Op::String])?;
+    Ok(())
 }
 
 fn non_semantic_import<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [arg] = inst.required_args()?;
     let name = arg.string().or_missing()?;
-    if !name.starts_with("NonSemantic.") || cx.since(6) {
+    if !name.starts_with("NonSemantic.") {
         return Ok(());
     }
-    require_extension(cx, "SPV_KHR_non_semantic_info", arg, ", or SPIR-V 1.6")
+    require_extension(cx, arg, "SPV_KHR_non_semantic_info", Some(Version(1, 6)))
 }
 
 fn revision<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    const SHADER: &str = "NonSemantic.Shader.DebugInfo.";
     const GRAPH: &str = "NonSemantic.Graph.DebugInfo.";
-    const SETS: [(&str, u32, u32); 2] =
-        [("NonSemantic.Shader.DebugInfo.", 100, u32::MAX), (GRAPH, 1, 1)];
     let [arg] = inst.required_args()?;
     let name = arg.string().or_missing()?;
-    let Some((set, first, last)) = SETS.into_iter().find(|(set, ..)| name.starts_with(set)) else {
-        return Ok(());
-    };
-    let is_known =
-        name[set.len()..].parse().is_ok_and(|revision| (first..=last).contains(&revision));
-    if !is_known {
+    let known_revision = |set: &str, known: RangeInclusive<u32>| {
+        if name[set.len()..].parse().is_ok_and(|revision| known.contains(&revision)) {
+            return Ok(());
+        }
+        let first = known.start();
         let message = format!("this name must end in a revision of the set, as in `{set}{first}`");
-        return cx.error(code::SET_REVISION, arg, message).emit_and_stop();
+        cx.error(code::SET_REVISION, arg, message).emit_and_stop()
+    };
+    if name.starts_with(SHADER) {
+        known_revision(SHADER, 100..=u32::MAX)?;
     }
-    if set == GRAPH { require_extension(cx, "SPV_ARM_graph", arg, "") } else { Ok(()) }
+    if name.starts_with(GRAPH) {
+        known_revision(GRAPH, 1..=1)?;
+        require_extension(cx, arg, "SPV_ARM_graph", None)?;
+    }
+    Ok(())
 }
 
 fn forward_references<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let looks_ahead =
         inst.uses().any(|(_, id)| cx.def(id).is_none_or(|def| def.key() >= inst.key()));
-    let why = match (cx.is_non_semantic(inst), looks_ahead) {
-        (true, true) => return Ok(()),
-        (true, false) => "needs an operand that is defined later",
-        (false, _) => "is only for `NonSemantic.` sets",
+    let why = if !cx.is_non_semantic(inst) {
+        "is only for `NonSemantic.` sets"
+    } else if !looks_ahead {
+        "needs an operand that is defined later"
+    } else {
+        return Ok(());
     };
     cx.error(code::FORWARD_REFERENCE, inst, format!("`OpExtInstWithForwardRefsKHR` {why}"))
         .help("use `OpExtInst`")
@@ -100,24 +132,26 @@ fn encodings<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !matches!(set.name, "GLSL.std.450" | "OpenCL.std") {
         return Ok(());
     }
-    ieee(cx, inst.result_type_arg()?, cx.type_of_result(inst)?)?;
-    for (arg, ty) in inst.args_from(0).filter_map(|arg| Some((arg, cx.type_of(arg.id()?)?))) {
-        ieee(cx, arg, ty)?;
+    ieee_result(cx, inst)?;
+    for arg in inst.args_from(0) {
+        if let Some(ty) = arg.id().and_then(|id| cx.type_of(id)) {
+            ieee(cx, arg, ty)?;
+        }
     }
     Ok(())
 }
 
 /// Only the sets that describe a module may name its types.
 fn values_only<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if cx.is_non_semantic(inst) || cx.is_debug_info(inst) {
+    if cx.is_non_semantic(inst) || cx.is_debug_info(inst) || cx.ext_set(inst).is_none() {
         return Ok(());
     }
-    cx.ext_set(inst).or_missing()?;
-    cx.wrong_kind(
-        inst.args_from(0).find(|&arg| cx.def_of(arg).is_some_and(Inst::is_type)).or_missing()?,
-        "a value",
-    )
-    .emit_and_stop()
+    for arg in inst.args_from(0) {
+        if cx.def_of(arg).is_some_and(Inst::is_type) {
+            return cx.wrong_kind(arg, "a value").emit_and_stop();
+        }
+    }
+    Ok(())
 }
 
 /// Whether an instruction is of a NonSemantic set, and newer than our grammar of that set.

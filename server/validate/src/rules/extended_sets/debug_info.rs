@@ -3,7 +3,7 @@
 
 use spvasm_semantics::is_terminator;
 
-use super::common::{name_of, revision_of};
+use super::common::{import_of, name_of, revision_of};
 use super::debug_operands::debug_operands;
 use super::source_positions::check_source_position;
 use crate::rules::prelude::*;
@@ -23,11 +23,7 @@ pub(super) const RULES: &[Rule] = &[
     ext_check(SHADER, "DebugTypeVectorIdEXT DebugTypeCooperativeMatrixKHR", |cx, inst| {
         since_101(cx, inst, name_of(inst), inst.name())
     }),
-    ext_check(SHADER, "DebugTypeBasic", |cx, inst| {
-        cx.leniently(departures::DEBUG_FP_ENCODING, || {
-            since_101(cx, inst, inst.required(4)?.into(), "FPEncoding")
-        })
-    }),
+    ext_check(SHADER, "DebugTypeBasic", float_encoding),
     ext_check(SHADER, "DebugTypeVector DebugTypeMatrix", lanes),
     ext_check(OPENCL, "DebugTypeVector", lanes),
     ext_check(SHADER, "DebugFunctionDefinition", function_definition),
@@ -43,12 +39,18 @@ fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     check_source_position(cx, inst)
 }
 
+fn float_encoding<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let encoding = inst.required(4)?.into();
+    cx.leniently(departures::DEBUG_FP_ENCODING, || since_101(cx, inst, encoding, "FPEncoding"))
+}
+
+/// Requires revision 101 of the set for `what`, an instruction or an operand.
 fn since_101(cx: &Cx<'_>, inst: &Inst, place: Place, what: &str) -> Checked {
     let revision = revision_of(cx, inst).or_missing()?;
     if revision != 100 {
         return Ok(());
     }
-    let import = cx.definition(inst.operands().nth(2).or_missing()?)?.required(0)?;
+    let import = import_of(cx, inst)?;
     let message = format!("`{what}` needs revision 101 of the set, but 100 is imported");
     cx.error(code::SET_REVISION, place, message).related(import, "imported here").emit_and_stop()
 }
@@ -75,13 +77,12 @@ fn function_definition<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .remedy(Remedy::Replace(cx.spell(own)))
             .emit_and_stop();
     }
-    // The walk ends at the first sign of another block, or at an earlier instruction that has
-    // answered for this one.
-    let is_landmark = |other: &&Inst| {
+    // Look back for the end of another block. An earlier `DebugFunctionDefinition` has already
+    // been checked for the blocks before it.
+    let ends_search = |other: &&Inst| {
         other.op() == Op::Function || other.name() == inst.name() || is_terminator(other.op())
     };
-    let Some(landmark) = cx.before(inst).find(is_landmark) else { return Ok(()) };
-    if is_terminator(landmark.op()) {
+    if cx.before(inst).find(ends_search).is_some_and(|found| is_terminator(found.op())) {
         let message =
             format!("`DebugFunctionDefinition` must stand in the first block of {}", cx.show(own));
         return cx.error(code::MISPLACED, name_of(inst), message).emit_and_stop();

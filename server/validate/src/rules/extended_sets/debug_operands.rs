@@ -8,7 +8,8 @@ use crate::rules::prelude::*;
 enum Need {
     /// One of these debug instructions or opcodes, by name.
     From(&'static [&'static str]),
-    /// What the function accepts, with a phrase for it.
+    /// What a function accepts, with a phrase for it. The function gets the operand and its
+    /// definition, and gives `None` if it cannot tell.
     Test(&'static str, for<'a> fn(&Cx<'a>, Arg<'a>, &'a Inst) -> Option<bool>),
     Anything,
 }
@@ -16,13 +17,9 @@ enum Need {
 use Need::{Anything, From, Test};
 
 const STRING: Need = From(&["OpString"]);
-
 const CONSTANT: Need = From(&["OpConstant"]);
-
 const KNOWN_CONSTANT: Need = From(&["OpConstant", "DebugInfoNone"]);
-
 const BASIC: Need = From(&["DebugTypeBasic"]);
-
 const SCOPE: Need =
     From(&["DebugCompilationUnit", "DebugFunction", "DebugLexicalBlock", "DebugTypeComposite"]);
 
@@ -44,7 +41,11 @@ const RETURNED: Need = Test("a debug type or void", |_, _, def| {
 });
 
 const CLASS: Need = Test("a `DebugTypeComposite` of a class or a struct", |cx, _, def| {
-    Some(def.name() == "DebugTypeComposite" && cx.number(def.arg(1)?)? < 2)
+    if def.name() != "DebugTypeComposite" {
+        return Some(false);
+    }
+    let tag = cx.number(def.arg(1)?)?;
+    Some(tag < UNION_TAG)
 });
 
 const POSITIVE: Need = Test("an `OpConstant` of a positive integer", |cx, arg, def| {
@@ -60,24 +61,10 @@ const INDEX: Need = Test("an integer", |cx, _, def| {
 });
 
 const FIXED_INDEX: Need =
-    Test("an integer `OpConstant`, or a debug variable of an integer type", |cx, _, def| {
-        let is_counter = || matches!(basic_type(cx, def), Some((_, SIGNED | UNSIGNED)));
-        Some(def.op() == Op::Constant && cx.result_type(def)?.is_int() || is_counter())
-    });
+    Test("an integer `OpConstant`, or a debug variable of an integer type", is_fixed_index);
 
-const LENGTH: Need = Test(
-    "a 32- or 64-bit integer constant, or a debug variable of an unsigned type",
-    |cx, arg, def| {
-        let is_constant = match cx.is_non_semantic(arg.inst()) {
-            true => def.is_constant() && def.op() != Op::ConstantNull,
-            false => def.op() == Op::Constant && cx.int(arg.id()?) != Some(0),
-        };
-        Some(
-            is_constant && cx.matches(def, &INT.bits(&[32, 64]), cx.result_type(def)?)
-                || matches!(basic_type(cx, def), Some((32 | 64, UNSIGNED))),
-        )
-    },
-);
+const LENGTH: Need =
+    Test("a 32- or 64-bit integer constant, or a debug variable of an unsigned type", is_length);
 
 /// What an operand needs, by its instruction without `Debug` and by its name.
 fn need(instruction: &str, role: &str) -> Need {
@@ -153,20 +140,47 @@ fn is_u32<'a>(cx: &Cx<'a>, def: &Inst) -> Option<bool> {
 
 fn is_type(def: &Inst) -> bool {
     let name = def.name();
-    name == "DebugInfoNone" || name.starts_with("DebugType") && !name.contains("Parameter")
+    name == "DebugInfoNone" || (name.starts_with("DebugType") && !name.contains("Parameter"))
 }
 
 fn is_generic_type(def: &Inst) -> bool {
     is_type(def) || def.name().ends_with("TemplateParameter")
 }
 
-/// Two encodings of `DebugTypeBasic`.
-const SIGNED: u64 = 4;
+fn is_fixed_index<'a>(cx: &Cx<'a>, _arg: Arg<'a>, def: &'a Inst) -> Option<bool> {
+    if def.op() == Op::Constant {
+        return Some(cx.result_type(def)?.is_int());
+    }
+    Some(matches!(basic_type(cx, def), Some(BasicType { encoding: SIGNED | UNSIGNED, .. })))
+}
 
+fn is_length<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) -> Option<bool> {
+    let is_constant = if cx.is_non_semantic(arg.inst()) {
+        def.is_constant() && def.op() != Op::ConstantNull
+    } else {
+        def.op() == Op::Constant && cx.int_at(arg) != Some(0)
+    };
+    if is_constant {
+        return Some(cx.matches(def, &INT.bits(&[32, 64]), cx.result_type(def)?));
+    }
+    Some(matches!(basic_type(cx, def), Some(BasicType { size: 32 | 64, encoding: UNSIGNED })))
+}
+
+/// The tag of a `DebugTypeComposite` that comes after those of a class and a struct.
+const UNION_TAG: u64 = 2;
+
+// Two encodings of `DebugTypeBasic`.
+const SIGNED: u64 = 4;
 const UNSIGNED: u64 = 6;
 
-/// The size and encoding of a debug variable of a basic type.
-fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<(u64, u64)> {
+/// The operands of a `DebugTypeBasic`.
+struct BasicType {
+    size: u64,
+    encoding: u64,
+}
+
+/// The type of a debug variable, if that is basic.
+fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<BasicType> {
     if !matches!(variable.name(), "DebugGlobalVariable" | "DebugLocalVariable") {
         return None;
     }
@@ -174,8 +188,8 @@ fn basic_type(cx: &Cx<'_>, variable: &Inst) -> Option<(u64, u64)> {
     if ty.name() != "DebugTypeBasic" {
         return None;
     }
-    let [_, size, encoding] = ty.args()?;
-    cx.number(size).zip(cx.number(encoding))
+    let [_name, size, encoding] = ty.args()?;
+    Some(BasicType { size: cx.number(size)?, encoding: cx.number(encoding)? })
 }
 
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Checked {
@@ -190,9 +204,12 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Chec
         Test(phrase, test) if !test(cx, arg, def).or_missing()? => phrase.to_owned(),
         _ => return Ok(()),
     };
-    let found = match cx.constant(arg.required_id()?).zip(cx.result_type(def)) {
-        Some((value, ty)) => format!("the {ty} {value}"),
-        None => format!("defined by `{}`", def.name()),
+    let found = if let Some(value) = cx.constant(arg.required_id()?)
+        && let Some(ty) = cx.result_type(def)
+    {
+        format!("the {ty} {value}")
+    } else {
+        format!("defined by `{}`", def.name())
     };
     let message = format!(
         "{} is {found}, but the {role} of `Debug{instruction}` must be {phrase}",
@@ -209,12 +226,12 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>, instruction: &str, role: &str) -> Chec
 
 pub(super) fn debug_operands<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let instruction = inst.name().strip_prefix("Debug").or_missing()?;
-    let is_first_set = cx.ext_set(inst).or_missing()?.name == "DebugInfo";
+    let is_oldest_set = cx.ext_set(inst).or_missing()?.name == "DebugInfo";
     // An enumeration ends in pairs of a value and a name, which the grammar names as one.
     let mut unnamed = 0;
     for arg in inst.args_from(0).filter(|arg| arg.id().is_some()) {
         let role = match arg.role() {
-            Some("Source") if is_first_set => "File",
+            Some("Source") if is_oldest_set => "File",
             Some(role) => role,
             None => {
                 unnamed += 1;

@@ -21,8 +21,8 @@ const INTERPOLATED: Pattern = F32.or_vector().bits(&[16, 32]);
 pub(super) const RULES: &[Rule] = &[
     ext_signature(
         SET,
-        "Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt FMin FMax FClamp FMix Step SmoothStep Fma
-         Normalize FaceForward Reflect NMin NMax NClamp",
+        "Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt FMin FMax FClamp FMix \
+         Step SmoothStep Fma Normalize FaceForward Reflect NMin NMax NClamp",
         FLOATS,
         ALL_SAME,
     ),
@@ -36,13 +36,22 @@ pub(super) const RULES: &[Rule] = &[
     ext_signature(SET, "SAbs SSign UMin SMin UMax SMax UClamp SClamp FindILsb", INTS, ALL_INTS),
     ext_signature(SET, "FindSMsb FindUMsb", INT32.or_vector(), ALL_INTS),
     ext_signature(SET, "Determinant", FLOAT, &[matrix(&OWN_FLOATS, &[])]),
-    ext_check(SET, "Determinant", |cx, inst| cx.expect(inst.required(0)?, &SQUARE).map(drop)),
+    ext_check(SET, "Determinant", square_operand),
     ext_signature(SET, "MatrixInverse", SQUARE, ALL_SAME),
     ext_signature(SET, "Modf", FLOATS, &[same(RESULT), pointer_to(&same(RESULT))]),
     ext_signature(SET, "ModfStruct", structure(&[FLOATS, same(RESULT.member(0))]), FIRST_MEMBER),
     ext_signature(SET, "Frexp", FLOATS, &[same(RESULT), pointer_to(&EXPONENT.lanes_of(RESULT))]),
-    ext_signature(SET, "FrexpStruct", structure(&[FLOATS, EXPONENT.lanes_of(RESULT.member(0))]), FIRST_MEMBER),
-    ext_check(SET, "Modf Frexp InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset", typed_pointer),
+    ext_signature(
+        SET,
+        "FrexpStruct",
+        structure(&[FLOATS, EXPONENT.lanes_of(RESULT.member(0))]),
+        FIRST_MEMBER,
+    ),
+    ext_check(
+        SET,
+        "Modf Frexp InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset",
+        typed_pointer,
+    ),
     ext_check(SET, "Frexp FrexpStruct", short_exponent),
     ext_signature(SET, "Ldexp", FLOATS, &[same(RESULT), INT.lanes_of(RESULT)]),
     ext_signature(SET, "PackSnorm4x8 PackUnorm4x8", INT32, &[QUAD]),
@@ -56,15 +65,28 @@ pub(super) const RULES: &[Rule] = &[
     ext_signature(SET, "Refract", FLOATS, &[same(RESULT), same(RESULT), FLOAT]),
     ext_signature(SET, "InterpolateAtCentroid", INTERPOLATED, &[]),
     ext_signature(SET, "InterpolateAtSample", INTERPOLATED, &[SKIP, INT32]),
-    ext_signature(SET, "InterpolateAtOffset", INTERPOLATED, &[SKIP, FLOAT.bits(&[16, 32]).vector().lanes(&[2])]),
+    ext_signature(
+        SET,
+        "InterpolateAtOffset",
+        INTERPOLATED,
+        &[SKIP, FLOAT.bits(&[16, 32]).vector().lanes(&[2])],
+    ),
     ext_check(SET, "InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset", interpolate),
-    ext_check(SET, "IMix", |cx, inst| {
-        cx.error(code::VERSION, name_of(inst), "`IMix` is reserved, and no version has it")
-            .help("use `OpSelect`")
-            .emit_and_stop()
-    }),
+    ext_check(SET, "IMix", reserved),
 ];
 
+fn square_operand<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [matrix] = inst.required_args()?;
+    cx.expect(matrix, &SQUARE)?;
+    Ok(())
+}
+
+fn reserved<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let message = "`IMix` is reserved, and no version has it";
+    cx.error(code::VERSION, name_of(inst), message).help("use `OpSelect`").emit_and_stop()
+}
+
+/// `Frexp` writes its exponent through a pointer, and `FrexpStruct` gives it as a member.
 fn short_exponent<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let (arg, exponent) = match inst.arg(1) {
         Some(pointer) => (pointer, cx.value(pointer)?.pointee().or_poisoned()?),
@@ -89,10 +111,13 @@ fn interpolate<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     // Compilers of HLSL pass the loaded value, and legalization puts the pointer in its place.
     let [interpolant] = inst.required_args()?;
-    let load = cx
-        .def_of(interpolant)
-        .filter(|def| cx.options.before_hlsl_legalization && def.op() == Op::Load);
-    let pointer = load.and_then(|load| load.arg(0)).unwrap_or(interpolant);
+    let mut pointer = interpolant;
+    if cx.options.before_hlsl_legalization
+        && let Some(def) = cx.def_of(interpolant)
+        && def.op() == Op::Load
+    {
+        pointer = def.required(0)?;
+    }
     if !cx.matches(inst, &INPUT, cx.value(pointer)?) {
         cx.wrong_type(interpolant, cx.describe(inst, &INPUT)).emit();
     }

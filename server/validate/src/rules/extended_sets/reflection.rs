@@ -1,10 +1,12 @@
 //! The extended instruction set NonSemantic.ClspvReflection.
 
-use super::common::{is_newer_than_grammar, name_of, revision_of};
+use super::common::{import_of, is_newer_than_grammar, name_of, revision_of, set_of};
 use crate::rules::prelude::*;
 
 const SET: &str = "NonSemantic.ClspvReflection.";
 const LATEST: u32 = 7;
+/// The last revision whose instructions `spirv-val` checks.
+const LAST_CHECKED: u32 = 5;
 
 pub(super) const RULES: &[Rule] = &[
     ext_signature(SET, "", VOID, &[]),
@@ -12,22 +14,21 @@ pub(super) const RULES: &[Rule] = &[
     ext_check(SET, "Kernel", kernel),
 ];
 
-/// The first revision that has an instruction, by its number, and whether `spirv-val` checks that
-/// instruction.
-fn history(number: u32) -> (u32, bool) {
+/// The first revision that has the instruction with a number.
+fn first_revision(number: u32) -> u32 {
     match number {
-        0..=24 => (1, true),
-        25 => (2, true),
-        26..=33 => (3, true),
-        34..=35 => (4, true),
-        36..=40 => (5, true),
-        41 => (6, false),
-        _ => (7, false),
+        0..=24 => 1,
+        25 => 2,
+        26..=33 => 3,
+        34..=35 => 4,
+        36..=40 => 5,
+        41 => 6,
+        _ => 7,
     }
 }
 
 fn require_revision(cx: &Cx<'_>, inst: &Inst, since: u32, place: Place, what: &str) -> Checked {
-    let import = cx.definition(inst.operands().nth(2).or_missing()?)?.required(0)?;
+    let import = import_of(cx, inst)?;
     let Some(revision) = revision_of(cx, inst).filter(|revision| (1..=LATEST).contains(revision))
     else {
         let message = format!("this name must end in a revision of the set, from 1 to {LATEST}");
@@ -44,7 +45,7 @@ fn require_revision(cx: &Cx<'_>, inst: &Inst, since: u32, place: Place, what: &s
 }
 
 fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let (since, is_checked) = history(inst.row().or_poisoned()?.number);
+    let since = first_revision(inst.row().or_poisoned()?.number);
     let checks = || {
         require_revision(cx, inst, since, name_of(inst), inst.name())?;
         for arg in inst.args_from(0) {
@@ -52,8 +53,9 @@ fn instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         }
         Ok(())
     };
+    // An import without a valid revision is an error, whichever instruction uses it.
     require_revision(cx, inst, 1, name_of(inst), inst.name())?;
-    if is_checked { checks() } else { cx.leniently(departures::LATE_REFLECTION, checks) }
+    if since <= LAST_CHECKED { checks() } else { cx.leniently(departures::LATE_REFLECTION, checks) }
 }
 
 fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
@@ -73,7 +75,7 @@ fn operand<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
     if def.name() != needed {
         return cx.wrong_kind(arg, format_args!("the result of `{needed}`")).emit_and_stop();
     }
-    let set = |inst: &Inst| inst.operands().nth(2).and_then(Arg::id);
+    let set = |inst: &Inst| set_of(inst).and_then(Arg::id);
     if def.is_extended() && set(def) != set(inst) {
         return cx.wrong_kind(arg, "an instruction of its own import of the set").emit_and_stop();
     }
@@ -110,13 +112,11 @@ fn kernel<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .related(other.inst, "the entry point")
             .emit_and_stop();
     }
-    let text = cx
-        .def_of(name)
-        .filter(|def| def.op() == Op::String)
-        .or_missing()?
-        .required(0)?
-        .string()
-        .or_missing()?;
+    let string = cx.definition(name)?;
+    if string.op() != Op::String {
+        return Ok(());
+    }
+    let text = string.required(0)?.string().or_missing()?;
     if !entries().any(|entry| entry.name == text) {
         let message = format!(
             "{} is \"{text}\", but the entry point is named \"{}\"",

@@ -10,13 +10,14 @@ use crate::rules::prelude::*;
 fn line_lengths(db: &dyn Db, module: ModuleId, source: Id) -> Option<Vec<usize>> {
     let module = Module::new(db, module);
     let source = module.def(source)?;
-    let following = module.below(source.key());
-    let continued =
-        following.take_while(|next| next.name() == "DebugSourceContinued").map(|next| next.arg(0));
-    let pieces = std::iter::once(source.arg(1))
-        .chain(continued)
-        .map(|arg| module.def_of(arg?)?.arg(0)?.string());
-    let text: String = pieces.collect::<Option<_>>()?;
+    let string_of = |arg: Arg<'_>| module.def_of(arg)?.arg(0)?.string();
+    let mut text = string_of(source.arg(1)?)?.to_owned();
+    for next in module.below(source.key()) {
+        if next.name() != "DebugSourceContinued" {
+            break;
+        }
+        text += string_of(next.arg(0)?)?;
+    }
     if text.is_empty() {
         return None;
     }

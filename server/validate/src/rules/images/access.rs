@@ -4,8 +4,8 @@ use super::derivatives::needs_derivatives;
 use super::operands::image_operands;
 use super::processing::ordinary_use;
 use super::shapes::{
-    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, layer_size, plane_size, texel_of,
-    unsuitable,
+    ARRAYED, Access, Action, DIM, MS, QUALIFIER, SAMPLED, coordinate, layer_size, plane_size,
+    texel_of, unsuitable,
 };
 use super::types::{IMAGE, SAMPLED_IMAGE};
 use crate::rules::prelude::*;
@@ -81,12 +81,14 @@ fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     image_kind(cx, access, image_arg, is_projective)?;
     texel(cx, access)?;
     if action == Action::Explicit && !cx.has(Capability::Kernel) {
-        cx.leniently(departures::INTEGER_SAMPLE_COORDINATES, || cx.expect(coordinates, &F32S)).keep_going();
+        cx.leniently(departures::INTEGER_SAMPLE_COORDINATES, || cx.expect(coordinates, &F32S))
+            .keep_going();
     }
     // A storage image of a cube is addressed by a face and two coordinates, with the layer folded
     // into the face.
     let is_faces = image.dim == Dim::Cube && matches!(action, Action::Read | Action::Write);
-    let least = if is_faces { 3 } else { plane_size(image) + layer_size(image) + u32::from(is_projective) };
+    let least =
+        if is_faces { 3 } else { plane_size(image) + layer_size(image) + u32::from(is_projective) };
     coordinate(cx, coordinates, least)?;
     image_operands(cx, access)?;
     ordinary_use(cx, image_arg)?;
@@ -213,9 +215,8 @@ fn storage_capabilities<'a>(cx: &Cx<'a>, access: Access<'a>, arg: Arg<'a>) -> Ch
     let image = access.image;
     let reads = access.action == Action::Read;
     let verb = if reads { "reading" } else { "writing" };
-    let require = |needed: Capability, what: &str| {
-        cx.require(&[needed], arg, format_args!("{verb} {what}"))
-    };
+    let require =
+        |needed: Capability, what: &str| cx.require(&[needed], arg, format_args!("{verb} {what}"));
     if image.sampled == 2 {
         let is_arrayed = image.arrayed == 1;
         match image.dim {

@@ -21,7 +21,10 @@ const STAGES_WITH_DERIVATIVES: &[ExecutionModel] = &[
 /// Whether an entry point knows which of its invocations are neighbours.
 fn has_neighbours(entry: EntryPoint<'_>) -> bool {
     let is_grouping = |mode| {
-        matches!(mode, ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR)
+        matches!(
+            mode,
+            ExecutionMode::DerivativeGroupQuadsKHR | ExecutionMode::DerivativeGroupLinearKHR
+        )
     };
     entry.model == ExecutionModel::Fragment || entry.modes().any(|(_, mode)| is_grouping(mode))
 }

@@ -151,12 +151,7 @@ fn misuse(
     Some(why)
 }
 
-fn parameter<'a>(
-    cx: &Cx<'a>,
-    access: Access<'a>,
-    flag: ImageOperands,
-    value: Arg<'a>,
-) -> Checked {
+fn parameter<'a>(cx: &Cx<'a>, access: Access<'a>, flag: ImageOperands, value: Arg<'a>) -> Checked {
     const FOUR_OFFSETS: Pattern = array(&INT32.lanes(&[2]), &[4]);
     let Access { action, image, .. } = access;
     let plane: &[u32] = match plane_size(image) {

@@ -84,6 +84,10 @@ fn is_half_vector<'a>(cx: &Cx<'a>, inst: &Inst, texel: Ty<'a>, image: Image<'a>)
 fn has_atomics(format: ImageFormat) -> bool {
     matches!(
         format,
-        ImageFormat::R64i | ImageFormat::R64ui | ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui
+        ImageFormat::R64i
+            | ImageFormat::R64ui
+            | ImageFormat::R32f
+            | ImageFormat::R32i
+            | ImageFormat::R32ui
     )
 }

@@ -147,7 +147,13 @@ fn vulkan_format(cx: &Cx<'_>, image: Image<'_>) -> Checked {
 
 /// Reports the argument at a position of an `OpTypeImage`.
 #[cold]
-fn refuse(cx: &Cx<'_>, image: Image<'_>, position: usize, vuid: &'static str, message: &str) -> Checked {
+fn refuse(
+    cx: &Cx<'_>,
+    image: Image<'_>,
+    position: usize,
+    vuid: &'static str,
+    message: &str,
+) -> Checked {
     let arg = image.ty.inst.required(position)?;
     let mut error = cx.error(code::IMAGE_TYPE, arg, message).vuid(vuid);
     if cx.target.is_opencl() {
@@ -239,4 +245,3 @@ fn image_of<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     Ok(())
 }
-

@@ -23,11 +23,14 @@ const fn opcode_range<const N: usize>(first: Op, last: Op) -> [Op; N] {
 }
 
 const INTEGER_FUNCTIONS: [Op; 12] = opcode_range(Op::UCountLeadingZerosINTEL, Op::USubSatINTEL);
-const FLOAT_ARITHMETIC: [Op; 4] = opcode_range(Op::ArbitraryFloatAddALTERA, Op::ArbitraryFloatDivALTERA);
-const FLOAT_COMPARISONS: [Op; 5] = opcode_range(Op::ArbitraryFloatGTALTERA, Op::ArbitraryFloatEQALTERA);
+const FLOAT_ARITHMETIC: [Op; 4] =
+    opcode_range(Op::ArbitraryFloatAddALTERA, Op::ArbitraryFloatDivALTERA);
+const FLOAT_COMPARISONS: [Op; 5] =
+    opcode_range(Op::ArbitraryFloatGTALTERA, Op::ArbitraryFloatEQALTERA);
 const FLOAT_CASTS: [Op; 4] =
     opcode_range(Op::ArbitraryFloatSinCosPiALTERA, Op::ArbitraryFloatCastToIntALTERA);
-const FLOAT_FUNCTIONS: [Op; 28] = opcode_range(Op::ArbitraryFloatRecipALTERA, Op::ArbitraryFloatPowNINTEL);
+const FLOAT_FUNCTIONS: [Op; 28] =
+    opcode_range(Op::ArbitraryFloatRecipALTERA, Op::ArbitraryFloatPowNINTEL);
 const FIXED_FUNCTIONS: [Op; 11] = opcode_range(Op::FixedSqrtALTERA, Op::FixedExpALTERA);
 const MOTION_TYPES: [Op; 12] = opcode_range(Op::TypeAvcImePayloadINTEL, Op::TypeAvcSicResultINTEL);
 const MOTION_ESTIMATION: [Op; 104] = opcode_range(

@@ -7,8 +7,7 @@ fn is_pipe(ty: Ty<'_>, needed: AccessQualifier) -> bool {
     ty.op() == Op::TypePipe && ty.inst.find().is_none_or(|(_, access)| needed == access)
 }
 
-const READ_PIPE: Pattern =
-    custom("a `ReadOnly` pipe", |ty| is_pipe(ty, AccessQualifier::ReadOnly));
+const READ_PIPE: Pattern = custom("a `ReadOnly` pipe", |ty| is_pipe(ty, AccessQualifier::ReadOnly));
 const WRITE_PIPE: Pattern =
     custom("a `WriteOnly` pipe", |ty| is_pipe(ty, AccessQualifier::WriteOnly));
 const PIPE: Pattern = any_of(&[READ_PIPE, WRITE_PIPE]);
@@ -30,25 +29,42 @@ const COPIED: Pattern =
     pointer_in(&[StorageClass::Workgroup, StorageClass::CrossWorkgroup], &NUMBER.or_vector());
 
 pub(super) const RULES: &[Rule] = &[
-    signature(&[Op::GroupAsyncCopy], EVENT, &[SKIP, COPIED, pointer_to(&same(arg(1).pointee())),
-        INT, INT, EVENT]),
+    signature(
+        &[Op::GroupAsyncCopy],
+        EVENT,
+        &[SKIP, COPIED, pointer_to(&same(arg(1).pointee())), INT, INT, EVENT],
+    ),
     check(&[Op::GroupAsyncCopy], async_copy),
-    advice(&[Op::UntypedGroupAsyncCopyKHR], EVENT,
-        &[SKIP, POINTER, POINTER, INT, SIZE, SIZE, EVENT]),
+    advice(
+        &[Op::UntypedGroupAsyncCopyKHR],
+        EVENT,
+        &[SKIP, POINTER, POINTER, INT, SIZE, SIZE, EVENT],
+    ),
     signature(&[Op::GroupWaitEvents], SKIP, &[SKIP, INT32, EVENTS]),
-
     signature(&[Op::ReadPipe], INT32, &[READ_PIPE, PACKET, INT32, INT32]),
     signature(&[Op::WritePipe], INT32, &[WRITE_PIPE, PACKET, INT32, INT32]),
-    signature(&[Op::ReservedReadPipe], INT32, &[READ_PIPE, RESERVATION, INT32, PACKET, INT32,
-        INT32]),
-    signature(&[Op::ReservedWritePipe], INT32, &[WRITE_PIPE, RESERVATION, INT32, PACKET, INT32,
-        INT32]),
+    signature(
+        &[Op::ReservedReadPipe],
+        INT32,
+        &[READ_PIPE, RESERVATION, INT32, PACKET, INT32, INT32],
+    ),
+    signature(
+        &[Op::ReservedWritePipe],
+        INT32,
+        &[WRITE_PIPE, RESERVATION, INT32, PACKET, INT32, INT32],
+    ),
     signature(&[Op::ReserveReadPipePackets], RESERVATION, &[READ_PIPE, INT32, INT32, INT32]),
     signature(&[Op::ReserveWritePipePackets], RESERVATION, &[WRITE_PIPE, INT32, INT32, INT32]),
-    signature(&[Op::GroupReserveReadPipePackets], RESERVATION,
-        &[SKIP, READ_PIPE, INT32, INT32, INT32]),
-    signature(&[Op::GroupReserveWritePipePackets], RESERVATION,
-        &[SKIP, WRITE_PIPE, INT32, INT32, INT32]),
+    signature(
+        &[Op::GroupReserveReadPipePackets],
+        RESERVATION,
+        &[SKIP, READ_PIPE, INT32, INT32, INT32],
+    ),
+    signature(
+        &[Op::GroupReserveWritePipePackets],
+        RESERVATION,
+        &[SKIP, WRITE_PIPE, INT32, INT32, INT32],
+    ),
     signature(&[Op::CommitReadPipe], SKIP, &[READ_PIPE, RESERVATION, INT32, INT32]),
     signature(&[Op::CommitWritePipe], SKIP, &[WRITE_PIPE, RESERVATION, INT32, INT32]),
     signature(&[Op::GroupCommitReadPipe], SKIP, &[SKIP, READ_PIPE, RESERVATION, INT32, INT32]),
@@ -58,29 +74,60 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::ConstantPipeStorage], opaque(Op::TypePipeStorage), &[]),
     signature(&[Op::CreatePipeFromPipeStorage], opaque(Op::TypePipe), &[]),
     advice(&[Op::CreatePipeFromPipeStorage], PIPE, &[opaque(Op::TypePipeStorage)]),
-
     advice(&[Op::EnqueueMarker], INT32, &[QUEUE, INT32, DEVICE_EVENTS, DEVICE_EVENTS]),
-    advice(&[Op::EnqueueKernel], INT32,
-        &[QUEUE, INT, RANGE, INT32, DEVICE_EVENTS, DEVICE_EVENTS, SKIP, POINTER, INT32, INT32,
-            INT32.repeated()]),
-    advice(&[Op::GetKernelNDrangeSubGroupCount, Op::GetKernelNDrangeMaxSubGroupSize], INT32,
-        &[RANGE, SKIP, POINTER, INT32, INT32]),
-    advice(&[Op::GetKernelWorkGroupSize, Op::GetKernelPreferredWorkGroupSizeMultiple,
-        Op::GetKernelMaxNumSubgroups], INT32,
-        &[SKIP, POINTER, INT32, INT32]),
+    advice(
+        &[Op::EnqueueKernel],
+        INT32,
+        &[
+            QUEUE,
+            INT,
+            RANGE,
+            INT32,
+            DEVICE_EVENTS,
+            DEVICE_EVENTS,
+            SKIP,
+            POINTER,
+            INT32,
+            INT32,
+            INT32.repeated(),
+        ],
+    ),
+    advice(
+        &[Op::GetKernelNDrangeSubGroupCount, Op::GetKernelNDrangeMaxSubGroupSize],
+        INT32,
+        &[RANGE, SKIP, POINTER, INT32, INT32],
+    ),
+    advice(
+        &[
+            Op::GetKernelWorkGroupSize,
+            Op::GetKernelPreferredWorkGroupSizeMultiple,
+            Op::GetKernelMaxNumSubgroups,
+        ],
+        INT32,
+        &[SKIP, POINTER, INT32, INT32],
+    ),
     advice(&[Op::GetKernelLocalSizeForSubgroupCount], INT32, &[INT32, SKIP, POINTER, INT32, INT32]),
-    check(&[Op::EnqueueKernel, Op::GetKernelNDrangeSubGroupCount,
-        Op::GetKernelNDrangeMaxSubGroupSize,
-        Op::GetKernelWorkGroupSize,
-        Op::GetKernelPreferredWorkGroupSizeMultiple, Op::GetKernelMaxNumSubgroups,
-        Op::GetKernelLocalSizeForSubgroupCount],
-        |cx, inst| cx.leniently(departures::ENQUEUED_KERNELS, || invoked(cx, inst))),
+    check(
+        &[
+            Op::EnqueueKernel,
+            Op::GetKernelNDrangeSubGroupCount,
+            Op::GetKernelNDrangeMaxSubGroupSize,
+            Op::GetKernelWorkGroupSize,
+            Op::GetKernelPreferredWorkGroupSizeMultiple,
+            Op::GetKernelMaxNumSubgroups,
+            Op::GetKernelLocalSizeForSubgroupCount,
+        ],
+        |cx, inst| cx.leniently(departures::ENQUEUED_KERNELS, || invoked(cx, inst)),
+    ),
     advice(&[Op::RetainEvent, Op::ReleaseEvent], SKIP, &[DEVICE_EVENT]),
     advice(&[Op::CreateUserEvent], DEVICE_EVENT, &[]),
     advice(&[Op::IsValidEvent], BOOL, &[DEVICE_EVENT]),
     advice(&[Op::SetUserEventStatus], SKIP, &[DEVICE_EVENT, INT32]),
-    advice(&[Op::CaptureEventProfilingInfo], SKIP,
-        &[DEVICE_EVENT, INT, pointer_in(&[StorageClass::CrossWorkgroup], &ANY)]),
+    advice(
+        &[Op::CaptureEventProfilingInfo],
+        SKIP,
+        &[DEVICE_EVENT, INT, pointer_in(&[StorageClass::CrossWorkgroup], &ANY)],
+    ),
     advice(&[Op::GetDefaultQueue], QUEUE, &[]),
     advice(&[Op::BuildNDRange], RANGE, &[SIZES, same(arg(0)), same(arg(0))]),
 ];

@@ -34,7 +34,8 @@ pub(super) fn reaches<'a>(cx: &Cx<'a>, pointer: Arg<'_>, ty: Ty<'a>) -> bool {
 fn find_pointer_type<'a>(cx: &Cx<'a>, class: StorageClass, pointee: Ty<'a>) -> Option<Id> {
     let search = || {
         let mut pointers = cx.all(Op::TypePointer).iter().filter_map(|def| Ty::new(cx.module, def));
-        let found = pointers.find(|ty| ty.storage() == Some(class) && ty.pointee() == Some(pointee));
+        let found =
+            pointers.find(|ty| ty.storage() == Some(class) && ty.pointee() == Some(pointee));
         found.map(Ty::id)
     };
     // Without the memo, a type that is wrong in many places would be searched for at each of them.
@@ -192,8 +193,9 @@ fn vulkan_element_base(cx: &Cx<'_>, base: Arg<'_>, class: StorageClass) -> Check
             (Capability::VariablePointersStorageBuffer, standalone!("Base-07652"))
         }
         _ => {
-            let message =
-                format!("`{op}` is for `Workgroup` and storage buffers, but its base is in `{class}`");
+            let message = format!(
+                "`{op}` is for `Workgroup` and storage buffers, but its base is in `{class}`"
+            );
             let error = cx.error(code::STORAGE_CLASS, base, message);
             return error.vuid(standalone!("Base-07650")).emit_and_stop();
         }
@@ -290,7 +292,8 @@ fn array_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let pointer = if is_typed { first } else { inst.required(1)? };
     let member = pointer.required_next()?;
     let pointer_type = cx.value(pointer)?;
-    let block = if is_typed { pointer_type.pointee().or_poisoned()? } else { cx.named_type(first)? };
+    let block =
+        if is_typed { pointer_type.pointee().or_poisoned()? } else { cx.named_type(first)? };
     if !block.is_struct() {
         let needed = if is_typed { "a pointer to a struct" } else { "a struct" };
         return cx.wrong_type(first, needed).emit_and_stop();

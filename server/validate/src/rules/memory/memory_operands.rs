@@ -83,7 +83,12 @@ fn is_shared(class: StorageClass) -> bool {
 }
 
 /// Checks a mask that has `flag`: `MakePointerAvailable` or `MakePointerVisible`.
-fn availability_flag(cx: &Cx<'_>, mask: Arg<'_>, flag: MemoryAccess, direction: Direction) -> Checked {
+fn availability_flag(
+    cx: &Cx<'_>,
+    mask: Arg<'_>,
+    flag: MemoryAccess,
+    direction: Direction,
+) -> Checked {
     let is_for_writes = flag == MemoryAccess::MakePointerAvailable;
     let needed = if is_for_writes { Direction::Write } else { Direction::Read };
     if direction != needed && direction != Direction::Both {

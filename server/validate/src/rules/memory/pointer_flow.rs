@@ -140,7 +140,13 @@ impl Moves {
     }
 
     /// Links an instruction's result, which holds a pointer, to where that comes from.
-    fn link_result<'a>(&mut self, cx: &Cx<'a>, inst: &'a Inst, id: Id, parameter: usize) -> Checked {
+    fn link_result<'a>(
+        &mut self,
+        cx: &Cx<'a>,
+        inst: &'a Inst,
+        id: Id,
+        parameter: usize,
+    ) -> Checked {
         // The pointer in a variable's initializer goes inside the variable.
         let to = if inst.is_variable() { Node::Stored(id) } else { Node::Value(id) };
         match inst.op() {
@@ -262,7 +268,8 @@ pub(super) fn pointer_flow(db: &dyn Db, module: ModuleId) -> Flow {
         return Flow::default();
     }
     let known = spread(&all);
-    let of_variable_pointer = |id: Id| known.get(&Node::Value(id)).filter(|facts| facts.is_variable);
+    let of_variable_pointer =
+        |id: Id| known.get(&Node::Value(id)).filter(|facts| facts.is_variable);
     let mut flow = Flow::default();
     for moves in all {
         for &(id, _) in &moves.results {

@@ -88,14 +88,29 @@ fn gives_fixed_pointer(op: Op) -> bool {
             | Op::InBoundsAccessChain
             | Op::FunctionParameter
             | Op::CopyObject
-            | Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR
-            | Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT | Op::BufferPointerEXT
-            | Op::RawAccessChainNV | Op::AllocateNodePayloadsAMDX)
+            | Op::UntypedVariableKHR
+            | Op::UntypedAccessChainKHR
+            | Op::UntypedInBoundsAccessChainKHR
+            | Op::ImageTexelPointer
+            | Op::UntypedImageTexelPointerEXT
+            | Op::BufferPointerEXT
+            | Op::RawAccessChainNV
+            | Op::AllocateNodePayloadsAMDX
+    )
 }
 
 /// Whether a logical pointer that an opcode gives is a variable pointer.
 pub(super) fn gives_variable_pointer(op: Op) -> bool {
-    matches!(op, Op::Select | Op::Phi | Op::FunctionCall | Op::Load | Op::ConstantNull | Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR)
+    matches!(
+        op,
+        Op::Select
+            | Op::Phi
+            | Op::FunctionCall
+            | Op::Load
+            | Op::ConstantNull
+            | Op::PtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+    )
 }
 
 /// The type of a pointer that an instruction reads or writes through. It reports any other operand.
@@ -175,7 +190,10 @@ pub(super) fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst, ty: Ty<'a>) -> Checked {
 fn takes_variable_pointer(op: Op) -> bool {
     matches!(
         op,
-        Op::ReturnValue | Op::Select | Op::Phi | Op::Variable
+        Op::ReturnValue
+            | Op::Select
+            | Op::Phi
+            | Op::Variable
             | Op::PtrAccessChain
             | Op::UntypedPtrAccessChainKHR
             | Op::PtrEqual
@@ -187,8 +205,14 @@ fn takes_variable_pointer(op: Op) -> bool {
 /// Whether an instruction takes a logical pointer without a capability.
 fn takes_logical_pointer(inst: &Inst) -> bool {
     /// How the names begin in the families whose every instruction does.
-    const FAMILIES: &[&str] =
-        &["OpAtomic", "OpRayQuery", "OpHitObject", "OpReorderThread", "OpCooperative", "OpTraceRay"];
+    const FAMILIES: &[&str] = &[
+        "OpAtomic",
+        "OpRayQuery",
+        "OpHitObject",
+        "OpReorderThread",
+        "OpCooperative",
+        "OpTraceRay",
+    ];
     match inst.op() {
         Op::Variable | Op::UntypedVariableKHR | Op::AllocateNodePayloadsAMDX => false,
         Op::FunctionCall

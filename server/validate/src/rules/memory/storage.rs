@@ -28,7 +28,12 @@ fn pointer_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let is_foreign = matches!(
         class,
-        S::CrossWorkgroup | S::Generic | S::AtomicCounter | S::CodeSectionINTEL | S::DeviceOnlyALTERA | S::HostOnlyALTERA
+        S::CrossWorkgroup
+            | S::Generic
+            | S::AtomicCounter
+            | S::CodeSectionINTEL
+            | S::DeviceOnlyALTERA
+            | S::HostOnlyALTERA
     );
     if is_foreign {
         let message = format!("Vulkan has no `{class}` storage class");

@@ -88,8 +88,9 @@ fn storage_class<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, pointer: Ty
         return cx.error(code::STORAGE_CLASS, arg, message).emit_and_stop();
     }
     if is_local && class != StorageClass::Function {
-        let message =
-            format!("a variable inside a function must be in `Function`, but this one is in `{class}`");
+        let message = format!(
+            "a variable inside a function must be in `Function`, but this one is in `{class}`"
+        );
         return cx.error(code::STORAGE_CLASS, arg, message).remedy(Remedy::Move).emit_and_stop();
     }
     if !is_local && class == StorageClass::Function {
@@ -168,7 +169,14 @@ impl<'a> Variable<'a> {
 fn vulkan_resource<'a>(cx: &Cx<'a>, variable: Variable<'a>) -> Checked {
     let Variable { class, ty, .. } = variable;
     let resource = ty.unarrayed().or_poisoned()?;
-    let is_handle = matches!(resource.op(), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM);
+    let is_handle = matches!(
+        resource.op(),
+        Op::TypeImage
+            | Op::TypeSampler
+            | Op::TypeSampledImage
+            | Op::TypeAccelerationStructureKHR
+            | Op::TypeTensorARM
+    );
     let (vuid, needed) = match class {
         StorageClass::PushConstant if !ty.is_struct() => {
             (standalone!("PushConstant-06808"), "a struct")
@@ -311,8 +319,10 @@ fn is_internal(class: StorageClass) -> bool {
             | StorageClass::IncomingRayPayloadKHR
             | StorageClass::HitAttributeKHR
             | StorageClass::NodePayloadAMDX
-            | StorageClass::CallableDataKHR | StorageClass::IncomingCallableDataKHR
-            | StorageClass::HitObjectAttributeNV | StorageClass::HitObjectAttributeEXT
+            | StorageClass::CallableDataKHR
+            | StorageClass::IncomingCallableDataKHR
+            | StorageClass::HitObjectAttributeNV
+            | StorageClass::HitObjectAttributeEXT
     )
 }
 

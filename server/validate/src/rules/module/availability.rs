@@ -54,7 +54,10 @@ fn instruction(cx: &Cx<'_>, inst: &Inst, row: &Instruction) -> Checked {
     let what = format_args!("`{}`", row.name);
     let is_reserved = matches!(
         row.op(),
-        Op::ImageSparseSampleProjImplicitLod | Op::ImageSparseSampleProjExplicitLod | Op::ImageSparseSampleProjDrefImplicitLod | Op::ImageSparseSampleProjDrefExplicitLod
+        Op::ImageSparseSampleProjImplicitLod
+            | Op::ImageSparseSampleProjExplicitLod
+            | Op::ImageSparseSampleProjDrefImplicitLod
+            | Op::ImageSparseSampleProjDrefExplicitLod
     );
     if is_reserved {
         let message = format!("{what} is reserved, and no version of SPIR-V has it");

@@ -6,9 +6,13 @@ use crate::rules::prelude::*;
 pub(super) fn takes_callback(op: Op) -> bool {
     matches!(
         op,
-        Op::EnqueueKernel | Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize
-            | Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple
-            | Op::GetKernelLocalSizeForSubgroupCount | Op::GetKernelMaxNumSubgroups
+        Op::EnqueueKernel
+            | Op::GetKernelNDrangeSubGroupCount
+            | Op::GetKernelNDrangeMaxSubGroupSize
+            | Op::GetKernelWorkGroupSize
+            | Op::GetKernelPreferredWorkGroupSizeMultiple
+            | Op::GetKernelLocalSizeForSubgroupCount
+            | Op::GetKernelMaxNumSubgroups
             | Op::CooperativeMatrixPerElementOpEXT
             | Op::CooperativeMatrixReduceEXT
             | Op::CooperativeMatrixLoadTensorNV
@@ -20,7 +24,11 @@ pub(super) fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) ->
     let inst = arg.inst();
     let Some(position) = arg.position() else { return false };
     match inst.op() {
-        Op::Name | Op::MemberName | Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId
+        Op::Name
+        | Op::MemberName
+        | Op::EntryPoint
+        | Op::ExecutionMode
+        | Op::ExecutionModeId
         | Op::Decorate
         | Op::DecorateId
         | Op::DecorateString
@@ -41,7 +49,9 @@ pub(super) fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) ->
         }
         Op::FunctionCall | Op::GraphEntryPointARM => position == 0,
         Op::ExtInst => debug_forward_reference(cx, inst, position),
-        _ if inst.is_type() => arg.id().is_some_and(|id| forward_declaration(cx, id, inst).is_some()),
+        _ if inst.is_type() => {
+            arg.id().is_some_and(|id| forward_declaration(cx, id, inst).is_some())
+        }
         op => {
             def.op() == Op::Function
                 && takes_callback(op)
@@ -52,7 +62,9 @@ pub(super) fn may_refer_forward<'a>(cx: &Cx<'a>, arg: Arg<'a>, def: &'a Inst) ->
 
 /// The `OpTypeForwardPointer` that declares an id before an instruction.
 pub(crate) fn forward_declaration<'a>(cx: &Cx<'a>, id: Id, before: &Inst) -> Option<&'a Inst> {
-    cx.notes(id).iter().find(|note| note.op() == Op::TypeForwardPointer && note.key() < before.key())
+    cx.notes(id)
+        .iter()
+        .find(|note| note.op() == Op::TypeForwardPointer && note.key() < before.key())
 }
 
 /// The two older sets of debug information name a function, and a composite's members, before those

@@ -101,7 +101,12 @@ fn takes_only_values(inst: &Inst) -> bool {
 fn names_label(op: Op) -> bool {
     matches!(
         op,
-        Op::Branch | Op::BranchConditional | Op::Switch | Op::Phi | Op::SelectionMerge | Op::LoopMerge
+        Op::Branch
+            | Op::BranchConditional
+            | Op::Switch
+            | Op::Phi
+            | Op::SelectionMerge
+            | Op::LoopMerge
     )
 }
 
@@ -115,7 +120,9 @@ fn names_type_or_declaration(op: Op) -> bool {
             | Op::SizeOf
             | Op::ConstantSizeOfEXT
             | Op::AbortKHR
-            | Op::CooperativeMatrixLengthNV | Op::CooperativeMatrixLengthKHR | Op::UntypedVariableKHR
+            | Op::CooperativeMatrixLengthNV
+            | Op::CooperativeMatrixLengthKHR
+            | Op::UntypedVariableKHR
             | Op::UntypedAccessChainKHR
             | Op::UntypedInBoundsAccessChainKHR
             | Op::UntypedArrayLengthKHR
@@ -130,7 +137,8 @@ fn names_type_or_declaration(op: Op) -> bool {
 }
 
 fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
-    let is_fast_math_type = matches!(arg.inst().find(), Some((_, ExecutionMode::FPFastMathDefault)));
+    let is_fast_math_type =
+        matches!(arg.inst().find(), Some((_, ExecutionMode::FPFastMathDefault)));
     is_fast_math_type
         || matches!(
             def.op(),

@@ -76,7 +76,9 @@ fn report_missing_model(cx: &Cx<'_>) -> Checked {
     let usual = if cx.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
     let help =
         format!("write `OpMemoryModel {usual}` after the capabilities, extensions and imports");
-    cx.error(code::MODULE_MODEL, place, "the module has no `OpMemoryModel`").help(help).emit_and_stop()
+    cx.error(code::MODULE_MODEL, place, "the module has no `OpMemoryModel`")
+        .help(help)
+        .emit_and_stop()
 }
 
 fn declared(cx: &Cx<'_>) -> Checked {

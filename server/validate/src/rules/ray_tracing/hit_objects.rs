@@ -9,10 +9,14 @@ pub(super) const NV: Pattern = pointer_to(&opaque(Op::TypeHitObjectNV));
 const EXT: Pattern = pointer_to(&opaque(Op::TypeHitObjectEXT));
 const HANDLE: Pattern = INT32.lanes(&[2]).vector();
 
-/// Gives each row's instructions their signature, and the rules that they all share.
+/// Each row is `Opcode | Opcode: RESULT, [ARGUMENTS];`. The opcodes get that signature, and the
+/// rule [`shared`].
 macro_rules! rows {
     ($($($op:ident)|+: $result:expr, [$($arg:expr),*];)*) => {
-        &[$(signature(&[$(Op::$op),+], $result, &[$($arg),*]),)* check(&[$($(Op::$op),+),*], shared)]
+        &[
+            $(signature(&[$(Op::$op),+], $result, &[$($arg),*]),)*
+            check(&[$($(Op::$op),+),*], shared),
+        ]
     };
 }
 
@@ -20,20 +24,21 @@ pub(super) const RULES: &[Rule] = rows! {
     HitObjectIsEmptyNV | HitObjectIsHitNV | HitObjectIsMissNV: BOOL, [NV];
     HitObjectIsEmptyEXT | HitObjectIsHitEXT | HitObjectIsMissEXT: BOOL, [EXT];
     HitObjectIsSphereHitNV | HitObjectIsLSSHitNV: BOOL, [NV];
-    HitObjectGetHitKindNV | HitObjectGetPrimitiveIndexNV | HitObjectGetGeometryIndexNV | HitObjectGetInstanceIdNV
-        | HitObjectGetInstanceCustomIndexNV | HitObjectGetShaderBindingTableRecordIndexNV: INT32, [NV];
+    HitObjectGetHitKindNV | HitObjectGetPrimitiveIndexNV | HitObjectGetGeometryIndexNV
+        | HitObjectGetInstanceIdNV | HitObjectGetInstanceCustomIndexNV
+        | HitObjectGetShaderBindingTableRecordIndexNV: INT32, [NV];
     HitObjectGetClusterIdNV: INT32, [NV];
-    HitObjectGetHitKindEXT | HitObjectGetPrimitiveIndexEXT | HitObjectGetGeometryIndexEXT | HitObjectGetInstanceIdEXT
-        | HitObjectGetInstanceCustomIndexEXT | HitObjectGetShaderBindingTableRecordIndexEXT
-        | HitObjectGetRayFlagsEXT: INT32, [EXT];
+    HitObjectGetHitKindEXT | HitObjectGetPrimitiveIndexEXT | HitObjectGetGeometryIndexEXT
+        | HitObjectGetInstanceIdEXT | HitObjectGetInstanceCustomIndexEXT
+        | HitObjectGetShaderBindingTableRecordIndexEXT | HitObjectGetRayFlagsEXT: INT32, [EXT];
     HitObjectGetCurrentTimeNV | HitObjectGetRayTMinNV | HitObjectGetRayTMaxNV: F32, [NV];
     HitObjectGetSphereRadiusNV: F32, [NV];
     HitObjectGetCurrentTimeEXT | HitObjectGetRayTMinEXT | HitObjectGetRayTMaxEXT: F32, [EXT];
     HitObjectGetObjectRayOriginNV | HitObjectGetObjectRayDirectionNV | HitObjectGetWorldRayOriginNV
         | HitObjectGetWorldRayDirectionNV: VEC3, [NV];
     HitObjectGetSpherePositionNV: VEC3, [NV];
-    HitObjectGetObjectRayOriginEXT | HitObjectGetObjectRayDirectionEXT | HitObjectGetWorldRayOriginEXT
-        | HitObjectGetWorldRayDirectionEXT: VEC3, [EXT];
+    HitObjectGetObjectRayOriginEXT | HitObjectGetObjectRayDirectionEXT
+        | HitObjectGetWorldRayOriginEXT | HitObjectGetWorldRayDirectionEXT: VEC3, [EXT];
     HitObjectGetObjectToWorldNV | HitObjectGetWorldToObjectNV: TRANSFORM, [NV];
     HitObjectGetObjectToWorldEXT | HitObjectGetWorldToObjectEXT: TRANSFORM, [EXT];
     HitObjectGetShaderRecordBufferHandleNV: HANDLE, [NV];
@@ -46,17 +51,23 @@ pub(super) const RULES: &[Rule] = rows! {
     HitObjectSetShaderBindingTableRecordIndexEXT: SKIP, [EXT, INT32];
     HitObjectRecordFromQueryEXT: SKIP, [EXT, QUERY, INT32, SKIP, U32];
     HitObjectRecordMissNV: SKIP, [NV, U32, VEC3, F32, VEC3, F32];
-    HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT: SKIP, [EXT, INT32, U32, VEC3, F32, VEC3, F32, F32];
-    HitObjectRecordHitNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectRecordHitWithIndexNV: SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, VEC3, F32, VEC3, F32];
+    HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT:
+        SKIP, [EXT, INT32, U32, VEC3, F32, VEC3, F32, F32];
+    HitObjectRecordHitNV:
+        SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, U32, VEC3, F32, VEC3, F32];
+    HitObjectRecordHitWithIndexNV:
+        SKIP, [NV, SCENE, INT32, INT32, INT32, U32, U32, VEC3, F32, VEC3, F32];
     HitObjectTraceRayNV: SKIP, [NV, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectTraceRayMotionNV: SKIP, [NV, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
+    HitObjectTraceRayMotionNV:
+        SKIP, [NV, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
     HitObjectTraceRayEXT: SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32];
-    HitObjectTraceRayMotionEXT: SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
+    HitObjectTraceRayMotionEXT:
+        SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32];
     HitObjectTraceReorderExecuteEXT:
         SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, SKIP, INT32, INT32];
     HitObjectTraceMotionReorderExecuteEXT:
-        SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32, SKIP, INT32, INT32];
+        SKIP, [EXT, SCENE, INT32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, F32, SKIP, INT32,
+            INT32];
     HitObjectReorderExecuteShaderEXT: SKIP, [EXT, SKIP, INT32, INT32];
     ReorderThreadWithHitObjectNV: SKIP, [NV, INT32, INT32];
     ReorderThreadWithHitObjectEXT: SKIP, [EXT, INT32, INT32];
@@ -64,11 +75,9 @@ pub(super) const RULES: &[Rule] = rows! {
 };
 
 fn shared<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    cx.require_stage(
-        inst,
-        if inst.name().contains("Reorder") { &[ExecutionModel::RayGenerationKHR] } else { TRACING },
-    )
-    .keep_going();
+    let reorders = inst.name().contains("Reorder");
+    let stages = if reorders { &[ExecutionModel::RayGenerationKHR] } else { TRACING };
+    cx.require_stage(inst, stages).keep_going();
     let attributes = if inst.name().ends_with("NV") {
         StorageClass::HitObjectAttributeNV
     } else {

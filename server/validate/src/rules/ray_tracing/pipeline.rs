@@ -40,38 +40,14 @@ pub(super) const RULES: &[Rule] = &[
         F32.lanes(&[2]).vector(),
         &[SCENE, INT32, INT32, INT32],
     ),
-    check(&[Op::TraceRayKHR], |cx, inst| {
-        cx.require_stage(inst, TRACING).keep_going();
-        flags(cx, inst.required(1)?).keep_going();
-        variable_in(cx, inst.required(10)?, PAYLOADS)
-    }),
-    check(&[Op::ExecuteCallableKHR], |cx, inst| {
-        cx.require_stage(
-            inst,
-            &[
-                ExecutionModel::RayGenerationKHR,
-                ExecutionModel::ClosestHitKHR,
-                ExecutionModel::MissKHR,
-                ExecutionModel::CallableKHR,
-            ],
-        )
-        .keep_going();
-        variable_in(
-            cx,
-            inst.required(1)?,
-            &[StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR],
-        )
-    }),
+    check(&[Op::TraceRayKHR], trace_ray),
+    check(&[Op::ExecuteCallableKHR], execute_callable),
     check(&[Op::ReportIntersectionKHR], |cx, inst| {
         cx.require_stage(inst, &[ExecutionModel::IntersectionKHR])
     }),
-    check(&[Op::IgnoreIntersectionKHR, Op::TerminateRayKHR], |cx, inst| {
-        cx.require_stage(inst, &[ExecutionModel::AnyHitKHR])
-    }),
+    check(&[Op::IgnoreIntersectionKHR, Op::TerminateRayKHR], only_in_any_hit),
     check(&[Op::IgnoreIntersectionNV, Op::TerminateRayNV], |cx, inst| {
-        cx.leniently(departures::VENDOR_INSTRUCTIONS, || {
-            cx.require_stage(inst, &[ExecutionModel::AnyHitKHR])
-        })
+        cx.leniently(departures::VENDOR_INSTRUCTIONS, || only_in_any_hit(cx, inst))
     }),
     Rule::Exempt(
         &[
@@ -83,6 +59,30 @@ pub(super) const RULES: &[Rule] = &[
         "they have no operands",
     ),
 ];
+
+fn trace_ray<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let ray_flags = inst.required(1)?;
+    let payload = inst.required(10)?;
+    cx.require_stage(inst, TRACING).keep_going();
+    flags(cx, ray_flags).keep_going();
+    variable_in(cx, payload, PAYLOADS)
+}
+
+fn execute_callable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    const CALLING: &[ExecutionModel] = &[
+        ExecutionModel::RayGenerationKHR,
+        ExecutionModel::ClosestHitKHR,
+        ExecutionModel::MissKHR,
+        ExecutionModel::CallableKHR,
+    ];
+    let [_index, data] = inst.required_args()?;
+    cx.require_stage(inst, CALLING).keep_going();
+    variable_in(cx, data, &[StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR])
+}
+
+fn only_in_any_hit<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    cx.require_stage(inst, &[ExecutionModel::AnyHitKHR])
+}
 
 /// An operand that must be a whole variable, in one of some storage classes.
 pub(crate) fn variable_in(cx: &Cx<'_>, arg: Arg<'_>, classes: &[StorageClass]) -> Checked {
@@ -96,12 +96,10 @@ pub(crate) fn variable_in(cx: &Cx<'_>, arg: Arg<'_>, classes: &[StorageClass]) -
 /// Ray flags are an id, so the grammar cannot say what their bits need.
 pub(super) fn flags(cx: &Cx<'_>, arg: Arg<'_>) -> Checked {
     let flags = RayFlags(cx.fixed_int(arg)? as u32);
-    if flags.has(RayFlags::ForceOpacityMicromap2StateKHR) {
-        cx.require(
-            &[Capability::RayTracingOpacityMicromapKHR],
-            arg,
-            format_args!("the ray flag `{}`", RayFlags::ForceOpacityMicromap2StateKHR),
-        )?;
+    let micromap = RayFlags::ForceOpacityMicromap2StateKHR;
+    if flags.has(micromap) {
+        let what = format_args!("the ray flag `{micromap}`");
+        cx.require(&[Capability::RayTracingOpacityMicromapKHR], arg, what)?;
     }
     Ok(())
 }

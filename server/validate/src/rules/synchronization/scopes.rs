@@ -6,8 +6,12 @@ use crate::rules::prelude::*;
 fn has_workgroups(stage: ExecutionModel) -> bool {
     matches!(
         stage,
-        ExecutionModel::GLCompute | ExecutionModel::TessellationControl | ExecutionModel::TaskNV
-            | ExecutionModel::MeshNV | ExecutionModel::TaskEXT | ExecutionModel::MeshEXT
+        ExecutionModel::GLCompute
+            | ExecutionModel::TessellationControl
+            | ExecutionModel::TaskNV
+            | ExecutionModel::MeshNV
+            | ExecutionModel::TaskEXT
+            | ExecutionModel::MeshEXT
     )
 }
 

@@ -2,8 +2,12 @@
 
 use crate::rules::prelude::*;
 
-const RANKED: Pattern =
-    custom("a tensor with a rank", |ty| ty.op() == Op::TypeTensorARM && ty.inst.arg(1).is_some());
+/// The position of the rank among the arguments of `OpTypeTensorARM`.
+const RANK: usize = 1;
+
+const RANKED: Pattern = custom("a tensor with a rank", |ty| {
+    ty.op() == Op::TypeTensorARM && ty.inst.arg(RANK).is_some()
+});
 const INTEGERS: Pattern = array(&INT, &[]);
 
 pub(super) const RULES: &[Rule] = &[
@@ -13,69 +17,73 @@ pub(super) const RULES: &[Rule] = &[
     signature(&[Op::TensorWriteARM], SKIP, &[RANKED, INTEGERS, ELEMENTS]),
     check(&[Op::TensorReadARM, Op::TensorWriteARM], access),
     signature(&[Op::TensorQuerySizeARM], INT, &[RANKED, INT.constant()]),
-    check(&[Op::TensorQuerySizeARM], |cx, inst| {
-        let [tensor, dimension] = inst.required_args()?;
-        let rank = cx.value(tensor)?.fixed(1).or_unknown()?;
-        let index = cx.fixed_int(dimension)?;
-        if index >= rank {
-            let message = format!(
-                "{} has {rank} dimensions, so none has the index {index}",
-                cx.show_arg(tensor)
-            );
-            return cx.error(code::TENSOR, dimension, message).emit_and_stop();
-        }
-        Ok(())
-    }),
+    check(&[Op::TensorQuerySizeARM], dimension),
 ];
 
 const ELEMENT: Pattern = same(arg(0).element());
 const ELEMENTS: Pattern = any_of(&[ELEMENT, array(&ELEMENT, &[])]);
 
-/// An array with an element for each dimension.
-fn by_dimension<'a>(cx: &Cx<'a>, arg: Arg<'a>, rank: Option<u64>) -> Checked {
-    match rank.zip(cx.value(arg)?.count()) {
-        Some((rank, count)) if rank != count => cx
-            .wrong_type(arg, format!("an array of {rank} integers, one for each dimension"))
-            .emit_and_stop(),
-        _ => Ok(()),
+fn dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [tensor, dimension] = inst.required_args()?;
+    let rank = cx.value(tensor)?.fixed(RANK).or_unknown()?;
+    let index = cx.fixed_int(dimension)?;
+    if index >= rank {
+        let name = cx.show_arg(tensor);
+        let message = format!("{name} has {rank} dimensions, so none has the index {index}");
+        return cx.error(code::TENSOR, dimension, message).emit_and_stop();
     }
+    Ok(())
+}
+
+/// Requires an array with an element for each dimension.
+fn by_dimension<'a>(cx: &Cx<'a>, arg: Arg<'a>, rank: Option<u64>) -> Checked {
+    if let Some(count) = cx.value(arg)?.count()
+        && let Some(rank) = rank
+        && count != rank
+    {
+        let needed = format!("an array of {rank} integers, one for each dimension");
+        return cx.wrong_type(arg, needed).emit_and_stop();
+    }
+    Ok(())
 }
 
 fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !cx.named_type(inst.required(0)?)?.is_scalar() {
-        return cx.wrong_type(inst.required(0)?, "a scalar").emit_and_stop();
+    let [element] = inst.required_args()?;
+    if !cx.named_type(element)?.is_scalar() {
+        return cx.wrong_type(element, "a scalar").emit_and_stop();
     }
-    let rank = cx.int_at(inst.required(1)?);
+    let rank_arg = inst.required(RANK)?;
+    let rank = cx.int_at(rank_arg);
     if rank == Some(0) {
         let message = "a tensor has at least one dimension";
-        return cx.error(code::TENSOR, inst.required(1)?, message).emit_and_stop();
+        return cx.error(code::TENSOR, rank_arg, message).emit_and_stop();
     }
-    let shape = inst.required(2)?;
+    let shape = rank_arg.required_next()?;
     by_dimension(cx, shape, rank)?;
-    let Some(empty) = cx
-        .definition(shape)?
-        .args_from(0)
-        .find(|size| size.id().and_then(|id| cx.int(id)) == Some(0))
-    else {
-        return Ok(());
-    };
-    cx.error(code::TENSOR, shape, "each size in a tensor's shape must be at least 1")
-        .related(empty, "this is 0")
-        .emit_and_stop()
+    for size in cx.definition(shape)?.args_from(0) {
+        if cx.int_at(size) == Some(0) {
+            let message = "each size in a tensor's shape must be at least 1";
+            let error = cx.error(code::TENSOR, shape, message);
+            return error.related(size, "this is 0").emit_and_stop();
+        }
+    }
+    Ok(())
 }
 
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [tensor, coordinates] = inst.required_args()?;
-    by_dimension(cx, coordinates, cx.value(tensor)?.fixed(1))?;
+    by_dimension(cx, coordinates, cx.value(tensor)?.fixed(RANK))?;
     let (mask, operands) = inst.enumerant::<TensorOperands>()?;
-    let (forbidden, ordering) = match inst.op() {
-        Op::TensorReadARM => {
-            (TensorOperands::MakeElementAvailableARM, TensorOperands::MakeElementVisibleARM)
-        }
-        _ => (
-            TensorOperands::MakeElementVisibleARM | TensorOperands::OutOfBoundsValueARM,
-            TensorOperands::MakeElementAvailableARM,
-        ),
+    let reads = inst.op() == Op::TensorReadARM;
+    let forbidden = if reads {
+        TensorOperands::MakeElementAvailableARM
+    } else {
+        TensorOperands::MakeElementVisibleARM | TensorOperands::OutOfBoundsValueARM
+    };
+    let ordering = if reads {
+        TensorOperands::MakeElementVisibleARM
+    } else {
+        TensorOperands::MakeElementAvailableARM
     };
     if operands.has(forbidden) {
         let message =

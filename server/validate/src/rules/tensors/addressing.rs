@@ -1,6 +1,7 @@
 //! Tensor layouts and views, and the cooperative loads and stores that use them.
 
-use crate::rules::cooperative::matrices::{KHR, buffer, callback, wrong_callback};
+use crate::rules::cooperative::callbacks::{callback, wrong_callback};
+use crate::rules::cooperative::matrices::{KHR, buffer};
 use crate::rules::prelude::*;
 use crate::rules::values::shapes::differ;
 
@@ -20,7 +21,8 @@ const VIEW_SETTERS: &[Op] =
 pub(super) const RULES: &[Rule] = &[
     signature(&[Op::TypeTensorLayoutNV], SKIP, &[INT32, INT32]),
     signature(&[Op::TypeTensorViewNV], SKIP, &[INT32, BOOL, INT32.repeated()]),
-    check(&[Op::TypeTensorLayoutNV, Op::TypeTensorViewNV], declaration),
+    check(&[Op::TypeTensorLayoutNV], layout_type),
+    check(&[Op::TypeTensorViewNV], view_type),
     signature(&[Op::CreateTensorLayoutNV], LAYOUT, &[]),
     signature(&[Op::CreateTensorViewNV], VIEW, &[]),
     signature(LAYOUT_SETTERS, LAYOUT, SETTER),
@@ -32,38 +34,47 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::CooperativeMatrixLoadTensorNV, Op::CooperativeMatrixStoreTensorNV], access),
 ];
 
-fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let value = |arg: Arg<'a>| cx.int(arg.id()?);
-    let [rank, second] = inst.required_args()?;
-    if !value(rank).is_none_or(|rank| (1..=5).contains(&rank)) {
-        let message = "a tensor has 1 to 5 dimensions";
-        return cx.error(code::TENSOR, rank, message).emit_and_stop();
+const MOST_DIMENSIONS: u64 = 5;
+
+fn rank_in_range(cx: &Cx<'_>, rank: Arg<'_>) -> Checked {
+    if cx.int_at(rank).is_some_and(|rank| !(1..=MOST_DIMENSIONS).contains(&rank)) {
+        return cx.error(code::TENSOR, rank, "a tensor has 1 to 5 dimensions").emit_and_stop();
     }
-    if inst.op() == Op::TypeTensorLayoutNV {
-        let is_mode = cx
-            .grammar()
-            .kind(Kind::TensorClampMode)
-            .valued(value(second).or_unknown()? as u32)
-            .is_some();
-        if !is_mode {
-            let message = format!("{} is not a value of TensorClampMode", cx.show_arg(second));
-            return cx.error(code::TENSOR, second, message).emit_and_stop();
-        }
-        return Ok(());
+    Ok(())
+}
+
+fn layout_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [rank, clamp_mode] = inst.required_args()?;
+    rank_in_range(cx, rank)?;
+    let word = cx.fixed_int(clamp_mode)? as u32;
+    if cx.grammar().kind(Kind::TensorClampMode).valued(word).is_none() {
+        let message = format!("{} is not a value of TensorClampMode", cx.show_arg(clamp_mode));
+        return cx.error(code::TENSOR, clamp_mode, message).emit_and_stop();
     }
-    let order = inst.args_from(2);
-    let mut seen = Vec::new();
-    let count = order.len() as u64;
-    if value(rank).is_some_and(|rank| rank != count) {
+    Ok(())
+}
+
+fn view_type<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let [rank] = inst.required_args()?;
+    rank_in_range(cx, rank)?;
+    let permutation = inst.args_from(2);
+    let count = permutation.len() as u64;
+    if cx.int_at(rank).is_some_and(|rank| rank != count) {
         let message = format!("a view needs one position for each dimension, not {count}");
         return cx.error(code::TENSOR, rank, message).emit_and_stop();
     }
-    for (arg, position) in order.filter_map(|arg| Some((arg, value(arg)?))).take(6) {
+    let mut seen = Vec::new();
+    for arg in permutation {
+        let Some(position) = cx.int_at(arg) else { continue };
         if position >= count || seen.contains(&position) {
             let message = format!("the positions must be the numbers below {count}, once each");
             return cx.error(code::TENSOR, arg, message).emit_and_stop();
         }
         seen.push(position);
+        // With a specialized rank the list may have any length, and `seen` is searched for each.
+        if seen.len() as u64 > MOST_DIMENSIONS {
+            break;
+        }
     }
     Ok(())
 }
@@ -74,7 +85,8 @@ fn one_for_each_dimension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         Op::TensorLayoutSliceNV => 2,
         _ => 1,
     };
-    let wanted = cx.type_of_result(inst)?.fixed(0).or_unknown()?.checked_mul(each).or_missing()?;
+    let rank = cx.type_of_result(inst)?.fixed(0).or_unknown()?;
+    let wanted = rank.checked_mul(each).or_missing()?;
     let found = inst.args_from(1).len() as u64;
     if wanted != found {
         let message = format!("`{}` needs {wanted} values for this type, not {found}", inst.name());
@@ -118,9 +130,9 @@ fn decoder<'a>(cx: &Cx<'a>, function: Arg<'a>, result: &Pattern) -> Checked {
     let rank = cx.value(load.required(2)?)?.fixed(0);
     let is_coordinate =
         |ty: Ty<'a>| cx.matches(load, &COORDINATES, ty) && !differ(rank, ty.count());
-    let (returned, parameters) = callback(cx, function)?;
-    if let [block, outer, inner, ..] = parameters[..]
-        && cx.matches(load, result, returned)
+    let found = callback(cx, function)?;
+    if let [block, outer, inner, ..] = found.parameters[..]
+        && cx.matches(load, result, found.returned)
         && cx.matches(load, &BLOCK, block)
         && is_coordinate(outer)
         && is_coordinate(inner)

@@ -11,9 +11,6 @@ pub(super) const RULES: &[Rule] = &[
     check(&[Op::GraphConstantARM], constant),
     signature(&[Op::GraphARM], opaque(Op::TypeGraphARM), &[]),
     check(&[Op::GraphEntryPointARM], entry_point),
-    signature(&[Op::GraphInputARM], ANY, &[INT32.repeated()]),
-    signature(&[Op::GraphSetOutputARM], SKIP, &[ANY, INT32.repeated()]),
-    check(&[Op::GraphInputARM, Op::GraphSetOutputARM], port),
     check(
         &[
             Op::GraphEntryPointARM,
@@ -24,18 +21,17 @@ pub(super) const RULES: &[Rule] = &[
         ],
         order,
     ),
-    check(&[Op::Capability], |cx, inst| {
-        let (arg, _) = inst
-            .find::<Capability>()
-            .filter(|found| found.1 == Capability::GraphARM)
-            .or_missing()?;
-        if cx.all(Op::GraphEntryPointARM).is_empty() {
-            let message = "a module with graphs needs an `OpGraphEntryPointARM`";
-            return cx.error(code::GRAPH, arg, message).emit_and_stop();
-        }
-        Ok(())
-    }),
+    check(&[Op::Capability], has_entry_point),
 ];
+
+fn has_entry_point<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let (arg, capability) = inst.enumerant::<Capability>()?;
+    if capability == Capability::GraphARM && cx.all(Op::GraphEntryPointARM).is_empty() {
+        let message = "a module with graphs needs an `OpGraphEntryPointARM`";
+        return cx.error(code::GRAPH, arg, message).emit_and_stop();
+    }
+    Ok(())
+}
 
 fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let inputs = inst.required(0)?;
@@ -58,14 +54,8 @@ fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn constant<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let number = inst.required(0)?;
-    let Some(first) = cx
-        .all(Op::GraphConstantARM)
-        .iter()
-        .filter_map(|other| other.arg(0))
-        .find(|other| other.word() == number.word())
-    else {
-        return Ok(());
-    };
+    let mut numbers = cx.all(Op::GraphConstantARM).iter().filter_map(|other| other.arg(0));
+    let first = numbers.find(|other| other.word() == number.word()).or_missing()?;
     if first == number {
         return Ok(());
     }
@@ -76,14 +66,8 @@ fn constant<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn entry_point<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [graph, name] = inst.required_args()?;
     let interface = inst.args_from(2);
-    let Some(first) = cx
-        .all(Op::GraphEntryPointARM)
-        .iter()
-        .filter_map(|other| other.arg(1))
-        .find(|other| other.string() == name.string())
-    else {
-        return Ok(());
-    };
+    let mut names = cx.all(Op::GraphEntryPointARM).iter().filter_map(|other| other.arg(1));
+    let first = names.find(|other| other.string() == name.string()).or_missing()?;
     if first != name {
         cx.error(code::GRAPH, name, "another graph entry point has this name")
             .related(first, "here")
@@ -122,19 +106,22 @@ fn last_before<'a>(cx: &Cx<'a>, op: Op, inst: &Inst) -> Option<&'a Inst> {
     all[..all.partition_point(|other| other.key() < inst.key())].last()
 }
 
-fn enclosing<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<&'a Inst> {
-    last_before(cx, Op::GraphARM, inst).filter(|graph| {
-        last_before(cx, Op::GraphEndARM, inst).is_none_or(|end| end.key() < graph.key())
-    })
+/// The `OpGraphARM` of the graph that an instruction stands in.
+pub(super) fn enclosing<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<&'a Inst> {
+    let graph = last_before(cx, Op::GraphARM, inst)?;
+    match last_before(cx, Op::GraphEndARM, inst) {
+        Some(end) if end.key() > graph.key() => None,
+        _ => Some(graph),
+    }
 }
 
 fn order<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let op = inst.op();
     let is_inside = enclosing(cx, inst).is_some();
-    let opens = matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
-    if opens == is_inside {
-        let message =
-            format!("`{op}` must stand {} a graph", if opens { "outside" } else { "inside" });
+    let belongs_inside = !matches!(op, Op::GraphEntryPointARM | Op::GraphARM);
+    if is_inside != belongs_inside {
+        let side = if belongs_inside { "inside" } else { "outside" };
+        let message = format!("`{op}` must stand {side} a graph");
         return cx.error(code::GRAPH, inst, message).emit_and_stop();
     }
     let previous = cx.before(inst).next().map(Inst::op);
@@ -163,83 +150,4 @@ fn order<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return error.maybe_related(next, "this follows it").emit_and_stop();
     }
     error.emit_and_stop()
-}
-
-/// An input or an output: its index, its type, and that it is named once.
-fn port<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let is_input = inst.op() == Op::GraphInputARM;
-    let (noun, first) = if is_input { ("input", 0) } else { ("output", 1) };
-    let vuid = if is_input {
-        standalone!("OpGraphInputARM-09931")
-    } else {
-        standalone!("OpGraphSetOutputARM-09932")
-    };
-    if cx.is_vulkan() {
-        for index in inst.args_from(first) {
-            cx.expect_vuid(index, &INT32.constant(), vuid)?;
-        }
-    }
-    let value = |arg: Arg<'a>| cx.int(arg.id()?);
-    let graph = enclosing(cx, inst).or_missing()?;
-    let index_arg = inst.required(first)?;
-    let element = inst.arg(first + 1);
-    let ty = cx.type_of_result(graph)?;
-    if ty.op() != Op::TypeGraphARM {
-        return Ok(());
-    }
-    let graph_type = ty.inst;
-    let index = value(index_arg).or_unknown()?;
-    let inputs = graph_type.required(0)?.required_word()? as usize;
-    let mut ports = graph_type.args_from(if is_input { 1 } else { 1 + inputs }).take(if is_input {
-        inputs
-    } else {
-        usize::MAX
-    });
-    let count = ports.len();
-    let Some(port) = ports.nth(index.try_into().ok().or_missing()?) else {
-        return cx
-            .error(
-                code::GRAPH,
-                index_arg,
-                format!("the graph has {count} {noun}s, so none has the index {index}"),
-            )
-            .emit_and_stop();
-    };
-    let mut wanted = cx.declared_type(port)?;
-    if let Some(element) = element {
-        if !wanted.is_array() {
-            let message = format!("the {noun} {index} is {wanted}, which has no elements");
-            return cx.error(code::GRAPH, element, message).emit_and_stop();
-        }
-        let is_within = value(element).zip(wanted.count()).is_none_or(|(at, length)| at < length);
-        if !is_within {
-            let message = format!("{} lies past the end of {wanted}", cx.show_arg(element));
-            return cx.error(code::GRAPH, element, message).emit_and_stop();
-        }
-        wanted = wanted.element().or_poisoned()?;
-    }
-    let (own, ty) = if is_input {
-        (inst.result_type_arg()?, cx.type_of_result(inst)?)
-    } else {
-        (inst.required(0)?, cx.value(inst.required(0)?)?)
-    };
-    if ty != wanted {
-        return cx
-            .wrong_type(own, format!("{}, the type of {noun} {index}", cx.show(wanted.id())))
-            .related(port, "stated here")
-            .emit_and_stop();
-    }
-    let overlaps = |other: &&'a Inst| {
-        let elements = element.zip(other.arg(first + 1));
-        other.arg(first).and_then(value) == Some(index)
-            && elements
-                .is_none_or(|(one, another)| value(one).is_some() && value(one) == value(another))
-    };
-    let Some(earlier) = cx.before(inst).take_while(|other| other.op() == inst.op()).find(overlaps)
-    else {
-        return Ok(());
-    };
-    cx.error(code::GRAPH, index_arg, format!("the {noun} {index} is named twice"))
-        .related(earlier, "first here")
-        .emit_and_stop()
 }

@@ -2,7 +2,8 @@
 
 mod access;
 mod addressing;
+mod graph_ports;
 mod graphs;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] =
-    &[access::RULES, addressing::RULES, graphs::RULES];
+    &[access::RULES, addressing::RULES, graph_ports::RULES, graphs::RULES];

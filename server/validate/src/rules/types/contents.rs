@@ -124,5 +124,13 @@ pub(crate) fn inner_block(ty: Ty<'_>) -> Option<Ty<'_>> {
 
 /// Whether a type is a descriptor, which a heap can hold.
 pub(crate) fn is_descriptor(ty: Ty<'_>) -> bool {
-    matches!(ty.op(), Op::TypeSampler | Op::TypeImage | Op::TypeSampledImage | Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM)
+    matches!(
+        ty.op(),
+        Op::TypeSampler
+            | Op::TypeImage
+            | Op::TypeSampledImage
+            | Op::TypeBufferEXT
+            | Op::TypeAccelerationStructureKHR
+            | Op::TypeTensorARM
+    )
 }

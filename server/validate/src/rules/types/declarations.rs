@@ -42,8 +42,13 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     // These may differ in their decorations alone.
     let may_repeat = matches!(
         inst.op(),
-        Op::TypeArray | Op::TypeRuntimeArray | Op::TypeStruct | Op::TypePointer
- | Op::TypeUntypedPointerKHR | Op::TypeNodePayloadArrayAMDX | Op::TypeStructContinuedINTEL
+        Op::TypeArray
+            | Op::TypeRuntimeArray
+            | Op::TypeStruct
+            | Op::TypePointer
+            | Op::TypeUntypedPointerKHR
+            | Op::TypeNodePayloadArrayAMDX
+            | Op::TypeStructContinuedINTEL
     );
     if may_repeat || cx.has_extension("SPV_VALIDATOR_ignore_type_decl_unique") {
         return Ok(());
@@ -55,10 +60,10 @@ fn unique<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let message = format!("{} declares the same type as {}", cx.show_arg(result), cx.show(first));
     cx.error(code::DUPLICATE_TYPE, result, message)
-    .related(twin.name_place(), "the first declaration")
-    .help(format!("remove it, and use {} instead", cx.show(first)))
-    .remedy(Remedy::Merge(first))
-    .emit_and_stop()
+        .related(twin.name_place(), "the first declaration")
+        .help(format!("remove it, and use {} instead", cx.show(first)))
+        .remedy(Remedy::Merge(first))
+        .emit_and_stop()
 }
 
 fn vector<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

@@ -80,7 +80,8 @@ fn struct_member<'a>(cx: &Cx<'a>, arg: Arg<'_>, in_block: bool, is_last: bool) -
             .emit_and_stop();
     }
     if ty.op() == Op::TypeRuntimeArray && !in_block {
-        let why = "is a runtime array, so this struct needs the decoration `Block` or `BufferBlock`";
+        let why =
+            "is a runtime array, so this struct needs the decoration `Block` or `BufferBlock`";
         let remedy = Remedy::Decorate(arg.inst().result_id()?, None, "Block".into());
         return refuse(why).remedy(remedy).vuid(RUNTIME_ARRAY_VUID).emit_and_stop();
     }

@@ -194,8 +194,8 @@ fn extract<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let needed = format!("{}, where the indexes lead", cx.show_type(part));
     cx.wrong_type(inst.result_type_arg()?, needed)
-    .remedy(Remedy::ResultType(part.id()))
-    .emit_and_stop()
+        .remedy(Remedy::ResultType(part.id()))
+        .emit_and_stop()
 }
 
 fn insert<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

@@ -17,7 +17,8 @@ const NAMED_SPACE: Pattern = pointer_in(
     ],
     &ANY,
 );
-const POINTERS: Pattern = custom("a pointer", |ty| component_or_self(ty).is_none_or(Ty::is_pointer));
+const POINTERS: Pattern =
+    custom("a pointer", |ty| component_or_self(ty).is_none_or(Ty::is_pointer));
 const BITS: Pattern = any_of(&[NUMBER.or_vector().or_cooperative(), POINTER]);
 
 pub(crate) const NUMERIC_CONVERSIONS: &[Op] = &[

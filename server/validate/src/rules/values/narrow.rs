@@ -105,7 +105,12 @@ fn refuse<'a>(cx: &Cx<'a>, arg: Arg<'_>, ty: Ty<'a>, what: impl Fn() -> String) 
 fn takes_storage_only(op: Op) -> bool {
     matches!(
         op,
-        Op::Decorate | Op::DecorateId | Op::CopyObject | Op::Store | Op::FConvert | Op::UConvert
+        Op::Decorate
+            | Op::DecorateId
+            | Op::CopyObject
+            | Op::Store
+            | Op::FConvert
+            | Op::UConvert
             | Op::SConvert
     )
 }
@@ -115,8 +120,14 @@ fn makes_new_value(inst: &Inst) -> bool {
     inst.is_constant()
         || matches!(
             inst.op(),
-            Op::Undef | Op::PoisonKHR | Op::CompositeConstruct | Op::CompositeConstructReplicateEXT
-                | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF
+            Op::Undef
+                | Op::PoisonKHR
+                | Op::CompositeConstruct
+                | Op::CompositeConstructReplicateEXT
+                | Op::ConvertFToU
+                | Op::ConvertFToS
+                | Op::ConvertSToF
+                | Op::ConvertUToF
                 | Op::Bitcast
         )
 }
