@@ -70,41 +70,35 @@ fn string_opcode<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn id_parameters<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let found = Decorated::of(inst).or_missing()?;
-    let target = cx.definition(inst.required(0)?)?;
-    let is_allowed = found.member.is_none() || found.decoration == Decoration::OffsetIdEXT;
-    if !is_allowed {
+    let target_arg = inst.required(0)?;
+    let target = cx.definition(target_arg)?;
+    if found.member.is_some() && found.decoration != Decoration::OffsetIdEXT {
         let message = "`OpMemberDecorateIdEXT` applies only `OffsetIdEXT`";
         return cx.error(code::DECORATION_VALUE, found.arg, message).emit_and_stop();
     }
-    let Some(late) = found
-        .arg
-        .following()
-        .find(|&arg| cx.def_of(arg).is_some_and(|def| def.key() >= target.key()))
-    else {
-        return Ok(());
-    };
-    let message = format!(
-        "{} must be defined before {}, which it decorates",
-        cx.show_arg(late),
-        cx.show(target.result_id()?)
-    );
-    cx.error(code::USE_BEFORE_DEFINITION, late, message)
-        .defined(late)
-        .defined(inst.required(0)?)
-        .emit_and_stop()
+    for parameter in found.arg.following() {
+        if cx.def_of(parameter).is_some_and(|def| def.key() >= target.key()) {
+            let message = format!(
+                "{} must be defined before {}, which it decorates",
+                cx.show_arg(parameter),
+                cx.show_arg(target_arg)
+            );
+            let error = cx.error(code::USE_BEFORE_DEFINITION, parameter, message);
+            return error.defined(parameter).defined(target_arg).emit_and_stop();
+        }
+    }
+    Ok(())
 }
 
 /// Checks a struct's operand, and the index that follows it.
 fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Checked {
     let def = cx.definition(target)?;
     let index = target.required_next()?;
+    if !def.is_type() {
+        return cx.wrong_kind(target, "a struct type").emit_and_stop();
+    }
     if def.op() != Op::TypeStruct {
-        return if def.is_type() {
-            cx.wrong_type(target, "a struct")
-        } else {
-            cx.wrong_kind(target, "a struct type")
-        }
-        .emit_and_stop();
+        return cx.wrong_type(target, "a struct").emit_and_stop();
     }
     let count = def.args_from(0).len();
     let wanted = index.required_word()?;
@@ -120,23 +114,21 @@ fn member<'a>(cx: &Cx<'a>, target: Arg<'a>) -> Checked {
 fn group_targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.defined_by(inst.required(0)?, &[Op::DecorationGroup])?;
     let mut seen = FxHashSet::default();
-    for target in inst.args_from(1).filter(|arg| arg.id().is_some()) {
+    for target in inst.args_from(1) {
+        let Some(id) = target.id() else { continue };
         if inst.op() == Op::GroupMemberDecorate {
             member(cx, target).keep_going();
-        } else if cx.definition(target)?.op() == Op::DecorationGroup {
-            cx.error(
-                code::DECORATION_TARGET,
-                target,
-                format!("{} is a group, so no group can decorate it", cx.show_arg(target)),
-            )
-            .emit();
-        } else if !seen.insert(target.id()) {
-            cx.error(
-                code::DECORATION_CONFLICT,
-                target,
-                format!("{} is listed twice", cx.show_arg(target)),
-            )
-            .emit();
+            continue;
+        }
+        if cx.definition(target)?.op() == Op::DecorationGroup {
+            let message = format!("{} is a group, so no group can decorate it", cx.show(id));
+            cx.error(code::DECORATION_TARGET, target, message).emit();
+            continue;
+        }
+        let is_new = seen.insert(id);
+        if !is_new {
+            let message = format!("{} is listed twice", cx.show(id));
+            cx.error(code::DECORATION_CONFLICT, target, message).emit();
         }
     }
     Ok(())
@@ -144,11 +136,12 @@ fn group_targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn group_notes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let id = inst.result_id()?;
-    for note in
-        cx.notes(id).iter().filter(|note| matches!(note.op(), Op::DecorateId | Op::DecorateString))
-    {
-        let message = format!("{} is a group, which only `OpDecorate` can decorate", cx.show(id));
-        cx.error(code::DECORATION_TARGET, note, message).related(inst, "the group").emit();
+    for note in cx.notes(id) {
+        if matches!(note.op(), Op::DecorateId | Op::DecorateString) {
+            let message =
+                format!("{} is a group, which only `OpDecorate` can decorate", cx.show(id));
+            cx.error(code::DECORATION_TARGET, note, message).related(inst, "the group").emit();
+        }
     }
     if !cx.is_vulkan() {
         return Ok(());
@@ -173,37 +166,46 @@ fn targets<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
+fn exclude_each_other(one: Decoration, other: Decoration) -> bool {
+    one == other || EXCLUSIVE.iter().any(|pair| pair.contains(&one) && pair.contains(&other))
+}
+
+/// Whether `spirv-val` sees a decoration of an id when it looks for repeats, or for other conflicts.
+fn is_compared(found: Decorated<'_>, id: Id, is_repeat: bool) -> bool {
+    let applier = found.arg.inst();
+    let is_direct = applier.arg(0).and_then(Arg::id) == Some(id);
+    match applier.op() {
+        Op::DecorateString | Op::MemberDecorateString => false,
+        Op::DecorateId if is_repeat => false,
+        _ => is_direct,
+    }
+}
+
+/// Checks the decorations of one id, or those of one of its members.
 fn conflicts<'a>(cx: &Cx<'a>, target: &'a Inst, id: Id, together: &[Decorated<'a>]) {
     let mut earlier = SmallVec::<[Decorated<'a>; 8]>::new();
-    for &found in together.iter().filter(|found| {
-        !matches!(found.decoration, Decoration::FuncParamAttr | Decoration::UserSemantic)
-    }) {
-        let this = found.decoration;
-        let mut others = earlier.iter().copied();
-        let excludes = |other: Decoration| {
-            other == this
-                || EXCLUSIVE.iter().any(|pair| pair.contains(&this) && pair.contains(&other))
-        };
-        let Some(other) = others.find(|other| excludes(other.decoration)) else {
+    for &found in together {
+        let second = found.decoration;
+        let may_repeat = matches!(second, Decoration::FuncParamAttr | Decoration::UserSemantic);
+        if may_repeat {
+            continue;
+        }
+        let conflicting = earlier.iter().find(|other| exclude_each_other(other.decoration, second));
+        let Some(&other) = conflicting else {
             earlier.push(found);
             continue;
         };
+        let first = other.decoration;
+        let is_repeat = first == second;
         let subject = subject(cx, id, found.member);
-        let that = other.decoration;
-        let fault = if this == that {
-            format!("already has `{this}`")
+        let message = if is_repeat {
+            format!("{subject} already has `{second}`")
         } else {
-            format!("cannot have both `{that}` and `{this}`")
+            format!("{subject} cannot have both `{first}` and `{second}`")
         };
-        let is_plain = |one: Decorated<'_>| {
-            let by_string =
-                matches!(one.arg.inst().op(), Op::DecorateString | Op::MemberDecorateString);
-            one.arg.inst().arg(0).and_then(Arg::id) == Some(id)
-                && !by_string
-                && (this != that || one.arg.inst().op() != Op::DecorateId)
-        };
-        cx.error(code::DECORATION_CONFLICT, found.arg, format!("{subject} {fault}"))
-            .tolerated_if(!is_plain(found) || !is_plain(other), departures::INDIRECT_CONFLICTS)
+        let is_enforced = is_compared(found, id, is_repeat) && is_compared(other, id, is_repeat);
+        cx.error(code::DECORATION_CONFLICT, found.arg, message)
+            .tolerated_if(!is_enforced, departures::INDIRECT_CONFLICTS)
             .related(other.arg, "the other one")
             .declared(target)
             .emit();

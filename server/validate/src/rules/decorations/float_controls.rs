@@ -13,9 +13,9 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 fn transform_needs(cx: &Cx<'_>, code: Code, arg: Arg<'_>, flags: FPFastMathMode) -> Checked {
-    let holds = !flags.has(FPFastMathMode::AllowTransform)
-        || flags.has(FPFastMathMode::AllowContract) && flags.has(FPFastMathMode::AllowReassoc);
-    if !holds {
+    let has_both =
+        flags.has(FPFastMathMode::AllowContract) && flags.has(FPFastMathMode::AllowReassoc);
+    if flags.has(FPFastMathMode::AllowTransform) && !has_both {
         let message = "`AllowTransform` needs `AllowContract` and `AllowReassoc` with it";
         return cx.error(code, arg, message).emit_and_stop();
     }
@@ -24,12 +24,8 @@ fn transform_needs(cx: &Cx<'_>, code: Code, arg: Arg<'_>, flags: FPFastMathMode)
 
 /// The rule of the decoration `FPFastMathMode`.
 pub(super) fn fast_math<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Checked {
-    transform_needs(
-        cx,
-        code::DECORATION_VALUE,
-        found.parameter().or_missing()?,
-        found.get().or_missing()?,
-    )
+    let arg = found.parameter().or_missing()?;
+    transform_needs(cx, code::DECORATION_VALUE, arg, arg.get().or_missing()?)
 }
 
 fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -46,7 +42,9 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     };
 
     let flags = FPFastMathMode(bits as u32);
-    let unknown = bits & !(2 * u64::from(FPFastMathMode::AllowTransform.0) - 1);
+    let highest_flag = u64::from(FPFastMathMode::AllowTransform.0);
+    let up_to_highest = 2 * highest_flag - 1;
+    let unknown = bits & !up_to_highest;
     if unknown != 0 {
         let message =
             format!("{} sets {unknown:#x}, which are not fast-math flags", cx.show_arg(arg));
@@ -65,23 +63,40 @@ fn fast_math_default<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn excluded_modes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
     let Some(default) = entry.mode(ExecutionMode::FPFastMathDefault) else { return Ok(()) };
-    let Some((arg, mode)) = entry.modes().find(|(_, mode)| {
-        matches!(*mode, ExecutionMode::ContractionOff | ExecutionMode::SignedZeroInfNanPreserve)
-    }) else {
-        return Ok(());
-    };
-    let message = format!("\"{}\" cannot have both `FPFastMathDefault` and `{mode}`", entry.name);
-    cx.error(code::EXECUTION_MODE, arg, message).related(default, "the other mode").emit_and_stop()
+    for (arg, mode) in entry.modes() {
+        if matches!(mode, ExecutionMode::ContractionOff | ExecutionMode::SignedZeroInfNanPreserve) {
+            let message =
+                format!("\"{}\" cannot have both `FPFastMathDefault` and `{mode}`", entry.name);
+            let error = cx.error(code::EXECUTION_MODE, arg, message);
+            return error.related(default, "the other mode").emit_and_stop();
+        }
+    }
+    Ok(())
 }
 
 /// The ids that some instructions decorate directly, each with its decoration.
 fn targets<'a>(decorating: impl Iterator<Item = &'a Inst>) -> FxHashMap<Id, Decorated<'a>> {
-    decorating.filter_map(|inst| Some((inst.arg(0)?.id()?, Decorated::of(inst)?))).collect()
+    let mut targets = FxHashMap::default();
+    for inst in decorating {
+        if let Some(id) = inst.arg(0).and_then(Arg::id)
+            && let Some(found) = Decorated::of(inst)
+        {
+            targets.insert(id, found);
+        }
+    }
+    targets
 }
 
-/// Only a module that has both the mode and such a decoration is searched.
+/// The mode `FPFastMathDefault` of an entry point that reaches an instruction.
+fn reaching_default<'a>(cx: &Cx<'a>, inst: &Inst) -> Option<Arg<'a>> {
+    let mut entries = cx.function_at(inst.key())?.entry_points(cx.db());
+    entries.find_map(|entry| entry.mode(ExecutionMode::FPFastMathDefault))
+}
+
+/// `FPFastMathDefault` excludes `NoContraction` and `FPFastMathMode Fast` from what its entry point
+/// reaches. Only a module that has both the mode and such a decoration is searched.
 fn excluded_decorations(cx: &Cx<'_>) -> Checked {
-    if cx.entry_points().find_map(|entry| entry.mode(ExecutionMode::FPFastMathDefault)).is_none() {
+    if !cx.entry_points().any(|entry| entry.mode(ExecutionMode::FPFastMathDefault).is_some()) {
         return Ok(());
     }
     let is_fast = |inst: &&Inst| {
@@ -93,14 +108,7 @@ fn excluded_decorations(cx: &Cx<'_>) -> Checked {
     for inst in users.into_iter().filter(|inst| inst.op() != Op::Function) {
         for id in inst.operands().filter_map(Arg::id) {
             let Some(&found) = decorated.get(&id) else { continue };
-            let mut entries = cx
-                .function_at(inst.key())
-                .into_iter()
-                .flat_map(|function| function.entry_points(cx.db()));
-            let Some(mode) = entries.find_map(|entry| entry.mode(ExecutionMode::FPFastMathDefault))
-            else {
-                continue;
-            };
+            let Some(mode) = reaching_default(cx, inst) else { continue };
             let what = if found.decoration == Decoration::NoContraction {
                 "NoContraction"
             } else {
@@ -138,7 +146,7 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
         Op::FConvert | Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF
     );
     let is_division_or_root = target.op() == Op::FDiv || target.name() == "sqrt";
-    let may_round = converts || is_division_or_root && cx.has(Capability::RoundedDivideSqrtINTEL);
+    let may_round = converts || (is_division_or_root && cx.has(Capability::RoundedDivideSqrtINTEL));
     if cx.has(Capability::Kernel) && !may_round {
         return refuse("a conversion to or from a float");
     }
@@ -147,26 +155,34 @@ pub(super) fn rounding<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) 
         return Ok(());
     }
     let mode = found.get().or_missing()?;
-    if matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
-        let Some(error) = cx.capability_error(HALF_STORAGE, arg, "a rounding mode") else {
-            return Ok(());
-        };
-        return error.by_target().emit_and_stop();
+    if !matches!(mode, FPRoundingMode::RTE | FPRoundingMode::RTZ) {
+        let message = format!("rounding is `RTE` or `RTZ`, not `{mode}`");
+        return cx
+            .error(code::DECORATION_VALUE, arg, message)
+            .vuid(standalone!("FPRoundingMode-04675"))
+            .related(target, "the conversion")
+            .emit_and_stop();
     }
-    let error =
-        cx.error(code::DECORATION_VALUE, arg, format!("rounding is `RTE` or `RTZ`, not `{mode}`"));
-    error
-        .vuid(standalone!("FPRoundingMode-04675"))
-        .related(target, "the conversion")
-        .emit_and_stop()
+    match cx.capability_error(HALF_STORAGE, arg, "a rounding mode") {
+        Some(error) => error.by_target().emit_and_stop(),
+        None => Ok(()),
+    }
 }
 
 #[rustfmt::skip]
 const ROUNDED_STORES: &[StorageClass] = &[
     StorageClass::StorageBuffer, StorageClass::PhysicalStorageBuffer, StorageClass::Uniform,
-    StorageClass::PushConstant,
-    StorageClass::Input, StorageClass::Output,
+    StorageClass::PushConstant, StorageClass::Input, StorageClass::Output,
 ];
+
+/// Whether a store writes 16-bit floats to memory that takes rounded values. So does one whose
+/// pointer is poisoned.
+fn may_store_rounded(cx: &Cx<'_>, store: &Inst) -> bool {
+    const HALVES: Pattern = FLOAT.bits(&[16]).or_vector();
+    let Ok(pointer) = store.required(0).and_then(|arg| cx.type_of_value(arg)) else { return true };
+    let is_half = pointer.pointee().is_some_and(|ty| cx.matches(store, &HALVES, ty));
+    is_half && pointer.storage().is_some_and(|class| ROUNDED_STORES.contains(&class))
+}
 
 /// A shader rounds only on the way to 16-bit storage. Only one that has the decoration is searched.
 fn rounded_values(cx: &Cx<'_>) -> Checked {
@@ -186,15 +202,7 @@ fn rounded_values(cx: &Cx<'_>) -> Checked {
             continue;
         }
         let is_stored = inst.op() == Op::Store && arg.position() == Some(1);
-
-        let fits = |pointer: Ty<'_>| {
-            let is_half = pointer
-                .pointee()
-                .is_some_and(|ty| cx.matches(inst, &FLOAT.bits(&[16]).or_vector(), ty));
-            is_half && pointer.storage().is_some_and(|class| ROUNDED_STORES.contains(&class))
-        };
-        let is_allowed = is_stored && cx.type_of_value(inst.required(0)?).ok().is_none_or(fits);
-        if !is_allowed {
+        if !is_stored || !may_store_rounded(cx, inst) {
             let message = format!(
                 "{} has a rounding mode, so a shader can only store it as 16-bit floats in a \
                  buffer or an output",

@@ -18,31 +18,26 @@ fn lacks_body<'a>(mut after_header: impl Iterator<Item = &'a Inst>) -> bool {
 
 fn declaration<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let id = inst.result_id()?;
-    let linkage = cx.decoration(id, Decoration::LinkageAttributes);
-    let refuse = |found: Decorated<'_>, fault: &str| {
-        let error = cx.error(code::LINKAGE, found.arg, format!("{} {fault}", cx.show(id)));
-        error.related(inst.name_place(), "the function")
+    let has_body = !lacks_body(cx.after(inst));
+    let Some(linkage) = cx.decoration(id, Decoration::LinkageAttributes) else {
+        if has_body {
+            return Ok(());
+        }
+        let why = "with `Import`, since it has no body";
+        return missing_decoration(cx, inst, None, "LinkageAttributes", why)?.emit_and_stop();
     };
-    match (linkage, lacks_body(cx.after(inst))) {
-        (Some(found), _) if cx.notes(id).iter().any(|note| note.op() == Op::EntryPoint) => {
-            refuse(found, "is an entry point, so it cannot be imported or exported").emit_and_stop()
-        }
-        (Some(found), true) if !is_import(found) => {
-            refuse(found, "has no body, so its linkage must be `Import`").emit_and_stop()
-        }
-        (Some(found), false) if is_import(found) => {
-            refuse(found, "has a body, so it cannot be imported").emit_and_stop()
-        }
-        (None, true) => missing_decoration(
-            cx,
-            inst,
-            None,
-            "LinkageAttributes",
-            "with `Import`, since it has no body",
-        )?
-        .emit_and_stop(),
-        _ => Ok(()),
-    }
+    let fault = if cx.notes(id).iter().any(|note| note.op() == Op::EntryPoint) {
+        "is an entry point, so it cannot be imported or exported"
+    } else if !has_body && !is_import(linkage) {
+        "has no body, so its linkage must be `Import`"
+    } else if has_body && is_import(linkage) {
+        "has a body, so it cannot be imported"
+    } else {
+        return Ok(());
+    };
+    cx.error(code::LINKAGE, linkage.arg, format!("{} {fault}", cx.show(id)))
+        .related(inst.name_place(), "the function")
+        .emit_and_stop()
 }
 
 /// The rule of `LinkageAttributes` for a variable.
@@ -55,12 +50,13 @@ pub(super) fn imported_variable<'a>(
     if !is_global || !is_import(found) {
         return Ok(());
     }
-    let initializer = target.required(if target.op() == Op::Variable { 1 } else { 2 })?;
+    let is_typed = target.op() == Op::Variable;
+    let initializer = if is_typed { target.arg(1) } else { target.arg(2) };
+    let Some(initializer) = initializer else { return Ok(()) };
     let message =
         format!("{} is imported, so it cannot have an initializer", cx.show(target.result_id()?));
-
     cx.error(code::LINKAGE, initializer, message)
-        .tolerated_if(target.op() != Op::Variable, departures::IMPORTED_UNTYPED_VARIABLES)
+        .tolerated_if(!is_typed, departures::IMPORTED_UNTYPED_VARIABLES)
         .related(found.arg, "it is imported here")
         .emit_and_stop()
 }

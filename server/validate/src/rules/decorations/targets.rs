@@ -35,15 +35,15 @@ type Further = for<'a> fn(&Cx<'a>, &'a Inst, Decorated<'a>) -> Checked;
 struct Row {
     on: On,
     on_members: bool,
-    /// For Vulkan, the storage classes that a decorated id can be in, and the VUID. None listed
-    /// means any.
-    classes: (&'static [StorageClass], &'static str),
+    /// For Vulkan, the storage classes that a decorated id can be in. None listed means any.
+    classes: &'static [StorageClass],
+    classes_vuid: &'static str,
     /// What else must hold, also of a decoration that comes through a group.
     rule: Option<Further>,
 }
 
 const fn only(on: On) -> Row {
-    Row { on, on_members: false, classes: (&[], ""), rule: None }
+    Row { on, on_members: false, classes: &[], classes_vuid: "", rule: None }
 }
 
 const fn member_or(on: On) -> Row {
@@ -52,21 +52,26 @@ const fn member_or(on: On) -> Row {
 
 impl Row {
     const fn within(self, classes: &'static [StorageClass], vuid: &'static str) -> Row {
-        Row { classes: (classes, vuid), ..self }
+        Row { classes, classes_vuid: vuid, ..self }
     }
 
     const fn and(self, rule: Further) -> Row {
         Row { rule: Some(rule), ..self }
+    }
+
+    fn check_rule<'a>(self, cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
+        match self.rule {
+            Some(rule) => rule(cx, target, found),
+            None => Ok(()),
+        }
     }
 }
 
 #[rustfmt::skip]
 const LOCATED: &[S] = &[
     S::Input, S::Output, S::RayPayloadKHR, S::IncomingRayPayloadKHR, S::HitAttributeKHR,
-    S::CallableDataKHR,
-    S::IncomingCallableDataKHR, S::ShaderRecordBufferKHR, S::HitObjectAttributeNV,
-    S::HitObjectAttributeEXT,
-    S::TileImageEXT,
+    S::CallableDataKHR, S::IncomingCallableDataKHR, S::ShaderRecordBufferKHR,
+    S::HitObjectAttributeNV, S::HitObjectAttributeEXT, S::TileImageEXT,
 ];
 const BOUND: &[StorageClass] = &[
     StorageClass::StorageBuffer,
@@ -76,7 +81,6 @@ const BOUND: &[StorageClass] = &[
 ];
 const LOCATION_CLASS: &str = standalone!("Location-06672");
 
-#[rustfmt::skip]
 fn row(decoration: D) -> Row {
     use On::*;
     match decoration {
@@ -93,23 +97,28 @@ fn row(decoration: D) -> Row {
         D::NoPerspective | D::Flat | D::Centroid | D::Sample => {
             member_or(Memory).within(&[S::Input, S::Output], standalone!("Flat-04670"))
         }
-        D::Patch | D::Restrict | D::Stream | D::XfbBuffer | D::XfbStride | D::PerPrimitiveEXT => member_or(Memory),
+        D::Patch | D::Restrict | D::Stream | D::XfbBuffer | D::XfbStride | D::PerPrimitiveEXT => {
+            member_or(Memory)
+        }
         D::Volatile | D::Coherent => member_or(Memory).and(superseded),
         D::NonWritable | D::NonReadable => member_or(Memory).and(access),
         D::Aliased | D::RestrictPointer | D::AliasedPointer => only(Memory),
-        D::Invariant => member_or(Variable).within(&[S::Input, S::Output],
-            standalone!("Invariant-04677")),
+        D::Invariant => {
+            member_or(Variable).within(&[S::Input, S::Output], standalone!("Invariant-04677"))
+        }
         D::Constant => only(Variable),
         D::Location => member_or(Variable).within(LOCATED, LOCATION_CLASS),
         D::Component => member_or(Memory).within(LOCATED, LOCATION_CLASS).and(component),
         D::Index => only(Variable).within(&[S::Output], ""),
-        D::Binding | D::DescriptorSet => only(Variable).within(BOUND,
-            standalone!("DescriptorSet-06491")),
+        D::Binding | D::DescriptorSet => {
+            only(Variable).within(BOUND, standalone!("DescriptorSet-06491"))
+        }
         D::InputAttachmentIndex => {
             only(Variable).within(&[S::UniformConstant], standalone!("InputAttachmentIndex-06678"))
         }
-        D::PerVertexKHR => member_or(Anything).within(&[S::Input],
-            standalone!("PerVertexKHR-06777")),
+        D::PerVertexKHR => {
+            member_or(Anything).within(&[S::Input], standalone!("PerVertexKHR-06777"))
+        }
         D::Uniform | D::UniformId => only(Anything).and(uniform),
         D::FPRoundingMode => only(Anything).and(rounding),
         D::FPFastMathMode => only(Anything).and(fast_math),
@@ -118,7 +127,11 @@ fn row(decoration: D) -> Row {
         D::Alignment => only(Anything).and(alignment),
         D::CooperativeMatrixTransposeEXT => only(Anything).and(transposed),
         D::UTFEncodedKHR => member_or(Bytes),
-        D::SaturatedConversion | D::FuncParamAttr | D::NoContraction | D::NonUniform | D::CounterBuffer => only(Anything),
+        D::SaturatedConversion
+        | D::FuncParamAttr
+        | D::NoContraction
+        | D::NonUniform
+        | D::CounterBuffer => only(Anything),
         D::AlignmentId | D::MaxByteOffset | D::MaxByteOffsetId => only(Anything),
         _ => member_or(Anything),
     }
@@ -126,39 +139,92 @@ fn row(decoration: D) -> Row {
 
 /// Checks one decoration of an id or of its member.
 pub(super) fn check_one<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
-    let row = row(found.decoration);
-    let by = found.arg.inst();
     // The rule for the instruction reports a member that does not exist.
-    if found.member.is_some_and(|member| {
-        target.op() != Op::TypeStruct || target.arg(member as usize).is_none()
-    }) {
+    if let Some(member) = found.member
+        && (target.op() != Op::TypeStruct || target.arg(member as usize).is_none())
+    {
         return Err(Stop::Poisoned);
     }
-    let all = || {
-        placement(cx, target, found, row).and_then(|()| row.rule.or_missing()?(cx, target, found))
+    let row = row(found.decoration);
+    let check_all = || {
+        placement(cx, target, found, row)?;
+        row.check_rule(cx, target, found)
     };
-    // `spirv-val` ignores what the instructions for strings apply, and judges the targets of a
-    // group only for a few.
-    let is_judged = || {
-        matches!(
-            found.decoration,
-            Decoration::Block
-                | Decoration::BufferBlock
-                | Decoration::Location
-                | Decoration::Component
-                | Decoration::NonWritable
-                | Decoration::NonReadable
-        )
-    };
-    if matches!(by.op(), Op::DecorateString | Op::MemberDecorateString) {
-        cx.leniently(departures::STRING_DECORATIONS, all)
-    } else if by.required(0)?.id() == target.result() || found.member.is_none() && is_judged() {
-        all()
-    } else {
-        cx.leniently(departures::GROUP_DECORATIONS, || placement(cx, target, found, row))
-            .keep_going();
-        row.rule.or_missing()?(cx, target, found)
+    let applier = found.arg.inst();
+    if matches!(applier.op(), Op::DecorateString | Op::MemberDecorateString) {
+        return cx.leniently(departures::STRING_DECORATIONS, check_all);
     }
+    let is_direct = applier.required(0)?.id() == target.result();
+    if is_direct || is_judged_through_group(found) {
+        return check_all();
+    }
+    cx.leniently(departures::GROUP_DECORATIONS, || placement(cx, target, found, row)).keep_going();
+    row.check_rule(cx, target, found)
+}
+
+/// Whether `spirv-val` judges the targets of a group that has a decoration.
+fn is_judged_through_group(found: Decorated<'_>) -> bool {
+    found.member.is_none()
+        && matches!(
+            found.decoration,
+            D::Block
+                | D::BufferBlock
+                | D::Location
+                | D::Component
+                | D::NonWritable
+                | D::NonReadable
+        )
+}
+
+impl On {
+    fn accepts<'a>(self, cx: &Cx<'a>, target: &'a Inst) -> Checked<bool> {
+        let op = target.op();
+        let is_accepted = match self {
+            On::Anything => true,
+            On::Nothing => false,
+            On::Struct => op == Op::TypeStruct,
+            On::ArrayOrPointer => matches!(
+                op,
+                Op::TypeArray | Op::TypeRuntimeArray | Op::TypePointer | Op::TypeUntypedPointerKHR
+            ),
+            On::SpecConstant => matches!(
+                op,
+                Op::SpecConstant
+                    | Op::SpecConstantTrue
+                    | Op::SpecConstantFalse
+                    | Op::SpecConstantDataKHR
+            ),
+            On::Bytes => Ty::new(cx.module, target).is_some_and(may_be_bytes),
+            On::Variable => target.is_variable(),
+            On::Memory => match op {
+                Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT => {
+                    cx.type_of_result(target)?.is_pointer()
+                }
+                _ => target.is_variable(),
+            },
+        };
+        Ok(is_accepted)
+    }
+
+    /// What follows "is for" in a message.
+    fn phrase(self) -> &'static str {
+        match self {
+            On::Anything => "any id",
+            On::Nothing => "a member of a struct",
+            On::Struct => "a struct type",
+            On::ArrayOrPointer => "an array type or a pointer type",
+            On::SpecConstant => "a scalar specialization constant",
+            On::Bytes => "an array of 8-bit integers",
+            On::Variable => "a variable",
+            On::Memory => "a variable or a pointer parameter",
+        }
+    }
+}
+
+/// Whether a type is an array of 8-bit integers, or of something poisoned.
+fn may_be_bytes(ty: Ty<'_>) -> bool {
+    let is_byte = |element: Ty<'_>| element.is_int() && element.width() == Some(8);
+    ty.is_array() && ty.element().is_none_or(is_byte)
 }
 
 fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) -> Checked {
@@ -169,49 +235,10 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
         }
         return Ok(());
     }
-    let op = target.op();
-    let (fits, needed) = match row.on {
-        On::Anything => (true, ""),
-        On::Nothing => (false, "a member of a struct"),
-        On::Struct => (op == Op::TypeStruct, "a struct type"),
-        On::ArrayOrPointer => (
-            matches!(
-                op,
-                Op::TypeArray | Op::TypeRuntimeArray | Op::TypePointer | Op::TypeUntypedPointerKHR
-            ),
-            "an array type or a pointer type",
-        ),
-        On::SpecConstant => (
-            matches!(
-                op,
-                Op::SpecConstant
-                    | Op::SpecConstantTrue
-                    | Op::SpecConstantFalse
-                    | Op::SpecConstantDataKHR
-            ),
-            "a scalar specialization constant",
-        ),
-        On::Bytes => {
-            let element = Ty::new(cx.module, target).filter(|ty| ty.is_array()).map(Ty::element);
-            (
-                element.is_some_and(|ty| ty.is_none_or(|ty| ty.is_int() && ty.width() == Some(8))),
-                "an array of 8-bit integers",
-            )
-        }
-        On::Variable => (target.is_variable(), "a variable"),
-        On::Memory => {
-            let is_source =
-                matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
-            (
-                target.is_variable() || is_source && cx.type_of_result(target)?.is_pointer(),
-                "a variable or a pointer parameter",
-            )
-        }
-    };
-    if !fits {
-        return wrong_target(cx, target, found, needed).emit_and_stop();
+    if !row.on.accepts(cx, target)? {
+        return wrong_target(cx, target, found, row.on.phrase()).emit_and_stop();
     }
-    let (classes, vuid) = row.classes;
+    let classes = row.classes;
     if classes.is_empty() || !cx.is_vulkan() {
         return Ok(());
     }
@@ -221,7 +248,7 @@ fn placement<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>, row: Row) 
     }
     wrong_target(cx, target, found, &format!("a variable in {}", either(classes)))
         .by_target()
-        .vuid(vuid)
+        .vuid(row.classes_vuid)
         .emit_and_stop()
 }
 
@@ -269,8 +296,8 @@ fn heap_layout<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Check
     if found.arg.inst().op() == Op::MemberDecorate {
         return Ok(());
     }
-    let ty = Ty::new(cx.module, target).filter(|ty| ty.is_array() || !is_stride);
-    if ty.and_then(|ty| ty.find(is_descriptor)).is_none() {
+    let suits = |ty: Ty<'a>| (ty.is_array() || !is_stride) && ty.find(is_descriptor).is_some();
+    if !Ty::new(cx.module, target).is_some_and(suits) {
         let needed = if is_stride {
             "an array that holds descriptors"
         } else {
@@ -286,18 +313,35 @@ fn heap_layout<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Check
     block_stride(cx, target, found)
 }
 
+/// The rule of `Volatile` and `Coherent`, which the Vulkan memory model replaces.
 fn superseded<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
     let model = cx.features.memory.or_missing()?;
     if model != MemoryModel::Vulkan {
         return Ok(());
     }
     let message = format!("`{}` is not allowed in the `Vulkan` memory model", found.decoration);
-    let error = cx
-        .error(code::DECORATION_CONFLICT, found.arg, message)
-        .related(target.name_place(), "its target");
-    error.help("say it of each access instead, with memory operands, image operands or memory semantics").emit_and_stop()
+    let help = "say it of each access instead, with memory operands, image operands or memory \
+        semantics";
+    cx.error(code::DECORATION_CONFLICT, found.arg, message)
+        .related(target.name_place(), "its target")
+        .help(help)
+        .emit_and_stop()
 }
 
+/// Whether what a variable holds is a buffer, a tensor or a storage image.
+fn is_resource(ty: Ty<'_>, class: StorageClass, takes_image: bool) -> bool {
+    match ty.op() {
+        Op::TypeTensorARM => class == S::UniformConstant,
+        Op::TypeImage => takes_image && ty.image().is_none_or(|image| image.sampled == 2),
+        _ => match class {
+            S::Uniform => ty.is_block(),
+            S::StorageBuffer => ty.block_kind() == Some(D::Block),
+            _ => false,
+        },
+    }
+}
+
+/// The rule of `NonWritable` and `NonReadable`.
 fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
     if target.op() == Op::BufferPointerEXT {
         let is_uniform = cx.type_of_result(target)?.storage() == Some(StorageClass::Uniform);
@@ -313,33 +357,18 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
     let pointer = cx.type_of_result(target)?;
     let is_read_only = found.decoration == Decoration::NonWritable;
     let class = pointer.storage().or_missing()?;
-    let held = if target.op() == Op::UntypedVariableKHR || pointer.op() == Op::TypePointer {
-        Some(cx.variable_type(target).or_poisoned()?)
-    } else {
-        None
-    };
-    let fits = held.map(Ty::unarrayed).is_some_and(|ty| {
-        ty.is_none_or(|ty| match (class, ty.block_kind()) {
-            (StorageClass::Uniform, Some(_))
-            | (StorageClass::StorageBuffer, Some(Decoration::Block)) => true,
-            _ if ty.op() == Op::TypeTensorARM => class == StorageClass::UniformConstant,
-            _ if (target.op() != Op::UntypedVariableKHR || !is_read_only)
-                && !matches!(
-                    class,
-                    StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM
-                ) =>
-            {
-                false
-            }
-            _ => ty.op() == Op::TypeImage && ty.image().is_none_or(|image| image.sampled == 2),
-        })
-    });
+    let is_untyped_variable = target.op() == Op::UntypedVariableKHR;
+    if is_untyped_variable || pointer.op() == Op::TypePointer {
+        let held = cx.variable_type(target).or_poisoned()?.unarrayed().or_poisoned()?;
+        let takes_image = matches!(class, S::UniformConstant | S::TileAttachmentQCOM)
+            || (is_untyped_variable && is_read_only);
+        if is_resource(held, class, takes_image) {
+            return Ok(());
+        }
+    }
     let may_be_local = is_read_only && cx.since(4);
-    if fits
-        || may_be_local
-            && target.op() == Op::Variable
-            && matches!(class, StorageClass::Function | StorageClass::Private)
-    {
+    let is_local = target.op() == Op::Variable && matches!(class, S::Function | S::Private);
+    if may_be_local && is_local {
         return Ok(());
     }
     let local = if may_be_local { ", or a `Private` or `Function` variable" } else { "" };
@@ -348,19 +377,18 @@ fn access<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
 }
 
 fn component<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
-    let ty = match found.member {
-        Some(member) => cx.as_type(target)?.member(member.into()).or_poisoned()?,
-        None if !target.is_variable()
-            || is_stage_io(cx.type_of_result(target)?.storage().or_missing()?) =>
-        {
-            cx.variable_type(target).or_poisoned()?
+    if let Some(member) = found.member {
+        let ty = cx.as_type(target)?.member(member.into()).or_poisoned()?;
+        return fits_location(cx, target, found, ty);
+    }
+    if target.is_variable() {
+        let class = cx.type_of_result(target)?.storage().or_missing()?;
+        if !is_stage_io(class) {
+            let needed = "a variable in `Input` or `Output`";
+            return wrong_target(cx, target, found, needed).emit_and_stop();
         }
-        None => {
-            return wrong_target(cx, target, found, "a variable in `Input` or `Output`")
-                .emit_and_stop();
-        }
-    };
-    fits_location(cx, target, found, ty)
+    }
+    fits_location(cx, target, found, cx.variable_type(target).or_poisoned()?)
 }
 
 fn uniform<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
@@ -385,13 +413,10 @@ fn alignment<'a>(cx: &Cx<'a>, _: &'a Inst, found: Decorated<'a>) -> Checked {
     if bytes.is_power_of_two() {
         return Ok(());
     }
-    cx.error(
-        code::DECORATION_VALUE,
-        found.parameter().or_missing()?,
-        format!("an alignment is a power of two, not {bytes}"),
-    )
-    .tolerated(departures::ALIGNMENT_DECORATION)
-    .emit_and_stop()
+    let message = format!("an alignment is a power of two, not {bytes}");
+    cx.error(code::DECORATION_VALUE, found.parameter().or_missing()?, message)
+        .tolerated(departures::ALIGNMENT_DECORATION)
+        .emit_and_stop()
 }
 
 fn transposed<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {

@@ -27,7 +27,7 @@ pub(crate) fn subject(cx: &Cx<'_>, id: Id, member: Option<u32>) -> String {
     })
 }
 
-/// Reports that an id or its member lacks a decoration, unless a broken line may be the one.
+/// The error that an id or its member lacks a decoration, unless a broken line may be the one.
 ///
 /// `needed` is the decoration, and `why` follows it in the sentence.
 pub(crate) fn missing_decoration<'c, 'a>(
@@ -37,17 +37,17 @@ pub(crate) fn missing_decoration<'c, 'a>(
     needed: &str,
     why: impl std::fmt::Display,
 ) -> Checked<Draft<'c, 'a>> {
-    let id = def
-        .result()
-        .filter(|&id| !has_broken_note(cx, id) && !has_unknown_opcode(cx))
-        .or_missing()?;
-    let place =
-        member.and_then(|member| def.arg(member as usize)).map_or(def.name_place(), Place::from);
+    let id = def.result_id()?;
+    if has_broken_note(cx, id) || has_unknown_opcode(cx) {
+        return Err(Stop::Poisoned);
+    }
+    let member_arg = member.and_then(|member| def.arg(member as usize));
+    let place = member_arg.map_or(def.name_place(), Place::from);
     let message = format!("{} needs the decoration `{needed}` {why}", subject(cx, id, member));
     Ok(cx.error(code::MISSING_DECORATION, place, message))
 }
 
-/// Reports that a decoration is for `needed`, a phrase, and that its target is something else.
+/// The error that a decoration is for `needed`, a phrase, and that its target is something else.
 pub(crate) fn wrong_target<'c, 'a>(
     cx: &'c Cx<'a>,
     target: &Inst,

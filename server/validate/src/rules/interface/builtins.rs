@@ -1,6 +1,8 @@
 //! Built-ins: their declarations, and their uses by each stage.
 
-use super::builtin_table::{Arrayed, IVEC3, PerPrimitive, Row, Vuid, indices_length, row, vuid};
+use super::builtin_table::{
+    Arrayed, IVEC3, NO_VUID, PerPrimitive, Row, Vuid, indices_length, row, vuid,
+};
 use super::entry_points::used_globals;
 use super::modes::{may_be_misspelt, mode_value};
 use super::stage_sets::is_stage_io;
@@ -29,17 +31,25 @@ pub(super) fn builtins_of<'a>(
 ) -> impl Iterator<Item = (&'a Inst, Decorated<'a>)> + use<'a> {
     let module = cx.module;
     let block = cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct());
-    let targets = [variable].into_iter().chain(block.map(|ty| ty.inst));
-    let of = move |target: &'a Inst| {
-        target
-            .result()
-            .into_iter()
-            .flat_map(move |id| module.decorations(id))
-            .map(move |found| (target, found))
-    };
-    targets.flat_map(of).filter(|(target, found)| {
-        found.decoration == Decoration::BuiltIn && target.is_type() == found.member.is_some()
-    })
+    let own = variable.result().into_iter().flat_map(move |id| {
+        let is_own = |found: &Decorated<'a>| is_builtin(found) && found.member.is_none();
+        module.decorations(id).filter(is_own).map(move |found| (variable, found))
+    });
+    let of_members = block.into_iter().flat_map(move |block| {
+        module
+            .decorations(block.id())
+            .filter(is_builtin_member)
+            .map(move |found| (block.inst, found))
+    });
+    own.chain(of_members)
+}
+
+fn is_builtin(found: &Decorated<'_>) -> bool {
+    found.decoration == Decoration::BuiltIn
+}
+
+fn is_builtin_member(found: &Decorated<'_>) -> bool {
+    is_builtin(found) && found.member.is_some()
 }
 
 /// The rule of the decoration `BuiltIn`.
@@ -59,14 +69,10 @@ pub(crate) fn builtin_decoration<'a>(
         return kernel_class(cx, target, found, builtin);
     }
     if builtin == BuiltIn::VertexId {
-        let error = cx
-            .error(
-                code::BUILTIN,
-                found.parameter().or_missing()?,
-                "Vulkan has `VertexIndex` in place of `VertexId`",
-            )
-            .by_target();
-        return error
+        let message = "Vulkan has `VertexIndex` in place of `VertexId`";
+        return cx
+            .error(code::BUILTIN, found.parameter().or_missing()?, message)
+            .by_target()
             .related(target.name_place(), "its target")
             .remedy(Remedy::Replace("VertexIndex".into()))
             .emit_and_stop();
@@ -76,16 +82,15 @@ pub(crate) fn builtin_decoration<'a>(
 
 fn workgroup_size<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
     if !target.is_constant() {
-        let is_refused = found.member.is_none() || cx.is_vulkan();
+        if found.member.is_some() && !cx.is_vulkan() {
+            return Ok(());
+        }
         let message = format!(
             "`WorkgroupSize` must be a constant, which {} is not",
             subject(cx, target.result_id()?, found.member)
         );
-        if !is_refused {
-            return Ok(());
-        }
-        let error = cx.error(code::BUILTIN, found.arg, message);
-        return error
+        return cx
+            .error(code::BUILTIN, found.arg, message)
             .related(target.name_place(), "its target")
             .vuid(vuid(BuiltIn::WorkgroupSize, 4426))
             .emit_and_stop();
@@ -113,30 +118,30 @@ fn kernel_class<'a>(
     }
     let message =
         format!("the built-in `{builtin}` is in `{class}`, but OpenCL needs it in `Input`");
-    let warning = cx
-        .error(code::BUILTIN_STORAGE, target.required(0)?, message)
+    cx.error(code::BUILTIN_STORAGE, target.required(0)?, message)
         .tolerated(departures::KERNEL_BUILT_IN_CLASS)
-        .remedy(Remedy::Input);
-    warning.related(found.arg, "it is a built-in by this").emit_and_stop()
+        .remedy(Remedy::Input)
+        .related(found.arg, "it is a built-in by this")
+        .emit_and_stop()
 }
 
 /// A struct has only built-ins or none. `all` is its decorations, sorted by member.
 pub(crate) fn all_or_none<'a>(cx: &Cx<'a>, target: &'a Inst, all: &[Decorated<'a>]) -> Checked {
-    let members = all
-        .iter()
-        .filter(|found| found.decoration == Decoration::BuiltIn && target.op() == Op::TypeStruct);
-    let Some(first) = members.clone().find(|found| found.member.is_some()) else { return Ok(()) };
-    let mut plain = 0;
-    for found in members {
-        if found.member == Some(plain) {
-            plain += 1;
-        }
-    }
-    if target.arg(plain as usize).is_none() {
+    if target.op() != Op::TypeStruct {
         return Ok(());
     }
-    missing_decoration(cx, target, Some(plain), "BuiltIn", "since other members have it")?
-        .related(first.arg, "such as this")
+    let Some(example) = all.iter().copied().find(is_builtin_member) else { return Ok(()) };
+    let mut first_without = 0;
+    for found in all {
+        if is_builtin(found) && found.member == Some(first_without) {
+            first_without += 1;
+        }
+    }
+    if target.arg(first_without as usize).is_none() {
+        return Ok(());
+    }
+    missing_decoration(cx, target, Some(first_without), "BuiltIn", "since other members have it")?
+        .related(example.arg, "such as this")
         .emit_and_stop()
 }
 
@@ -149,11 +154,9 @@ fn block_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !block.is_struct() {
         return Ok(());
     }
-    let members = cx
-        .decorations(block.id())
-        .filter(|found| found.decoration == Decoration::BuiltIn && found.member.is_some());
     let class = inst.required(0)?;
-    for member in members.filter_map(|found| Declared::new(cx, block.inst, found)) {
+    for found in cx.decorations(block.id()).filter(is_builtin_member) {
+        let Some(member) = Declared::new(cx, block.inst, found) else { continue };
         member.judged(|member| member.class(class))?;
     }
     Ok(())
@@ -166,13 +169,17 @@ fn uses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
     for global in used_globals(cx, entry) {
         let Some(variable) = cx.def(global.id) else { continue };
-        let declared = builtins_of(cx, variable)
-            .filter_map(|(target, found)| Declared::new(cx, target, found));
-        for declared in declared {
+        for (target, found) in builtins_of(cx, variable) {
+            let Some(declared) = Declared::new(cx, target, found) else { continue };
             declared.judged(|declared| declared.use_by(entry, variable, global.place)).keep_going();
         }
     }
     Ok(())
+}
+
+/// Adds the place where an entry point uses the built-in.
+fn with_use<'c, 'a>(error: Draft<'c, 'a>, entry: EntryPoint<'_>, place: Place) -> Draft<'c, 'a> {
+    error.related(place, format!("\"{}\" uses it here", entry.name))
 }
 
 impl<'c, 'a> Declared<'c, 'a> {
@@ -181,12 +188,13 @@ impl<'c, 'a> Declared<'c, 'a> {
         Some(Declared { cx, builtin, row: row(builtin)?, found, target })
     }
 
+    /// Runs a rule. If `spirv-val` does not check this built-in, it only warns, and stops nothing.
     fn judged(self, rule: impl FnOnce(Self) -> Checked) -> Checked {
         if self.row.is_enforced {
-            rule(self)
-        } else {
-            self.cx.leniently(departures::VENDOR_BUILT_INS, || rule(self)).or(Ok(()))
+            return rule(self);
         }
+        self.cx.leniently(departures::VENDOR_BUILT_INS, || rule(self)).keep_going();
+        Ok(())
     }
 
     fn ty(self) -> Option<Ty<'a>> {
@@ -214,57 +222,58 @@ impl<'c, 'a> Declared<'c, 'a> {
         self.cx.matches(self.target, pattern, ty) && !(needs_length && ty.is_specialized())
     }
 
+    /// `arrayed` follows the type that is needed in the sentence.
     fn wrong_type(self, ty: Ty<'a>, number: Vuid, arrayed: &str) -> Draft<'c, 'a> {
         let needed = self.cx.describe(self.target, self.row.ty);
-        self.error(
-            code::BUILTIN_TYPE,
-            number,
-            format_args!("must be {needed}{arrayed}, but {} is {ty}", self.name()),
-        )
+        let fault = format!("must be {needed}{arrayed}, but {} is {ty}", self.name());
+        self.error(code::BUILTIN_TYPE, number, fault)
     }
 
     fn declaration(self) -> Checked {
-        let cx = self.cx;
-        let member = self.found.member;
-        if member.is_some() && !self.row.on_members {
-            return self
-                .error(code::BUILTIN, 0, "must be a variable, not a member")
-                .emit_and_stop();
+        let is_member = self.found.member.is_some();
+        if is_member && !self.row.on_members {
+            let fault = "must be a variable, not a member";
+            return self.error(code::BUILTIN, NO_VUID, fault).emit_and_stop();
         }
-        let is_heap = matches!(self.builtin, BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT);
-        if member.is_none() && is_heap && self.target.op() == Op::Variable {
-            return cx.leniently(departures::TYPED_HEAP_VARIABLES, || {
-                self.class(self.target.required(0)?)
-            });
-        } else if member.is_none() {
-            self.class(self.target.required(0)?).keep_going();
+        if !is_member {
+            let class = self.target.required(0)?;
+            let is_heap =
+                matches!(self.builtin, BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT);
+            if is_heap && self.target.op() == Op::Variable {
+                return self.cx.leniently(departures::TYPED_HEAP_VARIABLES, || self.class(class));
+            }
+            self.class(class).keep_going();
         }
-        let id = self.target.result_id()?;
         let ty = self.ty().or_poisoned()?;
-        let is_patch = || cx.decorations(id).any(|found| found.decoration == Decoration::Patch);
-        if matches!(self.builtin, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) && !is_patch()
-        {
-            missing_decoration(
-                cx,
-                self.target,
-                member,
-                "Patch",
-                format_args!("to be `{}`", self.builtin),
-            )?
+        if matches!(self.builtin, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) {
+            self.require_patch()?;
+        }
+        if self.fits(ty) {
+            return Ok(());
+        }
+        if self.row.arrayed == Arrayed::Never {
+            return self.wrong_type(ty, self.row.type_vuid, "").emit_and_stop();
+        }
+        if self.fits(ty.unarrayed().or_poisoned()?) {
+            return Ok(());
+        }
+        // This becomes an error in a stage that uses it.
+        let error = self.wrong_type(ty, NO_VUID, "");
+        error.tolerated(departures::UNUSED_ARRAYED_BUILT_INS).emit_and_stop()
+    }
+
+    fn require_patch(self) -> Checked {
+        let id = self.target.result_id()?;
+        if self.cx.decorations(id).any(|found| found.decoration == Decoration::Patch) {
+            return Ok(());
+        }
+        let member = self.found.member;
+        let why = format_args!("to be `{}`", self.builtin);
+        missing_decoration(self.cx, self.target, member, "Patch", why)?
             .vuid(standalone!("TessLevelInner-10880"))
             .remedy(Remedy::Decorate(id, member, "Patch".into()))
             .emit();
-        }
-        match self.row.arrayed {
-            _ if self.fits(ty) => Ok(()),
-            Arrayed::Never => self.wrong_type(ty, self.row.type_vuid, "").emit_and_stop(),
-            _ if self.fits(ty.unarrayed().or_poisoned()?) => Ok(()),
-            // This becomes an error in a stage that uses it.
-            _ => self
-                .wrong_type(ty, 0, "")
-                .tolerated(departures::UNUSED_ARRAYED_BUILT_INS)
-                .emit_and_stop(),
-        }
+        Ok(())
     }
 
     fn class(self, arg: Arg<'a>) -> Checked {
@@ -274,88 +283,103 @@ impl<'c, 'a> Declared<'c, 'a> {
             return Ok(());
         }
         let message = format!("`{}` must be in {}, not `{class}`", self.builtin, either(classes));
-        let error =
+        let mut error =
             self.cx.error(code::BUILTIN, arg, message).by_target().vuid(vuid(self.builtin, number));
-        let error =
-            if classes == [StorageClass::Input] { error.remedy(Remedy::Input) } else { error };
+        if classes == [StorageClass::Input] {
+            error = error.remedy(Remedy::Input);
+        }
         error.related(self.found.arg, "the built-in").emit_and_stop()
     }
 
+    /// Checks that an entry point may use the built-in, which it does at `place`.
     fn use_by(self, entry: EntryPoint<'a>, variable: &'a Inst, place: Place) -> Checked {
-        let cx = self.cx;
-        let row = self.row;
-        let model = entry.model;
         let class = variable.variable_class().or_missing()?;
-        let used =
-            |error: Draft<'c, 'a>| error.related(place, format!("\"{}\" uses it here", entry.name));
-        let Row { stages, stage_vuid: number, .. } = *row;
-        if !stages.is_empty() && !stages.contains(&model) {
-            let error = self.error(
-                code::WRONG_STAGE,
-                number,
-                format_args!("is not a built-in of the `{model}` stage"),
-            );
-            used(error).help(format!("it is only for {}", either(stages))).emit();
+        let is_in_stage = self.row.stages.is_empty() || self.row.stages.contains(&entry.model);
+        if !is_in_stage {
+            let fault = format!("is not a built-in of the `{}` stage", entry.model);
+            let error = self.error(code::WRONG_STAGE, self.row.stage_vuid, fault);
+            let help = format!("it is only for {}", either(self.row.stages));
+            with_use(error, entry, place).help(help).emit();
         }
-        for &(directed, needed, number) in row.directions {
-            if !directed.contains(&model) || needed == class || !is_stage_io(class) {
-                continue;
+        if is_stage_io(class) {
+            self.direction(entry, variable, class, place);
+        }
+        if is_in_stage {
+            self.needed_mode(entry, place);
+        }
+        self.needed_capability(entry.model, place);
+
+        if entry.model == ExecutionModel::MeshEXT {
+            if self.found.member.is_none()
+                && let Some(number) = indices_length(self.builtin)
+            {
+                self.length(entry, variable, number).keep_going();
             }
-            let fault = format_args!(
-                "is an `{needed}` of the `{model}` stage, but is declared in `{class}`"
-            );
-            used(self.error(code::BUILTIN, number, fault))
-                .related(variable.name_place(), "the variable")
-                .emit();
+            if let Some(numbers) = self.row.per_primitive {
+                return self.per_primitive(entry, variable, numbers);
+            }
         }
-        let is_in_stage = stages.is_empty() || stages.contains(&model);
-        if let Some((mode, number)) = row.mode
-            && is_in_stage
-            && entry.mode(mode).is_none()
-            && !may_be_misspelt(cx, entry)
-        {
-            used(self.error(
-                code::MISSING_MODE,
-                number,
-                format_args!("needs the execution mode `{mode}`"),
-            ))
-            .emit();
+        self.type_in_stage(entry, place)
+    }
+
+    fn direction(
+        self,
+        entry: EntryPoint<'a>,
+        variable: &'a Inst,
+        class: StorageClass,
+        place: Place,
+    ) {
+        let model = entry.model;
+        for direction in self.row.directions {
+            let needed = direction.class;
+            if direction.stages.contains(&model) && class != needed {
+                let fault = format!(
+                    "is an `{needed}` of the `{model}` stage, but is declared in `{class}`"
+                );
+                let error = self.error(code::BUILTIN, direction.vuid, fault);
+                with_use(error, entry, place).related(variable.name_place(), "the variable").emit();
+            }
         }
-        if let Some((needy, any, number)) = row.capabilities
-            && needy.contains(&model)
-            && let Some(error) = cx.capability_error(
-                any,
-                place,
-                format_args!("`{}` in the `{model}` stage", self.builtin),
-            )
-        {
+    }
+
+    fn needed_mode(self, entry: EntryPoint<'a>, place: Place) {
+        let Some((mode, number)) = self.row.mode else { return };
+        if entry.mode(mode).is_none() && !may_be_misspelt(self.cx, entry) {
+            let fault = format!("needs the execution mode `{mode}`");
+            with_use(self.error(code::MISSING_MODE, number, fault), entry, place).emit();
+        }
+    }
+
+    fn needed_capability(self, model: ExecutionModel, place: Place) {
+        let Some((stages, any, number)) = self.row.capabilities else { return };
+        if !stages.contains(&model) {
+            return;
+        }
+        let what = format_args!("`{}` in the `{model}` stage", self.builtin);
+        if let Some(error) = self.cx.capability_error(any, place, what) {
             error.vuid(vuid(self.builtin, number)).emit();
         }
-        if self.found.member.is_none()
-            && model == ExecutionModel::MeshEXT
-            && let Some(number) = indices_length(self.builtin)
-        {
-            self.length(entry, variable, number).keep_going();
-        }
-        if model == ExecutionModel::MeshEXT
-            && let Some(numbers) = row.per_primitive
-        {
-            return self.per_primitive(entry, variable, numbers);
-        }
-        let may_be_arrayed = match row.arrayed {
+    }
+
+    /// Checks the type of a built-in that is an array in some stages.
+    fn type_in_stage(self, entry: EntryPoint<'a>, place: Place) -> Checked {
+        let stage_has_array = match self.row.arrayed {
             Arrayed::Never => return Ok(()),
             Arrayed::PerVertex => {
-                !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment)
+                !matches!(entry.model, ExecutionModel::Vertex | ExecutionModel::Fragment)
             }
             Arrayed::InMesh => false,
             Arrayed::Anywhere => true,
         };
         let ty = self.ty().or_poisoned()?;
-        let may_be_arrayed = may_be_arrayed && self.found.member.is_none();
-        if self.fits(ty) || may_be_arrayed && self.fits(ty.unarrayed().or_poisoned()?) {
+        if self.fits(ty) {
             return Ok(());
         }
-        used(self.wrong_type(ty, row.type_vuid, "")).emit_and_stop()
+        let may_be_arrayed = stage_has_array && self.found.member.is_none();
+        if may_be_arrayed && self.fits(ty.unarrayed().or_poisoned()?) {
+            return Ok(());
+        }
+        with_use(self.wrong_type(ty, self.row.type_vuid, ""), entry, place).emit_and_stop()
     }
 
     /// A mesh shader's array has an element for each primitive.
@@ -389,17 +413,12 @@ impl<'c, 'a> Declared<'c, 'a> {
             cx.decorations(id).any(|found| found.decoration == Decoration::PerPrimitiveEXT)
         };
         if !is_marked(id) && !is_marked(variable.result_id()?) {
-            missing_decoration(
-                cx,
-                self.target,
-                member,
-                "PerPrimitiveEXT",
-                format_args!("to be `{}` in a mesh shader", self.builtin),
-            )?
-            .vuid(vuid(self.builtin, numbers.decoration))
-            .related(variable.name_place(), "the variable")
-            .remedy(Remedy::Decorate(id, member, "PerPrimitiveEXT".into()))
-            .emit();
+            let why = format_args!("to be `{}` in a mesh shader", self.builtin);
+            missing_decoration(cx, self.target, member, "PerPrimitiveEXT", why)?
+                .vuid(vuid(self.builtin, numbers.decoration))
+                .related(variable.name_place(), "the variable")
+                .remedy(Remedy::Decorate(id, member, "PerPrimitiveEXT".into()))
+                .emit();
         }
         let is_held = if member.is_some() {
             cx.has_decoration(id, Decoration::Block)
@@ -407,13 +426,11 @@ impl<'c, 'a> Declared<'c, 'a> {
             ty.is_array() && ty.count().is_some()
         };
         if !is_held || !self.fits(ty.unarrayed().or_poisoned()?) {
-            let error = self.wrong_type(
-                ty,
-                numbers.ty,
-                " for each primitive, in an array of those or of blocks",
-            );
+            let arrayed = " for each primitive, in an array of those or of blocks";
+            let error = self.wrong_type(ty, numbers.ty, arrayed);
             return error.related(variable.name_place(), "the variable").emit_and_stop();
         }
-        self.length(entry, variable, numbers.length + Vuid::from(member.is_some()))
+        let number = if member.is_some() { numbers.length + 1 } else { numbers.length };
+        self.length(entry, variable, number)
     }
 }

@@ -69,12 +69,10 @@ fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let result = cx.type_of_result(def)?;
     let signature = cx.definition(def.required(1)?)?;
+    let has_parameters = signature.op() == Op::TypeFunction && signature.arg(1).is_some();
     let fault = if !result.is_void() {
         format!("returns {result}, but an entry point returns void")
-    } else if entry.model != ExecutionModel::Kernel
-        && signature.op() == Op::TypeFunction
-        && signature.arg(1).is_some()
-    {
+    } else if has_parameters && entry.model != ExecutionModel::Kernel {
         "has parameters, but only a `Kernel` entry point can".to_owned()
     } else {
         return Ok(());
@@ -90,23 +88,23 @@ fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let refuse = |fault: &str| {
             cx.error(code::INTERFACE_LIST, arg, format!("{} {fault}", cx.show_arg(arg)))
         };
-        match (def.variable_class(), seen.insert(arg.id(), arg)) {
-            (None, _) => cx.wrong_kind(arg, "a global variable"),
-            (Some(StorageClass::Function), _) => {
-                refuse("is a local variable, and no interface has those").defined(arg)
-            }
-            (Some(class), _) if !cx.since(4) && !is_stage_io(class) => {
-                let fault = format!(
-                    "is in `{class}`, but before SPIR-V 1.4 only `Input` and `Output` are listed"
-                );
-                refuse(&fault).by_version().defined(arg)
-            }
-            (_, Some(first)) if cx.since(4) => {
-                refuse("is listed twice").by_version().related(first, "first here").defined(arg)
-            }
-            _ => continue,
+        let earlier = seen.insert(arg.id(), arg);
+        let Some(class) = def.variable_class() else {
+            cx.wrong_kind(arg, "a global variable").emit();
+            continue;
+        };
+        if class == StorageClass::Function {
+            refuse("is a local variable, and no interface has those").defined(arg).emit();
+        } else if !cx.since(4) && !is_stage_io(class) {
+            let fault = format!(
+                "is in `{class}`, but before SPIR-V 1.4 only `Input` and `Output` are listed"
+            );
+            refuse(&fault).by_version().defined(arg).emit();
+        } else if cx.since(4)
+            && let Some(first) = earlier
+        {
+            refuse("is listed twice").by_version().related(first, "first here").defined(arg).emit();
         }
-        .emit();
     }
     Ok(())
 }
@@ -114,32 +112,34 @@ fn listed<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn unlisted<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
     let name = inst.required(2)?;
-    // An undefined id in the list is most likely the missing one, misspelt.
-    let listed: FxHashSet<Id> = entry
-        .interface()
-        .map(|arg| cx.def_of(arg)?.result())
-        .collect::<Option<_>>()
-        .or_missing()?;
-    for global in used_globals(cx, entry).into_iter().filter(|global| !listed.contains(&global.id))
-    {
-        let Some((def, class)) =
-            cx.def(global.id).and_then(|def| Some((def, def.variable_class()?)))
-        else {
+    let mut listed = FxHashSet::default();
+    for arg in entry.interface() {
+        // An undefined id stops the rule, since it is most likely the missing one, misspelt.
+        listed.insert(cx.definition(arg)?.result_id()?);
+    }
+    for global in used_globals(cx, entry) {
+        if listed.contains(&global.id) {
             continue;
-        };
-        if is_stage_io(class) || cx.since(4) {
-            let message = format!(
-                "\"{}\" uses {}, but its interface does not list it",
-                entry.name,
-                cx.show(global.id)
-            );
-            let error = cx.error(code::MISSING_INTERFACE, name, message);
-            if is_stage_io(class) { error } else { error.by_version() }
-                .declared(def)
-                .related(global.place, "and used here")
-                .remedy(Remedy::Interface(inst.key(), global.id))
-                .emit();
         }
+        let Some(def) = cx.def(global.id) else { continue };
+        let Some(class) = def.variable_class() else { continue };
+        if !is_stage_io(class) && !cx.since(4) {
+            continue;
+        }
+        let message = format!(
+            "\"{}\" uses {}, but its interface does not list it",
+            entry.name,
+            cx.show(global.id)
+        );
+        let mut error = cx.error(code::MISSING_INTERFACE, name, message);
+        if !is_stage_io(class) {
+            error = error.by_version();
+        }
+        error
+            .declared(def)
+            .related(global.place, "and used here")
+            .remedy(Remedy::Interface(inst.key(), global.id))
+            .emit();
     }
     Ok(())
 }
@@ -159,14 +159,8 @@ fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     for &(class, vuid) in SINGLE {
         if vuid.is_empty() || cx.is_vulkan() {
             let listed = listed_variables(entry).filter(|listed| listed.class == class);
-            at_most_one(
-                cx,
-                entry,
-                class,
-                vuid,
-                listed.map(|listed| (listed.def, listed.arg.into())),
-            )
-            .keep_going();
+            let variables = listed.map(|listed| (listed.def, listed.arg.into()));
+            at_most_one(cx, entry, class, vuid, variables).keep_going();
         }
     }
     // From 1.4 on, all that is used is also listed.
@@ -183,19 +177,17 @@ fn single_variables<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn recursion<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
-
-    for call in cx
-        .call_graph()
-        .recursive_calls(entry.function)
-        .into_iter()
-        .filter(|call| call.id != entry.function)
-    {
+    for call in cx.call_graph().recursive_calls(entry.function) {
+        // A call of an entry point has an error of its own.
+        if call.id == entry.function {
+            continue;
+        }
         let message = format!(
             "this call of {} is recursive, and an entry point reaches it",
             cx.show(call.id)
         );
-        let error = cx.error(code::RECURSION, call.place, message).vuid(standalone!("None-04634"));
-        error
+        cx.error(code::RECURSION, call.place, message)
+            .vuid(standalone!("None-04634"))
             .tolerated_if(!cx.is_vulkan(), departures::RECURSION)
             .maybe_related(cx.def(entry.function).map(Inst::name_place), "the entry point")
             .emit();
@@ -205,11 +197,8 @@ fn recursion<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let callee = inst.required(0)?;
-    let Some(entry) =
-        cx.notes(callee.required_id()?).iter().find(|note| note.op() == Op::EntryPoint)
-    else {
-        return Ok(());
-    };
+    let notes = cx.notes(callee.required_id()?);
+    let Some(entry) = notes.iter().find(|note| note.op() == Op::EntryPoint) else { return Ok(()) };
     let message = format!("{} is an entry point, so it cannot be called", cx.show_arg(callee));
     let error = cx
         .error(code::ENTRY_POINT, callee, message)
@@ -231,13 +220,22 @@ fn names(cx: &Cx<'_>) -> Checked {
                 .emit();
         }
     }
-    let of =
-        |models: [ExecutionModel; 2]| cx.entry_points().find(|entry| models.contains(&entry.model));
+    one_mesh_extension(cx)
+}
+
+/// In Vulkan, a module has the task and mesh stages of NVIDIA's extension or of the multi-vendor one.
+fn one_mesh_extension(cx: &Cx<'_>) -> Checked {
     if !cx.is_vulkan() {
         return Ok(());
     }
-    let new = of([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT]).or_missing()?;
-    let old = of([ExecutionModel::TaskNV, ExecutionModel::MeshNV]).or_missing()?;
+    let first_of =
+        |models: [ExecutionModel; 2]| cx.entry_points().find(|entry| models.contains(&entry.model));
+    let Some(new) = first_of([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT]) else {
+        return Ok(());
+    };
+    let Some(old) = first_of([ExecutionModel::TaskNV, ExecutionModel::MeshNV]) else {
+        return Ok(());
+    };
     let message =
         format!("one module cannot have both a `{}` and a `{}` entry point", old.model, new.model);
     let error = cx
@@ -248,23 +246,18 @@ fn names(cx: &Cx<'_>) -> Checked {
 
 fn has_entry_point(cx: &Cx<'_>) -> Checked {
     let is_declared =
-        [Op::EntryPoint, Op::ConditionalEntryPointINTEL].iter().any(|&op| !cx.all(op).is_empty());
-    if is_declared
-        || cx.has(Capability::Linkage)
-        || cx.has(Capability::GraphARM)
-        || cx.features.is_incomplete
-    {
+        !cx.all(Op::EntryPoint).is_empty() || !cx.all(Op::ConditionalEntryPointINTEL).is_empty();
+    if is_declared || cx.has_any(&[Capability::Linkage, Capability::GraphARM]) {
         return Ok(());
     }
-    if has_unknown_opcode(cx) {
-        return Ok(());
+    if cx.features.is_incomplete || has_unknown_opcode(cx) {
+        return Err(Stop::Poisoned);
     }
     let model = cx.all(Op::MemoryModel).first().or_missing()?;
-    let error = cx.error(code::ENTRY_POINT, model, "the module has no `OpEntryPoint`");
-    error
-        .help(
-            "declare one after this line, or declare the capability `Linkage` if this is a library",
-        )
+    let help =
+        "declare one after this line, or declare the capability `Linkage` if this is a library";
+    cx.error(code::ENTRY_POINT, model, "the module has no `OpEntryPoint`")
+        .help(help)
         .emit_and_stop()
 }
 

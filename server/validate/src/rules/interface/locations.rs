@@ -27,35 +27,41 @@ pub(crate) fn fits_location<'a>(
     }
     let ty = ty.without_arrays().or_poisoned()?;
     let first = found.word().or_missing()?;
-    let is_wide = ty.width() == Some(64);
-    let lanes = if ty.width().is_some() { ty.lanes() } else { None };
-    let (fault, number) = match lanes {
-        None => (
-            format!("{ty} is not a scalar or a vector of numbers, so it has no components"),
-            "10583",
-        ),
-        _ if first > 3 => (format!("a location has the components 0 to 3, not {first}"), "04920"),
-        Some(3..) if is_wide => {
-            (format!("{ty} is larger than a location, so it cannot have a component"), "07703")
-        }
-        _ if is_wide && first % 2 == 1 => {
-            (format!("{ty} takes pairs of components, so it cannot start at {first}"), "04923")
-        }
-        _ if u64::from(first) + components(ty).or_missing()? > 4 => (
-            format!("{ty} does not fit in a location from component {first} on"),
-            if is_wide { "04922" } else { "04921" },
-        ),
-        _ => return Ok(()),
+    let arg = found.parameter().or_missing()?;
+    let refuse = |vuid: &'static str, message: String| {
+        let error = cx.error(code::LOCATION, arg, message).vuid(vuid);
+        error.related(target.name_place(), "its target").emit_and_stop()
     };
-    let error = cx
-        .error(code::LOCATION, found.parameter().or_missing()?, fault)
-        .related(target.name_place(), "its target");
-    error.vuid(format!("VUID-StandaloneSpirv-Component-{number}")).emit_and_stop()
+    let Some(count) = components(ty) else {
+        let message =
+            format!("{ty} is not a scalar or a vector of numbers, so it has no components");
+        return refuse(standalone!("Component-10583"), message);
+    };
+    if first > 3 {
+        let message = format!("a location has the components 0 to 3, not {first}");
+        return refuse(standalone!("Component-04920"), message);
+    }
+    let is_wide = ty.width() == Some(64);
+    if is_wide && count > 4 {
+        let message = format!("{ty} is larger than a location, so it cannot have a component");
+        return refuse(standalone!("Component-07703"), message);
+    }
+    if is_wide && first % 2 == 1 {
+        let message = format!("{ty} takes pairs of components, so it cannot start at {first}");
+        return refuse(standalone!("Component-04923"), message);
+    }
+    if u64::from(first) + count > 4 {
+        let vuid =
+            if is_wide { standalone!("Component-04922") } else { standalone!("Component-04921") };
+        return refuse(vuid, format!("{ty} does not fit in a location from component {first} on"));
+    }
+    Ok(())
 }
 
 /// The 32-bit components of a scalar or a vector.
 fn components(ty: Ty<'_>) -> Option<u64> {
-    Some(u64::from(ty.lanes()?) * if ty.width()? == 64 { 2 } else { 1 })
+    let for_each_lane = if ty.width()? == 64 { 2 } else { 1 };
+    Some(u64::from(ty.lanes()?) * for_each_lane)
 }
 
 /// How many locations a type takes. It reports a type that can take none.
@@ -75,6 +81,7 @@ fn locations<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Checked<u64> {
 struct Space {
     class: StorageClass,
     is_patch: bool,
+    /// The geometry stream, or 1 for the second source of blending.
     index: u32,
 }
 
@@ -87,6 +94,7 @@ struct Owner<'a> {
     is_known: bool,
 }
 
+/// The locations of one entry point, while its variables take them.
 struct Assignment<'c, 'a> {
     cx: &'c Cx<'a>,
     entry: EntryPoint<'a>,
@@ -113,10 +121,10 @@ fn assignment<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         ExecutionModel::MeshEXT => cx.leniently(departures::MESH_LOCATIONS, assign),
         _ => {}
     }
-    for listed in
-        listed_variables(entry).filter(|listed| listed.class == StorageClass::TileImageEXT)
-    {
-        assignment.tile_image(listed).keep_going();
+    for listed in listed_variables(entry) {
+        if listed.class == StorageClass::TileImageEXT {
+            assignment.tile_image(listed).keep_going();
+        }
     }
     Ok(())
 }
@@ -157,9 +165,9 @@ impl<'a> Assignment<'_, 'a> {
     /// others.
     fn unlocated(&self) {
         let mut free = FxHashMap::default();
-        for &(space, word) in self.taken.keys() {
+        for &(space, component) in self.taken.keys() {
             let next = free.entry(space.class).or_insert(0);
-            *next = u64::max(*next, word / 4 + 1);
+            *next = u64::max(*next, component / 4 + 1);
         }
         for &(listed, ty) in &self.unlocated {
             let why = format_args!("to be in `{}`", listed.class);
@@ -167,14 +175,16 @@ impl<'a> Assignment<'_, 'a> {
                 continue;
             };
             let next = free.entry(listed.class).or_insert(0);
-            let number = if ty.is_struct() { "04917" } else { "04916" };
+            let vuid = if ty.is_struct() {
+                standalone!("Location-04917")
+            } else {
+                standalone!("Location-04916")
+            };
             let remedy = Remedy::Decorate(listed.id, None, format!("Location {next}"));
-            error.vuid(format!("VUID-StandaloneSpirv-Location-{number}")).remedy(remedy).emit();
-            *next = next.saturating_add(
-                self.cx
-                    .leniently(departures::UNLOCATED_VARIABLE_TYPES, || locations(self.cx, ty))
-                    .unwrap_or(1),
-            );
+            error.vuid(vuid).remedy(remedy).emit();
+            let count =
+                self.cx.leniently(departures::UNLOCATED_VARIABLE_TYPES, || locations(self.cx, ty));
+            *next = next.saturating_add(count.unwrap_or(1));
         }
     }
 
@@ -182,34 +192,28 @@ impl<'a> Assignment<'_, 'a> {
         let cx = self.cx;
         let ty = self.own_type(listed).or_missing()?;
         let own: Vec<Decorated<'a>> = cx.decorations(listed.id).collect();
-        if own
-            .iter()
-            .copied()
-            .chain(cx.decorations(ty.id()))
-            .any(|found| found.decoration == Decoration::BuiltIn)
-        {
+        let is_builtin = among(&own, Decoration::BuiltIn).is_some()
+            || cx.decorations(ty.id()).any(|found| found.decoration == Decoration::BuiltIn);
+        if is_builtin {
             return Ok(());
         }
+        let has_location = among(&own, Decoration::Location).is_some();
         let word = |decoration| among(&own, decoration).and_then(Decorated::word).unwrap_or(0);
         let index = match (self.entry.model, listed.class) {
             (ExecutionModel::Geometry, StorageClass::Output) => word(Decoration::Stream),
-            _ => u32::from(
-                word(Decoration::Index) == 1 && among(&own, Decoration::Location).is_some(),
-            ),
+            _ if has_location && word(Decoration::Index) == 1 => 1,
+            _ => 0,
         };
-        let space = Space {
-            class: listed.class,
-            is_patch: among(&own, Decoration::Patch).is_some(),
-            index,
-        };
-        if among(&own, Decoration::Location).is_some() {
+        let is_patch = among(&own, Decoration::Patch).is_some();
+        let space = Space { class: listed.class, is_patch, index };
+        if has_location {
             return self.claim(space, listed.id, &own, ty);
         }
         if !cx.has_decoration(ty.id(), Decoration::Block) {
             self.unlocated.push((listed, ty));
             return Ok(());
         }
-        for ((member, decorations), index) in ty.members().zip(cx.member_decorations(ty)).zip(0..) {
+        for (index, decorations) in (0..).zip(cx.member_decorations(ty)) {
             if among(&decorations, Decoration::Location).is_none() {
                 let why = format_args!("unless {} has one", cx.show(listed.id));
                 return missing_decoration(cx, ty.inst, Some(index), "Location", why)?
@@ -217,7 +221,8 @@ impl<'a> Assignment<'_, 'a> {
                     .defined(listed.arg)
                     .emit_and_stop();
             }
-            self.claim(space, ty.id(), &decorations, member.or_missing()?)?;
+            let member = ty.member(index.into()).or_poisoned()?;
+            self.claim(space, ty.id(), &decorations, member)?;
         }
         Ok(())
     }
@@ -230,63 +235,85 @@ impl<'a> Assignment<'_, 'a> {
         decorations: &[Decorated<'a>],
         ty: Ty<'a>,
     ) -> Checked {
-        let owner = Owner {
-            id,
-            location: among(decorations, Decoration::Location).or_missing()?,
-            is_known: true,
-        };
-        let start = u64::from(owner.location.word().or_missing()?);
+        let location = among(decorations, Decoration::Location).or_missing()?;
+        let start = u64::from(location.word().or_missing()?);
         let count = locations(self.cx, ty)?;
-        let element = ty.without_arrays().or_poisoned()?;
+
         // Each scalar or vector takes only its own components. Anything else takes whole locations.
-        let used = components(element).or(element.is_pointer().then_some(2));
+        let element = ty.without_arrays().or_poisoned()?;
+        let own_components = if element.is_pointer() { Some(2) } else { components(element) };
         let stated = among(decorations, Decoration::Component).and_then(Decorated::word);
-        let first = if used.is_some() { stated.map_or(0, u64::from) } else { 0 };
-        let known_every = match (used, owner.location.member) {
+        let first = if own_components.is_some() { stated.map_or(0, u64::from) } else { 0 };
+        let width = own_components.unwrap_or(4).clamp(1, 4 * LOCATIONS);
+
+        // `spirv-val` knows only of each location whose distance from the start is a multiple.
+        let known_every = match (own_components, location.member) {
             (Some(4..), Some(_)) => count,
             (Some(_), None) if ty.is_array() => locations(self.cx, ty.element().or_poisoned()?)?,
             _ => 1,
         };
-        let used = used.unwrap_or(4).clamp(1, 4 * LOCATIONS);
+
+        let end = start.saturating_add(count).min(LOCATIONS);
         let mut has_warned = false;
-        let starts =
-            (start..start.saturating_add(count).min(LOCATIONS)).step_by(used.div_ceil(4) as usize);
-        for (location, word) in starts
-            .flat_map(|location| (0..used).map(move |at| (location, location * 4 + first + at)))
-        {
-            let owner = Owner { is_known: (location - start) % known_every.max(1) == 0, ..owner };
-            let other = self.taken.get(&(space, word)).copied();
-            if other.is_none_or(|other| !other.is_known) {
-                self.taken.insert((space, word), owner);
+        for element_start in (start..end).step_by(width.div_ceil(4) as usize) {
+            let is_known = (element_start - start) % known_every.max(1) == 0;
+            let owner = Owner { id, location, is_known };
+            let first_component = element_start * 4 + first;
+            for component in first_component..first_component + width {
+                let Some(other) = self.take(space, component, owner) else { continue };
+                if owner.is_known && other.is_known {
+                    return self.component_overlap(space, component, owner, other)?.emit_and_stop();
+                }
+                // An overlap that only we know of is reported once, and must not hide a later one
+                // that is an error.
+                if !has_warned {
+                    let error = self.component_overlap(space, component, owner, other)?;
+                    error.tolerated(departures::OVERLAPS_IN_ARRAYS).emit();
+                    has_warned = true;
+                }
             }
-            // An overlap that only we know of is reported once, and must not hide a later one that
-            // is an error.
-            let Some(other) = other else { continue };
-            let is_error = owner.is_known && other.is_known;
-            if !is_error && has_warned {
-                continue;
-            }
-            let number = if space.class == StorageClass::Input { "08721" } else { "08722" };
-            let what = format!("location {}, component {}", word / 4, word % 4);
-            let error = self.overlap(owner, other, &what).or_poisoned()?;
-            let error = error.vuid(format!("VUID-StandaloneSpirv-OpEntryPoint-{number}"));
-            if is_error {
-                return error.emit_and_stop();
-            }
-            error.tolerated(departures::OVERLAPS_IN_ARRAYS).emit();
-            has_warned = true;
         }
         Ok(())
     }
 
-    fn overlap(&self, owner: Owner<'a>, other: Owner<'a>, what: &str) -> Option<Draft<'_, 'a>> {
+    /// Takes a component, and gives who had it before. An owner that `spirv-val` knows of stays.
+    fn take(&mut self, space: Space, component: u64, owner: Owner<'a>) -> Option<Owner<'a>> {
+        let other = self.taken.get(&(space, component)).copied();
+        if other.is_none_or(|other| !other.is_known) {
+            self.taken.insert((space, component), owner);
+        }
+        other
+    }
+
+    fn component_overlap(
+        &self,
+        space: Space,
+        component: u64,
+        owner: Owner<'a>,
+        other: Owner<'a>,
+    ) -> Checked<Draft<'_, 'a>> {
+        let vuid = if space.class == StorageClass::Input {
+            standalone!("OpEntryPoint-08721")
+        } else {
+            standalone!("OpEntryPoint-08722")
+        };
+        let what = format!("location {}, component {}", component / 4, component % 4);
+        Ok(self.overlap(owner, other, &what)?.vuid(vuid))
+    }
+
+    fn overlap(&self, owner: Owner<'a>, other: Owner<'a>, what: &str) -> Checked<Draft<'_, 'a>> {
+        let place = owner.location.parameter().or_missing()?;
+        let other_place = other.location.parameter().or_missing()?;
+        let def = self.cx.def(owner.id).or_poisoned()?;
         let name = |owner: Owner<'_>| subject(self.cx, owner.id, owner.location.member);
         let message = format!("{} and {} both take {what}", name(owner), name(other));
-        let error = self.cx.error(code::LOCATION_OVERLAP, owner.location.parameter()?, message);
-        let error = error
-            .related(other.location.parameter()?, "the other one")
-            .related(self.entry.inst, "this lists both");
-        Some(error.declared(self.cx.def(owner.id)?))
+        let error = self
+            .cx
+            .error(code::LOCATION_OVERLAP, place, message)
+            .related(other_place, "the other one")
+            .related(self.entry.inst, "this lists both")
+            .declared(def);
+        Ok(error)
     }
 
     fn tile_image(&mut self, listed: Listed<'a>) -> Checked {
@@ -294,17 +321,10 @@ impl<'a> Assignment<'_, 'a> {
             return Ok(());
         };
         let owner = Owner { id: listed.id, location, is_known: true };
-        let at = location.word().or_missing()?;
-        let Some(other) = self
-            .taken
-            .insert((Space { class: listed.class, is_patch: false, index: 0 }, at.into()), owner)
-        else {
-            return Ok(());
-        };
-        self.overlap(owner, other, &format!("location {at}"))
-            .or_missing()?
-            .vuid(TILE_IMAGE)
-            .emit_and_stop()
+        let number = location.word().or_missing()?;
+        let space = Space { class: listed.class, is_patch: false, index: 0 };
+        let Some(other) = self.taken.insert((space, number.into()), owner) else { return Ok(()) };
+        self.overlap(owner, other, &format!("location {number}"))?.vuid(TILE_IMAGE).emit_and_stop()
     }
 }
 

@@ -88,33 +88,45 @@ const FURTHER_STAGES: &[(&[X], &[M], &str)] = &[
         &[M::GLCompute, M::MeshEXT], ""),
 ];
 
-/// Sets of modes of which some stages have at most one, and whether they must have one.
+/// A set of modes of which some stages have at most one.
+struct Choice {
+    stages: &'static [ExecutionModel],
+    modes: &'static [ExecutionMode],
+    is_required: bool,
+}
+
+const fn at_most_one(stages: &'static [M], modes: &'static [X]) -> Choice {
+    Choice { stages, modes, is_required: false }
+}
+
+const fn exactly_one(stages: &'static [M], modes: &'static [X]) -> Choice {
+    Choice { stages, modes, is_required: true }
+}
+
 #[rustfmt::skip]
-const CHOICES: &[(&[M], &[X], bool)] = &[
-    (&[M::Fragment], &[X::OriginUpperLeft, X::OriginLowerLeft], true),
-    (&[M::Fragment], DEPTH_PROMISES, false),
-    (&[M::Fragment], FRONT_STENCIL, false),
-    (&[M::Fragment], BACK_STENCIL, false),
-    (&[M::Fragment], INTERLOCKS, false),
-    (TESSELLATION, SPACINGS, false),
-    (TESSELLATION, &[X::Triangles, X::Quads, X::Isolines], false),
-    (TESSELLATION, &[X::VertexOrderCw, X::VertexOrderCcw], false),
-    (&[M::Geometry], &[X::InputPoints, X::InputLines, X::InputLinesAdjacency, X::Triangles,
-        X::InputTrianglesAdjacency], true),
-    (&[M::Geometry], &[X::OutputPoints, X::OutputLineStrip, X::OutputTriangleStrip], true),
-    (&[M::MeshEXT], &[X::OutputPoints, X::OutputLinesEXT, X::OutputTrianglesEXT], true),
-    (&[M::MeshEXT], &[X::OutputVertices], true),
-    (&[M::MeshEXT], &[X::OutputPrimitivesEXT], true),
+const CHOICES: &[Choice] = &[
+    exactly_one(&[M::Fragment], &[X::OriginUpperLeft, X::OriginLowerLeft]),
+    at_most_one(&[M::Fragment], DEPTH_PROMISES),
+    at_most_one(&[M::Fragment], FRONT_STENCIL),
+    at_most_one(&[M::Fragment], BACK_STENCIL),
+    at_most_one(&[M::Fragment], INTERLOCKS),
+    at_most_one(TESSELLATION, SPACINGS),
+    at_most_one(TESSELLATION, &[X::Triangles, X::Quads, X::Isolines]),
+    at_most_one(TESSELLATION, &[X::VertexOrderCw, X::VertexOrderCcw]),
+    exactly_one(&[M::Geometry], &[X::InputPoints, X::InputLines, X::InputLinesAdjacency,
+        X::Triangles, X::InputTrianglesAdjacency]),
+    exactly_one(&[M::Geometry], &[X::OutputPoints, X::OutputLineStrip, X::OutputTriangleStrip]),
+    exactly_one(&[M::MeshEXT], &[X::OutputPoints, X::OutputLinesEXT, X::OutputTrianglesEXT]),
+    exactly_one(&[M::MeshEXT], &[X::OutputVertices]),
+    exactly_one(&[M::MeshEXT], &[X::OutputPrimitivesEXT]),
 ];
 
 /// The modes that are set once for each value of their first parameter: a width or a type.
 #[rustfmt::skip]
 const KEYED: &[X] = &[
     X::DenormPreserve, X::DenormFlushToZero, X::SignedZeroInfNanPreserve, X::RoundingModeRTE,
-    X::RoundingModeRTZ,
-    X::RoundingModeRTPINTEL, X::RoundingModeRTNINTEL, X::FloatingPointModeALTINTEL,
-    X::FloatingPointModeIEEEINTEL,
-    X::FPFastMathDefault,
+    X::RoundingModeRTZ, X::RoundingModeRTPINTEL, X::RoundingModeRTNINTEL,
+    X::FloatingPointModeALTINTEL, X::FloatingPointModeIEEEINTEL, X::FPFastMathDefault,
 ];
 
 /// The first parameter of an entry point's mode, such as the count of `OutputVertices`.
@@ -131,81 +143,102 @@ pub(super) fn may_be_misspelt(cx: &Cx<'_>, entry: EntryPoint<'_>) -> bool {
 fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let target = inst.required(0)?;
     let (arg, mode) = inst.enumerant::<ExecutionMode>()?;
-    let notes = cx.notes(target.required_id()?).iter().filter(|note| note.op() == Op::EntryPoint);
-    if notes.clone().next().is_none() {
-        // The `OpEntryPoint` that is at fault has its own error.
-        let is_sound = |entry: &Inst| {
-            entry.arg(1).and_then(|arg| cx.def_of(arg)).is_some_and(|def| def.op() == Op::Function)
-        };
-        let is_excused = !cx.all(Op::EntryPoint).iter().all(is_sound) || has_unknown_opcode(cx);
-        if !is_excused {
-            let message =
-                format!("{} is not an entry point, so it has no modes", cx.show_arg(target));
-            return cx.error(code::EXECUTION_MODE, target, message).emit_and_stop();
-        }
+    let notes = cx.notes(target.required_id()?);
+    let is_entry_point = notes.iter().any(|note| note.op() == Op::EntryPoint);
+    if !is_entry_point && !has_broken_entry_point(cx) {
+        let message = format!("{} is not an entry point, so it has no modes", cx.show_arg(target));
+        return cx.error(code::EXECUTION_MODE, target, message).emit_and_stop();
     }
     let takes_ids = arg.following().any(|parameter| parameter.id().is_some());
-    if takes_ids != (inst.op() == Op::ExecutionModeId) {
-        let (takes, right) =
-            if takes_ids { ("ids", Op::ExecutionModeId) } else { ("no ids", Op::ExecutionMode) };
-        let error = cx.error(
-            code::EXECUTION_MODE,
-            inst,
-            format!("`{mode}` takes {takes}, so it is set by `{right}`"),
-        );
-        let report = || error.remedy(Remedy::Replace(right.to_string())).emit_and_stop();
-        if mode == ExecutionMode::OpacityMicromapIdKHR {
-            return cx.leniently(departures::OPACITY_MODE_OPCODE, report);
-        }
-        return report();
+    let right = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
+    if inst.op() != right {
+        let takes = if takes_ids { "ids" } else { "no ids" };
+        let message = format!("`{mode}` takes {takes}, so it is set by `{right}`");
+        let is_tolerated = mode == ExecutionMode::OpacityMicromapIdKHR;
+        return cx
+            .error(code::EXECUTION_MODE, inst, message)
+            .tolerated_if(is_tolerated, departures::OPACITY_MODE_OPCODE)
+            .remedy(Remedy::Replace(right.to_string()))
+            .emit_and_stop();
     }
     if takes_ids && mode != ExecutionMode::FPFastMathDefault {
-        let is_string =
-            |def: &Inst| matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
-        for parameter in
-            arg.following().filter(|&parameter| !cx.def_of(parameter).is_some_and(is_string))
-        {
-            if !cx.definition(parameter)?.is_constant() {
-                return cx.wrong_kind(parameter, "a constant").emit_and_stop();
-            }
-            if mode == ExecutionMode::OpacityMicromapIdKHR {
-                cx.expect(parameter, &BOOL)?;
-            } else if mode != ExecutionMode::IsApiEntryAMDX {
-                cx.leniently(departures::MODE_ID_TYPES, || cx.expect(parameter, &INT)).keep_going();
-            }
+        for parameter in arg.following() {
+            id_parameter(cx, mode, parameter)?;
         }
     }
-    for entry in notes.filter_map(|note| EntryPoint::new(cx.module, note)) {
+    for note in notes.iter().filter(|note| note.op() == Op::EntryPoint) {
+        let Some(entry) = EntryPoint::new(cx.module, note) else { continue };
         stage(cx, entry, arg, mode)?;
         vulkan_mode(cx, entry, arg, mode)?;
     }
     Ok(())
 }
 
-fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: ExecutionMode) -> Checked {
-    let strict = STAGES.iter().map(|&(modes, stages)| (modes, stages, "", true));
-    let further = FURTHER_STAGES
-        .iter()
-        .map(|&(modes, stages, vuid)| (modes, stages, vuid, cx.is_vulkan() && !vuid.is_empty()));
-    let Some((_, stages, vuid, is_error)) =
-        strict.chain(further).find(|(modes, ..)| modes.contains(&mode))
-    else {
-        return Ok(());
+/// Whether an `OpEntryPoint` has an error of its own, so that it may be meant for any function.
+fn has_broken_entry_point(cx: &Cx<'_>) -> bool {
+    let names_function = |entry: &Inst| {
+        let def = entry.arg(1).and_then(|arg| cx.def_of(arg));
+        def.is_some_and(|def| def.op() == Op::Function)
     };
-    if stages.contains(&entry.model) {
+    !cx.all(Op::EntryPoint).iter().all(names_function) || has_unknown_opcode(cx)
+}
+
+fn id_parameter(cx: &Cx<'_>, mode: ExecutionMode, parameter: Arg<'_>) -> Checked {
+    let def = cx.definition(parameter)?;
+    if matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX) {
+        return Ok(());
+    }
+    if !def.is_constant() {
+        return cx.wrong_kind(parameter, "a constant").emit_and_stop();
+    }
+    if mode == ExecutionMode::OpacityMicromapIdKHR {
+        cx.expect(parameter, &BOOL)?;
+    } else if mode != ExecutionMode::IsApiEntryAMDX {
+        cx.leniently(departures::MODE_ID_TYPES, || cx.expect(parameter, &INT)).keep_going();
+    }
+    Ok(())
+}
+
+/// The stages that may have a mode.
+struct StageLimit {
+    stages: &'static [ExecutionModel],
+    vuid: &'static str,
+    /// Whether `spirv-val` checks it.
+    is_enforced: bool,
+}
+
+fn stage_limit(cx: &Cx<'_>, mode: ExecutionMode) -> Option<StageLimit> {
+    for &(modes, stages) in STAGES {
+        if modes.contains(&mode) {
+            return Some(StageLimit { stages, vuid: "", is_enforced: true });
+        }
+    }
+    for &(modes, stages, vuid) in FURTHER_STAGES {
+        if modes.contains(&mode) {
+            let is_enforced = cx.is_vulkan() && !vuid.is_empty();
+            return Some(StageLimit { stages, vuid, is_enforced });
+        }
+    }
+    None
+}
+
+fn stage<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: ExecutionMode) -> Checked {
+    let Some(limit) = stage_limit(cx, mode) else { return Ok(()) };
+    if limit.stages.contains(&entry.model) {
         return Ok(());
     }
     let message = format!(
         "`{mode}` is only for {}, but \"{}\" is `{}`",
-        either(stages),
+        either(limit.stages),
         entry.name,
         entry.model
     );
-    let error = cx
-        .error(code::EXECUTION_MODE, arg, message)
-        .related(entry.inst.required(0)?, "its stage")
-        .vuid(vuid);
-    error.tolerated_if(!is_error, departures::MODE_STAGES).emit_and_stop()
+    let model = entry.inst.required(0)?;
+    cx.error(code::EXECUTION_MODE, arg, message)
+        .related(model, "its stage")
+        .vuid(limit.vuid)
+        .tolerated_if(!limit.is_enforced, departures::MODE_STAGES)
+        .emit_and_stop()
 }
 
 fn vulkan_mode<'a>(
@@ -220,7 +253,7 @@ fn vulkan_mode<'a>(
     let refuse = |place: Arg<'_>, fault: &str| {
         cx.error(code::EXECUTION_MODE, place, format!("`{mode}` {fault}")).by_target()
     };
-    match mode {
+    let error = match mode {
         ExecutionMode::OriginLowerLeft => {
             refuse(arg, "is not allowed: the origin is the upper left")
                 .vuid(standalone!("OriginLowerLeft-04653"))
@@ -239,74 +272,75 @@ fn vulkan_mode<'a>(
         ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT
             if entry.model == ExecutionModel::MeshEXT =>
         {
-            let count = arg.following().next().filter(|count| count.word() == Some(0));
-            let Some(count) = count else { return Ok(()) };
-            let number = if mode == ExecutionMode::OutputVertices { "07330" } else { "07331" };
-            refuse(count, "must be at least 1 in a mesh shader")
-                .vuid(format!("VUID-StandaloneSpirv-MeshEXT-{number}"))
+            let count = arg.required_next()?;
+            if count.word() != Some(0) {
+                return Ok(());
+            }
+            let vuid = if mode == ExecutionMode::OutputVertices {
+                standalone!("MeshEXT-07330")
+            } else {
+                standalone!("MeshEXT-07331")
+            };
+            refuse(count, "must be at least 1 in a mesh shader").vuid(vuid)
         }
         ExecutionMode::TileShadingRateQCOM => {
-            let rate = arg
-                .following()
-                .take(2)
-                .find(|rate| rate.word().is_some_and(|rate| rate.count_ones() > 1));
-            let Some(rate) = rate else { return Ok(()) };
+            let has_several_bits =
+                |rate: &Arg<'_>| rate.word().is_some_and(|it| it.count_ones() > 1);
+            let Some(rate) = arg.following().take(2).find(has_several_bits) else { return Ok(()) };
             refuse(rate, "needs powers of two for x and y")
         }
         _ => return Ok(()),
-    }
-    .emit_and_stop()
+    };
+    error.emit_and_stop()
 }
 
 fn repeated<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let mut seen = FxHashMap::default();
     for (arg, mode) in cx.entry_point(inst)?.modes() {
         let key = if KEYED.contains(&mode) { arg.following().next() } else { None };
-        if let Some(first) = seen.insert((mode, key.map(|key| (key.id(), key.word()))), arg) {
-            let key = key.map_or(String::new(), |key| format!(" for {}", cx.show_arg(key)));
-            cx.error(code::EXECUTION_MODE, arg, format!("`{mode}` is already set{key}"))
-                .related(first, "here")
-                .emit();
-        }
+        let key_value = key.map(|key| (key.id(), key.word()));
+        let Some(first) = seen.insert((mode, key_value), arg) else { continue };
+        let message = match key {
+            Some(key) => format!("`{mode}` is already set for {}", cx.show_arg(key)),
+            None => format!("`{mode}` is already set"),
+        };
+        cx.error(code::EXECUTION_MODE, arg, message).related(first, "here").emit();
     }
     Ok(())
 }
 
 fn choices<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
-    for &(_, modes, is_required) in
-        CHOICES.iter().filter(|(stages, ..)| stages.contains(&entry.model))
-    {
-        let mut chosen = entry.modes().filter(|(_, mode)| modes.contains(mode));
-        match chosen.next() {
-            Some((first_arg, first)) => {
-                let Some((arg, second)) = chosen.find(|&(_, mode)| mode != first) else { continue };
-                let message =
-                    format!("\"{}\" cannot have both `{first}` and `{second}`", entry.name);
-                cx.error(code::EXECUTION_MODE, arg, message)
-                    .related(first_arg, "the other mode")
-                    .related(inst, "the entry point")
-                    .emit();
+    for choice in CHOICES.iter().filter(|choice| choice.stages.contains(&entry.model)) {
+        let mut chosen = entry.modes().filter(|(_, mode)| choice.modes.contains(mode));
+        let Some((first_arg, first)) = chosen.next() else {
+            if choice.is_required && !may_be_misspelt(cx, entry) {
+                report_missing_choice(cx, entry, choice.modes).keep_going();
             }
-            None if is_required && !may_be_misspelt(cx, entry) => {
-                // An error for each token: several modes may be missing.
-                let position = match modes {
-                    [_] => 2,
-                    _ if modes.contains(&ExecutionMode::OutputPoints) => 1,
-                    _ => 0,
-                };
-                let place = inst.required(position)?;
-                let message = format!(
-                    "a `{}` entry point needs the execution mode {}",
-                    entry.model,
-                    either(modes)
-                );
-                cx.error(code::MISSING_MODE, place, message).emit();
-            }
-            None => {}
+            continue;
+        };
+        if let Some((arg, second)) = chosen.find(|&(_, mode)| mode != first) {
+            let message = format!("\"{}\" cannot have both `{first}` and `{second}`", entry.name);
+            cx.error(code::EXECUTION_MODE, arg, message)
+                .related(first_arg, "the other mode")
+                .related(inst, "the entry point")
+                .emit();
         }
     }
     Ok(())
+}
+
+fn report_missing_choice(cx: &Cx<'_>, entry: EntryPoint<'_>, modes: &[ExecutionMode]) -> Checked {
+    // Several choices may be missing, so their errors stand on different operands.
+    let [model, function, name] = entry.inst.required_args()?;
+    let place = match modes {
+        [_] => name,
+        _ if modes.contains(&ExecutionMode::OutputPoints) => function,
+        _ => model,
+    };
+    let message =
+        format!("a `{}` entry point needs the execution mode {}", entry.model, either(modes));
+    cx.error(code::MISSING_MODE, place, message).emit_and_stop()
 }
 
 fn tile_shading<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -325,15 +359,12 @@ fn tile_shading<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .emit_and_stop();
     }
     let Some(rate) = entry.mode(ExecutionMode::TileShadingRateQCOM) else { return Ok(()) };
-    let size = entry
-        .mode(ExecutionMode::LocalSize)
-        .or(entry.mode(ExecutionMode::LocalSizeId))
-        .or_missing()?;
-    let error = cx.error(
-        code::EXECUTION_MODE,
-        size,
-        "`TileShadingRateQCOM` already decides the size of the workgroup",
-    );
-    let error = error.related(rate, "it is set here").related(inst, "the entry point");
-    error.vuid(standalone!("TileShadingRateQCOM-10692")).emit_and_stop()
+    let size = entry.mode(ExecutionMode::LocalSize).or(entry.mode(ExecutionMode::LocalSizeId));
+    let Some(size) = size else { return Ok(()) };
+    let message = "`TileShadingRateQCOM` already decides the size of the workgroup";
+    cx.error(code::EXECUTION_MODE, size, message)
+        .related(rate, "it is set here")
+        .related(inst, "the entry point")
+        .vuid(standalone!("TileShadingRateQCOM-10692"))
+        .emit_and_stop()
 }

@@ -11,21 +11,20 @@ use crate::rules::types::contents::inner_block;
 const VARIABLES: &[Op] = &[Op::Variable, Op::UntypedVariableKHR];
 
 pub(super) const RULES: &[Rule] = &[
-    check(VARIABLES, is_block),
-    check(VARIABLES, is_bound),
+    check(VARIABLES, needs_block),
+    check(VARIABLES, needs_binding),
     check(VARIABLES, invariant_members),
     check(&[Op::UntypedVariableKHR], untyped_workgroup),
     check(&[Op::EntryPoint], workgroup_blocks),
 ];
 
-fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+fn needs_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let class = inst.variable_class().or_missing()?;
-    if !cx.is_vulkan()
-        || !matches!(
-            class,
-            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant
-        )
-    {
+    let is_buffer = matches!(
+        class,
+        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant
+    );
+    if !cx.is_vulkan() || !is_buffer {
         return Ok(());
     }
     let ty = cx.variable_type(inst).or_poisoned()?.unarrayed().or_poisoned()?;
@@ -43,38 +42,45 @@ fn is_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             .remedy(Remedy::Decorate(ty.id(), None, "Block".into())),
         Some(Decoration::BufferBlock) if class != StorageClass::Uniform => {
             let message = format!("{} is in `{class}`, so it must be a `Block`", cx.show(ty.id()));
-            cx.error(
-                code::DECORATION_CONFLICT,
-                cx.decoration(ty.id(), Decoration::BufferBlock).or_missing()?.arg,
-                message,
-            )
-            .remedy(Remedy::Replace("Block".into()))
-            .related(ty.inst.name_place(), "the struct")
+            let found = cx.decoration(ty.id(), Decoration::BufferBlock).or_missing()?;
+            cx.error(code::DECORATION_CONFLICT, found.arg, message)
+                .remedy(Remedy::Replace("Block".into()))
+                .related(ty.inst.name_place(), "the struct")
         }
         Some(_) => return Ok(()),
     };
     error.vuid(vuid).related(inst.name_place(), "this variable holds it").emit_and_stop()
 }
 
-/// A binding that no variable has, in any set. Each variable that lacks one gets another.
-fn free_binding(cx: &Cx<'_>) -> u32 {
-    #[derive(Default)]
-    struct Taken(Option<FxHashSet<u32>>, u32);
-    cx.memo(|Taken(taken, next): &mut Taken| {
-        let all = || {
-            cx.decorating(Decoration::Binding)
-                .iter()
-                .filter_map(|inst| Decorated::of(inst)?.word())
-                .collect()
-        };
-        while !taken.get_or_insert_with(all).insert(*next) {
-            *next += 1;
+/// The bindings that no variable has, in any set.
+struct FreeBindings {
+    taken: FxHashSet<u32>,
+    next: u32,
+}
+
+impl FreeBindings {
+    fn of(cx: &Cx<'_>) -> FreeBindings {
+        let bindings = cx.decorating(Decoration::Binding).iter().filter_map(Decorated::of);
+        FreeBindings { taken: bindings.filter_map(Decorated::word).collect(), next: 0 }
+    }
+
+    fn take(&mut self) -> u32 {
+        while self.taken.contains(&self.next) {
+            self.next += 1;
         }
-        *next
+        self.taken.insert(self.next);
+        self.next
+    }
+}
+
+/// A free binding. Each call gives another.
+fn free_binding(cx: &Cx<'_>) -> u32 {
+    cx.memo(|memo: &mut Option<FreeBindings>| {
+        memo.get_or_insert_with(|| FreeBindings::of(cx)).take()
     })
 }
 
-fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+fn needs_binding<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let id = inst.result_id()?;
     if !cx.is_vulkan() || cx.options.before_hlsl_legalization {
         return Ok(());
@@ -95,17 +101,12 @@ fn is_bound<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     {
         return Ok(());
     }
-    for needed in [Decoration::DescriptorSet, Decoration::Binding]
-        .into_iter()
-        .filter(|&needed| !cx.has_decoration(id, needed))
-    {
-        let error = missing_decoration(
-            cx,
-            inst,
-            None,
-            &needed.to_string(),
-            format_args!("to be in `{class}`"),
-        )?;
+    for needed in [Decoration::DescriptorSet, Decoration::Binding] {
+        if cx.has_decoration(id, needed) {
+            continue;
+        }
+        let why = format_args!("to be in `{class}`");
+        let error = missing_decoration(cx, inst, None, &needed.to_string(), why)?;
         let number = if needed == Decoration::Binding { free_binding(cx) } else { 0 };
         error.vuid(vuid).remedy(Remedy::Decorate(id, None, format!("{needed} {number}"))).emit();
     }
@@ -118,7 +119,8 @@ fn untyped_workgroup<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if class != StorageClass::Workgroup || !cx.is_vulkan() {
         return Ok(());
     }
-    if cx.variable_type(inst).or_poisoned()?.unarrayed().or_poisoned()?.block_kind().is_some() {
+    let ty = cx.variable_type(inst).or_poisoned()?;
+    if ty.unarrayed().or_poisoned()?.is_block() {
         return Ok(());
     }
     not_a_block(cx, inst)
@@ -143,11 +145,8 @@ fn invariant_members<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !ty.is_struct() || cx.decorating(Decoration::Invariant).is_empty() {
         return Ok(());
     }
-    let Some(found) =
-        cx.decorations(ty.id()).find(|found| found.decoration == Decoration::Invariant)
-    else {
-        return Ok(());
-    };
+    let invariant = cx.decorations(ty.id()).find(|found| found.decoration == Decoration::Invariant);
+    let Some(found) = invariant else { return Ok(()) };
     let message = format!(
         "`Invariant` is for `Input` and `Output`, but {} holds it in `{class}`",
         cx.show(inst.result_id()?)
@@ -166,55 +165,57 @@ fn workgroup_blocks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let entry = cx.entry_point(inst)?;
     let function = cx.def(entry.function).or_poisoned()?.name_place();
-    let shared = listed_variables(entry).filter(|listed| listed.class == StorageClass::Workgroup);
-    let shared = shared.filter_map(|listed| {
-        Some((listed, cx.variable_type(listed.def)?.block_kind() == Some(Decoration::Block)))
-    });
-    let (blocks, others): (Vec<(Listed<'a>, bool)>, Vec<_>) =
-        shared.partition(|&(_, is_block)| is_block);
-    for (untyped, _) in others
-        .iter()
-        .filter(|(other, _)| other.def.op() != Op::Variable && cx.has(Capability::Shader))
-    {
-        not_a_block(cx, untyped.def).keep_going();
+    let mut blocks = Vec::new();
+    let mut first_other = None;
+    for listed in listed_variables(entry).filter(|listed| listed.class == StorageClass::Workgroup) {
+        let Some(ty) = cx.variable_type(listed.def) else { continue };
+        if ty.block_kind() == Some(Decoration::Block) {
+            blocks.push(listed);
+            continue;
+        }
+        first_other = first_other.or(Some(listed));
+        if listed.def.op() != Op::Variable && cx.has(Capability::Shader) {
+            not_a_block(cx, listed.def).keep_going();
+        }
     }
-    let (block, _) = blocks.first().or_missing()?;
-    if let Some(error) = cx.capability_error(
-        &[Capability::WorkgroupMemoryExplicitLayoutKHR],
-        block.def.required(0)?,
-        "a block in `Workgroup`",
-    ) {
+
+    let Some(block) = blocks.first() else { return Ok(()) };
+    let needed = [Capability::WorkgroupMemoryExplicitLayoutKHR];
+    let class = block.def.required(0)?;
+    if let Some(error) = cx.capability_error(&needed, class, "a block in `Workgroup`") {
         return error.related(function, "this entry point lists it").emit_and_stop();
     }
     if cx.has(Capability::UntypedPointersKHR) {
         return Ok(());
     }
-    if let Some((other, _)) = others.first() {
+    if let Some(other) = first_other {
         let message = format!(
             "{} is not a block, but shares `Workgroup` with the block {}",
             cx.show(other.id),
             cx.show(block.id)
         );
-        let error = cx
+        return cx
             .error(code::INTERFACE_LIST, other.arg, message)
             .defined(other.arg)
-            .defined(block.arg);
-        return error.related(function, "the entry point").emit_and_stop();
+            .defined(block.arg)
+            .related(function, "the entry point")
+            .emit_and_stop();
     }
-    for (block, _) in blocks
-        .iter()
-        .filter(|(block, _)| blocks.len() > 1 && !cx.has_decoration(block.id, Decoration::Aliased))
-    {
-        missing_decoration(
-            cx,
-            block.def,
-            None,
-            "Aliased",
-            "since it overlaps another block in `Workgroup`",
-        )?
-        .remedy(Remedy::Decorate(block.id, None, "Aliased".into()))
-        .related(function, "this entry point lists both")
-        .emit();
+    if blocks.len() > 1 {
+        all_aliased(cx, &blocks, function)?;
+    }
+    Ok(())
+}
+
+fn all_aliased<'a>(cx: &Cx<'a>, blocks: &[Listed<'a>], function: Place) -> Checked {
+    for block in blocks {
+        if !cx.has_decoration(block.id, Decoration::Aliased) {
+            let why = "since it overlaps another block in `Workgroup`";
+            missing_decoration(cx, block.def, None, "Aliased", why)?
+                .remedy(Remedy::Decorate(block.id, None, "Aliased".into()))
+                .related(function, "this entry point lists both")
+                .emit();
+        }
     }
     Ok(())
 }

@@ -26,50 +26,46 @@ fn inputs_and_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
+/// If a variable of a stage cannot have a decoration, the VUID of that rule, which may be empty.
+fn forbidding_rule(
+    cx: &Cx<'_>,
+    decoration: Decoration,
+    model: ExecutionModel,
+    class: StorageClass,
+) -> Option<&'static str> {
+    let is_fragment = model == ExecutionModel::Fragment;
+    let is_input = class == StorageClass::Input;
+    let is_output = class == StorageClass::Output;
+    match decoration {
+        Decoration::PerPrimitiveEXT if is_fragment && !is_input => Some(""),
+        Decoration::PerPrimitiveEXT if model == ExecutionModel::MeshEXT && !is_output => {
+            Some("VUID-PrimitiveId-PrimitiveId-04336")
+        }
+        _ if !cx.is_vulkan() => None,
+        Decoration::PerVertexKHR if !is_fragment => Some(standalone!("PerVertexKHR-06777")),
+        Decoration::Index if is_output && !is_fragment && departures::checks_locations(model) => {
+            Some("")
+        }
+        Decoration::Flat
+        | Decoration::NoPerspective
+        | Decoration::Sample
+        | Decoration::Centroid => match model {
+            ExecutionModel::Fragment if is_output => Some(standalone!("Flat-06201")),
+            ExecutionModel::Vertex if is_input => Some(standalone!("Flat-06202")),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 fn suits_stage<'a>(
     cx: &Cx<'a>,
     entry: EntryPoint<'a>,
     listed: Listed<'a>,
     found: Decorated<'a>,
 ) -> Checked {
-    let interpolates = cx.is_vulkan()
-        && matches!(
-            found.decoration,
-            Decoration::Flat
-                | Decoration::NoPerspective
-                | Decoration::Sample
-                | Decoration::Centroid
-        );
-    let vuid = match (found.decoration, entry.model, listed.class) {
-        (Decoration::PerPrimitiveEXT, ExecutionModel::Fragment, class)
-            if class != StorageClass::Input =>
-        {
-            ""
-        }
-        (Decoration::PerPrimitiveEXT, ExecutionModel::MeshEXT, class)
-            if class != StorageClass::Output =>
-        {
-            "VUID-PrimitiveId-PrimitiveId-04336"
-        }
-        (Decoration::PerVertexKHR, model, _)
-            if cx.is_vulkan() && model != ExecutionModel::Fragment =>
-        {
-            standalone!("PerVertexKHR-06777")
-        }
-        (Decoration::Index, model, StorageClass::Output)
-            if cx.is_vulkan()
-                && departures::checks_locations(model)
-                && model != ExecutionModel::Fragment =>
-        {
-            ""
-        }
-        (_, ExecutionModel::Fragment, StorageClass::Output) if interpolates => {
-            standalone!("Flat-06201")
-        }
-        (_, ExecutionModel::Vertex, StorageClass::Input) if interpolates => {
-            standalone!("Flat-06202")
-        }
-        _ => return Ok(()),
+    let Some(vuid) = forbidding_rule(cx, found.decoration, entry.model, listed.class) else {
+        return Ok(());
     };
     let name = cx.show(listed.id);
     let class = listed.class;
@@ -121,21 +117,17 @@ fn flat<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) 
         Decoration::PerVertexKHR | Decoration::BuiltIn => ty.is_array(),
         _ => false,
     });
-    if is_exempt || !scalar.is_int() && scalar.width() != Some(64) {
+    let can_be_interpolated = !scalar.is_int() && scalar.width() != Some(64);
+    if is_exempt || can_be_interpolated {
         return Ok(());
     }
-    let is_enforced = ty.is_scalar() || ty.is_vector() && scalar.is_int();
-    missing_decoration(
-        cx,
-        listed.def,
-        None,
-        "Flat",
-        format_args!("since a fragment input of {ty} cannot be interpolated"),
-    )?
-    .tolerated_if(!is_enforced, departures::FLAT_AGGREGATES)
-    .vuid(standalone!("Flat-04744"))
-    .remedy(Remedy::Decorate(listed.id, None, "Flat".into()))
-    .emit_and_stop()
+    let is_enforced = ty.is_scalar() || (ty.is_vector() && scalar.is_int());
+    let why = format_args!("since a fragment input of {ty} cannot be interpolated");
+    missing_decoration(cx, listed.def, None, "Flat", why)?
+        .tolerated_if(!is_enforced, departures::FLAT_AGGREGATES)
+        .vuid(standalone!("Flat-04744"))
+        .remedy(Remedy::Decorate(listed.id, None, "Flat".into()))
+        .emit_and_stop()
 }
 
 fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Checked {
@@ -145,12 +137,15 @@ fn float_encodings<'a>(cx: &Cx<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Checked {
     let Some(float) = ty.find(|part| part.is_float() && part.encoding().is_some()) else {
         return Ok(());
     };
-    let number =
-        if float.encoding().or_missing()? == FPEncoding::BFloat16KHR { "10370" } else { "10823" };
+    let vuid = if float.encoding() == Some(FPEncoding::BFloat16KHR) {
+        standalone!("OpTypeFloat-10370")
+    } else {
+        standalone!("OpTypeFloat-10823")
+    };
     let message =
         format!("{} holds {float}, which cannot be passed between stages", cx.show(listed.id));
     cx.error(code::STAGE_VARIABLE, listed.def.result_type_arg()?, message)
-        .vuid(format!("VUID-StandaloneSpirv-OpTypeFloat-{number}"))
+        .vuid(vuid)
         .emit_and_stop()
 }
 
@@ -159,12 +154,8 @@ fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !is_stage_io(class) || !cx.is_vulkan() {
         return Ok(());
     }
-    if cx
-        .variable_type(inst)
-        .or_poisoned()?
-        .find(|part| part.storage() == Some(StorageClass::PhysicalStorageBuffer))
-        .is_none()
-    {
+    let ty = cx.variable_type(inst).or_poisoned()?;
+    if ty.find(|part| part.storage() == Some(StorageClass::PhysicalStorageBuffer)).is_none() {
         return Ok(());
     }
     let message = format!(
@@ -180,28 +171,23 @@ fn addresses<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 /// Between stages, an offset means something only to transform feedback, and to NV's tasks and
 /// meshes.
 fn offsets<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, listed: Listed<'a>, ty: Ty<'a>) -> Checked {
-    let Some(found) = cx
-        .decorations(ty.id())
-        .find(|found| found.decoration == Decoration::Offset && found.member.is_some())
-    else {
+    let is_offset =
+        |found: &Decorated<'_>| found.decoration == Decoration::Offset && found.member.is_some();
+    let Some(found) = cx.decorations(ty.id()).find(is_offset) else { return Ok(()) };
+    let mut all = cx.decorations(listed.id).chain(cx.decorations(ty.id()));
+    let is_task_data = all.any(|found| found.decoration == Decoration::PerTaskNV);
+    if is_task_data || matches!(entry.model, ExecutionModel::TaskNV | ExecutionModel::MeshNV) {
         return Ok(());
-    };
-    let is_task_data = cx
-        .decorations(listed.id)
-        .chain(cx.decorations(ty.id()))
-        .any(|found| found.decoration == Decoration::PerTaskNV);
-    let (fault, number) = match listed.class {
-        _ if is_task_data
-            || matches!(entry.model, ExecutionModel::TaskNV | ExecutionModel::MeshNV) =>
-        {
-            return Ok(());
-        }
-        StorageClass::Input => ("an input", "12509"),
+    }
+    let (fault, vuid) = match listed.class {
+        StorageClass::Input => ("an input", standalone!("Offset-12509")),
         _ if cx.has(Capability::TransformFeedback) => return Ok(()),
-        _ => ("an output, and the module has no `TransformFeedback`", "04716"),
+        _ => ("an output, and the module has no `TransformFeedback`", standalone!("Offset-04716")),
     };
     let message =
         format!("{} cannot have offsets: {} is {fault}", cx.show(ty.id()), cx.show(listed.id));
-    let error = cx.error(code::NEEDLESS_LAYOUT, found.arg, message).defined(listed.arg);
-    error.vuid(format!("VUID-StandaloneSpirv-Offset-{number}")).emit_and_stop()
+    cx.error(code::NEEDLESS_LAYOUT, found.arg, message)
+        .defined(listed.arg)
+        .vuid(vuid)
+        .emit_and_stop()
 }

@@ -3,15 +3,13 @@
 use crate::rules::prelude::*;
 
 /// The stages that run in workgroups.
-pub(super) const WORKGROUP_STAGES: &[ExecutionModel] = {
-    &[
-        ExecutionModel::GLCompute,
-        ExecutionModel::TaskEXT,
-        ExecutionModel::MeshEXT,
-        ExecutionModel::TaskNV,
-        ExecutionModel::MeshNV,
-    ]
-};
+pub(super) const WORKGROUP_STAGES: &[ExecutionModel] = &[
+    ExecutionModel::GLCompute,
+    ExecutionModel::TaskEXT,
+    ExecutionModel::MeshEXT,
+    ExecutionModel::TaskNV,
+    ExecutionModel::MeshNV,
+];
 
 pub(super) const TESSELLATION: &[ExecutionModel] =
     &[ExecutionModel::TessellationControl, ExecutionModel::TessellationEvaluation];

@@ -37,9 +37,9 @@ pub(super) const RULES: &[Rule] = &[
 
 fn interlock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.require_stage(inst, &[ExecutionModel::Fragment])?;
-    let entry =
-        cx.reaching().find(|entry| !entry.modes().any(|(_, mode)| INTERLOCKS.contains(&mode)));
-    let entry = entry.or_missing()?;
+    let has_mode =
+        |entry: &EntryPoint<'_>| entry.modes().any(|(_, mode)| INTERLOCKS.contains(&mode));
+    let Some(entry) = cx.reaching().find(|entry| !has_mode(entry)) else { return Ok(()) };
     if may_be_misspelt(cx, entry) {
         return Ok(());
     }
@@ -55,28 +55,35 @@ fn interlock<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn mesh_tasks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    const TASK_PAYLOAD: Pattern = pointer_in(&[StorageClass::TaskPayloadWorkgroupEXT], &ANY);
     cx.require_stage(inst, &[ExecutionModel::TaskEXT])?;
     let payload = inst.required(3)?;
     cx.defined_by(payload, &[Op::Variable])?;
-    cx.expect(payload, &const { pointer_in(&[StorageClass::TaskPayloadWorkgroupEXT], &ANY) })?;
+    cx.expect(payload, &TASK_PAYLOAD)?;
     Ok(())
 }
 
 fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.require_stage(inst, &[ExecutionModel::MeshEXT])?;
-    for (arg, mode) in
-        inst.args_from(0).zip([ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT])
-    {
-        let Some(count) = cx.int_at(arg) else { continue };
-        let mut limits =
-            cx.reaching().filter_map(|entry| Some((entry.mode(mode)?, mode_value(entry, mode)?)));
-        if let Some((set, limit)) = limits.find(|&(_, limit)| count > limit.into()) {
+    let [vertices, primitives] = inst.required_args()?;
+    within_mode(cx, vertices, ExecutionMode::OutputVertices).keep_going();
+    within_mode(cx, primitives, ExecutionMode::OutputPrimitivesEXT)
+}
+
+/// Limits a count to what a mode of each entry point that reaches it allows.
+fn within_mode(cx: &Cx<'_>, arg: Arg<'_>, mode: ExecutionMode) -> Checked {
+    let count = cx.fixed_int(arg)?;
+    for entry in cx.reaching() {
+        if let Some(limit) = mode_value(entry, mode)
+            && count > limit.into()
+        {
             let message =
                 format!("{} is {count}, but `{mode}` allows at most {limit}", cx.show_arg(arg));
-            cx.error(code::EXECUTION_MODE, arg, message)
-                .related(set, "the limit")
+            return cx
+                .error(code::EXECUTION_MODE, arg, message)
+                .maybe_related(entry.mode(mode), "the limit")
                 .in_function()
-                .emit();
+                .emit_and_stop();
         }
     }
     Ok(())

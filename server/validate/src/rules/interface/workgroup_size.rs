@@ -14,47 +14,37 @@ pub(super) const RULES: &[Rule] = &[
 
 /// The ids that have the built-in `WorkgroupSize`.
 fn size_ids<'a>(cx: &Cx<'a>) -> impl Iterator<Item = Id> + use<'a> {
-    let is_size =
-        |inst: &&Inst| inst.find().is_some_and(|(_, builtin)| BuiltIn::WorkgroupSize == builtin);
+    let is_size = |inst: &&Inst| matches!(inst.find(), Some((_, BuiltIn::WorkgroupSize)));
     cx.decorating(Decoration::BuiltIn).iter().filter(is_size).filter_map(|inst| inst.arg(0)?.id())
 }
 
 /// Three literals or constants, unless specialization can change one.
-fn dimensions<'a>(cx: &Cx<'a>, args: impl Iterator<Item = Arg<'a>>) -> Option<[u64; 3]> {
-    args.map(|arg| cx.number(arg)).collect::<Option<Vec<u64>>>()?.try_into().ok()
+fn dimensions<'a>(cx: &Cx<'a>, mut args: impl Iterator<Item = Arg<'a>>) -> Option<[u64; 3]> {
+    let x = cx.number(args.next()?)?;
+    let y = cx.number(args.next()?)?;
+    let z = cx.number(args.next()?)?;
+    if args.next().is_some() { None } else { Some([x, y, z]) }
 }
 
 fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
-    for (arg, _) in entry
-        .modes()
-        .filter(|(_, mode)| matches!(*mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))
-    {
-        // A constant outranks the mode.
-        if size_ids(cx).next().is_some() {
-            continue;
+    let mut is_set = false;
+    for (arg, mode) in entry.modes() {
+        match mode {
+            ExecutionMode::LocalSize | ExecutionMode::LocalSizeId => {
+                is_set = true;
+                size_of_mode(cx, entry, arg).keep_going();
+            }
+            ExecutionMode::TileShadingRateQCOM => is_set = true,
+            _ => {}
         }
-        let Some(size) = dimensions(cx, arg.following()) else { continue };
-        not_empty(cx, arg.into(), size)
-            .and_then(|()| suits_derivatives(cx, entry, arg.into(), size))
-            .keep_going();
     }
-    let is_set = entry.modes().any(|(_, mode)| {
-        matches!(
-            mode,
-            ExecutionMode::LocalSize
-                | ExecutionMode::LocalSizeId
-                | ExecutionMode::TileShadingRateQCOM
-        )
-    });
     let is_needed = cx.is_vulkan() && WORKGROUP_STAGES.contains(&entry.model);
-    let is_broken = || cx.decorating(Decoration::BuiltIn).iter().any(|inst| !inst.is_whole());
-    let holds = is_set
-        || !is_needed
-        || size_ids(cx).next().is_some()
-        || is_broken()
-        || may_be_misspelt(cx, entry);
-    if !holds {
+    if is_set || !is_needed || size_ids(cx).next().is_some() {
+        return Ok(());
+    }
+    let has_broken_builtin = cx.decorating(Decoration::BuiltIn).iter().any(|inst| !inst.is_whole());
+    if !has_broken_builtin && !may_be_misspelt(cx, entry) {
         let message = format!(
             "\"{}\" needs a workgroup size: the execution mode `LocalSize` or `LocalSizeId`, or a \
              `WorkgroupSize` constant",
@@ -68,60 +58,64 @@ fn local_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
-/// The invocations of a workgroup, counted in 32 bits as devices do.
-fn invocations(size: [u64; 3]) -> u32 {
-    size.into_iter().fold(1, |count, side| count.wrapping_mul(side as u32))
+fn size_of_mode<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, mode: Arg<'a>) -> Checked {
+    // A `WorkgroupSize` constant overrides the mode.
+    if size_ids(cx).next().is_some() {
+        return Ok(());
+    }
+    let size = dimensions(cx, mode.following()).or_unknown()?;
+    not_empty(cx, mode.into(), size)?;
+    suits_derivatives(cx, entry, mode.into(), size)
 }
 
-fn not_empty(cx: &Cx<'_>, place: Place, size @ [x, y, z]: [u64; 3]) -> Checked {
+/// The invocations of a workgroup, counted in 32 bits as devices do.
+fn invocations(size: [u64; 3]) -> u32 {
+    let [x, y, z] = size.map(|side| side as u32);
+    x.wrapping_mul(y).wrapping_mul(z)
+}
+
+fn not_empty(cx: &Cx<'_>, place: Place, size: [u64; 3]) -> Checked {
+    if invocations(size) != 0 {
+        return Ok(());
+    }
     let fault = if size.contains(&0) {
         "has no invocations"
     } else {
         "has more invocations than 32 bits can count"
     };
-    if invocations(size) == 0 {
-        let message = format!("a workgroup of {x} by {y} by {z} {fault}");
-        return cx.error(code::WORKGROUP_SIZE, place, message).emit_and_stop();
+    let [x, y, z] = size;
+    let message = format!("a workgroup of {x} by {y} by {z} {fault}");
+    cx.error(code::WORKGROUP_SIZE, place, message).emit_and_stop()
+}
+
+fn suits_derivatives(cx: &Cx<'_>, entry: EntryPoint<'_>, place: Place, size: [u64; 3]) -> Checked {
+    let [x, y, z] = size;
+    let refuse_with_mode = |mode: ExecutionMode, needs: &str, vuid: &'static str| {
+        let Some(set) = entry.mode(mode) else { return Ok(()) };
+        let message = format!("the workgroup is {x} by {y} by {z}, but `{mode}` needs {needs}");
+        let error = cx.error(code::WORKGROUP_SIZE, place, message);
+        error.related(set, "the mode is set here").vuid(vuid).emit_and_stop()
+    };
+    if !x.is_multiple_of(2) || !y.is_multiple_of(2) {
+        let vuid = standalone!("DerivativeGroupQuadsKHR-10151");
+        refuse_with_mode(ExecutionMode::DerivativeGroupQuadsKHR, "an even width and height", vuid)?;
+    }
+    if !invocations(size).is_multiple_of(4) {
+        let vuid = standalone!("DerivativeGroupLinearKHR-10152");
+        refuse_with_mode(
+            ExecutionMode::DerivativeGroupLinearKHR,
+            "a multiple of 4 invocations",
+            vuid,
+        )?;
     }
     Ok(())
 }
 
-fn suits_derivatives(
-    cx: &Cx<'_>,
-    entry: EntryPoint<'_>,
-    place: Place,
-    size @ [x, y, z]: [u64; 3],
-) -> Checked {
-    let groupings = [
-        (
-            ExecutionMode::DerivativeGroupQuadsKHR,
-            x % 2 == 0 && y % 2 == 0,
-            "an even width and height",
-            "10151",
-        ),
-        (
-            ExecutionMode::DerivativeGroupLinearKHR,
-            invocations(size).is_multiple_of(4),
-            "a multiple of 4 invocations",
-            "10152",
-        ),
-    ];
-    let Some((mode, _, needs, number)) =
-        groupings.into_iter().find(|&(mode, holds, ..)| !holds && entry.mode(mode).is_some())
-    else {
-        return Ok(());
-    };
-    let message = format!("the workgroup is {x} by {y} by {z}, but `{mode}` needs {needs}");
-    let error = cx
-        .error(code::WORKGROUP_SIZE, place, message)
-        .related(entry.mode(mode).or_missing()?, "the mode is set here");
-    error.vuid(format!("VUID-StandaloneSpirv-{mode}-{number}")).emit_and_stop()
-}
-
 fn constant_size(cx: &Cx<'_>) -> Checked {
-    for def in
-        size_ids(cx).filter_map(|id| cx.def(id)).filter(|def| def.op() == Op::ConstantComposite)
-    {
+    for def in size_ids(cx).filter_map(|id| cx.def(id)) {
+        if def.op() != Op::ConstantComposite {
+            continue;
+        }
         let Some(size) = dimensions(cx, def.args_from(0)) else { continue };
         not_empty(cx, def.name_place(), size)?;
         for entry in cx.entry_points() {
