@@ -87,8 +87,13 @@ need_opencl() {
 }
 
 need_terminal_editors() {
-  conda_prefix "$TOOLS/editors" nvim=0.12 helix=25.07
+  conda_prefix "$TOOLS/editors" nvim=0.12 helix=25.07 tmux
   export PATH=$PATH:$TOOLS/editors/bin
+}
+
+# The C++ server that shares host files with ours.
+need_clangd() {
+  have clangd || debian_packages clangd || fail "the tests of host files need clangd on PATH"
 }
 
 # A real VS Code, as code-server, and a browser to show it in.

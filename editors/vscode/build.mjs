@@ -54,6 +54,7 @@ if (verb === "package" && vsix) {
   await pack(binary, vsix);
 } else if (verb === "tests") {
   await build({ ...node, entryPoints: ["test/all.ts"], outdir: "out", packages: "external", sourcemap: true });
+  await build({ ...node, entryPoints: ["test/clangd.ts"], outdir: "out/clangd", external: ["vscode"] });
 } else {
   process.stderr.write("usage: node build.mjs package BINARY VSIX | node build.mjs tests\n");
   process.exitCode = 2;

@@ -2,14 +2,12 @@ import assert from "node:assert/strict";
 import { eventually } from "./eventually";
 import { counts, shows, type Workbench } from "./workbench";
 
+const colourOfToken = (token: Element) => getComputedStyle(token).color;
+
 export function hostTests(code: Workbench): void {
   /** The colour of the first token on screen that holds `text`. */
   const colourOf = (text: string) =>
-    code.text
-      .locator(".view-line > span > span")
-      .filter({ hasText: text })
-      .first()
-      .evaluate((token) => getComputedStyle(token).color);
+    code.text.locator(".view-line > span > span").filter({ hasText: text }).first().evaluate(colourOfToken);
 
   code.test("serves the assembly inside a C++ file", async () => {
     await code.show("doubler.cpp");
@@ -34,6 +32,57 @@ export function hostTests(code: Workbench): void {
     await shows(code.position, new RegExp(`Ln ${await code.lineOf("%twice = OpIAdd")},`));
     await code.command("SPIR-V: Open This Assembly as a File");
     await shows(code.find(".tab.active"), /kDoubler\.spvasm/);
+  });
+
+  code.test("shares a C++ file with clangd", async () => {
+    const hover = code.find(".monaco-hover:visible");
+    const offers = code.find(".suggest-widget.visible .monaco-list-row");
+
+    async function rename(marked: string, name: string, expected: RegExp): Promise<void> {
+      await code.goTo(marked);
+      await code.press("F2");
+      await code.find(".rename-box input:visible").fill(name);
+      await code.press("Enter");
+      await shows(code.text, expected);
+      await code.press("Control+s");
+      await eventually(async () => assert.ok((await code.read("beside.cpp")).includes(name)));
+    }
+
+    await code.show("beside.cpp");
+    await counts(code.squiggles, 1);
+    const use = code.text.locator(".view-line", { hasText: "return" }).getByText("counter");
+    await eventually(async () => assert.notEqual(await colourOf("OpIAdd"), await colourOf("%seven")));
+    const plainColour = await use.evaluate(colourOfToken);
+    await code.command("Start clangd");
+    try {
+      await counts(code.squiggles, 2);
+      // clangd's tokens colour the constant, and leave the string to our grammar.
+      await eventually(async () => assert.notEqual(await use.evaluate(colourOfToken), plainColour));
+      assert.notEqual(await colourOf("OpIAdd"), await colourOf("%seven"));
+
+      const hovers = { "%uint %se$0ven": /OpConstant %uint 7/, "return coun$0ter": /variable counter/ };
+      for (const [marked, expected] of Object.entries(hovers)) {
+        await code.goTo(marked);
+        await code.command("Show or Focus Hover");
+        await shows(hover, expected);
+        await code.press("Escape");
+      }
+      const completions = { "%uint %se$0ven": /^%seven/, "return coun$0ter": /^counter/ };
+      for (const [marked, expected] of Object.entries(completions)) {
+        await code.goTo(marked);
+        await code.press("Control+Space");
+        await shows(offers, expected);
+        await code.press("Escape");
+      }
+
+      // VS Code first asks whichever server started last.
+      await rename("%se$0ven =", "%lucky", /%uint %lucky %lucky/);
+      await code.command("SPIR-V: Restart the Server");
+      await counts(code.squiggles, 2);
+      await rename("int coun$0ter", "total", /return total/);
+    } finally {
+      await code.command("Stop clangd");
+    }
   });
 
   code.test("begins to serve a C++ file when assembly is typed into it", async () => {

@@ -15,7 +15,7 @@ export function targetTests(code: Workbench): void {
         // The watcher of a new folder starts a moment after the file opens.
         await eventually(async () => {
           await writeFile(config, `target = "${env}"`);
-          await code.target.filter({ hasText: `${env} (from spvasm.toml)` }).waitFor({ timeout: 10_000 });
+          await code.target.filter({ hasText: `${env} (from spvasm.toml)` }).waitFor({ timeout: 2000 });
         });
         await counts(code.squiggles, env.startsWith("vulkan") ? 1 : 0);
       }

@@ -8,12 +8,12 @@ import { runningTests } from "./running";
 import { targetTests } from "./targets";
 import { testingTests } from "./testing";
 import { tracingTests } from "./tracing";
-import { trust, untrustedTests } from "./trust";
+import { plantServer, trust, untrustedTests } from "./trust";
 import { Workbench } from "./workbench";
 
 describe("in a real VS Code", () => {
   const code = new Workbench();
-  before(() => code.start());
+  before(() => code.start(() => plantServer(code)));
   after(() => code.stop());
 
   describe("an untrusted workspace", () => untrustedTests(code));

@@ -6,8 +6,15 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { it } from "node:test";
 import { chromium, type Locator, type Page, type PageScreenshotOptions } from "playwright-core";
-import { provided, startCodeServer } from "./codeServer";
+import { CLOSE_KEY, provided, startCodeServer } from "./codeServer";
 import { eventually, PATIENCE } from "./eventually";
+
+/** Without a GPU, one moving progress bar keeps a core busy. */
+function stopAnimations(): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { animation: none !important; }");
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+}
 
 /** Monaco draws spaces as non-breaking ones. */
 const plain = (text: string) => text.replace(/\s+/g, " ").trim();
@@ -27,15 +34,15 @@ export class Workbench {
   private file = "";
   private readonly cleanups: (() => Promise<void>)[] = [];
 
-  /** Opens a fresh folder that holds the fixtures and the examples. */
-  async start(): Promise<void> {
+  /** Opens a fresh folder that holds the fixtures, the examples, and whatever `prepare` writes. */
+  async start(prepare: () => Promise<void>): Promise<void> {
     const home = await mkdtemp(path.join(tmpdir(), "spvasm-vscode-"));
     this.cleanups.push(() => rm(home, { recursive: true, maxRetries: 5 }));
     this.folder = path.join(home, "shaders");
     await cp("test/fixtures", this.folder, { recursive: true });
     await cp("../../examples", this.folder, { recursive: true });
     await mkdir(this.path(".vscode"));
-    await writeFile(this.path(".vscode/settings.json"), "{}");
+    await prepare();
 
     const server = await startCodeServer(home);
     this.cleanups.push(() => server.stop());
@@ -43,6 +50,7 @@ export class Workbench {
     this.cleanups.push(() => browser.close());
     this.page = await browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: "dark" });
     this.page.setDefaultTimeout(PATIENCE);
+    await this.page.addInitScript(stopAnimations);
     await this.page.goto(`http://${server.host}/?folder=${encodeURIComponent(this.folder)}`);
     await this.page.getByRole("treeitem", { name: "saxpy.spvasm" }).waitFor();
   }
@@ -52,7 +60,7 @@ export class Workbench {
   }
 
   /** Declares a test. It leaves no editor open and, if it fails, a screenshot in out/failures. */
-  test(name: string, body: () => Promise<void>): void {
+  test(name: string, body: () => Promise<void>, cleanUp?: () => Promise<void>): void {
     it(name, async () => {
       try {
         await body();
@@ -61,6 +69,7 @@ export class Workbench {
         await this.page.screenshot({ path: `out/failures/${name.replace(/\W+/g, "-")}.png` });
         throw error;
       } finally {
+        await cleanUp?.();
         await this.closeAll();
       }
     });
@@ -72,6 +81,10 @@ export class Workbench {
 
   get editor(): Locator {
     return this.find(".editor-group-container .editor-instance > .monaco-editor").first();
+  }
+
+  private editorOf(name: string): Locator {
+    return this.editor.and(this.find(`[data-uri*="${encodeURI(name)}"]:visible`));
   }
 
   /** The text on screen, with its inlay hints. */
@@ -111,11 +124,11 @@ export class Workbench {
     return this.page.keyboard.type(text);
   }
 
-  /** Opens the quick input with `text` in it. */
+  /** Opens the quick input with `text` in it. It opens as Go to File, since the palette first draws every command. */
   private async quickInput(text: string): Promise<void> {
     const input = this.find(".quick-input-widget input[type=text]");
     await eventually(async () => {
-      if (!(await input.isVisible())) await this.press("F1");
+      if (!(await input.isVisible())) await this.press("Control+p");
       await input.fill(text, { timeout: 3000 });
     });
   }
@@ -149,10 +162,18 @@ export class Workbench {
     });
   }
 
+  /** Chooses from the context menu of `target`. An item ignores the mouse for a moment after the menu opens. */
+  async menu(target: Locator, title: string): Promise<void> {
+    await target.click({ button: "right" });
+    const item = this.page.getByRole("menuitem", { name: title });
+    await item.hover();
+    await this.press("Enter");
+  }
+
   /** Opens a file of the folder, after writing it if `contents` is given, and waits for the server to know it. */
   async open(name: string, contents?: string | Uint8Array): Promise<void> {
     await this.show(name, contents);
-    await this.target.waitFor();
+    await counts(this.target.filter({ visible: true }), 1);
   }
 
   /** Like `open`, for a file that has no target in the status bar. */
@@ -164,7 +185,7 @@ export class Workbench {
       await this.pick(path.basename(name), 5000);
     });
     this.file = name;
-    await this.editor.and(this.find(`[data-uri*="${encodeURI(name)}"]`)).waitFor();
+    await counts(this.editorOf(name), 1);
   }
 
   /** The line, from 1, of the first `snippet` in the saved file, or in `text` if the editor shows that instead. */
@@ -185,14 +206,15 @@ export class Workbench {
   }
 
   async goToLine(line: number, column = 1): Promise<void> {
-    await this.find(".tab .label-name").filter({ hasText: this.file }).first().click();
+    const hasFocus = await this.editorOf(this.file).and(this.find(".focused")).isVisible();
+    if (!hasFocus) await this.find(".tab .label-name").filter({ hasText: this.file }).first().click();
     await this.quickInput(`:${line}:${column}`);
     await this.pick(new RegExp(`line ${line}\\b`));
     await shows(this.position, new RegExp(`Ln ${line}, Col ${column}\\b`));
   }
 
   /** Scrolls to the entry point, and clicks one of its code lenses. */
-  async lens(title: "Run" | "Trace"): Promise<void> {
+  async lens(title: "Run" | "Trace" | "Debug"): Promise<void> {
     await this.goTo("$0OpEntryPoint");
     await this.editor.locator(".codelens-decoration a").filter({ hasText: title }).first().click();
   }
@@ -214,12 +236,16 @@ export class Workbench {
 
   /** Runs `body` with these workspace settings. VS Code notices them a moment later. */
   async withSettings(settings: object, body: () => Promise<void>): Promise<void> {
-    await writeFile(this.path(".vscode/settings.json"), JSON.stringify(settings));
+    await this.writeSettings(settings);
     try {
       await body();
     } finally {
-      await writeFile(this.path(".vscode/settings.json"), "{}");
+      await this.writeSettings({});
     }
+  }
+
+  writeSettings(settings: object): Promise<void> {
+    return writeFile(this.path(".vscode/settings.json"), JSON.stringify(settings));
   }
 
   /** Rewrites one of the manual's pictures, if SPVASM_SCREENSHOTS is set. */
@@ -233,17 +259,9 @@ export class Workbench {
   async closeAll(): Promise<void> {
     await this.press("Escape", "Escape");
     await eventually(async () => {
-      const dirty = this.find(".tab.dirty").first();
-      if (await dirty.isVisible()) {
-        // The tab may be on its way out from the last attempt.
-        await dirty.locator(".label-name").click({ timeout: 5000 });
-        await this.command("View: Revert and Close Editor");
-      }
-      assert.equal(await dirty.count(), 0);
+      await this.press(CLOSE_KEY);
+      assert.equal(await this.find(".tab, .notification-toast").count(), 0);
     });
-    await this.command("View: Close All Editor Groups");
-    await counts(this.find(".tab"), 0);
-    if (await this.notifications.count()) await this.command("Notifications: Clear All Notifications");
     await this.target.waitFor({ state: "hidden" });
   }
 }
