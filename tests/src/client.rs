@@ -1,4 +1,5 @@
-//! A protocol client that drives `spvasm lsp` as an editor does. Columns count UTF-16 units unless a test says otherwise.
+//! A protocol client that drives `spvasm lsp` as an editor does. Columns count UTF-16 units unless
+//! a test says otherwise.
 
 use std::collections::{HashMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -27,6 +28,7 @@ pub struct Client {
     pub results: HashMap<&'static str, Value>,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
+    /// The last id of a request or version of the document.
     count: i64,
 }
 
@@ -109,7 +111,8 @@ impl Client {
         client
     }
 
-    /// Starts a server for a client that pulls diagnostics and takes snippets, Markdown and nested symbols.
+    /// Starts a server for a client that pulls diagnostics and takes snippets, Markdown and nested
+    /// symbols.
     pub fn start() -> Client {
         Client::with(json!({"capabilities": {"textDocument": {
             "diagnostic": {},
@@ -144,10 +147,8 @@ impl Client {
     /// Sends a request, and gives its id for [`answer`](Self::answer).
     pub fn send(&mut self, method: &str, params: Value) -> i64 {
         self.count += 1;
-        self.send_body(
-            &json!({"jsonrpc": "2.0", "id": self.count, "method": method, "params": params})
-                .to_string(),
-        );
+        let request = json!({"jsonrpc": "2.0", "id": self.count, "method": method, "params": params});
+        self.send_body(&request.to_string());
         self.count
     }
 
@@ -236,7 +237,9 @@ impl Client {
 
     /// Replaces some bytes of the document.
     pub fn edit(&mut self, bytes: std::ops::Range<usize>, text: &str) {
-        let range = json!({"start": position(&self.text, bytes.start), "end": position(&self.text, bytes.end)});
+        let start = position(&self.text, bytes.start);
+        let end = position(&self.text, bytes.end);
+        let range = json!({"start": start, "end": end});
         self.text.replace_range(bytes, text);
         self.count += 1;
         let document = json!({"uri": self.uri, "version": self.count});

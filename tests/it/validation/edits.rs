@@ -37,8 +37,8 @@ pub enum Edit {
 /// What a keystroke or a small paste inserts.
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
-    "", "", "", "\n", "\r\n", "\r", " ", "\"", "\\", ";", "%", "=", " = ", "!", "Op", "1", "x", "é😀",
-    "%uint", "%x = ",
+    "", "", "", "\n", "\r\n", "\r", " ", "\"", "\\", ";", "%", "=", " = ", "!", "Op", "1", "x",
+    "é😀", "%uint", "%x = ",
 ];
 
 /// Where a module, a function, an import or a target begins or ends.

@@ -1,5 +1,6 @@
-//! In `tests/fixtures/rules`, a line that ends in `; error[code]` or `; warning[code]` gets that finding, and no other
-//! line gets any. `spirv-val` takes the module without its error lines, and refuses it with any one of them.
+//! In `tests/fixtures/rules`, a line that ends in `; error[code]` or `; warning[code]` gets that
+//! finding, and no other line gets any. `spirv-val` takes the module without its error lines, and
+//! refuses it with any one of them.
 
 use std::collections::BTreeSet;
 
@@ -12,47 +13,61 @@ fn is_error(line: &str) -> bool {
 }
 
 /// A module with at most one of its error lines.
-fn keeping(text: &str, kept: Option<usize>) -> String {
-    let lines = text.lines().enumerate().filter(|&(at, line)| !is_error(line) || kept == Some(at));
-    lines.flat_map(|(_, line)| [line, "\n"]).collect()
+fn keeping(text: &str, kept: Option<u32>) -> String {
+    let mut module = String::new();
+    for (line, number) in text.lines().zip(0..) {
+        if !is_error(line) || kept == Some(number) {
+            module += line;
+            module += "\n";
+        }
+    }
+    module
+}
+
+/// A finding as a fixture's comment states it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Mark {
+    line: u32,
+    /// Such as `error[operand-type]`.
+    text: String,
+}
+
+fn marks_in(text: &str) -> BTreeSet<Mark> {
+    let mut marks = BTreeSet::new();
+    for (content, line) in text.lines().zip(0..) {
+        let Some((_code, comment)) = content.split_once("; ") else { continue };
+        for word in comment.split([' ', ';', ',']) {
+            if word.starts_with("error[") || word.starts_with("warning[") {
+                marks.insert(Mark { line, text: word.to_owned() });
+            }
+        }
+    }
+    marks
 }
 
 /// Every fixture without its error lines.
 pub fn valid_modules() -> impl Iterator<Item = String> {
-    modules_in(FOLDER).into_iter().map(|(.., text)| keeping(&text, None))
+    modules_in(FOLDER).into_iter().map(|module| keeping(&module.text, None))
 }
 
 #[test]
 fn each_marked_line_gets_its_finding_and_no_other_line_any() {
     let mut faults = Vec::new();
-    for (path, first, text) in modules_in(FOLDER) {
-        let marks = |(line, at): (&str, u32)| {
-            let words = line.split_once("; ").map_or("", |parts| parts.1).split([' ', ';', ',']);
-            words
-                .filter(|word| word.starts_with("error[") || word.starts_with("warning["))
-                .map(|mark| (at, mark.to_owned()))
-                .collect::<Vec<_>>()
-        };
-        let wanted: BTreeSet<_> = text.lines().zip(0..).flat_map(marks).collect();
+    for module in modules_in(FOLDER) {
+        let wanted = marks_in(&module.text);
         let mut seen = BTreeSet::new();
-        for found in findings(&text) {
-            let mark = (found.line, format!("{:?}[{}]", found.severity, found.code).to_lowercase());
+        for found in findings(&module.text) {
+            let text = format!("{:?}[{}]", found.severity, found.code).to_lowercase();
+            let mark = Mark { line: found.line, text };
             if !wanted.contains(&mark) {
-                faults.push(format!(
-                    "{}:{}: unexpected {}: {}",
-                    path.display(),
-                    first + found.line + 1,
-                    mark.1,
-                    found.message
-                ));
+                let location = module.location(mark.line);
+                faults.push(format!("{location}: unexpected {}: {}", mark.text, found.message));
             }
             seen.insert(mark);
         }
-        faults.extend(
-            wanted
-                .difference(&seen)
-                .map(|(at, mark)| format!("{}:{}: no {mark}", path.display(), first + at + 1)),
-        );
+        for mark in wanted.difference(&seen) {
+            faults.push(format!("{}: no {}", module.location(mark.line), mark.text));
+        }
     }
     assert_no_faults(&faults);
 }
@@ -60,18 +75,13 @@ fn each_marked_line_gets_its_finding_and_no_other_line_any() {
 #[test]
 fn spirv_val_refuses_exactly_the_error_lines() {
     let mut faults = Vec::new();
-    for (path, first, text) in modules_in(FOLDER) {
-        faults.extend(
-            refusal(&keeping(&text, None))
-                .map(|why| format!("{}:{}: refused: {why}", path.display(), first + 1)),
-        );
-        for (at, _) in text.lines().enumerate().filter(|(_, line)| is_error(line)) {
-            if refusal(&keeping(&text, Some(at))).is_none() {
-                faults.push(format!(
-                    "{}:{}: spirv-val takes this line",
-                    path.display(),
-                    first as usize + at + 1
-                ));
+    for module in modules_in(FOLDER) {
+        if let Some(why) = refusal(&keeping(&module.text, None)) {
+            faults.push(format!("{}: refused: {why}", module.location(0)));
+        }
+        for (line, number) in module.text.lines().zip(0..) {
+            if is_error(line) && refusal(&keeping(&module.text, Some(number))).is_none() {
+                faults.push(format!("{}: spirv-val takes this line", module.location(number)));
             }
         }
     }

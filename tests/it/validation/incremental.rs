@@ -16,7 +16,7 @@ use spvasm_semantics::{Document, Encoding, Settings, TextRange, TextSize};
 use spvasm_tests::shapes::Shape;
 
 use super::edits::{Change, Edit, any_edit};
-use super::{modules_in, pages};
+use super::{modules_in, number_from, pages};
 
 const DEFAULT_EDITS: u64 = 400;
 const LONGEST_SEQUENCE: usize = 100;
@@ -70,7 +70,7 @@ fn any_sequence() -> impl Strategy<Value = Sequence> {
 fn starting_modules() -> Vec<String> {
     let mut texts: Vec<String> =
         pages::codes().map(|code| pages::example(code, "Wrong").to_owned()).collect();
-    texts.extend(modules_in("tests/fixtures/rules").into_iter().map(|(_, _, text)| text));
+    texts.extend(modules_in("tests/fixtures/rules").into_iter().map(|module| module.text));
     let generated = Shape::ALL.map(|shape| shape.module(90));
     let count = texts.len();
     texts.extend(generated.iter().cycle().take(count).cloned());
@@ -183,9 +183,6 @@ fn play(sequence: &Sequence, texts: &[String]) -> Result<u64, TestCaseError> {
     Ok(session.edits)
 }
 
-fn number_from(variable: &str, default: u64) -> u64 {
-    std::env::var(variable).map_or(default, |text| text.parse().expect("a number"))
-}
 
 #[test]
 fn any_edits_leave_what_a_fresh_load_gives() {

@@ -1,4 +1,5 @@
-//! A wrong offset cannot be taken out of a fixture, so layouts and locations are swept over ranges of numbers instead.
+//! A fixture must be valid without its wrong line, which is never so for an offset or a location.
+//! So those are tried over ranges of numbers instead.
 
 use std::collections::BTreeSet;
 
@@ -25,14 +26,20 @@ OpReturn
 OpFunctionEnd";
 
 fn module(target: &str, interface: &str, decorations: &str, globals: &str) -> String {
-    let head = "OpCapability Shader\nOpMemoryModel Logical GLSL450";
     format!(
-        ";! target {target}\n{head}\nOpEntryPoint Vertex %main \"main\" {interface}\n{decorations}{TYPES}\n{globals}{MAIN}\n"
+        ";! target {target}
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main \"main\" {interface}
+{decorations}{TYPES}
+{globals}{MAIN}
+"
     )
 }
 
-/// Each module has errors, all of one code, exactly if the reference refuses it. Both verdicts must occur.
-fn agree(code: &str, modules: impl Iterator<Item = String>) {
+/// Each module has errors, all of one code, exactly if the reference refuses it. Both verdicts must
+/// occur.
+fn agree(code: &str, modules: Vec<String>) {
     let mut faults = Vec::new();
     let mut verdicts = BTreeSet::new();
     for text in modules {
@@ -40,9 +47,9 @@ fn agree(code: &str, modules: impl Iterator<Item = String>) {
         errors.retain(|found| found.severity == Severity::Error);
         let refused = refusal(&text);
         verdicts.insert(refused.is_some());
-        if errors.is_empty() == refused.is_some()
-            || errors.iter().any(|found| found.code.to_string() != code)
-        {
+        let verdicts_agree = errors.is_empty() == refused.is_none();
+        let has_other_code = errors.iter().any(|found| found.code.name() != code);
+        if !verdicts_agree || has_other_code {
             faults.push(format!("{text}we say {errors:?}; the reference says {refused:?}"));
         }
     }
@@ -50,58 +57,73 @@ fn agree(code: &str, modules: impl Iterator<Item = String>) {
     assert_eq!(verdicts.len(), 2);
 }
 
+/// A block of two members. `offset` is that of the second, and `stride` that of an array or matrix.
+fn block_module(target: &str, class: &str, members: [&str; 2], offset: u32, stride: u32) -> String {
+    let [first, second] = members;
+    let mut decorations = format!(
+        "OpDecorate %Data Block
+         OpMemberDecorate %Data 0 Offset 0
+         OpMemberDecorate %Data 1 Offset {offset}
+         OpMemberDecorate %inner 0 Offset 0
+         OpDecorate %array ArrayStride {stride}\n"
+    );
+    if first == "matrix" {
+        decorations += "OpMemberDecorate %Data 0 ColMajor\n";
+        decorations += &format!("OpMemberDecorate %Data 0 MatrixStride {stride}\n");
+    }
+    if class == "Uniform" {
+        decorations += "OpDecorate %data DescriptorSet 0\n";
+        decorations += "OpDecorate %data Binding 0\n";
+    }
+    let globals = format!(
+        "%Data = OpTypeStruct %{first} %{second}
+         %ptr = OpTypePointer {class} %Data
+         %data = OpVariable %ptr {class}"
+    );
+    module(target, "", &decorations, &globals)
+}
+
 #[test]
 fn offsets_and_strides_are_refused_where_the_reference_refuses_them() {
+    let buffers =
+        [("vulkan1.0", "Uniform"), ("vulkan1.0", "PushConstant"), ("vulkan1.1", "PushConstant")];
+    let structs = [
+        ["float", "v3"],
+        ["float", "inner"],
+        ["inner", "float"],
+        ["array", "v2"],
+        ["matrix", "float"],
+    ];
+    let layouts = [(2, 16), (4, 16), (8, 16), (12, 16), (16, 8), (24, 16), (32, 16), (32, 12)];
     let mut modules = Vec::new();
-    for (target, class) in
-        [("vulkan1.0", "Uniform"), ("vulkan1.0", "PushConstant"), ("vulkan1.1", "PushConstant")]
-    {
-        for (first, second) in [
-            ("float", "v3"),
-            ("float", "inner"),
-            ("inner", "float"),
-            ("array", "v2"),
-            ("matrix", "float"),
-        ] {
-            for (offset, stride) in
-                [(2, 16), (4, 16), (8, 16), (12, 16), (16, 8), (24, 16), (32, 16), (32, 12)]
-            {
-                let mut decorations = format!(
-                    "OpDecorate %Data Block\nOpMemberDecorate %Data 0 Offset 0\nOpMemberDecorate %Data 1 Offset {offset}\n\
-                     OpMemberDecorate %inner 0 Offset 0\nOpDecorate %array ArrayStride {stride}\n"
-                );
-                if first == "matrix" {
-                    decorations += &format!(
-                        "OpMemberDecorate %Data 0 ColMajor\nOpMemberDecorate %Data 0 MatrixStride {stride}\n"
-                    );
-                }
-                if class == "Uniform" {
-                    decorations += "OpDecorate %data DescriptorSet 0\nOpDecorate %data Binding 0\n";
-                }
-                let globals = format!(
-                    "%Data = OpTypeStruct %{first} %{second}\n%ptr = OpTypePointer {class} %Data\n%data = OpVariable %ptr {class}"
-                );
-                modules.push(module(target, "", &decorations, &globals));
+    for (target, class) in buffers {
+        for members in structs {
+            for (offset, stride) in layouts {
+                modules.push(block_module(target, class, members, offset, stride));
             }
         }
     }
-    agree("layout", modules.into_iter());
+    agree("layout", modules);
 }
 
 #[test]
 fn locations_overlap_where_the_reference_says_so() {
-    let places = [(0, 1), (0, 2), (0, 3), (1, 0), (1, 2), (2, 0)];
-    let cases = ["v2", "v3", "matrix", "array", "inner"]
-        .into_iter()
-        .flat_map(|ty| places.map(|place| (ty, place)));
-    let modules = cases.map(|(ty, (location, component))| {
-        let decorations =
-            format!("OpDecorate %a Location 0\nOpDecorate %b Location {location}\nOpDecorate %b Component {component}");
-        let globals = format!(
-            "%ptr_a = OpTypePointer Input %{ty}\n%ptr_b = OpTypePointer Input %float\n\
-             %a = OpVariable %ptr_a Input\n%b = OpVariable %ptr_b Input"
-        );
-        module("vulkan1.2", "%a %b", &decorations, &globals)
-    });
+    let mut modules = Vec::new();
+    for ty in ["v2", "v3", "matrix", "array", "inner"] {
+        for (location, component) in [(0, 1), (0, 2), (0, 3), (1, 0), (1, 2), (2, 0)] {
+            let decorations = format!(
+                "OpDecorate %a Location 0
+                 OpDecorate %b Location {location}
+                 OpDecorate %b Component {component}"
+            );
+            let globals = format!(
+                "%ptr_a = OpTypePointer Input %{ty}
+                 %ptr_b = OpTypePointer Input %float
+                 %a = OpVariable %ptr_a Input
+                 %b = OpVariable %ptr_b Input"
+            );
+            modules.push(module("vulkan1.2", "%a %b", &decorations, &globals));
+        }
+    }
     agree("location-overlap", modules);
 }

@@ -1,4 +1,4 @@
-//! Each `--max-` flag draws its line where `spirv-val` does.
+//! Each `--max-` flag refuses a module at the same value as in `spirv-val`.
 
 use spvasm_tests::{feed, judge, spvasm};
 
@@ -53,6 +53,17 @@ OpReturnValue %b
 OpFunctionEnd
 "#;
 
+/// Whether `spvasm check` passes [`MODULE`] with a limit.
+fn we_pass(flag: &str, limit: u32) -> bool {
+    let done = feed(spvasm().args(["check", flag, &limit.to_string(), "-"]), MODULE);
+    done.status.success()
+}
+
+fn spirv_val_passes(binary: &[u8], flag: &str, limit: u32) -> bool {
+    let done = feed(judge("spirv-val").args([flag, &limit.to_string(), "-"]), binary);
+    done.status.success()
+}
+
 #[test]
 fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
     let binary = feed(judge("spirv-as").args(["-o", "-", "-"]), MODULE.as_bytes()).stdout;
@@ -68,28 +79,16 @@ fn each_limit_is_passed_at_the_same_value_as_in_spirv_val() {
         "id-bound",
     ];
     for flag in names.map(|name| format!("--max-{name}")) {
-        let theirs = |limit: &u32| {
-            feed(judge("spirv-val").args([&flag, &limit.to_string(), "-"]), &binary)
-                .status
-                .success()
-        };
-        let ours = |limit: u32| {
-            feed(spvasm().args(["check", &flag, &limit.to_string(), "-"]), MODULE.as_bytes())
-                .status
-                .success()
-        };
-        let least = (1..50).find(theirs).unwrap();
-        assert!(least > 1 && ours(least) && !ours(least - 1), "{flag} {least}");
+        let least = (1..50).find(|&limit| spirv_val_passes(&binary, &flag, limit)).unwrap();
+        assert!(least > 1, "{flag} {least}");
+        assert!(we_pass(&flag, least), "{flag} {least}");
+        assert!(!we_pass(&flag, least - 1), "{flag} {least}");
     }
 }
 
 /// `spirv-val` applies this flag to global variables, so it cannot judge.
 #[test]
 fn the_limit_on_switch_branches_counts_cases() {
-    let passes = |limit| {
-        feed(spvasm().args(["check", "--max-switch-branches", limit, "-"]), MODULE.as_bytes())
-            .status
-            .success()
-    };
-    assert_eq!(["2", "3"].map(passes), [false, true]);
+    assert!(!we_pass("--max-switch-branches", 2));
+    assert!(we_pass("--max-switch-branches", 3));
 }

@@ -27,15 +27,17 @@ struct Found {
 
 fn findings(text: &str) -> Vec<Found> {
     let document = Document::new(text, Settings::default());
-    let found = spvasm_validate::check(&document, Scope::all()).findings.into_iter();
-    found
-        .map(|finding| Found {
-            line: document.position(document.range(finding.place).start(), Encoding::Utf8).line,
+    let mut found = Vec::new();
+    for finding in spvasm_validate::check(&document, Scope::all()).findings {
+        let start = document.range(finding.place).start();
+        found.push(Found {
+            line: document.position(start, Encoding::Utf8).line,
             severity: finding.severity,
             code: finding.code,
             message: finding.message,
-        })
-        .collect()
+        });
+    }
+    found
 }
 
 /// Why the reference tools refuse a module under its own target, if they do.
@@ -48,11 +50,29 @@ fn refusal(text: &str) -> Option<String> {
     if done.status.success() {
         done = feed(judge("spirv-val").args(["--target-env", target.env.name, "-"]), &done.stdout);
     }
-    (!done.status.success()).then(|| String::from_utf8_lossy(&done.stderr).into_owned())
+    if done.status.success() {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&done.stderr).into_owned())
 }
 
-/// The modules of each `.spvasm` file in a folder of the repository, with the file's path and their first line.
-fn modules_in(folder: &str) -> Vec<(PathBuf, u32, String)> {
+/// One module of a file.
+struct ModuleText {
+    path: PathBuf,
+    /// Its first line in the file, counted from 0.
+    first_line: u32,
+    text: String,
+}
+
+impl ModuleText {
+    /// `path:line` for one of its lines, counted from 0.
+    fn location(&self, line: u32) -> String {
+        format!("{}:{}", self.path.display(), self.first_line + line + 1)
+    }
+}
+
+/// The modules of each `.spvasm` file in a folder of the repository.
+fn modules_in(folder: &str) -> Vec<ModuleText> {
     let mut paths: Vec<_> =
         std::fs::read_dir(root().join(folder)).unwrap().map(|file| file.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "spvasm"));
@@ -61,15 +81,17 @@ fn modules_in(folder: &str) -> Vec<(PathBuf, u32, String)> {
     for path in paths {
         let document = Document::new(&std::fs::read_to_string(&path).unwrap(), Settings::default());
         for range in document.modules().map(|module| module.range()) {
-            modules.push((
-                path.clone(),
-                document.position(range.start(), Encoding::Utf8).line,
-                document.slice(range),
-            ));
+            let first_line = document.position(range.start(), Encoding::Utf8).line;
+            modules.push(ModuleText { path: path.clone(), first_line, text: document.slice(range) });
         }
     }
     assert!(!modules.is_empty());
     modules
+}
+
+/// The number in an environment variable, if that is set.
+fn number_from(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |text| text.parse().expect("a number"))
 }
 
 fn assert_no_faults(faults: &[String]) {

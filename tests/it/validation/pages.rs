@@ -1,10 +1,12 @@
-//! Each rule's page is a test: its wrong example gives its code, its right one is clean, and `spirv-val` agrees.
+//! Each rule's page is a test: its wrong example gives its code, its right one is clean, and
+//! `spirv-val` agrees.
 
 use spvasm_validate::{Code, Severity, code};
 
 use super::{assert_no_faults, findings, refusal};
 
-/// The codes that checking a text never gives. The tests of running, of binaries and of the editor cover them.
+/// The codes that checking a text never gives. The tests of running, of binaries and of the editor
+/// cover them.
 const NOT_FROM_TEXT: [Code; 5] = [
     code::DEVICE_MISMATCH,
     code::SUBGROUP_DEPENDENCE,
@@ -21,16 +23,13 @@ pub fn codes() -> impl Iterator<Item = Code> {
 
 /// The example under a heading of a page.
 pub fn example(code: Code, heading: &str) -> &'static str {
-    let section = code
-        .page()
-        .split_once(&format!("\n## {heading}\n"))
-        .unwrap_or_else(|| panic!("{code} has no {heading}"))
-        .1;
-    section
-        .split("```spvasm\n")
-        .nth(1)
-        .and_then(|rest| rest.split("```").next())
-        .unwrap_or_else(|| panic!("{code} has no example"))
+    let Some((_, section)) = code.page().split_once(&format!("\n## {heading}\n")) else {
+        panic!("{code} has no {heading}");
+    };
+    let Some((_, after_fence)) = section.split_once("```spvasm\n") else {
+        panic!("{code} has no example");
+    };
+    after_fence.split("```").next().unwrap()
 }
 
 #[test]
@@ -51,14 +50,12 @@ fn each_wrong_example_gives_its_code_and_each_right_one_nothing() {
             }
             Some(_) => {}
         }
-        faults.extend(
-            findings(right)
-                .first()
-                .map(|found| format!("{code}: the right example gives {found:?}")),
-        );
-        faults.extend(
-            refusal(right).map(|why| format!("{code}: spirv-val refuses the right example: {why}")),
-        );
+        if let Some(found) = findings(right).first() {
+            faults.push(format!("{code}: the right example gives {found:?}"));
+        }
+        if let Some(why) = refusal(right) {
+            faults.push(format!("{code}: spirv-val refuses the right example: {why}"));
+        }
     }
     assert_no_faults(&faults);
 }
@@ -69,16 +66,13 @@ fn the_index_of_rules_is_fresh() {
     let path = spvasm_tests::root().join("docs/rules.md");
     let old = std::fs::read_to_string(&path).unwrap();
     let head = "| Code | Meaning |\n|---|---|\n";
-    let row = |code: Code| {
-        let summary =
-            code.page().split("\n\n").nth(1).unwrap().replace('\n', " ").replace('|', "\\|");
+    let (introduction, _table) = old.split_once(head).unwrap();
+    let mut new = format!("{introduction}{head}");
+    for code in Code::all() {
+        let after_title = code.page().split("\n\n").nth(1).unwrap();
+        let summary = after_title.replace('\n', " ").replace('|', "\\|");
         let sentence = summary.split_inclusive(". ").next().unwrap().trim_end();
-        format!("| [`{code}`](../server/validate/pages/{code}.md) | {sentence} |\n")
-    };
-    let new = format!(
-        "{}{head}{}",
-        old.split_once(head).unwrap().0,
-        Code::all().map(row).collect::<String>()
-    );
+        new += &format!("| [`{code}`](../server/validate/pages/{code}.md) | {sentence} |\n");
+    }
     expect_test::expect_file![path].assert_eq(&new);
 }
