@@ -8,7 +8,8 @@ use spvasm_tree::{Import, SPEC_CONSTANT_OPERATIONS, has_names};
 use crate::decoded::{Decoded, DecodedOperand, Flaw};
 use crate::words::HEADER_WORDS;
 
-/// Decodes one instruction after another, reusing its buffers. No count in the module sizes an allocation.
+/// Decodes one instruction after another, reusing its buffers. No count in the module sizes an
+/// allocation.
 pub struct Decoder<'w> {
     grammar: &'static Grammar,
     module: &'w [u32],
@@ -201,7 +202,8 @@ mod tests {
     #[test]
     fn a_flaw_stops_only_its_instruction() {
         let found = shapes(
-            "OpUnknown(65000, 2) 1 OpCapability !99999 OpUnknown(0, 2) 1 OpUnknown(62, 2) %a !0xffff0000",
+            "OpUnknown(65000, 2) 1 OpCapability !99999 OpUnknown(0, 2) 1 OpUnknown(62, 2) %a \
+             !0xffff0000",
         );
         let flaws = [
             Flaw::Opcode(65000),
@@ -210,6 +212,6 @@ mod tests {
             Flaw::Short,
             Flaw::Count(65535),
         ];
-        assert_eq!(found.iter().filter_map(|one| one.1).collect::<Vec<_>>(), flaws);
+        assert_eq!(found.iter().filter_map(|&(_, flaw)| flaw).collect::<Vec<_>>(), flaws);
     }
 }

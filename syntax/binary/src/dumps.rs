@@ -87,9 +87,11 @@ impl<'a> Iterator for Elements<'a> {
         loop {
             self.rest = self.rest.trim_start_matches(is_separator);
             if self.rest.starts_with("//") {
-                self.rest = self.rest.split_once('\n')?.1;
+                let (_comment, after) = self.rest.split_once('\n')?;
+                self.rest = after;
             } else if self.rest.starts_with("/*") {
-                self.rest = self.rest.split_once("*/")?.1;
+                let (_comment, after) = self.rest.split_once("*/")?;
+                self.rest = after;
             } else {
                 break;
             }

@@ -1,7 +1,7 @@
 //! A SPIR-V assembler and disassembler.
 //!
-//! [`assemble`] turns text into words, [`read_words`] and [`to_bytes`] carry words from and to files, [`Decoder`]
-//! cuts words into instructions and operands, and [`disassemble`] prints those.
+//! [`assemble`] turns text into words, [`read_words`] and [`to_bytes`] carry words from and to
+//! files, [`Decoder`] cuts words into instructions and operands, and [`disassemble`] prints those.
 //! None of them validates: an invalid module goes through unchanged.
 
 mod assemble;

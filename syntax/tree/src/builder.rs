@@ -57,7 +57,8 @@ impl TreeBuilder {
     }
 }
 
-/// Shares equal tokens. Each text has one slot that it can be in, since a miss only costs an allocation.
+/// Shares equal tokens. Each text has one slot that it can be in, since a miss only costs an
+/// allocation.
 struct TokenCache {
     /// Their number is a power of two.
     slots: Vec<Option<GreenToken>>,

@@ -35,7 +35,7 @@ pub fn stated_version(comment: &str) -> Option<Version> {
         return None;
     }
     let version = Version(1, rest[..digits].parse().ok()?);
-    (version <= Version::LATEST).then_some(version)
+    if version <= Version::LATEST { Some(version) } else { None }
 }
 
 /// The version that a comment is meant to state, whatever its spacing and case: `;version:1.3`.
@@ -48,7 +48,7 @@ pub fn intended_version(comment: &str) -> Option<Version> {
         return None;
     }
     let version: Version = number.trim().parse().ok()?;
-    (Version(1, 0)..=Version::LATEST).contains(&version).then_some(version)
+    if (Version(1, 0)..=Version::LATEST).contains(&version) { Some(version) } else { None }
 }
 
 /// The version that a comment before the first instruction of `text` states.
@@ -126,7 +126,8 @@ pub struct Word<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// Reads words, bare or quoted and parted by spaces or commas, from the offset `start` of `text`.
+    /// Reads words, bare or quoted and parted by spaces or commas, from the offset `start` of
+    /// `text`.
     ///
     /// They end at the end of the line, or at a `;` that begins a remark.
     pub fn read(text: &'a str, start: usize) -> Arguments<'a> {

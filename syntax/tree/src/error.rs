@@ -13,7 +13,8 @@ pub enum Fault {
     OperandCount,
     /// A number that is malformed, or does not fit.
     Literal,
-    /// A literal that assembles although the format forbids it, such as `0x.p-3`. It is only a warning.
+    /// A literal that assembles although the format forbids it, such as `0x.p-3`. It is only a
+    /// warning.
     LaxLiteral,
 }
 

@@ -1,7 +1,9 @@
-//! Lays text out as `spirv-dis` does. Only whitespace changes, so the words and the comments cannot.
+//! Lays text out as `spirv-dis` does. Only whitespace changes, so the words and the comments
+//! cannot.
 //!
-//! Each instruction starts a line, with its opcode in one column. The author's blank lines and line ends stay, and so
-//! do the breaks within a long instruction. A comment at the left margin stays there; an indented one joins the opcodes.
+//! Each instruction starts a line, with its opcode in one column. The author's blank lines and line
+//! ends stay, and so do the breaks within a long instruction. A comment at the left margin stays
+//! there; an indented one joins the opcodes.
 
 use std::ops::RangeInclusive;
 
@@ -19,7 +21,8 @@ pub const OPCODE_COLUMN: usize = 15;
 const CONTINUATION_COLUMN: usize = OPCODE_COLUMN + 4;
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
-/// Lines up the comments after consecutive instructions. The column only moves right, until a line has no comment.
+/// Lines up the comments after consecutive instructions. The column only moves right, until a line
+/// has no comment.
 #[derive(Debug, Default)]
 pub struct CommentColumn {
     column: usize,
@@ -85,7 +88,8 @@ fn touched_lines(text: &str, range: TextRange) -> RangeInclusive<usize> {
     first..=last
 }
 
-/// Puts `gap` in place of a range. It spares the line ends that stay, so an editor's marks stay too.
+/// Puts `gap` in place of a range. It spares the line ends that stay, so an editor's marks stay
+/// too.
 fn gap_edit(text: &str, range: TextRange, gap: &str) -> Edit {
     let pairs = text[range].bytes().zip(gap.bytes());
     let mut spared = pairs.take_while(|&(old, new)| old == new && old != b' ').count();
@@ -263,8 +267,15 @@ mod tests {
 
     #[test]
     fn opcodes_and_comments_line_up() {
-        let text = "; RUN: x\n%a=OpTypeInt\t32   0 ; one\n  ; note\n%a_rather_long_name\n= OpTypeStruct %a\n%a ; two\n\n\
-                    OpUnknown ( 1 ,2 ) \"a  b\" OpNop  \n\n\n";
+        let text = "; RUN: x\n\
+            %a=OpTypeInt\t32   0 ; one\n  ; note\n\
+            %a_rather_long_name\n\
+            = OpTypeStruct %a\n\
+            %a ; two\n\
+            \n\
+            OpUnknown ( 1 ,2 ) \"a  b\" OpNop  \n\
+            \n\
+            \n";
         expect![[r#"
             ; RUN: x
                       %a = OpTypeInt 32 0                       ; one

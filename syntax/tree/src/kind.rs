@@ -1,6 +1,7 @@
 //! The kinds of nodes and tokens.
 
-/// What a node or a token is. The tree has two levels: a root, and instructions with trivia between them.
+/// What a node or a token is. The tree has two levels: a root, and instructions with trivia between
+/// them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(u16)]
 pub enum SyntaxKind {

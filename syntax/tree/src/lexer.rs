@@ -4,7 +4,8 @@ use rowan::TextRange;
 
 use crate::kind::SyntaxKind;
 
-/// How far a closing quote is looked for. An instruction holds under 256 KiB, and escapes can double that.
+/// How far a closing quote is looked for. An instruction holds under 256 KiB, and escapes can
+/// double that.
 pub const LONGEST_STRING: usize = 512 << 10;
 
 /// A token and where it stands.
@@ -16,7 +17,8 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// Its offset in bytes.
     pub offset: u32,
-    /// Whether a line break lies between it and the token before, trivia aside. It only guides recovery.
+    /// Whether a line break lies between it and the token before, trivia aside. It only guides
+    /// recovery.
     pub starts_line: bool,
 }
 
@@ -89,8 +91,8 @@ fn line_length(bytes: &[u8]) -> usize {
 
 /// The length of the quoted part that `bytes` begins with.
 ///
-/// A quote on a later line closes it only if the word ends there. Otherwise that quote opens the next string, and
-/// taking it would turn the rest of the file inside out.
+/// A quote on a later line closes it only if the word ends there. Otherwise that quote opens the
+/// next string, and taking it would turn the rest of the file inside out.
 fn quoted_length(bytes: &[u8]) -> Option<usize> {
     let reach = &bytes[..bytes.len().min(LONGEST_STRING)];
     let mut at = 1;

@@ -1,7 +1,7 @@
 //! A lossless syntax tree of SPIR-V assembly.
 //!
-//! [`lex`] cuts text into tokens, [`Instructions`] groups them, [`parse`] builds the rowan tree, and [`Binder`] matches
-//! an instruction's tokens to the grammar. Only the binder needs context.
+//! [`lex`] cuts text into tokens, [`Instructions`] groups them, [`parse`] builds the rowan tree,
+//! and [`Binder`] matches an instruction's tokens to the grammar. Only the binder needs context.
 
 mod bind;
 mod builder;

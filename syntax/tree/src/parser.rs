@@ -1,4 +1,5 @@
-//! Groups tokens into instructions, with no context: one ends where the next opcode or `%id =` begins.
+//! Groups tokens into instructions, with no context: one ends where the next opcode or `%id =`
+//! begins.
 
 use spvasm_grammar::{Grammar, Op};
 
@@ -18,7 +19,8 @@ pub fn starts_module(trivia: &[Token<'_>]) -> Option<u32> {
     None
 }
 
-/// Whether a `!` word looks like the first word of an instruction: a modest word count and an opcode.
+/// Whether a `!` word looks like the first word of an instruction: a modest word count and an
+/// opcode.
 fn is_first_word(token: &str) -> bool {
     let Some(word) = parse_raw(token) else { return false };
     let word_count = word >> 16;
@@ -46,8 +48,9 @@ impl<'a> Instructions<'a> {
         Instructions { lexer: lex(text), tokens: Vec::new(), given: 0, raw_lines: true }
     }
 
-    /// Reads `text` as an assembler must: a line of `!` words belongs to the instruction before, which takes them as
-    /// operands if it has room. Elsewhere such a line is better seen as the instruction that it was meant to be.
+    /// Reads `text` as an assembler must: a line of `!` words belongs to the instruction before,
+    /// which takes them as operands if it has room. Elsewhere such a line is better seen as the
+    /// instruction that it was meant to be.
     pub fn for_assembling(text: &'a str) -> Self {
         Instructions { raw_lines: false, ..Self::new(text) }
     }
@@ -66,9 +69,11 @@ impl<'a> Instructions<'a> {
         }
     }
 
-    /// If the token at `at` is a result id, the index of the `=` after it, or `at` itself where that was forgotten.
+    /// If the token at `at` is a result id, the index of the `=` after it, or `at` itself where
+    /// that was forgotten.
     ///
-    /// The mistakes (no `%`, no `=`) count only at the start of a line, and neither can be part of a valid text.
+    /// The mistakes (no `%`, no `=`) count only at the start of a line, and neither can be part of
+    /// a valid text.
     #[inline]
     fn assignment(&mut self, at: usize, starts_line: bool) -> Option<usize> {
         let kind = self.tokens[at].kind;
@@ -81,13 +86,18 @@ impl<'a> Instructions<'a> {
         match after.kind {
             SyntaxKind::Equals => Some(next),
             SyntaxKind::Opcode if kind == SyntaxKind::Id && starts_line && !after.starts_line => {
-                has_result(after.text)?.then_some(at)
+                if has_result(after.text)? {
+                    Some(at)
+                } else {
+                    None
+                }
             }
             _ => None,
         }
     }
 
-    /// The trivia before the next instruction, and that instruction's tokens with the trivia among them.
+    /// The trivia before the next instruction, and that instruction's tokens with the trivia among
+    /// them.
     ///
     /// The instruction is empty at the end of the text.
     pub fn advance(&mut self) -> (&[Token<'a>], &[Token<'a>]) {

@@ -33,7 +33,7 @@ pub struct InstructionNode(pub SyntaxNode);
 impl InstructionNode {
     /// The node as an instruction, if it is one.
     pub fn cast(node: SyntaxNode) -> Option<Self> {
-        (node.kind() == SyntaxKind::Instruction).then_some(Self(node))
+        if node.kind() == SyntaxKind::Instruction { Some(Self(node)) } else { None }
     }
 
     /// Its tokens, without trivia.
@@ -44,7 +44,8 @@ impl InstructionNode {
             .filter(|token| !token.kind().is_trivia())
     }
 
-    /// The range of one of its [`tokens`](Self::tokens). It allocates nothing, which matters in a long instruction.
+    /// The range of one of its [`tokens`](Self::tokens). It allocates nothing, which matters in a
+    /// long instruction.
     pub fn token_range(&self, index: usize) -> Option<rowan::TextRange> {
         let mut start = self.0.text_range().start();
         let mut seen = 0;
@@ -86,7 +87,8 @@ pub fn opcode_index(mut kinds: impl Iterator<Item = SyntaxKind>) -> usize {
     }
 }
 
-/// Calls `visit` with each instruction's tokens, without trivia, at offsets from the start of `root`.
+/// Calls `visit` with each instruction's tokens, without trivia, at offsets from the start of
+/// `root`.
 ///
 /// It reads the green tree, which allocates nothing for each node.
 pub fn green_instructions<'a>(root: &'a GreenNodeData, mut visit: impl FnMut(&[Token<'a>])) {

@@ -57,7 +57,8 @@ impl<'a> Encoder<'a> {
         Encoder { grammar, version, start, words, starts: Vec::new(), ids, errors: Vec::new() }
     }
 
-    /// Makes room for a whole text at once, since growing would copy and rehash everything several times.
+    /// Makes room for a whole text at once, since growing would copy and rehash everything several
+    /// times.
     pub fn reserve(&mut self, text: &str) {
         let results = memchr::memchr_iter(b'=', text.as_bytes()).count().min(text.len() / 16);
         self.ids.reserve(results);
@@ -116,7 +117,8 @@ impl<'a> Encoder<'a> {
         }
         if word_count > MOST_WORDS {
             let message = format!(
-                "this `{op}` takes {word_count} words, but an instruction holds at most {MOST_WORDS}"
+                "this `{op}` takes {word_count} words, but an instruction holds at most \
+                 {MOST_WORDS}"
             );
             self.fail(Fault::OperandCount, &tokens[0], message);
         }

@@ -23,7 +23,8 @@ const MOST_ERRORS: usize = 10_000;
 pub struct Options {
     /// The instructions that are known.
     pub grammar: &'static Grammar,
-    /// The version for the header. Without it, each module's `; Version:` comment decides, or else the newest.
+    /// The version for the header. Without it, each module's `; Version:` comment decides, or else
+    /// the newest.
     pub version: Option<Version>,
     /// Whether an id such as `%7` gets that number.
     pub preserve_numeric_ids: bool,
@@ -35,7 +36,8 @@ impl Default for Options {
     }
 }
 
-/// Assembles each module of `text`; there is always at least one. On failure it gives every error, in order.
+/// Assembles each module of `text`; there is always at least one. On failure it gives every error,
+/// in order.
 pub fn assemble<'a>(text: &'a str, options: &Options) -> Result<Vec<Module<'a>>, Vec<Error>> {
     if text.is_empty() {
         let range = TextRange::default();
@@ -103,7 +105,11 @@ mod tests {
 
     #[test]
     fn each_module_has_its_own_ids_and_version() {
-        let text = "; SPIR-V\n; Version: 1.3\n%9 = OpTypeVoid\n; SPIR-V\n%a = OpTypeBool %1 = OpTypeVoid\n";
+        let text = "; SPIR-V\n\
+            ; Version: 1.3\n\
+            %9 = OpTypeVoid\n\
+            ; SPIR-V\n\
+            %a = OpTypeBool %1 = OpTypeVoid\n";
         let modules =
             assemble(text, &Options { preserve_numeric_ids: true, ..Options::default() }).unwrap();
         assert_eq!(modules[0].words[1..], [0x1_0300, 0, 10, 0, 0x2_0013, 9]);
@@ -112,8 +118,13 @@ mod tests {
 
     #[test]
     fn every_mistake_is_reported_once() {
-        let text = "%int = OpTypeInt 32\n%one = OpConstant %int 1\n%byte = OpTypeInt 8 0\n%big = OpConstant %byte 256\n\
-                    %glsl = OpExtInstImport \"GLSL.std.45\"\n%x = OpExtInst %byte %glsl Sqrt %big\nOpRetrun";
+        let text = "%int = OpTypeInt 32\n\
+            %one = OpConstant %int 1\n\
+            %byte = OpTypeInt 8 0\n\
+            %big = OpConstant %byte 256\n\
+            %glsl = OpExtInstImport \"GLSL.std.45\"\n\
+            %x = OpExtInst %byte %glsl Sqrt %big\n\
+            OpRetrun";
         let errors = assemble(text, &Options::default()).unwrap_err();
         let line = |error: &Error| {
             format!("{}: {} {:?}\n", &text[error.range], error.message, error.suggestion)

@@ -8,7 +8,8 @@ use spvasm_tree::{Fault, TextRange};
 /// An assembled module.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Module<'a> {
-    /// The header and the instructions. The generator word is 0, since this tool has no registered number.
+    /// The header and the instructions. The generator word is 0, since this tool has no registered
+    /// number.
     pub words: Vec<u32>,
     /// The number of each id, by its name without `%`.
     pub ids: FxHashMap<&'a str, u32>,

@@ -92,7 +92,8 @@ pub(super) fn arrange(blocks: &[&[Decoded<'_>]]) -> Arrangement {
         stack.push(Visit::Leave(block));
         let depth = *depths[block].get_or_insert(0);
         let Successors { targets, structure } = Successors::of(blocks[block]);
-        // The first to reach a block decides its depth, and a merge instruction comes before its branch.
+        // The first to reach a block decides its depth, and a merge instruction comes before its
+        // branch.
         for successor in structure.iter().rev().chain(&targets) {
             if let Some(&next) = by_label.get(&successor.label) {
                 depths[next].get_or_insert(depth + successor.deeper);

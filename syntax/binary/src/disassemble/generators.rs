@@ -1,6 +1,7 @@
 //! The tools that a header's generator word can name.
 
-/// One tool a line, by its number in `spir-v.xml` of SPIRV-Headers (copyright the Khronos Group, MIT licence).
+/// One tool a line, by its number in `spir-v.xml` of SPIRV-Headers (copyright the Khronos Group,
+/// MIT licence).
 const TOOLS: &str = include_str!("generators.txt");
 
 /// The tool and its version, as the header comment gives them.

@@ -86,7 +86,8 @@ mod tests {
     #[test]
     fn what_is_not_understood_is_shown_as_words() {
         let module = words(
-            "OpDecorate %a !77777 5 OpUnknown(65000, 2) 9 OpUnknown(249, 3) %a 1 OpReturn !0x5003e 1",
+            "OpDecorate %a !77777 5 OpUnknown(65000, 2) 9 OpUnknown(249, 3) %a 1 OpReturn !0x5003e \
+             1",
         );
         let shown =
             disassemble(&module, &Style { header: false, indent: false, ..Style::default() });

@@ -1,4 +1,5 @@
-//! Friendly names for ids, the same as `spirv-dis` chooses: the first of a debug name, a built-in's, and the type's.
+//! Friendly names for ids, the same as `spirv-dis` chooses: the first of a debug name, a
+//! built-in's, and the type's.
 
 use std::borrow::Cow;
 
@@ -10,7 +11,8 @@ use spvasm_tree::literal::{NumberType, format_number};
 use crate::decode::Decoder;
 use crate::decoded::Decoded;
 
-/// A longer name gives way to the number. Nesting can double a name at each level, and each use repeats it.
+/// A longer name gives way to the number. Nesting can double a name at each level, and each use
+/// repeats it.
 const LONGEST_NAME: usize = 256;
 
 #[derive(Default)]

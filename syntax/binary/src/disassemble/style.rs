@@ -23,7 +23,8 @@ pub struct Style {
     pub comments: bool,
     /// Use terminal colours.
     pub color: bool,
-    /// Write an unknown instruction as `OpUnknown` and bare numbers, even where some of its operands are known.
+    /// Write an unknown instruction as `OpUnknown` and bare numbers, even where some of its
+    /// operands are known.
     pub unknown_as_numbers: bool,
 }
 

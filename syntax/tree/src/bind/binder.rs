@@ -13,7 +13,8 @@ pub struct Binder<'a> {
     pub(super) grammar: &'static Grammar,
     /// The operands still to come, the next one last.
     pub(super) pending: Vec<Operand>,
-    /// Whether tokens and operands no longer match, so that more errors would only repeat the first.
+    /// Whether tokens and operands no longer match, so that more errors would only repeat the
+    /// first.
     pub(super) is_out_of_step: bool,
     pub(super) bound: Bound<'a>,
 }

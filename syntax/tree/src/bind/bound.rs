@@ -13,7 +13,8 @@ pub enum Value<'a> {
     Word(u32),
     /// A string token, quotes included.
     String(&'a str),
-    /// A number that only its type can turn into words: that of `OpConstant` or a case of `OpSwitch`.
+    /// A number that only its type can turn into words: that of `OpConstant` or a case of
+    /// `OpSwitch`.
     Number(&'a str),
     /// A `!` word. A 64-bit number is two of them, each an operand of the number's kind.
     Raw(u32),
@@ -41,17 +42,21 @@ pub struct Bound<'a> {
     pub instruction: Option<&'static Instruction>,
     /// The row that `OpExtInst` or `OpSpecConstantOp` names.
     pub inner: Option<&'static Instruction>,
-    /// The operands in binary order: result type, result, and the rest. The result is there even if all else fails.
+    /// The operands in binary order: result type, result, and the rest. The result is there even if
+    /// all else fails.
     pub operands: Vec<BoundOperand<'a>>,
     /// At most one error for each mistake.
     pub errors: Vec<SyntaxError>,
-    /// Whether the operands are all there and fit the grammar. Stray tokens after them do not change that.
+    /// Whether the operands are all there and fit the grammar. Stray tokens after them do not
+    /// change that.
     pub whole: bool,
     /// The first word, where the text spells it out as a `!` word or with `OpUnknown`.
     pub head: Option<u32>,
-    /// How many of the last operands are `!` words and what follows them, past the end of the instruction.
+    /// How many of the last operands are `!` words and what follows them, past the end of the
+    /// instruction.
     pub trailing: usize,
-    /// Why words that assemble, mostly thanks to `!` or `OpUnknown`, are no instruction of the grammar.
+    /// Why words that assemble, mostly thanks to `!` or `OpUnknown`, are no instruction of the
+    /// grammar.
     pub misfit: Option<SyntaxError>,
 }
 

@@ -1,4 +1,5 @@
-//! Instructions that spell out their first word: as a `!` word, or as `OpUnknown(opcode, word count)`.
+//! Instructions that spell out their first word: as a `!` word, or as
+//! `OpUnknown(opcode, word count)`.
 
 use spvasm_grammar::Op;
 

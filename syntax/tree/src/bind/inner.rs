@@ -43,7 +43,8 @@ pub const SPEC_CONSTANT_OPERATIONS: &[Op] = &[
     Op::CooperativeMatrixLengthNV,
 ];
 
-/// Whether a set's instructions are written by name. Khronos's tools know one published set only by numbers.
+/// Whether a set's instructions are written by name. Khronos's tools know one published set only by
+/// numbers.
 pub fn has_names(set: &ExtSet) -> bool {
     set.name != "NonSemantic.DebugBreak"
 }

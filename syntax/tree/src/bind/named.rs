@@ -104,7 +104,8 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn unclosed(&mut self, token: &Token<'a>, at: usize) -> Value<'a> {
-        let closed = token.text.starts_with('"').then(|| format!("{}\"", token.text.trim_end()));
+        let is_opened = token.text.starts_with('"');
+        let closed = if is_opened { Some(format!("{}\"", token.text.trim_end())) } else { None };
         self.reject(error(Fault::Syntax, at, "this string is not closed").suggesting(closed))
     }
 

@@ -1,4 +1,5 @@
-//! The operands after a `!` word or `OpUnknown`, where the format takes any numbers, strings and ids.
+//! The operands after a `!` word or `OpUnknown`, where the format takes any numbers, strings and
+//! ids.
 //!
 //! They still get the grammar's kinds for as long as they fit it, so that they can be validated.
 
@@ -101,7 +102,8 @@ impl<'a> Binder<'a> {
             _ if let Ok(word) = parse_untyped(token.text) => Value::Word(word),
             _ => {
                 let message = format!(
-                    "after `!` or `OpUnknown` only 32-bit numbers, strings and ids follow, not `{}`",
+                    "after `!` or `OpUnknown` only 32-bit numbers, strings and ids follow, not \
+                     `{}`",
                     excerpt(token.text)
                 );
                 self.reject_rest(error(Fault::Syntax, at, message))

@@ -6,7 +6,8 @@ use crate::kind::SyntaxKind;
 use crate::lexer::Token;
 
 impl<'a> Binder<'a> {
-    /// Binds or reports the tokens from `first` on, for which the instruction `name` has no operands.
+    /// Binds or reports the tokens from `first` on, for which the instruction `name` has no
+    /// operands.
     pub(super) fn surplus(&mut self, tokens: &[Token<'a>], first: usize, name: &str) {
         let token = &tokens[first];
         if self.bound.whole || self.bound.head.is_some() {

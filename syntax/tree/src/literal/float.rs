@@ -1,7 +1,8 @@
 //! Float literals, decimal and hexadecimal, in every width and encoding.
 //!
-//! As in `spirv-as`, a decimal is rounded to the nearest f32 or f64, and everything else is cut toward zero.
-//! Infinities and NaNs are hexadecimal, with the exponent just past the largest: `0x1p+128`, `0x1.8p+128`.
+//! As in `spirv-as`, a decimal is rounded to the nearest f32 or f64, and everything else is cut
+//! toward zero. Infinities and NaNs are hexadecimal, with the exponent just past the largest:
+//! `0x1p+128`, `0x1.8p+128`.
 
 use super::float_format::{F32, F64, Format, Magnitude};
 use super::number_type::NumberType;
@@ -58,7 +59,7 @@ fn decimal(text: &str, format: Format) -> Option<u64> {
     }
     // spirv-as makes the largest number of every decimal with the top exponent.
     let largest = format.largest_without_infinity()?;
-    (f64::from(value) <= format.value(largest)).then_some(largest)
+    if f64::from(value) <= format.value(largest) { Some(largest) } else { None }
 }
 
 /// Reads what follows `0x`, dropping the digits that no format can hold.
@@ -210,7 +211,9 @@ mod tests {
     proptest! {
         #[test]
         fn any_bits_survive_printing(bits: u64, shift in 0..64u32) {
-            let types = [(64, None), (32, None), (16, None), (16, Some(0)), (8, Some(4214)), (8, Some(4215))];
+            let types = [
+                (64, None), (32, None), (16, None), (16, Some(0)), (8, Some(4214)), (8, Some(4215)),
+            ];
             for (width, encoding) in types {
                 let ty = float(width, encoding);
                 let bits = bits >> shift & u64::MAX >> (64 - width);

@@ -14,7 +14,8 @@ pub use self::number_type::NumberType;
 use self::scale::ExactFormat;
 pub use self::string::{quote, unquote};
 
-/// The bits of a number as its one or two words hold them, or a sentence that says what is wrong with it.
+/// The bits of a number as its one or two words hold them, or a sentence that says what is wrong
+/// with it.
 pub fn parse_number(text: &str, ty: NumberType) -> Result<u64, String> {
     match ty {
         NumberType::Int { width: width @ ..=64, signed } => integer::parse(text, width, signed),
@@ -52,8 +53,10 @@ pub fn parse_raw(token: &str) -> Option<u32> {
 
 /// Why a number that assembles is not what the format allows.
 pub fn laxity(text: &str) -> Option<String> {
-    float::lacks_digits(text)
-        .then(|| format!("`{text}` has no digit before `p`; it assembles as zero"))
+    if !float::lacks_digits(text) {
+        return None;
+    }
+    Some(format!("`{text}` has no digit before `p`; it assembles as zero"))
 }
 
 /// Why a float that assembles gets a value far from the one that it spells.
