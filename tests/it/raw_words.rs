@@ -1,10 +1,12 @@
-//! `!` words, `OpUnknown` and imports under `check`, which must agree with `spirv-as` and `spirv-val`.
+//! `!` words, `OpUnknown` and imports under `check`, which must agree with `spirv-as` and
+//! `spirv-val`.
 
 use spvasm_tests::{feed, judge, spvasm};
 
-const HEAD: &str = "OpCapability Shader OpCapability Linkage OpCapability Int16 OpCapability Int64\n\
-                    %glsl = OpExtInstImport \"GLSL.std.450\" OpMemoryModel Logical GLSL450\n\
-                    %short = OpTypeInt 16 1 %long = OpTypeInt 64 0 %float = OpTypeFloat 32 %void = OpTypeVoid\n";
+const HEAD: &str = "OpCapability Shader OpCapability Linkage OpCapability Int16 OpCapability \
+    Int64\n\
+    %glsl = OpExtInstImport \"GLSL.std.450\" OpMemoryModel Logical GLSL450\n\
+    %short = OpTypeInt 16 1 %long = OpTypeInt 64 0 %float = OpTypeFloat 32 %void = OpTypeVoid\n";
 
 /// What follows [`HEAD`], and the start of its one finding.
 const ROWS: &[(&str, &str)] = &[

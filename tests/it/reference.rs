@@ -11,7 +11,8 @@ use spvasm_tree::{SPEC_CONSTANT_OPERATIONS, has_names};
 fn assemble_both(text: &str, flags: &[&str]) -> [Option<Vec<u8>>; 2] {
     let run = |command: &mut Command| {
         let mut output = feed(command.args(flags).args(["-o", "-", "-"]), text);
-        output.stdout.get_mut(8..12)?.fill(0);
+        let generator_word = output.stdout.get_mut(8..12)?;
+        generator_word.fill(0);
         Some(output.stdout)
     };
     [run(spvasm().arg("as")), run(&mut judge("spirv-as"))]
@@ -196,7 +197,8 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
     let [binary, _] = assemble_both(&printable.join("\n"), &[]);
     let [ours, theirs] = disassemble_both(&binary.unwrap(), &[]);
     assert_eq!(ours.lines().count(), theirs.lines().count());
-    // The reference's grammar is newer, and has renamed a few things. Such a name is nowhere in ours.
+    // The reference's grammar is newer, and has renamed a few things. Such a name is nowhere in
+    // ours.
     for (ours, theirs) in ours.lines().zip(theirs.lines()).filter(|(ours, theirs)| ours != theirs) {
         let is_renamed = |word: &str| word.starts_with(char::is_uppercase) && !text.contains(word);
         let [our_words, their_words] = [ours, theirs].map(|line| Vec::from_iter(line.split(' ')));
@@ -204,7 +206,8 @@ fn every_opcode_and_enumerant_gives_the_same_words_and_text() {
             .iter()
             .zip(&their_words)
             .all(|(ours, theirs)| ours == theirs || is_renamed(theirs));
-        assert!(agree && our_words.len() == their_words.len(), "{ours}\n{theirs}");
+        assert!(agree, "{ours}\n{theirs}");
+        assert!(our_words.len() == their_words.len(), "{ours}\n{theirs}");
     }
 }
 

@@ -147,7 +147,8 @@ impl Client {
     /// Sends a request, and gives its id for [`answer`](Self::answer).
     pub fn send(&mut self, method: &str, params: Value) -> i64 {
         self.count += 1;
-        let request = json!({"jsonrpc": "2.0", "id": self.count, "method": method, "params": params});
+        let request =
+            json!({"jsonrpc": "2.0", "id": self.count, "method": method, "params": params});
         self.send_body(&request.to_string());
         self.count
     }

@@ -75,5 +75,6 @@ fn a_flag_or_the_configuration_adds_patterns() {
     assert_eq!(reported(&folder, "cases"), both);
     folder.write("cases/d.cpp", "int  d;");
     let diff = folder.run("fmt --check --include *.cpp cases");
-    assert!(diff.out.contains("b.asm.comp") && !format!("{diff:?}").contains("d.cpp"), "{diff:?}");
+    assert!(diff.out.contains("b.asm.comp"), "{diff:?}");
+    assert!(!format!("{diff:?}").contains("d.cpp"), "{diff:?}");
 }

@@ -46,7 +46,8 @@ fn sarif_names_its_schema_describes_the_rule_and_places_the_result() {
     assert_eq!(result["ruleId"], "unknown-opcode");
     let short = rule["shortDescription"]["text"].as_str().unwrap();
     let full = rule["fullDescription"]["text"].as_str().unwrap();
-    assert!(!short.is_empty() && full.starts_with(short), "{rule}");
+    assert!(!short.is_empty(), "{rule}");
+    assert!(full.starts_with(short), "{rule}");
     let region = json!({"startLine": 4, "startColumn": 23, "endLine": 4, "endColumn": 29});
     let place = json!({"artifactLocation": {"uri": "a%20b.spvasm"}, "region": region});
     assert_eq!(result["locations"][0]["physicalLocation"], place);

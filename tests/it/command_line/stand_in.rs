@@ -214,7 +214,8 @@ fn each_says_what_it_is() {
             let output = link(&folder, tool).arg(flag).output().unwrap();
             let printed = String::from_utf8(output.stdout).unwrap();
             assert!(output.status.success(), "{tool} {flag}");
-            assert!(printed.contains(tool) && printed.contains("spvasm"), "{printed}");
+            assert!(printed.contains(tool), "{printed}");
+            assert!(printed.contains("spvasm"), "{printed}");
         }
     }
 }

@@ -7,8 +7,12 @@ use std::process::Command;
 use spvasm_tests::{Ran, feed, spvasm};
 use tempfile::TempDir;
 
-pub const VALID: &str = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n\
-                         OpName %int \"größe 🦀\" ; ключ\n%int = OpTypeInt 32 1\n%one = OpConstant %int 1\n";
+pub const VALID: &str = "OpCapability Shader\n\
+    OpCapability Linkage\n\
+    OpMemoryModel Logical GLSL450\n\
+    OpName %int \"größe 🦀\" ; ключ\n\
+    %int = OpTypeInt 32 1\n\
+    %one = OpConstant %int 1\n";
 
 /// One mistake, after some wide characters on its line.
 pub fn faulty() -> String {
@@ -75,6 +79,7 @@ impl Folder {
     pub fn expect(&self, line: &str, status: i32, words: &str) {
         let ran = self.run(line);
         let has_words = ran.out.contains(words) || ran.err.contains(words);
-        assert!(ran.status == status && has_words, "{line}: {ran:#?}");
+        assert_eq!(ran.status, status, "{line}: {ran:#?}");
+        assert!(has_words, "{line}: {ran:#?}");
     }
 }

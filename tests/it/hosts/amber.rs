@@ -56,7 +56,8 @@ EXPECT long IDX 252 EQ 1 11.5 1";
         &["a.amber"],
     );
     assert!(ran.out.contains("6 passed, 0 failed"), "{}{}", ran.out, ran.err);
-    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    assert_eq!(ran.status, 0);
+    assert_eq!(ran.err.as_str(), "");
 }
 
 #[test]
@@ -65,7 +66,8 @@ fn a_failure_names_its_line_and_its_values() {
         &[("a.amber", &script("RUN add 4 1 1\nEXPECT data IDX 0 TOLERANCE 0.1 EQ 11.5 13"))],
         &["a.amber"],
     );
-    let failure = "a.amber:56: EXPECT data IDX 0 TOLERANCE 0.1 EQ 11.5 13\n    1 of 2 values differs\n    data at byte 4 is 13.5, not 13.0\n";
+    let failure = "a.amber:56: EXPECT data IDX 0 TOLERANCE 0.1 EQ 11.5 13\n    1 of 2 values \
+        differs\n    data at byte 4 is 13.5, not 13.0\n";
     assert!(ran.out.contains(failure), "{}{}", ran.out, ran.err);
     assert_eq!(ran.status, 1);
 }

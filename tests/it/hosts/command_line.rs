@@ -84,5 +84,6 @@ fn regions_are_listed_and_printed() {
     assert_eq!(run(&folder, "regions a.cpp --print 1").out, ADDER);
     assert_eq!(run(&folder, "regions a.cpp --line 49").out, "OpStore %a ${value}");
     let missing = run(&folder, "regions a.cpp --print 3");
-    assert!(missing.err.contains("has 2 regions") && missing.status == 2, "{}", missing.err);
+    assert!(missing.err.contains("has 2 regions"), "{}", missing.err);
+    assert_eq!(missing.status, 2, "{}", missing.err);
 }

@@ -25,7 +25,9 @@ fn no_capability_fails_the_handshake() {
             "completion": {"completionItem": {"tagSupport": true}},
             "rename": null,
         },
-        "workspace": {"workspaceEdit": {"failureHandling": "novel", "resourceOperations": ["copy"]}},
+        "workspace": {
+            "workspaceEdit": {"failureHandling": "novel", "resourceOperations": ["copy"]},
+        },
         "general": {"positionEncodings": ["utf-7", "utf-16"], "staleRequestSupport": {}},
         "notebookDocument": {},
         "experimental": [1],
@@ -142,7 +144,8 @@ fn related_places_join_the_message_where_the_client_takes_none() {
     assert_contains(&find(&all, "code", with_places["code"].as_str().unwrap())["message"], &note);
     assert_eq!(find(&json!(rich.diagnostics()), "code", "unused-id")["tags"], json!([1]));
     for item in items(&all) {
-        assert!(item.get("relatedInformation").is_none() && item.get("tags").is_none(), "{item}");
+        assert!(item.get("relatedInformation").is_none(), "{item}");
+        assert!(item.get("tags").is_none(), "{item}");
     }
 }
 

@@ -52,7 +52,13 @@ fn a_modules_text_stays_text_in_a_hover() {
     let mut client =
         Client::opened("OpName %a \"`[x](command:y)\"\n%a = OpString \"\n```\n<img src=x>\"");
     let hover = client.ask_at("hover", "%a");
-    let expected = "````spirv\n%a = OpString \"\n```\n<img src=x>\"\n````\n\nDebug name: `` `[x](command:y) ``";
+    let expected = "````spirv\n\
+        %a = OpString \"\n\
+        ```\n\
+        <img src=x>\"\n\
+        ````\n\
+        \n\
+        Debug name: `` `[x](command:y) ``";
     assert_eq!(hover["contents"]["value"], expected);
 }
 
@@ -109,7 +115,11 @@ fn workspace_symbols_come_from_open_and_closed_files() {
 #[test]
 fn call_hierarchy() {
     let mut client = Client::opened(
-        "%leaf = OpFunction %t None %f\nOpFunctionEnd\n%top = OpFunction %t None %f\n%r = OpFunctionCall %t %leaf\nOpFunctionEnd",
+        "%leaf = OpFunction %t None %f\n\
+         OpFunctionEnd\n\
+         %top = OpFunction %t None %f\n\
+         %r = OpFunctionCall %t %leaf\n\
+         OpFunctionEnd",
     );
     let leaf = client.ask_at("prepareCallHierarchy", "%t $0%leaf")[0].take();
     let callers = client.request("callHierarchy/incomingCalls", json!({"item": leaf}));
@@ -128,8 +138,11 @@ fn semantic_tokens_by_range_whole_and_as_a_change() {
     let data: Vec<usize> = serde_json::from_value(tokens["data"].take()).unwrap();
     let legend =
         &client.initialized["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
-    let found: Value =
-        data.chunks(5).map(|token| json!([token[2], legend[token[3]], token[4]])).collect();
+    let (tokens, _) = data.as_chunks();
+    let found: Value = tokens
+        .iter()
+        .map(|&[_line, _column, length, kind, modifiers]| json!([length, legend[kind], modifiers]))
+        .collect();
     assert_eq!(
         found,
         json!([

@@ -111,7 +111,8 @@ fn a_trace_gives_hints_hovers_and_a_path_until_it_is_cleared() {
     let path = client.command("trace", json!({"invocation": [300, 0, 0]})).unwrap()["trace"].take();
     assert_eq!(path["blocks"], json!(["%entry", "%done"]));
     let dimmed = client.slice(&path["dimmed"][0]);
-    assert!(dimmed.starts_with("%body = OpLabel") && dimmed.ends_with("OpBranch %done"));
+    assert!(dimmed.starts_with("%body = OpLabel"));
+    assert!(dimmed.ends_with("OpBranch %done"));
 }
 
 #[test]

@@ -25,7 +25,8 @@ const REQUESTS: &[&str] = &[
     "semanticTokens/full",
     "semanticTokens/range",
 ];
-/// The codes of a request that the client cancelled, that an edit made stale, and of stale diagnostics.
+/// The codes of a request that the client cancelled, that an edit made stale, and of stale
+/// diagnostics.
 const CANCELLED: [i64; 3] = [-32800, -32801, -32802];
 
 fn params(uri: &str, at: &Value) -> Value {

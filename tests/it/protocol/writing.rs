@@ -147,13 +147,15 @@ fn a_client_that_resolves_gets_versioned_edits_later() {
     assert_eq!(client.text, "%void = OpTypeVoid\n%fn_void = OpTypeFunction %void\n");
 }
 
-/// Types a text into an empty file. Each step's requests are sent together, and all must succeed before the next key.
+/// Types a text into an empty file. Each step's requests are sent together, and all must succeed
+/// before the next key.
 fn type_out(text: &str) {
     let mut client = Client::opened("");
     let mut answered = [false; 3];
     for (at, key) in text.char_indices() {
         client.edit(at..at, key.encode_utf8(&mut [0; 4]));
-        // Each space within an indent would ask the same as the last does, and those are a third of all keys.
+        // Each space within an indent would ask the same as the last does, and those are a third of
+        // all keys.
         if text[at..].starts_with("  ") && text[..at].trim_end_matches(' ').ends_with('\n') {
             continue;
         }

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use serde_json::json;
 use spvasm_tests::client::Client;
 use spvasm_tests::{Ran, root, spvasm};
 
-use super::{Case, finish, prefix};
+use super::{Case, finish, prefix, wait_until};
 
 const INPUTS: &str = ";! push = 1\n;! %x = [1]\n;! %y = [2]";
 
@@ -44,24 +43,16 @@ fn run_with(case: &Case, fault: &str, args: &[&str]) -> Ran {
 
 #[track_caller]
 fn assert_fails(done: &Ran, message: &str) {
-    assert!(done.status == 1 && done.err.contains(message), "status {}: {}", done.status, done.err);
+    assert_eq!(done.status, 1, "status {}: {}", done.status, done.err);
+    assert!(done.err.contains(message), "status {}: {}", done.status, done.err);
     assert_eq!(done.out, "");
-}
-
-fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..3000 {
-        if let Some(found) = look() {
-            return found;
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    panic!("it did not happen within a minute");
 }
 
 /// The folder in `/proc` of the process in which the driver hangs.
 fn hanging_process(case: &Case) -> PathBuf {
-    let id: u32 = eventually(|| std::fs::read_to_string(case.path("hanging")).ok()?.parse().ok());
-    PathBuf::from(format!("/proc/{id}"))
+    let written_id = || std::fs::read_to_string(case.path("hanging")).unwrap_or_default();
+    wait_until(|| written_id().parse::<u32>().is_ok());
+    Path::new("/proc").join(written_id())
 }
 
 #[test]
@@ -79,13 +70,13 @@ fn a_driver_that_hangs_is_killed_when_the_editor_cancels() {
     client.request("initialize", json!({"capabilities": {}}));
     client.notify("initialized", json!({}));
     let uri = "untitled:hangs";
-    client.open(uri, &String::from_utf8(case.read("case.spvasm")).unwrap());
+    client.open(uri, &case.text("case.spvasm"));
     let command = json!({"command": "spvasm.run", "arguments": [{"uri": uri}]});
     let id = client.send("workspace/executeCommand", command);
     let worker = hanging_process(&case);
     client.notify("$/cancelRequest", json!({"id": id}));
     assert_eq!(client.answer(id).unwrap_err()["code"], -32800);
-    eventually(|| (!worker.exists()).then_some(()));
+    wait_until(|| !worker.exists());
 }
 
 #[test]

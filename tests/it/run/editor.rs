@@ -5,10 +5,6 @@ use spvasm_tests::client::Client;
 
 use super::Case;
 
-fn text(case: &Case) -> String {
-    String::from_utf8(case.read("case.spvasm")).unwrap()
-}
-
 fn execute(client: &mut Client, command: &str, argument: Value) -> Value {
     client.request("workspace/executeCommand", json!({"command": command, "arguments": [argument]}))
 }
@@ -45,7 +41,7 @@ fn recording_edits_the_open_document() {
     let case = Case::example("saxpy", ";! push = 2\n;! %x = [1, 2]\n;! %y = [0, 0]");
     let mut client = Client::with(json!({"capabilities": {"workspace": {"applyEdit": true}}}));
     let uri = "untitled:recorded";
-    client.open(uri, &text(&case));
+    client.open(uri, &case.text("case.spvasm"));
     client.results.insert("workspace/applyEdit", json!({"applied": true}));
     let place = client.at("OpEntry$0Point");
     let range = json!({"start": place, "end": place});
@@ -61,7 +57,7 @@ fn recording_edits_the_open_document() {
 #[test]
 fn any_turn_of_a_loop_can_be_read() {
     let case = Case::example("matmul", ";! %n = 12\n;! %a = fill(1)\n;! %b = fill(2)");
-    let mut client = Client::opened(&text(&case));
+    let mut client = Client::opened(&case.text("case.spvasm"));
     client.command("trace", json!({})).unwrap();
     let page = client.command("values", json!({"id": "%sum", "start": 6, "count": 2})).unwrap();
     assert_eq!(page, json!({"count": 13, "values": ["12.0", "14.0"]}));
@@ -73,7 +69,7 @@ fn any_turn_of_a_loop_can_be_read() {
 #[test]
 fn a_misspelt_expectation_stays_a_test_and_testing_keeps_the_last_run() {
     let case = Case::example("saxpy", ";! %x = [1]\n;! %y = [0]\n;! expct %y = [0]");
-    let mut client = Client::opened(&text(&case));
+    let mut client = Client::opened(&case.text("case.spvasm"));
     let listed = client.command("expectations", json!({})).unwrap();
     assert_eq!(listed, json!([{"line": 2, "text": ";! expct %y = [0]"}]));
     client.replace("expct", "expect");

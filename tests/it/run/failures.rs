@@ -14,12 +14,7 @@ fn endless() -> Case {
 }
 
 fn edited(from: &str, to: &str) -> Case {
-    let case = Case::example("saxpy", INPUTS);
-    case.write(
-        "case.spvasm",
-        String::from_utf8(case.read("case.spvasm")).unwrap().replace(from, to),
-    );
-    case
+    Case::example("saxpy", INPUTS).replacing(from, to)
 }
 
 #[test]
@@ -76,14 +71,11 @@ fn what_the_device_lacks_is_named() {
         1,
         "`maxComputeWorkGroupCount`",
     );
-    let qcom = "OpCapability Shader\nOpCapability TextureBoxFilterQCOM\nOpExtension \"SPV_QCOM_image_processing\"";
+    let qcom = "OpCapability Shader
+        OpCapability TextureBoxFilterQCOM
+        OpExtension \"SPV_QCOM_image_processing\"";
     let lack = "lacks `textureBoxFilter`, which the capability `TextureBoxFilterQCOM` needs";
-    let case = Case::glsl("void main() {}");
-    case.write(
-        "case.spvasm",
-        String::from_utf8(case.read("case.spvasm")).unwrap().replace("OpCapability Shader", qcom),
-    );
-    case.refuses(&[], 1, lack);
+    Case::glsl("void main() {}").replacing("OpCapability Shader", qcom).refuses(&[], 1, lack);
 }
 
 #[test]
@@ -104,33 +96,51 @@ fn a_wild_address_crashes_only_the_worker() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn the_worker_ends_when_its_parent_is_killed() {
-    use std::fs::{read_dir, read_to_string};
-    fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-        let pause = |_| std::thread::sleep(std::time::Duration::from_millis(20));
-        (0..3000).map(pause).find_map(|()| look()).expect("it happens within a minute")
+mod worker {
+    use std::path::{Path, PathBuf};
+
+    use super::endless;
+    use crate::run::{validated, wait_until};
+
+    /// What `/proc` says of a process.
+    struct Status {
+        is_zombie: bool,
+        parent: u32,
+        threads: u32,
     }
-    let case = endless();
-    let mut parent = super::validated().arg("run").arg(case.path("case.spvasm")).spawn().unwrap();
-    // The fields of `stat` after the name: the state, the parent and, 18th, the number of threads.
-    let stat = |process: &std::path::Path| {
-        let text = read_to_string(process.join("stat")).ok()?;
-        Some(text.rsplit_once(") ")?.1.split(' ').map(String::from).collect::<Vec<_>>())
-    };
-    let is_busy_child = |fields: Vec<String>| {
-        fields[1] == parent.id().to_string() && fields[17].parse::<u32>().unwrap() > 4
-    };
-    let worker = eventually(|| {
-        read_dir("/proc")
-            .ok()?
-            .flatten()
-            .map(|it| it.path())
-            .find(|it| stat(it).is_some_and(is_busy_child))
-    });
-    parent.kill().unwrap();
-    parent.wait().unwrap();
-    eventually(|| stat(&worker).is_none_or(|fields| fields[0] == "Z").then_some(()));
+
+    fn status(process: &Path) -> Option<Status> {
+        let text = std::fs::read_to_string(process.join("stat")).ok()?;
+        let (_id_and_name, rest) = text.rsplit_once(") ")?;
+        let fields: Vec<&str> = rest.split(' ').collect();
+        Some(Status {
+            is_zombie: fields[0] == "Z",
+            parent: fields[1].parse().unwrap(),
+            threads: fields[17].parse().unwrap(),
+        })
+    }
+
+    /// The child of a process in which the driver has started its threads.
+    fn busy_child(parent: u32) -> Option<PathBuf> {
+        let is_busy_child = |status: Status| status.parent == parent && status.threads > 4;
+        let mut processes = std::fs::read_dir("/proc").ok()?.flatten().map(|entry| entry.path());
+        processes.find(|process| status(process).is_some_and(is_busy_child))
+    }
+
+    #[test]
+    fn the_worker_ends_when_its_parent_is_killed() {
+        let case = endless();
+        let mut parent = validated().arg("run").arg(case.path("case.spvasm")).spawn().unwrap();
+        let mut worker = None;
+        wait_until(|| {
+            worker = busy_child(parent.id());
+            worker.is_some()
+        });
+        let worker = worker.unwrap();
+        parent.kill().unwrap();
+        parent.wait().unwrap();
+        wait_until(|| status(&worker).is_none_or(|status| status.is_zombie));
+    }
 }
 
 #[test]

@@ -5,9 +5,7 @@ use super::trace::values;
 
 fn endless_matmul() -> Case {
     let case = Case::example("matmul", ";! %n = 3\n;! %a = fill(1)\n;! %b = fill(2)");
-    let text = String::from_utf8(case.read("case.spvasm")).unwrap();
-    case.write("case.spvasm", text.replace("%k %uint_1", "%k %uint_0"));
-    case
+    case.replacing("%k %uint_1", "%k %uint_0")
 }
 
 #[test]
@@ -17,7 +15,11 @@ fn an_endless_loop_without_side_effects_does_not_seem_to_end() {
     let unused = Case::glsl(
         ";! %io = [3, 0, 0]
         layout(binding = 0) buffer B { uint count; uint step; uint done; } io;
-        void main() { uint step = io.step; for (uint i = 0; i < io.count; i += step) {} io.done = 1; }",
+        void main() {
+            uint step = io.step;
+            for (uint i = 0; i < io.count; i += step) {}
+            io.done = 1;
+        }",
     );
     unused.refuses(&["--timeout", "4"], 1, message);
     assert_eq!(unused.json(&["--input", "%io=[3, 2, 0]"])["buffers"][0]["value"]["done"], 1);
@@ -29,7 +31,11 @@ fn a_long_loop_makes_every_turn() {
         ";! %io = [1000000, 0]
         ;! expect %io.turns = 333334
         layout(binding = 0) buffer B { uint end; uint turns; } io;
-        void main() { uint turns = 0; for (uint i = 0; i < io.end; i += 3) turns++; io.turns = turns; }",
+        void main() {
+            uint turns = 0;
+            for (uint i = 0; i < io.end; i += 3) turns++;
+            io.turns = turns;
+        }",
     )
     .meets(1);
 }
@@ -39,7 +45,8 @@ fn a_trace_that_times_out_shows_the_values_up_to_then() {
     let case = endless_matmul();
     let args = ["--trace", "0", "--timeout", "4", "--format", "json", "--save", "%c=c.bin"];
     let done = case.command("run", &args);
-    assert!(done.status == 1 && done.err.contains("look for an endless loop"), "{}", done.err);
+    assert_eq!(done.status, 1, "{}", done.err);
+    assert!(done.err.contains("look for an endless loop"), "{}", done.err);
     let result: serde_json::Value = serde_json::from_str(&done.out).unwrap();
     assert_eq!(values(&result, "%sum")[..3], ["0.0", "2.0", "4.0"]);
     assert_eq!(values(&result, "%x"), ["0"]);

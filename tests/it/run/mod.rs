@@ -40,11 +40,21 @@ pub fn validated() -> Command {
 
 fn finish(command: &mut Command) -> Ran {
     let output = command.output().expect("the command starts");
-    assert!(
-        [&output.stdout, &output.stderr].iter().all(|bytes| str::from_utf8(bytes).is_ok()),
-        "it prints UTF-8"
-    );
+    assert!(str::from_utf8(&output.stdout).is_ok(), "it prints UTF-8");
+    assert!(str::from_utf8(&output.stderr).is_ok(), "it prints UTF-8");
     output.into()
+}
+
+/// Waits up to a minute for something to happen.
+#[cfg(target_os = "linux")]
+fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    for _ in 0..3000 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    panic!("it did not happen within a minute");
 }
 
 /// A folder with one module, `case.spvasm`.
@@ -60,15 +70,16 @@ impl Case {
     /// An example without its `;!` comments, under others.
     fn example(name: &str, comments: &str) -> Case {
         let text = std::fs::read_to_string(root().join(format!("examples/{name}.spvasm"))).unwrap();
-        let code: String = text
-            .lines()
-            .filter(|line| !line.starts_with(';'))
-            .flat_map(|line| [line, "\n"])
-            .collect();
+        let mut code = String::new();
+        for line in text.lines().filter(|line| !line.starts_with(';')) {
+            code += line;
+            code += "\n";
+        }
         Case::new(&format!("{comments}\n;! target vulkan1.1\n{code}"))
     }
 
-    /// A compute shader that glslang compiles, so that its offsets are not ours. Its `;!` lines become the comments.
+    /// A compute shader that glslang compiles, so that its offsets are not ours. Its `;!` lines
+    /// become the comments.
     fn glsl(source: &str) -> Case {
         Case::glsl_for("vulkan1.2", source)
     }
@@ -105,6 +116,16 @@ impl Case {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// The case with every `from` in its module replaced.
+    fn replacing(self, from: &str, to: &str) -> Case {
+        self.write("case.spvasm", self.text("case.spvasm").replace(from, to));
+        self
+    }
+
     fn command(&self, verb: &str, args: &[&str]) -> Ran {
         let done =
             finish(validated().current_dir(self.0.path()).args([verb, "case.spvasm"]).args(args));
@@ -132,23 +153,21 @@ impl Case {
     #[track_caller]
     fn refuses(&self, args: &[&str], status: i32, message: &str) {
         let done = self.command("run", args);
-        assert!(
-            done.status == status && done.err.contains(message),
-            "status {}: {}",
-            done.status,
-            done.err
-        );
+        assert_eq!(done.status, status, "{}", done.err);
+        assert!(done.err.contains(message), "{}", done.err);
     }
 }
 
 #[test]
 fn the_examples_pass_without_a_word_from_the_validation_layer() {
     let done = finish(validated().arg("test").arg(root().join("examples")));
-    assert_eq!((done.status, &*done.err), (0, ""), "{}", done.out);
+    assert_eq!(done.err, "", "{}", done.out);
+    assert_eq!(done.status, 0, "{}", done.out);
     assert!(!done.out.contains("without expectations"), "{}", done.out);
 }
 
-/// The loader skips a layer that it cannot find in silence, which would make every other test here prove less.
+/// The loader skips a layer that it cannot find in silence, which would make every other test here
+/// prove less.
 #[test]
 fn the_validation_layer_is_loaded_and_heard() {
     let mut command = validated();
@@ -156,11 +175,8 @@ fn the_validation_layer_is_loaded_and_heard() {
         .env("VK_LAYER_VALIDATE_BEST_PRACTICES", "1")
         .env("VK_LAYER_REPORT_FLAGS", "error,warn,perf");
     let done = finish(command.arg("run").arg(root().join("examples/saxpy.spvasm")));
-    assert!(
-        done.err.contains("vulkan: Validation") && done.err.contains("BestPractices"),
-        "{}",
-        done.err
-    );
+    assert!(done.err.contains("vulkan: Validation"), "{}", done.err);
+    assert!(done.err.contains("BestPractices"), "{}", done.err);
 }
 
 #[test]
@@ -172,7 +188,8 @@ fn the_installed_prefix_is_found_when_the_system_has_no_device() {
         finish(command.env("VK_DRIVER_FILES", home.path().join("none.json")).arg("devices"))
     };
     let without = devices();
-    assert!(without.status == 1 && without.err.contains("./quickstart"), "{}", without.err);
+    assert_eq!(without.status, 1, "{}", without.err);
+    assert!(without.err.contains("./quickstart"), "{}", without.err);
     #[cfg(unix)]
     {
         std::fs::create_dir(home.path().join("spvasm")).unwrap();

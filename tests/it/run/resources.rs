@@ -24,7 +24,8 @@ fn addresses_lead_to_new_and_to_bound_buffers() {
     Case::glsl(
         "#extension GL_EXT_buffer_reference2 : require
         #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-        ;! %list = { head: &{ value: 1, next: &{ value: 20, next: &{ value: 300 } } }, raw: &%sums, other: &f32([0.5]) }
+        ;! %list = { head: &{ value: 1, next: &{ value: 20, next: &{ value: 300 } } },
+        ;!           raw: &%sums, other: &f32([0.5]) }
         ;! %sums = [0, 0]
         ;! expect %sums = [321, 0x3f000000]
         ;! expect %list.head.next.value = 21
@@ -34,7 +35,8 @@ fn addresses_lead_to_new_and_to_bound_buffers() {
         layout(binding = 0) uniform L { Node head; uint64_t raw; uint64_t other; } list;
         layout(binding = 1) buffer S { uint data[]; } sums;
         void main() {
-            Words(list.raw).data[0] = list.head.value + list.head.next.value++ + list.head.next.next.value;
+            Words(list.raw).data[0] =
+                list.head.value + list.head.next.value++ + list.head.next.next.value;
             Words(list.raw).data[1] = Words(list.other).data[0];
         }",
     )

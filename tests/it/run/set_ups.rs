@@ -42,7 +42,8 @@ fn a_format_must_allow_what_is_done_with_it() {
     );
     compared.run(&[]);
     let colours = compared.command("run", &["--input", "%picture={ size: [1, 1], format: Rgba8 }"]);
-    assert!(colours.status != 0 && colours.err.contains("format"), "{}", colours.err);
+    assert!(colours.status != 0, "{}", colours.err);
+    assert!(colours.err.contains("format"), "{}", colours.err);
 }
 
 #[test]
@@ -126,9 +127,11 @@ fn printing_follows_c_and_leaves_nothing_for_a_layer_to_print() {
         #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
         ;! %io = [255, inf]
         layout(binding = 0) buffer B { uint64_t big; float endless; } io;
-        void main() { debugPrintfEXT("%ul %lu %.4d %.2a [%08f]", io.big, io.big, -42, 0.1, io.endless); }"#,
+        void main() {
+            debugPrintfEXT("%ul %lu %.4d %.2a [%08f]", io.big, io.big, -42, 0.1, io.endless);
+        }"#,
     );
     let printed = &case.json(&["--emit", "emitted.spvasm"])["printed"];
     assert_eq!(*printed, json!(["ff 255 -0042 0x1.9ap-4 [     inf]"]));
-    assert!(!String::from_utf8(case.read("emitted.spvasm")).unwrap().contains("DebugPrintf"));
+    assert!(!case.text("emitted.spvasm").contains("DebugPrintf"));
 }

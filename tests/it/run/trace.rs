@@ -6,12 +6,15 @@ use spvasm_tests::judge;
 use super::{Case, finish};
 
 pub fn values<'a>(result: &'a Value, id: &str) -> Vec<&'a str> {
-    let found = result["trace"]["values"].as_array().unwrap().iter().find(|it| it["id"] == id);
-    found
-        .into_iter()
-        .flat_map(|it| it["values"].as_array().unwrap())
-        .map(|it| it.as_str().unwrap())
-        .collect()
+    let traced = result["trace"]["values"].as_array().unwrap();
+    let Some(found) = traced.iter().find(|value| value["id"] == id) else { return Vec::new() };
+    found["values"].as_array().unwrap().iter().map(|value| value.as_str().unwrap()).collect()
+}
+
+/// The first value of each id in a trace.
+fn first_values(result: &Value) -> Vec<&str> {
+    let traced = result["trace"]["values"].as_array().unwrap();
+    traced.iter().map(|value| value["values"][0].as_str().unwrap()).collect()
 }
 
 fn entered(result: &Value, label: &str) -> u64 {
@@ -22,13 +25,14 @@ fn entered(result: &Value, label: &str) -> u64 {
 /// Traces an invocation, and asserts that spirv-val takes the instrumented module.
 fn trace(case: &Case, env: &str, invocation: &str) -> Value {
     let result = case.json(&["--trace", invocation, "--emit", "probed.spvasm"]);
-    for (tool, args) in
-        [("spirv-as", &["probed.spvasm", "-o", "probed.spv"][..]), ("spirv-val", &["probed.spv"])]
-    {
-        let done =
-            finish(judge(tool).current_dir(case.0.path()).args(["--target-env", env]).args(args));
+    let succeeds = |tool: &str, args: &[&str]| {
+        let mut command = judge(tool);
+        command.current_dir(case.0.path()).args(["--target-env", env]).args(args);
+        let done = finish(&mut command);
         assert_eq!(done.status, 0, "{}", done.err);
-    }
+    };
+    succeeds("spirv-as", &["probed.spvasm", "-o", "probed.spv"]);
+    succeeds("spirv-val", &["probed.spv"]);
     result
 }
 
@@ -37,15 +41,21 @@ fn a_loop_in_a_call() {
     let case =
         Case::example("matmul", ";! %n = 4\n;! %a = range(0, 16)\n;! %b = range(8, 0, -0.5)");
     let result = trace(&case, "vulkan1.1", "3,1,0");
-    let product = |k: usize| (4 + k) as f32 * (8.0 - 0.5 * (4 * k + 3) as f32);
-    let sums: Vec<_> = (0..=4)
-        .map(|n| format!("{:?}", (0..n).map(product).fold(0.0, |sum, it| sum + it)))
-        .collect();
+    let mut sum = 0.0f32;
+    let mut sums = vec![format!("{sum:?}")];
+    for k in 0..4 {
+        let of_a = (4 + k) as f32;
+        let of_b = 8.0 - 0.5 * (4 * k + 3) as f32;
+        sum += of_a * of_b;
+        sums.push(format!("{sum:?}"));
+    }
     assert_eq!(values(&result, "%sum"), sums);
     assert_eq!(values(&result, "%element"), sums[4..]);
     assert_eq!(values(&result, "%more"), ["true", "true", "true", "true", "false"]);
-    assert_eq!((values(&result, "%id"), values(&result, "%j")), (vec!["[3, 1, 0]"], vec!["3"]));
-    assert_eq!((entered(&result, "%loop"), entered(&result, "%body")), (5, 4));
+    assert_eq!(values(&result, "%id"), vec!["[3, 1, 0]"]);
+    assert_eq!(values(&result, "%j"), vec!["3"]);
+    assert_eq!(entered(&result, "%loop"), 5);
+    assert_eq!(entered(&result, "%body"), 4);
 }
 
 #[test]
@@ -53,16 +63,21 @@ fn branches_between_barriers() {
     let case =
         Case::example("reduce", ";! groups 2\n;! push = [0, 128]\n;! %values = range(0, 130)");
     let result = trace(&case, "vulkan1.1", "69");
-    let (mut shared, mut sums): (Vec<u32>, _) = ((64..128).collect(), Vec::new());
+    // Invocation 69 is number 5 of the second workgroup.
+    let mut shared: Vec<u32> = (64..128).collect();
+    let mut sums = Vec::new();
     for width in [32, 16, 8, 4, 2, 1] {
-        (0..width).for_each(|lane| shared[lane] += shared[lane + width]);
-        sums.extend((5 < width).then(|| shared[5].to_string()));
+        for lane in 0..width {
+            shared[lane] += shared[lane + width];
+        }
+        if 5 < width {
+            sums.push(shared[5].to_string());
+        }
     }
     assert_eq!(values(&result, "%sum"), sums);
-    assert_eq!(
-        (entered(&result, "%add"), entered(&result, "%added"), entered(&result, "%write")),
-        (3, 6, 0)
-    );
+    assert_eq!(entered(&result, "%add"), 3);
+    assert_eq!(entered(&result, "%added"), 6);
+    assert_eq!(entered(&result, "%write"), 0);
     assert!(values(&result, "%total").is_empty());
     assert_eq!(
         result["buffers"][0]["value"][129], shared[0],
@@ -78,19 +93,19 @@ fn every_type_of_value() {
         ;! %from = { h: [0.1, -2], b: [-3, 4, 5], l: [-9000000000, 1], d: 0.1, m: range(0, 4),
         ;!           s: { on: 1, pair: [7, 8] } }
         struct S { uint16_t on; int pair[2]; };
-        layout(binding = 0) buffer A { f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; } from;
-        layout(binding = 1) buffer B { f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; bvec2 c; } to;
+        layout(binding = 0) buffer A {
+            f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s;
+        } from;
+        layout(binding = 1) buffer B {
+            f16vec2 h; i8vec3 b; i64vec2 l; double d; mat2 m; S s; bvec2 c;
+        } to;
         void main() {
-            to.h = from.h; to.b = from.b; to.l = from.l; to.d = from.d; to.m = from.m; to.s = from.s;
+            to.h = from.h; to.b = from.b; to.l = from.l;
+            to.d = from.d; to.m = from.m; to.s = from.s;
             to.c = lessThan(from.m[0], vec2(0.5));
         }";
     let result = trace(&Case::glsl(source), "vulkan1.2", "0");
-    let all: Vec<_> = result["trace"]["values"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["values"][0].as_str().unwrap())
-        .collect();
+    let all = first_values(&result);
     let wanted = [
         "[0.1, -2.0]",
         "[-3, 4, 5]",
@@ -128,7 +143,8 @@ fn a_full_record_says_that_it_was_cut() {
         void main() { for (int i = 0; i < 60000; i++) { mat4 m = io.m; m[0][0] += 1; io.m = m; } }",
     );
     let done = case.command("run", &["--trace", "0"]);
-    assert!(done.status == 0 && done.err.contains("the trace was cut short"), "{}", done.err);
+    assert_eq!(done.status, 0, "{}", done.err);
+    assert!(done.err.contains("the trace was cut short"), "{}", done.err);
 }
 
 #[test]
@@ -165,8 +181,7 @@ fn values_that_are_only_moved_equal_those_of_the_device() {
     );
     let result = trace(&case, "vulkan1.2", "0");
     assert_eq!(result["buffers"][0]["value"]["to"], serde_json::json!([4.0, 6.0, 4.0, -5.0]));
-    let traced = result["trace"]["values"].as_array().unwrap();
-    let all: Vec<_> = traced.iter().map(|value| value["values"][0].as_str().unwrap()).collect();
+    let all = first_values(&result);
     for wanted in [
         "[4.0, 9.0, 2.0, 1.0]",
         "{ v: [4.0, 9.0], n: -5 }",
@@ -187,7 +202,7 @@ fn probes_are_not_unrolled_and_a_block_has_one() {
     );
     let result = trace(&case, "vulkan1.2", "0");
     assert!(result["compile_ms"].as_f64().unwrap() > 0.0);
-    let probed = String::from_utf8(case.read("probed.spvasm")).unwrap();
+    let probed = case.text("probed.spvasm");
     assert!(!probed.contains(" Unroll"));
     // One more call is that of the entry point's own function.
     let blocks = result["trace"]["blocks"].as_array().unwrap().len();

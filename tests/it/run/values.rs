@@ -8,12 +8,17 @@ use super::Case;
 fn scalars_of_every_width() {
     let case = Case::glsl(
         "#extension GL_EXT_shader_explicit_arithmetic_types : require
-        ;! %io = { a: -128, b: 255, c: -300, d: 0xfffe, e: -5, f: 18446744073709551614, g: 0.1, h: 0x1.8p1, i: 1e300 }
+        ;! %io = { a: -128, b: 255, c: -300, d: 0xfffe, e: -5, f: 18446744073709551614,
+        ;!         g: 0.1, h: 0x1.8p1, i: 1e300 }
         ;! expect %io = [-127, 0, -299, 65535, -4, 18446744073709551615, 0.2, 6, 2e300]
         layout(binding = 0) buffer B {
-            int8_t a; uint8_t b; int16_t c; uint16_t d; int64_t e; uint64_t f; float16_t g; float h; double i;
+            int8_t a; uint8_t b; int16_t c; uint16_t d; int64_t e; uint64_t f;
+            float16_t g; float h; double i;
         } io;
-        void main() { io.a++; io.b++; io.c++; io.d++; io.e++; io.f++; io.g += io.g; io.h += io.h; io.i += io.i; }",
+        void main() {
+            io.a++; io.b++; io.c++; io.d++; io.e++; io.f++;
+            io.g += io.g; io.h += io.h; io.i += io.i;
+        }",
     );
     let out = case.run(&[]);
     for line in
@@ -26,18 +31,21 @@ fn scalars_of_every_width() {
 #[test]
 fn matrices_of_either_order_and_padded_arrays() {
     Case::glsl(
-        ";! %given = { by_column: [[1, 2, 3], [4, 5, 6]], by_row: [[1, 2, 3], [4, 5, 6]], padded: range(7, 10),
-        ;!            items: [{ v: [1, 2, 3] }, { w: 9 }] }
+        ";! %given = { by_column: [[1, 2, 3], [4, 5, 6]], by_row: [[1, 2, 3], [4, 5, 6]],
+        ;!            padded: range(7, 10), items: [{ v: [1, 2, 3] }, { w: 9 }] }
         ;! expect %made.picked = [4, 4, 3, 3, 9, 3, 9]
         ;! expect %made.m = [[2, 4, 6], [8, 10, 12]]
         ;! expect %made.m[1][0] = 8
         struct Item { vec3 v; float w; };
         layout(binding = 0, std140) uniform U {
-            layout(column_major) mat2x3 by_column; layout(row_major) mat2x3 by_row; float padded[3]; Item items[2];
+            layout(column_major) mat2x3 by_column; layout(row_major) mat2x3 by_row;
+            float padded[3]; Item items[2];
         } given;
         layout(binding = 1) buffer B { float picked[7]; layout(row_major) mat2x3 m; } made;
         void main() {
-            made.picked = float[](given.by_column[1][0], given.by_row[1][0], given.by_column[0][2], given.by_row[0][2],
+            made.picked = float[](
+                given.by_column[1][0], given.by_row[1][0],
+                given.by_column[0][2], given.by_row[0][2],
                 given.padded[2], given.items[0].v.z, given.items[1].w);
             made.m = given.by_column + given.by_row;
         }",
@@ -82,10 +90,8 @@ fn files_go_out_and_come_back() {
         assert_eq!(again["buffers"][1]["value"], first["buffers"][1]["value"], "{file}");
     }
     let random = first["buffers"][0]["value"].as_array().unwrap();
-    assert!(
-        random.iter().all(|it| (-1.0..1.0).contains(&it.as_f64().unwrap()))
-            && random[0] != random[1]
-    );
+    assert!(random.iter().all(|it| (-1.0..1.0).contains(&it.as_f64().unwrap())));
+    assert!(random[0] != random[1]);
 }
 
 #[test]
@@ -97,11 +103,8 @@ fn a_comments_file_is_beside_the_module_and_may_have_a_byte_order_mark() {
     case.write("my x.json", "\u{feff}[1.5, \"inf\"]\r\n");
     case.write("want.json", "[2.5, \"inf\"]");
     let done = super::finish(super::validated().arg("run").arg(case.path("case.spvasm")));
-    assert!(
-        done.out.contains("%y: [f32; 2] = [2.5, inf]") && done.out.contains("1 expectation met"),
-        "{}",
-        done.err
-    );
+    assert!(done.out.contains("%y: [f32; 2] = [2.5, inf]"), "{}", done.err);
+    assert!(done.out.contains("1 expectation met"), "{}", done.err);
 }
 
 #[test]
@@ -116,10 +119,8 @@ fn flags_outrank_comments_and_set_expectations_aside() {
         json!([-3.0, -6.0]),
         "each round starts from the inputs"
     );
-    assert_eq!(
-        (result["times_ms"].as_array().unwrap().len(), &result["expectations"]),
-        (5, &json!([]))
-    );
+    assert_eq!(result["times_ms"].as_array().unwrap().len(), 5);
+    assert_eq!(&result["expectations"], &json!([]));
     assert!(case.run(&["--repeat", "3"]).contains("3 times: minimum"));
 }
 
@@ -148,7 +149,9 @@ fn specialization_constants_size_arrays_and_workgroups() {
         layout(constant_id = 2) const bool ON = false;
         layout(constant_id = 3) const double SCALE = 1.0;
         layout(binding = 0) buffer B { float data[N * 2 + 1]; } io;
-        void main() { if (ON) io.data[gl_LocalInvocationIndex] = float(SCALE * gl_LocalInvocationIndex); }",
+        void main() {
+            if (ON) io.data[gl_LocalInvocationIndex] = float(SCALE * gl_LocalInvocationIndex);
+        }",
     );
     case.meets(1);
     assert_eq!(
@@ -167,7 +170,10 @@ fn an_array_of_bytes_may_end_inside_a_word() {
         ;! %io = [1, 2, 3, 4, 5]
         ;! expect %io = [5, 2, 3, 4, 10]
         layout(binding = 0) buffer B { uint8_t data[]; } io;
-        void main() { io.data[0] = uint8_t(io.data.length()); io.data[4] = uint8_t(2 * uint(io.data[4])); }",
+        void main() {
+            io.data[0] = uint8_t(io.data.length());
+            io.data[4] = uint8_t(2 * uint(io.data[4]));
+        }",
     )
     .meets(1);
 }

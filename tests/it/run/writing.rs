@@ -13,10 +13,6 @@ const DOUBLING: &str = "layout(local_size_x = 8) in;
     void main() { uint i = gl_GlobalInvocationID.x; to[i] = from[i] * FACTOR + offset + 1; }";
 
 impl Case {
-    fn text(&self, name: &str) -> String {
-        String::from_utf8(self.read(name)).unwrap()
-    }
-
     fn statements(&self, name: &str) -> Vec<String> {
         let text = self.text(name);
         text.lines().filter_map(|line| line.strip_prefix(";! ")).map(Into::into).collect()
@@ -65,9 +61,8 @@ fn the_starter_keeps_a_files_encoding_and_refuses_a_typo() {
     case.write("case.spvasm", &windows);
     case.run(&["--init"]);
     let text = case.text("case.spvasm");
-    assert!(
-        text.starts_with("\u{feff};! %x = [1]\r\n") && text.contains(";! %y = fill(0.0, 64)\r\n")
-    );
+    assert!(text.starts_with("\u{feff};! %x = [1]\r\n"));
+    assert!(text.contains(";! %y = fill(0.0, 64)\r\n"));
     assert_eq!(text.matches("%x = [").count() + text.matches("%x = fill").count(), 1);
 
     Case::example("saxpy", ";! %x = [1").refuses(&["--init"], 1, "expected `,` or `]`");
@@ -137,7 +132,8 @@ fn a_binary_runs_with_flags_or_with_the_statements_beside_it() {
     let binary = case.read("case.spv");
     let flags = ["--input", "0:0=range(0, 8)", "--input", "0:1=fill(0, 8)", "--expect", "0:1[3]=7"];
     let done = case.spvasm(&[&["run", "case.spv"], &flags[..]].concat());
-    assert!(done.status == 0 && done.out.contains("1 expectation met"), "{}", done.err);
+    assert_eq!(done.status, 0, "{}", done.err);
+    assert!(done.out.contains("1 expectation met"), "{}", done.err);
 
     assert_eq!(case.spvasm(&["run", "case.spv", "--init"]).status, 0);
     assert_eq!(case.spvasm(&["run", "case.spv", "--record"]).status, 0);
@@ -150,7 +146,8 @@ fn a_binary_runs_with_flags_or_with_the_statements_beside_it() {
 
     case.write("case.spv.run", ";! 0:0 = fill(0, 8)\n;! 0:1 = fill(0, 8)\n;! expect 0:1[0] = 5");
     let failed = case.spvasm(&["run", "case.spv"]);
-    assert!(failed.status == 1 && failed.err.contains("case.spv.run:3:4"), "{}", failed.err);
+    assert_eq!(failed.status, 1, "{}", failed.err);
+    assert!(failed.err.contains("case.spv.run:3:4"), "{}", failed.err);
     case.write("case.spv.run", ";! groups 1\n0:0 = fill(0, 8)");
     assert!(case.spvasm(&["run", "case.spv"]).err.contains("case.spv.run:2: expected a statement"));
     case.write("case.spv", &binary[..binary.len() - 10]);
@@ -162,11 +159,9 @@ fn a_folder_is_searched_for_binaries_that_have_statements() {
     let case = Case::glsl(DOUBLING);
     case.write("case.spv.run", ";! 0:0 = [1]\n;! 0:1 = [0]\n;! push = 0\n;! expect 0:1[0] = 5");
     let failed = case.spvasm(&["test", "."]);
-    assert!(
-        failed.status == 1 && failed.out.contains("case.spv.run:4: expect 0:1[0] = 5"),
-        "{}",
-        failed.out
-    );
+    assert_eq!(failed.status, 1, "{}", failed.out);
+    assert!(failed.out.contains("case.spv.run:4: expect 0:1[0] = 5"), "{}", failed.out);
     let passed = case.spvasm(&["test", "case.spv", "--input", "0:0=[2]", "--expect", "0:1=[5]"]);
-    assert!(passed.status == 0 && passed.out.contains("1 passed, 0 failed"), "{}", passed.out);
+    assert_eq!(passed.status, 0, "{}", passed.out);
+    assert!(passed.out.contains("1 passed, 0 failed"), "{}", passed.out);
 }

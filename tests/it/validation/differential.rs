@@ -77,7 +77,8 @@ impl Mutator {
                 "deleted".to_owned()
             }
             1 => {
-                // Above a `; SPIR-V` header it would be a module of its own, which only we can tell.
+                // Above a `; SPIR-V` header it would be a module of its own, which only we can
+                // tell.
                 let line = lines.remove(at);
                 let to = self.below(lines.len().max(1)).max(1).min(lines.len());
                 lines.insert(to, line);
@@ -133,6 +134,7 @@ fn a_mutant_has_an_error_exactly_when_the_reference_refuses_it() {
             faults.push(format!("{path}: {slip}: we say {ours:?}; the reference says {theirs:?}"));
         }
     }
-    assert!(valid > 0 && invalid > 0, "{valid} valid and {invalid} invalid mutants");
+    assert!(valid > 0, "{valid} valid and {invalid} invalid mutants");
+    assert!(invalid > 0, "{valid} valid and {invalid} invalid mutants");
     assert_no_faults(&faults);
 }

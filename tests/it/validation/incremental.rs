@@ -183,7 +183,6 @@ fn play(sequence: &Sequence, texts: &[String]) -> Result<u64, TestCaseError> {
     Ok(session.edits)
 }
 
-
 #[test]
 fn any_edits_leave_what_a_fresh_load_gives() {
     let wanted = number_from("SPVASM_EDITS", DEFAULT_EDITS);

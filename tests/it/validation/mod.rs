@@ -82,7 +82,11 @@ fn modules_in(folder: &str) -> Vec<ModuleText> {
         let document = Document::new(&std::fs::read_to_string(&path).unwrap(), Settings::default());
         for range in document.modules().map(|module| module.range()) {
             let first_line = document.position(range.start(), Encoding::Utf8).line;
-            modules.push(ModuleText { path: path.clone(), first_line, text: document.slice(range) });
+            modules.push(ModuleText {
+                path: path.clone(),
+                first_line,
+                text: document.slice(range),
+            });
         }
     }
     assert!(!modules.is_empty());

@@ -30,7 +30,8 @@ impl Watched {
         Watched { document, ran }
     }
 
-    /// Replaces the first `old` after `from`, and gives the number of findings and the names of the queries that ran.
+    /// Replaces the first `old` after `from`, and gives the number of findings and the names of the
+    /// queries that ran.
     fn edit(&mut self, from: f64, old: &str, new: &str) -> (usize, Vec<String>) {
         let text = self.document.text();
         let start = (text.len() as f64 * from) as usize;
@@ -88,7 +89,8 @@ fn a_changed_type_rechecks_its_users_and_a_comment_nothing() {
     let mut watched = Watched::new(Shape::Functions);
     assert_eq!(watched.edit(0.5, "\n", " ; a remark\n"), (0, Vec::new()));
     let (findings, ran) = watched.edit(0.0, "OpTypeInt 32 0", "OpTypeFloat 32");
-    assert!(findings > 1_000 && count(&ran, "chunk_findings") > 25);
+    assert!(findings > 1_000);
+    assert!(count(&ran, "chunk_findings") > 25);
 }
 
 #[test]
@@ -98,7 +100,8 @@ fn only_an_edit_that_moves_a_pointer_follows_variable_pointers_again() {
         .replace("OpStore %p0 %v0", "%either = OpSelect %ptr %yes %p0 %p0");
     let mut watched = Watched::of(&format!("OpCapability VariablePointers\n{text}"));
     let (findings, ran) = watched.edit(0.5, "%one\n", "%half\n");
-    assert_eq!((findings, count(&ran, "pointer_flow")), (1, 0));
+    assert_eq!(findings, 1);
+    assert_eq!(count(&ran, "pointer_flow"), 0);
     let (_, ran) = watched.edit(0.5, "OpAccessChain", "OpPtrAccessChain");
     assert_eq!(count(&ran, "pointer_flow"), 1);
     assert!((1..=4).contains(&count(&ran, "pointer_moves")), "{ran:?}");

@@ -11,20 +11,24 @@ use super::shader;
 #[test]
 fn a_device_that_agrees_is_said_to() {
     let done = shader(8, "", "b.v[i] = subgroupAdd(i);").command("run", &["--compare"]);
-    assert!(done.status == 0 && done.err.contains("give the same results"), "{}", done.err);
+    assert_eq!(done.status, 0, "{}", done.err);
+    assert!(done.err.contains("give the same results"), "{}", done.err);
 }
 
 #[test]
 fn errors_that_vulkan_allows_do_not_add_up_to_a_mismatch() {
-    let body = "float x = float(i) / 64.0; for (int k = 0; k < 20; k++) x = sin(x * 3.0); b.v[i] = floatBitsToUint(x);";
+    let body = "float x = float(i) / 64.0; for (int k = 0; k < 20; k++) x = sin(x * 3.0); b.v[i] = \
+        floatBitsToUint(x);";
     let done = shader(64, "", body).command("run", &["--compare"]);
-    assert!(done.status == 0 && done.err.contains("within Vulkan's precision"), "{}", done.err);
+    assert_eq!(done.status, 0, "{}", done.err);
+    assert!(done.err.contains("within Vulkan's precision"), "{}", done.err);
 }
 
 #[test]
 fn a_fault_of_the_shader_is_not_blamed_on_the_device() {
     let done = shader(1, "", "b.v[0] = 1u << (b.v[1] + 33);").command("run", &["--compare"]);
-    assert!(done.status == 1 && done.err.contains("undefined-result"), "{}", done.err);
+    assert_eq!(done.status, 1, "{}", done.err);
+    assert!(done.err.contains("undefined-result"), "{}", done.err);
     assert!(!done.err.contains("device-mismatch"), "{}", done.err);
 }
 
@@ -65,7 +69,8 @@ fn the_first_value_beyond_the_precision_is_named() {
     assert_eq!(departure(near, near + near), None);
     assert_eq!(
         departure(0.25, 0.5).unwrap(),
-        "in invocation 0,0,0, `OpFDiv` of 1.0 and 3.0 is 0.25 on the device, but 0.33333334 on the simulator"
+        "in invocation 0,0,0, `OpFDiv` of 1.0 and 3.0 is 0.25 on the device, but 0.33333334 on the \
+         simulator"
     );
     assert!(departure(near, 0.75).unwrap().contains("`OpFAdd`"));
 }

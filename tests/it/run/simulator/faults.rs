@@ -29,7 +29,8 @@ fn a_fault_names_its_invocation_its_values_and_the_other_party() {
     let rows = [
         (
             "data-race",
-            "invocation 0,0,0 reads `%tile[1]`, which invocation 1,0,0 writes with no barrier between them",
+            "invocation 0,0,0 reads `%tile[1]`, which invocation 1,0,0 writes with no barrier \
+             between them",
         ),
         ("out-of-bounds", "invocation 3,0,0 writes element 3 of `%out`, which has 3 elements"),
         (
@@ -38,11 +39,13 @@ fn a_fault_names_its_invocation_its_values_and_the_other_party() {
         ),
         (
             "uninitialized",
-            "invocation 0,0,0 writes an undefined value to `%out[0]`: it comes from `%sum`, which nothing has written",
+            "invocation 0,0,0 writes an undefined value to `%out[0]`: it comes from `%sum`, which \
+             nothing has written",
         ),
         (
             "divergent-barrier",
-            "invocation 0,0,0 waits at this `OpControlBarrier` for invocation 1,0,0, which has gone another way",
+            "invocation 0,0,0 waits at this `OpControlBarrier` for invocation 1,0,0, which has \
+             gone another way",
         ),
     ];
     for (name, message) in rows {
@@ -56,10 +59,9 @@ fn a_faulty_run_still_reports_and_counts() {
     let case = shader(8, "", "b.v[60 + i] = i + 1;");
     let run = case.simulate(&["--save", "%b=b.bin"]);
     let fault = &run.report["faults"][0];
-    assert_eq!(
-        (run.status, &fault["invocation"], &fault["count"]),
-        (1, &json!([4, 0, 0]), &json!(4))
-    );
+    assert_eq!(run.status, 1);
+    assert_eq!(&fault["invocation"], &json!([4, 0, 0]));
+    assert_eq!(&fault["count"], &json!(4));
     assert_eq!(fault["related"].as_array().unwrap().len(), 2);
     assert_eq!(case.read("b.bin")[252..], [4, 0, 0, 0]);
 }
@@ -73,7 +75,8 @@ fn a_comment_allows_a_fault() {
 fn a_test_with_a_fault_fails_though_its_values_are_right() {
     let case = shader(8, ";! expect %b[63] = 3", "b.v[60 + i] = i;");
     let done = case.command("test", &["--device", "sim"]);
-    assert!(done.status == 1 && done.out.contains("out-of-bounds"), "{}", done.out);
+    assert_eq!(done.status, 1, "{}", done.out);
+    assert!(done.out.contains("out-of-bounds"), "{}", done.out);
 }
 
 #[test]
@@ -84,9 +87,8 @@ fn without_a_device_the_simulator_runs_and_says_so() {
     command.env("VK_DRIVER_FILES", case.path("none.json"));
     let done = finish(command.arg("run").arg(case.path("case.spvasm")).args(["--trace", "0"]));
     assert_eq!(done.status, 0, "{}", done.err);
-    assert!(
-        done.out.contains("main ran on the simulator") && done.out.contains("1 expectation met")
-    );
+    assert!(done.out.contains("main ran on the simulator"));
+    assert!(done.out.contains("1 expectation met"));
     assert!(done.err.contains("there is no Vulkan device"), "{}", done.err);
 }
 

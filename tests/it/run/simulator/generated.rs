@@ -79,12 +79,23 @@ fn statement() -> impl Strategy<Value = String> {
     let simple =
         assignment(&["V = A;", "V += A;", "own[A % 5u] = B;", "atomicAdd(target.total, A);"]);
     simple.prop_recursive(3, 10, 2, |inner| {
-        (0..4, expression(), expression(), inner.clone(), inner).prop_map(|(kind, a, b, one, other)| match kind {
-            0 => format!("if ({a} < {b}) {{ {one} }} else {{ {other} }}"),
-            1 => format!("for (uint k = 0; k < ({a} & 3u); k++) {{ {one} if (({b} & 3u) == 0u) break; {other} }}"),
-            2 => format!("for (uint k = 0; k < 3u; k++) {{ if (({a} & 1u) == 0u) continue; {one} }} {other}"),
-            _ => format!("switch ({a} & 3u) {{ case 0u: {{ {one} }} case 1u: {{ {other} }} break; default: x++; }}"),
-        })
+        (0..4, expression(), expression(), inner.clone(), inner).prop_map(
+            |(kind, a, b, one, other)| match kind {
+                0 => format!("if ({a} < {b}) {{ {one} }} else {{ {other} }}"),
+                1 => format!(
+                    "for (uint k = 0; k < ({a} & 3u); k++) {{ {one} if (({b} & 3u) == 0u) \
+                break; {other} }}"
+                ),
+                2 => format!(
+                    "for (uint k = 0; k < 3u; k++) {{ if (({a} & 1u) == 0u) continue; {one} \
+                }} {other}"
+                ),
+                _ => format!(
+                    "switch ({a} & 3u) {{ case 0u: {{ {one} }} case 1u: {{ {other} }} break; \
+                default: x++; }}"
+                ),
+            },
+        )
     })
 }
 

@@ -34,7 +34,8 @@ impl Simulated {
     /// Asserts that it has no fault and no warning, and meets its expectations.
     #[track_caller]
     fn assert_clean(&self) {
-        assert!(self.status == 0 && self.codes().is_empty(), "{:#}", self.report);
+        assert_eq!(self.status, 0, "{:#}", self.report);
+        assert!(self.codes().is_empty(), "{:#}", self.report);
     }
 }
 

@@ -10,7 +10,8 @@ fn first_buffer(report: &Value) -> Vec<u64> {
     values.iter().map(|value| value.as_u64().unwrap()).collect()
 }
 
-/// What a lane computes from the active lanes of its subgroup, its own place, and the subgroup's size.
+/// What a lane computes from the active lanes of its subgroup, its own place, and the subgroup's
+/// size.
 type Expected = fn(&[u64], u64, u64) -> u64;
 
 #[test]

@@ -68,11 +68,13 @@ fn workgroups_are_ordered_by_a_release_and_an_acquire_that_reach_each_other() {
 
 #[test]
 fn the_vulkan_memory_model_orders_no_private_access() {
-    let barrier = "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);";
+    let barrier = "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer, \
+        gl_SemanticsAcquireRelease);";
     let body = format!("p.v[i] = i; {barrier} b.v[i] = p.v[i ^ 1];");
     for (qualifier, codes) in [("", RACE), ("nonprivate", RACE), ("workgroupcoherent", CLEAN)] {
         let head = format!(
-            ";! %p = fill(0, 2)\n#pragma use_vulkan_memory_model\nlayout(binding = 1) {qualifier} buffer P {{ uint v[]; }} p;"
+            ";! %p = fill(0, 2)\n#pragma use_vulkan_memory_model\nlayout(binding = 1) {qualifier} \
+             buffer P {{ uint v[]; }} p;"
         );
         assert_eq!(shader(2, &head, &body).simulate(&[]).codes(), codes, "{qualifier}");
     }

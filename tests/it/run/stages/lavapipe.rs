@@ -200,7 +200,8 @@ fn gathers() {
         "textureGather(plane, at.xy)",
         "textureGather(planes, at.xyz * vec3(1, 1, 3), 3)",
         "textureGatherOffset(plane, at.xy, ivec2(gl_FragCoord.xy) - 5, 1)",
-        "textureGatherOffsets(plane, at.xy, ivec2[](ivec2(0), ivec2(2, 1), ivec2(-1, 3), ivec2(1)), 2)",
+        "textureGatherOffsets(plane, at.xy, ivec2[](ivec2(0), ivec2(2, 1), ivec2(-1, 3), \
+         ivec2(1)), 2)",
         "textureGather(cube, vec3(at.x * 1.1 - 0.55, at.y / 2 - 0.25, 1))",
         "textureGather(cubes, vec4(at.y / 2 - 0.25, -1, at.x * 1.1 - 0.55, 1), 1)",
     ];

@@ -27,9 +27,12 @@ fn shader(comments: &str) -> Case {
 fn the_outputs_are_one_table() {
     let out = shader(INPUTS).run(&[]);
     let rows: Vec<_> = out.lines().take(3).collect();
-    assert!(rows[0].contains("vertex") && rows[0].contains("out:Position"), "{out}");
-    assert!(rows[0].contains("%index") && !rows[0].contains("out:PointSize"), "{out}");
-    assert!(rows[2].contains("[-4.0, 3.0, 0.0, 1.0]") && rows[2].contains("[1.0, 3.0]"), "{out}");
+    assert!(rows[0].contains("vertex"), "{out}");
+    assert!(rows[0].contains("out:Position"), "{out}");
+    assert!(rows[0].contains("%index"), "{out}");
+    assert!(!rows[0].contains("out:PointSize"), "{out}");
+    assert!(rows[2].contains("[-4.0, 3.0, 0.0, 1.0]"), "{out}");
+    assert!(rows[2].contains("[1.0, 3.0]"), "{out}");
 }
 
 #[test]
