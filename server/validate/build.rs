@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         writeln!(constants, "#[doc = \"`{name}`\"] pub const {constant}: Code = Code({name:?});")?;
         writeln!(
             pages,
-            "({constant}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/pages/{name}.md\"))),"
+            "({constant}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \
+             \"/pages/{name}.md\"))),"
         )?;
     }
     let mut code = constants;

@@ -1,6 +1,8 @@
-//! Compares a keystroke in a module inside a C++ file of 20,000 lines with the same keystroke in the module alone.
+//! Compares a keystroke in a module inside a C++ file of 20,000 lines with the same keystroke in
+//! the module alone.
 //!
-//! It counts the processor time of the server's threads, from Linux's `/proc`, so a busy machine changes little.
+//! It counts the processor time of the server's threads, from Linux's `/proc`, so a busy machine
+//! changes little.
 
 use serde_json::{Value, json};
 use spvasm_tests::client::{Client, position};
@@ -67,7 +69,8 @@ impl Editor {
         self.client.diagnostics();
     }
 
-    /// The server's milliseconds for a keystroke and its diagnostics, on average over typing a line and deleting it.
+    /// The server's milliseconds for a keystroke and its diagnostics, on average over typing a line
+    /// and deleting it.
     fn round(&mut self) -> f64 {
         let start = self.server_nanoseconds();
         for column in 0..TYPED.len() {

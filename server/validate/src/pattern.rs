@@ -81,10 +81,15 @@ pub(crate) struct Numeric {
     pub width: Amount,
     /// A scalar has 1. `Like` a cooperative matrix asks for a cooperative matrix.
     pub lanes: Amount,
+    /// The type whose scalar it must be made of.
     pub component: Option<Ref>,
+    /// Whether a scalar matches.
     pub scalar: bool,
+    /// Whether a vector matches.
     pub vector: bool,
+    /// Whether a cooperative matrix matches.
     pub cooperative: bool,
+    /// Whether lanes that specialization decides match any number.
     pub specialized: bool,
 }
 
@@ -209,43 +214,72 @@ pub(crate) const fn custom(phrase: &'static str, test: fn(Ty<'_>) -> bool) -> Pa
     of(Shape::Custom(phrase, test))
 }
 
-macro_rules! narrowing {
-    ($($(#[$doc:meta])* $name:ident($($parameter:ident: $type:ty)?) => $($field:ident: $value:expr),+;)*) => {$(
-        $(#[$doc])*
-        pub const fn $name(self, $($parameter: $type)?) -> Pattern {
-            let Shape::Numeric(numeric) = self.shape else { panic!("only a pattern of scalars has widths and lanes") };
-            Pattern { shape: Shape::Numeric(Numeric { $($field: $value,)+ ..numeric }), ..self }
-        }
-    )*};
-}
-
+/// These narrow or widen a pattern of scalars. They panic on any other pattern.
 impl Pattern {
-    narrowing! {
-        /// Of one of these widths.
-        bits(widths: &'static [u32]) => width: Amount::In(widths);
-        /// As wide as another type's scalar.
-        width_of(other: Ref) => width: Amount::Like(other);
-        /// Made of exactly another type's scalar.
-        component_of(other: Ref) => component: Some(other);
-        /// A scalar or a vector.
-        or_vector() => vector: true;
-        /// A vector only.
-        vector() => vector: true, scalar: false;
-        /// A cooperative matrix too.
-        or_cooperative() => cooperative: true;
-        /// Any number of lanes agrees with one that specialization decides.
-        or_specialized() => specialized: true;
-        /// With one of these numbers of components; 1 stands for a scalar.
-        lanes(counts: &'static [u32]) => lanes: Amount::In(counts), vector: true;
-        /// With as many components as another type.
-        lanes_of(other: Ref) => lanes: Amount::Like(other), vector: true, cooperative: true;
+    const fn numeric(self) -> Numeric {
+        match self.shape {
+            Shape::Numeric(numeric) => numeric,
+            _ => panic!("only a pattern of scalars has widths and lanes"),
+        }
+    }
+
+    const fn with(self, numeric: Numeric) -> Pattern {
+        Pattern { shape: Shape::Numeric(numeric), ..self }
+    }
+
+    /// Of one of these widths.
+    pub const fn bits(self, widths: &'static [u32]) -> Pattern {
+        self.with(Numeric { width: Amount::In(widths), ..self.numeric() })
+    }
+
+    /// As wide as another type's scalar.
+    pub const fn width_of(self, other: Ref) -> Pattern {
+        self.with(Numeric { width: Amount::Like(other), ..self.numeric() })
+    }
+
+    /// Made of exactly another type's scalar.
+    pub const fn component_of(self, other: Ref) -> Pattern {
+        self.with(Numeric { component: Some(other), ..self.numeric() })
+    }
+
+    /// A scalar or a vector.
+    pub const fn or_vector(self) -> Pattern {
+        self.with(Numeric { vector: true, ..self.numeric() })
+    }
+
+    /// A vector only.
+    pub const fn vector(self) -> Pattern {
+        self.with(Numeric { vector: true, scalar: false, ..self.numeric() })
+    }
+
+    /// A cooperative matrix too.
+    pub const fn or_cooperative(self) -> Pattern {
+        self.with(Numeric { cooperative: true, ..self.numeric() })
+    }
+
+    /// Any number of lanes agrees with one that specialization decides.
+    pub const fn or_specialized(self) -> Pattern {
+        self.with(Numeric { specialized: true, ..self.numeric() })
+    }
+
+    /// With one of these numbers of components; 1 stands for a scalar.
+    pub const fn lanes(self, counts: &'static [u32]) -> Pattern {
+        self.with(Numeric { lanes: Amount::In(counts), vector: true, ..self.numeric() })
+    }
+
+    /// With as many components as another type.
+    pub const fn lanes_of(self, other: Ref) -> Pattern {
+        let lanes = Amount::Like(other);
+        self.with(Numeric { lanes, vector: true, cooperative: true, ..self.numeric() })
     }
 
     /// With the width and the lanes of another type.
     pub const fn like(self, other: Ref) -> Pattern {
         self.width_of(other).lanes_of(other)
     }
+}
 
+impl Pattern {
     /// From a constant instruction.
     pub const fn constant(self) -> Pattern {
         Pattern { constant: true, ..self }

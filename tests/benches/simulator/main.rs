@@ -1,7 +1,7 @@
 //! Times the simulator beside Oclgrind and lavapipe, in one run, and prints Markdown tables.
 //!
-//! docs/simulator.md has the command. It needs `glslang`, `spirv-dis`, `oclgrind-kernel` and GNU `time`
-//! on `PATH`. Arguments choose the algorithms, `growth` or `frame`.
+//! docs/simulator.md has the command. It needs `glslang`, `spirv-dis`, `oclgrind-kernel` and GNU
+//! `time` on `PATH`. Arguments choose the algorithms, `growth` or `frame`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -98,7 +98,8 @@ fn on_device(folder: &Path, algorithm: Algorithm, device: &str) -> Measured {
     let [across, down] = algorithm.groups;
     let [x, y] = algorithm.lengths;
     let flags = format!(
-        "--device {device} --groups {across},{down} --input 0:0=range(0,{x}) --input 0:1=fill(0,{y})"
+        "--device {device} --groups {across},{down} --input 0:0=range(0,{x}) --input \
+         0:1=fill(0,{y})"
     );
     run(folder, &format!("{}.comp", algorithm.name), &[], &flags)
 }
@@ -129,7 +130,8 @@ fn main() {
     let folder = folder.path();
 
     println!(
-        "| Algorithm | Simulator | Oclgrind | Oclgrind / simulator | lavapipe | Simulator / lavapipe |"
+        "| Algorithm | Simulator | Oclgrind | Oclgrind / simulator | lavapipe | Simulator / \
+         lavapipe |"
     );
     println!("|---|---|---|---|---|---|");
     for algorithm in ALGORITHMS.into_iter().filter(|it| is_chosen(it.name)) {
@@ -146,7 +148,8 @@ fn main() {
 
     if is_chosen("growth") {
         println!(
-            "\n| saxpy over | Buffers | Time | Peak memory | Memory / buffers |\n|---|---|---|---|---|"
+            "\n| saxpy over | Buffers | Time | Peak memory | Memory / buffers |\n\
+             |---|---|---|---|---|"
         );
         for algorithm in [saxpy(4096), saxpy(40_960)] {
             let [elements, _] = algorithm.lengths;

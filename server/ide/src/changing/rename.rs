@@ -53,8 +53,16 @@ mod tests {
 
     #[test]
     fn it_reaches_remarks_and_broken_instructions_but_not_strings_or_prose() {
-        let before = ";! expect %a[0] = %ab @\"%a\"\n; %a\nOpName %a \"%a\"\nOpCapability %a\n%a$0 = OpTypeVoid\n";
-        let after = ";! expect %z[0] = %ab @\"%a\"\n; %a\nOpName %z \"%a\"\nOpCapability %z\n%z = OpTypeVoid\n";
+        let before = ";! expect %a[0] = %ab @\"%a\"\n\
+            ; %a\n\
+            OpName %a \"%a\"\n\
+            OpCapability %a\n\
+            %a$0 = OpTypeVoid\n";
+        let after = ";! expect %z[0] = %ab @\"%a\"\n\
+            ; %a\n\
+            OpName %z \"%a\"\n\
+            OpCapability %z\n\
+            %z = OpTypeVoid\n";
         assert_eq!(renamed(before, "%z").unwrap(), after);
         assert_eq!(
             renamed(";! %$0a = 1\n%a = OpTypeVoid", "z").unwrap(),
@@ -98,17 +106,27 @@ mod tests {
         assert_eq!(document.slice(prepare_rename(&document, offset).unwrap()), "name");
     }
 
+    /// Which id to rename, and its new name.
+    fn any_renaming() -> impl Strategy<Value = (prop::sample::Index, String)> {
+        (any::<prop::sample::Index>(), "[a-z0-9_]{1,3}|[a-zA-Z_]{4,24}|uint|main")
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 48, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 48,
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
 
         #[test]
-        fn it_keeps_the_assembled_words(steps in prop::collection::vec((any::<prop::sample::Index>(), "[a-z0-9_]{1,3}|[a-zA-Z_]{4,24}|uint|main"), 1..4)) {
+        fn it_keeps_the_assembled_words(steps in prop::collection::vec(any_renaming(), 1..4)) {
             let mut text = EXAMPLE.to_owned();
             for (pick, name) in steps {
                 let ids: Vec<_> = lex(&text).filter(|token| token.kind == SyntaxKind::Id).collect();
                 let token = pick.get(&ids);
-                let document = load(&text).0;
-                let collides = token.text[1..] != name && ids.iter().any(|other| other.text[1..] == name);
+                let (document, _cursor) = load(&text);
+                let is_taken = ids.iter().any(|other| other.text[1..] == name);
+                let collides = is_taken && token.text[1..] != name;
                 let edits = rename(&document, token.offset.into(), &name);
                 prop_assert_eq!(edits.is_err(), collides);
                 text = apply_edits(&text, &edits.unwrap_or_default());

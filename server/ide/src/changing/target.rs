@@ -115,6 +115,7 @@ fn the_checker_acts_on_the_target_that_the_run_parser_reads() {
         let is_read = statements.iter().any(|it| matches!(it.directive, Directive::Target(_)));
         let is_vulkan =
             crate::testing::Fixture::new(&text).piece_at(0.into()).module().target().is_vulkan();
-        assert_eq!((is_read, is_vulkan), (counts, counts), "{written}");
+        assert_eq!(is_read, counts, "{written}");
+        assert_eq!(is_vulkan, counts, "{written}");
     }
 }

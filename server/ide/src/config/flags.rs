@@ -1,4 +1,5 @@
-//! The validator's switches, under the names that `spirv-val`, `spvasm check` and `spvasm.toml` share.
+//! The validator's switches, under the names that `spirv-val`, `spvasm check` and `spvasm.toml`
+//! share.
 
 use std::num::NonZeroU32;
 
@@ -50,37 +51,131 @@ fn parse_layout(text: &str) -> Option<DescriptorLayout> {
     Some(DescriptorLayout { size: size.get(), align: align.get() })
 }
 
-macro_rules! flags {
-    ($($name:literal $slot:ident($($field:ident).+) $help:literal,)*) => {
-        &[$(Flag { name: $name, slot: Slot::$slot(|options| &mut options.$($field).+), help: $help }),*]
-    };
-}
-
 /// Every switch.
-pub static FLAGS: &[Flag] = flags! {
-    "allow-unknown" Switch(allow_unknown) "Only warn of instructions and enumerants that the grammar lacks",
-    "relax-logical-pointer" Switch(relax_logical_pointer) "Let logical pointers be held in variables and returned",
-    "relax-block-layout" Switch(relax_block_layout) "Use relaxed block layout, as Vulkan 1.1 and later do",
-    "uniform-buffer-standard-layout" Switch(uniform_buffer_standard_layout) "Lay uniform buffers out like storage buffers",
-    "scalar-block-layout" Switch(scalar_block_layout) "Use scalar layout for buffers and push constants",
-    "workgroup-scalar-block-layout" Switch(workgroup_scalar_block_layout) "Use scalar layout for Workgroup blocks",
-    "skip-block-layout" Switch(skip_block_layout) "Do not check the layout of blocks",
-    "relax-struct-store" Switch(relax_struct_store) "Let a struct be stored as another with the same members and layout",
-    "allow-localsizeid" Switch(allow_localsizeid) "Allow LocalSizeId in any environment",
-    "allow-offset-texture-operand" Switch(allow_offset_texture_operand) "Allow the Offset image operand in any environment",
-    "allow-vulkan-32-bit-bitwise" Switch(allow_vulkan_32_bit_bitwise) "Allow bit instructions on widths other than 32 in Vulkan",
-    "before-hlsl-legalization" Switch(before_hlsl_legalization) "Allow what an HLSL compiler leaves for legalization to mend",
-    "max-struct-members" Limit(limits.struct_members) "The most members of a struct",
-    "max-struct-depth" Limit(limits.struct_depth) "The deepest nesting of structs",
-    "max-local-variables" Limit(limits.local_variables) "The most variables in functions",
-    "max-global-variables" Limit(limits.global_variables) "The most variables outside functions",
-    "max-switch-branches" Limit(limits.switch_branches) "The most cases of a switch",
-    "max-function-args" Limit(limits.function_args) "The most parameters of a function",
-    "max-control-flow-nesting-depth" Limit(limits.control_flow_nesting_depth) "The deepest nesting of control flow",
-    "max-access-chain-indexes" Limit(limits.access_chain_indexes) "The most indexes of an access chain",
-    "max-id-bound" Limit(limits.id_bound) "The greatest id bound",
-    "buffer-descriptor-layout" Layout(buffer_descriptor_layout) "The layout of buffer and acceleration structure descriptors in a heap",
-    "image-descriptor-layout" Layout(image_descriptor_layout) "The layout of image descriptors in a heap",
-    "sampler-descriptor-layout" Layout(sampler_descriptor_layout) "The layout of sampler descriptors in a heap",
-    "tensor-descriptor-layout" Layout(tensor_descriptor_layout) "The layout of tensor descriptors in a heap",
-};
+pub static FLAGS: &[Flag] = &[
+    Flag {
+        name: "allow-unknown",
+        slot: Slot::Switch(|options| &mut options.allow_unknown),
+        help: "Only warn of instructions and enumerants that the grammar lacks",
+    },
+    Flag {
+        name: "relax-logical-pointer",
+        slot: Slot::Switch(|options| &mut options.relax_logical_pointer),
+        help: "Let logical pointers be held in variables and returned",
+    },
+    Flag {
+        name: "relax-block-layout",
+        slot: Slot::Switch(|options| &mut options.relax_block_layout),
+        help: "Use relaxed block layout, as Vulkan 1.1 and later do",
+    },
+    Flag {
+        name: "uniform-buffer-standard-layout",
+        slot: Slot::Switch(|options| &mut options.uniform_buffer_standard_layout),
+        help: "Lay uniform buffers out like storage buffers",
+    },
+    Flag {
+        name: "scalar-block-layout",
+        slot: Slot::Switch(|options| &mut options.scalar_block_layout),
+        help: "Use scalar layout for buffers and push constants",
+    },
+    Flag {
+        name: "workgroup-scalar-block-layout",
+        slot: Slot::Switch(|options| &mut options.workgroup_scalar_block_layout),
+        help: "Use scalar layout for Workgroup blocks",
+    },
+    Flag {
+        name: "skip-block-layout",
+        slot: Slot::Switch(|options| &mut options.skip_block_layout),
+        help: "Do not check the layout of blocks",
+    },
+    Flag {
+        name: "relax-struct-store",
+        slot: Slot::Switch(|options| &mut options.relax_struct_store),
+        help: "Let a struct be stored as another with the same members and layout",
+    },
+    Flag {
+        name: "allow-localsizeid",
+        slot: Slot::Switch(|options| &mut options.allow_localsizeid),
+        help: "Allow LocalSizeId in any environment",
+    },
+    Flag {
+        name: "allow-offset-texture-operand",
+        slot: Slot::Switch(|options| &mut options.allow_offset_texture_operand),
+        help: "Allow the Offset image operand in any environment",
+    },
+    Flag {
+        name: "allow-vulkan-32-bit-bitwise",
+        slot: Slot::Switch(|options| &mut options.allow_vulkan_32_bit_bitwise),
+        help: "Allow bit instructions on widths other than 32 in Vulkan",
+    },
+    Flag {
+        name: "before-hlsl-legalization",
+        slot: Slot::Switch(|options| &mut options.before_hlsl_legalization),
+        help: "Allow what an HLSL compiler leaves for legalization to mend",
+    },
+    Flag {
+        name: "max-struct-members",
+        slot: Slot::Limit(|options| &mut options.limits.struct_members),
+        help: "The most members of a struct",
+    },
+    Flag {
+        name: "max-struct-depth",
+        slot: Slot::Limit(|options| &mut options.limits.struct_depth),
+        help: "The deepest nesting of structs",
+    },
+    Flag {
+        name: "max-local-variables",
+        slot: Slot::Limit(|options| &mut options.limits.local_variables),
+        help: "The most variables in functions",
+    },
+    Flag {
+        name: "max-global-variables",
+        slot: Slot::Limit(|options| &mut options.limits.global_variables),
+        help: "The most variables outside functions",
+    },
+    Flag {
+        name: "max-switch-branches",
+        slot: Slot::Limit(|options| &mut options.limits.switch_branches),
+        help: "The most cases of a switch",
+    },
+    Flag {
+        name: "max-function-args",
+        slot: Slot::Limit(|options| &mut options.limits.function_args),
+        help: "The most parameters of a function",
+    },
+    Flag {
+        name: "max-control-flow-nesting-depth",
+        slot: Slot::Limit(|options| &mut options.limits.control_flow_nesting_depth),
+        help: "The deepest nesting of control flow",
+    },
+    Flag {
+        name: "max-access-chain-indexes",
+        slot: Slot::Limit(|options| &mut options.limits.access_chain_indexes),
+        help: "The most indexes of an access chain",
+    },
+    Flag {
+        name: "max-id-bound",
+        slot: Slot::Limit(|options| &mut options.limits.id_bound),
+        help: "The greatest id bound",
+    },
+    Flag {
+        name: "buffer-descriptor-layout",
+        slot: Slot::Layout(|options| &mut options.buffer_descriptor_layout),
+        help: "The layout of buffer and acceleration structure descriptors in a heap",
+    },
+    Flag {
+        name: "image-descriptor-layout",
+        slot: Slot::Layout(|options| &mut options.image_descriptor_layout),
+        help: "The layout of image descriptors in a heap",
+    },
+    Flag {
+        name: "sampler-descriptor-layout",
+        slot: Slot::Layout(|options| &mut options.sampler_descriptor_layout),
+        help: "The layout of sampler descriptors in a heap",
+    },
+    Flag {
+        name: "tensor-descriptor-layout",
+        slot: Slot::Layout(|options| &mut options.tensor_descriptor_layout),
+        help: "The layout of tensor descriptors in a heap",
+    },
+];

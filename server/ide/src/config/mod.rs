@@ -1,4 +1,5 @@
-//! `spvasm.toml`: the settings for the files in its folder and below. The command line and the server share this.
+//! `spvasm.toml`: the settings for the files in its folder and below. The command line and the
+//! server share this.
 
 mod flags;
 mod levels;
@@ -138,7 +139,8 @@ impl<'a> GrammarName<'a> {
     }
 }
 
-/// `grammar` with the file that `name` gives from `folder`. `SET=FILE` reads it as the extended instruction set `SET`.
+/// `grammar` with the file that `name` gives from `folder`. `SET=FILE` reads it as the extended
+/// instruction set `SET`.
 pub fn add_grammar(
     grammar: &'static Grammar,
     folder: &Path,
@@ -159,9 +161,11 @@ pub struct Configs {
 }
 
 impl Configs {
-    /// `defaults`, changed by what the nearest `spvasm.toml` says of a file. The file need not exist.
+    /// `defaults`, changed by what the nearest `spvasm.toml` says of a file. The file need not
+    /// exist.
     ///
-    /// An editor's own target belongs in `defaults.configured`, where the configuration outranks it.
+    /// An editor's own target belongs in `defaults.configured`, where the configuration outranks
+    /// it.
     pub fn settings(&self, file: &Path, defaults: Settings) -> Result<Settings, ConfigError> {
         let file = absolute(file);
         match self.nearest(&file) {
@@ -177,7 +181,8 @@ impl Configs {
         Ok(config.parsed.include.is_match(config.relative(&file)))
     }
 
-    /// Whether the nearest `spvasm.toml` says that the assembly inside a host file is invalid on purpose.
+    /// Whether the nearest `spvasm.toml` says that the assembly inside a host file is invalid on
+    /// purpose.
     pub fn is_invalid_on_purpose(&self, file: &Path) -> bool {
         let file = absolute(file);
         let Some(Ok(config)) = self.nearest(&file) else { return false };
@@ -246,9 +251,16 @@ mod tests {
 
     #[test]
     fn later_tables_outrank_earlier_ones() {
-        let config = "\u{feff}target = 'vulkan1.2'\r\nscalar-block-layout = true\nmax-id-bound = 0x1_0\n\
-                      [[files]]\nglob = ['cl', '*.spvasm64']\ntarget = 'opencl2.2'\nscalar-block-layout = false\n\
-                      [[files]]\nglob = 'cl/*.spvasm'\ngrammar = 'Vendor.Spin=spin.json'";
+        let config = "\u{feff}target = 'vulkan1.2'\r\n\
+            scalar-block-layout = true\n\
+            max-id-bound = 0x1_0\n\
+            [[files]]\n\
+            glob = ['cl', '*.spvasm64']\n\
+            target = 'opencl2.2'\n\
+            scalar-block-layout = false\n\
+            [[files]]\n\
+            glob = 'cl/*.spvasm'\n\
+            grammar = 'Vendor.Spin=spin.json'";
         let facts = |file| {
             let Settings { configured, options, grammar, .. } = settings(config, file).unwrap();
             assert_eq!(options.limits.id_bound, 16);

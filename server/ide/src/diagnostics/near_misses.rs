@@ -81,7 +81,8 @@ fn slips(db: &dyn Db, chunk: Chunk) -> Slips {
 
 /// Whether the chunks with errors in their text show a near miss.
 ///
-/// It asks the chunks and not only `items`, so that the limit on findings does not change the answer.
+/// It asks the chunks and not only `items`, so that the limit on findings does not change the
+/// answer.
 fn is_likely(snapshot: &Snapshot, items: &[Diagnostic]) -> bool {
     // A number is checked against its type by the validator, and is no error of its chunk.
     let bad_literals = items.iter().filter(|item| item.code == code::LITERAL);
@@ -123,9 +124,15 @@ mod tests {
 
     use crate::diagnostics::{Diagnostic, diagnostics};
 
-    const CLEAN: &str = "; A note.\nOpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n\
-        OpName %the_int \"int\"\n%the_int = OpTypeInt 32 0 ; OpTypeFloat won't do\n%a = OpConstant %the_int 1\n\
-        %b = OpConstant %the_int 2\n%c = OpConstant %the_int 3\n";
+    const CLEAN: &str = "; A note.\n\
+        OpCapability Shader\n\
+        OpCapability Linkage\n\
+        OpMemoryModel Logical GLSL450\n\
+        OpName %the_int \"int\"\n\
+        %the_int = OpTypeInt 32 0 ; OpTypeFloat won't do\n\
+        %a = OpConstant %the_int 1\n\
+        %b = OpConstant %the_int 2\n\
+        %c = OpConstant %the_int 3\n";
 
     fn found(text: &str) -> Vec<Diagnostic> {
         diagnostics(&Document::new(text, Settings::default()), 100, 0.into()).items

@@ -1,7 +1,7 @@
 //! The diagnostics of a piece: only those that no content of its holes could mend.
 //!
-//! A piece has unknown text before and after it too. That text may define any id, declare any capability, and begin
-//! or end the instruction next to it.
+//! A piece has unknown text before and after it too. That text may define any id, declare any
+//! capability, and begin or end the instruction next to it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_grammar::Quantifier;
@@ -35,7 +35,12 @@ const MISMATCHES: &[Code] = &[
 struct Written<'a> {
     inst: &'a Inst,
     module: ModuleId,
-    tokens: Vec<(SyntaxKind, TextRange)>,
+    tokens: Vec<WrittenToken>,
+}
+
+struct WrittenToken {
+    kind: SyntaxKind,
+    range: TextRange,
 }
 
 /// How far an instruction is out of the holes' reach.
@@ -56,7 +61,10 @@ fn written(snapshot: &Snapshot) -> Vec<Written<'_>> {
     let mut all = Vec::new();
     for piece in snapshot.pieces(TextRange::up_to(snapshot.len())) {
         piece.each_instruction(|inst, tokens: &[Token<'_>]| {
-            let tokens = tokens.iter().map(|token| (token.kind, token.range())).collect();
+            let tokens = tokens
+                .iter()
+                .map(|token| WrittenToken { kind: token.kind, range: token.range() })
+                .collect();
             all.push(Written { inst, module: piece.module().id(), tokens });
         });
     }
@@ -69,7 +77,8 @@ fn next_hole(holes: &[TextRange], offset: TextSize, end: TextSize) -> TextSize {
     holes.get(index).map_or(end, |hole| hole.start())
 }
 
-/// Whether a hole on a later line leaves an instruction as it is: it has its operands, and takes no list of them.
+/// Whether a hole on a later line leaves an instruction as it is: it has its operands, and takes no
+/// list of them.
 fn ends_before(snapshot: &Snapshot, inst: &Inst, last_token: TextRange, hole: TextSize) -> bool {
     let takes_list = inst.row().is_none_or(|row| {
         row.operands.iter().any(|operand| operand.quantifier == Quantifier::Many)
@@ -85,17 +94,17 @@ fn certainties(snapshot: &Snapshot, holes: &[TextRange]) -> FxHashMap<Key, Certa
     let mut follows_hole = true;
     for (index, Written { inst, module, tokens }) in all.iter().enumerate() {
         let hole_from = |offset| next_hole(holes, offset, snapshot.len());
-        let hole = hole_from(tokens[0].1.start());
-        let has_hole = all.get(index + 1).is_none_or(|next| hole < next.tokens[0].1.start());
-        let before_hole = tokens.iter().take_while(|(_, range)| range.end() < hole).count();
-        let has_start = match tokens[..] {
-            [(SyntaxKind::Id, _), (SyntaxKind::Equals, _), ..] => true,
-            [(first, _), ..] => first == SyntaxKind::Opcode || !follows_hole,
-            [] => false,
-        };
+        let hole = hole_from(tokens[0].range.start());
+        let has_hole = all.get(index + 1).is_none_or(|next| hole < next.tokens[0].range.start());
+        let before_hole = tokens.iter().take_while(|token| token.range.end() < hole).count();
+        let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
+        let has_result =
+            kind_at(0) == Some(SyntaxKind::Id) && kind_at(1) == Some(SyntaxKind::Equals);
+        let has_start = has_result || kind_at(0) == Some(SyntaxKind::Opcode) || !follows_hole;
+        let last_before_hole = tokens[..before_hole].last();
         let has_end = !has_hole
-            || before_hole > 0 && ends_before(snapshot, inst, tokens[before_hole - 1].1, hole);
-        let strings_end = tokens.iter().all(|(kind, _)| *kind != SyntaxKind::UnclosedString);
+            || last_before_hole.is_some_and(|last| ends_before(snapshot, inst, last.range, hole));
+        let strings_end = tokens.iter().all(|token| token.kind != SyntaxKind::UnclosedString);
         let is_complete = has_start && has_end && strings_end;
 
         let is_known = |id: Id| known.contains(&(*module, id));
@@ -103,13 +112,14 @@ fn certainties(snapshot: &Snapshot, holes: &[TextRange]) -> FxHashMap<Key, Certa
         // A value is known by its type alone, but a type or a constant depends on all its operands.
         let is_by_type = !inst.is_constant() && inst.type_id().is_some_and(is_known);
         if let Some(id) = inst.result()
-            && (is_by_type || is_complete && has_known_ids)
+            && (is_by_type || (is_complete && has_known_ids))
             && before_hole > 3.min(tokens.len() - 1)
         {
             known.insert((*module, id));
         }
 
-        let is_spelt_out = tokens.iter().map(|(_, it)| it.end() < hole_from(it.start())).collect();
+        let ranges = tokens.iter().map(|token| token.range);
+        let is_spelt_out = ranges.map(|range| range.end() < hole_from(range.start())).collect();
         let certainty =
             Certainty { is_spelt_out, before_hole, follows_hole, is_complete, has_known_ids };
         certainties.insert(inst.key(), certainty);
@@ -126,7 +136,8 @@ fn is_certain(finding: &Finding, certainty: &Certainty) -> bool {
     let code = finding.code;
     if code == code::UNKNOWN_OPCODE || code == code::DUPLICATE_ID {
         let is_spelt_out = certainty.is_spelt_out.get(token) == Some(&true);
-        // The opcode may follow a result id with a hole. The name of an extended instruction stands later.
+        // The opcode may follow a result id with a hole. The name of an extended instruction stands
+        // later.
         is_spelt_out && (token <= 2 || token < certainty.before_hole)
     } else if MISSPELLINGS.contains(&code) {
         token < certainty.before_hole

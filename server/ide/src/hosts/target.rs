@@ -25,7 +25,8 @@ const UNVERSIONED: &[Code] = &[
 /// A file's settings, with the target that the host states for one of its regions.
 pub fn settings_for(stated: Option<&StatedTarget>, file: &Settings) -> Settings {
     let mut settings = file.clone();
-    // A host program hands its assembler a target, and a comment left by a disassembler then counts for nothing.
+    // A host program hands its assembler a target, and a comment left by a disassembler then counts
+    // for nothing.
     settings.ignores_version_comment = settings.forced.is_none();
     if let Some(stated) = stated {
         settings.configured = Some((stated.env, format!("`{}`", stated.word)));
@@ -81,7 +82,8 @@ pub(super) struct Fitter {
 }
 
 impl Fitter {
-    /// A whole module gets the oldest version that it fits. A piece gets the newest, which completes the most.
+    /// A whole module gets the oldest version that it fits. A piece gets the newest, which
+    /// completes the most.
     pub(super) fn new(is_whole: bool) -> Fitter {
         let universal = Environment::ALL.iter().filter(|env| env.api == Api::Universal);
         let mut candidates: Vec<Environment> = universal.copied().collect();

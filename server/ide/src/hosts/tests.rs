@@ -7,9 +7,18 @@ use spvasm_semantics::{Settings, TextRange, TextSize};
 
 use super::{Analysis, HostSettings, fix_host, guess_note, in_host, merged};
 
-const MODULE: &str = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n\
-    OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n\
-    %one = OpConstant %uint 1\n%main = OpFunction %void None %fn\n%entry = OpLabel\nOpReturn\nOpFunctionEnd\n";
+const MODULE: &str = "OpCapability Shader\n\
+    OpMemoryModel Logical GLSL450\n\
+    OpEntryPoint GLCompute %main \"main\"\n\
+    OpExecutionMode %main LocalSize 1 1 1\n\
+    %void = OpTypeVoid\n\
+    %fn = OpTypeFunction %void\n\
+    %uint = OpTypeInt 32 0\n\
+    %one = OpConstant %uint 1\n\
+    %main = OpFunction %void None %fn\n\
+    %entry = OpLabel\n\
+    OpReturn\n\
+    OpFunctionEnd\n";
 
 fn cpp(code: &str) -> HostFile {
     HostFile::new(Host::of_language("cpp").unwrap(), code.to_owned())
@@ -157,5 +166,6 @@ fn fixes_keep_the_quotes_and_comments_of_the_host() {
     let wrong = quoted(&MODULE.replace("32 0", "64 0").replace("OpTypeVoid", "OpTypeVodi"))
         .replace("OpStore", "OpStroe");
     let fixed = fix_host(&cpp(&wrong), &Arc::default()).unwrap();
-    assert_eq!((fixed.text, fixed.count), (quoted(&right), 3));
+    assert_eq!(fixed.text, quoted(&right));
+    assert_eq!(fixed.count, 3);
 }

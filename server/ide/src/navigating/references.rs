@@ -103,8 +103,14 @@ mod tests {
     #[test]
     fn writes_differ_from_reads() {
         let fixture = Fixture::compute(
-            "OpName %v \"v\"\n%ptr = OpTypePointer Private %uint\n%v = OpVariable %ptr Private\n;! %v = 1",
-            "%a = OpLoad %uint %v$0\nOpStore %v %a\n%b = OpAtomicIAdd %uint %v %one %zero %a\nOpCopyMemory %w %v",
+            "OpName %v \"v\"\n\
+             %ptr = OpTypePointer Private %uint\n\
+             %v = OpVariable %ptr Private\n\
+             ;! %v = 1",
+            "%a = OpLoad %uint %v$0\n\
+             OpStore %v %a\n\
+             %b = OpAtomicIAdd %uint %v %one %zero %a\n\
+             OpCopyMemory %w %v",
         );
         let expected = [
             "Describe OpName «%v» \"v\"",
@@ -126,10 +132,8 @@ mod tests {
             6,
         );
         assert_eq!(found.len(), 7);
-        assert!(
-            found[0].starts_with("Define") && found.iter().any(|line| line.contains("%x40")),
-            "{found:?}"
-        );
+        assert!(found[0].starts_with("Define"), "{found:?}");
+        assert!(found.iter().any(|line| line.contains("%x40")), "{found:?}");
     }
 
     #[test]

@@ -66,15 +66,20 @@ mod tests {
         let fixture = Fixture::new(text);
         let found = SourceLine::at(&fixture, fixture.offset).unwrap();
         let (text, offset) = found.embedded().unwrap();
-        assert_eq!((found.file, text.as_str()), ("a.comp", line));
+        assert_eq!(found.file, "a.comp");
+        assert_eq!(text.as_str(), line);
         assert!(fixture.text()[offset.into()..].starts_with(start));
         assert_eq!(links(&fixture, 10, |file| file == "a.comp").len(), 1);
     }
 
     #[test]
     fn a_line_is_found_after_a_preamble_and_across_strings() {
-        let source = "%f = OpString \"a.comp\"\nOpSource GLSL 450 %f \"// made by\n#line 1\none\n  say(\\\"t\"\n\
-                      OpSourceContinued \"wo\\\");\nthree\"\n";
+        let source = "%f = OpString \"a.comp\"\n\
+            OpSource GLSL 450 %f \"// made by\n\
+            #line 1\n\
+            one\n  say(\\\"t\"\n\
+            OpSourceContinued \"wo\\\");\n\
+            three\"\n";
         check(&format!("{source}OpLine %f $02 0"), "say(\"two\");", "  say");
         check(&format!("{source}OpLine %f $03 0"), "three", "three");
     }

@@ -1,4 +1,5 @@
-//! Where a value comes from: a load from stores, a parameter from arguments, an `OpPhi` from inputs.
+//! Where a value comes from: a load from stores, a parameter from arguments, an `OpPhi` from
+//! inputs.
 
 use spvasm_grammar::{Op, StorageClass};
 use spvasm_semantics::{
@@ -242,8 +243,8 @@ impl<'a> StoreSearch<'a> {
         if !replaces {
             return false;
         }
-        // One id can point elsewhere in each turn of a loop, but not between a store and a load that
-        // it dominates.
+        // One id can point elsewhere in each turn of a loop, but not between a store and a load
+        // that it dominates.
         let dominates = if block == self.own_block {
             write.key() < self.load.key()
         } else {
@@ -311,7 +312,10 @@ mod tests {
 
     #[test]
     fn a_barrier_lets_in_the_stores_of_other_invocations() {
-        let body = "OpStore %v %a ;<\nOpControlBarrier %one %one %zero\n$0%x = OpLoad %uint %v\nOpStore %v %b ;<";
+        let body = "OpStore %v %a ;<\n\
+            OpControlBarrier %one %one %zero\n\
+            $0%x = OpLoad %uint %v\n\
+            OpStore %v %b ;<";
         check("%v = OpVariable %w Workgroup", body);
         check(
             "%v = OpVariable %w Workgroup",

@@ -260,9 +260,16 @@ mod tests {
     use super::*;
     use crate::testing::Fixture;
 
-    const BODY: &str = "OpSelectionMerge %loop None\nOpSwitch %one %loop 1 %a 2 %a\n%a = OpLabel\n\
-        %s = OpString \"\\\"]; b9 [x=\\\\N &lt;\n\"\nOpBranch %loop\n\
-        %loop = OpLabel\nOpLoopMerge %end %loop None\n$0OpBranchConditional %true %loop %end\n%end = OpLabel";
+    const BODY: &str = "OpSelectionMerge %loop None\n\
+        OpSwitch %one %loop 1 %a 2 %a\n\
+        %a = OpLabel\n\
+        %s = OpString \"\\\"]; b9 [x=\\\\N &lt;\n\
+        \"\n\
+        OpBranch %loop\n\
+        %loop = OpLabel\n\
+        OpLoopMerge %end %loop None\n\
+        $0OpBranchConditional %true %loop %end\n\
+        %end = OpLabel";
 
     #[test]
     fn dot_has_every_kind_of_edge_and_text_stays_text() {

@@ -3,7 +3,7 @@
 use spvasm_grammar::Environment;
 use spvasm_script::data::Scalar;
 use spvasm_script::{
-    DIRECTIVES, FUNCTIONS, Interface, Place, Role, Step, entry_label, parse_place,
+    DIRECTIVES, FUNCTIONS, Interface, Place, Role, Span, Step, entry_label, parse_place,
 };
 use spvasm_semantics::{Snapshot, TextRange, TextSize};
 use spvasm_tree::comments::{self, STATEMENT_PREFIX};
@@ -102,37 +102,49 @@ fn has_open_bracket(text: &str) -> bool {
 
 fn suggest(interface: &Interface, statement: &str, is_last: bool) -> Vec<Suggestion> {
     let (directive, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
-    let place = if directive == "expect" { rest } else { statement };
-    match (directive, place.split_once('=')) {
-        ("", _) => {
-            let directives = DIRECTIVES.iter().map(|(name, _, meaning)| item(*name, *meaning, " "));
-            inputs(interface, is_last).into_iter().chain(directives).collect()
+    let is_first_argument = rest.trim().is_empty();
+    match directive {
+        "" => {
+            let mut items = inputs(interface, is_last);
+            items.extend(DIRECTIVES.iter().map(|(name, _, meaning)| item(*name, *meaning, " ")));
+            items
         }
-        ("target", _) if rest.trim().is_empty() => {
-            words(Environment::ALL.iter().map(|it| it.name), "")
-        }
-        ("allow" | "warn" | "deny", _) => words(Code::all().map(Code::name), ""),
-        ("entry" | "dispatch", _) if rest.trim().is_empty() => {
+        "target" if is_first_argument => words(Environment::ALL.iter().map(|env| env.name), ""),
+        "allow" | "warn" | "deny" => words(Code::all().map(Code::name), ""),
+        "entry" | "dispatch" if is_first_argument => {
             words(interface.runnable().map(|(_, name)| entry_label(&name)), "")
         }
-        ("dispatch", _) => match rest.split_once(" push ").filter(|it| !is_finished(it.1)) {
-            Some((_, value)) => in_value(interface, "push", value),
-            None => words(["groups", "push", "times"], " "),
+        "dispatch" => match rest.split_once(" push ") {
+            Some((_, value)) if !is_finished(value) => in_value(interface, "push", value),
+            _ => words(["groups", "push", "times"], " "),
         },
-        ("spec", None) => {
-            interface.constants.iter().map(|it| item(it.id.to_string(), &it.name, " = ")).collect()
+        "spec" if !statement.contains('=') => {
+            let constants = interface.constants.iter();
+            constants.map(|constant| item(constant.id.to_string(), &constant.name, " = ")).collect()
         }
-        ("expect", Some((_, value))) if value.contains(" within ") => {
-            words(["absolute", "relative", "ulp"], "")
-        }
-        ("expect", Some((_, value))) if is_finished(value) => words(["within"], " "),
-        (_, Some((place, value))) => in_value(interface, place, value),
-        ("expect", None) if rest.trim().is_empty() => buffers(interface),
-        (_, None) if place.ends_with(':') => ports(interface, place.trim_start()),
-        (_, None) => place
-            .strip_suffix('.')
-            .and_then(|it| parse_place(it).ok())
-            .map_or(Vec::new(), |it| members(interface, &it, "")),
+        "expect" if is_first_argument => buffers(interface),
+        "expect" => match rest.split_once('=') {
+            Some((_, value)) if value.contains(" within ") => {
+                words(["absolute", "relative", "ulp"], "")
+            }
+            Some((_, value)) if is_finished(value) => words(["within"], " "),
+            _ => in_assignment(interface, rest),
+        },
+        _ => in_assignment(interface, statement),
+    }
+}
+
+/// What can follow the start of `PLACE = VALUE`.
+fn in_assignment(interface: &Interface, typed: &str) -> Vec<Suggestion> {
+    if let Some((place, value)) = typed.split_once('=') {
+        return in_value(interface, place, value);
+    }
+    if typed.ends_with(':') {
+        return ports(interface, typed.trim_start());
+    }
+    match typed.strip_suffix('.').map(parse_place) {
+        Some(Ok(place)) => members(interface, &place, ""),
+        _ => Vec::new(),
     }
 }
 
@@ -147,19 +159,21 @@ fn inputs(interface: &Interface, with_value: bool) -> Vec<Suggestion> {
         Some(value) if with_value => format!(" = {value}"),
         _ => String::new(),
     };
-    let settable = interface.variables.iter().filter(|it| !matches!(it.role, Role::Output(_)));
-    let variables = settable.map(|it| {
-        let index = if it.array.is_some() && with_value { "[0]" } else { "" };
-        item(&it.name, it.describe(), &format!("{index}{}", suffix(it.example(64))))
-    });
-    let constants = interface.constants.iter().map(|it| {
-        item(
-            &it.name,
-            format!("{}, SpecId {}", it.scalar, it.id),
-            &suffix(Some(it.scalar.show(it.default))),
-        )
-    });
-    variables.chain(constants).collect()
+    let mut items = Vec::new();
+    for variable in &interface.variables {
+        if matches!(variable.role, Role::Output(_)) {
+            continue;
+        }
+        let index = if variable.array.is_some() && with_value { "[0]" } else { "" };
+        let value = suffix(variable.example(64));
+        items.push(item(&variable.name, variable.describe(), &format!("{index}{value}")));
+    }
+    for constant in &interface.constants {
+        let detail = format!("{}, SpecId {}", constant.scalar, constant.id);
+        let value = suffix(Some(constant.scalar.show(constant.default)));
+        items.push(item(&constant.name, detail, &value));
+    }
+    items
 }
 
 fn buffers(interface: &Interface) -> Vec<Suggestion> {
@@ -193,56 +207,80 @@ fn members(interface: &Interface, place: &Place, suffix: &str) -> Vec<Suggestion
         .collect()
 }
 
-fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> {
-    let Ok(mut place) = parse_place(place) else { return Vec::new() };
-    // Each open bracket, with the step that leads from it to the cursor.
-    let mut open: Vec<(char, Option<Step>)> = Vec::new();
-    for (at, c) in value.char_indices() {
-        let word = || {
-            value[..at]
-                .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
-                .next()
-                .unwrap_or_default()
-        };
-        match (c, open.last_mut()) {
+/// A bracket that is not closed before the cursor.
+struct OpenBracket {
+    symbol: char,
+    /// The step that leads from its value to the part at the cursor.
+    step: Option<Step>,
+}
+
+fn last_word(text: &str) -> &str {
+    text.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
+}
+
+/// The brackets that a value leaves open, outermost first.
+fn open_brackets(value: &str) -> Vec<OpenBracket> {
+    let mut open: Vec<OpenBracket> = Vec::new();
+    for (at, symbol) in value.char_indices() {
+        let before = &value[..at];
+        let innermost_struct = open.last_mut().filter(|bracket| bracket.symbol == '{');
+        match (symbol, innermost_struct) {
             ('[' | '{' | '(', _) => {
-                open.push((c, (c == '[' || word() == "fill").then_some(Step::Index(0))))
+                let holds_elements = symbol == '[' || last_word(before) == "fill";
+                let step = if holds_elements { Some(Step::Index(0)) } else { None };
+                open.push(OpenBracket { symbol, step });
             }
-            (']' | '}' | ')', _) => drop(open.pop()),
-            (':', Some(('{', step))) => *step = Some(Step::Member(word().into())),
-            (',', Some(('{', step))) => *step = None,
+            (']' | '}' | ')', _) => {
+                open.pop();
+            }
+            (':', Some(bracket)) => bracket.step = Some(Step::Member(last_word(before).into())),
+            (',', Some(bracket)) => bracket.step = None,
             _ => {}
         }
     }
-    let image = interface.variable_at(&place).and_then(|it| match &it.role {
+    open
+}
+
+fn in_value(interface: &Interface, place: &str, value: &str) -> Vec<Suggestion> {
+    let Ok(mut place) = parse_place(place) else { return Vec::new() };
+    let open = open_brackets(value);
+    // An image or a sampler has settings in the place of members, each with the words that it
+    // takes.
+    let settings = interface.variable_at(&place).and_then(|variable| match &variable.role {
         Role::Image(image) => Some(image.members()),
         Role::Sampler(sampler) => Some(sampler.members()),
         _ => None,
     });
-    match (open.last(), image) {
-        (Some(('{', None)), Some(image)) => words(image.into_iter().map(|it| it.0), ": "),
-        (Some(('{', None)), None) => {
-            place.steps.extend(open.into_iter().filter_map(|it| Some((it.1?, 0..0))));
-            members(interface, &place, ": ")
-        }
-        (Some(('{', Some(Step::Member(name)))), Some(image)) if name != "texels" => {
-            words(image.into_iter().filter(|it| it.0 == name).flat_map(|it| it.1), "")
-        }
-        _ if is_finished(value) => Vec::new(),
-        _ => {
-            let mut items = if value.ends_with('&') { buffers(interface) } else { Vec::new() };
-            items.extend(FUNCTIONS.iter().map(|(name, parameters, meaning)| {
-                item(*name, format!("{parameters}: {meaning}"), "(")
-            }));
-            let casts = if open.is_empty() { &Scalar::NAMED[..] } else { &[] };
-            items.extend(casts.iter().map(|it| {
-                item(
-                    it.to_string(),
-                    format!("A packed array of {it}, whatever the module declares"),
-                    "(",
-                )
-            }));
-            items
+    if let Some(OpenBracket { symbol: '{', step }) = open.last() {
+        match (step, settings) {
+            (None, Some(settings)) => {
+                return words(settings.into_iter().map(|(name, _)| name), ": ");
+            }
+            (None, None) => {
+                let steps = open.into_iter().filter_map(|bracket| bracket.step);
+                place.steps.extend(steps.map(|step| (step, Span::default())));
+                return members(interface, &place, ": ");
+            }
+            (Some(Step::Member(member)), Some(settings)) if member != "texels" => {
+                let named = settings.into_iter().filter(|(name, _)| name == member);
+                return words(named.flat_map(|(_, choices)| choices), "");
+            }
+            _ => {}
         }
     }
+    if is_finished(value) {
+        return Vec::new();
+    }
+
+    let mut items = if value.ends_with('&') { buffers(interface) } else { Vec::new() };
+    for (name, parameters, meaning) in FUNCTIONS {
+        items.push(item(*name, format!("{parameters}: {meaning}"), "("));
+    }
+    if open.is_empty() {
+        for scalar in Scalar::NAMED {
+            let detail = format!("A packed array of {scalar}, whatever the module declares");
+            items.push(item(scalar.to_string(), detail, "("));
+        }
+    }
+    items
 }

@@ -1,4 +1,5 @@
-//! What is wrong with a file's `;!` comments. These are warnings, since no other tool reads comments.
+//! What is wrong with a file's `;!` comments. These are warnings, since no other tool reads
+//! comments.
 
 use spvasm_grammar::Environment;
 use spvasm_script::{Directive, Name, Script, Span};
@@ -9,7 +10,8 @@ use super::comment::range;
 use crate::diagnostics::diagnostic::Diagnostic;
 use crate::diagnostics::levels::{has_level, not_a_code};
 
-/// While the code `is_broken`, comments are not held against it: a half-typed variable would seem to be missing.
+/// While the code `is_broken`, comments are not held against it: a half-typed variable would seem
+/// to be missing.
 pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut warn = |span: &Span, message| {
@@ -21,7 +23,7 @@ pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
         for statement in &script.statements {
             match &statement.directive {
                 Directive::Target(Name { text, span }) => match text.parse::<Environment>() {
-                    Ok(env) if *target.get_or_insert(env) == env => {}
+                    Ok(env) if target.is_none_or(|first| first == env) => target = Some(env),
                     Ok(_) => warn(span, "this has no effect: the first `;! target` counts".into()),
                     Err(why) => warn(span, why),
                 },
@@ -42,8 +44,11 @@ pub fn diagnose(snapshot: &Snapshot, is_broken: bool) -> Vec<Diagnostic> {
                 _ => {}
             }
         }
-        for problem in if is_broken { script.problems } else { script.check(module) } {
-            problem.span.iter().for_each(|span| warn(span, problem.message.clone()));
+        let problems = if is_broken { script.problems } else { script.check(module) };
+        for problem in problems {
+            if let Some(span) = &problem.span {
+                warn(span, problem.message);
+            }
         }
     }
     found

@@ -88,9 +88,15 @@ fn labels(comments: &str) -> String {
 #[test]
 fn mistakes_are_warnings_on_their_words() {
     let found = warnings(
-        ";! target vulkan1.9\n;! allow undefind-id\n;! entry mian\n;! %dost = fill(0, 4)\n;! %n = 1.5\n\
-         ;! %params = { scael: 2 }\n;! %dots = range(0, 7)\n\
-         ;! %picture = { size: [2, 2], filter: smooth }\n;!!!! a banner",
+        ";! target vulkan1.9\n\
+         ;! allow undefind-id\n\
+         ;! entry mian\n\
+         ;! %dost = fill(0, 4)\n\
+         ;! %n = 1.5\n\
+         ;! %params = { scael: 2 }\n\
+         ;! %dots = range(0, 7)\n\
+         ;! %picture = { size: [2, 2], filter: smooth }\n\
+         ;!!!! a banner",
     );
     expect![[r#"
         Warning `vulkan1.9`: `vulkan1.9` is not a target environment; did you mean `vulkan1.0`?
@@ -108,9 +114,13 @@ fn mistakes_are_warnings_on_their_words() {
 #[test]
 fn expectations_are_held_against_the_inputs() {
     let found = warnings(
-        ";! %cloud = fill(0, 4)\n;! expect %dots[4] = [0, 0, 0]\n;! expect %dots[1].mas = 1\n\
+        ";! %cloud = fill(0, 4)\n\
+         ;! expect %dots[4] = [0, 0, 0]\n\
+         ;! expect %dots[1].mas = 1\n\
          ;! expect %dots[0..2] = [1, 2, 3]\n\
-         ;! expect %params.scale = 1\n;! expect 0:7 = 1\n;! expect %dots[3].at = [1, 2] within 2 ulp",
+         ;! expect %params.scale = 1\n\
+         ;! expect 0:7 = 1\n\
+         ;! expect %dots[3].at = [1, 2] within 2 ulp",
     );
     expect![[r#"
         Warning `[4]`: this is outside [%Dot; 4], whose indexes are below 4
@@ -126,7 +136,8 @@ fn expectations_are_held_against_the_inputs() {
 fn checking_allocates_nothing_and_reads_no_file() {
     assert_eq!(
         warnings(
-            ";! %dots = fill(1, 60000000)\n;! %picture = @missing.png\n;! expect %picture[9][9] = [0, 0, 0, 0]"
+            ";! %dots = fill(1, 60000000)\n;! %picture = @missing.png\n;! expect %picture[9][9] = \
+             [0, 0, 0, 0]"
         ),
         ""
     );
@@ -182,7 +193,8 @@ fn names_lead_to_their_definitions() {
         assert_eq!(module.name(id), "dots");
     }
     let (document, offset) = fixture(";! %dots = fi$0ll(0, 1)");
-    assert!(hover(&document, offset).unwrap().1.contains("fill(VALUE[, COUNT])"));
+    let (_range, text) = hover(&document, offset).unwrap();
+    assert!(text.contains("fill(VALUE[, COUNT])"));
 }
 
 /// Statements that are mostly well formed, so that they get past the parser.
@@ -191,7 +203,8 @@ fn statements() -> impl Strategy<Value = String> {
         |words: &'static str| select(Vec::from_iter(words.split(' '))).prop_map(String::from);
     let number = || {
         words(
-            "0 1 2 3 6 -1 0.5 -0 1e300 nan -inf 0x1p9999 0xffffffff 18446744073709551615 true linear R32f",
+            "0 1 2 3 6 -1 0.5 -0 1e300 nan -inf 0x1p9999 0xffffffff 18446744073709551615 true \
+             linear R32f",
         )
     };
     let leaf = prop_oneof![
@@ -223,7 +236,11 @@ fn statements() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn any_comments_give_answers_inside_the_text(
@@ -232,17 +249,23 @@ proptest! {
         slip in "[ ;!%.:,=@&\"é\\[\\](){}\r\n]{0,2}",
     ) {
         let (before, after) = text.split_at(at.index(text.len()));
-        let comments = format!(";! %dots = fill(0, 2)\n;! %picture = {{ size: [2, 3] }}\n{before}{slip}$0{after}");
+        let inputs = ";! %dots = fill(0, 2)\n;! %picture = { size: [2, 3] }";
+        let comments = format!("{inputs}\n{before}{slip}$0{after}");
         let (document, offset) = fixture(&comments);
         for found in diagnose(&document, false) {
             prop_assert!(!document.slice(found.range).is_empty(), "{found:?}");
         }
-        complete(&document, offset).into_iter().for_each(|it| assert_eq!(it.range.end(), offset));
-        hover(&document, offset).into_iter().for_each(|it| assert!(it.0.contains_inclusive(offset)));
+        if let Some(suggestions) = complete(&document, offset) {
+            prop_assert_eq!(suggestions.range.end(), offset);
+        }
+        if let Some((range, _text)) = hover(&document, offset) {
+            prop_assert!(range.contains_inclusive(offset));
+        }
         let module = document.modules().next().unwrap();
         let statements = spvasm_script::Script::of(module).statements;
         let files = Some(&Default::default());
-        let plan = spvasm_script::Plan::new(module, spvasm_script::Settings { statements: &statements, entry: None, files });
+        let settings = spvasm_script::Settings { statements: &statements, entry: None, files };
+        let plan = spvasm_script::Plan::new(module, settings);
         prop_assert!(!plan.problems.is_empty() || !plan.job.dispatches.is_empty());
     }
 }

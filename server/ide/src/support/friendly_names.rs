@@ -88,7 +88,7 @@ pub(crate) fn friendly_name(
     } else {
         constant_name(module, inst, name_of)?
     };
-    (name.len() <= LONGEST_NAME).then_some(name)
+    if name.len() <= LONGEST_NAME { Some(name) } else { None }
 }
 
 fn type_name(ty: Ty<'_>, name_of: &impl Fn(Id) -> String) -> Option<String> {

@@ -92,7 +92,7 @@ impl<'a> Occurrences<'a> {
 fn gap_before_equals(following: &[Token<'_>]) -> Option<TextRange> {
     let [gap, equals, ..] = following else { return None };
     let is_spaces = gap.text.bytes().all(|byte| byte == b' ');
-    (is_spaces && equals.kind == SyntaxKind::Equals).then(|| gap.range())
+    if is_spaces && equals.kind == SyntaxKind::Equals { Some(gap.range()) } else { None }
 }
 
 /// Keeps an aligned opcode in its column when the result before it gets another length.

@@ -10,7 +10,8 @@ use super::cursor::Cursor;
 use super::operands;
 use crate::support::manual::summary;
 
-/// An instruction's form. It follows the operands: an enumerant's parameters appear once it is typed.
+/// An instruction's form. It follows the operands: an enumerant's parameters appear once it is
+/// typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SignatureHelp {
     /// Such as `%result = OpLoad <type> <Pointer> <MemoryAccess>?`.

@@ -150,7 +150,7 @@ impl Signature {
 fn is_acceptable(site: Site<'_, '_>, arg: Arg<'_>, pattern: &Pattern) -> bool {
     let Some(def) = site.module.def_of(arg) else { return true };
     let is_value = def.type_arg().is_some() && def.op() != Op::Function;
-    if !is_value || pattern.constant && !def.is_constant() {
+    if !is_value || (pattern.constant && !def.is_constant()) {
         return false;
     }
     site.module.result_type(def).is_none_or(|ty| site.matches(pattern, ty))

@@ -13,10 +13,22 @@ pub(super) struct Site<'a, 'i> {
     pub result: Option<Ty<'a>>,
 }
 
-/// A type's lanes, with 0 for a number that specialization decides: that agrees only with another
-/// such number.
+/// Stands for a number of lanes that specialization decides, and so agrees only with another such.
+pub(super) const SPECIALIZED: u32 = 0;
+
+/// A type's lanes, which may be [`SPECIALIZED`].
 pub(super) fn lanes(ty: Ty<'_>) -> Option<u32> {
-    ty.lanes().or_else(|| (ty.is_vector() && ty.is_specialized()).then_some(0))
+    match ty.lanes() {
+        None if ty.is_vector() && ty.is_specialized() => Some(SPECIALIZED),
+        known => known,
+    }
+}
+
+/// Whether two long vectors, or two cooperative matrices, are made of one kind of scalar.
+fn are_alike(one: Ty<'_>, other: Ty<'_>) -> bool {
+    matches!(one.op(), Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR)
+        && one.op() == other.op()
+        && one.element().map(Ty::op) == other.element().map(Ty::op)
 }
 
 impl<'a, 'i> Site<'a, 'i> {
@@ -25,8 +37,10 @@ impl<'a, 'i> Site<'a, 'i> {
     }
 
     pub fn resolve(&self, other: Ref) -> Option<Ty<'a>> {
-        let ty =
-            other.arg.map_or(self.result, |at| self.module.type_of(self.inst.arg(at)?.id()?))?;
+        let ty = match other.arg {
+            Some(position) => self.module.type_of(self.inst.arg(position)?.id()?)?,
+            None => self.result?,
+        };
         match other.step {
             Step::Itself => Some(ty),
             Step::Scalar => ty.scalar(),
@@ -36,31 +50,33 @@ impl<'a, 'i> Site<'a, 'i> {
         }
     }
 
+    /// Whether what `measure` gives for a type is the amount, or cannot be told.
     fn has(&self, amount: Amount, ty: Ty<'a>, measure: impl Fn(Ty<'a>) -> Option<u32>) -> bool {
         match amount {
             Amount::Any => true,
             Amount::In(allowed) => measure(ty).is_none_or(|found| allowed.contains(&found)),
             Amount::Like(other) => {
-                let other = self.resolve(other).filter(|&other| other != ty);
-                other
-                    .and_then(&measure)
-                    .is_none_or(|wanted| measure(ty).is_none_or(|found| found == wanted))
+                let Some(other) = self.resolve(other) else { return true };
+                if other == ty {
+                    return true;
+                }
+                let Some(wanted) = measure(other) else { return true };
+                measure(ty).is_none_or(|found| found == wanted)
             }
         }
     }
 
     fn is_numeric(&self, numeric: &Numeric, ty: Ty<'a>) -> bool {
         let is_cooperative = ty.is_cooperative_matrix();
-        if !(numeric.scalar && ty.is_scalar()
-            || numeric.vector && ty.is_vector()
-            || numeric.cooperative && is_cooperative)
-        {
+        let has_form = (numeric.scalar && ty.is_scalar())
+            || (numeric.vector && ty.is_vector())
+            || (numeric.cooperative && is_cooperative);
+        if !has_form {
             return false;
         }
-        let Some(scalar) = (if ty.is_scalar() { Some(ty) } else { ty.element() }) else {
-            return true;
-        };
-        let class = match numeric.class {
+        let scalar = if ty.is_scalar() { Some(ty) } else { ty.element() };
+        let Some(scalar) = scalar else { return true };
+        let has_class = match numeric.class {
             Class::Bool => scalar.is_bool(),
             Class::Int => scalar.is_int(),
             Class::Unsigned => scalar.is_int() && !scalar.is_signed(),
@@ -70,17 +86,14 @@ impl<'a, 'i> Site<'a, 'i> {
             Class::Any => scalar.is_scalar(),
         };
         let same_form = |other: Ty<'a>| other.is_cooperative_matrix() == is_cooperative;
-        let form = match numeric.lanes {
+        let follows_form = match numeric.lanes {
             Amount::Like(other) => self.resolve(other).is_none_or(same_form),
             _ => true,
         };
-        let component = numeric
-            .component
-            .and_then(|other| self.resolve(other)?.scalar())
-            .is_none_or(|other| other == scalar);
-        class
-            && form
-            && component
+        let wanted_scalar = numeric.component.and_then(|other| self.resolve(other)?.scalar());
+        has_class
+            && follows_form
+            && wanted_scalar.is_none_or(|wanted| wanted == scalar)
             && self.has(numeric.width, ty, Ty::width)
             && self.has(numeric.lanes, ty, if numeric.specialized { Ty::lanes } else { lanes })
     }
@@ -94,12 +107,9 @@ impl<'a, 'i> Site<'a, 'i> {
             Shape::Skip | Shape::Any => true,
             Shape::Numeric(numeric) => self.is_numeric(numeric, ty),
             Shape::Same(other) => self.resolve(*other).is_none_or(|other| other == ty),
-            Shape::Alike(other) => self.resolve(*other).is_none_or(|other| {
-                let kind = |ty: Ty<'a>| (ty.op(), ty.element().map(Ty::op));
-                other == ty
-                    || matches!(ty.op(), Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixKHR)
-                        && kind(ty) == kind(other)
-            }),
+            Shape::Alike(other) => {
+                self.resolve(*other).is_none_or(|other| other == ty || are_alike(ty, other))
+            }
             Shape::Opaque(op) => ty.op() == *op,
             Shape::Pointer(classes, pointee) => {
                 ty.storage().is_some_and(|class| classes.is_empty() || classes.contains(&class))
@@ -118,7 +128,10 @@ impl<'a, 'i> Site<'a, 'i> {
             Shape::Struct(members) => {
                 ty.is_struct()
                     && ty.members().len() == members.len()
-                    && members.iter().zip(ty.members()).all(|(a, b)| part(a, b))
+                    && members
+                        .iter()
+                        .zip(ty.members())
+                        .all(|(pattern, member)| part(pattern, member))
             }
             Shape::AnyOf(choices) => choices.iter().any(|choice| self.matches(choice, ty)),
             Shape::Custom(_, test) => test(ty),

@@ -7,7 +7,7 @@ use crate::draft::Draft;
 use crate::pattern::{Amount, Class, Numeric, Pattern, Ref, Shape, Step};
 use crate::phrases::either;
 
-use super::site::{Site, lanes};
+use super::site::{SPECIALIZED, Site, lanes};
 
 fn numbers(counts: &[u32]) -> String {
     either(counts).replace('`', "")
@@ -32,13 +32,12 @@ impl<'a> Site<'a, '_> {
             Class::Number => "integer or float",
             Class::Any => "number or Boolean",
         };
-        let noun = match (
-            numeric.component.and_then(|other| self.resolve(other)?.scalar()),
-            self.amounts(numeric.width, Ty::width),
-        ) {
-            (Some(component), _) => component.to_string(),
-            (None, widths) if widths.is_empty() => class.to_owned(),
-            (None, widths) => format!("{}-bit {class}", numbers(&widths)),
+        let component = numeric.component.and_then(|other| self.resolve(other)?.scalar());
+        let widths = self.amounts(numeric.width, Ty::width);
+        let noun = match component {
+            Some(component) => component.to_string(),
+            None if widths.is_empty() => class.to_owned(),
+            None => format!("{}-bit {class}", numbers(&widths)),
         };
         let article = if noun.starts_with(['i', 'u', 'I', '8']) { "an" } else { "a" };
         let like = if let Amount::Like(other) = numeric.lanes { self.resolve(other) } else { None };
@@ -46,7 +45,7 @@ impl<'a> Site<'a, '_> {
             _ if like.is_some_and(Ty::is_cooperative_matrix) => {
                 format!("a cooperative matrix of {noun} components")
             }
-            _ if like.and_then(lanes) == Some(0) => {
+            _ if like.and_then(lanes) == Some(SPECIALIZED) => {
                 format!("a vector of {noun} components, sized by specialization")
             }
             [1] => format!("{article} {noun}"),
@@ -65,9 +64,8 @@ impl<'a> Site<'a, '_> {
     /// A phrase that follows "needs".
     pub fn describe(&self, pattern: &Pattern) -> String {
         let count = |amount| {
-            Some(self.amounts(amount, Ty::lanes))
-                .filter(|all| !all.is_empty())
-                .map_or(String::new(), |all| numbers(&all) + " ")
+            let counts = self.amounts(amount, Ty::lanes);
+            if counts.is_empty() { String::new() } else { numbers(&counts) + " " }
         };
         let list = |patterns: &[Pattern], joint| {
             patterns.iter().map(|part| self.describe(part)).collect::<Vec<_>>().join(joint)
@@ -75,22 +73,21 @@ impl<'a> Site<'a, '_> {
         match &pattern.shape {
             Shape::Skip | Shape::Any => "a value".into(),
             Shape::Numeric(numeric) => self.describe_numeric(numeric),
-            Shape::Same(other) | Shape::Alike(other) => self
-                .resolve(*other)
-                .map_or("a value".into(), |ty| format!("{ty} (`%{}`)", self.module.name(ty.id()))),
+            Shape::Same(other) | Shape::Alike(other) => match self.resolve(*other) {
+                Some(ty) => format!("{ty} (`%{}`)", self.module.name(ty.id())),
+                None => "a value".into(),
+            },
             Shape::Opaque(Op::TypeVoid) => "void".into(),
             Shape::Opaque(op) => format!("an `{op}`"),
             Shape::Pointer(classes, pointee) => {
-                let to = if matches!(pointee.shape, Shape::Any) {
-                    String::new()
-                } else {
-                    format!(" to {}", self.describe(pointee))
-                };
-                format!(
-                    "a pointer{}{}{to}",
-                    if classes.is_empty() { "" } else { " in " },
-                    either(*classes)
-                )
+                let mut phrase = "a pointer".to_owned();
+                if !classes.is_empty() {
+                    phrase += &format!(" in {}", either(*classes));
+                }
+                if !matches!(pointee.shape, Shape::Any) {
+                    phrase += &format!(" to {}", self.describe(pointee));
+                }
+                phrase
             }
             Shape::Array(element, length) => {
                 format!("an array of {}elements, each {}", count(*length), self.describe(element))
@@ -107,12 +104,15 @@ impl<'a> Site<'a, '_> {
     /// Advice to convert an operand of type `from` to the result type, if that would suit its
     /// pattern.
     pub fn conversion(&self, pattern: &Pattern, arg: Arg<'_>, from: Ty<'a>) -> Option<String> {
+        // No instruction can stand right before these.
+        if self.inst.op() == Op::Phi || self.inst.is_constant() {
+            return None;
+        }
         let to = self.result.filter(|&to| self.matches(pattern, to))?;
         let op = from.conversion_to(to)?;
         let value = self.module.name(arg.id()?);
         let ty = self.module.name(to.id());
-        let can_precede = self.inst.op() != Op::Phi && !self.inst.is_constant();
-        can_precede.then(|| format!("convert it first: `%{value}_{ty} = {op} %{ty} %{value}`"))
+        Some(format!("convert it first: `%{value}_{ty} = {op} %{ty} %{value}`"))
     }
 
     /// Points at the type that the pattern follows, since the mistake may as well be there.
@@ -127,14 +127,11 @@ impl<'a> Site<'a, '_> {
             ) => other,
             _ => return error,
         };
-        let operand = followed.arg.map_or(self.inst.type_arg(), |at| self.inst.arg(at));
-        let Some((operand, ty)) = operand.zip(self.resolve(Ref { step: Step::Itself, ..followed }))
-        else {
-            return error;
+        let (operand, subject) = match followed.arg {
+            Some(position) => (self.inst.arg(position), "this"),
+            None => (self.inst.type_arg(), "the result"),
         };
-        error.related(
-            operand,
-            format!("{} is {ty}", if followed.arg.is_some() { "this" } else { "the result" }),
-        )
+        let Some(ty) = self.resolve(Ref { step: Step::Itself, ..followed }) else { return error };
+        error.maybe_related(operand, &format!("{subject} is {ty}"))
     }
 }

@@ -55,7 +55,8 @@ impl Action {
         }
     }
 
-    /// Its edits, in order. Fixing is for the file, and the others are for the module at the offset.
+    /// Its edits, in order. Fixing is for the file, and the others are for the module at the
+    /// offset.
     pub fn edits(self, snapshot: &Snapshot, settings: &Settings, offset: TextSize) -> Vec<Edit> {
         let module = snapshot.piece_at(offset).module();
         match self {

@@ -107,8 +107,11 @@ mod tests {
 
     #[test]
     fn what_the_host_or_a_comment_can_see_stays() {
-        let text = ";! %noted = 1\nOpDecorate %spec SpecId 0\n%uint = OpTypeInt 32 0\n%spec = OpSpecConstant %uint 1\n\
-                    %noted = OpSpecConstant %uint 1\n";
+        let text = ";! %noted = 1\n\
+            OpDecorate %spec SpecId 0\n\
+            %uint = OpTypeInt 32 0\n\
+            %spec = OpSpecConstant %uint 1\n\
+            %noted = OpSpecConstant %uint 1\n";
         assert_eq!(
             applied(Action::RemoveUnused, &format!("{text}%idle = OpConstant %uint 2")),
             text

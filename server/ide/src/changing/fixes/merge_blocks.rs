@@ -33,9 +33,10 @@ impl MergeBlocks {
 
     /// The blocks that can be a header's merge block, in the order of the file.
     ///
-    /// The header must be the immediate dominator of each, and no other construct may have taken it.
-    /// Nor may one lead to another, as a case that falls through does: that would enter the construct
-    /// after leaving it. If the header's branches meet again in some, only those are given.
+    /// The header must be the immediate dominator of each, and no other construct may have taken
+    /// it. Nor may one lead to another, as a case that falls through does: that would enter the
+    /// construct after leaving it. If the header's branches meet again in some, only those are
+    /// given.
     pub fn candidates(&self, header: u32) -> Vec<u32> {
         let mut free = self.children[header as usize].clone();
         free.retain(|child| !self.taken.contains(child));

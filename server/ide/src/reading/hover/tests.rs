@@ -90,7 +90,8 @@ fn floats_and_vectors_are_folded() {
 
 #[test]
 fn constants_are_decoded_and_folded() {
-    let folded = "%short = OpTypeInt 16 1 %n = OpSpecConstant %short 3 $0%k = OpSpecConstantOp %short SNegate %n";
+    let folded = "%short = OpTypeInt 16 1 %n = OpSpecConstant %short 3 $0%k = OpSpecConstantOp \
+        %short SNegate %n";
     check(
         folded,
         "",

@@ -14,7 +14,8 @@ static SUMMARIES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     lines.filter_map(|line| line.split_once(' ')).collect()
 });
 
-/// What an instruction of the core grammar (no `set`) or of GLSL.std.450 does, in a line of Markdown.
+/// What an instruction of the core grammar (no `set`) or of GLSL.std.450 does, in a line of
+/// Markdown.
 pub fn summary(set: Option<&ExtSet>, row: &Instruction) -> Option<&'static str> {
     if set.is_some_and(|set| set.name != "GLSL.std.450") {
         return None;
@@ -32,7 +33,8 @@ fn every_core_and_glsl_instruction_has_one_summary() {
             let Some(line) = summary(set, row) else {
                 panic!("{} needs a line in src/support/manual", row.name)
             };
-            assert!(line.ends_with('.') && line.len() < 160, "{line}");
+            assert!(line.ends_with('.'), "{line}");
+            assert!(line.len() < 160, "{line}");
         }
         assert_eq!(file.lines().count(), rows.len(), "a line names no instruction");
     }

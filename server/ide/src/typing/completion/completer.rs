@@ -82,7 +82,8 @@ impl<'a> Completer<'a> {
         for item in &mut self.found.items {
             absorb_insertions(item, start);
         }
-        // An editor selects the first item. If that is the word as it stands, Enter can end the line.
+        // An editor selects the first item. If that is the word as it stands, Enter can end the
+        // line.
         let word = self.cursor.module.db().slice(self.found.range);
         if let Some(index) = self.found.items.iter().position(|item| item.label == word) {
             self.found.items[..=index].rotate_right(1);

@@ -164,11 +164,9 @@ mod tests {
     #[test]
     fn a_mask_offers_its_other_bits() {
         let offered = labels("OpStore %p %v Volatile|$0");
-        assert!(
-            offered.contains(&"Aligned".into())
-                && !offered.contains(&"Volatile".into())
-                && !offered.contains(&"None".into())
-        );
+        assert!(offered.contains(&"Aligned".into()));
+        assert!(!offered.contains(&"Volatile".into()));
+        assert!(!offered.contains(&"None".into()));
         assert_eq!(
             accept("OpStore %p %v Nont$0|Aligned 4", "Nontemporal", true),
             "OpStore %p %v Nontemporal|Aligned 4"

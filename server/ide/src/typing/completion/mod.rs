@@ -1,4 +1,5 @@
-//! Completion. It offers only what can stand at the cursor, best first, and at most [`LIMIT`] items.
+//! Completion. It offers only what can stand at the cursor, best first, and at most [`LIMIT`]
+//! items.
 
 mod awaited;
 mod completer;

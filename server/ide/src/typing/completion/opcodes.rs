@@ -209,8 +209,12 @@ mod tests {
         );
         assert_eq!(
             accept(text, "OpDemoteToHelperInvocation", false),
-            "; Version: 1.3\r\nOpCapability Shader\r\nOpCapability DemoteToHelperInvocation\r\n\
-             OpExtension \"SPV_EXT_demote_to_helper_invocation\"\r\nOpMemoryModel Logical GLSL450\r\nOpDemoteToHelperInvocation"
+            "; Version: 1.3\r\n\
+             OpCapability Shader\r\n\
+             OpCapability DemoteToHelperInvocation\r\n\
+             OpExtension \"SPV_EXT_demote_to_helper_invocation\"\r\n\
+             OpMemoryModel Logical GLSL450\r\n\
+             OpDemoteToHelperInvocation"
         );
     }
 
@@ -244,7 +248,8 @@ mod tests {
     fn a_long_list_is_cut_and_says_so() {
         let (document, offset) = load("Op$0");
         let found = completions(&document, offset);
-        assert!(found.is_incomplete && found.items.len() == LIMIT);
+        assert!(found.is_incomplete);
+        assert!(found.items.len() == LIMIT);
         assert_eq!(labels("OpNop ; Op$0"), [""; 0]);
     }
 }

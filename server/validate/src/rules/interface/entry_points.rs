@@ -223,7 +223,8 @@ fn names(cx: &Cx<'_>) -> Checked {
     one_mesh_extension(cx)
 }
 
-/// In Vulkan, a module has the task and mesh stages of NVIDIA's extension or of the multi-vendor one.
+/// In Vulkan, a module has the task and mesh stages of NVIDIA's extension or of the multi-vendor
+/// one.
 fn one_mesh_extension(cx: &Cx<'_>) -> Checked {
     if !cx.is_vulkan() {
         return Ok(());

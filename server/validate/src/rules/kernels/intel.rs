@@ -44,7 +44,8 @@ pub(super) const RULES: &[Rule] = &[
     advice(&[Op::ConvertFToBF16INTEL], BFLOAT_BITS, &[F32.lanes_of(RESULT)]),
     advice(&[Op::ConvertBF16ToFINTEL], F32.or_vector(), &[BFLOAT_BITS.lanes_of(RESULT)]),
     advice(&[Op::RoundFToTF32INTEL], F32.or_vector().or_cooperative(), ALL_SAME),
-    // An integer holds the bits of a number of arbitrary precision, and literals say how to read it.
+    // An integer holds the bits of a number of arbitrary precision, and literals say how to read
+    // it.
     advice(&FLOAT_ARITHMETIC, INT, &[INT.repeated()]),
     advice(&FLOAT_COMPARISONS, BOOL, &[INT.repeated()]),
     advice(&FLOAT_CASTS, INTS, &[INT.repeated()]),

@@ -136,10 +136,11 @@ impl<'a> Search<'a> {
         let last = self.rounds.len() - 1;
         let is_strict = FIXERS[self.rounds[last].fixer?].must_not_uncover_errors;
         let has_uncovered = self.state.new_errors.values().any(|error| error.round == last);
-        (is_strict && has_uncovered).then_some(last)
+        if is_strict && has_uncovered { Some(last) } else { None }
     }
 
-    /// Goes back to before a round, and rules out those of its fixes that brought today's new errors.
+    /// Goes back to before a round, and rules out those of its fixes that brought today's new
+    /// errors.
     fn withdraw(&mut self, index: usize) {
         let mut harm: FxHashSet<NewError> = self.state.new_errors.values().cloned().collect();
         harm.retain(|error| error.round == index);

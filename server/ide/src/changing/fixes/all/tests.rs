@@ -21,7 +21,8 @@ fn one_fix_uncovers_the_next() {
 fn many_fixes_declare_what_they_share_once() {
     let text = mended(&shader(
         "",
-        "%a = OpFAdd %double %double_1 %double_2\n%b = OpUndef %v2double\n%c = OpFAdd %double %a %double_2",
+        "%a = OpFAdd %double %double_1 %double_2\n%b = OpUndef %v2double\n%c = OpFAdd %double %a \
+         %double_2",
     ));
     assert_eq!(
         ["OpCapability Float64", "OpTypeFloat 64", "OpConstant %double 2"]

@@ -45,12 +45,25 @@ fn is_used_by(image: Ty<'_>, opcodes: &[Op]) -> bool {
 fn the_uses_decide() {
     let kernel = |qualifier: &str, body: &str| {
         format!(
-            ";! target opencl2.2\nOpCapability Addresses\nOpCapability Kernel\nOpCapability ImageBasic\n\
-             OpMemoryModel Physical32 OpenCL\nOpEntryPoint Kernel %main \"main\"\n%void = OpTypeVoid\n%uint = OpTypeInt 32 0\n\
-             %v2uint = OpTypeVector %uint 2\n%v4uint = OpTypeVector %uint 4\n%at = OpConstantNull %v2uint\n\
-             %black = OpConstantNull %v4uint\n%image = OpTypeImage %void 2D 0 0 0 0 Unknown{qualifier}\n\
-             %fn = OpTypeFunction %void %image\n%main = OpFunction %void None %fn\n%it = OpFunctionParameter %image\n\
-             %entry = OpLabel\n{body}OpReturn\nOpFunctionEnd\n"
+            ";! target opencl2.2\n\
+             OpCapability Addresses\n\
+             OpCapability Kernel\n\
+             OpCapability ImageBasic\n\
+             OpMemoryModel Physical32 OpenCL\n\
+             OpEntryPoint Kernel %main \"main\"\n\
+             %void = OpTypeVoid\n\
+             %uint = OpTypeInt 32 0\n\
+             %v2uint = OpTypeVector %uint 2\n\
+             %v4uint = OpTypeVector %uint 4\n\
+             %at = OpConstantNull %v2uint\n\
+             %black = OpConstantNull %v4uint\n\
+             %image = OpTypeImage %void 2D 0 0 0 0 Unknown{qualifier}\n\
+             %fn = OpTypeFunction %void %image\n\
+             %main = OpFunction %void None %fn\n\
+             %it = OpFunctionParameter %image\n\
+             %entry = OpLabel\n\
+             {body}OpReturn\n\
+             OpFunctionEnd\n"
         )
     };
     let read = "%x = OpImageRead %v4uint %it %at\n";

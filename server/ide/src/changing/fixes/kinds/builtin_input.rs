@@ -22,7 +22,8 @@ pub fn offer(site: &mut Site<'_, '_>) -> Option<Vec<Fix>> {
     }
     site.writer.replace(variable.arg(0)?, "Input");
 
-    // An input cannot be written or initialized, and a pointer that is passed on keeps its old type.
+    // An input cannot be written or initialized, and a pointer that is passed on keeps its old
+    // type.
     let has_initializer = variable.arg(1).is_some();
     let is_safe = uses.only_read && !has_initializer;
     let title = format!("Move `{}` to `Input`", module.spell(variable.result()?));
@@ -84,8 +85,8 @@ OpDecorate %id BuiltIn GlobalInvocationId
 OpReturn
 OpFunctionEnd
 ";
-    let declared = "%_ptr_Input_v3uint = OpTypePointer Input %v3uint\n%id = OpVariable %_ptr_Input_v3uint Input\n\
-                    %_ptr_Input_uint = OpTypePointer Input %uint";
+    let declared = "%_ptr_Input_v3uint = OpTypePointer Input %v3uint\n%id = OpVariable \
+        %_ptr_Input_v3uint Input\n%_ptr_Input_uint = OpTypePointer Input %uint";
     let after = before
         .replace("%id = OpVariable %whole UniformConstant", declared)
         .replace("Chain %part", "Chain %_ptr_Input_uint");

@@ -164,7 +164,8 @@ mod tests {
     fn a_misspelt_id_is_corrected_unasked_only_beyond_doubt() {
         let title = |typed: &str| {
             let body = format!(
-                "%scale = OpUndef %float\n%total = OpFNegate %float %scale\n%x = OpFNegate %float %{typed}$0"
+                "%scale = OpUndef %float\n%total = OpFNegate %float %scale\n%x = OpFNegate %float \
+                 %{typed}$0"
             );
             offered(&shader("", &body)).swap_remove(0).title
         };
