@@ -20,6 +20,14 @@ pub struct Verdict {
     pub failure: Option<String>,
 }
 
+impl Verdict {
+    /// The place of the first value that differs, such as `%y[3]`.
+    pub fn wrong_place(&self) -> Option<&str> {
+        let difference = self.failure.as_ref()?.lines().find(|line| line.contains(", not "))?;
+        Some(difference.rsplit_once(" is ")?.0)
+    }
+}
+
 /// The verdict on each `expect` statement.
 pub(crate) fn judge(
     plan: &Plan,

@@ -7,6 +7,7 @@ use spvasm_script::{Directive, Place, Plan, Problem, Script, Settings, Statement
 use spvasm_semantics::Module;
 
 use crate::backend::{self, Chosen};
+use crate::expect::Verdict;
 use crate::load::{first_error, refusal};
 use crate::options::Options;
 use crate::report::Report;
@@ -87,6 +88,16 @@ impl Prepared {
     /// Whether a place can be [exported](Report::export) after the run.
     pub fn check_place(&self, place: &Place) -> Result<(), Problem> {
         self.plan.select(place).map(drop)
+    }
+
+    /// Its job, and what is needed to read the results.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// How each expectation fares against the bytes of the plan's resources.
+    pub fn verdicts(&self, contents: &[Vec<u8>]) -> Vec<Verdict> {
+        expect::judge(&self.plan, contents, &self.expectations, &self.files)
     }
 
     /// What its backend makes of it, as the backend gives it.

@@ -17,6 +17,7 @@ pub mod reflect;
 mod starter;
 mod syntax;
 
+pub use descend::descend;
 pub use interface::{Entry, ImageType, Interface, Role, SamplerType, SpecConstant, Variable};
 pub use plan::{
     Block, Expectation, Plan, RUNNABLE, Selection, Settings, Unset, image_members,

@@ -14,9 +14,9 @@ use crate::cli::stand_in::Tool;
 use crate::cli::{
     assemble, check, devices, disassemble, explain, format, graph, output, regions, run, test,
 };
-use crate::lsp;
 use crate::project::Status;
 use crate::project::threads::on_large_stacks;
+use crate::{dap, lsp};
 
 /// A language server, validator, assembler and runner for SPIR-V assembly.
 #[derive(Parser)]
@@ -58,6 +58,8 @@ enum Command {
     Explain(explain::Args),
     /// Serve an editor over standard input and output
     Lsp(lsp::Args),
+    /// Serve a debugger over standard input and output, by the Debug Adapter Protocol
+    Dap,
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -80,6 +82,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Cfg(args) => graph::run(&args),
         Command::Regions(args) => regions::run(&args),
         Command::Lsp(args) => lsp::run(&args),
+        Command::Dap => dap::run(),
         Command::Completions { shell } => print_completions(shell),
     }
 }

@@ -1,10 +1,11 @@
-//! `spvasm`: the command line and the language server.
+//! `spvasm`: the command line, the language server and the debug adapter.
 //!
-//! `cli` and `lsp` are front ends. Both stand on `project`, and neither imports the other.
+//! `cli`, `lsp` and `dap` are front ends. All stand on `project`, and none imports another.
 //! `commands` reads the arguments and starts one of them.
 
 mod cli;
 mod commands;
+mod dap;
 #[cfg(test)]
 mod layers;
 mod lsp;

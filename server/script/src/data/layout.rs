@@ -162,7 +162,7 @@ impl Layout {
     }
 
     /// The same, with as many elements in its runtime array as `size` bytes hold.
-    pub(crate) fn fitted(&self, size: usize) -> Layout {
+    pub fn fitted(&self, size: usize) -> Layout {
         match self.tail() {
             Some((list, offset)) => {
                 self.with_tail(size.saturating_sub(offset) / list.stride.max(1))

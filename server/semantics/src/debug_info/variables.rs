@@ -63,6 +63,28 @@ impl<'a> SourceVariable<'a> {
             is_global,
         })
     }
+
+    /// The way to one of its parts, such as `light.position`. A part that has no name is given by its index.
+    pub fn part_name(&self, module: Module<'_>, indexes: &[usize]) -> String {
+        let mut ty = module.def(self.id).and_then(|variable| def_at(module, variable, 1));
+        let mut names = Vec::new();
+        for &index in indexes {
+            let member = ty.and_then(|composite| member_of(module, composite, index));
+            let name = member.and_then(|member| string_at(module, member, 0));
+            names.push(name.map_or(index.to_string(), str::to_owned));
+            ty = member.and_then(|member| def_at(module, member, 1));
+        }
+        names.join(".")
+    }
+}
+
+/// A `DebugTypeMember` of a `DebugTypeComposite`.
+fn member_of<'a>(module: Module<'a>, composite: &Inst, index: usize) -> Option<&'a Inst> {
+    if debug_name(module, composite) != Some("DebugTypeComposite") {
+        return None;
+    }
+    let operands = composite.args_from(0).filter_map(|arg| module.def_of(arg));
+    operands.filter(|def| debug_name(module, def) == Some("DebugTypeMember")).nth(index)
 }
 
 /// What a `DebugExpression` does with an id.

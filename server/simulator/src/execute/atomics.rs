@@ -88,7 +88,10 @@ impl Executor<'_> {
             self.subgroup.clocks.atomic_read(lane, &mut visit);
         }
         self.check_race(access, target, size, if reads { None } else { new });
-        let Some(new) = new else { return old };
+        let Some(new) = new else {
+            self.log.retract_write(self.agent(lane));
+            return old;
+        };
         if self.program.synchronizes_by_atomics {
             let mut visit = Visit {
                 location: target.location,

@@ -166,6 +166,7 @@ impl<'a> Executor<'a> {
     fn check_texel(&mut self, image: &ImageUse, bound: Bound, offset: usize, stored: Option<u128>) {
         let size = bound.texture.texel_bytes();
         let target = self.texel_target(bound, offset);
+        self.touch(bound.lane, target.location, size, stored.is_some());
         if let Some(access) = image.access
             && let Some(conflict) = self.conflict(access, target, size)
         {

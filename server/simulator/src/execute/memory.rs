@@ -2,6 +2,7 @@
 
 use super::executor::Executor;
 use crate::fault::{FaultKind, Sink};
+use crate::machine::Touch;
 use crate::program::{Access, AsyncCopy, Location, Reach, Register, Space, Store, Value};
 use crate::undefined::{Cause, Datum, Origin, Why};
 
@@ -25,6 +26,44 @@ impl Executor<'_> {
     /// Where `size` bytes at an address lie, unless an access to them is a fault that has no meaning.
     #[inline]
     fn locate_bytes(
+        &mut self,
+        access: &Access,
+        pointer: Datum,
+        size: u64,
+        lane: usize,
+    ) -> Option<Target> {
+        let address = pointer.bits;
+        if pointer.origin.is_defined()
+            && let Some(location) = self.program.addresses.locate_unobserved(address, size)
+            && address & (access.alignment - 1) == 0
+        {
+            return Some(Target { lane, address, location });
+        }
+        self.locate_slowly(access, pointer, size, lane)
+    }
+
+    /// The way of an access that is faulty, or that a debugger observes.
+    #[cold]
+    fn locate_slowly(
+        &mut self,
+        access: &Access,
+        pointer: Datum,
+        size: u64,
+        lane: usize,
+    ) -> Option<Target> {
+        let target = self.check_address(access, pointer, size, lane)?;
+        if size != access.extent {
+            self.touch(lane, target.location, size as usize, access.writes);
+            return Some(target);
+        }
+        for leaf in access.leaves.iter() {
+            let location = target.location.plus(leaf.offset as usize);
+            self.touch(lane, location, leaf.size as usize, access.writes);
+        }
+        Some(target)
+    }
+
+    fn check_address(
         &mut self,
         access: &Access,
         pointer: Datum,
@@ -70,6 +109,16 @@ impl Executor<'_> {
         self.locate_bytes(access, pointer, access.extent, lane)
     }
 
+    /// Tells a debugger of an access, if there is one.
+    #[inline]
+    pub fn touch(&mut self, lane: usize, location: Location, size: usize, writes: bool) {
+        if self.program.addresses.is_debugged {
+            let is_dropped = self.is_helper(lane) && matches!(location.space, Space::Global(_));
+            let agent = self.agent(lane);
+            self.log.touch(Touch { agent, location, size, writes: writes && !is_dropped });
+        }
+    }
+
     /// A scalar as it is in memory.
     #[inline]
     pub fn peek(&self, target: Target, size: u32) -> Datum {
@@ -81,12 +130,7 @@ impl Executor<'_> {
             }
             Space::Workgroup => self.shared.memory.read(offset, size),
             Space::Global(index) => Datum::defined(self.buffers[index as usize].read(offset, size)),
-            Space::Push => {
-                let byte = |at: usize| u64::from(self.launch.push.get(at).copied().unwrap_or(0));
-                Datum::defined(
-                    (offset..offset + size).rev().fold(0, |bits, at| bits << 8 | byte(at)),
-                )
-            }
+            Space::Push => Datum::defined(self.launch.read_push(offset, size)),
         }
     }
 
@@ -136,7 +180,7 @@ impl Executor<'_> {
         if differences != 0 || address & (access.alignment - 1) != 0 {
             return None;
         }
-        let location = self.program.addresses.locate(address, access.extent)?;
+        let location = self.program.addresses.locate_unobserved(address, access.extent)?;
         (location.space == Space::Private).then_some(location.offset)
     }
 

@@ -8,7 +8,7 @@ use super::executor::Executor;
 use crate::fault::{FaultKind, Sink};
 use crate::lanes::Lanes;
 use crate::launch::built_ins::{self, Answer, Asker};
-use crate::program::{Access, Axis, Leaf, Outputs, Register, Typed, Value};
+use crate::program::{Access, Axis, Leaf, Location, Outputs, Register, Space, Typed, Value};
 use crate::undefined::{Datum, Origin};
 
 /// The bits of a number in a scalar type.
@@ -121,8 +121,11 @@ impl Executor<'_> {
                     self.fault_at(store, lane, FaultKind::Undefined { cause, sink });
                 }
                 let column = &output.column;
+                let offset = column.offset_of(row);
+                let space = Space::Global(column.resource as u32);
+                self.touch(lane, Location { space, offset }, column.size, true);
                 self.buffers[column.resource].write(
-                    column.offset_of(row),
+                    offset,
                     column.size,
                     column.convert(datum.bits),
                 );

@@ -12,6 +12,9 @@ use crate::limits;
 use crate::program::{Program, Site};
 use crate::refusal::{Refusal, Required, Result};
 
+/// A global invocation id, a pixel or a vertex, as users name it.
+pub type Invocation = [u32; 3];
+
 /// One dispatch.
 #[derive(Default)]
 pub struct Launch {
@@ -134,6 +137,13 @@ impl Launch {
         Ok(launch)
     }
 
+    /// Up to 8 bytes of the push constants. Those that the job does not give are zero.
+    #[inline]
+    pub fn read_push(&self, offset: usize, size: usize) -> u64 {
+        let byte = |at: usize| u64::from(self.push.get(at).copied().unwrap_or(0));
+        (offset..offset + size).rev().fold(0, |bits, at| bits << 8 | byte(at))
+    }
+
     /// The subgroups of a workgroup.
     pub fn subgroups(&self) -> usize {
         self.invocations.div_ceil(self.subgroup_size)
@@ -211,6 +221,15 @@ impl Launch {
         }
     }
 
+    /// An invocation in words, such as `pixel 3,4`.
+    pub fn name_of(&self, [x, y, z]: [u32; 3]) -> String {
+        match self.grid {
+            Grid::Workgroups { .. } => format!("invocation {x},{y},{z}"),
+            Grid::Pixels(_) => format!("pixel {x},{y}"),
+            Grid::Vertices(_) => format!("vertex {x}"),
+        }
+    }
+
     /// The inverse of [`Launch::invocation`], if the dispatch has that invocation.
     pub fn agent(&self, invocation: [u32; 3]) -> Option<Agent> {
         match self.grid {
@@ -230,6 +249,13 @@ impl Launch {
                 is_within(invocation, [count, 1, 1]).then_some(Agent(invocation[0]))
             }
         }
+    }
+
+    /// Like [`Launch::agent`], for a pixel that may lie beyond the frame's edge and fill a quad.
+    pub fn helper(&self, pixel: [u32; 3]) -> Option<Agent> {
+        let Grid::Pixels(Frame { size: [width, height], .. }) = self.grid else { return None };
+        let sides = [width.next_multiple_of(2), height.next_multiple_of(2), 1];
+        is_within(pixel, sides).then(|| Agent(flatten_quads(pixel, sides)))
     }
 
     /// The centre of an invocation's pixel.

@@ -6,7 +6,7 @@ use crate::agent::Agent;
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::order::Releases;
-use crate::program::Site;
+use crate::program::{Location, Site};
 use crate::undefined::Datum;
 
 /// The record of one thread. It also holds what that thread's workgroups know of each other.
@@ -19,6 +19,8 @@ pub struct Log {
     printed_bytes: usize,
     pub printing_was_cut: bool,
     pub trace: Trace,
+    /// The accesses to observed memory that a debugger has not taken yet.
+    pub touches: Vec<Touch>,
 
     /// What was released to the whole device.
     pub releases: Releases,
@@ -35,6 +37,15 @@ pub struct Message {
     pub dispatch: usize,
     pub agent: Agent,
     pub text: String,
+}
+
+/// An access to some bytes, for a debugger.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub agent: Agent,
+    pub location: Location,
+    pub size: usize,
+    pub writes: bool,
 }
 
 /// What one invocation did.
@@ -72,6 +83,29 @@ impl Log {
                 self.fault_indexes.insert(key, self.faults.len());
                 self.faults.push(fault);
             }
+        }
+    }
+
+    /// Records an access, as a part of the last one if it goes on where that ends.
+    pub fn touch(&mut self, touch: Touch) {
+        if let Some(last) = self.touches.last_mut()
+            && last.agent == touch.agent
+            && last.writes == touch.writes
+            && last.location.plus(last.size) == touch.location
+        {
+            last.size += touch.size;
+        } else {
+            self.touches.push(touch);
+        }
+    }
+
+    /// An invocation's atomic has only read, as a comparison that fails does.
+    #[inline]
+    pub fn retract_write(&mut self, agent: Agent) {
+        if let Some(last) = self.touches.last_mut()
+            && last.agent == agent
+        {
+            last.writes = false;
         }
     }
 

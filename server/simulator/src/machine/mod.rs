@@ -5,7 +5,7 @@ mod log;
 mod registers;
 mod subgroup;
 
-pub use self::flow::State;
-pub use self::log::{Log, Message, Trace};
+pub use self::flow::{Flow, State};
+pub use self::log::{Log, Message, Touch, Trace};
 pub use self::registers::Registers;
 pub use self::subgroup::{Constants, Subgroup, WorkgroupMemory};

@@ -4,13 +4,20 @@ use crate::lanes::Lanes;
 use crate::program::{Move, Register};
 use crate::undefined::{Datum, Origin};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Registers {
     lanes: usize,
     bits: Vec<u64>,
     origins: Vec<Origin>,
     /// For each register, whether any lane may be undefined. Most work never looks at `origins`.
     may_be_undefined: Vec<bool>,
+}
+
+/// The flags are left out. They depend on which way a step took, and a debugger changes that.
+impl PartialEq for Registers {
+    fn eq(&self, other: &Registers) -> bool {
+        self.bits == other.bits && self.origins == other.origins
+    }
 }
 
 impl Registers {

@@ -1,7 +1,8 @@
 //! Memory that every workgroup can reach.
 
-use std::sync::atomic::AtomicU32;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::claims::Claims;
 use super::shadow::Shadow;
@@ -37,6 +38,10 @@ impl Buffer {
 
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.shadow = None;
+        self.bytes()
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
         let mut bytes: Vec<u8> =
             self.words.iter().flat_map(|word| word.load(Relaxed).to_le_bytes()).collect();
         bytes.truncate(self.len);
@@ -50,6 +55,19 @@ impl Buffer {
 
     pub fn restore(&mut self, words: Vec<u32>) {
         self.words = words.into_iter().map(AtomicU32::new).collect();
+    }
+
+    /// The words that hold some bytes.
+    pub fn words_of(&mut self, bytes: Range<usize>) -> impl Iterator<Item = &mut u32> {
+        self.words[bytes.start / 4..bytes.end.div_ceil(4)].iter_mut().map(AtomicU32::get_mut)
+    }
+
+    /// The packed records of the accesses to some bytes, if it keeps any.
+    pub fn records_of(&mut self, bytes: Range<usize>) -> &mut [AtomicU64] {
+        match &mut self.shadow {
+            Some(shadow) => shadow.records_of(bytes),
+            None => &mut [],
+        }
     }
 
     /// Reads up to 8 bytes.

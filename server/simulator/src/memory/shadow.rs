@@ -4,6 +4,7 @@
 //! no room, it replaces the one that is nearest to itself, since the farthest is the likeliest to
 //! race with a later access. Losing a record can hide a race, but cannot invent one.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -18,6 +19,10 @@ const RECORDS: usize = 3;
 const RECORDS_OF_A_BYTE: usize = 2;
 
 const EMPTY: u64 = 0;
+
+fn records_per_place(granule: usize) -> usize {
+    if granule == 1 { RECORDS_OF_A_BYTE } else { RECORDS }
+}
 
 /// The records of one memory.
 pub struct Shadow {
@@ -91,17 +96,29 @@ impl Shadow {
 
     /// The records for `size` bytes, in places of `granule` bytes, which is a power of two.
     pub fn new(size: usize, granule: usize) -> Shadow {
-        let records_per_place = if granule == 1 { RECORDS_OF_A_BYTE } else { RECORDS };
+        let records_per_place = records_per_place(granule);
         // Zeroed pages cost nothing until they are touched.
         let zeros = vec![EMPTY; size.div_ceil(granule) * records_per_place];
         let records = zeros.into_iter().map(AtomicU64::new).collect();
         Shadow { granule_bits: granule.trailing_zeros(), records_per_place, records }
     }
 
+    /// The bytes that [`Shadow::new`] takes.
+    pub fn footprint(size: usize, granule: usize) -> usize {
+        size.div_ceil(granule) * records_per_place(granule) * size_of::<u64>()
+    }
+
     pub fn clear(&mut self) {
         for record in &mut self.records {
             *record.get_mut() = EMPTY;
         }
+    }
+
+    /// The packed records of some bytes. Zero stands for no record.
+    pub fn records_of(&mut self, bytes: Range<usize>) -> &mut [AtomicU64] {
+        let first = bytes.start >> self.granule_bits;
+        let end = bytes.end.div_ceil(1 << self.granule_bits);
+        &mut self.records[first * self.records_per_place..end * self.records_per_place]
     }
 
     /// A write of a byte that no later one has replaced.

@@ -133,6 +133,11 @@ impl Releases {
     pub fn clear(&mut self) {
         self.0.clear();
     }
+
+    /// The bytes that a copy of it takes.
+    pub fn footprint(&self) -> usize {
+        self.0.capacity() * size_of::<(ReleaseKey, [Knowledge; 3])>()
+    }
 }
 
 /// An atomic at its location.

@@ -32,6 +32,9 @@ pub struct Allocation {
     /// Where it starts in its space.
     pub start: u64,
     pub size: u64,
+    /// Its size, or 0 while a debugger observes it. Each access to it then takes the slow way of a
+    /// stray one, so a plain run needs no test for a debugger.
+    pub unobserved_size: u64,
     /// The address of its first byte.
     pub base: u64,
     pub owner: Owner,
@@ -80,13 +83,21 @@ pub struct AddressSpace {
     page_bits: u32,
     /// The width of an address.
     pub bits: u32,
+    /// Whether a debugger takes the log of accesses.
+    pub is_debugged: bool,
 }
 
 impl AddressSpace {
     /// An empty one, with addresses of 32 or 64 bits.
     pub fn new(bits: u32) -> AddressSpace {
         let page_bits = if bits == 32 { 18 } else { 40 };
-        AddressSpace { allocations: Vec::new(), pages: vec![None], page_bits, bits }
+        AddressSpace {
+            allocations: Vec::new(),
+            pages: vec![None],
+            page_bits,
+            bits,
+            is_debugged: false,
+        }
     }
 
     /// The distance between the descriptors of an array.
@@ -111,7 +122,14 @@ impl AddressSpace {
         }
         let index = self.allocations.len() as u32;
         self.pages.extend(std::iter::repeat_n(Some(index), pages));
-        self.allocations.push(Allocation { space, start, size, base, owner });
+        self.allocations.push(Allocation {
+            space,
+            start,
+            size,
+            unobserved_size: size,
+            base,
+            owner,
+        });
         Some(base)
     }
 
@@ -126,11 +144,34 @@ impl AddressSpace {
     #[inline]
     pub fn locate(&self, address: u64, size: u64) -> Option<Location> {
         let allocation = self.allocation_at(address)?;
-        let offset = address.wrapping_sub(allocation.base);
-        if offset > allocation.size || size > allocation.size - offset {
+        allocation.locate_within(allocation.size, address, size)
+    }
+
+    /// Like [`locate`](Self::locate), but it finds nothing that a debugger observes.
+    #[inline]
+    pub fn locate_unobserved(&self, address: u64, size: u64) -> Option<Location> {
+        let allocation = self.allocation_at(address)?;
+        allocation.locate_within(allocation.unobserved_size, address, size)
+    }
+
+    /// Chooses the spaces whose accesses are logged.
+    pub fn observe(&mut self, is_observed: impl Fn(Space) -> bool) {
+        self.is_debugged = true;
+        for allocation in &mut self.allocations {
+            let is_observed = is_observed(allocation.space);
+            allocation.unobserved_size = if is_observed { 0 } else { allocation.size };
+        }
+    }
+}
+
+impl Allocation {
+    #[inline]
+    fn locate_within(&self, room: u64, address: u64, size: u64) -> Option<Location> {
+        let offset = address.wrapping_sub(self.base);
+        if offset > room || size > room - offset {
             return None;
         }
-        Some(Location { space: allocation.space, offset: (allocation.start + offset) as usize })
+        Some(Location { space: self.space, offset: (self.start + offset) as usize })
     }
 }
 

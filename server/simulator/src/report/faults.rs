@@ -1,6 +1,6 @@
 //! The message of each kind of fault.
 
-use spvasm_grammar::{Op, counted};
+use spvasm_grammar::counted;
 use spvasm_job::{self as job, Related};
 use spvasm_semantics::Inst;
 
@@ -8,7 +8,7 @@ use super::names::{Names, listed};
 use crate::agent::Agent;
 use crate::fault::{Absence, Fault, FaultKind, Lack, Race, Sink, StrayTexel, code};
 use crate::launch::Launch;
-use crate::program::{AccessKind, Action, PAST_END, Reach, Site};
+use crate::program::{AccessKind, PAST_END, Reach, Site};
 use crate::undefined::{Cause, StrayIndex, Why};
 
 /// A fault in the making.
@@ -114,11 +114,11 @@ impl<'a> Description<'a> {
             FaultKind::Race(race) => self.race(race),
             FaultKind::Undefined { ref cause, sink } => self.undefined(cause, sink),
             FaultKind::Behaviour { reason, ref operands } => {
-                let operands = self.operands(self.site, operands);
+                let operands = self.names.operands(self.site, operands);
                 format!("in {who}, `{name}`{operands} has undefined behaviour: {reason}")
             }
             FaultKind::Wrap { reason, ref operands } => {
-                let operands = self.operands(self.site, operands);
+                let operands = self.names.operands(self.site, operands);
                 format!("in {who}, `{name}`{operands} wraps: {reason}")
             }
             FaultKind::DivergentBarrier { absent, absence } => {
@@ -154,20 +154,6 @@ impl<'a> Description<'a> {
                 }
             }
             FaultKind::Unreachable => format!("{who} reaches `OpUnreachable`"),
-        }
-    }
-
-    /// Such as " of 7 and 0".
-    fn operands(&self, site: Site, bits: &[u64]) -> String {
-        let Action::Arithmetic(arithmetic) = &self.names.program.step(site).action else {
-            return String::new();
-        };
-        let shown: Vec<String> =
-            arithmetic.operands.iter().zip(bits).map(|(it, &bits)| it.scalar.show(bits)).collect();
-        match &shown[..] {
-            [] => String::new(),
-            [only] => format!(" of {only}"),
-            [first @ .., last] => format!(" of {} and {last}", first.join(", ")),
         }
     }
 
@@ -270,28 +256,11 @@ impl<'a> Description<'a> {
         if let (Why::Index(Some(stray)), Sink::Address { writes }) = (&cause.why, sink) {
             return self.stray_index(source, *stray, writes);
         }
-        let (what, label) = match &cause.why {
-            Why::Unwritten(Some(address)) => (
-                format!("{}, which nothing has written", names.place(*address, 1)),
-                "it is read here".into(),
-            ),
-            Why::Unwritten(None) => {
-                ("memory that nothing has written".into(), "it is read here".into())
-            }
-            Why::Undef if source.op() == Op::Undef => ("`OpUndef`".into(), "it arises here".into()),
-            Why::Undef => {
-                ("a component that a shuffle has no source for".into(), "it arises here".into())
-            }
-            Why::Result { reason, operands } => {
-                let operands = self.operands(cause.site, operands);
-                (
-                    format!("`{}`{operands}, where {reason}", source.name()),
-                    format!("the result is undefined: {reason}"),
-                )
-            }
-            Why::Index(_) => {
-                ("an index that is out of bounds".into(), "the index is applied here".into())
-            }
+        let label = match &cause.why {
+            Why::Unwritten(_) => "it is read here".into(),
+            Why::Undef => "it arises here".into(),
+            Why::Result { reason, .. } => format!("the result is undefined: {reason}"),
+            Why::Index(_) => "the index is applied here".into(),
         };
         self.relate(Some(source), label);
         if let Why::Unwritten(Some(address)) = cause.why {
@@ -311,7 +280,7 @@ impl<'a> Description<'a> {
             Sink::Address { writes } => format!("{} through an undefined address", verb(writes)),
             Sink::Operand => "has an undefined index or size".into(),
         };
-        format!("{who} {action}: it comes from {what}")
+        format!("{who} {action}: it comes from {}", names.cause(cause))
     }
 
     fn stray_index(&mut self, chain: &Inst, stray: StrayIndex, writes: bool) -> String {

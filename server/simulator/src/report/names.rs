@@ -3,14 +3,16 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use spvasm_grammar::Op;
 use spvasm_job::Job;
 use spvasm_semantics::layout::{Layout, Parts};
 use spvasm_semantics::{Inst, Module};
 
 use crate::agent::Agent;
-use crate::launch::{Grid, Launch};
-use crate::program::{Allocation, PAST_END, Program, Site, Space, part_at};
+use crate::launch::Launch;
+use crate::program::{Action, Allocation, PAST_END, Program, Site, Space, part_at};
 use crate::texture::Texture;
+use crate::undefined::{Cause, Why};
 
 /// Names the parts of a compiled module.
 #[derive(Clone, Copy)]
@@ -31,11 +33,38 @@ impl<'a> Names<'a> {
     }
 
     pub fn invocation(self, launch: &Launch, agent: Agent) -> String {
-        let [x, y, z] = launch.invocation(agent);
-        match launch.grid {
-            Grid::Workgroups { .. } => format!("invocation {x},{y},{z}"),
-            Grid::Pixels(_) => format!("pixel {x},{y}"),
-            Grid::Vertices(_) => format!("vertex {x}"),
+        launch.name_of(launch.invocation(agent))
+    }
+
+    /// Such as " of 7 and 0".
+    pub fn operands(self, site: Site, bits: &[u64]) -> String {
+        let Action::Arithmetic(arithmetic) = &self.program.step(site).action else {
+            return String::new();
+        };
+        let shown: Vec<String> =
+            arithmetic.operands.iter().zip(bits).map(|(it, &bits)| it.scalar.show(bits)).collect();
+        match &shown[..] {
+            [] => String::new(),
+            [only] => format!(" of {only}"),
+            [first @ .., last] => format!(" of {} and {last}", first.join(", ")),
+        }
+    }
+
+    /// What an undefined value comes from.
+    pub fn cause(self, cause: &Cause) -> String {
+        let source = self.inst(cause.site);
+        match &cause.why {
+            Why::Unwritten(Some(address)) => {
+                format!("{}, which nothing has written", self.place(*address, 1))
+            }
+            Why::Unwritten(None) => "memory that nothing has written".into(),
+            Why::Undef if source.op() == Op::Undef => "`OpUndef`".into(),
+            Why::Undef => "a component that a shuffle has no source for".into(),
+            Why::Result { reason, operands } => {
+                let operands = self.operands(cause.site, operands);
+                format!("`{}`{operands}, where {reason}", source.name())
+            }
+            Why::Index(_) => "an index that is out of bounds".into(),
         }
     }
 

@@ -108,6 +108,11 @@ impl Execution {
         self.resident.clear();
         self.spare = None;
         self.log.releases.clear();
+        self.renew_shadows(plan);
+    }
+
+    /// Gives the buffers empty records of accesses, or none once the run is over.
+    pub fn renew_shadows(&mut self, plan: &Plan) {
         let is_over = self.is_over(plan);
         for (buffer, planned) in self.buffers.iter_mut().zip(&plan.program.buffers) {
             buffer.shadow = None;

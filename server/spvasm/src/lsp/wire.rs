@@ -1,6 +1,6 @@
 //! Messages as bytes.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -8,11 +8,7 @@ use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
 use super::repairs;
 use super::spellings::Spellings;
-
-/// The most bytes of a message. It keeps every document under the 4 GiB that offsets can reach.
-const LARGEST_MESSAGE: u64 = 1 << 30;
-/// The most bytes of a header line that are kept at once.
-const LONGEST_HEADER: u64 = 4096;
+use crate::project::framing;
 
 /// What the client sent.
 pub enum Incoming {
@@ -26,39 +22,14 @@ pub enum Incoming {
 
 /// The next message, or `None` at the end of the input.
 pub fn read(input: &mut impl BufRead, spellings: &Spellings) -> Option<Incoming> {
-    let length = read_header(input)?;
-    let mut body = Vec::new();
-    if length > LARGEST_MESSAGE || body.try_reserve_exact(length as usize).is_err() {
-        io::copy(&mut input.take(length), &mut io::sink()).ok()?;
+    let Ok(body) = framing::read(input)? else {
         return Some(broken(Id::Null, Error::invalid_request(), "the message is too large"));
-    }
-    input.take(length).read_to_end(&mut body).ok()?;
-    if (body.len() as u64) < length {
-        return None;
-    }
+    };
     let parsed = serde_json::from_slice(&body)
         .or_else(|_| serde_json::from_str(&repairs::well_formed(&body)));
     match parsed {
         Ok(message) => Some(classify(message, spellings)),
         Err(why) => Some(broken(Id::Null, Error::parse_error(), why)),
-    }
-}
-
-/// Reads up to the next body, and gives its length. Anything before a `Content-Length` is skipped.
-fn read_header(input: &mut impl BufRead) -> Option<u64> {
-    let mut length = None;
-    loop {
-        let mut line = Vec::new();
-        input.take(LONGEST_HEADER).read_until(b'\n', &mut line).ok()?;
-        if line.is_empty() {
-            return None;
-        }
-        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
-        if let Some((_, value)) = line.rsplit_once("content-length:") {
-            length = value.trim().parse().ok();
-        } else if length.is_some() && line.trim().is_empty() {
-            return length;
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod binary;
 pub mod errors;
 pub mod files;
+pub mod framing;
 mod interrupts;
 pub mod runnable;
 pub mod source;

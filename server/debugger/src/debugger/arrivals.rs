@@ -1,0 +1,166 @@
+//! What happens when a search ends.
+
+use spvasm_grammar::counted;
+use spvasm_run::Verdict;
+
+use super::state::{Debugger, Question};
+use crate::code::View;
+use crate::debuggee::Result;
+use crate::motion::{
+    Direction, Event, FAILED_EXPECTATION, Goal, NoteKind, Outcome, Reason, Search, Stop, Time,
+};
+use crate::values::Place;
+
+impl Debugger<'_> {
+    /// Does a slice of the motion that is under way, and gives what the user should be told.
+    pub fn advance(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        let Some(mut search) = self.search.take() else { return events };
+        match search.advance(&mut self.debuggee, &mut self.triggers, &mut events) {
+            None => self.search = Some(search),
+            Some(Outcome::Found(stop)) => self.arrive(stop, &mut events),
+            Some(Outcome::Start) => self.find_nothing_before(search.goal()),
+            Some(Outcome::End) => self.reach_end(&mut events),
+        }
+        events
+    }
+
+    fn arrive(&mut self, mut stop: Stop, events: &mut Vec<Event>) {
+        if let Reason::Breakpoint { view: Some(view), .. } = stop.reason
+            && view != self.view
+        {
+            self.view = view;
+            self.trail.clear();
+        }
+        if let Reason::Access { place, writes, .. } = &stop.reason
+            && stop.description.is_none()
+        {
+            stop.description = Some(self.describe_access(&stop, place, *writes));
+        }
+        // The user has asked to be taken to this invocation.
+        if let Reason::Access { id: None, .. } = stop.reason
+            && self.debuggee.replay.has(stop.invocation)
+        {
+            self.triggers.aim(stop.invocation, self.stop_for());
+        }
+        // A fault has told of itself.
+        if let Some(description) = &stop.description
+            && !matches!(stop.reason, Reason::Fault(_) | Reason::Expectation(_))
+        {
+            events.push(Event::note(NoteKind::Remark, description, None));
+        }
+        self.stop = Some(stop);
+        events.push(Event::Stopped);
+    }
+
+    /// It takes the step to see what that writes, and comes back.
+    fn describe_access(&mut self, stop: &Stop, place: &Place, writes: bool) -> String {
+        let debuggee = &mut self.debuggee;
+        let who = debuggee.name_of(stop.invocation);
+        let name = &place.name;
+        let old = debuggee.show_briefly(place.invocation, &place.value);
+        if !writes {
+            return format!("{who} reads {name}, which is {old}");
+        }
+        // A stage's outputs reach their resource only when the invocation ends.
+        if debuggee.is_stage_output(place) {
+            return format!("{who} writes {name}");
+        }
+        debuggee.replay.step();
+        let new = debuggee.show_briefly(place.invocation, &place.value);
+        debuggee.replay.seek(stop.time.moment, u64::MAX);
+        format!("{who} writes {name}: {old} becomes {new}")
+    }
+
+    fn find_nothing_before(&mut self, goal: &Goal) {
+        let Some(last) = self.stop.clone() else { return };
+        let description = match goal {
+            Goal::None => return self.go_to_start(),
+            Goal::Access { place, .. } => format!("nothing has written {} before this", place.name),
+            _ => format!("{} has no earlier step", self.debuggee.name_of(self.focus())),
+        };
+        let stop = Stop { reason: Reason::Step, description: Some(description), ..last };
+        self.search = Some(Search::to(stop));
+    }
+
+    /// To the first instruction of the focus or, if that had not begun at the last stop, of the run.
+    fn go_to_start(&mut self) {
+        let goal = match self.had_focus_begun {
+            true => Goal::Entry { view: self.view, dispatch: 0 },
+            false => Goal::Anyone(View::Assembly, Reason::Entry),
+        };
+        self.search = Some(Search::new(Direction::Forwards, Time::start_of(0), goal).quietly());
+    }
+
+    fn reach_end(&mut self, events: &mut Vec<Event>) {
+        let time = Time::start_of(self.debuggee.replay.moment());
+        let has_stopped_here = self.stop.as_ref().is_some_and(|stop| stop.time == time);
+        let verdicts = self.debuggee.prepared.verdicts(&self.debuggee.replay.contents());
+        self.failures = verdicts.iter().filter(|it| it.failure.is_some()).cloned().collect();
+        let mut faults = self.debuggee.replay.faults();
+        faults.retain(|caught| !caught.fault.is_warning && !self.triggers.allows(caught));
+        if !has_stopped_here {
+            for Verdict { failure, span, flag } in &self.failures {
+                let text = format!("an expectation fails: {}", failure.as_deref().unwrap_or(""));
+                events.push(Event::note(
+                    NoteKind::Complaint,
+                    text,
+                    flag.is_none().then(|| span.clone()),
+                ));
+            }
+            let summary = summary(faults.len(), verdicts.len(), self.failures.len());
+            events.push(Event::note(NoteKind::Remark, summary, None));
+        }
+
+        let mut stop = Stop::new(time, self.focus(), Reason::Step);
+        self.stop = Some(stop.clone());
+        if let Some(question) = self.question.take() {
+            if let Err(why) = self.answer(question) {
+                stop.description = Some(why);
+                self.arrive(stop, events);
+            }
+            return;
+        }
+        let may_stop = !has_stopped_here && !self.never_stops;
+        match self.failures.first() {
+            Some(verdict) if may_stop && self.triggers.stops_on(FAILED_EXPECTATION) => {
+                stop.description = verdict.failure.clone();
+                stop.reason = Reason::Expectation(verdict.clone());
+                self.arrive(stop, events);
+            }
+            failure => {
+                events.push(Event::Ended { has_passed: failure.is_none() && faults.is_empty() })
+            }
+        }
+    }
+
+    fn answer(&mut self, question: Question) -> Result<()> {
+        let path = match question {
+            Question::Place(path) => path,
+            Question::Failure(bytes) => {
+                let is_asked = |verdict: &&Verdict| match &bytes {
+                    Some(bytes) => {
+                        verdict.span.start <= bytes.end && bytes.start <= verdict.span.end
+                    }
+                    None => true,
+                };
+                let verdict = self.failures.iter().find(is_asked);
+                let verdict = verdict.ok_or("no such expectation fails on the simulator")?;
+                verdict.wrong_place().ok_or("the expectation names no wrong value")?.to_owned()
+            }
+        };
+        self.find_writer_of_path(&path)
+    }
+}
+
+fn summary(faults: usize, expectations: usize, failures: usize) -> String {
+    let mut line = String::from("the run has ended");
+    if faults > 0 {
+        line += &format!(", with {}", counted(faults, "fault"));
+    }
+    match failures {
+        _ if expectations == 0 => line,
+        0 => format!("{line}; {} met", counted(expectations, "expectation")),
+        _ => format!("{line}; {failures} of {} failed", counted(expectations, "expectation")),
+    }
+}

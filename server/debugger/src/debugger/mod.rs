@@ -1,0 +1,7 @@
+//! Moves a run as the user asks.
+
+mod arrivals;
+mod commands;
+mod state;
+
+pub use self::state::{Debugger, Question, Start};
