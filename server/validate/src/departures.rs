@@ -106,6 +106,9 @@ pub(crate) const PHYSICAL_POINTER_ADDRESSING: Departure = Unchecked;
 /// It accepts a copy into read-only memory.
 pub(crate) const COPY_TARGET: Departure = Unchecked;
 
+/// It asks only of `OpStore` that its storage class can be written.
+pub(crate) const OTHER_WRITES: Departure = Unchecked;
+
 /// Under `--relax-struct-store` it compares only the members that are structs.
 pub(crate) const RELAXED_STORE_MEMBERS: Departure = Unchecked;
 
@@ -157,6 +160,9 @@ pub(crate) const GROUP_SCOPES: Departure = Unchecked;
 
 /// It does not check that a reduction's cluster size is a power of two.
 pub(crate) const REDUCTION_CLUSTER_SIZE: Departure = Unchecked;
+
+/// It takes a ballot of integers of any width.
+pub(crate) const BALLOT_WIDTH: Departure = Unchecked;
 
 /// It does not check the function that a kernel enqueues.
 pub(crate) const ENQUEUED_KERNELS: Departure = Unchecked;

@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use spvasm_semantics::{Arg, Function, Inst, Module, Place, Target};
 
 use crate::checked::{Checked, Stop};
+use crate::code::Code;
 use crate::departures::Departure;
 use crate::finding::{Finding, Remedy, Severity};
 
@@ -47,6 +48,17 @@ impl Draft<'_, '_> {
     /// Like [`tolerated`](Self::tolerated), where that holds only for some cases of the fault.
     pub fn tolerated_if(self, is_such_a_case: bool, departure: Departure) -> Self {
         if is_such_a_case { self.tolerated(departure) } else { self }
+    }
+
+    /// Makes it a warning with a code of its own, where a shared step has worded an error.
+    pub fn into_warning(mut self, code: Code) -> Self {
+        self.finding.code = code;
+        self.severity(Severity::Warning)
+    }
+
+    /// Cites a section of a specification, for a rule that has no VUID.
+    pub fn section(self, section: &str) -> Self {
+        self.ending_with(&format!(" ({section})"))
     }
 
     /// Adds the other end of the fault.

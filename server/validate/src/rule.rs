@@ -35,6 +35,8 @@ pub(crate) enum Rule {
 /// The instructions that a rule is for.
 pub(crate) enum On {
     Ops(&'static [Op]),
+    /// Those of a class in the grammar, such as `Atomic`.
+    Class(&'static str),
     Extended {
         /// The name of the set in the grammar.
         set: &'static str,
@@ -62,9 +64,17 @@ impl On {
     pub fn opcodes(&self) -> Vec<Opcode> {
         match *self {
             On::Ops(ops) => ops.iter().copied().map(Opcode::core).collect(),
+            On::Class(class) => class_opcodes(class),
             On::Extended { set, names } => extended_opcodes(set, names),
         }
     }
+}
+
+fn class_opcodes(class: &str) -> Vec<Opcode> {
+    let rows = Grammar::standard().instructions().iter().filter(|row| row.class == class);
+    let opcodes: Vec<Opcode> = rows.map(|row| Opcode::core(row.op())).collect();
+    assert!(!opcodes.is_empty(), "the grammar has no class {class}");
+    opcodes
 }
 
 fn extended_opcodes(set: &'static str, names: &str) -> Vec<Opcode> {
@@ -96,6 +106,10 @@ pub(crate) const fn advice(ops: &'static [Op], result: Pattern, args: &'static [
 
 pub(crate) const fn check(ops: &'static [Op], check: Check) -> Rule {
     Rule::Check(On::Ops(ops), check)
+}
+
+pub(crate) const fn class_check(class: &'static str, check: Check) -> Rule {
+    Rule::Check(On::Class(class), check)
 }
 
 pub(crate) const fn ext_signature(

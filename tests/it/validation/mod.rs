@@ -9,6 +9,7 @@ mod lenience;
 mod limits;
 pub mod pages;
 mod rechecks;
+mod vuids;
 
 use std::path::PathBuf;
 

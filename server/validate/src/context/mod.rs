@@ -96,7 +96,7 @@ impl<'a> Cx<'a> {
         }
     }
 
-    /// Begins a warning: what is valid, and most likely a mistake.
+    /// Begins a warning: what `spirv-val` accepts, and is forbidden or most likely a mistake.
     pub fn warning(
         &self,
         code: Code,

@@ -16,5 +16,5 @@ pub(crate) use crate::phrases::either;
 pub(crate) use crate::required::{RequiredOperands, RequiredValue};
 
 pub(crate) use crate::rule::{
-    Rule, advice, check, ext_advice, ext_check, ext_signature, signature,
+    Rule, advice, check, class_check, ext_advice, ext_check, ext_signature, signature,
 };

@@ -1,6 +1,7 @@
 //! Functions, blocks, branches and structured control flow.
 
 mod abort;
+mod aliasing;
 mod back_edges;
 pub(crate) mod blocks;
 mod branches;
@@ -11,6 +12,7 @@ pub(crate) mod dominance;
 mod exits;
 mod functions;
 mod graph;
+mod hints;
 mod structure;
 mod switches;
 
@@ -22,4 +24,6 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     graph::RULES,
     constructs::RULES,
     abort::RULES,
+    hints::RULES,
+    aliasing::RULES,
 ];

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::meaning::check_meaning;
 use super::targets::check_one;
 use super::wording::{subject, wrong_target};
 use crate::rules::interface::builtins::all_or_none;
@@ -228,7 +229,9 @@ fn all_decorations<'a>(cx: &Cx<'a>, inst: &'a Inst, id: Id) -> Checked {
         return Ok(());
     }
     for &found in &all {
-        check_one(cx, target, found).keep_going();
+        if !matches!(check_one(cx, target, found), Err(Stop::Reported | Stop::Poisoned)) {
+            check_meaning(cx, target, found).keep_going();
+        }
     }
     all_or_none(cx, target, &all)
 }

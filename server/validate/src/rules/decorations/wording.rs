@@ -60,6 +60,32 @@ pub(crate) fn wrong_target<'c, 'a>(
         .related(target.name_place(), format!("it is an `{}`", target.name()))
 }
 
+/// Warns as [`wrong_target`] reports, of a target that `spirv-val` accepts.
+pub(super) fn stray(
+    cx: &Cx<'_>,
+    code: Code,
+    target: &Inst,
+    found: Decorated<'_>,
+    needed: &str,
+) -> Checked {
+    wrong_target(cx, target, found, needed)
+        .into_warning(code)
+        .section("SPIR-V, Decoration")
+        .emit_and_stop()
+}
+
+/// The type of the value or the member that a decoration is on.
+pub(super) fn target_type<'a>(
+    cx: &Cx<'a>,
+    target: &'a Inst,
+    found: Decorated<'a>,
+) -> Checked<Ty<'a>> {
+    match found.member {
+        Some(member) => cx.as_type(target)?.member(member.into()).or_poisoned(),
+        None => cx.type_of_result(target),
+    }
+}
+
 /// The names that `OpMemberName` gives the members of a struct.
 fn member_names(cx: &Cx<'_>, id: Id) -> FxHashMap<u32, String> {
     let mut names = FxHashMap::default();

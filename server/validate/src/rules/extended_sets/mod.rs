@@ -2,6 +2,7 @@
 
 mod amd;
 mod common;
+mod debug_definitions;
 mod debug_info;
 mod debug_operands;
 mod glsl;
@@ -18,4 +19,5 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     amd::RULES,
     graph_debug_info::RULES,
     reflection::RULES,
+    debug_definitions::RULES,
 ];

@@ -1,10 +1,12 @@
 //! Images, samplers and derivatives.
 
 mod access;
+mod advice;
 mod bindless;
 mod derivatives;
 mod operands;
 mod processing;
+mod processing_advice;
 mod queries;
 mod shapes;
 mod texel_pointers;
@@ -18,4 +20,6 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     queries::RULES,
     texel_pointers::RULES,
     types::RULES,
+    advice::RULES,
+    processing_advice::RULES,
 ];

@@ -18,7 +18,7 @@ const F32_PAIR: Pattern = F32.lanes(&[2]);
 const INT_PAIR: Pattern = INT32.lanes(&[2]);
 
 #[rustfmt::skip]
-const BLOCK_MATCHES: &[Op] = &[
+pub(super) const BLOCK_MATCHES: &[Op] = &[
     Op::ImageBlockMatchSSDQCOM, Op::ImageBlockMatchSADQCOM, Op::ImageBlockMatchWindowSSDQCOM,
     Op::ImageBlockMatchWindowSADQCOM, Op::ImageBlockMatchGatherSSDQCOM,
     Op::ImageBlockMatchGatherSADQCOM,

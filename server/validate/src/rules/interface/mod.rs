@@ -1,15 +1,29 @@
 //! Entry points, execution modes, built-ins, and the variables that a stage shares.
 
+mod builtin_access;
 mod builtin_interface;
 mod builtin_table;
 pub(crate) mod builtins;
+mod descriptors;
 mod entry_points;
+mod interpolation;
+mod io_advice;
+mod io_decorations;
+mod io_parts;
+mod io_types;
 pub(crate) mod locations;
+mod mesh_indexes;
+mod milestones;
+mod mode_advice;
 mod modes;
 mod resources;
+mod sequences;
 mod stage_io;
 pub(crate) mod stage_sets;
 mod stages;
+mod tally;
+mod transform_feedback;
+mod views;
 mod workgroup_size;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
@@ -22,4 +36,11 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     builtins::RULES,
     builtin_interface::RULES,
     stages::RULES,
+    builtin_access::RULES,
+    io_advice::RULES,
+    sequences::RULES,
+    mesh_indexes::RULES,
+    views::RULES,
+    mode_advice::RULES,
+    descriptors::RULES,
 ];

@@ -66,12 +66,18 @@ fn mesh_tasks<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn mesh_outputs<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     cx.require_stage(inst, &[ExecutionModel::MeshEXT])?;
     let [vertices, primitives] = inst.required_args()?;
-    within_mode(cx, vertices, ExecutionMode::OutputVertices).keep_going();
-    within_mode(cx, primitives, ExecutionMode::OutputPrimitivesEXT)
+    within_mode(cx, vertices, ExecutionMode::OutputVertices, "VUID-RuntimeSpirv-MeshEXT-07332")
+        .keep_going();
+    within_mode(
+        cx,
+        primitives,
+        ExecutionMode::OutputPrimitivesEXT,
+        "VUID-RuntimeSpirv-MeshEXT-07333",
+    )
 }
 
 /// Limits a count to what a mode of each entry point that reaches it allows.
-fn within_mode(cx: &Cx<'_>, arg: Arg<'_>, mode: ExecutionMode) -> Checked {
+fn within_mode(cx: &Cx<'_>, arg: Arg<'_>, mode: ExecutionMode, vuid: &'static str) -> Checked {
     let count = cx.fixed_int(arg)?;
     for entry in cx.reaching() {
         if let Some(limit) = mode_value(entry, mode)
@@ -81,6 +87,7 @@ fn within_mode(cx: &Cx<'_>, arg: Arg<'_>, mode: ExecutionMode) -> Checked {
                 format!("{} is {count}, but `{mode}` allows at most {limit}", cx.show_arg(arg));
             return cx
                 .error(code::EXECUTION_MODE, arg, message)
+                .vuid(vuid)
                 .maybe_related(entry.mode(mode), "the limit")
                 .in_function()
                 .emit_and_stop();

@@ -13,7 +13,7 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// The ids that have the built-in `WorkgroupSize`.
-fn size_ids<'a>(cx: &Cx<'a>) -> impl Iterator<Item = Id> + use<'a> {
+pub(super) fn size_ids<'a>(cx: &Cx<'a>) -> impl Iterator<Item = Id> + use<'a> {
     let is_size = |inst: &&Inst| matches!(inst.find(), Some((_, BuiltIn::WorkgroupSize)));
     cx.decorating(Decoration::BuiltIn).iter().filter(is_size).filter_map(|inst| inst.arg(0)?.id())
 }

@@ -56,7 +56,7 @@ fn restricted_values<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 /// `None` outside a function.
-fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool> {
+pub(super) fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> Option<bool> {
     // The two are nearly always neighbours, and looking back spares the chunk a dependency on the
     // control-flow graph.
     const NEIGHBOURS: usize = 64;

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 use crate::rules::types::contents::{HOLDS_FLOAT16, HOLDS_INT8, HOLDS_INT16, contents};
 
 /// The capability with which a storage class holds 8-bit numbers.
-fn storage_of_8_bits(class: StorageClass) -> Option<Capability> {
+pub(super) fn storage_of_8_bits(class: StorageClass) -> Option<Capability> {
     match class {
         StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
             Some(Capability::StorageBuffer8BitAccess)
@@ -17,7 +17,7 @@ fn storage_of_8_bits(class: StorageClass) -> Option<Capability> {
 }
 
 /// The capability with which a storage class holds 16-bit numbers.
-fn storage_of_16_bits(class: StorageClass) -> Option<Capability> {
+pub(super) fn storage_of_16_bits(class: StorageClass) -> Option<Capability> {
     match class {
         StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => {
             Some(Capability::StorageBuffer16BitAccess)

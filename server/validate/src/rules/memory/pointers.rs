@@ -51,7 +51,7 @@ pub(super) fn base_of(inst: &Inst) -> Option<Arg<'_>> {
 
 /// No compiler derives a pointer in more steps. Without a bound each access could walk the whole
 /// module, or a cycle.
-const DEEPEST: usize = 256;
+pub(super) const DEEPEST: usize = 256;
 
 /// What a pointer is derived from by access chains and copies.
 pub(crate) fn origin<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<&'a Inst> {

@@ -1,5 +1,6 @@
 //! Group, subgroup and non-uniform instructions.
 
+mod advice;
 mod groups;
 
-pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[groups::RULES];
+pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[groups::RULES, advice::RULES];

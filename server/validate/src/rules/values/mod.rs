@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod bits;
+mod casts;
 pub(crate) mod composites;
 mod constants;
 pub(crate) mod conversions;
@@ -11,6 +12,7 @@ mod microscaling;
 mod miscellaneous;
 pub(crate) mod narrow;
 pub(crate) mod shapes;
+pub(crate) mod sources;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     constants::RULES,
@@ -23,4 +25,5 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     narrow::RULES,
     miscellaneous::RULES,
     microscaling::RULES,
+    casts::RULES,
 ];
