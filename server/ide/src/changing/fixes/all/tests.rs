@@ -120,7 +120,8 @@ fn an_old_error_does_not_hold_back_a_fix() {
 fn one_capability_is_added_where_one_suffices() {
     let types = "%uchar = OpTypeInt 8 0\n%S = OpTypeStruct %uchar";
     let text = with_buffer("OpDecorate %S Block", types, "");
-    assert_eq!(mended(&text), text.replace("Shader\n", "Shader\nOpCapability Int8\n"));
+    let declared = "Shader\nOpCapability StorageBuffer8BitAccess\n";
+    assert_eq!(mended(&text), text.replace("Shader\n", declared));
 }
 
 #[test]
