@@ -27,7 +27,7 @@ pub(crate) struct Segment {
 /// The text of a region. It does not depend on where the region stands.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Content {
-    text: String,
+    pub(crate) text: String,
     /// In order. They cover the text, and each part has at least one.
     pub(crate) segments: Vec<Segment>,
     holes: Vec<TextRange>,
@@ -58,21 +58,24 @@ impl Content {
             decoder.done = TextSize::new(0);
             let written = &host[part.range];
             match part.kind {
-                PartKind::Literal(quoting) => {
-                    decoder.literal(written, quoting, recipe.placeholders)
-                }
+                PartKind::Literal(quoting) => decoder.literal(written, quoting, recipe),
                 PartKind::Hole => decoder.hole(written.len(), &shown_hole(written)),
                 PartKind::LineBreak => decoder.replaced(written.len(), "\n"),
             }
         }
         let mut content = decoder.content;
-        content.is_marked_invalid = has_mark(&content.text);
-        content.is_whole = match recipe.extent {
+        content.judge(recipe.extent);
+        content
+    }
+
+    /// Works out what follows from the text and the holes.
+    pub(crate) fn judge(&mut self, extent: Extent) {
+        self.is_marked_invalid = has_mark(&self.text);
+        self.is_whole = match extent {
             Extent::Whole => true,
             Extent::Partial => false,
-            Extent::Unknown => content.holes.is_empty() && has_start_and_end(&content.text),
+            Extent::Unknown => self.holes.is_empty() && has_start_and_end(&self.text),
         };
-        content
     }
 }
 
@@ -87,7 +90,7 @@ fn shown_hole(code: &str) -> String {
 }
 
 fn has_mark(text: &str) -> bool {
-    text.contains(INVALID_MARK)
+    memchr::memmem::find(text.as_bytes(), INVALID_MARK.as_bytes()).is_some()
         && lex(text).any(|it| it.kind == SyntaxKind::Comment && it.text.contains(INVALID_MARK))
 }
 
@@ -101,6 +104,25 @@ fn has_start_and_end(text: &str) -> bool {
     let last = lines.clone().rev().find_map(|line| opcodes(line).last());
     let has_end = matches!(last, Some("OpFunctionEnd" | "OpGraphEndARM"));
     has_end && lines.flat_map(opcodes).any(|opcode| opcode == "OpCapability")
+}
+
+/// The distance to the next byte that may begin an escape or a placeholder.
+fn next_special(written: &[u8], recipe: &Recipe) -> Option<usize> {
+    let is_format = matches!(recipe.placeholders, Placeholders::Printf | Placeholders::Braces);
+    let words = &recipe.replaced_words;
+    if !is_format && words.is_empty() {
+        return memchr::memchr2(b'\\', b'$', written);
+    }
+    let begins_word = |byte: &u8| words.iter().any(|word| word.as_bytes()[0] == *byte);
+    written.iter().position(|byte| b"\\$%{}".contains(byte) || begins_word(byte))
+}
+
+fn placeholder_at_start_of(written: &str, recipe: &Recipe) -> Option<Placeholder> {
+    if let Some(placeholder) = recipe.placeholders.at_start_of(written) {
+        return Some(placeholder);
+    }
+    let word = recipe.replaced_words.iter().find(|word| written.starts_with(*word))?;
+    Some(Placeholder::Field(word.len()))
 }
 
 #[derive(Default)]
@@ -160,21 +182,15 @@ impl Decoder {
         }
     }
 
-    fn literal(&mut self, written: &str, quoting: Quoting, placeholders: Placeholders) {
-        let is_format = matches!(placeholders, Placeholders::Printf | Placeholders::Braces);
+    fn literal(&mut self, written: &str, quoting: Quoting, recipe: &Recipe) {
         let mut start = 0;
         let mut at = 0;
         loop {
-            let rest = &written.as_bytes()[at..];
-            let special = match is_format {
-                true => rest.iter().position(|byte| b"\\$%{}".contains(byte)),
-                false => memchr::memchr2(b'\\', b'$', rest),
-            };
-            let Some(distance) = special else { break };
+            let Some(distance) = next_special(&written.as_bytes()[at..], recipe) else { break };
             at += distance;
             let rest = &written[at..];
             let is_escape = quoting.has_escapes() && rest.starts_with('\\');
-            let placeholder = placeholders.at_start_of(rest);
+            let placeholder = placeholder_at_start_of(rest, recipe);
             if !is_escape && placeholder.is_none() {
                 at += 1;
                 continue;

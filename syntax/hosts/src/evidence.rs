@@ -24,8 +24,6 @@ enum Line {
     Instruction,
     /// Words that assembly does not have.
     Foreign,
-    /// The end of a block of C++ or GLSL.
-    ClosingBrace,
     /// A comment, a hole, or more operands.
     Neutral,
 }
@@ -65,7 +63,6 @@ fn classify(line: &str) -> Line {
     let prose = tokens.iter().filter(|token| is_prose(token)).count();
     match &tokens[..] {
         [] => Line::Neutral,
-        [first, ..] if first.text == "}" => Line::ClosingBrace,
         // One such word may be a slip, or an instruction of OpenCL.std.
         _ if prose > 1 => Line::Foreign,
         [result, equals, opcode, ..]
@@ -88,6 +85,16 @@ fn classify(line: &str) -> Line {
         }
         _ => Line::Neutral,
     }
+}
+
+/// The starts of the lines that end a block of C++ or GLSL.
+fn closing_braces(text: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr_iter(b'}', text.as_bytes()).filter_map(|brace| {
+        let before = text[..brace].trim_end_matches([' ', '\t']);
+        let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
+        let is_alone = starts_line && lex(&text[brace..]).next()?.text == "}";
+        is_alone.then_some(before.len())
+    })
 }
 
 /// Whether the first line of a file that holds anything is an instruction or a comment of assembly.
@@ -126,16 +133,18 @@ impl Evidence {
             let next = strings.partition_point(|string| string.end() <= offset);
             strings.get(next).is_some_and(|string| string.start() < offset)
         };
-        let mut evidence = Evidence::default();
+        let counts = |start: usize| !is_in_string(size(start)) && !region.is_borrowed(size(start));
+        let has_closing_brace = closing_braces(region.text()).any(counts);
+        let mut evidence = Evidence { has_closing_brace, ..Evidence::default() };
         let mut start = 0;
         for line in region.text().split_inclusive(['\n', '\r']) {
-            let is_settled = evidence.instructions >= evidence.foreign + Evidence::ENOUGH;
-            let is_counted = !is_settled || line.trim_ascii_start().starts_with('}');
-            if is_counted && !is_in_string(size(start)) && !region.is_borrowed(size(start)) {
+            if evidence.instructions >= evidence.foreign + Evidence::ENOUGH {
+                break;
+            }
+            if counts(start) {
                 match classify(line) {
                     Line::Instruction => evidence.instructions += 1,
                     Line::Foreign => evidence.foreign += 1,
-                    Line::ClosingBrace => evidence.has_closing_brace = true,
                     Line::Neutral => {}
                 }
             }

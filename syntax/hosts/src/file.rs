@@ -96,13 +96,13 @@ impl HostFile {
 
     /// Replaces a range of the text, which must lie within it and on character boundaries.
     ///
-    /// Typing within a literal decodes only the regions that hold it. Any other edit reads the file again. Either
+    /// Typing within a literal changes only the regions that hold it. Any other edit reads the file again. Either
     /// way, a region whose text stays the same keeps its [`Region::content`].
     pub fn edit(&mut self, range: TextRange, insert: &str) {
         self.text.replace_range(Range::<usize>::from(range), insert);
         let new_end = range.start() + TextSize::of(insert);
         self.update_lines(range, new_end);
-        if !self.edit_in_literal(range, new_end) {
+        if !self.edit_in_literal(range, insert) {
             self.read_again();
         }
     }
@@ -121,7 +121,8 @@ impl HostFile {
     }
 
     /// Follows an edit that leaves the host's tokens as they were. It tells whether it could.
-    fn edit_in_literal(&mut self, range: TextRange, new_end: TextSize) -> bool {
+    fn edit_in_literal(&mut self, range: TextRange, insert: &str) -> bool {
+        let new_end = range.start() + TextSize::of(insert);
         let near = self.regions.iter().filter(|region| region.range().contains_range(range));
         let Some(part) = near.filter_map(|region| region.literal_around(range)).next() else {
             return false;
@@ -136,11 +137,16 @@ impl HostFile {
         // A region can only borrow strings that stand before it.
         for region in self.regions.iter_mut().filter(|it| it.range().end() >= literal.end()) {
             let holds = region.recipe.parts.iter().any(|part| part.range.contains_range(literal));
-            region.shift(literal, range.end(), new_end);
             if !holds {
+                region.shift(literal, range.end(), new_end);
                 continue;
             }
-            *region = Region::decode(&self.text, std::mem::take(&mut region.recipe));
+            let patch = region.patch_for(&self.text, literal, range, insert);
+            region.shift(literal, range.end(), new_end);
+            match patch {
+                Some(patch) => region.apply(&patch),
+                None => *region = Region::decode(&self.text, std::mem::take(&mut region.recipe)),
+            }
             let is_owner = region.range().contains_inclusive(literal.start());
             let is_still_assembly = match is_owner {
                 true => is_assembly_by_itself(&self.text, region),

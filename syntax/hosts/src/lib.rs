@@ -16,6 +16,7 @@ mod map;
 mod markdown;
 mod narrow;
 mod offsets;
+mod patch;
 mod placeholders;
 mod quoting;
 mod recipe;

@@ -88,7 +88,11 @@ impl Region {
 
     /// The region's offset for one of the host, or `None` outside the region's literals.
     pub fn offset(&self, host: TextSize) -> Option<TextSize> {
-        let part = self.literal_at(host)?;
+        self.offset_in(self.literal_at(host)?, host)
+    }
+
+    /// The region's offset for one of the host that lies in the part with an index.
+    fn offset_in(&self, part: usize, host: TextSize) -> Option<TextSize> {
         let within = host - self.recipe.parts[part].range.start();
         let segments = self.segments_of(part);
         let index = segments.partition_point(|segment| segment.host.end() <= within);
@@ -104,13 +108,13 @@ impl Region {
     /// The part of the region's text whose own literals lie within a range of the host, if there is any.
     pub fn covered(&self, host: TextRange) -> Option<TextRange> {
         let mut covered: Option<TextRange> = None;
-        for part in &self.recipe.parts {
+        for (index, part) in self.recipe.parts.iter().enumerate() {
             if part.borrowed_from.is_some() || part.quoting().is_none() {
                 continue;
             }
             let Some(common) = part.range.intersect(host) else { continue };
-            let start = self.offset(common.start())?;
-            let here = TextRange::new(start, self.offset(common.end())?.max(start));
+            let start = self.offset_in(index, common.start())?;
+            let here = TextRange::new(start, self.offset_in(index, common.end())?.max(start));
             covered = Some(covered.map_or(here, |earlier| earlier.cover(here)));
         }
         covered

@@ -4,14 +4,32 @@ use spvasm_tree::{Edit, TextRange, TextSize};
 
 use crate::offsets::size;
 
+/// Long texts are compared in blocks of this many bytes, which is many times quicker than byte by byte.
+const BLOCK: usize = 512;
+
+fn count_equal<T: PartialEq>(
+    one: impl Iterator<Item = T>,
+    other: impl Iterator<Item = T>,
+) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).count()
+}
+
+fn common_start(one: &[u8], other: &[u8]) -> usize {
+    let same = BLOCK * count_equal(one.chunks_exact(BLOCK), other.chunks_exact(BLOCK));
+    same + count_equal(one[same..].iter(), other[same..].iter())
+}
+
+fn common_end(one: &[u8], other: &[u8]) -> usize {
+    let same = BLOCK * count_equal(one.rchunks_exact(BLOCK), other.rchunks_exact(BLOCK));
+    same + count_equal(one.iter().rev().skip(same), other.iter().rev().skip(same))
+}
+
 /// The edit from `old`, which starts at `start`, to `new`, without their common start and end.
 pub fn difference(start: TextSize, old: &str, new: &str) -> Edit {
-    let same_start = old.bytes().zip(new.bytes()).take_while(|(one, other)| one == other).count();
-    let same_start = old.floor_char_boundary(same_start);
+    let same_start = old.floor_char_boundary(common_start(old.as_bytes(), new.as_bytes()));
     let old = &old[same_start..];
     let new = &new[same_start..];
-    let from_end = old.bytes().rev().zip(new.bytes().rev());
-    let same_end = from_end.take_while(|(one, other)| one == other).count();
+    let same_end = common_end(old.as_bytes(), new.as_bytes());
     let old_length = old.ceil_char_boundary(old.len() - same_end);
     let new_length = new.len() - (old.len() - old_length);
     let range = TextRange::at(start + size(same_start), size(old_length));

@@ -18,7 +18,7 @@ pub(crate) enum Placeholders {
 pub(crate) enum Placeholder {
     /// A `${name}` of this length.
     Named(usize),
-    /// A conversion or a field of this length.
+    /// A conversion, a field or a replaced word of this length.
     Field(usize),
     /// A character that is written twice, to stand for itself.
     Doubled(char),

@@ -75,4 +75,6 @@ pub(crate) struct Recipe {
     pub is_marked_invalid: bool,
     pub extent: Extent,
     pub placeholders: Placeholders,
+    /// The words that the host program replaces, the longest first. Each is a hole.
+    pub replaced_words: Vec<String>,
 }

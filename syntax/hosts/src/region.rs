@@ -25,7 +25,8 @@ impl Region {
         self.content.text()
     }
 
-    /// The text with its holes. It stays the same object for as long as edits only move the region.
+    /// The text with its holes. It stays the same object for as long as edits only move the region, so a weak
+    /// reference tells whether it has changed. A strong one makes the next keystroke copy it.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }

@@ -1,6 +1,7 @@
 //! A region's document and its diagnostics, kept in step with the host's text.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashSet;
 use spvasm_hosts::{Content, Region, StatedTarget, difference};
@@ -21,7 +22,8 @@ pub struct HostSettings {
 
 /// All that a region's diagnostics depend on.
 struct Inputs {
-    content: Arc<Content>,
+    content: Weak<Content>,
+    is_whole: bool,
     target: Option<StatedTarget>,
     is_marked_invalid: bool,
     host: Arc<HostSettings>,
@@ -30,7 +32,8 @@ struct Inputs {
 impl Inputs {
     fn new(region: &Region, host: &Arc<HostSettings>) -> Inputs {
         Inputs {
-            content: region.content().clone(),
+            content: Arc::downgrade(region.content()),
+            is_whole: region.is_whole(),
             target: region.target().cloned(),
             is_marked_invalid: region.is_marked_invalid(),
             host: host.clone(),
@@ -52,6 +55,8 @@ pub struct Analysis {
     /// The most diagnostics.
     limit: usize,
     document: Document,
+    /// The document's text in one piece, to find what an edit changed.
+    text: String,
     fitter: Fitter,
     diagnostics: Arc<Diagnostics>,
 }
@@ -63,14 +68,15 @@ impl Analysis {
         let fitter = Fitter::new(region.is_whole());
         let document = Document::new(region.text(), fitter.settings(&inputs.settings()));
         let diagnostics = Arc::new(Diagnostics { items: Vec::new(), is_cut: false });
-        let mut analysis = Analysis { inputs, limit, document, fitter, diagnostics };
-        analysis.check(TextSize::new(0));
+        let text = region.text().to_owned();
+        let mut analysis = Analysis { inputs, limit, document, text, fitter, diagnostics };
+        analysis.check(region.content(), TextSize::new(0));
         analysis
     }
 
     /// Whether it needs no [`update`](Self::update). That is quick enough to ask of every region at each keystroke.
     pub fn is_current(&self, region: &Region, settings: &Arc<HostSettings>) -> bool {
-        Arc::ptr_eq(&self.inputs.content, region.content())
+        self.inputs.content.as_ptr() == Arc::as_ptr(region.content())
             && Arc::ptr_eq(&self.inputs.host, settings)
             && self.inputs.target.as_ref() == region.target()
             && self.inputs.is_marked_invalid == region.is_marked_invalid()
@@ -80,20 +86,20 @@ impl Analysis {
     pub fn update(&mut self, region: &Region, settings: &Arc<HostSettings>) {
         let old = std::mem::replace(&mut self.inputs, Inputs::new(region, settings));
         let settings = self.inputs.settings();
-        if old.settings() != settings || old.content.is_whole() != region.is_whole() {
+        if old.settings() != settings || old.is_whole != region.is_whole() {
             self.fitter = Fitter::new(region.is_whole());
             self.document.cancel();
             self.document.set_settings(self.fitter.settings(&settings));
         }
-        let edit = difference(TextSize::new(0), old.content.text(), region.text());
+        let edit = difference(TextSize::new(0), &self.text, region.text());
         if !edit.range.is_empty() || !edit.text.is_empty() {
             self.document.edit(edit.range, &edit.text);
+            self.text.replace_range(Range::<usize>::from(edit.range), &edit.text);
         }
-        self.check(edit.range.start());
+        self.check(region.content(), edit.range.start());
     }
 
-    fn check(&mut self, focus: TextSize) {
-        let content = &self.inputs.content;
+    fn check(&mut self, content: &Content, focus: TextSize) {
         let limit = self.limit;
         let find = |snapshot: &Snapshot| match content.is_whole() {
             true => diagnostics(snapshot, limit, focus),
@@ -118,7 +124,7 @@ impl Analysis {
 
     /// Whether it is a whole module that is meant to be valid, so that an action on all of it makes sense.
     pub fn is_checked_in_full(&self) -> bool {
-        self.inputs.content.is_whole() && !self.inputs.is_invalid_on_purpose()
+        self.inputs.is_whole && !self.inputs.is_invalid_on_purpose()
     }
 }
 

@@ -18,6 +18,10 @@ const FORMATTERS: &[(&str, Placeholders)] = &[
     ("StrAppendFormat", Placeholders::Printf),
 ];
 
+/// The functions that look for a string in another, which may begin and end anywhere in a module.
+const MATCHERS: &[&str] =
+    &["HasSubstr", "StartsWith", "EndsWith", "EXPECT_INST", "find", "contains", "ends_with"];
+
 /// The name that a chain is assigned to or initializes.
 pub(super) fn variable(tokens: &Tokens<'_>, chain: &Chain) -> Option<usize> {
     let before = chain.tokens.start.checked_sub(1)?;
@@ -43,7 +47,7 @@ pub(super) fn variable(tokens: &Tokens<'_>, chain: &Chain) -> Option<usize> {
     (tokens.all[name].kind == Kind::Word).then_some(name)
 }
 
-/// Whether other statements add to the text that a chain is part of.
+/// Whether a chain is only a part of a text: it is looked for, or other statements add to it.
 pub(super) fn is_continued(
     tokens: &Tokens<'_>,
     names: &Names,
@@ -53,6 +57,10 @@ pub(super) fn is_continued(
     let before = chain.tokens.start.checked_sub(1);
     let neighbours = [tokens.kind(before), tokens.kind(Some(chain.tokens.end))];
     if neighbours[0] == Kind::Append || neighbours.contains(&Kind::Conditional) {
+        return true;
+    }
+    let function = tokens.text(chain.tokens.start.checked_sub(2));
+    if tokens.text(before) == "(" && MATCHERS.contains(&function) {
         return true;
     }
     if let Some(Item::Name(stream)) = chain.stream {

@@ -6,6 +6,7 @@ mod chains;
 mod context;
 pub(crate) mod lexer;
 mod names;
+mod replacements;
 mod targets;
 mod tokens;
 
@@ -14,7 +15,6 @@ use spvasm_tree::{TextRange, TextSize};
 
 use self::chains::{Chain, Item};
 use self::lexer::Kind;
-
 use self::names::Names;
 use self::targets::Targets;
 use self::tokens::{Token, Tokens};
@@ -141,6 +141,7 @@ impl Finder<'_> {
             is_marked_invalid: joined.is_marked_invalid,
             extent: if is_continued { Extent::Partial } else { Extent::Unknown },
             placeholders: context::placeholders(tokens, chain, uses),
+            replaced_words: replacements::words(tokens, chain.tokens.start, uses),
         }
     }
 

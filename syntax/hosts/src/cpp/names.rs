@@ -27,6 +27,8 @@ pub(super) fn is_declaration(tokens: &Tokens<'_>, index: usize) -> bool {
     let before = index.checked_sub(1);
     let follows_type = match tokens.kind(before) {
         Kind::Word => !matches!(tokens.text(before), "else" | "case" | "do" | "throw"),
+        // The address of a variable as an argument.
+        _ if tokens.text(before) == "&" => !matches!(tokens.text(index.checked_sub(2)), "(" | ","),
         kind => kind == Kind::TypeEnd,
     };
     let is_followed =

@@ -41,6 +41,21 @@ fn a_conversion_is_a_hole_only_in_a_format() {
 }
 
 #[test]
+fn a_word_that_the_program_replaces_is_a_hole() {
+    let expected = ["%c = OpConstant${VALUE} %${TYPE}\n"];
+    for code in [
+        r#"string s; s = @; replaceAll(s, "TYPE", t); replaceAll(s, "VALUE", v);"#,
+        r#"f(absl::StrReplaceAll(@, {{"TYPE", t}, {"VALUE", v}}));"#,
+        r#"auto s = @; s = std::regex_replace(s, regex("TYPE"), t); s.replace(s.find("VALUE"), 5, v);"#,
+        r#"auto s = @; auto at = s.find("VALUE"); s.replace(at, 5, v); Replace(&s, "TYPE", t);"#,
+    ] {
+        check(&code.replace('@', r#""%c = OpConstantVALUE %TYPE\n""#), &expected);
+    }
+    check(r#"absl::Substitute("%c = OpConstant %t $0\n", n);"#, &["%c = OpConstant %t ${0}\n"]);
+    check(r#"auto s = "OpKill\n"; s.find("Kill"); replaceAll(t, "Kill", x);"#, &["OpKill\n"]);
+}
+
+#[test]
 fn a_name_is_followed_only_to_a_constant_in_scope() {
     let last = |code: &str| texts("a.cpp", code).pop().unwrap();
     let uses = r#"g(head + "OpKill\n");"#;
@@ -93,6 +108,7 @@ fn a_module_is_whole_with_its_start_its_end_and_nothing_added() {
     assert!(is_whole("std::ostringstream s; s << M; log << s;"));
     assert!(is_whole(r#"auto s = "OpCapability Shader\nOpReturn OpFunctionEnd ; OpNop\n";"#));
     assert!(!is_whole("auto s = M + tail;"));
+    assert!(!is_whole("EXPECT_THAT(output, HasSubstr(M));"));
     assert!(!is_whole("auto s = M; s += tail;"));
     assert!(!is_whole("std::ostringstream s; s << head; s << M;"));
     assert!(!is_whole(r#"auto s = "OpCapability Shader\n";"#));

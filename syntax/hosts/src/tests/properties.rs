@@ -5,8 +5,8 @@ use proptest::sample::{Index, select};
 use spvasm_tree::{Edit, TextRange, apply_edits};
 
 use super::load;
-use crate::HostFile;
 use crate::offsets::{size, span};
+use crate::{HostFile, difference};
 
 /// Enough instructions that whatever follows them is assembly.
 const HEAD: &str = "OpNop\nOpNop\nOpNop\nOpNop\nOpNop\nOpNop\nOpNop\nOpNop\n";
@@ -104,6 +104,23 @@ proptest! {
         prop_assert!(edits.iter().all(|edit| region.range().contains_range(edit.range)));
         let after = load("a.cpp", &apply_edits(&written.host, &edits));
         prop_assert_eq!(after.regions()[0].text(), apply_edits(&written.text, &edit));
+    }
+
+    #[test]
+    fn typing_among_escapes_equals_a_fresh_read(written in written(), at: Index, removed in 0..3usize, typed in "[a7${ é]{0,2}") {
+        let mut file = load("a.cpp", &written.host);
+        let from = written.host.rfind("OpNop").unwrap();
+        let start = range_in(&written.host, from, [at, at]).start();
+        let end = written.host.ceil_char_boundary(usize::from(start) + removed);
+        file.edit(span(start.into(), end), &typed);
+        assert_same_as_fresh(&file);
+    }
+
+    #[test]
+    fn a_difference_is_the_least_edit(start in 0..1500usize, end in 0..1500usize) {
+        let text = |middle: &str| format!("{}{middle}{}", "é".repeat(start), "a".repeat(end));
+        let expected = Edit { range: span(2 * start, 2 * start + 2), text: "êb".to_owned() };
+        prop_assert_eq!(difference(size(0), &text("ë"), &text("êb")), expected);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use lsp_types::{Diagnostic, TextDocumentContentChangeEvent, Url};
 use spvasm_hosts::{Content, HostFile};
@@ -103,8 +103,8 @@ impl OpenHost {
         encoding: Encoding,
     ) {
         self.outdate();
-        let before: Vec<Arc<Content>> =
-            self.file.regions().iter().map(|it| it.content().clone()).collect();
+        let before: Vec<Weak<Content>> =
+            self.file.regions().iter().map(|it| Arc::downgrade(it.content())).collect();
         let file = Arc::make_mut(&mut self.file);
         let mut focus = None;
         for change in changes {
@@ -125,9 +125,9 @@ impl OpenHost {
     }
 
     /// Gives each region that an edit left alone the slot that it had.
-    fn reassign_slots(&mut self, before: &[Arc<Content>]) {
+    fn reassign_slots(&mut self, before: &[Weak<Content>]) {
         let mut old: HashMap<*const Content, &Slot> =
-            before.iter().map(Arc::as_ptr).zip(&*self.slots).collect();
+            before.iter().map(Weak::as_ptr).zip(&*self.slots).collect();
         let mut slots = Vec::new();
         for region in self.file.regions() {
             slots.push(old.remove(&Arc::as_ptr(region.content())).cloned().unwrap_or_default());
