@@ -109,8 +109,11 @@ pub(crate) const COPY_TARGET: Departure = Unchecked;
 /// It asks only of `OpStore` that its storage class can be written.
 pub(crate) const OTHER_WRITES: Departure = Unchecked;
 
-/// Under `--relax-struct-store` it compares only the members that are structs.
+/// Under `--relax-struct-store` it does not compare the last member of each struct.
 pub(crate) const RELAXED_STORE_MEMBERS: Departure = Unchecked;
+
+/// It counts the Base of an untyped access chain among its indexes.
+pub(crate) const UNTYPED_BASE_AS_INDEX: Departure = Enforced;
 
 /// It does not check the Element of `OpInBoundsPtrAccessChain`.
 pub(crate) const IN_BOUNDS_ELEMENT: Departure = Unchecked;
@@ -241,8 +244,11 @@ pub(crate) const MODE_STAGES: Departure = Unchecked;
 /// It does not check the types of the ids of an execution mode.
 pub(crate) const MODE_ID_TYPES: Departure = Unchecked;
 
-/// It lets `OpExecutionMode` set `OpacityMicromapIdKHR`, although that mode takes an id.
-pub(crate) const OPACITY_MODE_OPCODE: Departure = Unchecked;
+/// It lets `OpExecutionMode` set some modes that take an id, and then checks nothing of that id.
+pub(crate) const ID_MODE_OPCODE: Departure = Unchecked;
+
+/// It takes any id for `MaximumRegistersIdINTEL`.
+pub(crate) const MAXIMUM_REGISTERS_ID: Departure = Unchecked;
 
 /// It checks locations only in the stages of [`checks_locations`].
 pub(crate) const MESH_LOCATIONS: Departure = Unchecked;

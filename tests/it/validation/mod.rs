@@ -3,6 +3,7 @@
 mod differential;
 mod edits;
 mod fixtures;
+mod flags;
 mod incremental;
 mod layout;
 mod lenience;

@@ -6,6 +6,7 @@ use spvasm_binary::{Decoder, Flaw, HEADER_WORDS, Problem, Style, disassemble, to
 use spvasm_grammar::{Category, Grammar, Op, Version};
 use spvasm_ide::diagnostics::Diagnostic;
 use spvasm_semantics::{Settings, TextRange, TextSize};
+use spvasm_tree::literal::NumberType;
 use spvasm_validate::{Severity, code};
 
 /// A damaged binary can have a flaw in every word.
@@ -204,7 +205,29 @@ fn header_flaws(
             format!("at byte {byte:#x}, the id {id} is not above 0 and below the bound, {bound}");
         flaws.push(header_error(text, "; Bound", message));
     }
+    if let Some(message) = overlong_float(words, settings.grammar) {
+        flaws.push(header_error(text, "; SPIR-V", message));
+    }
     flaws
+}
+
+/// Describes the first narrow float constant with bits above its width, which its text leaves out.
+fn overlong_float(words: &[u32], grammar: &'static Grammar) -> Option<String> {
+    let mut decoder = Decoder::new(grammar, words);
+    while let Some(instruction) = decoder.advance()
+        && instruction.op() != Op::Function
+    {
+        if let Some(NumberType::Float { width: width @ ..32, .. }) = instruction.number_type
+            && let [_, _, _, value] = *instruction.words
+            && value >> width != 0
+        {
+            let byte = instruction.offset * 4;
+            return Some(format!(
+                "at byte {byte:#x}, the bits above the {width} of the float {value:#010x} are not zero"
+            ));
+        }
+    }
+    None
 }
 
 /// What is wrong with the version in a binary's header, if anything.

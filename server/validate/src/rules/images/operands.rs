@@ -165,7 +165,6 @@ fn parameter<'a>(cx: &Cx<'a>, access: Access<'a>, flag: ImageOperands, value: Ar
         ImageOperands::Lod | ImageOperands::Sample => INT32,
         ImageOperands::Grad => F32.lanes(plane),
         ImageOperands::Offset => INT32.lanes(plane),
-        ImageOperands::ConstOffset if cx.options.before_hlsl_legalization => INT32.lanes(plane),
         ImageOperands::ConstOffset => INT32.lanes(plane).constant(),
         ImageOperands::ConstOffsets => FOUR_OFFSETS.constant(),
         ImageOperands::MakeTexelAvailable | ImageOperands::MakeTexelVisible => {

@@ -18,7 +18,7 @@ fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let mut variables = FxHashSet::default();
     let mut blocks = FxHashMap::default();
     let mut builtins = SeenBuiltIns::default();
-    for listed in mentions(entry).filter(|listed| is_stage_io(listed.class)) {
+    for listed in mentions(entry) {
         // From 1.4 on, a repeat has an error of its own.
         let is_new = variables.insert(listed.id);
         if !is_new && cx.since(4) {
@@ -27,6 +27,12 @@ fn interface<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let Some((target, _)) = builtins_of(cx, listed.def).next() else { continue };
         // Whether the variable holds a struct of built-ins, and not an array of those.
         let holds_block = cx.variable_type(listed.def).is_some_and(|ty| ty.inst == target);
+        if !is_stage_io(listed.class) {
+            if holds_block {
+                builtin_block(cx, entry, listed, target, None).keep_going();
+            }
+            continue;
+        }
         if holds_block {
             let earlier = blocks.insert(listed.class, listed);
             if builtin_block(cx, entry, listed, target, earlier).is_err() {

@@ -223,12 +223,8 @@ fn names(cx: &Cx<'_>) -> Checked {
     one_mesh_extension(cx)
 }
 
-/// In Vulkan, a module has the task and mesh stages of NVIDIA's extension or of the multi-vendor
-/// one.
+/// A module has the task and mesh stages of NVIDIA's extension or of the multi-vendor one.
 fn one_mesh_extension(cx: &Cx<'_>) -> Checked {
-    if !cx.is_vulkan() {
-        return Ok(());
-    }
     let first_of =
         |models: [ExecutionModel; 2]| cx.entry_points().find(|entry| models.contains(&entry.model));
     let Some(new) = first_of([ExecutionModel::TaskEXT, ExecutionModel::MeshEXT]) else {

@@ -15,6 +15,7 @@ pub(crate) mod locations;
 mod mesh_indexes;
 mod milestones;
 mod mode_advice;
+mod mode_ids;
 mod modes;
 mod resources;
 mod sequences;

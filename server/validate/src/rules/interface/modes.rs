@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{ExecutionMode as X, ExecutionModel as M};
 
+use super::mode_ids;
 use super::stage_sets::{TESSELLATION, WORKGROUP_STAGES};
 use crate::rules::module::syntax::{has_broken_note, has_unknown_opcode};
 use crate::rules::prelude::*;
@@ -149,23 +150,7 @@ fn setting<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         let message = format!("{} is not an entry point, so it has no modes", cx.show_arg(target));
         return cx.error(code::EXECUTION_MODE, target, message).emit_and_stop();
     }
-    let takes_ids = arg.following().any(|parameter| parameter.id().is_some());
-    let right = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
-    if inst.op() != right {
-        let takes = if takes_ids { "ids" } else { "no ids" };
-        let message = format!("`{mode}` takes {takes}, so it is set by `{right}`");
-        let is_tolerated = mode == ExecutionMode::OpacityMicromapIdKHR;
-        return cx
-            .error(code::EXECUTION_MODE, inst, message)
-            .tolerated_if(is_tolerated, departures::OPACITY_MODE_OPCODE)
-            .remedy(Remedy::Replace(right.to_string()))
-            .emit_and_stop();
-    }
-    if takes_ids && mode != ExecutionMode::FPFastMathDefault {
-        for parameter in arg.following() {
-            id_parameter(cx, mode, parameter)?;
-        }
-    }
+    mode_ids::parameters(cx, arg, mode)?;
     for note in notes.iter().filter(|note| note.op() == Op::EntryPoint) {
         let Some(entry) = EntryPoint::new(cx.module, note) else { continue };
         stage(cx, entry, arg, mode)?;
@@ -181,22 +166,6 @@ fn has_broken_entry_point(cx: &Cx<'_>) -> bool {
         def.is_some_and(|def| def.op() == Op::Function)
     };
     !cx.all(Op::EntryPoint).iter().all(names_function) || has_unknown_opcode(cx)
-}
-
-fn id_parameter(cx: &Cx<'_>, mode: ExecutionMode, parameter: Arg<'_>) -> Checked {
-    let def = cx.definition(parameter)?;
-    if matches!(def.op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX) {
-        return Ok(());
-    }
-    if !def.is_constant() {
-        return cx.wrong_kind(parameter, "a constant").emit_and_stop();
-    }
-    if mode == ExecutionMode::OpacityMicromapIdKHR {
-        cx.expect(parameter, &BOOL)?;
-    } else if mode != ExecutionMode::IsApiEntryAMDX {
-        cx.leniently(departures::MODE_ID_TYPES, || cx.expect(parameter, &INT)).keep_going();
-    }
-    Ok(())
 }
 
 /// The stages that may have a mode.

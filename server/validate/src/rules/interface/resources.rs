@@ -80,9 +80,15 @@ fn free_binding(cx: &Cx<'_>) -> u32 {
     })
 }
 
+fn is_used(cx: &Cx<'_>, variable: Id) -> bool {
+    let mut used = cx.entry_points().flat_map(|entry| cx.call_graph().used_globals(entry.function));
+    used.any(|global| global.id == variable)
+}
+
 fn needs_binding<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let id = inst.result_id()?;
-    if !cx.is_vulkan() || cx.options.before_hlsl_legalization {
+    // Legalization removes the resources that no entry point uses.
+    if !cx.is_vulkan() || (cx.options.before_hlsl_legalization && !is_used(cx, id)) {
         return Ok(());
     }
     let class = inst.variable_class().or_missing()?;

@@ -1,5 +1,7 @@
 //! Loads and stores.
 
+use rustc_hash::FxHashSet;
+
 use super::chains::reaches;
 use super::heaps::loaded_descriptor;
 use super::memory_operands::{Direction, memory_operands};
@@ -48,7 +50,7 @@ fn load<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         }
         bulk_move(cx, result_arg, result)?;
     }
-    if ty.storage().or_missing()? == StorageClass::Output && cx.is_vulkan() {
+    if ty.storage().or_missing()? == StorageClass::Output {
         return readable_output(cx, pointer);
     }
     if result.is_scalar() || result.is_vector() {
@@ -85,7 +87,7 @@ fn store<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let is_handle = cx.is_vulkan()
         && !cx.options.before_hlsl_legalization
-        && contents(cx, value).has(HOLDS_HANDLE);
+        && contents(cx, value.pointee().unwrap_or(value)).has(HOLDS_HANDLE);
     if is_handle {
         let message = format!(
             "{} is {value}, but images, samplers and acceleration structures cannot be stored",
@@ -105,11 +107,10 @@ fn stored_type<'a>(cx: &Cx<'a>, pointer: Arg<'a>, held: Ty<'a>, object: Arg<'a>)
     let value = cx.type_of_value(object)?;
     let mut is_tolerated = false;
     if cx.options.relax_struct_store && held.is_struct() && value.is_struct() {
-        let differences: Vec<_> = held.differences(value, have_same_offsets).collect();
-        if differences.is_empty() {
+        if held.differences(value, have_same_offsets).next().is_none() {
             return Ok(());
         }
-        is_tolerated = !differences.iter().any(|(one, other)| one.is_struct() && other.is_struct());
+        is_tolerated = differ_only_in_last_members(held, value);
     }
     let error = cx.wrong_type(object, cx.show_type(held));
     let error = error.related(pointer, format!("this points to {held}"));
@@ -160,6 +161,25 @@ fn block_decoration<'a>(cx: &Cx<'a>, pointer: Arg<'_>) -> Option<Decorated<'a>> 
     }
     let block = cx.variable_type(variable)?.unarrayed()?;
     cx.decoration(block.id(), Decoration::Block)
+}
+
+/// Whether `--relax-struct-store` would take one struct for another, but for the type of the last
+/// member of it and of each struct inside it.
+fn differ_only_in_last_members<'a>(one: Ty<'a>, other: Ty<'a>) -> bool {
+    let mut pending = vec![(one, other)];
+    let mut seen = FxHashSet::default();
+    while let Some((one, other)) = pending.pop() {
+        if one == other || !seen.insert((one.id(), other.id())) {
+            continue;
+        }
+        if !have_same_offsets(one, other) {
+            return false;
+        }
+        let mut members: Vec<_> = one.members().flatten().zip(other.members().flatten()).collect();
+        members.pop();
+        pending.extend(members);
+    }
+    true
 }
 
 /// The `Offset` of each member of a struct, where it has one.

@@ -118,6 +118,14 @@ fn walk<'a>(cx: &Cx<'a>, base: Arg<'a>, pointer: Ty<'a>, start: Ty<'a>) -> Check
         let message = format!("this chain has {count} indexes, but the limit is {limit}");
         return cx.error(code::ACCESS_CHAIN, inst, message).emit_and_stop();
     }
+    // An untyped chain names a type before its base.
+    let is_untyped = base.position() != Some(0);
+    if is_untyped && count == limit as usize {
+        let message =
+            format!("this chain has {count} indexes and a base, but the limit is {limit}");
+        let error = cx.error(code::ACCESS_CHAIN, inst, message);
+        return error.tolerated(departures::UNTYPED_BASE_AS_INDEX).emit_and_stop();
+    }
     let mut reached = start;
     for index in indexes {
         reached = select_part(cx, base, pointer, reached, index)?;

@@ -2,6 +2,7 @@
 //! initializers.
 
 use rustc_hash::FxHashMap;
+use spvasm_semantics::Limits;
 
 use super::heaps::heap_of;
 use super::narrow::allocation;
@@ -15,6 +16,7 @@ use crate::rules::types::contents::{
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Variable, Op::UntypedVariableKHR], variable),
     Rule::Module(global_count),
+    Rule::Module(lowered_local_count),
     check(&[Op::Function], local_count),
     advice(&[Op::VariableLengthArrayINTEL], pointer_in(&[StorageClass::Function], &ANY), &[INT]),
     advice(&[Op::UntypedVariableLengthArrayINTEL], opaque(Op::TypeUntypedPointerKHR), &[SKIP, INT]),
@@ -377,15 +379,32 @@ fn within_limit<'a>(
 }
 
 fn global_count(cx: &Cx<'_>) -> Checked {
-    within_limit(cx, cx.global_variables(), cx.options.limits.global_variables, "a module")
+    within_limit(cx, cx.all(Op::Variable).iter(), cx.options.limits.global_variables, "a module")
+}
+
+/// A lowered limit holds for all functions together. Counting so reads the whole module after each
+/// edit, so the usual limit is held against each function.
+fn lowered_local_count(cx: &Cx<'_>) -> Checked {
+    let limit = cx.options.limits.local_variables;
+    if limit >= Limits::default().local_variables {
+        return Ok(());
+    }
+    let is_local = |inst: &&Inst| {
+        inst.op() == Op::Variable && inst.variable_class() == Some(StorageClass::Function)
+    };
+    within_limit(cx, cx.code().filter(is_local), limit, "a module's functions")
 }
 
 fn local_count<'a>(cx: &Cx<'a>, function: &'a Inst) -> Checked {
+    let limit = cx.options.limits.local_variables;
+    if limit < Limits::default().local_variables {
+        return Ok(());
+    }
     // Variables stand at the start of a function, so this reads no further than they go.
     let is_at_start = |inst: &&Inst| {
         let is_note = matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_extended();
         inst.is_variable() || is_note || matches!(inst.op(), Op::FunctionParameter | Op::Label)
     };
     let variables = cx.after(function).take_while(is_at_start).filter(|inst| inst.is_variable());
-    within_limit(cx, variables, cx.options.limits.local_variables, "a function")
+    within_limit(cx, variables, limit, "a function")
 }

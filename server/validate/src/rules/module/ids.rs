@@ -137,9 +137,10 @@ fn names_type_or_declaration(op: Op) -> bool {
 }
 
 fn may_lack_type(arg: Arg<'_>, def: &Inst) -> bool {
-    let is_fast_math_type =
-        matches!(arg.inst().find(), Some((_, ExecutionMode::FPFastMathDefault)));
-    is_fast_math_type
+    // The rule of the modes says what their parameters must be.
+    let is_mode = matches!(arg.inst().op(), Op::ExecutionMode | Op::ExecutionModeId);
+    let is_mode_parameter = is_mode && arg.position() != Some(0);
+    is_mode_parameter
         || matches!(
             def.op(),
             Op::ExtInstImport
