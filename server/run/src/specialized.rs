@@ -11,6 +11,8 @@ use spvasm_semantics::{Document, Inst, Key, Module, Settings, Specialized};
 
 use crate::load::errors_of;
 
+const COMPUTED_LENGTH: &str = "; glslang leaves room for one element where a length is computed from a specialization constant, so put such an array last in its block";
+
 /// The first error of a valid module, once its constants have these bits by `SpecId`.
 pub fn first_error(module: Module, given: &[(u32, u64)]) -> Option<Problem> {
     let mut constants = Specialized::new(module, given.iter().copied());
@@ -37,8 +39,17 @@ pub fn first_error(module: Module, given: &[(u32, u64)]) -> Option<Problem> {
     let error = errors_of(frozen).into_iter().next()?;
     let index = frozen.code().position(|inst| inst.key() == error.place.key)?;
     let original = module.code().filter(|inst| !removed.contains(&inst.key())).nth(index)?;
-    let message = format!("the module is not valid as it is specialized: {}", error.message);
+    let mut message = format!("the module is not valid as it is specialized: {}", error.message);
+    if matches!(original.op(), Op::Decorate | Op::MemberDecorate) && has_computed_length(module) {
+        message += COMPUTED_LENGTH;
+    }
     Some(Problem::at(&file.range(original.whole_place()).into(), message))
+}
+
+fn has_computed_length(module: Module) -> bool {
+    let arrays = module.all(Op::TypeArray).iter();
+    let mut lengths = arrays.filter_map(|array| module.def(array.arg(1)?.id()?));
+    lengths.any(|length| length.op() == Op::SpecConstantOp)
 }
 
 /// A document for another text of a module, with the same target.

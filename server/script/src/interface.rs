@@ -166,12 +166,17 @@ impl Variable {
 
     /// A value for one of its descriptors, with `len` elements where the length is open.
     pub fn example(&self, len: usize) -> Option<String> {
+        self.example_with(len, &[])
+    }
+
+    /// The same, where it is known [what its pointers point to](Interface::pointees).
+    pub fn example_with(&self, len: usize, pointees: &[Layout]) -> Option<String> {
         match &self.role {
             Role::Image(image) => Some(image.example()),
             Role::Sampler(_) => Some("{ filter: nearest, wrap: clamp }".into()),
             Role::Local(layout) => Some(format!("local({})", layout.with_tail(len).size)),
             Role::Input(input) => Some(input.example(len)),
-            role => role.layout().map(|layout| layout.example(len)),
+            role => role.layout().map(|layout| layout.example_with(len, pointees)),
         }
     }
 

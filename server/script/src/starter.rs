@@ -1,5 +1,7 @@
 //! Writes the `;!` statements that a module lacks in order to run.
 
+use std::cmp::Reverse;
+
 use spvasm_grammar::{Api, BuiltIn, Decoration, Environment, ExecutionModel};
 use spvasm_job::{Dim, Kind};
 use spvasm_semantics::writer::Style;
@@ -97,7 +99,9 @@ impl Starter<'_> {
         let groups_at = lines.len();
         for constant in &self.interface.constants {
             let names_it = |root: &Root| SpecConstant::find(&self.interface.constants, root);
-            if !self.has_input(|root| names_it(root).is_some_and(|it| it.id == constant.id)) {
+            let is_given =
+                self.has_input(|root| names_it(root).is_some_and(|it| it.id == constant.id));
+            if !is_given && self.speaks_for_its_id(constant) {
                 let value = constant.scalar.show(constant.default);
                 lines.push(format!("{} = {value}", constant.label()));
             }
@@ -117,6 +121,14 @@ impl Starter<'_> {
             lines.insert(0, format!("target {}", Environment::oldest(Api::Vulkan, target.version)));
         }
         lines
+    }
+
+    /// One value serves all constants with a `SpecId`. glslang gives that of a workgroup's size the
+    /// default 1, so the greatest default is the one that the author chose.
+    fn speaks_for_its_id(&self, constant: &SpecConstant) -> bool {
+        let sharers = self.interface.constants.iter().filter(|other| other.id == constant.id);
+        let chosen = sharers.min_by_key(|other| Reverse(other.default));
+        chosen.is_some_and(|chosen| chosen.name == constant.name)
     }
 
     /// The entry points that will run. If the script must name one, that statement is added.
@@ -204,7 +216,9 @@ impl Starter<'_> {
                 continue;
             }
             let len = if matches!(variable.role, Role::Input(_)) { vertices } else { len };
-            let Some(example) = variable.example(len) else { continue };
+            let Some(example) = variable.example_with(len, &self.interface.pointees) else {
+                continue;
+            };
             written.push(variable);
             let count = variable.array.map_or(1, |len| len.unwrap_or(OPEN_DESCRIPTORS));
             for element in 0..count.min(MOST_DESCRIPTORS) {

@@ -24,6 +24,37 @@ impl Case {
 }
 
 #[test]
+fn the_starter_fits_what_pointers_point_to_and_constants_that_share_an_id() {
+    let case = Case::glsl(
+        "#extension GL_EXT_buffer_reference : require
+        layout(local_size_x_id = 0) in;
+        layout(constant_id = 0) const uint SIDE = 32;
+        shared float halves[SIDE / 2];
+        layout(buffer_reference) buffer One { vec4 v; };
+        layout(buffer_reference) buffer Many { float all[]; };
+        layout(push_constant) uniform P { One one; Many many; };
+        void main() { halves[0] = 1; many.all[0] = one.v.x + halves[0]; }",
+    );
+    case.run(&["--init"]);
+    let expected = ["%SIDE = 32", "push = { one: &fill(0), many: &fill(0, 64) }"];
+    assert_eq!(case.statements("case.spvasm")[2..], expected);
+    case.run(&[]);
+}
+
+#[test]
+fn a_computed_length_is_refused_only_where_it_overlaps() {
+    let block = |members: &str| {
+        Case::glsl(&format!(
+            "layout(constant_id = 0) const int N = 4;
+            layout(binding = 0) buffer B {{ {members} }} io;
+            void main() {{ io.a[7] = 1; io.b = 2; }}"
+        ))
+    };
+    assert_eq!(block("float b; float a[N * 2];").json(&[])["buffers"][0]["value"]["a"][7], 1.0);
+    block("float a[N * 2]; float b;").refuses(&[], 1, "put such an array last");
+}
+
+#[test]
 fn the_starter_names_slots_and_covers_its_buffer() {
     let case = Case::glsl(DOUBLING);
     case.run(&["--init"]);

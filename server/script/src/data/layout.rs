@@ -277,6 +277,11 @@ impl Layout {
 
     /// A value of this type that is all zeros, with `len` elements in a runtime array.
     pub fn example(&self, len: usize) -> String {
+        self.example_with(len, &[])
+    }
+
+    /// The same, where it is known [what its pointers point to](crate::Interface::pointees).
+    pub(crate) fn example_with(&self, len: usize, pointees: &[Layout]) -> String {
         // A lone scalar says more under its member's name.
         let (inner, _) = self.unwrapped();
         let layout = if inner.scalar().is_some() { self } else { inner };
@@ -286,7 +291,10 @@ impl Layout {
         match &layout.shape {
             Shape::Scalar(Scalar::Bool) => "false".into(),
             Shape::Scalar(_) => zero.into(),
-            Shape::Pointer(_) => format!("&fill(0, {len})"),
+            Shape::Pointer(index) => match index.and_then(|index| pointees.get(index)) {
+                Some(pointee) if pointee.tail().is_none() => "&fill(0)".into(),
+                _ => format!("&fill(0, {len})"),
+            },
             Shape::List(List { len: None, .. }) => format!("fill({zero}, {len})"),
             Shape::List(List { kind: ListKind::Vector, len: Some(lanes), .. }) => {
                 format!("[{}]", vec![zero; *lanes].join(", "))
@@ -295,7 +303,7 @@ impl Layout {
             Shape::Struct(_, members) if layout.scalars < 1 << 16 || layout.tail().is_some() => {
                 let members: Vec<_> = members
                     .iter()
-                    .map(|it| format!("{}: {}", it.label(), it.layout.example(len)))
+                    .map(|it| format!("{}: {}", it.label(), it.layout.example_with(len, pointees)))
                     .collect();
                 format!("{{ {} }}", members.join(", "))
             }

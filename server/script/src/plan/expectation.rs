@@ -54,8 +54,7 @@ impl Plan {
         let Some(expectation) = self.expectation(place, value)? else { return Ok(()) };
         let layout = &expectation.selection.layout;
         if layout.tail().is_none() {
-            let encoder = Encoder::new(None, MAX_BYTES).with_signedness(expectation.signedness);
-            encoder.over(Vec::new(), expectation.value, layout)?;
+            expectation.encoder(None).over(Vec::new(), expectation.value, layout)?;
         }
         Ok(())
     }
@@ -64,7 +63,10 @@ impl Plan {
 impl Expectation<'_> {
     /// The expected bytes. What the value leaves out is as in `actual`.
     pub fn expected(&self, actual: &[u8], files: &Files) -> Result<Vec<u8>> {
-        let encoder = Encoder::new(Some(files), MAX_BYTES).with_signedness(self.signedness);
-        encoder.over(actual.to_vec(), self.value, &self.selection.layout)
+        self.encoder(Some(files)).over(actual.to_vec(), self.value, &self.selection.layout)
+    }
+
+    fn encoder<'a>(&self, files: Option<&'a Files>) -> Encoder<'a> {
+        Encoder::new(files, MAX_BYTES).with_signedness(self.signedness)
     }
 }

@@ -10,7 +10,6 @@ use spvasm_job::{
 use super::resources::Pending;
 use super::stage::Given;
 use super::state::{Block, NOWHERE, Plan, Ported, Settings, setting};
-use crate::data::encode::Encoder;
 use crate::data::layout::{Layout, List, ListKind, Shape};
 use crate::data::scalar::Scalar;
 use crate::interface::Role;
@@ -128,7 +127,7 @@ impl Plan {
 
     /// The bits of a value's scalars. They are zeros while the settings are only checked.
     fn bits(&mut self, value: &Value, layout: &Layout, settings: Settings) -> Result<Vec<u64>> {
-        let mut encoded = Encoder::new(settings.files, self.room).buffer(value, layout)?;
+        let mut encoded = self.encoder(settings).buffer(value, layout)?;
         self.notes.append(&mut encoded.notes);
         let scalars = layout.scalars_in_order().into_iter();
         Ok(scalars.map(|(scalar, offset)| scalar.read(&encoded.bytes, offset)).collect())
@@ -159,7 +158,7 @@ impl Plan {
         let used = channels.iter().fold(0u32, |used, channel| used | 1 << channel.component);
         let layout = pixels(frame.size, stored, used.ilog2() as usize + 1, format.bytes());
         let zeros = Value::zeros(&NOWHERE);
-        let encoded = Encoder::new(settings.files, self.room).buffer(&zeros, &layout)?;
+        let encoded = self.encoder(settings).buffer(&zeros, &layout)?;
         let image = Image {
             dim: Dim::D2,
             arrayed: false,

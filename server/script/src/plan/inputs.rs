@@ -8,7 +8,7 @@ use spvasm_job::{Kind, Slot};
 use super::image;
 use super::resources::Pending;
 use super::state::{Block, NOWHERE, Plan, Settings, Unset};
-use crate::data::encode::{Encoded, Encoder};
+use crate::data::encode::Encoded;
 use crate::interface::{Role, SpecConstant, Variable};
 use crate::limits::MAX_RESOURCES;
 use crate::problem::{Problem, Result};
@@ -181,8 +181,7 @@ impl Plan {
             else {
                 continue;
             };
-            let encoder = Encoder::new(settings.files, self.room)
-                .with_signedness(self.interface.signedness());
+            let encoder = self.encoder(settings);
             let Ok(as_other) = encoder.buffer(given.value, other_type) else { continue };
             if encoded.bytes.iter().zip(&as_other.bytes).any(|(one, other)| one != other) {
                 let message = format!(
@@ -220,14 +219,13 @@ impl Plan {
         }
         let zeros = Value::zeros(&NOWHERE);
         let value = given.unwrap_or(&zeros);
-        let encoder =
-            Encoder::new(settings.files, self.room).with_signedness(self.interface.signedness());
+        let encoder = self.encoder(settings);
         match role {
             Role::Unsupported(why) => Err(Problem::at(&value.span, format!("`{name}` {why}"))),
             _ if given.is_none() && needs_value => Err(Problem::new(format!(
                 "`{name}` has no fixed size, so it needs a value; add a line such as `;! {} = {}`",
                 declared.label(slot.element),
-                declared.example(64).unwrap_or_default()
+                declared.example_with(64, &self.interface.pointees).unwrap_or_default()
             ))),
             Role::Sampler(ty) => Ok((Kind::Sampler(ty.alone(given)?), None)),
             Role::Image(ty) => {

@@ -6,9 +6,8 @@ use super::image;
 use super::resources::Pending;
 use super::stage::Given;
 use super::state::{NOWHERE, Plan, Ported, Settings, setting};
-use crate::data::encode::{Encoded, Encoder};
+use crate::data::encode::Encoded;
 use crate::data::layout::Layout;
-use crate::data::signedness::Signedness;
 use crate::interface::Role;
 use crate::problem::{Problem, Result};
 use crate::syntax::statement::{Directive, Value, ValueKind};
@@ -74,7 +73,7 @@ impl Plan {
         if given.is_none() && needs_value {
             return self.missing_argument(variable, settings, pending);
         }
-        let encoder = Encoder::new(settings.files, self.room).with_signedness(Signedness::Unknown);
+        let encoder = self.encoder(settings);
         match &declared.role {
             Role::Pointer(layout) => self.pointer(variable, layout, given, settings, pending),
             Role::Local(_) => match value.kind {
@@ -129,7 +128,7 @@ impl Plan {
         }
         let name = &declared.name;
         let port = declared.port.map(|port| port.to_string()).unwrap_or_default();
-        let example = declared.example(64).unwrap_or_default();
+        let example = declared.example_with(64, &self.interface.pointees).unwrap_or_default();
         Err(Problem::new(format!(
             "the argument `{name}` has no fixed size, so it needs a value; add a line such as \
              `;! {port} = {example}`"
@@ -159,9 +158,7 @@ impl Plan {
         if let Some(resource) = self.buffer_of(value, settings) {
             return Ok(self.share(variable, resource));
         }
-        let encoded = Encoder::new(settings.files, self.room)
-            .with_signedness(Signedness::Unknown)
-            .buffer(contents, layout)?;
+        let encoded = self.encoder(settings).buffer(contents, layout)?;
         self.add_port(variable, Kind::Storage, Some(encoded), given, pending).map(Argument::Pointer)
     }
 

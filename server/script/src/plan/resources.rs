@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use spvasm_job::{Address, Kind, Resource};
 
 use super::state::{Block, Plan, Settings};
-use crate::data::encode::{Encoded, Encoder, Pointee};
+use crate::data::encode::{Encoded, Pointee};
 use crate::data::layout::Shape;
 use crate::limits::MAX_RESOURCES;
 use crate::problem::{Problem, Result, Span};
@@ -142,6 +142,6 @@ impl Plan {
         {
             layout = &list.element;
         }
-        Encoder::new(settings.files, self.room).buffer(value, layout)
+        self.encoder(settings).buffer(value, layout)
     }
 }

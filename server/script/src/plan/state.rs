@@ -2,6 +2,7 @@
 
 use spvasm_job::{Address, Job, Slot, Stage};
 
+use crate::data::encode::Encoder;
 use crate::data::files::Files;
 use crate::data::layout::Layout;
 use crate::interface::Interface;
@@ -106,6 +107,11 @@ pub(super) fn setting<'a, T>(
 }
 
 impl Plan {
+    /// An encoder for one more input, in the room that is left.
+    pub(super) fn encoder<'a>(&self, settings: Settings<'a>) -> Encoder<'a> {
+        Encoder::new(settings.files, self.room).with_signedness(self.interface.signedness())
+    }
+
     pub(super) fn empty(interface: Interface) -> Plan {
         Plan {
             interface,

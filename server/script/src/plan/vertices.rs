@@ -6,7 +6,7 @@ use spvasm_job::{Column, Conversion, Kind, Stage, Vertices};
 use super::resources::Pending;
 use super::stage::Given;
 use super::state::{NOWHERE, Plan, Settings, setting};
-use crate::data::encode::{Encoded, Encoder};
+use crate::data::encode::Encoded;
 use crate::data::layout::{Layout, ListKind};
 use crate::interface::Role;
 use crate::port::StageVariable;
@@ -76,7 +76,7 @@ impl Plan {
             // A flag or a file may yet decide the count.
             Encoded::unknown(&layout)
         } else {
-            Encoder::new(settings.files, self.room).buffer(value, &layout)?
+            self.encoder(settings).buffer(value, &layout)?
         };
         if encoded.layout.tail().is_none() {
             let len = encoded.layout.size / declared.layout.size;
