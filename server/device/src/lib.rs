@@ -23,4 +23,5 @@ pub use child::WORKER;
 #[doc(hidden)]
 pub use first_release::*;
 pub use info::DeviceInfo;
+pub use memory_limit::{explain_aborts, lack_of_memory};
 pub use worker::serve;

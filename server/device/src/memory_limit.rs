@@ -3,6 +3,8 @@
 //! Under such a limit, a loader or a driver cannot be mapped or cannot start its threads. Vulkan
 //! reports that as a missing driver, or the driver crashes.
 
+use std::sync::OnceLock;
+
 use spvasm_job::Error;
 
 /// A driver is not expected to fail under a limit above this.
@@ -19,10 +21,38 @@ pub fn explain(error: Error) -> Error {
             | Error::Crashed(_)
             | Error::Spawn(_)
     );
-    match limit_in_mebibytes() {
-        Some(limit) if may_be_caused && limit <= AMPLE_MEBIBYTES => Error::MemoryLimit(limit),
+    match tight_limit() {
+        Some(limit) if may_be_caused => Error::MemoryLimit(limit),
         _ => error,
     }
+}
+
+fn tight_limit() -> Option<u64> {
+    limit_in_mebibytes().filter(|&limit| limit <= AMPLE_MEBIBYTES)
+}
+
+/// What to say when this process cannot get memory or a thread, if there is a tight limit.
+pub fn lack_of_memory() -> Option<String> {
+    let limit = tight_limit()?;
+    Some(format!(
+        "spvasm is out of memory: `ulimit -v` allows only {limit} MiB of address space; raise that limit"
+    ))
+}
+
+/// Makes an abort, which is how Rust ends after a failed allocation, name a tight limit. A handler
+/// that is registered later must call this one.
+pub fn explain_aborts() {
+    static LAST_WORDS: OnceLock<String> = OnceLock::new();
+    extern "C" fn say(_signal: libc::c_int) {
+        let Some(words) = LAST_WORDS.get() else { return };
+        const STANDARD_ERROR: libc::c_int = 2;
+        // SAFETY: the bytes live for ever, and a signal handler may call `write`.
+        unsafe { libc::write(STANDARD_ERROR, words.as_ptr().cast(), words.len() as _) };
+    }
+    let Some(message) = lack_of_memory() else { return };
+    LAST_WORDS.get_or_init(|| format!("error: {message}\n"));
+    // SAFETY: the handler neither allocates nor locks.
+    unsafe { libc::signal(libc::SIGABRT, say as *const () as libc::sighandler_t) };
 }
 
 #[cfg(target_os = "linux")]

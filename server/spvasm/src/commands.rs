@@ -96,6 +96,7 @@ fn print_completions(shell: clap_complete::Shell) -> Result<Status> {
 
 /// When an allocation fails, Rust says so and aborts. This makes the exit status of that 2.
 fn exit_plainly_on_abort() {
+    spvasm_device::explain_aborts();
     let always = Arc::new(AtomicBool::new(true));
     _ = signal_hook::flag::register_conditional_shutdown(SIGABRT, Status::Usage as i32, always);
 }

@@ -95,12 +95,14 @@ fn a_lost_device_and_a_lack_of_memory_each_have_their_message() {
 #[test]
 fn a_limit_on_the_address_space_is_named() {
     let case = Case::example("saxpy", INPUTS);
-    for mebibytes in [300, 400] {
+    for mebibytes in [100, 130, 160, 200, 300, 400] {
         let mut shell = Command::new("sh");
         shell.arg("-c").arg(format!("ulimit -v {}; exec \"$0\" run \"$1\"", mebibytes << 10));
         shell.arg(spvasm().get_program()).arg(case.path("case.spvasm"));
         shell.env("VK_DRIVER_FILES", prefix().join("share/vulkan/icd.d"));
-        assert_fails(&finish(&mut shell), "out of memory");
+        let done = finish(&mut shell);
+        let limit = format!("out of memory: `ulimit -v` allows only {mebibytes} MiB");
+        assert!(matches!(done.status, 1 | 2) && done.err.contains(&limit), "{}", done.err);
     }
 }
 
