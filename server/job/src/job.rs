@@ -24,6 +24,9 @@ pub struct Job {
     pub rounds: u32,
     /// The invocation to trace: a `GlobalInvocationId`, a pixel's x and y, or a vertex's index.
     pub trace: Option<[u32; 3]>,
+    /// If given, the trace keeps one value of each result: the one of this turn, counted from 1, or
+    /// else the last. Such a trace is never cut for its length.
+    pub turn: Option<usize>,
     /// What the dispatches do with images, for a backend that cannot do all with every format.
     pub image_uses: Vec<ImageUse>,
 }

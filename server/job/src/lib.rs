@@ -17,7 +17,7 @@ pub use error::Error;
 pub use format::{FORMATS, Format, Numeric, Texel};
 pub use image::{Border, Compare, Dim, Filter, Image, Sampler, Wrap};
 pub use job::*;
-pub use outcome::{Fault, Outcome, Recording, Related};
+pub use outcome::{ASK_FOR_A_TURN, Fault, Outcome, Recording, Related};
 pub use progress::Progress;
 pub use stage::{
     Argument, Attachment, Column, Conversion, Frame, Interpolant, Stage, Varying, Vertices,

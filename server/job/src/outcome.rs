@@ -69,6 +69,9 @@ pub struct Related {
     pub message: String,
 }
 
+/// The end of the note on a trace that was cut for its length.
+pub const ASK_FOR_A_TURN: &str = "ask for one turn (`--turn N`) to read any later one";
+
 /// What one invocation did. Results and blocks are named by their ids as written, with the `%`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
@@ -77,6 +80,8 @@ pub struct Recording {
     /// For each result, the bits of its scalars in the order of declaration, for one execution
     /// after another. An undefined scalar is `None`.
     pub values: BTreeMap<String, Vec<Option<u64>>>,
+    /// How often each result was computed, if [only one turn](crate::Job::turn) is kept.
+    pub times: BTreeMap<String, usize>,
     /// How often each block was entered.
     pub entered: BTreeMap<String, usize>,
     /// The branches that were taken, each from one block to another.

@@ -33,6 +33,16 @@ impl Prepared {
     /// Checks the module, reads the inputs, and makes it ready for a backend. The module must come
     /// from [`load`](crate::load).
     pub fn new(module: Module, options: &Options) -> Result<Prepared, Vec<Problem>> {
+        Prepared::with_turn(module, options, None)
+    }
+
+    /// The same, for a trace that keeps only one turn of each instruction, counted from 1. That reads
+    /// what lies beyond the end of a trace that was cut.
+    pub fn with_turn(
+        module: Module,
+        options: &Options,
+        turn: Option<usize>,
+    ) -> Result<Prepared, Vec<Problem>> {
         // Drivers take invalid modules, and then crash or compute nonsense.
         if let Some(problem) = refusal(module).or_else(|| first_error(module)) {
             return Err(vec![problem]);
@@ -65,6 +75,7 @@ impl Prepared {
         plan.job.device = options.device.clone();
         plan.job.rounds = options.rounds;
         plan.job.trace = options.trace;
+        plan.job.turn = turn;
         let outline =
             options.trace.map(|invocation| Outline::new(module, &plan.entries, invocation));
         let chosen = backend::choose(module, &mut plan).map_err(|problem| vec![problem])?;
@@ -137,7 +148,9 @@ impl Prepared {
             verdicts,
             skips_expectations,
             printed: outcome.printed,
-            trace: outline.zip(outcome.recording).map(|(outline, it)| outline.fill(it)),
+            trace: outline
+                .zip(outcome.recording)
+                .map(|(outline, it)| outline.fill(it, plan.job.turn)),
             notes,
             messages: outcome.messages,
             faults: outcome.faults,

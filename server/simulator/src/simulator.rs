@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use spvasm_grammar::Grammar;
-use spvasm_job::{Backend, Control, Error, Job, Outcome, Progress};
+use spvasm_job::{ASK_FOR_A_TURN, Backend, Control, Error, Job, Outcome, Progress};
 use spvasm_semantics::{Document, Module, Settings};
 
 use crate::compile::compile;
@@ -122,7 +122,8 @@ pub(crate) fn outcome(names: Names, plan: &Plan, execution: Execution) -> Outcom
         ));
     }
     if log.trace.is_cut {
-        notes.push(format!("the trace was cut short at {} values", limits::TRACED_SCALARS));
+        let most = limits::TRACED_SCALARS;
+        notes.push(format!("the trace was cut short at {most} values; {ASK_FOR_A_TURN}"));
     }
     let faults = log.faults.iter().map(|it| report::describe(names, &launches[it.dispatch], it));
     Outcome {

@@ -67,6 +67,32 @@ fn any_turn_of_a_loop_can_be_read() {
 }
 
 #[test]
+fn a_turn_after_the_cut_of_a_trace_can_be_shown() {
+    let mut client = Client::opened(&super::trace::long_loop().text("case.spvasm"));
+    assert_eq!(client.command("trace", json!({})).unwrap()["trace"]["cut"], true);
+    let mut shows = |turn: Option<usize>, label: &str| {
+        client.command("showTurn", json!({"turn": turn})).unwrap();
+        let hints = client.ask("inlayHint", json!({"range": client.whole()}));
+        hints.as_array().unwrap().iter().any(|it| it["label"].as_str().unwrap().starts_with(label))
+    };
+    assert!(shows(Some(149_000), "= 297998.0 (149000 of 150001)"));
+    assert!(shows(None, "= 0.0, 2.0, 4.0"));
+}
+
+#[test]
+fn a_struct_that_ends_in_an_array_is_two_tables() {
+    let case = Case::glsl(
+        ";! %io = { count: 2, scale: 1, data: [5, 6, 7] }
+        layout(binding = 0) buffer B { uint count; uint scale; uint data[]; } io;
+        void main() { io.data[0] = io.count; }",
+    );
+    let result = Client::opened(&case.text("case.spvasm")).command("run", json!({})).unwrap();
+    let array = &result["buffers"][1];
+    assert_eq!((&array["name"], &array["rowCount"]), (&json!("%io.data"), &json!(3)), "{result}");
+    assert_eq!(result["buffers"][0]["name"], "%io");
+}
+
+#[test]
 fn a_misspelt_expectation_stays_a_test_and_testing_keeps_the_last_run() {
     let case = Case::example("saxpy", ";! %x = [1]\n;! %y = [0]\n;! expct %y = [0]");
     let mut client = Client::opened(&case.text("case.spvasm"));

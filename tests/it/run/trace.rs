@@ -147,6 +147,34 @@ fn a_full_record_says_that_it_was_cut() {
     assert!(done.err.contains("the trace was cut short"), "{}", done.err);
 }
 
+/// A loop of more turns than a trace holds. It adds 2 to `%sum` at each.
+pub fn long_loop() -> Case {
+    let case = Case::example("matmul", ";! %n = 1\n;! %a = fill(1)\n;! %b = fill(2)");
+    let text = case
+        .text("case.spvasm")
+        .replace("%bool %k %n", "%bool %k %turns")
+        .replace("%uint_0 %i %k", "%uint_0 %i %j")
+        .replace("%uint_0 %k %j", "%uint_0 %i %j")
+        .replace("%float_0 =", "%turns = OpConstant %uint 150000\n%float_0 =");
+    case.write("case.spvasm", text);
+    case
+}
+
+#[test]
+fn a_turn_after_the_cut_is_recorded_by_a_second_run() {
+    let case = long_loop();
+    for device in ["cpu", "sim"] {
+        let listing = case.run(&["--trace", "0", "--turn", "149000", "--device", device]);
+        let said = |start: &str| {
+            let line = listing.lines().find(|line| line.contains(start)).unwrap();
+            line.split("; ").nth(1).unwrap()
+        };
+        assert_eq!(said("%sum = OpPhi"), "297998.0 (149000 of 150001)", "{listing}");
+        assert_eq!(said("%loop = OpLabel"), "entered 150001 times");
+        assert_eq!(said("%element = "), "300000.0");
+    }
+}
+
 #[test]
 fn the_listing_has_values_beside_instructions() {
     let case = Case::example("saxpy", ";! push = 2\n;! %x = [1, 2]\n;! %y = [5, 6]");
@@ -194,7 +222,7 @@ fn values_that_are_only_moved_equal_those_of_the_device() {
 }
 
 #[test]
-fn probes_are_not_unrolled_and_a_block_has_one() {
+fn probes_are_not_unrolled_and_blocks_in_a_row_share_one() {
     let case = Case::glsl(
         "#extension GL_EXT_control_flow_attributes : require
         layout(binding = 0) buffer B { float data[16]; } io;
@@ -204,7 +232,8 @@ fn probes_are_not_unrolled_and_a_block_has_one() {
     assert!(result["compile_ms"].as_f64().unwrap() > 0.0);
     let probed = case.text("probed.spvasm");
     assert!(!probed.contains(" Unroll"));
-    // One more call is that of the entry point's own function.
-    let blocks = result["trace"]["blocks"].as_array().unwrap().len();
-    assert_eq!(probed.matches("OpFunctionCall").count(), blocks + 1);
+    // The header shares one with the condition, and the body with the step. One more call is that
+    // of the entry point's own function.
+    assert_eq!(result["trace"]["blocks"].as_array().unwrap().len(), 6);
+    assert_eq!(probed.matches("OpFunctionCall").count(), 4 + 1);
 }

@@ -1,7 +1,7 @@
 //! Runs an instrumented module on Vulkan, and reads its probes' buffers.
 
 use spvasm_device::Vulkan;
-use spvasm_job::{Backend, Control, Error, Job, Outcome};
+use spvasm_job::{ASK_FOR_A_TURN, Backend, Control, Error, Job, Outcome};
 
 use super::loops;
 use super::print::Prints;
@@ -47,9 +47,13 @@ impl Probed {
             format!("{what} was cut short, because its record of {MEBIBYTES} MiB is full")
         };
         if let Some(replay) = &self.replay {
-            let mut recording = replay.read(&Record::new(&last_buffer()));
+            let record = Record::new(&last_buffer());
+            let mut recording = match job.turn {
+                Some(_) => replay.read_turn(&record),
+                None => replay.read(&record),
+            };
             if recording.cut {
-                outcome.notes.push(cut_short("the trace"));
+                outcome.notes.push(format!("{}; {ASK_FOR_A_TURN}", cut_short("the trace")));
             }
             recording.cut |= outcome.stopped.is_some();
             outcome.recording = Some(recording);

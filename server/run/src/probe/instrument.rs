@@ -56,8 +56,18 @@ pub fn add(module: Module, plan: &mut Plan) -> (String, Probed) {
         }
         if traced.is_some() {
             let buffer = add_buffer(code, plan, "the record of the trace", record::empty());
-            let mut recorder = Recorder::new(buffer, Writers::One(identity.is_traced.clone()));
+            let is_traced = identity.is_traced.clone();
+            let writers = match plan.job.turn {
+                Some(turn) => Writers::OneUntil(is_traced, turn),
+                None => Writers::One(is_traced),
+            };
+            let mut recorder = Recorder::new(buffer, writers);
             probed.replay = Some(Tracer::add(code, &mut recorder, &functions));
+            if !recorder.keeps_all()
+                && let Some(record) = plan.job.resources.last_mut()
+            {
+                record.bytes = record::empty_of(recorder.rows);
+            }
             recorder.define_functions(code);
             variables.push(recorder.buffer.variable);
         }

@@ -18,13 +18,14 @@ pub struct Part<'a> {
 /// The pointers into the variables that a trace can show and that are only loaded and stored,
 /// whole or by constant indexes. A function's pointer parameters count too, if it only loads through
 /// all of them: what they point to is then the same throughout a call.
+#[derive(Default)]
 pub struct Locals<'a> {
     parts: FxHashMap<Id, Part<'a>>,
 }
 
 impl<'a> Locals<'a> {
     pub fn of(module: Module<'a>, function: Function) -> Locals<'a> {
-        let mut locals = Locals { parts: FxHashMap::default() };
+        let mut locals = Locals::default();
         for inst in function.code(module.db()) {
             if let Some(id) = inst.result()
                 && let Some(part) = locals.pointed_to(module, inst)

@@ -2,6 +2,9 @@
 //!
 //! A record is rows of four words. The first word of the first row counts the rows that follow and
 //! are in use. An entry takes whole rows: the index of its site, then the site's words.
+//!
+//! In the record of one turn, each site has one entry, in the order of the sites. Its first word
+//! counts the site's executions.
 
 pub const ROW_WORDS: usize = 4;
 const ROW_BYTES: usize = 4 * ROW_WORDS;
@@ -19,6 +22,11 @@ const SPARE_ROWS: usize = 2 * FULL_ENTRY / ROW_WORDS;
 /// The bytes of a record before a run.
 pub fn empty() -> Vec<u8> {
     vec![0; (1 + CAPACITY + SPARE_ROWS) * ROW_BYTES]
+}
+
+/// The bytes of the record of one turn before a run.
+pub fn empty_of(rows: usize) -> Vec<u8> {
+    vec![0; (2 + rows) * ROW_BYTES]
 }
 
 /// The rows of an entry with this many words after its site.
@@ -50,6 +58,12 @@ impl Record {
     /// Whether entries were lost.
     pub fn is_cut(&self) -> bool {
         self.used_rows() > CAPACITY
+    }
+
+    /// The entry of one turn that begins at a row, with the number of its site's executions.
+    pub fn counted_entry(&self, row: usize, words: usize) -> Option<(usize, &[u32])> {
+        let entry = self.words.get((1 + row) * ROW_WORDS..)?.get(..1 + words)?;
+        Some((entry[0] as usize, &entry[1..]))
     }
 
     /// The whole entries. `words_of` gives the number of words of a site.

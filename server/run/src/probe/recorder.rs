@@ -8,6 +8,9 @@ use super::code::Code;
 use super::record::{self, CAPACITY, ROW_WORDS};
 use super::words::Words;
 
+/// lavapipe compiles up to this many stores of a word sooner than one of a row.
+const MOST_SINGLE_WORDS: usize = 2;
+
 /// The variable of a record's buffer.
 pub struct Buffer {
     pub variable: String,
@@ -44,28 +47,57 @@ impl Buffer {
         code.value(format_args!("OpAccessChain {pointer} {} {header} {index}", self.variable))
     }
 
+    fn word_of_row(&self, code: &mut Code, row: &str, column: usize) -> String {
+        let uint = code.uint();
+        let pointer = code.pointer(self.class, &uint);
+        let member = code.constant(1);
+        let column = code.constant(column);
+        code.value(format_args!(
+            "OpAccessChain {pointer} {} {member} {row} {column}",
+            self.variable
+        ))
+    }
+
     /// Stores rows from the index `start` on. The stores are volatile, so that they are made in a
     /// loop that never ends.
-    fn store_rows(&self, code: &mut Code, start: &str, rows: &[String]) {
+    fn store_rows(&self, code: &mut Code, start: &str, entry: &Entry) {
         let uint = code.uint();
         let row_type = code.uints(ROW_WORDS);
         let pointer = code.pointer(self.class, &row_type);
         let member = code.constant(1);
         let variable = &self.variable;
-        for (number, row) in rows.iter().enumerate() {
+        for (number, row) in entry.rows.iter().enumerate() {
+            let words_left = entry.words - number * ROW_WORDS;
             let number = code.constant(number);
             let index = code.value(format_args!("OpIAdd {uint} {start} {number}"));
-            let to =
-                code.value(format_args!("OpAccessChain {pointer} {variable} {member} {index}"));
-            code.line(format_args!("OpStore {to} {row} Volatile"));
+            if words_left > MOST_SINGLE_WORDS {
+                let to =
+                    code.value(format_args!("OpAccessChain {pointer} {variable} {member} {index}"));
+                code.line(format_args!("OpStore {to} {row} Volatile"));
+                continue;
+            }
+            for column in 0..words_left {
+                let word = code.value(format_args!("OpCompositeExtract {uint} {row} {column}"));
+                let to = self.word_of_row(code, &index, column);
+                code.line(format_args!("OpStore {to} {word} Volatile"));
+            }
         }
     }
+}
+
+/// The parameters of a function that adds an entry.
+struct Entry<'a> {
+    rows: &'a [String],
+    /// How many of their words are in use.
+    words: usize,
 }
 
 /// Which invocations add to a record.
 pub enum Writers {
     /// The one for which this `Private` Boolean is true.
     One(String),
+    /// The same, but each entry replaces the last of its site, up to this turn.
+    OneUntil(String, usize),
     All,
 }
 
@@ -73,20 +105,30 @@ pub enum Writers {
 pub struct Recorder {
     pub buffer: Buffer,
     writers: Writers,
-    /// The function that adds an entry, for each number of rows.
+    /// The function that adds an entry, for each number of words.
     functions: BTreeMap<usize, String>,
+    /// The rows that one entry of each site takes in all.
+    pub rows: usize,
 }
 
 impl Recorder {
     pub fn new(buffer: Buffer, writers: Writers) -> Recorder {
-        Recorder { buffer, writers, functions: BTreeMap::new() }
+        Recorder { buffer, writers, functions: BTreeMap::new(), rows: 0 }
+    }
+
+    /// Whether its record holds each entry, so that one can be read by way of the earlier ones.
+    pub fn keeps_all(&self) -> bool {
+        !matches!(self.writers, Writers::OneUntil(..))
     }
 
     /// Writes a call that adds an entry.
     pub fn add_entry(&mut self, code: &mut Code, site: usize, words: Words) {
         let row_count = record::rows(words.ids.len());
-        let mut ids = vec![code.constant(site)];
+        let first_word = if self.keeps_all() { site } else { self.rows };
+        self.rows += row_count;
+        let mut ids = vec![code.constant(first_word)];
         ids.extend(words.ids);
+        let word_count = ids.len();
         ids.resize(row_count * ROW_WORDS, code.constant(0));
         let row_type = code.uints(ROW_WORDS);
         let mut rows = Vec::new();
@@ -95,38 +137,63 @@ impl Recorder {
                 code.value(format_args!("OpCompositeConstruct {row_type} {}", row.join(" "))),
             );
         }
-        let function = self.functions.entry(row_count).or_insert_with(|| code.id());
+        let function = self.functions.entry(word_count).or_insert_with(|| code.id());
         code.call(function, &rows);
     }
 
     /// Defines the functions that were called.
     pub fn define_functions(&self, code: &mut Code) {
-        for (&row_count, function) in &self.functions {
-            let parameter_types = vec![code.uints(ROW_WORDS); row_count];
-            code.define(function, &parameter_types, |code, rows| match &self.writers {
-                Writers::One(is_chosen) => self.append_alone(code, is_chosen, rows),
-                Writers::All => self.append_atomically(code, rows),
+        for (&words, function) in &self.functions {
+            let parameter_types = vec![code.uints(ROW_WORDS); words.div_ceil(ROW_WORDS)];
+            code.define(function, &parameter_types, |code, rows| {
+                let entry = &Entry { rows, words };
+                match &self.writers {
+                    Writers::One(is_chosen) => self.append_alone(code, is_chosen, entry),
+                    Writers::OneUntil(is_chosen, turn) => {
+                        self.replace(code, is_chosen, *turn, entry)
+                    }
+                    Writers::All => self.append_atomically(code, entry),
+                }
             });
         }
     }
 
     /// It has one branch only, since drivers inline it at each call.
-    fn append_alone(&self, code: &mut Code, is_chosen: &str, rows: &[String]) {
+    fn append_alone(&self, code: &mut Code, is_chosen: &str, entry: &Entry) {
         let bool = code.bool();
         let uint = code.uint();
-        let size = code.constant(rows.len());
+        let size = code.constant(entry.rows.len());
         let is_chosen = code.value(format_args!("OpLoad {bool} {is_chosen}"));
         code.when(&is_chosen, |code| {
             let counter = self.buffer.header_word(code, 0);
             let used = code.value(format_args!("OpLoad {uint} {counter} Volatile"));
             let start = at_most_capacity(code, &used);
-            self.buffer.store_rows(code, &start, rows);
+            self.buffer.store_rows(code, &start, entry);
             let end = code.value(format_args!("OpIAdd {uint} {start} {size}"));
             code.line(format_args!("OpStore {counter} {end} Volatile"));
         });
     }
 
-    fn append_atomically(&self, code: &mut Code, rows: &[String]) {
+    /// Counts an execution of a site, and stores its entry unless the turn has passed. The first
+    /// word of `entry` is the index of the site's first row.
+    fn replace(&self, code: &mut Code, is_chosen: &str, turn: usize, entry: &Entry) {
+        let bool = code.bool();
+        let uint = code.uint();
+        let one = code.constant(1);
+        let turn = code.constant(turn.min(u32::MAX as usize));
+        let start = code.value(format_args!("OpCompositeExtract {uint} {} 0", entry.rows[0]));
+        let is_chosen = code.value(format_args!("OpLoad {bool} {is_chosen}"));
+        code.when(&is_chosen, |code| {
+            let counter = self.buffer.word_of_row(code, &start, 0);
+            let before = code.value(format_args!("OpLoad {uint} {counter} Volatile"));
+            let is_wanted = code.value(format_args!("OpULessThan {bool} {before} {turn}"));
+            code.when(&is_wanted, |code| self.buffer.store_rows(code, &start, entry));
+            let times = code.value(format_args!("OpIAdd {uint} {before} {one}"));
+            code.line(format_args!("OpStore {counter} {times} Volatile"));
+        });
+    }
+
+    fn append_atomically(&self, code: &mut Code, entry: &Entry) {
         // Under the Vulkan memory model, the `Device` scope needs a capability of its own.
         let is_vulkan_model = code.writer.module.features().memory == Some(MemoryModel::Vulkan);
         let scope = if is_vulkan_model { Scope::QueueFamily } else { Scope::Device };
@@ -134,7 +201,7 @@ impl Recorder {
         let relaxed = code.constant(0);
         let bool = code.bool();
         let uint = code.uint();
-        let size = code.constant(rows.len());
+        let size = code.constant(entry.rows.len());
         let capacity = code.constant(CAPACITY);
         let counter = self.buffer.header_word(code, 0);
         // Looking first keeps the count from growing until it wraps round.
@@ -144,7 +211,7 @@ impl Recorder {
             let used =
                 code.value(format_args!("OpAtomicIAdd {uint} {counter} {scope} {relaxed} {size}"));
             let start = at_most_capacity(code, &used);
-            self.buffer.store_rows(code, &start, rows);
+            self.buffer.store_rows(code, &start, entry);
         });
     }
 }

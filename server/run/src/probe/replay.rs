@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use spvasm_job::Recording;
 
-use super::record::Record;
+use super::record::{self, Record};
 use super::words::Recorded;
 
 /// A trace is cut after this many scalars.
@@ -18,6 +18,7 @@ const MOST_SCALARS: usize = 4 << 20;
 pub enum Source {
     Recorded(Recorded),
     Cell(usize),
+    Constant(u64),
     Undefined,
 }
 
@@ -38,11 +39,11 @@ pub struct BlockStart {
     pub is_first: bool,
 }
 
-/// Instructions of one block that one entry records.
+/// Instructions that always run together, and that one entry records.
 #[derive(Default)]
 pub struct Site {
-    /// Present if they begin their block.
-    pub block: Option<BlockStart>,
+    /// The blocks that begin among them.
+    pub blocks: Vec<BlockStart>,
     pub steps: Vec<Step>,
     /// The number of words in its entries.
     pub words: usize,
@@ -73,7 +74,7 @@ impl Replay {
                 break;
             }
             let site = &self.sites[entry.site];
-            if let Some(block) = &site.block {
+            for block in &site.blocks {
                 path.enter(block);
             }
             for step in &site.steps {
@@ -94,7 +95,31 @@ impl Replay {
                 .into_iter()
                 .map(|(from, to)| (from.into(), to.into()))
                 .collect(),
+            ..Recording::default()
         }
+    }
+
+    /// Reads the record of one turn, whose sites do not depend on each other.
+    pub fn read_turn(&self, record: &Record) -> Recording {
+        let mut recording = Recording::default();
+        let mut cells = vec![None; self.cell_count];
+        let mut row = 0;
+        for site in &self.sites {
+            let entry = record.counted_entry(row, site.words);
+            row += record::rows(site.words);
+            let Some((times @ 1.., words)) = entry else { continue };
+            for block in &site.blocks {
+                recording.entered.insert(block.label.clone(), times);
+            }
+            for step in &site.steps {
+                step.apply(words, &mut cells);
+                let Some(result) = &step.result else { continue };
+                let scalars = &cells[step.first_cell..][..step.sources.len()];
+                recording.values.insert(result.clone(), scalars.to_vec());
+                recording.times.insert(result.clone(), times);
+            }
+        }
+        recording
     }
 }
 
@@ -104,6 +129,7 @@ impl Step {
             cells[self.first_cell + index] = match *source {
                 Source::Recorded(recorded) => Some(recorded.read(words)),
                 Source::Cell(cell) => cells[cell],
+                Source::Constant(bits) => Some(bits),
                 Source::Undefined => None,
             };
         }

@@ -1,10 +1,11 @@
 //! Writes the probes of a trace.
 //!
-//! One call records many results: those of a block, or of its part up to a function call.
+//! One call records many results: those of blocks that can only follow each other, up to a function
+//! call. A driver's compile time grows with each call and each word.
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::{Decoration, Op};
-use spvasm_semantics::{Arg, Function, Id, Inst, Module, Ty, is_terminator};
+use spvasm_semantics::{Arg, Function, Id, Inst, Module, Specialized, Ty, is_terminator};
 
 use super::code::Code;
 use super::locals::Locals;
@@ -13,6 +14,9 @@ use super::recorder::Recorder;
 use super::replay::{BlockStart, Replay, Site, Source, Step};
 use super::words::Words;
 use crate::trace::layout::{layout, scalars_before};
+
+const FIXED_CONSTANTS: &[Op] =
+    &[Op::Constant, Op::ConstantTrue, Op::ConstantFalse, Op::ConstantNull, Op::ConstantComposite];
 
 /// The instructions that the probes so far must precede: a block's end, and those that may keep the
 /// rest of a block from being recorded.
@@ -24,6 +28,28 @@ fn ends_entry(op: Op) -> bool {
         )
 }
 
+fn label_of(block: &[&Inst]) -> Option<Id> {
+    block.iter().find(|inst| inst.op() == Op::Label)?.result()
+}
+
+/// Whether a block always branches to a label.
+fn leads_to(block: &[&Inst], label: Id) -> bool {
+    block
+        .last()
+        .is_some_and(|last| last.op() == Op::Branch && last.uses().all(|(_, id)| id == label))
+}
+
+/// How many branches lead to each label.
+fn entrances(code: &[&Inst]) -> FxHashMap<Id, usize> {
+    let mut counts = FxHashMap::default();
+    for branch in code.iter().filter(|inst| is_terminator(inst.op())) {
+        for (_, target) in branch.uses() {
+            *counts.entry(target).or_default() += 1;
+        }
+    }
+    counts
+}
+
 fn scalar_count(ty: Ty) -> Option<usize> {
     Some(layout(ty)?.scalars)
 }
@@ -33,6 +59,7 @@ pub struct Tracer<'a, 'c> {
     code: &'c mut Code<'a>,
     recorder: &'c mut Recorder,
     replay: Replay,
+    constants: Specialized<'a>,
     /// The first cell of each result, and of each variable of [`Locals`].
     cells: FxHashMap<Id, usize>,
     /// The site that is being gathered, and its words.
@@ -49,6 +76,7 @@ impl<'a, 'c> Tracer<'a, 'c> {
     ) -> Replay {
         let mut tracer = Tracer {
             module: code.writer.module,
+            constants: Specialized::new(code.writer.module, []),
             code,
             recorder,
             replay: Replay::default(),
@@ -64,16 +92,24 @@ impl<'a, 'c> Tracer<'a, 'c> {
 
     fn function(&mut self, index: usize, function: Function) {
         let module = self.module;
-        let locals = Locals::of(module, function);
+        let locals = match self.recorder.keeps_all() {
+            true => Locals::of(module, function),
+            false => Locals::default(),
+        };
         let code: Vec<&Inst> = function.code(module.db()).collect();
+        let entrances = entrances(&code);
         // The first block's slice also holds the parameters.
-        for (number, block) in code.split_inclusive(|inst| is_terminator(inst.op())).enumerate() {
-            let label = block.iter().find(|inst| inst.op() == Op::Label);
-            let Some(label) = label.and_then(|label| label.result()) else { continue };
+        let blocks: Vec<_> = code.split_inclusive(|inst| is_terminator(inst.op())).collect();
+        for (number, &block) in blocks.iter().enumerate() {
+            let Some(label) = label_of(block) else { continue };
             let label = module.spell(label);
-            self.site.block = Some(BlockStart { label, function: index, is_first: number == 0 });
+            self.site.blocks.push(BlockStart { label, function: index, is_first: number == 0 });
+            let next = blocks.get(number + 1).and_then(|next| label_of(next));
+            let goes_on =
+                next.is_some_and(|next| leads_to(block, next) && entrances.get(&next) == Some(&1));
             for inst in block {
-                if ends_entry(inst.op()) {
+                let is_passed = goes_on && matches!(inst.op(), Op::LoopMerge | Op::Branch);
+                if ends_entry(inst.op()) && !is_passed {
                     self.end_entry();
                     self.code.put_before(inst);
                 } else if self.words.ids.len() >= FULL_ENTRY {
@@ -85,7 +121,7 @@ impl<'a, 'c> Tracer<'a, 'c> {
     }
 
     fn end_entry(&mut self) {
-        if self.site.block.is_none() && self.site.steps.is_empty() {
+        if self.site.blocks.is_empty() && self.site.steps.is_empty() {
             return;
         }
         let words = std::mem::take(&mut self.words);
@@ -93,6 +129,9 @@ impl<'a, 'c> Tracer<'a, 'c> {
         site.words = words.ids.len();
         self.recorder.add_entry(self.code, self.replay.sites.len(), words);
         self.replay.sites.push(site);
+        if !self.recorder.keeps_all() {
+            self.cells.clear();
+        }
     }
 
     fn instruction(&mut self, inst: &Inst, locals: &Locals) {
@@ -168,7 +207,7 @@ impl<'a, 'c> Tracer<'a, 'c> {
         recorded.into_iter().map(Source::Recorded).collect()
     }
 
-    /// The scalars of an operand. A constant is recorded, since the driver specializes it.
+    /// The scalars of an operand. A specialization constant is recorded, since the driver computes it.
     fn operand(&mut self, arg: Arg) -> Option<Vec<Source>> {
         let id = arg.id()?;
         let ty = self.module.type_of(id)?;
@@ -176,8 +215,15 @@ impl<'a, 'c> Tracer<'a, 'c> {
         if let Some(&first) = self.cells.get(&id) {
             return Some((first..first + count).map(Source::Cell).collect());
         }
-        if self.module.def(id)?.op() == Op::Undef {
+        let op = self.module.def(id)?.op();
+        if op == Op::Undef {
             return Some(vec![Source::Undefined; count]);
+        }
+        if FIXED_CONSTANTS.contains(&op)
+            && let Some(scalars) = self.constants.bits(id)
+        {
+            let source = |bits: Option<u64>| bits.map_or(Source::Undefined, Source::Constant);
+            return Some(scalars.into_iter().map(source).collect());
         }
         Some(self.record(id, ty))
     }

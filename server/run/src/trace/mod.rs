@@ -21,6 +21,9 @@ pub struct Trace {
     pub invocation: [u32; 3],
     /// Whether the end of the run is missing.
     pub cut: bool,
+    /// If given, it holds one value of each result: that of this turn, or else the last. It then has
+    /// no edges.
+    pub turn: Option<usize>,
     /// The results that it computed, in the module's order.
     pub values: Vec<TracedValue>,
     /// Every block of the functions that it could reach, in the module's order.
@@ -38,6 +41,8 @@ pub struct TracedValue {
     pub source_name: Option<String>,
     /// Its instruction.
     pub span: Span,
+    /// How often it was computed, as far as the trace goes.
+    pub times: usize,
     layout: Layout,
     /// The bits of its scalars, for one execution after another. An undefined one is `None`.
     scalars: Vec<Option<u64>>,
@@ -55,7 +60,7 @@ pub struct TracedBlock {
 }
 
 impl TracedValue {
-    /// How often it was computed.
+    /// How many of its values the trace holds.
     pub fn count(&self) -> usize {
         self.scalars.len() / self.layout.scalars
     }
@@ -85,13 +90,17 @@ impl Trace {
     /// Like [`Trace::summary`], but for a result that was computed more than once, only its value
     /// at one of those times, counted from 1.
     pub fn at_turn(&self, value: &TracedValue, turn: usize) -> String {
-        match value.count() {
-            1 => self.nth(value, 0),
-            count if (1..=count).contains(&turn) => {
-                format!("{} ({turn} of {count})", self.nth(value, turn - 1))
-            }
-            count => format!("(only {count} times)"),
+        let times = value.times;
+        if times == 1 {
+            return self.nth(value, 0);
         }
+        let or_more = if self.cut { " or more" } else { "" };
+        if !(1..=times).contains(&turn) {
+            let until = if self.cut { " before the cut" } else { "" };
+            return format!("(only {times} times{until})");
+        }
+        let index = if self.turn.is_some() { 0 } else { turn - 1 };
+        format!("{} ({turn} of {times}{or_more})", self.nth(value, index))
     }
 
     fn list(&self, value: &TracedValue, executions: Range<usize>) -> String {
@@ -136,7 +145,8 @@ impl Outline {
                     let name = module.spell(id);
                     let source_name = debug_info.source_name(id).map(printable_name);
                     let scalars = Vec::new();
-                    trace.values.push(TracedValue { name, source_name, span, layout, scalars });
+                    let value = TracedValue { name, source_name, span, times: 0, layout, scalars };
+                    trace.values.push(value);
                 }
             }
         }
@@ -144,11 +154,13 @@ impl Outline {
     }
 
     /// The trace of a run.
-    pub fn fill(self, mut recording: Recording) -> Trace {
+    pub fn fill(self, mut recording: Recording, turn: Option<usize>) -> Trace {
         let Outline(mut trace) = self;
         trace.cut = recording.cut;
+        trace.turn = turn;
         for value in &mut trace.values {
             value.scalars = recording.values.remove(&value.name).unwrap_or_default();
+            value.times = recording.times.get(&value.name).copied().unwrap_or(value.count());
         }
         trace.values.retain(|value| value.count() > 0);
         let mut indexes = FxHashMap::default();

@@ -56,10 +56,29 @@ pub struct Trace {
     /// The scalars of those results, one after another.
     pub scalars: Vec<Datum>,
     pub is_cut: bool,
+    /// If given, only this turn of each step is kept, in `turns`.
+    pub turn: Option<usize>,
+    pub turns: FxHashMap<Site, Turn>,
+}
+
+/// How often a step was taken, and its result at the wanted turn or else at the last.
+#[derive(Clone, Default)]
+pub struct Turn {
+    pub times: usize,
+    pub scalars: Vec<Datum>,
 }
 
 impl Trace {
     pub fn push(&mut self, site: Site, scalars: impl Iterator<Item = Datum>) {
+        if let Some(wanted) = self.turn {
+            let turn = self.turns.entry(site).or_default();
+            turn.times += 1;
+            if turn.times <= wanted {
+                turn.scalars.clear();
+                turn.scalars.extend(scalars);
+            }
+            return;
+        }
         self.is_cut |= self.sites.len().max(self.scalars.len()) >= limits::TRACED_SCALARS;
         if !self.is_cut {
             self.sites.push(site);

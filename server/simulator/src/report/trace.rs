@@ -33,5 +33,16 @@ pub fn recording(names: Names, trace: &Trace) -> Recording {
             values.push(datum.origin.is_defined().then_some(datum.bits));
         }
     }
+    for (&site, turn) in &trace.turns {
+        let step = program.step(site);
+        let Some(name) = step.inst.result().map(|id| module.spell(id)) else { continue };
+        if matches!(step.action, Action::Label) {
+            recording.entered.insert(name, turn.times);
+            continue;
+        }
+        let bits = turn.scalars.iter().map(|datum| datum.origin.is_defined().then_some(datum.bits));
+        recording.values.insert(name.clone(), bits.collect());
+        recording.times.insert(name, turn.times);
+    }
     recording
 }

@@ -88,6 +88,7 @@ impl Execution {
             buffers.push(Buffer::new(&vec![0; variable.size]));
         }
         let mut log = Log::default();
+        log.trace.turn = job.turn;
         let constants = Arc::new(compute_constants(program, &buffers, &mut log));
         let mut execution = Execution {
             buffers,

@@ -42,7 +42,8 @@ pub fn run_dispatch(
 ) -> Option<Ending> {
     let launch = &plan.launches[execution.dispatch];
     let threads = threads.min(launch.workgroups as usize).min(plan.room(launch));
-    if threads < 2 {
+    // Turns are counted across dispatches, so in one log.
+    if threads < 2 || execution.log.trace.turn.is_some() {
         return None;
     }
     let mut originals = Vec::new();

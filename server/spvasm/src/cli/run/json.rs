@@ -57,7 +57,8 @@ fn traced(file: &Loaded, trace: &Trace) -> Value {
     for value in &trace.values {
         let history: Vec<String> = (0..value.count()).map(|n| trace.nth(value, n)).collect();
         let line = file.line(value.span.start);
-        let mut object = json!({"id": value.name, "line": line, "values": history});
+        let mut object =
+            json!({"id": value.name, "line": line, "times": value.times, "values": history});
         if let Some(name) = &value.source_name {
             object["source_name"] = json!(name);
         }
@@ -68,7 +69,13 @@ fn traced(file: &Loaded, trace: &Trace) -> Value {
         let line = file.line(block.span.start);
         blocks.push(json!({"label": block.name, "line": line, "entered": block.count}));
     }
-    json!({"invocation": trace.invocation, "cut": trace.cut, "values": values, "blocks": blocks})
+    json!({
+        "invocation": trace.invocation,
+        "cut": trace.cut,
+        "turn": trace.turn,
+        "values": values,
+        "blocks": blocks,
+    })
 }
 
 fn write_buffer(out: &mut String, buffer: &Buffer) -> Result<(), Error> {

@@ -14,7 +14,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use spvasm_job::Control;
 use spvasm_run::{Options, Prepared, Report};
-use spvasm_script::{Place, parse_place};
+use spvasm_script::{Place, Problem, parse_place};
+use spvasm_semantics::Module;
 use spvasm_validate::code;
 
 use self::device::DeviceArgs;
@@ -120,6 +121,21 @@ impl Args {
         })
     }
 
+    /// If a trace was cut and one turn is asked for, a second run records that turn alone.
+    fn at_turn(
+        &self,
+        report: Report,
+        module: Module,
+        options: &Options,
+    ) -> Result<Report, Vec<Problem>> {
+        match (self.turn, &report.trace) {
+            (Some(turn), Some(trace)) if trace.cut => {
+                self.device.run(Prepared::with_turn(module, options, Some(turn.get()))?)
+            }
+            _ => Ok(report),
+        }
+    }
+
     fn saves(&self) -> Result<Vec<Save>> {
         self.save.iter().map(|text| Save::parse(text).context("--save")).collect()
     }
@@ -149,7 +165,7 @@ pub fn run(args: &Args) -> Result<Status> {
     } else if args.every_subgroup {
         spvasm_run::compare_subgroup_sizes(module, &options, control)
     } else {
-        args.device.run(prepared)
+        args.device.run(prepared).and_then(|report| args.at_turn(report, module, &options))
     };
     let report = match ran {
         Ok(report) => report,

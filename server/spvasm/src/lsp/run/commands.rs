@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use lsp_types::{MessageType, NumberOrString, TextDocumentIdentifier, Url};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use spvasm_device::DeviceInfo;
 use spvasm_ide::config::Configs;
@@ -40,7 +40,7 @@ use crate::project::runnable::Runnable;
 const MOST_PROBLEMS: usize = 10;
 
 /// The argument of `spvasm.run` and `spvasm.trace`.
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
     uri: Url,
@@ -53,6 +53,9 @@ pub struct Request {
     /// Whether the results become the expectations.
     #[serde(skip)]
     records: bool,
+    /// The only turn to record.
+    #[serde(skip)]
+    turn: Option<usize>,
     entry: Option<String>,
     device: Option<NumberOrString>,
     invocation: Option<[u32; 3]>,
@@ -81,6 +84,16 @@ pub async fn run(server: &Server, mut request: Request) -> jsonrpc::Result<Value
 pub async fn trace(server: &Server, mut request: Request) -> jsonrpc::Result<Value> {
     request.invocation = Some(request.invocation.unwrap_or([0, 0, 0]));
     dispatch(server, request).await
+}
+
+/// Repeats the request of a trace, to record one turn.
+pub async fn trace_turn(server: &Server, request: Value, turn: usize) -> jsonrpc::Result<()> {
+    let request: Request = serde_json::from_value(request).map_err(failure)?;
+    let answer = dispatch(server, Request { turn: Some(turn), ..request }).await?;
+    match answer["error"].as_str() {
+        Some(error) => Err(failure(error)),
+        None => Ok(()),
+    }
 }
 
 /// `spvasm.record`.
@@ -119,6 +132,8 @@ async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Valu
     if binary::path_of(&uri).is_some() {
         request.binary = Some(uri.clone());
     }
+    let token = request.work_done_token.take();
+    let asked = json!(request);
     let subject = match server.host(&uri).filter(|host| host.file.host().is_amber()) {
         Some(script) => Subject::Script(script),
         None if let Some(binary) = request.binary.clone() => {
@@ -132,11 +147,12 @@ async fn dispatch(server: &Server, mut request: Request) -> jsonrpc::Result<Valu
             Subject::Module(Box::new(copied.ok_or_else(|| server.nothing_in(&uri))?))
         }
     };
-    let progress = Progress::begin(server, request.work_done_token.take());
+    let progress = Progress::begin(server, token);
     let stop = StopOnDrop::default();
     let run = Run {
         server: server.clone(),
         request,
+        asked,
         subject,
         stages: progress.stages(),
         is_stopped: stop.is_stopped.clone(),
@@ -163,6 +179,16 @@ impl Copied {
         Copied { runnable, revision: file.revision.clone(), view: file.view.clone() }
     }
 
+    fn mark_turn(&self, outcome: Result<Report, String>) -> Value {
+        match outcome {
+            Ok(report) => {
+                lock(&self.revision.marks).one_turn = report.trace.map(Arc::new);
+                Value::Null
+            }
+            Err(error) => results::of_failure(None, &error),
+        }
+    }
+
     fn mark(&self, report: Option<&Report>) {
         let mut marks = lock(&self.revision.marks);
         marks.update(report);
@@ -183,6 +209,8 @@ enum Subject {
 struct Run {
     server: Server,
     request: Request,
+    /// The request as the client made it.
+    asked: Value,
     subject: Subject,
     stages: Stages,
     is_stopped: Arc<AtomicBool>,
@@ -228,7 +256,13 @@ impl Run {
         if self.request.records {
             return self.record(outcome, file, &copied.runnable);
         }
+        if self.request.turn.is_some() {
+            return copied.mark_turn(outcome);
+        }
         copied.mark(outcome.as_ref().ok());
+        if outcome.as_ref().is_ok_and(|report| report.trace.is_some()) {
+            lock(&copied.revision.marks).trace_request = Some(self.asked.clone());
+        }
         message::show(&self.server, outcome.as_ref());
         let report = match outcome {
             Ok(report) => Arc::new(report),
@@ -266,7 +300,7 @@ impl Run {
         let module = spvasm_run::module_for(file.snapshot, self.request.entry.as_deref());
         let options =
             Options { entry: entry(module, &self.request), ..options(&self.request, session) };
-        let prepared = Prepared::new(module, &options)
+        let prepared = Prepared::with_turn(module, &options, self.request.turn)
             .map_err(|problems| describe(file, runnable, &problems))?;
         self.stages.begin("on the device");
         let progress = prepared.progress();

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use serde_json::Value;
 use spvasm_ide::diagnostics::Diagnostic;
 use spvasm_ide::run_comments::range;
 use spvasm_run::{Fault, Report, Trace};
@@ -16,6 +17,10 @@ pub struct Marks {
     pub trace: Option<Arc<Trace>>,
     /// The turn of a loop that the user has asked to see.
     pub turn: Option<NonZeroUsize>,
+    /// The request that made the trace, to repeat it for a turn after its cut.
+    pub trace_request: Option<Value>,
+    /// What that repetition recorded.
+    pub one_turn: Option<Arc<Trace>>,
 }
 
 impl Marks {
@@ -35,7 +40,15 @@ impl Marks {
         self.failures.extend(report.faults.iter().flatten().filter_map(diagnostic));
         if let Some(trace) = &report.trace {
             self.trace = Some(Arc::new(trace.clone()));
+            self.one_turn = None;
         }
+    }
+
+    /// The trace that hints and hovers show.
+    pub fn shown_trace(&self) -> Option<Arc<Trace>> {
+        let whole = self.trace.as_ref()?;
+        let one_turn = self.one_turn.as_ref().filter(|it| it.turn == self.turn.map(usize::from));
+        Some(one_turn.unwrap_or(whole).clone())
     }
 }
 

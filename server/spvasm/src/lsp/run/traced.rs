@@ -17,7 +17,7 @@ const FIRST_LISTED: usize = 48;
 const LAST_LISTED: usize = 4;
 
 fn last_trace(file: &File) -> Option<Arc<Trace>> {
-    lock(&file.revision.marks).trace.clone()
+    lock(&file.revision.marks).shown_trace()
 }
 
 fn chosen_turn(file: &File) -> Option<usize> {
@@ -76,7 +76,7 @@ pub fn hover(file: &File, offset: TextSize) -> Option<String> {
         subject += ", until the record was cut,";
     }
     if let Some(value) = trace.values.iter().find(|value| holds_definition(&value.span)) {
-        let count = counted(value.count(), "value");
+        let count = counted(value.times, "value");
         return Some(format!(
             "{subject} computed {count}:\n\n{}",
             value_list(&trace, value, chosen_turn(file))
@@ -94,6 +94,9 @@ pub fn hover(file: &File, offset: TextSize) -> Option<String> {
 
 /// An indented code block. A member's name could close a fenced one.
 fn value_list(trace: &Trace, value: &TracedValue, turn: Option<usize>) -> String {
+    if let Some(turn) = trace.turn {
+        return format!("    {}\n", trace.at_turn(value, turn));
+    }
     let count = value.count();
     if count == 1 {
         return format!("    {}\n", trace.nth(value, 0));

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 
+use super::commands::trace_turn;
 use crate::lsp::errors::failure;
 use crate::lsp::server::Server;
 use crate::lsp::threads::lock;
@@ -22,12 +23,21 @@ pub struct Turn {
     turn: Option<NonZeroUsize>,
 }
 
-/// `spvasm.showTurn`: makes hints and hovers show one turn.
+/// `spvasm.showTurn`: makes hints and hovers show one turn. A trace that was cut is made again, for
+/// that turn alone.
 pub async fn show(server: &Server, Turn { uri, turn }: Turn) -> Result<()> {
     let revision = server.read_open(&uri, |file| Ok(file.revision.clone())).await?;
-    lock(&revision.marks).turn = turn;
+    let request = {
+        let mut marks = lock(&revision.marks);
+        marks.turn = turn;
+        let is_cut = marks.trace.as_ref().is_some_and(|trace| trace.cut);
+        if is_cut { marks.trace_request.clone() } else { None }
+    };
     server.refresh();
-    Ok(())
+    match request.zip(turn) {
+        Some((request, turn)) => trace_turn(server, request, turn.get()).await,
+        None => Ok(()),
+    }
 }
 
 /// The argument of `spvasm.values`.
