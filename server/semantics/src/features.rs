@@ -1,7 +1,7 @@
 //! What a module declares that it uses.
 
 use rustc_hash::FxHashSet;
-use spvasm_grammar::{AddressingModel, Capability, MemoryModel, Op};
+use spvasm_grammar::{AddressingModel, Capability, Decoration, MemoryModel, Op};
 
 use crate::db::Db;
 use crate::db::inputs::ModuleId;
@@ -16,6 +16,8 @@ pub struct Features {
     pub extensions: FxHashSet<String>,
     /// Whether a shader may declare some 8- or 16-bit type that it may not compute with.
     pub has_storage_only_types: bool,
+    /// Whether anything is decorated `NoSignedWrap` or `NoUnsignedWrap`.
+    pub forbids_wrapping: bool,
     /// From the first `OpMemoryModel`.
     pub addressing: Option<AddressingModel>,
     /// From the first `OpMemoryModel`.
@@ -62,7 +64,9 @@ fn features(db: &dyn Db, id: ModuleId) -> Features {
         }
     }
     let memory_model = module.all(Op::MemoryModel).first();
+    let is_used = |decoration: Decoration| !module.decorating(decoration).is_empty();
     Features {
+        forbids_wrapping: is_used(Decoration::NoSignedWrap) || is_used(Decoration::NoUnsignedWrap),
         has_storage_only_types: has_storage_only_types(&capabilities, &extensions),
         capabilities,
         extensions,

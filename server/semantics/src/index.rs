@@ -13,6 +13,7 @@ use spvasm_grammar::{Decoration, Instruction, Op};
 use crate::db::inputs::STEADY;
 use crate::inst::Inst;
 use crate::names::Id;
+use crate::uniformity::needs::needs_uniformity;
 
 /// The ids on one page.
 pub(crate) const PAGE: usize = 256;
@@ -20,6 +21,7 @@ pub(crate) const PAGE: usize = 256;
 const OPCODE_BUCKETS: usize = 61;
 const DECORATION_BUCKETS: usize = 16;
 const SHAPE_BUCKETS: usize = 16;
+const STEADY_BUCKETS: usize = OPCODE_BUCKETS + DECORATION_BUCKETS + SHAPE_BUCKETS;
 
 /// Instructions in the order of the file.
 type Slot = SmallVec<[Inst; 1]>;
@@ -60,6 +62,10 @@ pub(crate) enum List {
     Decoration(Decoration),
     /// Types whose opcode and operands hash alike.
     Shape(u64),
+    /// Variables in the `Function` storage class.
+    LocalVariables,
+    /// Instructions that [need uniformity](needs_uniformity).
+    NeedingUniformity,
 }
 
 impl List {
@@ -78,6 +84,8 @@ impl List {
             List::Shape(hash) => {
                 OPCODE_BUCKETS + DECORATION_BUCKETS + hash as usize % SHAPE_BUCKETS
             }
+            List::LocalVariables => STEADY_BUCKETS,
+            List::NeedingUniformity => STEADY_BUCKETS + 1,
         }
     }
 }
@@ -168,9 +176,11 @@ fn slot(slots: &[Slot], id: Id) -> &[Inst] {
 impl Index {
     pub(crate) fn new(db: &impl Database) -> Index {
         let mut buckets = Vec::new();
-        for _ in 0..OPCODE_BUCKETS + DECORATION_BUCKETS + SHAPE_BUCKETS {
+        for _ in 0..STEADY_BUCKETS {
             buckets.push(Bucket::builder(FxHashMap::default()).durability(STEADY).new(db));
         }
+        // The last two list code within functions, which ordinary edits change.
+        buckets.extend([(); 2].map(|()| Bucket::new(db, FxHashMap::default())));
         Index { pages: Vec::new(), buckets }
     }
 
@@ -261,8 +271,12 @@ impl<D: Database> Change<'_, D> {
         if inst.is_extended() || inst.op() == Op::SpecConstantOp {
             return;
         }
-        if inst.row().is_some_and(is_listed) && !inst.is_local_variable() {
+        if inst.is_local_variable() {
+            change(self.list_slot(List::LocalVariables));
+        } else if inst.row().is_some_and(is_listed) {
             change(self.list_slot(List::Opcode(inst.op())));
+        } else if needs_uniformity(inst.op()) {
+            change(self.list_slot(List::NeedingUniformity));
         }
         let may_repeat = matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray);
         if inst.is_type() && !may_repeat {

@@ -14,6 +14,7 @@ mod edit;
 mod entry;
 mod features;
 mod flow;
+pub mod folding;
 mod index;
 mod inst;
 pub mod layout;
@@ -27,6 +28,8 @@ mod target;
 mod text;
 mod type_name;
 mod types;
+pub mod uniformity;
+pub mod variables;
 pub mod writer;
 
 pub use allowances::Allowances;

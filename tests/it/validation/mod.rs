@@ -10,6 +10,7 @@ mod lenience;
 mod limits;
 pub mod pages;
 mod rechecks;
+mod uniformity;
 mod vuids;
 
 use std::path::PathBuf;

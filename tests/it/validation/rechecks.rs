@@ -39,10 +39,15 @@ impl Watched {
         self.ran.lock().unwrap().clear();
         self.document.edit(TextRange::at(at, TextSize::of(old)), new);
         let findings = spvasm_validate::check(&self.document, Scope::all()).findings.len();
+        (findings, self.queries_run())
+    }
+
+    /// The names of the queries that have run since the last edit, or since the first check began.
+    fn queries_run(&self) -> Vec<String> {
         let name = |key: &salsa::DatabaseKeyIndex| {
             self.document.ingredient_debug_name(key.ingredient_index()).into_owned()
         };
-        (findings, self.ran.lock().unwrap().iter().map(name).collect())
+        self.ran.lock().unwrap().iter().map(name).collect()
     }
 }
 
@@ -131,4 +136,62 @@ fn a_rule_about_the_uses_of_an_id_searches_only_the_edited_chunk() {
     let (_, ran) = watched.edit(0.5, "%one\n", "%zero\n");
     assert_eq!(count(&ran, "mentioning_in"), 1, "{ran:?}");
     assert_eq!(count(&ran, "module_findings"), 0, "{ran:?}");
+}
+
+/// The queries of the uniformity analysis and of the analysis of variables, for a chunk.
+const SUMMARIES: [&str; 3] = ["sinks", "accesses", "questions"];
+/// Those for a function.
+const ANALYSES: [&str; 6] =
+    ["requirements", "outcome", "control", "versions", "survey", "variable_findings"];
+
+/// A module with a barrier and a variable that holds a constant in each function, the one that
+/// holds everything included.
+fn with_barriers_and_variables(shape: Shape) -> String {
+    let declarations = "%two = OpConstant %uint 2\n%own = OpTypePointer Function %uint\n%half = ";
+    let module = shape.module(8_000).replace("LocalSize 1 1 1", "LocalSize 64 1 1");
+    let mut text = String::new();
+    for (line, n) in module.replacen("%half = ", declarations, 1).lines().zip(0..) {
+        text += &format!("{line}\n");
+        if line.starts_with("%entry = ") || line.starts_with("%start") {
+            text += &format!("%slot{n} = OpVariable %own Function\nOpStore %slot{n} %one\n");
+            text += &format!("%held{n} = OpLoad %uint %slot{n}\n");
+        } else if line.starts_with("%done") {
+            text += "OpControlBarrier %two %two %zero\n";
+        }
+    }
+    text
+}
+
+#[test]
+fn a_module_without_barriers_or_variables_is_never_analysed() {
+    let mut watched = Watched::new(Shape::Functions);
+    let on_opening = watched.queries_run();
+    let (_, on_editing) = watched.edit(0.5, "OpBranch %join", "OpBranch %done");
+    assert!(count(&on_opening, "chunk_findings") > 0);
+    for query in SUMMARIES.into_iter().chain(ANALYSES) {
+        assert_eq!(count(&on_opening, query) + count(&on_editing, query), 0, "{query}");
+    }
+}
+
+#[test]
+fn an_edit_that_touches_no_barrier_and_no_variable_ends_at_the_summaries() {
+    for shape in [Shape::Functions, Shape::Inlined] {
+        let mut watched = Watched::of(&with_barriers_and_variables(shape));
+        assert!(count(&watched.queries_run(), "requirements") > 0);
+        let (findings, ran) = watched.edit(0.5, "%one\nOpBranch", "%half\nOpBranch");
+        assert_eq!(findings, 1);
+        assert!(SUMMARIES.iter().all(|query| (1..=4).contains(&count(&ran, query))), "{ran:?}");
+        assert_eq!(ANALYSES.map(|query| count(&ran, query)), [0; 6], "{ran:?}");
+    }
+}
+
+#[test]
+fn a_changed_barrier_or_store_is_analysed_only_in_the_functions_of_its_chunk() {
+    let mut watched = Watched::of(&with_barriers_and_variables(Shape::Functions));
+    let (_, ran) = watched.edit(0.5, "OpControlBarrier %two %two", "OpControlBarrier %two %one");
+    assert!((1..=3).contains(&count(&ran, "requirements")), "{ran:?}");
+    assert_eq!((count(&ran, "control"), count(&ran, "survey")), (0, 0), "{ran:?}");
+    let (_, ran) = watched.edit(0.5, "%one\n%held", "%zero\n%held");
+    assert!((1..=3).contains(&count(&ran, "survey")), "{ran:?}");
+    assert_eq!((count(&ran, "control"), count(&ran, "requirements")), (0, 0), "{ran:?}");
 }

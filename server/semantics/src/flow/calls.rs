@@ -80,6 +80,11 @@ impl CallGraph {
         self.nodes.get(&function).map_or(&[], |&node| &self.calls[node as usize])
     }
 
+    /// The global variables that a function itself names, each with a use.
+    pub(crate) fn own_globals(&self, function: Id) -> &[Reference] {
+        self.nodes.get(&function).map_or(&[], |&node| &self.globals[node as usize])
+    }
+
     /// Every call, at least once for each caller and callee.
     pub fn all_calls(&self) -> impl Iterator<Item = &Reference> {
         self.calls.iter().flatten()

@@ -3,6 +3,8 @@
 mod calls;
 mod cfg;
 mod dominators;
+pub(crate) mod frontiers;
+pub(crate) mod functions;
 mod graph;
 mod labels;
 

@@ -71,6 +71,11 @@ impl<'a> Cx<'a> {
         code.level(&self.options.levels) != Level::Allow
     }
 
+    /// Reports the findings of another query as its own.
+    pub fn adopt(&self, findings: &[Finding]) {
+        self.findings.borrow_mut().extend_from_slice(findings);
+    }
+
     /// Begins an error: what `spirv-as` or `spirv-val` refuses.
     pub fn error(
         &self,

@@ -23,6 +23,8 @@ mod subgroups;
 mod synchronization;
 mod tensors;
 mod types;
+mod undefined;
+mod uniformity;
 mod values;
 
 pub(crate) const SUBJECTS: &[&[&[crate::rule::Rule]]] = &[
@@ -42,4 +44,6 @@ pub(crate) const SUBJECTS: &[&[&[crate::rule::Rule]]] = &[
     ray_tracing::FAMILIES,
     cooperative::FAMILIES,
     tensors::FAMILIES,
+    undefined::FAMILIES,
+    uniformity::FAMILIES,
 ];

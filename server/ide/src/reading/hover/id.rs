@@ -6,7 +6,7 @@ use spvasm_grammar::{Decoration, Op};
 use spvasm_semantics::{Arg, Chain, EntryPoint, Id, Inst, Module, NumberType, Scalar, Ty};
 use spvasm_tree::literal::float_value;
 
-use super::layout;
+use super::{layout, uniformity};
 use crate::support::describe::{self, clipped};
 use crate::support::markdown::{block, code};
 use crate::support::mention::Mention;
@@ -32,6 +32,7 @@ pub(super) fn paragraphs(mention: Mention<'_>) -> Option<Vec<String>> {
         meanings(mention, def),
         pointee(module, id, def),
         predecessors(module, id, def),
+        uniformity::paragraph(module, id, def),
         entry_points(module, id),
         debug_name(module, id),
         binding(module, id),

@@ -5,6 +5,7 @@ mod layout;
 mod source;
 #[cfg(test)]
 mod tests;
+mod uniformity;
 mod words;
 
 use spvasm_semantics::{Snapshot, TextRange, TextSize};

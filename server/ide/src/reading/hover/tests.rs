@@ -17,16 +17,17 @@ fn a_variable_shows_its_type_name_binding_and_decorations() {
         declarations,
         "%e = OpAccessChain %q %v$0 %one",
         expect![[r#"
-        ```
-        %v: ptr<StorageBuffer, array<vec4<f32>>>
-        ```
-        ```spirv
-        %v = OpVariable %p StorageBuffer
-        ```
-        Debug name: `` `[x](y)n ``
-        Set 1, binding 2
-        Decorations: `DescriptorSet 1`, `Binding 2`
-    "#]],
+            ```
+            %v: ptr<StorageBuffer, array<vec4<f32>>>
+            ```
+            ```spirv
+            %v = OpVariable %p StorageBuffer
+            ```
+            Contents: uniform in the subgroup and the workgroup; not known to be uniform in the dispatch
+            Debug name: `` `[x](y)n ``
+            Set 1, binding 2
+            Decorations: `DescriptorSet 1`, `Binding 2`
+        "#]],
     );
 }
 
@@ -81,7 +82,7 @@ fn floats_and_vectors_are_folded() {
     let value = |folded: &str| {
         let fixture = Fixture::compute(&format!("{operands} $0%k = OpSpecConstantOp {folded}"), "");
         let markdown = super::hover(&fixture, fixture.offset).unwrap().markdown;
-        markdown.lines().last().unwrap().to_owned()
+        markdown.lines().find(|line| line.starts_with("Default")).unwrap().to_owned()
     };
     assert_eq!(value("%float FMul %x %x"), "Default value: `2.25` (0x40100000)");
     assert_eq!(value("%pair FNegate %xs"), "Default value: `(-1.5, -1.5)`");
@@ -96,40 +97,43 @@ fn constants_are_decoded_and_folded() {
         folded,
         "",
         expect![[r#"
-        ```
-        %k: i16
-        ```
-        ```spirv
-        %k = OpSpecConstantOp %short SNegate %n
-        ```
-        Default value: `-3` (0xfffd)
-    "#]],
+            ```
+            %k: i16
+            ```
+            ```spirv
+            %k = OpSpecConstantOp %short SNegate %n
+            ```
+            Default value: `-3` (0xfffd)
+            Uniformity: uniform in the dispatch
+        "#]],
     );
     check(
         "%f16 = OpTypeFloat 16 $0%k = OpConstant %f16 0x1.8p+0",
         "",
         expect![[r#"
-        ```
-        %k: f16
-        ```
-        ```spirv
-        %k = OpConstant %f16 0x1.8p+0
-        ```
-        Value: `0x1.8p+0` (1.5, 0x3e00)
-    "#]],
+            ```
+            %k: f16
+            ```
+            ```spirv
+            %k = OpConstant %f16 0x1.8p+0
+            ```
+            Value: `0x1.8p+0` (1.5, 0x3e00)
+            Uniformity: uniform in the dispatch
+        "#]],
     );
     check(
         "$0%k = OpConstantComposite %vec4 %half %k %gone",
         "",
         expect![[r#"
-        ```
-        %k: vec4<f32>
-        ```
-        ```spirv
-        %k = OpConstantComposite %vec4 %half %k %gone
-        ```
-        Value: `(0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, …), …), …), …), …), …), …), …), …), …), …), …)`
-    "#]],
+            ```
+            %k: vec4<f32>
+            ```
+            ```spirv
+            %k = OpConstantComposite %vec4 %half %k %gone
+            ```
+            Value: `(0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, (0.5, …), …), …), …), …), …), …), …), …), …), …), …)`
+            Uniformity: uniform in the dispatch
+        "#]],
     );
 }
 
@@ -139,30 +143,32 @@ fn scopes_and_semantics_show_their_names_at_uses_and_at_the_definition() {
         "%k = OpConstant %uint 72",
         "OpMemoryBarrier %one $0%k",
         expect![[r#"
-        ```
-        %k: u32
-        ```
-        ```spirv
-        %k = OpConstant %uint 72
-        ```
-        Value: `72` (0x48)
-        As MemorySemantics: `AcquireRelease|UniformMemory`
-    "#]],
+            ```
+            %k: u32
+            ```
+            ```spirv
+            %k = OpConstant %uint 72
+            ```
+            Value: `72` (0x48)
+            As MemorySemantics: `AcquireRelease|UniformMemory`
+            Uniformity: uniform in the dispatch
+        "#]],
     );
     check(
         "$0%k = OpConstant %uint 2",
         "OpMemoryBarrier %k %k",
         expect![[r#"
-        ```
-        %k: u32
-        ```
-        ```spirv
-        %k = OpConstant %uint 2
-        ```
-        Value: `2` (0x2)
-        As MemorySemantics: `Acquire`
-        As Scope: `Workgroup`
-    "#]],
+            ```
+            %k: u32
+            ```
+            ```spirv
+            %k = OpConstant %uint 2
+            ```
+            Value: `2` (0x2)
+            As MemorySemantics: `Acquire`
+            As Scope: `Workgroup`
+            Uniformity: uniform in the dispatch
+        "#]],
     );
 }
 
@@ -185,11 +191,12 @@ fn functions_and_labels_show_their_place_in_the_flow() {
         "",
         "OpBranch %next$0 %next = OpLabel",
         expect![[r#"
-        ```spirv
-        %next = OpLabel
-        ```
-        Reached from `%entry`
-    "#]],
+            ```spirv
+            %next = OpLabel
+            ```
+            Reached from `%entry`
+            Control flow: uniform in the dispatch
+        "#]],
     );
 }
 
@@ -312,4 +319,49 @@ fn an_instruction_shows_its_source_line() {
     assert!(shown("OpLine %f 2 0 %x = OpUn$0def %t").starts_with(source_line));
     assert!(shown("OpLine %f 2 0 %x$0 = OpUndef %t").starts_with(source_line));
     assert!(!shown("OpLine %f 2 0 %x = OpUndef %t$0").contains("a.comp"));
+}
+
+#[test]
+fn a_value_a_block_and_a_variable_show_their_uniformity() {
+    let text = r#"OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %height %kind %total
+        OpDecorate %kind Flat OpDecorate %Total Block
+        %void = OpTypeVoid %bool = OpTypeBool %float = OpTypeFloat 32 %uint = OpTypeInt 32 0
+        %first = OpConstant %uint 0 %one = OpConstant %float 1 %Total = OpTypeStruct %float
+        %input = OpTypePointer Input %float %own = OpTypePointer Function %float
+        %block = OpTypePointer StorageBuffer %Total %field = OpTypePointer StorageBuffer %float
+        %height = OpVariable %input Input %kind = OpVariable %input Input
+        %total = OpVariable %block StorageBuffer
+        %fn = OpTypeFunction %void %unary = OpTypeFunction %float %float
+        %negate = OpFunction %float None %unary %x = OpFunctionParameter %float %start = OpLabel
+        %minus = OpFNegate %float %x OpReturnValue %minus OpFunctionEnd
+        %main = OpFunction %void None %fn %entry = OpLabel %slot = OpVariable %own Function
+        %h = OpLoad %float %height %k = OpLoad %float %kind OpStore %slot %k
+        %at = OpAccessChain %field %total %first %sum = OpLoad %float %at
+        %fixed = OpFunctionCall %float %negate %one %flat = OpFunctionCall %float %negate %k
+        %low = OpFOrdLessThan %bool %h %one OpSelectionMerge %done None
+        OpBranchConditional %low %then %done %then = OpLabel OpBranch %done
+        %done = OpLabel OpReturn OpFunctionEnd"#;
+    let mut shown = String::new();
+    for name in "one h k sum fixed flat minus slot kind then done float".split(' ') {
+        let fixture =
+            Fixture::new(&text.replacen(&format!("%{name} ="), &format!("%$0{name} ="), 1));
+        let markdown = super::hover(&fixture, fixture.offset).unwrap().markdown;
+        let line = markdown.lines().find(|line| line.contains("in the "));
+        shown += &format!("{name}: {}\n", line.unwrap_or("none"));
+    }
+    expect![[r#"
+        one: Uniformity: uniform in the dispatch
+        h: Uniformity: divergent in the quad, since `%height` is an input of each vertex or fragment
+        k: Uniformity: uniform in the quad and the primitive; divergent in the subgroup, since `%kind` is different in each primitive
+        sum: Uniformity: not known to be uniform in the quad, the primitive, the subgroup or the dispatch
+        fixed: Uniformity: uniform in the dispatch
+        flat: Uniformity: uniform in the quad and the primitive; divergent in the subgroup, since `%kind` is different in each primitive
+        minus: Uniformity: uniform in the quad and the primitive; divergent in the subgroup, since `%kind` is different in each primitive
+        slot: Contents: uniform in the quad and the primitive; divergent in the subgroup, since `%kind` is different in each primitive
+        kind: Contents: uniform in the quad and the primitive; divergent in the subgroup, since `%kind` is different in each primitive
+        then: Control flow: divergent in the quad, since `%height` is an input of each vertex or fragment
+        done: Control flow: uniform in the dispatch
+        float: none
+    "#]].assert_eq(&shown);
 }

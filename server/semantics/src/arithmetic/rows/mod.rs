@@ -16,6 +16,9 @@ mod parts;
 mod selection;
 mod trigonometry;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
 
 use super::operator::Operator;
@@ -45,7 +48,14 @@ pub(super) fn all() -> impl Iterator<Item = &'static Row> {
 }
 
 pub(super) fn find(operator: Operator) -> Option<&'static Row> {
-    all().find(|row| row.operator == operator)
+    static BY_OPERATOR: LazyLock<FxHashMap<Operator, &Row>> = LazyLock::new(|| {
+        let mut rows = FxHashMap::default();
+        for row in all() {
+            rows.entry(row.operator).or_insert(row);
+        }
+        rows
+    });
+    BY_OPERATOR.get(&operator).copied()
 }
 
 /// Like [`find`], but `OpBitcast` has a row of its own where it changes the number of components.

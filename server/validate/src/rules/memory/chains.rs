@@ -6,6 +6,7 @@ use spvasm_semantics::Chain;
 use super::pointers::{TYPED, UNTYPED, base_of, has_logical_pointers, held_by, is_logical};
 use crate::rules::prelude::*;
 use crate::rules::types::contents::is_block_array;
+use crate::rules::undefined::indexes::check_chain_index;
 
 const LENGTH: Pattern = UINT.bits(&[32, 64]);
 
@@ -167,6 +168,7 @@ fn select_part<'a>(
         );
         return cx.error(code::ACCESS_CHAIN, index, message).defined(index).emit_and_stop();
     }
+    check_chain_index(cx, pointer, ty, index);
     ty.element().or_poisoned()
 }
 
