@@ -21,6 +21,9 @@ pub struct Log {
     pub trace: Trace,
     /// The accesses to observed memory that a debugger has not taken yet.
     pub touches: Vec<Touch>,
+    /// The invocation that a debugger has in focus, and those of its faults that it has not taken.
+    pub focus: Option<Agent>,
+    pub faults_in_focus: Vec<Fault>,
 
     /// What was released to the whole device.
     pub releases: Releases,
@@ -91,7 +94,11 @@ impl Log {
     /// Records a fault, or counts it if its step has had one with the same code.
     #[cold]
     pub fn fault(&mut self, dispatch: usize, site: Site, agent: Agent, kind: FaultKind) {
-        self.add(Fault { site, kind, dispatch, agent, count: 1 });
+        let fault = Fault { site, kind, dispatch, agent, count: 1 };
+        if self.focus == Some(agent) {
+            self.faults_in_focus.push(fault.clone());
+        }
+        self.add(fault);
     }
 
     fn add(&mut self, fault: Fault) {

@@ -12,7 +12,7 @@ use crate::report::{self, Names};
 pub struct Effects {
     /// The accesses to watched memory, in the order of the lanes.
     pub hits: Vec<Hit>,
-    /// The faults that their instructions have not had before.
+    /// The faults that their instructions have not had before, or not in the focus.
     pub faults: Vec<Caught>,
     /// What the module printed.
     pub printed: Vec<String>,

@@ -1,5 +1,6 @@
 //! Moves a run from one moment to another.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_job::{Error, Job};
 use spvasm_semantics::{Inst, Module};
 
@@ -7,9 +8,11 @@ use super::checkpoints::Checkpoints;
 use super::effects::{Caught, Effects, Hit};
 use super::pages::Pages;
 use super::watches::{Armed, Watch};
+use crate::agent::Agent;
+use crate::execute::Context;
 use crate::fault::Fault;
-use crate::launch::Launch;
-use crate::machine::Subgroup;
+use crate::launch::{Invocation, Launch};
+use crate::machine::{Log, Subgroup};
 use crate::program::Site;
 use crate::report::Names;
 use crate::schedule::{Execution, Pause, Plan};
@@ -27,6 +30,16 @@ pub struct Replay<'a> {
     moment: u64,
     checkpoints: Checkpoints,
     watches: Vec<Armed>,
+    focus: Focus,
+}
+
+/// The invocation whose faults are reported even if another has had them first.
+#[derive(Default)]
+struct Focus {
+    /// Its agent in each dispatch.
+    agents: Vec<Option<Agent>>,
+    /// The earliest moment at which a step has been seen to have a kind of fault in it.
+    first_faults: FxHashMap<(Site, &'static str), u64>,
 }
 
 /// Starts workgroups and ends turns until a step is next, or the run is over.
@@ -42,8 +55,16 @@ impl<'a> Replay<'a> {
         settle(&plan, &mut execution);
         let pages = Pages::new(&plan.program, job, &execution.buffers);
         let checkpoints = Checkpoints::new(pages, &mut execution, memory_limit);
-        let mut replay =
-            Replay { module, job, plan, execution, moment: 0, checkpoints, watches: Vec::new() };
+        let mut replay = Replay {
+            module,
+            job,
+            plan,
+            execution,
+            moment: 0,
+            checkpoints,
+            watches: Vec::new(),
+            focus: Focus::default(),
+        };
         replay.observe();
         Ok(replay)
     }
@@ -118,47 +139,89 @@ impl<'a> Replay<'a> {
         });
     }
 
-    /// The faults so far, each as it first happened.
-    pub fn faults(&self) -> Vec<Caught> {
-        self.faults_from(0)
+    /// Chooses the invocation whose faults are reported even if another has had them first.
+    pub fn set_focus(&mut self, invocation: Invocation) {
+        let agents = self.plan.launches.iter().map(|launch| launch.agent(invocation)).collect();
+        self.focus = Focus { agents, first_faults: FxHashMap::default() };
     }
 
-    fn faults_from(&self, first: usize) -> Vec<Caught> {
-        let catch =
-            |fault: &Fault| Caught::new(self.names(), &self.plan.launches[fault.dispatch], fault);
-        self.execution.log.faults[first..].iter().map(catch).collect()
+    fn catch(&self, fault: &Fault) -> Caught {
+        Caught::new(self.names(), &self.plan.launches[fault.dispatch], fault)
+    }
+
+    /// The faults so far, each as it first happened.
+    pub fn faults(&self) -> Vec<Caught> {
+        self.execution.log.faults.iter().map(|fault| self.catch(fault)).collect()
+    }
+
+    /// The dispatch, and how many of its workgroups have started.
+    pub fn progress(&self) -> (usize, u32) {
+        (self.execution.dispatch, self.execution.started)
+    }
+
+    /// The fault of a loop that is turning, for a run that has taken too long.
+    pub fn turning_loop(&self) -> Option<Caught> {
+        let mut log = Log::default();
+        let program = &self.plan.program;
+        let buffers = &self.execution.buffers;
+        let mut context = Context { program, launch: self.launch(), buffers, log: &mut log };
+        self.execution.resident.front()?.blame_loops(&mut context, false);
+        Some(self.catch(log.faults.first()?))
     }
 
     /// Takes one step, unless the run is over.
     pub fn step(&mut self) -> Effects {
-        let mut effects = Effects::default();
-        let Some(site) = self.next_site() else { return effects };
+        let Some(site) = self.next_site() else { return Effects::default() };
+        let moment = self.moment;
         let dispatch = self.execution.dispatch;
         let known_faults = self.execution.log.faults.len();
+        self.execution.log.focus = self.focus.agents.get(dispatch).copied().flatten();
         self.take_steps(1);
-
-        let log = &mut self.execution.log;
-        // The code that sets up an invocation has no instruction to stop at.
-        if !self.watches.is_empty() && self.plan.program.step(site).function.is_some() {
-            let launch = &self.plan.launches[dispatch];
-            for touch in &log.touches {
-                for (watch, armed) in self.watches.iter().enumerate() {
-                    if armed.is_hit_by(launch, touch) {
-                        let invocation = launch.invocation(touch.agent);
-                        effects.hits.push(Hit { watch, invocation, writes: touch.writes });
-                    }
-                }
-            }
-            effects.hits.dedup();
-        }
-        for message in log.messages.drain(..) {
-            effects.printed.push(message.text);
-        }
-        if log.faults.len() > known_faults {
-            effects.faults = self.faults_from(known_faults);
-        }
+        self.execution.log.focus = None;
+        let effects = Effects {
+            hits: self.hits(dispatch, site),
+            faults: self.take_new_faults(moment, known_faults),
+            printed: self.execution.log.messages.drain(..).map(|message| message.text).collect(),
+        };
         self.finish_steps(dispatch);
         effects
+    }
+
+    fn hits(&self, dispatch: usize, site: Site) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        // The code that sets up an invocation has no instruction to stop at.
+        if self.watches.is_empty() || self.plan.program.step(site).function.is_none() {
+            return hits;
+        }
+        let launch = &self.plan.launches[dispatch];
+        for touch in &self.execution.log.touches {
+            for (watch, armed) in self.watches.iter().enumerate() {
+                if armed.is_hit_by(launch, touch) {
+                    let invocation = launch.invocation(touch.agent);
+                    hits.push(Hit { watch, invocation, writes: touch.writes });
+                }
+            }
+        }
+        hits.dedup();
+        hits
+    }
+
+    /// Where the focus and another lane have the same fault in one step, that of the focus is given.
+    fn take_new_faults(&mut self, moment: u64, known_faults: usize) -> Vec<Caught> {
+        let log = &mut self.execution.log;
+        if log.faults.len() == known_faults && log.faults_in_focus.is_empty() {
+            return Vec::new();
+        }
+        let key = |fault: &Fault| (fault.site, fault.kind.code());
+        let mut faults = std::mem::take(&mut log.faults_in_focus);
+        faults.retain(|fault| {
+            let first = self.focus.first_faults.entry(key(fault)).or_insert(moment);
+            *first = moment.min(*first);
+            *first == moment
+        });
+        faults.extend_from_slice(&log.faults[known_faults..]);
+        let mut seen = FxHashSet::default();
+        faults.iter().filter(|fault| seen.insert(key(fault))).map(|it| self.catch(it)).collect()
     }
 
     /// Moves towards a moment by at most `most_steps`, and says whether it is there, or at the end before it.
