@@ -1,6 +1,7 @@
 //! Tests that drive the binary or span crates. They share one executable, so they link once.
 
 mod command_line;
+mod dap;
 mod editors;
 mod fix;
 mod hosts;

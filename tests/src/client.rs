@@ -32,7 +32,7 @@ pub struct Client {
     count: i64,
 }
 
-fn read_message(output: &mut impl BufRead) -> Option<Value> {
+pub(crate) fn read_message(output: &mut impl BufRead) -> Option<Value> {
     let mut header = String::new();
     while !header.ends_with("\r\n\r\n") {
         if output.read_line(&mut header).ok()? == 0 {

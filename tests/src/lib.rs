@@ -1,6 +1,7 @@
 //! What the tests of spvasm as a whole share.
 
 pub mod client;
+pub mod debugging;
 pub mod extremes;
 pub mod shapes;
 

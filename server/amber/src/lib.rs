@@ -6,6 +6,7 @@
 mod buffer;
 mod dispatch;
 mod expect;
+mod inputs;
 mod parse;
 mod runner;
 mod script;
@@ -13,6 +14,7 @@ mod setup;
 mod shader;
 mod types;
 
+pub use inputs::{RunInputs, inputs_of_run};
 pub use runner::{Results, run};
 pub use script::{Script, Stop, StopKind};
 pub use setup::Setup;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use spvasm_job::{Control, Fault};
 use spvasm_run::{Options, Prepared, Verdict};
-use spvasm_script::{Interface, Span};
+use spvasm_script::{Interface, Span, Statement};
 
 use crate::dispatch::Run;
 use crate::expect::{Contents, judge, require_alike};
@@ -32,7 +32,7 @@ pub struct Results {
     pub notes: Vec<String>,
 }
 
-struct Runner<'a> {
+pub(crate) struct Runner<'a> {
     script: &'a Script,
     setup: &'a Setup,
     control: Control<'a>,
@@ -45,7 +45,26 @@ struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    fn set_up(&mut self, text: &str) -> Result<(), Stop> {
+    pub(crate) fn new(script: &'a Script, setup: &'a Setup, control: Control<'a>) -> Runner<'a> {
+        Runner {
+            script,
+            setup,
+            control,
+            start: Instant::now(),
+            shaders: Vec::new(),
+            contents: Vec::new(),
+            checks: script.checks(),
+            results: Results { notes: script.notes.clone(), ..Results::default() },
+        }
+    }
+
+    /// The statements that a `RUN` stands for, with what the buffers hold now.
+    pub(crate) fn statements(&self, run: &Run) -> Result<Vec<Statement>, Stop> {
+        let module = self.shaders[run.stage.shader].module(&run.stage.entry);
+        run.statements(&Interface::of(module, &[]), &self.contents)
+    }
+
+    pub(crate) fn set_up(&mut self, text: &str) -> Result<(), Stop> {
         for shader in &self.script.shaders {
             self.shaders.push(Loaded::new(shader, text, self.setup)?);
         }
@@ -111,7 +130,7 @@ impl<'a> Runner<'a> {
         let run = Run { span, pipeline, stage, groups, times };
         let shader = &self.shaders[stage.shader];
         let module = shader.module(&stage.entry);
-        let flags = run.statements(&Interface::of(module, &[]), &self.contents)?;
+        let flags = self.statements(&run)?;
         let options = Options { flags, ..self.setup.options.clone() };
         let prepared = Prepared::new(module, &options);
         let prepared =
@@ -142,7 +161,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, times: u32, body: &[Command]) -> Result<(), Stop> {
+    pub(crate) fn repeat(&mut self, times: u32, body: &[Command]) -> Result<(), Stop> {
         // One job for many dispatches spares the start of a device for each.
         if let [Command { span, action: Action::Run { pipeline, groups } }] = body
             && self.script.pipelines[*pipeline].shared_buffer().is_none()
@@ -158,7 +177,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn execute(&mut self, commands: &[Command]) -> Result<(), Stop> {
+    pub(crate) fn execute(&mut self, commands: &[Command]) -> Result<(), Stop> {
         for Command { span, action } in commands {
             self.remaining(span)?;
             match action {
@@ -185,16 +204,7 @@ pub fn run(text: &str, setup: &Setup, control: Control) -> Results {
         Ok(script) => script,
         Err(stop) => return Results { stop: Some(stop), ..Results::default() },
     };
-    let mut runner = Runner {
-        script: &script,
-        setup,
-        control,
-        start: Instant::now(),
-        shaders: Vec::new(),
-        contents: Vec::new(),
-        checks: script.checks(),
-        results: Results { notes: script.notes.clone(), ..Results::default() },
-    };
+    let mut runner = Runner::new(&script, setup, control);
     let ended = runner.set_up(text).and_then(|()| runner.execute(&script.commands));
     Results { stop: ended.err(), ..runner.results }
 }

@@ -1,6 +1,6 @@
 //! Assembly inside other files, through the binary.
 
-mod amber;
+pub mod amber;
 mod command_line;
 mod protocol;
 

@@ -1,5 +1,7 @@
 //! What happens when a search ends.
 
+use std::time::{Duration, Instant};
+
 use spvasm_grammar::counted;
 use spvasm_run::Verdict;
 
@@ -8,6 +10,7 @@ use crate::code::View;
 use crate::debuggee::Result;
 use crate::motion::{
     Direction, Event, FAILED_EXPECTATION, Goal, NoteKind, Outcome, Reason, Search, Stop, Time,
+    tell_fault,
 };
 use crate::values::Place;
 
@@ -16,13 +19,33 @@ impl Debugger<'_> {
     pub fn advance(&mut self) -> Vec<Event> {
         let mut events = Vec::new();
         let Some(mut search) = self.search.take() else { return events };
-        match search.advance(&mut self.debuggee, &mut self.triggers, &mut events) {
+        let began = Instant::now();
+        let progress = self.debuggee.replay.progress();
+        let outcome = search.advance(&mut self.debuggee, &mut self.triggers, &mut events);
+        self.spent_in_workgroup += began.elapsed();
+        if self.debuggee.replay.progress() != progress || !search.is_exploring() {
+            self.spent_in_workgroup = Duration::ZERO;
+        }
+        match outcome.or_else(|| self.suspect_loop(&mut events)) {
             None => self.search = Some(search),
             Some(Outcome::Found(stop)) => self.arrive(stop, &mut events),
             Some(Outcome::Start) => self.find_nothing_before(search.goal()),
             Some(Outcome::End) => self.reach_end(&mut events),
         }
         events
+    }
+
+    /// The stop for a loop that has outlasted the patience. The user may go on from it.
+    fn suspect_loop(&mut self, events: &mut Vec<Event>) -> Option<Outcome> {
+        if self.spent_in_workgroup <= self.patience {
+            return None;
+        }
+        self.spent_in_workgroup = Duration::ZERO;
+        let caught = self.debuggee.replay.turning_loop()?;
+        let time = Time::start_of(self.debuggee.replay.moment());
+        let stop = self.triggers.on_faults(time, std::slice::from_ref(&caught))?;
+        tell_fault(&caught, events);
+        Some(Outcome::Found(stop))
     }
 
     fn arrive(&mut self, mut stop: Stop, events: &mut Vec<Event>) {
@@ -37,12 +60,11 @@ impl Debugger<'_> {
         {
             stop.description = Some(self.describe_access(&stop, place, *writes));
         }
-        // The user has asked to be taken to this invocation.
-        if let Reason::Access { id: None, .. } = stop.reason
-            && self.debuggee.replay.has(stop.invocation)
-        {
-            self.triggers.aim(stop.invocation, self.stop_for());
+        // The user has asked to be taken to this invocation. A helper cannot have the focus.
+        if let Reason::Access { id: None, .. } = stop.reason {
+            _ = self.move_focus(stop.invocation);
         }
+        self.spent_in_workgroup = Duration::ZERO;
         // A fault has told of itself.
         if let Some(description) = &stop.description
             && !matches!(stop.reason, Reason::Fault(_) | Reason::Expectation(_))

@@ -73,15 +73,6 @@ impl<'a> Debugger<'a> {
         self.begin(Search::new(Direction::Forwards, origin, goal));
     }
 
-    fn move_focus(&mut self, invocation: Invocation) -> Result<()> {
-        self.debuggee.require(invocation)?;
-        if invocation != self.focus() {
-            self.trail.clear();
-            self.triggers.aim(invocation, self.stop_for());
-        }
-        Ok(())
-    }
-
     /// Steps an invocation, which becomes the focus. `view` says whether by instruction or by line.
     pub fn step(&mut self, invocation: Invocation, kind: StepKind, view: View) -> Result<()> {
         let mut stop = self.stopped()?.clone();

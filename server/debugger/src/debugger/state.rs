@@ -1,6 +1,7 @@
 //! A debugger's state, and its settings.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use spvasm_run::Verdict;
 use spvasm_simulator::stepping::Invocation;
@@ -49,12 +50,23 @@ pub struct Debugger<'a> {
     pub(super) had_focus_begun: bool,
     /// The expectations that have failed, once the run has got to its end.
     pub(super) failures: Vec<Verdict>,
+    pub(super) patience: Duration,
+    /// How long the run has moved since it last stopped or started a workgroup.
+    pub(super) spent_in_workgroup: Duration,
 }
 
 impl<'a> Debugger<'a> {
     /// It stands before the first step until it is [started](Self::start).
-    pub fn new(debuggee: Debuggee<'a>, focus: Invocation, stop_for: StopFor) -> Result<Self> {
+    ///
+    /// A workgroup that goes on for `patience` without a stop is taken to be in an endless loop.
+    pub fn new(
+        mut debuggee: Debuggee<'a>,
+        focus: Invocation,
+        stop_for: StopFor,
+        patience: Duration,
+    ) -> Result<Self> {
         debuggee.require(focus)?;
+        debuggee.replay.set_focus(focus);
         Ok(Debugger {
             triggers: Triggers::new(&debuggee, focus, stop_for),
             debuggee,
@@ -66,6 +78,8 @@ impl<'a> Debugger<'a> {
             never_stops: false,
             had_focus_begun: false,
             failures: Vec::new(),
+            patience,
+            spent_in_workgroup: Duration::ZERO,
         })
     }
 
@@ -128,6 +142,16 @@ impl<'a> Debugger<'a> {
         }
         self.view = view;
         self.trail.clear();
+        Ok(())
+    }
+
+    pub(super) fn move_focus(&mut self, invocation: Invocation) -> Result<()> {
+        self.debuggee.require(invocation)?;
+        if invocation != self.focus() {
+            self.trail.clear();
+            self.triggers.aim(invocation, self.stop_for());
+            self.debuggee.replay.set_focus(invocation);
+        }
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Searches a run for its next stop, forwards or backwards.
 
 mod conditions;
+mod counts;
 mod goal;
 mod search;
 mod stepping;
@@ -9,7 +10,7 @@ mod triggers;
 
 pub use self::conditions::Conditions;
 pub use self::goal::Goal;
-pub use self::search::{Direction, Outcome, Search};
+pub use self::search::{Direction, Outcome, Search, tell_fault};
 pub use self::stepping::{StepKind, Stepping};
 pub use self::stop::{Event, Note, NoteKind, Reason, Stop, Time};
 pub use self::triggers::{

@@ -91,6 +91,11 @@ impl<'a> Search<'a> {
         &self.goal
     }
 
+    /// Whether it goes forwards through steps at which a fault would stop it.
+    pub fn is_exploring(&self) -> bool {
+        self.direction == Direction::Forwards && self.heeds_triggers && self.destination.is_none()
+    }
+
     /// Whether it only has to get to its stop.
     pub fn has_found(&self) -> bool {
         self.found.is_some()
@@ -307,7 +312,7 @@ fn tell_effects(effects: Effects, triggers: &Triggers, events: &mut Vec<Event>) 
 }
 
 /// A fault, and a line for each instruction that takes part in it.
-fn tell_fault(caught: &Caught, events: &mut Vec<Event>) {
+pub fn tell_fault(caught: &Caught, events: &mut Vec<Event>) {
     let fault = &caught.fault;
     let severity = if fault.is_warning { "warning" } else { "error" };
     let heading = format!("{severity}[{}]: {}", fault.code, fault.message);

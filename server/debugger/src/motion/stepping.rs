@@ -95,7 +95,11 @@ impl<'a> Stepping<'a> {
         let has_left_frame = shared < self.levels.len();
         let is_other_line = levels[shared - 1].line != self.levels[shared - 1].line;
         match self.kind {
-            StepKind::Back => levels[shared - 1].begins_line.then_some(shared),
+            StepKind::Back => {
+                let was_within_line = has_left_frame || !self.levels[shared - 1].begins_line;
+                let is_earlier_line = is_other_line || was_within_line;
+                (levels[shared - 1].begins_line && is_earlier_line).then_some(shared)
+            }
             _ if has_left_frame => Some(shared),
             StepKind::In | StepKind::Over if is_other_line => Some(shared),
             StepKind::In if levels.len() > shared => Some(shared + 1),

@@ -1,6 +1,4 @@
 //! What stops a run on its way: breakpoints, data breakpoints and faults.
-//!
-//! Hits are counted from the start of the run, so that a count names the same hit in both directions.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spvasm_semantics::Allowances;
@@ -8,6 +6,7 @@ use spvasm_simulator::code;
 use spvasm_simulator::stepping::{Caught, Hit, Invocation, Site, Watch};
 
 use super::conditions::{Conditions, fill_in};
+use super::counts::Counts;
 use super::stop::{Event, NoteKind, Reason, Stop, Time};
 use crate::code::{Spot, View};
 use crate::debuggee::Debuggee;
@@ -65,36 +64,26 @@ enum Response {
     Broken(String),
 }
 
-/// How often each breakpoint has been hit.
-#[derive(Default)]
-struct Counts(FxHashMap<u64, u64>);
-
-impl Counts {
-    fn respond(
-        &mut self,
-        debuggee: &Debuggee,
-        context: &Context,
-        id: u64,
-        asked: &Conditions,
-    ) -> Response {
-        if let Some(condition) = &asked.condition {
-            match debuggee.holds(context, condition) {
-                Ok(true) => {}
-                Ok(false) => return Response::None,
-                Err(why) => return Response::Broken(format!("the condition has no value: {why}")),
-            }
+fn respond(
+    debuggee: &Debuggee,
+    context: &Context,
+    counts: &mut Counts,
+    id: u64,
+    asked: &Conditions,
+) -> Response {
+    if let Some(condition) = &asked.condition {
+        match debuggee.holds(context, condition) {
+            Ok(true) => {}
+            Ok(false) => return Response::None,
+            Err(why) => return Response::Broken(format!("the condition has no value: {why}")),
         }
-        if let Some(hits) = asked.hits {
-            let count = self.0.entry(id).or_default();
-            *count += 1;
-            if !hits.admits(*count) {
-                return Response::None;
-            }
-        }
-        match &asked.message {
-            Some(message) => Response::Log(fill_in(debuggee, context, message)),
-            None => Response::Stop,
-        }
+    }
+    if asked.hits.is_some_and(|hits| !hits.admits(counts.add_hit(id))) {
+        return Response::None;
+    }
+    match &asked.message {
+        Some(message) => Response::Log(fill_in(debuggee, context, message)),
+        None => Response::Stop,
     }
 }
 
@@ -108,8 +97,6 @@ pub struct Triggers {
     stopping_codes: FxHashSet<String>,
     allowances: Allowances,
     counts: Counts,
-    /// The counts hold every hit up to this time, and no later one.
-    counted: Time,
 }
 
 impl Triggers {
@@ -123,8 +110,7 @@ impl Triggers {
             data_breakpoints: Vec::new(),
             stopping_codes: codes.filter(|it| stops_by_default(it)).map(|&it| it.into()).collect(),
             allowances: Allowances::of(debuggee.module.db()),
-            counts: Counts::default(),
-            counted: Time::start_of(0),
+            counts: Counts::new(false),
         }
     }
 
@@ -179,28 +165,14 @@ impl Triggers {
     }
 
     fn forget_counts(&mut self) {
-        self.counts.0.clear();
-        self.counted = Time::start_of(0);
-    }
-
-    /// Gets ready to look at what comes after a time. It gives the moment to look from, which is earlier
-    /// if there are hits to count first.
-    pub fn rewind_to(&mut self, time: Time) -> u64 {
         let of_lines = self.breakpoints.iter().map(|it| &it.conditions);
         let mut conditions = of_lines.chain(self.data_breakpoints.iter().map(|it| &it.conditions));
-        if conditions.all(|asked| asked.hits.is_none()) {
-            self.counted = time;
-        } else if self.counted > time {
-            self.forget_counts();
-        }
-        self.counted.moment
+        self.counts = Counts::new(conditions.any(|asked| asked.hits.is_some()));
     }
 
-    /// Says that a time is looked at, and whether it is for the first time since [`Self::rewind_to`].
-    fn reach(&mut self, time: Time) -> bool {
-        let is_new = time > self.counted;
-        self.counted = self.counted.max(time);
-        is_new
+    /// See [`Counts::rewind_to`].
+    pub fn rewind_to(&mut self, time: Time) -> u64 {
+        self.counts.rewind_to(time)
     }
 
     /// The stop for the breakpoints on the next step. Log messages go to `events`.
@@ -210,7 +182,7 @@ impl Triggers {
         time: Time,
         events: &mut Vec<Event>,
     ) -> Option<Stop> {
-        if !self.reach(time) || self.by_site.is_empty() {
+        if !self.counts.reach(time) || self.by_site.is_empty() {
             return None;
         }
         let here = self.by_site.get(&debuggee.replay.next_site()?)?;
@@ -224,16 +196,17 @@ impl Triggers {
             let Breakpoint { id, view, ref conditions, .. } = self.breakpoints[index];
             for &invocation in &invocations {
                 let context = debuggee.context_of(invocation, spot.hidden_frames);
-                let description = match self.counts.respond(debuggee, &context, id, conditions) {
-                    Response::None => continue,
-                    Response::Log(text) => {
-                        let span = context.inst.map(|inst| debuggee.code.span(&inst));
-                        events.push(Event::note(NoteKind::Printed, text, span));
-                        continue;
-                    }
-                    Response::Stop => None,
-                    Response::Broken(why) => Some(why),
-                };
+                let description =
+                    match respond(debuggee, &context, &mut self.counts, id, conditions) {
+                        Response::None => continue,
+                        Response::Log(text) => {
+                            let span = context.inst.map(|inst| debuggee.code.span(&inst));
+                            events.push(Event::note(NoteKind::Printed, text, span));
+                            continue;
+                        }
+                        Response::Stop => None,
+                        Response::Broken(why) => Some(why),
+                    };
                 let stop = stop.get_or_insert_with(|| Stop {
                     description,
                     hidden_frames: spot.hidden_frames,
@@ -255,14 +228,14 @@ impl Triggers {
 
     /// The stop for the accesses of the step that was just taken. Of several lanes, the last one's write stays.
     pub fn on_access(&mut self, debuggee: &Debuggee, time: Time, hits: &[Hit]) -> Option<Stop> {
-        if !self.reach(time) {
+        if !self.counts.reach(time) {
             return None;
         }
         let mut stop = None;
         for hit in hits {
             let DataBreakpoint { id, place, conditions, .. } = &self.data_breakpoints[hit.watch];
             let context = debuggee.context_of(hit.invocation, 0);
-            let description = match self.counts.respond(debuggee, &context, *id, conditions) {
+            let description = match respond(debuggee, &context, &mut self.counts, *id, conditions) {
                 Response::None | Response::Log(_) => continue,
                 Response::Stop => None,
                 Response::Broken(why) => Some(why),

@@ -1,11 +1,14 @@
 //! The arguments of `launch`, and the settings that other requests share with them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 use spvasm_debugger::{Invocation, StopFor, View};
+use spvasm_run::DEFAULT_TIMEOUT;
+use spvasm_script::data::Files;
 
 /// The MiB that checkpoints may take, unless the user gives another limit.
 const DEFAULT_CHECKPOINT_MEMORY: usize = 256;
@@ -30,10 +33,22 @@ pub struct Launch {
     pub default_target: Option<String>,
     pub target_env: Option<String>,
     checkpoint_memory: Option<usize>,
+    timeout: Option<f64>,
     pub no_debug: Option<bool>,
 }
 
 impl Launch {
+    /// Where the `@FILE` values of the module at a path are read.
+    pub fn files(&self, path: &Path) -> Files {
+        let roots = self.workspace.clone().filter(|folders| !folders.is_empty());
+        Files { base: path.parent().unwrap_or(path).into(), roots }
+    }
+
+    pub fn timeout(&self) -> Duration {
+        let seconds = self.timeout.filter(|&seconds| seconds > 0.0).unwrap_or(DEFAULT_TIMEOUT);
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+    }
+
     pub fn checkpoint_bytes(&self) -> usize {
         self.checkpoint_memory.unwrap_or(DEFAULT_CHECKPOINT_MEMORY).saturating_mul(1 << 20)
     }

@@ -13,6 +13,7 @@ mod console;
 mod events;
 mod frames;
 mod handles;
+mod hosted;
 mod motion;
 mod program;
 mod router;

@@ -4,7 +4,6 @@ use anyhow::{Error, Result, anyhow, bail};
 use serde_json::Value;
 use spvasm_debugger::{Question, Start};
 use spvasm_run::{Options, Prepared, SIMULATOR};
-use spvasm_script::data::Files;
 use spvasm_script::{Problem, Script, Statement};
 use spvasm_semantics::{Encoding, LineColumn, Module};
 
@@ -17,7 +16,7 @@ const MOST_PROBLEMS: usize = 10;
 /// The module that the arguments mean.
 pub fn module<'a>(launch: &Launch, text: &'a Text) -> Module<'a> {
     match launch.line {
-        Some(line) if !text.is_hosted() => {
+        Some(line) if text.hosted.is_none() => {
             let position = LineColumn { line: line.saturating_sub(1), column: 0 };
             text.document.piece_at(text.document.offset(position, Encoding::Utf8)).module()
         }
@@ -26,15 +25,15 @@ pub fn module<'a>(launch: &Launch, text: &'a Text) -> Module<'a> {
 }
 
 pub fn prepare(launch: &Launch, text: &Text, module: Module) -> Result<Prepared> {
-    let folder = text.path.parent().unwrap_or(&text.path).to_owned();
-    let workspace = launch.workspace.clone().filter(|folders| !folders.is_empty());
+    let mut flags = text.hosted.as_ref().map_or(Vec::new(), |hosted| hosted.inputs.clone());
+    flags.extend(inputs(launch)?);
     // An entry point that is one step of a sequence runs the whole sequence.
     let entry = launch.entry.clone().filter(|entry| !Script::of(module).dispatches(entry));
     let options = Options {
         entry,
-        flags: inputs(launch)?,
+        flags,
         device: Some(SIMULATOR.into()),
-        files: Files { base: folder, roots: workspace },
+        files: launch.files(&text.path),
         ..Options::default()
     };
     Prepared::new(module, &options).map_err(|problems| refusal(text, &problems))
@@ -57,7 +56,7 @@ fn inputs(launch: &Launch) -> Result<Vec<Statement>> {
 
 /// A line for each problem.
 pub fn refusal(text: &Text, problems: &[Problem]) -> Error {
-    let mut lines = Vec::new();
+    let mut lines = Vec::from_iter(text.hosted.as_ref().and_then(|hosted| hosted.note.clone()));
     for problem in problems.iter().take(MOST_PROBLEMS) {
         match &problem.span {
             Some(span) => lines.push(format!("{}: {problem}", text.describe(span.start))),

@@ -61,7 +61,7 @@ fn debug(session: &mut Session, request: &Request, launch: &Launch) -> Result<Op
     let stop_for = launch.stop_for.as_deref().map_or(Ok(StopFor::Focus), arguments::stop_for)?;
     let view = launch.view.as_deref().map(arguments::view).transpose()?;
     let run = Run {
-        debugger: Debugger::new(debuggee, focus, stop_for).map_err(Error::msg)?,
+        debugger: Debugger::new(debuggee, focus, stop_for, launch.timeout()).map_err(Error::msg)?,
         text: &text,
         sources,
         start: Some(program::start(launch, &text)?),
@@ -76,7 +76,7 @@ fn debug(session: &mut Session, request: &Request, launch: &Launch) -> Result<Op
         server.session.client.event("breakpoint", body);
     }
     let (run, client) = server.launched()?;
-    for note in &prepared.plan().notes {
+    for note in text.hosted.iter().flat_map(|hosted| &hosted.note).chain(&prepared.plan().notes) {
         events::remark(client, &format!("note: {note}"));
     }
     choose_view(run, client, view)?;

@@ -3,30 +3,25 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Error, Result, ensure};
 use spvasm_grammar::Environment;
-use spvasm_hosts::{Host, HostFile, Region};
+use spvasm_hosts::{Host, HostFile};
 use spvasm_ide::config::Configs;
 use spvasm_ide::hosts::{fitted, settings_for};
 use spvasm_semantics::{Document, Encoding, Settings, TextSize};
 
 use super::arguments::Launch;
 use super::client::path_in;
+use super::hosted::Hosted;
 use crate::project::files;
 use crate::project::runnable::{Runnable, module_path};
-
-/// A module inside a host file.
-struct Hosted {
-    file: HostFile,
-    region: Region,
-}
 
 pub struct Text {
     /// The file of assembly, the binary or the host file.
     pub path: PathBuf,
     pub runnable: Runnable,
     pub document: Document,
-    hosted: Option<Hosted>,
+    pub hosted: Option<Hosted>,
 }
 
 /// A place in a file, from 0. The column counts UTF-16 units.
@@ -66,29 +61,6 @@ fn read(launch: &Launch, path: &Path, settings: &Settings) -> Result<Runnable> {
     }
 }
 
-/// The region that the arguments choose or, without a choice, the first whole module that can run.
-fn choose_region(launch: &Launch, file: &HostFile) -> Result<Region> {
-    let whole = || file.regions().iter().filter(|region| region.is_whole());
-    let region = match (launch.region, launch.line) {
-        (Some(index), _) => {
-            let region = file.regions().get(index).filter(|region| region.is_whole());
-            region.with_context(|| format!("region {index} is no whole module"))?
-        }
-        (None, Some(line)) => {
-            let region = file.module_on_line(line.saturating_sub(1));
-            region.with_context(|| format!("line {line} is in no whole module"))?
-        }
-        (None, None) => {
-            let can_run = |region: &&Region| {
-                let document = spvasm_run::load(region.text(), Settings::default());
-                document.modules().any(|module| spvasm_run::refusal(module).is_none())
-            };
-            whole().find(can_run).or(whole().next()).context("the file holds no whole module")?
-        }
-    };
-    Ok(region.clone())
-}
-
 impl Text {
     pub fn read(launch: &Launch) -> Result<Text> {
         ensure!(!launch.program.is_empty(), "`program` is empty; give the path of a module");
@@ -97,18 +69,14 @@ impl Text {
         let mut runnable = read(launch, &path, &settings)?;
         let mut hosted = None;
         if let Some(host) = Host::of_file(&path, &runnable.text) {
-            let file = HostFile::new(host, runnable.text);
-            let region = choose_region(launch, &file)?;
+            let found = Hosted::find(launch, &path, HostFile::new(host, runnable.text), &settings)?;
+            let region = &found.region;
             settings = fitted(region.text(), &settings_for(region.target(), &settings));
             runnable = Runnable::of_text(&path, region.text().into());
-            hosted = Some(Hosted { file, region });
+            hosted = Some(found);
         }
         let document = spvasm_run::load(&runnable.text, settings);
         Ok(Text { path, runnable, document, hosted })
-    }
-
-    pub fn is_hosted(&self) -> bool {
-        self.hosted.is_some()
     }
 
     /// The assembly, without the statements beside a binary.
@@ -130,7 +98,7 @@ impl Text {
         let is_in_statements =
             self.runnable.is_binary() && offset >= self.runnable.statements.start;
         let offset = TextSize::new(offset as u32);
-        if let Some(Hosted { file, region }) = &self.hosted {
+        if let Some(Hosted { file, region, .. }) = &self.hosted {
             let offset = region.host_offset(offset);
             let line = file.line_of(offset);
             let before = &file.text()[file.line_range(line).start().into()..offset.into()];
@@ -155,7 +123,7 @@ impl Text {
 
     /// The bytes of the assembly that stand on a line of the user's file, if there are any.
     pub fn bytes_of_line(&self, line: u32) -> Option<Range<usize>> {
-        let Some(Hosted { file, region }) = &self.hosted else {
+        let Some(Hosted { file, region, .. }) = &self.hosted else {
             return Some(self.document.line_range(line).into());
         };
         let in_host = file.line_range(line);

@@ -1,0 +1,98 @@
+//! Data breakpoints, and "who wrote this?".
+
+use serde_json::{Value, json};
+use spvasm_tests::debugging::{Adapter, named};
+
+use super::Subject;
+
+fn watch(adapter: &mut Adapter, memory: Value, mut breakpoint: Value) {
+    breakpoint["dataId"] = adapter.ask("dataBreakpointInfo", memory)["dataId"].take();
+    let answer = adapter.ask("setDataBreakpoints", json!({"breakpoints": [breakpoint]}));
+    assert_eq!(answer["breakpoints"][0]["verified"], true, "{answer}");
+}
+
+#[test]
+fn a_data_breakpoint_stops_at_the_access_in_both_directions() {
+    let sums = Subject::sums();
+    let mut adapter = sums.stopped_at("%term =", json!({"invocation": 3}));
+    let scopes = adapter.scopes(0);
+    let own = json!({"variablesReference": named(&scopes, "Variables")["variablesReference"], "name": "%sum"});
+    watch(&mut adapter, own, json!({"condition": "%sum > 1"}));
+    for (command, change) in [
+        ("continue", "1 becomes 5"),
+        ("continue", "5 becomes 14"),
+        ("reverseContinue", "1 becomes 5"),
+    ] {
+        assert_eq!(adapter.go(command), "data breakpoint");
+        let expected = format!("invocation 3,0,0 writes %sum of invocation 3,0,0: {change}");
+        assert_eq!(adapter.stop["description"], expected);
+        sums.assert_at(&mut adapter, &["OpStore %sum %after"]);
+    }
+
+    // The second workgroup has a tile of its own.
+    watch(&mut adapter, json!({"name": "%tile[1]"}), json!({"accessType": "readWrite"}));
+    for (thread, words) in [(2, "OpStore %mine"), (1, "%value =")] {
+        assert_eq!(adapter.go("continue"), "data breakpoint");
+        assert_eq!(adapter.stop["threadId"], thread);
+        sums.assert_at(&mut adapter, &[words]);
+    }
+    adapter.ask("evaluate", json!({"expression": "watch %y[5]", "context": "repl"}));
+    adapter.go("continue");
+    assert_eq!(adapter.stop["description"], "invocation 5,0,0 writes %y[5]: 0 becomes 300");
+
+    let result = adapter.ask("dataBreakpointInfo", json!({"name": "%scaled"}));
+    let why = "`%scaled` is not in memory; only its instruction writes it";
+    assert_eq!(result, json!({"dataId": null, "description": why}));
+    assert_eq!(adapter.go("continue"), "terminated");
+}
+
+#[test]
+fn the_last_write_is_found_from_a_place_or_from_a_failed_expectation() {
+    let sums = Subject::sums().edited("50, 550", "51, 551");
+    let mut adapter = sums.launch(json!({}));
+    assert_eq!(adapter.start(), "exception");
+    sums.assert_at(&mut adapter, &[";! expect"]);
+    let exception = adapter.ask("exceptionInfo", json!({"threadId": 1}));
+    assert_eq!(exception["exceptionId"], "failed-expectation");
+    assert_eq!(exception["details"]["evaluateName"], "%y[3]");
+
+    // Each answer gives the writer the focus, so that the next question can follow the value back.
+    let rows = [
+        ("who", 4, "OpStore %target"),
+        ("who %theirs", 3, "OpStore %mine"),
+        ("who %sum", 3, "OpStore %sum %after"),
+        ("who %sum", 3, "OpStore %sum %after"),
+        ("who %sum", 3, "OpStore %sum %zero"),
+    ];
+    for (typed, thread, words) in rows {
+        assert_eq!(adapter.command(typed), "data breakpoint", "{typed}");
+        assert_eq!(adapter.stop["threadId"], thread, "{typed}");
+        sums.assert_at(&mut adapter, &[words]);
+    }
+    adapter.command("who %y[0]");
+    assert_eq!(adapter.stop["description"], "nothing has written %y[0] before this");
+    sums.assert_at(&mut adapter, &["OpStore %sum %zero"]);
+    assert_eq!([adapter.go("continue"), adapter.go("continue")], ["exception", "terminated"]);
+    assert_eq!(adapter.exit_code, Some(1));
+
+    for (who, thread) in
+        [(json!(true), 4), (json!(sums.line(";! expect")), 4), (json!("0:0[6]"), 7)]
+    {
+        adapter.ask("launch", json!({"program": sums.path, "text": sums.text, "who": who}));
+        assert_eq!(adapter.wait(), "data breakpoint");
+        assert_eq!(adapter.stop["threadId"], thread);
+    }
+}
+
+#[test]
+fn a_comparison_that_fails_writes_nothing() {
+    let exchange = "%old = OpAtomicCompareExchange %uint %first %one %zero %zero %turns %zero";
+    let turns = Subject::turns().edited(
+        "OpReturn",
+        &format!("%first = OpAccessChain %uniform_uint %y %zero %zero\n{exchange}\nOpReturn"),
+    );
+    let turns = turns.edited("%k %turns", "%k %zero");
+    let mut adapter = turns.launch(json!({"inputs": ["%width = 4"], "who": "%y[0]"}));
+    adapter.start();
+    assert_eq!(adapter.stop["description"], "invocation 0,0,0 writes %y[0]: 0 becomes 10");
+}
