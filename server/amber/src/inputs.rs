@@ -1,7 +1,7 @@
 //! The inputs of one `RUN`, for a debugger.
 
 use spvasm_job::Control;
-use spvasm_script::{Span, Statement};
+use spvasm_script::{Directive, Span, Statement, ValueKind};
 
 use crate::dispatch::Run;
 use crate::runner::Runner;
@@ -30,6 +30,15 @@ pub fn inputs_of_run(
     found.ok_or_else(|| Stop::failed(&bytes, "no `RUN` of the script runs a shader here"))
 }
 
+/// A run takes a buffer as plain bytes, but a reader wants the type that the module declares.
+fn use_declared_type(statement: &mut Statement) {
+    if let Directive::Input(_, value) = &mut statement.directive
+        && let ValueKind::Packed(_, bytes) = &value.kind
+    {
+        *value = (**bytes).clone();
+    }
+}
+
 fn search(
     script: &Script,
     runner: &mut Runner,
@@ -47,7 +56,8 @@ fn search(
                     && (is_asked(span) || is_asked(shader))
                 {
                     let run = Run { span, pipeline, stage, groups: *groups, times: 1 };
-                    let statements = runner.statements(&run)?;
+                    let mut statements = runner.statements(&run)?;
+                    statements.iter_mut().for_each(use_declared_type);
                     return Ok(Some(RunInputs { shader: shader.clone(), statements }));
                 }
                 runner.execute(std::slice::from_ref(command))?;

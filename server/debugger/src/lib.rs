@@ -23,7 +23,7 @@ pub use crate::inspect::{
     Completions, Frame, InlineValue, Node, Page, Scope, Shown, SourcePlace, Variable,
 };
 pub use crate::motion::{
-    Breakpoint, Conditions, DataBreakpoint, Event, FAILED_EXPECTATION, Note, NoteKind, Reason,
-    StepKind, Stop, StopFor, stops_by_default,
+    Breakpoint, Conditions, DataBreakpoint, Event, FAILED_EXPECTATION, Failure, Note, NoteKind,
+    Reason, StepKind, Stop, StopFor, stops_by_default,
 };
 pub use crate::values::Place;

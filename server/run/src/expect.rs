@@ -20,12 +20,34 @@ pub struct Verdict {
     pub failure: Option<String>,
 }
 
-impl Verdict {
-    /// The place of the first value that differs, such as `%y[3]`.
-    pub fn wrong_place(&self) -> Option<&str> {
-        let difference = self.failure.as_ref()?.lines().find(|line| line.contains(", not "))?;
-        Some(difference.rsplit_once(" is ")?.0)
-    }
+/// A scalar that is not what an expectation says.
+#[derive(Clone, Debug)]
+pub struct WrongValue {
+    /// Its place, such as `%y[3]`.
+    pub path: String,
+    /// An index into the plan's resources.
+    pub resource: usize,
+    /// From the start of the resource.
+    pub offset: usize,
+    /// The type that the expectation reads it as.
+    pub scalar: Scalar,
+    /// What it is, and what it should be.
+    pub difference: String,
+}
+
+/// The first scalar for which an `expect` statement fails.
+pub(crate) fn first_wrong_value(
+    plan: &Plan,
+    contents: &[Vec<u8>],
+    statement: &Statement,
+    files: &Files,
+) -> Option<WrongValue> {
+    let Directive::Expect(place, value, tolerance) = &statement.directive else { return None };
+    let expectation = plan.expectation(place, value).ok()??;
+    let actual = expectation.selection.bytes(contents);
+    let expected = expectation.expected(actual, files).ok()?;
+    let (_, wrong) = differences(&expectation.selection, actual, &expected, *tolerance);
+    wrong.into_iter().next()
 }
 
 /// The verdict on each `expect` statement.
@@ -58,32 +80,54 @@ pub(crate) fn judge(
     verdicts
 }
 
-fn compare(
+/// How many scalars differ, and the first few of them.
+fn differences(
     selection: &Selection,
     actual: &[u8],
     expected: &[u8],
     tolerance: Tolerance,
-) -> Option<String> {
-    let mut count = 0;
+) -> (usize, Vec<WrongValue>) {
+    let mut index = 0;
     let mut differing = 0;
-    let mut lines = Vec::new();
+    let mut first = Vec::new();
     let Ok(()) = selection.layout.each_scalar(0, &mut |scalar, at| {
         let have = scalar.read(actual, at);
         let want = scalar.read(expected, at);
         if !is_close(scalar, have, want, tolerance) {
             differing += 1;
             if differing <= SHOWN {
-                let path = selection.path_of(count);
-                lines.push(format!("{path} is {}, not {}", scalar.show(have), scalar.show(want)));
+                let path = selection.path_of(index);
+                first.push(WrongValue {
+                    difference: format!(
+                        "{path} is {}, not {}",
+                        scalar.show(have),
+                        scalar.show(want)
+                    ),
+                    path,
+                    resource: selection.resource,
+                    offset: selection.offset + at,
+                    scalar,
+                });
             }
         }
-        count += 1;
+        index += 1;
         Ok::<_, Infallible>(())
     });
+    (differing, first)
+}
+
+fn compare(
+    selection: &Selection,
+    actual: &[u8],
+    expected: &[u8],
+    tolerance: Tolerance,
+) -> Option<String> {
+    let (differing, first) = differences(selection, actual, expected, tolerance);
+    let mut lines: Vec<String> = first.into_iter().map(|wrong| wrong.difference).collect();
     if differing <= 1 {
         return lines.pop();
     }
-    let values = counted(count, "value");
+    let values = counted(selection.layout.scalars, "value");
     let heading = if differing > SHOWN { "; the first are:" } else { ":" };
     Some(format!("{differing} of {values} differ{heading}\n{}", lines.join("\n")))
 }

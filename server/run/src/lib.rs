@@ -23,7 +23,7 @@ mod vertex_stage;
 
 pub use backend::SIMULATOR;
 pub use compare::{compare_subgroup_sizes, compare_with_device};
-pub use expect::Verdict;
+pub use expect::{Verdict, WrongValue};
 #[doc(hidden)]
 pub use first_release::*;
 pub use load::{load, module_for, refusal};

@@ -7,7 +7,7 @@ use spvasm_script::{Directive, Place, Plan, Problem, Script, Settings, Statement
 use spvasm_semantics::Module;
 
 use crate::backend::{self, Chosen};
-use crate::expect::Verdict;
+use crate::expect::{Verdict, WrongValue};
 use crate::load::{first_error, refusal};
 use crate::options::Options;
 use crate::report::Report;
@@ -109,6 +109,11 @@ impl Prepared {
     /// How each expectation fares against the bytes of the plan's resources.
     pub fn verdicts(&self, contents: &[Vec<u8>]) -> Vec<Verdict> {
         expect::judge(&self.plan, contents, &self.expectations, &self.files)
+    }
+
+    /// The first scalar for which the expectation with an index among the verdicts fails.
+    pub fn wrong_value(&self, contents: &[Vec<u8>], index: usize) -> Option<WrongValue> {
+        expect::first_wrong_value(&self.plan, contents, self.expectations.get(index)?, &self.files)
     }
 
     /// What its backend makes of it, as the backend gives it.

@@ -85,10 +85,7 @@ fn conditions_and_hit_counts_name_the_same_hits_in_both_directions() {
     let broken = json!([{"line": turns.line("%after ="), "condition": "%next > 1"}]);
     adapter.set_breakpoints(&turns.path, broken);
     assert_eq!(adapter.go("continue"), "breakpoint");
-    assert_eq!(
-        adapter.stop["description"],
-        "the condition has no value: `%next` has no value here"
-    );
+    assert_eq!(adapter.stop["text"], "the condition has no value: `%next` has no value here");
 }
 
 #[test]

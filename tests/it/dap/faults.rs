@@ -87,6 +87,6 @@ fn a_loop_that_outlasts_the_timeout_is_a_stop_to_go_on_from() {
     for reason in [adapter.start(), adapter.go("continue")] {
         assert_eq!(reason, "exception");
     }
-    assert_eq!(adapter.stop["text"], "endless-loop");
+    assert_eq!(adapter.stop["description"], "Paused on endless-loop");
     turns.assert_at(&mut adapter, &["OpLoopMerge"]);
 }

@@ -25,7 +25,7 @@ fn a_data_breakpoint_stops_at_the_access_in_both_directions() {
     ] {
         assert_eq!(adapter.go(command), "data breakpoint");
         let expected = format!("invocation 3,0,0 writes %sum of invocation 3,0,0: {change}");
-        assert_eq!(adapter.stop["description"], expected);
+        assert_eq!(adapter.stop["text"], expected);
         sums.assert_at(&mut adapter, &["OpStore %sum %after"]);
     }
 
@@ -38,7 +38,7 @@ fn a_data_breakpoint_stops_at_the_access_in_both_directions() {
     }
     adapter.ask("evaluate", json!({"expression": "watch %y[5]", "context": "repl"}));
     adapter.go("continue");
-    assert_eq!(adapter.stop["description"], "invocation 5,0,0 writes %y[5]: 0 becomes 300");
+    assert_eq!(adapter.stop["text"], "invocation 5,0,0 writes %y[5]: 0 becomes 300");
 
     let result = adapter.ask("dataBreakpointInfo", json!({"name": "%scaled"}));
     let why = "`%scaled` is not in memory; only its instruction writes it";
@@ -70,7 +70,7 @@ fn the_last_write_is_found_from_a_place_or_from_a_failed_expectation() {
         sums.assert_at(&mut adapter, &[words]);
     }
     adapter.command("who %y[0]");
-    assert_eq!(adapter.stop["description"], "nothing has written %y[0] before this");
+    assert_eq!(adapter.stop["text"], "nothing has written %y[0] before this");
     sums.assert_at(&mut adapter, &["OpStore %sum %zero"]);
     assert_eq!([adapter.go("continue"), adapter.go("continue")], ["exception", "terminated"]);
     assert_eq!(adapter.exit_code, Some(1));
@@ -85,6 +85,15 @@ fn the_last_write_is_found_from_a_place_or_from_a_failed_expectation() {
 }
 
 #[test]
+fn a_wrong_value_is_found_by_the_type_that_its_expectation_reads() {
+    let sums =
+        Subject::sums().edited("[10, 0, 140, 50, 550, 300, 1400, 910]", "u64([10, 0, 0, 0])");
+    let mut adapter = sums.launch(json!({"who": true}));
+    adapter.start();
+    assert_eq!(adapter.stop["text"], "invocation 3,0,0 writes %y[1]: 0 becomes 214748364940");
+}
+
+#[test]
 fn a_comparison_that_fails_writes_nothing() {
     let exchange = "%old = OpAtomicCompareExchange %uint %first %one %zero %zero %turns %zero";
     let turns = Subject::turns().edited(
@@ -94,5 +103,5 @@ fn a_comparison_that_fails_writes_nothing() {
     let turns = turns.edited("%k %turns", "%k %zero");
     let mut adapter = turns.launch(json!({"inputs": ["%width = 4"], "who": "%y[0]"}));
     adapter.start();
-    assert_eq!(adapter.stop["description"], "invocation 0,0,0 writes %y[0]: 0 becomes 10");
+    assert_eq!(adapter.stop["text"], "invocation 0,0,0 writes %y[0]: 0 becomes 10");
 }

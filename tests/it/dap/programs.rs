@@ -17,10 +17,10 @@ fn example(name: &str) -> Subject {
 fn a_pixel_and_a_vertex_are_found_from_their_outputs() {
     let mut adapter = example("disc.spvasm").launch(json!({"who": "out:0[20, 30]"}));
     adapter.start();
-    assert_eq!(adapter.stop["description"], "pixel 30,20 writes out:0[20, 30]");
+    assert_eq!(adapter.stop["text"], "pixel 30,20 writes out:0[20, 30]");
     let state = adapter.ask("spvasm/state", Value::Null);
     assert_eq!([&state["stage"], &state["focusName"]], ["fragment", "pixel 30,20"]);
-    assert_eq!(adapter.value("in:0"), "[0.4765625, 0.3203125]");
+    assert_eq!(adapter.value("in:0"), "[-0.046875, -0.359375]");
     assert_eq!(adapter.value("%tiles[0, 1]"), "[0, 0, 255, 255]");
 
     let mut adapter = example("transform.spvasm").launch(json!({"who": "out:Position[1]"}));
@@ -53,7 +53,9 @@ fn a_binary_is_shown_as_its_disassembly_and_runs_with_the_statements_beside_it()
     let sums = Subject::sums();
     let folder = TempDir::new().unwrap();
     let binary = folder.path().join("sums.spv");
-    assert!(spvasm().arg("as").arg(&sums.path).arg("-o").arg(&binary).status().unwrap().success());
+    let mut assemble = spvasm();
+    assemble.args(["as", "--target-env", "vulkan1.1", "-o"]).arg(&binary).arg(&sums.path);
+    assert!(assemble.status().unwrap().success());
     let statements = folder.path().join("sums.spv.run");
     fs::write(&statements, ";! 0:0 = fill(0, 4)\n;! push = { scale: 2 }\n;! expect 0:0[0] = 3\n")
         .unwrap();

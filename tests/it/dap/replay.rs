@@ -52,5 +52,5 @@ fn a_million_invocations_give_a_short_list_of_threads() {
     assert_eq!(adapter.value("%y[5022..5026]"), "[1, 1, 0, 0]");
     assert_eq!(adapter.frames_of(&json!(1_048_576))[0]["name"], "not started");
     adapter.command("who %y[17]");
-    assert_eq!(adapter.stop["description"], "invocation 17,0,0 writes %y[17]: 0 becomes 1");
+    assert_eq!(adapter.stop["text"], "invocation 17,0,0 writes %y[17]: 0 becomes 1");
 }

@@ -123,6 +123,23 @@ fn optimized_code_with_lines_alone_steps_by_line() {
 }
 
 #[test]
+fn a_variable_whose_value_depends_on_the_way_is_not_guessed() {
+    let compiled = Compiled::new("-gVS", true);
+    let mut adapter = compiled.stopped_at("data[index] = total");
+    assert_eq!(adapter.value("total"), "10.0");
+
+    // Without the `DebugValue` where the ways join, the last that every way passes is outdated.
+    let assembly = compiled.assembly();
+    let joining = assembly.lines().rfind(|line| line.contains("DebugValue")).unwrap();
+    let arguments = json!({"text": assembly.replace(joining, ""), "invocation": 1});
+    let mut adapter = Adapter::launch(&compiled.path("lights.spvasm"), arguments);
+    let line = compiled.line("data[index] = total");
+    adapter.set_breakpoints(&compiled.path("lights.comp"), json!([{"line": line}]));
+    adapter.start();
+    assert_eq!(adapter.value("total"), "error: optimized away");
+}
+
+#[test]
 fn a_breakpoint_switches_to_the_language_that_it_is_set_in() {
     let compiled = Compiled::new("-gVS", false);
     let assembly = compiled.assembly();

@@ -35,7 +35,7 @@ fn steps_go_in_over_out_and_back() {
     assert_eq!(adapter.go("reverseContinue"), "entry");
     sums.assert_at(&mut adapter, &["%sum ="]);
     adapter.go("stepBack");
-    assert_eq!(adapter.stop["description"], "invocation 2,0,0 has no earlier step");
+    assert_eq!(adapter.stop["text"], "invocation 2,0,0 has no earlier step");
     sums.assert_at(&mut adapter, &["%sum ="]);
 
     assert_eq!(adapter.go("stepOut"), "terminated");

@@ -2,15 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use spvasm_grammar::counted;
-use spvasm_run::Verdict;
-
-use super::state::{Debugger, Question};
+use super::state::Debugger;
 use crate::code::View;
-use crate::debuggee::Result;
 use crate::motion::{
-    Direction, Event, FAILED_EXPECTATION, Goal, NoteKind, Outcome, Reason, Search, Stop, Time,
-    tell_fault,
+    Direction, Event, Goal, NoteKind, Outcome, Reason, Search, Stop, Time, tell_fault,
 };
 use crate::values::Place;
 
@@ -48,7 +43,7 @@ impl Debugger<'_> {
         Some(Outcome::Found(stop))
     }
 
-    fn arrive(&mut self, mut stop: Stop, events: &mut Vec<Event>) {
+    pub(super) fn arrive(&mut self, mut stop: Stop, events: &mut Vec<Event>) {
         if let Reason::Breakpoint { view: Some(view), .. } = stop.reason
             && view != self.view
         {
@@ -112,77 +107,5 @@ impl Debugger<'_> {
             false => Goal::Anyone(View::Assembly, Reason::Entry),
         };
         self.search = Some(Search::new(Direction::Forwards, Time::start_of(0), goal).quietly());
-    }
-
-    fn reach_end(&mut self, events: &mut Vec<Event>) {
-        let time = Time::start_of(self.debuggee.replay.moment());
-        let has_stopped_here = self.stop.as_ref().is_some_and(|stop| stop.time == time);
-        let verdicts = self.debuggee.prepared.verdicts(&self.debuggee.replay.contents());
-        self.failures = verdicts.iter().filter(|it| it.failure.is_some()).cloned().collect();
-        let mut faults = self.debuggee.replay.faults();
-        faults.retain(|caught| !caught.fault.is_warning && !self.triggers.allows(caught));
-        if !has_stopped_here {
-            for Verdict { failure, span, flag } in &self.failures {
-                let text = format!("an expectation fails: {}", failure.as_deref().unwrap_or(""));
-                events.push(Event::note(
-                    NoteKind::Complaint,
-                    text,
-                    flag.is_none().then(|| span.clone()),
-                ));
-            }
-            let summary = summary(faults.len(), verdicts.len(), self.failures.len());
-            events.push(Event::note(NoteKind::Remark, summary, None));
-        }
-
-        let mut stop = Stop::new(time, self.focus(), Reason::Step);
-        self.stop = Some(stop.clone());
-        if let Some(question) = self.question.take() {
-            if let Err(why) = self.answer(question) {
-                stop.description = Some(why);
-                self.arrive(stop, events);
-            }
-            return;
-        }
-        let may_stop = !has_stopped_here && !self.never_stops;
-        match self.failures.first() {
-            Some(verdict) if may_stop && self.triggers.stops_on(FAILED_EXPECTATION) => {
-                stop.description = verdict.failure.clone();
-                stop.reason = Reason::Expectation(verdict.clone());
-                self.arrive(stop, events);
-            }
-            failure => {
-                events.push(Event::Ended { has_passed: failure.is_none() && faults.is_empty() })
-            }
-        }
-    }
-
-    fn answer(&mut self, question: Question) -> Result<()> {
-        let path = match question {
-            Question::Place(path) => path,
-            Question::Failure(bytes) => {
-                let is_asked = |verdict: &&Verdict| match &bytes {
-                    Some(bytes) => {
-                        verdict.span.start <= bytes.end && bytes.start <= verdict.span.end
-                    }
-                    None => true,
-                };
-                let verdict = self.failures.iter().find(is_asked);
-                let verdict = verdict.ok_or("no such expectation fails on the simulator")?;
-                verdict.wrong_place().ok_or("the expectation names no wrong value")?.to_owned()
-            }
-        };
-        self.find_writer_of_path(&path)
-    }
-}
-
-fn summary(faults: usize, expectations: usize, failures: usize) -> String {
-    let mut line = String::from("the run has ended");
-    if faults > 0 {
-        line += &format!(", with {}", counted(faults, "fault"));
-    }
-    match failures {
-        _ if expectations == 0 => line,
-        0 => format!("{line}; {} met", counted(expectations, "expectation")),
-        _ => format!("{line}; {failures} of {} failed", counted(expectations, "expectation")),
     }
 }

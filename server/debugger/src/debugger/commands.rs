@@ -1,5 +1,6 @@
 //! The commands that begin a motion.
 
+use spvasm_run::WrongValue;
 use spvasm_script::parse_place;
 use spvasm_simulator::stepping::{Activity, Invocation};
 
@@ -8,7 +9,7 @@ use crate::code::{Spot, View};
 use crate::debuggee::Result;
 use crate::inspect::Frame;
 use crate::motion::{Direction, Goal, Reason, Search, StepKind, Stepping, Stop, Time};
-use crate::values::Place;
+use crate::values::{Place, Value};
 
 /// The most steps that can be undone one by one.
 const LONGEST_TRAIL: usize = 10_000;
@@ -141,6 +142,14 @@ impl<'a> Debugger<'a> {
         let goal = Goal::Access { place, writes: true, by: None };
         self.begin(Search::new(Direction::Backwards, origin, goal));
         Ok(())
+    }
+
+    /// Goes back to the last write of a value for which an expectation has failed.
+    pub fn find_writer_of_value(&mut self, wrong: &WrongValue) -> Result<()> {
+        let invocation = self.stopped()?.invocation;
+        let address = self.debuggee.resources[wrong.resource] + wrong.offset as u64;
+        let value = Value::in_memory(wrong.scalar.into(), invocation, address);
+        self.find_writer(self.debuggee.place(invocation, &wrong.path, &value)?)
     }
 
     /// Goes back to the last write of what an `expect` statement calls by a path.

@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod commands;
+mod ending;
 mod state;
 
 pub use self::state::{Debugger, Question, Start};

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use spvasm_run::Verdict;
+use spvasm_run::WrongValue;
 use spvasm_simulator::stepping::Invocation;
 
 use crate::code::View;
 use crate::debuggee::{Debuggee, Result};
 use crate::inspect::Frame;
-use crate::motion::{Breakpoint, DataBreakpoint, Reason, Search, Stop, StopFor, Triggers};
+use crate::motion::{Breakpoint, DataBreakpoint, Failure, Reason, Search, Stop, StopFor, Triggers};
 
 /// How a run begins.
 pub enum Start {
@@ -49,7 +49,7 @@ pub struct Debugger<'a> {
     /// Whether the focus had begun when the run last turned back.
     pub(super) had_focus_begun: bool,
     /// The expectations that have failed, once the run has got to its end.
-    pub(super) failures: Vec<Verdict>,
+    pub(super) failures: Vec<Failure>,
     pub(super) patience: Duration,
     /// How long the run has moved since it last stopped or started a workgroup.
     pub(super) spent_in_workgroup: Duration,
@@ -127,12 +127,9 @@ impl<'a> Debugger<'a> {
         self.view
     }
 
-    /// The first wrong value of the expectation that the run has stopped for, or else of the first that failed.
-    pub fn failed_place(&self) -> Option<&str> {
-        match self.stop().map(|stop| &stop.reason) {
-            Some(Reason::Expectation(verdict)) => verdict.wrong_place(),
-            _ => self.failures.iter().find_map(Verdict::wrong_place),
-        }
+    /// The first wrong value of the first expectation that has failed.
+    pub fn wrong_value(&self) -> Option<&WrongValue> {
+        self.failures.iter().find_map(|failure| failure.wrong.as_ref())
     }
 
     /// Changes the language. The run stays where it is.

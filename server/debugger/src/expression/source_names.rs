@@ -134,6 +134,12 @@ impl Debuggee<'_> {
 
     fn bound(&self, context: &Context, binding: &Binding) -> Result<Value> {
         let holder = binding.holder.ok_or(OPTIMIZED_AWAY)?;
+        if let Some(here) = &context.inst
+            && !binding.is_pointer
+            && self.info.may_be_replaced(binding, here.key())
+        {
+            return Err(OPTIMIZED_AWAY.into());
+        }
         let value = match binding.is_pointer {
             true => self.behind(context, holder),
             false => self.value_of(context, holder),

@@ -103,8 +103,8 @@ impl Debuggee<'_> {
                     frames.push(frame);
                 }
             }
-            Reason::Expectation(verdict) if is_stopped_thread => {
-                let span = verdict.flag.is_none().then(|| verdict.span.clone());
+            Reason::Expectation(failure) if is_stopped_thread => {
+                let span = failure.span.clone();
                 return vec![Frame { span, ..Frame::outside("expect", invocation) }];
             }
             _ => {}

@@ -12,7 +12,7 @@ pub use self::conditions::Conditions;
 pub use self::goal::Goal;
 pub use self::search::{Direction, Outcome, Search, tell_fault};
 pub use self::stepping::{StepKind, Stepping};
-pub use self::stop::{Event, Note, NoteKind, Reason, Stop, Time};
+pub use self::stop::{Event, Failure, Note, NoteKind, Reason, Stop, Time};
 pub use self::triggers::{
     Breakpoint, DataBreakpoint, FAILED_EXPECTATION, StopFor, Triggers, stops_by_default,
 };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use spvasm_run::Verdict;
+use spvasm_run::WrongValue;
 use spvasm_simulator::stepping::{Caught, Invocation};
 
 use crate::code::View;
@@ -76,7 +76,18 @@ pub enum Reason {
     /// The instruction has a fault.
     Fault(Box<Caught>),
     /// The run has ended, and this expectation has failed.
-    Expectation(Verdict),
+    Expectation(Box<Failure>),
+}
+
+/// An expectation that has failed.
+#[derive(Clone)]
+pub struct Failure {
+    /// Its bytes in the module's text, unless it stands elsewhere.
+    pub span: Option<Range<usize>>,
+    /// How it has failed.
+    pub why: String,
+    /// The first scalar that differs, unless the expectation could not be compared at all.
+    pub wrong: Option<WrongValue>,
 }
 
 impl Stop {

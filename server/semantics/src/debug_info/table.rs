@@ -239,6 +239,45 @@ impl<'a> DebugInfo<'a> {
         locals
     }
 
+    /// Whether some way from a binding to the instruction `key` passes another that gives the same part of its
+    /// variable another id. The value there then depends on the way that was taken.
+    pub fn may_be_replaced(&self, binding: &Binding<'a>, key: Key) -> bool {
+        let Some(function) = self.module.function_at(key) else { return false };
+        let cfg = function.cfg(self.module.db());
+        let is_rival = |other: &&Binding<'a>| {
+            other.variable.id == binding.variable.id
+                && other.inlined_at == binding.inlined_at
+                && other.holder != binding.holder
+                && other.indexes.iter().zip(&binding.indexes).all(|(one, other)| one == other)
+        };
+        let keys = function.keys(self.module.db());
+        let rivals = self.bindings.iter().filter(is_rival).map(|rival| rival.inst.key());
+        let rival_blocks: FxHashSet<u32> =
+            rivals.filter(|key| keys.contains(key)).filter_map(|key| cfg.block_at(key)).collect();
+        let start = cfg.block_at(binding.inst.key());
+        let own_block = cfg.block_at(key);
+        if rival_blocks.is_empty() || own_block == start {
+            return false;
+        }
+        // A rival that every way passes is among the locals itself, unless a loop leads back over it.
+        let mut seen = FxHashSet::default();
+        let mut pending = Vec::from_iter(own_block);
+        while let Some(block) = pending.pop() {
+            for &before in cfg.predecessors.from(block) {
+                if Some(before) == start || !seen.insert(before) {
+                    continue;
+                }
+                let is_always_passed = own_block
+                    .is_some_and(|own| own != before && cfg.dominators.dominates(before, own));
+                if rival_blocks.contains(&before) && !is_always_passed {
+                    return true;
+                }
+                pending.push(before);
+            }
+        }
+        false
+    }
+
     /// The source's global variables.
     pub fn globals(&self) -> impl Iterator<Item = &Binding<'a>> {
         self.bindings.iter().filter(|binding| binding.variable.is_global)

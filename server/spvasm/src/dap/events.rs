@@ -66,8 +66,8 @@ pub fn stopped(run: &mut Run, client: &mut Client) {
         "reason": reason,
         "threadId": run.thread_id(stop.invocation),
         "allThreadsStopped": true,
-        "description": stop.description.as_ref().and_then(|text| text.lines().next()),
-        "text": exception_id(stop).or(stop.description.as_deref()),
+        "description": exception_id(stop).map(|id| format!("Paused on {id}")),
+        "text": stop.description,
         "hitBreakpointIds": ids,
     });
     client.event("stopped", body);
@@ -99,7 +99,7 @@ pub fn state(run: &Run) -> Value {
         "stage": stage,
         "extent": debuggee.extent(),
         "isRace": matches!(reason, Some(Reason::Fault(caught)) if caught.earlier.is_some()),
-        "failedPlace": debugger.failed_place(),
+        "failedPlace": debugger.wrong_value().map(|wrong| &wrong.path),
         "steps": debuggee.moment(),
         "checkpointBytes": debuggee.checkpoint_bytes(),
     })

@@ -105,10 +105,15 @@ pub fn exception_info(server: &mut Server, _: IgnoredAny) -> Result<Value> {
         }
         lines.extend(fault.help.iter().map(|help| format!("help: {help}")));
     }
+    let mut wrong_place = None;
+    if let Reason::Expectation(failure) = &stop.reason {
+        lines.push(failure.why.clone());
+        wrong_place = failure.wrong.as_ref().map(|wrong| &wrong.path);
+    }
     let details = json!({
         "message": stop.description,
         "typeName": id,
-        "evaluateName": run.debugger.failed_place().filter(|_| matches!(stop.reason, Reason::Expectation(_))),
+        "evaluateName": wrong_place,
         "stackTrace": lines.join("\n"),
         "innerException": parties,
     });

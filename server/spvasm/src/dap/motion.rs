@@ -87,10 +87,9 @@ pub fn focus(server: &mut Server, arguments: Focus) -> Result<Value> {
 pub fn who(server: &mut Server, memory: Memory) -> Result<Value> {
     let (run, _) = server.launched()?;
     let Some(path) = memory.name.clone().filter(|name| !name.trim().is_empty()) else {
-        let path =
-            run.debugger.failed_place().context("no expectation has failed; name a place")?;
-        let path = path.to_owned();
-        return announce(server, |debugger| debugger.find_writer_of_path(&path));
+        let wrong = run.debugger.wrong_value().cloned();
+        let wrong = wrong.context("no expectation has failed; name a place")?;
+        return announce(server, |debugger| debugger.find_writer_of_value(&wrong));
     };
     match memory.place(run) {
         Ok(place) => announce(server, |debugger| debugger.find_writer(place)),
