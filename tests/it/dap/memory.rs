@@ -1,7 +1,9 @@
 //! Data breakpoints, and "who wrote this?".
 
 use serde_json::{Value, json};
-use spvasm_tests::debugging::{Adapter, named};
+use spvasm_tests::debugging::{Adapter, fixture, line_of, named};
+use spvasm_tests::judge;
+use tempfile::TempDir;
 
 use super::Subject;
 
@@ -91,6 +93,38 @@ fn a_wrong_value_is_found_by_the_type_that_its_expectation_reads() {
     let mut adapter = sums.launch(json!({"who": true}));
     adapter.start();
     assert_eq!(adapter.stop["text"], "invocation 3,0,0 writes %y[1]: 0 becomes 214748364940");
+}
+
+#[test]
+fn every_kind_of_place_has_its_own_bytes_alone() {
+    let glsl = std::fs::read_to_string(fixture("shapes.comp")).unwrap();
+    let folder = TempDir::new().unwrap();
+    let binary = folder.path().join("shapes.spv");
+    let mut compile = judge("glslang");
+    compile
+        .args(["-g", "--target-env", "vulkan1.2", "-o"])
+        .arg(&binary)
+        .arg(fixture("shapes.comp"));
+    assert!(compile.output().unwrap().status.success());
+    let inputs = [
+        "%parts = [[1], [1, 2, 3]]",
+        "%picture = { size: [2, 2] }",
+        "push = { node: &{ weight: 9 } }",
+    ];
+    let mut adapter = Adapter::launch(&binary, json!({"inputs": inputs, "stopOnEntry": true}));
+    adapter.start();
+    let rows = [
+        ("turned[0]", "turned[0][1]", "[0.0, 0.0] becomes [0.0, 5.0]"),
+        ("picture[0..2, 1]", "ivec2(1, 0)", "[[0], [0]] becomes [[7], [0]]"),
+        ("parts[1]", "values[2]", "[1, 2, 3] becomes [1, 2, 9]"),
+        ("node.weight", "weight = 4", "9 becomes 4"),
+    ];
+    for (place, words, change) in rows {
+        adapter.command(&format!("until {}", glsl.lines().count()));
+        assert_eq!(adapter.command(&format!("who {place}")), "data breakpoint", "{place}");
+        assert_eq!(adapter.stop["text"], format!("invocation 0,0,0 writes {place}: {change}"));
+        assert_eq!(adapter.lines(), [line_of(&glsl, words)], "{place}");
+    }
 }
 
 #[test]

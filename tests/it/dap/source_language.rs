@@ -76,6 +76,7 @@ fn steps_frames_and_names_are_the_source_s_even_where_calls_are_inlined() {
                 ("next", &["total +="]),
                 ("stepIn", &["float share", "total +="]),
                 ("stepIn", &["float ratio", "float share", "total +="]),
+                ("next", &["if (ratio", "float share", "total +="]),
                 ("next", &["return 1.0", "float share", "total +="]),
             ],
         );
@@ -118,7 +119,7 @@ fn optimized_code_with_lines_alone_steps_by_line() {
     let compiled = Compiled::new("-g", true);
     let mut adapter = compiled.stopped_at("float ratio");
     compiled
-        .assert_steps(&mut adapter, &[("next", &["return 1.0"]), ("stepBack", &["float ratio"])]);
+        .assert_steps(&mut adapter, &[("next", &["if (ratio"]), ("stepBack", &["float ratio"])]);
     assert_eq!(adapter.value("data[1]"), "2.0");
 }
 

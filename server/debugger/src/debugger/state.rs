@@ -9,7 +9,7 @@ use spvasm_simulator::stepping::Invocation;
 use crate::code::View;
 use crate::debuggee::{Debuggee, Result};
 use crate::inspect::Frame;
-use crate::motion::{Breakpoint, DataBreakpoint, Failure, Reason, Search, Stop, StopFor, Triggers};
+use crate::motion::{Breakpoint, DataBreakpoint, Failure, Search, Stop, StopFor, Triggers};
 
 /// How a run begins.
 pub enum Start {

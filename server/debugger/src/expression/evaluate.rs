@@ -142,25 +142,34 @@ impl Evaluator<'_, '_> {
 
     /// A path goes on through a pointer.
     fn part(&self, whole: Value, step: &Step) -> Result<Value> {
+        let debuggee = self.debuggee;
+        let invocation = self.context.invocation;
         let problem = match whole.descend(step) {
+            // It is one of an array of descriptors.
+            Ok(part) if part.layout.shape == Shape::Pointer(None) => {
+                return Ok(debuggee.pointee(invocation, &part).unwrap_or(part));
+            }
             Ok(part) => return Ok(part),
             Err(problem) => problem,
         };
         let inner = whole.unwrapped();
-        let invocation = self.context.invocation;
-        if let Step::Member(name) = step {
-            if let Some(components) = self.swizzle(&inner, name) {
-                return components;
-            }
-        } else if let Some(elements) = self.debuggee.elements_at(invocation, &inner) {
-            return elements.descend(step);
+        if let Step::Member(name) = step
+            && let Some(components) = self.swizzle(&inner, name)
+        {
+            return components;
         }
-        match self.debuggee.pointee(invocation, &inner) {
-            // A pointer may lead to itself.
-            Some(pointee) if pointee.unwrapped().layout.scalar().is_some() => pointee.descend(step),
-            Some(pointee) => self.part(pointee, step),
-            None => Err(problem),
-        }
+        let is_member = matches!(step, Step::Member(_));
+        let elements = if is_member { None } else { debuggee.elements_at(invocation, &inner) };
+        let pointee = elements.or_else(|| debuggee.pointee(invocation, &inner));
+        let composite = pointee.filter(|pointee| pointee.layout.scalar().is_none());
+        let Some(target) = composite.or_else(|| debuggee.resource_behind(invocation, &inner))
+        else {
+            return Err(problem);
+        };
+        target.descend(step).or_else(|problem| match step {
+            Step::Member(name) => self.swizzle(&target, name).unwrap_or(Err(problem)),
+            _ => Err(problem),
+        })
     }
 
     fn swizzle(&self, vector: &Value, name: &str) -> Option<Result<Value>> {

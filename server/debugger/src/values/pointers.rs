@@ -57,6 +57,16 @@ impl<'a> Debuggee<'a> {
         Some(Value::in_memory(layout.fitted(room as usize), invocation, address))
     }
 
+    /// The resource whose address a value holds, as a pointer, a `u64` or two `u32`s can.
+    pub(crate) fn resource_behind(&self, invocation: Invocation, value: &Value) -> Option<Value> {
+        let address = match &value.samples(&self.replay).ok()?[..] {
+            [whole] => whole.bits,
+            [low, high] => high.bits << 32 | low.bits,
+            _ => return None,
+        };
+        self.resource(invocation, self.resources.iter().position(|&start| start == address)?)
+    }
+
     /// The scalar of a variable that starts at an address.
     pub(crate) fn scalar_at(&self, address: u64) -> Option<Layout> {
         let extent = self.replay.extent_at(address)?;

@@ -28,6 +28,12 @@ pub struct DebugInfo<'a> {
     names: FxHashMap<Id, &'a str>,
 }
 
+/// spirv-opt ends the scope before each merge instruction, though the branch after that is still in it.
+fn precedes_merge(module: Module<'_>, inst: &Inst) -> bool {
+    let next = module.below(inst.key()).find(|next| next.key() > inst.key());
+    next.is_some_and(|next| matches!(next.op(), Op::SelectionMerge | Op::LoopMerge))
+}
+
 impl<'a> DebugInfo<'a> {
     /// Reads a module, in time that is linear in its size.
     pub fn new(module: Module<'a>) -> DebugInfo<'a> {
@@ -46,7 +52,7 @@ impl<'a> DebugInfo<'a> {
         for (inst, position) in module.source_positions() {
             match debug_name(module, inst) {
                 Some("DebugScope") => scope = Scope::stated_by(inst),
-                Some("DebugNoScope") => scope = None,
+                Some("DebugNoScope") if !precedes_merge(module, inst) => scope = None,
                 _ => {}
             }
             let last = self.runs.last();
