@@ -1,5 +1,5 @@
-//! Times the debugger's steps a million instructions into a run, beside that run, and prints a Markdown
-//! table. docs/debugger.md has the command.
+//! Times the debugger's steps a million instructions into a run, beside that run, and prints a
+//! Markdown table. docs/debugger.md has the command.
 
 use std::time::Instant;
 

@@ -74,7 +74,8 @@ impl Adapter {
         }
     }
 
-    /// Starts an adapter, and launches a file with some more arguments. It runs at [`Adapter::start`].
+    /// Starts an adapter, and launches a file with some more arguments. It runs at
+    /// [`Adapter::start`].
     pub fn launch(program: &Path, mut arguments: Value) -> Adapter {
         let mut adapter = Adapter::spawn();
         adapter.ask("initialize", json!({"adapterID": "spvasm"}));

@@ -23,8 +23,8 @@ pub struct Debuggee<'a> {
     pub(crate) info: DebugInfo<'a>,
     pub(crate) code: Code<'a>,
     pub(crate) types: Types<'a>,
-    /// The memory of each variable, and of each kernel parameter that has some. An array of descriptors
-    /// has several extents.
+    /// The memory of each variable, and of each kernel parameter that has some. An array of
+    /// descriptors has several extents.
     pub(crate) variables: BTreeMap<Id, Vec<Extent>>,
     /// The address of each of the plan's resources.
     pub(crate) resources: Vec<u64>,
@@ -32,8 +32,8 @@ pub struct Debuggee<'a> {
 }
 
 impl<'a> Debuggee<'a> {
-    /// The start of a run. Its checkpoints take at most `memory_limit` bytes. `line_at` gives the line that
-    /// the user sees for an offset of the module's text.
+    /// The start of a run. Its checkpoints take at most `memory_limit` bytes. `line_at` gives the
+    /// line that the user sees for an offset of the module's text.
     pub fn new(
         module: Module<'a>,
         prepared: &'a Prepared,

@@ -1,8 +1,9 @@
 //! A debugger for SPIR-V on the simulator. It knows no protocol.
 //!
-//! A [`Debuggee`] is a module with its run at one moment. `code` says where that run can stop, `values`
-//! and `expression` read it, and `inspect` arranges what they read as frames, scopes and variables.
-//! A [`Debugger`] moves it: `motion` searches the run, forwards or backwards, for the next stop.
+//! A [`Debuggee`] is a module with its run at one moment. `code` says where that run can stop,
+//! `values` and `expression` read it, and `inspect` arranges what they read as frames, scopes and
+//! variables. A [`Debugger`] moves it: `motion` searches the run, forwards or backwards, for the
+//! next stop.
 
 mod code;
 mod debuggee;

@@ -5,8 +5,8 @@ use spvasm_tests::debugging::list;
 
 use super::Subject;
 
-/// Three dispatches over a buffer of several pages. Records of accesses that were restored wrongly would
-/// show as races, and bytes as other sums.
+/// Three dispatches over a buffer of several pages. Records of accesses that were restored wrongly
+/// would show as races, and bytes as other sums.
 #[test]
 fn checkpoints_restore_every_page_within_any_limit() {
     let turns = Subject::turns();

@@ -140,6 +140,26 @@ fn a_variable_whose_value_depends_on_the_way_is_not_guessed() {
     assert_eq!(adapter.value("total"), "error: optimized away");
 }
 
+/// Slang writes a `DebugValue` beside each store, and none where ways join.
+#[test]
+fn a_variable_that_has_memory_is_read_from_there() {
+    let compiled = Compiled::new("-gVS", false);
+    let assembly = compiled.assembly();
+    let declare =
+        assembly.lines().find(|it| it.contains("DebugDeclare") && it.contains(" %total ")).unwrap();
+    let (_, operation) = declare.split_once('=').unwrap();
+    let stated = operation.replace("DebugDeclare", "DebugValue").replace("%total ", "%float_0 ");
+    let arguments =
+        json!({"text": assembly.replace(declare, &format!("{declare}\n%stated ={stated}"))});
+    let mut adapter = Adapter::launch(&compiled.path("lights.spvasm"), arguments);
+    adapter.set_breakpoints(
+        &compiled.path("lights.comp"),
+        json!([{"line": compiled.line("if (total")}]),
+    );
+    adapter.start();
+    assert_eq!(adapter.value("total"), "5.25");
+}
+
 #[test]
 fn a_breakpoint_switches_to_the_language_that_it_is_set_in() {
     let compiled = Compiled::new("-gVS", false);

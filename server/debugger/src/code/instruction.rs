@@ -39,8 +39,8 @@ pub struct Instruction<'a> {
     /// Its first step.
     pub site: Site,
     pub inst: Inst,
-    /// From the outermost function to the innermost inlined one. It has none unless stepping through the
-    /// source stops at it.
+    /// From the outermost function to the innermost inlined one. It has none unless stepping
+    /// through the source stops at it.
     pub levels: Vec<Level<'a>>,
 }
 
@@ -58,6 +58,7 @@ impl Instruction<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub(crate) site: Site,
-    /// How many inlined calls begin here that the stop does not show, since it is on the line that makes them.
+    /// How many inlined calls begin here that the stop does not show, since it is on the line that
+    /// makes them.
     pub(crate) hidden_frames: usize,
 }

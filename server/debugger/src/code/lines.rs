@@ -60,8 +60,8 @@ fn levels<'a>(info: &DebugInfo<'a>, inst: &Inst) -> Vec<Level<'a>> {
     levels
 }
 
-/// The branch to a merge block often has the line of its `if` again. A branch is a stop only if it is all
-/// that its line does, as `break` is.
+/// The branch to a merge block often has the line of its `if` again. A branch is a stop only if it
+/// is all that its line does, as `break` is.
 fn drop_joining_branches<'a>(code: &mut [Instruction<'a>]) {
     let line_of = |instruction: &Instruction<'a>| instruction.levels.last()?.line;
     let others = code.iter().filter(|instruction| instruction.inst.op() != Op::Branch);

@@ -75,8 +75,8 @@ impl<'a> Code<'a> {
         self.in_text_order[first..].iter().map(|&index| &self.instructions[index])
     }
 
-    /// Where a breakpoint on a line of the text stops, and that instruction's bytes. It moves down to the
-    /// next instruction that runs, but not into another function.
+    /// Where a breakpoint on a line of the text stops, and that instruction's bytes. It moves down
+    /// to the next instruction that runs, but not into another function.
     pub fn spot_on(&self, line: Range<usize>) -> Option<(Spot, Range<usize>)> {
         let is_wanted = |it: &&Instruction| {
             let is_own_label = it.inst.op() == Op::Label && self.span(&it.inst).start < line.end;
@@ -112,7 +112,8 @@ impl<'a> Code<'a> {
         spots
     }
 
-    /// Where a function begins, also where it is inlined. Its name is its id, or that in the source.
+    /// Where a function begins, also where it is inlined. Its name is its id, or that in the
+    /// source.
     pub fn spots_of_function(&self, name: &str) -> Vec<Spot> {
         let spots = self.spots_where(|level| level.begins_call && level.function == Some(name));
         if !spots.is_empty() {

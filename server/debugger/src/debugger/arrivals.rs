@@ -100,7 +100,8 @@ impl Debugger<'_> {
         self.search = Some(Search::to(stop));
     }
 
-    /// To the first instruction of the focus or, if that had not begun at the last stop, of the run.
+    /// To the first instruction of the focus or, if that had not begun at the last stop, of the
+    /// run.
     fn go_to_start(&mut self) {
         let goal = match self.had_focus_begun {
             true => Goal::Entry { view: self.view, dispatch: 0 },

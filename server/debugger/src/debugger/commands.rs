@@ -110,8 +110,8 @@ impl<'a> Debugger<'a> {
         Ok(())
     }
 
-    /// Moves the focus. The run stays where it is if the invocation is under way, and otherwise goes to that
-    /// one's first instruction.
+    /// Moves the focus. The run stays where it is if the invocation is under way, and otherwise
+    /// goes to that one's first instruction.
     pub fn set_focus(&mut self, invocation: Invocation) -> Result<()> {
         let time = self.stopped()?.time;
         self.move_focus(invocation)?;

@@ -27,7 +27,8 @@ pub enum Start {
 pub enum Question {
     /// A path.
     Place(String),
-    /// The first wrong value of the first failed expectation, or of the one that overlaps these bytes.
+    /// The first wrong value of the first failed expectation, or of the one that overlaps these
+    /// bytes.
     Failure(Option<Range<usize>>),
 }
 

@@ -1,7 +1,7 @@
 //! Arithmetic on the numbers of an expression.
 //!
-//! Integers are exact, and do not wrap. A float is rounded to the narrowest float among the operands, so
-//! that `%x == 0.1` holds for the `f32` nearest to 0.1.
+//! Integers are exact, and do not wrap. A float is rounded to the narrowest float among the
+//! operands, so that `%x == 0.1` holds for the `f32` nearest to 0.1.
 
 use std::cmp::Ordering;
 

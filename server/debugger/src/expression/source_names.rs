@@ -62,7 +62,8 @@ impl Debuggee<'_> {
         locals
     }
 
-    /// Without a debug set, as from `glslang -g`, the variables and parameters that have an `OpName`.
+    /// Without a debug set, as from `glslang -g`, the variables and parameters that have an
+    /// `OpName`.
     fn locals_by_name(&self, context: &Context, inst: &Inst) -> Vec<Named> {
         let module = self.module;
         let Some(function) = module.function_at(inst.key()) else { return Vec::new() };
@@ -91,8 +92,8 @@ impl Debuggee<'_> {
         locals
     }
 
-    /// Such names have no scopes. Of two variables with one name, as in two loops, a frame sees the one that
-    /// the code above it has named last.
+    /// Such names have no scopes. Of two variables with one name, as in two loops, a frame sees the
+    /// one that the code above it has named last.
     fn last_use(&self, def: &Inst, here: &Inst) -> Option<Key> {
         let uses = self.module.mentions(def.result()?).map(|arg| arg.inst().key());
         uses.filter(|&key| def.key() < key && key <= here.key()).max()
@@ -149,6 +150,12 @@ impl Debuggee<'_> {
 
     /// A variable's value from its bindings: one for all of it, some for its parts, or both.
     fn assembled(&self, context: &Context, bindings: &[&Binding]) -> Result<Value> {
+        // Slang also states each new value, but the memory holds it whichever way was taken.
+        if let Some(storage) = bindings.first().and_then(|first| self.info.storage_of(first))
+            && let Ok(value) = self.bound(context, storage)
+        {
+            return Ok(value);
+        }
         match bindings {
             [only] if only.indexes.is_empty() => self.bound(context, only),
             [whole, parts @ ..] if whole.indexes.is_empty() => match self.bound(context, whole) {

@@ -57,7 +57,8 @@ impl Frame {
 }
 
 impl Debuggee<'_> {
-    /// The invocations that are worth listing: the focus, the parties of a stop, and its neighbours.
+    /// The invocations that are worth listing: the focus, the parties of a stop, and its
+    /// neighbours.
     pub fn threads(&self, focus: Invocation, stop: Option<&Stop>) -> Vec<Invocation> {
         let Some(stop) = stop else { return vec![focus] };
         let mut threads = vec![focus, stop.invocation];

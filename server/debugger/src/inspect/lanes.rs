@@ -11,7 +11,8 @@ use crate::values::Context;
 const LONGEST_LINE: usize = 200;
 
 impl Debuggee<'_> {
-    /// A row that unfolds to the lanes. On its own line, an inactive lane's value is in parentheses.
+    /// A row that unfolds to the lanes. On its own line, an inactive lane's value is in
+    /// parentheses.
     pub(super) fn across_lanes(
         &self,
         context: &Context,

@@ -40,7 +40,8 @@ impl Debuggee<'_> {
             matches!(expression, Expression::Part(_, Step::Slice(..) | Step::Columns(..)));
         let is_operation = matches!(expression, Expression::Unary(..) | Expression::Binary(..));
         let path = if is_slice || is_operation { format!("({text})") } else { text.into() };
-        Ok(self.variable(context, text.into(), path, Ok(value)))
+        let variable = self.variable(context, text.into(), path, Ok(value));
+        Ok(Variable { path: Some(text.into()), ..variable })
     }
 
     /// The memory that a variable is in, or points to.

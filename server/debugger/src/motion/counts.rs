@@ -1,6 +1,7 @@
 //! How often each breakpoint has been hit.
 //!
-//! Hits are counted from the start of the run, so that a count names the same hit in both directions.
+//! Hits are counted from the start of the run, so that a count names the same hit in both
+//! directions.
 
 use rustc_hash::FxHashMap;
 
@@ -39,8 +40,8 @@ impl Counts {
         *hits
     }
 
-    /// Gets ready to look at what comes after a time. It gives the moment to look from, which is earlier
-    /// if there are hits to count first.
+    /// Gets ready to look at what comes after a time. It gives the moment to look from, which is
+    /// earlier if there are hits to count first.
     pub fn rewind_to(&mut self, time: Time) -> u64 {
         if !self.are_needed {
             self.now.time = time;

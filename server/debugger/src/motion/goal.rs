@@ -62,7 +62,8 @@ impl<'a> Goal<'a> {
         Some(place.watch(!writes, *writes))
     }
 
-    /// The stop for the accesses of the step at `site`. Of several lanes, the last one's write stays.
+    /// The stop for the accesses of the step at `site`. Of several lanes, the last one's write
+    /// stays.
     pub fn on_access(&self, site: Site, time: Time, hits: &[Hit]) -> Option<Stop> {
         let Goal::Access { place, by, .. } = self else { return None };
         let hit = hits.iter().rfind(|hit| by.is_none_or(|by| by == (hit.invocation, site)))?;

@@ -1,7 +1,7 @@
 //! Searches a run for a stop, a slice at a time, so that its caller can answer the user in between.
 //!
-//! Going backwards replays the stretch since a checkpoint, and takes the last stop in it. If there is none,
-//! it goes on with the stretch before.
+//! Going backwards replays the stretch since a checkpoint, and takes the last stop in it. If there
+//! is none, it goes on with the stretch before.
 
 use spvasm_simulator::stepping::{Activity, Caught, Effects};
 

@@ -55,7 +55,8 @@ impl<'a> Stepping<'a> {
         }
     }
 
-    /// Whether it ends where the invocation is about to take a step, and then how many frames are hidden.
+    /// Whether it ends where the invocation is about to take a step, and then how many frames are
+    /// hidden.
     pub fn ends_at(&mut self, debuggee: &Debuggee<'a>, site: Site) -> Option<usize> {
         if self.pending.take() == Some(site) {
             return None;
@@ -81,7 +82,8 @@ impl<'a> Stepping<'a> {
     fn levels_shown(&self, instruction: &Instruction, depth: usize) -> Option<usize> {
         let levels = &instruction.levels;
         if depth != self.depth || self.levels.is_empty() {
-            // It enters a function at its outermost line, and comes back to where the call was made.
+            // It enters a function at its outermost line, and comes back to where the call was
+            // made.
             let shown =
                 if depth < self.depth && self.depth != usize::MAX { levels.len() } else { 1 };
             return match self.kind {

@@ -8,7 +8,8 @@ use spvasm_simulator::stepping::{Caught, Invocation};
 use crate::code::View;
 use crate::values::Place;
 
-/// What can stop a run at one moment, in order. Each stop shows the state before that moment's step.
+/// What can stop a run at one moment, in order. Each stop shows the state before that moment's
+/// step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     /// Nothing has happened yet.

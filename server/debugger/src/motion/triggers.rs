@@ -41,7 +41,8 @@ pub struct Breakpoint {
     pub conditions: Conditions,
 }
 
-/// A breakpoint on memory. It stops for any invocation, and its condition sees what the access has left.
+/// A breakpoint on memory. It stops for any invocation, and its condition sees what the access has
+/// left.
 pub struct DataBreakpoint {
     /// The caller's number for it.
     pub id: u64,
@@ -226,7 +227,8 @@ impl Triggers {
         stop
     }
 
-    /// The stop for the accesses of the step that was just taken. Of several lanes, the last one's write stays.
+    /// The stop for the accesses of the step that was just taken. Of several lanes, the last one's
+    /// write stays.
     pub fn on_access(&mut self, debuggee: &Debuggee, time: Time, hits: &[Hit]) -> Option<Stop> {
         if !self.counts.reach(time) {
             return None;

@@ -14,8 +14,8 @@ use crate::types::{Unit, single};
 #[derive(Clone)]
 pub struct Context {
     pub invocation: Invocation,
-    /// The instruction that is about to run, or the call that is under way. Without one, the invocation has
-    /// only global variables.
+    /// The instruction that is about to run, or the call that is under way. Without one, the
+    /// invocation has only global variables.
     pub inst: Option<Inst>,
     /// Which of the source's frames at that instruction it is, from the innermost.
     pub inlined_frame: usize,
@@ -28,8 +28,8 @@ impl Debuggee<'_> {
         Context { invocation, inst: site.map(|site| self.replay.inst(site).clone()), inlined_frame }
     }
 
-    /// Whether every way to the context's instruction has passed a definition in its function. The registers
-    /// of any other hold what an earlier turn, call or workgroup left.
+    /// Whether every way to the context's instruction has passed a definition in its function. The
+    /// registers of any other hold what an earlier turn, call or workgroup left.
     pub(crate) fn has_run(&self, context: &Context, def: &Inst) -> bool {
         let Some(here) = &context.inst else { return false };
         let Some(function) = self.module.function_at(here.key()) else { return false };

@@ -22,8 +22,8 @@ pub struct Place {
     dispatch: usize,
 }
 
-/// The bytes of a value. Those between the rows of a region, or between the components of a row-major
-/// matrix's column, belong to others.
+/// The bytes of a value. Those between the rows of a region, or between the components of a
+/// row-major matrix's column, belong to others.
 fn ranges(layout: &Layout, start: u64) -> Vec<Range<u64>> {
     if let Shape::List(list) = &layout.shape
         && let Some(len @ ..=MOST_RANGES) = list.len
@@ -45,15 +45,17 @@ impl Place {
 }
 
 impl Debuggee<'_> {
-    /// The memory that a value is in. For a pointer that is a result, it is the memory that it points to.
+    /// The memory that a value is in. For a pointer that is a result, it is the memory that it
+    /// points to.
     pub(crate) fn place(&self, invocation: Invocation, path: &str, value: &Value) -> Result<Place> {
-        let value = match value.store {
-            Store::Memory(_) => Some(value.clone()),
-            _ => self.pointee(invocation, value),
-        };
-        let Some(value) = value else {
-            return Err(format!("`{path}` is not in memory; only its instruction writes it"));
-        };
+        if !matches!(value.store, Store::Memory(_)) {
+            let Some(pointee) = self.pointee(invocation, value) else {
+                return Err(format!("`{path}` is not in memory; only its instruction writes it"));
+            };
+            let path = self.replay.place_name(pointee.offset as u64, pointee.layout.size as u64);
+            return self.place(invocation, &path, &pointee);
+        }
+        let value = value.clone();
         let extent = self.replay.extent_at(value.offset as u64);
         let owner = self.name_of(invocation);
         let name = match extent.map(|extent| extent.home) {

@@ -73,7 +73,8 @@ impl<'a> Debuggee<'a> {
         self.types.convert(part_starting_at(&extent, address, |part| part.depth == 0)?, Unit::Bytes)
     }
 
-    /// The layout of a matrix depends on the member that holds it, so the variable's own is preferred.
+    /// The layout of a matrix depends on the member that holds it, so the variable's own is
+    /// preferred.
     fn layout_at(&self, extent: &Extent, ty: Ty<'a>, address: u64) -> Option<Layout> {
         match part_starting_at(extent, address, |part| part.ty == ty.id()) {
             Some(part) => self.types.convert(part, Unit::Bytes),

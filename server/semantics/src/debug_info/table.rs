@@ -28,7 +28,8 @@ pub struct DebugInfo<'a> {
     names: FxHashMap<Id, &'a str>,
 }
 
-/// spirv-opt ends the scope before each merge instruction, though the branch after that is still in it.
+/// spirv-opt ends the scope before each merge instruction, though the branch after that is still in
+/// it.
 fn precedes_merge(module: Module<'_>, inst: &Inst) -> bool {
     let next = module.below(inst.key()).find(|next| next.key() > inst.key());
     next.is_some_and(|next| matches!(next.op(), Op::SelectionMerge | Op::LoopMerge))
@@ -138,7 +139,8 @@ impl<'a> DebugInfo<'a> {
         files
     }
 
-    /// The source's calls at an instruction, innermost first: one, and one more for each inlined call.
+    /// The source's calls at an instruction, innermost first: one, and one more for each inlined
+    /// call.
     pub fn frames(&self, key: Key) -> Vec<Frame<'a>> {
         let scope = self.scope(key);
         let function = scope.and_then(|scope| scope.function_name(self.module));
@@ -245,8 +247,19 @@ impl<'a> DebugInfo<'a> {
         locals
     }
 
-    /// Whether some way from a binding to the instruction `key` passes another that gives the same part of its
-    /// variable another id. The value there then depends on the way that was taken.
+    /// The `DebugDeclare` that gives memory to the variable of a binding, if there is one.
+    pub fn storage_of(&self, binding: &Binding<'a>) -> Option<&Binding<'a>> {
+        self.bindings.iter().find(|other| {
+            other.variable.id == binding.variable.id
+                && other.inlined_at == binding.inlined_at
+                && other.is_pointer
+                && other.indexes.is_empty()
+                && other.inst.name() == "DebugDeclare"
+        })
+    }
+
+    /// Whether some way from a binding to the instruction `key` passes another that gives the same
+    /// part of its variable another id. The value there then depends on the way that was taken.
     pub fn may_be_replaced(&self, binding: &Binding<'a>, key: Key) -> bool {
         let Some(function) = self.module.function_at(key) else { return false };
         let cfg = function.cfg(self.module.db());
@@ -265,7 +278,8 @@ impl<'a> DebugInfo<'a> {
         if rival_blocks.is_empty() || own_block == start {
             return false;
         }
-        // A rival that every way passes is among the locals itself, unless a loop leads back over it.
+        // A rival that every way passes is among the locals itself, unless a loop leads back over
+        // it.
         let mut seen = FxHashSet::default();
         let mut pending = Vec::from_iter(own_block);
         while let Some(block) = pending.pop() {

@@ -35,7 +35,8 @@ pub struct Binding<'a> {
     pub inst: &'a Inst,
     /// The variable.
     pub variable: SourceVariable<'a>,
-    /// The id. It is `None` where the value is optimized away, or needs an expression we do not read.
+    /// The id. It is `None` where the value is optimized away, or needs an expression we do not
+    /// read.
     pub holder: Option<Id>,
     /// Whether the id points to the value. Otherwise it is the value, from `inst` on.
     pub is_pointer: bool,
@@ -64,7 +65,8 @@ impl<'a> SourceVariable<'a> {
         })
     }
 
-    /// The way to one of its parts, such as `light.position`. A part that has no name is given by its index.
+    /// The way to one of its parts, such as `light.position`. A part that has no name is given by
+    /// its index.
     pub fn part_name(&self, module: Module<'_>, indexes: &[usize]) -> String {
         let mut ty = module.def(self.id).and_then(|variable| def_at(module, variable, 1));
         let mut names = Vec::new();

@@ -1,8 +1,8 @@
 //! Earlier states of a run, within a limit on their memory.
 //!
-//! A checkpoint is due once the steps since the last have cost a few times what the copy does. When there
-//! are too many, they are thinned so that their distances grow with the distance from the present. Going
-//! back then costs a small share of the way that is gone back.
+//! A checkpoint is due once the steps since the last have cost a few times what the copy does. When
+//! there are too many, they are thinned so that their distances grow with the distance from the
+//! present. Going back then costs a small share of the way that is gone back.
 
 use super::pages::{Pages, Table};
 use crate::schedule::{Execution, Plan, Workgroup};
@@ -125,7 +125,8 @@ impl Checkpoints {
         self.kept.insert(index, checkpoint);
     }
 
-    /// Puts a run back to the last checkpoint that is not after a moment, and gives that one's moment.
+    /// Puts a run back to the last checkpoint that is not after a moment, and gives that one's
+    /// moment.
     pub fn restore(&mut self, moment: u64, plan: &Plan, execution: &mut Execution) -> u64 {
         let checkpoint = &self.kept[self.index_at_or_before(moment)];
         let was_over = execution.is_over(plan);

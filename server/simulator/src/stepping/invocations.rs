@@ -123,8 +123,8 @@ impl Replay<'_> {
         self.lane(invocation).is_some_and(|lane| lane.subgroup.flow.helpers.has(lane.index))
     }
 
-    /// An invocation's next step, and then the call of each function that it is in. It is empty before the
-    /// entry point's function, and after it.
+    /// An invocation's next step, and then the call of each function that it is in. It is empty
+    /// before the entry point's function, and after it.
     pub fn stack(&self, invocation: Invocation) -> Vec<Site> {
         let Some(lane) = self.lane(invocation) else { return Vec::new() };
         let flow = &lane.subgroup.flow;

@@ -1,7 +1,7 @@
 //! A run that a debugger moves through, in both directions.
 //!
-//! A run is deterministic, so a *moment*, the number of steps taken, names one state. [`Replay`] reaches
-//! an earlier moment from a checkpoint before it.
+//! A run is deterministic, so a *moment*, the number of steps taken, names one state. [`Replay`]
+//! reaches an earlier moment from a checkpoint before it.
 
 mod checkpoints;
 mod effects;

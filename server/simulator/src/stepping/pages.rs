@@ -139,7 +139,8 @@ impl Pages {
         }
     }
 
-    /// Lets go of the saved pages. That frees their memory, and is needed when the records are renewed.
+    /// Lets go of the saved pages. That frees their memory, and is needed when the records are
+    /// renewed.
     pub fn forget_saved(&mut self) {
         for index in 0..self.table.len() {
             if self.table[index].take().is_some() {

@@ -48,7 +48,8 @@ fn settle(plan: &Plan, execution: &mut Execution) {
 }
 
 impl<'a> Replay<'a> {
-    /// The start of a job of a valid module. Its checkpoints will take at most `memory_limit` bytes.
+    /// The start of a job of a valid module. Its checkpoints will take at most `memory_limit`
+    /// bytes.
     pub fn new(module: Module<'a>, job: &'a Job, memory_limit: usize) -> Result<Self, Error> {
         let plan = plan(module, job)?;
         let mut execution = Execution::new(&plan, job);
@@ -206,7 +207,8 @@ impl<'a> Replay<'a> {
         hits
     }
 
-    /// Where the focus and another lane have the same fault in one step, that of the focus is given.
+    /// Where the focus and another lane have the same fault in one step, that of the focus is
+    /// given.
     fn take_new_faults(&mut self, moment: u64, known_faults: usize) -> Vec<Caught> {
         let log = &mut self.execution.log;
         if log.faults.len() == known_faults && log.faults_in_focus.is_empty() {
@@ -224,7 +226,8 @@ impl<'a> Replay<'a> {
         faults.iter().filter(|fault| seen.insert(key(fault))).map(|it| self.catch(it)).collect()
     }
 
-    /// Moves towards a moment by at most `most_steps`, and says whether it is there, or at the end before it.
+    /// Moves towards a moment by at most `most_steps`, and says whether it is there, or at the end
+    /// before it.
     pub fn seek(&mut self, moment: u64, most_steps: u64) -> bool {
         if moment < self.moment || self.checkpoints.at_or_before(moment) > self.moment {
             self.moment = self.checkpoints.restore(moment, &self.plan, &mut self.execution);

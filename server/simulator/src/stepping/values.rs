@@ -106,18 +106,21 @@ impl Replay<'_> {
         self.names().place(address, size).replace('`', "")
     }
 
-    /// The name of the resource that the handle of an image, a sampled image or a sampler stands for.
+    /// The name of the resource that the handle of an image, a sampled image or a sampler stands
+    /// for.
     pub fn handle_name(&self, handle: u64) -> Option<&str> {
         let resource = self.job.resources.get(handle as usize % (1 << HANDLE_BITS))?;
         Some(&resource.name)
     }
 
-    /// The first register of an id, if the run has its value. The others follow it, one for each scalar.
+    /// The first register of an id, if the run has its value. The others follow it, one for each
+    /// scalar.
     pub fn first_register(&self, id: Id) -> Option<u32> {
         Some(self.plan.program.values.get(&id)?.first.0)
     }
 
-    /// What a register holds for an invocation. If that is not running, only constants have a meaning.
+    /// What a register holds for an invocation. If that is not running, only constants have a
+    /// meaning.
     pub fn register(&self, invocation: Invocation, register: u32) -> Option<Sample> {
         if register >= self.plan.program.registers {
             return None;

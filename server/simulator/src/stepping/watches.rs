@@ -31,8 +31,8 @@ struct Stretch {
 pub struct Armed {
     pub watch: Watch,
     stretches: Vec<Stretch>,
-    /// The scalars of a stage's outputs that end in a watched resource. The store to the variable counts as
-    /// the write, since no instruction hands the outputs on.
+    /// The scalars of a stage's outputs that end in a watched resource. The store to the variable
+    /// counts as the write, since no instruction hands the outputs on.
     outputs: Vec<OutputScalar>,
 }
 

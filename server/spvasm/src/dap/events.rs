@@ -73,7 +73,8 @@ pub fn stopped(run: &mut Run, client: &mut Client) {
     client.event("stopped", body);
 }
 
-/// Says that the run moves, though the client has not asked for that by a request of the protocol's own.
+/// Says that the run moves, though the client has not asked for that by a request of the protocol's
+/// own.
 pub fn continued(run: &Run, client: &mut Client) {
     let thread = run.thread_id(run.debugger.focus());
     client.event("continued", json!({"threadId": thread, "allThreadsContinued": true}));

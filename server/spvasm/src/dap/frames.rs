@@ -26,7 +26,8 @@ pub fn threads(server: &mut Server, _: IgnoredAny) -> Result<Value> {
     Ok(json!({"threads": threads}))
 }
 
-/// The fields of a frame that say where it is. Without the text of its source, it is in the assembly.
+/// The fields of a frame that say where it is. Without the text of its source, it is in the
+/// assembly.
 fn location(run: &Run, frame: &Frame, conventions: &Conventions) -> Value {
     if let Some(place) = &frame.source
         && let Some(source) = run.sources.of_file(&place.file, conventions)

@@ -2,8 +2,8 @@
 
 use spvasm_debugger::Invocation;
 
-/// Things that the client refers to while the run stands still. A number is not used again, so an outdated
-/// one is refused.
+/// Things that the client refers to while the run stands still. A number is not used again, so an
+/// outdated one is refused.
 pub struct Handles<T> {
     first: usize,
     things: Vec<T>,

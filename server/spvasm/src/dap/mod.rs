@@ -1,7 +1,7 @@
 //! The debug adapter.
 //!
-//! One thread reads requests. Another answers them and, between two, moves the run a slice further, so it
-//! needs no lock and can always be paused.
+//! One thread reads requests. Another answers them and, between two, moves the run a slice further,
+//! so it needs no lock and can always be paused.
 //!
 //! A new request is a function of a `Server`, and a row of `router.rs`.
 

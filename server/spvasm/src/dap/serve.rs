@@ -102,7 +102,8 @@ fn choose_view(run: &mut Run, client: &mut Client, asked: Option<View>) -> Resul
     Ok(())
 }
 
-/// Answers requests, and moves the run between them. It ends at one that launches, or when the client leaves.
+/// Answers requests, and moves the run between them. It ends at one that launches, or when the
+/// client leaves.
 fn answer_requests(server: &mut Server, last_launch: Option<&Launch>) -> Option<Launching> {
     loop {
         if let Err(why) = guarded(|| move_run(server)) {

@@ -1,7 +1,8 @@
-//! The texts that frames and breakpoints stand in: the assembly, and the files that it was compiled from.
+//! The texts that frames and breakpoints stand in: the assembly, and the files that it was compiled
+//! from.
 //!
-//! A source file's name comes from the module. `SourceFiles` decides whether it may be shown, unless the user
-//! has opened it to set a breakpoint.
+//! A source file's name comes from the module. `SourceFiles` decides whether it may be shown,
+//! unless the user has opened it to set a breakpoint.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,5 @@
-//! The breakpoints as the client has asked for them. They outlast a run, and may come before the first.
+//! The breakpoints as the client has asked for them. They outlast a run, and may come before the
+//! first.
 
 use serde::Deserialize;
 use spvasm_debugger::Conditions;
