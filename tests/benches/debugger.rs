@@ -84,9 +84,8 @@ fn beside(times: Vec<f64>, run: f64) -> String {
 }
 
 fn main() {
-    println!(
-        "| Dispatch | Instructions | `run` | To the breakpoint | A step back | A step forwards | Checkpoints |"
-    );
+    print!("| Dispatch | Instructions | `run` | To the breakpoint ");
+    println!("| A step back | A step forwards | Checkpoints |");
     println!("|---|---|---|---|---|---|---|");
     for shape in SHAPES {
         let run = shape.plain_run();

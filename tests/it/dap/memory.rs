@@ -18,7 +18,8 @@ fn a_data_breakpoint_stops_at_the_access_in_both_directions() {
     let sums = Subject::sums();
     let mut adapter = sums.stopped_at("%term =", json!({"invocation": 3}));
     let scopes = adapter.scopes(0);
-    let own = json!({"variablesReference": named(&scopes, "Variables")["variablesReference"], "name": "%sum"});
+    let variables = &named(&scopes, "Variables")["variablesReference"];
+    let own = json!({"variablesReference": variables, "name": "%sum"});
     watch(&mut adapter, own, json!({"condition": "%sum > 1"}));
     for (command, change) in [
         ("continue", "1 becomes 5"),

@@ -9,7 +9,12 @@ use super::Subject;
 fn breakpoints_may_come_before_the_launch_and_count_as_the_client_does() {
     let sums = Subject::sums();
     let mut adapter = Adapter::spawn();
-    let conventions = json!({"adapterID": "spvasm", "linesStartAt1": false, "columnsStartAt1": false, "pathFormat": "uri"});
+    let conventions = json!({
+        "adapterID": "spvasm",
+        "linesStartAt1": false,
+        "columnsStartAt1": false,
+        "pathFormat": "uri",
+    });
     adapter.ask("initialize", conventions);
     assert!(adapter.events.is_empty(), "`initialized` follows the response");
     let uri = format!("file://{}", sums.path.display());

@@ -169,7 +169,10 @@ fn a_breakpoint_switches_to_the_language_that_it_is_set_in() {
     let mut adapter = Adapter::launch(&path, json!({}));
     let division = line_of(&assembly, "OpFDiv");
     adapter.set_breakpoints(&path, json!([{"line": division}]));
-    let asked = json!([{"line": compiled.line("struct Light")}, {"line": compiled.line("if (total"), "condition": "total > 5"}]);
+    let asked = json!([
+        {"line": compiled.line("struct Light")},
+        {"line": compiled.line("if (total"), "condition": "total > 5"},
+    ]);
     let answers = adapter.set_breakpoints(&compiled.path("lights.comp"), asked);
     assert_eq!(answers[0]["line"], compiled.line("float ratio"));
 

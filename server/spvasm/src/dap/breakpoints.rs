@@ -93,9 +93,13 @@ fn on_memory(run: &Run, wish: &Wish) -> Result<(DataBreakpoint, Value), String> 
 }
 
 fn unverified(wish: &Wish, reason: &str, why: &str) -> Value {
-    without_nulls(
-        json!({"id": wish.id, "verified": false, "reason": reason, "message": why, "line": wish.line}),
-    )
+    without_nulls(json!({
+        "id": wish.id,
+        "verified": false,
+        "reason": reason,
+        "message": why,
+        "line": wish.line,
+    }))
 }
 
 /// Keeps a breakpoint that could be placed, and gives the protocol's `Breakpoint`.

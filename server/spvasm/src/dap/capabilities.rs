@@ -42,8 +42,12 @@ pub fn initialize(server: &mut Server, conventions: Conventions) -> Result<Value
     client.event("initialized", json!({}));
     let mut filters = Vec::new();
     for &(filter, label, description) in FILTERS {
-        let default = stops_by_default(filter);
-        filters.push(json!({"filter": filter, "label": label, "description": description, "default": default}));
+        filters.push(json!({
+            "filter": filter,
+            "label": label,
+            "description": description,
+            "default": stops_by_default(filter),
+        }));
     }
     Ok(json!({
         "supportsConfigurationDoneRequest": true,

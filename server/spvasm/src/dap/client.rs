@@ -146,12 +146,13 @@ impl Client {
             Ok(body) => response["body"] = body,
             Err(error) => {
                 let why = format!("{error:#}");
-                let is_shown = SHOWN_FAILURES.contains(&request.command.as_str());
-                // As a variable, the text keeps its braces.
-                let variables = json!({"_why": why});
-                let format = if why.contains('{') { "{_why}" } else { &why };
-                let error = json!({"id": 1, "format": format, "variables": variables, "showUser": is_shown});
-                response["body"] = json!({"error": error});
+                response["body"]["error"] = json!({
+                    "id": 1,
+                    // As a variable, the text keeps its braces.
+                    "format": if why.contains('{') { "{_why}" } else { &why },
+                    "variables": {"_why": why},
+                    "showUser": SHOWN_FAILURES.contains(&request.command.as_str()),
+                });
                 response["message"] = why.into();
             }
         }

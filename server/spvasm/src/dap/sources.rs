@@ -74,8 +74,10 @@ fn file_name(path: &Path) -> String {
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    one == other
-        || matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+    match (one.canonicalize(), other.canonicalize()) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => one == other,
+    }
 }
 
 /// Whether a file still holds what the module embeds. Otherwise its lines would lead astray.
