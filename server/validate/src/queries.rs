@@ -35,6 +35,11 @@ fn run_opcode_rules<'a>(cx: &Cx<'a>, inst: &'a Inst, rules: &OpcodeRules) -> Che
     for check in &rules.checks {
         check(cx, inst).keep_going();
     }
+    for (bit, check) in &rules.conditional {
+        if cx.conditions & bit != 0 {
+            check(cx, inst).keep_going();
+        }
+    }
     if let Some(advice) = rules.advice {
         cx.leniently(departures::ADVISED_SIGNATURES, || advice.check(cx, inst)).keep_going();
     }
@@ -61,11 +66,23 @@ fn check_instruction<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     run_opcode_rules(cx, inst, rules)
 }
 
+/// The set of the table's conditions that hold for a module.
+#[salsa::tracked]
+fn held_conditions(db: &dyn Db, module: ModuleId) -> u64 {
+    let cx = Cx::new(Module::new(db, module), None);
+    let mut held = 0;
+    for (index, condition) in table().conditions.iter().enumerate() {
+        held |= u64::from(condition(&cx)) << index;
+    }
+    held
+}
+
 /// The rules for instructions. They do not read the control-flow graph, so a changed branch reruns
 /// only its chunk.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn chunk_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
-    let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
+    let mut cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
+    cx.conditions = *held_conditions(db, chunk.module(db));
     syntax::report_syntax_errors(&cx, chunk);
     let mut functions = chunk.functions(db).iter().map(|&function| (function, function.keys(db)));
     // The first function that has not ended yet.

@@ -12,6 +12,9 @@ use crate::signature::Signature;
 pub(crate) type Check = for<'a> fn(&Cx<'a>, &'a Inst) -> Checked;
 pub(crate) type FunctionCheck = fn(&Cx<'_>, Function) -> Checked;
 pub(crate) type ModuleCheck = fn(&Cx<'_>) -> Checked;
+/// A question about what a module declares. It reads only capabilities, the target and the lists of
+/// types and decorations, so that few edits ask it again.
+pub(crate) type Condition = fn(&Cx<'_>) -> bool;
 
 /// A row of a family's table.
 pub(crate) enum Rule {
@@ -22,6 +25,9 @@ pub(crate) enum Rule {
     /// rules still run.
     Advice(On, Signature),
     Check(On, Check),
+    /// Rows of `Check` that run only in a module for which the condition holds. This keeps a rare
+    /// rule for a common instruction from slowing other modules down.
+    When(Condition, &'static [Rule]),
     /// For every instruction, so it must return quickly for those that it is not about.
     Every(Check),
     /// Once for each function, and again when what it read changes.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
 use spvasm_semantics::{Inst, Module, Ty};
 
-use crate::rule::{Check, FunctionCheck, ModuleCheck, On, Opcode, Rule};
+use crate::rule::{Check, Condition, FunctionCheck, ModuleCheck, On, Opcode, Rule};
 use crate::rules::SUBJECTS;
 use crate::signature::Signature;
 
@@ -16,6 +16,8 @@ pub(crate) struct OpcodeRules {
     pub signature: Option<&'static Signature>,
     pub advice: Option<&'static Signature>,
     pub checks: Vec<Check>,
+    /// Each with the bit of its condition: see [`Table::conditions`].
+    pub conditional: Vec<(u64, Check)>,
     pub exemption: Option<&'static str>,
 }
 
@@ -23,6 +25,8 @@ pub(crate) struct OpcodeRules {
 pub(crate) struct Table {
     by_opcode: FxHashMap<Opcode, OpcodeRules>,
     no_rules: OpcodeRules,
+    /// In a set of conditions, each is the bit of its index.
+    pub conditions: Vec<Condition>,
     pub every: Vec<Check>,
     pub function: Vec<FunctionCheck>,
     pub module: Vec<ModuleCheck>,
@@ -40,9 +44,19 @@ impl Table {
             Rule::Exempt(ops, reason) => {
                 self.update(&On::Ops(ops), |rules| rules.exemption = Some(reason));
             }
+            Rule::When(condition, rows) => self.add_conditional(*condition, rows),
             Rule::Every(check) => self.every.push(*check),
             Rule::Function(check) => self.function.push(*check),
             Rule::Module(check) => self.module.push(*check),
+        }
+    }
+
+    fn add_conditional(&mut self, condition: Condition, rows: &[Rule]) {
+        let bit = 1u64.checked_shl(self.conditions.len() as u32).expect("at most 64 conditions");
+        self.conditions.push(condition);
+        for row in rows {
+            let Rule::Check(on, check) = row else { panic!("only a check can be conditional") };
+            self.update(on, |rules| rules.conditional.push((bit, *check)));
         }
     }
 

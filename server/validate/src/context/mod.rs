@@ -31,6 +31,8 @@ pub(crate) struct Cx<'a> {
     pub chunk: Option<Chunk>,
     /// The function that holds the instruction being checked.
     pub function: Cell<Option<Function>>,
+    /// The set of conditions under which rows run, in a rule for instructions.
+    pub conditions: u64,
     findings: RefCell<Vec<Finding>>,
     memos: RefCell<FxHashMap<TypeId, Box<dyn Any>>>,
 }
@@ -54,6 +56,7 @@ impl<'a> Cx<'a> {
             features: module.features(),
             chunk,
             function: Cell::default(),
+            conditions: 0,
             findings: RefCell::default(),
             memos: RefCell::default(),
         }

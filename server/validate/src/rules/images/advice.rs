@@ -12,6 +12,7 @@ pub(super) const RULES: &[Rule] = &[
     class_check("Image", operands),
     class_check("Image", sampled_buffer),
     check(&[Op::ImageTexelPointer], texel_pointer),
+    Rule::When(has_texel_pointers, &[check(&[Op::Load, Op::Store, Op::CopyMemory], plain_access)]),
     check(&[Op::ImageQueryLod], level_of_detail),
     check(&[Op::ImageRead, Op::ImageSparseRead, Op::ImageWrite], without_format),
 ];
@@ -193,6 +194,28 @@ fn texel_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     unsuitable(cx, arg, SAMPLED, "a storage image, whose Sampled operand is 2")
         .into_warning(code::IMAGE_ACCESS)
         .section("Vulkan, Storage Image")
+        .emit_and_stop()
+}
+
+fn has_texel_pointers(cx: &Cx<'_>) -> bool {
+    let is_texel = |pointer: &Inst| matches!(pointer.find(), Some((_, StorageClass::Image)));
+    !cx.all(Op::TypeImage).is_empty() && cx.all(Op::TypePointer).iter().any(is_texel)
+}
+
+/// Only atomics can access a texel through a pointer.
+fn plain_access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let is_texel =
+        |arg: &Arg<'_>| cx.type_at(*arg).and_then(Ty::storage) == Some(StorageClass::Image);
+    let pointer = inst.args_from(0).take(2).find(is_texel).or_missing()?;
+    let message = format!(
+        "{} points to a texel, so it is for atomics and not for `{}`",
+        cx.show_arg(pointer),
+        inst.name()
+    );
+    cx.warning(code::IMAGE_ACCESS, pointer, message)
+        .section("SPIR-V, OpImageTexelPointer")
+        .defined(pointer)
+        .help("use `OpImageRead` or `OpImageWrite`")
         .emit_and_stop()
 }
 

@@ -7,7 +7,8 @@ use super::stage_sets::{RAY_STAGES, is_stage_io};
 use crate::rules::memory::paths::Path;
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::Load, Op::Store], access)];
+pub(super) const RULES: &[Rule] =
+    &[Rule::When(declares_delicate_builtin, &[check(&[Op::Load, Op::Store], access)])];
 
 /// The built-ins that can change while a ray's shader runs, since it may move to another subgroup.
 #[rustfmt::skip]
@@ -15,6 +16,22 @@ const REPACKED: &[B] = &[
     B::SMIDNV, B::WarpIDNV, B::SubgroupSize, B::SubgroupLocalInvocationId, B::SubgroupEqMask,
     B::SubgroupGeMask, B::SubgroupGtMask, B::SubgroupLeMask, B::SubgroupLtMask,
 ];
+
+/// Whether a module declares a built-in that an access can be wrong for.
+fn declares_delicate_builtin(cx: &Cx<'_>) -> bool {
+    let mut declared = cx.decorating(Decoration::BuiltIn).iter().filter_map(Inst::find::<B>);
+    declared.any(|(_, builtin)| match builtin {
+        B::ClipDistance => !cx.has(Capability::ClipDistance),
+        B::CullDistance => !cx.has(Capability::CullDistance),
+        B::PointSize => cx.has_any(&[Capability::Geometry, Capability::Tessellation]),
+        B::PrimitiveShadingRateKHR | B::PositionPerViewNV | B::ViewportMaskPerViewNV => true,
+        B::RayTmaxKHR => true,
+        _ => {
+            REPACKED.contains(&builtin)
+                && cx.has_any(&[Capability::RayTracingKHR, Capability::RayTracingNV])
+        }
+    })
+}
 
 fn access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let pointer = inst.required(0)?;

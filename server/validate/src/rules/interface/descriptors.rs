@@ -1,12 +1,14 @@
 //! The descriptors that an entry point uses: their bindings, input attachments and tensors.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry_points::used_globals;
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::EntryPoint], used_descriptors), check(&[Op::Variable], attachment_index)];
+pub(super) const RULES: &[Rule] = &[
+    Rule::When(may_be_at_odds, &[check(&[Op::EntryPoint], used_descriptors)]),
+    check(&[Op::Variable], attachment_index),
+];
 
 /// A variable that a descriptor backs.
 #[derive(Clone, Copy)]
@@ -55,10 +57,18 @@ impl<'a> Resource<'a> {
     }
 }
 
-fn used_descriptors<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+/// Whether a module has input attachments or tensors, or gives one binding's number twice.
+fn may_be_at_odds(cx: &Cx<'_>) -> bool {
     if !cx.is_vulkan() || cx.options.before_hlsl_legalization {
-        return Ok(());
+        return false;
     }
+    let bindings = cx.decorating(Decoration::Binding);
+    let numbers: FxHashSet<_> = bindings.iter().map(|inst| Decorated::of(inst)?.word()).collect();
+    numbers.len() < bindings.len()
+        || cx.has_any(&[Capability::InputAttachment, Capability::TensorsARM])
+}
+
+fn used_descriptors<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let entry = cx.entry_point(inst)?;
     let used = used_globals(cx, entry).into_iter().filter_map(|global| cx.def(global.id));
     let mut resources: Vec<_> = used.filter_map(|def| Resource::of(cx, def)).collect();

@@ -10,8 +10,10 @@ use crate::rules::memory::paths::Path;
 use crate::rules::prelude::*;
 use crate::rules::values::sources::known_scalars;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::EntryPoint], nv_length), check(&[Op::Store], nv_index)];
+pub(super) const RULES: &[Rule] = &[Rule::When(
+    has_nv_meshes,
+    &[check(&[Op::EntryPoint], nv_length), check(&[Op::Store], nv_index)],
+)];
 
 /// The built-ins that hold a primitive's vertices, with the VUIDs for the index and for the value.
 const INDICES: &[(B, u16, u16)] = &[
@@ -121,6 +123,10 @@ fn is_block_array<'a>(cx: &Cx<'a>, path: &Path<'a>) -> bool {
     cx.variable_type(path.root).and_then(Ty::unarrayed).is_some_and(Ty::is_block)
 }
 
+fn has_nv_meshes(cx: &Cx<'_>) -> bool {
+    cx.is_vulkan() && cx.has(Capability::MeshShadingNV)
+}
+
 /// `PrimitiveIndicesNV` has an element for each vertex of each primitive.
 fn nv_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     const SHAPES: [(ExecutionMode, u64, &str); 3] = [
@@ -129,7 +135,7 @@ fn nv_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         (ExecutionMode::OutputTrianglesEXT, 3, "VUID-PrimitiveIndicesNV-OutputTrianglesNV-04344"),
     ];
     let entry = cx.entry_point(inst)?;
-    if entry.model != ExecutionModel::MeshNV || !cx.is_vulkan() {
+    if entry.model != ExecutionModel::MeshNV {
         return Ok(());
     }
     let is_indices = |&id: &Id| {
@@ -156,9 +162,6 @@ fn nv_length<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn nv_index<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !cx.is_vulkan() || !cx.has(Capability::MeshShadingNV) {
-        return Ok(());
-    }
     let [pointer, value] = inst.required_args()?;
     if Path::of(cx, pointer)?.builtin(cx) != Some(B::PrimitiveIndicesNV) {
         return Ok(());

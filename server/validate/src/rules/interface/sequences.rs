@@ -18,9 +18,7 @@ fn rules_for(cx: &Cx<'_>, entry: EntryPoint<'_>) -> Vec<Sequence> {
     match entry.model {
         ExecutionModel::MeshEXT => rules.extend([mesh_outputs as Sequence, check_indexes]),
         ExecutionModel::TaskEXT => rules.push(mesh_tasks),
-        ExecutionModel::Fragment if cx.has(Capability::DemoteToHelperInvocation) => {
-            rules.push(stale_helper)
-        }
+        ExecutionModel::Fragment if may_read_stale_helper(cx) => rules.push(stale_helper),
         _ => {}
     }
     for (_, mode) in entry.modes() {
@@ -119,6 +117,12 @@ fn depth<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, bodies: &[Body<'a>]) -> Checked
     .related(early, "it returns here")
     .maybe_related(write, "some paths write it here")
     .emit_and_stop()
+}
+
+fn may_read_stale_helper(cx: &Cx<'_>) -> bool {
+    let is_helper = |inst: &Inst| matches!(inst.find(), Some((_, BuiltIn::HelperInvocation)));
+    cx.has(Capability::DemoteToHelperInvocation)
+        && cx.decorating(Decoration::BuiltIn).iter().any(is_helper)
 }
 
 fn stale_helper<'a>(cx: &Cx<'a>, _: EntryPoint<'a>, bodies: &[Body<'a>]) -> Checked {

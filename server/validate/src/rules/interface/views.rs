@@ -4,13 +4,17 @@ use crate::rules::memory::paths::Path;
 use crate::rules::prelude::*;
 use crate::rules::values::sources::find_source;
 
-pub(super) const RULES: &[Rule] =
-    &[check(&[Op::SetMeshOutputsEXT, Op::Load, Op::Store], shared_by_views)];
+pub(super) const RULES: &[Rule] = &[Rule::When(
+    has_views,
+    &[check(&[Op::SetMeshOutputsEXT, Op::Load, Op::Store], shared_by_views)],
+)];
+
+fn has_views(cx: &Cx<'_>) -> bool {
+    cx.is_vulkan() && cx.has(Capability::MeshShadingEXT) && cx.has(Capability::MultiView)
+}
 
 fn shared_by_views<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let has_views =
-        cx.is_vulkan() && cx.has(Capability::MeshShadingEXT) && cx.has(Capability::MultiView);
-    if !has_views || !cx.reaching().any(|entry| entry.model == ExecutionModel::MeshEXT) {
+    if !cx.reaching().any(|entry| entry.model == ExecutionModel::MeshEXT) {
         return Ok(());
     }
     if inst.op() == Op::SetMeshOutputsEXT {

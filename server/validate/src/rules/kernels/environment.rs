@@ -15,9 +15,11 @@ const SOURCES_OF_HALVES: &[Op] = &[
 ];
 
 pub(super) const RULES: &[Rule] = &[
-    check(&[Op::FunctionParameter], argument),
-    check(&[Op::Variable], builtin),
-    check(SOURCES_OF_HALVES, half),
+    Rule::When(
+        has_kernels,
+        &[check(&[Op::FunctionParameter], argument), check(&[Op::Variable], builtin)],
+    ),
+    Rule::When(only_stores_halves, &[check(SOURCES_OF_HALVES, half)]),
 ];
 
 /// Whether a module is one of kernels.
@@ -35,9 +37,6 @@ pub(super) fn address_width(cx: &Cx<'_>) -> Checked<u32> {
 }
 
 fn argument<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !has_kernels(cx) {
-        return Ok(());
-    }
     let function = cx.function.get().or_missing()?.header(cx.db()).result_id()?;
     let entry = cx.notes(function).iter().find(|note| note.op() == Op::EntryPoint).or_missing()?;
     let id = inst.result_id()?;
@@ -72,7 +71,7 @@ fn is_beyond_host<'a>(part: Ty<'a>, argument: Ty<'a>) -> bool {
 }
 
 fn builtin<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !inst.is_global_variable() || !has_kernels(cx) {
+    if !inst.is_global_variable() {
         return Ok(());
     }
     let found = cx.decoration(inst.result_id()?, Decoration::BuiltIn).or_missing()?;
@@ -108,10 +107,11 @@ fn builtin<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 /// `Float16Buffer` allows only pointers to 16-bit floats, for `vload_half` and `vstore_half`.
+fn only_stores_halves(cx: &Cx<'_>) -> bool {
+    has_kernels(cx) && cx.has(Capability::Float16Buffer) && !cx.has(Capability::Float16)
+}
+
 fn half<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !has_kernels(cx) || !cx.has(Capability::Float16Buffer) || cx.has(Capability::Float16) {
-        return Ok(());
-    }
     let scalar = cx.type_of_result(inst)?.scalar().or_missing()?;
     if !scalar.is_float() || scalar.width() != Some(16) || scalar.encoding().is_some() {
         return Ok(());

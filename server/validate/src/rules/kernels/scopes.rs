@@ -3,11 +3,14 @@
 use super::environment::has_kernels;
 use crate::rules::prelude::*;
 
-pub(super) const RULES: &[Rule] = &[
-    check(&[Op::ControlBarrier, Op::MemoryBarrier], barrier),
-    class_check("Atomic", atomic),
-    class_check("Group", group),
-];
+pub(super) const RULES: &[Rule] = &[Rule::When(
+    has_kernels,
+    &[
+        check(&[Op::ControlBarrier, Op::MemoryBarrier], barrier),
+        class_check("Atomic", atomic),
+        class_check("Group", group),
+    ],
+)];
 
 const SECTION: &str = "OpenCL, Validation Rules";
 const GROUPS: &[Scope] = &[Scope::Workgroup, Scope::Subgroup];
@@ -45,9 +48,6 @@ fn order_is<'a>(cx: &Cx<'a>, arg: Arg<'a>, needed: MemorySemantics, what: &str) 
 }
 
 fn barrier<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !has_kernels(cx) {
-        return Ok(());
-    }
     let is_control = inst.op() == Op::ControlBarrier;
     if is_control {
         scope_among(cx, inst.required(0)?, GROUPS, "a barrier's execution").keep_going();
@@ -72,9 +72,7 @@ fn atomic<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         scope_among(cx, memory, &[Scope::Device], "an atomic in OpenCL 1.2").keep_going();
         return order_is(cx, semantics, MemorySemantics::Relaxed, "an atomic in OpenCL 1.2");
     }
-    if !has_kernels(cx) {
-        return Ok(());
-    }
+
     scope_among(
         cx,
         memory,
@@ -85,7 +83,7 @@ fn atomic<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn group<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let execution = inst.required(0)?;
-    if !has_kernels(cx) || execution.kind() != Kind::IdScope {
+    if execution.kind() != Kind::IdScope {
         return Ok(());
     }
     let is_copy = matches!(inst.op(), Op::GroupAsyncCopy | Op::GroupWaitEvents);

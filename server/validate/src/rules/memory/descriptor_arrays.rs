@@ -5,7 +5,10 @@ use spvasm_grammar::Capability as C;
 use crate::rules::prelude::*;
 use crate::rules::values::sources::is_constant_expression;
 
-pub(super) const RULES: &[Rule] = &[check(&[Op::AccessChain, Op::InBoundsAccessChain], index)];
+pub(super) const RULES: &[Rule] = &[Rule::When(
+    |cx| cx.is_vulkan(),
+    &[check(&[Op::AccessChain, Op::InBoundsAccessChain], index)],
+)];
 
 /// What one kind of descriptor needs. Each VUID has its capability's name and a number.
 struct Indexing {
@@ -40,9 +43,6 @@ fn indexing(class: StorageClass, element: Ty<'_>) -> Option<Indexing> {
 }
 
 fn index<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !cx.is_vulkan() {
-        return Ok(());
-    }
     let [base, index] = inst.required_args()?;
     if cx.definition(index)?.is_constant() {
         return Ok(());

@@ -5,13 +5,23 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Undef], undefined),
-    class_check("Image", loaded_nearby),
-    check(&[Op::TraceRayKHR, Op::RayQueryInitializeKHR], loaded_nearby),
-    check(&[Op::Phi, Op::Select, Op::Function], moved),
-    check(&[Op::CompositeConstruct, Op::CompositeInsert], moved),
-    check(&[Op::Variable], variable),
-    check(&[Op::TypePointer], ray_query_class),
-    check(&[Op::Load, Op::Store, Op::CopyMemory, Op::CopyMemorySized], ray_query_copy),
+    Rule::When(
+        traces_handles,
+        &[
+            class_check("Image", loaded_nearby),
+            check(&[Op::TraceRayKHR, Op::RayQueryInitializeKHR], loaded_nearby),
+            check(&[Op::Phi, Op::Select, Op::Function], moved),
+            check(&[Op::CompositeConstruct, Op::CompositeInsert], moved),
+            check(&[Op::Variable], variable),
+        ],
+    ),
+    Rule::When(
+        has_ray_queries,
+        &[
+            check(&[Op::TypePointer], ray_query_class),
+            check(&[Op::Load, Op::Store, Op::CopyMemory, Op::CopyMemorySized], ray_query_copy),
+        ],
+    ),
 ];
 
 const DATA_RULES: &str = "SPIR-V, Universal Validation Rules";
@@ -23,11 +33,17 @@ fn is_handle(ty: Ty<'_>) -> bool {
     )
 }
 
-/// Whether a driver must be able to trace each handle to its variable.
+/// Whether a module has handles, each of which a driver must be able to trace to its variable.
 fn traces_handles(cx: &Cx<'_>) -> bool {
+    let types = [Op::TypeImage, Op::TypeSampler, Op::TypeAccelerationStructureKHR];
     !cx.options.before_hlsl_legalization
         && cx.has(Capability::Shader)
         && !cx.has(Capability::BindlessTextureNV)
+        && types.into_iter().any(|op| !cx.all(op).is_empty())
+}
+
+fn has_ray_queries(cx: &Cx<'_>) -> bool {
+    !cx.options.before_hlsl_legalization && cx.has(Capability::RayQueryKHR)
 }
 
 fn undefined<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -45,7 +61,7 @@ fn undefined<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 fn loaded_nearby<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     for arg in inst.args_from(0).take(2) {
         let def = cx.definition(arg)?;
-        if def.op() != Op::Load || !is_handle(cx.type_of_result(def)?) || !traces_handles(cx) {
+        if def.op() != Op::Load || !is_handle(cx.type_of_result(def)?) {
             continue;
         }
         if is_same_block(cx, def, inst) == Some(false) {
@@ -67,7 +83,7 @@ fn moved<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     // An acceleration structure can also come from an address, so a function may return one.
     let is_returned_scene =
         inst.op() == Op::Function && ty.op() == Op::TypeAccelerationStructureKHR;
-    if !is_opaque || is_returned_scene || !traces_handles(cx) {
+    if !is_opaque || is_returned_scene {
         return Ok(());
     }
     let message =
@@ -87,7 +103,7 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let held = cx.variable_type(inst).or_poisoned()?.without_arrays().or_poisoned()?;
-    if !is_handle(held) || held.op() == Op::TypeAccelerationStructureKHR || !traces_handles(cx) {
+    if !is_handle(held) || held.op() == Op::TypeAccelerationStructureKHR {
         return Ok(());
     }
     let message = format!(
@@ -113,9 +129,7 @@ fn ray_query_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 fn ray_query_copy<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let pointer = inst.required(0)?;
-    if cx.options.before_hlsl_legalization || !cx.has(Capability::RayQueryKHR) {
-        return Ok(());
-    }
+
     let pointee = cx.type_of_value(pointer)?.pointee().or_missing()?;
     if pointee.without_arrays().or_poisoned()?.op() != Op::TypeRayQueryKHR {
         return Ok(());

@@ -21,6 +21,7 @@ mod storage;
 mod strides;
 mod variable_pointers;
 mod variables;
+mod writes;
 
 pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     variables::RULES,
@@ -38,6 +39,7 @@ pub(super) const FAMILIES: &[&[crate::rule::Rule]] = &[
     physical_matrices::RULES,
     handles::RULES,
     promises::RULES,
+    writes::RULES,
     strides::RULES,
     addresses::RULES,
 ];

@@ -15,13 +15,16 @@ const CONSUMERS: &[Op] = &[
 const PRODUCERS: &[Op] =
     &[Op::ConvertUToPtr, Op::Bitcast, Op::Load, Op::FunctionParameter, Op::CompositeExtract];
 
-pub(super) const RULES: &[Rule] = &[
-    check(CONSUMERS, |cx, inst| consumed(cx, inst, 0)),
-    class_check("Atomic", |cx, inst| consumed(cx, inst, 0)),
-    ext_check("GLSL.std.450", "Modf Frexp", |cx, inst| consumed(cx, inst, 0)),
-    check(&[Op::Store], |cx, inst| consumed(cx, inst, 1)),
-    check(PRODUCERS, produced),
-];
+pub(super) const RULES: &[Rule] = &[Rule::When(
+    has_addresses,
+    &[
+        check(CONSUMERS, |cx, inst| consumed(cx, inst, 0)),
+        class_check("Atomic", |cx, inst| consumed(cx, inst, 0)),
+        ext_check("GLSL.std.450", "Modf Frexp", |cx, inst| consumed(cx, inst, 0)),
+        check(&[Op::Store], |cx, inst| consumed(cx, inst, 1)),
+        check(PRODUCERS, produced),
+    ],
+)];
 
 const SECTION: &str = "SPIR-V, Universal Validation Rules";
 
@@ -35,10 +38,8 @@ fn points_to_matrices(pointer: Ty<'_>) -> bool {
 
 /// Checks the arguments from the position `first` on.
 fn consumed<'a>(cx: &Cx<'a>, inst: &'a Inst, first: usize) -> Checked {
-    if has_addresses(cx) {
-        for arg in inst.args_from(first) {
-            escaping(cx, arg).keep_going();
-        }
+    for arg in inst.args_from(first) {
+        escaping(cx, arg).keep_going();
     }
     Ok(())
 }
@@ -71,9 +72,6 @@ fn escaping<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
 }
 
 fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    if !has_addresses(cx) {
-        return Ok(());
-    }
     let ty = cx.type_of_result(inst)?;
     if !is_physical(ty) || !points_to_matrices(ty) {
         return Ok(());

@@ -4,11 +4,19 @@ use super::paths::Path;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
-    check(&[Op::AccessChain, Op::InBoundsAccessChain], element_stride),
+    Rule::When(can_step, &[check(&[Op::AccessChain, Op::InBoundsAccessChain], element_stride)]),
     check(&[Op::PtrAccessChain, Op::InBoundsPtrAccessChain], block_element),
     check(&[Op::Bitcast], cast_class),
     check(&[Op::LifetimeStart, Op::LifetimeStop], lifetime_size),
 ];
+
+/// Whether a module's pointers can step by their strides.
+fn can_step(cx: &Cx<'_>) -> bool {
+    cx.has_any(&[
+        Capability::VariablePointersStorageBuffer,
+        Capability::PhysicalStorageBufferAddresses,
+    ])
+}
 
 /// A pointer to an element steps by its own stride, which must be that of the array.
 fn element_stride<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

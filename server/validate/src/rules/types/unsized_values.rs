@@ -5,9 +5,14 @@ use crate::rules::prelude::*;
 
 const VALUES: &[Op] = &[Op::Undef, Op::Function, Op::FunctionParameter, Op::CompositeConstruct];
 
-pub(super) const RULES: &[Rule] = &[check(VALUES, value), check(&[Op::Variable], variable)];
+pub(super) const RULES: &[Rule] =
+    &[Rule::When(has_runtime_arrays, &[check(VALUES, value)]), check(&[Op::Variable], variable)];
 
 const SECTION: &str = "SPIR-V, Validation Rules for Shader Capabilities";
+
+fn has_runtime_arrays(cx: &Cx<'_>) -> bool {
+    !cx.all(Op::TypeRuntimeArray).is_empty()
+}
 
 fn is_unsized<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> bool {
     let is_aggregate = ty.is_array() || ty.is_struct();
