@@ -1,5 +1,8 @@
 //! The ready configuration for Neovim and Helix, in the real editors.
 
+#[cfg(unix)]
+mod helix;
+
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -36,11 +39,39 @@ fn neovim(home: &Path, script: &str) -> Command {
     nvim
 }
 
+fn configure_helix(home: &Path) {
+    fs::create_dir(home.join("helix")).unwrap();
+    fs::copy(root().join("editors/helix/languages.toml"), home.join("helix/languages.toml"))
+        .unwrap();
+}
+
 #[test]
 fn neovim_serves_a_cpp_file_only_if_it_holds_assembly() {
     let home = tempfile::tempdir().unwrap();
     let seen = printed(&mut neovim(home.path(), "neovim_hosts.lua"));
     assert_eq!(seen, "diagnostic: OpStroe\nservers of the plain file: 0\n");
+}
+
+#[test]
+fn neovim_shares_a_cpp_file_with_clangd() {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("beside.cpp");
+    fs::copy(root().join("editors/vscode/test/fixtures/beside.cpp"), &file).unwrap();
+    let seen = printed(neovim(home.path(), "neovim_clangd.lua").arg(file));
+    for fact in [
+        "error: spvasm on line 5\n",
+        "error: clang on line 12\n",
+        "hover in assembly: spvasm\n",
+        "completion in assembly: spvasm\n",
+        "colour in assembly: 1 from spvasm\n",
+        "hover in code: clangd\n",
+        "completion in code: clangd\n",
+        "colour in code: 1 from clangd\n",
+        "renamed: %twice = OpIAdd %uint %lucky %lucky\n",
+        "renamed: int next() { return total + 1; }\n",
+    ] {
+        assert!(seen.contains(fact), "no {fact:?} in:\n{seen}");
+    }
 }
 
 #[test]
@@ -67,9 +98,7 @@ fn neovim_reaches_a_definition_a_run_and_a_diagnostic() {
 #[test]
 fn helix_reads_the_configuration_and_finds_the_server() {
     let home = tempfile::tempdir().unwrap();
-    fs::create_dir(home.path().join("helix")).unwrap();
-    fs::copy(root().join("editors/helix/languages.toml"), home.path().join("helix/languages.toml"))
-        .unwrap();
+    configure_helix(home.path());
     let health = printed(editor("hx", home.path()).args(["--health", "spirv"]));
     assert!(health.contains(binary().to_str().unwrap()), "{health}");
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::Duration;
 
 use lsp_types::Url;
 use serde::Deserialize;
@@ -12,6 +13,11 @@ use crate::project::framing;
 
 /// The commands whose failure the client should show, since nothing else would.
 const SHOWN_FAILURES: &[&str] = &["launch", "attach", "restart"];
+
+/// Helix takes the run for moving when it reads the answer to one of these. It reads answers and
+/// events on different tasks, so a stop that follows with no pause can overtake the answer.
+const HELIX_MOTIONS: &[&str] = &["continue", "next", "stepIn", "stepOut"];
+const HELIX_PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Request {
     seq: Value,
@@ -30,9 +36,25 @@ pub struct Conventions {
     lines_start_at1: Option<bool>,
     columns_start_at1: Option<bool>,
     path_format: Option<String>,
+    #[serde(rename = "clientID")]
+    client_id: Option<String>,
+    #[serde(skip)]
+    has_seen_a_stop: bool,
 }
 
 impl Conventions {
+    fn is_helix(&self) -> bool {
+        self.client_id.as_deref() == Some("hx")
+    }
+
+    /// Whether the next `stopped` event must be sent twice. Helix 25.07 takes the first as a cue to
+    /// choose the session, and only a later one to choose a thread.
+    pub fn misses_next_stop(&mut self) -> bool {
+        let is_first = !self.has_seen_a_stop;
+        self.has_seen_a_stop = true;
+        is_first && self.is_helix()
+    }
+
     /// A line, from 0, as the client counts it.
     pub fn line_out(&self, line: u32) -> u32 {
         line.saturating_add(self.lines_start_at1.unwrap_or(true).into())
@@ -157,6 +179,10 @@ impl Client {
             }
         }
         self.send(response);
+        if self.conventions.is_helix() && HELIX_MOTIONS.contains(&request.command.as_str()) {
+            _ = self.flush();
+            std::thread::sleep(HELIX_PAUSE);
+        }
         self.send_events();
     }
 

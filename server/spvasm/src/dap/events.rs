@@ -70,6 +70,9 @@ pub fn stopped(run: &mut Run, client: &mut Client) {
         "text": stop.description,
         "hitBreakpointIds": ids,
     });
+    if client.conventions.misses_next_stop() {
+        client.event("stopped", body.clone());
+    }
     client.event("stopped", body);
 }
 

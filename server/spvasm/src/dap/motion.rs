@@ -17,7 +17,8 @@ fn begin(
 ) -> Result<Value> {
     let (run, _) = server.launched()?;
     motion(&mut run.debugger).map_err(Error::msg)?;
-    Ok(json!({}))
+    // Helix cannot read the answer to a step if it has a body.
+    Ok(Value::Null)
 }
 
 /// Begins a motion that the client does not expect.
