@@ -11,6 +11,7 @@ mod simulator;
 mod stages;
 mod testing;
 mod trace;
+mod tutorial;
 mod values;
 mod writing;
 
