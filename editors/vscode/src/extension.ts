@@ -1,5 +1,10 @@
 import type * as vscode from "vscode";
 import { registerBinaries } from "./binaries";
+import { registerDebugCommands } from "./debug/commands";
+import { registerLaunching } from "./debug/launch";
+import { Sessions } from "./debug/sessions";
+import { registerStatus } from "./debug/status";
+import { registerValues } from "./debug/values";
 import { registerGraph } from "./graph";
 import { registerHosts } from "./hosts";
 import { registerResults } from "./results";
@@ -18,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context));
   const traces = new Traces(context, server);
   const runner = new Runner(context, server, traces);
+  const sessions = new Sessions(context);
   context.subscriptions.push(
     ...registerCommands({ restartServer: () => server.restart(), showLog: () => server.log.show() }),
     ...registerTarget(server),
@@ -25,9 +31,13 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerHosts(server),
     ...registerSources(server),
     ...registerRunCommands(server, runner),
-    ...registerResults(context, server, runner, traces),
+    ...registerResults(context, server, runner, traces, sessions),
     ...registerGraph(context, server, traces),
-    ...registerTesting(server, runner),
+    ...registerTesting(server, runner, sessions),
+    ...registerLaunching(server),
+    ...registerDebugCommands(server, sessions),
+    ...registerStatus(sessions),
+    ...registerValues(sessions),
   );
 }
 

@@ -7,8 +7,9 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { State, TextDocumentSyncKind, type DynamicFeature, type ServerCapabilities } from "vscode-languageclient/node";
 import { mayHoldAssembly, onlyPath } from "./hostText";
+import type { Job } from "./runner";
 import type { Server } from "./server";
-import { debounced, registerCommands, type Subscriptions } from "./ui";
+import { debounced, registerCommands, setContext, type Subscriptions } from "./ui";
 
 const HOST_LANGUAGES = ["c", "cpp", "markdown"];
 
@@ -58,13 +59,35 @@ async function openRegion(server: Server): Promise<void> {
   await server.call("openRegion", { uri: editor.document.uri.toString(), position: { line, character } });
 }
 
+/** The whole module in a host file that holds the cursor. */
+export async function moduleAtCursor(server: Server): Promise<Job | undefined> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || !HOST_LANGUAGES.includes(editor.document.languageId)) return undefined;
+  const { document, selection } = editor;
+  const regions = (await server.poll("regions", { uri: document.uri.toString() })) ?? [];
+  const converter = server.client.protocol2CodeConverter;
+  const region = regions.findIndex(({ range, whole }) => whole && converter.asRange(range).contains(selection.active));
+  return region < 0 ? undefined : { document, region };
+}
+
 export function registerHosts(server: Server): Subscriptions {
   const served = new Map<vscode.TextDocument, vscode.Disposable>();
   const unread = new Set<vscode.TextDocument>();
 
-  const showMenus = () => {
+  const isInHost = () => {
     const active = vscode.window.activeTextEditor?.document;
-    void vscode.commands.executeCommand("setContext", "spvasm.host", active !== undefined && served.has(active));
+    return active !== undefined && served.has(active);
+  };
+
+  // F5 is ours only inside a module. Anywhere else it stays with the host's own debugger.
+  const followCursor = debounced(async (token) => {
+    const module = isInHost() ? await moduleAtCursor(server) : undefined;
+    if (!token.isCancellationRequested) setContext("inModule", module !== undefined);
+  }, 30);
+
+  const showMenus = () => {
+    setContext("host", isInHost());
+    followCursor();
   };
 
   const readAll = debounced(async () => {
@@ -89,6 +112,9 @@ export function registerHosts(server: Server): Subscriptions {
   return [
     ...registerCommands({ openAsFile: () => openRegion(server) }),
     vscode.window.onDidChangeActiveTextEditor(showMenus),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      if (served.has(textEditor.document)) followCursor();
+    }),
     vscode.workspace.onDidOpenTextDocument(note),
     vscode.workspace.onDidChangeTextDocument(({ document }) => note(document)),
     vscode.workspace.onDidCloseTextDocument((document) => {

@@ -9,6 +9,8 @@ export interface ResultsState {
   status: Status;
   /** Differs from run to run. The server's own ids start again when it restarts. */
   serial: number;
+  /** An Amber script cannot be debugged. */
+  canDebug: boolean;
   /** Whether an edit started the run. */
   isAutomatic: boolean;
   /** Whether the text differs from the one that ran. */
@@ -27,6 +29,12 @@ export interface ResultsMethods {
   series(argument: Argument<"series">): Promise<Answer<"series">>;
   /** Runs the shown file again, and traces it if an invocation is given. */
   run(argument: { invocation?: Invocation }): Promise<void>;
+  /** Puts an invocation in the debugger's focus, and starts a session if the file has none. */
+  debug(argument: { invocation: Invocation }): Promise<void>;
+  /** Focuses on a pixel if the file is being debugged, and otherwise traces it. */
+  choosePixel(argument: { invocation: Invocation }): Promise<void>;
+  /** Debugs the write of the wrong value of the failed expectation on this line. */
+  whoWrote(argument: { line: number }): Promise<void>;
   cancel(argument: null): Promise<void>;
   selectDevice(argument: null): Promise<void>;
   record(argument: null): Promise<void>;

@@ -11,6 +11,8 @@ export interface RunRequest {
   entry?: string;
   /** The invocation to trace. */
   invocation?: Invocation;
+  /** Where to run, in place of the setting. */
+  device?: string;
   /** The binary that the document is a view of. */
   binary?: string;
   /** Whether the server keeps the buffers for paging, in place of those of the file's last run. */
@@ -151,6 +153,9 @@ export interface Commands {
   setTarget: [InFile & { env?: string }, TextEdit[]];
   cfg: [InFile & { position: Position }, Graph | null];
   sources: [InFile & { position: Position }, Location[] | null];
+  sourceLine: [InFile & { position: Position }, Location | null];
+  instructions: [InFile & { position: Position }, Location[]];
+  regions: [InFile, { range: Range; whole: boolean }[]];
   openRegion: [InFile & { position: Position }, { uri: string; text: string }];
   assemble: [InFile, { base64: string; errorCount: number }];
   disassemble: [InFile & { base64: string; forView?: boolean }, { text: string }];

@@ -1,12 +1,15 @@
 // The extension's side of the results panel.
 
 import * as vscode from "vscode";
+import { startDebugging } from "./debug/launch";
+import { request, type Sessions } from "./debug/sessions";
 import type { ResultsMethods, ResultsState } from "./messages";
 import { Panel } from "./panel";
+import type { Invocation } from "./protocol";
 import type { Job, Runner, Watched } from "./runner";
 import type { Server } from "./server";
 import type { Traces } from "./traces";
-import { changeSetting, debounced, fileName, goToLine, settings, type Subscriptions } from "./ui";
+import { AMBER, changeSetting, debounced, fileName, goToLine, settings, showError, type Subscriptions } from "./ui";
 
 /** How long typing must pause, in milliseconds, before the panel follows it. */
 const PAUSE = 300;
@@ -16,6 +19,7 @@ export function registerResults(
   server: Server,
   runner: Runner,
   traces: Traces,
+  sessions: Sessions,
 ): Subscriptions {
   let shown: Watched | undefined;
   let isOutdated = false;
@@ -33,6 +37,13 @@ export function registerResults(
     if (runId !== liveRunId) throw new Error("The values of this run are gone. Run it again.");
   }
 
+  async function debug(invocation: Invocation): Promise<void> {
+    const job = await shownJob();
+    const session = sessions.of(job.document.uri);
+    if (session) await request(session, "focus", { invocation }).catch(showError);
+    else await startDebugging(sessions, job, { invocation, stopOnEntry: true });
+  }
+
   const panel = new Panel<ResultsState, ResultsMethods>(context, "results", "SPIR-V Results", {
     rows(argument) {
       requireLive(argument.runId);
@@ -43,6 +54,15 @@ export function registerResults(
       return server.call("series", argument);
     },
     run: async ({ invocation }) => runner.start({ ...(await shownJob()), invocation }),
+    debug: ({ invocation }) => debug(invocation),
+    async choosePixel({ invocation }) {
+      const job = await shownJob();
+      if (sessions.of(job.document.uri)) await debug(invocation);
+      else await runner.start({ ...job, invocation });
+    },
+    async whoWrote({ line }) {
+      await startDebugging(sessions, await shownJob(), { who: line + 1 });
+    },
     record: async () => runner.record(await shownJob()),
     showTurn: async ({ turn }) => traces.showTurn((await shownJob()).document, turn),
     cancel() {
@@ -66,6 +86,7 @@ export function registerResults(
       invocation: job.invocation,
       status,
       serial,
+      canDebug: job.document.languageId !== AMBER,
       isAutomatic,
       isOutdated,
       isLost: status.state === "done" && liveRunId === undefined,

@@ -1,46 +1,11 @@
 // The ways to start a run from an editor.
 
-import * as vscode from "vscode";
-import { CodeLensRequest } from "vscode-languageclient/node";
-import { viewOf } from "./binaryView";
 import { selectDevice } from "./devices";
-import { INVOCATION_HELP, parseInvocation } from "./invocation";
-import type { Invocation, RunRequest } from "./protocol";
+import { askForInvocation, jobFromLens, jobFromMenu } from "./jobs";
+import type { Invocation } from "./protocol";
 import type { Job, Runner } from "./runner";
 import type { Server } from "./server";
-import { chosenDocument, registerCommands, type Subscriptions } from "./ui";
-
-async function entryPoints(server: Server, document: vscode.TextDocument): Promise<string[]> {
-  await server.start();
-  if (server.stopped) return [];
-  const textDocument = { uri: document.uri.toString() };
-  const lenses = (await server.client.sendRequest(CodeLensRequest.type, { textDocument })) ?? [];
-  const requests = lenses.flatMap(({ command }) => (command?.command === "spvasm.run" ? command.arguments : []));
-  return [...new Set(requests.flatMap((request: RunRequest) => request.entry ?? []))];
-}
-
-/** The document that a menu means. For a `.spv`, that is its view. */
-async function documentToRun(chosen: unknown): Promise<vscode.TextDocument> {
-  if (!(chosen instanceof vscode.Uri) || !chosen.path.endsWith(".spv")) return chosenDocument(chosen);
-  const editor = await vscode.window.showTextDocument(viewOf(chosen), { preview: false });
-  return editor.document;
-}
-
-/** Asks which entry point to run, if there are several. */
-async function jobFromMenu(server: Server, chosen: unknown): Promise<Job | undefined> {
-  const document = await documentToRun(chosen);
-  const entries = await entryPoints(server, document);
-  // With no entry point to offer, the server says why the module cannot run.
-  if (entries.length <= 1) return { document, entry: entries[0] };
-  const entry = await vscode.window.showQuickPick(entries, { title: "Select an Entry Point" });
-  return entry === undefined ? undefined : { document, entry };
-}
-
-async function jobFromLens(argument: unknown): Promise<Job> {
-  const { uri, region, entry } = argument as RunRequest;
-  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-  return { document, region, entry };
-}
+import { registerCommands, type Subscriptions } from "./ui";
 
 const entryKey = ({ document, region, entry }: Job) => JSON.stringify([document.uri.toString(), region, entry]);
 
@@ -52,13 +17,8 @@ export function registerRunCommands(server: Server, runner: Runner): Subscriptio
   const traceAgain = (job: Job) => runner.start({ ...job, invocation: lastInvocation(job) });
 
   async function askAndTrace(job: Job): Promise<void> {
-    const typed = await vscode.window.showInputBox({
-      title: "Trace an Invocation",
-      prompt: INVOCATION_HELP,
-      value: lastInvocation(job).join(","),
-      validateInput: (text) => (parseInvocation(text) ? undefined : INVOCATION_HELP),
-    });
-    if (typed !== undefined) await runner.start({ ...job, invocation: parseInvocation(typed) });
+    const invocation = await askForInvocation("Trace an Invocation", lastInvocation(job));
+    if (invocation) await runner.start({ ...job, invocation });
   }
 
   const fromMenu = (action: (job: Job) => Promise<void>) => async (chosen: unknown) => {

@@ -20,6 +20,8 @@ export interface Job {
   entry?: string;
   /** The invocation to trace; a plain run has none. */
   invocation?: Invocation;
+  /** Where to run, in place of the setting. */
+  device?: string;
 }
 
 export type Ending =
@@ -41,12 +43,12 @@ export interface Watched {
   status: Status;
 }
 
-function requestFor({ document, region, entry, invocation }: Job): RunRequest {
+function requestFor({ document, region, entry, invocation, device }: Job): RunRequest {
   if (!vscode.workspace.isTrusted) {
     throw new Error('Nothing runs in an untrusted workspace. To trust it, use "Manage Workspace Trust".');
   }
   const binary = isView(document.uri) ? binaryOf(document.uri).toString() : undefined;
-  return { uri: document.uri.toString(), binary, region, entry, invocation };
+  return { uri: document.uri.toString(), binary, region, entry, invocation, device };
 }
 
 export class Runner {

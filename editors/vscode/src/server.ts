@@ -19,7 +19,7 @@ const CHOSEN_TARGETS = "chosenTargets";
 /** Tells the server what this client does beyond the protocol. */
 const ownCapabilities: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { showsRuns: true, didReconfigure: true };
+    capabilities.experimental = { showsRuns: true, didReconfigure: true, startsDebugger: true };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),
@@ -57,6 +57,12 @@ export class Server {
         else if (event.affectsConfiguration("spvasm")) this.sendSettings().catch(showError);
       }),
     );
+  }
+
+  /** The `spvasm` to start. */
+  get binary(): string {
+    const chosen = settings().get<string | null>("serverPath")?.trim() ?? "";
+    return chosen || this.bundled;
   }
 
   get stopped(): boolean {
@@ -118,6 +124,15 @@ export class Server {
     await this.sendSettings();
   }
 
+  /** The target that a document has from this editor's settings, which no other process can read. */
+  async targetFromEditor(uri: string): Promise<string | undefined> {
+    const env = this.chosenTargets()[uri] ?? settings().get<string | null>("target");
+    if (!env) return undefined;
+    // A comment or a spvasm.toml may outrank it.
+    const target = await this.poll("target", { uri });
+    return target?.env === env ? env : undefined;
+  }
+
   private chosenTargets(): Record<string, string> {
     return this.state.get(CHOSEN_TARGETS, {});
   }
@@ -133,11 +148,10 @@ export class Server {
   }
 
   private createClient(): LanguageClient {
-    const chosen = settings().get<string | null>("serverPath")?.trim() ?? "";
     const client = new LanguageClient(
       "spvasm",
       "spvasm",
-      { command: chosen || this.bundled, args: ["lsp"] },
+      { command: this.binary, args: ["lsp"] },
       {
         documentSelector: OWN_LANGUAGES.map((language) => ({ language })),
         outputChannel: this.log,

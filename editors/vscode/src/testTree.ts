@@ -12,6 +12,9 @@ export const TEST_FILES = "**/*.{spvasm,spvasm32,spvasm64,spv.asm,amber,spv.run}
 
 export const TEST_LANGUAGES = [LANGUAGE, AMBER];
 
+/** On every test but those of Amber scripts. */
+export const DEBUGGABLE = new vscode.TestTag("debuggable");
+
 /** The binary that a file of statements is for. */
 export function binaryBeside(uri: vscode.Uri): vscode.Uri | undefined {
   return uri.path.endsWith(".spv.run") ? uri.with({ path: uri.path.slice(0, -".run".length) }) : undefined;
@@ -97,6 +100,7 @@ export class TestTree {
     const children = withIds(expectations).map(({ id, line, text }) => {
       const item = file.children.get(id) ?? this.controller.createTestItem(id, text, uri);
       item.range = new vscode.Range(line, 0, line, 0);
+      item.tags = file.tags;
       return item;
     });
     file.children.replace(children);
@@ -106,6 +110,7 @@ export class TestTree {
     const id = uri.toString();
     const file = this.controller.items.get(id) ?? this.controller.createTestItem(id, fileName(uri), uri);
     file.description = vscode.workspace.asRelativePath(uri).slice(0, -file.label.length);
+    file.tags = uri.path.endsWith(".amber") ? [] : [DEBUGGABLE];
     this.controller.items.add(file);
     return file;
   }

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Trace } from "./protocol";
 import type { Server } from "./server";
 import { parseTurn, TURN_HELP } from "./turn";
-import { chosenDocument, registerCommands } from "./ui";
+import { chosenDocument, registerCommands, setContext } from "./ui";
 
 export class Traces {
   private readonly traces = new Map<vscode.TextDocument, Trace>();
@@ -80,6 +80,6 @@ export class Traces {
       editor.setDecorations(this.dim, this.get(editor.document)?.dimmed.map((range) => converter.asRange(range)) ?? []);
     }
     const active = vscode.window.activeTextEditor?.document;
-    if (active) void vscode.commands.executeCommand("setContext", "spvasm.traced", this.traces.has(active));
+    if (active) setContext("traced", this.traces.has(active));
   }
 }

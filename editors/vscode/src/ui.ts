@@ -24,6 +24,11 @@ export function showError(error: unknown): void {
   void vscode.window.showErrorMessage(unlinked(messageOf(error)));
 }
 
+/** Sets `spvasm.NAME` for the `when` clauses of package.json. */
+export function setContext(name: string, isOn: boolean): void {
+  void vscode.commands.executeCommand("setContext", `spvasm.${name}`, isOn);
+}
+
 /** Changes a setting where its present value comes from, so that the change takes effect. */
 export async function changeSetting(key: string, value: unknown): Promise<void> {
   const inWorkspace = settings().inspect(key)?.workspaceValue !== undefined;

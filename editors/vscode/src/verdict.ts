@@ -7,6 +7,8 @@ export interface Reason {
   message: string;
   /** The instruction of a fault. Other reasons stand at the test itself. */
   range?: Range;
+  /** Whether it is an expectation that failed. */
+  isWrongValue?: boolean;
 }
 
 export type Verdict = { kind: "passed" } | { kind: "skipped" } | { kind: "failed" | "errored"; reasons: Reason[] };
@@ -26,7 +28,7 @@ export function verdictOf(ending: Ending, line?: number): Verdict {
   }
   const outcomes = expectations.filter((outcome) => line === undefined || outcome.line === line);
   for (const { passed, message } of outcomes) {
-    if (!passed) reasons.push({ message: message ?? "The expectation failed." });
+    if (!passed) reasons.push({ message: message ?? "The expectation failed.", isWrongValue: true });
   }
   if (reasons.length > 0) return { kind: "failed", reasons };
   if (stopped) return errored(stopped);

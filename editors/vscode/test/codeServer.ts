@@ -13,6 +13,7 @@ const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "debug.internalConsoleOptions": "neverOpen",
+  "debug.openDebug": "neverOpen",
   "editor.cursorBlinking": "solid",
   "editor.hover.above": false,
   "editor.minimap.enabled": false,

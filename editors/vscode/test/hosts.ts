@@ -23,7 +23,6 @@ export function hostTests(code: Workbench): void {
     await eventually(async () => assert.equal(await colourOf("OpName"), await colourOf("OpLoad")));
     await code.command("Show or Focus Hover");
     await shows(code.find(".monaco-hover:visible"), /OpUndefz.*did you mean.*OpUndef/);
-    await code.screenshot("hosts", { x: 0, y: 35, width: 1100, height: 700 });
     await code.press("Escape", "Backspace");
     await counts(code.squiggles, 0);
 

@@ -54,7 +54,6 @@ export function resultsTests(code: Workbench): void {
     await frame.locator(".pixel.traced").waitFor();
     await code.goTo("$0%distance =");
     await shows(code.text, /Length %at = 0\.51/);
-    await code.screenshot("frame");
 
     await results.getByLabel("On edit").check();
     try {

@@ -28,7 +28,7 @@ describe("a test's verdict", () => {
   const race: Fault = { range: lines(7, 7), code: "data-race", message: "two write", count: 1, isWarning: false };
 
   it("is that of the expectation on its line, or of all for a binary", () => {
-    const failed = { kind: "failed", reasons: [{ message: "3 is not 4" }] };
+    const failed = { kind: "failed", reasons: [{ message: "3 is not 4", isWrongValue: true }] };
     assert.deepEqual(verdictOf(done({}), 1), { kind: "passed" });
     assert.deepEqual(verdictOf(done({}), 2), failed);
     assert.deepEqual(verdictOf(done({}), 3), { kind: "skipped" });

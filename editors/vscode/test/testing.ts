@@ -81,7 +81,6 @@ export function testingTests(code: Workbench): void {
       await results.locator(".faults .failed button").click();
       await shows(code.position, new RegExp(`Ln ${line},`));
       await code.squiggles.first().waitFor();
-      await code.screenshot("faults");
 
       await runTestsOf("a-race.spvasm");
       await row("a-race.spvasm (Failed)").waitFor();

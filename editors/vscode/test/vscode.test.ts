@@ -1,6 +1,7 @@
 import { after, before, describe } from "node:test";
 import { binaryTests } from "./binaries";
 import { completionTests } from "./completion";
+import { debuggingTests } from "./debugging";
 import { editingTests } from "./editing";
 import { hostTests } from "./hosts";
 import { resultsTests } from "./results";
@@ -9,6 +10,7 @@ import { targetTests } from "./targets";
 import { testingTests } from "./testing";
 import { tracingTests } from "./tracing";
 import { plantServer, trust, untrustedTests } from "./trust";
+import { tutorialTests } from "./tutorial";
 import { Workbench } from "./workbench";
 
 describe("in a real VS Code", () => {
@@ -29,5 +31,7 @@ describe("in a real VS Code", () => {
     describe("the Testing view", () => testingTests(code));
     describe("host files", () => hostTests(code));
     describe("tracing", () => tracingTests(code));
+    describe("the tutorial", () => tutorialTests(code));
+    describe("debugging", () => debuggingTests(code));
   });
 });

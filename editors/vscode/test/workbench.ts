@@ -9,6 +9,8 @@ import { chromium, type Locator, type Page, type PageScreenshotOptions } from "p
 import { CLOSE_KEY, provided, startCodeServer } from "./codeServer";
 import { eventually, PATIENCE } from "./eventually";
 
+const WINDOW = { width: 1360, height: 800 };
+
 /** Without a GPU, one moving progress bar keeps a core busy. */
 function stopAnimations(): void {
   const sheet = new CSSStyleSheet();
@@ -16,12 +18,15 @@ function stopAnimations(): void {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 }
 
-/** Monaco draws spaces as non-breaking ones. */
-const plain = (text: string) => text.replace(/\s+/g, " ").trim();
+/** The text of everything that `locator` finds, taken together. Monaco draws spaces as non-breaking ones. */
+export async function textOf(locator: Locator): Promise<string> {
+  const texts = await locator.allInnerTexts();
+  return texts.join(" ").replace(/\s+/g, " ").trim();
+}
 
-/** Waits until the text of everything that `locator` finds, taken together, matches. */
+/** Waits until that text matches. */
 export async function shows(locator: Locator, pattern: RegExp): Promise<void> {
-  await eventually(async () => assert.match(plain((await locator.allInnerTexts()).join(" ")), pattern));
+  await eventually(async () => assert.match(await textOf(locator), pattern));
 }
 
 export async function counts(locator: Locator, expected: number): Promise<void> {
@@ -48,7 +53,7 @@ export class Workbench {
     this.cleanups.push(() => server.stop());
     const browser = await chromium.launch({ executablePath: provided("CHROMIUM"), args: ["--disable-gpu"] });
     this.cleanups.push(() => browser.close());
-    this.page = await browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme: "dark" });
+    this.page = await browser.newPage({ viewport: WINDOW, colorScheme: "dark" });
     this.page.setDefaultTimeout(PATIENCE);
     await this.page.addInitScript(stopAnimations);
     await this.page.goto(`http://${server.host}/?folder=${encodeURIComponent(this.folder)}`);
@@ -249,11 +254,13 @@ export class Workbench {
   }
 
   /** Rewrites one of the manual's pictures, if SPVASM_SCREENSHOTS is set. */
-  async screenshot(name: string, clip?: PageScreenshotOptions["clip"]): Promise<void> {
+  async screenshot(name: string, clip?: PageScreenshotOptions["clip"], width = WINDOW.width): Promise<void> {
     if (!process.env.SPVASM_SCREENSHOTS) return;
+    await this.page.setViewportSize({ ...WINDOW, width });
     await this.page.mouse.move(0, 400);
     await this.page.waitForTimeout(1500);
     await this.page.screenshot({ path: `../../docs/images/${name}.png`, clip });
+    await this.page.setViewportSize(WINDOW);
   }
 
   async closeAll(): Promise<void> {

@@ -74,6 +74,16 @@ fn entry_points_that_can_run_have_lenses() {
 }
 
 #[test]
+fn a_client_that_starts_the_debugger_gets_a_lens_for_it() {
+    let mut client =
+        Client::with(json!({"capabilities": {"experimental": {"startsDebugger": true}}}));
+    client.open("untitled:sum", "OpEntryPoint GLCompute %c \"sum\"");
+    let arguments = json!([{"uri": "untitled:sum", "entry": "sum"}]);
+    let debug = json!({"title": "Debug", "command": "spvasm.debug", "arguments": arguments});
+    assert_eq!(client.ask("codeLens", json!({}))[2]["command"], debug);
+}
+
+#[test]
 fn a_lens_tells_apart_the_stages_that_share_a_name() {
     let mut client =
         Client::opened("OpEntryPoint Vertex %v \"main\"\nOpEntryPoint Fragment %f \"main\"");

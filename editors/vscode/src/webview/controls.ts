@@ -20,6 +20,10 @@ export function controls(call: Call<ResultsMethods>): { bar: HTMLElement; update
     const parsed = readField(invocation, parseInvocation, INVOCATION_HELP);
     if (parsed) void call("run", { invocation: parsed });
   };
+  const debug = () => {
+    const parsed = readField(invocation, parseInvocation, INVOCATION_HELP);
+    if (parsed) void call("debug", { invocation: parsed });
+  };
   invocation.onkeydown = ({ key }) => {
     if (key === "Enter") trace();
   };
@@ -45,6 +49,7 @@ export function controls(call: Call<ResultsMethods>): { bar: HTMLElement; update
     { className: "bar" },
     button("Run", "Run the editor's current text", () => call("run", {}), "primary"),
     html("span", { className: "joined" }, button("Trace", "Trace this invocation", trace), invocation),
+    button("Debug", "Debug this invocation", debug, "debug"),
     turnLabel,
     button("Record", "Record the results as expectations", () => call("record", null)),
     html("label", { title: "Repeat the last run or trace when the file is saved" }, onSave, "On save"),

@@ -2,7 +2,7 @@
 
 import type { ResultsMethods } from "../messages";
 import type { Fault, Outcome } from "../protocol";
-import { button, count, html } from "./dom";
+import { button, count, html, type Child } from "./dom";
 
 type GoToLine = ResultsMethods["goToLine"];
 
@@ -12,21 +12,33 @@ const VERDICTS = {
   warning: { sign: "!", name: "Warning" },
 };
 
-function item(verdict: keyof typeof VERDICTS, link: HTMLElement, message?: string | null): HTMLElement {
+function item(verdict: keyof typeof VERDICTS, link: HTMLElement, message?: string | null, action?: Child): HTMLElement {
   const { sign, name } = VERDICTS[verdict];
   return html(
     "li",
     { className: verdict },
     html("span", { className: "verdict", ariaLabel: name }, sign),
     link,
+    action,
     message && html("pre", {}, message),
   );
 }
 
-export function outcomeList(outcomes: Outcome[], goToLine: GoToLine): HTMLElement {
+export function outcomeList(
+  outcomes: Outcome[],
+  goToLine: GoToLine,
+  whoWrote: ResultsMethods["whoWrote"],
+): HTMLElement {
   const items = outcomes.map(({ line, uri, text, passed, message }) => {
     const link = button(text, `Go to line ${line + 1}`, () => goToLine({ line, uri }), "link");
-    return item(passed ? "passed" : "failed", link, message);
+    if (passed) return item("passed", link, message);
+    const title = "Debug the store of the first wrong value";
+    return item(
+      "failed",
+      link,
+      message,
+      button("Who wrote this?", title, () => whoWrote({ line }), "debug"),
+    );
   });
   return html("ul", { className: "findings expectations" }, ...items);
 }

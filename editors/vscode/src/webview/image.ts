@@ -11,7 +11,7 @@ export interface Pixels {
   /** The channels of the pixel with this index, counted along the rows from the top. */
   read(index: number): Promise<string[]>;
   /** Only a frame has this, since only there a pixel is an invocation. */
-  trace?: (pixel: Point) => void;
+  choose?: (pixel: Point) => void;
   traced?: Point;
 }
 
@@ -22,7 +22,9 @@ export function imageView(image: ImageInfo, pixels: Pixels): HTMLElement {
   const zoom = Math.max(1, Math.floor(SIDE / Math.max(width, height)));
   const picture = html("img", { src: `data:image/png;base64,${png}`, alt: name, width: width * zoom });
   picture.draggable = false;
-  const hint = pixels.trace ? "Point at a pixel to read it; click to trace it." : "Point at a pixel to read it.";
+  const hint = pixels.choose
+    ? "Point at a pixel to read it; click to trace or debug it."
+    : "Point at a pixel to read it.";
   const reading = html("p", { className: "reading muted" }, hint);
   const pointer = html("div", { className: "pixel", hidden: true });
   const traced = html("div", { className: "pixel traced", hidden: true });
@@ -60,7 +62,7 @@ export function imageView(image: ImageInfo, pixels: Pixels): HTMLElement {
   }
 
   picture.onmousemove = (event) => showValues(pixelUnder(event));
-  picture.onclick = (event) => pixels.trace?.(pixelUnder(event));
+  picture.onclick = (event) => pixels.choose?.(pixelUnder(event));
   picture.onmouseleave = () => {
     pointedAt = undefined;
     pointer.hidden = true;

@@ -15,6 +15,7 @@ const source: Pick<ResultsMethods, "rows" | "series"> = {
   series: (argument) => call("series", argument),
 };
 const goToLine: ResultsMethods["goToLine"] = (argument) => call("goToLine", argument);
+const whoWrote: ResultsMethods["whoWrote"] = (argument) => call("whoWrote", argument);
 const places = new Map<string, Place>();
 /** The file and the run that `content` shows. */
 let shown: { file: string; serial?: number } | undefined;
@@ -43,7 +44,7 @@ function pixelsOf(image: ImageInfo, { runId, trace }: RunResult): Pixels {
     },
   };
   if (isFrame(image)) {
-    pixels.trace = ({ x, y }) => void call("run", { invocation: [x, y, 0] });
+    pixels.choose = ({ x, y }) => void call("choosePixel", { invocation: [x, y, 0] });
     if (trace) pixels.traced = { x: trace.invocation[0], y: trace.invocation[1] };
   }
   return pixels;
@@ -68,7 +69,7 @@ function showResult(result: RunResult): void {
     stopped && problem(stopped),
     trace?.cut && !stopped && notice("The trace's record filled up, so its later values are missing."),
     faults.length > 0 && faultList(faults, goToLine),
-    expectations.length > 0 && outcomeList(expectations, goToLine),
+    expectations.length > 0 && outcomeList(expectations, goToLine, whoWrote),
     printed.length > 0 && html("pre", { className: "printed" }, printed.map((line) => line.trimEnd()).join("\n")),
     ...framesFirst.map((image) => imageView(image, pixelsOf(image, result))),
     ...bufferViews(result),
@@ -107,6 +108,7 @@ function render(state: ResultsState): void {
     showBanner();
   }
   document.body.dataset.state = status.state;
+  document.body.classList.toggle("without-debugger", !state.canDebug);
   header.update(state);
   fill(title, file);
 

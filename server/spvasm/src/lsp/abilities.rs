@@ -31,6 +31,8 @@ pub struct Abilities {
     pub shows_documents: bool,
     /// Our own: the client shows a run's results, and needs no message of them.
     pub shows_runs: bool,
+    /// Our own: the client has a command `spvasm.debug`, which starts `spvasm dap`.
+    pub starts_debugger: bool,
     /// Our own: the client wants the notification `spvasm/didReconfigure`.
     pub follows_reconfiguration: bool,
 }
@@ -142,6 +144,7 @@ impl Abilities {
             creates_progress: is_on(&capabilities["window"]["workDoneProgress"]),
             shows_documents: is_on(&capabilities["window"]["showDocument"]["support"]),
             shows_runs: is_on(&ours["showsRuns"]),
+            starts_debugger: is_on(&ours["startsDebugger"]),
             follows_reconfiguration: is_on(&ours["didReconfigure"]),
         }
     }

@@ -1,4 +1,4 @@
-//! The code lenses that run and trace an entry point.
+//! The code lenses that run, trace and debug an entry point.
 
 use lsp_types::{CodeLens, CodeLensParams, Command};
 use serde_json::json;
@@ -13,6 +13,9 @@ const LIMIT: usize = 1_000;
 
 /// Each lens's title and command.
 const COMMANDS: [(&str, &str); 2] = [("Run", "spvasm.run"), ("Trace", "spvasm.trace")];
+
+/// Only the client can start a debugger, so this command is the client's own.
+const DEBUG: (&str, &str) = ("Debug", "spvasm.debug");
 
 /// Answers `textDocument/codeLens`.
 pub fn lenses(file: &File, _: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
@@ -31,6 +34,10 @@ fn all(file: &File) -> Vec<CodeLens> {
     let entries: Vec<_> = runnable.take(LIMIT).collect();
     let ranges = walk::ranges(file, entries.iter().map(|entry| entry.inst.into()));
     let mut convert = file.lsp_ranges();
+    let mut commands = COMMANDS.to_vec();
+    if file.session.abilities.starts_debugger {
+        commands.push(DEBUG);
+    }
     let mut lenses = Vec::new();
     for (entry, range) in entries.iter().zip(ranges) {
         let range = convert(range);
@@ -42,7 +49,7 @@ fn all(file: &File) -> Vec<CodeLens> {
         } else {
             entry.name.into()
         };
-        for (title, command) in COMMANDS {
+        for &(title, command) in &commands {
             let argument = json!({"uri": file.uri, "entry": name});
             let command = Command::new(title.into(), command.into(), Some(vec![argument]));
             lenses.push(CodeLens { range, command: Some(command), data: None });

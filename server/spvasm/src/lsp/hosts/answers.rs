@@ -13,6 +13,7 @@ const LIMIT: usize = 5_000;
 
 const RUN: &str = "spvasm.run";
 const TRACE: &str = "spvasm.trace";
+const DEBUG: &str = "spvasm.debug";
 const OPEN: &str = "spvasm.openRegion";
 
 /// The answer to a request about a document.
@@ -101,12 +102,12 @@ pub fn open_action(file: &File, view: &View) -> CodeActionOrCommand {
     CodeAction { title, kind, command: Some(command), ..CodeAction::default() }.into()
 }
 
-/// Gives a command that runs or traces its region, and tells whether the region can have it.
+/// Gives a command that runs, traces or debugs its region, and tells whether the region can have it.
 fn direct_run(command: &mut Command, view: &View) -> bool {
     for argument in command.arguments.iter_mut().flatten() {
         argument["region"] = json!(view.index);
     }
-    // A script gives the shader its inputs, so all of it runs, and none of it is traced.
+    // A script gives the shader its inputs, so all of it runs, and none of it is traced or debugged.
     view.is_checked_in_full && (command.command == RUN || !view.host.host().is_amber())
 }
 
@@ -117,7 +118,9 @@ impl Answer for CodeActionResponse {
             CodeActionOrCommand::CodeAction(action) => {
                 !action.edit.as_ref().is_some_and(changes_nothing)
             }
-            CodeActionOrCommand::Command(command) if [RUN, TRACE].contains(&&*command.command) => {
+            CodeActionOrCommand::Command(command)
+                if [RUN, TRACE, DEBUG].contains(&&*command.command) =>
+            {
                 direct_run(command, view)
             }
             CodeActionOrCommand::Command(_) => true,
