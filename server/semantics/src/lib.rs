@@ -39,7 +39,10 @@ pub use decorations::Decorated;
 pub use edit::Document;
 pub use entry::EntryPoint;
 pub use features::Features;
-pub use flow::{Block, CallGraph, Cfg, Dominators, Graph, Labels, Reference, is_terminator};
+pub use flow::{
+    Block, BlockParts, Branches, CallGraph, Cfg, Dominators, Ending, Graph, GraphBuilder, Labels,
+    Reference, is_terminator,
+};
 pub use inst::{Arg, Inst, Key, Part, Place};
 pub use levels::{Level, Levels};
 pub use module::Module;

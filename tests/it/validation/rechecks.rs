@@ -62,7 +62,7 @@ fn a_changed_operand_rechecks_its_neighbourhood_and_no_graph() {
         assert_eq!(findings, 1);
         assert!((1..=4).contains(&count(&ran, "chunk_findings")), "{ran:?}");
         assert_eq!(
-            ["cfg", "function_findings", "call_graph", "module_findings"]
+            ["branches", "function_findings", "call_graph", "module_findings"]
                 .map(|query| count(&ran, query)),
             [0; 4]
         );
@@ -84,7 +84,7 @@ fn a_changed_branch_rechecks_one_function() {
     assert!(findings > 0);
     assert_eq!(count(&ran, "function_findings"), 1, "{ran:?}");
     assert!(
-        ["cfg", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))),
+        ["branches", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))),
         "{ran:?}"
     );
 }

@@ -30,7 +30,7 @@ fn is_seen_outside(module: Module<'_>, id: Id) -> bool {
 
 fn is_first_block(module: Module<'_>, label: &Inst) -> bool {
     let Some(function) = module.function_at(label.key()) else { return false };
-    function.cfg(module.db()).block_at(label.key()) == Some(0)
+    function.labels(module.db()).block_at(label.key()) == Some(0)
 }
 
 /// Whether an instruction defines an id that has no use and no other purpose.

@@ -6,7 +6,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use spvasm_grammar::Op;
-use spvasm_semantics::{Id, Inst, Module, Section, Snapshot, TextRange, TextSize, is_terminator};
+use spvasm_semantics::{
+    Chunk, Db, Id, Inst, Module, Section, Snapshot, TextRange, TextSize, is_terminator,
+};
 
 use crate::support::walk;
 
@@ -52,6 +54,33 @@ fn merge_label(merge: &Inst) -> Option<Id> {
     merge.arg(0)?.id()
 }
 
+/// What a walk needs of a chunk in order to pass over the insides of its functions.
+#[derive(PartialEq, Eq)]
+struct Landmarks {
+    /// The indexes of the instructions at which a section or a function may begin or end.
+    borders: Vec<usize>,
+    has_merges: bool,
+}
+
+#[salsa::tracked]
+fn landmarks(db: &dyn Db, chunk: Chunk) -> Landmarks {
+    let mut borders = Vec::new();
+    let mut has_merges = false;
+    // The section of the instruction before, if another of that section would change nothing.
+    let mut running = None;
+    for (index, inst) in chunk.code(db).iter().enumerate() {
+        has_merges |= matches!(inst.op(), Op::SelectionMerge | Op::LoopMerge);
+        let bounds_function = matches!(inst.op(), Op::Function | Op::FunctionEnd);
+        let is_plain = inst.row().is_some() && !bounds_function;
+        let section = if is_plain { Some(folded_section(inst)) } else { None };
+        if section.is_none() || section != running {
+            borders.push(index);
+        }
+        running = section;
+    }
+    Landmarks { borders, has_merges }
+}
+
 /// Finds regions in one pass. The end of a region ends all that began inside it, so they nest.
 #[derive(Default)]
 struct RegionFinder<'a> {
@@ -60,6 +89,8 @@ struct RegionFinder<'a> {
     closed: Vec<Region<'a>>,
     /// The index in `open` of each construct, by the label of its merge block.
     construct_depths: FxHashMap<Id, usize>,
+    /// How many of the closed regions are constructs.
+    constructs: usize,
 }
 
 impl<'a> RegionFinder<'a> {
@@ -79,6 +110,7 @@ impl<'a> RegionFinder<'a> {
                 if lacks_merge_block {
                     continue;
                 }
+                self.constructs += 1;
             }
             if first != last {
                 self.closed.push(Region { level, first, last });
@@ -92,12 +124,41 @@ impl<'a> RegionFinder<'a> {
         }
     }
 
+    fn is_in_function(&self) -> bool {
+        self.open.first().is_some_and(|region| region.level == Level::Function)
+    }
+
+    /// Whether a chunk may hold a construct or a block that is among the first `limit` regions.
+    fn needs_insides(&self, landmarks: &Landmarks, limit: usize) -> bool {
+        let is_in_construct = !self.construct_depths.is_empty();
+        let may_begin_construct = landmarks.has_merges && self.constructs < limit;
+        is_in_construct || may_begin_construct || self.closed.len() < limit
+    }
+
+    /// Reads every instruction of a chunk. `previous` stands before it.
+    fn read_all(&mut self, mut previous: &'a Inst, code: &'a [Inst]) {
+        for inst in code {
+            self.read(previous, inst);
+            previous = inst;
+        }
+    }
+
+    /// Reads only where a chunk's sections and functions begin and end.
+    fn read_borders(&mut self, previous: &'a Inst, code: &'a [Inst], landmarks: &Landmarks) {
+        for &index in &landmarks.borders {
+            let inst = &code[index];
+            if !self.is_in_function() || matches!(inst.op(), Op::Function | Op::FunctionEnd) {
+                self.read(code[..index].last().unwrap_or(previous), inst);
+            }
+        }
+    }
+
     fn read(&mut self, previous: &'a Inst, inst: &'a Inst) {
         let outermost = self.open.first();
         if inst.op() == Op::Function {
             self.close(0, previous);
             self.begin(Level::Function, inst);
-        } else if outermost.is_some_and(|region| region.level == Level::Function) {
+        } else if self.is_in_function() {
             self.read_in_function(previous, inst);
         } else if outermost.is_none_or(|section| leaves_section(section.first, inst)) {
             self.close(0, previous);
@@ -137,13 +198,28 @@ fn leaves_section(first_of_section: &Inst, inst: &Inst) -> bool {
     inst.row().is_some() && folded_section(first_of_section) != folded_section(inst)
 }
 
-fn regions(module: Module<'_>) -> Vec<Region<'_>> {
+/// A module's sections and functions, and the constructs and blocks of the chunks that are wanted.
+fn regions<'a>(
+    module: Module<'a>,
+    wants_insides: impl Fn(&RegionFinder<'a>, Chunk) -> bool,
+) -> Vec<Region<'a>> {
+    let db = module.db();
     let Some(first) = module.code().next() else { return Vec::new() };
     let mut finder = RegionFinder::default();
     let mut previous = first;
-    for inst in walk::code(module) {
-        finder.read(previous, inst);
-        previous = inst;
+    for &chunk in module.chunks() {
+        walk::check_cancelled(db);
+        let code = chunk.code(db);
+        if chunk.skeleton(db).is_empty() {
+            finder.read_borders(previous, code, landmarks(db, chunk));
+        } else if wants_insides(&finder, chunk) {
+            finder.read_all(previous, code);
+        } else {
+            // The end of an open block would be missed.
+            finder.open.pop_if(|innermost| innermost.level == Level::Block);
+            finder.read_borders(previous, code, landmarks(db, chunk));
+        }
+        previous = code.last().unwrap_or(previous);
     }
     finder.close(0, previous);
     if module.db().modules().len() > 1 {
@@ -172,7 +248,12 @@ fn locate(snapshot: &Snapshot, regions: &[Region<'_>]) -> Vec<TextRange> {
 
 /// At most `limit` ranges to fold, in order. Blocks are left out first, and then constructs.
 pub fn folding_ranges(snapshot: &Snapshot, limit: usize) -> Vec<TextRange> {
-    let mut all: Vec<_> = snapshot.modules().flat_map(regions).collect();
+    let mut all = Vec::new();
+    for module in snapshot.modules() {
+        all.extend(regions(module, |finder, chunk| {
+            finder.needs_insides(landmarks(snapshot, chunk), limit)
+        }));
+    }
     if all.len() > limit {
         all.select_nth_unstable_by_key(limit, |region| (region.level, region.first.key()));
         all.truncate(limit);
@@ -184,7 +265,11 @@ pub fn folding_ranges(snapshot: &Snapshot, limit: usize) -> Vec<TextRange> {
 pub fn selection_ranges(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange> {
     let mut ranges = vec![TextRange::up_to(snapshot.len())];
     if let Some((inst, ..)) = snapshot.inst_before(offset) {
-        let mut around = regions(snapshot.piece_at(offset).module());
+        let module = snapshot.piece_at(offset).module();
+        let function = module.function_at(inst.key());
+        let holds_function =
+            |chunk: Chunk| function.is_some_and(|it| chunk.functions(snapshot).contains(&it));
+        let mut around = regions(module, |_, chunk| holds_function(chunk));
         around.retain(|region| (region.first.key()..=region.last.key()).contains(&inst.key()));
         ranges.extend(locate(snapshot, &around));
         ranges.push(snapshot.range(inst.whole_place()));
@@ -199,6 +284,8 @@ pub fn selection_ranges(snapshot: &Snapshot, offset: TextSize) -> Vec<TextRange>
 
 #[cfg(test)]
 mod tests {
+    use spvasm_semantics::Document;
+
     use super::*;
     use crate::testing::Fixture;
 
@@ -230,6 +317,21 @@ mod tests {
         ];
         assert_eq!(ends(&fixture, folding_ranges(&fixture, 100)), expected);
         assert_eq!(ends(&fixture, folding_ranges(&fixture, 4)), expected[..4]);
+    }
+
+    #[test]
+    fn the_cuts_between_chunks_change_no_fold_under_any_limit() {
+        let second = format!("%f = OpFunction\n%top = OpLabel\n{BODY}\nOpReturn\nOpFunctionEnd");
+        let text = crate::testing::shader("", BODY) + "\n" + &second;
+        let text = text.replace("$0", "");
+        let document = |size| Document::observed(&text, Default::default(), size, |_| ());
+        let uncut = document(1_000);
+        for size in 1..6 {
+            let cut = document(size);
+            for limit in 0..20 {
+                assert_eq!(folding_ranges(&cut, limit), folding_ranges(&uncut, limit));
+            }
+        }
     }
 
     #[test]

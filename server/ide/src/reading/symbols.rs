@@ -1,7 +1,9 @@
 //! The outline of a file.
 
+use std::collections::BTreeMap;
+
 use spvasm_grammar::Op;
-use spvasm_semantics::{EntryPoint, Id, Inst, Module, Snapshot, TextRange, Ty};
+use spvasm_semantics::{Chunk, Db, EntryPoint, Id, Inst, Module, Snapshot, TextRange, Ty};
 
 use crate::support::describe::{self, clipped};
 use crate::support::walk;
@@ -136,43 +138,105 @@ pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)
     symbols
 }
 
-/// An instruction that the outline lists if there is room.
-struct Candidate<'a> {
-    module: Module<'a>,
-    inst: &'a Inst,
-    role: Role,
+/// Where there is no room for all symbols, those of a lower rank are kept.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
     is_local: bool,
+    role: Role,
 }
 
-/// Once there are more than `room_for_locals`, it passes over what functions hold.
-fn candidates<'a>(
-    snapshot: &'a Snapshot,
-    lowercase_query: &str,
-    room_for_locals: usize,
-) -> Vec<Candidate<'a>> {
-    let matches_query = |module, inst| {
-        lowercase_query.is_empty()
-            || name(module, inst).is_some_and(|name| name.to_lowercase().contains(lowercase_query))
-    };
-    let mut found = Vec::new();
-    for module in snapshot.modules() {
-        let mut is_in_function = false;
-        for inst in walk::code(module) {
-            let is_local = is_in_function && inst.op() != Op::Function;
-            if !is_local || found.len() <= room_for_locals {
-                let role = Role::of(inst);
-                if role.is_in_outline() && matches_query(module, inst) {
-                    found.push(Candidate { module, inst, role, is_local });
-                }
-            }
-            match inst.op() {
-                Op::Function => is_in_function = true,
-                Op::FunctionEnd => is_in_function = false,
-                _ => {}
+/// The instructions of a chunk that an outline may list.
+fn candidates(db: &dyn Db, chunk: Chunk) -> impl Iterator<Item = (Rank, &Inst)> {
+    let mut functions = chunk.functions(db).iter().map(|function| function.keys(db)).peekable();
+    chunk.code(db).iter().filter_map(move |inst| {
+        let role = Role::of(inst);
+        if !role.is_in_outline() {
+            return None;
+        }
+        while functions.peek().is_some_and(|keys| keys.end <= inst.key()) {
+            functions.next();
+        }
+        let is_local = functions.peek().is_some_and(|keys| keys.start < inst.key());
+        Some((Rank { is_local, role }, inst))
+    })
+}
+
+/// How many candidates there are of each rank.
+type Census = BTreeMap<Rank, usize>;
+
+/// With this, the outline of a large file reads only the chunks whose symbols it lists.
+#[salsa::tracked]
+fn census(db: &dyn Db, chunk: Chunk) -> Census {
+    let mut counts = Census::new();
+    for (rank, _) in candidates(db, chunk) {
+        *counts.entry(rank).or_default() += 1;
+    }
+    counts
+}
+
+fn all_chunks(snapshot: &Snapshot) -> impl Iterator<Item = (Module<'_>, Chunk)> {
+    snapshot.modules().flat_map(|module| module.chunks().iter().map(move |&chunk| (module, chunk)))
+}
+
+/// How many symbols of each rank an outline has room for.
+fn quotas(snapshot: &Snapshot, limit: usize) -> Census {
+    let mut counts = Census::new();
+    for (_, chunk) in all_chunks(snapshot) {
+        for (&rank, count) in census(snapshot, chunk) {
+            *counts.entry(rank).or_default() += count;
+        }
+    }
+    // The first few thousand blocks of a large file help nobody, and each edit would send them.
+    if counts.values().sum::<usize>() > limit {
+        counts.retain(|rank, _| !rank.is_local);
+    }
+    let mut room = limit;
+    for count in counts.values_mut() {
+        *count = room.min(*count);
+        room -= *count;
+    }
+    counts
+}
+
+fn outline(snapshot: &Snapshot, limit: usize) -> Vec<(Module<'_>, &Inst)> {
+    let mut quotas = quotas(snapshot, limit);
+    let mut kept = Vec::new();
+    for (module, chunk) in all_chunks(snapshot) {
+        let has_room = |rank: &Rank| quotas.get(rank).is_some_and(|&quota| quota > 0);
+        if !census(snapshot, chunk).keys().any(has_room) {
+            continue;
+        }
+        for (rank, inst) in candidates(snapshot, chunk) {
+            if let Some(quota @ 1..) = quotas.get_mut(&rank) {
+                *quota -= 1;
+                kept.push((module, inst));
             }
         }
     }
-    found
+    kept
+}
+
+fn search<'a>(
+    snapshot: &'a Snapshot,
+    lowercase_query: &str,
+    limit: usize,
+) -> Vec<(Module<'a>, &'a Inst)> {
+    let mut found = Vec::new();
+    for (module, chunk) in all_chunks(snapshot) {
+        walk::check_cancelled(snapshot);
+        for (rank, inst) in candidates(snapshot, chunk) {
+            let Some(name) = name(module, inst) else { continue };
+            if name.to_lowercase().contains(lowercase_query) {
+                found.push((rank, module, inst));
+            }
+        }
+    }
+    if found.len() > limit {
+        found.select_nth_unstable_by_key(limit, |&(rank, _, inst)| (rank, inst.key()));
+        found.truncate(limit);
+        found.sort_unstable_by_key(|(_, _, inst)| inst.key());
+    }
+    found.into_iter().map(|(_, module, inst)| (module, inst)).collect()
 }
 
 /// At most `limit` symbols whose id or debug name holds `query`, whatever its case, in order.
@@ -180,18 +244,8 @@ fn candidates<'a>(
 /// Where there are more, the module's own outrank those in functions, and [`Role`] ranks the rest.
 pub fn symbols(snapshot: &Snapshot, query: &str, limit: usize) -> Vec<Symbol> {
     let query = query.trim().trim_start_matches('%').to_lowercase();
-    // The first few thousand blocks of a large file help nobody, and each edit would send them.
-    let room_for_locals = if query.is_empty() { limit } else { usize::MAX };
-    let mut found = candidates(snapshot, &query, room_for_locals);
-    if found.len() > room_for_locals {
-        found.retain(|candidate| !candidate.is_local);
-    }
-    if found.len() > limit {
-        found.select_nth_unstable_by_key(limit, |it| (it.is_local, it.role, it.inst.key()));
-        found.truncate(limit);
-        found.sort_unstable_by_key(|candidate| candidate.inst.key());
-    }
-    let kept: Vec<_> = found.iter().map(|candidate| (candidate.module, candidate.inst)).collect();
+    let kept =
+        if query.is_empty() { outline(snapshot, limit) } else { search(snapshot, &query, limit) };
     of_instructions(snapshot, &kept)
 }
 

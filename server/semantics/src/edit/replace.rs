@@ -178,6 +178,8 @@ impl Store {
         Chunk::builder(id, text, code, skeleton, errors, [None; 2], Vec::new())
             .module_durability(FIXED)
             .skeleton_durability(STEADY)
+            .neighbours_durability(STEADY)
+            .functions_durability(STEADY)
             .new(&self.db)
     }
 }

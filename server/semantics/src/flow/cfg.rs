@@ -1,73 +1,16 @@
-//! A function's blocks and branches.
+//! A function's graph together with the instructions of its blocks.
 
 use std::sync::Arc;
 
-use spvasm_grammar::Op;
-
+use super::block::{Block, BlockParts};
+use super::branches::{Branches, branches};
 use super::dominators::Dominators;
 use super::graph::Graph;
-use super::labels::{Labels, labels};
 use crate::db::Db;
 use crate::db::inputs::{Function, within};
-use crate::inst::{Arg, Inst, Key};
+use crate::inst::Key;
+use crate::module::{Direction, Module};
 use crate::names::Id;
-
-/// Whether an opcode ends a block.
-#[inline]
-pub fn is_terminator(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Branch
-            | Op::BranchConditional
-            | Op::Switch
-            | Op::Return
-            | Op::ReturnValue
-            | Op::Kill
-            | Op::Unreachable
-            | Op::TerminateInvocation
-            | Op::IgnoreIntersectionKHR
-            | Op::TerminateRayKHR
-            | Op::EmitMeshTasksEXT
-            | Op::AbortKHR
-    )
-}
-
-/// A block. It reaches from its label to the next one.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Block {
-    /// Its `OpLabel`.
-    pub label: Inst,
-    /// Its `OpSelectionMerge` or `OpLoopMerge`.
-    pub merge: Option<Inst>,
-    /// Its first terminator.
-    pub terminator: Option<Inst>,
-}
-
-impl Block {
-    /// The operands of its terminator that name blocks.
-    pub fn targets(&self) -> impl Iterator<Item = Arg<'_>> + Clone {
-        self.terminator.iter().flat_map(Block::labels_in)
-    }
-
-    /// The operands of a branch or a merge instruction that name blocks.
-    pub fn labels_in(inst: &Inst) -> impl Iterator<Item = Arg<'_>> + Clone {
-        let positions = match inst.op() {
-            Op::Branch | Op::SelectionMerge => 0..1,
-            Op::LoopMerge => 0..2,
-            Op::BranchConditional => 1..3,
-            Op::Switch => 1..usize::MAX,
-            _ => 0..0,
-        };
-        // In a switch, a literal stands between one label and the next.
-        let step = if inst.op() == Op::Switch { 2 } else { 1 };
-        inst.args_from(positions.start).take(positions.len()).step_by(step)
-    }
-
-    /// Whether it has `OpLoopMerge`.
-    pub fn is_loop(&self) -> bool {
-        self.merge.as_ref().is_some_and(|merge| merge.op() == Op::LoopMerge)
-    }
-}
 
 /// The control-flow graph of a function. Blocks are numbered in the order of the file; 0 is the entry.
 #[derive(Debug, PartialEq, Eq)]
@@ -84,148 +27,72 @@ pub struct Cfg {
     ///
     /// If not, that has its own finding, and the graph is too doubtful for others.
     pub is_sound: bool,
-    labels: Arc<Labels>,
-    merges: Vec<Merge>,
-}
-
-/// The blocks that a block's merge instruction names.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-struct Merge {
-    merge_block: Option<u32>,
-    continue_target: Option<u32>,
+    branches: Arc<Branches>,
 }
 
 impl Cfg {
     /// The block with a label.
     #[inline]
     pub fn block(&self, label: Id) -> Option<u32> {
-        self.labels.block(label)
+        self.branches.labels.block(label)
     }
 
     /// The block that holds an instruction of this function. Parameters are in none.
     #[inline]
     pub fn block_at(&self, key: Key) -> Option<u32> {
-        self.labels.block_at(key)
+        self.branches.labels.block_at(key)
     }
 
     /// A header's merge block.
     pub fn merge_of(&self, header: u32) -> Option<u32> {
-        self.merges[header as usize].merge_block
+        self.branches.ending(header).merge_block
     }
 
     /// A loop header's continue target.
     pub fn continue_of(&self, header: u32) -> Option<u32> {
-        self.merges[header as usize].continue_target
-    }
-}
-
-/// The labels, merge instructions and terminators among some instructions.
-pub(crate) fn skeleton(code: &[Inst]) -> Vec<Inst> {
-    let shapes_flow =
-        |op: Op| matches!(op, Op::Label | Op::SelectionMerge | Op::LoopMerge) || is_terminator(op);
-    code.iter().filter(|inst| shapes_flow(inst.op())).cloned().collect()
-}
-
-/// Makes a graph in one pass over a function's skeleton.
-struct Builder<'a> {
-    labels: &'a Labels,
-    blocks: Vec<Block>,
-    merges: Vec<Merge>,
-    edges: Vec<(u32, u32)>,
-    /// For each block, the last block that was seen to branch to it.
-    last_predecessor: Vec<Option<u32>>,
-    is_sound: bool,
-}
-
-impl Builder<'_> {
-    fn new(labels: &Labels) -> Builder<'_> {
-        let count = labels.count();
-        Builder {
-            labels,
-            blocks: Vec::with_capacity(count),
-            merges: vec![Merge::default(); count],
-            edges: Vec::with_capacity(count * 3 / 2),
-            last_predecessor: vec![None; count],
-            is_sound: labels.are_distinct(),
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, inst: &Inst) {
-        self.is_sound &= inst.is_whole();
-        let is_open = self.is_open();
-        if inst.op() == Op::Label {
-            self.is_sound &= !is_open;
-            self.blocks.push(Block { label: inst.clone(), merge: None, terminator: None });
-        } else if !is_open {
-            self.is_sound = false;
-        } else if matches!(inst.op(), Op::SelectionMerge | Op::LoopMerge) {
-            self.add_merge(inst);
-        } else {
-            self.add_terminator(inst);
-        }
-    }
-
-    /// Whether the last block still lacks its terminator.
-    fn is_open(&self) -> bool {
-        self.blocks.last().is_some_and(|block| block.terminator.is_none())
-    }
-
-    /// The block that an operand names. If there is none, the graph is not sound.
-    #[inline]
-    fn resolve(&mut self, label: Arg<'_>) -> Option<u32> {
-        let block = label.id().and_then(|id| self.labels.block(id));
-        self.is_sound &= block.is_some();
-        block
-    }
-
-    fn add_merge(&mut self, inst: &Inst) {
-        let header = self.blocks.len() - 1;
-        self.blocks[header].merge = Some(inst.clone());
-        let mut named = Block::labels_in(inst);
-        let merge_block = named.next().and_then(|label| self.resolve(label));
-        let continue_target = named.next().and_then(|label| self.resolve(label));
-        self.merges[header] = Merge { merge_block, continue_target };
-    }
-
-    fn add_terminator(&mut self, inst: &Inst) {
-        let from = self.blocks.len() as u32 - 1;
-        self.blocks[from as usize].terminator = Some(inst.clone());
-        for label in Block::labels_in(inst) {
-            let Some(to) = self.resolve(label) else { continue };
-            if self.last_predecessor[to as usize] != Some(from) {
-                self.last_predecessor[to as usize] = Some(from);
-                self.edges.push((from, to));
-            }
-        }
+        self.branches.ending(header).continue_target
     }
 }
 
 #[salsa::tracked]
 fn cfg(db: &dyn Db, function: Function) -> Cfg {
-    let labels = labels(db, function);
+    let branches = branches(db, function);
     let keys = function.keys(db);
-    let mut builder = Builder::new(labels);
-    for &chunk in function.chunks(db) {
-        for inst in within(chunk.skeleton(db), keys) {
-            builder.add(inst);
-        }
+    let skeleton = function.chunks(db).iter().flat_map(|chunk| within(chunk.skeleton(db), keys));
+    let mut blocks = Vec::with_capacity(branches.block_count());
+    for parts in BlockParts::all_in(skeleton) {
+        blocks.push(Block {
+            label: parts.label.clone(),
+            merge: parts.merge.cloned(),
+            terminator: parts.terminator.cloned(),
+        });
     }
-    let is_sound = builder.is_sound && !builder.is_open();
-    let Builder { blocks, merges, edges, .. } = builder;
-    let successors = Graph::new(blocks.len(), edges.iter().copied());
-    let predecessors = Graph::new(blocks.len(), edges.iter().map(|&(from, to)| (to, from)));
-    let dominators = if blocks.is_empty() {
-        Dominators::default()
-    } else {
-        Dominators::new(&successors, &predecessors, 0)
-    };
-    Cfg { blocks, successors, predecessors, dominators, is_sound, labels: labels.clone(), merges }
+    Cfg {
+        blocks,
+        successors: branches.successors.clone(),
+        predecessors: branches.predecessors.clone(),
+        dominators: branches.dominators.clone(),
+        is_sound: branches.is_sound,
+        branches: branches.clone(),
+    }
 }
 
 impl Function {
     /// Its control-flow graph.
+    ///
+    /// This reads every block again after an edit to one. What runs at each keystroke asks for its
+    /// [`branches`](Self::branches), and for the few [blocks](Self::block) that it needs.
     pub fn cfg(self, db: &dyn Db) -> &Cfg {
         cfg(db, self)
+    }
+
+    /// The instructions of the block with a number.
+    pub fn block(self, db: &dyn Db, block: u32) -> BlockParts<'_> {
+        let module = Module::new(db, self.module(db));
+        let keys = self.labels(db).key(block)..self.keys(db).end;
+        let first = module.chunk_of(keys.start);
+        let chunks = std::iter::once(first).chain(module.walk(first, Direction::Down));
+        let skeleton = chunks.flat_map(|chunk| within(chunk.skeleton(db), &keys));
+        BlockParts::all_in(skeleton).next().expect("a block begins at its label")
     }
 }

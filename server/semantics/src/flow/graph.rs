@@ -8,6 +8,37 @@ pub struct Graph {
     targets: Vec<u32>,
 }
 
+/// Makes a graph node by node, which needs no sorting of its edges.
+pub struct GraphBuilder {
+    starts: Vec<u32>,
+    targets: Vec<u32>,
+}
+
+impl GraphBuilder {
+    /// A builder with room for so many nodes and edges.
+    pub fn with_capacity(nodes: usize, edges: usize) -> GraphBuilder {
+        GraphBuilder { starts: Vec::with_capacity(nodes + 1), targets: Vec::with_capacity(edges) }
+    }
+
+    /// Adds the next node.
+    #[inline]
+    pub fn add_node(&mut self) {
+        self.starts.push(self.targets.len() as u32);
+    }
+
+    /// Adds an edge from the last node.
+    #[inline]
+    pub fn add_edge(&mut self, to: u32) {
+        self.targets.push(to);
+    }
+
+    /// The graph.
+    pub fn finish(mut self) -> Graph {
+        self.starts.push(self.targets.len() as u32);
+        Graph { starts: self.starts, targets: self.targets }
+    }
+}
+
 impl Graph {
     /// The graph with these edges. Each node's edges keep their order.
     pub fn new(nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Graph {

@@ -38,6 +38,12 @@ impl Labels {
         self.keys[block as usize] <= key && next.is_none_or(|&next| key < next)
     }
 
+    /// The key of a block's label.
+    #[inline]
+    pub fn key(&self, block: u32) -> Key {
+        self.keys[block as usize]
+    }
+
     pub(super) fn count(&self) -> usize {
         self.keys.len()
     }

@@ -1,5 +1,7 @@
 //! Control flow within functions, and calls between them.
 
+mod block;
+mod branches;
 mod calls;
 mod cfg;
 mod dominators;
@@ -8,9 +10,11 @@ pub(crate) mod functions;
 mod graph;
 mod labels;
 
+pub(crate) use self::block::skeleton;
+pub use self::block::{Block, BlockParts, is_terminator};
+pub use self::branches::{Branches, Ending};
 pub use self::calls::{CallGraph, Reference};
-pub(crate) use self::cfg::skeleton;
-pub use self::cfg::{Block, Cfg, is_terminator};
+pub use self::cfg::Cfg;
 pub use self::dominators::Dominators;
-pub use self::graph::Graph;
+pub use self::graph::{Graph, GraphBuilder};
 pub use self::labels::Labels;

@@ -148,10 +148,11 @@ fn predecessors(module: Module<'_>, id: Id, def: &Inst) -> Option<String> {
     if def.op() != Op::Label {
         return None;
     }
-    let cfg = module.function_at(def.key())?.cfg(module.db());
-    let block = cfg.block(id)?;
-    let predecessors = cfg.predecessors.from(block).iter();
-    let labels = predecessors.filter_map(|&from| cfg.blocks[from as usize].label.result());
+    let function = module.function_at(def.key())?;
+    let branches = function.branches(module.db());
+    let block = branches.labels.block(id)?;
+    let predecessors = branches.predecessors.from(block).iter();
+    let labels = predecessors.filter_map(|&from| function.block(module.db(), from).label.result());
     let paragraph = match list(labels.map(|label| code(&module.spell(label)))) {
         Some(labels) => format!("Reached from {labels}"),
         None if block == 0 => "The function's first block".into(),

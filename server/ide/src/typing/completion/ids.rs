@@ -96,11 +96,11 @@ fn dominates(module: Module<'_>, owner: Option<Function>, def: &Inst, user: &Ins
         return false;
     }
     let Some(function) = owner else { return true };
-    let cfg = function.cfg(module.db());
-    let Some(def_block) = cfg.block_at(def.key()) else { return true };
-    let Some(user_block) = cfg.block_at(user.key()) else { return true };
+    let branches = function.branches(module.db());
+    let Some(def_block) = branches.labels.block_at(def.key()) else { return true };
+    let Some(user_block) = branches.labels.block_at(user.key()) else { return true };
     // A block that nothing branches to yet is most likely being written.
-    !cfg.dominators.reaches(user_block) || cfg.dominators.dominates(def_block, user_block)
+    !branches.dominators.reaches(user_block) || branches.dominators.dominates(def_block, user_block)
 }
 
 fn item(module: Module<'_>, candidate: &Candidate<'_>) -> Item {

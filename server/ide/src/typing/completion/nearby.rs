@@ -68,11 +68,12 @@ impl<'a> Nearby<'a> {
     /// Reads the blocks that dominate an instruction, and the start of its function.
     fn read_function(&mut self, function: Function, inst: &Inst) {
         let module = self.module;
-        let cfg = function.cfg(module.db());
-        let own_block = cfg.block_at(inst.key());
-        let dominators = std::iter::successors(own_block, |&block| cfg.dominators.parent(block));
+        let branches = function.branches(module.db());
+        let own_block = branches.labels.block_at(inst.key());
+        let dominators =
+            std::iter::successors(own_block, |&block| branches.dominators.parent(block));
         for block in dominators.take(MOST_DOMINATORS) {
-            let label = &cfg.blocks[block as usize].label;
+            let label = function.block(module.db(), block).label;
             let body = module.below(label.key()).take_while(|next| next.op() != Op::Label);
             self.read(std::iter::once(label).chain(body), DOMINATOR_REACH);
         }

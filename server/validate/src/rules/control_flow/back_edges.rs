@@ -2,7 +2,8 @@
 
 use spvasm_semantics::Graph;
 
-use super::structure::{CONTINUE_TARGET, ConstructKind, Structure};
+use super::flow::CONTINUE_TARGET;
+use super::structure::{ConstructKind, Structure};
 use crate::rules::prelude::*;
 
 /// Fills the structure's `back_edge_blocks`, and gives the reachable blocks in post-order.
@@ -10,16 +11,18 @@ pub(super) fn check_back_edges(structure: &mut Structure<'_, '_>) -> Checked<Vec
     let mut order = post_order(&structure.graph);
     let mut rank = vec![0; order.len()];
     for (position, &block) in order.iter().enumerate() {
-        rank[block as usize] = position;
+        rank[block as usize] = position as u32;
     }
-    for (from, to) in structure.cfg.successors.edges() {
-        if rank[to as usize] >= rank[from as usize] {
-            add_back_edge(structure, from, to)?;
+    let flow = structure.flow;
+    for from in flow.blocks() {
+        for &to in flow.branches.successors.from(from) {
+            if rank[to as usize] >= rank[from as usize] {
+                add_back_edge(structure, from, to)?;
+            }
         }
     }
-    for (at, header) in (0..).zip(&structure.headers) {
-        if let Some(header) = header
-            && let Some(target) = header.continue_target
+    for at in flow.blocks() {
+        if let Some(target) = flow.branches.ending(at).continue_target
             && structure.dominators.reaches(target)
         {
             passes_continue_target(structure, at, target)?;
@@ -69,8 +72,8 @@ fn add_back_edge(structure: &mut Structure<'_, '_>, from: u32, to: u32) -> Check
 fn passes_continue_target(structure: &Structure<'_, '_>, header: u32, target: u32) -> Checked {
     let Some(back_edge_block) = structure.back_edge_blocks[header as usize] else {
         let message = format!("nothing branches back to the loop {}", structure.name(header));
-        let place = structure.merge_operand(header, CONTINUE_TARGET);
-        let error = structure.cx.error(code::BACK_EDGE, place, message);
+        let place = structure.flow.merge_operand(header, CONTINUE_TARGET);
+        let error = structure.flow.cx.error(code::BACK_EDGE, place, message);
         return error.related(structure.label(header), "its header").emit_and_stop();
     };
     let message = if target == header && back_edge_block != header {
@@ -86,6 +89,6 @@ fn passes_continue_target(structure: &Structure<'_, '_>, header: u32, target: u3
     };
     structure
         .branch_error(code::BACK_EDGE, back_edge_block, header, message)
-        .related(structure.merge_operand(header, CONTINUE_TARGET), "the continue target")
+        .related(structure.flow.merge_operand(header, CONTINUE_TARGET), "the continue target")
         .emit_and_stop()
 }

@@ -2,8 +2,8 @@
 
 use super::back_edges::check_back_edges;
 use super::exits::check_exits;
-use super::graph::edge_place;
-use super::structure::{CONTINUE_TARGET, Construct, ConstructKind, Header, MERGE_BLOCK, Structure};
+use super::flow::{CONTINUE_TARGET, Flow, MERGE_BLOCK};
+use super::structure::{Construct, ConstructKind, Header, Structure};
 use super::switches::check_cases;
 use crate::rules::prelude::*;
 
@@ -13,16 +13,17 @@ fn structured(cx: &Cx<'_>, function: Function) -> Checked {
     if !cx.has(Capability::Shader) {
         return Ok(());
     }
-    let cfg = function.cfg(cx.db());
-    if !cfg.is_sound {
+    let flow = Flow::new(cx, function);
+    let branches = flow.branches;
+    if !branches.is_sound {
         return Err(Stop::Poisoned);
     }
     // A lone block that branches nowhere is structured, and a branch to the first block has its own
     // finding.
-    if cfg.successors.edges().next().is_none() || !cfg.predecessors.from(0).is_empty() {
+    if branches.successors.edges().next().is_none() || !branches.predecessors.from(0).is_empty() {
         return Ok(());
     }
-    let mut structure = Structure::new(cx, cfg);
+    let mut structure = Structure::new(flow);
     headers_dominate(&structure)?;
     let post_order = check_back_edges(&mut structure)?;
     structure.find_nests()?;
@@ -34,8 +35,8 @@ fn structured(cx: &Cx<'_>, function: Function) -> Checked {
 
 /// A merge block or a continue target is reached only through its header.
 fn headers_dominate(structure: &Structure<'_, '_>) -> Checked {
-    let mut is_merge = vec![false; structure.headers.len()];
-    for header in structure.headers.iter().flatten() {
+    let mut is_merge = vec![false; structure.graph.nodes()];
+    for header in structure.flow.blocks().filter_map(|block| structure.header(block)) {
         // Both faults have their own findings.
         if is_merge[header.merge as usize] || header.continue_target == Some(header.merge) {
             return Err(Stop::Poisoned);
@@ -62,7 +63,7 @@ fn header_dominates(
     block: u32,
     position: usize,
 ) -> Checked {
-    let Structure { cx, cfg, dominators, .. } = structure;
+    let Structure { flow, dominators, .. } = structure;
     let header = construct.header;
     if block != header && dominators.dominates(header, block) {
         return Ok(());
@@ -76,9 +77,10 @@ fn header_dominates(
         structure.describe(construct)
     );
     let is_outside = |&from: &u32| dominators.reaches(from) && !dominators.dominates(header, from);
-    let outside = cfg.predecessors.from(block).iter().copied().find(is_outside);
-    let branch = outside.map(|from| edge_place(cfg, from, block));
-    cx.error(code::MERGE_BLOCK, structure.merge_operand(header, position), message)
+    let outside = flow.branches.predecessors.from(block).iter().copied().find(is_outside);
+    let branch = outside.map(|from| flow.edge(from, block));
+    flow.cx
+        .error(code::MERGE_BLOCK, flow.merge_operand(header, position), message)
         .related(structure.label(block), format!("the {role}"))
         .related(structure.label(header), "the header")
         .maybe_related(branch, "this branch comes from outside")
@@ -87,33 +89,32 @@ fn header_dominates(
 
 /// A branch that can go two ways that no earlier block names needs a merge instruction.
 fn selections(structure: &Structure<'_, '_>, post_order: &[u32]) {
-    let mut is_named = vec![false; structure.headers.len()];
+    let mut is_named = vec![false; structure.graph.nodes()];
     for &at in post_order.iter().rev() {
-        let Some(branch) = &structure.cfg.blocks[at as usize].terminator else { continue };
+        let Some(op) = structure.flow.branches.ending(at).terminator else { continue };
         let header = structure.header(at);
         for block in header.into_iter().flat_map(Header::named_blocks) {
             is_named[block as usize] = true;
         }
-        if branch.op() == Op::Branch {
+        if op == Op::Branch {
             continue;
         }
         let mut new_targets = 0;
-        for &target in structure.cfg.successors.from(at) {
+        for &target in structure.flow.branches.successors.from(at) {
             if !is_named[target as usize] {
                 is_named[target as usize] = true;
                 new_targets += 1;
             }
         }
-        let begins_selection = new_targets > 1 || branch.op() == Op::Switch;
+        let begins_selection = new_targets > 1 || op == Op::Switch;
         let has_selection_merge = header.is_some_and(|header| header.kind != ConstructKind::Loop);
         if !begins_selection || has_selection_merge {
             continue;
         }
-        let message = format!(
-            "this `{}` begins a selection, so it needs `OpSelectionMerge` before it",
-            branch.op()
-        );
-        let mut error = structure.cx.error(code::MISSING_MERGE, branch, message);
+        let Some(branch) = structure.flow.block(at).terminator else { continue };
+        let message =
+            format!("this `{op}` begins a selection, so it needs `OpSelectionMerge` before it");
+        let mut error = structure.flow.cx.error(code::MISSING_MERGE, branch, message);
         if header.is_some() {
             let help =
                 "a loop header cannot head a selection too; move the branch to a block of its own";

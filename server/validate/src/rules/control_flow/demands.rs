@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use spvasm_grammar::Op;
-use spvasm_semantics::{Arg, Cfg, Chunk, Db, Function, Inst, Key, Labels, Module};
+use spvasm_semantics::{Arg, Branches, Chunk, Db, Function, Inst, Key, Labels, Module};
 
 /// A value of one block is needed in another.
 #[derive(PartialEq, Eq)]
@@ -34,16 +34,16 @@ struct Demands {
 }
 
 impl Demands {
-    fn are_met_by(&self, cfg: &Cfg) -> bool {
+    fn are_met_by(&self, branches: &Branches) -> bool {
         if self.is_doubtful {
             return false;
         }
         let dominates = |demand: &Dominance| {
-            !cfg.dominators.reaches(demand.using)
-                || cfg.dominators.dominates(demand.defining, demand.using)
+            !branches.dominators.reaches(demand.using)
+                || branches.dominators.dominates(demand.defining, demand.using)
         };
         let are_predecessors = |parents: &Parents| {
-            *cfg.predecessors.from(parents.block) == self.parent_blocks[parents.range.clone()]
+            *branches.predecessors.from(parents.block) == self.parent_blocks[parents.range.clone()]
         };
         self.dominance.iter().all(dominates) && self.parents.iter().all(are_predecessors)
     }
@@ -137,6 +137,6 @@ fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
 pub(crate) fn unmet(db: &dyn Db, chunk: Chunk) -> impl Iterator<Item = Function> {
     let functions = chunk.functions(db).iter().zip(demands(db, chunk));
     functions
-        .filter(|(function, demands)| !demands.are_met_by(function.cfg(db)))
+        .filter(|(function, demands)| !demands.are_met_by(function.branches(db)))
         .map(|(&function, _)| function)
 }

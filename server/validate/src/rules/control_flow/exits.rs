@@ -1,6 +1,7 @@
 //! Each branch stays in its construct or takes a structured exit.
 
-use super::structure::{Construct, ConstructKind, MERGE_BLOCK, Nest, Structure};
+use super::flow::MERGE_BLOCK;
+use super::structure::{Construct, ConstructKind, Nest, Structure};
 use crate::rules::prelude::*;
 
 /// Reports the first wrong exit of every reachable block.
@@ -20,15 +21,15 @@ fn exits_of(structure: &Structure<'_, '_>, from: u32) -> Checked {
     if let Some(header) = nest.continuing
         && structure.graph.from(from).is_empty()
     {
-        let terminator = structure.cfg.blocks[from as usize].terminator.as_ref().or_poisoned()?;
+        let terminator = structure.flow.block(from).terminator.or_poisoned()?;
         let construct = structure.describe(Construct { header, kind: ConstructKind::Continue });
         let message = format!("{construct} must reach its back edge, and cannot end here");
         let back_edge_block =
             structure.back_edge_blocks[header as usize].map(|block| structure.label(block));
-        let error = structure.cx.error(code::CONSTRUCT_EXIT, terminator, message);
+        let error = structure.flow.cx.error(code::CONSTRUCT_EXIT, terminator, message);
         return error.maybe_related(back_edge_block, "the back-edge block").emit_and_stop();
     }
-    for &to in structure.cfg.successors.from(from) {
+    for &to in structure.flow.branches.successors.from(from) {
         if !is_structured(structure, from, to, nest) {
             return wrong_branch(structure, from, to, nest);
         }
@@ -49,18 +50,18 @@ fn is_structured(structure: &Structure<'_, '_>, from: u32, to: u32, nest: Nest) 
         }
     }
     if let Some(Construct { header, kind: ConstructKind::Loop }) = nest.looping {
-        let continues = structure.cfg.continue_of(header) == Some(to);
+        let continues = structure.flow.branches.ending(header).continue_target == Some(to);
         if continues || goes_to_merge_of(header) {
             return true;
         }
     }
-    let stays_inside = structure.nests[to as usize].innermost == nest.innermost;
+    let stays_inside = structure.around(to).innermost == nest.innermost;
     stays_inside || nest.switch.is_some_and(goes_to_merge_of)
 }
 
 #[cold]
 fn wrong_branch(structure: &Structure<'_, '_>, from: u32, to: u32, nest: Nest) -> Checked {
-    let target = structure.nests[to as usize];
+    let target = structure.around(to);
     if let Some(entered) = target.innermost
         && target.depth >= nest.depth
         && target.innermost != nest.innermost
@@ -96,6 +97,6 @@ fn wrong_branch(structure: &Structure<'_, '_>, from: u32, to: u32, nest: Nest) -
         return error.related(structure.label(block), "the back-edge block").emit_and_stop();
     }
     error
-        .related(structure.merge_operand(left.header, MERGE_BLOCK), "its merge block")
+        .related(structure.flow.merge_operand(left.header, MERGE_BLOCK), "its merge block")
         .emit_and_stop()
 }

@@ -10,6 +10,7 @@ mod constructs;
 pub(crate) mod demands;
 pub(crate) mod dominance;
 mod exits;
+mod flow;
 mod functions;
 mod graph;
 mod hints;

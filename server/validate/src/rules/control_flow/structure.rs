@@ -4,9 +4,9 @@
 //! depth, so each block gets only its innermost construct, from one walk down the tree of
 //! structural dominators.
 
-use spvasm_semantics::{Cfg, Dominators, Graph};
+use spvasm_semantics::{Branches, Dominators, Ending, Graph, GraphBuilder};
 
-use super::graph::{block_name, edge_place};
+use super::flow::Flow;
 use crate::rules::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,82 +60,84 @@ pub(super) struct Header {
 }
 
 impl Header {
+    #[inline]
+    fn of(ending: Ending) -> Option<Header> {
+        let merge = ending.merge_block?;
+        let kind = if ending.continue_target.is_some() {
+            ConstructKind::Loop
+        } else if ending.terminator == Some(Op::Switch) {
+            ConstructKind::Switch
+        } else {
+            ConstructKind::Selection
+        };
+        Some(Header { kind, merge, continue_target: ending.continue_target })
+    }
+
     /// The merge block, and a loop's continue target.
     pub fn named_blocks(self) -> impl Iterator<Item = u32> {
         [self.merge].into_iter().chain(self.continue_target)
     }
 }
 
-/// The positions of the operands of a merge instruction.
-pub(super) const MERGE_BLOCK: usize = 0;
-pub(super) const CONTINUE_TARGET: usize = 1;
+/// A function's branches, with an edge from each header to its merge block and continue target.
+fn structural_graph(branches: &Branches) -> Graph {
+    let count = branches.block_count();
+    let mut graph = GraphBuilder::with_capacity(count, count * 2);
+    for block in 0..count as u32 {
+        graph.add_node();
+        if let Some(header) = Header::of(branches.ending(block)) {
+            header.named_blocks().for_each(|named| graph.add_edge(named));
+        }
+        for &target in branches.successors.from(block) {
+            graph.add_edge(target);
+        }
+    }
+    graph.finish()
+}
 
-/// A function with its merge and continue edges.
+/// A function with its merge and continue edges. Its graph is sound.
 pub(super) struct Structure<'c, 'a> {
-    pub cx: &'c Cx<'a>,
-    pub cfg: &'a Cfg,
-    pub headers: Vec<Option<Header>>,
+    pub flow: Flow<'c, 'a>,
     pub graph: Graph,
     pub dominators: Dominators,
-    /// For each block, the constructs around it, without the one that it heads.
-    pub nests: Vec<Nest>,
     /// For each loop header, its back-edge block.
     pub back_edge_blocks: Vec<Option<u32>>,
+    /// Many blocks share a nest, so each has only an index into `nests`.
+    nest_indexes: Vec<u32>,
+    nests: Vec<Nest>,
 }
 
 impl<'c, 'a> Structure<'c, 'a> {
-    pub fn new(cx: &'c Cx<'a>, cfg: &'a Cfg) -> Self {
-        let blocks = 0..cfg.blocks.len() as u32;
-        let header = |at: u32| {
-            let merge = cfg.merge_of(at)?;
-            let block = &cfg.blocks[at as usize];
-            let is_switch = block.terminator.as_ref()?.op() == Op::Switch;
-            let kind = if block.is_loop() {
-                ConstructKind::Loop
-            } else if is_switch {
-                ConstructKind::Switch
-            } else {
-                ConstructKind::Selection
-            };
-            Some(Header { kind, merge, continue_target: cfg.continue_of(at) })
-        };
-        let headers: Vec<_> = blocks.clone().map(header).collect();
-        let mut stated = Vec::new();
-        for (at, header) in blocks.zip(&headers) {
-            let Some(header) = header else { continue };
-            stated.extend(header.named_blocks().map(|named| (at, named)));
-        }
-        let graph = Graph::new(headers.len(), stated.iter().copied().chain(cfg.successors.edges()));
+    pub fn new(flow: Flow<'c, 'a>) -> Self {
+        let graph = structural_graph(flow.branches);
         let dominators = Dominators::new(&graph, &graph.reversed(), 0);
-        let nests = vec![Nest::default(); headers.len()];
-        let back_edge_blocks = vec![None; headers.len()];
-        Structure { cx, cfg, headers, graph, dominators, nests, back_edge_blocks }
+        Structure {
+            flow,
+            back_edge_blocks: vec![None; graph.nodes()],
+            nest_indexes: vec![0; graph.nodes()],
+            nests: vec![Nest::default()],
+            graph,
+            dominators,
+        }
     }
 
+    #[inline]
     pub fn header(&self, block: u32) -> Option<Header> {
-        self.headers[block as usize]
+        Header::of(self.flow.branches.ending(block))
     }
 
     /// Whether a block is the header of a construct of this kind.
+    #[inline]
     pub fn heads(&self, block: u32, kind: ConstructKind) -> bool {
         self.header(block).is_some_and(|header| header.kind == kind)
     }
 
     pub fn name(&self, block: u32) -> String {
-        block_name(self.cx, self.cfg, block)
+        self.flow.name(block)
     }
 
     pub fn label(&self, block: u32) -> Place {
-        self.cfg.blocks[block as usize].label.name_place()
-    }
-
-    /// An operand of a header's merge instruction.
-    pub fn merge_operand(&self, header: u32, position: usize) -> Place {
-        self.cfg.blocks[header as usize]
-            .merge
-            .as_ref()
-            .and_then(|merge| merge.arg(position))
-            .map_or(self.label(header), Place::from)
+        self.flow.label(block)
     }
 
     pub fn describe(&self, construct: Construct) -> String {
@@ -150,38 +152,59 @@ impl<'c, 'a> Structure<'c, 'a> {
 
     /// An error on a branch, with both its blocks as related places.
     pub fn branch_error(&self, code: Code, from: u32, to: u32, message: String) -> Draft<'c, 'a> {
-        let error = self.cx.error(code, edge_place(self.cfg, from, to), message);
+        let error = self.flow.cx.error(code, self.flow.edge(from, to), message);
         error.related(self.label(from), "from this block").related(self.label(to), "to this block")
     }
 
-    /// The constructs around a block's own branch.
-    pub fn inside(&self, block: u32) -> Nest {
-        let nest = self.nests[block as usize];
-        self.headers[block as usize].map_or(nest, |header| nest.enter(block, header.kind))
+    /// The constructs around a block, without the one that it heads.
+    #[inline]
+    pub fn around(&self, block: u32) -> &Nest {
+        &self.nests[self.nest_indexes[block as usize] as usize]
     }
 
-    /// Fills `nests`, and checks their depth against the limit.
+    /// The constructs around a block's own branch.
+    #[inline]
+    pub fn inside(&self, block: u32) -> Nest {
+        let nest = *self.around(block);
+        self.header(block).map_or(nest, |header| nest.enter(block, header.kind))
+    }
+
+    /// The constructs around a block, if they are not those around its immediate dominator.
+    #[inline]
+    fn new_nest(&self, block: u32, dominator: u32) -> Option<Nest> {
+        let outer = self.around(dominator);
+        let entered = match self.header(dominator) {
+            Some(header) if header.merge == block => None,
+            Some(header) if header.continue_target == Some(block) => {
+                Some(outer.enter(dominator, ConstructKind::Continue))
+            }
+            Some(header) => Some(outer.enter(dominator, header.kind)),
+            None => None,
+        };
+        if self.flow.branches.ending(block).continue_target != Some(block) {
+            return entered;
+        }
+        let mut nest = entered.unwrap_or(*outer);
+        nest.depth += departures::SINGLE_BLOCK_LOOP_DEPTH;
+        Some(nest)
+    }
+
+    /// Finds the constructs around each block, and checks their depth against the limit.
     pub fn find_nests(&mut self) -> Checked {
-        let limit = self.cx.options.limits.control_flow_nesting_depth;
+        let cx = self.flow.cx;
+        let limit = cx.options.limits.control_flow_nesting_depth;
         for &block in &self.dominators.order()[1..] {
             let dominator = self.dominators.parent(block).or_missing()?;
-            let mut nest = match self.headers[dominator as usize] {
-                Some(header) if header.merge == block => self.nests[dominator as usize],
-                Some(header) if header.continue_target == Some(block) => {
-                    self.nests[dominator as usize].enter(dominator, ConstructKind::Continue)
-                }
-                _ => self.inside(dominator),
+            let Some(nest) = self.new_nest(block, dominator) else {
+                self.nest_indexes[block as usize] = self.nest_indexes[dominator as usize];
+                continue;
             };
-            if self.headers[block as usize]
-                .is_some_and(|header| header.continue_target == Some(block))
-            {
-                nest.depth += departures::SINGLE_BLOCK_LOOP_DEPTH;
-            }
-            self.nests[block as usize] = nest;
             if nest.depth > limit {
                 let message = format!("constructs nest deeper here than the limit of {limit}");
-                return self.cx.error(code::LIMIT, self.label(block), message).emit_and_stop();
+                return cx.error(code::LIMIT, self.label(block), message).emit_and_stop();
             }
+            self.nest_indexes[block as usize] = self.nests.len() as u32;
+            self.nests.push(nest);
         }
         Ok(())
     }

@@ -36,13 +36,13 @@ pub(super) fn check_cases(structure: &Structure<'_, '_>) {
 
 /// The branches between cases, by the header of their switch.
 fn fall_throughs(structure: &Structure<'_, '_>) -> FxHashMap<u32, Vec<FallThrough>> {
-    let Structure { cfg, dominators, nests, .. } = structure;
-    let switch_of = |block: u32| match nests[block as usize].innermost {
+    let Structure { flow, dominators, .. } = structure;
+    let switch_of = |block: u32| match structure.around(block).innermost {
         Some(Construct { header, kind: ConstructKind::Switch }) => Some(header),
         _ => None,
     };
     // For a block straight inside a switch, the block under the header that dominates it: its case.
-    let mut case_of = vec![0; nests.len()];
+    let mut case_of = vec![0; flow.blocks().len()];
     for &block in dominators.order() {
         let Some(header) = switch_of(block) else { continue };
         case_of[block as usize] = match dominators.parent(block) {
@@ -51,7 +51,7 @@ fn fall_throughs(structure: &Structure<'_, '_>) -> FxHashMap<u32, Vec<FallThroug
         };
     }
     let mut by_switch = FxHashMap::<u32, Vec<FallThrough>>::default();
-    for (from, to) in cfg.successors.edges() {
+    for (from, to) in flow.branches.successors.edges() {
         let Some(header) = switch_of(from) else { continue };
         let case = case_of[from as usize];
         if dominators.reaches(from) && switch_of(to) == Some(header) && case != case_of[to as usize]
@@ -63,14 +63,14 @@ fn fall_throughs(structure: &Structure<'_, '_>) -> FxHashMap<u32, Vec<FallThroug
 }
 
 fn switch(structure: &Structure<'_, '_>, header: u32, falls: &[FallThrough]) -> Checked {
-    let cfg = structure.cfg;
+    let labels = &structure.flow.branches.labels;
     let merge = structure.header(header).or_missing()?.merge;
-    let targets = cfg.blocks[header as usize].targets();
+    let targets = structure.flow.block(header).targets();
     let cases: Vec<Case<'_>> =
-        targets.filter_map(|arg| Some(Case { arg, block: cfg.block(arg.id()?)? })).collect();
+        targets.filter_map(|arg| Some(Case { arg, block: labels.block(arg.id()?)? })).collect();
     let own = structure.inside(header).innermost;
     for case in &cases {
-        if case.block != merge && structure.nests[case.block as usize].innermost != own {
+        if case.block != merge && structure.around(case.block).innermost != own {
             let message = format!(
                 "the case {} lies outside its switch {}",
                 structure.name(case.block),
@@ -145,7 +145,7 @@ fn listed_in_order(
                 structure.name(case.block),
                 structure.name(next)
             );
-            let error = structure.cx.error(code::SWITCH_CASE, case.arg, message);
+            let error = structure.flow.cx.error(code::SWITCH_CASE, case.arg, message);
             return error.related(structure.label(case.block), "the case").emit_and_stop();
         }
     }

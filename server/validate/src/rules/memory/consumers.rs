@@ -70,8 +70,8 @@ pub(super) fn is_same_block<'a>(cx: &Cx<'a>, def: &'a Inst, user: &'a Inst) -> O
             }
         }
     }
-    let cfg = cx.function.get()?.cfg(cx.db());
-    Some(cfg.block_at(def.key()) == cfg.block_at(user.key()))
+    let labels = cx.function.get()?.labels(cx.db());
+    Some(labels.block_at(def.key()) == labels.block_at(user.key()))
 }
 
 fn takes_sampled_image(cx: &Cx<'_>, user: &Inst) -> bool {
