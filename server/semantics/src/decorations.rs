@@ -74,10 +74,40 @@ fn group_targets(db: &dyn Db, id: ModuleId) -> GroupTargets {
     targets
 }
 
+/// So many notes are searched in less time than a query takes.
+const FEW_NOTES: usize = 64;
+
+/// A struct can have thousands of notes, which its thousands of users must not each search.
+#[salsa::tracked(returns(deref))]
+fn notes_that_may_give(db: &dyn Db, module: ModuleId, id: Id, kind: Decoration) -> Vec<Inst> {
+    let may_give = |note: &&Inst| match Decorated::of(note) {
+        Some(found) => found.decoration == kind,
+        None => applies_group(note.op()),
+    };
+    Module::new(db, module).notes(id).iter().filter(may_give).cloned().collect()
+}
+
 impl<'a> Module<'a> {
     /// The decorations of an id and of its members, in order.
     pub fn decorations(self, id: Id) -> impl Iterator<Item = Decorated<'a>> {
-        self.notes(id).iter().flat_map(move |note| {
+        self.decorations_among(self.notes(id), id)
+    }
+
+    /// The decorations of one kind that an id and its members have, in order.
+    pub fn decorations_of_kind(
+        self,
+        id: Id,
+        kind: Decoration,
+    ) -> impl Iterator<Item = Decorated<'a>> {
+        let mut notes = self.notes(id);
+        if notes.len() > FEW_NOTES {
+            notes = notes_that_may_give(self.db, self.id(), id, kind);
+        }
+        self.decorations_among(notes, id).filter(move |found| found.decoration == kind)
+    }
+
+    fn decorations_among(self, notes: &'a [Inst], id: Id) -> impl Iterator<Item = Decorated<'a>> {
+        notes.iter().flat_map(move |note| {
             Decorated::of(note).into_iter().chain(self.through_group(note, id))
         })
     }
@@ -100,7 +130,7 @@ impl<'a> Module<'a> {
 
     /// A decoration of the id itself.
     pub fn decoration(self, id: Id, decoration: Decoration) -> Option<Decorated<'a>> {
-        self.decorations(id).find(|found| found.decoration == decoration && found.member.is_none())
+        self.decorations_of_kind(id, decoration).find(|found| found.member.is_none())
     }
 
     /// Whether the id itself has a decoration.
@@ -115,8 +145,7 @@ impl<'a> Module<'a> {
         member: u32,
         decoration: Decoration,
     ) -> Option<Decorated<'a>> {
-        self.decorations(id)
-            .find(|found| found.decoration == decoration && found.member == Some(member))
+        self.decorations_of_kind(id, decoration).find(|found| found.member == Some(member))
     }
 
     /// The decorations of each member of a struct.
@@ -144,9 +173,10 @@ impl Ty<'_> {
         if !self.is_struct() {
             return None;
         }
-        let own = self.module.decorations(self.id()).filter(|found| found.member.is_none());
-        own.map(|found| found.decoration)
-            .find(|&kind| matches!(kind, Decoration::Block | Decoration::BufferBlock))
+        let kinds = [Decoration::Block, Decoration::BufferBlock].into_iter();
+        let stated = kinds.filter_map(|kind| self.module.decoration(self.id(), kind));
+        let first = stated.min_by_key(|found| found.arg.inst().key())?;
+        Some(first.decoration)
     }
 
     /// Whether it has a [`block_kind`](Self::block_kind).

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use spvasm_semantics::{Chunk, Function, Key, Module, ModuleId, Snapshot};
+use spvasm_semantics::{Chunk, Key, Module, ModuleId, Snapshot};
 
 use crate::finding::{Finding, Remedy, Severity};
-use crate::queries::{chunk_findings, flow_findings, function_findings, module_findings};
+use crate::queries::{chunk_findings, findings_of_functions, flow_findings, module_findings};
 use crate::table::table;
 
 /// A file with more chunks than this is checked on every core.
@@ -46,15 +46,19 @@ pub struct Report {
 #[derive(Clone, Copy)]
 enum Job {
     Chunk(Chunk),
-    Function(Function),
-    Module { module: ModuleId, rule: usize },
+    /// The functions that begin in a chunk.
+    Functions(Chunk),
+    Module {
+        module: ModuleId,
+        rule: usize,
+    },
 }
 
 impl Job {
     fn run(self, db: &Snapshot) -> Vec<Finding> {
         match self {
             Job::Chunk(chunk) => [chunk_findings(db, chunk), flow_findings(db, chunk)].concat(),
-            Job::Function(function) => function_findings(db, function).to_vec(),
+            Job::Functions(chunk) => findings_of_functions(db, chunk).to_vec(),
             Job::Module { module, rule } => module_findings(db, module, rule).to_vec(),
         }
     }
@@ -70,7 +74,7 @@ fn jobs(db: &Snapshot, focus: Key) -> Vec<Job> {
         jobs.extend(
             (0..table().module.len()).map(|rule| Job::Module { module: module.id(), rule }),
         );
-        jobs.extend(module.functions().iter().copied().map(Job::Function));
+        jobs.extend(module.chunks().iter().copied().map(Job::Functions));
     }
     jobs
 }

@@ -110,8 +110,21 @@ pub(crate) fn flow_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     cx.into_findings()
 }
 
+/// The findings of the functions that begin in a chunk. Most edits change nothing that these read,
+/// and salsa then passes them all in one step.
 #[salsa::tracked(returns(deref))]
-pub(crate) fn function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
+pub(crate) fn findings_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for &function in chunk.functions(db) {
+        if function.chunks(db).first() == Some(&chunk) {
+            findings.extend_from_slice(function_findings(db, function));
+        }
+    }
+    findings
+}
+
+#[salsa::tracked(returns(deref))]
+fn function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
     let cx = Cx::new(Module::new(db, function.module(db)), None);
     cx.function.set(Some(function));
     for check in &table().function {

@@ -54,15 +54,15 @@ pub(crate) enum On {
 /// An instruction of the core or of an extended set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Opcode {
-    /// Empty for the core.
-    pub set: &'static str,
+    /// `None` for the core.
+    pub set: Option<&'static str>,
     pub number: u32,
 }
 
 impl Opcode {
     #[inline]
     pub fn core(op: Op) -> Opcode {
-        Opcode { set: "", number: op.0.into() }
+        Opcode { set: None, number: op.0.into() }
     }
 }
 
@@ -88,12 +88,16 @@ fn extended_opcodes(set: &'static str, names: &str) -> Vec<Opcode> {
         panic!("the grammar has no set {set}");
     };
     if names.is_empty() {
-        return rows.instructions.iter().map(|row| Opcode { set, number: row.number }).collect();
+        return rows
+            .instructions
+            .iter()
+            .map(|row| Opcode { set: Some(set), number: row.number })
+            .collect();
     }
     let mut opcodes = Vec::new();
     for name in names.split_whitespace() {
         let Some(row) = rows.named(name) else { panic!("{set} has no {name}") };
-        opcodes.push(Opcode { set, number: row.number });
+        opcodes.push(Opcode { set: Some(set), number: row.number });
     }
     opcodes
 }

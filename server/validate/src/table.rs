@@ -77,7 +77,7 @@ impl Table {
     pub fn of(&self, module: Module<'_>, inst: &Inst) -> &OpcodeRules {
         let Some(row) = inst.row() else { return &self.no_rules };
         let opcode = match module.ext_set(inst) {
-            Some(set) if row.class.is_empty() => Opcode { set: set.name, number: row.number },
+            Some(set) if row.class.is_empty() => Opcode { set: Some(set.name), number: row.number },
             _ => Opcode::core(row.op()),
         };
         self.by_opcode.get(&opcode).unwrap_or(&self.no_rules)

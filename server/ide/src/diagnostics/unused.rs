@@ -10,15 +10,18 @@ use crate::support::walk;
 
 /// How much is searched, and how much is given.
 struct Bounds {
-    /// The chunks around the last edit.
-    chunks: usize,
+    /// The instructions around the last edit.
+    instructions: usize,
     ids: usize,
 }
 
-const SMALL_FILE: Bounds = Bounds { chunks: 24, ids: 200 };
+/// A file of at most so many chunks is small.
+const FEW_CHUNKS: usize = 24;
 
-/// In a file with more chunks than the above, the search is partial anyway, and speed matters more.
-const LARGE_FILE: Bounds = Bounds { chunks: 6, ids: 24 };
+const SMALL_FILE: Bounds = Bounds { instructions: usize::MAX, ids: 200 };
+
+/// In a large file the search is partial anyway, and speed matters more.
+const LARGE_FILE: Bounds = Bounds { instructions: 1_536, ids: 24 };
 
 /// Whether the host or a linker can use an id.
 fn is_seen_outside(module: Module<'_>, id: Id) -> bool {
@@ -50,7 +53,7 @@ fn is_unused(module: Module<'_>, def: &Inst) -> bool {
 /// The definitions of unused ids, in order. In a large file, those near `focus`.
 pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
     let chunks: usize = snapshot.modules().map(|module| module.chunks().len()).sum();
-    let is_large = chunks > SMALL_FILE.chunks;
+    let is_large = chunks > FEW_CHUNKS;
     let bounds = if is_large { LARGE_FILE } else { SMALL_FILE };
     let focused = snapshot.piece_at(focus).module();
     let near = walk::key_near(snapshot, focus);
@@ -60,7 +63,7 @@ pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
         if is_large && module.id() != focused.id() {
             continue;
         }
-        let nearby = walk::outwards(module, near).take(bounds.chunks).flatten();
+        let nearby = walk::outwards(module, near).flatten().take(bounds.instructions);
         let room = bounds.ids - definitions.len();
         definitions.extend(nearby.filter(|def| is_unused(module, def)).take(room));
     }

@@ -145,33 +145,22 @@ struct Rank {
     role: Role,
 }
 
-/// The instructions of a chunk that an outline may list.
-fn candidates(db: &dyn Db, chunk: Chunk) -> impl Iterator<Item = (Rank, &Inst)> {
-    let mut functions = chunk.functions(db).iter().map(|function| function.keys(db)).peekable();
-    chunk.code(db).iter().filter_map(move |inst| {
-        let role = Role::of(inst);
-        if !role.is_in_outline() {
-            return None;
-        }
-        while functions.peek().is_some_and(|keys| keys.end <= inst.key()) {
-            functions.next();
-        }
-        let is_local = functions.peek().is_some_and(|keys| keys.start < inst.key());
-        Some((Rank { is_local, role }, inst))
-    })
-}
-
-/// How many candidates there are of each rank.
-type Census = BTreeMap<Rank, usize>;
-
-/// With this, the outline of a large file reads only the chunks whose symbols it lists.
+/// The indexes of the instructions of a chunk that an outline may list.
+///
+/// With this, the outline of a large file reads only the instructions that it lists.
 #[salsa::tracked]
-fn census(db: &dyn Db, chunk: Chunk) -> Census {
-    let mut counts = Census::new();
-    for (rank, _) in candidates(db, chunk) {
-        *counts.entry(rank).or_default() += 1;
+fn candidates(db: &dyn Db, chunk: Chunk) -> BTreeMap<Rank, Vec<u32>> {
+    let mut by_rank = BTreeMap::<Rank, Vec<u32>>::new();
+    let functions: Vec<_> = chunk.functions(db).iter().map(|function| function.keys(db)).collect();
+    for (index, inst) in chunk.code(db).iter().enumerate() {
+        let role = Role::of(inst);
+        if role.is_in_outline() {
+            let is_local =
+                functions.iter().any(|keys| keys.start < inst.key() && inst.key() < keys.end);
+            by_rank.entry(Rank { is_local, role }).or_default().push(index as u32);
+        }
     }
-    counts
+    by_rank
 }
 
 fn all_chunks(snapshot: &Snapshot) -> impl Iterator<Item = (Module<'_>, Chunk)> {
@@ -179,11 +168,11 @@ fn all_chunks(snapshot: &Snapshot) -> impl Iterator<Item = (Module<'_>, Chunk)> 
 }
 
 /// How many symbols of each rank an outline has room for.
-fn quotas(snapshot: &Snapshot, limit: usize) -> Census {
-    let mut counts = Census::new();
+fn quotas(snapshot: &Snapshot, limit: usize) -> BTreeMap<Rank, usize> {
+    let mut counts = BTreeMap::<Rank, usize>::new();
     for (_, chunk) in all_chunks(snapshot) {
-        for (&rank, count) in census(snapshot, chunk) {
-            *counts.entry(rank).or_default() += count;
+        for (&rank, indexes) in candidates(snapshot, chunk) {
+            *counts.entry(rank).or_default() += indexes.len();
         }
     }
     // The first few thousand blocks of a large file help nobody, and each edit would send them.
@@ -202,16 +191,16 @@ fn outline(snapshot: &Snapshot, limit: usize) -> Vec<(Module<'_>, &Inst)> {
     let mut quotas = quotas(snapshot, limit);
     let mut kept = Vec::new();
     for (module, chunk) in all_chunks(snapshot) {
-        let has_room = |rank: &Rank| quotas.get(rank).is_some_and(|&quota| quota > 0);
-        if !census(snapshot, chunk).keys().any(has_room) {
-            continue;
+        let mut listed = Vec::new();
+        for (rank, indexes) in candidates(snapshot, chunk) {
+            let Some(quota) = quotas.get_mut(rank) else { continue };
+            let count = indexes.len().min(*quota);
+            *quota -= count;
+            listed.extend_from_slice(&indexes[..count]);
         }
-        for (rank, inst) in candidates(snapshot, chunk) {
-            if let Some(quota @ 1..) = quotas.get_mut(&rank) {
-                *quota -= 1;
-                kept.push((module, inst));
-            }
-        }
+        listed.sort_unstable();
+        let code = chunk.code(snapshot);
+        kept.extend(listed.into_iter().map(|index| (module, &code[index as usize])));
     }
     kept
 }
@@ -223,19 +212,21 @@ fn search<'a>(
 ) -> Vec<(Module<'a>, &'a Inst)> {
     let mut found = Vec::new();
     for (module, chunk) in all_chunks(snapshot) {
-        walk::check_cancelled(snapshot);
-        for (rank, inst) in candidates(snapshot, chunk) {
-            let Some(name) = name(module, inst) else { continue };
-            if name.to_lowercase().contains(lowercase_query) {
-                found.push((rank, module, inst));
+        let code = chunk.code(snapshot);
+        for (&rank, indexes) in candidates(snapshot, chunk) {
+            for inst in indexes.iter().map(|&index| &code[index as usize]) {
+                let Some(name) = name(module, inst) else { continue };
+                if name.to_lowercase().contains(lowercase_query) {
+                    found.push((rank, module, inst));
+                }
             }
         }
     }
     if found.len() > limit {
         found.select_nth_unstable_by_key(limit, |&(rank, _, inst)| (rank, inst.key()));
         found.truncate(limit);
-        found.sort_unstable_by_key(|(_, _, inst)| inst.key());
     }
+    found.sort_unstable_by_key(|(_, _, inst)| inst.key());
     found.into_iter().map(|(_, module, inst)| (module, inst)).collect()
 }
 

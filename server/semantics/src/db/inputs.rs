@@ -84,7 +84,28 @@ pub struct Function {
 
 /// The part of a run of instructions that lies within `keys`.
 pub(crate) fn within<'a>(code: &'a [Inst], keys: &Range<Key>) -> &'a [Inst] {
-    let start = code.partition_point(|inst| inst.key() < keys.start);
-    let end = code.partition_point(|inst| inst.key() < keys.end);
-    &code[start..end]
+    &code[count_before(code, keys.start)..count_before(code, keys.end)]
+}
+
+/// How many instructions of a run stand before a key.
+///
+/// Each step of a binary search reads another allocation. Keys are evenly spaced unless the run
+/// has been edited, so the answer is first guessed from those at its ends.
+#[inline]
+pub(crate) fn count_before(code: &[Inst], key: Key) -> usize {
+    let [first, .., last] = code else {
+        return code.partition_point(|inst| inst.key() < key);
+    };
+    if key <= first.key() {
+        return 0;
+    }
+    if key > last.key() {
+        return code.len();
+    }
+    let step = last.key().distance(first.key()) / (code.len() as u64 - 1);
+    let guess = key.distance(first.key()).div_ceil(step) as usize;
+    match code.get(guess - 1..=guess) {
+        Some([before, after]) if before.key() < key && key <= after.key() => guess,
+        _ => code.partition_point(|inst| inst.key() < key),
+    }
 }

@@ -20,8 +20,14 @@ use crate::index::Index;
 use crate::names::Names;
 use crate::target::{Settings, Stated, Target};
 
-/// Instructions to a chunk.
-const CHUNK_SIZE: usize = 256;
+/// How many instructions a chunk holds in a text of so many bytes: 256 up to about 130,000 lines,
+/// and about 700 at a million.
+///
+/// After an edit, a chunk or two are checked again, and salsa visits each of the others. The sum
+/// is least where a chunk's size grows with the square root of the file's.
+fn chunk_size(bytes: usize) -> usize {
+    (bytes / 100).isqrt().max(256)
+}
 
 type Observer = Arc<dyn Fn(salsa::Event) + Send + Sync>;
 
@@ -60,7 +66,7 @@ struct EditedText {
 impl Document {
     /// Loads a text of less than 4 GiB.
     pub fn new(text: &str, settings: Settings) -> Document {
-        Self::load(text, settings, CHUNK_SIZE, None)
+        Self::load(text, settings, chunk_size(text.len()), None)
     }
 
     /// For tests: loads a text into chunks of another size, and reports salsa's events.

@@ -3,7 +3,7 @@
 use spvasm_grammar::{ExtSet, Grammar, Op};
 use spvasm_tree::{Import, TextRange};
 
-use crate::db::inputs::{Chunk, Function, ModuleId};
+use crate::db::inputs::{Chunk, Function, ModuleId, count_before};
 use crate::db::state::{Entry, ModuleData};
 use crate::db::{Db, Snapshot};
 use crate::index::{List, is_listed};
@@ -188,7 +188,7 @@ impl<'a> Module<'a> {
     /// The instructions before `key`, nearest first, beginning in the chunk that holds it.
     pub fn preceding(self, chunk: Chunk, key: Key) -> impl Iterator<Item = &'a Inst> {
         let code = chunk.code(self.db);
-        let here = &code[..code.partition_point(|inst| inst.key() < key)];
+        let here = &code[..count_before(code, key)];
         let earlier = self.walk(chunk, Direction::Up);
         here.iter().rev().chain(earlier.flat_map(move |chunk| chunk.code(self.db).iter().rev()))
     }
@@ -196,7 +196,7 @@ impl<'a> Module<'a> {
     /// The instructions after `key`, nearest first, beginning in the chunk that holds it.
     pub fn following(self, chunk: Chunk, key: Key) -> impl Iterator<Item = &'a Inst> {
         let code = chunk.code(self.db);
-        let here = &code[code.partition_point(|inst| inst.key() <= key)..];
+        let here = &code[count_before(code, Key(key.0.saturating_add(1)))..];
         let later = self.walk(chunk, Direction::Down);
         here.iter().chain(later.flat_map(move |chunk| chunk.code(self.db)))
     }

@@ -47,7 +47,7 @@ impl Extent {
     pub(crate) fn of(text: &str) -> Extent {
         let bytes = text.as_bytes();
         // Counting one byte is vectorized, and several times faster than visiting each line.
-        let lines = if bytes.contains(&b'\r') {
+        let lines = if memchr::memchr(b'\r', bytes).is_some() {
             line_starts(text).count()
         } else {
             memchr::memchr_iter(b'\n', bytes).count()

@@ -4,7 +4,7 @@ use spvasm_tree::{
     GreenNode, InstructionNode, Instructions, SyntaxNode, TextRange, TextSize, Token,
 };
 
-use crate::db::inputs::Chunk;
+use crate::db::inputs::{Chunk, count_before};
 use crate::db::{Db, Snapshot};
 use crate::inst::{Inst, Key};
 use crate::module::Module;
@@ -67,7 +67,9 @@ impl<'a> Piece<'a> {
 
     /// The index of the instruction with a key.
     pub(super) fn index_of(self, key: Key) -> Option<usize> {
-        self.code().binary_search_by_key(&key, Inst::key).ok()
+        let code = self.code();
+        let index = count_before(code, key);
+        if code.get(index)?.key() == key { Some(index) } else { None }
     }
 
     /// The node of the instruction with an index.

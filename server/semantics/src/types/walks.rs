@@ -3,8 +3,32 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use spvasm_grammar::Op;
+
 use super::ty::Ty;
+use crate::db::{Db, ModuleId};
+use crate::module::Module;
 use crate::names::Id;
+
+/// The structs that are nested deeper than the first one that breaks the limit.
+///
+/// That one has the error. Walks end at the others, or each would go all the way down.
+#[salsa::tracked]
+fn overnested_structs(db: &dyn Db, id: ModuleId) -> FxHashSet<Id> {
+    let module = Module::new(db, id);
+    let first_too_deep = module.target().options.limits.struct_depth.saturating_add(1);
+    let mut depths = FxHashMap::<Id, u32>::default();
+    for inst in module.all(Op::TypeStruct) {
+        let Some(id) = inst.result() else { continue };
+        let inner_depths = inst.uses().filter_map(|(_, member)| depths.get(&member));
+        let depth = inner_depths.max().unwrap_or(&0) + 1;
+        depths.insert(id, depth);
+    }
+    depths.retain(|_, depth| *depth > first_too_deep);
+    depths.into_keys().collect()
+}
+
+const FEW_MEMBERS: usize = 256;
 
 /// A step of [`Ty::fold`].
 #[derive(Clone, Copy)]
@@ -17,8 +41,20 @@ enum Visit<'a> {
 
 impl<'a> Ty<'a> {
     /// Its members or its element, the poisoned ones aside. A pointer has no parts.
+    ///
+    /// A member that holds a struct which is nested past the limit counts as poisoned.
     pub fn parts(self) -> impl Iterator<Item = Ty<'a>> {
-        self.members().flatten().chain(self.element())
+        self.members().flatten().filter(|member| !member.is_overnested()).chain(self.element())
+    }
+
+    fn is_overnested(self) -> bool {
+        self.is_struct()
+            && overnested_structs(self.module.db(), self.module.id()).contains(&self.id())
+    }
+
+    /// Whether it is a struct of so many members that what is learnt of it is worth a query.
+    pub fn is_wide(self) -> bool {
+        self.members().len() > FEW_MEMBERS
     }
 
     /// The first type that passes `test`, among itself and all its [`parts`](Self::parts) at any depth.

@@ -3,7 +3,7 @@
 use spvasm_grammar::{ExtSet, Grammar, Op};
 
 /// What the set operand of `OpExtInst` refers to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Eq)]
 pub enum Import {
     /// A set of the grammar.
     Known(&'static ExtSet),
@@ -11,6 +11,17 @@ pub enum Import {
     NonSemantic,
     /// An id that is no import, or imports an unknown set. Whoever resolves ids reports that.
     Missing,
+}
+
+impl PartialEq for Import {
+    fn eq(&self, other: &Import) -> bool {
+        match (*self, *other) {
+            // Comparing two sets reads all their rows, and this is asked at each `OpExtInst`.
+            (Import::Known(one), Import::Known(other)) => std::ptr::eq(one, other) || one == other,
+            (Import::NonSemantic, Import::NonSemantic) | (Import::Missing, Import::Missing) => true,
+            _ => false,
+        }
+    }
 }
 
 impl Import {

@@ -1,5 +1,7 @@
 //! Built-ins: their declarations, and their uses by each stage.
 
+use spvasm_semantics::Module;
+
 use super::builtin_table::{
     Arrayed, IVEC3, NO_VUID, PerPrimitive, Row, Vuid, indices_length, row, vuid,
 };
@@ -32,24 +34,17 @@ pub(super) fn builtins_of<'a>(
     let module = cx.module;
     let block = cx.variable_type(variable).and_then(Ty::without_arrays).filter(|ty| ty.is_struct());
     let own = variable.result().into_iter().flat_map(move |id| {
-        let is_own = |found: &Decorated<'a>| is_builtin(found) && found.member.is_none();
-        module.decorations(id).filter(is_own).map(move |found| (variable, found))
+        let builtins = module.decorations_of_kind(id, Decoration::BuiltIn);
+        builtins.filter(|found| found.member.is_none()).map(move |found| (variable, found))
     });
     let of_members = block.into_iter().flat_map(move |block| {
-        module
-            .decorations(block.id())
-            .filter(is_builtin_member)
-            .map(move |found| (block.inst, found))
+        builtin_members(module, block.id()).map(move |found| (block.inst, found))
     });
     own.chain(of_members)
 }
 
-fn is_builtin(found: &Decorated<'_>) -> bool {
-    found.decoration == Decoration::BuiltIn
-}
-
-fn is_builtin_member(found: &Decorated<'_>) -> bool {
-    is_builtin(found) && found.member.is_some()
+fn builtin_members(module: Module<'_>, block: Id) -> impl Iterator<Item = Decorated<'_>> {
+    module.decorations_of_kind(block, Decoration::BuiltIn).filter(|found| found.member.is_some())
 }
 
 /// The rule of the decoration `BuiltIn`.
@@ -130,7 +125,9 @@ pub(crate) fn all_or_none<'a>(cx: &Cx<'a>, target: &'a Inst, all: &[Decorated<'a
     if target.op() != Op::TypeStruct {
         return Ok(());
     }
-    let Some(example) = all.iter().copied().find(is_builtin_member) else { return Ok(()) };
+    let is_builtin = |found: &Decorated<'_>| found.decoration == Decoration::BuiltIn;
+    let example = all.iter().copied().find(|found| is_builtin(found) && found.member.is_some());
+    let Some(example) = example else { return Ok(()) };
     let mut first_without = 0;
     for found in all {
         if is_builtin(found) && found.member == Some(first_without) {
@@ -155,7 +152,7 @@ fn block_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let class = inst.required(0)?;
-    for found in cx.decorations(block.id()).filter(is_builtin_member) {
+    for found in builtin_members(cx.module, block.id()) {
         let Some(member) = Declared::new(cx, block.inst, found) else { continue };
         member.judged(|member| member.class(class))?;
     }

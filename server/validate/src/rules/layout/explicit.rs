@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spvasm_semantics::layout::Alignment;
+use spvasm_semantics::{Db, Module, ModuleId};
 
 use super::offsets::Use;
 use crate::rules::prelude::*;
@@ -41,7 +42,19 @@ fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: StorageClass, ty: Ty<'a>) -> C
         (false, true) => Alignment::Extended,
         (false, false) => Alignment::Base,
     };
+    if ty.is_wide() && is_laid_out_well(cx.db(), cx.id(), ty.id(), rules) {
+        return Ok(());
+    }
     Use { cx, by, class: Some(class), rules }.check(ty)
+}
+
+/// Every chunk that uses a wide struct shares this answer.
+#[salsa::tracked(returns(copy))]
+fn is_laid_out_well(db: &dyn Db, module: ModuleId, ty: Id, rules: Alignment) -> bool {
+    let trial = Cx::new(Module::new(db, module), None);
+    let Some(ty) = trial.ty(ty) else { return false };
+    Use { cx: &trial, by: ty.inst, class: None, rules }.check(ty).keep_going();
+    trial.into_findings().is_empty()
 }
 
 fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

@@ -1,12 +1,13 @@
 //! What a type holds at any depth, computed once for each type.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spvasm_semantics::{Db, Module, ModuleId};
 
 use crate::rules::prelude::*;
 
 /// The parts of a type that limit where it may be stored. What a pointer points to is no part of
 /// it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Contents {
     /// The `HOLDS_` bits.
     kinds: u16,
@@ -95,7 +96,17 @@ pub(crate) fn contents<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Contents {
             let component = ty.element().map(Contents::own).unwrap_or_default();
             Contents::own(ty).with(component)
         }
+        _ if ty.is_wide() => contents_of_wide(cx.db(), cx.id(), ty.id()),
         _ => cx.memo(|memo| ty.fold(memo, Contents::from_parts)),
+    }
+}
+
+/// Every chunk that uses a wide struct shares this answer.
+#[salsa::tracked(returns(copy))]
+fn contents_of_wide(db: &dyn Db, module: ModuleId, ty: Id) -> Contents {
+    match Module::new(db, module).ty(ty) {
+        Some(ty) => ty.fold(&mut FxHashMap::default(), Contents::from_parts),
+        None => Contents::default(),
     }
 }
 
