@@ -21,8 +21,8 @@ pub(super) struct Draft<'t> {
     pub unnumbered: Vec<Unnumbered>,
     /// The names that it defines, in order.
     pub definitions: Vec<TextRange>,
-    /// How many of those come before its first `OpFunction`, if it has one.
-    pub first_function: Option<usize>,
+    /// For each of its `OpFunction`s, how many of those come before it.
+    pub functions: Vec<usize>,
     pub errors: Vec<DraftError>,
 }
 

@@ -88,8 +88,8 @@ fn add_instruction(
 ) {
     let instruction = draft.len();
     let op = bound.instruction.map_or(Op::Nop, |row| row.op());
-    if op == Op::Function && draft.first_function.is_none() {
-        draft.first_function = Some(draft.definitions.len());
+    if op == Op::Function {
+        draft.functions.push(draft.definitions.len());
     }
     let span = tokens[0].range().cover(tokens[tokens.len() - 1].range());
     draft.summary.spans.push(span);

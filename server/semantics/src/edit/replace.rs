@@ -49,14 +49,27 @@ fn number_definitions(names: &mut Names, drafts: &[Draft<'_>]) {
     names.reserve(drafts.iter().map(|draft| draft.definitions.len()).sum());
     for draft in drafts {
         for (at, &name) in draft.definitions.iter().enumerate() {
-            if is_before_functions && draft.first_function == Some(at) {
-                // Everything reads the page of the last constants, so a function's ids stay off it.
-                names.align(PAGE);
+            if is_before_functions && draft.functions.first() == Some(&at) {
+                number_functions(names, drafts);
                 is_before_functions = false;
             }
             names.intern(&draft.text[name]);
         }
     }
+}
+
+/// Gives the ids of functions pages of their own.
+///
+/// Everything reads the page of the last constants, and a caller reads its callees' pages. With no
+/// local id on those, an edit within a function checks neither again.
+fn number_functions(names: &mut Names, drafts: &[Draft<'_>]) {
+    names.align(PAGE);
+    for draft in drafts {
+        for &name in draft.functions.iter().filter_map(|&at| draft.definitions.get(at)) {
+            names.intern(&draft.text[name]);
+        }
+    }
+    names.align(PAGE);
 }
 
 fn build_all(plan: &Plan<'_>, drafts: Vec<Draft<'_>>) -> Vec<Built> {

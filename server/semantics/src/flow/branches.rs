@@ -110,9 +110,9 @@ impl Steps {
 #[salsa::tracked(returns(deref))]
 fn chunk_steps(db: &dyn Db, chunk: Chunk) -> Vec<(Function, Steps)> {
     let mut all = Vec::new();
-    for &function in chunk.functions(db) {
+    for (&function, labels) in chunk.functions(db).iter().zip(chunk.labels(db)) {
         let skeleton = within(chunk.skeleton(db), function.keys(db));
-        all.push((function, Steps::of(skeleton, labels(db, function))));
+        all.push((function, Steps::of(skeleton, labels)));
     }
     all
 }
@@ -207,6 +207,19 @@ pub(super) fn branches(db: &dyn Db, function: Function) -> Arc<Branches> {
         is_sound: builder.is_sound && !builder.is_open,
         endings: builder.endings,
     })
+}
+
+/// Unless a branch has changed, salsa passes this in one step, however many functions there are.
+#[salsa::tracked(returns(deref), no_eq)]
+fn branches_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Arc<Branches>> {
+    chunk.functions(db).iter().map(|&function| branches(db, function).clone()).collect()
+}
+
+impl Chunk {
+    /// The [branches](Function::branches) of each of its functions.
+    pub fn branches(self, db: &dyn Db) -> &[Arc<Branches>] {
+        branches_of_functions(db, self)
+    }
 }
 
 impl Function {

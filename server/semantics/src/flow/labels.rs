@@ -83,6 +83,19 @@ pub(super) fn labels(db: &dyn Db, function: Function) -> Arc<Labels> {
     Arc::new(Labels { keys, by_id })
 }
 
+/// Unless a label has changed, salsa passes this in one step, however many functions there are.
+#[salsa::tracked(returns(deref), no_eq)]
+fn labels_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Arc<Labels>> {
+    chunk.functions(db).iter().map(|&function| labels(db, function).clone()).collect()
+}
+
+impl Chunk {
+    /// The [labels](Function::labels) of each of its functions.
+    pub fn labels(self, db: &dyn Db) -> &[Arc<Labels>] {
+        labels_of_functions(db, self)
+    }
+}
+
 impl Function {
     /// The numbers of its blocks, which are those of its [graph](Self::cfg).
     pub fn labels(self, db: &dyn Db) -> &Labels {

@@ -120,10 +120,10 @@ impl Gatherer<'_> {
 fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
     let module = Module::new(db, chunk.module(db));
     let mut all = Vec::new();
-    for &function in chunk.functions(db) {
+    for (&function, labels) in chunk.functions(db).iter().zip(chunk.labels(db)) {
         let gatherer = Gatherer {
             module,
-            labels: function.labels(db),
+            labels,
             keys: function.keys(db),
             globals_end: module.functions()[0].header(db).key(),
             demands: Demands::default(),
@@ -134,9 +134,14 @@ fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
 }
 
 /// The functions whose code in a chunk may break a rule of dominance or of `OpPhi`.
-pub(crate) fn unmet(db: &dyn Db, chunk: Chunk) -> impl Iterator<Item = Function> {
-    let functions = chunk.functions(db).iter().zip(demands(db, chunk));
-    functions
-        .filter(|(function, demands)| !demands.are_met_by(function.branches(db)))
-        .map(|(&function, _)| function)
+pub(crate) fn unmet(db: &dyn Db, chunk: Chunk) -> Vec<Function> {
+    let demands = demands(db, chunk);
+    let branches = chunk.branches(db);
+    let mut unmet = Vec::new();
+    for (index, &function) in chunk.functions(db).iter().enumerate() {
+        if !demands[index].are_met_by(&branches[index]) {
+            unmet.push(function);
+        }
+    }
+    unmet
 }
