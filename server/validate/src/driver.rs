@@ -85,8 +85,30 @@ fn count_errors(findings: &[Finding]) -> usize {
 
 /// Checks a file. Only what an edit touched runs again, and a large file uses every core.
 pub fn check(db: &Snapshot, scope: Scope) -> Report {
-    let jobs = jobs(db, scope.focus);
     let chunk_count: usize = db.modules().map(|module| module.chunks().len()).sum();
+    if chunk_count <= PARALLEL_CHUNKS {
+        return check_in_batches(db, scope, run_in_order);
+    }
+    // Entering the pool once, and not for each batch, spares waking its threads again.
+    let db = db.clone();
+    rayon::scope(move |_| check_in_batches(&db, scope, run_in_parallel))
+}
+
+fn run_in_order(db: &Snapshot, batch: &[Job]) -> Vec<Finding> {
+    batch.iter().flat_map(|job| job.run(db)).collect()
+}
+
+fn run_in_parallel(db: &Snapshot, batch: &[Job]) -> Vec<Finding> {
+    let batch = batch.par_iter().with_min_len(batch.len() / 64);
+    batch.map_with(db.clone(), |db, job| job.run(db)).flatten_iter().collect()
+}
+
+fn check_in_batches(
+    db: &Snapshot,
+    scope: Scope,
+    run: fn(&Snapshot, &[Job]) -> Vec<Finding>,
+) -> Report {
+    let jobs = jobs(db, scope.focus);
     let mut findings = Vec::<Finding>::new();
     let mut remaining = jobs.as_slice();
     let mut batch_size = FIRST_BATCH;
@@ -95,12 +117,7 @@ pub fn check(db: &Snapshot, scope: Scope) -> Report {
     while !remaining.is_empty() && count_errors(&findings) <= scope.limit {
         let (batch, later) = remaining.split_at(batch_size.min(remaining.len()));
         remaining = later;
-        if chunk_count > PARALLEL_CHUNKS {
-            let batch = batch.par_iter().with_min_len(batch.len() / 64);
-            findings.par_extend(batch.map_with(db.clone(), |db, job| job.run(db)).flatten_iter());
-        } else {
-            findings.extend(batch.iter().flat_map(|job| job.run(db)));
-        }
+        findings.extend(run(db, batch));
         let is_far_from_limit = findings.len() < scope.limit / 8;
         batch_size *= if is_far_from_limit { 32 } else { 2 };
     }

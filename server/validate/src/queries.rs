@@ -116,15 +116,22 @@ pub(crate) fn flow_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
 pub(crate) fn findings_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     let mut findings = Vec::new();
     for &function in chunk.functions(db) {
-        if function.chunks(db).first() == Some(&chunk) {
-            findings.extend_from_slice(function_findings(db, function));
+        if !function.is_long(db) {
+            findings.extend(check_function(db, function));
+        } else if function.chunks(db)[0] == chunk {
+            findings.extend_from_slice(long_function_findings(db, function));
         }
     }
     findings
 }
 
+/// An edit to a small function beside a huge one must not check the huge one again.
 #[salsa::tracked(returns(deref))]
-fn function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
+fn long_function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
+    check_function(db, function)
+}
+
+fn check_function(db: &dyn Db, function: Function) -> Vec<Finding> {
     let cx = Cx::new(Module::new(db, function.module(db)), None);
     cx.function.set(Some(function));
     for check in &table().function {

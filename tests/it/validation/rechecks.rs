@@ -61,11 +61,9 @@ fn a_changed_operand_rechecks_its_neighbourhood_and_no_graph() {
         let (findings, ran) = Watched::new(shape).edit(0.5, "%one\n", "%half\n");
         assert_eq!(findings, 1);
         assert!((1..=4).contains(&count(&ran, "chunk_findings")), "{ran:?}");
-        assert_eq!(
-            ["branches", "function_findings", "call_graph", "module_findings"]
-                .map(|query| count(&ran, query)),
-            [0; 4]
-        );
+        let untouched =
+            ["branches_of_functions", "findings_of_functions", "call_graph", "module_findings"];
+        assert_eq!(untouched.map(|query| count(&ran, query)), [0; 4]);
     }
 }
 
@@ -82,11 +80,10 @@ fn a_changed_branch_rechecks_one_function() {
     let (findings, ran) =
         Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
     assert!(findings > 0);
-    assert_eq!(count(&ran, "function_findings"), 1, "{ran:?}");
-    assert!(
-        ["branches", "chunk_findings"].iter().all(|query| (1..=4).contains(&count(&ran, query))),
-        "{ran:?}"
-    );
+    assert_eq!(count(&ran, "long_function_findings"), 1, "{ran:?}");
+    for query in ["branches_of_long", "chunk_findings"] {
+        assert!((1..=4).contains(&count(&ran, query)), "{ran:?}");
+    }
 }
 
 #[test]

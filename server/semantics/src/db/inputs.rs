@@ -13,6 +13,9 @@ pub(crate) const FIXED: salsa::Durability = salsa::Durability::NEVER_CHANGE;
 /// For what most edits leave alone. Salsa passes a query that read nothing else without looking at its edges.
 pub(crate) const STEADY: salsa::Durability = salsa::Durability::HIGH;
 
+/// For what only an edit to control flow changes. It lies between the code and what is [`STEADY`].
+pub(crate) const FLOW: salsa::Durability = salsa::Durability::MEDIUM;
+
 /// A module of the file, as a key for queries. [`Module::new`](crate::Module::new) reads it.
 #[salsa::input(debug)]
 pub struct ModuleId {
@@ -44,6 +47,9 @@ pub struct Chunk {
     /// Its labels, merges and terminators. An edit to anything else leaves them, and so the graphs, as they were.
     #[returns(deref)]
     pub skeleton: Vec<Inst>,
+    /// Its labels. An edit to a branch leaves them, and so the numbers of blocks, as they were.
+    #[returns(deref)]
+    pub(crate) labels: Vec<Inst>,
     /// Its syntax errors.
     #[returns(deref)]
     pub errors: Vec<(Key, SyntaxError)>,

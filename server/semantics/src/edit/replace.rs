@@ -10,7 +10,7 @@ use super::keys::{Difference, OutOfKeys, Plan};
 use super::parallel;
 use super::store::{Store, set_if_changed};
 use crate::db::Snapshot;
-use crate::db::inputs::{Chunk, FIXED, STEADY};
+use crate::db::inputs::{Chunk, FIXED, FLOW, STEADY};
 use crate::db::state::{Entry, Summary};
 use crate::flow::skeleton;
 use crate::index::{PAGE, real_uses};
@@ -24,6 +24,7 @@ struct Contents {
     text: String,
     code: Vec<Inst>,
     skeleton: Vec<Inst>,
+    labels: Vec<Inst>,
     errors: Vec<(Key, SyntaxError)>,
 }
 
@@ -96,8 +97,9 @@ fn build(plan: &Plan<'_>, mut draft: Draft<'_>, first: usize) -> Built {
     }
     let errors =
         draft.errors.into_iter().map(|it| (code[it.instruction].key(), it.error)).collect();
-    let contents =
-        Contents { text: draft.text.to_owned(), skeleton: skeleton(&code), code, errors };
+    let skeleton = skeleton(&code);
+    let labels = skeleton.iter().filter(|inst| inst.op() == Op::Label).cloned().collect();
+    let contents = Contents { text: draft.text.to_owned(), code, skeleton, labels, errors };
     Built { contents, extent: Extent::of(draft.text), summary: draft.summary }
 }
 
@@ -105,6 +107,7 @@ fn fill(db: &mut Snapshot, chunk: Chunk, contents: Contents) {
     set_if_changed!(db, chunk.text, set_text, contents.text);
     set_if_changed!(db, chunk.code, set_code, contents.code);
     set_if_changed!(db, chunk.skeleton, set_skeleton, contents.skeleton);
+    set_if_changed!(db, chunk.labels, set_labels, contents.labels);
     set_if_changed!(db, chunk.errors, set_errors, contents.errors);
 }
 
@@ -186,11 +189,12 @@ impl Store {
     }
 
     fn new_chunk(&self, module: usize, contents: Contents) -> Chunk {
-        let Contents { text, code, skeleton, errors } = contents;
+        let Contents { text, code, skeleton, labels, errors } = contents;
         let id = self.db.shared.modules[module].id;
-        Chunk::builder(id, text, code, skeleton, errors, [None; 2], Vec::new())
+        Chunk::builder(id, text, code, skeleton, labels, errors, [None; 2], Vec::new())
             .module_durability(FIXED)
-            .skeleton_durability(STEADY)
+            .skeleton_durability(FLOW)
+            .labels_durability(STEADY)
             .neighbours_durability(STEADY)
             .functions_durability(STEADY)
             .new(&self.db)

@@ -110,7 +110,7 @@ impl Steps {
 #[salsa::tracked(returns(deref))]
 fn chunk_steps(db: &dyn Db, chunk: Chunk) -> Vec<(Function, Steps)> {
     let mut all = Vec::new();
-    for (&function, labels) in chunk.functions(db).iter().zip(chunk.labels(db)) {
+    for (&function, labels) in chunk.functions(db).iter().zip(chunk.function_labels(db)) {
         let skeleton = within(chunk.skeleton(db), function.keys(db));
         all.push((function, Steps::of(skeleton, labels)));
     }
@@ -181,8 +181,7 @@ impl Builder {
     }
 }
 
-#[salsa::tracked]
-pub(super) fn branches(db: &dyn Db, function: Function) -> Arc<Branches> {
+fn build(db: &dyn Db, function: Function) -> Arc<Branches> {
     let labels = labels(db, function);
     let mut builder = Builder::new(labels);
     for &chunk in function.chunks(db) {
@@ -209,15 +208,39 @@ pub(super) fn branches(db: &dyn Db, function: Function) -> Arc<Branches> {
     })
 }
 
+/// Only a function of several chunks has a query of its own. After an edit to a branch, salsa visits
+/// every query about branches, and a module can have tens of thousands of small functions.
+#[salsa::tracked]
+fn branches_of_long(db: &dyn Db, function: Function) -> Arc<Branches> {
+    build(db, function)
+}
+
 /// Unless a branch has changed, salsa passes this in one step, however many functions there are.
 #[salsa::tracked(returns(deref), no_eq)]
 fn branches_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Arc<Branches>> {
-    chunk.functions(db).iter().map(|&function| branches(db, function).clone()).collect()
+    let mut all = Vec::new();
+    for &function in chunk.functions(db) {
+        if function.is_long(db) {
+            all.push(branches_of_long(db, function).clone());
+        } else {
+            all.push(build(db, function));
+        }
+    }
+    all
+}
+
+pub(super) fn branches(db: &dyn Db, function: Function) -> &Arc<Branches> {
+    if let [chunk] = *function.chunks(db)
+        && let Some(index) = chunk.functions(db).iter().position(|&other| other == function)
+    {
+        return &branches_of_functions(db, chunk)[index];
+    }
+    branches_of_long(db, function)
 }
 
 impl Chunk {
     /// The [branches](Function::branches) of each of its functions.
-    pub fn branches(self, db: &dyn Db) -> &[Arc<Branches>] {
+    pub fn function_branches(self, db: &dyn Db) -> &[Arc<Branches>] {
         branches_of_functions(db, self)
     }
 }
@@ -226,5 +249,10 @@ impl Function {
     /// Its graph, without the instructions of its blocks.
     pub fn branches(self, db: &dyn Db) -> &Branches {
         branches(db, self)
+    }
+
+    /// Whether it lies in more than one chunk.
+    pub fn is_long(self, db: &dyn Db) -> bool {
+        self.chunks(db).len() > 1
     }
 }

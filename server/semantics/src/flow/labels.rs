@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use spvasm_grammar::Op;
 
 use crate::db::Db;
-use crate::db::inputs::{Chunk, Function};
-use crate::inst::Key;
+use crate::db::inputs::{Chunk, Function, within};
+use crate::inst::{Inst, Key};
 use crate::names::Id;
 
 /// A function's labels. Blocks are numbered in the order of the file; 0 is the entry.
@@ -54,32 +53,20 @@ impl Labels {
     }
 }
 
-#[derive(PartialEq, Eq)]
-struct Label {
-    key: Key,
-    id: Option<Id>,
-}
-
-#[salsa::tracked(returns(deref))]
-fn chunk_labels(db: &dyn Db, chunk: Chunk) -> Vec<Label> {
-    let labels = chunk.skeleton(db).iter().filter(|inst| inst.op() == Op::Label);
-    labels.map(|inst| Label { key: inst.key(), id: inst.result() }).collect()
-}
-
 #[salsa::tracked]
 pub(super) fn labels(db: &dyn Db, function: Function) -> Arc<Labels> {
     let own_keys = function.keys(db);
-    let mut own: Vec<&Label> = Vec::new();
+    let mut own: Vec<&Inst> = Vec::new();
     for &chunk in function.chunks(db) {
-        own.extend(chunk_labels(db, chunk).iter().filter(|label| own_keys.contains(&label.key)));
+        own.extend(within(chunk.labels(db), own_keys));
     }
     let mut by_id = FxHashMap::with_capacity_and_hasher(own.len(), Default::default());
     for (block, label) in own.iter().enumerate() {
-        if let Some(id) = label.id {
+        if let Some(id) = label.result() {
             by_id.insert(id, block as u32);
         }
     }
-    let keys = own.iter().map(|label| label.key).collect();
+    let keys = own.iter().map(|label| label.key()).collect();
     Arc::new(Labels { keys, by_id })
 }
 
@@ -91,7 +78,7 @@ fn labels_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Arc<Labels>> {
 
 impl Chunk {
     /// The [labels](Function::labels) of each of its functions.
-    pub fn labels(self, db: &dyn Db) -> &[Arc<Labels>] {
+    pub fn function_labels(self, db: &dyn Db) -> &[Arc<Labels>] {
         labels_of_functions(db, self)
     }
 }

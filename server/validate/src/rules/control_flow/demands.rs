@@ -120,7 +120,7 @@ impl Gatherer<'_> {
 fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
     let module = Module::new(db, chunk.module(db));
     let mut all = Vec::new();
-    for (&function, labels) in chunk.functions(db).iter().zip(chunk.labels(db)) {
+    for (&function, labels) in chunk.functions(db).iter().zip(chunk.function_labels(db)) {
         let gatherer = Gatherer {
             module,
             labels,
@@ -136,7 +136,7 @@ fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
 /// The functions whose code in a chunk may break a rule of dominance or of `OpPhi`.
 pub(crate) fn unmet(db: &dyn Db, chunk: Chunk) -> Vec<Function> {
     let demands = demands(db, chunk);
-    let branches = chunk.branches(db);
+    let branches = chunk.function_branches(db);
     let mut unmet = Vec::new();
     for (index, &function) in chunk.functions(db).iter().enumerate() {
         if !demands[index].are_met_by(&branches[index]) {
