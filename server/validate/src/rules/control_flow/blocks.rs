@@ -25,11 +25,16 @@ fn is_closed(cx: &Cx<'_>, function: Function) -> Checked {
 
 /// Whether it takes no part in the shape of a block. What is misplaced has its own finding.
 fn is_ignored(cx: &Cx<'_>, inst: &Inst) -> bool {
-    let is_old_debug_info =
-        || inst.is_extended() && is_local_debug_info(cx, inst) && !cx.is_non_semantic(inst);
-    matches!(inst.op(), Op::Line | Op::NoLine)
-        || inst.op() != Op::Function && is_global(cx, inst)
-        || is_old_debug_info()
+    match inst.op() {
+        Op::Line | Op::NoLine => true,
+        Op::Function => false,
+        _ => is_global(cx, inst) || is_old_debug_info(cx, inst),
+    }
+}
+
+/// Whether it is local debug information from a set that is older than the non-semantic ones.
+fn is_old_debug_info(cx: &Cx<'_>, inst: &Inst) -> bool {
+    inst.is_extended() && is_local_debug_info(cx, inst) && !cx.is_non_semantic(inst)
 }
 
 fn is_head(op: Op) -> bool {
@@ -42,7 +47,7 @@ fn counted_before<'a>(cx: &Cx<'a>, inst: &'a Inst) -> impl Iterator<Item = &'a I
         matches!(inst.op(), Op::Label | Op::FunctionEnd | Op::FunctionParameter);
     cx.before(inst).filter(move |other| {
         let is_skipped =
-            is_ignored(cx, other) || is_between_blocks && is_local_debug_info(cx, other);
+            is_ignored(cx, other) || (is_between_blocks && is_local_debug_info(cx, other));
         !is_skipped
     })
 }
@@ -166,6 +171,7 @@ fn end_of_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         .emit_and_stop()
 }
 
+/// A function without a body must not follow one whose last block ends in a terminator.
 fn function_without_body<'a>(cx: &Cx<'a>, end: &'a Inst) -> Checked {
     let header = cx.function.get().or_missing()?.header(cx.db());
     let mut earlier = counted_before(cx, end)

@@ -27,12 +27,11 @@ fn label<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
         return cx.wrong_kind(arg, "a label").emit_and_stop();
     }
     let function = cx.function.get().or_missing()?;
-    let is_own = function.keys(cx.db()).contains(&def.key());
-    let message = || format!("{} is not a block of this function", cx.show_arg(arg));
-    if is_own {
+    if function.keys(cx.db()).contains(&def.key()) {
         return Ok(());
     }
-    cx.error(code::BRANCH_TARGET, arg, message())
+    let message = format!("{} is not a block of this function", cx.show_arg(arg));
+    cx.error(code::BRANCH_TARGET, arg, message)
         .defined(arg)
         .related(function.header(cx.db()), "this function")
         .emit_and_stop()
@@ -46,34 +45,34 @@ fn labels<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn conditional<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let [_, yes, no] = inst.required_args()?;
-    let weights = inst.args_from(3);
-    if !matches!(weights.len(), 0 | 2) {
+    let [_condition, if_true, if_false] = inst.required_args()?;
+    branch_weights(cx, inst)?;
+    if if_true.id() != if_false.id() {
+        return Ok(());
+    }
+    if cx.since(6) {
+        let message = format!("both arms go to {}", cx.show_arg(if_false));
+        cx.error(code::BRANCH_TARGET, if_false, message).by_version().help("use `OpBranch`").emit();
+    } else if let Some(mode) = maximal_reconvergence(cx) {
+        let target = cx.show_arg(if_false);
+        let message = format!("both arms go to {target}, which `MaximallyReconvergesKHR` forbids");
+        cx.error(code::BRANCH_TARGET, if_false, message).related(mode, "set here").emit();
+    }
+    Ok(())
+}
+
+fn branch_weights<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    let mut weights = inst.args_from(3);
+    let Some(first) = inst.arg(3) else { return Ok(()) };
+    if weights.len() != 2 {
         let message = "a branch takes two weights or none";
-        return cx.error(code::OPERAND_COUNT, inst.required(3)?, message).emit_and_stop();
+        return cx.error(code::OPERAND_COUNT, first, message).emit_and_stop();
     }
-    if weights.len() == 2 && weights.clone().all(|weight| weight.word() == Some(0)) {
-        cx.error(
-            code::BRANCH_TARGET,
-            inst.required(3)?,
-            "at least one branch weight must not be 0",
-        )
-        .tolerated(departures::ZERO_BRANCH_WEIGHTS)
-        .emit();
-    }
-    let message = || format!("both arms go to {}", cx.show_arg(no));
-    if yes.id() == no.id() && cx.since(6) {
-        cx.error(code::BRANCH_TARGET, no, message()).by_version().help("use `OpBranch`").emit();
-    } else if yes.id() == no.id()
-        && let Some(mode) = maximal_reconvergence(cx)
-    {
-        cx.error(
-            code::BRANCH_TARGET,
-            no,
-            format!("{}, which `MaximallyReconvergesKHR` forbids", message()),
-        )
-        .related(mode, "set here")
-        .emit();
+    if weights.all(|weight| weight.word() == Some(0)) {
+        let message = "at least one branch weight must not be 0";
+        cx.error(code::BRANCH_TARGET, first, message)
+            .tolerated(departures::ZERO_BRANCH_WEIGHTS)
+            .emit();
     }
     Ok(())
 }
@@ -95,18 +94,15 @@ fn switch<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     let mut seen = FxHashMap::default();
     for case in cases {
-        if let Some(first) = seen.insert(
-            cx.literal(case).or_poisoned()?.ok().or_missing()?.unsigned().or_missing()?,
-            case,
-        ) {
-            cx.error(
-                code::SWITCH_CASE,
-                case,
-                format!("the case {} stands twice", cx.show_arg(case)),
-            )
-            .tolerated(departures::REPEATED_CASES)
-            .related(first, "first here")
-            .emit();
+        let literal = cx.literal(case).or_poisoned()?;
+        let Ok(number) = literal else { return Err(Stop::Missing) };
+        let earlier = seen.insert(number.unsigned().or_missing()?, case);
+        if let Some(earlier) = earlier {
+            let message = format!("the case {} stands twice", cx.show_arg(case));
+            cx.error(code::SWITCH_CASE, case, message)
+                .tolerated(departures::REPEATED_CASES)
+                .related(earlier, "first here")
+                .emit();
         }
     }
     Ok(())
@@ -127,12 +123,12 @@ fn selection_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 }
 
 fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let [merge, next] = inst.required_args()?;
+    let [merge, continue_target] = inst.required_args()?;
     let (arg, control) = inst.enumerant::<LoopControl>()?;
-    if merge.id() == next.id() {
-        let message =
-            format!("{} cannot be both the merge block and the continue target", cx.show_arg(next));
-        return cx.error(code::MERGE_BLOCK, next, message).emit_and_stop();
+    if merge.id() == continue_target.id() {
+        let name = cx.show_arg(continue_target);
+        let message = format!("{name} cannot be both the merge block and the continue target");
+        return cx.error(code::MERGE_BLOCK, continue_target, message).emit_and_stop();
     }
     for other in [LoopControl::Unroll, LoopControl::PeelCount, LoopControl::PartialCount] {
         if control.has(LoopControl::DontUnroll) && control.has(other) {
@@ -140,15 +136,18 @@ fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
             return cx.error(code::CONTROL_MASK, arg, message).emit_and_stop();
         }
     }
-    let earlier =
-        [LoopControl::DependencyLength, LoopControl::MinIterations, LoopControl::MaxIterations]
-            .iter()
-            .filter(|&&bit| control.has(bit))
-            .count();
-    if !control.has(LoopControl::IterationMultiple) {
-        return Ok(());
+    if control.has(LoopControl::IterationMultiple) {
+        return iteration_multiple(cx, arg, control);
     }
-    let Some(multiple) = arg.following().nth(earlier) else { return Ok(()) };
+    Ok(())
+}
+
+fn iteration_multiple<'a>(cx: &Cx<'a>, mask: Arg<'a>, control: LoopControl) -> Checked {
+    /// The lower bits that take a parameter. Their parameters come first.
+    const BEFORE: [LoopControl; 3] =
+        [LoopControl::DependencyLength, LoopControl::MinIterations, LoopControl::MaxIterations];
+    let position = BEFORE.iter().filter(|&&bit| control.has(bit)).count();
+    let Some(multiple) = mask.following().nth(position) else { return Ok(()) };
     if multiple.required_word()? == 0 {
         let message = "`IterationMultiple` must be at least 1";
         return cx.error(code::CONTROL_MASK, multiple, message).emit_and_stop();
@@ -156,23 +155,29 @@ fn loop_control<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     Ok(())
 }
 
+fn can_be_phi(cx: &Cx<'_>, ty: Ty<'_>) -> bool {
+    let is_handle = match ty.op() {
+        Op::TypeImage | Op::TypeSampler => cx.has(Capability::Shader),
+        Op::TypeSampledImage => true,
+        _ => false,
+    };
+    if is_handle {
+        return cx.options.before_hlsl_legalization || cx.has(Capability::BindlessTextureNV);
+    }
+    !ty.is_void()
+}
+
 fn phi<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let result = inst.result_type_arg()?;
     let ty = cx.type_of_result(inst)?;
-    let is_handle = matches!(ty.op(), Op::TypeImage | Op::TypeSampler)
-        && cx.has(Capability::Shader)
-        || ty.op() == Op::TypeSampledImage;
-    if ty.is_void()
-        || is_handle
-            && !cx.options.before_hlsl_legalization
-            && !cx.has(Capability::BindlessTextureNV)
-    {
-        return cx
-            .wrong_type(result, "a value other than void, an image or a sampler")
-            .emit_and_stop();
+    if !can_be_phi(cx, ty) {
+        let needed = "a value other than void, an image or a sampler";
+        return cx.wrong_type(result, needed).emit_and_stop();
     }
     needs_variable_pointers(cx, ty, result.into(), "an `OpPhi` of pointers")?;
-    for (value, parent) in inst.args_from(0).step_by(2).zip(inst.args_from(1).step_by(2)) {
+    let values = inst.args_from(0).step_by(2);
+    let parents = inst.args_from(1).step_by(2);
+    for (value, parent) in values.zip(parents) {
         cx.expect(value, &same(RESULT)).keep_going();
         label(cx, parent).keep_going();
     }

@@ -37,80 +37,98 @@ fn call<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return cx.error(code::FUNCTION_SIGNATURE, callee, message).defined(callee).emit_and_stop();
     }
     for (parameter, argument) in parameters.zip(arguments) {
-        pass(cx, parameter, argument).keep_going();
+        passed_argument(cx, parameter, argument).keep_going();
     }
     Ok(())
 }
 
-fn pass<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Checked {
+fn passed_argument<'a>(cx: &Cx<'a>, parameter: Arg<'a>, argument: Arg<'a>) -> Checked {
     let wanted = cx.declared_type(parameter)?;
     let found = cx.value(argument)?;
-    if wanted != found && !(cx.options.before_hlsl_legalization && point_alike(wanted, found)) {
+    let fits =
+        wanted == found || (cx.options.before_hlsl_legalization && point_alike(wanted, found));
+    if !fits {
         return cx
             .wrong_type(argument, cx.show_type(wanted))
             .related(parameter, "the parameter's type")
             .emit_and_stop();
     }
-    let is_logical = cx.features.addressing == Some(AddressingModel::Logical)
-        || cx.features.addressing == Some(AddressingModel::PhysicalStorageBuffer64);
-    let class = wanted.storage().or_missing()?;
-    if !is_logical
-        || class == StorageClass::PhysicalStorageBuffer
-        || cx.options.relax_logical_pointer
-    {
+    let Some(class) = wanted.storage() else { return Ok(()) };
+    let is_logical = match cx.features.addressing {
+        Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64) => {
+            class != StorageClass::PhysicalStorageBuffer
+        }
+        _ => false,
+    };
+    if !is_logical || cx.options.relax_logical_pointer {
         return Ok(());
     }
-    let name = || cx.show_arg(argument);
+    class_of_pointer_argument(cx, argument, class)?;
+    origin_of_pointer_argument(cx, argument, class)
+}
+
+fn class_of_pointer_argument<'a>(cx: &Cx<'a>, argument: Arg<'a>, class: StorageClass) -> Checked {
     match class {
         StorageClass::UniformConstant
         | StorageClass::Function
         | StorageClass::Private
         | StorageClass::Workgroup
-        | StorageClass::AtomicCounter => {}
-        StorageClass::TileImageEXT | StorageClass::TileAttachmentQCOM => {}
-        StorageClass::StorageBuffer => cx.require(
-            &[Capability::VariablePointersStorageBuffer],
-            argument,
-            "passing a `StorageBuffer` pointer",
-        )?,
+        | StorageClass::AtomicCounter
+        | StorageClass::TileImageEXT
+        | StorageClass::TileAttachmentQCOM => Ok(()),
+        StorageClass::StorageBuffer => {
+            let needed = [Capability::VariablePointersStorageBuffer];
+            cx.require(&needed, argument, "passing a `StorageBuffer` pointer")
+        }
         _ => {
-            return cx
-                .error(
-                    code::POINTER_ARGUMENT,
-                    argument,
-                    format!("{} points into `{class}`, which a function cannot be passed", name()),
-                )
-                .emit_and_stop();
+            let name = cx.show_arg(argument);
+            let message =
+                format!("{name} points into `{class}`, which a function cannot be passed");
+            cx.error(code::POINTER_ARGUMENT, argument, message).emit_and_stop()
         }
     }
-    let is_variable_pointer = match class {
+}
+
+fn origin_of_pointer_argument<'a>(cx: &Cx<'a>, argument: Arg<'a>, class: StorageClass) -> Checked {
+    let allows_any_origin = match class {
         StorageClass::StorageBuffer | StorageClass::UniformConstant => true,
-        _ => class == StorageClass::Workgroup && cx.has(Capability::VariablePointers),
+        StorageClass::Workgroup => cx.has(Capability::VariablePointers),
+        _ => false,
     };
-    let def = cx.definition(argument)?;
-    if !(is_variable_pointer || def.is_variable() || def.op() == Op::FunctionParameter) {
-        let message = format!(
-            "{} comes from `{}`, but a pointer argument must be a variable or a parameter",
-            name(),
-            def.name()
-        );
-        cx.error(code::POINTER_ARGUMENT, argument, message)
-            .defined(argument)
-            .help("copy the value to a variable, and pass that")
-            .emit();
+    let origin = cx.definition(argument)?;
+    if allows_any_origin || origin.is_variable() || origin.op() == Op::FunctionParameter {
+        return Ok(());
     }
-    Ok(())
+    let message = format!(
+        "{} comes from `{}`, but a pointer argument must be a variable or a parameter",
+        cx.show_arg(argument),
+        origin.name()
+    );
+    cx.error(code::POINTER_ARGUMENT, argument, message)
+        .defined(argument)
+        .help("copy the value to a variable, and pass that")
+        .emit_and_stop()
+}
+
+/// What a decoration says, apart from the type that it is on.
+#[derive(PartialEq, Eq, Hash)]
+struct Statement {
+    decoration: Decoration,
+    member: Option<u32>,
+    parameter: Option<u32>,
+}
+
+fn statements_about(ty: Ty<'_>) -> FxHashSet<Statement> {
+    let statement = |found: Decorated<'_>| Statement {
+        decoration: found.decoration,
+        member: found.member,
+        parameter: found.word(),
+    };
+    ty.module.decorations(ty.id()).map(statement).collect()
 }
 
 fn has_decorations_of(ty: Ty<'_>, other: Ty<'_>) -> bool {
-    let facts = |ty: Ty<'_>| {
-        ty.module
-            .decorations(ty.id())
-            .map(|found| (found.decoration, found.member, found.word()))
-            .collect()
-    };
-    let [own, others]: [FxHashSet<_>; 2] = [facts(ty), facts(other)];
-    others.is_subset(&own)
+    statements_about(other).is_subset(&statements_about(ty))
 }
 
 /// Whether two pointers point to one type, or to arrays and structs of the same shape, and `found`
@@ -119,9 +137,12 @@ fn point_alike<'a>(wanted: Ty<'a>, found: Ty<'a>) -> bool {
     let is_aggregate = |ty: Ty<'_>| ty.is_struct() || ty.op() == Op::TypeArray;
     let are_alike = |one: Ty<'a>, other: Ty<'a>| {
         is_aggregate(one)
-            && (one.op(), one.count()) == (other.op(), other.count())
+            && one.op() == other.op()
+            && one.count() == other.count()
             && has_decorations_of(other, one)
     };
-    let Some((one, other)) = wanted.pointee().zip(found.pointee()) else { return false };
-    has_decorations_of(found, wanted) && one.differences(other, are_alike).next().is_none()
+    let Some(wanted_pointee) = wanted.pointee() else { return false };
+    let Some(found_pointee) = found.pointee() else { return false };
+    has_decorations_of(found, wanted)
+        && wanted_pointee.differences(found_pointee, are_alike).next().is_none()
 }

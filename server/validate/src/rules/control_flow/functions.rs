@@ -6,69 +6,85 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[
     check(&[Op::Function], function),
     Rule::Exempt(&[Op::FunctionParameter], "its `OpFunction` checks it"),
-    check(&[Op::ConditionalEntryPointINTEL], |cx, inst| {
-        cx.leniently(departures::VENDOR_INSTRUCTIONS, || {
-            cx.expect(inst.required(0)?, &BOOL.constant())?;
-            cx.defined_by(inst.required(2)?, &[Op::Function]).map(drop)
-        })
-    }),
+    check(&[Op::ConditionalEntryPointINTEL], conditional_entry_point),
     check(&[Op::Return], return_nothing),
     check(&[Op::ReturnValue], return_value),
 ];
 
+fn conditional_entry_point<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
+    cx.leniently(departures::VENDOR_INSTRUCTIONS, || {
+        cx.expect(inst.required(0)?, &BOOL.constant())?;
+        cx.defined_by(inst.required(2)?, &[Op::Function])?;
+        Ok(())
+    })
+}
+
 fn function<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let [_, type_arg] = inst.required_args()?;
+    let [_control, type_arg] = inst.required_args()?;
     let ty = cx.defined_by(type_arg, &[Op::TypeFunction])?;
-    let declared = |stated: Arg<'a>, own: Arg<'a>, what: &str| -> Checked {
-        let wanted = cx.declared_type(stated)?;
-        let found = cx.declared_type(own)?;
-        let message = || {
-            format!(
-                "{} is {found}, but {} makes this {what} {}",
-                cx.show_arg(own),
-                cx.show_arg(type_arg),
-                cx.show_type(wanted)
-            )
-        };
-        if wanted == found {
-            return Ok(());
+    let stated = ty.required(0)?;
+    as_stated(cx, type_arg, stated, inst.result_type_arg()?, "return type").keep_going();
+    parameters(cx, inst, type_arg, ty)
+}
+
+/// Requires that a function's `own` return or parameter type is the one `stated` in its type.
+fn as_stated<'a>(
+    cx: &Cx<'a>,
+    function_type: Arg<'a>,
+    stated: Arg<'a>,
+    own: Arg<'a>,
+    what: &str,
+) -> Checked {
+    let wanted = cx.declared_type(stated)?;
+    let found = cx.declared_type(own)?;
+    if wanted == found {
+        return Ok(());
+    }
+    let message = format!(
+        "{} is {found}, but {} makes this {what} {}",
+        cx.show_arg(own),
+        cx.show_arg(function_type),
+        cx.show_type(wanted)
+    );
+    cx.error(code::FUNCTION_SIGNATURE, own, message)
+        .related(stated, "stated here")
+        .remedy(Remedy::ResultType(wanted.id()))
+        .emit_and_stop()
+}
+
+fn may_stand_among_parameters(inst: &Inst) -> bool {
+    matches!(inst.op(), Op::FunctionParameter | Op::Line | Op::NoLine) || inst.is_extended()
+}
+
+/// Compares the parameters after `header` with those of `ty`, which `type_arg` names.
+fn parameters<'a>(cx: &Cx<'a>, header: &'a Inst, type_arg: Arg<'a>, ty: &'a Inst) -> Checked {
+    let mut unmatched = ty.args_from(1);
+    for inst in cx.after(header) {
+        if !may_stand_among_parameters(inst) {
+            if inst.row().is_none() {
+                // It may be a misspelt parameter.
+                return Ok(());
+            }
+            break;
         }
-        cx.error(code::FUNCTION_SIGNATURE, own, message())
-            .related(stated, "stated here")
-            .remedy(Remedy::ResultType(wanted.id()))
-            .emit_and_stop()
-    };
-    declared(ty.required(0)?, inst.result_type_arg()?, "return type").keep_going();
-    let mut stated = ty.args_from(1);
-    let is_among = |other: &&Inst| {
-        matches!(other.op(), Op::FunctionParameter | Op::Line | Op::NoLine) || other.is_extended()
-    };
-    for parameter in
-        cx.after(inst).take_while(is_among).filter(|other| other.op() == Op::FunctionParameter)
-    {
-        let Some(stated) = stated.next() else {
-            let message = format!(
-                "{} has only {}",
-                cx.show_arg(type_arg),
-                counted(ty.args_from(1).len(), "parameter")
-            );
+        if inst.op() != Op::FunctionParameter {
+            continue;
+        }
+        let Some(stated) = unmatched.next() else {
+            let count = counted(ty.args_from(1).len(), "parameter");
+            let message = format!("{} has only {count}", cx.show_arg(type_arg));
             return cx
-                .error(code::FUNCTION_SIGNATURE, parameter, message)
+                .error(code::FUNCTION_SIGNATURE, inst, message)
                 .defined(type_arg)
                 .emit_and_stop();
         };
-        if let Some(own) = parameter.type_arg() {
-            declared(stated, own, "parameter").keep_going();
+        if let Some(own) = inst.type_arg() {
+            as_stated(cx, type_arg, stated, own, "parameter").keep_going();
         }
     }
-    let is_misspelt =
-        || cx.after(inst).find(|other| !is_among(other)).is_some_and(|next| next.row().is_none());
-    if stated.len() > 0 && !is_misspelt() {
-        let message = format!(
-            "the function lacks {} that {} has",
-            counted(stated.len(), "parameter"),
-            cx.show_arg(type_arg)
-        );
+    if unmatched.len() > 0 {
+        let count = counted(unmatched.len(), "parameter");
+        let message = format!("the function lacks {count} that {} has", cx.show_arg(type_arg));
         cx.error(code::FUNCTION_SIGNATURE, type_arg, message)
             .tolerated(departures::MISSING_PARAMETERS)
             .defined(type_arg)
