@@ -17,7 +17,8 @@ impl Module<'_> {
         ty?.number_type()
     }
 
-    /// The value of a literal of `OpConstant`, `OpSpecConstant` or `OpSwitch`, or what is wrong with it.
+    /// The value of a literal of `OpConstant`, `OpSpecConstant` or `OpSwitch`, or what is wrong
+    /// with it.
     pub fn literal(self, arg: Arg<'_>) -> Option<Result<Scalar, String>> {
         let ty = self.literal_type(arg.inst())?;
         let Some(low) = arg.word() else {

@@ -144,7 +144,8 @@ impl Inst {
         self.header().whole
     }
 
-    /// The grammar's row for what it does: for `OpExtInst` and `OpSpecConstantOp`, the row that they name, if known.
+    /// The grammar's row for what it does: for `OpExtInst` and `OpSpecConstantOp`, the row that
+    /// they name, if known.
     #[inline]
     pub fn row(&self) -> Option<&'static Instruction> {
         self.header().row
@@ -195,8 +196,9 @@ impl Inst {
 
     /// The first `N` arguments, if there are that many: `let [pointer, object] = inst.args()?`.
     ///
-    /// Arguments are the operands of its [`row`](Self::row) after the result type and the result. So they leave out the
-    /// set and the name in `OpExtInst`, and the operation in `OpSpecConstantOp`. An enumerant's parameters follow it.
+    /// Arguments are the operands of its [`row`](Self::row) after the result type and the result.
+    /// So they leave out the set and the name in `OpExtInst`, and the operation in
+    /// `OpSpecConstantOp`. An enumerant's parameters follow it.
     #[inline]
     pub fn args<const N: usize>(&self) -> Option<[Arg<'_>; N]> {
         let first = usize::from(self.header().first_arg);
@@ -311,7 +313,7 @@ impl<'a> Arg<'a> {
     #[inline]
     fn value(self, tag: Tag) -> Option<u32> {
         let operand = self.operand();
-        (operand.tag == tag).then_some(operand.value)
+        if operand.tag == tag { Some(operand.value) } else { None }
     }
 
     fn text(self, tag: Tag) -> Option<&'a str> {
@@ -350,7 +352,7 @@ impl<'a> Arg<'a> {
         let last = arguments.clone().next_back();
         let repeated = last.filter(|last| last.quantifier == Quantifier::Many);
         let row = arguments.nth(self.position()?).or(repeated)?;
-        (!row.name.is_empty() && row.kind == self.kind()).then_some(row.name)
+        if !row.name.is_empty() && row.kind == self.kind() { Some(row.name) } else { None }
     }
 
     /// The id, if it is one.
@@ -376,7 +378,8 @@ impl<'a> Arg<'a> {
         self.text(Tag::String)
     }
 
-    /// The text of a number whose type decides its words. [`Module::literal`](crate::Module::literal) reads it.
+    /// The text of a number whose type decides its words.
+    /// [`Module::literal`](crate::Module::literal) reads it.
     pub fn number(self) -> Option<&'a str> {
         self.text(Tag::Number)
     }

@@ -17,7 +17,8 @@ impl Id {
     }
 }
 
-/// A name keeps its number for the life of the document, so queries may read this without telling salsa.
+/// A name keeps its number for the life of the document, so queries may read this without telling
+/// salsa.
 #[derive(Clone, Default)]
 pub(crate) struct Names {
     /// Every name, in the order of their ids.
@@ -86,7 +87,7 @@ impl Names {
         starts.filter_map(move |start| {
             let index = self.ends.partition_point(|&end| end as usize <= start);
             let end = *self.ends.get(index)? as usize;
-            (start + length <= end).then_some(Id(index as u32))
+            if start + length <= end { Some(Id(index as u32)) } else { None }
         })
     }
 

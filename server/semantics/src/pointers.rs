@@ -48,7 +48,8 @@ impl<'a> Chain<'a> {
         )
     }
 
-    /// The type that it starts from, and then the type that each index reaches, as far as those are known.
+    /// The type that it starts from, and then the type that each index reaches, as far as those are
+    /// known.
     pub fn path(&self) -> impl Iterator<Item = Ty<'a>> {
         let mut indexes = self.indexes.iter();
         std::iter::successors(self.ty, move |ty| {
@@ -59,7 +60,8 @@ impl<'a> Chain<'a> {
     }
 }
 
-/// How the names begin of the extended instructions that take a pointer and do not write through it.
+/// How the names begin of the extended instructions that take a pointer and do not write through
+/// it.
 const READING_EXTENDED: &[&str] = &["vload", "printf", "prefetch", "InterpolateAt", "Debug"];
 
 /// The operand that an instruction writes through.

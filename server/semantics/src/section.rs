@@ -25,7 +25,8 @@ pub enum Section {
 }
 
 impl Section {
-    /// The section that an instruction belongs in. Some of the declarations may also stand in functions.
+    /// The section that an instruction belongs in. Some of the declarations may also stand in
+    /// functions.
     pub fn of(inst: &Inst) -> Section {
         match inst.op() {
             Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,

@@ -111,7 +111,8 @@ pub struct Target {
     pub origin: String,
     /// The module's version of SPIR-V.
     pub version: Version,
-    /// Whether a `; Version:` comment states that version. Otherwise it follows from the environment.
+    /// Whether a `; Version:` comment states that version. Otherwise it follows from the
+    /// environment.
     pub version_is_stated: bool,
     /// The validator's switches.
     pub options: Options,

@@ -102,7 +102,7 @@ pub fn deny(comment: &str) -> Option<Arguments<'_>> {
 fn arguments_after<'a>(keyword: &str, comment: &'a str) -> Option<Arguments<'a>> {
     let rest = statement(comment)?.trim_start().strip_prefix(keyword)?;
     let keyword_ends = rest.chars().next().is_none_or(|next| ends_bare_word(next) || next == '"');
-    keyword_ends.then(|| Arguments::read(comment, comment.len() - rest.len()))
+    if keyword_ends { Some(Arguments::read(comment, comment.len() - rest.len())) } else { None }
 }
 
 /// The words after `target` or `allow`.

@@ -106,7 +106,7 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
         let ends_word =
             bytes.get(length).is_none_or(|&next| class(next) & SPACE != 0 || next == b';');
         let is_closed = ends_word || line_length(&bytes[..length]) == length;
-        return is_closed.then_some(length);
+        return if is_closed { Some(length) } else { None };
     }
 }
 

@@ -2,8 +2,12 @@
 
 use super::support::{Folder, VALID};
 
-const SPIN: &str = r#"{"instructions": [{"opname": "OpTypeSpinEXT", "opcode": 60000, "class": "Type-Declaration",
-    "operands": [{"kind": "IdResult"}, {"kind": "IdRef"}]}]}"#;
+const SPIN: &str = r#"{"instructions": [{
+    "opname": "OpTypeSpinEXT",
+    "opcode": 60000,
+    "class": "Type-Declaration",
+    "operands": [{"kind": "IdResult"}, {"kind": "IdRef"}]
+}]}"#;
 
 #[test]
 fn a_preview_extension_needs_a_grammar_or_allow_unknown() {

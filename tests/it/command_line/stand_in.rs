@@ -44,7 +44,8 @@ fn see(folder: &Folder, tool: Command, arguments: &str) -> Seen {
     }
     let output = feed(&mut command, input);
     let is_silent = output.stdout.is_empty() && output.stderr.is_empty();
-    let printed = output.status.success().then(|| without_generator(output.stdout));
+    let printed =
+        if output.status.success() { Some(without_generator(output.stdout)) } else { None };
     let outputs = [printed, take_file(folder, "out.spv"), take_file(folder, "o")];
     Seen { status: output.status.code().unwrap(), is_silent, outputs }
 }

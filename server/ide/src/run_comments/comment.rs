@@ -21,7 +21,7 @@ pub(super) fn comment_at(snapshot: &Snapshot, offset: TextSize) -> Option<Commen
     let module = snapshot.piece_at(offset).module();
     let (range, text) =
         module.remarks().find(|(range, _)| range.start() < offset && offset <= range.end())?;
-    text.starts_with(STATEMENT_PREFIX).then_some(Comment { module, range, text })
+    if text.starts_with(STATEMENT_PREFIX) { Some(Comment { module, range, text }) } else { None }
 }
 
 /// Each mention of one of a module's ids in its `;!` comments, with the `%`.

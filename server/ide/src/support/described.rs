@@ -127,7 +127,7 @@ pub(crate) fn may_describe(module: Module<'_>, name: &str) -> bool {
 /// That is another name if the module has the type already, and may not have it twice.
 pub(crate) fn declare_type(writer: &mut Writer<'_>, slot: &Slot, name: &str) -> Option<String> {
     if let Some(def) = writer.module.def_named(name) {
-        return def.is_type().then(|| format!("%{name}"));
+        return if def.is_type() { Some(format!("%{name}")) } else { None };
     }
     let described = DescribedType::read(writer.module, name)?;
     let mut spellings = Vec::new();
@@ -154,7 +154,7 @@ pub(crate) fn declare_type(writer: &mut Writer<'_>, slot: &Slot, name: &str) -> 
 /// Declares the constant that a name describes, and its type if need be, and gives its `%name`.
 pub(crate) fn declare_constant(writer: &mut Writer<'_>, slot: &Slot, name: &str) -> Option<String> {
     if let Some(def) = writer.module.def_named(name) {
-        return def.is_constant().then(|| format!("%{name}"));
+        return if def.is_constant() { Some(format!("%{name}")) } else { None };
     }
     let described = DescribedConstant::read(writer.module, name)?;
     let ty = declare_type(writer, slot, described.type_name)?;

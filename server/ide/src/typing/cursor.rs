@@ -119,6 +119,6 @@ impl<'a> Cursor<'a> {
         let above = before.trim_end_matches([' ', '\t']);
         let indent = TextRange::new(piece.range.start() + TextSize::of(above), start);
         let starts_line = indent.start() == TextSize::new(0) || above.ends_with(LINE_BREAKS);
-        starts_line.then_some(indent)
+        if starts_line { Some(indent) } else { None }
     }
 }

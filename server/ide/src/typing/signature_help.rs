@@ -68,7 +68,8 @@ pub fn signature_help(snapshot: &Snapshot, offset: TextSize) -> Option<Signature
 fn given_parameter<'a>(cursor: &Cursor<'a>, given: &BoundOperand<'_>) -> Parameter<'a> {
     let operand = Operand { kind: given.kind, quantifier: Quantifier::One, name: given.name };
     let is_deciding = decides_later_operands(cursor.module.grammar(), given);
-    let deciding_text = is_deciding.then(|| cursor.before[given.token as usize].text);
+    let deciding_text =
+        if is_deciding { Some(cursor.before[given.token as usize].text) } else { None };
     Parameter { operand, deciding_text }
 }
 

@@ -104,8 +104,10 @@ fn extended(name: &str) -> Option<Operator> {
 
 /// An unsigned vector before a signed one has no instruction: its operands must be swapped first.
 fn dot_product(name: &str, first: ScalarType, second: ScalarType) -> Option<Op> {
+    if first.is_float() {
+        return if name == "dot" { Some(Op::Dot) } else { None };
+    }
     let [plain, accumulating] = match (first.is_signed(), second.is_signed()) {
-        _ if first.is_float() => return (name == "dot").then_some(Op::Dot),
         (true, true) => [Op::SDot, Op::SDotAccSat],
         (true, false) => [Op::SUDot, Op::SUDotAccSat],
         (false, false) => [Op::UDot, Op::UDotAccSat],

@@ -184,5 +184,6 @@ fn split(significand: u128, dropped: i32) -> (u128, Option<Ordering>) {
     }
     let rest = significand & ((1 << dropped) - 1);
     let half = 1 << (dropped - 1);
-    (significand >> dropped, (rest != 0).then(|| rest.cmp(&half)))
+    let against_half = if rest == 0 { None } else { Some(rest.cmp(&half)) };
+    (significand >> dropped, against_half)
 }

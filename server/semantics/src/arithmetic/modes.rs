@@ -169,7 +169,7 @@ fn default_rounding(mode: ExecutionMode) -> Option<Rounding> {
 /// The width of a type's components, if they are floats in IEEE 754's encoding.
 fn ieee_width(ty: Option<Ty<'_>>) -> Option<u32> {
     let format = ScalarType::of(ty?.scalar()?)?.format()?;
-    format.encoding().is_none().then_some(format.width())
+    if format.encoding().is_none() { Some(format.width()) } else { None }
 }
 
 /// Whether the result or an operand is made of a scalar type.

@@ -22,15 +22,15 @@ pub struct Undefined {
 
 impl Undefined {
     pub(super) fn value_if(condition: bool, reason: &'static str) -> Option<Undefined> {
-        condition.then_some(Undefined { kind: UndefinedKind::Value, reason })
+        if condition { Some(Undefined { kind: UndefinedKind::Value, reason }) } else { None }
     }
 
     pub(super) fn behaviour_if(condition: bool, reason: &'static str) -> Option<Undefined> {
-        condition.then_some(Undefined { kind: UndefinedKind::Behaviour, reason })
+        if condition { Some(Undefined { kind: UndefinedKind::Behaviour, reason }) } else { None }
     }
 
     pub(super) fn wrap_if(condition: bool, reason: &'static str) -> Option<Undefined> {
-        condition.then_some(Undefined { kind: UndefinedKind::Wrap, reason })
+        if condition { Some(Undefined { kind: UndefinedKind::Wrap, reason }) } else { None }
     }
 
     /// The one to report: undefined behaviour before an undefined value, and otherwise the earlier.

@@ -90,7 +90,8 @@ impl EmbeddedSource {
             let part = string_starts.partition_point(|&start| start <= range.start) - 1;
             let first_in_part = ranges.partition_point(|line| line.end < string_starts[part]);
             if is_own_file {
-                // A compiler puts lines of its own first, and then `#line 1`, so the last one counts.
+                // A compiler puts lines of its own first, and then `#line 1`, so the last one
+                // counts.
                 by_number.insert(number, lines.len());
                 lines.push(EmbeddedLine {
                     number,

@@ -1,4 +1,5 @@
-//! Dominators, by the Semi-NCA method, which stays near linear where many branches lead to one block.
+//! Dominators, by the Semi-NCA method, which stays near linear where many branches lead to one
+//! block.
 
 use super::graph::Graph;
 
@@ -83,7 +84,8 @@ impl SearchTree {
         semi
     }
 
-    /// By rank, the rank of the immediate dominator: the nearest ancestor not below the semidominator.
+    /// By rank, the rank of the immediate dominator: the nearest ancestor not below the
+    /// semidominator.
     fn immediate_dominators(&self, predecessors: &Graph) -> Vec<u32> {
         let semi = self.semidominators(predecessors);
         let mut dominators = self.parents.clone();
@@ -129,7 +131,8 @@ impl Dominators {
         self.subtrees[node as usize].first != NONE
     }
 
-    /// Whether every path from the root to `node` passes `over`. It is false unless the root reaches both.
+    /// Whether every path from the root to `node` passes `over`. It is false unless the root
+    /// reaches both.
     #[inline]
     pub fn dominates(&self, over: u32, node: u32) -> bool {
         let subtree = self.subtrees[over as usize];

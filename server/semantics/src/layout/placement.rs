@@ -24,11 +24,13 @@ pub struct Layout {
     pub ty: Id,
     /// Its size. An array or a matrix takes whole strides, and a runtime array takes nothing.
     pub size: u64,
-    /// Its alignment: OpenCL's in a natural layout, and that of its widest scalar in an explicit one.
+    /// Its alignment: OpenCL's in a natural layout, and that of its widest scalar in an explicit
+    /// one.
     pub align: u64,
     /// The stride of the runtime array that it is, or that it holds as a member.
     pub runtime_stride: Option<u64>,
-    /// Whether the module states every size, offset and stride in it. Otherwise some are our choice.
+    /// Whether the module states every size, offset and stride in it. Otherwise some are our
+    /// choice.
     pub is_stated: bool,
     /// The levels of composites in it: 0 for a scalar.
     pub depth: usize,
@@ -120,7 +122,7 @@ impl Layout {
             ty: ty.id(),
             size,
             align: element.align,
-            runtime_stride: elements.count.is_none().then_some(elements.stride),
+            runtime_stride: if elements.count.is_none() { Some(elements.stride) } else { None },
             is_stated: element.is_stated,
             depth: element.depth + 1,
             parts: Parts::Elements(elements),

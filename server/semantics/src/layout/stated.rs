@@ -57,7 +57,8 @@ pub fn stated_bytes(module: Module<'_>, found: Decorated<'_>) -> Option<u64> {
     module.int(parameter.id()?)
 }
 
-/// The size and alignment of a descriptor, if `OpSamplerImageAddressingModeNV` or a flag gives them.
+/// The size and alignment of a descriptor, if `OpSamplerImageAddressingModeNV` or a flag gives
+/// them.
 pub fn descriptor_layout(ty: Ty<'_>) -> Option<DescriptorLayout> {
     if let Some(size) = bindless_handle_size(ty) {
         return Some(DescriptorLayout { size, align: size });

@@ -39,7 +39,7 @@ impl Specialized<'_> {
         }
         let scalar = ScalarType::of(ty.element()?)?;
         let count = self.count(ty)?;
-        (count <= LONGEST_VECTOR).then_some(Shape::vector(scalar, count))
+        if count <= LONGEST_VECTOR { Some(Shape::vector(scalar, count)) } else { None }
     }
 
     fn shape_of(&mut self, arg: Arg<'_>) -> Option<Shape> {
@@ -113,7 +113,7 @@ impl Specialized<'_> {
         let bits = operands.iter().map(|&value| self.composites.component(value, index).bits());
         let bits: Vec<u64> = bits.collect::<Option<_>>()?;
         let (result, undefined) = operation.apply_component(&bits);
-        undefined.is_none().then_some(Value::Scalar(result))
+        if undefined.is_none() { Some(Value::Scalar(result)) } else { None }
     }
 
     fn apply_whole(
@@ -130,6 +130,10 @@ impl Specialized<'_> {
         let slices: Vec<&[u64]> = flattened.iter().map(Vec::as_slice).collect();
         let mut result = vec![0; operation.result_components()];
         let undefined = operation.apply(&slices, &mut result);
-        undefined.is_none().then(|| result.into_iter().map(Value::Scalar).collect())
+        if undefined.is_none() {
+            Some(result.into_iter().map(Value::Scalar).collect())
+        } else {
+            None
+        }
     }
 }

@@ -7,10 +7,11 @@ use crate::inst::{Arg, Inst};
 use crate::module::Module;
 use crate::names::Id;
 
-/// A declared type. It prints in short form, such as `vec4<f32>`. Two are equal if they have the same id.
+/// A declared type. It prints in short form, such as `vec4<f32>`. Two are equal if they have the
+/// same id.
 ///
-/// A part of a type must be declared before it, or be a pointer; otherwise it is poisoned. So a walk that does not
-/// follow pointers always ends.
+/// A part of a type must be declared before it, or be a pointer; otherwise it is poisoned. So a
+/// walk that does not follow pointers always ends.
 #[derive(Clone, Copy)]
 pub struct Ty<'a> {
     /// Its module.
@@ -44,7 +45,8 @@ pub struct Image<'a> {
 }
 
 impl<'a> Ty<'a> {
-    /// The type that an instruction declares. A vector or matrix of something poisoned is poisoned too.
+    /// The type that an instruction declares. A vector or matrix of something poisoned is poisoned
+    /// too.
     #[inline]
     pub fn new(module: Module<'a>, inst: &'a Inst) -> Option<Ty<'a>> {
         let ty = Ty { module, inst };
@@ -56,7 +58,7 @@ impl<'a> Ty<'a> {
             }),
             _ => inst.is_type(),
         };
-        (is_sound && inst.result().is_some()).then_some(ty)
+        if is_sound && inst.result().is_some() { Some(ty) } else { None }
     }
 
     /// Its id.
@@ -73,7 +75,7 @@ impl<'a> Ty<'a> {
 
     fn part(self, arg: Arg<'_>) -> Option<Ty<'a>> {
         let part = self.module.ty(arg.id()?)?;
-        (part.inst.key() < self.inst.key() || part.is_pointer()).then_some(part)
+        if part.inst.key() < self.inst.key() || part.is_pointer() { Some(part) } else { None }
     }
 
     /// Whether it is `OpTypeVoid`.
@@ -133,7 +135,8 @@ impl<'a> Ty<'a> {
         other || self.is_vector() || self.is_array() || self.is_cooperative_matrix()
     }
 
-    /// A vector's component, a matrix's column, or the element of an array, cooperative matrix or tensor.
+    /// A vector's component, a matrix's column, or the element of an array, cooperative matrix or
+    /// tensor.
     #[inline]
     pub fn element(self) -> Option<Ty<'a>> {
         if self.has_element() { self.part(self.inst.arg(0)?) } else { None }
@@ -146,7 +149,7 @@ impl<'a> Ty<'a> {
         while ty.is_vector() || ty.op() == Op::TypeMatrix || ty.is_cooperative_matrix() {
             ty = ty.element()?;
         }
-        ty.is_scalar().then_some(ty)
+        if ty.is_scalar() { Some(ty) } else { None }
     }
 
     /// The bits of its [`scalar`](Self::scalar), if that is a number.
@@ -179,7 +182,8 @@ impl<'a> Ty<'a> {
         }
     }
 
-    /// The number of components, columns, elements or members, unless it is unknown until specialization or run time.
+    /// The number of components, columns, elements or members, unless it is unknown until
+    /// specialization or run time.
     pub fn count(self) -> Option<u64> {
         match self.op() {
             Op::TypeVector | Op::TypeMatrix => self.inst.arg(1)?.word().map(u64::from),
@@ -211,7 +215,8 @@ impl<'a> Ty<'a> {
         if self.is_struct() { self.member(index) } else { self.element() }
     }
 
-    /// The instruction that converts a number, or a vector of them, to another such type of as many components.
+    /// The instruction that converts a number, or a vector of them, to another such type of as many
+    /// components.
     pub fn conversion_to(self, to: Ty<'a>) -> Option<Op> {
         if self.lanes()? != to.lanes()? {
             return None;

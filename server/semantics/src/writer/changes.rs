@@ -91,7 +91,8 @@ impl<'a> Writer<'a> {
         self.last_numbers.clear();
     }
 
-    /// What the change so far adds to the module. No change that is applied with it may add the same.
+    /// What the change so far adds to the module. No change that is applied with it may add the
+    /// same.
     pub fn introduced(&self) -> Vec<String> {
         self.introduced.iter().cloned().collect()
     }

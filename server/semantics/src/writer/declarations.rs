@@ -28,7 +28,8 @@ fn instruction_text(op: Op, args: &[&str]) -> String {
 }
 
 impl<'a> Module<'a> {
-    /// The instruction that defines the id with a name, which has no `%`. Salsa does not track this.
+    /// The instruction that defines the id with a name, which has no `%`. Salsa does not track
+    /// this.
     pub fn def_named(self, name: &str) -> Option<&'a Inst> {
         self.def(self.id_named(name)?)
     }
@@ -43,7 +44,8 @@ impl Writer<'_> {
             || !self.module.notes(id).is_empty()
     }
 
-    /// Reserves a name for a new id, and gives it with `%`: `preferred` itself, or that and a number.
+    /// Reserves a name for a new id, and gives it with `%`: `preferred` itself, or that and a
+    /// number.
     pub fn fresh(&mut self, preferred: &str) -> String {
         self.fresh_with_separator(preferred, "_")
     }

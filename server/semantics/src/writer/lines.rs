@@ -39,7 +39,8 @@ fn gap_after(module: Module<'_>, inst: &Inst) -> Gap {
     Gap { text, is_outermost: next.is_none() }
 }
 
-/// Where the last line of the gap before an instruction starts, unless another instruction is on it.
+/// Where the last line of the gap before an instruction starts, unless another instruction is on
+/// it.
 fn last_line_start(gap: &Gap) -> Option<usize> {
     match gap.text.rfind(LINE_BREAKS) {
         Some(line_break) => Some(line_break + 1),
@@ -81,7 +82,8 @@ pub(super) fn top(module: Module<'_>, inst: &Inst) -> Option<TextSize> {
     Some(extent(module, inst).start() - TextSize::of(&gap.text[top..]))
 }
 
-/// Where an instruction's last line ends, with its line break, unless another instruction shares it.
+/// Where an instruction's last line ends, with its line break, unless another instruction shares
+/// it.
 pub(super) fn bottom(module: Module<'_>, inst: &Inst) -> Option<TextSize> {
     let gap = gap_after(module, inst);
     let length = match gap.text.find(LINE_BREAKS) {

@@ -19,7 +19,8 @@ use super::hosts::view::View;
 use super::server::Server;
 use super::{lenses, settings};
 
-/// How many of the diagnostics in a selection get their fixes. Each may cost a pass over the module.
+/// How many of the diagnostics in a selection get their fixes. Each may cost a pass over the
+/// module.
 const MOST_FIXED: usize = 16;
 
 /// An action whose edits are computed once the user has chosen it.

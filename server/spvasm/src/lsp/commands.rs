@@ -7,8 +7,8 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use super::server::Server;
 
-/// Each row names an `async fn(&Server, Argument) -> Result<Answer>`. The argument is read from the request's first,
-/// and gets the request's `workDoneToken` as one more field.
+/// Each row names an `async fn(&Server, Argument) -> Result<Answer>`. The argument is read from the
+/// request's first, and gets the request's `workDoneToken` as one more field.
 macro_rules! commands {
     ($($name:literal => $handler:path,)*) => {
         /// The name of every command.

@@ -7,7 +7,8 @@ use tower_lsp::jsonrpc::Result;
 use super::file::File;
 use super::markup;
 
-/// What the server offers of completion. A space does not open the list, or Enter would accept an optional operand.
+/// What the server offers of completion. A space does not open the list, or Enter would accept an
+/// optional operand.
 pub fn options() -> CompletionOptions {
     let triggers = ["%", "|", "\"", "!", "."].map(String::from);
     CompletionOptions { trigger_characters: Some(triggers.into()), ..Default::default() }
@@ -69,7 +70,7 @@ fn label_details(item: &Item) -> CompletionItemLabelDetails {
     let has_short_detail = item.label.starts_with('%') || item.kind == ItemKind::Snippet;
     CompletionItemLabelDetails {
         detail: item.note.as_ref().map(|note| format!(" ({note})")),
-        description: has_short_detail.then(|| item.detail.clone()),
+        description: if has_short_detail { Some(item.detail.clone()) } else { None },
     }
 }
 

@@ -21,7 +21,8 @@ impl Notification for DidReconfigure {
 }
 
 impl Server {
-    /// Answers `workspace/didChangeConfiguration`. A client that sends no settings is asked for them.
+    /// Answers `workspace/didChangeConfiguration`. A client that sends no settings is asked for
+    /// them.
     pub async fn change_configuration(&self, mut settings: Value) {
         if settings.is_null() && self.session().abilities.workspace.answers_configuration {
             let section = Some(preferences::SECTION.into());

@@ -109,7 +109,8 @@ fn all(file: &File, flaws: Option<&Flaws>) -> Vec<Diagnostic> {
     }
     if found.is_cut {
         let message = format!(
-            "only the {MOST_FINDINGS} findings nearest to the last edit are shown; `spvasm check` lists all"
+            "only the {MOST_FINDINGS} findings nearest to the last edit are shown; `spvasm check` \
+             lists all"
         );
         items.push(notice(file, DiagnosticSeverity::INFORMATION, "too-many-findings", message));
     }
@@ -179,7 +180,8 @@ pub async fn pull(
     Ok(DocumentDiagnosticReport::Full(report).into())
 }
 
-/// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer one.
+/// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer
+/// one.
 pub async fn push(server: Server) {
     loop {
         for uri in server.outbox.take().await {

@@ -39,7 +39,8 @@ impl Server {
         let uri = params.text_document.uri;
         let version = params.text_document.version;
         let encoding = self.session().encoding;
-        // A host is taken out while it changes, so that a panic leaves no text that differs from the client's.
+        // A host is taken out while it changes, so that a panic leaves no text that differs from
+        // the client's.
         let mut hosts = lock(&self.hosts);
         if let Some(mut open) = hosts.remove(&uri) {
             open.change(params.content_changes, version, encoding);
@@ -57,7 +58,8 @@ impl Server {
                 open.revision = Arc::new(Revision { version, focus, ..Revision::default() })
             }
             Err(panic) => {
-                // Its text may now differ from the client's, and an edit computed from that would damage the file.
+                // Its text may now differ from the client's, and an edit computed from that would
+                // damage the file.
                 documents.remove(&uri);
                 let message = format!("spvasm lost track of {uri}. Close it and open it again.");
                 self.tell(MessageType::ERROR, message);

@@ -14,7 +14,8 @@ use super::file::File;
 use super::server::Server;
 use super::session::Session;
 
-/// Edits of a document. A client that takes versions refuses them if the document has changed since.
+/// Edits of a document. A client that takes versions refuses them if the document has changed
+/// since.
 pub fn workspace_edit(file: &File, edits: Vec<Edit>) -> WorkspaceEdit {
     versioned_edit(&file.session, &file.uri, file.revision.version, file.text_edits(edits))
 }

@@ -16,7 +16,8 @@ use super::session::Session;
 /// The most findings that are sent for a file. Those nearest to the last edit are kept.
 pub const MOST_FINDINGS: usize = 300;
 
-/// What is known of one version of a document. An edit starts afresh, so a field here is never stale.
+/// What is known of one version of a document. An edit starts afresh, so a field here is never
+/// stale.
 #[derive(Default)]
 pub struct Revision {
     /// The client's number for it.
@@ -77,7 +78,8 @@ pub struct File {
     pub session: Arc<Session>,
     /// Why its `spvasm.toml` cannot be used.
     pub config_error: Option<Arc<str>>,
-    /// For a region, the way to its host. The conversions below go through it, so that no handler needs to.
+    /// For a region, the way to its host. The conversions below go through it, so that no handler
+    /// needs to.
     pub view: Option<View>,
 }
 

@@ -11,7 +11,8 @@ use super::navigation::At;
 use super::server::Server;
 use crate::project::errors::error_offsets;
 
-/// The most blocks, and instructions of a block, that are sent. A client asks again when the cursor leaves them.
+/// The most blocks, and instructions of a block, that are sent. A client asks again when the cursor
+/// leaves them.
 const MOST_BLOCKS: usize = 2_000;
 const MOST_LINES: usize = 60;
 

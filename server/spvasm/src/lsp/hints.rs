@@ -49,7 +49,7 @@ pub fn inlay_hints(file: &File, params: InlayHintParams) -> Result<Option<Vec<In
         hints.push(InlayHint {
             position: convert(TextRange::empty(offset)).start,
             label: label.into(),
-            kind: is_name.then_some(InlayHintKind::PARAMETER),
+            kind: if is_name { Some(InlayHintKind::PARAMETER) } else { None },
             padding_left: Some(!is_name),
             padding_right: Some(is_name),
             text_edits: None,

@@ -1,11 +1,12 @@
 //! The language server.
 //!
-//! One thread reads messages and owns the documents. It polls each handler once before it reads on, so whatever a
-//! handler does before its first `await` happens in the client's order: an edit is applied, and a request takes its
-//! snapshot. Requests other than completion then run on worker threads, and one more thread writes to the client.
+//! One thread reads messages and owns the documents. It polls each handler once before it reads on,
+//! so whatever a handler does before its first `await` happens in the client's order: an edit is
+//! applied, and a request takes its snapshot. Requests other than completion then run on worker
+//! threads, and one more thread writes to the client.
 //!
-//! A new request is a function of a `File`, a row of `router.rs` and a field of `capabilities.rs`. A new command is a
-//! function and a row of `commands.rs`.
+//! A new request is a function of a `File`, a row of `router.rs` and a field of `capabilities.rs`.
+//! A new command is a function and a row of `commands.rs`.
 
 mod abilities;
 mod binaries;

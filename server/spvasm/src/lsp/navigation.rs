@@ -98,7 +98,8 @@ pub async fn sources(server: &Server, At { uri, position }: At) -> Result<Option
     server.read_at(&uri, Aim::At(position), work).await
 }
 
-/// `spvasm.sourceLine`: the line of the source that the instruction at a position was compiled from.
+/// `spvasm.sourceLine`: the line of the source that the instruction at a position was compiled
+/// from.
 pub async fn source_line(server: &Server, At { uri, position }: At) -> Result<Option<Location>> {
     let work = move |file: &File| Ok(source_files::line_at(file, file.at(position)));
     Ok(server.read_at(&uri, Aim::At(position), work).await?.flatten())

@@ -65,7 +65,7 @@ fn name_or_index<'de, D: Deserializer<'de>>(json: D) -> Result<Option<String>, D
 pub fn section(settings: &Value) -> Option<&Value> {
     let section = settings.get(SECTION).unwrap_or(settings);
     let has_our_keys = KEYS.iter().any(|key| section.get(key).is_some());
-    has_our_keys.then_some(section)
+    if has_our_keys { Some(section) } else { None }
 }
 
 impl Preferences {

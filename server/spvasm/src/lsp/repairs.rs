@@ -27,7 +27,8 @@ pub fn params(method: &str, params: Option<Value>) -> Option<Value> {
     }
 }
 
-/// The JSON with U+FFFD for bad bytes and for escapes of lone surrogates, which keeps every UTF-16 column.
+/// The JSON with U+FFFD for bad bytes and for escapes of lone surrogates, which keeps every UTF-16
+/// column.
 pub fn well_formed(body: &[u8]) -> String {
     let mut text = String::from_utf8_lossy(body).into_owned();
     let mut from = 0;

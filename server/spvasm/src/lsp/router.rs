@@ -13,8 +13,9 @@ use super::{
 };
 
 /// A row is a method of [`LanguageServer`], the way to its document's URI, and a
-/// `fn(&File, Params) -> Result<Option<Answer>>`. That runs on a worker; a document that is not open gets `null`.
-/// For host files, `hosts/aim.rs` has a row for the parameters, and `hosts/answers.rs` one for the answer.
+/// `fn(&File, Params) -> Result<Option<Answer>>`. That runs on a worker; a document that is not
+/// open gets `null`. For host files, `hosts/aim.rs` has a row for the parameters, and
+/// `hosts/answers.rs` one for the answer.
 macro_rules! language_server {
     ({ $($written:tt)* } $($method:ident($params:ty, $($field:ident).+) -> $answer:ty = $handler:path;)*) => {
         #[tower_lsp::async_trait]
@@ -77,7 +78,8 @@ language_server! {
             diagnostics::pull(self, params).await
         }
 
-        // VS Code takes a completion that the next keystroke cancels for an empty list, and does not ask again.
+        // VS Code takes a completion that the next keystroke cancels for an empty list, and does
+        // not ask again.
         async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
             let uri = params.text_document_position.text_document.uri.clone();
             self.answer_at_once(&uri, params, completion::complete)

@@ -29,7 +29,8 @@ use super::threads::{background, lock};
 pub struct State {
     /// The way to the client. Await it only after the last use of a snapshot.
     pub client: Client,
-    /// An edit holds this while it waits for snapshots, so a thread that has a snapshot must never take it.
+    /// An edit holds this while it waits for snapshots, so a thread that has a snapshot must never
+    /// take it.
     pub documents: Mutex<HashMap<Url, OpenDocument>>,
     /// The open files that hold assembly inside another language.
     pub hosts: Mutex<HashMap<Url, OpenHost>>,
@@ -137,7 +138,8 @@ impl Server {
         background(move || answer_in_host(&host, &uri, &session, &params, handler)).await
     }
 
-    /// Answers a request before the next message is read, so that no edit cancels it. The handler must be quick.
+    /// Answers a request before the next message is read, so that no edit cancels it. The handler
+    /// must be quick.
     pub fn answer_at_once<P: Aimed, A: Answer>(
         &self,
         uri: &Url,
@@ -153,10 +155,11 @@ impl Server {
             .unwrap_or_else(|_| Err(Error::content_modified()))
     }
 
-    /// Runs `work` on a worker thread, on the document as it is now, or answers `None` if that is not open.
+    /// Runs `work` on a worker thread, on the document as it is now, or answers `None` if that is
+    /// not open.
     ///
-    /// The next edit cancels `work` at its next query, and waits for it. So take what a long job needs, and do the job
-    /// with [`background`].
+    /// The next edit cancels `work` at its next query, and waits for it. So take what a long job
+    /// needs, and do the job with [`background`].
     pub async fn read<T: Send + 'static>(
         &self,
         uri: &Url,
@@ -165,7 +168,8 @@ impl Server {
         self.read_at(uri, Aim::Module, work).await
     }
 
-    /// Like [`read`](Self::read). In a host file it reads the first region that `aim` gives, or else answers `None`.
+    /// Like [`read`](Self::read). In a host file it reads the first region that `aim` gives, or
+    /// else answers `None`.
     pub async fn read_at<T: Send + 'static>(
         &self,
         uri: &Url,
@@ -205,14 +209,16 @@ impl Server {
         tokio::spawn(async move { client.show_message(kind, message).await });
     }
 
-    /// Sends a document's diagnostics again, unless the client fetches them itself: see [`refresh`](Self::refresh).
+    /// Sends a document's diagnostics again, unless the client fetches them itself: see
+    /// [`refresh`](Self::refresh).
     pub fn diagnostics_changed(&self, uri: Url) {
         if !self.session().abilities.diagnostics.are_pulled {
             self.outbox.add(uri);
         }
     }
 
-    /// Asks the client to fetch diagnostics, hints and tokens again, since they changed without an edit.
+    /// Asks the client to fetch diagnostics, hints and tokens again, since they changed without an
+    /// edit.
     pub fn refresh(&self) {
         let session = self.session();
         let workspace = &session.abilities.workspace;

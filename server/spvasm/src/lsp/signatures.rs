@@ -34,7 +34,7 @@ pub fn help(file: &File, params: SignatureHelpParams) -> Result<Option<Signature
         label: help.label,
         documentation: help.summary.map(|text| markup::documentation(text, abilities.markup)),
         parameters: Some(parameters),
-        active_parameter: abilities.take_active_parameter.then_some(active),
+        active_parameter: if abilities.take_active_parameter { Some(active) } else { None },
     };
     Ok(Some(SignatureHelp {
         signatures: vec![signature],

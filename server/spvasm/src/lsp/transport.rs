@@ -1,4 +1,5 @@
-//! Drives tower-lsp's service. Its own transport runs all handlers in one task, and ends at the first bad message.
+//! Drives tower-lsp's service. Its own transport runs all handlers in one task, and ends at the
+//! first bad message.
 
 use std::future::{pending, poll_fn, ready};
 use std::io::{self, BufRead, Write};
@@ -41,8 +42,8 @@ impl<W: Write> Output<W> {
     }
 }
 
-/// Starts the one thread that waits for workers and writes. The reader never writes, so a client that sends a burst
-/// before it reads cannot block both sides.
+/// Starts the one thread that waits for workers and writes. The reader never writes, so a client
+/// that sends a burst before it reads cannot block both sides.
 fn start_runtime() -> io::Result<Handle> {
     let runtime =
         Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
@@ -85,7 +86,8 @@ fn poll_once(mut reply: Reply) -> Option<Reply> {
     }
 }
 
-/// Serves until `exit` or the end of the input. It tells whether the client asked for a shutdown first.
+/// Serves until `exit` or the end of the input. It tells whether the client asked for a shutdown
+/// first.
 pub fn serve(
     mut service: LspService<Server>,
     socket: ClientSocket,

@@ -105,7 +105,7 @@ impl Signature {
         let trial = Site { result: Some(candidate), ..site };
         let mends_all = !self.has_wrong_result(trial)
             && types.iter().all(|&(ty, pattern)| trial.matches(pattern, ty));
-        mends_all.then_some(candidate)
+        if mends_all { Some(candidate) } else { None }
     }
 
     fn first_mismatch<'i>(&self, site: Site<'_, 'i>) -> Option<(Arg<'i>, &Pattern)> {

@@ -47,7 +47,7 @@ fn advice_for_word(word: &str, format: Format) -> String {
 fn decimal(text: &str, format: Format) -> Option<u64> {
     if format == F64 {
         let value: f64 = text.parse().ok()?;
-        return value.is_finite().then_some(value.to_bits());
+        return if value.is_finite() { Some(value.to_bits()) } else { None };
     }
     let value: f32 = text.parse().ok()?;
     if !value.is_finite() {

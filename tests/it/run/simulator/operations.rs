@@ -94,7 +94,8 @@ fn cooperative_matrices_multiply_at_several_subgroup_sizes() {
                     coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> c =
                         coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>(1.0);
                     for (int k = 0; k < c.length(); k++) c[k] *= 2.0;
-                    coopMatStore(coopMatMulAdd(a, b, c), target.v, 0, 8, gl_CooperativeMatrixLayoutRowMajor);
+                    coopMatStore(coopMatMulAdd(a, b, c), target.v, 0, 8,
+                        gl_CooperativeMatrixLayoutRowMajor);
                 }}"
             ),
         );

@@ -160,7 +160,9 @@ fn a_texture_takes_its_size_and_format_from_an_array() {
         ;! expect out:0 = [3, 3, 2, 6]
         layout(binding = 0) uniform sampler3D volume;
         layout(location = 0) out vec4 facts;
-        void main() { facts = vec4(textureSize(volume, 0), texelFetch(volume, ivec3(1, 2, 1), 0).r); }";
+        void main() {
+            facts = vec4(textureSize(volume, 0), texelFetch(volume, ivec3(1, 2, 1), 0).r);
+        }";
     let reader = Case::fragment(source);
     reader.write("volume.npy", case.read("volume.npy"));
     reader.meets_on_both(1);

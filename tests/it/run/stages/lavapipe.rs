@@ -15,7 +15,8 @@ const WIDTH: usize = 13;
 /// `at` runs a little beyond 0 and 1, and never meets the border between two texels.
 const HEAD: &str = "
     ;! size 13, 11
-    ;! %at = corners([-0.313, -0.217, -0.171, 1], [1.297, -0.107, 0.417, 2], [-0.211, 1.319, 0.733, 1.5])
+    ;! %at = corners([-0.313, -0.217, -0.171, 1], [1.297, -0.107, 0.417, 2], \
+        [-0.211, 1.319, 0.733, 1.5])
     layout(location = 0) in vec4 at;";
 
 /// Asserts that both give each `vec4` expression the same value at every pixel.
@@ -253,7 +254,8 @@ fn formats() {
     let mut expressions = Vec::new();
     for (binding, (ty, format, range)) in formats.into_iter().enumerate() {
         declarations += &format!(
-            ";! %{format} = {{ size: [8, 8], format: {format}, texels: random({range}), wrap: border, border: white }}
+            ";! %{format} = {{ size: [8, 8], format: {format}, texels: random({range}), \
+                wrap: border, border: white }}
             layout(binding = {binding}) uniform {ty} {format};\n"
         );
         expressions.push(format!("texture({format}, at.xy)"));

@@ -113,7 +113,8 @@ fn difference(case: &Case, reference: &Results) -> Option<String> {
     }
     let Results { ints, floats, .. } = case.results(kernel);
     let describe = |index: usize, have: String, want: String| {
-        let (item, result) = (index / RESULTS, index % RESULTS);
+        let item = index / RESULTS;
+        let result = index % RESULTS;
         format!("{kernel}: result {result} of work-item {item} is {have}, and on PoCL {want}")
     };
     if let Some(index) = (0..ints.len()).find(|&index| ints[index] != reference.ints[index]) {

@@ -20,7 +20,7 @@ fn as_name(text: &str) -> Option<String> {
         name.push(if character.is_ascii_alphanumeric() { character } else { '_' });
     }
     let has_letter = name.bytes().any(|byte| byte.is_ascii_alphabetic());
-    has_letter.then_some(name)
+    if has_letter { Some(name) } else { None }
 }
 
 fn entry_point_name(module: Module<'_>, id: Id) -> Option<&str> {

@@ -79,7 +79,7 @@ fn results_fit_their_types_whatever_the_shapes_and_bits() {
             };
             let results: Vec<Shape> = (0..=round % 8 / 4).map(|_| pick(&mut random)).collect();
             let shapes: Vec<Shape> = (0..=round % 4).map(|_| pick(&mut random)).collect();
-            let rounding = (round >= 48).then_some(Rounding::TowardNegative);
+            let rounding = if round >= 48 { Some(Rounding::TowardNegative) } else { None };
             let modes =
                 Modes { rounding, no_signed_wrap: true, not_nan: round >= 80, ..Modes::default() };
             let Some(operation) = Operation::new(row.operator, &results, &shapes, modes) else {

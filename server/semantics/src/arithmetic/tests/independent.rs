@@ -123,7 +123,7 @@ fn narrow_integers_equal_the_standard_librarys() {
         for _ in 0..ROUNDS / 10 {
             let [a, b] = [0; 2].map(|_| random.value(ScalarType::U16));
             let (value, undefined) = operation.apply_component(&[a, b]);
-            let found = undefined.is_none().then_some(value as u16);
+            let found = if undefined.is_none() { Some(value as u16) } else { None };
             assert_eq!(found, native(a as u16, b as u16), "{operator} {a} {b}");
         }
     }

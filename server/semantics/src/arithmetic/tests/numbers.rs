@@ -35,5 +35,6 @@ fn ulps_cross_zero() {
 fn a_narrow_signed_scalar_prints_with_its_sign() {
     let scalar = Scalar::new(ScalarType::I16, 0xfffd);
     assert_eq!(scalar.to_string(), "-3");
-    assert_eq!((scalar.bits(), scalar.integer()), (Some(0xfffd), Some(-3)));
+    assert_eq!(scalar.bits(), Some(0xfffd));
+    assert_eq!(scalar.integer(), Some(-3));
 }

@@ -1,4 +1,5 @@
-//! The last run of each of the documents that ran most recently. The client pages through their buffers.
+//! The last run of each of the documents that ran most recently. The client pages through their
+//! buffers.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

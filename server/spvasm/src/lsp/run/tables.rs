@@ -13,8 +13,8 @@ use crate::lsp::threads::{background, lock};
 /// The most rows or points in one answer.
 const MOST_ITEMS: usize = 10_000;
 
-/// Visits each buffer with its key. A struct that ends in an array counts as two: its other members,
-/// and that array.
+/// Visits each buffer with its key. A struct that ends in an array counts as two: its other
+/// members, and that array.
 pub fn each_table(report: &Report, mut visit: impl FnMut(&str, Buffer)) {
     for buffer in report.buffers() {
         let key = buffer.key();
