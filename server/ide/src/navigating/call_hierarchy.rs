@@ -100,8 +100,13 @@ pub fn outgoing(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Calls>> {
 fn calls_are_grouped_by_function() {
     let fixture = crate::testing::Fixture::new(
         "%leaf = OpFunction %t None %fn OpFunctionEnd
-        %mid = OpFunction %t None %fn %a = OpFunctionCall %t %leaf %b = OpFunctionCall %t %gone OpFunctionEnd
-        %top = OpFunction %t None %fn %c = OpFunctionCall %t %mid$0 %d = OpFunctionCall %t %mid OpFunctionEnd",
+        %mid = OpFunction %t None %fn
+        %a = OpFunctionCall %t %leaf
+        %b = OpFunctionCall %t %gone
+        OpFunctionEnd
+        %top = OpFunction %t None %fn
+        %c = OpFunctionCall %t %mid$0 %d = OpFunctionCall %t %mid
+        OpFunctionEnd",
     );
     let counts = |calls: Option<Vec<Calls>>| {
         calls.unwrap().into_iter().map(|(it, sites)| (it.name, sites.len())).collect::<Vec<_>>()

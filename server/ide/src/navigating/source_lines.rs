@@ -86,9 +86,11 @@ mod tests {
 
     #[test]
     fn debug_lines_name_their_source_by_ids() {
-        let text = "%di = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\" %f = OpString \"a.comp\"
+        let text = "%di = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"
+            %f = OpString \"a.comp\"
             %a = OpString \"one\n\" %b = OpString \"two\" %u = OpTypeInt 32 0 %2 = OpConstant %u 2
-            %s = OpExtInst %void %di DebugSource %f %a %c = OpExtInst %void %di DebugSourceContinued %b
+            %s = OpExtInst %void %di DebugSource %f %a
+            %c = OpExtInst %void %di DebugSourceContinued %b
             %l = OpExtInst %void %di Debug$0Line %s %2 %2 %2 %2";
         check(text, "two", "two");
     }

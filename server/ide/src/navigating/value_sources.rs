@@ -325,7 +325,9 @@ mod tests {
 
     #[test]
     fn parameters_phis_and_calls_lead_to_their_inputs() {
-        let callee = "%f = OpFunction %uint None %t\n%a = OpFunctionParameter %uint\n%b = OpFunctionParameter %uint
+        let callee = "%f = OpFunction %uint None %t
+            %a = OpFunctionParameter %uint
+            %b = OpFunctionParameter %uint
             %l = OpLabel\nOpReturnValue %b\nOpFunctionEnd";
         check(
             &callee.replace("Value %b", "Value %b$0"),

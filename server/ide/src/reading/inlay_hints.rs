@@ -143,8 +143,10 @@ mod tests {
     fn access_chains_read_as_paths() {
         check(
             HintKind::AccessChain,
-            r#"OpName %3 "params" OpName %4 "i" OpName %5 "" OpMemberName %P 1 "lights" OpMemberName %L 0 "color"
-            %int = OpTypeInt 32 1 %v4 = OpTypeVector %int 4 %0 = OpConstant %int 0 %1 = OpConstant %int 1
+            r#"OpName %3 "params" OpName %4 "i" OpName %5 ""
+            OpMemberName %P 1 "lights" OpMemberName %L 0 "color"
+            %int = OpTypeInt 32 1 %v4 = OpTypeVector %int 4
+            %0 = OpConstant %int 0 %1 = OpConstant %int 1
             %L = OpTypeStruct %v4 %Ls = OpTypeRuntimeArray %L %P = OpTypeStruct %int %Ls
             %p = OpTypePointer Uniform %P %pL = OpTypePointer Uniform %L
             %3 = OpVariable %p Uniform %5 = OpVariable %p Uniform %bare = OpVariable %p Uniform
@@ -163,10 +165,12 @@ mod tests {
     fn numbered_constants_and_scopes_show_their_values() {
         check(
             HintKind::Constant,
-            "%1 = OpTypeInt 32 0 %2 = OpConstant %1 2 %order = OpConstant %1 264 %v = OpTypeVector %1 2
+            "%1 = OpTypeInt 32 0 %2 = OpConstant %1 2 %order = OpConstant %1 264
+            %v = OpTypeVector %1 2
             %3 = OpSpecConstantOp %1 IMul %2‹= 2› %order
             %4 = OpConstantComposite %v %2‹= 2› %3‹= 528›
-            OpControlBarrier %2‹= Workgroup› %2‹= Workgroup› %order‹= AcquireRelease|WorkgroupMemory›
+            OpControlBarrier %2‹= Workgroup› %2‹= Workgroup› \
+                %order‹= AcquireRelease|WorkgroupMemory›
             OpStore %p %4‹= (2, 528)›",
         );
     }

@@ -140,7 +140,8 @@ fn an_inlined_call_is_a_frame_with_its_own_variables() {
 #[test]
 fn the_opencl_set_has_literals_and_a_checksum_for_a_text() {
     let text = r#"%di = OpExtInstImport "OpenCL.DebugInfo.100"
-        %f = OpString "k.cl" %sum = OpString "//__CSK_MD5:00" %s_k = OpString "k" %s_n = OpString "n"
+        %f = OpString "k.cl" %sum = OpString "//__CSK_MD5:00"
+        %s_k = OpString "k" %s_n = OpString "n"
         %void = OpTypeVoid %uint = OpTypeInt 32 0
         %none = OpExtInst %void %di DebugInfoNone
         %plain = OpExtInst %void %di DebugExpression

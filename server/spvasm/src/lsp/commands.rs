@@ -15,7 +15,10 @@ macro_rules! commands {
         pub const NAMES: &[&str] = &[$($name),*];
 
         /// Answers `workspace/executeCommand`.
-        pub async fn execute(server: &Server, mut params: ExecuteCommandParams) -> Result<Option<Value>> {
+        pub async fn execute(
+            server: &Server,
+            mut params: ExecuteCommandParams,
+        ) -> Result<Option<Value>> {
             match params.command.as_str() {
                 $($name => Ok(Some(json!($handler(server, argument(&mut params)?).await?))),)*
                 other => Err(Error::invalid_params(format!("there is no command `{other}`"))),

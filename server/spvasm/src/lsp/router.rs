@@ -17,7 +17,10 @@ use super::{
 /// open gets `null`. For host files, `hosts/aim.rs` has a row for the parameters, and
 /// `hosts/answers.rs` one for the answer.
 macro_rules! language_server {
-    ({ $($written:tt)* } $($method:ident($params:ty, $($field:ident).+) -> $answer:ty = $handler:path;)*) => {
+    (
+        { $($written:tt)* }
+        $($method:ident($params:ty, $($field:ident).+) -> $answer:ty = $handler:path;)*
+    ) => {
         #[tower_lsp::async_trait]
         impl LanguageServer for Server {
             $($written)*
@@ -74,7 +77,10 @@ language_server! {
             self.change_session(|session| session.change_folders(&params.event));
         }
 
-        async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        async fn diagnostic(
+            &self,
+            params: DocumentDiagnosticParams,
+        ) -> Result<DocumentDiagnosticReportResult> {
             diagnostics::pull(self, params).await
         }
 
@@ -98,7 +104,10 @@ language_server! {
             code_actions::resolve(self, action).await
         }
 
-        async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        async fn symbol(
+            &self,
+            params: WorkspaceSymbolParams,
+        ) -> Result<Option<Vec<SymbolInformation>>> {
             workspace::search(self, params).await
         }
 
@@ -119,8 +128,10 @@ language_server! {
         -> Vec<InlayHint> = hints::inlay_hints;
     code_lens(CodeLensParams, text_document)
         -> Vec<CodeLens> = lenses::lenses;
-    goto_type_definition(request::GotoTypeDefinitionParams, text_document_position_params.text_document)
-        -> GotoDefinitionResponse = navigation::type_definition;
+    goto_type_definition(
+        request::GotoTypeDefinitionParams,
+        text_document_position_params.text_document
+    ) -> GotoDefinitionResponse = navigation::type_definition;
     references(ReferenceParams, text_document_position.text_document)
         -> Vec<Location> = navigation::references;
     document_highlight(DocumentHighlightParams, text_document_position_params.text_document)

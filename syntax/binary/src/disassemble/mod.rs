@@ -56,9 +56,14 @@ mod tests {
 
     #[test]
     fn names_come_from_debug_names_built_ins_and_types() {
-        let text =
-            "OpName %a \"int\" OpName %b \"4\" OpDecorate %c BuiltIn WorkgroupId %d = OpLabel %i = OpTypeInt 32 1
-                    %n = OpConstant %i -1 %p = OpTypePointer Input %i %c = OpVariable %p Input";
+        let text = r#"OpName %a "int"
+            OpName %b "4"
+            OpDecorate %c BuiltIn WorkgroupId
+            %d = OpLabel
+            %i = OpTypeInt 32 1
+            %n = OpConstant %i -1
+            %p = OpTypePointer Input %i
+            %c = OpVariable %p Input"#;
         let style = Style { header: false, indent: false, ..Style::default() };
         expect![[r#"
             OpName %int "int"

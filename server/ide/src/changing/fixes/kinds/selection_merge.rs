@@ -36,14 +36,29 @@ mod tests {
 
     #[test]
     fn the_block_where_the_branches_meet_is_the_merge() {
-        let bodies = [
-            "OpSelectionMerge %end None\nOpBranchConditional %true %a %b\n%a = OpLabel
-             OpSelectionMerge %inner None\nOpBranchConditional %true %c %inner\n%c = OpLabel\nOpBranch %inner
-             %inner = OpLabel\nOpBranch %end\n%b = OpLabel\nOpBranch %end\n%end = OpLabel",
-            "OpSelectionMerge %end None\nOpSwitch %uint_1 %end 1 %a 2 %b 3 %c\n%a = OpLabel\nOpBranch %b
-             %b = OpLabel\nOpBranch %end\n%c = OpLabel\nOpReturn\n%end = OpLabel",
-        ];
-        for right in bodies.map(|body| shader("", body)) {
+        let nested = "OpSelectionMerge %end None
+            OpBranchConditional %true %a %b
+            %a = OpLabel
+            OpSelectionMerge %inner None
+            OpBranchConditional %true %c %inner
+            %c = OpLabel
+            OpBranch %inner
+            %inner = OpLabel
+            OpBranch %end
+            %b = OpLabel
+            OpBranch %end
+            %end = OpLabel";
+        let switch = "OpSelectionMerge %end None
+            OpSwitch %uint_1 %end 1 %a 2 %b 3 %c
+            %a = OpLabel
+            OpBranch %b
+            %b = OpLabel
+            OpBranch %end
+            %c = OpLabel
+            OpReturn
+            %end = OpLabel";
+        for body in [nested, switch] {
+            let right = shader("", body);
             let wrong: String = right
                 .split_inclusive('\n')
                 .filter(|line| !line.starts_with("OpSelectionMerge"))
