@@ -9,14 +9,14 @@ fn abort<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [type_arg, message] = inst.required_args()?;
     let ty = cx.named_type(type_arg)?;
     let own = cx.value(message)?;
-    let is_abstract = |part: Ty<'a>| match part.storage() {
+    let has_no_layout = |part: Ty<'a>| match part.storage() {
         Some(class) => {
             class != StorageClass::PhysicalStorageBuffer
                 && cx.features.addressing == Some(AddressingModel::Logical)
         }
         None => !(part.is_int() || part.is_float() || part.is_struct() || part.has_element()),
     };
-    if ty.find(is_abstract).is_some() {
+    if ty.find(has_no_layout).is_some() {
         return cx
             .wrong_type(type_arg, "a type made of numbers and physical pointers")
             .emit_and_stop();

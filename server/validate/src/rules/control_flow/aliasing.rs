@@ -78,7 +78,8 @@ fn passed_twice<'a>(cx: &Cx<'a>, argument: Arg<'a>, positions: [usize; 2]) -> Ch
         return Ok(());
     }
     let message = format!(
-        "{} is passed as both {} and {}, one of which is written, but they are not declared to alias",
+        "{} is passed as both {} and {}, one of which is written, but they are not declared to \
+         alias",
         cx.show_arg(argument),
         cx.show(first.result_id()?),
         cx.show(second.result_id()?)

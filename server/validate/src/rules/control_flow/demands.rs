@@ -1,7 +1,8 @@
 //! What a chunk's code demands of its functions' graphs.
 //!
 //! An edit to a branch changes the graph for every chunk of its function. The demands stay as they
-//! were, and testing them reads no instruction, so only a chunk that fails the test is checked again.
+//! were, and testing them reads no instruction, so only a chunk that fails the test is checked
+//! again.
 
 use std::ops::Range;
 

@@ -32,7 +32,7 @@ pub(crate) fn check_dominance(cx: &Cx<'_>, chunk: Chunk, function: Function) {
             continue;
         }
         for arg in inst.args_from(0) {
-            uses.reaches(arg, block, None).keep_going();
+            uses.available(arg, block, None).keep_going();
         }
     }
 }
@@ -40,7 +40,7 @@ pub(crate) fn check_dominance(cx: &Cx<'_>, chunk: Chunk, function: Function) {
 impl<'a> Uses<'_, 'a> {
     /// Checks that an operand is available in `block`, which for an input of `OpPhi` is the
     /// `parent` that it comes from.
-    fn reaches(&self, arg: Arg<'a>, block: u32, parent: Option<Arg<'a>>) -> Checked {
+    fn available(&self, arg: Arg<'a>, block: u32, parent: Option<Arg<'a>>) -> Checked {
         let Flow { cx, branches, .. } = self.flow;
         let def = cx.definition(arg)?;
         if def.key() <= self.globals_end || matches!(def.op(), Op::Label | Op::Function) {
@@ -49,9 +49,9 @@ impl<'a> Uses<'_, 'a> {
         if !self.keys.contains(&def.key()) {
             return self.belongs_elsewhere(arg, def, block);
         }
-        // A use above its definition has its own finding.
-        let is_above = def.key() < branches.labels.key(block);
-        if !is_above && parent.is_none() {
+        // Only an input of `OpPhi` may be defined later. Any other such use has its own finding.
+        let is_defined_before_block = def.key() < branches.labels.key(block);
+        if !is_defined_before_block && parent.is_none() {
             return Ok(());
         }
         // A parameter is in no block, and dominates them all.
@@ -111,13 +111,14 @@ impl<'a> Uses<'_, 'a> {
                 let error = cx.error(code::PHI_PREDECESSORS, parent, message);
                 return error.related(branch, "it ends here").emit_and_stop();
             };
-            if let Some(first) = inputs[at].replace(parent) {
+            if let Some(first) = inputs[at] {
                 let message = format!("{} has two inputs", cx.show_arg(parent));
                 let error = cx.error(code::PHI_PREDECESSORS, parent, message);
                 return error.related(first, "the first").emit_and_stop();
             }
+            inputs[at] = Some(parent);
             if branches.dominators.reaches(block) {
-                self.reaches(value, from, Some(parent)).keep_going();
+                self.available(value, from, Some(parent)).keep_going();
             }
         }
         let Some(without_input) = inputs.iter().position(Option::is_none) else { return Ok(()) };

@@ -50,7 +50,9 @@ fn merge_blocks_are_distinct(flow: Flow<'_, '_>) {
         let ending = flow.branches.ending(header);
         let Some(merge) = ending.merge_block else { continue };
         let operand = |header: u32| flow.merge_operand(header, MERGE_BLOCK);
-        if let Some(earlier) = header_of[merge as usize].replace(header) {
+        let earlier = header_of[merge as usize];
+        header_of[merge as usize] = Some(header);
+        if let Some(earlier) = earlier {
             let message =
                 format!("{} is already the merge block of another header", flow.name(merge));
             let error = flow.cx.error(code::MERGE_BLOCK, operand(header), message);

@@ -40,14 +40,15 @@ pub(super) struct Nest {
 impl Nest {
     fn enter(self, header: u32, kind: ConstructKind) -> Nest {
         let innermost = Some(Construct { header, kind });
-        let (looping, switch) = match kind {
-            ConstructKind::Selection => (self.looping, self.switch),
-            ConstructKind::Switch => (self.looping, Some(header)),
-            ConstructKind::Loop | ConstructKind::Continue => (innermost, None),
-        };
-        let continuing =
-            if kind == ConstructKind::Continue { Some(header) } else { self.continuing };
-        Nest { innermost, looping, switch, continuing, depth: self.depth + 1 }
+        let nest = Nest { innermost, depth: self.depth + 1, ..self };
+        match kind {
+            ConstructKind::Selection => nest,
+            ConstructKind::Switch => Nest { switch: Some(header), ..nest },
+            ConstructKind::Loop => Nest { looping: innermost, switch: None, ..nest },
+            ConstructKind::Continue => {
+                Nest { looping: innermost, switch: None, continuing: Some(header), ..nest }
+            }
+        }
     }
 }
 
@@ -86,7 +87,10 @@ fn structural_graph(branches: &Branches) -> Graph {
     for block in 0..count as u32 {
         graph.add_node();
         if let Some(header) = Header::of(branches.ending(block)) {
-            header.named_blocks().for_each(|named| graph.add_edge(named));
+            graph.add_edge(header.merge);
+            if let Some(target) = header.continue_target {
+                graph.add_edge(target);
+            }
         }
         for &target in branches.successors.from(block) {
             graph.add_edge(target);

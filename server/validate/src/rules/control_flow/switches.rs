@@ -30,7 +30,8 @@ pub(super) fn check_cases(structure: &Structure<'_, '_>) {
     }
     let by_switch = fall_throughs(structure);
     for header in switches {
-        switch(structure, header, by_switch.get(&header).map_or(&[], Vec::as_slice)).keep_going();
+        let falls = by_switch.get(&header).map(Vec::as_slice).unwrap_or_default();
+        switch(structure, header, falls).keep_going();
     }
 }
 

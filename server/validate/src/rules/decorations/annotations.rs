@@ -171,7 +171,8 @@ fn exclude_each_other(one: Decoration, other: Decoration) -> bool {
     one == other || EXCLUSIVE.iter().any(|pair| pair.contains(&one) && pair.contains(&other))
 }
 
-/// Whether `spirv-val` sees a decoration of an id when it looks for repeats, or for other conflicts.
+/// Whether `spirv-val` sees a decoration of an id when it looks for repeats, or for other
+/// conflicts.
 fn is_compared(found: Decorated<'_>, id: Id, is_repeat: bool) -> bool {
     let applier = found.arg.inst();
     let is_direct = applier.arg(0).and_then(Arg::id) == Some(id);

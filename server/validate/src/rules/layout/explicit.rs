@@ -37,10 +37,12 @@ fn laid_out<'a>(cx: &Cx<'a>, by: &'a Inst, class: StorageClass, ty: Ty<'a>) -> C
     let is_extended = class == StorageClass::Uniform
         && !cx.options.uniform_buffer_standard_layout
         && ty.block_kind() != Some(Decoration::BufferBlock);
-    let rules = match (is_scalar, is_extended) {
-        (true, _) => Alignment::Scalar,
-        (false, true) => Alignment::Extended,
-        (false, false) => Alignment::Base,
+    let rules = if is_scalar {
+        Alignment::Scalar
+    } else if is_extended {
+        Alignment::Extended
+    } else {
+        Alignment::Base
     };
     if ty.is_wide() && is_laid_out_well(cx.db(), cx.id(), ty.id(), rules) {
         return Ok(());
@@ -79,15 +81,16 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         | StorageClass::StorageBuffer
         | StorageClass::PushConstant
         | StorageClass::Workgroup => {
-            fixed_lanes(cx, inst, class, ty)?;
-            // What is not a block has an error of its own.
+            vectors_have_fixed_sizes(cx, inst, class, ty)?;
             if !is_checked(cx) {
                 return Ok(());
             }
-            if inner_block(ty.unarrayed().or_poisoned()?).is_none() {
+            let block = ty.unarrayed().or_poisoned()?;
+            // What is not a block has an error of its own.
+            if inner_block(block).is_none() {
                 return Ok(());
             }
-            laid_out(cx, inst, class, ty.unarrayed().or_poisoned()?)
+            laid_out(cx, inst, class, block)
         }
         StorageClass::ShaderRecordBufferKHR if is_checked(cx) && ty.is_block() => {
             cx.leniently(departures::SHADER_RECORD_LAYOUT, || laid_out(cx, inst, class, ty))
@@ -96,20 +99,25 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
 }
 
-fn fixed_lanes<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -> Checked {
-    let is_open = |part: Ty<'a>| part.is_vector() && part.is_specialized();
+fn vectors_have_fixed_sizes<'a>(
+    cx: &Cx<'a>,
+    inst: &'a Inst,
+    class: StorageClass,
+    ty: Ty<'a>,
+) -> Checked {
     if !cx.has(Capability::LongVectorEXT) {
         return Ok(());
     }
-    let Some(vector) = ty.find(is_open) else { return Ok(()) };
+    let is_resizable = |part: Ty<'a>| part.is_vector() && part.is_specialized();
+    let Some(vector) = ty.find(is_resizable) else { return Ok(()) };
     let message = format!(
         "specialization can resize the vector {}, so it cannot be laid out in `{class}`",
         cx.show(vector.id())
     );
-    let error = cx
-        .error(code::LAYOUT, inst.result_type_arg()?, message)
-        .related(vector.inst.name_place(), "the vector");
-    error.vuid(standalone!("Function-12294")).emit_and_stop()
+    cx.error(code::LAYOUT, inst.result_type_arg()?, message)
+        .related(vector.inst.name_place(), "the vector")
+        .vuid(standalone!("Function-12294"))
+        .emit_and_stop()
 }
 
 fn layout_decoration(ty: Ty<'_>) -> Option<Decorated<'_>> {
@@ -130,30 +138,33 @@ fn layout_decoration(ty: Ty<'_>) -> Option<Decorated<'_>> {
     ty.module.decorations(ty.id()).find(|found| LAYOUT.contains(&found.decoration))
 }
 
+/// The first type with a decoration for layout, among `ty` and its parts at any depth. `known` has
+/// the answers for its direct parts.
+fn first_with_layout(ty: Ty<'_>, known: &FxHashMap<Id, Option<Id>>) -> Option<Id> {
+    if layout_decoration(ty).is_some() {
+        return Some(ty.id());
+    }
+    ty.parts().find_map(|part| known[&part.id()])
+}
+
 fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -> Checked {
     #[derive(Default)]
     struct LaidOutPart {
         by_type: FxHashMap<Id, Option<Id>>,
     }
-    let first = |ty: Ty<'a>, known: &FxHashMap<Id, Option<Id>>| {
-        layout_decoration(ty)
-            .map(|_| ty.id())
-            .or_else(|| ty.parts().find_map(|part| known[&part.id()]))
-    };
     if !ty.is_struct() && !ty.is_array() {
         return Ok(());
     }
-    let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.by_type, first)).or_missing()?;
+    let part = cx.memo(|memo: &mut LaidOutPart| ty.fold(&mut memo.by_type, first_with_layout));
+    let Some(part) = part else { return Ok(()) };
     let found = layout_decoration(cx.ty(part).or_poisoned()?).or_missing()?;
     let message = format!(
         "{} has `{}`, but `{class}` memory here has no explicit layout",
         cx.show(part),
         found.decoration
     );
-    let error = cx
-        .error(code::NEEDLESS_LAYOUT, inst.result_type_arg()?, message)
-        .vuid(standalone!("None-10684"));
-    error
+    cx.error(code::NEEDLESS_LAYOUT, inst.result_type_arg()?, message)
+        .vuid(standalone!("None-10684"))
         .related(found.arg, "the decoration")
         .help("declare the type again without it, and convert with `OpCopyLogical`")
         .emit_and_stop()
@@ -161,27 +172,40 @@ fn no_layout<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -
 
 /// The layout counts once a value has the type, which is looked for only if there is a fault.
 fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    #[derive(Default)]
-    struct FirstOfType {
-        by_type: Option<FxHashMap<Id, Inst>>,
-    }
+    let class = StorageClass::PhysicalStorageBuffer;
     let pointer = cx.as_type(inst)?;
-    if !is_checked(cx) || pointer.storage() != Some(StorageClass::PhysicalStorageBuffer) {
+    if !is_checked(cx) || pointer.storage() != Some(class) {
         return Ok(());
     }
     let ty = pointer.pointee().or_poisoned()?;
-    let class = StorageClass::PhysicalStorageBuffer;
     let trial = Cx::new(cx.module, None);
     laid_out(&trial, inst, class, ty).keep_going();
-    trial.into_findings().first().or_missing()?;
-    let users =
-        || cx.code().rev().filter_map(|user| Some((user.type_id()?, user.clone()))).collect();
-    let user = cx
-        .memo(|memo: &mut FirstOfType| {
-            memo.by_type.get_or_insert_with(users).get(&pointer.id())?.result()
-        })
-        .or_missing()?;
-    laid_out(cx, cx.def(user).or_poisoned()?, class, ty)
+    if trial.into_findings().is_empty() {
+        return Ok(());
+    }
+    let Some(value) = first_value_of(cx, pointer) else { return Ok(()) };
+    laid_out(cx, cx.def(value).or_poisoned()?, class, ty)
+}
+
+/// The first result of a type. This reads the whole module.
+fn first_value_of<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<Id> {
+    #[derive(Default)]
+    struct FirstValues {
+        by_type: Option<FxHashMap<Id, Option<Id>>>,
+    }
+    let search = || {
+        let mut by_type = FxHashMap::default();
+        for inst in cx.code() {
+            if let Some(ty) = inst.type_id() {
+                by_type.entry(ty).or_insert(inst.result());
+            }
+        }
+        by_type
+    };
+    cx.memo(|memo: &mut FirstValues| {
+        let by_type = memo.by_type.get_or_insert_with(search);
+        *by_type.get(&ty.id())?
+    })
 }
 
 fn buffer_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -197,16 +221,22 @@ fn untyped_access<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     if !is_checked(cx) || !cx.has(Capability::UntypedPointersKHR) {
         return Ok(());
     }
-    let of = |at: usize| cx.type_of(inst.arg(at)?.id()?);
-    let (pointer, ty) = match inst.op() {
-        Op::Load => (of(0).or_missing()?, cx.type_of_result(inst)?),
-        Op::Store => (of(0).or_missing()?, of(1).or_missing()?),
-        _ => (of(1).or_missing()?, cx.declared_type(inst.required(0)?)?),
+    let type_of_arg = |position: usize| cx.type_of(inst.arg(position)?.id()?);
+    let pointer_position = if matches!(inst.op(), Op::Load | Op::Store) { 0 } else { 1 };
+    let pointer = type_of_arg(pointer_position).or_missing()?;
+    let mut ty = match inst.op() {
+        Op::Load => cx.type_of_result(inst)?,
+        Op::Store => type_of_arg(1).or_missing()?,
+        _ => cx.declared_type(inst.required(0)?)?,
     };
-    // An outer array of blocks is an array of descriptors, and has no stride.
-    let ty = ty.unarrayed().filter(|&element| element.is_block()).unwrap_or(ty);
     if pointer.op() != Op::TypeUntypedPointerKHR {
         return Ok(());
+    }
+    // An outer array of blocks is an array of descriptors, and has no stride.
+    if let Some(element) = ty.unarrayed()
+        && element.is_block()
+    {
+        ty = element;
     }
     laid_out(cx, inst, pointer.storage().or_missing()?, ty)
 }
