@@ -49,7 +49,7 @@ export function debuggingTests(code: Workbench): void {
     await debug.stopFor.click();
     await shows(debug.stopFor, /stops for any/);
     await debug.click("Continue");
-    await shows(debug.focus, /invocation (?!70,)/);
+    await shows(debug.variable("%i"), /96$/);
     await code.goTo("scale: $02.0");
     await code.type("1");
     await debug.click("Restart");
@@ -63,7 +63,8 @@ export function debuggingTests(code: Workbench): void {
     await code.type("SPIR");
     await code.pick("SPIR-V");
     await counts(code.target.filter({ visible: true }), 1);
-    await code.page.keyboard.insertText(await code.read("collatz.spvasm"));
+    // The editor would add each line's indentation to that of the one before.
+    await code.page.keyboard.insertText((await code.read("collatz.spvasm")).replace(/^ +/gm, ""));
     await code.command("SPIR-V: Debug an Invocation...");
     await code.answer(/Debug an Invocation/, "0,0,0", "7");
     await debug.stopsAt(/%id = OpLoad/);
@@ -153,8 +154,10 @@ export function debuggingTests(code: Workbench): void {
     const configurations = [{ type: "spvasm", request: "launch", name: "Listed", ...given }];
     await writeFile(code.path(".vscode/launch.json"), JSON.stringify({ configurations }));
     try {
-      await code.command("Debug: Select and Start Debugging");
-      await code.pick("Listed");
+      await eventually(async () => {
+        await code.command("Debug: Select and Start Debugging");
+        await code.pick("Listed", 2000);
+      });
       await shows(code.find(".tab.active"), /^listed\.spv\.asm$/);
       await debug.stopsAt(/OpStore/);
       await shows(debug.focus, /invocation 9,0,0/);

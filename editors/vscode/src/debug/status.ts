@@ -28,7 +28,7 @@ export function registerStatus(sessions: Sessions): Subscriptions {
       stopFor.hide();
       return;
     }
-    focus.text = `$(target) ${state.focusName}`;
+    focus.text = `$(target) focus: ${state.focusName}`;
     stopFor.text = `$(debug-breakpoint) stops for ${state.stopFor === "any" ? "any" : "the focus"}`;
     focus.show();
     stopFor.show();
