@@ -4,7 +4,7 @@
 TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/spvasm-tools
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
-step() { printf '\n==> %s\n' "$*"; }
+step() { printf '\n==> [%d s] %s\n' "$SECONDS" "$*"; }
 have() { command -v "$1" >/dev/null; }
 fail() {
   printf 'error: %s\n' "$*" >&2
