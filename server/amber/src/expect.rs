@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use spvasm_grammar::counted;
 use spvasm_script::data::Number;
 
-use crate::script::{Buffer, Check, Comparator, Tolerance};
+use crate::script::{Check, Comparator, Tolerance};
+use crate::types::DataType;
 
 /// How many differences a failure spells out.
 const SHOWN: usize = 5;
@@ -13,32 +14,29 @@ const SHOWN: usize = 5;
 /// A buffer with what it holds now.
 #[derive(Clone, Copy)]
 pub(crate) struct Contents<'a> {
-    pub buffer: &'a Buffer,
+    pub name: &'a str,
+    pub ty: DataType,
     pub bytes: &'a [u8],
 }
 
 impl Contents<'_> {
     fn bits(self, offset: usize) -> u64 {
-        self.buffer.ty.scalar.read(self.bytes, offset)
+        self.ty.scalar.read(self.bytes, offset)
     }
 
     fn number(self, offset: usize) -> Number {
-        self.buffer.ty.scalar.number(self.bits(offset))
+        self.ty.scalar.number(self.bits(offset))
     }
 
     fn offsets(self) -> impl Iterator<Item = usize> {
-        self.buffer.ty.offsets_from(0).take_while(move |&offset| offset < self.bytes.len())
+        self.ty.offsets_from(0).take_while(move |&offset| offset < self.bytes.len())
     }
 
     /// A line on the scalar at an offset, which should be `relation` the one with the bits `wanted`.
     fn difference(self, offset: usize, relation: &str, wanted: u64) -> String {
-        let scalar = self.buffer.ty.scalar;
+        let scalar = self.ty.scalar;
         let found = scalar.show(self.bits(offset));
-        format!(
-            "{} at byte {offset} is {found}, not {relation}{}",
-            self.buffer.name,
-            scalar.show(wanted)
-        )
+        format!("{} at byte {offset} is {found}, not {relation}{}", self.name, scalar.show(wanted))
     }
 }
 
@@ -123,14 +121,14 @@ fn values(
     tolerances: &[Tolerance],
     values: &[u64],
 ) -> Result<(), String> {
-    let ty = contents.buffer.ty;
+    let ty = contents.ty;
     let mut differences = Differences::default();
     for (index, (offset, &bits)) in ty.offsets_from(start).zip(values).enumerate() {
         if offset + ty.scalar.size() > contents.bytes.len() {
             let size = counted(contents.bytes.len(), "byte");
             return Err(format!(
                 "{} has {size}, so it has no value at byte {offset}",
-                contents.buffer.name
+                contents.name
             ));
         }
         let found = contents.number(offset);
@@ -147,8 +145,8 @@ fn values(
 
 /// Why two buffers cannot be compared or copied, if they cannot.
 pub(crate) fn require_alike(one: Contents<'_>, other: Contents<'_>) -> Result<(), String> {
-    let names = format!("{} and {}", one.buffer.name, other.buffer.name);
-    let (ty, other_ty) = (one.buffer.ty, other.buffer.ty);
+    let names = format!("{} and {}", one.name, other.name);
+    let (ty, other_ty) = (one.ty, other.ty);
     if ty.scalar != other_ty.scalar || ty.rows != other_ty.rows || ty.size() != other_ty.size() {
         return Err(format!("{names} have different types"));
     }
@@ -186,8 +184,8 @@ pub(crate) fn judge<'a>(
 ) -> Result<(), String> {
     let own = contents(buffer);
     match check {
-        Check::Values { offset, comparator, tolerances, values: wanted } => {
-            values(own, *offset, *comparator, tolerances, wanted)
+        Check::Values { ty, offset, comparator, tolerances, values: wanted } => {
+            values(Contents { ty: *ty, ..own }, *offset, *comparator, tolerances, wanted)
         }
         Check::EqualTo { other } => equal(own, contents(*other)),
         Check::CloseTo { other, most } => close(own, contents(*other), *most),

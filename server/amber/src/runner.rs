@@ -78,7 +78,8 @@ impl<'a> Runner<'a> {
     }
 
     fn contents(&self, buffer: usize) -> Contents<'_> {
-        Contents { buffer: &self.script.buffers[buffer], bytes: &self.contents[buffer] }
+        let declared = &self.script.buffers[buffer];
+        Contents { name: &declared.name, ty: declared.ty, bytes: &self.contents[buffer] }
     }
 
     /// The control for what is left of the time limit, which is for the whole script.
@@ -187,6 +188,11 @@ impl<'a> Runner<'a> {
                     let alike = require_alike(self.contents(*from), self.contents(*to));
                     alike.map_err(|why| Stop::failed(span, why))?;
                     self.contents[*to] = self.contents[*from].clone();
+                }
+                Action::Write { buffer, ty, offset, values } => {
+                    for (at, &bits) in ty.offsets_from(*offset).zip(values) {
+                        ty.scalar.write(&mut self.contents[*buffer], at, bits);
+                    }
                 }
                 Action::Expect { buffer, check } => {
                     let failure = judge(check, *buffer, |buffer| self.contents(buffer)).err();

@@ -42,7 +42,7 @@ impl Stop {
     }
 }
 
-/// An AmberScript that has only compute pipelines, with shaders in SPIR-V assembly.
+/// A script that has only compute pipelines, with shaders in SPIR-V assembly.
 #[derive(Debug, Clone, Default)]
 pub struct Script {
     pub(crate) shaders: Vec<Shader>,
@@ -65,6 +65,8 @@ pub(crate) struct Shader {
 pub(crate) enum Source {
     /// These bytes of the script.
     Inline(Span),
+    /// The same, where a line that begins with `#` is a comment.
+    Section(Span),
     File(PathBuf),
 }
 
@@ -136,16 +138,36 @@ pub(crate) struct Command {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Action {
-    Run { pipeline: usize, groups: [u32; 3] },
-    Copy { from: usize, to: usize },
-    Expect { buffer: usize, check: Check },
-    Repeat { times: u32, body: Vec<Command> },
+    Run {
+        pipeline: usize,
+        groups: [u32; 3],
+    },
+    Copy {
+        from: usize,
+        to: usize,
+    },
+    /// Stores the bits of scalars from a byte offset on. The buffer has room for them.
+    Write {
+        buffer: usize,
+        ty: DataType,
+        offset: usize,
+        values: Vec<u64>,
+    },
+    Expect {
+        buffer: usize,
+        check: Check,
+    },
+    Repeat {
+        times: u32,
+        body: Vec<Command>,
+    },
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Check {
     /// The scalars from a byte offset on, against these bits.
     Values {
+        ty: DataType,
         offset: usize,
         comparator: Comparator,
         tolerances: Vec<Tolerance>,
@@ -191,7 +213,7 @@ impl Script {
                 match command.action {
                     Action::Expect { .. } => expectations.push(command.span.clone()),
                     Action::Run { .. } => runs.push(command.span.clone()),
-                    Action::Copy { .. } | Action::Repeat { .. } => {}
+                    Action::Copy { .. } | Action::Write { .. } | Action::Repeat { .. } => {}
                 }
             }
         }

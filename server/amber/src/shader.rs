@@ -17,6 +17,9 @@ impl<'a> Loaded<'a> {
     pub(crate) fn new(shader: &'a Shader, script: &str, setup: &Setup) -> Result<Loaded<'a>, Stop> {
         let text = match &shader.source {
             Source::Inline(span) => script[span.clone()].to_owned(),
+            Source::Section(span) => {
+                script[span.clone()].replace("\n#", "\n;").replace("\r#", "\r;")
+            }
             Source::File(path) => {
                 let read = setup.options.files.read(path, MAX_BYTES);
                 let bytes = read.map_err(|error| Stop::unreadable(&shader.span, path, &error))?;
@@ -35,7 +38,9 @@ impl<'a> Loaded<'a> {
     /// Where some bytes of the shader are in the script. Those of another file are at the `SHADER` command.
     pub(crate) fn place(&self, span: &Span) -> Span {
         match &self.shader.source {
-            Source::Inline(body) => body.start + span.start..body.start + span.end,
+            Source::Inline(body) | Source::Section(body) => {
+                body.start + span.start..body.start + span.end
+            }
             Source::File(_) => self.shader.span.clone(),
         }
     }

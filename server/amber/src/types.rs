@@ -33,6 +33,20 @@ pub(crate) fn scalar_named(name: &str) -> Option<Scalar> {
     SCALARS.iter().find(|(known, _)| *known == name).map(|(_, scalar)| *scalar)
 }
 
+/// The scalar of GLSL's vectors and matrices that begin so.
+fn prefixed_scalar(prefix: &str) -> Option<Scalar> {
+    match prefix.split_at_checked(1) {
+        None if prefix.is_empty() => Some(Scalar::Float(4)),
+        Some(("d", "")) => Some(Scalar::Float(8)),
+        Some(("i", "")) => Some(Scalar::Int(4)),
+        Some(("u", "")) => Some(Scalar::Uint(4)),
+        Some(("i", width)) => scalar_named(&format!("int{width}")),
+        Some(("u", width)) => scalar_named(&format!("uint{width}")),
+        Some(("f", width)) => scalar_named(&format!("float{width}")),
+        _ => None,
+    }
+}
+
 fn dimension(digit: &str) -> Option<usize> {
     digit.parse().ok().filter(|count| (2..=4).contains(count))
 }
@@ -57,6 +71,34 @@ fn format_named(name: &str) -> Option<(Scalar, usize)> {
 }
 
 impl DataType {
+    pub(crate) const BYTE: DataType = DataType {
+        scalar: Scalar::Uint(1),
+        rows: 1,
+        columns: 1,
+        is_array: false,
+        is_std140: false,
+    };
+
+    /// Reads a type as GLSL names it, such as `uint`, `i16vec3` or `dmat2x3`.
+    pub(crate) fn in_vkscript(name: &str) -> Option<DataType> {
+        if let Some((prefix, rows)) = name.split_once("vec") {
+            let scalar = prefixed_scalar(prefix)?;
+            return Some(DataType { scalar, rows: dimension(rows)?, ..DataType::BYTE });
+        }
+        if let Some((prefix, shape)) = name.split_once("mat") {
+            let (columns, rows) = shape.split_once('x').unwrap_or((shape, shape));
+            let scalar = prefixed_scalar(prefix)?;
+            let columns = dimension(columns)?;
+            return Some(DataType { scalar, rows: dimension(rows)?, columns, ..DataType::BYTE });
+        }
+        let scalar = match name {
+            "int" => Scalar::Int(4),
+            "uint" => Scalar::Uint(4),
+            _ => scalar_named(name.trim_end_matches("_t"))?,
+        };
+        Some(DataType { scalar, ..DataType::BYTE })
+    }
+
     /// Reads a type such as `uint32`, `vec3<float>[]` or `mat2x3<float>`.
     pub(crate) fn named(name: &str) -> Option<DataType> {
         let element = name.strip_suffix("[]");

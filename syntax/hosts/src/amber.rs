@@ -6,6 +6,7 @@ use crate::lines::{self, Line};
 use crate::quoting::Quoting;
 use crate::recipe::{Extent, INVALID_MARK, Part, PartKind, Recipe, StatedTarget};
 use crate::region::Region;
+use crate::vkscript;
 
 /// The text of a `SHADER` or a `VIRTUAL_FILE`, in which `#` begins no comment.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -102,7 +103,16 @@ fn body_of(shader: &Declaration<'_>, all: &[Declaration<'_>]) -> Option<Block> {
     all.iter().find(|file| file.words.starts_with(&["VIRTUAL_FILE", path]))?.block.clone()
 }
 
+/// Whether a script is in VkScript, as many `.amber` files are: its first line of code begins a section.
+pub fn is_vkscript(host: &str) -> bool {
+    let first = lines::of(host).find_map(|line| words(line.text).next());
+    first.is_some_and(|word| word.starts_with('['))
+}
+
 pub(crate) fn regions(host: &str) -> Vec<Region> {
+    if is_vkscript(host) {
+        return vkscript::regions(host);
+    }
     if !host.contains("SPIRV-ASM") {
         return Vec::new();
     }

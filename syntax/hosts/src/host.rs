@@ -62,9 +62,9 @@ impl Host {
         Host::ALL.iter().find(|host| host.language_ids.contains(&id))
     }
 
-    /// Whether its files are AmberScript, which says how to run the shaders.
+    /// Whether its files are scripts of Amber, which say how to run the shaders.
     pub fn is_amber(&self) -> bool {
-        self.extensions == ["amber"]
+        matches!(self.name, "AmberScript" | "VkScript")
     }
 
     /// The regions of a text of less than 4 GiB, in the order of their starts.

@@ -31,6 +31,33 @@ fn test(files: &[(&str, &str)], arguments: &[&str]) -> Ran {
 }
 
 #[test]
+fn vkscript_runs_whatever_its_file_is_called() {
+    let shader = ADDER.replace("OpReturn\n", "# a comment\nOpReturn\n");
+    let script = format!(
+        "# Adds.\n[require]\nshaderInt64\n[compute shader spirv]\n{shader}[test]
+ssbo 1 4
+ssbo 0:1 subdata vec2 0 1 2
+uniform float 0 0.5
+compute entrypoint main
+compute 4 1 1
+probe ssbo vec4 0:1 0 == 1.5 2.5 0.5 0.5
+uniform float 0 10
+compute 1 1 1
+tolerance 1%
+probe ssbo float 0:1 0 ~= 11.6
+probe ssbo uint 0:1 4 > 0x40000000
+probe ssbo float 0:1 4 == 2.51
+"
+    );
+    let drawing = format!("{script}draw rect -1 -1 2 2\n");
+    let files = [("a.amber", &*script), ("b.vkscript", &script), ("c.amber", &drawing)];
+    let ran = test(&files, &["--device", "sim", "a.amber", "b.vkscript", "c.amber"]);
+    assert!(ran.out.contains("6 passed, 2 failed"), "{}{}", ran.out, ran.err);
+    assert!(ran.out.contains("0:1 at byte 4 is 2.5, not 2.51"), "{}", ran.out);
+    assert!(ran.out.contains("`draw rect -1 -1 2 2` needs a graphics pipeline"), "{}", ran.out);
+}
+
+#[test]
 fn a_script_runs_its_commands_in_order() {
     let commands = "
 BUFFER copy DATA_TYPE float SIZE 4 FILL 0

@@ -15,7 +15,7 @@ const COMPARATORS: &[(&str, Comparator)] = &[
 
 const REPEATABLE: &[&str] = &["RUN", "COPY", "EXPECT", "END"];
 
-fn tolerance(word: &Word<'_>) -> Result<Tolerance> {
+pub(super) fn tolerance(word: &Word<'_>) -> Result<Tolerance> {
     let percent = word.text.strip_suffix('%');
     match percent.unwrap_or(word.text).parse() {
         Ok(amount) if percent.is_some() => Ok(Tolerance::Percent(amount)),
@@ -30,11 +30,7 @@ impl Parser<'_> {
     fn run(&mut self) -> Result<Action> {
         self.words.accept("TIMED_EXECUTION");
         let pipeline = self.pipeline_named()?;
-        let mut groups = [0; 3];
-        for count in &mut groups {
-            *count = self.words.take("a number of workgroups for each of x, y and z")?.count()?;
-        }
-        Ok(Action::Run { pipeline, groups })
+        Ok(Action::Run { pipeline, groups: self.words.groups()? })
     }
 
     fn repeat(&mut self) -> Result<Action> {
@@ -72,20 +68,13 @@ impl Parser<'_> {
             }
         }
         let name = self.words.take("a comparator such as `EQ`")?;
-        let Some(&(_, comparator)) = COMPARATORS.iter().find(|(known, _)| *known == name.text)
-        else {
-            let names: Vec<&str> = COMPARATORS.iter().map(|(name, _)| *name).collect();
-            return Err(name.unexpected(&names));
-        };
+        let comparator = name.looked_up(COMPARATORS)?;
         if !tolerances.is_empty() && comparator != Comparator::Equal {
             return Err(name.error("only `EQ` takes a `TOLERANCE`"));
         }
-        let scalar = self.script.buffers[buffer].ty.scalar;
-        let mut values = vec![self.words.take("a value")?.bits(scalar)?];
-        for word in self.words.take_while(|_| true) {
-            values.push(word.bits(scalar)?);
-        }
-        Ok(Check::Values { offset, comparator, tolerances, values })
+        let ty = self.script.buffers[buffer].ty;
+        let values = self.words.values(ty.scalar)?;
+        Ok(Check::Values { ty, offset, comparator, tolerances, values })
     }
 
     fn expect(&mut self) -> Result<Action> {

@@ -5,6 +5,7 @@ mod commands;
 mod pipelines;
 #[cfg(test)]
 mod tests;
+mod vkscript;
 mod words;
 
 use spvasm_grammar::closest;
@@ -169,14 +170,13 @@ impl Parser<'_> {
 }
 
 impl Script {
-    /// Reads a script of less than 4 GiB.
+    /// Reads an AmberScript or a VkScript of less than 4 GiB.
     pub fn parse(text: &str) -> Result<Script> {
+        if spvasm_hosts::amber::is_vkscript(text) {
+            return vkscript::parse(text);
+        }
         let mut parser =
             Parser { words: Words::new(text), script: Script::default(), files: Vec::new() };
-        if text.trim_start().starts_with('[') {
-            parser.words.command()?;
-            return Err(parser.words.needs("VkScript, and only AmberScript is run"));
-        }
         parser.script()?;
         Ok(parser.script)
     }

@@ -33,6 +33,15 @@ impl Word<'_> {
         self.error(format!("`{}` cannot stand here; {advice}", self.text))
     }
 
+    /// What it stands for in a table.
+    pub(super) fn looked_up<T: Copy>(&self, table: &[(&'static str, T)]) -> Result<T> {
+        if let Some(&(_, meaning)) = table.iter().find(|(name, _)| *name == self.text) {
+            return Ok(meaning);
+        }
+        let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
+        Err(self.unexpected(&names))
+    }
+
     pub(super) fn number(&self) -> Result<Number> {
         Number::parse(self.text).map_err(|why| self.error(why))
     }
@@ -192,6 +201,24 @@ impl<'a> Words<'a> {
     pub(super) fn count_after(&mut self, keyword: &'static str) -> Result<u32> {
         self.one_of(&[keyword])?;
         self.take("a number")?.count()
+    }
+
+    /// Takes the rest of this command, as the bits of at least one number.
+    pub(super) fn values(&mut self, scalar: Scalar) -> Result<Vec<u64>> {
+        let mut values = vec![self.take("a value")?.bits(scalar)?];
+        for word in self.take_while(|_| true) {
+            values.push(word.bits(scalar)?);
+        }
+        Ok(values)
+    }
+
+    /// Takes the workgroups of a dispatch.
+    pub(super) fn groups(&mut self) -> Result<[u32; 3]> {
+        let mut groups = [0; 3];
+        for count in &mut groups {
+            *count = self.take("a number of workgroups for each of x, y and z")?.count()?;
+        }
+        Ok(groups)
     }
 
     /// The command that is being read, up to the end of its line.

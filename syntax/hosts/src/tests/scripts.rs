@@ -23,6 +23,12 @@ fn amber_has_a_region_for_each_shader_in_assembly() {
 }
 
 #[test]
+fn an_amber_file_may_hold_vkscript() {
+    let script = "# SHADER compute s SPIRV-ASM\n\n[compute shader spirv]\nOpNop\n[test]\n";
+    assert_eq!(texts("a.amber", script), ["OpNop\n"]);
+}
+
+#[test]
 fn a_vkscript_section_leaves_out_its_comments() {
     let script = "[require]\nx\n[compute shader spirv]\nOpNop\n# note\nOpKill\n[vertex shader spirv hex]\n0x1\n\
         [fragment shader spirv]\nOpReturn";
