@@ -18,6 +18,8 @@ pub enum Refusal {
     Computed,
     /// Its text would end the raw string.
     EndsRawString,
+    /// It would change in two ways a string that the region names twice.
+    Repeated,
 }
 
 impl fmt::Display for Refusal {
@@ -25,6 +27,7 @@ impl fmt::Display for Refusal {
         out.write_str(match self {
             Refusal::Computed => "the edit would change text that the host program computes",
             Refusal::EndsRawString => "the new text would end the raw string",
+            Refusal::Repeated => "the edit would change in two ways a string that is used twice",
         })
     }
 }
@@ -87,6 +90,11 @@ impl Region {
             written.extend(self.host_edit(host, &edit)?);
         }
         written.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
+        // A string that the region names twice is written once.
+        written.dedup_by(|next, one| next == one && self.borrows(one.range));
+        if !written.is_sorted_by(|one, next| one.range.end() <= next.range.start()) {
+            return Err(Refusal::Repeated);
+        }
         Ok(written)
     }
 

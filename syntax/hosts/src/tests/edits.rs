@@ -76,3 +76,19 @@ fn what_cannot_be_written_is_refused() {
         Err(Refusal::EndsRawString)
     );
 }
+
+#[test]
+fn a_string_that_is_named_twice_is_changed_once_or_not_at_all() {
+    let host = r#"const string h = "OpStore %a %b\n"; f(h + h);"#;
+    let file = load("a.cpp", host);
+    let twice = &file.regions()[1];
+    let renamed = |names: [&str; 2]| {
+        let mut edits = Vec::new();
+        for ((at, _), name) in twice.text().match_indices("%a").zip(names) {
+            edits.push(Edit { range: span(at, at + 2), text: name.to_owned() });
+        }
+        twice.host_edits(host, &edits).map(|edits| apply_edits(host, &edits))
+    };
+    assert_eq!(renamed(["%c", "%c"]), Ok(host.replace("%a", "%c")));
+    assert_eq!(renamed(["%c", "%d"]), Err(Refusal::Repeated));
+}
