@@ -36,8 +36,14 @@ pub struct Types<'a> {
     pointees: &'a [Layout],
     leaves: RefCell<Vec<Ty<'a>>>,
     layouts: RefCell<Layouts<'a>>,
-    /// By the address of the original, which is kept alive beside it.
-    converted: RefCell<FxHashMap<(usize, Unit), (Arc<placed::Layout>, Layout)>>,
+    /// By the address of the original.
+    converted: RefCell<FxHashMap<(usize, Unit), Converted>>,
+}
+
+struct Converted {
+    layout: Layout,
+    /// While it lives, no other layout gets its address.
+    _original: Arc<placed::Layout>,
 }
 
 /// A struct whose members follow each other.
@@ -92,8 +98,8 @@ impl<'a> Types<'a> {
 
     pub fn convert(&self, placed: &Arc<placed::Layout>, unit: Unit) -> Option<Layout> {
         let key = (Arc::as_ptr(placed).addr(), unit);
-        if let Some((_, known)) = self.converted.borrow().get(&key) {
-            return Some(known.clone());
+        if let Some(known) = self.converted.borrow().get(&key) {
+            return Some(known.layout.clone());
         }
         let ty = self.module.ty(placed.ty)?;
         let layout = match &placed.parts {
@@ -101,7 +107,8 @@ impl<'a> Types<'a> {
             Parts::Elements(elements) => self.convert_elements(ty, elements, unit)?,
             Parts::Members(members) => self.convert_members(ty, members, unit)?,
         };
-        self.converted.borrow_mut().insert(key, (placed.clone(), layout.clone()));
+        let converted = Converted { layout: layout.clone(), _original: placed.clone() };
+        self.converted.borrow_mut().insert(key, converted);
         Some(layout)
     }
 

@@ -81,6 +81,17 @@ fn a_fault_stops_the_first_time_and_the_first_time_in_the_focus() {
 }
 
 #[test]
+fn a_fault_of_a_constant_stops_before_the_first_instruction() {
+    let division = "%ratio = OpSpecConstantOp %uint UDiv %one %turns";
+    let turns = Subject::turns()
+        .edited("%width =", &format!("{division}\n%width ="))
+        .edited("%k %turns", "%k %ratio");
+    let mut adapter = turns.launch(json!({"inputs": ["%turns = 0"]}));
+    assert_eq!(adapter.start(), "exception");
+    turns.assert_at(&mut adapter, &["%ratio ="]);
+}
+
+#[test]
 fn a_loop_that_outlasts_the_timeout_is_a_stop_to_go_on_from() {
     let turns = Subject::turns();
     let mut adapter = turns.launch(json!({"inputs": ["%turns = 4000000000"], "timeout": 0.05}));

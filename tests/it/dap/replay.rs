@@ -44,6 +44,21 @@ fn checkpoints_restore_every_page_within_any_limit() {
 }
 
 #[test]
+fn a_step_back_passes_over_a_long_wait() {
+    let turns = Subject::turns()
+        .edited("%k %turns", "%k %own_turns")
+        .edited("%ids 0", "%ids 0\n%own_turns = OpIMul %uint %i %turns")
+        .edited("%one =", "%two = OpConstant %uint 2\n%one =")
+        .edited("OpReturn", "OpControlBarrier %two %two %zero\nOpReturn");
+    let inputs = ["%width = 2", "subgroup 1", "%turns = 2000", "%y = [0, 0]"];
+    let mut adapter = turns.stopped_at("OpReturn", json!({"inputs": inputs}));
+    assert_eq!(adapter.value("%y"), "[0, 1999000]");
+    adapter.go("stepBack");
+    turns.assert_at(&mut adapter, &["OpControlBarrier"]);
+    assert_eq!(adapter.value("%y"), "[0, 0]");
+}
+
+#[test]
 fn a_million_invocations_give_a_short_list_of_threads() {
     let inputs = ["%width = 256", "groups 4096", "%y = fill(0, 1048576)", "%turns = 2"];
     let mut adapter =

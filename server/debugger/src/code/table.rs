@@ -69,7 +69,7 @@ impl<'a> Code<'a> {
     }
 
     /// The instructions that end after an offset, in the order of the text.
-    fn from_offset(&self, offset: usize) -> impl Iterator<Item = &Instruction<'a>> {
+    fn ending_after(&self, offset: usize) -> impl Iterator<Item = &Instruction<'a>> {
         let is_before = |&index: &usize| self.span(&self.instructions[index].inst).end <= offset;
         let first = self.in_text_order.partition_point(is_before);
         self.in_text_order[first..].iter().map(|&index| &self.instructions[index])
@@ -82,7 +82,7 @@ impl<'a> Code<'a> {
             let is_own_label = it.inst.op() == Op::Label && self.span(&it.inst).start < line.end;
             is_own_label || it.is_stop(View::Assembly)
         };
-        let found = self.from_offset(line.start).find(is_wanted)?;
+        let found = self.ending_after(line.start).find(is_wanted)?;
         let function = self.module.function_at(found.inst.key())?;
         if self.span(function.header(self.module.db())).start >= line.end {
             return None;
@@ -132,7 +132,7 @@ impl<'a> Code<'a> {
             }
             let keys = function.keys(module.db());
             let first =
-                self.from_offset(self.span(header).end).find(|it| it.is_stop(View::Assembly));
+                self.ending_after(self.span(header).end).find(|it| it.is_stop(View::Assembly));
             if let Some(first) = first.filter(|first| keys.contains(&first.inst.key())) {
                 spots.push(Spot { site: first.site, hidden_frames: 0 });
             }

@@ -23,7 +23,7 @@ impl Debugger<'_> {
         }
         match outcome.or_else(|| self.suspect_loop(&mut events)) {
             None => self.search = Some(search),
-            Some(Outcome::Found(stop)) => self.arrive(stop, &mut events),
+            Some(Outcome::Found(stop)) => self.arrive(*stop, &mut events),
             Some(Outcome::Start) => self.find_nothing_before(search.goal()),
             Some(Outcome::End) => self.reach_end(&mut events),
         }
@@ -40,7 +40,7 @@ impl Debugger<'_> {
         let time = Time::start_of(self.debuggee.replay.moment());
         let stop = self.triggers.on_faults(time, std::slice::from_ref(&caught))?;
         tell_fault(&caught, events);
-        Some(Outcome::Found(stop))
+        Some(Outcome::Found(Box::new(stop)))
     }
 
     pub(super) fn arrive(&mut self, mut stop: Stop, events: &mut Vec<Event>) {
@@ -103,9 +103,10 @@ impl Debugger<'_> {
     /// To the first instruction of the focus or, if that had not begun at the last stop, of the
     /// run.
     fn go_to_start(&mut self) {
-        let goal = match self.had_focus_begun {
-            true => Goal::Entry { view: self.view, dispatch: 0 },
-            false => Goal::Anyone(View::Assembly, Reason::Entry),
+        let goal = if self.had_focus_begun {
+            Goal::Entry { view: self.view, dispatch: 0 }
+        } else {
+            Goal::Anyone(View::Assembly, Reason::Entry)
         };
         self.search = Some(Search::new(Direction::Forwards, Time::start_of(0), goal).quietly());
     }

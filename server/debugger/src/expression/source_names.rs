@@ -141,9 +141,10 @@ impl Debuggee<'_> {
         {
             return Err(OPTIMIZED_AWAY.into());
         }
-        let value = match binding.is_pointer {
-            true => self.behind(context, holder),
-            false => self.value_of(context, holder),
+        let value = if binding.is_pointer {
+            self.behind(context, holder)
+        } else {
+            self.value_of(context, holder)
         };
         value.map_err(|_| OPTIMIZED_AWAY.into())
     }

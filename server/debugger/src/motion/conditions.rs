@@ -4,8 +4,11 @@ use crate::debuggee::{Debuggee, Result};
 use crate::expression::{Expression, parse};
 use crate::values::Context;
 
+/// Whether the hit with a number passes a count.
+type HitTest = fn(u64, u64) -> bool;
+
 /// Each way to write a hit count. One that begins another comes after it.
-const COUNTS: &[(&str, fn(u64, u64) -> bool)] = &[
+const COUNTS: &[(&str, HitTest)] = &[
     (">=", |hit, count| hit >= count),
     ("<=", |hit, count| hit <= count),
     ("==", |hit, count| hit == count),
@@ -27,7 +30,7 @@ pub struct Conditions {
 
 #[derive(Clone, Copy)]
 pub(super) struct HitCount {
-    test: fn(u64, u64) -> bool,
+    test: HitTest,
     count: u64,
 }
 

@@ -3,7 +3,7 @@
 //! Going backwards replays the stretch since a checkpoint, and takes the last stop in it. If there
 //! is none, it goes on with the stretch before.
 
-use spvasm_simulator::stepping::{Activity, Caught, Effects};
+use spvasm_simulator::stepping::{Activity, Caught, Effects, Invocation};
 
 use super::goal::Goal;
 use super::stop::{Event, NoteKind, Phase, Stop, Time};
@@ -23,7 +23,7 @@ pub enum Direction {
 /// How a search has ended.
 pub enum Outcome {
     /// The run is at the stop's moment.
-    Found(Stop),
+    Found(Box<Stop>),
     /// The run is over.
     End,
     /// There is no stop before the origin. The run is at some earlier moment.
@@ -50,6 +50,8 @@ pub struct Search<'a> {
     /// The moment to go to before anything else.
     destination: Option<u64>,
     stretch: Option<Stretch>,
+    /// How far the subgroup of the focus has got at the origin.
+    steps_of_focus: Option<(usize, u64)>,
     found: Option<Stop>,
 }
 
@@ -65,6 +67,7 @@ impl<'a> Search<'a> {
             has_begun: false,
             destination: None,
             stretch: None,
+            steps_of_focus: None,
             found: None,
         }
     }
@@ -138,7 +141,7 @@ impl<'a> Search<'a> {
             self.destination = None;
         }
         if let Some(stop) = self.found.take() {
-            return Some(Outcome::Found(stop));
+            return Some(Outcome::Found(Box::new(stop)));
         }
         match self.direction {
             Direction::Forwards => self.forwards(debuggee, triggers, events),
@@ -148,11 +151,12 @@ impl<'a> Search<'a> {
 
     fn begin(&mut self, debuggee: &mut Debuggee, triggers: &mut Triggers) {
         self.has_begun = true;
-        let watches = match self.heeds_triggers {
-            true => triggers.watches(),
-            false => Vec::from_iter(self.goal.watch()),
-        };
-        debuggee.replay.watch(watches);
+        self.steps_of_focus = debuggee.replay.steps_of(triggers.focus());
+        if self.heeds_triggers {
+            debuggee.replay.watch(triggers.watches());
+        } else {
+            debuggee.replay.watch(Vec::from_iter(self.goal.watch()));
+        }
         match self.direction {
             Direction::Forwards => _ = self.look_from(self.origin, triggers),
             Direction::Backwards => {
@@ -202,7 +206,7 @@ impl<'a> Search<'a> {
             if !is_ahead(Phase::Arrival) {
                 events.truncate(told);
             } else if let Some(stop) = arrival {
-                return Some(Outcome::Found(stop));
+                return Some(Outcome::Found(Box::new(stop)));
             }
 
             let (stops, effects) = self.take_step(debuggee, triggers);
@@ -225,13 +229,8 @@ impl<'a> Search<'a> {
         triggers: &mut Triggers,
     ) -> Option<Outcome> {
         let mut stretch = self.stretch.take()?;
-        let replay = &debuggee.replay;
-        let is_before_focus = replay.moment() == stretch.start
-            && replay.dispatch() == 0
-            && replay.activity(triggers.focus()) == Activity::NotStarted;
-        if is_before_focus && matches!(self.goal, Goal::Step(_)) {
-            // No earlier stretch has a step of the focus.
-            stretch.start = 0;
+        if debuggee.replay.moment() == stretch.start && matches!(self.goal, Goal::Step(_)) {
+            self.narrow_to_focus(&mut stretch, debuggee, triggers.focus());
         }
         let mut unheard = Vec::new();
         for _ in 0..LOOKED_AT {
@@ -247,6 +246,19 @@ impl<'a> Search<'a> {
         }
         self.stretch = Some(stretch);
         None
+    }
+
+    /// At the start of a stretch, leaves out what cannot hold a step of the focus.
+    fn narrow_to_focus(&self, stretch: &mut Stretch, debuggee: &Debuggee, focus: Invocation) {
+        let replay = &debuggee.replay;
+        if self.steps_of_focus.is_some() && replay.steps_of(focus) == self.steps_of_focus {
+            // Only other subgroups have run from here to the origin.
+            stretch.end = stretch.start;
+        }
+        if replay.dispatch() == 0 && replay.activity(focus) == Activity::NotStarted {
+            // This is the last stretch to look at.
+            stretch.start = 0;
+        }
     }
 
     fn end_stretch(

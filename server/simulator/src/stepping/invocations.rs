@@ -118,6 +118,11 @@ impl Replay<'_> {
         }
     }
 
+    /// The dispatch, and how many steps an invocation's subgroup has taken in it, if that is running.
+    pub fn steps_of(&self, invocation: Invocation) -> Option<(usize, u64)> {
+        Some((self.dispatch(), self.lane(invocation)?.subgroup.steps))
+    }
+
     /// Whether an invocation runs only for its neighbours' derivatives.
     pub fn is_helper(&self, invocation: Invocation) -> bool {
         self.lane(invocation).is_some_and(|lane| lane.subgroup.flow.helpers.has(lane.index))

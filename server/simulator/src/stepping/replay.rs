@@ -175,7 +175,8 @@ impl<'a> Replay<'a> {
         let Some(site) = self.next_site() else { return Effects::default() };
         let moment = self.moment;
         let dispatch = self.execution.dispatch;
-        let known_faults = self.execution.log.faults.len();
+        // The first step also reports the faults of the constants.
+        let known_faults = if moment == 0 { 0 } else { self.execution.log.faults.len() };
         self.execution.log.focus = self.focus.agents.get(dispatch).copied().flatten();
         self.take_steps(1);
         self.execution.log.focus = None;

@@ -201,12 +201,12 @@ pub struct Filters {
 pub fn set_filters(server: &mut Server, Filters { filters }: Filters) -> Result<Value> {
     let mut answers = Vec::new();
     for filter in &filters {
-        answers.push(match FILTERS.iter().any(|(known, ..)| known == filter) {
-            true => json!({"verified": true}),
-            false => {
-                json!({"verified": false, "message": format!("no fault is called `{filter}`")})
-            }
-        });
+        if FILTERS.iter().any(|(known, ..)| known == filter) {
+            answers.push(json!({"verified": true}));
+        } else {
+            let why = format!("no fault is called `{filter}`");
+            answers.push(json!({"verified": false, "message": why}));
+        }
     }
     server.session.wishes.filters = Some(filters);
     apply(server);
