@@ -45,9 +45,8 @@ pub struct Report {
 
 #[derive(Clone, Copy)]
 enum Job {
+    /// Its instructions, and the functions that begin in it.
     Chunk(Chunk),
-    /// The functions that begin in a chunk.
-    Functions(Chunk),
     Module {
         module: ModuleId,
         rule: usize,
@@ -57,25 +56,32 @@ enum Job {
 impl Job {
     fn run(self, db: &Snapshot) -> Vec<Finding> {
         match self {
-            Job::Chunk(chunk) => [chunk_findings(db, chunk), flow_findings(db, chunk)].concat(),
-            Job::Functions(chunk) => findings_of_functions(db, chunk).to_vec(),
+            Job::Chunk(chunk) => {
+                let of_instructions = chunk_findings(db, chunk);
+                let of_flow = flow_findings(db, chunk);
+                [of_instructions, of_flow, findings_of_functions(db, chunk)].concat()
+            }
             Job::Module { module, rule } => module_findings(db, module, rule).to_vec(),
         }
     }
 }
 
-/// The chunks from the one that holds `focus` outwards, and then the modules and their functions.
+/// The chunks from the one that holds `focus` outwards.
+///
+/// The rules of whole modules come early, so that the other cores have chunks to check meanwhile.
 fn jobs(db: &Snapshot, focus: Key) -> Vec<Job> {
     let chunks: Vec<Chunk> = db.modules().flat_map(Module::chunks).copied().collect();
     let focused = db.piece_of(focus).chunk;
     let start = chunks.iter().position(|&chunk| chunk == focused).unwrap_or(0);
     let mut jobs: Vec<Job> = Chunk::outwards(&chunks, start).map(Job::Chunk).collect();
+    let mut of_modules = Vec::new();
     for module in db.modules() {
-        jobs.extend(
-            (0..table().module.len()).map(|rule| Job::Module { module: module.id(), rule }),
-        );
-        jobs.extend(module.chunks().iter().copied().map(Job::Functions));
+        for rule in 0..table().module.len() {
+            of_modules.push(Job::Module { module: module.id(), rule });
+        }
     }
+    let after_first_batch = FIRST_BATCH.min(jobs.len());
+    jobs.splice(after_first_batch..after_first_batch, of_modules);
     jobs
 }
 

@@ -54,4 +54,9 @@ impl Snapshot {
     pub fn grammar(&self) -> &'static Grammar {
         self.shared.grammar
     }
+
+    /// About how many instructions a chunk holds. It is fixed when the file is loaded.
+    pub fn chunk_size(&self) -> usize {
+        self.shared.chunk_size
+    }
 }

@@ -17,6 +17,7 @@ use crate::text::extent::Extent;
 #[derive(Clone)]
 pub(crate) struct Shared {
     pub grammar: &'static Grammar,
+    pub chunk_size: usize,
     pub modules: Vec<ModuleData>,
     /// The file's chunks in order. There is at least one.
     pub entries: Vec<Entry>,

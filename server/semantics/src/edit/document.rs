@@ -20,13 +20,13 @@ use crate::index::Index;
 use crate::names::Names;
 use crate::target::{Settings, Stated, Target};
 
-/// How many instructions a chunk holds in a text of so many bytes: 256 up to about 130,000 lines,
-/// and about 700 at a million.
+/// How many instructions a chunk holds in a text of so many bytes: 256 up to about 40,000 lines,
+/// and about 1,200 at a million.
 ///
 /// After an edit, a chunk or two are checked again, and salsa visits each of the others. The sum
 /// is least where a chunk's size grows with the square root of the file's.
 fn chunk_size(bytes: usize) -> usize {
-    (bytes / 100).isqrt().max(256)
+    (bytes / 32).isqrt().max(256)
 }
 
 type Observer = Arc<dyn Fn(salsa::Event) + Send + Sync>;
@@ -35,7 +35,6 @@ type Observer = Arc<dyn Fn(salsa::Event) + Send + Sync>;
 pub struct Document {
     store: Store,
     settings: Settings,
-    chunk_size: usize,
     observer: Option<Observer>,
 }
 
@@ -89,10 +88,15 @@ impl Document {
             Some(observe) => salsa::Storage::new(Some(Box::new(move |event| observe(event)))),
             None => salsa::Storage::new(None),
         };
-        let shared = Shared { grammar: settings.grammar, modules: Vec::new(), entries: Vec::new() };
+        let shared = Shared {
+            grammar: settings.grammar,
+            chunk_size,
+            modules: Vec::new(),
+            entries: Vec::new(),
+        };
         let db = Snapshot { shared: Arc::new(shared), storage };
         let store = Store { db, spares: Vec::new() };
-        let mut document = Document { store, settings, chunk_size, observer };
+        let mut document = Document { store, settings, observer };
         for drafts in read_modules(document.splitter(), text) {
             document.add_module(drafts);
         }
@@ -101,7 +105,7 @@ impl Document {
     }
 
     fn splitter(&self) -> Splitter {
-        Splitter { grammar: self.grammar(), chunk_size: self.chunk_size }
+        Splitter { grammar: self.grammar(), chunk_size: self.chunk_size() }
     }
 
     fn add_module(&mut self, mut drafts: Vec<Draft<'_>>) {
@@ -156,7 +160,9 @@ impl Document {
     /// Replaces all the text.
     pub fn set_text(&mut self, text: &str) {
         self.cancel();
-        *self = Self::load(text, self.settings.clone(), self.chunk_size, self.observer.clone());
+        // A test that observes the document has chosen the size of its chunks.
+        let size = if self.observer.is_some() { self.chunk_size() } else { chunk_size(text.len()) };
+        *self = Self::load(text, self.settings.clone(), size, self.observer.clone());
     }
 
     /// Replaces a range of the text, which must lie within it and on character boundaries.
@@ -239,7 +245,7 @@ impl Document {
 
     /// Whether so little is left of some chunks that the next should take it in.
     fn is_tiny(&self, run: &Run<'_>) -> bool {
-        matches!(&run.drafts[..], [only] if only.len() <= self.chunk_size / 8)
+        matches!(&run.drafts[..], [only] if only.len() <= self.chunk_size() / 8)
     }
 
     /// Puts a run that ends where `window` does in its place.
