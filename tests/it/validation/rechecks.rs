@@ -138,8 +138,8 @@ fn a_rule_about_the_uses_of_an_id_searches_only_the_edited_chunk() {
 /// The queries of the uniformity analysis and of the analysis of variables, for a chunk.
 const SUMMARIES: [&str; 3] = ["sinks", "accesses", "questions"];
 /// Those for a function.
-const ANALYSES: [&str; 6] =
-    ["requirements", "outcome", "control", "versions", "survey", "variable_findings"];
+const ANALYSES: [&str; 7] =
+    ["requirements", "searched", "outcome", "control", "versions", "survey", "variable_findings"];
 
 /// A module with a barrier and a variable that holds a constant in each function, the one that
 /// holds everything included.
@@ -178,7 +178,7 @@ fn an_edit_that_touches_no_barrier_and_no_variable_ends_at_the_summaries() {
         let (findings, ran) = watched.edit(0.5, "%one\nOpBranch", "%half\nOpBranch");
         assert_eq!(findings, 1);
         assert!(SUMMARIES.iter().all(|query| (1..=4).contains(&count(&ran, query))), "{ran:?}");
-        assert_eq!(ANALYSES.map(|query| count(&ran, query)), [0; 6], "{ran:?}");
+        assert_eq!(ANALYSES.map(|query| count(&ran, query)), [0; 7], "{ran:?}");
     }
 }
 
@@ -191,4 +191,17 @@ fn a_changed_barrier_or_store_is_analysed_only_in_the_functions_of_its_chunk() {
     let (_, ran) = watched.edit(0.5, "%one\n%held", "%zero\n%held");
     assert!((1..=3).contains(&count(&ran, "survey")), "{ran:?}");
     assert_eq!((count(&ran, "control"), count(&ran, "requirements")), (0, 0), "{ran:?}");
+}
+
+#[test]
+fn an_edit_to_a_barriers_condition_repeats_only_the_searches_near_it() {
+    let text = with_barriers_and_variables(Shape::Inlined)
+        .replace("OpControlBarrier %two %two %zero\n", "")
+        .replace("\nOpStore %p", "\nOpControlBarrier %two %two %zero\nOpStore %p")
+        .replace("%data %zero %v", "%data %zero %zero ; %v");
+    let mut watched = Watched::of(&text);
+    assert!(count(&watched.queries_run(), "searched") > 10);
+    let (_, ran) = watched.edit(0.5, "Sqrt", "Floor");
+    assert!((1..=3).contains(&count(&ran, "searched")), "{ran:?}");
+    assert_eq!(count(&ran, "requirements"), 0, "{ran:?}");
 }

@@ -104,8 +104,13 @@ impl<'a, 'l> Folder<'a, 'l> {
     fn construct(&self, def: &Inst, depth: u8) -> Option<Components> {
         let count = self.result_shape(def)?.components();
         let mut components = Components::new();
+        let mut previous = (None, Components::new());
         for part in def.args_from(0).take(count) {
-            components.extend(self.fold_or_unknown(part, depth)?);
+            // Most such vectors repeat one scalar.
+            if part.id() != previous.0 {
+                previous = (part.id(), self.fold_or_unknown(part, depth)?);
+            }
+            components.extend_from_slice(&previous.1);
         }
         (components.len() == count).then_some(components)
     }

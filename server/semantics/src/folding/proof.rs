@@ -159,8 +159,8 @@ impl<'a> Folder<'a, '_> {
     fn decisive_operands(&self, inst: &Inst, deciding: Deciding) -> Option<Decisive> {
         let counting = inst.args_from(0).take(MOST_OPERANDS).enumerate();
         let counting = counting.filter(|&(position, _)| deciding.counts(position));
-        let is_plain = |(_, arg)| self.module.def_of(arg).is_some_and(Inst::is_constant);
-        if self.follows_loads() && counting.clone().all(is_plain) {
+
+        if self.follows_loads() && counting.clone().all(|(_, arg)| self.is_plain(arg)) {
             return None;
         }
         let mut decisive = Decisive::default();
@@ -171,6 +171,15 @@ impl<'a> Folder<'a, '_> {
             }
         }
         decisive.iter().any(Option::is_some).then_some(decisive)
+    }
+
+    /// Whether an operand is a constant, or a vector that is constructed from constants.
+    fn is_plain(&self, operand: Arg<'_>) -> bool {
+        let is_constant = |arg| self.module.def_of(arg).is_some_and(Inst::is_constant);
+        match self.module.def_of(operand) {
+            Some(def) if def.op() == Op::CompositeConstruct => def.args_from(0).all(is_constant),
+            def => def.is_some_and(Inst::is_constant),
+        }
     }
 
     fn shape_of_first_result(&self, inst: &Inst) -> Option<Shape> {

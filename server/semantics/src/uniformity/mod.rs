@@ -16,6 +16,7 @@ mod memory;
 pub(crate) mod needs;
 mod operations;
 mod requirements;
+mod search;
 mod sinks;
 mod tracer;
 mod trail;
@@ -23,7 +24,8 @@ mod values;
 mod verdict;
 
 pub use needs::{Group, Need};
-pub use requirements::{Violation, functions_with_needs, violations};
+pub use requirements::{functions_with_needs, violations};
+pub use search::Violation;
 pub use sinks::Sink;
 pub use trail::{Reason, Step};
 pub use verdict::{Verdict, verdicts};

@@ -39,7 +39,7 @@ impl fmt::Display for Group {
 }
 
 /// Why something must be uniform.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Need {
     /// The whole group must execute a barrier or a group operation.
     Together,

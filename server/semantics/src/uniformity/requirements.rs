@@ -4,109 +4,85 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::descriptors::indexed_variables;
 use super::needs::{Group, Need};
-use super::sinks::{Sink, summaries};
-use super::tracer::{Input, Tracer};
-use super::trail::{Reason, Step, trail};
+use super::search::{Batch, MOST_RESULTS, Requirements, Start, Violation};
+use super::sinks::summaries;
+use super::tracer::{Input, MOST_DEPENDENCES};
 use crate::db::Db;
 use crate::db::inputs::{Function, ModuleId};
 use crate::flow::functions::{self, called_by};
 use crate::index::List;
-use crate::inst::Inst;
 use crate::module::Module;
 use crate::names::Id;
-use crate::variables::span::Span;
 
-/// How many violations, and how many requirements of callers, one search of a function gives.
-const MOST_RESULTS: usize = 100;
+/// In a function with more starts than this, each batch of so many is a query of its own. An edit
+/// then repeats only the searches that have read the edited code.
+const STARTS_PER_BATCH: usize = 32;
+/// The batches of one kind share a budget, but each gets at least this.
+const LEAST_BUDGET: usize = 2_000;
 
-/// Something that must be uniform and is known not to be.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Violation {
-    /// What must be uniform. It may be in a function that is called.
-    pub sink: Sink,
-    /// The chain from there to the source of divergence, which is its last step.
-    pub steps: Vec<Step>,
-}
-
-/// An input that must be uniform, for the sake of a sink.
-#[derive(Debug, PartialEq, Eq)]
-struct Requirement {
-    input: Input,
-    sink: Sink,
-    /// From the sink to the input.
-    steps: Vec<Step>,
-}
-
-#[derive(Debug, Default, PartialEq, Eq)]
-struct Requirements {
-    violated: Vec<Violation>,
-    of_callers: Vec<Requirement>,
-}
-
-/// A sink of the function itself, or a callee's requirement at one call.
-#[derive(Clone, Copy)]
-enum Start<'a> {
-    Own(&'a Sink),
-    Call(&'a Inst, &'a Requirement),
-}
-
-impl<'a> Start<'a> {
-    fn sink(self) -> &'a Sink {
-        match self {
-            Start::Own(sink) => sink,
-            Start::Call(_, requirement) => &requirement.sink,
-        }
-    }
-
-    /// Adds it to a search, unless it never runs.
-    fn begin(self, tracer: &mut Tracer<'_>) -> Option<u32> {
-        let inst = match self {
-            Start::Own(sink) => &sink.inst,
-            Start::Call(call, _) => call,
-        };
-        let block = tracer.cfg.block_at(inst.key())?;
-        if !tracer.cfg.dominators.reaches(block) {
-            return None;
-        }
-        let root = tracer.begin_root();
-        match self {
-            Start::Own(Sink { value: None, .. }) => tracer.depend_on_reaching(block, inst),
-            Start::Own(Sink { value: Some(id), .. }) => {
-                tracer.depend_on_operand(*id, Span::ALL, block)
-            }
-            Start::Call(call, requirement) => {
-                tracer.depend_on_argument(call, requirement.input, block)
+/// The function's sinks, and its callees' requirements, in batches of one kind each.
+fn batches(db: &dyn Db, function: Function) -> Vec<Batch> {
+    let module = Module::new(db, function.module(db));
+    let mut starts = Vec::new();
+    let mut of_callees = Vec::new();
+    for summary in summaries(db, function) {
+        starts.extend(summary.sinks.iter().cloned().map(Start::Own));
+        for call in &summary.calls {
+            let callee = call.arg(0).and_then(|callee| callee.id());
+            if callee.is_some_and(|callee| has_needs(db, module.id(), callee))
+                && let Some(callee) = called_by(module, call)
+            {
+                let required = &requirements(db, callee).of_callers;
+                of_callees.extend(required.iter().map(|it| Start::Call(call.clone(), it.clone())));
             }
         }
-        Some(root)
     }
-
-    /// The steps from the sink to here, and then some more.
-    fn continued_by(self, more: Vec<Step>) -> Vec<Step> {
-        let Start::Call(call, requirement) = self else { return more };
-        let callee = call.arg(0);
-        let step =
-            callee.and_then(|it| Some(Step { place: it.into(), reason: Reason::Call(it.id()?) }));
-        trail(requirement.steps.iter().copied().chain(step).chain(more))
+    starts.append(&mut of_callees);
+    starts.sort_by_key(Start::kind);
+    let mut batches = Vec::new();
+    for of_kind in starts.chunk_by(|one, other| one.kind() == other.kind()) {
+        let (_, group) = of_kind[0].kind();
+        let parts = of_kind.chunks(STARTS_PER_BATCH);
+        let budget = (MOST_DEPENDENCES / parts.len()).max(LEAST_BUDGET);
+        batches.extend(parts.map(|part| Batch { group, starts: part.to_vec(), budget }));
     }
+    batches
 }
 
-impl Requirements {
-    /// Searches from the starts of one kind.
-    fn add(&mut self, mut tracer: Tracer<'_>, starts: &[Start<'_>]) {
-        let roots: Vec<(u32, Start<'_>)> =
-            starts.iter().filter_map(|&start| Some((start.begin(&mut tracer)?, start))).collect();
-        tracer.run();
-        let violation = |&(root, start): &(u32, Start<'_>)| {
-            let steps = start.continued_by(tracer.steps_to_source(root)?);
-            Some(Violation { sink: start.sink().clone(), steps })
-        };
-        self.violated.extend(roots.iter().filter_map(violation).take(MOST_RESULTS));
-        for (input, node) in tracer.inputs().take(MOST_RESULTS) {
-            let (root, steps) = tracer.steps_from_root(node);
-            let (_, start) = roots[roots.partition_point(|&(other, _)| other < root)];
-            let steps = start.continued_by(steps);
-            self.of_callers.push(Requirement { input, sink: start.sink().clone(), steps });
+#[salsa::tracked(returns(deref))]
+fn kept_batches(db: &dyn Db, function: Function) -> Vec<Batch> {
+    batches(db, function)
+}
+
+#[salsa::tracked]
+fn searched(db: &dyn Db, function: Function, batch: usize) -> Requirements {
+    let module = Module::new(db, function.module(db));
+    let batch = kept_batches(db, function).get(batch);
+    batch.map(|batch| batch.search(module, function)).unwrap_or_default()
+}
+
+/// Joins the results of batches, with one requirement for each input and kind.
+#[derive(Default)]
+struct Joined {
+    all: Requirements,
+    violations: FxHashMap<Need, usize>,
+    required: FxHashSet<(Input, Need, Group)>,
+}
+
+impl Joined {
+    fn add(&mut self, found: &Requirements) {
+        for violation in &found.violated {
+            let count = self.violations.entry(violation.sink.need).or_default();
+            *count += 1;
+            if *count <= MOST_RESULTS {
+                self.all.violated.push(violation.clone());
+            }
+        }
+        for it in &found.of_callers {
+            let has_room = self.all.of_callers.len() < MOST_RESULTS;
+            if has_room && self.required.insert((it.input, it.sink.need, it.sink.group)) {
+                self.all.of_callers.push(it.clone());
+            }
         }
     }
 }
@@ -115,37 +91,17 @@ impl Requirements {
 #[salsa::tracked]
 fn requirements(db: &dyn Db, function: Function) -> Requirements {
     let module = Module::new(db, function.module(db));
-    let mut own = Vec::new();
-    let mut of_callees = Vec::new();
-    for summary in summaries(db, function) {
-        own.extend(summary.sinks.iter().map(Start::Own));
-        for call in &summary.calls {
-            let callee = call.arg(0).and_then(|callee| callee.id());
-            if callee.is_some_and(|callee| has_needs(db, module.id(), callee))
-                && let Some(callee) = called_by(module, call)
-            {
-                let required = &requirements(db, callee).of_callers;
-                of_callees.extend(required.iter().map(|it| Start::Call(call, it)));
-            }
+    let batches = batches(db, function);
+    let is_large = batches.iter().map(|batch| batch.starts.len()).sum::<usize>() > STARTS_PER_BATCH;
+    let mut joined = Joined::default();
+    for (index, batch) in batches.iter().enumerate() {
+        if is_large {
+            joined.add(searched(db, function, index));
+        } else {
+            joined.add(&batch.search(module, function));
         }
     }
-    let mut kinds = Vec::new();
-    let mut starts = FxHashMap::<(Need, Group), Vec<Start<'_>>>::default();
-    for start in own.into_iter().chain(of_callees) {
-        let kind = (start.sink().need, start.sink().group);
-        let of_kind = starts.entry(kind).or_default();
-        if of_kind.is_empty() {
-            kinds.push(kind);
-        }
-        of_kind.push(start);
-    }
-    let mut found = Requirements::default();
-    for kind @ (_, group) in kinds {
-        if let Some(tracer) = Tracer::new(module, function, group) {
-            found.add(tracer, &starts[&kind]);
-        }
-    }
-    found
+    joined.all
 }
 
 /// What a function makes diverge that must be uniform, in itself or in what it calls.

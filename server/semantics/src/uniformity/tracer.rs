@@ -17,8 +17,6 @@ use crate::variables::versions::{Version, versions};
 
 /// How many dependences one search follows. It bounds the cost of an edit to a huge function.
 pub(super) const MOST_DEPENDENCES: usize = 100_000;
-/// How many more it follows for each root.
-const DEPENDENCES_PER_ROOT: usize = 8;
 
 /// What a function's callers decide.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -122,7 +120,7 @@ impl<'a> Tracer<'a> {
         self.current = self.nodes.len() as u32;
         self.nodes.push(Node::Root(self.current));
         self.reached_from.push(None);
-        self.budget += DEPENDENCES_PER_ROOT;
+
         self.current
     }
 

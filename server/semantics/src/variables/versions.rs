@@ -10,6 +10,10 @@ use crate::flow::{Cfg, Graph};
 use crate::inst::Key;
 use crate::names::Id;
 
+/// The most accesses and blocks of a function whose variables are followed. An edit to an access
+/// links them all again, so this bounds its cost.
+const MOST_ITEMS: usize = 100_000;
+
 /// Merges can grow with the variables times the blocks. Placing them may take this many steps for
 /// each access and block.
 const STEPS_PER_ITEM: usize = 32;
@@ -72,13 +76,21 @@ pub(crate) struct Versions {
 }
 
 impl Versions {
-    /// `None` if the function's graph is not sound, or is too tangled.
+    /// `None` if the function's graph is not sound, or is too large or too tangled.
     pub fn new(db: &dyn Db, function: Function) -> Option<Versions> {
         let cfg = function.cfg(db);
         if !cfg.is_sound || cfg.blocks.is_empty() {
             return None;
         }
+        let mut items = cfg.blocks.len();
+        for summary in summaries(db, function) {
+            items += summary.accesses.len();
+            if items > MOST_ITEMS {
+                return None;
+            }
+        }
         let mut versions = Versions::default();
+        versions.accesses.reserve_exact(items - cfg.blocks.len());
         versions.gather(db, function, cfg);
         versions.place_merges(cfg)?;
         versions.link(cfg);

@@ -15,7 +15,17 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Module(variables)];
 
+const CODES: [Code; 4] = [
+    code::UNWRITTEN_VARIABLE,
+    code::INDEX_OUT_OF_RANGE,
+    code::UNDEFINED_OPERAND,
+    code::INVALID_POINTER,
+];
+
 fn variables(cx: &Cx<'_>) -> Checked {
+    if !CODES.into_iter().any(|code| cx.wants(code)) {
+        return Ok(());
+    }
     for &function in functions_with_variables(cx.db(), cx.id()) {
         cx.adopt(variable_findings(cx.db(), function));
     }

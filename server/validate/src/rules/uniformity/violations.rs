@@ -8,7 +8,17 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Module(uniformity)];
 
+const CODES: [Code; 4] = [
+    code::NON_UNIFORM_CONTROL,
+    code::NON_UNIFORM_DERIVATIVE,
+    code::NON_UNIFORM_OPERAND,
+    code::MISSING_NON_UNIFORM,
+];
+
 fn uniformity(cx: &Cx<'_>) -> Checked {
+    if !CODES.into_iter().any(|code| cx.wants(code)) {
+        return Ok(());
+    }
     for function in functions_with_needs(cx.module) {
         for violation in violations(cx.db(), function) {
             report(cx, violation).keep_going();
