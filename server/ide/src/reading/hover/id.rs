@@ -10,7 +10,6 @@ use super::{layout, uniformity};
 use crate::support::describe::{self, clipped};
 use crate::support::markdown::{block, code};
 use crate::support::mention::Mention;
-use crate::support::walk;
 
 /// The most items of a list.
 const LONGEST_LIST: usize = 16;
@@ -18,8 +17,9 @@ const LONGEST_LIST: usize = 16;
 /// The most lines of a definition.
 const LONGEST_DEFINITION: usize = 4;
 
-/// How many chunks around a constant are searched for a use as a scope or as semantics.
-const SEARCHED_CHUNKS: usize = 8;
+/// How many instructions to each side of a constant are searched for a use as a scope or as
+/// semantics. A number of chunks would make the answer depend on where they were cut.
+const SEARCHED_INSTRUCTIONS: usize = 2_000;
 
 /// The paragraphs on an id that is defined.
 pub(super) fn paragraphs(mention: Mention<'_>) -> Option<Vec<String>> {
@@ -125,7 +125,8 @@ fn meanings(mention: Mention<'_>, def: &Inst) -> Option<String> {
     let Mention { module, id, arg, .. } = mention;
     let mut uses = vec![arg?];
     if arg?.inst() == def && describe::scalar(module, id).is_some() {
-        let nearby = walk::outwards(module, def.key()).take(SEARCHED_CHUNKS).flatten();
+        let above = module.above(def.key()).take(SEARCHED_INSTRUCTIONS);
+        let nearby = above.chain(module.below(def.key()).take(SEARCHED_INSTRUCTIONS));
         uses.extend(nearby.flat_map(Inst::operands).filter(|arg| arg.id() == Some(id)));
     }
     let meaning = |arg: Arg<'_>| {
