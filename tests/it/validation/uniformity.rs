@@ -122,20 +122,23 @@ fn the_chain_leads_from_the_barrier_through_calls_and_variables_to_the_source() 
         module(&nested_calls(0, "OpIMul %uint %x0 %x0"), &(body.to_owned() + &barrier_if("%got")));
     let document = Document::new(&text, Settings::default());
     let findings = spvasm_validate::check(&document, Scope::all()).findings;
-    let mut shown = findings[0].message.clone();
+    let mut shown = findings[0].message.replace(", but ", ",\nbut ").replace(": ", ":\n");
     for (place, message) in &findings[0].related {
         let line = document.position(document.range(*place).start(), Encoding::Utf8).line;
         write!(shown, "\n{message}: {}", text.lines().nth(line as usize).unwrap()).unwrap();
     }
     expect_test::expect![[r#"
-        the whole workgroup must execute `OpControlBarrier` together, but control flow diverges before it: `%index` is different in each invocation (SPIR-V, OpControlBarrier)
+        the whole workgroup must execute `OpControlBarrier` together,
+        but control flow diverges before it:
+        `%index` is different in each invocation (SPIR-V, OpControlBarrier)
         1. the invocations part here, on `%is_two`: OpBranchConditional %is_two %wait %done
         2. `%is_two` is not uniform: %is_two = OpIEqual %bool %got %two
         3. `%got` is not uniform: %got = OpFunctionCall %uint %f0 %held
         4. `%held` is not uniform: %held = OpLoad %uint %slot
         5. `%slot` gets its value here: OpStore %slot %lane
         6. `%lane` is not uniform: %lane = OpLoad %uint %index
-        7. `%index` is different in each invocation: %index = OpVariable %input Input"#]].assert_eq(&shown);
+        7. `%index` is different in each invocation: %index = OpVariable %input Input"#]]
+    .assert_eq(&shown);
 }
 
 #[test]

@@ -125,7 +125,7 @@ impl Known<'_> {
 impl<'a> Folder<'a, '_> {
     /// Proves that an arithmetic instruction is undefined, if its operands' constants are enough.
     ///
-    /// A folder that follows loads is for what the others miss, so it leaves plain constants to them.
+    /// A folder that follows loads is for what others miss, so it skips plain constants.
     #[inline]
     pub fn proof(&self, inst: &'a Inst, forbids_wrapping: bool) -> Option<Proof<'a>> {
         self.prove(inst, deciding(inst, forbids_wrapping)?)

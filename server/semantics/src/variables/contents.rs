@@ -1,6 +1,6 @@
 //! Which scalars of each version of a variable are undefined on every path.
 //!
-//! The masks start full and only shrink, so `sum += x` in a loop stays undefined if `sum` starts so.
+//! The masks start full and only shrink, so `sum += x` in a loop stays undefined if `sum` was.
 
 use super::globals::starts_unwritten;
 use super::masks::{Mask, extract, full, insert};

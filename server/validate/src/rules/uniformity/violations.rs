@@ -38,7 +38,7 @@ fn report(cx: &Cx<'_>, violation: &Violation) -> Checked {
     };
     // The operand itself is where the warning stands.
     let is_news = |step: &&Step| Some(step.reason) != sink.operand.map(Reason::Value);
-    // Related places are often shown in the order of the file, so the numbers give that of the chain.
+    // Related places are often shown in the order of the file. The numbers give the chain's.
     for (step, number) in steps.iter().filter(is_news).zip(1..) {
         warning = warning.related(step.place, format!("{number}. {}", describe(cx, step)));
     }
