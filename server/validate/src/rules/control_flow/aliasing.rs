@@ -13,13 +13,12 @@ const DEEPEST_CHAIN: usize = 4;
 const MOST_ARGUMENTS: usize = 32;
 
 fn arguments<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let arguments = || inst.args_from(1).take(MOST_ARGUMENTS).enumerate();
-    for (later_at, later) in arguments() {
-        let earlier = arguments().take(later_at).find(|(_, earlier)| earlier.id() == later.id());
-        if let Some((earlier_at, _)) = earlier
+    for (later_at, later) in inst.args_from(1).take(MOST_ARGUMENTS).enumerate() {
+        let mut earlier = inst.args_from(1).take(later_at);
+        if let Some(earlier_at) = earlier.position(|other| other.id() == later.id())
             && cx.type_of_value(later)?.is_pointer()
         {
-            passed_twice(cx, later, [earlier_at, later_at]).keep_going();
+            passed_twice(cx, later, earlier_at, later_at).keep_going();
         }
     }
     Ok(())
@@ -50,31 +49,33 @@ impl Usage {
     }
 
     fn clashes_with(&self, other: &Usage) -> bool {
-        self.writes && (other.reads || other.writes) || self.reads && other.writes
+        if self.writes { other.reads || other.writes } else { self.reads && other.writes }
     }
 }
 
-fn passed_twice<'a>(cx: &Cx<'a>, argument: Arg<'a>, positions: [usize; 2]) -> Checked {
+fn parameter_at<'a>(cx: &Cx<'a>, header: &Inst, position: usize) -> Checked<&'a Inst> {
+    let is_before_body = |inst: &&Inst| !matches!(inst.op(), Op::Label | Op::FunctionEnd);
+    let head = cx.below(header.key()).take_while(is_before_body);
+    head.filter(|inst| inst.op() == Op::FunctionParameter).nth(position).or_missing()
+}
+
+/// OpenCL's memory model takes parameters to alias unless they say otherwise.
+fn may_alias(cx: &Cx<'_>, parameter: &Inst) -> bool {
+    let Some(id) = parameter.result() else { return true };
+    match cx.features.memory {
+        Some(MemoryModel::OpenCL) => !cx.has_decoration(id, Decoration::Restrict),
+        _ => cx.has_decoration(id, Decoration::Aliased),
+    }
+}
+
+fn passed_twice<'a>(cx: &Cx<'a>, argument: Arg<'a>, first_at: usize, second_at: usize) -> Checked {
     let header = cx.definition(argument.inst().required(0)?)?;
-    let parameter = |position| {
-        let before_body = cx
-            .below(header.key())
-            .take_while(|inst| !matches!(inst.op(), Op::Label | Op::FunctionEnd));
-        before_body.filter(|inst| inst.op() == Op::FunctionParameter).nth(position).or_missing()
-    };
-    let first = parameter(positions[0])?;
-    let second = parameter(positions[1])?;
-    // OpenCL's memory model takes parameters to alias unless they say otherwise.
-    let may_alias = |parameter: &Inst| {
-        let Some(id) = parameter.result() else { return true };
-        match cx.features.memory {
-            Some(MemoryModel::OpenCL) => !cx.has_decoration(id, Decoration::Restrict),
-            _ => cx.has_decoration(id, Decoration::Aliased),
-        }
-    };
-    if may_alias(first) && may_alias(second)
-        || !Usage::of(cx, first).clashes_with(&Usage::of(cx, second))
-    {
+    let first = parameter_at(cx, header, first_at)?;
+    let second = parameter_at(cx, header, second_at)?;
+    if may_alias(cx, first) && may_alias(cx, second) {
+        return Ok(());
+    }
+    if !Usage::of(cx, first).clashes_with(&Usage::of(cx, second)) {
         return Ok(());
     }
     let message = format!(

@@ -98,20 +98,15 @@ fn no_wrap<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {
     let is_signed = found.decoration == D::NoSignedWrap;
     let fits = if target.is_extended() {
         let is_standard = matches!(cx.import_name(target), Some("GLSL.std.450" | "OpenCL.std"));
-        !is_standard || is_signed && matches!(target.name(), "SAbs" | "s_abs")
+        !is_standard || (is_signed && matches!(target.name(), "SAbs" | "s_abs"))
     } else {
         is_signed || target.op() != Op::SNegate
     };
     if fits {
         return Ok(());
     }
-    stray(
-        cx,
-        code::ARITHMETIC_DECORATION,
-        target,
-        found,
-        "an instruction that can wrap in that way",
-    )
+    let needed = "an instruction that can wrap in that way";
+    stray(cx, code::ARITHMETIC_DECORATION, target, found, needed)
 }
 
 fn pointer<'a>(cx: &Cx<'a>, target: &'a Inst, found: Decorated<'a>) -> Checked {

@@ -17,8 +17,7 @@ fn can_be_relaxed(ty: Ty<'_>) -> bool {
 /// Whether an instruction's operands are what it works on, unlike indexes or a call's arguments.
 fn operates_on_operands(inst: &Inst) -> bool {
     let Some(row) = inst.row() else { return false };
-    let is_plumbing = matches!(row.class, "Memory" | "Function" | "Type-Declaration");
-    !is_plumbing && !inst.is_variable()
+    !matches!(row.class, "Memory" | "Function" | "Type-Declaration") && !inst.is_variable()
 }
 
 pub(super) fn relaxed_precision<'a>(
@@ -33,7 +32,7 @@ pub(super) fn relaxed_precision<'a>(
             let mut types = target.args_from(0).filter_map(|arg| cx.type_of(arg.id()?));
             types.any(can_be_relaxed)
         };
-        if can_be_relaxed(ty) || operates_on_operands(target) && has_relaxed_operand() {
+        if can_be_relaxed(ty) || (operates_on_operands(target) && has_relaxed_operand()) {
             return Ok(());
         }
         ty.to_string()

@@ -40,7 +40,7 @@ fn shape<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         if !matches!(image.dim, Dim::_1D | Dim::_2D | Dim::_3D | Dim::Buffer) {
             return warn(dim, format!("OpenCL has no `{name}` images"), SECTION);
         }
-        if image.depth == 2 || image.depth == 1 && image.dim != Dim::_2D {
+        if image.depth == 2 || (image.depth == 1 && image.dim != Dim::_2D) {
             return warn(depth, "Depth must be 0, or 1 for a `2D` image".into(), SECTION);
         }
         if image.format != F::Unknown {

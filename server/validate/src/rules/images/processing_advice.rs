@@ -10,7 +10,7 @@ pub(super) const RULES: &[Rule] =
 fn plain_image<'a>(cx: &Cx<'a>, arg: Arg<'a>, arrayed: u32, vuid: &'static str) -> Checked {
     let image = cx.type_of_value(arg)?.image().or_poisoned()?;
     let is_plain = image.dim == Dim::_2D && image.depth == 0 && image.multisampled == 0;
-    if !cx.is_vulkan() || is_plain && image.arrayed == arrayed {
+    if !cx.is_vulkan() || (is_plain && image.arrayed == arrayed) {
         return Ok(());
     }
     let layers = if arrayed == 1 { "an arrayed" } else { "a single" };

@@ -8,7 +8,7 @@ use crate::rules::memory::paths::Path;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] =
-    &[Rule::When(declares_delicate_builtin, &[check(&[Op::Load, Op::Store], access)])];
+    &[Rule::When(declares_restricted_builtin, &[check(&[Op::Load, Op::Store], access)])];
 
 /// The built-ins that can change while a ray's shader runs, since it may move to another subgroup.
 #[rustfmt::skip]
@@ -18,7 +18,7 @@ const REPACKED: &[B] = &[
 ];
 
 /// Whether a module declares a built-in that an access can be wrong for.
-fn declares_delicate_builtin(cx: &Cx<'_>) -> bool {
+fn declares_restricted_builtin(cx: &Cx<'_>) -> bool {
     let mut declared = cx.decorating(Decoration::BuiltIn).iter().filter_map(Inst::find::<B>);
     declared.any(|(_, builtin)| match builtin {
         B::ClipDistance => !cx.has(Capability::ClipDistance),
@@ -89,14 +89,11 @@ fn shading_rate<'a>(cx: &Cx<'a>, value: Arg<'a>) -> Checked {
     } else {
         return Ok(());
     };
-    cx.warning(
-        code::SHADING_RATE,
-        value,
-        format!("{} is {bits}, which {fault}", cx.show_arg(value)),
-    )
-    .vuid(vuid(B::PrimitiveShadingRateKHR, number))
-    .defined(value)
-    .emit_and_stop()
+    let message = format!("{} is {bits}, which {fault}", cx.show_arg(value));
+    cx.warning(code::SHADING_RATE, value, message)
+        .vuid(vuid(B::PrimitiveShadingRateKHR, number))
+        .defined(value)
+        .emit_and_stop()
 }
 
 fn view_index<'a>(cx: &Cx<'a>, path: &Path<'a>, builtin: B, number: u16) -> Checked {

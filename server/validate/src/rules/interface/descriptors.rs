@@ -6,7 +6,7 @@ use super::entry_points::used_globals;
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[
-    Rule::When(may_be_at_odds, &[check(&[Op::EntryPoint], used_descriptors)]),
+    Rule::When(may_have_clashes, &[check(&[Op::EntryPoint], used_descriptors)]),
     check(&[Op::Variable], attachment_index),
 ];
 
@@ -45,20 +45,25 @@ impl<'a> Resource<'a> {
                 && self.element.block_kind() == Some(Decoration::Block);
             return if is_uniform { "a uniform buffer" } else { "a storage buffer" };
         }
-        match (self.element.op(), self.element.image().map(|image| (image.dim, image.sampled))) {
-            (Op::TypeAccelerationStructureKHR, _) => "an acceleration structure",
-            (Op::TypeTensorARM, _) => "a tensor",
-            (_, Some((Dim::SubpassData, _))) => "an input attachment",
-            (_, Some((Dim::Buffer, 1))) => "a uniform texel buffer",
-            (_, Some((Dim::Buffer, _))) => "a storage texel buffer",
-            (_, Some((_, 2))) => "a storage image",
+        let Some(image) = self.element.image() else {
+            return match self.element.op() {
+                Op::TypeAccelerationStructureKHR => "an acceleration structure",
+                Op::TypeTensorARM => "a tensor",
+                _ => "a sampled image or a sampler",
+            };
+        };
+        match image.dim {
+            Dim::SubpassData => "an input attachment",
+            Dim::Buffer if image.sampled == 1 => "a uniform texel buffer",
+            Dim::Buffer => "a storage texel buffer",
+            _ if image.sampled == 2 => "a storage image",
             _ => "a sampled image or a sampler",
         }
     }
 }
 
 /// Whether a module has input attachments or tensors, or gives one binding's number twice.
-fn may_be_at_odds(cx: &Cx<'_>) -> bool {
+fn may_have_clashes(cx: &Cx<'_>) -> bool {
     if !cx.is_vulkan() || cx.options.before_hlsl_legalization {
         return false;
     }

@@ -100,8 +100,8 @@ fn flat_member<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, member: &IoPart<'a>) -> C
     if exemptions.into_iter().any(|decoration| member.effective(decoration).is_some()) {
         return Ok(());
     }
-    let discrete =
-        member.ty.find(|ty| ty.is_int() || ty.is_float() && ty.width() == Some(64)).or_missing()?;
+    let is_discrete = |ty: Ty<'_>| ty.is_int() || (ty.is_float() && ty.width() == Some(64));
+    let Some(discrete) = member.ty.find(is_discrete) else { return Ok(()) };
     let index = member.member.or_missing()?;
     let place = cx.def(member.owner).or_poisoned()?.required(index as usize)?;
     let message = format!(

@@ -7,7 +7,7 @@ use super::io_parts::IoPart;
 use crate::rules::prelude::*;
 
 /// The inputs and outputs that a decoration is for.
-struct Home {
+struct Allowed {
     decoration: D,
     /// Where it is, for a message.
     phrase: &'static str,
@@ -22,8 +22,8 @@ fn is_captured(model: M, class: S) -> bool {
     processes_vertices && class == S::Output
 }
 
-const HOMES: &[Home] = &[
-    Home {
+const ALLOWED: &[Allowed] = &[
+    Allowed {
         decoration: D::Patch,
         phrase: "what passes between the tessellation stages",
         holds: |model, class| {
@@ -33,34 +33,34 @@ const HOMES: &[Home] = &[
             )
         },
     },
-    Home {
+    Allowed {
         decoration: D::Stream,
         phrase: "a geometry shader's outputs",
         holds: |model, class| model == M::Geometry && class == S::Output,
     },
-    Home {
+    Allowed {
         decoration: D::Index,
         phrase: "a fragment shader's outputs",
         holds: |model, class| model == M::Fragment && class == S::Output,
     },
-    Home {
+    Allowed {
         decoration: D::XfbBuffer,
         phrase: "the outputs of vertex processing",
         holds: is_captured,
     },
-    Home {
+    Allowed {
         decoration: D::XfbStride,
         phrase: "the outputs of vertex processing",
         holds: is_captured,
     },
-    Home {
+    Allowed {
         decoration: D::PerPrimitiveEXT,
         phrase: "a mesh shader's outputs and a fragment shader's inputs",
         holds: |model, class| {
             matches!((model, class), (M::MeshEXT | M::MeshNV, S::Output) | (M::Fragment, S::Input))
         },
     },
-    Home {
+    Allowed {
         decoration: D::PerVertexKHR,
         phrase: "a fragment shader's inputs",
         holds: |model, class| model == M::Fragment && class == S::Input,
@@ -70,7 +70,7 @@ const HOMES: &[Home] = &[
 pub(super) fn check_decorations<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, parts: &[IoPart<'a>]) {
     for part in parts {
         for &found in part.own.iter() {
-            at_home(cx, entry, part, found).keep_going();
+            allowed_here(cx, entry, part, found).keep_going();
         }
         if cx.is_vulkan() {
             blend_source(cx, part).keep_going();
@@ -85,21 +85,21 @@ pub(super) fn check_decorations<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, parts: &
     }
 }
 
-fn at_home<'a>(
+fn allowed_here<'a>(
     cx: &Cx<'a>,
     entry: EntryPoint<'a>,
     part: &IoPart<'a>,
     found: Decorated<'a>,
 ) -> Checked {
-    let home = HOMES.iter().find(|home| home.decoration == found.decoration).or_missing()?;
+    let allowed = ALLOWED.iter().find(|row| row.decoration == found.decoration).or_missing()?;
     let class = part.variable.class;
-    if (home.holds)(entry.model, class) {
+    if (allowed.holds)(entry.model, class) {
         return Ok(());
     }
     let message = format!(
         "`{}` is for {}, but {} is in `{class}` in the `{}` stage",
         found.decoration,
-        home.phrase,
+        allowed.phrase,
         part.name(cx),
         entry.model
     );
@@ -125,8 +125,11 @@ fn known_builtin<'a>(cx: &Cx<'a>, part: &IoPart<'a>) -> Checked {
     let arg = part.stated(D::BuiltIn).and_then(Decorated::parameter).or_missing()?;
     let builtin: B = arg.get().or_missing()?;
     // One that is newer than the table, or that a user's grammar adds, may well be Vulkan's.
-    let is_foreign = matches!(builtin, B::SecondaryPositionNV | B::SecondaryViewportMaskNV)
-        || builtin < B::InstanceIndex && builtin != B::WorkgroupSize && row(builtin).is_none();
+    let is_foreign = match builtin {
+        B::SecondaryPositionNV | B::SecondaryViewportMaskNV => true,
+        B::WorkgroupSize => false,
+        _ => builtin < B::InstanceIndex && row(builtin).is_none(),
+    };
     if !is_foreign {
         return Ok(());
     }
@@ -182,7 +185,8 @@ fn per_view<'a>(cx: &Cx<'a>, part: &IoPart<'a>) -> Checked {
 fn used_output<'p, 'a>(cx: &Cx<'a>, parts: &'p [IoPart<'a>], builtin: B) -> Option<&'p IoPart<'a>> {
     let part = parts.iter().find(|part| part.is_output() && part.builtin() == Some(builtin))?;
     let users = cx.mentioning([part.variable.id]);
-    users.iter().any(|user| cx.function_at(user.key()).is_some()).then_some(part)
+    let is_used = users.iter().any(|user| cx.function_at(user.key()).is_some());
+    if is_used { Some(part) } else { None }
 }
 
 fn relative_layer<'a>(
@@ -194,9 +198,8 @@ fn relative_layer<'a>(
     let found = part.stated(D::ViewportRelativeNV).or_missing()?;
     let is_last_stage = matches!(entry.model, M::Vertex | M::TessellationEvaluation | M::Geometry);
     let has_viewport = || {
-        [B::ViewportIndex, B::ViewportMaskNV]
-            .into_iter()
-            .any(|it| used_output(cx, parts, it).is_some())
+        used_output(cx, parts, B::ViewportIndex).is_some()
+            || used_output(cx, parts, B::ViewportMaskNV).is_some()
     };
     let (fault, vuid) = if part.builtin() != Some(B::Layer) || !is_last_stage {
         (

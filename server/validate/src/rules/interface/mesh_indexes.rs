@@ -15,11 +15,19 @@ pub(super) const RULES: &[Rule] = &[Rule::When(
     &[check(&[Op::EntryPoint], nv_length), check(&[Op::Store], nv_index)],
 )];
 
-/// The built-ins that hold a primitive's vertices, with the VUIDs for the index and for the value.
-const INDICES: &[(B, u16, u16)] = &[
-    (B::PrimitivePointIndicesEXT, 7045, 12335),
-    (B::PrimitiveLineIndicesEXT, 7051, 12336),
-    (B::PrimitiveTriangleIndicesEXT, 7057, 12337),
+/// A built-in that holds each primitive's vertices, with the numbers of its VUIDs.
+struct Indices {
+    builtin: B,
+    /// For the index that it is written at.
+    index_vuid: u16,
+    /// For the value that is written.
+    value_vuid: u16,
+}
+
+const INDICES: &[Indices] = &[
+    Indices { builtin: B::PrimitivePointIndicesEXT, index_vuid: 7045, value_vuid: 12335 },
+    Indices { builtin: B::PrimitiveLineIndicesEXT, index_vuid: 7051, value_vuid: 12336 },
+    Indices { builtin: B::PrimitiveTriangleIndicesEXT, index_vuid: 7057, value_vuid: 12337 },
 ];
 
 /// The most vertices or primitives that a mesh has, and the operand that says so.
@@ -53,10 +61,8 @@ impl<'a> Limit<'a> {
     /// The warning, if an index or a vector of them has a constant that is not below the limit.
     fn exceeded_by<'c>(self, cx: &'c Cx<'a>, arg: Arg<'a>) -> Option<Draft<'c, 'a>> {
         let scalars = known_scalars(cx, arg);
-        let index = scalars
-            .iter()
-            .filter_map(|scalar| scalar.unsigned())
-            .find(|&index| index >= self.count)?;
+        let mut indexes = scalars.iter().filter_map(|scalar| scalar.unsigned());
+        let index = indexes.find(|&index| index >= self.count)?;
         let message = format!(
             "{} names {} {index}, but the mesh has at most {}",
             cx.show_arg(arg),
@@ -67,56 +73,83 @@ impl<'a> Limit<'a> {
     }
 }
 
+/// The instructions of one kind of milestone.
+fn events<'a>(bodies: &[Body<'a>], event: Event) -> impl Iterator<Item = &'a Inst> {
+    let milestones = bodies.iter().flat_map(|body| body.milestones.iter().copied());
+    milestones.filter(move |milestone| milestone.event == event).map(|milestone| &milestone.inst)
+}
+
+/// The greatest counts that an entry point sets, where those are constants.
+#[derive(Clone, Copy)]
+struct MeshSize<'a> {
+    vertices: Option<Limit<'a>>,
+    primitives: Option<Limit<'a>>,
+}
+
 /// Compares the writes of a `MeshEXT` entry point with the counts that it sets.
 pub(super) fn check_indexes<'a>(
     cx: &Cx<'a>,
     entry: EntryPoint<'a>,
     bodies: &[Body<'a>],
 ) -> Checked {
-    let of_kind = |event| {
-        let milestones = bodies.iter().flat_map(|body| body.milestones.iter().copied());
-        milestones
-            .filter(move |milestone| milestone.event == event)
-            .map(|milestone| &milestone.inst)
-    };
     let counts =
-        |position| of_kind(Event::SetMeshOutputs).filter_map(move |inst| inst.arg(position));
-    let vertices = Limit::of_counts(cx, counts(0), "vertex");
-    let primitives = Limit::of_counts(cx, counts(1), "primitive");
-    let most_vertices = vertices.or(Limit::of_mode(entry, ExecutionMode::OutputVertices, "vertex"));
-    for write in of_kind(Event::WriteOutput) {
-        let Some(Ok(path)) = written(cx.module, write).map(|pointer| Path::of(cx, pointer)) else {
-            continue;
-        };
+        |position| events(bodies, Event::SetMeshOutputs).filter_map(move |inst| inst.arg(position));
+    let size = MeshSize {
+        vertices: Limit::of_counts(cx, counts(0), "vertex"),
+        primitives: Limit::of_counts(cx, counts(1), "primitive"),
+    };
+    let declared_vertices = Limit::of_mode(entry, ExecutionMode::OutputVertices, "vertex");
+    for write in events(bodies, Event::WriteOutput) {
+        let Some(pointer) = written(cx.module, write) else { continue };
+        let Ok(path) = Path::of(cx, pointer) else { continue };
         let builtin = path.builtin(cx);
-        let indices = INDICES.iter().find(|&&(listed, ..)| Some(listed) == builtin);
-        let (limit, index_vuid) = match indices {
-            Some(&(builtin, number, _)) => (primitives, vuid(builtin, number)),
-            None if path.decoration(cx, Decoration::PerPrimitiveEXT).is_some() => {
-                (primitives, "VUID-RuntimeSpirv-MeshEXT-12333".to_owned())
-            }
-            None if path.steps.len() > 1 || !is_block_array(cx, &path) => (vertices, String::new()),
-            // A whole block, whose members say whether it is of a primitive.
-            None => (None, String::new()),
-        };
-        if let Some(step) = path.steps.first()
-            && let Some(warning) = limit.and_then(|limit| limit.exceeded_by(cx, step.index))
-        {
-            warning
-                .section("SPV_EXT_mesh_shader")
-                .vuid(index_vuid)
-                .related(write, "the write")
-                .emit();
-        }
-        if let Some(&(builtin, _, number)) = indices
+        let indices = INDICES.iter().find(|indices| Some(indices.builtin) == builtin);
+        written_element(cx, write, &path, indices, size).keep_going();
+        if let Some(indices) = indices
+            && let Some(vertices) = size.vertices.or(declared_vertices)
             && write.op() == Op::Store
-            && let Some(warning) =
-                most_vertices.and_then(|limit| limit.exceeded_by(cx, write.arg(1)?))
         {
-            warning.section("SPV_EXT_mesh_shader").vuid(vuid(builtin, number)).emit();
+            written_vertices(cx, write, indices, vertices).keep_going();
         }
     }
     Ok(())
+}
+
+/// The element that is written must be that of a vertex or a primitive of the mesh.
+fn written_element<'a>(
+    cx: &Cx<'a>,
+    write: &'a Inst,
+    path: &Path<'a>,
+    indices: Option<&Indices>,
+    size: MeshSize<'a>,
+) -> Checked {
+    let index = path.steps.first().or_missing()?.index;
+    let is_per_primitive =
+        indices.is_some() || path.decoration(cx, Decoration::PerPrimitiveEXT).is_some();
+    if !is_per_primitive && path.steps.len() == 1 && is_block_array(cx, path) {
+        // A whole block, whose members say whether it is of a primitive.
+        return Ok(());
+    }
+    let limit = if is_per_primitive { size.primitives } else { size.vertices };
+    let Some(warning) = limit.or_unknown()?.exceeded_by(cx, index) else { return Ok(()) };
+    let rule = match indices {
+        Some(indices) => vuid(indices.builtin, indices.index_vuid),
+        None if is_per_primitive => "VUID-RuntimeSpirv-MeshEXT-12333".to_owned(),
+        None => String::new(),
+    };
+    warning.section("SPV_EXT_mesh_shader").vuid(rule).related(write, "the write").emit_and_stop()
+}
+
+/// The vertices that a primitive is given must be among those of the mesh.
+fn written_vertices<'a>(
+    cx: &Cx<'a>,
+    store: &'a Inst,
+    indices: &Indices,
+    vertices: Limit<'a>,
+) -> Checked {
+    let Some(warning) = vertices.exceeded_by(cx, store.required(1)?) else { return Ok(()) };
+    let rule = vuid(indices.builtin, indices.value_vuid);
+    warning.section("SPV_EXT_mesh_shader").vuid(rule).emit_and_stop()
 }
 
 fn is_block_array<'a>(cx: &Cx<'a>, path: &Path<'a>) -> bool {

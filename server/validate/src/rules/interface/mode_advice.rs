@@ -67,7 +67,7 @@ fn modes<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
     for (arg, mode) in entry.modes() {
         value(cx, entry, arg, mode).keep_going();
-        company(cx, entry, arg, mode).keep_going();
+        other_modes(cx, entry, arg, mode).keep_going();
     }
     if cx.is_vulkan() {
         geometry_counts(cx, entry).keep_going();
@@ -131,7 +131,7 @@ fn value<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Check
 }
 
 /// What a mode needs beside it, or cannot have beside it.
-fn company<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Checked {
+fn other_modes<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, arg: Arg<'a>, mode: X) -> Checked {
     let warn = |fault: &str| cx.warning(code::MODE_CONFLICT, arg, format!("`{mode}` {fault}"));
     let tests_early = || {
         entry.mode(X::EarlyFragmentTests).or(entry.mode(X::EarlyAndLateFragmentTestsAMD)).is_some()
@@ -170,7 +170,10 @@ fn geometry_counts<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>) -> Checked {
         return Ok(());
     }
     let needed = [(X::OutputVertices, "00714"), (X::Invocations, "00715")];
-    for (mode, number) in needed.into_iter().filter(|&(mode, _)| entry.mode(mode).is_none()) {
+    for (mode, number) in needed {
+        if entry.mode(mode).is_some() {
+            continue;
+        }
         let message = format!("a `Geometry` entry point needs the execution mode `{mode}`");
         cx.warning(code::MODE_VALUE, entry.inst.required(2)?, message)
             .vuid(stage_vuid(number))

@@ -12,15 +12,20 @@ struct Needs {
     opcode: Departure,
     /// That its parameters are constants.
     constant: Departure,
-    /// That they have this type, unless they are strings.
-    ty: (&'static Pattern, Departure),
+    /// That they match `pattern`, unless they are strings.
+    ty: Departure,
+    pattern: &'static Pattern,
 }
 
-const USUAL: Needs = Needs { opcode: Enforced, constant: Enforced, ty: (&INT, MODE_ID_TYPES) };
+const USUAL: Needs =
+    Needs { opcode: Enforced, constant: Enforced, ty: MODE_ID_TYPES, pattern: &INT };
 
 const UNUSUAL: &[(X, Needs)] = &[
-    (X::IsApiEntryAMDX, Needs { ty: (&BOOL, MODE_ID_TYPES), ..USUAL }),
-    (X::OpacityMicromapIdKHR, Needs { opcode: ID_MODE_OPCODE, ty: (&BOOL, Enforced), ..USUAL }),
+    (X::IsApiEntryAMDX, Needs { pattern: &BOOL, ..USUAL }),
+    (
+        X::OpacityMicromapIdKHR,
+        Needs { opcode: ID_MODE_OPCODE, ty: Enforced, pattern: &BOOL, ..USUAL },
+    ),
     (
         X::MaximumRegistersIdINTEL,
         Needs { opcode: ID_MODE_OPCODE, constant: MAXIMUM_REGISTERS_ID, ..USUAL },
@@ -32,9 +37,9 @@ pub(super) fn parameters<'a>(cx: &Cx<'a>, arg: Arg<'a>, mode: X) -> Checked {
     let row = UNUSUAL.iter().find(|(unusual, _)| *unusual == mode);
     let needs = row.map_or(&USUAL, |(_, needs)| needs);
     let takes_ids = arg.following().any(|parameter| parameter.id().is_some());
-    let (takes, right) =
-        if takes_ids { ("ids", Op::ExecutionModeId) } else { ("no ids", Op::ExecutionMode) };
+    let right = if takes_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
     if arg.inst().op() != right {
+        let takes = if takes_ids { "ids" } else { "no ids" };
         let message = format!("`{mode}` takes {takes}, so it is set by `{right}`");
         let error = cx.error(code::EXECUTION_MODE, arg.inst(), message).tolerated(needs.opcode);
         return error.remedy(Remedy::Replace(right.to_string())).emit_and_stop();
@@ -54,8 +59,7 @@ pub(super) fn parameters<'a>(cx: &Cx<'a>, arg: Arg<'a>, mode: X) -> Checked {
                 .tolerated(needs.constant)
                 .emit_and_stop();
         }
-        let (pattern, departure) = needs.ty;
-        cx.leniently(departure, || cx.expect(parameter, pattern)).keep_going();
+        cx.leniently(needs.ty, || cx.expect(parameter, needs.pattern)).keep_going();
     }
     Ok(())
 }

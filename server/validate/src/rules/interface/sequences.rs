@@ -33,7 +33,11 @@ fn rules_for(cx: &Cx<'_>, entry: EntryPoint<'_>) -> Vec<Sequence> {
 
 fn sequences(cx: &Cx<'_>) -> Checked {
     let mut seen = FxHashSet::default();
-    for entry in cx.entry_points().filter(|entry| seen.insert((entry.function, entry.model))) {
+    for entry in cx.entry_points() {
+        let is_new = seen.insert((entry.function, entry.model));
+        if !is_new {
+            continue;
+        }
         let rules = rules_for(cx, entry);
         if rules.is_empty() {
             continue;

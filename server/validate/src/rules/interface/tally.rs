@@ -46,10 +46,10 @@ impl Counts {
     fn then(self, next: Counts) -> Counts {
         Counts {
             never: self.never && next.never,
-            once: self.never && next.once || self.once && next.never,
-            more: self.once && next.once
-                || self.more && next.is_reached()
-                || self.is_reached() && next.more,
+            once: (self.never && next.once) || (self.once && next.never),
+            more: (self.once && next.once)
+                || (self.more && next.is_reached())
+                || (self.is_reached() && next.more),
         }
     }
 }

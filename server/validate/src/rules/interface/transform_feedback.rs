@@ -89,7 +89,7 @@ pub(super) fn check_captures<'a>(cx: &Cx<'a>, parts: &[IoPart<'a>]) {
     }
     let mut captures = Vec::new();
     for parts in by_variable(parts).filter(|parts| parts[0].is_output()) {
-        let (whole, members) = (&parts[0], &parts[1..]);
+        let [whole, members @ ..] = parts else { continue };
         let of_members: Vec<_> =
             members.iter().filter_map(|member| Capture::of(cx, member)).collect();
         one_buffer(cx, members).keep_going();
@@ -105,12 +105,8 @@ pub(super) fn check_captures<'a>(cx: &Cx<'a>, parts: &[IoPart<'a>]) {
     }
     let outputs = parts.iter().filter(|part| part.is_output());
     agreement(cx, outputs, D::XfbStride, standalone!("XfbBuffer-04693"));
-    agreement(
-        cx,
-        captures.iter().map(|capture| capture.part),
-        D::Stream,
-        standalone!("Stream-04694"),
-    );
+    let captured = captures.iter().map(|capture| capture.part);
+    agreement(cx, captured, D::Stream, standalone!("Stream-04694"));
     overlaps(cx, &mut captures);
 }
 
@@ -150,9 +146,8 @@ fn wide_block<'a>(cx: &Cx<'a>, captures: &[Capture<'_, 'a>]) -> Checked {
 
 fn stride<'a>(cx: &Cx<'a>, capture: &Capture<'_, 'a>) -> Checked {
     let part = capture.part;
-    if let Some(missing) =
-        [D::XfbBuffer, D::XfbStride].into_iter().find(|&it| part.effective(it).is_none())
-    {
+    let is_missing = |&needed: &D| part.effective(needed).is_none();
+    if let Some(missing) = [D::XfbBuffer, D::XfbStride].into_iter().find(is_missing) {
         if !cx.is_vulkan() {
             return Ok(());
         }

@@ -48,23 +48,28 @@ fn shared_by_views<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
 /// The value that a load gives, if it reads a local variable that is stored to only once.
 fn only_stored<'a>(cx: &Cx<'a>, load: &'a Inst) -> Option<Arg<'a>> {
-    let variable =
-        cx.def_of(load.arg(0)?).filter(|def| load.op() == Op::Load && def.is_local_variable())?;
+    let variable = cx.def_of(load.arg(0)?)?;
+    if load.op() != Op::Load || !variable.is_local_variable() {
+        return None;
+    }
     let users = cx.mentioning(variable.result());
     let mut stores = users.into_iter().filter(|user| user.op() == Op::Store);
     let first = stores.next()?;
     if stores.next().is_some() { None } else { first.arg(1) }
 }
 
+fn loads_view_index<'a>(cx: &Cx<'a>, inst: &'a Inst) -> bool {
+    if inst.op() != Op::Load {
+        return false;
+    }
+    let Some(pointer) = inst.arg(0) else { return false };
+    let Ok(path) = Path::of(cx, pointer) else { return false };
+    path.builtin(cx) == Some(BuiltIn::ViewIndex)
+}
+
 fn independent<'a>(cx: &Cx<'a>, value: Arg<'a>, what: &str, vuid: &'static str) -> Checked {
-    let loads_view = |def: &'a Inst| {
-        let path = def
-            .arg(0)
-            .filter(|_| def.op() == Op::Load)
-            .and_then(|pointer| Path::of(cx, pointer).ok());
-        path.is_some_and(|path| path.builtin(cx) == Some(BuiltIn::ViewIndex))
-    };
-    let load = find_source(cx, value, |def| only_stored(cx, def), loads_view)?.or_missing()?;
+    let load = find_source(cx, value, |def| only_stored(cx, def), |def| loads_view_index(cx, def))?;
+    let Some(load) = load else { return Ok(()) };
     let message = format!(
         "{} depends on `ViewIndex`, which {what} cannot in a mesh shader",
         cx.show_arg(value)

@@ -69,11 +69,12 @@ fn constant_string<'a>(cx: &Cx<'a>, pointer: Arg<'a>) -> Option<String> {
     if initializer.op() != Op::ConstantComposite {
         return None;
     }
-    let bytes: Option<Vec<u8>> =
-        initializer.args_from(0).map(|byte| Some(cx.int_at(byte)? as u8)).collect();
-    let bytes = bytes?;
-    let text = bytes.split(|&byte| byte == 0).next()?;
-    Some(String::from_utf8_lossy(text).into_owned())
+    let mut bytes = Vec::new();
+    for element in initializer.args_from(0) {
+        bytes.push(cx.int_at(element)? as u8);
+    }
+    let before_nul = bytes.split(|&byte| byte == 0).next()?;
+    Some(String::from_utf8_lossy(before_nul).into_owned())
 }
 
 fn enough_arguments<'a>(cx: &Cx<'a>, inst: &'a Inst, needed: usize, section: &str) -> Checked {

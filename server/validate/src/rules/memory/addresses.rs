@@ -38,7 +38,8 @@ fn pointee<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let align = held.largest_scalar.max(1);
     // The size of anything larger depends on a layout of its own.
     let least = align.saturating_mul(pointee.lanes().unwrap_or(1));
-    if !cx.is_vulkan() || bytes >= least && bytes.is_multiple_of(align) {
+    let fits = bytes >= least && bytes.is_multiple_of(align);
+    if fits || !cx.is_vulkan() {
         return Ok(());
     }
     let message = format!(

@@ -20,26 +20,61 @@ struct Indexing {
 /// The VUIDs of the non-uniform capabilities are in the same order as the others, this much later.
 const TO_NON_UNIFORM_VUID: u32 = 7;
 
-#[rustfmt::skip]
+const UNIFORM_BUFFERS: Indexing = Indexing {
+    dynamic: C::UniformBufferArrayDynamicIndexing,
+    dynamic_vuid: 10127,
+    non_uniform: C::UniformBufferArrayNonUniformIndexing,
+};
+const SAMPLED_IMAGES: Indexing = Indexing {
+    dynamic: C::SampledImageArrayDynamicIndexing,
+    dynamic_vuid: 10128,
+    non_uniform: C::SampledImageArrayNonUniformIndexing,
+};
+const STORAGE_BUFFERS: Indexing = Indexing {
+    dynamic: C::StorageBufferArrayDynamicIndexing,
+    dynamic_vuid: 10129,
+    non_uniform: C::StorageBufferArrayNonUniformIndexing,
+};
+const STORAGE_IMAGES: Indexing = Indexing {
+    dynamic: C::StorageImageArrayDynamicIndexing,
+    dynamic_vuid: 10130,
+    non_uniform: C::StorageImageArrayNonUniformIndexing,
+};
+const INPUT_ATTACHMENTS: Indexing = Indexing {
+    dynamic: C::InputAttachmentArrayDynamicIndexing,
+    dynamic_vuid: 10131,
+    non_uniform: C::InputAttachmentArrayNonUniformIndexing,
+};
+const UNIFORM_TEXEL_BUFFERS: Indexing = Indexing {
+    dynamic: C::UniformTexelBufferArrayDynamicIndexing,
+    dynamic_vuid: 10132,
+    non_uniform: C::UniformTexelBufferArrayNonUniformIndexing,
+};
+const STORAGE_TEXEL_BUFFERS: Indexing = Indexing {
+    dynamic: C::StorageTexelBufferArrayDynamicIndexing,
+    dynamic_vuid: 10133,
+    non_uniform: C::StorageTexelBufferArrayNonUniformIndexing,
+};
+
 fn indexing(class: StorageClass, element: Ty<'_>) -> Option<Indexing> {
-    let needs = |dynamic, dynamic_vuid, non_uniform| Some(Indexing { dynamic, dynamic_vuid, non_uniform });
     if class == StorageClass::Uniform && element.block_kind() == Some(Decoration::Block) {
-        return needs(C::UniformBufferArrayDynamicIndexing, 10127, C::UniformBufferArrayNonUniformIndexing);
+        return Some(UNIFORM_BUFFERS);
     }
     if element.is_block() {
-        return needs(C::StorageBufferArrayDynamicIndexing, 10129, C::StorageBufferArrayNonUniformIndexing);
+        return Some(STORAGE_BUFFERS);
     }
-    let (dim, sampled) = match element.op() {
-        Op::TypeSampler => (Dim::_2D, 1),
-        _ => element.image().map(|image| (image.dim, image.sampled))?,
-    };
-    match (dim, sampled) {
-        (Dim::SubpassData, _) => needs(C::InputAttachmentArrayDynamicIndexing, 10131, C::InputAttachmentArrayNonUniformIndexing),
-        (Dim::Buffer, 1) => needs(C::UniformTexelBufferArrayDynamicIndexing, 10132, C::UniformTexelBufferArrayNonUniformIndexing),
-        (Dim::Buffer, _) => needs(C::StorageTexelBufferArrayDynamicIndexing, 10133, C::StorageTexelBufferArrayNonUniformIndexing),
-        (_, 1) => needs(C::SampledImageArrayDynamicIndexing, 10128, C::SampledImageArrayNonUniformIndexing),
-        _ => needs(C::StorageImageArrayDynamicIndexing, 10130, C::StorageImageArrayNonUniformIndexing),
+    if element.op() == Op::TypeSampler {
+        return Some(SAMPLED_IMAGES);
     }
+    let image = element.image()?;
+    let is_sampled = image.sampled == 1;
+    Some(match image.dim {
+        Dim::SubpassData => INPUT_ATTACHMENTS,
+        Dim::Buffer if is_sampled => UNIFORM_TEXEL_BUFFERS,
+        Dim::Buffer => STORAGE_TEXEL_BUFFERS,
+        _ if is_sampled => SAMPLED_IMAGES,
+        _ => STORAGE_IMAGES,
+    })
 }
 
 fn index<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

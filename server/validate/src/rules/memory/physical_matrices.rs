@@ -51,7 +51,8 @@ fn escaping<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
     }
     let path = Path::of(cx, arg)?;
     let is_inside = path.steps.iter().any(|step| step.within.op() == Op::TypeMatrix);
-    if path.steps.is_empty() || !is_inside && !points_to_matrices(ty) {
+    let needs_layout = is_inside || points_to_matrices(ty);
+    if path.steps.is_empty() || !needs_layout {
         return Ok(());
     }
     let message = format!(
@@ -62,13 +63,13 @@ fn escaping<'a>(cx: &Cx<'a>, arg: Arg<'a>) -> Checked {
         .warning(code::PHYSICAL_MATRIX_POINTER, arg, message)
         .defined(arg)
         .help("load the value, and pass that on");
-    match path.decoration(cx, Decoration::RowMajor) {
+    let warning = match path.decoration(cx, Decoration::RowMajor) {
         Some(layout) if cx.is_vulkan() => warning
             .vuid(standalone!("PhysicalStorageBuffer64-04709"))
             .related(layout.arg, "the pointer's type does not say this"),
         _ => warning.section(SECTION),
-    }
-    .emit_and_stop()
+    };
+    warning.emit_and_stop()
 }
 
 fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -82,6 +83,9 @@ fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     );
     cx.warning(code::PHYSICAL_MATRIX_POINTER, inst.result_type_arg()?, message)
         .section(SECTION)
-        .help("put the matrix in a struct, whose member has `MatrixStride` and `RowMajor` or `ColMajor`")
+        .help(
+            "put the matrix in a struct, whose member has `MatrixStride` and `RowMajor` or \
+             `ColMajor`",
+        )
         .emit_and_stop()
 }

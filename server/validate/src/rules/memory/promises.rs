@@ -65,7 +65,7 @@ impl Access {
 fn declaration<'a>(cx: &Cx<'a>, accessed: Arg<'a>) -> Checked<&'a Inst> {
     let root = origin(cx, accessed).or_poisoned()?;
     let is_image = root.op() == Op::ImageTexelPointer
-        || root.op() == Op::Load && cx.type_of_result(root)?.op() == Op::TypeImage;
+        || (root.op() == Op::Load && cx.type_of_result(root)?.op() == Op::TypeImage);
     if is_image { origin(cx, root.required(0)?).or_poisoned() } else { Ok(root) }
 }
 
@@ -139,21 +139,24 @@ fn member_promise<'a>(
 ) -> Checked<Decorated<'a>> {
     /// Whether a block has a member with a decoration. It may have thousands of decorations.
     #[derive(Default)]
-    struct HasPromise(FxHashMap<(Id, Decoration), bool>);
+    struct HasPromise {
+        by_block: FxHashMap<(Id, Decoration), bool>,
+    }
 
     let block = held_struct(cx, declaration)?;
     let wanted = access.ruled_out_by();
     let search =
         || block.is_block() && cx.decorations(block.id()).any(|found| found.decoration == wanted);
+    let key = (block.id(), wanted);
     let has_promise =
-        cx.memo(|HasPromise(known)| *known.entry((block.id(), wanted)).or_insert_with(search));
+        cx.memo(|memo: &mut HasPromise| *memo.by_block.entry(key).or_insert_with(search));
     if !has_promise {
         return Err(Stop::Missing);
     }
     let path = Path::of(cx, accessed)?;
-    match path.steps.iter().find(|step| step.within == block) {
+    let found = match path.steps.iter().find(|step| step.within == block) {
         Some(step) => step.member_decoration(cx, wanted),
         None => cx.decorations(block.id()).find(|found| found.decoration == wanted),
-    }
-    .or_missing()
+    };
+    found.or_missing()
 }

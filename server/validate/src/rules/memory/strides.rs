@@ -73,19 +73,19 @@ fn cast_class<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         .warning(code::STORAGE_CLASS_CAST, inst.result_type_arg()?, message)
         .section("SPIR-V, OpBitcast")
         .defined(value);
-    match (from, to) {
+    let warning = match (from, to) {
         (_, StorageClass::Generic) => warning.help("use `OpPtrCastToGeneric`"),
         (StorageClass::Generic, _) => warning.help("use `OpGenericCastToPtr`"),
         _ => warning,
-    }
-    .emit_and_stop()
+    };
+    warning.emit_and_stop()
 }
 
 fn lifetime_size<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let [pointer, size] = inst.required_args()?;
     let pointee = cx.type_of_value(pointer)?.pointee().or_missing()?;
     // OpenCL has no pointers to void, and bytes stand in for it.
-    let is_raw = pointee.is_void() || pointee.is_int() && pointee.width() == Some(8);
+    let is_raw = pointee.is_void() || (pointee.is_int() && pointee.width() == Some(8));
     if is_raw || size.required_word()? == 0 {
         return Ok(());
     }

@@ -14,7 +14,7 @@ const FOREIGN: &[&str] = &[
     "SPV_KHR_uniform_group_instructions",
     "SPV_NV_bindless_texture",
 ];
-/// These vendors' extensions are for kernels, but for one.
+/// These vendors' extensions are for kernels, except [`OF_VULKAN`].
 const KERNEL_VENDORS: &[&str] = &["SPV_INTEL_", "SPV_ALTERA_"];
 const OF_VULKAN: &str = "SPV_INTEL_shader_integer_functions2";
 
@@ -23,7 +23,8 @@ fn extension<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let name = arg.string().or_missing()?;
     let is_for_kernels =
         KERNEL_VENDORS.iter().any(|start| name.starts_with(start)) && name != OF_VULKAN;
-    if !cx.is_vulkan() || !is_for_kernels && !FOREIGN.contains(&name) {
+    let is_foreign = is_for_kernels || FOREIGN.contains(&name);
+    if !cx.is_vulkan() || !is_foreign {
         return Ok(());
     }
     cx.warning(code::FOREIGN_EXTENSION, arg, format!("Vulkan does not take `{name}`"))

@@ -38,7 +38,7 @@ fn variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let class = inst.variable_class().or_missing()?;
     let is_private = matches!(class, StorageClass::Function | StorageClass::Private);
     // Vulkan has an error for the runtime arrays.
-    let has_no_size = ty.is_void() || is_private && !cx.is_vulkan() && is_unsized(cx, ty);
+    let has_no_size = ty.is_void() || (is_private && !cx.is_vulkan() && is_unsized(cx, ty));
     if !has_no_size || !cx.has(Capability::Shader) {
         return Ok(());
     }

@@ -72,7 +72,7 @@ fn check_index<'a>(
         cx.show(ty.id()),
         counted(count as usize, part)
     );
-    let access = (user != index.inst()).then_some(user);
+    let access = if user != index.inst() { Some(user) } else { None };
     cx.warning(code::INDEX_OUT_OF_RANGE, index, message)
         .section(&format!("SPIR-V, {}", index.inst().name()))
         .maybe_related(access, "it is accessed here")

@@ -64,7 +64,8 @@ fn fault_of<'a>(
         Op::Variable => {
             let [only] = derivation.steps[..] else { return None };
             let is_block = cx.variable_type(root)?.is_block();
-            (element(folder, only)? != 0 && !is_block).then_some("points outside its variable")
+            let is_outside = element(folder, only)? != 0 && !is_block;
+            if is_outside { Some("points outside its variable") } else { None }
         }
         _ => None,
     }
