@@ -185,8 +185,7 @@ impl Decoder {
     fn literal(&mut self, written: &str, quoting: Quoting, recipe: &Recipe) {
         let mut start = 0;
         let mut at = 0;
-        loop {
-            let Some(distance) = next_special(&written.as_bytes()[at..], recipe) else { break };
+        while let Some(distance) = next_special(&written.as_bytes()[at..], recipe) {
             at += distance;
             let rest = &written[at..];
             let is_escape = quoting.has_escapes() && rest.starts_with('\\');
