@@ -122,7 +122,11 @@ fn widths<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, whole: &IoPart<'a>) -> Checked
         let warning = warn(cx, whole, "8-bit numbers cannot be passed between stages")?;
         return warning.vuid("VUID-RuntimeSpirv-None-10980").emit_and_stop();
     }
-    if entry.model == M::Fragment && whole.is_output() && whole.builtin().is_none() && holds(64) {
+    if entry.model == M::Fragment
+        && whole.is_output()
+        && whole.stated(D::Location).is_some()
+        && holds(64)
+    {
         let warning = warn(cx, whole, "a colour has no 64-bit components")?;
         return warning.section("Vulkan, Fragment Output Interface").emit_and_stop();
     }
