@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use spvasm_ide::config::{LEVEL_SETTINGS, LevelSetting, parse_code};
 use spvasm_semantics::{Level, Levels};
 
-/// The codes that were given, each with its level. They come from a table, so clap cannot derive this.
+/// The codes that were given, with their levels. Clap cannot derive this from a table.
 #[derive(Default)]
 pub struct LevelArgs {
     given: Vec<(String, Level)>,

@@ -105,7 +105,8 @@ fn flat_member<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>, member: &IoPart<'a>) -> C
     let index = member.member.or_missing()?;
     let place = cx.def(member.owner).or_poisoned()?.required(index as usize)?;
     let message = format!(
-        "{} needs the decoration `Flat`, since a fragment input of {discrete} cannot be interpolated",
+        "{} needs the decoration `Flat`, since a fragment input of {discrete} cannot be \
+         interpolated",
         member.name(cx)
     );
     cx.warning(code::INTERPOLATION, place, message)

@@ -47,7 +47,7 @@ fn event<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Option<Event> {
         Op::Load => {
             let path = path_in(inst.arg(0)?, StorageClass::Input)?;
             let is_helper = path.builtin(cx) == Some(BuiltIn::HelperInvocation);
-            (is_helper && !is_volatile(cx, inst, &path)).then_some(Event::LoadHelper)
+            if is_helper && !is_volatile(cx, inst, &path) { Some(Event::LoadHelper) } else { None }
         }
         _ => None,
     }

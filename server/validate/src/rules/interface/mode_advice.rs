@@ -203,6 +203,7 @@ fn stage_capability<'a>(cx: &Cx<'a>, entry: EntryPoint<'a>) -> Checked {
     cx.warning(code::STAGE_CAPABILITY, entry.inst.required(0)?, message).vuid(vuid).emit_and_stop()
 }
 
+/// `spirv-val` refuses this. It is a warning so that a file which has passed goes on passing.
 fn repacking<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     let mode =
         cx.reaching().find_map(|entry| entry.mode(X::MaximallyReconvergesKHR)).or_missing()?;

@@ -43,7 +43,8 @@ fn pointee<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let message = format!(
-        "a pointer to {pointee} steps by a multiple of {align} that is at least {least}, not by {bytes}"
+        "a pointer to {pointee} steps by a multiple of {align} that is at least {least}, not by \
+         {bytes}"
     );
     cx.warning(code::POINTER_STRIDE, stride, message)
         .section("Vulkan, Offset and Stride Assignment")
@@ -80,7 +81,8 @@ fn cast_width<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let message = format!(
-        "a pointer has {pointer_bits} bits and {number} has {number_bits}, but `OpBitcast` keeps every bit"
+        "a pointer has {pointer_bits} bits and {number} has {number_bits}, but `OpBitcast` keeps \
+         every bit"
     );
     cx.warning(code::POINTER_WIDTH, inst.result_type_arg()?, message)
         .section("SPIR-V, OpBitcast")

@@ -106,7 +106,8 @@ fn specialized_array<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: T
         ty.find(|part| part.op() == Op::TypeArray && part.is_specialized() && is_inner(part));
     let array = array.or_missing()?;
     let message = format!(
-        "specialization gives the length of {}, so {} cannot hold it inside another type in `{class}`",
+        "specialization gives the length of {}, so {} cannot hold it inside another type in \
+         `{class}`",
         cx.show(array.id()),
         cx.show(inst.result_id()?)
     );
@@ -132,7 +133,8 @@ fn mixed_styles(cx: &Cx<'_>) -> Checked {
     let block = cx.variable_type(old).and_then(Ty::without_arrays).or_poisoned()?;
     let decoration = cx.decoration(block.id(), Decoration::BufferBlock).or_missing()?;
     let message = format!(
-        "{} is a `BufferBlock` in `Uniform` and {} is in `StorageBuffer`, but a module can have only one of those forms",
+        "{} is a `BufferBlock` in `Uniform` and {} is in `StorageBuffer`, but a module can have \
+         only one of those forms",
         cx.show(old.result_id()?),
         cx.show(new.result_id()?)
     );

@@ -51,7 +51,8 @@ fn task_payload<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 /// The control of a function, if that says that it has no side effect.
 fn purity(header: &Inst) -> Option<Arg<'_>> {
     let (arg, control) = header.find::<FunctionControl>()?;
-    control.has(FunctionControl::Pure | FunctionControl::Const).then_some(arg)
+    let is_pure = control.has(FunctionControl::Pure | FunctionControl::Const);
+    if is_pure { Some(arg) } else { None }
 }
 
 fn has_pure_function(cx: &Cx<'_>) -> bool {
