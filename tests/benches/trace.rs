@@ -1,5 +1,5 @@
-//! Compares the time of a trace with that of the plain run, for each module that is named. Mesa's cache of compiled
-//! shaders is off, since compiling is most of both.
+//! Compares the time of a trace with that of the plain run, for each module that is named. Mesa's
+//! cache of compiled shaders is off, since compiling is most of both.
 
 use std::time::Instant;
 

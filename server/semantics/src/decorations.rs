@@ -19,7 +19,8 @@ pub struct Decorated<'a> {
     pub decoration: Decoration,
     /// The member, if it decorates one.
     pub member: Option<u32>,
-    /// The decoration's operand. For one that comes through a group, this is where the group is decorated.
+    /// The decoration's operand. For one that comes through a group, this is where the group is
+    /// decorated.
     pub arg: Arg<'a>,
 }
 
@@ -138,7 +139,8 @@ impl<'a> Module<'a> {
         self.decoration(id, decoration).is_some()
     }
 
-    /// A decoration of one member. To visit every member, use [`member_decorations`](Self::member_decorations).
+    /// A decoration of one member. To visit every member, use
+    /// [`member_decorations`](Self::member_decorations).
     pub fn member_decoration(
         self,
         id: Id,

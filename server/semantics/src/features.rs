@@ -22,7 +22,8 @@ pub struct Features {
     pub addressing: Option<AddressingModel>,
     /// From the first `OpMemoryModel`.
     pub memory: Option<MemoryModel>,
-    /// Whether one of these declarations has a syntax error, so that what seems missing may only be misspelt.
+    /// Whether one of these declarations has a syntax error, so that what seems missing may only be
+    /// misspelt.
     pub is_incomplete: bool,
 }
 

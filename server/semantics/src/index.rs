@@ -1,7 +1,8 @@
 //! Instructions by what they are about, in salsa inputs that each hold a slice of the module.
 //!
-//! Ids are numbered in order of definition, so a chunk reads only a few pages: its own, its neighbours', and those of
-//! the types and constants. That keeps salsa's edges near the number of chunks.
+//! Ids are numbered in order of definition, so a chunk reads only a few pages: its own, its
+//! neighbours', and those of the types and constants. That keeps salsa's edges near the number of
+//! chunks.
 
 use std::hash::BuildHasher;
 
@@ -180,7 +181,8 @@ impl Index {
             buckets.push(Bucket::builder(FxHashMap::default()).durability(STEADY).new(db));
         }
         // The last two list code within functions, which ordinary edits change.
-        buckets.extend([(); 2].map(|()| Bucket::new(db, FxHashMap::default())));
+        buckets.push(Bucket::new(db, FxHashMap::default()));
+        buckets.push(Bucket::new(db, FxHashMap::default()));
         Index { pages: Vec::new(), buckets }
     }
 

@@ -1,8 +1,8 @@
 //! Incremental queries over SPIR-V assembly.
 //!
-//! A [`Document`] takes edits and keeps salsa's inputs current. A [`Snapshot`] reads one state of it, on any thread.
-//! A [`Module`] answers what ids mean, in terms of [`Inst`]s, which hold no positions: [`Snapshot::range`] turns a
-//! [`Place`] into text last.
+//! A [`Document`] takes edits and keeps salsa's inputs current. A [`Snapshot`] reads one state of
+//! it, on any thread. A [`Module`] answers what ids mean, in terms of [`Inst`]s, which hold no
+//! positions: [`Snapshot::range`] turns a [`Place`] into text last.
 
 mod allowances;
 pub mod arithmetic;

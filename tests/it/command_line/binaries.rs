@@ -21,8 +21,12 @@ fn as_writes_each_module_and_nothing_after_an_error() {
 
 #[test]
 fn bits_above_a_narrow_float_are_found_in_a_binary() {
-    let text = "OpCapability Shader\nOpCapability Linkage\nOpCapability Float16\nOpMemoryModel Logical GLSL450\n\
-        %half = OpTypeFloat 16\n%one = OpConstant %half !0x10003c00\n";
+    let text = "OpCapability Shader\n\
+        OpCapability Linkage\n\
+        OpCapability Float16\n\
+        OpMemoryModel Logical GLSL450\n\
+        %half = OpTypeFloat 16\n\
+        %one = OpConstant %half !0x10003c00\n";
     let folder = Folder::with(&[("half.spvasm", text)]);
     folder.expect("as half.spvasm", 0, "");
     folder.expect("check out.spv", 1, "the bits above the 16 of the float 0x10003c00");

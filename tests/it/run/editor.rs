@@ -88,7 +88,8 @@ fn a_struct_that_ends_in_an_array_is_two_tables() {
     );
     let result = Client::opened(&case.text("case.spvasm")).command("run", json!({})).unwrap();
     let array = &result["buffers"][1];
-    assert_eq!((&array["name"], &array["rowCount"]), (&json!("%io.data"), &json!(3)), "{result}");
+    assert_eq!(array["name"], "%io.data", "{result}");
+    assert_eq!(array["rowCount"], 3, "{result}");
     assert_eq!(result["buffers"][0]["name"], "%io");
 }
 

@@ -31,7 +31,8 @@ fn follow_command(folder: &Path, block: &str) {
     }
 }
 
-/// One side of a hunk: without the lines that have the other's sign, and without the column of signs.
+/// One side of a hunk: without the lines that have the other's sign, and without the column of
+/// signs.
 fn side(hunk: &str, other_sign: char) -> String {
     let lines = hunk.split_inclusive('\n').filter(|line| !line.starts_with(other_sign));
     lines.map(|line| &line[1..]).collect()

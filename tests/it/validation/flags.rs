@@ -57,8 +57,8 @@ const BOUND: &str = "OpDecorate %data DescriptorSet 0; OpDecorate %data Binding 
 fn block(class: &str, member: &str, offset: u32) -> String {
     let bound = if class == "Workgroup" { "" } else { BOUND };
     let annotations = format!(
-        "OpDecorate %Data Block; OpMemberDecorate %Data 0 Offset 0; OpMemberDecorate %Data 1 Offset {offset}; \
-         OpDecorate %floats ArrayStride 4; {bound}"
+        "OpDecorate %Data Block; OpMemberDecorate %Data 0 Offset 0; \
+         OpMemberDecorate %Data 1 Offset {offset}; OpDecorate %floats ArrayStride 4; {bound}"
     );
     let globals = format!(
         "%floats = OpTypeArray %float %two; %Data = OpTypeStruct %float {member}; \
@@ -69,8 +69,9 @@ fn block(class: &str, member: &str, offset: u32) -> String {
 
 fn struct_store(held: &str, stored: &str) -> String {
     let globals = format!(
-        "%Inner = OpTypeStruct %uint; %Held = OpTypeStruct {held}; %Stored = OpTypeStruct {stored}; \
-         %pointer = OpTypePointer Function %Held; %value = OpUndef %Stored"
+        "%Inner = OpTypeStruct %uint; %Held = OpTypeStruct {held}; \
+         %Stored = OpTypeStruct {stored}; %pointer = OpTypePointer Function %Held; \
+         %value = OpUndef %Stored"
     );
     module("", &globals, "%local = OpVariable %pointer Function; OpStore %local %value")
 }

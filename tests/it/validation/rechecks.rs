@@ -187,10 +187,12 @@ fn a_changed_barrier_or_store_is_analysed_only_in_the_functions_of_its_chunk() {
     let mut watched = Watched::of(&with_barriers_and_variables(Shape::Functions));
     let (_, ran) = watched.edit(0.5, "OpControlBarrier %two %two", "OpControlBarrier %two %one");
     assert!((1..=3).contains(&count(&ran, "requirements")), "{ran:?}");
-    assert_eq!((count(&ran, "control"), count(&ran, "survey")), (0, 0), "{ran:?}");
+    assert_eq!(count(&ran, "control"), 0, "{ran:?}");
+    assert_eq!(count(&ran, "survey"), 0, "{ran:?}");
     let (_, ran) = watched.edit(0.5, "%one\n%held", "%zero\n%held");
     assert!((1..=3).contains(&count(&ran, "survey")), "{ran:?}");
-    assert_eq!((count(&ran, "control"), count(&ran, "requirements")), (0, 0), "{ran:?}");
+    assert_eq!(count(&ran, "control"), 0, "{ran:?}");
+    assert_eq!(count(&ran, "requirements"), 0, "{ran:?}");
 }
 
 #[test]

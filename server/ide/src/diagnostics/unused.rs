@@ -84,9 +84,11 @@ fn names_are_no_use_and_effects_are_not_faded() {
         OpDecorate %size BuiltIn WorkgroupSize OpDecorate %lib LinkageAttributes "lib" Export
         %void = OpTypeVoid %fn = OpTypeFunction %void %uint = OpTypeInt 32 0
         %named = OpConstant %uint 1 %size = OpConstantNull %uint %half_typed = OpConstant
-        %main = OpFunction %void None %fn %entry = OpLabel %call = OpFunctionCall %void %called OpReturn
+        %main = OpFunction %void None %fn %entry = OpLabel
+        %call = OpFunctionCall %void %called OpReturn
         %dead = OpLabel %value = OpUndef %uint OpReturn OpFunctionEnd
-        %called = OpFunction %void None %fn OpFunctionEnd %lib = OpFunction %void None %fn OpFunctionEnd
+        %called = OpFunction %void None %fn OpFunctionEnd
+        %lib = OpFunction %void None %fn OpFunctionEnd
         %idle = OpFunction %void None %fn OpFunctionEnd"#,
     );
     let names: Vec<_> =

@@ -74,7 +74,8 @@ impl Analysis {
         analysis
     }
 
-    /// Whether it needs no [`update`](Self::update). That is quick enough to ask of every region at each keystroke.
+    /// Whether it needs no [`update`](Self::update). That is quick enough to ask of every region at
+    /// each keystroke.
     pub fn is_current(&self, region: &Region, settings: &Arc<HostSettings>) -> bool {
         self.inputs.content.as_ptr() == Arc::as_ptr(region.content())
             && Arc::ptr_eq(&self.inputs.host, settings)
@@ -82,7 +83,8 @@ impl Analysis {
             && self.inputs.is_marked_invalid == region.is_marked_invalid()
     }
 
-    /// Follows a region to its new state, with one incremental edit. Like any edit, that waits for the snapshots.
+    /// Follows a region to its new state, with one incremental edit. Like any edit, that waits for
+    /// the snapshots.
     pub fn update(&mut self, region: &Region, settings: &Arc<HostSettings>) {
         let old = std::mem::replace(&mut self.inputs, Inputs::new(region, settings));
         let settings = self.inputs.settings();
@@ -101,13 +103,17 @@ impl Analysis {
 
     fn check(&mut self, content: &Content, focus: TextSize) {
         let limit = self.limit;
-        let find = |snapshot: &Snapshot| match content.is_whole() {
-            true => diagnostics(snapshot, limit, focus),
-            false => pieces::diagnostics(snapshot, content.holes(), limit),
+        let find = |snapshot: &Snapshot| {
+            if content.is_whole() {
+                diagnostics(snapshot, limit, focus)
+            } else {
+                pieces::diagnostics(snapshot, content.holes(), limit)
+            }
         };
-        let found = match self.inputs.is_invalid_on_purpose() {
-            true => Diagnostics { items: Vec::new(), is_cut: false },
-            false => self.fitter.fit(&mut self.document, find),
+        let found = if self.inputs.is_invalid_on_purpose() {
+            Diagnostics { items: Vec::new(), is_cut: false }
+        } else {
+            self.fitter.fit(&mut self.document, find)
         };
         self.diagnostics = Arc::new(found);
     }
@@ -122,7 +128,8 @@ impl Analysis {
         &self.diagnostics
     }
 
-    /// Whether it is a whole module that is meant to be valid, so that an action on all of it makes sense.
+    /// Whether it is a whole module that is meant to be valid, so that an action on all of it makes
+    /// sense.
     pub fn is_checked_in_full(&self) -> bool {
         self.inputs.is_whole && !self.inputs.is_invalid_on_purpose()
     }
@@ -141,7 +148,8 @@ pub fn in_host(region: &Region, found: &Diagnostic) -> Diagnostic {
     moved
 }
 
-/// The diagnostics of a host's regions in the order of the file. A string that many share has each only once.
+/// The diagnostics of a host's regions in the order of the file. A string that many share has each
+/// only once.
 pub fn merged(mut items: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     items.retain(|item| seen.insert((item.range, item.code)));

@@ -289,9 +289,19 @@ mod tests {
     use super::*;
     use crate::testing::Fixture;
 
-    const BODY: &str = "OpBranch %loop\n%loop = OpLabel\nOpLoopMerge %exit %next None\nOpBranch %if\n\
-        %if = OpLabel\nOpSelectionMerge %next None\nOpBranchConditional %true %then %next\n\
-        %then = OpLabel\n%x = OpNot %uint %o$0ne\nOpBranch %next\n%next = OpLabel\nOpBranch %loop\n%exit = OpLabel";
+    const BODY: &str = "OpBranch %loop\n\
+        %loop = OpLabel\n\
+        OpLoopMerge %exit %next None\n\
+        OpBranch %if\n\
+        %if = OpLabel\n\
+        OpSelectionMerge %next None\n\
+        OpBranchConditional %true %then %next\n\
+        %then = OpLabel\n\
+        %x = OpNot %uint %o$0ne\n\
+        OpBranch %next\n\
+        %next = OpLabel\n\
+        OpBranch %loop\n\
+        %exit = OpLabel";
 
     fn ends(fixture: &Fixture, ranges: Vec<TextRange>) -> Vec<String> {
         let ends = |text: String| {

@@ -246,9 +246,11 @@ mod tests {
     use crate::testing::Fixture;
 
     const TEXT: &str = r#"OpEntryPoint Fragment %4 "main" OpName %4 "shade"
-        %int = OpTypeInt 32 1 %S = OpTypeStruct %int %p = OpTypePointer Function %S %c = OpConstant %int -3
+        %int = OpTypeInt 32 1 %S = OpTypeStruct %int %p = OpTypePointer Function %S
+        %c = OpConstant %int -3
         %fn = OpTypeFunction %int %int
-        %4 = OpFunction %int None %fn %a = OpFunctionParameter %int %top = OpLabel %v = OpVariable %p Function
+        %4 = OpFunction %int None %fn %a = OpFunctionParameter %int %top = OpLabel
+        %v = OpVariable %p Function
         %x = OpNot %int %a OpReturnValue %x OpFunctionEnd"#;
 
     fn shown(query: &str, limit: usize) -> Vec<String> {

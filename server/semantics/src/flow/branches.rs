@@ -1,7 +1,7 @@
 //! A function's branches, in the numbers of its blocks.
 //!
-//! Each chunk turns its own labels into numbers. So after an edit to one branch, the graph of a huge
-//! function is put together from small arrays, and no other instruction is read.
+//! Each chunk turns its own labels into numbers. So after an edit to one branch, the graph of a
+//! huge function is put together from small arrays, and no other instruction is read.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,7 +27,8 @@ pub struct Branches {
     pub predecessors: Graph,
     /// Dominance from the entry block.
     pub dominators: Dominators,
-    /// Whether every block has one label and one terminator, and every target is a block of the function.
+    /// Whether every block has one label and one terminator, and every target is a block of the
+    /// function.
     ///
     /// If not, that has its own finding, and the graph is too doubtful for others.
     pub is_sound: bool,
@@ -208,8 +209,8 @@ fn build(db: &dyn Db, function: Function) -> Arc<Branches> {
     })
 }
 
-/// Only a function of several chunks has a query of its own. After an edit to a branch, salsa visits
-/// every query about branches, and a module can have tens of thousands of small functions.
+/// Only a function of several chunks has a query of its own. After an edit to a branch, salsa
+/// visits every query about branches, and a module can have tens of thousands of small functions.
 #[salsa::tracked]
 fn branches_of_long(db: &dyn Db, function: Function) -> Arc<Branches> {
     build(db, function)

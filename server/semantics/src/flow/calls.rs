@@ -210,7 +210,8 @@ fn reaching(db: &dyn Db, function: Function) -> Vec<Inst> {
 }
 
 impl Function {
-    /// The entry points that reach it. Of those with the same stage and the same set of modes, only the first.
+    /// The entry points that reach it. Of those with the same stage and the same set of modes, only
+    /// the first.
     pub fn entry_points(self, db: &dyn Db) -> impl Iterator<Item = EntryPoint<'_>> + Clone {
         let module = Module::new(db, self.module(db));
         reaching(db, self).iter().filter_map(move |inst| EntryPoint::new(module, inst))

@@ -12,7 +12,8 @@ use crate::inst::Key;
 use crate::module::{Direction, Module};
 use crate::names::Id;
 
-/// The control-flow graph of a function. Blocks are numbered in the order of the file; 0 is the entry.
+/// The control-flow graph of a function. Blocks are numbered in the order of the file; 0 is the
+/// entry.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Cfg {
     /// The blocks.
@@ -23,7 +24,8 @@ pub struct Cfg {
     pub predecessors: Graph,
     /// Dominance from the entry block.
     pub dominators: Dominators,
-    /// Whether every block has one label and one terminator, and every target is a block of the function.
+    /// Whether every block has one label and one terminator, and every target is a block of the
+    /// function.
     ///
     /// If not, that has its own finding, and the graph is too doubtful for others.
     pub is_sound: bool,

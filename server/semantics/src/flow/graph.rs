@@ -42,7 +42,8 @@ impl GraphBuilder {
 impl Graph {
     /// The graph with these edges. Each node's edges keep their order.
     pub fn new(nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Graph {
-        // `for_each` is several times faster than `for` over the nested iterators that callers pass.
+        // `for_each` is several times faster than `for` over the nested iterators that callers
+        // pass.
         let mut starts = vec![0; nodes + 1];
         edges.clone().for_each(|(from, _)| starts[from as usize + 1] += 1);
         for node in 0..nodes {
@@ -80,9 +81,11 @@ impl Graph {
         Graph::new(self.nodes(), self.edges().map(|(from, to)| (to, from)))
     }
 
-    /// Searches depth first from `root`, through the nodes that `visited` does not mark yet, and marks them.
+    /// Searches depth first from `root`, through the nodes that `visited` does not mark yet, and
+    /// marks them.
     ///
-    /// `enter` gets each node with its parent, and `leave` gets it once all that it reaches has been entered.
+    /// `enter` gets each node with its parent, and `leave` gets it once all that it reaches has
+    /// been entered.
     pub fn search(
         &self,
         root: u32,

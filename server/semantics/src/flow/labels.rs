@@ -30,7 +30,8 @@ impl Labels {
         (started as u32).checked_sub(1)
     }
 
-    /// Whether a block holds an instruction of this function. Unlike `block_at`, it does not search.
+    /// Whether a block holds an instruction of this function. Unlike `block_at`, it does not
+    /// search.
     #[inline]
     pub fn holds(&self, block: u32, key: Key) -> bool {
         let next = self.keys.get(block as usize + 1);

@@ -11,10 +11,11 @@ use crate::inst::{Arg, Inst, Key};
 use crate::names::Id;
 use crate::target::Target;
 
-/// A view of one module. Salsa records what is read through it, except where a method says otherwise.
+/// A view of one module. Salsa records what is read through it, except where a method says
+/// otherwise.
 ///
-/// An answer of `None` about an id means that the id is poisoned: undefined, defined twice, or defined by an
-/// instruction with a syntax error. That has its own finding, so a rule stays silent.
+/// An answer of `None` about an id means that the id is poisoned: undefined, defined twice, or
+/// defined by an instruction with a syntax error. That has its own finding, so a rule stays silent.
 #[derive(Clone, Copy)]
 pub struct Module<'a> {
     pub(crate) db: &'a Snapshot,
@@ -95,8 +96,8 @@ impl<'a> Module<'a> {
         self.def(arg.id()?)
     }
 
-    /// The instructions that are about an id, in order: its names, decorations, group decorations and forward pointer
-    /// declaration, and for a function its entry points and execution modes.
+    /// The instructions that are about an id, in order: its names, decorations, group decorations
+    /// and forward pointer declaration, and for a function its entry points and execution modes.
     #[inline]
     pub fn notes(self, id: Id) -> &'a [Inst] {
         self.data.index.notes(self.db, id)
@@ -115,8 +116,9 @@ impl<'a> Module<'a> {
         self.notes(id).iter().find(names)?.arg(2)?.string()
     }
 
-    /// The instructions with an opcode, in order. Only these are listed: mode setting, extensions and imports, types,
-    /// `OpFunction`, graphs, `OpSource`, decoration groups and their uses, and variables outside the `Function` storage class.
+    /// The instructions with an opcode, in order. Only these are listed: mode setting, extensions
+    /// and imports, types, `OpFunction`, graphs, `OpSource`, decoration groups and their uses, and
+    /// variables outside the `Function` storage class.
     pub fn all(self, op: Op) -> &'a [Inst] {
         debug_assert!(self.grammar().instruction(op).is_some_and(is_listed), "{op}");
         self.data.index.list(self.db, List::Opcode(op))
@@ -127,7 +129,8 @@ impl<'a> Module<'a> {
         self.all(Op::Variable).iter().chain(self.all(Op::UntypedVariableKHR))
     }
 
-    /// The first type with the same opcode and operands as `ty`, if that is another. Structs and arrays have none.
+    /// The first type with the same opcode and operands as `ty`, if that is another. Structs and
+    /// arrays have none.
     pub fn earlier_twin(self, ty: &Inst) -> Option<&'a Inst> {
         fn shape(inst: &Inst) -> impl Iterator<Item = (Option<Id>, Option<u32>, Option<&str>)> {
             inst.args_from(0).map(|arg| (arg.id(), arg.word(), arg.string()))
@@ -211,7 +214,8 @@ impl<'a> Module<'a> {
         self.following(self.chunk_of(key), key)
     }
 
-    /// The chunks to one side. Each is read only when it is reached, so that salsa records no more than was used.
+    /// The chunks to one side. Each is read only when it is reached, so that salsa records no more
+    /// than was used.
     pub(crate) fn walk(
         self,
         mut chunk: Chunk,

@@ -57,7 +57,8 @@ impl<'a> Ty<'a> {
         self.members().len() > FEW_MEMBERS
     }
 
-    /// The first type that passes `test`, among itself and all its [`parts`](Self::parts) at any depth.
+    /// The first type that passes `test`, among itself and all its [`parts`](Self::parts) at any
+    /// depth.
     pub fn find(self, mut test: impl FnMut(Ty<'a>) -> bool) -> Option<Ty<'a>> {
         let mut pending: SmallVec<[Ty<'a>; 8]> = smallvec![self];
         let mut seen_structs = FxHashSet::default();

@@ -157,7 +157,7 @@ fn quick_fixes(file: &File, selection: TextRange) -> Vec<CodeAction> {
                 kind: Some(CodeActionKind::QUICKFIX),
                 diagnostics: Some(vec![convert(file, item)]),
                 edit,
-                is_preferred: takes_is_preferred.then_some(fix.is_safe),
+                is_preferred: if takes_is_preferred { Some(fix.is_safe) } else { None },
                 ..Default::default()
             });
         }

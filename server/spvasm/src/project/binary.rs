@@ -223,7 +223,8 @@ fn overlong_float(words: &[u32], grammar: &'static Grammar) -> Option<String> {
         {
             let byte = instruction.offset * 4;
             return Some(format!(
-                "at byte {byte:#x}, the bits above the {width} of the float {value:#010x} are not zero"
+                "at byte {byte:#x}, the bits above the {width} of the float {value:#010x} are not \
+                 zero"
             ));
         }
     }

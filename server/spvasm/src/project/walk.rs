@@ -23,7 +23,8 @@ pub struct Kinds {
     pub more_suffixes: &'static [&'static str],
     /// Whether it can read the assembly inside this host file.
     pub reads_host: fn(&Path) -> bool,
-    /// Whether a folder stands for all such host files, and not only for those that a pattern lists.
+    /// Whether a folder stands for all such host files, and not only for those that a pattern
+    /// lists.
     pub takes_all_hosts: bool,
 }
 

@@ -5,11 +5,22 @@ use std::path::Path;
 
 use spvasm_semantics::{Document, Encoding, Settings};
 use spvasm_tests::root;
-use spvasm_validate::{Finding, Scope};
+use spvasm_validate::{Code, Finding, Scope, Severity};
 
+use super::builtins;
 use super::registry::Rule;
-use super::{Outcome, builtins};
 use crate::validation::{modules_in, pages};
+
+/// What becomes of a rule.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// A module of the tests gets a finding for it.
+    Shown(Severity, Code),
+    /// The source of an error cites it.
+    Cited,
+    /// It is not checked, for this reason.
+    Unchecked(String),
+}
 
 #[derive(Default)]
 pub struct Evidence {
@@ -43,7 +54,7 @@ impl Evidence {
         }
         // `standalone!` takes a VUID's end, and some rules choose among numbers.
         let is_cited = self.source.contains(&format!("{}\"", rule.number()));
-        is_cited.then_some(Outcome::Cited)
+        if is_cited { Some(Outcome::Cited) } else { None }
     }
 
     fn check(&mut self, text: &str) {

@@ -9,24 +9,13 @@ mod registry;
 use std::collections::BTreeMap;
 
 use spvasm_tests::root;
-use spvasm_validate::{Code, Severity};
+use spvasm_validate::Severity;
 
-use self::evidence::Evidence;
+use self::evidence::{Evidence, Outcome};
 use self::registry::{Kind, Rule};
 use super::assert_no_faults;
 
 const UNCHECKED: &str = "tests/fixtures/vuids/unchecked.txt";
-
-/// What becomes of a rule.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    /// A module of the tests gets a finding for it.
-    Shown(Severity, Code),
-    /// The source of an error cites it.
-    Cited,
-    /// It is not checked, for this reason.
-    Unchecked(String),
-}
 
 /// The reason for each VUID in the file. A line that ends in a colon gives that of those below it.
 fn reasons() -> BTreeMap<String, String> {

@@ -202,7 +202,11 @@ mod tests {
 
     #[test]
     fn another_functions_values_are_left_out() {
-        let other = "%f = OpFunction %void None %fn\n%l = OpLabel\n%hidden = OpUndef %uint\nOpReturn\nOpFunctionEnd";
+        let other = "%f = OpFunction %void None %fn\n\
+            %l = OpLabel\n\
+            %hidden = OpUndef %uint\n\
+            OpReturn\n\
+            OpFunctionEnd";
         assert_eq!(labels(&shader(other, "%x = OpCopyObject %uint %hid$0")), [""; 0]);
     }
 

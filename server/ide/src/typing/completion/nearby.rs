@@ -1,7 +1,8 @@
 //! The definitions that an id operand may name, likeliest first.
 //!
 //! The search reads a bounded number of instructions near the cursor, the function's start and the
-//! declarations. In a module too large for that, it also looks up the names that hold what is typed.
+//! declarations. In a module too large for that, it also looks up the names that hold what is
+//! typed.
 
 use spvasm_grammar::Op;
 use spvasm_semantics::{Function, Inst, Module};

@@ -48,7 +48,8 @@ pub struct Request {
     region: Option<usize>,
     /// The binary that the document is a view of.
     binary: Option<Url>,
-    /// Whether the buffers are kept for `spvasm.rows`, in place of the last run's. The default is yes.
+    /// Whether the buffers are kept for `spvasm.rows`, in place of the last run's. The default is
+    /// yes.
     keep: Option<bool>,
     /// Whether the results become the expectations.
     #[serde(skip)]

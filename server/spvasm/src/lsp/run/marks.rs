@@ -1,4 +1,5 @@
-//! What a run leaves in the text until the next edit: faults, failed expectations, and traced values.
+//! What a run leaves in the text until the next edit: faults, failed expectations, and traced
+//! values.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
