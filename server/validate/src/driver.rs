@@ -100,33 +100,43 @@ pub fn check(db: &Snapshot, scope: Scope) -> Report {
     rayon::scope(move |_| check_in_batches(&db, scope, run_in_parallel))
 }
 
-fn run_in_order(db: &Snapshot, batch: &[Job]) -> Vec<Finding> {
-    batch.iter().flat_map(|job| job.run(db)).collect()
+fn run_in_order(db: &Snapshot, batch: &[Job]) -> Vec<Vec<Finding>> {
+    batch.iter().map(|job| job.run(db)).collect()
 }
 
-fn run_in_parallel(db: &Snapshot, batch: &[Job]) -> Vec<Finding> {
+fn run_in_parallel(db: &Snapshot, batch: &[Job]) -> Vec<Vec<Finding>> {
     let batch = batch.par_iter().with_min_len(batch.len() / 64);
-    batch.map_with(db.clone(), |db, job| job.run(db)).flatten_iter().collect()
+    batch.map_with(db.clone(), |db, job| job.run(db)).collect()
 }
 
 fn check_in_batches(
     db: &Snapshot,
     scope: Scope,
-    run: fn(&Snapshot, &[Job]) -> Vec<Finding>,
+    run: fn(&Snapshot, &[Job]) -> Vec<Vec<Finding>>,
 ) -> Report {
     let jobs = jobs(db, scope.focus);
     let mut findings = Vec::<Finding>::new();
+    let mut of_modules = Vec::<Finding>::new();
     let mut remaining = jobs.as_slice();
     let mut batch_size = FIRST_BATCH;
     // Batches grow, so that a mistake that breaks every line costs about as much as the findings
     // that are kept.
-    while !remaining.is_empty() && count_errors(&findings) <= scope.limit {
+    while !remaining.is_empty()
+        && count_errors(&findings) + count_errors(&of_modules) <= scope.limit
+    {
         let (batch, later) = remaining.split_at(batch_size.min(remaining.len()));
         remaining = later;
-        findings.extend(run(db, batch));
+        for (job, found) in batch.iter().zip(run(db, batch)) {
+            match job {
+                Job::Chunk(_) => findings.extend(found),
+                Job::Module { .. } => of_modules.extend(found),
+            }
+        }
         let is_far_from_limit = findings.len() < scope.limit / 8;
         batch_size *= if is_far_from_limit { 32 } else { 2 };
     }
+    // The first finding on a token is kept, so their order must not depend on when a job ran.
+    findings.append(&mut of_modules);
     let mut findings = one_for_each_mistake(db, findings);
     let is_cut = findings.len() > scope.limit || !remaining.is_empty();
     if findings.len() > scope.limit {
