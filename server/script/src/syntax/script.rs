@@ -85,7 +85,8 @@ mod tests {
             .collect();
         let script = Script::of_text(&text, 0);
         assert_eq!((script.statements.len(), script.problems), (DIRECTIVES.len(), vec![]));
-        assert_eq!(script.statements[3].directive, Directive::Groups([4, 1, 1]));
+        let groups = DIRECTIVES.iter().position(|(name, ..)| *name == "groups").unwrap();
+        assert_eq!(script.statements[groups].directive, Directive::Groups([4, 1, 1]));
     }
 
     #[test]
