@@ -174,7 +174,10 @@ impl Evaluator<'_, '_> {
 
     fn swizzle(&self, vector: &Value, name: &str) -> Option<Result<Value>> {
         let Shape::List(list) = &vector.layout.shape else { return None };
-        let scalar = list.element.scalar().filter(|_| list.kind == ListKind::Vector)?;
+        if list.kind != ListKind::Vector {
+            return None;
+        }
+        let scalar = list.element.scalar()?;
         let indexes_in = |set: &&str| name.chars().map(|letter| set.find(letter)).collect();
         let indexes: Vec<usize> = SWIZZLES.iter().find_map(indexes_in)?;
         Some(self.components(vector, scalar, &indexes))

@@ -112,9 +112,10 @@ impl<'a> Contents<'a> {
         let whole = self.of(linked.variable, linked.before);
         let total = self.total(linked);
         let mask = extract(whole.mask, total, linked.access.part);
-        let Some(pointer) = linked.access.pointer().filter(|_| mask != 0) else {
+        if mask == 0 {
             return Taint::default();
-        };
+        }
+        let Some(pointer) = linked.access.pointer() else { return Taint::default() };
         let is_partial = whole.mask & full(total) != full(total);
         let own = Origin { variable: linked.access.variable, read: pointer.into(), is_partial };
         Taint { mask, origin: whole.origin.or(Some(own)) }

@@ -271,7 +271,10 @@ impl<'a> Follower<'a> {
 
     /// Notes a store or a copy of an undefined value to memory that outlasts the invocation.
     fn note_store(&mut self, inst: &Inst, value: Taint) {
-        let Some([target, source]) = inst.args().filter(|_| value.mask != 0) else { return };
+        if value.mask == 0 {
+            return;
+        }
+        let Some([target, source]) = inst.args() else { return };
         let effect = match self.module.type_at(target).and_then(|pointer| pointer.storage()) {
             Some(
                 StorageClass::Output
