@@ -41,7 +41,8 @@ impl Buffer {
         bits.collect::<Result<_, String>>().map_err(in_file)
     }
 
-    /// The number of elements: enough for `SIZE` and for the scalars that are given. It must fit in `room` bytes.
+    /// The number of elements: enough for `SIZE` and for the scalars that are given. It must fit in
+    /// `room` bytes.
     fn count(&self, scalars: usize, room: usize) -> Result<usize, Stop> {
         let count = self.size.unwrap_or(0).max(scalars.div_ceil(self.ty.scalars()));
         if count.saturating_mul(self.ty.size()) > room {

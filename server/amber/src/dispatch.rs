@@ -48,7 +48,8 @@ impl Binding {
 }
 
 impl Run<'_> {
-    /// The input for each buffer that the entry point uses. What it does not use need not fit, as in Vulkan.
+    /// The input for each buffer that the entry point uses. What it does not use need not fit, as
+    /// in Vulkan.
     fn buffers(&self, interface: &Interface, contents: &[Vec<u8>]) -> Result<Vec<Directive>, Stop> {
         let entry = interface.entries.iter().find(|entry| entry.name == self.stage.entry);
         let mut inputs = Vec::new();
@@ -89,7 +90,8 @@ impl Run<'_> {
         Ok(inputs)
     }
 
-    /// The input for each constant. Vulkan hands over its bits, whatever type the script wrote them in.
+    /// The input for each constant. Vulkan hands over its bits, whatever type the script wrote them
+    /// in.
     fn constants(&self, interface: &Interface) -> Vec<Directive> {
         let mut inputs = Vec::new();
         for given in &self.stage.constants {
@@ -123,7 +125,8 @@ impl Run<'_> {
             .collect())
     }
 
-    /// Takes what the run wrote. A buffer that is bound twice gets the bytes that changed through either binding.
+    /// Takes what the run wrote. A buffer that is bound twice gets the bytes that changed through
+    /// either binding.
     pub(crate) fn write_back(&self, report: &Report, contents: &mut [Vec<u8>]) {
         let shared = self.pipeline.shared_buffer().map(|_| contents.to_vec());
         for written in report.buffers().filter(|buffer| buffer.written) {

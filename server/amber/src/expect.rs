@@ -32,7 +32,8 @@ impl Contents<'_> {
         self.ty.offsets_from(0).take_while(move |&offset| offset < self.bytes.len())
     }
 
-    /// A line on the scalar at an offset, which should be `relation` the one with the bits `wanted`.
+    /// A line on the scalar at an offset, which should be `relation` the one with the bits
+    /// `wanted`.
     fn difference(self, offset: usize, relation: &str, wanted: u64) -> String {
         let scalar = self.ty.scalar;
         let found = scalar.show(self.bits(offset));

@@ -1,7 +1,8 @@
 //! Runs the compute pipelines of AmberScript and VkScript files.
 //!
-//! [`Script::parse`] reads a script up to the first command that cannot be run. [`run`] keeps the buffers' bytes, and
-//! hands each `RUN` to `spvasm_run` as the statements that it stands for, so every backend works here too.
+//! [`Script::parse`] reads a script up to the first command that cannot be run. [`run`] keeps the
+//! buffers' bytes, and hands each `RUN` to `spvasm_run` as the statements that it stands for, so
+//! every backend works here too.
 
 mod buffer;
 mod dispatch;

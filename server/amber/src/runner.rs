@@ -18,9 +18,11 @@ const BATCH: u32 = 1_000;
 /// What came of a script. Spans are bytes of its text.
 #[derive(Default)]
 pub struct Results {
-    /// One for each of the [`Script::checks`] that was reached. A repeated one keeps its first failure.
+    /// One for each of the [`Script::checks`] that was reached. A repeated one keeps its first
+    /// failure.
     pub verdicts: Vec<Verdict>,
-    /// What the shaders did wrong on the simulator, once for each instruction. The list holds warnings too.
+    /// What the shaders did wrong on the simulator, once for each instruction. The list holds
+    /// warnings too.
     pub faults: Vec<Fault>,
     /// Why the script did not run to its end.
     pub stop: Option<Stop>,
@@ -156,7 +158,10 @@ impl<'a> Runner<'a> {
         self.results.printed.append(&mut report.printed);
         if let Some(buffer) = pipeline.shared_buffer() {
             let name = &self.script.buffers[buffer].name;
-            self.note(format!("`{name}` is bound twice; a `RUN` does not see through one binding what it writes through the other"));
+            self.note(format!(
+                "`{name}` is bound twice; a `RUN` does not see through one binding \
+                what it writes through the other"
+            ));
         }
         self.record(span, None);
         Ok(())

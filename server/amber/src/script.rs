@@ -200,7 +200,8 @@ pub(crate) enum Tolerance {
 }
 
 impl Script {
-    /// The commands that a run gives a verdict on: each `EXPECT` or, in a script without any, each `RUN`.
+    /// The commands that a run gives a verdict on: each `EXPECT` or, in a script without any, each
+    /// `RUN`.
     pub fn checks(&self) -> Vec<Span> {
         let mut expectations = Vec::new();
         let mut runs = Vec::new();

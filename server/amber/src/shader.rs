@@ -35,7 +35,8 @@ impl<'a> Loaded<'a> {
         spvasm_run::module_for(&self.document, Some(entry))
     }
 
-    /// Where some bytes of the shader are in the script. Those of another file are at the `SHADER` command.
+    /// Where some bytes of the shader are in the script. Those of another file are at the `SHADER`
+    /// command.
     pub(crate) fn place(&self, span: &Span) -> Span {
         match &self.shader.source {
             Source::Inline(body) | Source::Section(body) => {

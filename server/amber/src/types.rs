@@ -51,7 +51,8 @@ fn dimension(digit: &str) -> Option<usize> {
     digit.parse().ok().filter(|count| (2..=4).contains(count))
 }
 
-/// The scalar and the number of channels of an image format whose channels are alike, such as `R32G32_SFLOAT`.
+/// The scalar and the number of channels of an image format whose channels are alike, such as
+/// `R32G32_SFLOAT`.
 fn format_named(name: &str) -> Option<(Scalar, usize)> {
     let (channels, kind) = name.split_once('_')?;
     let widths: Vec<&str> =
@@ -143,7 +144,8 @@ impl DataType {
         self.columns * self.rows
     }
 
-    /// The offset of each scalar from a byte offset on, without end. An offset in padding starts an element of its own.
+    /// The offset of each scalar from a byte offset on, without end. An offset in padding starts an
+    /// element of its own.
     pub(crate) fn offsets_from(self, start: usize) -> impl Iterator<Item = usize> {
         let width = self.scalar.size();
         let within = start % self.stride();
@@ -155,7 +157,8 @@ impl DataType {
     }
 }
 
-/// The bits of a number as a scalar. As in a C cast, an integer wraps and a float may become infinite.
+/// The bits of a number as a scalar. As in a C cast, an integer wraps and a float may become
+/// infinite.
 pub(crate) fn bits_of(scalar: Scalar, number: Number) -> Result<u64, String> {
     match number {
         _ if scalar.is_float() => {

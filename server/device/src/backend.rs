@@ -11,7 +11,8 @@ use crate::wire::Watch;
 #[derive(Default)]
 pub struct Vulkan {
     /// How many of the job's last resources are storage buffers to read even if the time limit
-    /// passes. With any, such a run has an outcome, which says that it was [stopped](Outcome::stopped).
+    /// passes. With any, such a run has an outcome, which says that it was
+    /// [stopped](Outcome::stopped).
     pub watched: usize,
     /// Whether a short compile time matters more than fast code.
     pub compiles_quickly: bool,

@@ -1,7 +1,8 @@
 //! Dispatches SPIR-V on a Vulkan device: words and a plain [`Job`] in, bytes out.
 //!
-//! A driver may crash or never return, so Vulkan is only ever opened in a child process. A program that calls [`run`]
-//! or [`devices`] must call [`serve`] when it is started with the one argument [`WORKER`].
+//! A driver may crash or never return, so Vulkan is only ever opened in a child process. A program
+//! that calls [`run`] or [`devices`] must call [`serve`] when it is started with the one argument
+//! [`WORKER`].
 
 mod backend;
 mod child;

@@ -35,7 +35,8 @@ fn tight_limit() -> Option<u64> {
 pub fn lack_of_memory() -> Option<String> {
     let limit = tight_limit()?;
     Some(format!(
-        "spvasm is out of memory: `ulimit -v` allows only {limit} MiB of address space; raise that limit"
+        "spvasm is out of memory: `ulimit -v` allows only {limit} MiB of address space; raise that \
+         limit"
     ))
 }
 

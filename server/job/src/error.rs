@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 pub enum Error {
     /// The Vulkan loader could not be opened.
     #[error(
-        "Vulkan is not installed; install your GPU's driver, or run `./quickstart` to get the lavapipe CPU driver"
+        "Vulkan is not installed; install your GPU's driver, or run `./quickstart` to get the \
+         lavapipe CPU driver"
     )]
     NoLoader,
     /// The loader has no driver that can compute.
     #[error(
-        "there is no Vulkan 1.1 device; install your GPU's driver, or run `./quickstart` to get the lavapipe CPU driver"
+        "there is no Vulkan 1.1 device; install your GPU's driver, or run `./quickstart` to get \
+         the lavapipe CPU driver"
     )]
     NoDevice,
     /// The device that the job names is not there.
@@ -59,12 +61,14 @@ pub enum Error {
     },
     /// The time limit passed before the first dispatch.
     #[error(
-        "the run was stopped after {0} s, while the driver was still starting or compiling the module; raise the timeout"
+        "the run was stopped after {0} s, while the driver was still starting or compiling the \
+         module; raise the timeout"
     )]
     CompileTimeout(f64),
     /// The driver left a loop that had not ended.
     #[error(
-        "{device} cut a loop short, since it allows a shader 65,535 turns in all; look for an endless loop, or use a newer lavapipe or another device"
+        "{device} cut a loop short, since it allows a shader 65,535 turns in all; look for an \
+         endless loop, or use a newer lavapipe or another device"
     )]
     LoopCut {
         /// The device's name.
@@ -72,7 +76,8 @@ pub enum Error {
     },
     /// Vulkan reported `VK_ERROR_DEVICE_LOST`.
     #[error(
-        "the device was lost, as when the system resets it after a long dispatch or an access out of bounds; make the dispatch smaller, or look for the fault with `--device sim`"
+        "the device was lost, as when the system resets it after a long dispatch or an access out \
+         of bounds; make the dispatch smaller, or look for the fault with `--device sim`"
     )]
     DeviceLost,
     /// An allocation failed. The text says what it was for.
@@ -80,7 +85,8 @@ pub enum Error {
     OutOfMemory(String),
     /// The driver failed under a limit on the address space, of this many MiB.
     #[error(
-        "the driver failed, most likely out of memory: `ulimit -v` allows only {0} MiB of address space; raise that limit"
+        "the driver failed, most likely out of memory: `ulimit -v` allows only {0} MiB of address \
+         space; raise that limit"
     )]
     MemoryLimit(u64),
     /// The caller gave up.

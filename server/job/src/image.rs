@@ -18,7 +18,8 @@ pub struct Image {
     pub storage: bool,
     /// The `VkFormat` of one of the [`FORMATS`](crate::FORMATS).
     pub format: i32,
-    /// The width, the height, and the depth or number of layers. The layers of a row are its height.
+    /// The width, the height, and the depth or number of layers. The layers of a row are its
+    /// height.
     pub size: [u32; 3],
     /// The number of mip levels.
     pub levels: u32,

@@ -1,6 +1,7 @@
 //! A job for a SPIR-V module, its outcome, and the trait of whatever runs one.
 //!
-//! A [`Job`] is plain data: bytes, slots and counts. A [`Backend`] runs it and gives an [`Outcome`].
+//! A [`Job`] is plain data: bytes, slots and counts. A [`Backend`] runs it and gives an
+//! [`Outcome`].
 
 mod backend;
 mod error;

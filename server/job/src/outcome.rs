@@ -33,8 +33,8 @@ pub struct Outcome {
     pub recording: Option<Recording>,
     /// What the user should know about the run, one sentence each.
     pub notes: Vec<String>,
-    /// What the module did wrong, in the order in which each first happened. A backend that does not
-    /// look for faults has no list.
+    /// What the module did wrong, in the order in which each first happened. A backend that does
+    /// not look for faults has no list.
     #[serde(skip)]
     pub faults: Option<Vec<Fault>>,
 }

@@ -47,12 +47,13 @@ pub fn module_for<'a>(file: &'a Snapshot, entry: Option<&str>) -> Module<'a> {
     file.modules().min_by_key(rank).expect("a file has a module")
 }
 
-/// Why no entry point of a module can run, as when it has only other stages. This says more than its errors under
-/// Vulkan's rules would, so ask it first.
+/// Why no entry point of a module can run, as when it has only other stages. This says more than
+/// its errors under Vulkan's rules would, so ask it first.
 pub fn refusal(module: Module) -> Option<Problem> {
     if module.features().capabilities.contains(&Capability::DescriptorHeapEXT) {
         return Some(Problem::new(
-            "the module uses descriptor heaps, which spvasm cannot supply; use `DescriptorSet` and `Binding`",
+            "the module uses descriptor heaps, which spvasm cannot supply; use `DescriptorSet` and \
+             `Binding`",
         ));
     }
     if module.entry_points().any(|it| RUNNABLE.contains(&it.model)) {

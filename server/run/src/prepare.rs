@@ -14,7 +14,8 @@ use crate::report::Report;
 use crate::trace::Outline;
 use crate::{expect, notes, specialized};
 
-const SKIPPED_EXPECTATIONS: &str = "the file's expectations are not checked, because this run differs from the one that they describe";
+const SKIPPED_EXPECTATIONS: &str = "the file's expectations are not checked, because this run \
+    differs from the one that they describe";
 
 /// A run that is ready for its backend. It no longer needs the document.
 pub struct Prepared {
@@ -36,8 +37,8 @@ impl Prepared {
         Prepared::with_turn(module, options, None)
     }
 
-    /// The same, for a trace that keeps only one turn of each instruction, counted from 1. That reads
-    /// what lies beyond the end of a trace that was cut.
+    /// The same, for a trace that keeps only one turn of each instruction, counted from 1. That
+    /// reads what lies beyond the end of a trace that was cut.
     pub fn with_turn(
         module: Module,
         options: &Options,

@@ -16,7 +16,8 @@ pub struct Report {
     pub entry: String,
     /// The device's name.
     pub device: String,
-    /// The device's time for each round in milliseconds, from the shortest. A device without timestamps has none.
+    /// The device's time for each round in milliseconds, from the shortest. A device without
+    /// timestamps has none.
     pub times: Vec<f64>,
     /// The milliseconds that compiling the module took, if the backend knows them.
     pub compile_time: Option<f64>,

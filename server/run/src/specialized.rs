@@ -11,7 +11,8 @@ use spvasm_semantics::{Document, Inst, Key, Module, Settings, Specialized};
 
 use crate::load::errors_of;
 
-const COMPUTED_LENGTH: &str = "; glslang leaves room for one element where a length is computed from a specialization constant, so put such an array last in its block";
+const COMPUTED_LENGTH: &str = "; glslang leaves room for one element where a length is computed \
+    from a specialization constant, so put such an array last in its block";
 
 /// The first error of a valid module, once its constants have these bits by `SpecId`.
 pub fn first_error(module: Module, given: &[(u32, u64)]) -> Option<Problem> {

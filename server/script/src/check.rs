@@ -13,7 +13,8 @@ impl Script {
         Script::parse(module.remarks().map(|(range, text)| (range.start().into(), text)))
     }
 
-    /// What is wrong with it, as far as that is known without reading a file or allocating a buffer.
+    /// What is wrong with it, as far as that is known without reading a file or allocating a
+    /// buffer.
     pub fn check(&self, module: Module) -> Vec<Problem> {
         let mut problems = self.problems.clone();
         if self.statements.iter().any(is_about_running) {

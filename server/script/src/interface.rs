@@ -18,7 +18,8 @@ pub struct Interface {
     pub variables: Vec<Variable>,
     /// The constants that have a `SpecId`.
     pub constants: Vec<SpecConstant>,
-    /// What device addresses point to. A type may point to itself, so layouts hold only an index into this.
+    /// What device addresses point to. A type may point to itself, so layouts hold only an index
+    /// into this.
     pub pointees: Vec<Layout>,
 }
 

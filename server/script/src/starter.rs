@@ -155,7 +155,8 @@ impl Starter<'_> {
         vec![&entries[*index]]
     }
 
-    /// The statement that sizes a frame, a list of vertices or a kernel's workgroup, if it is missing.
+    /// The statement that sizes a frame, a list of vertices or a kernel's workgroup, if it is
+    /// missing.
     fn extent(&self, entry: &Entry) -> Option<String> {
         let gives_a_list = |root: &Root| {
             let mut named = self.interface.candidates(root).into_iter();

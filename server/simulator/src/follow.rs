@@ -1,8 +1,8 @@
 //! Follows a device's trace of one invocation, to find where the device goes wrong.
 //!
-//! After each result, the simulator compares its own value with the device's, and then goes on with the
-//! device's. So every instruction is judged on the operands that the device really had, and errors that
-//! Vulkan allows do not add up.
+//! After each result, the simulator compares its own value with the device's, and then goes on with
+//! the device's. So every instruction is judged on the operands that the device really had, and
+//! errors that Vulkan allows do not add up.
 
 use std::ops::Range;
 use std::time::Instant;
@@ -83,8 +83,8 @@ struct Position {
 }
 
 impl Simulator {
-    /// Runs a job along a device's recording of the invocation that the job traces, and says who writes
-    /// some bytes. Without a trace it does only the latter.
+    /// Runs a job along a device's recording of the invocation that the job traces, and says who
+    /// writes some bytes. Without a trace it does only the latter.
     pub fn follow(
         &self,
         job: &Job,
@@ -331,7 +331,8 @@ impl Follower<'_> {
         let who = self.names.invocation(launch, position.first.lane(position.lane));
         let name = step.inst.name();
         let message = format!(
-            "in {who}, `{name}`{of} is {on_device} on the device, but {on_simulator} on the simulator"
+            "in {who}, `{name}`{of} is {on_device} on the device, but {on_simulator} on the \
+             simulator"
         );
         Departure { span: self.names.span(&step.inst), message }
     }

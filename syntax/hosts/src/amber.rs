@@ -103,7 +103,8 @@ fn body_of(shader: &Declaration<'_>, all: &[Declaration<'_>]) -> Option<Block> {
     all.iter().find(|file| file.words.starts_with(&["VIRTUAL_FILE", path]))?.block.clone()
 }
 
-/// Whether a script is in VkScript, as many `.amber` files are: its first line of code begins a section.
+/// Whether a script is in VkScript, as many `.amber` files are: its first line of code begins a
+/// section.
 pub fn is_vkscript(host: &str) -> bool {
     let first = lines::of(host).find_map(|line| words(line.text).next());
     first.is_some_and(|word| word.starts_with('['))

@@ -18,7 +18,8 @@ pub(crate) struct Segment {
     pub text: TextRange,
     /// The index of its part.
     pub part: usize,
-    /// Its range in the host, from the start of that part, so that moving the part does not change it.
+    /// Its range in the host, from the start of that part, so that moving the part does not change
+    /// it.
     pub host: TextRange,
     /// Whether the bytes are the same on both sides. Otherwise only its ends correspond.
     pub is_verbatim: bool,

@@ -60,7 +60,8 @@ fn universal_character(text: &str) -> Option<Escape> {
     Some(Escape { length: count + 2, text: character.to_string() })
 }
 
-/// Reads the escape at the start of `text`, which is a backslash. An unknown one stands for its letter.
+/// Reads the escape at the start of `text`, which is a backslash. An unknown one stands for its
+/// letter.
 pub(crate) fn read(text: &str) -> Escape {
     if let Some(escape) = encoded_character(text).or_else(|| universal_character(text)) {
         return escape;

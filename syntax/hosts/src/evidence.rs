@@ -7,7 +7,8 @@ use crate::content::begins_with_opcode;
 use crate::offsets::size;
 use crate::region::Region;
 
-/// Whether a word of some source code may be an opcode. It is quick, so that a file without any costs little.
+/// Whether a word of some source code may be an opcode. It is quick, so that a file without any
+/// costs little.
 pub(crate) fn mentions_opcode(source: &str) -> bool {
     let bytes = source.as_bytes();
     memchr::memmem::find_iter(bytes, "Op").any(|at| {
@@ -43,7 +44,8 @@ fn is_prose(token: &Token<'_>) -> bool {
         && token.text.starts_with(|c: char| c.is_lowercase() || "<'#".contains(c))
 }
 
-/// Whether a line without a result is surely an instruction. A misspelt opcode needs an id or a hole after it.
+/// Whether a line without a result is surely an instruction. A misspelt opcode needs an id or a
+/// hole after it.
 fn is_instruction(opcode: &str, operands: &[Token<'_>], is_ended: bool) -> bool {
     let grammar = Grammar::standard();
     let has_id = operands.iter().any(is_id);
@@ -116,8 +118,8 @@ impl Evidence {
     /// This many instructions settle it, so that a keystroke does not read a whole module twice.
     const ENOUGH: usize = 8;
 
-    /// The lines within the assembly's own strings may be source code in any language, so they do not count. Finding
-    /// them takes a pass of the lexer, which most regions can do without.
+    /// The lines within the assembly's own strings may be source code in any language, so they do
+    /// not count. Finding them takes a pass of the lexer, which most regions can do without.
     pub(crate) fn of(region: &Region) -> Evidence {
         let of_all_lines = Evidence::without(region, &[]);
         if of_all_lines.is_assembly() {
@@ -153,7 +155,8 @@ impl Evidence {
         evidence
     }
 
-    /// Whether most lines are instructions. A closing brace shows that a raw string has lost its end.
+    /// Whether most lines are instructions. A closing brace shows that a raw string has lost its
+    /// end.
     pub(crate) fn is_assembly(&self) -> bool {
         self.instructions > self.foreign && !self.has_closing_brace
     }

@@ -57,7 +57,8 @@ impl HostFile {
         self.line_starts.partition_point(|&start| start <= offset) as u32 - 1
     }
 
-    /// The range of a line, without its line break. A line past the last is empty, at the end of the text.
+    /// The range of a line, without its line break. A line past the last is empty, at the end of
+    /// the text.
     pub fn line_range(&self, line: u32) -> TextRange {
         let start_of = |line: usize| self.line_starts.get(line).copied();
         let start = start_of(line as usize).unwrap_or(TextSize::of(&self.text));
@@ -68,8 +69,8 @@ impl HostFile {
 
     /// The index of the region in whose text an offset lies.
     ///
-    /// A constant string is part of every region that names it. The first whole module among those is preferred,
-    /// since it defines the ids that the string uses.
+    /// A constant string is part of every region that names it. The first whole module among those
+    /// is preferred, since it defines the ids that the string uses.
     pub fn region_at(&self, offset: TextSize) -> Option<usize> {
         let holders = self.regions.iter().enumerate().filter(|(_, it)| it.offset(offset).is_some());
         holders.min_by_key(|(_, region)| !region.is_whole()).map(|(index, _)| index)
@@ -83,7 +84,8 @@ impl HostFile {
         self.regions.iter().position(|region| std::ptr::eq(region, innermost))
     }
 
-    /// The whole module that a line, from 0, is part of. A debugger runs its text, and maps offsets with it.
+    /// The whole module that a line, from 0, is part of. A debugger runs its text, and maps offsets
+    /// with it.
     pub fn module_on_line(&self, line: u32) -> Option<&Region> {
         let region = &self.regions[self.region_on_line(line)?];
         if region.is_whole() {
@@ -96,8 +98,8 @@ impl HostFile {
 
     /// Replaces a range of the text, which must lie within it and on character boundaries.
     ///
-    /// Typing within a literal changes only the regions that hold it. Any other edit reads the file again. Either
-    /// way, a region whose text stays the same keeps its [`Region::content`].
+    /// Typing within a literal changes only the regions that hold it. Any other edit reads the file
+    /// again. Either way, a region whose text stays the same keeps its [`Region::content`].
     pub fn edit(&mut self, range: TextRange, insert: &str) {
         self.text.replace_range(Range::<usize>::from(range), insert);
         let new_end = range.start() + TextSize::of(insert);
@@ -108,7 +110,8 @@ impl HostFile {
     }
 
     fn update_lines(&mut self, range: TextRange, new_end: TextSize) {
-        // An edit can join or part a CR and an LF, so the lines that it touches are found again in full.
+        // An edit can join or part a CR and an LF, so the lines that it touches are found again in
+        // full.
         let first = self.line_starts.partition_point(|&start| start < range.start()).max(1);
         let last = self.line_starts.partition_point(|&start| start <= range.end());
         for start in &mut self.line_starts[last..] {

@@ -52,7 +52,8 @@ impl Host {
         Host::ALL.iter().find(|host| host.extensions.contains(&extension.as_str()))
     }
 
-    /// Like [`of_path`](Self::of_path), but a file that begins as assembly is no host, whatever its name.
+    /// Like [`of_path`](Self::of_path), but a file that begins as assembly is no host, whatever its
+    /// name.
     pub fn of_file(path: &Path, text: &str) -> Option<&'static Host> {
         if evidence::begins_as_assembly(text) { None } else { Host::of_path(path) }
     }

@@ -1,8 +1,8 @@
 //! Finds SPIR-V assembly inside other files, and maps offsets both ways.
 //!
-//! A [`Host`] is a kind of file. Its reader says which bytes make up each [`Region`]: a list of literals and holes.
-//! Decoding, the offset map and the quoting of edits are the same for every host. So a new host is one file with one
-//! function, and a row of [`Host::ALL`].
+//! A [`Host`] is a kind of file. Its reader says which bytes make up each [`Region`]: a list of
+//! literals and holes. Decoding, the offset map and the quoting of edits are the same for every
+//! host. So a new host is one file with one function, and a row of [`Host::ALL`].
 
 pub mod amber;
 mod content;

@@ -25,7 +25,8 @@ impl Region {
         &segments[index.min(segments.len() - 1)]
     }
 
-    /// The segment that text inserted at an offset would join: that of the line which the offset is on.
+    /// The segment that text inserted at an offset would join: that of the line which the offset is
+    /// on.
     pub(crate) fn segment_at(&self, offset: TextSize) -> &Segment {
         let before = &self.text().as_bytes()[..usize::from(offset).min(self.text().len())];
         match before.last() {
@@ -34,7 +35,8 @@ impl Region {
         }
     }
 
-    /// The host's offset for an offset within a segment. An offset inside an escape stands for its start.
+    /// The host's offset for an offset within a segment. An offset inside an escape stands for its
+    /// start.
     pub(crate) fn host_offset_in(&self, segment: &Segment, offset: TextSize) -> TextSize {
         let within = if offset >= segment.text.end() {
             segment.host.end()
@@ -51,9 +53,11 @@ impl Region {
         self.host_offset_in(self.segment_at(offset), offset)
     }
 
-    /// The host's bytes for a range of the region's text, with any quotes and comments between its literals.
+    /// The host's bytes for a range of the region's text, with any quotes and comments between its
+    /// literals.
     ///
-    /// A range that goes on in a string that stands elsewhere is cut at the end of its first literal.
+    /// A range that goes on in a string that stands elsewhere is cut at the end of its first
+    /// literal.
     pub fn host_range(&self, range: TextRange) -> TextRange {
         if range.is_empty() {
             return TextRange::empty(self.host_offset(range.start()));
@@ -105,7 +109,8 @@ impl Region {
         })
     }
 
-    /// The part of the region's text whose own literals lie within a range of the host, if there is any.
+    /// The part of the region's text whose own literals lie within a range of the host, if there is
+    /// any.
     pub fn covered(&self, host: TextRange) -> Option<TextRange> {
         let mut covered: Option<TextRange> = None;
         for (index, part) in self.recipe.parts.iter().enumerate() {

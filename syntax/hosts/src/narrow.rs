@@ -1,10 +1,12 @@
-//! Cuts an edit of whole lines down to what changes, so that the host's literals and comments stay as they are.
+//! Cuts an edit of whole lines down to what changes, so that the host's literals and comments stay
+//! as they are.
 
 use spvasm_tree::{Edit, TextRange, TextSize};
 
 use crate::offsets::size;
 
-/// Long texts are compared in blocks of this many bytes, which is many times quicker than byte by byte.
+/// Long texts are compared in blocks of this many bytes, which is many times quicker than byte by
+/// byte.
 const BLOCK: usize = 512;
 
 fn count_equal<T: PartialEq>(

@@ -18,9 +18,11 @@ pub(crate) struct Patch<'a> {
 }
 
 impl Region {
-    /// The patch for an edit of the host, if the edit can neither make nor change an escape or a hole.
+    /// The patch for an edit of the host, if the edit can neither make nor change an escape or a
+    /// hole.
     ///
-    /// `host` has the edit already, and the region does not. `literal` is the old range of the edited literal.
+    /// `host` has the edit already, and the region does not. `literal` is the old range of the
+    /// edited literal.
     pub(crate) fn patch_for<'a>(
         &self,
         host: &str,
@@ -40,7 +42,8 @@ impl Region {
         let segments = &self.content.segments;
         let before =
             segments.partition_point(|it| (it.part, it.host.start()) < (part, within.start()));
-        // Text that is typed straight after an escape may lengthen it, so the segment begins earlier.
+        // Text that is typed straight after an escape may lengthen it, so the segment begins
+        // earlier.
         let index = if within.start() == TextSize::new(0) { before } else { before - 1 };
         let segment = &segments[index];
         let is_emptied = segment.host == within && insert.is_empty();

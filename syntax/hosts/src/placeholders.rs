@@ -1,4 +1,5 @@
-//! Text within a literal that the host program replaces: `${name}`, and the fields of a format string.
+//! Text within a literal that the host program replaces: `${name}`, and the fields of a format
+//! string.
 
 /// Which placeholders the literals of a region have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -24,7 +25,8 @@ pub(crate) enum Placeholder {
     Doubled(char),
 }
 
-/// The length up to the brace that closes a placeholder. One that goes on in another literal has none.
+/// The length up to the brace that closes a placeholder. One that goes on in another literal has
+/// none.
 fn braced_length(text: &str) -> usize {
     match text.find(['}', '\n', '\r', '\\']) {
         Some(end) if text[end..].starts_with('}') => end + 1,

@@ -6,7 +6,8 @@ use spvasm_tree::TextRange;
 use crate::placeholders::Placeholders;
 use crate::quoting::Quoting;
 
-/// A comment that holds these words, in the host or in the assembly, marks a region as invalid on purpose.
+/// A comment that holds these words, in the host or in the assembly, marks a region as invalid on
+/// purpose.
 pub const INVALID_MARK: &str = "spvasm: invalid";
 
 /// A target that the host states for a region.
@@ -34,7 +35,8 @@ pub(crate) enum PartKind {
 pub(crate) struct Part {
     pub range: TextRange,
     pub kind: PartKind,
-    /// The number of the constant string that the part belongs to, if the region only names that string.
+    /// The number of the constant string that the part belongs to, if the region only names that
+    /// string.
     pub borrowed_from: Option<usize>,
 }
 

@@ -25,8 +25,9 @@ impl Region {
         self.content.text()
     }
 
-    /// The text with its holes. It stays the same object for as long as edits only move the region, so a weak
-    /// reference tells whether it has changed. A strong one makes the next keystroke copy it.
+    /// The text with its holes. It stays the same object for as long as edits only move the region,
+    /// so a weak reference tells whether it has changed. A strong one makes the next keystroke copy
+    /// it.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }
@@ -62,7 +63,8 @@ impl Region {
         self.recipe.parts.iter().find(holds)
     }
 
-    /// Follows an edit within one literal of the host, which ended at `old_end` and now ends at `new_end`.
+    /// Follows an edit within one literal of the host, which ended at `old_end` and now ends at
+    /// `new_end`.
     pub(crate) fn shift(&mut self, literal: TextRange, old_end: TextSize, new_end: TextSize) {
         let moved = |offset: TextSize| offset - old_end + new_end;
         let follow = |range: TextRange| {

@@ -38,7 +38,8 @@ fn is_editable(part: &Part) -> bool {
     matches!(part.quoting(), Some(Quoting::Lines | Quoting::Raw { .. } | Quoting::Quoted))
 }
 
-/// What ends a quoted line of assembly and opens the next one below it, as the literal at `start` is opened.
+/// What ends a quoted line of assembly and opens the next one below it, as the literal at `start`
+/// is opened.
 fn next_literal(host: &str, start: TextSize) -> String {
     let line = lines::around(host, start);
     let before_quote = &host[TextRange::new(line.start(), start - TextSize::of('"'))];
@@ -98,7 +99,8 @@ impl Region {
         Ok(written)
     }
 
-    /// The one edit that puts `text` in place of a `word` of the host. It stays within the literal at `cursor`.
+    /// The one edit that puts `text` in place of a `word` of the host. It stays within the literal
+    /// at `cursor`.
     pub fn host_completion(
         &self,
         host: &str,
@@ -152,14 +154,16 @@ impl Region {
         let candidates: [&Segment; 3] =
             [self.segment_at(offset), self.segment_from(offset), self.segment_up_to(offset)];
         let editable = candidates.into_iter().filter(|segment| is_editable(self.part_of(segment)));
-        // Between the region's own literal and a borrowed one, other regions must not get the text too.
+        // Between the region's own literal and a borrowed one, other regions must not get the text
+        // too.
         let segment = editable.min_by_key(|segment| self.part_of(segment).borrowed_from.is_some());
         let segment = segment.ok_or(Refusal::Computed)?;
         let range = TextRange::empty(self.host_offset_in(segment, offset));
         Ok(Edit { range, text: self.quote(host, self.part_of(segment), range, &edit.text)? })
     }
 
-    /// The range that removes a literal: with a line's margin, or with the gap to the next quote if that is plain.
+    /// The range that removes a literal: with a line's margin, or with the gap to the next quote if
+    /// that is plain.
     fn removal(&self, host: &str, index: usize) -> TextRange {
         let part = &self.recipe.parts[index];
         if part.quoting() == Some(Quoting::Lines) {
@@ -214,7 +218,8 @@ impl Region {
     }
 }
 
-/// Ends the literal and opens another where a digit would otherwise lengthen a numeric escape before it.
+/// Ends the literal and opens another where a digit would otherwise lengthen a numeric escape
+/// before it.
 fn apart_from_escape(host: &str, part: &Part, range: TextRange, text: String) -> String {
     let before = &host[TextRange::new(part.range.start(), range.start())];
     let Some(backslash) = before.rfind('\\') else { return text };

@@ -1,11 +1,13 @@
-//! Any bytes: the disassembler shows them in every style, and what it understands assembles to the same instructions.
+//! Any bytes: the disassembler shows them in every style, and what it understands assembles to the
+//! same instructions.
 
 #![no_main]
 
 use spvasm_binary::{Decoder, Options, Style, assemble, disassemble, read_words};
 use spvasm_grammar::{Grammar, Version};
 
-/// Each instruction's opcode and length. The words may differ in their ids, and in the unused bits of a literal.
+/// Each instruction's opcode and length. The words may differ in their ids, and in the unused bits
+/// of a literal.
 fn outline(words: &[u32]) -> Vec<u32> {
     let mut decoder = Decoder::new(Grammar::standard(), words);
     let mut first_words = Vec::new();

@@ -1,4 +1,5 @@
-//! Any `;!` comments over a sound module: they are checked, and become a job or problems within the text.
+//! Any `;!` comments over a sound module: they are checked, and become a job or problems within the
+//! text.
 
 #![no_main]
 

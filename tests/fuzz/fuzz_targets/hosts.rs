@@ -1,4 +1,5 @@
-//! Any text as each kind of host: its regions map both ways, and it follows an edit as a fresh read does.
+//! Any text as each kind of host: its regions map both ways, and it follows an edit as a fresh read
+//! does.
 
 #![no_main]
 

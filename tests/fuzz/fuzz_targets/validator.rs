@@ -1,4 +1,5 @@
-//! Nearly sound modules: every rule ends, with findings within the text, and a module without errors assembles.
+//! Nearly sound modules: every rule ends, with findings within the text, and a module without
+//! errors assembles.
 
 #![no_main]
 

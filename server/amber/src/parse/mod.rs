@@ -1,4 +1,5 @@
-//! Reads AmberScript, up to the first command that is wrong or that needs more than compute pipelines.
+//! Reads AmberScript, up to the first command that is wrong or that needs more than compute
+//! pipelines.
 
 mod buffers;
 mod commands;

@@ -1,6 +1,7 @@
 //! VkScript, Amber's older language: a compute shader, and the commands of `[test]`.
 //!
-//! It declares no buffers. Each binding that a command names is one of bytes, as long as all commands need.
+//! It declares no buffers. Each binding that a command names is one of bytes, as long as all
+//! commands need.
 
 use spvasm_grammar::closest;
 use spvasm_job::Slot;
@@ -40,7 +41,8 @@ enum Section {
     Ignored,
 }
 
-/// What `ssbo BINDING SIZE` asks for. It counts elements of the type that the buffer is first used with.
+/// What `ssbo BINDING SIZE` asks for. It counts elements of the type that the buffer is first used
+/// with.
 #[derive(Default)]
 struct Extent {
     elements: usize,
@@ -60,7 +62,8 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    /// Reads the line that begins a section. A shader reaches to the end, until another section ends it.
+    /// Reads the line that begins a section. A shader reaches to the end, until another section
+    /// ends it.
     fn header(&mut self) -> Result<Section> {
         let span = self.words.command_span();
         self.words.take_while(|_| true);

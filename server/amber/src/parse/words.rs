@@ -118,7 +118,8 @@ impl<'a> Words<'a> {
         Ok(self.any())
     }
 
-    /// The first word of the next command within the block that `opener` began, or `None` at its `END`.
+    /// The first word of the next command within the block that `opener` began, or `None` at its
+    /// `END`.
     pub(super) fn inner_command(&mut self, opener: &Span) -> Result<Option<Word<'a>>> {
         match self.command()? {
             Some(word) if word.text == "END" => Ok(None),

@@ -107,7 +107,8 @@ impl<'a> Registry<'a> {
         let mut table = Table::default();
         let header = tagged(self.root, "type").find(|it| name(*it) == "VK_HEADER_VERSION").unwrap();
         table.notice = format!(
-            "Generated from vk.xml, header version {}. Copyright The Khronos Group Inc. Apache-2.0 OR MIT.",
+            "Generated from vk.xml, header version {}. Copyright The Khronos Group Inc. Apache-2.0 \
+             OR MIT.",
             header.last_child().unwrap().text().unwrap().trim()
         );
         for node in tagged(self.root, "spirvcapability") {
@@ -160,8 +161,8 @@ impl<'a> Registry<'a> {
         ways
     }
 
-    /// The small struct that has a member of a `Vulkan1x` struct. Only small structs are used, because they serve
-    /// both old and new devices, and a device may not be given both kinds.
+    /// The small struct that has a member of a `Vulkan1x` struct. Only small structs are used,
+    /// because they serve both old and new devices, and a device may not be given both kinds.
     fn own_struct(&self, owner: &'a str, member: &'a str) -> Option<(&'a str, &'a str)> {
         let is_summary = |name: &str| name.starts_with("VkPhysicalDeviceVulkan1");
         if !is_summary(owner) {
@@ -217,7 +218,8 @@ impl<'a> Registry<'a> {
         }
     }
 
-    /// Keeps every extension that a `depends` expression names. Turning on all that the device has satisfies it.
+    /// Keeps every extension that a `depends` expression names. Turning on all that the device has
+    /// satisfies it.
     fn add_depends(&self, extension: &str, table: &mut Table) {
         let expression = self
             .extensions

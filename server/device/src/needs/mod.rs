@@ -231,7 +231,8 @@ mod tests {
         assert!(met.extensions.contains("VK_EXT_shader_atomic_float"));
         assert_eq!(
             needs("shaderSharedFloat32Atomics").err().unwrap(),
-            "lacks `shaderSharedFloat32Atomics`, which `OpAtomicExchange` on `Workgroup` memory needs"
+            "lacks `shaderSharedFloat32Atomics`, which `OpAtomicExchange` on `Workgroup` memory \
+             needs"
         );
     }
 

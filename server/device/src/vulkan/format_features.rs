@@ -27,7 +27,8 @@ pub fn check(adapter: &Adapter, job: &Job) -> Result<(), String> {
             Usage::Atomic => (Feature::STORAGE_IMAGE_ATOMIC, "use atomics"),
             Usage::Write { components } if (components as usize) < format.widths.len() => {
                 return Err(format!(
-                    "needs {} components to write a texel of `{}`, and `{name}` is given {components}",
+                    "needs {} components to write a texel of `{}`, and `{name}` is given \
+                     {components}",
                     format.widths.len(),
                     format.name
                 ));

@@ -41,7 +41,8 @@ impl Mapping {
     pub fn read_while_in_use(&self, to: &mut [u8]) {
         let (words, _) = to[..self.size].as_chunks_mut::<4>();
         for (index, word) in words.iter_mut().enumerate() {
-            // SAFETY: the word is within the mapping, which is aligned, and no reference to it exists.
+            // SAFETY: the word is within the mapping, which is aligned, and no reference to it
+            // exists.
             *word = unsafe { self.start.cast::<u32>().add(index).read_volatile() }.to_ne_bytes();
         }
     }
@@ -75,7 +76,8 @@ impl Raw {
     }
 
     /// The features to turn on. Descriptors are never updated after binding, and those features
-    /// cannot always be on beside `robustBufferAccess` (VUID-VkDeviceCreateInfo-robustBufferAccess-10247).
+    /// cannot always be on beside `robustBufferAccess`
+    /// (VUID-VkDeviceCreateInfo-robustBufferAccess-10247).
     fn enabled(adapter: &Adapter, known: &Struct) -> Raw {
         let mut raw = Raw::read(adapter, known);
         for (name, value) in known.members.iter().zip(&mut raw.members) {

@@ -1,6 +1,6 @@
-//! The calls into Vulkan. They run only in the worker, which makes one job and ends, so no object is ever destroyed
-//! and every handle stays valid. The other safety conditions are Vulkan's valid usage, which the tests check with
-//! Khronos's validation layer.
+//! The calls into Vulkan. They run only in the worker, which makes one job and ends, so no object
+//! is ever destroyed and every handle stays valid. The other safety conditions are Vulkan's valid
+//! usage, which the tests check with Khronos's validation layer.
 
 mod adapter;
 mod attempt;

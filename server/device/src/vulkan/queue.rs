@@ -51,7 +51,8 @@ impl<'a> Queue<'a> {
         Ok(buffer)
     }
 
-    /// Without a deadline, this never returns from an endless loop. The parent ends the process then.
+    /// Without a deadline, this never returns from an endless loop. The parent ends the process
+    /// then.
     pub fn submit(
         &self,
         commands: vk::CommandBuffer,

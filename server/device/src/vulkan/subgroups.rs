@@ -72,8 +72,8 @@ fn check_full(dispatch: &Dispatch, size: u32) -> Result<(), String> {
     let [width, ..] = dispatch.workgroup_size;
     if !width.is_multiple_of(size) {
         return Err(format!(
-            "has subgroups of {size}, which cooperative matrices need to be full, but the workgroup \
-             of `{}` is {width} wide",
+            "has subgroups of {size}, which cooperative matrices need to be full, but the \
+             workgroup of `{}` is {width} wide",
             dispatch.entry
         ));
     }

@@ -1,7 +1,7 @@
 //! Runs a module on a device and on the simulator, and finds the instruction at which they part.
 //!
-//! If the results differ, it traces on the device the invocations that wrote the largest differences,
-//! and then those that they read from. The simulator follows each trace.
+//! If the results differ, it traces on the device the invocations that wrote the largest
+//! differences, and then those that they read from. The simulator follows each trace.
 
 use std::collections::VecDeque;
 
@@ -21,8 +21,8 @@ use crate::report::Report;
 /// The most invocations that are traced.
 const MOST_TRACES: usize = 12;
 
-/// The device's report, with the simulator's faults, and one more if the device computes something that
-/// Vulkan does not allow.
+/// The device's report, with the simulator's faults, and one more if the device computes something
+/// that Vulkan does not allow.
 pub fn compare_with_device(
     module: Module,
     options: &Options,
@@ -30,7 +30,8 @@ pub fn compare_with_device(
 ) -> Result<Report, Vec<Problem>> {
     let mut report = runs::run(module, options, control)?;
     if report.faults.is_some() {
-        let message = "--compare needs a Vulkan device that can run the module, to compare with the simulator";
+        let message = "--compare needs a Vulkan device that can run the module, to compare with \
+            the simulator";
         return Err(vec![Problem { usage: true, ..Problem::new(message) }]);
     }
     let subgroup_size =

@@ -20,8 +20,8 @@ fn listed(sizes: &[u32]) -> String {
     sizes.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
 }
 
-/// The report of the default size, with the faults of every size, and one more if the results depend on
-/// the size.
+/// The report of the default size, with the faults of every size, and one more if the results
+/// depend on the size.
 pub fn compare_subgroup_sizes(
     module: Module,
     options: &Options,
@@ -61,7 +61,8 @@ pub fn compare_subgroup_sizes(
 
     if let Some((size, difference)) = example {
         let message = format!(
-            "the results depend on the subgroup size: {} is {} with {size}, but {} with {DEFAULT_SUBGROUP_SIZE}; they differ with {}",
+            "the results depend on the subgroup size: {} is {} with {size}, but {} with \
+             {DEFAULT_SUBGROUP_SIZE}; they differ with {}",
             difference.place(&report),
             difference.scalar.show(difference.one),
             difference.scalar.show(difference.other),

@@ -86,7 +86,8 @@ impl<'a> CountedLoops<'a> {
         None
     }
 
-    /// The variable's only store in the loop must be in its continue target, which each turn passes.
+    /// The variable's only store in the loop must be in its continue target, which each turn
+    /// passes.
     fn step_of_variable(&self, header: u32, variable: Id) -> Option<i64> {
         let mut stores = self.stores.get(&variable)?.iter();
         let is_inside = |store: &&&Inst| {

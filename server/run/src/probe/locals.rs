@@ -16,8 +16,8 @@ pub struct Part<'a> {
 }
 
 /// The pointers into the variables that a trace can show and that are only loaded and stored,
-/// whole or by constant indexes. A function's pointer parameters count too, if it only loads through
-/// all of them: what they point to is then the same throughout a call.
+/// whole or by constant indexes. A function's pointer parameters count too, if it only loads
+/// through all of them: what they point to is then the same throughout a call.
 #[derive(Default)]
 pub struct Locals<'a> {
     parts: FxHashMap<Id, Part<'a>>,

@@ -1,7 +1,7 @@
 //! Keeps a driver from ending a loop in silence. Drivers do that in two ways.
 //!
-//! - A compiler deletes a loop that has no side effect, even if it is endless. So such a loop gets a
-//!   store that is never made, under a condition that the compiler cannot know.
+//! - A compiler deletes a loop that has no side effect, even if it is endless. So such a loop gets
+//!   a store that is never made, under a condition that the compiler cannot know.
 //! - Older versions of lavapipe allow a shader 65,535 turns in all, and after that leave each loop
 //!   at its first back edge. So each invocation ends with a loop of four turns, and reports if that
 //!   made fewer.

@@ -207,7 +207,8 @@ impl<'a, 'c> Tracer<'a, 'c> {
         recorded.into_iter().map(Source::Recorded).collect()
     }
 
-    /// The scalars of an operand. A specialization constant is recorded, since the driver computes it.
+    /// The scalars of an operand. A specialization constant is recorded, since the driver computes
+    /// it.
     fn operand(&mut self, arg: Arg) -> Option<Vec<Source>> {
         let id = arg.id()?;
         let ty = self.module.type_of(id)?;

@@ -21,8 +21,8 @@ pub struct Trace {
     pub invocation: [u32; 3],
     /// Whether the end of the run is missing.
     pub cut: bool,
-    /// If given, it holds one value of each result: that of this turn, or else the last. It then has
-    /// no edges.
+    /// If given, it holds one value of each result: that of this turn, or else the last. It then
+    /// has no edges.
     pub turn: Option<usize>,
     /// The results that it computed, in the module's order.
     pub values: Vec<TracedValue>,

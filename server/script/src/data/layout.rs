@@ -119,7 +119,8 @@ impl Layout {
         }
     }
 
-    /// What is left when structs of one member are taken off, and its offset. Such wrappers need not be spelt out.
+    /// What is left when structs of one member are taken off, and its offset. Such wrappers need
+    /// not be spelt out.
     pub fn unwrapped(&self) -> (&Layout, usize) {
         let mut layout = self;
         let mut offset = 0;
@@ -199,7 +200,8 @@ impl Layout {
         scalars
     }
 
-    /// The path, type and offset of the scalar that [`Layout::each_scalar`] visits `n`th. Wrappers are not in the path.
+    /// The path, type and offset of the scalar that [`Layout::each_scalar`] visits `n`th. Wrappers
+    /// are not in the path.
     pub fn nth_scalar(&self, mut n: usize) -> Option<(String, Scalar, usize)> {
         let mut layout = self;
         let mut path = String::new();
@@ -234,7 +236,8 @@ impl Layout {
         None
     }
 
-    /// The value at an offset, as a `;!` comment would write it. An array is cut after `most` elements.
+    /// The value at an offset, as a `;!` comment would write it. An array is cut after `most`
+    /// elements.
     pub fn show(&self, bytes: &[u8], at: usize, most: usize) -> String {
         self.show_with(at, most, &mut |scalar, at| scalar.show(scalar.read(bytes, at)))
     }

@@ -1,7 +1,7 @@
 //! PNG files to texels and back.
 //!
-//! A float channel runs from 0 to 1, a `u16` channel to 65535, an `i8` or `i16` channel to its largest value, and any
-//! other to 255. There is no conversion of colour spaces.
+//! A float channel runs from 0 to 1, a `u16` channel to 65535, an `i8` or `i16` channel to its
+//! largest value, and any other to 255. There is no conversion of colour spaces.
 
 use std::io::Cursor;
 

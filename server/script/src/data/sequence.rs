@@ -35,8 +35,8 @@ impl Range {
     }
 }
 
-/// Uniform numbers from SplitMix64. The generator is spelt out because a file's expectations rest on its numbers, so
-/// they can never change.
+/// Uniform numbers from SplitMix64. The generator is spelt out because a file's expectations rest
+/// on its numbers, so they can never change.
 pub struct Random {
     low: Number,
     high: Number,

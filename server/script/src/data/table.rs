@@ -5,7 +5,8 @@ use super::layout::{Layout, ListKind, Shape};
 /// An element with more scalars than this is spread over rows.
 const MAX_COLUMNS: usize = 32;
 
-/// An array has a row for each element, and a column for each of its scalars. Anything else has a row for each scalar.
+/// An array has a row for each element, and a column for each of its scalars. Anything else has a
+/// row for each scalar.
 pub struct Table<'a> {
     layout: &'a Layout,
     /// The innermost element that fits in a row, if the buffer is an array.

@@ -19,8 +19,8 @@ pub struct Expectation<'a> {
 }
 
 impl Plan {
-    /// Resolves an expectation. `f32(...)` reads the same bytes as another type. The answer is `None`
-    /// where [`Plan::select`] gives none.
+    /// Resolves an expectation. `f32(...)` reads the same bytes as another type. The answer is
+    /// `None` where [`Plan::select`] gives none.
     pub fn expectation<'a>(
         &self,
         place: &Place,

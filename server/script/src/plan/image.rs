@@ -1,4 +1,5 @@
-//! The values of images and texel buffers: `{ size: [64, 64], format: Rgba8, texels: ..., levels: all }`.
+//! The values of images and texel buffers:
+//! `{ size: [64, 64], format: Rgba8, texels: ..., levels: all }`.
 
 use spvasm_grammar::counted;
 use spvasm_job::{Dim, Format, Image, Kind};

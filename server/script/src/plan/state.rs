@@ -130,7 +130,8 @@ impl Plan {
         }
     }
 
-    /// Keeps the problem of a result that has one. One about a value that nobody wrote has no place.
+    /// Keeps the problem of a result that has one. One about a value that nobody wrote has no
+    /// place.
     pub(super) fn keep<T>(&mut self, result: Result<T>, flag: Option<&str>) -> Option<T> {
         match result {
             Ok(value) => Some(value),

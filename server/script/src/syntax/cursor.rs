@@ -78,7 +78,8 @@ impl Cursor {
         self.rest().chars().next().is_none_or(|c| c == '\n')
     }
 
-    /// Moves to the next statement: past this line and, if brackets are open, past those that go on with it.
+    /// Moves to the next statement: past this line and, if brackets are open, past those that go on
+    /// with it.
     pub fn next_statement(&mut self) {
         loop {
             self.at =
@@ -153,7 +154,8 @@ impl Cursor {
         Some(id)
     }
 
-    /// A quoted string, or else a run of the characters that `bare` takes. Backslashes are plain, for Windows paths.
+    /// A quoted string, or else a run of the characters that `bare` takes. Backslashes are plain,
+    /// for Windows paths.
     pub fn string(&mut self, what: &str, bare: impl Fn(char) -> bool) -> Result<Name> {
         let Some(inner) = self.rest().strip_prefix('"') else {
             return self.take_while(bare).ok_or_else(|| self.expected(what));

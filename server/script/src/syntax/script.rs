@@ -119,7 +119,10 @@ mod tests {
 
     #[test]
     fn a_problem_points_at_its_word() {
-        let text = ";! expct %é = 1\n;! %x = rnge(0, 4)\n;! %x = fill(0, 99999999999999999999999)\n;! groups -1";
+        let text = ";! expct %é = 1\n\
+            ;! %x = rnge(0, 4)\n\
+            ;! %x = fill(0, 99999999999999999999999)\n\
+            ;! groups -1";
         expect_test::expect![[r#"
             [
                 (

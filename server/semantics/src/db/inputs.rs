@@ -7,10 +7,12 @@ use spvasm_tree::SyntaxError;
 use crate::inst::{Inst, Key};
 use crate::target::Target;
 
-/// For a field that is never set again. Salsa records no edge to it, and so has none to check at each revision.
+/// For a field that is never set again. Salsa records no edge to it, and so has none to check at
+/// each revision.
 pub(crate) const FIXED: salsa::Durability = salsa::Durability::NEVER_CHANGE;
 
-/// For what most edits leave alone. Salsa passes a query that read nothing else without looking at its edges.
+/// For what most edits leave alone. Salsa passes a query that read nothing else without looking at
+/// its edges.
 pub(crate) const STEADY: salsa::Durability = salsa::Durability::HIGH;
 
 /// For what only an edit to control flow changes. It lies between the code and what is [`STEADY`].
@@ -44,7 +46,8 @@ pub struct Chunk {
     /// Its instructions.
     #[returns(deref)]
     pub code: Vec<Inst>,
-    /// Its labels, merges and terminators. An edit to anything else leaves them, and so the graphs, as they were.
+    /// Its labels, merges and terminators. An edit to anything else leaves them, and so the graphs,
+    /// as they were.
     #[returns(deref)]
     pub skeleton: Vec<Inst>,
     /// Its labels. An edit to a branch leaves them, and so the numbers of blocks, as they were.
@@ -71,7 +74,8 @@ impl Chunk {
     }
 }
 
-/// A function: from `OpFunction` to `OpFunctionEnd`, or to the next `OpFunction` if that is missing.
+/// A function: from `OpFunction` to `OpFunctionEnd`, or to the next `OpFunction` if that is
+/// missing.
 #[salsa::input(debug)]
 pub struct Function {
     /// The module, which never changes.

@@ -12,11 +12,13 @@ use crate::inst::Inst;
 /// What queries take.
 #[salsa::db]
 pub trait Db: Database {
-    /// The database itself. A query must not read its text or positions, which salsa does not track.
+    /// The database itself. A query must not read its text or positions, which salsa does not
+    /// track.
     fn snapshot(&self) -> &Snapshot;
 }
 
-/// One state of a document. Clone it for each thread. An edit cancels its queries, and waits until it is dropped.
+/// One state of a document. Clone it for each thread. An edit cancels its queries, and waits until
+/// it is dropped.
 #[salsa::db]
 #[derive(Clone)]
 pub struct Snapshot {

@@ -177,7 +177,8 @@ impl Document {
         }
     }
 
-    /// Parses the edited chunks again, and as many more as it takes for a cut to fall where one was.
+    /// Parses the edited chunks again, and as many more as it takes for a cut to fall where one
+    /// was.
     ///
     /// It fails when the edit moves the border between two modules.
     fn edit_in_place(&mut self, range: TextRange, insert: &str) -> Result<(), NeedsReload> {

@@ -53,7 +53,8 @@ impl Draft<'_> {
         }
     }
 
-    /// Numbers the ids whose names have a number already. It only reads `names`, so it runs on any thread.
+    /// Numbers the ids whose names have a number already. It only reads `names`, so it runs on any
+    /// thread.
     pub fn number_known(&mut self, names: &Names) {
         for unnumbered in std::mem::take(&mut self.unnumbered) {
             match names.find(&self.text[unnumbered.name]) {

@@ -19,7 +19,8 @@ pub(super) struct OutOfKeys;
 /// How the new instructions of some chunks relate to the old ones.
 pub(super) struct Plan<'a> {
     old: &'a [Inst],
-    /// Without one, there are as many as before, and each takes the key of the one that it replaces.
+    /// Without one, there are as many as before, and each takes the key of the one that it
+    /// replaces.
     splice: Option<Splice>,
 }
 

@@ -67,7 +67,8 @@ impl Splitter {
         self.chunk_size * BYTES_PER_INSTRUCTION
     }
 
-    /// Reads from the start of `range` to the first place at or after its end where a chunk can start.
+    /// Reads from the start of `range` to the first place at or after its end where a chunk can
+    /// start.
     ///
     /// Extended instructions are bound with `imports` and the imports that are met, which is a
     /// guess: see [`rebind`](Self::rebind).

@@ -1,4 +1,5 @@
-//! The text of a snapshot, and the way between it and instructions. Salsa tracks none of the positions.
+//! The text of a snapshot, and the way between it and instructions. Salsa tracks none of the
+//! positions.
 
 pub(crate) mod extent;
 mod pieces;

@@ -75,13 +75,15 @@ impl Snapshot {
         Some(&piece.code()[piece.index_of(key)?])
     }
 
-    /// The text of a place. A place of no instruction, as in an empty module, is the start of its chunk.
+    /// The text of a place. A place of no instruction, as in an empty module, is the start of its
+    /// chunk.
     pub fn range(&self, place: impl Into<Place>) -> TextRange {
         let place = place.into();
         Located::new(self.piece_of(place.key), place.key).range(place.part)
     }
 
-    /// The [`range`](Self::range) of each place. An instruction is lexed once, however many lie in it.
+    /// The [`range`](Self::range) of each place. An instruction is lexed once, however many lie in
+    /// it.
     pub fn ranges(&self, places: impl IntoIterator<Item = Place>) -> Vec<TextRange> {
         let places: Vec<Place> = places.into_iter().collect();
         let mut order: Vec<usize> = (0..places.len()).collect();
@@ -98,7 +100,8 @@ impl Snapshot {
         ranges
     }
 
-    /// The last instruction that starts at or before an offset, with its node and the offset of its chunk.
+    /// The last instruction that starts at or before an offset, with its node and the offset of its
+    /// chunk.
     pub fn inst_before(&self, offset: TextSize) -> Option<(&Inst, InstructionNode, TextSize)> {
         let piece = self.piece_at(offset);
         let start = piece.range.start();

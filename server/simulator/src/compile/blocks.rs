@@ -1,9 +1,9 @@
 //! The order in which a function's blocks run, which decides where lanes reconverge.
 //!
-//! Lanes that have parted wait at their blocks, and those at the earliest block go on. In this order
-//! a block comes after all that lead to it, and a loop's blocks are together. So lanes meet again at
-//! a merge block, and in a kernel at a post-dominator at the latest. Lanes that take a back edge wait
-//! behind the loop's last block, which keeps a subgroup in one turn of each loop.
+//! Lanes that have parted wait at their blocks, and those at the earliest block go on. In this
+//! order a block comes after all that lead to it, and a loop's blocks are together. So lanes meet
+//! again at a merge block, and in a kernel at a post-dominator at the latest. Lanes that take a
+//! back edge wait behind the loop's last block, which keeps a subgroup in one turn of each loop.
 
 use rustc_hash::FxHashMap;
 use spvasm_semantics::{Cfg, Graph};
@@ -102,9 +102,9 @@ fn by_cycles(cfg: &Cfg) -> Vec<u32> {
     order
 }
 
-/// The strongly connected components of some blocks, in order, by Kosaraju's method. The first block
-/// reaches them all, and edges to it are left out. Each component starts with a block that is entered
-/// from outside it.
+/// The strongly connected components of some blocks, in order, by Kosaraju's method. The first
+/// block reaches them all, and edges to it are left out. Each component starts with a block that is
+/// entered from outside it.
 fn components(cfg: &Cfg, region: &[u32]) -> Vec<Vec<u32>> {
     let nodes: FxHashMap<u32, u32> = region.iter().copied().zip(0..).skip(1).collect();
     let mut edges = Vec::new();

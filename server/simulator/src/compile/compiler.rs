@@ -60,8 +60,8 @@ pub struct Declared<'a> {
 pub struct Provenance {
     /// The variable or the kernel's parameter that it comes from.
     pub root: Option<Id>,
-    /// The layout of what it points to. That of a matrix, or of a column, depends on the member that
-    /// holds it, and not on the pointer's type.
+    /// The layout of what it points to. That of a matrix, or of a column, depends on the member
+    /// that holds it, and not on the pointer's type.
     pub pointee: Option<Arc<Layout>>,
     /// Whether a variable index chose its descriptor, and nothing since is decorated `NonUniform`.
     pub must_be_uniform: bool,

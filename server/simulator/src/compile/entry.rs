@@ -11,8 +11,8 @@ use super::{stages, variables};
 use crate::program::{Access, Action, Entry, Owner, Space, Value};
 use crate::refusal::{Refusal, Required, Result, require};
 
-/// The variables of an entry point whose initializers matter even if no code names them: an output is
-/// handed on, and a `Workgroup` block shares its memory with the others.
+/// The variables of an entry point whose initializers matter even if no code names them: an output
+/// is handed on, and a `Workgroup` block shares its memory with the others.
 pub fn implicitly_used(entry: EntryPoint<'_>) -> impl Iterator<Item = Id> {
     let class_of = move |id: Id| entry.module.def(id).and_then(Inst::variable_class);
     let interface = entry.interface().filter_map(Arg::id);

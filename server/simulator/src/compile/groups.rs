@@ -121,8 +121,8 @@ impl Identity {
     }
 }
 
-/// The scope of an instruction whose value is the operand `at`. Where that is the first operand, the
-/// instruction has no scope operand, and works on the subgroup.
+/// The scope of an instruction whose value is the operand `at`. Where that is the first operand,
+/// the instruction has no scope operand, and works on the subgroup.
 fn scope(compiler: &mut Compiler, at: usize) -> Result<Reach> {
     if at == 0 {
         return Ok(Reach::Subgroup);

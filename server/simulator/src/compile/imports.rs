@@ -104,7 +104,8 @@ pub fn call(compiler: &mut Compiler, symbol: &str) -> Result<()> {
     }
     let Some(builtin) = pure_function(compiler, &signature) else {
         return Err(Refusal::new(format!(
-            "cannot call `{symbol}`, which the module imports and which is no built-in function that it has"
+            "cannot call `{symbol}`, which the module imports and which is no built-in function \
+             that it has"
         )));
     };
     let arguments: Vec<Id> = compiler.inst.args_from(1).filter_map(Arg::id).collect();
@@ -151,7 +152,8 @@ fn work_item(compiler: &mut Compiler, built_in: BuiltIn, beyond: u64) -> Result<
     Ok(())
 }
 
-/// The semantics of the flags in the first argument. Whatever its scope and order, the strongest serve.
+/// The semantics of the flags in the first argument. Whatever its scope and order, the strongest
+/// serve.
 fn fence_semantics(compiler: &mut Compiler, scope: Reach) -> Semantics {
     let flags = compiler.constant(1).unwrap_or(u64::MAX);
     let scope = if compiler.operand_count() > 2 { Reach::Device } else { scope };

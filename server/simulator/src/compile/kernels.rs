@@ -1,4 +1,5 @@
-//! What only kernels have: asynchronous copies, and the instructions of `OpenCL.std` that touch memory.
+//! What only kernels have: asynchronous copies, and the instructions of `OpenCL.std` that touch
+//! memory.
 
 use spvasm_grammar::{FPRoundingMode, Op, StorageClass};
 use spvasm_semantics::arithmetic::{Modes, Operator, Rounding, ScalarType};
@@ -125,8 +126,8 @@ fn async_copy(compiler: &mut Compiler) -> Result<()> {
     emit_async_copy(compiler, scope, 1, stride)
 }
 
-/// A copy whose target, source and number of elements are the operands from `first` on. It is made at
-/// once, and its event is null.
+/// A copy whose target, source and number of elements are the operands from `first` on. It is made
+/// at once, and its event is null.
 pub fn emit_async_copy(
     compiler: &mut Compiler,
     scope: Reach,

@@ -22,8 +22,8 @@ const TYPE_CODES: &[(&str, ScalarType)] = &[
 #[derive(Debug, PartialEq)]
 pub struct Signature<'a> {
     pub name: &'a str,
-    /// The scalar type in each of its first parameters, under any pointer or vector. Only these tell
-    /// a signed integer from an unsigned one.
+    /// The scalar type in each of its first parameters, under any pointer or vector. Only these
+    /// tell a signed integer from an unsigned one.
     pub scalars: Vec<ScalarType>,
 }
 

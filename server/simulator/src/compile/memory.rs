@@ -69,7 +69,8 @@ impl<'a> Compiler<'a> {
             || matches!(self.addressing, AddressingModel::Physical32 | AddressingModel::Physical64)
     }
 
-    /// The layout of what a pointer points to. An untyped pointer reads memory as the type `untyped`.
+    /// The layout of what a pointer points to. An untyped pointer reads memory as the type
+    /// `untyped`.
     pub fn pointee_layout(&mut self, pointer: Id, untyped: Option<Ty<'a>>) -> Result<Arc<Layout>> {
         let Some(pointee) = self.module.type_of(pointer).and_then(Ty::pointee) else {
             return self.types.layout(untyped.required()?);

@@ -114,8 +114,8 @@ pub fn plan_race_checks(compiler: &mut Compiler) {
     }
 }
 
-/// `MakeAvailable` and `MakeVisible` in some semantics may serve any access. Whether one really lies
-/// between two accesses is not followed, so its scope is granted to them all.
+/// `MakeAvailable` and `MakeVisible` in some semantics may serve any access. Whether one really
+/// lies between two accesses is not followed, so its scope is granted to them all.
 fn widen_coherence(compiler: &mut Compiler) {
     let mut available = Reach::Invocation;
     let mut visible = Reach::Invocation;

@@ -1,7 +1,7 @@
 //! Computes addresses and handles.
 //!
-//! An index out of bounds is no fault yet. It makes the address undefined, and an access through that
-//! address is the fault.
+//! An index out of bounds is no fault yet. It makes the address undefined, and an access through
+//! that address is the fault.
 
 use spvasm_grammar::MemorySemantics;
 use spvasm_semantics::layout::Parts;

@@ -78,7 +78,8 @@ impl Executor<'_> {
         Origin::DEFINED
     }
 
-    /// An operation such as a dot product. Its whole result is undefined if any operand's scalar is.
+    /// An operation such as a dot product. Its whole result is undefined if any operand's scalar
+    /// is.
     fn compute_whole(&mut self, arithmetic: &Arithmetic) {
         let mut scalars: SmallVec<[u64; 32]> = SmallVec::new();
         let mut results: SmallVec<[u64; 16]> =
@@ -110,8 +111,8 @@ impl Executor<'_> {
         }
     }
 
-    /// The value that is not chosen does not matter. An undefined condition matters unless both are the
-    /// same.
+    /// The value that is not chosen does not matter. An undefined condition matters unless both are
+    /// the same.
     pub fn select(&mut self, result: Value, condition: Value, if_true: Value, if_false: Value) {
         for component in 0..result.len {
             for lane in self.active() {

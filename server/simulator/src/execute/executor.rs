@@ -107,8 +107,8 @@ impl Executor<'_> {
         self.shared.origins.arise(self.subgroup.flow.site, why)
     }
 
-    /// Reports a fault of the current step. A helper invocation computes with values from outside the
-    /// frame, and has no effect, so it has no faults.
+    /// Reports a fault of the current step. A helper invocation computes with values from outside
+    /// the frame, and has no effect, so it has no faults.
     #[cold]
     pub fn fault(&mut self, lane: usize, kind: FaultKind) {
         self.fault_at(self.subgroup.flow.site, lane, kind);

@@ -23,7 +23,8 @@ impl Target {
 }
 
 impl Executor<'_> {
-    /// Where `size` bytes at an address lie, unless an access to them is a fault that has no meaning.
+    /// Where `size` bytes at an address lie, unless an access to them is a fault that has no
+    /// meaning.
     #[inline]
     fn locate_bytes(
         &mut self,
@@ -86,8 +87,8 @@ impl Executor<'_> {
         Some(Target { lane, address, location })
     }
 
-    /// A buffer may be longer than the type that the module declares for it. A stray access to that rest
-    /// can harm no other member, so it is made, as it is on a device.
+    /// A buffer may be longer than the type that the module declares for it. A stray access to that
+    /// rest can harm no other member, so it is made, as it is on a device.
     #[cold]
     fn beyond_the_type(&self, pointer: Datum, size: u64, lane: usize) -> Option<Target> {
         let address = pointer.bits;
@@ -167,7 +168,8 @@ impl Executor<'_> {
     }
 
     /// The place in every lane's own memory that a pointer leads to, if all the lanes have that
-    /// pointer. This is the case for most accesses of unoptimized code, and it needs no checks by lane.
+    /// pointer. This is the case for most accesses of unoptimized code, and it needs no checks by
+    /// lane.
     #[inline]
     fn common_private_offset(&self, access: &Access) -> Option<usize> {
         let registers = &self.subgroup.registers;

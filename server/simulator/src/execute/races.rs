@@ -61,8 +61,8 @@ impl Executor<'_> {
         shadow.visit(offset, size, &accessor)
     }
 
-    /// The race of an access with an earlier one. `is_unchanged` says whether it stores the bytes that
-    /// are there.
+    /// The race of an access with an earlier one. `is_unchanged` says whether it stores the bytes
+    /// that are there.
     #[cold]
     pub fn race(
         &self,
@@ -106,7 +106,8 @@ impl Executor<'_> {
         }
     }
 
-    /// Checks an access to a value, and reports at most one race: a harmful one, if there is a choice.
+    /// Checks an access to a value, and reports at most one race: a harmful one, if there is a
+    /// choice.
     #[inline]
     pub fn check_races(
         &mut self,

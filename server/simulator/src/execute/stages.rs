@@ -19,8 +19,8 @@ pub fn bits_of(scalar: ScalarType, number: f64) -> u64 {
     }
 }
 
-/// The two lanes of a quad whose difference is a lane's derivative. A coarse one is the same for the
-/// whole quad.
+/// The two lanes of a quad whose difference is a lane's derivative. A coarse one is the same for
+/// the whole quad.
 pub fn neighbours(lane: usize, axis: Axis, is_coarse: bool) -> [usize; 2] {
     let step = if axis == Axis::X { 1 } else { 2 };
     let first = if is_coarse { lane & !3 } else { lane & !step };

@@ -70,7 +70,8 @@ impl Subgroup {
         (registers + memory) * program.subgroup_size as u64
     }
 
-    /// Makes it the subgroup that starts with an invocation. The program itself resets its variables.
+    /// Makes it the subgroup that starts with an invocation. The program itself resets its
+    /// variables.
     pub fn start(&mut self, launch: &Launch, first: Agent) {
         self.first = first;
         self.launched = launch.launched_lanes(first);

@@ -1,4 +1,5 @@
-//! The memory of an invocation or a workgroup, which starts unwritten and may hold undefined values.
+//! The memory of an invocation or a workgroup, which starts unwritten and may hold undefined
+//! values.
 
 use std::ops::Range;
 
@@ -47,8 +48,8 @@ impl LocalMemory {
         }
     }
 
-    /// Reads a scalar for each of some lanes, whose memories lie `stride` apart, and says whether all
-    /// are defined.
+    /// Reads a scalar for each of some lanes, whose memories lie `stride` apart, and says whether
+    /// all are defined.
     #[inline]
     pub fn gather(
         &self,

@@ -56,8 +56,8 @@ pub struct Record {
     stamp: u32,
 }
 
-/// A record is the agent in 32 bits, then the access from 1, then the stamp in the bits that are left.
-/// A stamp that does not fit is cut to the highest, which any later barrier then orders.
+/// A record is the agent in 32 bits, then the access from 1, then the stamp in the bits that are
+/// left. A stamp that does not fit is cut to the highest, which any later barrier then orders.
 #[inline]
 fn stamp_bits(kinds: &[AccessKind]) -> u32 {
     (kinds.len() as u32).leading_zeros()
@@ -130,8 +130,8 @@ impl Shadow {
         records.find(|record| kinds[record.access.0 as usize].writes)
     }
 
-    /// Records an access to some bytes, and gives an earlier one that it races with: a read, if there
-    /// is a choice, since two writes may be harmless.
+    /// Records an access to some bytes, and gives an earlier one that it races with: a read, if
+    /// there is a choice, since two writes may be harmless.
     #[inline]
     pub fn visit(&self, offset: usize, size: usize, accessor: &Accessor) -> Option<Conflict> {
         let first = offset >> self.granule_bits;

@@ -229,8 +229,8 @@ impl Clocks {
         }
     }
 
-    /// An atomic write leaves what it releases, or what an earlier release barrier did. A write that
-    /// does not also read ends the release sequence of the earlier ones.
+    /// An atomic write leaves what it releases, or what an earlier release barrier did. A write
+    /// that does not also read ends the release sequence of the earlier ones.
     pub fn atomic_write(&mut self, lane: usize, visit: &mut Visit, also_reads: bool) {
         let semantics = visit.semantics;
         if semantics.releases {

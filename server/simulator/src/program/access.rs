@@ -61,13 +61,16 @@ pub struct AccessKind {
     pub writes: bool,
     /// The scope of an atomic.
     pub atomic: Option<Reach>,
-    /// Whether synchronization orders it at all. The Vulkan memory model asks for `NonPrivatePointer`.
+    /// Whether synchronization orders it at all. The Vulkan memory model asks for
+    /// `NonPrivatePointer`.
     pub is_non_private: bool,
-    /// How far a write can be made available, or from how far a write can be made visible to a read.
+    /// How far a write can be made available, or from how far a write can be made visible to a
+    /// read.
     pub coherence: Reach,
     /// Whether a loop could wait on it for another workgroup: it is atomic or volatile, and reads.
     pub polls: bool,
-    /// For an atomic whose effect is the same in any order, a small number that names its operation.
+    /// For an atomic whose effect is the same in any order, a small number that names its
+    /// operation.
     pub commutes_as: Option<u8>,
 }
 

@@ -183,7 +183,8 @@ pub struct Part<'a> {
     pub layout: &'a Layout,
 }
 
-/// The part of a composite that holds the byte at an offset, or that is the last to start before it.
+/// The part of a composite that holds the byte at an offset, or that is the last to start before
+/// it.
 pub fn part_at(composite: &Layout, offset: u64) -> Option<Part<'_>> {
     let index = match &composite.parts {
         Parts::None => return None,

@@ -102,7 +102,8 @@ pub struct MatrixTransfer {
     pub is_column_major: bool,
 }
 
-/// Computes `a * b + c`. The signedness of each matrix's scalar is that of the instruction's operands.
+/// Computes `a * b + c`. The signedness of each matrix's scalar is that of the instruction's
+/// operands.
 #[derive(Clone, Copy, Debug)]
 pub struct MatrixProduct {
     pub result: Matrix,

@@ -134,7 +134,11 @@ impl<'a> Description<'a> {
                 format!("{who} takes a derivative, but {absent}, which is in its quad, is not here")
             }
             FaultKind::NonUniform { other } => {
-                self.help = Some("decorate the pointer or the image that this instruction uses with `NonUniform`".into());
+                self.help = Some(
+                    "decorate the pointer or the image that this instruction uses \
+                    with `NonUniform`"
+                        .into(),
+                );
                 format!(
                     "{who} uses another descriptor of an array than {} does, without `NonUniform`",
                     self.other(other)
@@ -225,7 +229,8 @@ impl<'a> Description<'a> {
             ),
             Lack::Synchronization => (
                 "with no release and acquire between them",
-                "a control barrier does not reach other workgroups; use a second dispatch, or atomics that release and acquire",
+                "a control barrier does not reach other workgroups; use a second dispatch, or \
+                 atomics that release and acquire",
             ),
             Lack::AtomicScope => (
                 "with a scope that does not hold them both",
@@ -233,11 +238,13 @@ impl<'a> Description<'a> {
             ),
             Lack::NonPrivate => (
                 "and no barrier orders an access that is private",
-                "under the Vulkan memory model, both accesses need `NonPrivatePointer` or `NonPrivateTexel`",
+                "under the Vulkan memory model, both accesses need `NonPrivatePointer` or \
+                 `NonPrivateTexel`",
             ),
             Lack::Visibility => (
                 "without making the write available and visible",
-                "give the write `MakePointerAvailable` and the read `MakePointerVisible`, with a scope that holds both",
+                "give the write `MakePointerAvailable` and the read `MakePointerVisible`, with a \
+                 scope that holds both",
             ),
         };
         let who = &self.who;
@@ -320,7 +327,11 @@ impl<'a> Description<'a> {
                 "reaches it in another turn of a loop"
             }
         };
-        self.help = Some("every invocation must execute it together, so move it out of control flow that depends on the invocation".into());
+        self.help = Some(
+            "every invocation must execute it together, so move it out of control \
+            flow that depends on the invocation"
+                .into(),
+        );
         format!("{} waits at this `{}` for {absent}, which {ending}", self.who, self.inst.name())
     }
 }

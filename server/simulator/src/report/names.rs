@@ -68,8 +68,8 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The allocation that an address is in or near. For a resource that is reached by its handle or
-    /// its address, it is that of a variable which is bound to it, if there is one.
+    /// The allocation that an address is in or near. For a resource that is reached by its handle
+    /// or its address, it is that of a variable which is bound to it, if there is one.
     pub fn allocation(self, address: u64) -> Option<(&'a Allocation, i64)> {
         let address = address & !PAST_END;
         let addresses = &self.program.addresses;
@@ -146,7 +146,8 @@ impl<'a> Names<'a> {
         format!("`{path}`")
     }
 
-    /// The smallest part of a variable that holds some bytes, as a `;!` comment spells it, in backticks.
+    /// The smallest part of a variable that holds some bytes, as a `;!` comment spells it, in
+    /// backticks.
     pub fn place(self, address: u64, size: u64) -> String {
         let Some((allocation, offset)) = self.allocation(address) else {
             return format!("the address {address:#x}");

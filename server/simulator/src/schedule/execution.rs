@@ -1,7 +1,7 @@
 //! Runs a job's workgroups on one thread, in order.
 //!
-//! A workgroup runs to its end before the next starts, unless it may be waiting for another. Then more
-//! are started, and they take turns.
+//! A workgroup runs to its end before the next starts, unless it may be waiting for another. Then
+//! more are started, and they take turns.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -156,7 +156,8 @@ impl Execution {
 
     /// Runs one workgroup for a while, taking at most `steps` steps. The run must not be over.
     ///
-    /// After [`Pause::OutOfSteps`], the first resident workgroup's current subgroup takes the next step.
+    /// After [`Pause::OutOfSteps`], the first resident workgroup's current subgroup takes the next
+    /// step.
     pub fn advance(&mut self, plan: &Plan, steps: &mut u64) -> Pause {
         if self.resident.is_empty() && !self.admit(plan) {
             self.next_dispatch(plan);
@@ -193,7 +194,8 @@ impl Execution {
         }
     }
 
-    /// Reports the loops that the resident workgroups are turning in, and says whether there are any.
+    /// Reports the loops that the resident workgroups are turning in, and says whether there are
+    /// any.
     pub fn blame_loops(&mut self, plan: &Plan, was_seen_to_repeat: bool) -> bool {
         let launch = &plan.launches[self.dispatch];
         let mut context =
@@ -208,7 +210,8 @@ impl Execution {
     }
 }
 
-/// Runs the first steps of the program as one invocation. They also initialize a kernel's variables.
+/// Runs the first steps of the program as one invocation. They also initialize a kernel's
+/// variables.
 fn compute_constants(program: &Program, buffers: &[Buffer], log: &mut Log) -> Constants {
     let mut registers = Registers::new(program.registers, program.subgroup_size);
     for literal in &program.literals {

@@ -50,7 +50,8 @@ pub fn hold(context: &mut Context, subgroups: &mut [Subgroup], shared: &mut Work
     }
 }
 
-/// Every invocation must be at the same dynamic instance of the instruction as the first that waits.
+/// Every invocation must be at the same dynamic instance of the instruction as the first that
+/// waits.
 fn report_divergence(context: &mut Context, subgroups: &[Subgroup]) {
     let is_waiting = |subgroup: &&Subgroup| subgroup.flow.state == State::Meeting;
     let Some(first) = subgroups.iter().find(is_waiting) else { return };

@@ -1,7 +1,7 @@
 //! Runs a dispatch's workgroups on several threads, in the hope that they do not communicate.
 //!
-//! If they do, the buffers are put back and the caller runs them in order. So the result never depends
-//! on the number of threads.
+//! If they do, the buffers are put back and the caller runs them in order. So the result never
+//! depends on the number of threads.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
@@ -15,8 +15,8 @@ use crate::launch::Launch;
 use crate::machine::Log;
 use crate::memory::Claims;
 
-/// A thread takes neighbouring workgroups with about this many invocations at a time. They tend to use
-/// neighbouring memory, so threads then seldom share a cache line.
+/// A thread takes neighbouring workgroups with about this many invocations at a time. They tend to
+/// use neighbouring memory, so threads then seldom share a cache line.
 const BATCH_INVOCATIONS: usize = 4096;
 /// There are at least this many batches for each thread, if there are enough workgroups.
 const BATCHES_PER_THREAD: u32 = 16;

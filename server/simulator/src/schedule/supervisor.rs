@@ -59,7 +59,8 @@ impl<'a> Supervisor<'a> {
 }
 
 impl Interruption {
-    /// How the run ends. `blame_loops` reports the loops that are turning, and says whether there are any.
+    /// How the run ends. `blame_loops` reports the loops that are turning, and says whether there
+    /// are any.
     pub fn ending(self, blame_loops: impl FnOnce() -> bool) -> Ending {
         match self {
             Interruption::Cancelled => Ending::Cancelled,

@@ -118,7 +118,8 @@ impl Replay<'_> {
         }
     }
 
-    /// The dispatch, and how many steps an invocation's subgroup has taken in it, if that is running.
+    /// The dispatch, and how many steps an invocation's subgroup has taken in it, if that is
+    /// running.
     pub fn steps_of(&self, invocation: Invocation) -> Option<(usize, u64)> {
         Some((self.dispatch(), self.lane(invocation)?.subgroup.steps))
     }

@@ -21,10 +21,12 @@ pub struct Args {
     /// The assembly, or `-` for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Where the binary goes, or `-` for standard output. Several modules go to OUT.1.spv, OUT.2.spv and so on
+    /// Where the binary goes, or `-` for standard output. Several modules go to OUT.1.spv,
+    /// OUT.2.spv and so on
     #[arg(short, value_name = "OUT", default_value = "out.spv")]
     output: PathBuf,
-    /// Write the newest SPIR-V version of this environment, such as vulkan1.2 or spv1.4, whatever the header comment says
+    /// Write the newest SPIR-V version of this environment, such as vulkan1.2 or spv1.4, whatever
+    /// the header comment says
     #[arg(long, value_name = "ENV")]
     target_env: Option<Environment>,
     /// Give ids such as %7 that number; other ids fill the gaps

@@ -19,7 +19,8 @@ const MOST_PROBLEMS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The binary, in either byte order or as a hexadecimal dump or a C array, or `-` for standard input
+    /// The binary, in either byte order or as a hexadecimal dump or a C array, or `-` for standard
+    /// input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Where the text goes, or `-` for standard output

@@ -49,7 +49,8 @@ fn modules_in(folder: &Path, selection: &Selection) -> Result<Vec<PathBuf>> {
     let Some(first) = ignored.first() else {
         let suffixes = Vec::from_iter(selection.kinds.suffixes()).join(", ");
         bail!(
-            "{name} holds no modules: no file's name ends in {suffixes}; `--include GLOB` takes others"
+            "{name} holds no modules: no file's name ends in {suffixes}; `--include GLOB` takes \
+             others"
         );
     };
     // `.` means the project, of which what git ignores is no part.

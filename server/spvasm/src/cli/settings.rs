@@ -30,10 +30,12 @@ impl GrammarArgs {
     }
 }
 
-// The flags of every command that validates. Clap would show a doc comment here as the help of the command.
+// The flags of every command that validates. Clap would show a doc comment here as the help of the
+// command.
 #[derive(clap::Args)]
 pub struct SettingsArgs {
-    /// The environment to check against, such as vulkan1.2, opencl2.0 or spv1.4; it outranks the file's own
+    /// The environment to check against, such as vulkan1.2, opencl2.0 or spv1.4; it outranks the
+    /// file's own
     #[arg(long, value_name = "ENV")]
     target_env: Option<Environment>,
     #[command(flatten)]

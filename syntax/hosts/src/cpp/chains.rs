@@ -56,7 +56,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// If the tokens from `index` on are `(` or `std::string(` around one expression, the index of the parenthesis.
+    /// If the tokens from `index` on are `(` or `std::string(` around one expression, the index of
+    /// the parenthesis.
     fn wrapper(&self, index: usize) -> Option<usize> {
         let texts = self.tokens.all[index..].iter().map(|token| token.text);
         let forms: [&[&str]; 3] = [&["("], &["string", "("], &["std", "::", "string", "("]];

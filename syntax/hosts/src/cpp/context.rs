@@ -1,4 +1,5 @@
-//! What the code around a chain says of it: its variable, whether more is added, and whether it is a format.
+//! What the code around a chain says of it: its variable, whether more is added, and whether it is
+//! a format.
 
 use std::ops::Range;
 
@@ -8,7 +9,8 @@ use super::names::{Names, is_declaration};
 use super::tokens::Tokens;
 use crate::placeholders::Placeholders;
 
-/// The functions whose format has fields in braces. One whose name ends in `printf` has conversions.
+/// The functions whose format has fields in braces. One whose name ends in `printf` has
+/// conversions.
 const FORMATTERS: &[(&str, Placeholders)] = &[
     ("format", Placeholders::Braces),
     ("format_to", Placeholders::Braces),
@@ -69,7 +71,8 @@ pub(super) fn is_continued(
     variable.is_some_and(|it| names.additions(tokens, names.declaration(it).unwrap_or(it)) > 0)
 }
 
-/// The placeholders of an argument, if it is the format of a call: its first string, with more arguments after it.
+/// The placeholders of an argument, if it is the format of a call: its first string, with more
+/// arguments after it.
 fn format_of(tokens: &Tokens<'_>, argument: Range<usize>) -> Option<Placeholders> {
     let call = tokens.all[argument.start].parent?;
     let function = tokens.text(call.checked_sub(1));
@@ -82,7 +85,8 @@ fn format_of(tokens: &Tokens<'_>, argument: Range<usize>) -> Option<Placeholders
     (is_first && tokens.text(Some(end)) == ",").then_some(placeholders)
 }
 
-/// The placeholders of a chain, which may be a format itself or through one of its variable's `uses`.
+/// The placeholders of a chain, which may be a format itself or through one of its variable's
+/// `uses`.
 pub(super) fn placeholders(tokens: &Tokens<'_>, chain: &Chain, uses: &[usize]) -> Placeholders {
     let by_name = || uses.iter().find_map(|&name| format_of(tokens, name..name + 1));
     format_of(tokens, chain.tokens.clone()).or_else(by_name).unwrap_or(Placeholders::Template)

@@ -1,4 +1,5 @@
-//! The tokens of C and C++, as far as strings need them. Half-typed text never makes a token run away.
+//! The tokens of C and C++, as far as strings need them. Half-typed text never makes a token run
+//! away.
 
 use logos::{Lexer, Logos};
 use memchr::memmem;
@@ -74,7 +75,8 @@ fn block_comment(lexer: &mut Lexer<'_, Kind>) {
     lexer.bump(rest.find("*/").map_or(rest.len(), |end| end + 2));
 }
 
-/// The length of a literal's text, which `rest` begins with. The error is the length of a line that lacks the quote.
+/// The length of a literal's text, which `rest` begins with. The error is the length of a line that
+/// lacks the quote.
 pub(crate) fn quoted_length(quote: u8, rest: &str) -> Result<usize, usize> {
     let bytes = rest.as_bytes();
     let mut at = 0;
@@ -99,7 +101,8 @@ fn quoted(lexer: &mut Lexer<'_, Kind>, quote: u8) -> bool {
     length.is_ok()
 }
 
-/// The length of a raw string's text, which `rest` begins with. It has lost its end if the next one opens first.
+/// The length of a raw string's text, which `rest` begins with. It has lost its end if the next one
+/// opens first.
 pub(crate) fn raw_length(delimiter: &str, rest: &str) -> Option<usize> {
     let end = format!("){delimiter}");
     let next_start = format!("{delimiter}(");

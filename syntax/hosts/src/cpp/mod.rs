@@ -24,7 +24,8 @@ use crate::quoting::Quoting;
 use crate::recipe::{Extent, Part, PartKind, Recipe};
 use crate::region::Region;
 
-/// The most bytes that a region borrows. Constants that double each other would otherwise fill the memory.
+/// The most bytes that a region borrows. Constants that double each other would otherwise fill the
+/// memory.
 const MOST_BORROWED: usize = 1 << 20;
 
 /// A string that later chains can name.

@@ -1,6 +1,7 @@
 //! Which declaration each name refers to.
 //!
-//! Whatever looks like a declaration counts as one. A wrong guess only hides an outer name, which then becomes a hole.
+//! Whatever looks like a declaration counts as one. A wrong guess only hides an outer name, which
+//! then becomes a hole.
 
 use rustc_hash::FxHashMap;
 
@@ -39,7 +40,8 @@ pub(super) fn is_declaration(tokens: &Tokens<'_>, index: usize) -> bool {
     }
 }
 
-/// The index at which a declaration can no longer be seen. A parameter lasts for its function's body.
+/// The index at which a declaration can no longer be seen. A parameter lasts for its function's
+/// body.
 fn scope_end(tokens: &Tokens<'_>, index: usize) -> usize {
     let Some(parent) = tokens.all[index].parent else { return tokens.all.len() };
     let bracket = &tokens.all[parent];

@@ -3,14 +3,16 @@
 use super::lexer::Kind;
 use super::tokens::Tokens;
 
-/// What a word can have besides letters and digits. None of it can make the word a region of its own.
+/// What a word can have besides letters and digits. None of it can make the word a region of its
+/// own.
 const PUNCTUATION: &str = "_$#@%{}<>[].:-";
 
 fn replaces(function: &str) -> bool {
     function.to_ascii_lowercase().contains("replace")
 }
 
-/// The opening parenthesis of a method that is called on a name, if the method's name passes a test.
+/// The opening parenthesis of a method that is called on a name, if the method's name passes a
+/// test.
 fn method_call(tokens: &Tokens<'_>, name: usize, is_wanted: fn(&str) -> bool) -> Option<usize> {
     let is_call = tokens.kind(Some(name + 1)) == Kind::Member && tokens.text(Some(name + 3)) == "(";
     (is_call && is_wanted(tokens.text(Some(name + 2)))).then_some(name + 3)
@@ -35,8 +37,8 @@ fn word<'a>(tokens: &Tokens<'a>, index: usize) -> Option<&'a str> {
     (begins && ends && is_word && text.len() > 1).then_some(text)
 }
 
-/// The words that are replaced in the string that begins at the token `start`, or through the `uses` of its variable.
-/// The longest come first.
+/// The words that are replaced in the string that begins at the token `start`, or through the
+/// `uses` of its variable. The longest come first.
 pub(super) fn words(tokens: &Tokens<'_>, start: usize, uses: &[usize]) -> Vec<String> {
     let mut words = Vec::new();
     let mut calls = Vec::new();

@@ -6,7 +6,8 @@ use spvasm_grammar::Environment;
 use super::tokens::Tokens;
 use crate::recipe::StatedTarget;
 
-/// How a word begins, and how the name of its environment begins and ends. The version stands between.
+/// How a word begins, and how the name of its environment begins and ends. The version stands
+/// between.
 const PREFIXES: &[(&str, &str, &str)] = &[
     ("SPIRV_VERSION_", "spv", ""),
     ("SPV_ENV_UNIVERSAL_", "spv", ""),

@@ -132,7 +132,8 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// A brace closes the brackets that were left open within it. Any other closes only the innermost.
+    /// A brace closes the brackets that were left open within it. Any other closes only the
+    /// innermost.
     fn close(&mut self, closer: &str) {
         let is_brace = |index: &usize| self.all[*index].text == "{";
         let depth = match closer {

@@ -28,7 +28,8 @@ const SPELLINGS: &[(char, &[&str])] = &[
     ('𝄞', &["𝄞", "\\U0001D11E", "\\360\\235\\204\\236"]),
 ];
 
-/// A C++ file, the text that its string stands for, and the host's range for each character after the head.
+/// A C++ file, the text that its string stands for, and the host's range for each character after
+/// the head.
 #[derive(Debug)]
 struct Written {
     host: String,
@@ -72,9 +73,14 @@ fn assert_same_as_fresh(file: &HostFile) {
     }
 }
 
-const EDITED: &str = "const char* head = R\"x(OpNop\r\n%a = OpUndef %t\n)x\";\nconst string type = \"%t\";\n\
-    void f() {\n  s << head << \"OpStore %a \" << type << \"\\n\"\n    \"OpReturn\\n\" + g(\"OpKill\\n\") + \"\";\n\
-    printf(\"OpStore %%a %s\\n\", x); h(head + head);\n}\n";
+const EDITED: &str = "const char* head = R\"x(OpNop\r\n\
+    %a = OpUndef %t\n\
+    )x\";\n\
+    const string type = \"%t\";\n\
+    void f() {\n  s << head << \"OpStore %a \" << type << \"\\n\"\n    \"OpReturn\\n\" + \
+    g(\"OpKill\\n\") + \"\";\n\
+    printf(\"OpStore %%a %s\\n\", x); h(head + head);\n\
+    }\n";
 
 const TYPED: &[&str] = &[
     "", "a", "é", " ", "\n", "\r", "\"", "\\", ")", ")x\"", "R\"x(", "${", "}", "%", "//",

@@ -11,7 +11,8 @@ use crate::cli::output;
 use crate::project::files;
 use crate::project::source::Source;
 
-/// Applies the safe fixes to a file and to `source`, its text. A file that needs none is not written.
+/// Applies the safe fixes to a file and to `source`, its text. A file that needs none is not
+/// written.
 pub fn in_place(path: &Path, source: &mut Source, settings: &Settings) -> Result<()> {
     let document = Document::new(&source.text, settings.clone());
     match fix_all(&document, settings) {

@@ -32,7 +32,8 @@ const BATCH: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Assembly, binaries, C++, Amber or Markdown files that hold assembly, and folders; or `-` for standard input. Without any, a piped input is read
+    /// Assembly, binaries, C++, Amber or Markdown files that hold assembly, and folders; or `-` for
+    /// standard input. Without any, a piped input is read
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to show the findings

@@ -62,7 +62,8 @@ impl Finding {
         if self.is_warning { "warning" } else { "error" }
     }
 
-    /// The message with its help, VUID and source line, for the formats that have no field for those.
+    /// The message with its help, VUID and source line, for the formats that have no field for
+    /// those.
     pub fn whole_message(&self) -> String {
         let mut message = self.message.clone();
         if let Some(help) = &self.help {

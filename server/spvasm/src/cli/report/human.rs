@@ -27,7 +27,8 @@ pub fn render(name: &str, lines: &Lines<'_>, findings: &[Finding]) -> String {
     if findings.len() > MOST_SHOWN {
         let more = findings.len() - MOST_SHOWN;
         out += &format!(
-            "{name}: {more} more findings are not shown; `spvasm check --format short` lists them\n\n"
+            "{name}: {more} more findings are not shown; `spvasm check --format short` lists them\n\
+             \n"
         );
     }
     out

@@ -1,6 +1,7 @@
 //! A run's results as one JSON object.
 //!
-//! A buffer can have millions of values. So its text is written directly, and never becomes a [`Value`].
+//! A buffer can have millions of values. So its text is written directly, and never becomes a
+//! [`Value`].
 
 use std::fmt::{Error, Write};
 

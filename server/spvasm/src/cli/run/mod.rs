@@ -46,7 +46,8 @@ pub struct Args {
     /// Write the results into the file as its expectations
     #[arg(long, conflicts_with_all = ["inputs", "trace"])]
     record: bool,
-    /// Write a buffer, an image or out:LOCATION after the run, as .json, .npy, .png or else raw bytes
+    /// Write a buffer, an image or out:LOCATION after the run, as .json, .npy, .png or else raw
+    /// bytes
     #[arg(long, value_name = "SLOT=FILE")]
     save: Vec<String>,
     /// Record the values of one invocation, pixel or vertex, and print them beside the instructions

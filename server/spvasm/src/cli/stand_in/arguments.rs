@@ -55,7 +55,8 @@ fn take_true_or_false(arg: Arg) -> Arg {
         .default_missing_value("true")
 }
 
-/// The first argument that joins a flag and its value in a way that clap takes and the tool does not.
+/// The first argument that joins a flag and its value in a way that clap takes and the tool does
+/// not.
 fn joined_value(dialect: Dialect) -> Option<String> {
     let arguments = std::env::args_os().skip(1).filter_map(|argument| argument.into_string().ok());
     let mut flags = arguments.take_while(|argument| argument != "--");

@@ -29,7 +29,8 @@ use crate::project::{Status, files};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, or folders to search. Those with an `;! expect` comment are run, and so are Amber scripts that are named
+    /// Files, or folders to search. Those with an `;! expect` comment are run, and so are Amber
+    /// scripts that are named
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
     /// In a folder, also run the Amber scripts

@@ -1,4 +1,5 @@
-//! Running an open Amber script. Its answers have the shape of a module's, so the same views show them.
+//! Running an open Amber script. Its answers have the shape of a module's, so the same views show
+//! them.
 
 use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString};
 use serde_json::{Value, json};

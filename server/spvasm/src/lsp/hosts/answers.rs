@@ -27,7 +27,8 @@ pub trait Answer: Sized + Send + 'static {
     }
 }
 
-/// The items of all lists in the order of the file. A string that several regions share gives each item once.
+/// The items of all lists in the order of the file. A string that several regions share gives each
+/// item once.
 fn in_order<T: PartialEq>(lists: Vec<Vec<T>>, start: impl Fn(&T) -> Position) -> Option<Vec<T>> {
     if lists.is_empty() {
         return None;
@@ -102,12 +103,14 @@ pub fn open_action(file: &File, view: &View) -> CodeActionOrCommand {
     CodeAction { title, kind, command: Some(command), ..CodeAction::default() }.into()
 }
 
-/// Gives a command that runs, traces or debugs its region, and tells whether the region can have it.
+/// Gives a command that runs, traces or debugs its region, and tells whether the region can have
+/// it.
 fn direct_run(command: &mut Command, view: &View) -> bool {
     for argument in command.arguments.iter_mut().flatten() {
         argument["region"] = json!(view.index);
     }
-    // A script gives the shader its inputs, so all of it runs, and none of it is traced or debugged.
+    // A script gives the shader its inputs, so all of it runs, and none of it is traced or
+    // debugged.
     view.is_checked_in_full && (command.command == RUN || !view.host.host().is_amber())
 }
 
@@ -175,7 +178,8 @@ impl Answer for DocumentSymbolResponse {
                 DocumentSymbolResponse::Nested(symbols) => nested.push(symbols),
             }
         }
-        // An editor refuses a symbol whose name lies outside it, as in one that goes on in a shared string.
+        // An editor refuses a symbol whose name lies outside it, as in one that goes on in a shared
+        // string.
         for symbols in &mut nested {
             symbols.retain(|it| {
                 it.range.start <= it.selection_range.start && it.selection_range.end <= it.range.end
@@ -186,7 +190,8 @@ impl Answer for DocumentSymbolResponse {
     }
 }
 
-/// A host's tokens are always sent in full, so every kind of answer holds them in its variant `Tokens`.
+/// A host's tokens are always sent in full, so every kind of answer holds them in its variant
+/// `Tokens`.
 macro_rules! token_answers {
     ($($answer:ident),*) => {
         $(impl Answer for $answer {

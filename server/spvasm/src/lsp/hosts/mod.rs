@@ -1,7 +1,8 @@
 //! Assembly inside other files.
 //!
-//! A handler never sees a host. Its request is [aimed](aim) at regions, and it runs once for each, on a `File` whose
-//! [view](view) converts positions and edits. Its [answers](answers) are then joined.
+//! A handler never sees a host. Its request is [aimed](aim) at regions, and it runs once for each,
+//! on a `File` whose [view](view) converts positions and edits. Its [answers](answers) are then
+//! joined.
 
 pub mod aim;
 pub mod amber;

@@ -1,7 +1,8 @@
 //! A host file that the client has open.
 //!
-//! An edit changes only its text and regions. A region is loaded and checked when a request first needs it, and it
-//! follows later edits in the same way, so the regions that nobody looks at cost nothing.
+//! An edit changes only its text and regions. A region is loaded and checked when a request first
+//! needs it, and it follows later edits in the same way, so the regions that nobody looks at cost
+//! nothing.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -25,7 +26,8 @@ use crate::lsp::threads::lock;
 /// In a file of more regions, unused ids are faded only in the one that was edited last.
 const FEW_REGIONS: usize = 8;
 
-/// A thread that has a snapshot of any region must never lock this: its holder may be waiting for that snapshot.
+/// A thread that has a snapshot of any region must never lock this: its holder may be waiting for
+/// that snapshot.
 type Slot = Arc<Mutex<Option<Analysis>>>;
 
 /// What is known of one version of a host file. An edit starts afresh.

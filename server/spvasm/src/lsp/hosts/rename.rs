@@ -1,4 +1,5 @@
-//! Renaming in a host file. An id of a constant string is renamed in every region that names that string.
+//! Renaming in a host file. An id of a constant string is renamed in every region that names that
+//! string.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

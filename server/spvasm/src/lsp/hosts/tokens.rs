@@ -1,4 +1,5 @@
-//! The semantic tokens of regions. An editor colours a string in one colour, so they cover opcodes and comments too.
+//! The semantic tokens of regions. An editor colours a string in one colour, so they cover opcodes
+//! and comments too.
 
 use lsp_types::{Position, SemanticToken};
 use spvasm_tree::{SyntaxKind, Token, lex};

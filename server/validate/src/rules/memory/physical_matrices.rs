@@ -1,7 +1,7 @@
 //! Pointers to and into matrices in `PhysicalStorageBuffer`.
 //!
-//! A matrix's layout is stated on the member that holds it, and not in the pointer's type. So such a
-//! pointer must go straight from the struct to a load or a store.
+//! A matrix's layout is stated on the member that holds it, and not in the pointer's type. So such
+//! a pointer must go straight from the struct to a load or a store.
 
 use super::addresses::is_physical;
 use super::paths::Path;
@@ -78,7 +78,8 @@ fn produced<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let message = format!(
-        "{} points to a matrix in `PhysicalStorageBuffer`, so it must come from an access chain into a struct",
+        "{} points to a matrix in `PhysicalStorageBuffer`, so it must come from an access chain \
+         into a struct",
         cx.show(inst.result_id()?)
     );
     cx.warning(code::PHYSICAL_MATRIX_POINTER, inst.result_type_arg()?, message)

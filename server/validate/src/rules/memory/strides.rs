@@ -31,7 +31,8 @@ fn element_stride<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let message = format!(
-        "{} has a stride of {pointer_stride}, but this points into an array whose stride is {array_stride}",
+        "{} has a stride of {pointer_stride}, but this points into an array whose stride is \
+         {array_stride}",
         cx.show(pointer.id())
     );
     cx.warning(code::POINTER_STRIDE, inst.result_type_arg()?, message)
