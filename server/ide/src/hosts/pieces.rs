@@ -21,7 +21,7 @@ const MISSPELLINGS: &[Code] = &[code::UNKNOWN_ENUMERANT, code::LITERAL];
 const MALFORMATIONS: &[Code] = &[code::SYNTAX, code::OPERAND_COUNT];
 
 /// The faults between an instruction and the types of its ids.
-const MISMATCHES: &[Code] = &[
+pub(super) const MISMATCHES: &[Code] = &[
     code::OPERAND_TYPE,
     code::RESULT_TYPE,
     code::SHAPE_MISMATCH,

@@ -1,11 +1,12 @@
 //! The target of a region. Where nothing states one, it is the version that the region fits.
 
 use rustc_hash::FxHashSet;
-use spvasm_grammar::{Api, Environment};
+use spvasm_grammar::{Api, Environment, Op};
 use spvasm_hosts::StatedTarget;
 use spvasm_semantics::{Document, Settings, Snapshot, Target};
 use spvasm_validate::{Code, Severity, code};
 
+use super::pieces::MISMATCHES;
 use crate::diagnostics::{Diagnostic, Diagnostics, diagnostics};
 
 /// The origin of a target that is guessed.
@@ -21,6 +22,23 @@ const UNVERSIONED: &[Code] = &[
     code::UNDEFINED_ID,
     code::DUPLICATE_ID,
 ];
+
+/// The instructions that take other types in some versions.
+const TYPED_BY_VERSION: &[Op] = &[
+    Op::Select,
+    Op::Bitcast,
+    Op::SpecConstantOp,
+    Op::TypeSampledImage,
+    Op::GroupNonUniformBroadcast,
+    Op::GroupNonUniformQuadBroadcast,
+];
+
+/// Whether an error is a mismatch of types that every version has.
+fn is_plain_mismatch(snapshot: &Snapshot, error: &Diagnostic) -> bool {
+    let hit = snapshot.hit(error.range.start());
+    MISMATCHES.contains(&error.code)
+        && hit.is_some_and(|hit| !TYPED_BY_VERSION.contains(&hit.inst.op()))
+}
 
 /// A file's settings, with the target that the host states for one of its regions.
 pub fn settings_for(stated: Option<&StatedTarget>, file: &Settings) -> Settings {
@@ -79,6 +97,9 @@ pub(super) struct Fitter {
     candidates: Vec<Environment>,
     /// The errors that the last search could not mend. They do not start another.
     remaining: FxHashSet<(Code, String)>,
+    /// Whether it follows edits. A search checks the whole region under each version, so the
+    /// mismatches that typing passes through start none.
+    is_editing: bool,
 }
 
 impl Fitter {
@@ -90,7 +111,7 @@ impl Fitter {
         if !is_whole {
             candidates.reverse();
         }
-        Fitter { candidates, remaining: FxHashSet::default() }
+        Fitter { candidates, remaining: FxHashSet::default(), is_editing: false }
     }
 
     /// The settings to begin with.
@@ -113,8 +134,11 @@ impl Fitter {
         };
         let target = document.piece_at(0.into()).module().target().clone();
         let mut best = check(document);
+        let is_editing = std::mem::replace(&mut self.is_editing, true);
         let is_new = |error: &Diagnostic| {
+            let is_passed_over = is_editing && is_plain_mismatch(document, error);
             !UNVERSIONED.contains(&error.code)
+                && !is_passed_over
                 && !self.remaining.contains(&(error.code, error.message.clone()))
         };
         if !is_guessed(&target) || !errors(&best).any(is_new) {

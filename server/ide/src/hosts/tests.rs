@@ -169,3 +169,18 @@ fn fixes_keep_the_quotes_and_comments_of_the_host() {
     assert_eq!(fixed.text, quoted(&right));
     assert_eq!(fixed.count, 3);
 }
+
+#[test]
+fn typing_what_a_later_version_allows_moves_the_guess() {
+    let settings = Arc::default();
+    let module = MODULE.replace(
+        "%one =",
+        "%bool = OpTypeBool\n%yes = OpConstantTrue %bool\n%s = OpTypeStruct %uint\n%u = OpUndef %s\n%one =",
+    );
+    let mut file = cpp(&format!("f(R\"({module})\");"));
+    let mut analysis = Analysis::new(&file.regions()[0], &settings, 100);
+    let at = TextSize::new(file.text().find("OpReturn").unwrap() as u32);
+    file.edit(TextRange::empty(at), "%x = OpSelect %s %yes %u %u\n");
+    analysis.update(&file.regions()[0], &settings);
+    assert_eq!(analysis.diagnostics().items, []);
+}
