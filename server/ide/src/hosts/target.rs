@@ -21,6 +21,7 @@ const UNVERSIONED: &[Code] = &[
     code::LITERAL,
     code::UNDEFINED_ID,
     code::DUPLICATE_ID,
+    code::BLOCK_STRUCTURE,
 ];
 
 /// The instructions that take other types in some versions.
