@@ -9,7 +9,7 @@ export interface ResultsState {
   status: Status;
   /** Differs from run to run. The server's own ids start again when it restarts. */
   serial: number;
-  /** An Amber script cannot be debugged. */
+  /** The debugger does not know an Amber script's expectations. */
   canDebug: boolean;
   /** Whether an edit started the run. */
   isAutomatic: boolean;

@@ -147,6 +147,19 @@ export function debuggingTests(code: Workbench): void {
     await counts(code.notifications, 0);
   });
 
+  debug.test("debugs the shader of an Amber script with the script's buffers", async () => {
+    await code.show("doubler.amber");
+    await debug.setBreakpoint("$0OpStore %place");
+    await code.press("F5");
+    await debug.stopsAt(/OpStore %place/);
+    await shows(code.text, /%twice = 42/);
+    await code.press("F5");
+    await counts(debug.toolbar, 0);
+
+    await code.lens("Debug");
+    await debug.stopsAt(/OpStore %place/);
+  });
+
   // This comes last, since F5 would start its configuration.
   debug.test("debugs the program of a launch.json", async () => {
     await writeFile(code.path("listed.spv"), assemble(await code.read("collatz.spvasm")));

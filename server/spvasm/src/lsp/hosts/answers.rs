@@ -109,9 +109,8 @@ fn direct_run(command: &mut Command, view: &View) -> bool {
     for argument in command.arguments.iter_mut().flatten() {
         argument["region"] = json!(view.index);
     }
-    // A script gives the shader its inputs, so all of it runs, and none of it is traced or
-    // debugged.
-    view.is_checked_in_full && (command.command == RUN || !view.host.host().is_amber())
+    // A script gives the shader its inputs, and a trace cannot take them from there.
+    view.is_checked_in_full && (command.command != TRACE || !view.host.host().is_amber())
 }
 
 impl Answer for CodeActionResponse {
