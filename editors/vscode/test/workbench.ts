@@ -5,9 +5,13 @@ import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Locator, type Page, type PageScreenshotOptions } from "playwright-core";
 import { CLOSE_KEY, provided, startCodeServer } from "./codeServer";
 import { eventually, PATIENCE } from "./eventually";
+
+/** After an editor gets the focus, VS Code renews its lenses in two steps of 250 ms. */
+const LENS_RENEWAL = 700;
 
 const WINDOW = { width: 1360, height: 800 };
 
@@ -221,7 +225,14 @@ export class Workbench {
   /** Scrolls to the entry point, and clicks one of its code lenses. */
   async lens(title: "Run" | "Trace" | "Debug"): Promise<void> {
     await this.goTo("$0OpEntryPoint");
-    await this.editor.locator(".codelens-decoration a").filter({ hasText: title }).first().click();
+    const link = this.editor.locator(".codelens-decoration a").filter({ hasText: title }).first();
+    // Each new link has a new id, and a click is lost if its link is replaced meanwhile.
+    await eventually(async () => {
+      const id = await link.getAttribute("id");
+      await sleep(LENS_RENEWAL);
+      assert.equal(await link.getAttribute("id"), id, "the lens is still being renewed");
+    });
+    await link.click();
   }
 
   /** The body of the extension's results or graph panel. */
