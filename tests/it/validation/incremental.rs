@@ -218,3 +218,20 @@ fn many_insertions_at_one_place_never_run_out_of_keys() {
     }
     compare_with_fresh(&document, &document.text(), at).unwrap();
 }
+
+#[test]
+fn variables_in_different_chunks_are_offered_different_bindings() {
+    let variables = "%a = OpVariable %block StorageBuffer\n%b = OpVariable %block StorageBuffer\n";
+    let text = Shape::Inlined.module(30).replacen("%half = ", &format!("{variables}%half = "), 1);
+    let text = format!(";! target vulkan1.3\n{text}");
+    let document = Document::observed(&text, Settings::default(), 1, |_| ());
+    let mut offered = Vec::new();
+    for item in diagnostics(&document, usize::MAX, 0.into()).items {
+        if let Some(spvasm_validate::Remedy::Decorate(_, None, decoration)) = item.remedy
+            && decoration.starts_with("Binding")
+        {
+            offered.push(decoration);
+        }
+    }
+    assert_eq!(offered, ["Binding 1", "Binding 2"]);
+}

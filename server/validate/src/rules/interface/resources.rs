@@ -1,6 +1,7 @@
 //! The decorations that a variable needs for its storage class: blocks and bindings.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvasm_semantics::{Db, Module, ModuleId};
 
 use super::entry_points::{Listed, listed_variables};
 use super::stage_sets::is_stage_io;
@@ -52,32 +53,34 @@ fn needs_block<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     error.vuid(vuid).related(inst.name_place(), "this variable holds it").emit_and_stop()
 }
 
-/// The bindings that no variable has, in any set.
-struct FreeBindings {
-    taken: FxHashSet<u32>,
-    next: u32,
-}
-
-impl FreeBindings {
-    fn of(cx: &Cx<'_>) -> FreeBindings {
-        let bindings = cx.decorating(Decoration::Binding).iter().filter_map(Decorated::of);
-        FreeBindings { taken: bindings.filter_map(Decorated::word).collect(), next: 0 }
-    }
-
-    fn take(&mut self) -> u32 {
-        while self.taken.contains(&self.next) {
-            self.next += 1;
+/// The rule by which a variable in a storage class needs a set and a binding, if it does.
+fn binding_vuid(class: StorageClass) -> Option<&'static str> {
+    match class {
+        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant => {
+            Some(standalone!("UniformConstant-06677"))
         }
-        self.taken.insert(self.next);
-        self.next
+        StorageClass::TileAttachmentQCOM => Some(standalone!("TileAttachmentQCOM-10695")),
+        _ => None,
     }
 }
 
-/// A free binding. Each call gives another.
-fn free_binding(cx: &Cx<'_>) -> u32 {
-    cx.memo(|memo: &mut Option<FreeBindings>| {
-        memo.get_or_insert_with(|| FreeBindings::of(cx)).take()
-    })
+/// For each resource that lacks a binding, one that no other has or gets, in any set.
+#[salsa::tracked]
+fn free_bindings(db: &dyn Db, module: ModuleId) -> FxHashMap<Id, u32> {
+    let module = Module::new(db, module);
+    let stated = module.decorating(Decoration::Binding).iter().filter_map(Decorated::of);
+    let taken: FxHashSet<u32> = stated.filter_map(Decorated::word).collect();
+    let mut unbound = Vec::new();
+    for variable in module.global_variables() {
+        if variable.variable_class().and_then(binding_vuid).is_some()
+            && let Some(id) = variable.result()
+            && !module.has_decoration(id, Decoration::Binding)
+        {
+            unbound.push(id);
+        }
+    }
+    let free = (0..).filter(|binding| !taken.contains(binding));
+    unbound.into_iter().zip(free).collect()
 }
 
 fn is_used(cx: &Cx<'_>, variable: Id) -> bool {
@@ -92,13 +95,7 @@ fn needs_binding<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         return Ok(());
     }
     let class = inst.variable_class().or_missing()?;
-    let vuid = match class {
-        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant => {
-            standalone!("UniformConstant-06677")
-        }
-        StorageClass::TileAttachmentQCOM => standalone!("TileAttachmentQCOM-10695"),
-        _ => return Ok(()),
-    };
+    let Some(vuid) = binding_vuid(class) else { return Ok(()) };
     let is_heap = |found: Decorated<'_>| {
         matches!(found.get(), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT))
     };
@@ -113,7 +110,10 @@ fn needs_binding<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
         }
         let why = format_args!("to be in `{class}`");
         let error = missing_decoration(cx, inst, None, &needed.to_string(), why)?;
-        let number = if needed == Decoration::Binding { free_binding(cx) } else { 0 };
+        let number = match needed {
+            Decoration::Binding => free_bindings(cx.db(), cx.id()).get(&id).copied().unwrap_or(0),
+            _ => 0,
+        };
         error.vuid(vuid).remedy(Remedy::Decorate(id, None, format!("{needed} {number}"))).emit();
     }
     Ok(())
