@@ -36,6 +36,10 @@ pub(super) fn collapse(
         return Explained::Nothing;
     }
     let Some(miss) = near_miss(&snapshot.text()) else { return Explained::Nothing };
+    // The chunks may count a slip at their border twice, so the whole text has the last word.
+    if miss.is_local && miss.fix.len() <= FEW_SLIPS {
+        return Explained::Nothing;
+    }
     items.retain(|item| !miss.explains(item.range) || precedes(item, &miss));
     let mut cause = Diagnostic::new(code::SYNTAX, Severity::Error, miss.range, miss.message);
     cause.help = Some(miss.help.into());
