@@ -70,16 +70,19 @@ fn precedes(item: &Diagnostic, miss: &NearMiss) -> bool {
 struct Slips {
     /// Whether there is one that the parser does not recover from, or the text is another format.
     has_grave: bool,
-    /// How many there are of those that it recovers from.
+    /// How many there are, at most, of those that it recovers from.
     local: usize,
 }
 
 #[salsa::tracked(returns(copy))]
 fn slips(db: &dyn Db, chunk: Chunk) -> Slips {
-    match near_miss(chunk.text(db)) {
-        Some(miss) if miss.is_local => Slips { has_grave: false, local: miss.fix.len() },
+    let text = chunk.text(db);
+    // An `=` at an end of the chunk may touch the text beyond it.
+    let at_ends = usize::from(text.starts_with('=')) + usize::from(text.ends_with('='));
+    match near_miss(text) {
+        Some(miss) if miss.is_local => Slips { has_grave: false, local: at_ends + miss.fix.len() },
         Some(_) => Slips { has_grave: true, local: 0 },
-        None => Slips::default(),
+        None => Slips { has_grave: false, local: at_ends },
     }
 }
 
