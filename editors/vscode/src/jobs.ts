@@ -8,7 +8,7 @@ import { INVOCATION_HELP, parseInvocation } from "./invocation";
 import type { Invocation, RunRequest } from "./protocol";
 import type { Job } from "./runner";
 import type { Server } from "./server";
-import { chosenDocument } from "./ui";
+import { chosenDocument, OWN_LANGUAGES } from "./ui";
 
 async function entryPoints(server: Server, { document, region }: Job): Promise<string[]> {
   await server.start();
@@ -30,8 +30,13 @@ async function chosenModule(server: Server, chosen: unknown): Promise<Job> {
     const { document } = await vscode.window.showTextDocument(viewOf(chosen), { preview: false });
     return { document };
   }
-  const inHost = chosen instanceof vscode.Uri ? undefined : await moduleAtCursor(server);
-  return inHost ?? { document: await chosenDocument(chosen) };
+  if (!(chosen instanceof vscode.Uri)) {
+    const active = vscode.window.activeTextEditor?.document;
+    if (active && OWN_LANGUAGES.includes(active.languageId)) return { document: active };
+    const inHost = await moduleAtCursor(server);
+    if (inHost) return inHost;
+  }
+  return { document: await chosenDocument(chosen) };
 }
 
 /** Asks which entry point to run, if there are several. */
