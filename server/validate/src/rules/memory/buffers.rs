@@ -2,7 +2,9 @@
 
 use super::narrow::{storage_of_8_bits, storage_of_16_bits};
 use crate::rules::prelude::*;
-use crate::rules::types::contents::{HOLDS_FLOAT16, HOLDS_INT8, HOLDS_INT16, contents};
+use crate::rules::types::contents::{
+    HOLDS_FLOAT16, HOLDS_INT8, HOLDS_INT16, HOLDS_SPECIALIZED_ARRAY, contents,
+};
 
 const VARIABLES: &[Op] = &[Op::Variable, Op::UntypedVariableKHR];
 
@@ -10,6 +12,16 @@ pub(super) const RULES: &[Rule] = &[
     check(VARIABLES, shared_variable),
     check(&[Op::TypePointer], physical_pointer),
     Rule::Module(mixed_styles),
+];
+
+/// The decorations of inputs and outputs.
+const FOR_STAGES: &[Decoration] = &[
+    Decoration::Location,
+    Decoration::Component,
+    Decoration::Flat,
+    Decoration::NoPerspective,
+    Decoration::Centroid,
+    Decoration::Sample,
 ];
 
 fn shared_variable<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
@@ -41,14 +53,11 @@ fn stage_decorations<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: T
     {
         return Ok(());
     }
-    for found in cx.decorations(ty.without_arrays().or_poisoned()?.id()) {
+    let block = ty.without_arrays().or_poisoned()?.id();
+    for found in FOR_STAGES.iter().flat_map(|&kind| cx.decorations_of_kind(block, kind)) {
         let vuid = match found.decoration {
             Decoration::Location | Decoration::Component => standalone!("Location-06672"),
-            Decoration::Flat
-            | Decoration::NoPerspective
-            | Decoration::Centroid
-            | Decoration::Sample => standalone!("Flat-04670"),
-            _ => continue,
+            _ => standalone!("Flat-04670"),
         };
         let message = format!(
             "`{}` is for inputs and outputs, but {} holds it in `{class}`",
@@ -96,6 +105,9 @@ fn narrow_numbers<'a>(cx: &Cx<'a>, arg: Arg<'a>, class: StorageClass, ty: Ty<'a>
 
 fn specialized_array<'a>(cx: &Cx<'a>, inst: &'a Inst, class: StorageClass, ty: Ty<'a>) -> Checked {
     if !cx.is_vulkan() || !cx.wants(code::SPECIALIZED_ARRAY) {
+        return Ok(());
+    }
+    if !contents(cx, ty).has(HOLDS_SPECIALIZED_ARRAY) {
         return Ok(());
     }
     // The array for each vertex does not count.

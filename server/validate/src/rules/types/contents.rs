@@ -29,6 +29,8 @@ pub(crate) const HOLDS_INT16: u16 = 1 << 8;
 pub(crate) const HOLDS_FLOAT16: u16 = 1 << 9;
 /// `OpTypeVectorIdEXT`, which is also the cooperative vector.
 pub(crate) const HOLDS_VECTOR_BY_ID: u16 = 1 << 10;
+/// An array whose length specialization gives.
+pub(crate) const HOLDS_SPECIALIZED_ARRAY: u16 = 1 << 11;
 
 impl Contents {
     pub fn has(self, kinds: u16) -> bool {
@@ -47,6 +49,7 @@ impl Contents {
             Op::TypeVectorIdEXT => HOLDS_VECTOR_BY_ID,
             Op::TypeMatrix => HOLDS_MATRIX,
             Op::TypeRuntimeArray => HOLDS_RUNTIME_ARRAY,
+            Op::TypeArray if ty.is_specialized() => HOLDS_SPECIALIZED_ARRAY,
             Op::TypeImage
             | Op::TypeSampler
             | Op::TypeSampledImage
