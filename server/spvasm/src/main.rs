@@ -3,7 +3,6 @@
 //! `cli`, `lsp` and `dap` are front ends. All stand on `project`, and none imports another.
 //! `commands` reads the arguments and starts one of them.
 
-mod allocator;
 mod cli;
 mod commands;
 mod dap;
@@ -12,7 +11,9 @@ mod layers;
 mod lsp;
 mod project;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
-    allocator::return_memory_soon();
     commands::main()
 }

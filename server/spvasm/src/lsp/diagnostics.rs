@@ -23,6 +23,7 @@ use super::server::Server;
 use super::session::Session;
 use super::source_files::SourceNotes;
 use super::threads::{background, lock};
+use super::written::write_result;
 use crate::project::binary::Flaws;
 
 fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String) -> Diagnostic {
@@ -173,11 +174,15 @@ pub async fn pull(
             return Err(error);
         }
     };
-    let report = RelatedFullDocumentDiagnosticReport {
+    write_result(&report(items));
+    Ok(report(Vec::new()).into())
+}
+
+fn report(items: Vec<Diagnostic>) -> DocumentDiagnosticReport {
+    DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
         related_documents: None,
         full_document_diagnostic_report: FullDocumentDiagnosticReport { result_id: None, items },
-    };
-    Ok(DocumentDiagnosticReport::Full(report).into())
+    })
 }
 
 /// Empties the outbox, for ever. One task does it all, so that an older set never overtakes a newer

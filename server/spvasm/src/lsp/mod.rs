@@ -50,6 +50,7 @@ mod tokens;
 mod transport;
 mod wire;
 mod workspace;
+mod written;
 
 use anyhow::Result;
 use tower_lsp::LspService;

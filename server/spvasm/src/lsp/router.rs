@@ -7,6 +7,7 @@ use tower_lsp::jsonrpc::Result;
 
 use super::server::Server;
 use super::threads::background;
+use super::written::write_result;
 use super::{
     calls, capabilities, code_actions, commands, completion, diagnostics, formatting, hints, hosts,
     lenses, navigation, rename, signatures, source_files, structure, symbols, tokens, workspace,
@@ -27,7 +28,9 @@ macro_rules! language_server {
 
             $(async fn $method(&self, params: $params) -> Result<Option<$answer>> {
                 let uri = params.$($field).+.uri.clone();
-                self.answer(uri, params, $handler).await
+                let answer: Option<$answer> = self.answer(uri, params, $handler).await?;
+                write_result(&answer);
+                Ok(None)
             })*
         }
     };

@@ -21,13 +21,14 @@ use super::server::Server;
 use super::spellings::Spellings;
 use super::threads::lock;
 use super::wire::{self, Incoming};
+use super::written::{Outgoing, with_written_result};
 use crate::project::threads::STACK_SIZE;
 
 /// How long requests that are still open when the input ends have to answer, and then to stop.
 const LAST_ANSWERS: Duration = Duration::from_millis(500);
 
 /// The reply to a message. A notification has none.
-type Reply = BoxFuture<'static, Option<Response>>;
+type Reply = BoxFuture<'static, Option<Outgoing>>;
 
 /// The way out to the client.
 struct Output<W> {
@@ -74,7 +75,7 @@ fn call(service: &mut LspService<Server>, request: Request) -> Reply {
         };
         Some(Response::from_error(id?, error))
     };
-    reply.boxed()
+    with_written_result(reply).boxed()
 }
 
 /// Runs a handler up to its first `await`, and gives what is left to do.
@@ -114,7 +115,7 @@ pub fn serve(
                 their_answers.send(response).now_or_never();
                 continue;
             }
-            Incoming::Broken(response) => ready(Some(response)).boxed(),
+            Incoming::Broken(response) => ready(Some(Outgoing::Response(response))).boxed(),
             Incoming::Call(request) if request.method() == "exit" => break,
             Incoming::Call(request) => {
                 was_shut_down |= request.method() == "shutdown";
