@@ -165,7 +165,7 @@ impl<'a> Module<'a> {
 
     /// The instructions that apply a decoration, in order.
     pub fn decorating(self, decoration: Decoration) -> &'a [Inst] {
-        self.data.index.list(self.db, List::Decoration(decoration))
+        self.list(List::Decoration(decoration))
     }
 }
 

@@ -1,4 +1,5 @@
-//! Instructions by what they are about, in salsa inputs that each hold a slice of the module.
+//! Instructions by what they are about. Salsa tracks each page of ids, and each bucket of lists, by
+//! a stamp.
 //!
 //! Ids are numbered in order of definition, so a chunk reads only a few pages: its own, its
 //! neighbours', and those of the types and constants. That keeps salsa's edges near the number of
@@ -6,12 +7,13 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use salsa::{Database, Setter};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use salsa::{Database, Durability};
 use smallvec::SmallVec;
 use spvasm_grammar::{Decoration, Instruction, Op};
 
 use crate::db::inputs::STEADY;
+use crate::db::stamps::Stamp;
 use crate::inst::Inst;
 use crate::names::Id;
 use crate::uniformity::needs::needs_uniformity;
@@ -26,35 +28,6 @@ const STEADY_BUCKETS: usize = OPCODE_BUCKETS + DECORATION_BUCKETS + SHAPE_BUCKET
 
 /// Instructions in the order of the file.
 type Slot = SmallVec<[Inst; 1]>;
-
-/// The slots of consecutive ids. It grows to hold the highest that is in use.
-#[salsa::input]
-struct Page {
-    definitions: Vec<Slot>,
-    notes: Vec<Slot>,
-}
-
-/// The two fields of a [`Page`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Field {
-    Definitions,
-    Notes,
-}
-
-impl Page {
-    /// Sets a field, and gives its old value.
-    fn replace(self, db: &mut impl Database, field: Field, slots: Vec<Slot>) -> Vec<Slot> {
-        match field {
-            Field::Definitions => self.set_definitions(db).to(slots),
-            Field::Notes => self.set_notes(db).to(slots),
-        }
-    }
-}
-
-#[salsa::input]
-struct Bucket {
-    lists: FxHashMap<List, Slot>,
-}
 
 /// The instructions that are listed together.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -162,60 +135,166 @@ pub(crate) fn real_uses(inst: &Inst) -> impl Iterator<Item = Id> {
     inst.uses().skip(among_uses.start).take(among_uses.len()).map(|(_, id)| id)
 }
 
-/// Handles to the inputs. A page exists before any id on it does, and buckets always exist.
-#[derive(Clone, Default)]
-pub(crate) struct Index {
-    pages: Vec<Page>,
-    buckets: Vec<Bucket>,
+/// Where the index keeps an instruction. One instruction can have several homes.
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    Definitions(Id),
+    Notes(Id),
+    List(List),
 }
 
-#[inline]
-fn slot(slots: &[Slot], id: Id) -> &[Inst] {
-    slots.get(id.index() % PAGE).map_or(&[], |slot| slot)
+/// A slot for each id.
+#[derive(Clone, Default)]
+struct Pages {
+    /// It grows to hold the highest id that has an instruction.
+    slots: Vec<Slot>,
+    /// A page has its stamp before any id on it exists.
+    stamps: Vec<Stamp>,
+}
+
+impl Pages {
+    fn grow(&mut self, db: &impl Database, ids: usize) {
+        let new_stamp = || Stamp::with_durability(db, Durability::LOW);
+        self.stamps.resize_with(ids.div_ceil(PAGE), new_stamp);
+    }
+
+    #[inline]
+    fn slot(&mut self, id: Id) -> &mut Slot {
+        if self.slots.len() <= id.index() {
+            // Growing by doubling would waste megabytes in a large module.
+            if self.slots.capacity() <= id.index() {
+                self.slots.reserve_exact(self.stamps.len() * PAGE * 9 / 8 - self.slots.len());
+            }
+            self.slots.resize_with((id.index() + 1).next_multiple_of(64), Slot::new);
+        }
+        &mut self.slots[id.index()]
+    }
+}
+
+/// The stamps of the homes that have changed.
+#[derive(Default)]
+struct Stale {
+    all: FxHashSet<Stamp>,
+    /// Neighbours mostly share a page, so this spares most of the hashing.
+    last: Option<Stamp>,
+}
+
+impl Stale {
+    #[inline]
+    fn insert(&mut self, stamp: Stamp) {
+        if self.last != Some(stamp) {
+            self.last = Some(stamp);
+            self.all.insert(stamp);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Index {
+    definitions: Pages,
+    notes: Pages,
+    lists: FxHashMap<List, Slot>,
+    buckets: Vec<Stamp>,
 }
 
 impl Index {
     pub(crate) fn new(db: &impl Database) -> Index {
         let mut buckets = Vec::new();
-        for _ in 0..STEADY_BUCKETS {
-            buckets.push(Bucket::builder(FxHashMap::default()).durability(STEADY).new(db));
-        }
+        buckets.resize_with(STEADY_BUCKETS, || Stamp::with_durability(db, STEADY));
         // The last two list code within functions, which ordinary edits change.
-        buckets.push(Bucket::new(db, FxHashMap::default()));
-        buckets.push(Bucket::new(db, FxHashMap::default()));
-        Index { pages: Vec::new(), buckets }
+        buckets.resize_with(STEADY_BUCKETS + 2, || Stamp::with_durability(db, Durability::LOW));
+        Index { buckets, ..Index::default() }
     }
 
     /// Adds the pages that so many ids need.
     pub(crate) fn grow(&mut self, db: &impl Database, ids: usize) {
-        self.pages.resize_with(ids.div_ceil(PAGE), || Page::new(db, Vec::new(), Vec::new()));
+        self.definitions.grow(db, ids);
+        self.notes.grow(db, ids);
+    }
+
+    /// The instructions of a home. A query must also read its [`stamp`](Self::stamp).
+    #[inline]
+    pub(crate) fn code(&self, home: Home) -> &[Inst] {
+        let slot = match home {
+            Home::Definitions(id) => self.definitions.slots.get(id.index()),
+            Home::Notes(id) => self.notes.slots.get(id.index()),
+            Home::List(list) => self.lists.get(&list),
+        };
+        slot.map_or(&[], |slot| slot)
     }
 
     #[inline]
-    pub(crate) fn definitions<'a>(&self, db: &'a impl Database, id: Id) -> &'a [Inst] {
-        slot(self.pages[id.index() / PAGE].definitions(db), id)
+    pub(crate) fn stamp(&self, home: Home) -> Stamp {
+        match home {
+            Home::Definitions(id) => self.definitions.stamps[id.index() / PAGE],
+            Home::Notes(id) => self.notes.stamps[id.index() / PAGE],
+            Home::List(list) => self.buckets[list.bucket()],
+        }
     }
 
-    #[inline]
-    pub(crate) fn notes<'a>(&self, db: &'a impl Database, id: Id) -> &'a [Inst] {
-        slot(self.pages[id.index() / PAGE].notes(db), id)
-    }
-
-    pub(crate) fn list<'a>(&self, db: &'a impl Database, list: List) -> &'a [Inst] {
-        self.buckets[list.bucket()].lists(db).get(&list).map_or(&[], |slot| slot)
-    }
-
-    /// Takes `removed` out and puts `added` in. Only the inputs that hold one of them are set.
-    pub(crate) fn update(&self, db: &mut impl Database, removed: &[&Inst], added: &[&Inst]) {
-        let mut change =
-            Change { db, index: self, pages: FxHashMap::default(), buckets: FxHashMap::default() };
+    /// Takes `removed` out and puts `added` in. It gives the stamps that must be renewed.
+    #[must_use]
+    pub(crate) fn update(&mut self, removed: &[&Inst], added: &[&Inst]) -> FxHashSet<Stamp> {
+        let mut stale = Stale::default();
         for inst in removed.iter().rev() {
-            change.each_slot(inst, |slot| remove(slot, inst));
+            each_home(inst, |home| {
+                remove(self.slot(home), inst);
+                self.drop_if_empty(home);
+                stale.insert(self.stamp(home));
+            });
         }
         for inst in added {
-            change.each_slot(inst, |slot| insert(slot, inst));
+            each_home(inst, |home| {
+                insert(self.slot(home), inst);
+                stale.insert(self.stamp(home));
+            });
         }
-        change.finish();
+        stale.all
+    }
+
+    #[inline]
+    fn slot(&mut self, home: Home) -> &mut Slot {
+        match home {
+            Home::Definitions(id) => self.definitions.slot(id),
+            Home::Notes(id) => self.notes.slot(id),
+            Home::List(list) => self.lists.entry(list).or_default(),
+        }
+    }
+
+    fn drop_if_empty(&mut self, home: Home) {
+        if let Home::List(list) = home
+            && self.code(home).is_empty()
+        {
+            self.lists.remove(&list);
+        }
+    }
+}
+
+/// Calls `visit` with each home of an instruction.
+#[inline]
+fn each_home(inst: &Inst, mut visit: impl FnMut(Home)) {
+    if let Some(id) = inst.result() {
+        visit(Home::Definitions(id));
+    }
+    for id in subjects(inst) {
+        visit(Home::Notes(id));
+    }
+    // The row of these is that of the instruction which they name.
+    if inst.is_extended() || inst.op() == Op::SpecConstantOp {
+        return;
+    }
+    if inst.is_local_variable() {
+        visit(Home::List(List::LocalVariables));
+    } else if inst.row().is_some_and(is_listed) {
+        visit(Home::List(List::Opcode(inst.op())));
+    } else if needs_uniformity(inst.op()) {
+        visit(Home::List(List::NeedingUniformity));
+    }
+    let may_repeat = matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray);
+    if inst.is_type() && !may_repeat {
+        visit(Home::List(List::shape(inst)));
+    } else if let Some((_, decoration)) = inst.find::<Decoration>() {
+        visit(Home::List(List::Decoration(decoration)));
     }
 }
 
@@ -231,71 +310,5 @@ fn insert(slot: &mut Slot, inst: &Inst) {
         slot.push(inst.clone());
     } else if let Err(at) = slot.binary_search_by_key(&inst.key(), Inst::key) {
         slot.insert(at, inst.clone());
-    }
-}
-
-/// The inputs' values while they are taken out to be changed in place.
-struct Change<'a, D> {
-    db: &'a mut D,
-    index: &'a Index,
-    pages: FxHashMap<(usize, Field), Vec<Slot>>,
-    buckets: FxHashMap<usize, FxHashMap<List, Slot>>,
-}
-
-impl<D: Database> Change<'_, D> {
-    fn page_slot(&mut self, id: Id, field: Field) -> &mut Slot {
-        let page = id.index() / PAGE;
-        let take_out = || self.index.pages[page].replace(self.db, field, Vec::new());
-        let slots = self.pages.entry((page, field)).or_insert_with(take_out);
-        let at = id.index() % PAGE;
-        if slots.len() <= at {
-            slots.resize_with((at + 1).next_multiple_of(64), Slot::new);
-        }
-        &mut slots[at]
-    }
-
-    fn list_slot(&mut self, list: List) -> &mut Slot {
-        let bucket = list.bucket();
-        let take_out = || self.index.buckets[bucket].set_lists(self.db).to(FxHashMap::default());
-        let lists = self.buckets.entry(bucket).or_insert_with(take_out);
-        lists.entry(list).or_default()
-    }
-
-    /// Calls `change` with each slot that `inst` belongs in.
-    fn each_slot(&mut self, inst: &Inst, change: impl Fn(&mut Slot)) {
-        if let Some(id) = inst.result() {
-            change(self.page_slot(id, Field::Definitions));
-        }
-        for id in subjects(inst) {
-            change(self.page_slot(id, Field::Notes));
-        }
-        // The row of these is that of the instruction which they name.
-        if inst.is_extended() || inst.op() == Op::SpecConstantOp {
-            return;
-        }
-        if inst.is_local_variable() {
-            change(self.list_slot(List::LocalVariables));
-        } else if inst.row().is_some_and(is_listed) {
-            change(self.list_slot(List::Opcode(inst.op())));
-        } else if needs_uniformity(inst.op()) {
-            change(self.list_slot(List::NeedingUniformity));
-        }
-        let may_repeat = matches!(inst.op(), Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray);
-        if inst.is_type() && !may_repeat {
-            change(self.list_slot(List::shape(inst)));
-        } else if let Some((_, decoration)) = inst.find::<Decoration>() {
-            change(self.list_slot(List::Decoration(decoration)));
-        }
-    }
-
-    /// Puts the values back.
-    fn finish(self) {
-        for ((page, field), slots) in self.pages {
-            self.index.pages[page].replace(self.db, field, slots);
-        }
-        for (bucket, mut lists) in self.buckets {
-            lists.retain(|_, slot| !slot.is_empty());
-            self.index.buckets[bucket].set_lists(self.db).to(lists);
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use spvasm_grammar::{Instruction, Kind, Number, Op, Quantifier, StorageClass};
-use triomphe::ThinArc;
+use triomphe::{Arc, ThinArc};
 
 use crate::names::Id;
 
@@ -114,6 +114,33 @@ impl fmt::Debug for Inst {
 impl Inst {
     pub(crate) fn new(key: Key, header: Header, operands: &[Operand]) -> Inst {
         Inst { data: ThinArc::from_header_and_slice(KeyedHeader { key, header }, operands) }
+    }
+
+    /// The same with another key. It is copied only if it is shared.
+    #[inline]
+    pub(crate) fn with_key(mut self, key: Key) -> Inst {
+        let is_set = self.data.with_arc_mut(|data| {
+            let Some(own) = Arc::get_mut(data) else { return false };
+            own.header_mut().key = key;
+            true
+        });
+        if is_set { self } else { Inst::new(key, self.header().clone(), self.raw()) }
+    }
+
+    /// Replaces each of its ids, while nothing else holds it yet.
+    #[inline]
+    pub(crate) fn renumber(&mut self, number: impl Fn(Id) -> Id) {
+        self.data.with_arc_mut(|data| {
+            let own = Arc::get_mut(data).expect("a draft's new instruction is not shared");
+            for operand in own.slice_mut().iter_mut().filter(|operand| operand.tag == Tag::Id) {
+                operand.value = number(Id(operand.value)).0;
+            }
+        });
+    }
+
+    /// Whether another differs from it at most in its key.
+    pub(crate) fn says_the_same(&self, other: &Inst) -> bool {
+        self == other || (self.header() == other.header() && self.raw() == other.raw())
     }
 
     #[inline]

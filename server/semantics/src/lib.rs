@@ -34,7 +34,7 @@ pub mod writer;
 
 pub use allowances::Allowances;
 pub use arithmetic::Scalar;
-pub use db::{Chunk, Db, Function, ModuleId, Snapshot};
+pub use db::{Chunk, Db, Function, FunctionPart, ModuleId, Snapshot};
 pub use decorations::Decorated;
 pub use edit::Document;
 pub use entry::EntryPoint;

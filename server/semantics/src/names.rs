@@ -35,6 +35,9 @@ struct Row {
     hash: u32,
 }
 
+/// The bytes of a name that room is made for.
+const TYPICAL_LENGTH: usize = 8;
+
 #[inline]
 fn hash(name: &str) -> u32 {
     FxBuildHasher.hash_one(name.as_bytes()) as u32
@@ -54,6 +57,7 @@ impl Names {
     pub(crate) fn reserve(&mut self, more: usize) {
         self.table.reserve(more, |row| widen(row.hash));
         self.ends.reserve(more);
+        self.text.reserve(more * TYPICAL_LENGTH);
     }
 
     #[inline]
@@ -91,6 +95,7 @@ impl Names {
         })
     }
 
+    #[inline]
     pub(crate) fn intern(&mut self, name: &str) -> Id {
         let hash = hash(name);
         if let Some(id) = self.find_hashed(name, hash) {

@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use spvasm_semantics::{Chunk, Key, Module, ModuleId, Snapshot};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spvasm_semantics::{Chunk, Function, Key, Module, ModuleId, Snapshot};
 
 use crate::finding::{Finding, Remedy, Severity};
-use crate::queries::{chunk_findings, findings_of_functions, flow_findings, module_findings};
+use crate::parallel::Workers;
+use crate::queries::{chunk_findings, flow_findings, function_findings, module_findings};
 use crate::table::table;
 
-/// A file with more chunks than this is checked on every core.
-const PARALLEL_CHUNKS: usize = 32;
 const FIRST_BATCH: usize = 16;
 /// How many earlier findings on the same token a finding is compared with.
 const MOST_COMPARED: usize = 16;
@@ -45,8 +43,11 @@ pub struct Report {
 
 #[derive(Clone, Copy)]
 enum Job {
-    /// Its instructions, and the functions that begin in it.
+    /// Its instructions, and the functions that lie within it.
     Chunk(Chunk),
+    /// The instructions of a chunk against the graphs of its long functions.
+    Flow(Chunk),
+    LongFunction(Function),
     Module {
         module: ModuleId,
         rule: usize,
@@ -54,26 +55,57 @@ enum Job {
 }
 
 impl Job {
-    fn run(self, db: &Snapshot) -> Vec<Finding> {
+    fn run(&self, db: &Snapshot) -> Vec<Finding> {
+        let findings = match *self {
+            Job::Chunk(chunk) => chunk_findings(db, chunk),
+            Job::Flow(chunk) => flow_findings(db, chunk),
+            Job::LongFunction(function) => function_findings(db, function),
+            Job::Module { module, rule } => module_findings(db, module, rule),
+        };
+        findings.to_vec()
+    }
+
+    fn rank(&self) -> Rank {
         match self {
-            Job::Chunk(chunk) => {
-                let of_instructions = chunk_findings(db, chunk);
-                let of_flow = flow_findings(db, chunk);
-                [of_instructions, of_flow, findings_of_functions(db, chunk)].concat()
-            }
-            Job::Module { module, rule } => module_findings(db, module, rule).to_vec(),
+            Job::Chunk(_) => Rank::Chunk,
+            Job::Flow(_) => Rank::Flow,
+            Job::LongFunction(_) => Rank::LongFunction,
+            Job::Module { .. } => Rank::Module,
         }
     }
 }
 
-/// The chunks from the one that holds `focus` outwards.
+/// The order of the findings on one token. The first is kept, so it must not depend on when a job
+/// ran.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Chunk,
+    Flow,
+    LongFunction,
+    Module,
+}
+
+/// The chunks from the one that holds `focus` outwards, each with its long functions.
 ///
 /// The rules of whole modules come early, so that the other cores have chunks to check meanwhile.
 fn jobs(db: &Snapshot, focus: Key) -> Vec<Job> {
     let chunks: Vec<Chunk> = db.modules().flat_map(Module::chunks).copied().collect();
     let focused = db.piece_of(focus).chunk;
     let start = chunks.iter().position(|&chunk| chunk == focused).unwrap_or(0);
-    let mut jobs: Vec<Job> = Chunk::outwards(&chunks, start).map(Job::Chunk).collect();
+    let mut jobs = Vec::new();
+    let mut long_functions = FxHashSet::default();
+    for chunk in Chunk::outwards(&chunks, start) {
+        jobs.push(Job::Chunk(chunk));
+        let mut long_parts = chunk.parts(db).iter().filter(|part| part.is_long).peekable();
+        if long_parts.peek().is_some() {
+            jobs.push(Job::Flow(chunk));
+        }
+        for part in long_parts {
+            if long_functions.insert(part.function) {
+                jobs.push(Job::LongFunction(part.function));
+            }
+        }
+    }
     let mut of_modules = Vec::new();
     for module in db.modules() {
         for rule in 0..table().module.len() {
@@ -91,53 +123,26 @@ fn count_errors(findings: &[Finding]) -> usize {
 
 /// Checks a file. Only what an edit touched runs again, and a large file uses every core.
 pub fn check(db: &Snapshot, scope: Scope) -> Report {
-    let chunk_count: usize = db.modules().map(|module| module.chunks().len()).sum();
-    if chunk_count <= PARALLEL_CHUNKS {
-        return check_in_batches(db, scope, run_in_order);
-    }
-    // Entering the pool once, and not for each batch, spares waking its threads again.
-    let db = db.clone();
-    rayon::scope(move |_| check_in_batches(&db, scope, run_in_parallel))
-}
-
-fn run_in_order(db: &Snapshot, batch: &[Job]) -> Vec<Vec<Finding>> {
-    batch.iter().map(|job| job.run(db)).collect()
-}
-
-fn run_in_parallel(db: &Snapshot, batch: &[Job]) -> Vec<Vec<Finding>> {
-    let batch = batch.par_iter().with_min_len(batch.len() / 64);
-    batch.map_with(db.clone(), |db, job| job.run(db)).collect()
-}
-
-fn check_in_batches(
-    db: &Snapshot,
-    scope: Scope,
-    run: fn(&Snapshot, &[Job]) -> Vec<Vec<Finding>>,
-) -> Report {
+    let workers = Workers::new(db);
     let jobs = jobs(db, scope.focus);
-    let mut findings = Vec::<Finding>::new();
-    let mut of_modules = Vec::<Finding>::new();
+    let mut found = Vec::<(Rank, Finding)>::new();
+    let mut errors = 0;
     let mut remaining = jobs.as_slice();
     let mut batch_size = FIRST_BATCH;
     // Batches grow, so that a mistake that breaks every line costs about as much as the findings
     // that are kept.
-    while !remaining.is_empty()
-        && count_errors(&findings) + count_errors(&of_modules) <= scope.limit
-    {
+    while !remaining.is_empty() && errors <= scope.limit {
         let (batch, later) = remaining.split_at(batch_size.min(remaining.len()));
         remaining = later;
-        for (job, found) in batch.iter().zip(run(db, batch)) {
-            match job {
-                Job::Chunk(_) => findings.extend(found),
-                Job::Module { .. } => of_modules.extend(found),
-            }
+        for (job, findings) in batch.iter().zip(workers.map(batch, Job::run)) {
+            errors += count_errors(&findings);
+            found.extend(findings.into_iter().map(|finding| (job.rank(), finding)));
         }
-        let is_far_from_limit = findings.len() < scope.limit / 8;
+        let is_far_from_limit = found.len() < scope.limit / 8;
         batch_size *= if is_far_from_limit { 32 } else { 2 };
     }
-    // The first finding on a token is kept, so their order must not depend on when a job ran.
-    findings.append(&mut of_modules);
-    let mut findings = one_for_each_mistake(db, findings);
+    found.sort_by_key(|(rank, finding)| (finding.place, finding.severity, *rank));
+    let mut findings = one_for_each_mistake(db, found.into_iter().map(|(_, finding)| finding));
     let is_cut = findings.len() > scope.limit || !remaining.is_empty();
     if findings.len() > scope.limit {
         findings.sort_by_key(|finding| (finding.severity, finding.place.key.distance(scope.focus)));
@@ -179,9 +184,9 @@ fn repeats(finding: &Finding, earlier: &Finding) -> bool {
     }
 }
 
-/// Keeps one finding for each token, and one for each remedy that mends many.
-fn one_for_each_mistake(db: &Snapshot, mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| (finding.place, finding.severity));
+/// Keeps one finding for each token, and one for each remedy that mends many. They come in the
+/// order of their places.
+fn one_for_each_mistake(db: &Snapshot, findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
     let mut kept = Vec::<Finding>::new();
     let mut first_with_cause = FxHashMap::<Cause, usize>::default();
     for finding in findings {

@@ -10,6 +10,7 @@ mod departures;
 mod draft;
 mod driver;
 mod finding;
+mod parallel;
 mod pattern;
 mod phrases;
 mod queries;

@@ -1,13 +1,15 @@
 //! The salsa queries that run the rules.
 
 use spvasm_grammar::Op;
-use spvasm_semantics::{Chunk, Db, Function, Inst, Module, ModuleId};
+use spvasm_semantics::{Branches, Chunk, Db, Function, FunctionPart, Inst, Module, ModuleId};
 
 use crate::checked::{Checked, KeepGoing, Stop};
 use crate::context::Cx;
 use crate::departures;
 use crate::finding::Finding;
-use crate::rules::control_flow::{blocks, demands, dominance};
+use crate::rules::control_flow::blocks;
+use crate::rules::control_flow::demands::{Demands, demands};
+use crate::rules::control_flow::dominance::check_dominance;
 use crate::rules::module::{availability, encoding, ids, order, syntax};
 use crate::table::{OpcodeRules, table};
 
@@ -77,67 +79,75 @@ fn held_conditions(db: &dyn Db, module: ModuleId) -> u64 {
     held
 }
 
-/// The rules for instructions. They do not read the control-flow graph, so a changed branch reruns
-/// only its chunk.
+/// The rules for instructions, and for the functions that lie within the chunk.
+///
+/// They do not read the graph of a long function, so a changed branch there reruns only its chunk.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn chunk_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     let mut cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
     cx.conditions = *held_conditions(db, chunk.module(db));
     syntax::report_syntax_errors(&cx, chunk);
-    let mut functions = chunk.functions(db).iter().map(|&function| (function, function.keys(db)));
-    // The first function that has not ended yet.
-    let mut nearest = functions.next();
-    for inst in chunk.code(db) {
-        while nearest.is_some_and(|(_, keys)| keys.end <= inst.key()) {
-            nearest = functions.next();
-        }
-        match nearest {
-            Some((function, keys)) if keys.start <= inst.key() => cx.function.set(Some(function)),
-            _ => cx.function.set(None),
-        }
-        check_instruction(&cx, inst).keep_going();
+    check_instructions(&cx, chunk);
+    for part in chunk.parts(db).iter().filter(|part| !part.is_long) {
+        check_short_function(&cx, chunk, part);
     }
     cx.into_findings()
 }
 
-/// The few rules for instructions that need the control-flow graph.
+fn check_instructions(cx: &Cx<'_>, chunk: Chunk) {
+    let mut parts = chunk.parts(cx.db()).iter();
+    // The first function that has not ended yet.
+    let mut nearest = parts.next();
+    for inst in chunk.code(cx.db()) {
+        while nearest.is_some_and(|part| part.keys.end <= inst.key()) {
+            nearest = parts.next();
+        }
+        match nearest {
+            Some(part) if part.keys.start <= inst.key() => cx.function.set(Some(part.function)),
+            _ => cx.function.set(None),
+        }
+        check_instruction(cx, inst).keep_going();
+    }
+}
+
+/// Does for a function within one chunk what the next two queries do for a long one.
+fn check_short_function(cx: &Cx<'_>, chunk: Chunk, part: &FunctionPart) {
+    let branches = chunk.branches_of_short(cx.db(), part);
+    let code = part.among(chunk.code(cx.db()));
+    if !Demands::of(cx.module, code, part, &branches.labels).are_met_by(&branches) {
+        cx.function.set(None);
+        check_dominance(cx, code, part, &branches);
+    }
+    check_function(cx, part.function, &branches);
+}
+
+/// The few rules for instructions that need the graph of a long function.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn flow_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
-    for function in demands::unmet(db, chunk) {
-        dominance::check_dominance(&cx, chunk, function);
-    }
-    cx.into_findings()
-}
-
-/// The findings of the functions that begin in a chunk. Most edits change nothing that these read,
-/// and salsa then passes them all in one step.
-#[salsa::tracked(returns(deref))]
-pub(crate) fn findings_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for &function in chunk.functions(db) {
-        if !function.is_long(db) {
-            findings.extend(check_function(db, function));
-        } else if function.chunks(db)[0] == chunk {
-            findings.extend_from_slice(long_function_findings(db, function));
+    let long_parts = chunk.parts(db).iter().filter(|part| part.is_long);
+    for (part, demands) in long_parts.zip(demands(db, chunk)) {
+        let branches = part.function.branches(db);
+        if !demands.are_met_by(branches) {
+            check_dominance(&cx, part.among(chunk.code(db)), part, branches);
         }
     }
-    findings
+    cx.into_findings()
 }
 
-/// An edit to a small function beside a huge one must not check the huge one again.
+/// The rules for a whole function that is long.
 #[salsa::tracked(returns(deref))]
-fn long_function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
-    check_function(db, function)
+pub(crate) fn function_findings(db: &dyn Db, function: Function) -> Vec<Finding> {
+    let cx = Cx::new(Module::new(db, function.module(db)), None);
+    check_function(&cx, function, function.branches(db));
+    cx.into_findings()
 }
 
-fn check_function(db: &dyn Db, function: Function) -> Vec<Finding> {
-    let cx = Cx::new(Module::new(db, function.module(db)), None);
+fn check_function(cx: &Cx<'_>, function: Function, branches: &Branches) {
     cx.function.set(Some(function));
     for check in &table().function {
-        check(&cx, function).keep_going();
+        check(cx, function, branches).keep_going();
     }
-    cx.into_findings()
 }
 
 /// Each rule for the whole module is a query of its own, so that one does not rerun for what

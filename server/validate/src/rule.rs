@@ -1,7 +1,7 @@
 //! How rules are declared: the rows of a family's table.
 
 use spvasm_grammar::{Grammar, Op};
-use spvasm_semantics::{Function, Inst};
+use spvasm_semantics::{Branches, Function, Inst};
 
 use crate::checked::Checked;
 use crate::context::Cx;
@@ -10,7 +10,7 @@ use crate::signature::Signature;
 
 /// A rule for one instruction.
 pub(crate) type Check = for<'a> fn(&Cx<'a>, &'a Inst) -> Checked;
-pub(crate) type FunctionCheck = fn(&Cx<'_>, Function) -> Checked;
+pub(crate) type FunctionCheck = fn(&Cx<'_>, Function, &Branches) -> Checked;
 pub(crate) type ModuleCheck = fn(&Cx<'_>) -> Checked;
 /// A question about what a module declares. It reads only capabilities, the target and the lists of
 /// types and decorations, so that few edits ask it again.

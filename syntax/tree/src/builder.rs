@@ -35,7 +35,7 @@ impl TreeBuilder {
     /// A builder for about so many bytes of text.
     pub fn new(bytes: usize) -> TreeBuilder {
         let slots = (bytes / 8).next_power_of_two().min(MOST_SLOTS);
-        TreeBuilder { children: Vec::new(), cache: TokenCache { slots: vec![None; slots] } }
+        TreeBuilder { children: Vec::new(), cache: TokenCache::new(slots) }
     }
 
     /// Adds tokens that stand between instructions.
@@ -62,13 +62,23 @@ impl TreeBuilder {
 struct TokenCache {
     /// Their number is a power of two.
     slots: Vec<Option<GreenToken>>,
+    /// Every other token is this one, so it is found without hashing.
+    space: GreenToken,
 }
 
 const MOST_SLOTS: usize = 1024;
 
 impl TokenCache {
+    fn new(slots: usize) -> TokenCache {
+        let space = GreenToken::new(SyntaxKind::Whitespace.into(), " ");
+        TokenCache { slots: vec![None; slots], space }
+    }
+
     #[inline]
     fn green(&mut self, token: &Token<'_>) -> GreenElement {
+        if token.text == " " {
+            return self.space.clone().into();
+        }
         let hash = FxBuildHasher.hash_one(token.text.as_bytes()) as usize;
         let mask = self.slots.len() - 1;
         let slot = &mut self.slots[hash & mask];

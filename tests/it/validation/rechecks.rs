@@ -57,33 +57,40 @@ fn count(ran: &[String], query: &str) -> usize {
 
 #[test]
 fn a_changed_operand_rechecks_its_neighbourhood_and_no_graph() {
-    for shape in [Shape::Functions, Shape::Inlined] {
+    for (shape, most_chunks) in [(Shape::Functions, 1), (Shape::Inlined, 3)] {
         let (findings, ran) = Watched::new(shape).edit(0.5, "%one\n", "%half\n");
         assert_eq!(findings, 1);
-        assert!((1..=4).contains(&count(&ran, "chunk_findings")), "{ran:?}");
-        let untouched =
-            ["branches_of_functions", "findings_of_functions", "call_graph", "module_findings"];
+        assert!((1..=most_chunks).contains(&count(&ran, "chunk_findings")), "{ran:?}");
+        let untouched = ["branches", "function_findings", "call_graph", "module_findings"];
         assert_eq!(untouched.map(|query| count(&ran, query)), [0; 4]);
     }
 }
 
 #[test]
-fn a_new_constant_rechecks_few_chunks_although_all_read_its_neighbours() {
+fn a_new_constant_rechecks_one_chunk_although_all_read_its_neighbours() {
     let (findings, ran) =
         Watched::new(Shape::Functions).edit(0.0, "%half = ", "%new = OpConstant %bool 7\n%half = ");
     assert_eq!(findings, 1);
-    assert!((1..=3).contains(&count(&ran, "chunk_findings")), "{ran:?}");
+    assert_eq!(count(&ran, "chunk_findings"), 1, "{ran:?}");
 }
 
 #[test]
-fn a_changed_branch_rechecks_one_function() {
+fn a_changed_branch_in_a_short_function_rechecks_its_chunk_and_needs_no_graph_of_its_own() {
     let (findings, ran) =
         Watched::new(Shape::Functions).edit(0.5, "OpBranch %join", "OpBranch %done");
     assert!(findings > 0);
-    assert_eq!(count(&ran, "long_function_findings"), 1, "{ran:?}");
-    for query in ["branches_of_long", "chunk_findings"] {
-        assert!((1..=4).contains(&count(&ran, query)), "{ran:?}");
-    }
+    assert_eq!(count(&ran, "chunk_findings"), 1, "{ran:?}");
+    let of_long_functions = ["branches", "demands", "flow_findings", "function_findings"];
+    assert_eq!(of_long_functions.map(|query| count(&ran, query)), [0; 4], "{ran:?}");
+}
+
+#[test]
+fn a_new_function_rechecks_few_chunks() {
+    let function = "OpFunctionEnd\n%new = OpFunction %void None %fn\n%only = OpLabel\nOpReturn\n\
+        OpFunctionEnd\n";
+    let (findings, ran) = Watched::new(Shape::Functions).edit(0.5, "OpFunctionEnd\n", function);
+    assert_eq!(findings, 0);
+    assert!((1..=4).contains(&count(&ran, "chunk_findings")), "{ran:?}");
 }
 
 #[test]
@@ -114,6 +121,7 @@ fn a_changed_branch_in_a_long_function_leaves_the_labels_and_the_other_chunks_de
     let (findings, ran) =
         Watched::new(Shape::Inlined).edit(0.5, "OpBranch %join", "OpBranch %done");
     assert!(findings > 0);
+    assert_eq!(count(&ran, "function_findings"), 1, "{ran:?}");
     assert_eq!(count(&ran, "labels"), 0, "{ran:?}");
     assert_eq!(count(&ran, "demands"), 1, "{ran:?}");
 }

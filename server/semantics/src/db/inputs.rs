@@ -5,6 +5,7 @@ use std::ops::Range;
 use spvasm_tree::SyntaxError;
 
 use crate::inst::{Inst, Key};
+use crate::names::Id;
 use crate::target::Target;
 
 /// For a field that is never set again. Salsa records no edge to it, and so has none to check at
@@ -17,6 +18,9 @@ pub(crate) const STEADY: salsa::Durability = salsa::Durability::HIGH;
 
 /// For what only an edit to control flow changes. It lies between the code and what is [`STEADY`].
 pub(crate) const FLOW: salsa::Durability = salsa::Durability::MEDIUM;
+
+/// How many instructions the head of a chunk has, and its tail.
+pub(crate) const EDGE: usize = 4;
 
 /// A module of the file, as a key for queries. [`Module::new`](crate::Module::new) reads it.
 #[salsa::input(debug)]
@@ -32,6 +36,9 @@ pub struct ModuleId {
     /// Its functions in order.
     #[returns(deref)]
     pub functions: Vec<Function>,
+    /// The number of its instructions, rounded up to a power of two so that it seldom changes.
+    #[returns(copy)]
+    pub most_instructions: usize,
 }
 
 /// A few hundred instructions: the unit of parsing and of checking.
@@ -46,6 +53,13 @@ pub struct Chunk {
     /// Its instructions.
     #[returns(deref)]
     pub code: Vec<Inst>,
+    /// Its first few instructions. The rules of the chunk before seldom look further, so an edit
+    /// to the others does not run them again.
+    #[returns(deref)]
+    pub(crate) head: Vec<Inst>,
+    /// Its last few instructions, likewise.
+    #[returns(deref)]
+    pub(crate) tail: Vec<Inst>,
     /// Its labels, merges and terminators. An edit to anything else leaves them, and so the graphs,
     /// as they were.
     #[returns(deref)]
@@ -61,6 +75,30 @@ pub struct Chunk {
     /// The functions that have an instruction in it, in order.
     #[returns(deref)]
     pub functions: Vec<Function>,
+    /// The same, with what the queries of a chunk need of each. Reading that here costs salsa one
+    /// edge, and not several for each function.
+    #[returns(deref)]
+    pub parts: Vec<FunctionPart>,
+}
+
+/// A function, as one of its chunks sees it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FunctionPart {
+    /// The function.
+    pub function: Function,
+    /// The id that its `OpFunction` defines.
+    pub id: Option<Id>,
+    /// The keys of all its instructions, in this chunk and in others.
+    pub keys: Range<Key>,
+    /// Whether it lies in more than one chunk.
+    pub is_long: bool,
+}
+
+impl FunctionPart {
+    /// The function's instructions among those of a chunk.
+    pub fn among<'a>(&self, code: &'a [Inst]) -> &'a [Inst] {
+        within(code, &self.keys)
+    }
 }
 
 impl Chunk {

@@ -4,7 +4,8 @@ pub(crate) mod id_set;
 pub(crate) mod imports;
 pub(crate) mod inputs;
 mod snapshot;
+pub(crate) mod stamps;
 pub(crate) mod state;
 
-pub use self::inputs::{Chunk, Function, ModuleId};
+pub use self::inputs::{Chunk, Function, FunctionPart, ModuleId};
 pub use self::snapshot::{Db, Snapshot};

@@ -6,6 +6,7 @@ use salsa::Database;
 use spvasm_grammar::Grammar;
 
 use super::inputs::{Chunk, Function, within};
+use super::stamps::RecentReads;
 use super::state::Shared;
 use crate::inst::Inst;
 
@@ -25,6 +26,7 @@ pub struct Snapshot {
     // Dropped before `storage`, so that an edit which has waited for salsa is the only owner.
     pub(crate) shared: Arc<Shared>,
     pub(crate) storage: salsa::Storage<Self>,
+    pub(crate) recent_reads: RecentReads,
 }
 
 #[salsa::db]
@@ -55,10 +57,5 @@ impl Snapshot {
     #[inline]
     pub fn grammar(&self) -> &'static Grammar {
         self.shared.grammar
-    }
-
-    /// About how many instructions a chunk holds. It is fixed when the file is loaded.
-    pub fn chunk_size(&self) -> usize {
-        self.shared.chunk_size
     }
 }

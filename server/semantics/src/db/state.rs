@@ -17,6 +17,7 @@ use crate::text::extent::Extent;
 #[derive(Clone)]
 pub(crate) struct Shared {
     pub grammar: &'static Grammar,
+    /// About how many instructions a chunk holds. It is fixed when the file is loaded.
     pub chunk_size: usize,
     pub modules: Vec<ModuleData>,
     /// The file's chunks in order. There is at least one.
@@ -30,6 +31,7 @@ pub(crate) struct ModuleData {
     pub index: Index,
     /// How often each id is used, names and decorations aside.
     pub uses: Vec<u32>,
+    pub instruction_count: usize,
     pub imports: Imports,
     /// Its part of [`Shared::entries`].
     pub entries: Range<usize>,
@@ -55,6 +57,8 @@ pub(crate) struct Entry {
 pub(crate) struct Summary {
     /// The range of each instruction, so that locating one parses nothing else.
     pub spans: Vec<TextRange>,
+    /// The extent of the text before every few instructions, so that finding a line reads little.
+    pub waypoints: Vec<Extent>,
     /// The comments that say something to us: `;!`, `; Version:` and `RUN:`.
     pub remarks: Vec<TextRange>,
     pub has_unclosed_string: bool,
@@ -72,6 +76,13 @@ impl Entry {
     /// The bytes of the file that it holds.
     pub(crate) fn range(&self) -> TextRange {
         TextRange::at(self.start.bytes.into(), self.extent.bytes.into())
+    }
+
+    /// The furthest of its start and its waypoints that passes a test, from the start of the file.
+    pub(crate) fn last_waypoint(&self, is_passed: impl Fn(Extent) -> bool) -> Extent {
+        let waypoints = &self.summary.waypoints;
+        let passed = waypoints.partition_point(|&waypoint| is_passed(self.start + waypoint));
+        waypoints[..passed].last().map_or(self.start, |&waypoint| self.start + waypoint)
     }
 }
 

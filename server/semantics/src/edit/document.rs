@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::keys::OutOfKeys;
 use super::load::read_modules;
 use super::parallel;
+use super::patch::{Edited, OldChunk, patch};
 use super::split::{Run, Splitter};
 use super::store::{Spares, Store, set_if_changed};
 use crate::db::Snapshot;
@@ -94,7 +95,7 @@ impl Document {
             modules: Vec::new(),
             entries: Vec::new(),
         };
-        let db = Snapshot { shared: Arc::new(shared), storage };
+        let db = Snapshot { shared: Arc::new(shared), storage, recent_reads: Default::default() };
         let store = Store { db, spares: Vec::new() };
         let mut document = Document { store, settings, observer };
         for drafts in read_modules(document.splitter(), text) {
@@ -105,7 +106,7 @@ impl Document {
     }
 
     fn splitter(&self) -> Splitter {
-        Splitter { grammar: self.grammar(), chunk_size: self.chunk_size() }
+        Splitter { grammar: self.grammar(), chunk_size: self.shared.chunk_size }
     }
 
     fn add_module(&mut self, mut drafts: Vec<Draft<'_>>) {
@@ -114,7 +115,7 @@ impl Document {
 
         let module = self.shared.modules.len();
         let end = self.shared.entries.len();
-        let id = ModuleId::builder(module, Target::default(), Vec::new(), Vec::new())
+        let id = ModuleId::builder(module, Target::default(), Vec::new(), Vec::new(), 0)
             .durability(STEADY)
             .index_durability(FIXED)
             .new(&self.store.db);
@@ -123,6 +124,7 @@ impl Document {
             names: Names::default(),
             index: Index::new(&self.store.db),
             uses: Vec::new(),
+            instruction_count: 0,
             imports,
             entries: end..end,
         };
@@ -161,7 +163,8 @@ impl Document {
     pub fn set_text(&mut self, text: &str) {
         self.cancel();
         // A test that observes the document has chosen the size of its chunks.
-        let size = if self.observer.is_some() { self.chunk_size() } else { chunk_size(text.len()) };
+        let size =
+            if self.observer.is_some() { self.shared.chunk_size } else { chunk_size(text.len()) };
         *self = Self::load(text, self.settings.clone(), size, self.observer.clone());
     }
 
@@ -185,6 +188,12 @@ impl Document {
         let mut window = self.first_affected(range.start())..self.shared.entry_at(range.end()) + 1;
         let module = self.shared.entries[window.start].module;
         let module_end = self.shared.modules[module].entries.end;
+        if window.len() == 1 {
+            let edited = self.edited_text(&window, range, insert, 0);
+            if let Some(draft) = self.patched(window.start, range, &edited) {
+                return self.replace_chunks(module, window, vec![draft]);
+            }
+        }
         let mut lookahead = 0;
         while window.end <= module_end {
             let edited = self.edited_text(&window, range, insert, lookahead);
@@ -204,6 +213,28 @@ impl Document {
             }
         }
         Err(NeedsReload)
+    }
+
+    /// The draft of the chunk with an index, if the edit to a range reaches little of it.
+    fn patched<'t>(
+        &self,
+        index: usize,
+        range: TextRange,
+        edited: &'t EditedText,
+    ) -> Option<Draft<'t>> {
+        let entry = &self.shared.entries[index];
+        let old = OldChunk {
+            length: entry.range().len(),
+            code: entry.chunk.code(&self.store.db),
+            errors: entry.chunk.errors(&self.store.db),
+            summary: &entry.summary,
+        };
+        let edited = Edited {
+            text: &edited.text,
+            length: TextSize::new(edited.length as u32),
+            replaced: range - entry.range().start(),
+        };
+        patch(self.splitter(), &old, &edited, &self.shared.modules[entry.module].imports)
     }
 
     /// The first chunk whose parse an edit at `offset` can change.
@@ -246,7 +277,7 @@ impl Document {
 
     /// Whether so little is left of some chunks that the next should take it in.
     fn is_tiny(&self, run: &Run<'_>) -> bool {
-        matches!(&run.drafts[..], [only] if only.len() <= self.chunk_size() / 8)
+        matches!(&run.drafts[..], [only] if self.splitter().is_too_small(only.len()))
     }
 
     /// Puts a run that ends where `window` does in its place.
@@ -256,14 +287,23 @@ impl Document {
         window: Range<usize>,
         run: Run<'_>,
     ) -> Result<(), NeedsReload> {
-        let Run { mut drafts, ends_module, .. } = run;
+        let Run { drafts, ends_module, .. } = run;
         let next = self.shared.entries.get(window.end);
         let ended_module = next.is_some_and(|next| next.module != module);
         let moves_border = ends_module != ended_module || drafts.iter().any(|it| it.starts_module);
         if moves_border || drafts.iter().any(|draft| draft.len() == 0) {
             return Err(NeedsReload);
         }
+        self.replace_chunks(module, window, drafts)
+    }
 
+    /// Puts drafts in the place of `window`, and follows what they import and say of the target.
+    fn replace_chunks(
+        &mut self,
+        module: usize,
+        window: Range<usize>,
+        mut drafts: Vec<Draft<'_>>,
+    ) -> Result<(), NeedsReload> {
         let new_imports = self.changed_imports(module, &window, &drafts);
         let imports = new_imports.as_ref().unwrap_or(&self.shared.modules[module].imports);
         self.splitter().rebind(&mut drafts, imports);

@@ -1,40 +1,36 @@
 //! A chunk on its way from text to instructions.
 
-use spvasm_tree::{SyntaxError, TextRange};
+use std::ops::Range;
+
+use spvasm_tree::SyntaxError;
 
 use crate::db::state::Summary;
-use crate::inst::{Header, Operand, Tag};
+use crate::inst::Inst;
 use crate::names::{Id, Names};
 
-/// A chunk's instructions before they have keys, and at first before their ids have numbers.
+/// A chunk's instructions before they have keys, and at first before their ids have the module's
+/// numbers.
+///
+/// Until then its ids are numbered by a small table of its own. That needs no lock and stays in the
+/// processor's cache, and the module's large table is asked only once for each name.
 #[derive(Default)]
 pub(super) struct Draft<'t> {
     pub text: &'t str,
     pub starts_module: bool,
     pub summary: Box<Summary>,
-    /// One for each instruction.
-    pub headers: Vec<Header>,
-    /// For each instruction, where its operands start in `operands`.
-    pub operand_starts: Vec<u32>,
-    pub operands: Vec<Operand>,
-    /// The operands whose ids have no number yet.
-    pub unnumbered: Vec<Unnumbered>,
-    /// The names that it defines, in order.
-    pub definitions: Vec<TextRange>,
+    pub code: Vec<Inst>,
+    /// The part of `code` whose ids are those of `names`.
+    pub unnumbered: Range<usize>,
+    pub names: Names,
+    /// The ids of `names` that it defines, in order.
+    pub definitions: Vec<Id>,
     /// For each of its `OpFunction`s, how many of those come before it.
     pub functions: Vec<usize>,
     pub errors: Vec<DraftError>,
 }
 
-pub(super) struct Unnumbered {
-    /// An index into [`Draft::operands`].
-    pub operand: u32,
-    /// The id's name in [`Draft::text`].
-    pub name: TextRange,
-}
-
 pub(super) struct DraftError {
-    /// An index into [`Draft::headers`].
+    /// An index into [`Draft::code`].
     pub instruction: usize,
     pub error: SyntaxError,
 }
@@ -42,41 +38,17 @@ pub(super) struct DraftError {
 impl Draft<'_> {
     /// The number of instructions.
     pub fn len(&self) -> usize {
-        self.operand_starts.len()
+        self.code.len()
     }
 
-    pub fn operands_of(&self, instruction: usize) -> &[Operand] {
-        let start = self.operand_starts[instruction] as usize;
-        match self.operand_starts.get(instruction + 1) {
-            Some(&end) => &self.operands[start..end as usize],
-            None => &self.operands[start..],
+    /// Gives its ids the module's numbers. There is one for each of its own names.
+    pub fn renumber(&mut self, numbers: &[Id]) {
+        for &id in numbers {
+            self.summary.mentioned.insert(id);
         }
-    }
-
-    /// Numbers the ids whose names have a number already. It only reads `names`, so it runs on any
-    /// thread.
-    pub fn number_known(&mut self, names: &Names) {
-        for unnumbered in std::mem::take(&mut self.unnumbered) {
-            match names.find(&self.text[unnumbered.name]) {
-                Some(id) => self.number(&unnumbered, id),
-                None => self.unnumbered.push(unnumbered),
-            }
+        for inst in &mut self.code[std::mem::take(&mut self.unnumbered)] {
+            inst.renumber(|own| numbers[own.index()]);
         }
-    }
-
-    /// Numbers the remaining ids, which nothing defines.
-    pub fn number_rest(&mut self, names: &mut Names) {
-        for unnumbered in std::mem::take(&mut self.unnumbered) {
-            let id = names.intern(&self.text[unnumbered.name]);
-            self.number(&unnumbered, id);
-        }
-    }
-
-    #[inline]
-    fn number(&mut self, unnumbered: &Unnumbered, id: Id) {
-        let operand = &mut self.operands[unnumbered.operand as usize];
-        debug_assert_eq!(operand.tag, Tag::Id);
-        operand.value = id.0;
-        self.summary.mentioned.insert(id);
+        self.names = Names::default();
     }
 }

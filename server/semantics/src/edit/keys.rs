@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::draft::Draft;
-use crate::inst::{Header, Inst, Key, Operand};
+use crate::inst::{Inst, Key};
 
 /// The distance between keys after a fresh load.
 const FRESH_STEP: u64 = 1 << 34;
@@ -34,10 +34,6 @@ struct Splice {
     step: u64,
 }
 
-fn is_same(old: &Inst, header: &Header, operands: &[Operand]) -> bool {
-    old.header() == header && old.raw() == operands
-}
-
 impl<'a> Plan<'a> {
     /// `bounds` are the keys just outside the old instructions.
     pub fn new(
@@ -49,9 +45,7 @@ impl<'a> Plan<'a> {
         if count == old.len() {
             return Ok(Plan { old, splice: None });
         }
-        let new = drafts.iter().flat_map(|draft| {
-            (0..draft.len()).map(|at| (&draft.headers[at], draft.operands_of(at)))
-        });
+        let new = drafts.iter().flat_map(|draft| &draft.code);
         let prefix = common_length(old.iter(), new.clone());
         let suffix = common_length(old[prefix..].iter().rev(), new.rev().take(count - prefix));
 
@@ -60,7 +54,7 @@ impl<'a> Plan<'a> {
             let high = old.get(old.len() - suffix).map_or(bounds.end, Inst::key).0;
             let inserted = count - prefix - suffix;
             let step = ((high - low) / (inserted as u64 + 1)).min(widest_step);
-            (step > 0).then_some(Splice { prefix, inserted, suffix, low, step })
+            if step > 0 { Some(Splice { prefix, inserted, suffix, low, step }) } else { None }
         };
         let is_large = old.is_empty() || count > old.len() + LARGE_INSERTION;
         let narrow = splice(prefix, suffix, if is_large { FRESH_STEP } else { INSERT_STEP });
@@ -71,13 +65,13 @@ impl<'a> Plan<'a> {
 
     /// The new instruction with the index `at`. It is the old object, if that can stay.
     #[inline]
-    pub fn instruction(&self, at: usize, header: Header, operands: &[Operand]) -> Inst {
+    pub fn instruction(&self, at: usize, new: Inst) -> Inst {
         let Some(splice) = &self.splice else {
             let old = &self.old[at];
-            if is_same(old, &header, operands) {
+            if old.says_the_same(&new) {
                 return old.clone();
             }
-            return Inst::new(old.key(), header, operands);
+            return new.with_key(old.key());
         };
         if at < splice.prefix {
             return self.old[at].clone();
@@ -85,7 +79,7 @@ impl<'a> Plan<'a> {
         let past_prefix = at - splice.prefix;
         if past_prefix < splice.inserted {
             let key = Key(splice.low + splice.step * (past_prefix as u64 + 1));
-            return Inst::new(key, header, operands);
+            return new.with_key(key);
         }
         let suffix = &self.old[self.old.len() - splice.suffix..];
         suffix[past_prefix - splice.inserted].clone()
@@ -113,7 +107,7 @@ pub(super) struct Difference<'old, 'new> {
 /// How many instructions are the same before the first that differs.
 fn common_length<'a, 'b>(
     old: impl Iterator<Item = &'a Inst>,
-    new: impl Iterator<Item = (&'b Header, &'b [Operand])>,
+    new: impl Iterator<Item = &'b Inst>,
 ) -> usize {
-    old.zip(new).take_while(|(old, (header, operands))| is_same(old, header, operands)).count()
+    old.zip(new).take_while(|(old, new)| old.says_the_same(new)).count()
 }

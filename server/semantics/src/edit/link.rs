@@ -7,7 +7,7 @@ use spvasm_grammar::Op;
 
 use super::store::{Store, set_if_changed};
 use crate::db::Snapshot;
-use crate::db::inputs::{Chunk, FIXED, Function, ModuleId, STEADY};
+use crate::db::inputs::{Chunk, FIXED, Function, FunctionPart, ModuleId, STEADY};
 use crate::db::state::Entry;
 use crate::inst::{Inst, Key};
 
@@ -19,6 +19,12 @@ struct Span {
     is_closed: bool,
     /// Indexes among the module's chunks.
     chunks: Range<usize>,
+}
+
+impl Span {
+    fn keys(&self) -> Range<Key> {
+        self.header.key()..self.end
+    }
 }
 
 fn spans(entries: &[Entry]) -> Vec<Span> {
@@ -55,7 +61,7 @@ fn store_function(
     span: Span,
     chunks: &[Chunk],
 ) -> Function {
-    let keys = span.header.key()..span.end;
+    let keys = span.keys();
     let own_chunks = chunks[span.chunks].to_vec();
     let Some(function) = reused else {
         return Function::builder(module, span.header, keys, span.is_closed, own_chunks)
@@ -84,23 +90,28 @@ impl Store {
         let mut old_by_key: FxHashMap<Key, Function> =
             id.functions(db).iter().map(|&old| (old.header(db).key(), old)).collect();
         let mut functions = Vec::with_capacity(spans.len());
-        let mut functions_by_chunk = vec![Vec::new(); chunks.len()];
+        let mut parts_by_chunk = vec![Vec::new(); chunks.len()];
         for span in spans {
             let touched = span.chunks.clone();
+            let keys = span.keys();
+            let result = span.header.result();
             let reused = old_by_key.remove(&span.header.key()).or_else(|| spares.pop());
             let function = store_function(db, id, reused, span, &chunks);
             functions.push(function);
-            for list in &mut functions_by_chunk[touched] {
-                list.push(function);
+            let part = FunctionPart { function, id: result, keys, is_long: touched.len() > 1 };
+            for parts in &mut parts_by_chunk[touched] {
+                parts.push(part.clone());
             }
         }
         spares.extend(old_by_key.into_values());
 
-        for (at, own_functions) in functions_by_chunk.into_iter().enumerate() {
+        for (at, parts) in parts_by_chunk.into_iter().enumerate() {
             let chunk = chunks[at];
             let neighbours = [chunks[..at].last().copied(), chunks.get(at + 1).copied()];
             set_if_changed!(db, chunk.neighbours, set_neighbours, neighbours);
+            let own_functions: Vec<Function> = parts.iter().map(|part| part.function).collect();
             set_if_changed!(db, chunk.functions, set_functions, own_functions);
+            set_if_changed!(db, chunk.parts, set_parts, parts);
         }
         set_if_changed!(db, id.chunks, set_chunks, chunks);
         set_if_changed!(db, id.functions, set_functions, functions);

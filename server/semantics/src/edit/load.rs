@@ -54,9 +54,12 @@ fn add_drafts<'t>(modules: &mut Vec<Vec<Draft<'t>>>, drafts: Vec<Draft<'t>>) {
 fn guess_segments(text: &str, size: usize) -> Vec<Range<usize>> {
     let mut segments = Vec::new();
     let mut start = 0;
-    while let Some(next) = guess_start(text, start + size, size) {
+    // The other cores wait for the first segment, so it is short.
+    let mut length = size / 8;
+    while let Some(next) = guess_start(text, start + length, size) {
         segments.push(start..next);
         start = next;
+        length = size;
     }
     segments.push(start..text.len());
     segments
@@ -65,9 +68,12 @@ fn guess_segments(text: &str, size: usize) -> Vec<Range<usize>> {
 /// Where a chunk can probably start, after the offset `from`.
 fn guess_start(text: &str, from: usize, reach: usize) -> Option<usize> {
     let rest = text.as_bytes().get(from..)?;
-    // No comment is open at the end of a line. A text may be one long line, though.
+    // The best place is after a function. Else it is after a line, since no comment is open there.
+    // A text may be one long line, though.
     let near = &rest[..rest.len().min(reach)];
-    let gap = memchr::memchr2(b'\n', b'\r', near).or_else(|| memchr::memchr(b' ', rest))?;
+    let gap = memchr::memmem::find(&near[..near.len() / 4], b"OpFunctionEnd")
+        .or_else(|| memchr::memchr2(b'\n', b'\r', near))
+        .or_else(|| memchr::memchr(b' ', rest))?;
     let mut instructions = Instructions::new(&text[from + gap..]);
     // What comes first may be the rest of an instruction that began earlier.
     instructions.advance();

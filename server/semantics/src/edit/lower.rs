@@ -3,13 +3,12 @@
 use spvasm_grammar::{Grammar, Kind, Op};
 use spvasm_tree::literal::unquote;
 use spvasm_tree::{
-    Binder, Bound, BoundOperand, GreenNode, Import, SyntaxKind, TextRange, TextSize, Token, Value,
-    green_instructions,
+    Binder, Bound, BoundOperand, GreenNode, Import, SyntaxKind, Token, Value, green_instructions,
 };
 
-use super::draft::{Draft, DraftError, Unnumbered};
+use super::draft::{Draft, DraftError};
 use crate::db::imports::{Imports, NamedImport};
-use crate::inst::{Header, Operand, Tag};
+use crate::inst::{Header, Inst, Key, Operand, Tag};
 
 /// The result type, the result, and the set and name of an extended instruction.
 const MOST_LEADING_OPERANDS: usize = 4;
@@ -21,29 +20,28 @@ pub(super) fn lower(
     grammar: &'static Grammar,
     imports: &mut Imports,
 ) {
-    reserve(draft, tree);
+    // Whitespace and instructions alternate.
+    reserve(draft, tree.children().len() / 2 + 1);
+    let mut operands = Vec::new();
     let mut binder = Binder::new(grammar);
     green_instructions(tree, |tokens| {
         let bound = binder.bind(tokens, |name| imports.get(name));
         let set = note_set(draft, bound, grammar, imports);
-        add_instruction(draft, tokens, bound, set);
+        add_instruction(draft, tokens, bound, set, &mut operands);
         if let Some(import) = imported(tokens, grammar) {
             imports.add(&import);
             draft.summary.imports.push(import);
         }
     });
+    draft.unnumbered = 0..draft.len();
 }
 
-/// Makes room for a typical chunk at once, which is cheaper than growing.
-fn reserve(draft: &mut Draft<'_>, tree: &GreenNode) {
-    // Whitespace and instructions alternate.
-    let instructions = tree.children().len() / 2 + 1;
-    draft.headers.reserve(instructions);
-    draft.operand_starts.reserve(instructions);
+/// Makes room for so many typical instructions at once, which is cheaper than growing.
+fn reserve(draft: &mut Draft<'_>, instructions: usize) {
+    draft.code.reserve(instructions);
+    draft.names.reserve(instructions);
     draft.definitions.reserve(instructions);
     draft.summary.spans.reserve(instructions);
-    draft.operands.reserve(instructions * 4);
-    draft.unnumbered.reserve(instructions * 4);
 }
 
 /// What an instruction imports, if it is an `OpExtInstImport`.
@@ -80,11 +78,13 @@ fn note_set(
     index.try_into().ok()
 }
 
+/// `operands` is only lent for its room.
 fn add_instruction(
     draft: &mut Draft<'_>,
     tokens: &[Token<'_>],
     bound: &Bound<'_>,
     set: Option<u8>,
+    operands: &mut Vec<Operand>,
 ) {
     let instruction = draft.len();
     let op = bound.instruction.map_or(Op::Nop, |row| row.op());
@@ -93,12 +93,12 @@ fn add_instruction(
     }
     let span = tokens[0].range().cover(tokens[tokens.len() - 1].range());
     draft.summary.spans.push(span);
-    draft.operand_starts.push(draft.operands.len() as u32);
 
+    operands.clear();
     let mut literals = String::new();
     let mut first_arg = 0;
     for (index, operand) in bound.operands.iter().enumerate() {
-        add_operand(draft, operand, &tokens[operand.token as usize], &mut literals);
+        operands.push(lower_operand(draft, operand, &mut literals));
         if index < MOST_LEADING_OPERANDS && operand.kind.is_leading() {
             first_arg = index as u8 + 1;
         }
@@ -108,33 +108,31 @@ fn add_instruction(
     }
     let row = bound.inner.or(bound.instruction);
     let whole = bound.whole;
-    draft.headers.push(Header { row, text: literals.into(), op, set, first_arg, whole });
+    let header = Header { row, text: literals.into(), op, set, first_arg, whole };
+    draft.code.push(Inst::new(Key::default(), header, operands));
 }
 
 /// Strings and typed numbers go into `literals`, which becomes [`Header::text`].
 #[inline]
-fn add_operand(
+fn lower_operand(
     draft: &mut Draft<'_>,
     operand: &BoundOperand<'_>,
-    token: &Token<'_>,
     literals: &mut String,
-) {
+) -> Operand {
     let (tag, value) = match operand.value {
         Value::Id(name) => {
-            let end = token.range().end();
-            let name = TextRange::new(end - TextSize::of(name), end);
-            draft.unnumbered.push(Unnumbered { operand: draft.operands.len() as u32, name });
+            let id = draft.names.intern(name);
             if operand.kind == Kind::IdResult {
-                draft.definitions.push(name);
+                draft.definitions.push(id);
             }
-            (Tag::Id, 0)
+            (Tag::Id, id.0)
         }
         Value::Word(word) | Value::Raw(word) => (Tag::Word, word),
         Value::String(quoted) => (Tag::String, append(literals, &unquote(quoted))),
         Value::Number(number) => (Tag::Number, append(literals, number)),
         Value::Invalid => (Tag::Invalid, 0),
     };
-    draft.operands.push(Operand { value, token: operand.token, kind: operand.kind, tag });
+    Operand { value, token: operand.token, kind: operand.kind, tag }
 }
 
 /// Adds a literal with its closing NUL, and gives its offset.

@@ -2,110 +2,35 @@
 
 use std::ops::Range;
 
-use spvasm_grammar::Op;
-use spvasm_tree::SyntaxError;
+use salsa::Setter;
 
+use super::build::{Built, Contents, OwnText, build_all};
 use super::draft::Draft;
 use super::keys::{Difference, OutOfKeys, Plan};
+use super::numbering::number_ids;
 use super::parallel;
 use super::store::{Store, set_if_changed};
 use crate::db::Snapshot;
 use crate::db::inputs::{Chunk, FIXED, FLOW, STEADY};
-use crate::db::state::{Entry, Summary};
-use crate::flow::skeleton;
-use crate::index::{PAGE, real_uses};
+use crate::db::state::Entry;
+use crate::index::real_uses;
 use crate::inst::{Inst, Key};
-use crate::names::Names;
 use crate::text::extent::Extent;
 
-/// The values of a chunk's input.
-#[derive(Default)]
-struct Contents {
-    text: String,
-    code: Vec<Inst>,
-    skeleton: Vec<Inst>,
-    labels: Vec<Inst>,
-    errors: Vec<(Key, SyntaxError)>,
-}
-
-/// A chunk that is ready to be stored.
-struct Built {
-    contents: Contents,
-    extent: Extent,
-    summary: Box<Summary>,
-}
-
-/// Gives every id of the drafts its number.
-fn number_ids(names: &mut Names, drafts: &mut [Draft<'_>]) {
-    number_definitions(names, drafts);
-    parallel::map(drafts.iter_mut().collect(), |draft| draft.number_known(names));
-    for draft in drafts {
-        draft.number_rest(names);
+fn count_uses(uses: &mut [u32], difference: &Difference<'_, '_>) {
+    for inst in &difference.removed {
+        real_uses(inst).for_each(|id| uses[id.index()] -= 1);
+    }
+    for inst in &difference.added {
+        real_uses(inst).for_each(|id| uses[id.index()] += 1);
     }
 }
 
-/// Numbers ids in order of definition, which is what keeps a chunk's ids on few pages.
-fn number_definitions(names: &mut Names, drafts: &[Draft<'_>]) {
-    let mut is_before_functions = names.len() == 0;
-    names.reserve(drafts.iter().map(|draft| draft.definitions.len()).sum());
-    for draft in drafts {
-        for (at, &name) in draft.definitions.iter().enumerate() {
-            if is_before_functions && draft.functions.first() == Some(&at) {
-                number_functions(names, drafts);
-                is_before_functions = false;
-            }
-            names.intern(&draft.text[name]);
-        }
-    }
-}
-
-/// Gives the ids of functions pages of their own.
-///
-/// Everything reads the page of the last constants, and a caller reads its callees' pages. With no
-/// local id on those, an edit within a function checks neither again.
-fn number_functions(names: &mut Names, drafts: &[Draft<'_>]) {
-    names.align(PAGE);
-    for draft in drafts {
-        for &name in draft.functions.iter().filter_map(|&at| draft.definitions.get(at)) {
-            names.intern(&draft.text[name]);
-        }
-    }
-    names.align(PAGE);
-}
-
-fn build_all(plan: &Plan<'_>, drafts: Vec<Draft<'_>>) -> Vec<Built> {
-    let mut placed = Vec::with_capacity(drafts.len());
-    let mut first = 0;
-    for draft in drafts {
-        let count = draft.len();
-        placed.push((first, draft));
-        first += count;
-    }
-    parallel::map(placed, |(first, draft)| build(plan, draft, first))
-}
-
-/// `first` is the index of the draft's first instruction among all the new ones.
-fn build(plan: &Plan<'_>, mut draft: Draft<'_>, first: usize) -> Built {
-    let headers = std::mem::take(&mut draft.headers);
-    let mut code = Vec::with_capacity(headers.len());
-    for (at, header) in headers.into_iter().enumerate() {
-        let inst = plan.instruction(first + at, header, draft.operands_of(at));
-        if matches!(inst.op(), Op::Function | Op::FunctionEnd) {
-            draft.summary.boundaries.push(inst.clone());
-        }
-        code.push(inst);
-    }
-    let errors =
-        draft.errors.into_iter().map(|it| (code[it.instruction].key(), it.error)).collect();
-    let skeleton = skeleton(&code);
-    let labels = skeleton.iter().filter(|inst| inst.op() == Op::Label).cloned().collect();
-    let contents = Contents { text: draft.text.to_owned(), code, skeleton, labels, errors };
-    Built { contents, extent: Extent::of(draft.text), summary: draft.summary }
-}
-
-fn fill(db: &mut Snapshot, chunk: Chunk, contents: Contents) {
-    set_if_changed!(db, chunk.text, set_text, contents.text);
+fn fill(db: &mut Snapshot, chunk: Chunk, text: String, contents: Contents) {
+    set_if_changed!(db, chunk.text, set_text, text);
     set_if_changed!(db, chunk.code, set_code, contents.code);
+    set_if_changed!(db, chunk.head, set_head, contents.head);
+    set_if_changed!(db, chunk.tail, set_tail, contents.tail);
     set_if_changed!(db, chunk.skeleton, set_skeleton, contents.skeleton);
     set_if_changed!(db, chunk.labels, set_labels, contents.labels);
     set_if_changed!(db, chunk.errors, set_errors, contents.errors);
@@ -130,8 +55,15 @@ impl Store {
 
         let old_boundaries = old_entries.iter().map(|entry| &entry.summary.boundaries);
         let keeps_links = old_boundaries.eq(built.iter().map(|new| &new.summary.boundaries));
-        self.reindex(module, plan.difference(built.iter().flat_map(|new| &new.contents.code)));
-        let entries = self.store_chunks(module, old_chunks, built);
+        let difference = plan.difference(built.iter().flat_map(|new| &new.contents.code));
+        self.recount(module, &difference);
+        // One core fills the index, so the others copy the text meanwhile.
+        let ((), texts) = parallel::join(
+            difference.added.len(),
+            || self.reindex(module, difference),
+            || parallel::map(built.iter().collect(), Built::own_text),
+        );
+        let entries = self.store_chunks(module, old_chunks, built, texts);
         self.shared_mut().splice(module, window, entries);
         if !keeps_links {
             self.link(module);
@@ -149,54 +81,90 @@ impl Store {
         low..high
     }
 
+    fn recount(&mut self, module: usize, difference: &Difference<'_, '_>) {
+        let data = &mut self.shared_mut().modules[module];
+        data.instruction_count += difference.added.len();
+        data.instruction_count -= difference.removed.len();
+        let id = data.id;
+        let most = data.instruction_count.next_power_of_two();
+        if id.most_instructions(&self.db) != most {
+            id.set_most_instructions(&mut self.db).to(most);
+        }
+    }
+
     fn reindex(&mut self, module: usize, difference: Difference<'_, '_>) {
         let data = &mut self.shared_mut().modules[module];
         let ids = data.names.len();
         data.uses.resize(ids, 0);
-        for inst in &difference.removed {
-            real_uses(inst).for_each(|id| data.uses[id.index()] -= 1);
-        }
-        for inst in &difference.added {
-            real_uses(inst).for_each(|id| data.uses[id.index()] += 1);
-        }
-        // The index is taken out, since it sets inputs of the database that holds it.
+        // The index is taken out, since it makes inputs in the database that holds it.
         let mut index = std::mem::take(&mut data.index);
         index.grow(&self.db, ids);
-        index.update(&mut self.db, &difference.removed, &difference.added);
-        self.shared_mut().modules[module].index = index;
+
+        let data = &mut self.shared_mut().modules[module];
+        data.index = index;
+        let (stale, ()) = parallel::join(
+            difference.added.len(),
+            || data.index.update(&difference.removed, &difference.added),
+            || count_uses(&mut data.uses, &difference),
+        );
+        for stamp in stale {
+            stamp.renew(&mut self.db);
+        }
     }
 
     /// Sets an input for each new chunk. The old ones are used first, in their order.
-    fn store_chunks(&mut self, module: usize, old: Vec<Chunk>, built: Vec<Built>) -> Vec<Entry> {
+    fn store_chunks(
+        &mut self,
+        module: usize,
+        old: Vec<Chunk>,
+        built: Vec<Built<'_>>,
+        texts: Vec<OwnText>,
+    ) -> Vec<Entry> {
         let mut old = old.into_iter();
         let mut entries = Vec::with_capacity(built.len());
-        for Built { contents, extent, summary } in built {
+        for (built, own) in built.into_iter().zip(texts) {
+            let Built { contents, mut summary, .. } = built;
+            let OwnText { text, extent, waypoints } = own;
+            summary.waypoints = waypoints;
             let first = contents.code.first().map_or(Key(0), Inst::key);
             let chunk = match old.next().or_else(|| self.spares[module].chunks.pop()) {
                 Some(chunk) => {
-                    fill(&mut self.db, chunk, contents);
+                    fill(&mut self.db, chunk, text, contents);
                     chunk
                 }
-                None => self.new_chunk(module, contents),
+                None => self.new_chunk(module, text, contents),
             };
             entries.push(Entry { chunk, module, start: Extent::default(), extent, first, summary });
         }
         for unused in old {
-            fill(&mut self.db, unused, Contents::default());
+            fill(&mut self.db, unused, String::new(), Contents::default());
             self.spares[module].chunks.push(unused);
         }
         entries
     }
 
-    fn new_chunk(&self, module: usize, contents: Contents) -> Chunk {
-        let Contents { text, code, skeleton, labels, errors } = contents;
+    fn new_chunk(&self, module: usize, text: String, contents: Contents) -> Chunk {
+        let Contents { code, head, tail, skeleton, labels, errors } = contents;
         let id = self.db.shared.modules[module].id;
-        Chunk::builder(id, text, code, skeleton, labels, errors, [None; 2], Vec::new())
-            .module_durability(FIXED)
-            .skeleton_durability(FLOW)
-            .labels_durability(STEADY)
-            .neighbours_durability(STEADY)
-            .functions_durability(STEADY)
-            .new(&self.db)
+        Chunk::builder(
+            id,
+            text,
+            code,
+            head,
+            tail,
+            skeleton,
+            labels,
+            errors,
+            [None; 2],
+            vec![],
+            vec![],
+        )
+        .module_durability(FIXED)
+        .skeleton_durability(FLOW)
+        .labels_durability(STEADY)
+        .neighbours_durability(STEADY)
+        .functions_durability(STEADY)
+        .parts_durability(STEADY)
+        .new(&self.db)
     }
 }

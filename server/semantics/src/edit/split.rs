@@ -38,12 +38,15 @@ pub(super) struct Run<'t> {
 struct OpenChunk<'t> {
     start: usize,
     instructions: usize,
+    /// Whether a function begins in it.
+    has_function: bool,
     draft: Draft<'t>,
 }
 
 impl<'t> OpenChunk<'t> {
     fn new(start: usize, starts_module: bool) -> OpenChunk<'t> {
-        OpenChunk { start, instructions: 0, draft: Draft { starts_module, ..Draft::default() } }
+        let draft = Draft { starts_module, ..Draft::default() };
+        OpenChunk { start, instructions: 0, has_function: false, draft }
     }
 
     #[inline]
@@ -61,10 +64,26 @@ impl<'t> OpenChunk<'t> {
     }
 }
 
+#[inline]
+fn begins_function(tokens: &[Token<'_>]) -> bool {
+    let opcode = tokens.iter().find(|token| token.kind == SyntaxKind::Opcode);
+    opcode.is_some_and(|opcode| opcode.text == "OpFunction")
+}
+
 impl Splitter {
     /// The bytes after which a chunk ends, however few instructions it has.
     pub fn most_bytes(self) -> usize {
         self.chunk_size * BYTES_PER_INSTRUCTION
+    }
+
+    /// Whether a chunk of so many instructions should take in the next.
+    pub fn is_too_small(self, instructions: usize) -> bool {
+        instructions <= self.chunk_size / 8
+    }
+
+    /// Whether a chunk of so many instructions should be neither joined nor cut.
+    pub fn is_good_size(self, instructions: usize) -> bool {
+        !self.is_too_small(instructions) && instructions <= self.chunk_size * 2
     }
 
     /// Reads from the start of `range` to the first place at or after its end where a chunk can
@@ -92,7 +111,8 @@ impl Splitter {
 
             let is_done = border >= range.len();
             let ends_module = header.is_some();
-            if is_done || ends_module || self.is_full(&open, border, range.len()) {
+            let at_function = begins_function(tokens);
+            if is_done || ends_module || self.is_full(&open, at_function, border..range.len()) {
                 let mut draft = open.draft;
                 draft.text = &text[open.start..border];
                 lower(&mut draft, &builder.finish(), self.grammar, &mut imports);
@@ -111,17 +131,27 @@ impl Splitter {
             open.note(tokens);
             builder.instruction(tokens);
             open.instructions += 1;
+            open.has_function |= at_function;
         }
     }
 
-    /// Whether a chunk should end at `border`, in a text that is read up to `end`.
+    /// Whether a chunk should end before the `rest` of what is read.
+    ///
+    /// A cut before a function is worth an uneven size: a function within one chunk needs no
+    /// queries of its own.
     #[inline]
-    fn is_full(self, open: &OpenChunk<'_>, border: usize, end: usize) -> bool {
-        let bytes = border - open.start;
-        let is_large = open.instructions >= self.chunk_size
-            || (open.instructions > 0 && bytes > self.most_bytes());
+    fn is_full(self, open: &OpenChunk<'_>, at_function: bool, rest: Range<usize>) -> bool {
+        let enough = if at_function {
+            self.chunk_size * 2 / 3
+        } else if open.has_function {
+            self.chunk_size * 3 / 2
+        } else {
+            self.chunk_size
+        };
+        let bytes = rest.start - open.start;
+        let is_large = open.instructions >= enough || bytes > self.most_bytes();
         // A short tail stays with its neighbour, so that adding a line seldom moves a cut.
-        is_large && end - border > bytes / 2
+        open.instructions > 0 && is_large && rest.len() > bytes / 2
     }
 
     /// Reads again the drafts of one module that were bound with other imports than it really has.

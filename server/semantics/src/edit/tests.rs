@@ -1,6 +1,6 @@
 use spvasm_tree::{TextRange, TextSize};
 
-use crate::{Document, Inst, Settings};
+use crate::{Document, Encoding, Inst, LineColumn, Settings};
 
 fn load(text: &str, chunk_size: usize) -> Document {
     Document::observed(text, Settings::default(), chunk_size, |_| ())
@@ -75,4 +75,79 @@ fn mentions_are_found_in_the_chunks_that_hold_them() {
     let found: Vec<&Inst> = module.mentions(id).map(|arg| arg.inst()).collect();
     assert_eq!(found.iter().map(|inst| inst.name()).collect::<Vec<_>>(), ["OpLabel", "OpBranch"]);
     assert_eq!(module.mentioning([id]), found);
+}
+
+/// All that is known of a text, apart from keys, numbers of ids and cuts.
+fn describe(document: &Document) -> Vec<String> {
+    let mut lines = vec![format!("{:?}", document.remarks().collect::<Vec<_>>())];
+    for module in document.modules() {
+        for inst in module.code() {
+            let range = document.range(inst.whole_place());
+            lines.push(format!("{} {range:?} {}", inst.name(), inst.is_whole()));
+            for arg in inst.operands() {
+                let id = arg.id().map(|id| (module.name(id), module.mentions(id).count()));
+                lines.push(format!("{id:?} {:?} {:?}", arg.word(), arg.string()));
+            }
+        }
+        for (key, error) in module.chunks().iter().flat_map(|chunk| chunk.errors(&**document)) {
+            let range = document.range(document.inst(*key).unwrap().whole_place());
+            lines.push(format!("{range:?} {error:?}"));
+        }
+    }
+    lines
+}
+
+#[test]
+fn a_small_edit_anywhere_in_a_chunk_reads_as_a_fresh_load_does() {
+    let text = "OpNop\nOpMisspelt 1\n%set = OpExtInstImport \"GLSL.std.450\" ;! first\r\n\
+        OpName %a \"two\nlines\" OpNop\n; plain\n%a = OpUndef %t\n\
+        %b = OpExtInst %t %set Sqrt %a ;! second\nOpStore %a %b\n%c = OpLabel\n\
+        OpBranch\nOpReturn ;! third\nOpNop\nOpNop\n";
+    let inserts = ["", "\n", ";", "\"", " =", "%x ", " OpNop ", "\n; SPIR-V\n", "é"];
+    for start in 0..text.len() {
+        for (insert, removed) in inserts.into_iter().flat_map(|it| [(it, 0), (it, 1), (it, 9)]) {
+            let end = text.len().min(start + removed);
+            let mut edited = load(text, 16);
+            edited.edit(
+                TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32)),
+                insert,
+            );
+            let expected = format!("{}{insert}{}", &text[..start], &text[end..]);
+            assert_eq!(edited.text(), expected);
+            assert_eq!(describe(&edited), describe(&load(&expected, 16)), "{expected}");
+        }
+    }
+}
+
+#[test]
+fn a_chunk_ends_with_a_function_where_it_can() {
+    let function = format!("%f = OpFunction %t None %t\n{}OpFunctionEnd\n", "OpNop\n".repeat(23));
+    let document = load(&function.repeat(100), 32);
+    let module = document.modules().next().unwrap();
+    assert!(module.chunks().len() > 50);
+    for function in module.functions() {
+        assert_eq!(function.chunks(&*document).len(), 1);
+    }
+}
+
+#[test]
+fn positions_are_right_across_waypoints() {
+    let mut text = String::new();
+    let mut expected = Vec::new();
+    for (line, ending) in (0..300).zip(["\n", "\r\n", "\r"].into_iter().cycle()) {
+        let mut column = 0;
+        for c in "  OpName %a \"é𝄞\" OpNop OpNop".chars() {
+            expected.push((TextSize::of(&text), LineColumn { line, column }));
+            text.push(c);
+            column += c.len_utf16() as u32;
+        }
+        text += ending;
+    }
+    let document = load(&text, 256);
+    let mut ascending = document.positions(Encoding::Utf16);
+    for (offset, position) in expected {
+        assert_eq!(ascending.at(offset), position);
+        assert_eq!(document.position(offset, Encoding::Utf16), position);
+        assert_eq!(document.offset(position, Encoding::Utf16), offset);
+    }
 }

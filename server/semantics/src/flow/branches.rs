@@ -13,7 +13,7 @@ use super::dominators::Dominators;
 use super::graph::{Graph, GraphBuilder};
 use super::labels::{Labels, labels};
 use crate::db::Db;
-use crate::db::inputs::{Chunk, Function, within};
+use crate::db::inputs::{Chunk, Function, FunctionPart, within};
 use crate::inst::{Arg, Inst};
 
 /// The graph of a function. Blocks are numbered in the order of the file; 0 is the entry.
@@ -107,19 +107,20 @@ impl Steps {
     }
 }
 
-/// One for each of the chunk's functions.
+/// One for each long function of the chunk.
 #[salsa::tracked(returns(deref))]
 fn chunk_steps(db: &dyn Db, chunk: Chunk) -> Vec<(Function, Steps)> {
     let mut all = Vec::new();
-    for (&function, labels) in chunk.functions(db).iter().zip(chunk.function_labels(db)) {
-        let skeleton = within(chunk.skeleton(db), function.keys(db));
-        all.push((function, Steps::of(skeleton, labels)));
+    for part in chunk.parts(db).iter().filter(|part| part.is_long) {
+        let skeleton = part.among(chunk.skeleton(db));
+        all.push((part.function, Steps::of(skeleton, labels(db, part.function))));
     }
     all
 }
 
 /// Makes a graph in one pass over a function's steps.
 struct Builder {
+    labels: Arc<Labels>,
     endings: Vec<Ending>,
     successors: GraphBuilder,
     /// For each block, the last block that was seen to branch to it.
@@ -130,7 +131,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn new(labels: &Labels) -> Builder {
+    fn new(labels: Arc<Labels>) -> Builder {
         let count = labels.count();
         Builder {
             endings: Vec::with_capacity(count),
@@ -138,6 +139,7 @@ impl Builder {
             last_predecessor: vec![u32::MAX; count],
             is_open: false,
             is_sound: labels.are_distinct(),
+            labels,
         }
     }
 
@@ -180,11 +182,34 @@ impl Builder {
             }
         }
     }
+
+    fn finish(self) -> Branches {
+        let successors = self.successors.finish();
+        let predecessors = successors.reversed();
+        let dominators = if self.endings.is_empty() {
+            Dominators::default()
+        } else {
+            Dominators::new(&successors, &predecessors, 0)
+        };
+        Branches {
+            labels: self.labels,
+            successors,
+            predecessors,
+            dominators,
+            is_sound: self.is_sound && !self.is_open,
+            endings: self.endings,
+        }
+    }
 }
 
-fn build(db: &dyn Db, function: Function) -> Arc<Branches> {
+#[salsa::tracked]
+pub(super) fn branches(db: &dyn Db, function: Function) -> Arc<Branches> {
     let labels = labels(db, function);
-    let mut builder = Builder::new(labels);
+    let mut builder = Builder::new(labels.clone());
+    if let [chunk] = *function.chunks(db) {
+        builder.add(&Steps::of(within(chunk.skeleton(db), function.keys(db)), labels));
+        return Arc::new(builder.finish());
+    }
     for &chunk in function.chunks(db) {
         for (owner, steps) in chunk_steps(db, chunk) {
             if *owner == function {
@@ -192,57 +217,22 @@ fn build(db: &dyn Db, function: Function) -> Arc<Branches> {
             }
         }
     }
-    let successors = builder.successors.finish();
-    let predecessors = successors.reversed();
-    let dominators = if builder.endings.is_empty() {
-        Dominators::default()
-    } else {
-        Dominators::new(&successors, &predecessors, 0)
-    };
-    Arc::new(Branches {
-        labels: labels.clone(),
-        successors,
-        predecessors,
-        dominators,
-        is_sound: builder.is_sound && !builder.is_open,
-        endings: builder.endings,
-    })
-}
-
-/// Only a function of several chunks has a query of its own. After an edit to a branch, salsa
-/// visits every query about branches, and a module can have tens of thousands of small functions.
-#[salsa::tracked]
-fn branches_of_long(db: &dyn Db, function: Function) -> Arc<Branches> {
-    build(db, function)
-}
-
-/// Unless a branch has changed, salsa passes this in one step, however many functions there are.
-#[salsa::tracked(returns(deref), no_eq)]
-fn branches_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Arc<Branches>> {
-    let mut all = Vec::new();
-    for &function in chunk.functions(db) {
-        if function.is_long(db) {
-            all.push(branches_of_long(db, function).clone());
-        } else {
-            all.push(build(db, function));
-        }
-    }
-    all
-}
-
-pub(super) fn branches(db: &dyn Db, function: Function) -> &Arc<Branches> {
-    if let [chunk] = *function.chunks(db)
-        && let Some(index) = chunk.functions(db).iter().position(|&other| other == function)
-    {
-        return &branches_of_functions(db, chunk)[index];
-    }
-    branches_of_long(db, function)
+    Arc::new(builder.finish())
 }
 
 impl Chunk {
-    /// The [branches](Function::branches) of each of its functions.
-    pub fn function_branches(self, db: &dyn Db) -> &[Arc<Branches>] {
-        branches_of_functions(db, self)
+    /// The [branches](Function::branches) of a function that lies within it, made on the spot.
+    ///
+    /// Salsa visits every query after an edit, and a module can have tens of thousands of small
+    /// functions. Making a small graph again costs less than a query for each.
+    pub fn branches_of_short(self, db: &dyn Db, part: &FunctionPart) -> Branches {
+        let skeleton = part.among(self.skeleton(db));
+        let own_labels: Vec<&Inst> = skeleton.iter().filter(|it| it.op() == Op::Label).collect();
+        let labels = Arc::new(Labels::new(&own_labels));
+        let steps = Steps::of(skeleton, &labels);
+        let mut builder = Builder::new(labels);
+        builder.add(&steps);
+        builder.finish()
     }
 }
 
@@ -250,10 +240,5 @@ impl Function {
     /// Its graph, without the instructions of its blocks.
     pub fn branches(self, db: &dyn Db) -> &Branches {
         branches(db, self)
-    }
-
-    /// Whether it lies in more than one chunk.
-    pub fn is_long(self, db: &dyn Db) -> bool {
-        self.chunks(db).len() > 1
     }
 }

@@ -33,11 +33,11 @@ struct Footprint {
 #[salsa::tracked]
 fn footprint(db: &dyn Db, chunk: Chunk) -> Footprint {
     let mut found = Footprint::default();
-    for &function in chunk.functions(db) {
-        let Some(user) = function.header(db).result() else { continue };
+    for part in chunk.parts(db) {
+        let Some(user) = part.id else { continue };
         let globals = global_ids(db, chunk.module(db));
         let mut seen = FxHashSet::default();
-        for inst in function.code_in(db, chunk) {
+        for inst in part.among(chunk.code(db)) {
             let callee = if inst.op() == Op::FunctionCall { inst.arg(0) } else { None };
             for (arg, id) in inst.uses() {
                 let list = if Some(arg) == callee {

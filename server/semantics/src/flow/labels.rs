@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::db::Db;
-use crate::db::inputs::{Chunk, Function, within};
+use crate::db::inputs::{Function, within};
 use crate::inst::{Inst, Key};
 use crate::names::Id;
 
@@ -17,6 +17,17 @@ pub struct Labels {
 }
 
 impl Labels {
+    pub(super) fn new(labels: &[&Inst]) -> Labels {
+        let mut by_id = FxHashMap::with_capacity_and_hasher(labels.len(), Default::default());
+        for (block, label) in labels.iter().enumerate() {
+            if let Some(id) = label.result() {
+                by_id.insert(id, block as u32);
+            }
+        }
+        let keys = labels.iter().map(|label| label.key()).collect();
+        Labels { keys, by_id }
+    }
+
     /// The block with a label.
     #[inline]
     pub fn block(&self, label: Id) -> Option<u32> {
@@ -61,27 +72,7 @@ pub(super) fn labels(db: &dyn Db, function: Function) -> Arc<Labels> {
     for &chunk in function.chunks(db) {
         own.extend(within(chunk.labels(db), own_keys));
     }
-    let mut by_id = FxHashMap::with_capacity_and_hasher(own.len(), Default::default());
-    for (block, label) in own.iter().enumerate() {
-        if let Some(id) = label.result() {
-            by_id.insert(id, block as u32);
-        }
-    }
-    let keys = own.iter().map(|label| label.key()).collect();
-    Arc::new(Labels { keys, by_id })
-}
-
-/// Unless a label has changed, salsa passes this in one step, however many functions there are.
-#[salsa::tracked(returns(deref), no_eq)]
-fn labels_of_functions(db: &dyn Db, chunk: Chunk) -> Vec<Arc<Labels>> {
-    chunk.functions(db).iter().map(|&function| labels(db, function).clone()).collect()
-}
-
-impl Chunk {
-    /// The [labels](Function::labels) of each of its functions.
-    pub fn function_labels(self, db: &dyn Db) -> &[Arc<Labels>] {
-        labels_of_functions(db, self)
-    }
+    Arc::new(Labels::new(&own))
 }
 
 impl Function {

@@ -3,10 +3,11 @@
 use spvasm_grammar::{ExtSet, Grammar, Op};
 use spvasm_tree::{Import, TextRange};
 
-use crate::db::inputs::{Chunk, Function, ModuleId, count_before};
+use crate::db::inputs::{Chunk, EDGE, Function, ModuleId, count_before};
+use crate::db::stamps::ViewNumber;
 use crate::db::state::{Entry, ModuleData};
 use crate::db::{Db, Snapshot};
-use crate::index::{List, is_listed};
+use crate::index::{Home, List, is_listed};
 use crate::inst::{Arg, Inst, Key};
 use crate::names::Id;
 use crate::target::Target;
@@ -20,6 +21,7 @@ use crate::target::Target;
 pub struct Module<'a> {
     pub(crate) db: &'a Snapshot,
     pub(crate) data: &'a ModuleData,
+    number: ViewNumber,
 }
 
 impl Snapshot {
@@ -40,7 +42,19 @@ impl<'a> Module<'a> {
     /// The view of a module.
     pub fn new(db: &'a dyn Db, id: ModuleId) -> Module<'a> {
         let db = db.snapshot();
-        Module { db, data: &db.shared.modules[id.index(db)] }
+        Module { db, data: &db.shared.modules[id.index(db)], number: db.recent_reads.new_view() }
+    }
+
+    /// Takes instructions from the index, so that salsa knows of it.
+    #[inline(always)]
+    fn read(self, home: Home) -> &'a [Inst] {
+        self.db.recent_reads.read(self.db, self.number, self.data.index.stamp(home));
+        self.data.index.code(home)
+    }
+
+    /// The instructions of a list, in order.
+    pub(crate) fn list(self, list: List) -> &'a [Inst] {
+        self.read(Home::List(list))
     }
 
     /// The database.
@@ -76,9 +90,8 @@ impl<'a> Module<'a> {
     }
 
     /// Every instruction that defines an id, in order.
-    #[inline]
     pub fn definitions(self, id: Id) -> &'a [Inst] {
-        self.data.index.definitions(self.db, id)
+        self.read(Home::Definitions(id))
     }
 
     /// The instruction that defines an id.
@@ -98,9 +111,8 @@ impl<'a> Module<'a> {
 
     /// The instructions that are about an id, in order: its names, decorations, group decorations
     /// and forward pointer declaration, and for a function its entry points and execution modes.
-    #[inline]
     pub fn notes(self, id: Id) -> &'a [Inst] {
-        self.data.index.notes(self.db, id)
+        self.read(Home::Notes(id))
     }
 
     /// The name that `OpName` gives an id.
@@ -121,7 +133,7 @@ impl<'a> Module<'a> {
     /// variables outside the `Function` storage class.
     pub fn all(self, op: Op) -> &'a [Inst] {
         debug_assert!(self.grammar().instruction(op).is_some_and(is_listed), "{op}");
-        self.data.index.list(self.db, List::Opcode(op))
+        self.list(List::Opcode(op))
     }
 
     /// The variables outside the `Function` storage class, typed and then untyped.
@@ -135,7 +147,7 @@ impl<'a> Module<'a> {
         fn shape(inst: &Inst) -> impl Iterator<Item = (Option<Id>, Option<u32>, Option<&str>)> {
             inst.args_from(0).map(|arg| (arg.id(), arg.word(), arg.string()))
         }
-        let alike = self.data.index.list(self.db, List::shape(ty));
+        let alike = self.list(List::shape(ty));
         let mut earlier = alike.iter().take_while(|&other| other != ty);
         earlier
             .find(|other| other.op() == ty.op() && other.is_whole() && shape(other).eq(shape(ty)))
@@ -193,7 +205,7 @@ impl<'a> Module<'a> {
         let code = chunk.code(self.db);
         let here = &code[..count_before(code, key)];
         let earlier = self.walk(chunk, Direction::Up);
-        here.iter().rev().chain(earlier.flat_map(move |chunk| chunk.code(self.db).iter().rev()))
+        here.iter().rev().chain(earlier.flat_map(move |chunk| self.backwards(chunk)))
     }
 
     /// The instructions after `key`, nearest first, beginning in the chunk that holds it.
@@ -201,7 +213,20 @@ impl<'a> Module<'a> {
         let code = chunk.code(self.db);
         let here = &code[count_before(code, Key(key.0.saturating_add(1)))..];
         let later = self.walk(chunk, Direction::Down);
-        here.iter().chain(later.flat_map(move |chunk| chunk.code(self.db)))
+        here.iter().chain(later.flat_map(move |chunk| self.forwards(chunk)))
+    }
+
+    /// A chunk's instructions. Only going past its head makes a query depend on them all.
+    fn forwards(self, chunk: Chunk) -> impl Iterator<Item = &'a Inst> {
+        let rest = std::iter::once_with(move || chunk.code(self.db).iter().skip(EDGE));
+        chunk.head(self.db).iter().chain(rest.flatten())
+    }
+
+    /// A chunk's instructions from its end. Only going past its tail makes a query depend on them
+    /// all.
+    fn backwards(self, chunk: Chunk) -> impl Iterator<Item = &'a Inst> {
+        let rest = std::iter::once_with(move || chunk.code(self.db).iter().rev().skip(EDGE));
+        chunk.tail(self.db).iter().rev().chain(rest.flatten())
     }
 
     /// Like [`preceding`](Self::preceding), where the chunk is not at hand.

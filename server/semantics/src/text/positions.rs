@@ -19,9 +19,10 @@ impl Positions<'_> {
         let shared = &self.snapshot.shared;
         let offset = offset.min(shared.len());
         let entry = &shared.entries[shared.entry_at(offset)];
-        let goes_on_from_last = (entry.start.bytes..=offset.into()).contains(&self.last.bytes);
+        let waypoint = entry.last_waypoint(|waypoint| waypoint.bytes <= offset.into());
+        let goes_on_from_last = (waypoint.bytes..=offset.into()).contains(&self.last.bytes);
         if !goes_on_from_last {
-            self.last = entry.start;
+            self.last = waypoint;
         }
         let text = entry.chunk.text(self.snapshot);
         let start = (self.last.bytes - entry.start.bytes) as usize;
@@ -51,8 +52,9 @@ impl Snapshot {
         let entries = &self.shared.entries;
         let after = entries.partition_point(|entry| entry.start.position(encoding) <= position);
         let entry = &entries[after - 1];
-        let text = entry.chunk.text(self);
-        let start = entry.start.position(encoding);
+        let waypoint = entry.last_waypoint(|waypoint| waypoint.position(encoding) <= position);
+        let text = &entry.chunk.text(self)[(waypoint.bytes - entry.start.bytes) as usize..];
+        let start = waypoint.position(encoding);
         let mut at = 0;
         let mut column = start.column;
         if position.line > start.line {
@@ -67,7 +69,7 @@ impl Snapshot {
             }
             at += c.len_utf8();
         }
-        TextSize::new(entry.start.bytes + at as u32)
+        TextSize::new(waypoint.bytes + at as u32)
     }
 
     /// The range of a line, without its line break.

@@ -113,7 +113,7 @@ pub fn violations(db: &dyn Db, function: Function) -> &[Violation] {
 #[salsa::tracked]
 fn ids_with_needs(db: &dyn Db, id: ModuleId) -> FxHashSet<Id> {
     let module = Module::new(db, id);
-    let listed = module.data.index.list(module.db, List::NeedingUniformity);
+    let listed = module.list(List::NeedingUniformity);
     let mut ids = functions::holding(module, listed);
     let indexed = indexed_variables(db, id);
     ids.extend(functions::naming(module, &indexed.push_constants));

@@ -101,8 +101,7 @@ pub fn stored_constants(db: &dyn Db, function: Function) -> &FxHashMap<Id, Id> {
 #[salsa::tracked(returns(deref))]
 pub fn functions_with_variables(db: &dyn Db, id: ModuleId) -> Vec<Function> {
     let module = Module::new(db, id);
-    let mut ids =
-        functions::holding(module, module.data.index.list(module.db, List::LocalVariables));
+    let mut ids = functions::holding(module, module.list(List::LocalVariables));
     ids.extend(functions::naming(module, followed_globals(db, id)));
     functions::with_ids(module, &ids)
 }

@@ -1,7 +1,7 @@
 //! What may stand where in a function: parameters, then blocks of a label, phis, instructions and a
 //! terminator.
 
-use spvasm_semantics::is_terminator;
+use spvasm_semantics::{Branches, is_terminator};
 
 use crate::rules::module::order::{is_global, is_local_debug_info, may_stand_anywhere};
 use crate::rules::prelude::*;
@@ -11,11 +11,11 @@ pub(super) const RULES: &[Rule] = &[
     Rule::Exempt(&[Op::Label, Op::FunctionEnd, Op::Unreachable], "only their place can be wrong"),
 ];
 
-fn is_closed(cx: &Cx<'_>, function: Function) -> Checked {
-    let header = function.header(cx.db());
+fn is_closed(cx: &Cx<'_>, function: Function, _: &Branches) -> Checked {
     if *function.is_closed(cx.db()) {
         return Ok(());
     }
+    let header = function.header(cx.db());
     let message = format!("the function {} has no `OpFunctionEnd`", cx.show(header.result_id()?));
     let next = cx.function_at(function.keys(cx.db()).end).map(|next| next.header(cx.db()));
     cx.error(code::BLOCK_STRUCTURE, header, message)

@@ -1,5 +1,7 @@
 //! Structured control flow: constructs nest, and are entered and left only in the stated ways.
 
+use spvasm_semantics::Branches;
+
 use super::back_edges::check_back_edges;
 use super::exits::check_exits;
 use super::flow::{CONTINUE_TARGET, Flow, MERGE_BLOCK};
@@ -9,12 +11,10 @@ use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Function(structured)];
 
-fn structured(cx: &Cx<'_>, function: Function) -> Checked {
+fn structured(cx: &Cx<'_>, function: Function, branches: &Branches) -> Checked {
     if !cx.has(Capability::Shader) {
         return Ok(());
     }
-    let flow = Flow::new(cx, function);
-    let branches = flow.branches;
     if !branches.is_sound {
         return Err(Stop::Poisoned);
     }
@@ -23,7 +23,7 @@ fn structured(cx: &Cx<'_>, function: Function) -> Checked {
     if branches.successors.edges().next().is_none() || !branches.predecessors.from(0).is_empty() {
         return Ok(());
     }
-    let mut structure = Structure::new(flow);
+    let mut structure = Structure::new(Flow { cx, function, branches });
     headers_dominate(&structure)?;
     let post_order = check_back_edges(&mut structure)?;
     structure.find_nests()?;

@@ -7,7 +7,9 @@
 use std::ops::Range;
 
 use spvasm_grammar::Op;
-use spvasm_semantics::{Arg, Branches, Chunk, Db, Function, Inst, Key, Labels, Module};
+use spvasm_semantics::{
+    Arg, Branches, Chunk, Db, FunctionPart, Inst, Key, Labels, Module, ModuleId,
+};
 
 /// A value of one block is needed in another.
 #[derive(PartialEq, Eq)]
@@ -26,7 +28,7 @@ struct Parents {
 
 /// The demands of the part of one function that lies in a chunk.
 #[derive(Default, PartialEq, Eq)]
-struct Demands {
+pub(crate) struct Demands {
     dominance: Vec<Dominance>,
     parents: Vec<Parents>,
     parent_blocks: Vec<u32>,
@@ -35,7 +37,14 @@ struct Demands {
 }
 
 impl Demands {
-    fn are_met_by(&self, branches: &Branches) -> bool {
+    pub fn of(module: Module<'_>, code: &[Inst], part: &FunctionPart, labels: &Labels) -> Demands {
+        let globals_end = globals_end(module.db(), module.id());
+        let demands = Demands::default();
+        Gatherer { module, labels, keys: &part.keys, globals_end, demands }.gather(code)
+    }
+
+    /// If so, the code breaks no rule of dominance or of `OpPhi`.
+    pub fn are_met_by(&self, branches: &Branches) -> bool {
         if self.is_doubtful {
             return false;
         }
@@ -54,7 +63,6 @@ struct Gatherer<'a> {
     module: Module<'a>,
     labels: &'a Labels,
     keys: &'a Range<Key>,
-    /// Where the module's first function begins. Whatever is defined before is global.
     globals_end: Key,
     demands: Demands,
 }
@@ -116,33 +124,23 @@ impl Gatherer<'_> {
     }
 }
 
-/// One for each of the chunk's functions.
-#[salsa::tracked(returns(deref))]
-fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
-    let module = Module::new(db, chunk.module(db));
-    let mut all = Vec::new();
-    for (&function, labels) in chunk.functions(db).iter().zip(chunk.function_labels(db)) {
-        let gatherer = Gatherer {
-            module,
-            labels,
-            keys: function.keys(db),
-            globals_end: module.functions()[0].header(db).key(),
-            demands: Demands::default(),
-        };
-        all.push(gatherer.gather(function.code_in(db, chunk)));
-    }
-    all
+/// Where the module's first function begins. Whatever is defined before is global.
+///
+/// It is a query so that adding another function runs no chunk's rules again.
+#[salsa::tracked(returns(copy))]
+pub(super) fn globals_end(db: &dyn Db, module: ModuleId) -> Key {
+    let first = module.functions(db).first();
+    first.map_or(Key::default(), |first| first.keys(db).start)
 }
 
-/// The functions whose code in a chunk may break a rule of dominance or of `OpPhi`.
-pub(crate) fn unmet(db: &dyn Db, chunk: Chunk) -> Vec<Function> {
-    let demands = demands(db, chunk);
-    let branches = chunk.function_branches(db);
-    let mut unmet = Vec::new();
-    for (index, &function) in chunk.functions(db).iter().enumerate() {
-        if !demands[index].are_met_by(&branches[index]) {
-            unmet.push(function);
-        }
+/// One for each long function of the chunk.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
+    let module = Module::new(db, chunk.module(db));
+    let mut all = Vec::new();
+    for part in chunk.parts(db).iter().filter(|part| part.is_long) {
+        let code = part.among(chunk.code(db));
+        all.push(Demands::of(module, code, part, part.function.labels(db)));
     }
-    unmet
+    all
 }

@@ -3,27 +3,30 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use spvasm_semantics::{Chunk, Key};
+use spvasm_semantics::{Branches, FunctionPart, Key};
 
+use super::demands::globals_end;
 use super::flow::Flow;
 use crate::rules::prelude::*;
 
 /// The uses of values in one function.
 struct Uses<'c, 'a> {
     flow: Flow<'c, 'a>,
-    keys: &'a Range<Key>,
-    /// Where the module's first function begins. Whatever is defined before is global.
+    keys: &'c Range<Key>,
     globals_end: Key,
 }
 
 /// Checks the part of a function that lies in a chunk.
-pub(crate) fn check_dominance(cx: &Cx<'_>, chunk: Chunk, function: Function) {
-    let db = cx.db();
-    let code = function.code_in(db, chunk);
-    let globals_end = cx.functions().first().map_or(Key::default(), |first| first.header(db).key());
-    let uses = Uses { flow: Flow::new(cx, function), keys: function.keys(db), globals_end };
+pub(crate) fn check_dominance(
+    cx: &Cx<'_>,
+    code: &[Inst],
+    part: &FunctionPart,
+    branches: &Branches,
+) {
+    let flow = Flow { cx, function: part.function, branches };
+    let uses = Uses { flow, keys: &part.keys, globals_end: globals_end(cx.db(), cx.id()) };
     for inst in code {
-        let Some(block) = uses.flow.branches.labels.block_at(inst.key()) else { continue };
+        let Some(block) = branches.labels.block_at(inst.key()) else { continue };
         if !inst.is_whole() {
             continue;
         }

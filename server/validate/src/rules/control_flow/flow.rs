@@ -12,14 +12,10 @@ use crate::rules::prelude::*;
 pub(super) struct Flow<'c, 'a> {
     pub cx: &'c Cx<'a>,
     pub function: Function,
-    pub branches: &'a Branches,
+    pub branches: &'c Branches,
 }
 
 impl<'c, 'a> Flow<'c, 'a> {
-    pub fn new(cx: &'c Cx<'a>, function: Function) -> Self {
-        Flow { cx, function, branches: function.branches(cx.db()) }
-    }
-
     /// The numbers of all blocks.
     pub fn blocks(self) -> std::ops::Range<u32> {
         0..self.branches.block_count() as u32

@@ -1,14 +1,16 @@
 //! What holds for every function's graph, structured or not.
 
+use spvasm_semantics::Branches;
+
 use super::branches::maximal_reconvergence;
 use super::flow::{Flow, MERGE_BLOCK};
 use crate::rules::prelude::*;
 
 pub(super) const RULES: &[Rule] = &[Rule::Function(graph)];
 
-fn graph(cx: &Cx<'_>, function: Function) -> Checked {
-    let flow = Flow::new(cx, function);
-    if !flow.branches.is_sound || flow.blocks().is_empty() {
+fn graph(cx: &Cx<'_>, function: Function, branches: &Branches) -> Checked {
+    let flow = Flow { cx, function, branches };
+    if !branches.is_sound || flow.blocks().is_empty() {
         return Ok(());
     }
     entry_has_no_predecessors(flow);

@@ -6,10 +6,8 @@ use crate::rules::prelude::*;
 pub(super) const RULES: &[Rule] = &[Rule::Module(bound)];
 
 fn bound(cx: &Cx<'_>) -> Checked {
-    // No chunk holds this many ids, so an ordinary module is never counted.
-    let most_in_a_chunk = 2 * cx.db().chunk_size().max(256);
     let limit = cx.options.limits.id_bound as usize;
-    if cx.chunks().len() * most_in_a_chunk < limit {
+    if cx.id().most_instructions(cx.db()) < limit {
         return Ok(());
     }
     let mut results = cx.code().filter_map(Inst::result_arg);

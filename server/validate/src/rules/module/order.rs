@@ -61,12 +61,17 @@ pub(crate) fn is_global(cx: &Cx<'_>, inst: &Inst) -> bool {
     }
 }
 
-/// Whether it belongs in a function, given that it stands outside one.
-fn is_stray(cx: &Cx<'_>, inst: &Inst) -> bool {
-    let is_exempt = matches!(inst.op(), Op::Function | Op::FunctionEnd)
-        || inst.is_variable()
-        || may_stand_anywhere(cx, inst);
-    !is_exempt && outer_section(cx, inst) == Section::Functions
+/// The section by which an instruction outside functions is ordered, or `None` if it belongs in a
+/// function. A variable there counts as a declaration, whatever its storage class.
+fn ordered_section(cx: &Cx<'_>, inst: &Inst) -> Option<Section> {
+    if inst.is_variable() {
+        return Some(Section::Declarations);
+    }
+    let section = outer_section(cx, inst);
+    let is_stray = section == Section::Functions
+        && !matches!(inst.op(), Op::Function | Op::FunctionEnd)
+        && !may_stand_anywhere(cx, inst);
+    if is_stray { None } else { Some(section) }
 }
 
 /// Checks that an instruction stands in its section.
@@ -82,10 +87,12 @@ pub(crate) fn check_section<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     {
         return check_inside_function(cx, inst, function);
     }
-    if inst.op() == Op::FunctionEnd || is_stray(cx, inst) {
-        return report_stray(cx, inst);
+    match ordered_section(cx, inst) {
+        Some(section) if inst.op() != Op::FunctionEnd => {
+            check_after_previous(cx, Placed { inst, section })
+        }
+        _ => report_stray(cx, inst),
     }
-    check_after_previous(cx, inst)
 }
 
 /// The neighbours before an instruction, nearest first, without those of unknown opcodes.
@@ -121,17 +128,11 @@ fn report_stray(cx: &Cx<'_>, inst: &Inst) -> Checked {
         return error.tolerated(departures::DECLARATIONS_IN_BLOCKS).emit_and_stop();
     }
     let previous = known_before(cx, inst).find(|other| !may_stand_anywhere(cx, other));
-    if previous.is_some_and(|previous| is_stray(cx, previous)) {
+    if previous.is_some_and(|previous| ordered_section(cx, previous).is_none()) {
         return Ok(());
     }
     let message = format!("`{name}` must stand inside a function");
     cx.error(code::MISPLACED, inst, message).emit_and_stop()
-}
-
-/// The section by which an instruction outside functions is ordered. A variable there counts as a
-/// declaration, whatever its storage class.
-fn ordered_section(cx: &Cx<'_>, inst: &Inst) -> Section {
-    if inst.is_variable() { Section::Declarations } else { outer_section(cx, inst) }
 }
 
 /// An instruction, and the section that it belongs to.
@@ -141,16 +142,14 @@ struct Placed<'a> {
 }
 
 /// Requires that an instruction's section does not come before that of the previous one.
-fn check_after_previous<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
-    let second = Placed { inst, section: ordered_section(cx, inst) };
+fn check_after_previous<'a>(cx: &Cx<'a>, second: Placed<'a>) -> Checked {
+    let inst = second.inst;
     let Some(previous) = known_before(cx, inst).next() else { return Ok(()) };
-    if is_stray(cx, previous) {
-        return Ok(());
-    }
+    let Some(usual) = ordered_section(cx, previous) else { return Ok(()) };
     // `OpDecorateId` names alias scopes, so they may stand among the decorations too.
     let is_alias_scope =
         (Op::AliasDomainDeclINTEL..=Op::AliasScopeListDeclINTEL).contains(&previous.op());
-    let section = if is_alias_scope { Section::Annotations } else { ordered_section(cx, previous) };
+    let section = if is_alias_scope { Section::Annotations } else { usual };
     let first = Placed { inst: previous, section };
     if first.section <= second.section {
         return Ok(());
@@ -158,12 +157,13 @@ fn check_after_previous<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
 
     // Blame the shorter side, since that is what was put in the wrong place.
     let too_early = known_before(cx, inst)
-        .filter(|other| !is_stray(cx, other))
-        .take_while(|other| ordered_section(cx, other) > second.section);
-    let also_too_late = cx
-        .after(inst)
-        .take(NEIGHBOURS - 1)
-        .take_while(|other| other.row().is_some() && ordered_section(cx, other) < first.section);
+        .filter_map(|other| ordered_section(cx, other))
+        .take_while(|&section| section > second.section);
+    let is_late = |other: &&Inst| {
+        let section = ordered_section(cx, other).unwrap_or(Section::Functions);
+        other.row().is_some() && section < first.section
+    };
+    let also_too_late = cx.after(inst).take(NEIGHBOURS - 1).take_while(is_late);
     if too_early.count() < 1 + also_too_late.count() {
         report_disorder(cx, first, "after", second)
     } else {
