@@ -147,7 +147,8 @@ fn values(
 /// Why two buffers cannot be compared or copied, if they cannot.
 pub(crate) fn require_alike(one: Contents<'_>, other: Contents<'_>) -> Result<(), String> {
     let names = format!("{} and {}", one.name, other.name);
-    let (ty, other_ty) = (one.ty, other.ty);
+    let ty = one.ty;
+    let other_ty = other.ty;
     if ty.scalar != other_ty.scalar || ty.rows != other_ty.rows || ty.size() != other_ty.size() {
         return Err(format!("{names} have different types"));
     }

@@ -23,7 +23,7 @@ impl Backend for Vulkan {
         let watch = Watch { count: self.watched, timeout: control.timeout };
         let task = Task {
             job: Some(job),
-            watch: (self.watched > 0).then_some(watch),
+            watch: if self.watched > 0 { Some(watch) } else { None },
             compiles_quickly: self.compiles_quickly,
         };
         let reply = child::ask(task, control)?;

@@ -210,7 +210,11 @@ impl<'a> Buffer<'a> {
         let as_struct =
             |members: Vec<Member>| Layout::from(Shape::Struct(name.clone(), members.into()));
         let member = tail.label();
-        is_array.then(|| Split { head: as_struct(head), tail: as_struct(vec![tail]), member })
+        if is_array {
+            Some(Split { head: as_struct(head), tail: as_struct(vec![tail]), member })
+        } else {
+            None
+        }
     }
 
     /// The same bytes under another name and type.

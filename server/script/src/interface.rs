@@ -188,7 +188,8 @@ impl Variable {
             (Role::Output(output), Port::Output(wanted)) if output.is_fragment() => {
                 output.distinct_locations().iter().position(|&it| it == wanted.location)
             }
-            _ => (self.port == Some(port)).then_some(0),
+            _ if self.port == Some(port) => Some(0),
+            _ => None,
         }
     }
 

@@ -183,7 +183,7 @@ impl Follower<'_> {
                 None => pending.extend((0..ty.count()?).rev().filter_map(|index| ty.child(index))),
             }
         }
-        (scalars.len() == bits.len()).then_some(scalars)
+        if scalars.len() == bits.len() { Some(scalars) } else { None }
     }
 
     fn compare(&mut self, execution: &mut Execution, position: Position) {

@@ -37,11 +37,15 @@ pub trait Required<T> {
 
 impl<T> Required<T> for Option<T> {
     fn required(self) -> Result<T> {
-        self.ok_or_else(|| Refusal::new("cannot run this instruction with these operands or types"))
+        self.ok_or_else(unfit_operands)
     }
+}
+
+fn unfit_operands() -> Refusal {
+    Refusal::new("cannot run this instruction with these operands or types")
 }
 
 /// Like [`Required::required`], for a condition.
 pub fn require(condition: bool) -> Result<()> {
-    condition.then_some(()).required()
+    if condition { Ok(()) } else { Err(unfit_operands()) }
 }

@@ -20,7 +20,8 @@ use crate::{dap, lsp};
 
 /// A language server, validator, assembler and runner for SPIR-V assembly.
 #[derive(Parser)]
-#[command(name = "spvasm", version = version(), propagate_version = true, args_override_self = true)]
+#[command(name = "spvasm", version = version(), propagate_version = true)]
+#[command(args_override_self = true)]
 #[command(
     after_help = "Exit status: 0 for success, 1 if a module is at fault, 2 for bad usage or an \
         unreadable file."

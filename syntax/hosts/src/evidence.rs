@@ -95,7 +95,7 @@ fn closing_braces(text: &str) -> impl Iterator<Item = usize> {
         let before = text[..brace].trim_end_matches([' ', '\t']);
         let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
         let is_alone = starts_line && lex(&text[brace..]).next()?.text == "}";
-        is_alone.then_some(before.len())
+        if is_alone { Some(before.len()) } else { None }
     })
 }
 

@@ -93,7 +93,7 @@ impl HostFile {
         }
         let own_start = region.host_offset(region.covered(region.range())?.start());
         let holder = &self.regions[self.region_at(own_start)?];
-        holder.is_whole().then_some(holder)
+        if holder.is_whole() { Some(holder) } else { None }
     }
 
     /// Replaces a range of the text, which must lie within it and on character boundaries.

@@ -55,7 +55,7 @@ impl Debugger<'_> {
         self.failures.clear();
         for (index, verdict) in verdicts.iter().enumerate() {
             let Some(why) = verdict.failure.clone() else { continue };
-            let span = verdict.flag.is_none().then(|| verdict.span.clone());
+            let span = if verdict.flag.is_none() { Some(verdict.span.clone()) } else { None };
             self.failures.push(Failure {
                 span,
                 why,

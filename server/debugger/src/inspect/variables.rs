@@ -21,7 +21,7 @@ fn lanes_argument(text: &str) -> Option<&str> {
     let rest = text.trim().strip_prefix("lanes")?;
     let starts_operand = rest.trim_start().starts_with(|c: char| c == '%' || c.is_alphabetic());
     let is_call = rest.starts_with('(') || (rest.starts_with(' ') && starts_operand);
-    is_call.then_some(rest)
+    if is_call { Some(rest) } else { None }
 }
 
 impl Debuggee<'_> {
@@ -79,7 +79,7 @@ impl Debuggee<'_> {
             type_name: Some(self.type_name(&value)),
             path: Some(path),
             is_in_memory: is_pointer || matches!(value.store, Store::Memory(_)),
-            node: has_parts.then(|| Node { context: context.clone(), content }),
+            node: if has_parts { Some(Node { context: context.clone(), content }) } else { None },
             elements,
             value: Some((context.clone(), value)),
         }

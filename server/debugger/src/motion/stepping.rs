@@ -100,7 +100,7 @@ impl<'a> Stepping<'a> {
             StepKind::Back => {
                 let was_within_line = has_left_frame || !self.levels[shared - 1].begins_line;
                 let is_earlier_line = is_other_line || was_within_line;
-                (levels[shared - 1].begins_line && is_earlier_line).then_some(shared)
+                if levels[shared - 1].begins_line && is_earlier_line { Some(shared) } else { None }
             }
             _ if has_left_frame => Some(shared),
             StepKind::In | StepKind::Over if is_other_line => Some(shared),

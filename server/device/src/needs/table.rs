@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-/// Extensions whose features no capability asks for, though a valid module may rely on them: freer layouts,
-/// `LocalSizeId`, initialized workgroup memory and the like. They are turned on wherever the device has them.
+/// Extensions whose features no capability asks for, though a valid module may rely on them: freer
+/// layouts, `LocalSizeId`, initialized workgroup memory and the like. They are turned on wherever
+/// the device has them.
 pub const ALWAYS: &[&str] = &[
     "VK_EXT_scalar_block_layout",
     "VK_EXT_subgroup_size_control",

@@ -80,7 +80,7 @@ impl<'a> CountedLoops<'a> {
         for &[value, parent] in operands.as_chunks().0 {
             if self.cfg.dominators.dominates(header, self.block_of(parent)?) {
                 let (stepped, step) = self.addition(value)?;
-                return (stepped.result() == phi.result()).then_some(step);
+                return if stepped.result() == phi.result() { Some(step) } else { None };
             }
         }
         None
@@ -103,7 +103,7 @@ impl<'a> CountedLoops<'a> {
             && stepped.arg(0)?.id() == Some(variable)
             && self.cfg.block_at(stepped.key()) == continue_target
             && self.cfg.block_at(store.key()) == continue_target;
-        steps_itself.then_some(step)
+        if steps_itself { Some(step) } else { None }
     }
 
     /// What a value adds a constant to, and that constant.

@@ -44,7 +44,8 @@ pub fn add(module: Module, plan: &mut Plan) -> (String, Probed) {
         loop_checks = Some(checks);
         probed.checks_loops = true;
     }
-    let identity = (prints || traced.is_some()).then(|| Identity::new(code, traced));
+    let identity =
+        if prints || traced.is_some() { Some(Identity::new(code, traced)) } else { None };
     if let Some(identity) = &identity {
         variables.extend([identity.invocation.clone(), identity.is_traced.clone()]);
         if prints {

@@ -76,7 +76,7 @@ impl<'a> Locals<'a> {
                 let ty = pointer.pointee()?;
                 layout(ty)?;
                 let part = Part { variable: inst.result()?, first: 0, ty };
-                (pointer.storage() == Some(StorageClass::Function)).then_some(part)
+                if pointer.storage() == Some(StorageClass::Function) { Some(part) } else { None }
             }
             Op::AccessChain | Op::InBoundsAccessChain => {
                 let mut part = self.part(inst.arg(0)?)?;

@@ -90,7 +90,8 @@ impl Picture {
         let has_alpha = self.channels.is_multiple_of(2);
         let is_grey = self.channels <= 2;
         match channel {
-            ALPHA => has_alpha.then_some(self.channels - 1),
+            ALPHA if has_alpha => Some(self.channels - 1),
+            ALPHA => None,
             _ if is_grey => Some(0),
             _ => Some(channel),
         }
@@ -165,7 +166,7 @@ impl<'a> Grid<'a> {
         let mut samples = Vec::new();
         for texel in self.offsets(step) {
             let shares = channels.iter().map(|channel| channel.read(bytes, texel) / channel.white);
-            let blue = (channels.len() == 2).then_some(0.0);
+            let blue = if channels.len() == 2 { Some(0.0) } else { None };
             for share in shares.chain(blue) {
                 if deep {
                     samples.extend(((share * 65535.0).round() as u16).to_be_bytes());

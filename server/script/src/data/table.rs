@@ -89,7 +89,7 @@ impl<'a> Table<'a> {
         let value = |row: usize| {
             let (_, scalar, at) = self.layout.nth_scalar(row * self.width() + column)?;
             let value = scalar.number(scalar.read(self.after, at)).to_f64();
-            value.is_finite().then_some(value)
+            if value.is_finite() { Some(value) } else { None }
         };
         ((0..self.row_count()).step_by(step).map(value).collect(), step)
     }

@@ -32,7 +32,7 @@ impl Plan {
             return Ok(Some(Expectation { selection, value, signedness }));
         };
         let is_sized = selection.layout.tail().is_none();
-        let len = is_sized.then_some(selection.layout.size / scalar.size());
+        let len = if is_sized { Some(selection.layout.size / scalar.size()) } else { None };
         selection.layout = Layout::packed(ListKind::Array, (*scalar).into(), len);
         Ok(Some(Expectation { selection, value: inner, signedness }))
     }

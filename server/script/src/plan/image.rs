@@ -100,14 +100,19 @@ impl ImageType {
         };
         Ok(match files.load(path, &texels.span, MAX_BYTES)? {
             Contents::Png(picture) => {
-                let (width, height) = (picture.width, picture.height);
+                let width = picture.width;
+                let height = picture.height;
                 let sides = match self.dim {
                     Dim::Cube => [width, width, height / width],
                     _ => [width, height, 1],
                 };
                 let scalar = Scalar::Uint(if picture.deep { 2 } else { 1 });
                 // An image of integers has the widest format, whatever the depth of the picture.
-                let stored = self.sampled.is_float().then_some(Stored { channels: 4, scalar });
+                let stored = if self.sampled.is_float() {
+                    Some(Stored { channels: 4, scalar })
+                } else {
+                    None
+                };
                 let sides = sides[..self.axes()].iter().copied().map(Some).collect();
                 InFile { sides: Some(sides), stored }
             }

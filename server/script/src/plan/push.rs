@@ -82,7 +82,7 @@ impl Plan {
             let Directive::Input(place, value) = directive else { return None };
             let variable = self.interface.locate(place, |it| Some(it) == used).ok()?.variable;
             let is_meant = place.root == Root::Push || used.is_none_or(|used| used == variable);
-            (is_push(variable) && is_meant).then_some((variable, value))
+            if is_push(variable) && is_meant { Some((variable, value)) } else { None }
         });
         let own = step.dispatch.and_then(|dispatch| dispatch.push.as_ref());
         if let Some(((variable, value), statement)) = shared

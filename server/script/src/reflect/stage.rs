@@ -142,7 +142,7 @@ impl<'a> Declared<'a> {
         }
         // Each location of a fragment shader's output is an image of its own.
         let images = assigned.distinct_locations().len() as u32;
-        let array = (assigned.is_fragment() && images > 1).then_some(Some(images));
+        let array = if assigned.is_fragment() && images > 1 { Some(Some(images)) } else { None };
         Some(Variable { array, ..self.variable(port, Role::Output(assigned)) })
     }
 

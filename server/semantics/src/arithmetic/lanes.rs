@@ -258,7 +258,7 @@ macro_rules! float_loops {
                 if a < b || a.to_bits() == b.to_bits() && !a.is_nan() {
                     return Some([a, b]);
                 }
-                (b < a).then_some([b, a])
+                if b < a { Some([b, a]) } else { None }
             }
 
             Some(match operator {
@@ -291,7 +291,7 @@ macro_rules! float_loops {
                     "FClamp" | "NClamp" | "fclamp" => partial!(|x: $f, low: $f, high: $f| {
                         let [_, raised] = ordered(x, low)?;
                         let [clamped, _] = ordered(raised, high)?;
-                        (low <= high).then_some(clamped)
+                        if low <= high { Some(clamped) } else { None }
                     }),
                     _ => return None,
                 },

@@ -63,7 +63,7 @@ impl<'a, 'l> Folder<'a, 'l> {
     pub fn signed(&self, operand: Arg<'_>) -> Option<i64> {
         let bits = self.bits(operand)?;
         let ty = self.module.type_of(operand.id()?)?;
-        ty.is_int().then(|| Some(ScalarType::of(ty)?.sign_extend(bits)))?
+        if ty.is_int() { Some(ScalarType::of(ty)?.sign_extend(bits)) } else { None }
     }
 
     pub(super) fn shape_at(&self, operand: Arg<'_>) -> Option<Shape> {
@@ -90,7 +90,7 @@ impl<'a, 'l> Folder<'a, 'l> {
             Op::Load => self.fold(self.loaded?(def)?, depth)?,
             _ => self.compute(def, depth.checked_sub(1)?)?,
         };
-        components.iter().any(Option::is_some).then_some(components)
+        if components.iter().any(Option::is_some) { Some(components) } else { None }
     }
 
     /// An operand's components, each unknown if it is not folded.
@@ -112,7 +112,7 @@ impl<'a, 'l> Folder<'a, 'l> {
             }
             components.extend_from_slice(&previous.1);
         }
-        (components.len() == count).then_some(components)
+        if components.len() == count { Some(components) } else { None }
     }
 
     fn compute(&self, def: &'a Inst, depth: u8) -> Option<Components> {
@@ -168,7 +168,7 @@ impl<'a, 'l> Folder<'a, 'l> {
         let operands: SmallVec<[&[u64]; 3]> = operands.iter().map(|it| it.as_slice()).collect();
         let mut result = vec![0; operation.result_components()];
         let undefined = operation.apply(&operands, &mut result);
-        undefined.is_none().then(|| result.into_iter().map(Some).collect())
+        if undefined.is_none() { Some(result.into_iter().map(Some).collect()) } else { None }
     }
 
     /// The operation of an instruction with one result that takes values alone.

@@ -170,7 +170,7 @@ impl<'a> Folder<'a, '_> {
                 return None;
             }
         }
-        decisive.iter().any(Option::is_some).then_some(decisive)
+        if decisive.iter().any(Option::is_some) { Some(decisive) } else { None }
     }
 
     /// Whether an operand is a constant, or a vector that is constructed from constants.
@@ -259,6 +259,9 @@ fn undefined_for(
     let format = operands.first()?.shape.scalar.format()?;
     let are_finite = |all: &[u64]| all.iter().all(|&bits| format.to_f64(bits).is_finite());
     let reason = "the operand is outside the function's domain";
-    (are_finite(&values[0]) && !are_finite(&result))
-        .then_some(Undefined { kind: UndefinedKind::Value, reason })
+    if are_finite(&values[0]) && !are_finite(&result) {
+        Some(Undefined { kind: UndefinedKind::Value, reason })
+    } else {
+        None
+    }
 }

@@ -149,7 +149,7 @@ impl Tracer<'_> {
         let db = self.module.db;
         let height = |function: Function| {
             let found = callee(db, self.module.id(), function.header(db).result()?)?;
-            (found.function == function).then_some(found.height)
+            if found.function == function { Some(found.height) } else { None }
         };
         let own_height = height(self.function).unwrap_or(u32::MAX);
         let is_below = |&writer: &Function| height(writer).is_some_and(|it| it < own_height);

@@ -94,7 +94,7 @@ fn resource_access<'a>(module: Module<'a>, operand: Arg<'a>) -> Option<ResourceA
     let is_array =
         derivation.root.is_variable() && module.variable_type(derivation.root)?.is_array();
     let is_dynamic = is_array && !module.def_of(*index)?.is_constant();
-    is_dynamic.then_some(ResourceAccess { operand, chooser: index.id()? })
+    if is_dynamic { Some(ResourceAccess { operand, chooser: index.id()? }) } else { None }
 }
 
 /// The indexes of an access chain that go into an array of the push constants.

@@ -66,7 +66,8 @@ impl<'a> Tracer<'a> {
         let run = match def.op() {
             Op::ISub => {
                 let axis = self.numbering(right)?.component.axis;
-                return (self.numbering(left)?.component.axis == axis).then_some(Flow::Unknown);
+                let is_same_axis = self.numbering(left)?.component.axis == axis;
+                return if is_same_axis { Some(Flow::Unknown) } else { None };
             }
             Op::UDiv | Op::SDiv => constant(),
             Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
@@ -109,7 +110,7 @@ impl<'a> Tracer<'a> {
             _ if self.group == Group::Subgroup => is_aligned(SUBGROUP_RUN),
             _ => self.group == Group::Quad && is_aligned(QUAD_RUN),
         };
-        may_be_uniform.then_some(Flow::Unknown)
+        if may_be_uniform { Some(Flow::Unknown) } else { None }
     }
 
     /// How many values a component takes in a workgroup.
@@ -164,7 +165,7 @@ impl<'a> Tracer<'a> {
                 | BuiltIn::LocalInvocationIndex
         );
         let axis = part.span.first.checked_add(axis)?;
-        (numbers_invocations && part.is_exact).then_some(Component { built_in, axis })
+        if numbers_invocations && part.is_exact { Some(Component { built_in, axis }) } else { None }
     }
 
     /// What a link is a copy of, or a sum of. A choice between several counts as an offset of 0.

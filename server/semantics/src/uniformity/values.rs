@@ -105,7 +105,7 @@ impl<'a> Tracer<'a> {
                 self.depend_on_operand(id, part, block);
             }
         }
-        is_complete.then_some(())
+        if is_complete { Some(()) } else { None }
     }
 
     fn expand_operation(&mut self, def: &'a Inst, span: Span, block: u32) -> Option<()> {

@@ -34,7 +34,11 @@ impl Span {
     pub fn seen_from(self, part: Span) -> Option<Span> {
         let first = self.first.max(part.first);
         let end = self.end().min(part.end());
-        (first < end).then(|| Span { first: first - part.first, count: end - first })
+        if first < end {
+            Some(Span { first: first - part.first, count: end - first })
+        } else {
+            None
+        }
     }
 
     /// Takes it as a span of `part`, and counts it from the start of the whole.

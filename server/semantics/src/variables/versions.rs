@@ -250,7 +250,7 @@ impl Versions {
                 return Some(version);
             }
         }
-        (earlier <= MOST_CHANGES_PASSED).then_some(Version::Initial)
+        if earlier <= MOST_CHANGES_PASSED { Some(Version::Initial) } else { None }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::program::{
     AccessId, Action, AddressSpace, BufferPlan, Literal, MemoryClass, Move, Opaque, Owner, Program,
     Register, Site, Space, Step, Typed, Value, WorkgroupPlan,
 };
-use crate::refusal::{Refusal, Required, Result};
+use crate::refusal::{Refusal, Required, Result, require};
 use crate::texture::Texture;
 
 pub struct Compiler<'a> {
@@ -249,7 +249,8 @@ impl<'a> Compiler<'a> {
 
 /// A copy between two values, which must have one length.
 pub fn checked_move(to: Value, from: Value) -> Result<Move> {
-    (to.len == from.len).then_some(Move { to, from }).required()
+    require(to.len == from.len)?;
+    Ok(Move { to, from })
 }
 
 fn smallest_workgroup(job: &Job) -> usize {

@@ -69,7 +69,8 @@ fn replicate(compiler: &mut Compiler) -> Result<()> {
 fn indexed_part(compiler: &mut Compiler, whole: Value, composite: usize) -> Result<Value> {
     let indexes = compiler.inst.args_from(composite + 1).filter_map(Arg::word);
     let (start, len) = compiler.types.part(compiler.operand_type(composite)?, indexes)?;
-    (start + len <= whole.len).then_some(whole.part(start, len)).required()
+    require(start + len <= whole.len)?;
+    Ok(whole.part(start, len))
 }
 
 fn extract(compiler: &mut Compiler) -> Result<()> {

@@ -122,7 +122,7 @@ fn pure_function(compiler: &mut Compiler, signature: &Signature) -> Option<Built
         let row = Grammar::standard().set(Operator::OPENCL)?.named(instruction)?;
         let modes = Modes { kernel: true, ..Modes::default() };
         let operator = Operator::opencl(row.name);
-        return operator.is_arithmetic().then_some(Builtin { operator, modes });
+        return if operator.is_arithmetic() { Some(Builtin { operator, modes }) } else { None };
     }
     if signature.scalars.is_empty() {
         return Builtin::opencl(signature.name, &[compiler.typed(1).ok()?.scalar]);

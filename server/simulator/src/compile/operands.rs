@@ -7,7 +7,7 @@ use spvasm_semantics::{Arg, Id, Ty};
 
 use super::compiler::{Compiler, Provenance};
 use crate::program::{Register, Typed, Value};
-use crate::refusal::{Required, Result};
+use crate::refusal::{Required, Result, require};
 
 impl<'a> Compiler<'a> {
     /// The opcode. For `OpSpecConstantOp`, it is that of the operation.
@@ -102,5 +102,6 @@ impl<'a> Compiler<'a> {
 }
 
 fn single(value: Value) -> Result<Register> {
-    (value.len == 1).then_some(value.first).required()
+    require(value.len == 1)?;
+    Ok(value.first)
 }

@@ -247,7 +247,7 @@ fn descriptors(compiler: &mut Compiler, id: Id, class: StorageClass) -> Result<u
             id: Some(id),
             layout: layout.clone(),
             is_repeated: false,
-            descriptor: is_array.then_some(descriptor),
+            descriptor: if is_array { Some(descriptor) } else { None },
         };
         let size = compiler.program.buffers[index].size as u64;
         addresses.push(compiler.allocate(Space::Global(index as u32), 0, size, owner)?);

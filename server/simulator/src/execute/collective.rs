@@ -154,7 +154,8 @@ impl Group<'_> {
             Source::Xor(_) => Some(own ^ selector.bits),
             Source::Up(_) => own.checked_sub(selector.bits),
             Source::Down(_) => own.checked_add(selector.bits),
-            Source::Quad(_) => (selector.bits < 4).then_some(own & !3 | selector.bits),
+            Source::Quad(_) if selector.bits < 4 => Some(own & !3 | selector.bits),
+            Source::Quad(_) => None,
             Source::Rotate { cluster, .. } => {
                 let size = cluster.unwrap_or(self.size() as u64).max(1);
                 Some(own - own % size + own.wrapping_add(selector.bits) % size)

@@ -183,7 +183,7 @@ impl Executor<'_> {
             return None;
         }
         let location = self.program.addresses.locate_unobserved(address, access.extent)?;
-        (location.space == Space::Private).then_some(location.offset)
+        if location.space == Space::Private { Some(location.offset) } else { None }
     }
 
     pub fn load(&mut self, access: &Access, result: Value) {

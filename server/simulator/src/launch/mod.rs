@@ -238,15 +238,26 @@ impl Launch {
                 let local = [0, 1, 2].map(|axis| invocation[axis] % size[axis]);
                 let local =
                     if groups_quads { flatten_quads(local, size) } else { flatten(local, size) };
-                is_within(workgroup, count)
-                    .then(|| self.geometry.agent(flatten(workgroup, count), local))
+                if is_within(workgroup, count) {
+                    Some(self.geometry.agent(flatten(workgroup, count), local))
+                } else {
+                    None
+                }
             }
             Grid::Pixels(Frame { size: [width, height], .. }) => {
                 let sides = [width, height, 1];
-                is_within(invocation, sides).then(|| Agent(flatten_quads(invocation, sides)))
+                if is_within(invocation, sides) {
+                    Some(Agent(flatten_quads(invocation, sides)))
+                } else {
+                    None
+                }
             }
             Grid::Vertices(count) => {
-                is_within(invocation, [count, 1, 1]).then_some(Agent(invocation[0]))
+                if is_within(invocation, [count, 1, 1]) {
+                    Some(Agent(invocation[0]))
+                } else {
+                    None
+                }
             }
         }
     }
@@ -255,7 +266,7 @@ impl Launch {
     pub fn helper(&self, pixel: [u32; 3]) -> Option<Agent> {
         let Grid::Pixels(Frame { size: [width, height], .. }) = self.grid else { return None };
         let sides = [width.next_multiple_of(2), height.next_multiple_of(2), 1];
-        is_within(pixel, sides).then(|| Agent(flatten_quads(pixel, sides)))
+        if is_within(pixel, sides) { Some(Agent(flatten_quads(pixel, sides))) } else { None }
     }
 
     /// The centre of an invocation's pixel.

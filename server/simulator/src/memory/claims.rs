@@ -82,7 +82,7 @@ fn next_state(state: u32, workgroup: u32, usage: Use) -> Option<u32> {
         Use::Write | Use::Accumulate(_) if is_own => Some(written_by_self),
         Use::Accumulate(operation) => {
             let accumulated = ACCUMULATED + u32::from(operation);
-            (state == FREE || state == accumulated).then_some(accumulated)
+            if state == FREE || state == accumulated { Some(accumulated) } else { None }
         }
         Use::Read | Use::Write => None,
     }

@@ -6,6 +6,11 @@ use spvasm_job::Recording;
 use super::names::Names;
 use crate::machine::Trace;
 use crate::program::Action;
+use crate::undefined::Datum;
+
+fn defined_bits(datum: &Datum) -> Option<u64> {
+    if datum.origin.is_defined() { Some(datum.bits) } else { None }
+}
 
 pub fn recording(names: Names, trace: &Trace) -> Recording {
     let Names { module, program, .. } = names;
@@ -30,7 +35,7 @@ pub fn recording(names: Names, trace: &Trace) -> Recording {
         let values = recording.values.entry(name).or_default();
         let len = program.result_of(site).map_or(0, |value| value.len as usize);
         for datum in scalars.by_ref().take(len) {
-            values.push(datum.origin.is_defined().then_some(datum.bits));
+            values.push(defined_bits(datum));
         }
     }
     for (&site, turn) in &trace.turns {
@@ -40,7 +45,7 @@ pub fn recording(names: Names, trace: &Trace) -> Recording {
             recording.entered.insert(name, turn.times);
             continue;
         }
-        let bits = turn.scalars.iter().map(|datum| datum.origin.is_defined().then_some(datum.bits));
+        let bits = turn.scalars.iter().map(defined_bits);
         recording.values.insert(name.clone(), bits.collect());
         recording.times.insert(name, turn.times);
     }

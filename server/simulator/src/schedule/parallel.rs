@@ -48,7 +48,7 @@ pub fn run_dispatch(
     }
     let mut originals = Vec::new();
     for (buffer, planned) in execution.buffers.iter_mut().zip(&plan.program.buffers) {
-        originals.push(planned.is_written.then(|| buffer.words()));
+        originals.push(if planned.is_written { Some(buffer.words()) } else { None });
         buffer.claims = planned.granule.map(|_| Claims::new(planned.size));
     }
 

@@ -54,7 +54,7 @@ impl<'a> Supervisor<'a> {
         }
         *last_poll = now;
         self.progress.set(done);
-        (self.control.cancelled)().then_some(Interruption::Cancelled)
+        if (self.control.cancelled)() { Some(Interruption::Cancelled) } else { None }
     }
 }
 

@@ -19,7 +19,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     print: Option<usize>,
     /// Print the assembly of the region on this line, instead of the list
-    #[arg(long, value_name = "LINE", conflicts_with = "print", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "LINE", conflicts_with = "print")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     line: Option<u32>,
     /// List each region as a JSON object on a line of its own
     #[arg(long, conflicts_with_all = ["print", "line"])]

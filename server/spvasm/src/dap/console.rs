@@ -134,7 +134,7 @@ fn stop(server: &mut Server, typed: Typed) -> Result<String> {
 }
 
 fn view(server: &mut Server, typed: Typed) -> Result<String> {
-    let view = (!typed.argument.is_empty()).then(|| typed.argument.to_owned());
+    let view = if !typed.argument.is_empty() { Some(typed.argument.to_owned()) } else { None };
     let answer = motion::view(server, ChosenView { view })?;
     Ok(format!("stepping through the {}", answer["view"].as_str().unwrap_or_default()))
 }

@@ -83,7 +83,7 @@ pub fn source(server: &mut Server, arguments: Source) -> Result<Value> {
     let content = content.to_owned();
     let name = SourceName { path: None, source_reference: Some(reference) };
     let is_assembly = run.sources.identify(&name) == Some(Which::Assembly);
-    let mime_type = is_assembly.then_some("text/x-spvasm");
+    let mime_type = if is_assembly { Some("text/x-spvasm") } else { None };
     Ok(without_nulls(json!({"content": content, "mimeType": mime_type})))
 }
 

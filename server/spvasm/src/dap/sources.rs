@@ -108,7 +108,8 @@ impl<'a> Sources<'a> {
         }
         // A document without a file, such as `untitled:1`, is known only by its name.
         let is_unsaved = launch.text.is_some() && !text.path.exists();
-        let document = launch.document.clone().or(is_unsaved.then(|| launch.program.clone()));
+        let unsaved = if is_unsaved { Some(launch.program.clone()) } else { None };
+        let document = launch.document.clone().or(unsaved);
         let is_disassembled = text.runnable.is_binary() && document.is_none();
         Sources { text, document, is_disassembled, trusted, files }
     }

@@ -15,9 +15,10 @@ pub fn scopes(server: &mut Server, arguments: InFrame) -> Result<Value> {
     let frame = run.frame(arguments.frame_id)?;
     let mut answers = Vec::new();
     for scope in run.debugger.debuggee().scopes(&frame) {
+        let hint = if scope.is_local { Some("locals") } else { None };
         answers.push(without_nulls(json!({
             "name": scope.name,
-            "presentationHint": scope.is_local.then_some("locals"),
+            "presentationHint": hint,
             "expensive": scope.is_expensive,
             "variablesReference": run.nodes.add(scope.node),
         })));
@@ -58,8 +59,9 @@ pub fn variables(server: &mut Server, arguments: Children) -> Result<Value> {
             answer["value"] = variable.text.into();
             answer["evaluateName"] = variable.path.into();
             // VS Code lets an extension's menu items depend on this.
-            answer["__vscodeVariableMenuContext"] =
-                variable.is_in_memory.then_some("memory").into();
+            if variable.is_in_memory {
+                answer["__vscodeVariableMenuContext"] = "memory".into();
+            }
             answers.push(without_nulls(answer));
         }
     }

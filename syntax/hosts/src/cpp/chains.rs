@@ -69,7 +69,8 @@ impl Reader<'_> {
         // A cast and a condition are followed by an operand or a statement.
         let is_operand = !matches!(self.tokens.kind(Some(end + 1)), Kind::Word | Kind::Open);
         let is_one = !outermost(self.tokens, opener + 1..end).any(|at| separates(self.tokens, at));
-        (is_one && is_operand && self.tokens.text(Some(end)) == ")").then_some(opener)
+        let is_closed = self.tokens.text(Some(end)) == ")";
+        if is_one && is_operand && is_closed { Some(opener) } else { None }
     }
 
     /// Whether the tokens from `index` on are `.c_str()` or `.data()`, which change no text.

@@ -34,8 +34,8 @@ pub(super) fn variable(tokens: &Tokens<'_>, chain: &Chain) -> Option<usize> {
             let next = &tokens.all[chain.tokens.start];
             let has_parameters =
                 next.text == "(" && next.range.start() == tokens.all[before].range.end();
-            return (!has_parameters && tokens.kind(after) == Kind::EndOfDirective)
-                .then_some(before);
+            let is_whole_macro = !has_parameters && tokens.kind(after) == Kind::EndOfDirective;
+            return if is_whole_macro { Some(before) } else { None };
         }
         "=" if matches!(tokens.text(after), ";" | ",") => {
             let is_array = tokens.text(before.checked_sub(2)) == "[";
@@ -46,7 +46,7 @@ pub(super) fn variable(tokens: &Tokens<'_>, chain: &Chain) -> Option<usize> {
         }
         _ => return None,
     };
-    (tokens.all[name].kind == Kind::Word).then_some(name)
+    if tokens.all[name].kind == Kind::Word { Some(name) } else { None }
 }
 
 /// Whether a chain is only a part of a text: it is looked for, or other statements add to it.
@@ -82,7 +82,7 @@ fn format_of(tokens: &Tokens<'_>, argument: Range<usize>) -> Option<Placeholders
     let is_string = |kind: Kind| matches!(kind, Kind::String | Kind::RawString);
     let is_first = !tokens.all[call..argument.start].iter().any(|token| is_string(token.kind));
     let end = if tokens.text(Some(argument.end)) == "." { argument.end + 4 } else { argument.end };
-    (is_first && tokens.text(Some(end)) == ",").then_some(placeholders)
+    if is_first && tokens.text(Some(end)) == "," { Some(placeholders) } else { None }
 }
 
 /// The placeholders of a chain, which may be a format itself or through one of its variable's

@@ -159,8 +159,9 @@ impl Finder<'_> {
         }
         let region = Region::decode(self.host, self.recipe(chain, joined, variable));
         let evidence = Evidence::of(&region);
-        (evidence.is_assembly() || (extends_assembly && evidence.allows_assembly()))
-            .then_some(region)
+        let is_assembly =
+            evidence.is_assembly() || (extends_assembly && evidence.allows_assembly());
+        if is_assembly { Some(region) } else { None }
     }
 
     fn visit(&mut self, chain: &Chain) -> Option<Region> {

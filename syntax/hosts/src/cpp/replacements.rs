@@ -15,7 +15,7 @@ fn replaces(function: &str) -> bool {
 /// test.
 fn method_call(tokens: &Tokens<'_>, name: usize, is_wanted: fn(&str) -> bool) -> Option<usize> {
     let is_call = tokens.kind(Some(name + 1)) == Kind::Member && tokens.text(Some(name + 3)) == "(";
-    (is_call && is_wanted(tokens.text(Some(name + 2)))).then_some(name + 3)
+    if is_call && is_wanted(tokens.text(Some(name + 2))) { Some(name + 3) } else { None }
 }
 
 /// The opening parenthesis of the call that a token is an argument of, and the function's name.
@@ -34,7 +34,7 @@ fn word<'a>(tokens: &Tokens<'a>, index: usize) -> Option<&'a str> {
     let ends = matches!(tokens.text(Some(index + 1)), "," | ")" | "}");
     let text = tokens.all[index].text.strip_prefix('"')?.strip_suffix('"')?;
     let is_word = text.chars().all(|c| c.is_ascii_alphanumeric() || PUNCTUATION.contains(c));
-    (begins && ends && is_word && text.len() > 1).then_some(text)
+    if begins && ends && is_word && text.len() > 1 { Some(text) } else { None }
 }
 
 /// The words that are replaced in the string that begins at the token `start`, or through the

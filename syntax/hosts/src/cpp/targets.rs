@@ -43,6 +43,6 @@ impl Targets {
     pub(super) fn of(&self, statements: impl Iterator<Item = usize>) -> Option<StatedTarget> {
         let mut named = statements.filter_map(|statement| self.0.get(&statement)).flatten();
         let first = named.next()?;
-        named.all(|other| other.env == first.env).then(|| first.clone())
+        if named.all(|other| other.env == first.env) { Some(first.clone()) } else { None }
     }
 }

@@ -46,7 +46,8 @@ pub struct Args {
     #[arg(long)]
     hosts: bool,
     /// Stop checking a file after this many findings
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_findings: u32,
     #[command(flatten)]
     folders: FolderArgs,

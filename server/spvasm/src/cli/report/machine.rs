@@ -43,7 +43,7 @@ impl<'a> From<&'a Origin> for JsonSource<'a> {
         JsonSource {
             file: &origin.file,
             line: origin.line,
-            column: (origin.column > 0).then_some(origin.column),
+            column: if origin.column > 0 { Some(origin.column) } else { None },
             text: origin.text.as_deref(),
         }
     }

@@ -20,7 +20,8 @@ pub struct DeviceArgs {
     #[arg(long, value_name = "NAME|INDEX")]
     device: Option<String>,
     /// Stop a run after this long, the driver's compiler included
-    #[arg(long, value_name = "SECONDS", default_value_t = spvasm_run::DEFAULT_TIMEOUT, value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = spvasm_run::DEFAULT_TIMEOUT)]
+    #[arg(value_parser = parse_seconds)]
     timeout: f64,
 }
 

@@ -43,7 +43,7 @@ pub fn render(file: &Loaded, report: &Report) -> Result<String, Error> {
 fn expectations(file: &Loaded, report: &Report) -> Vec<Value> {
     let mut expectations = Vec::new();
     for verdict in &report.verdicts {
-        let line = verdict.flag.is_none().then(|| file.line(verdict.span.start));
+        let line = if verdict.flag.is_none() { Some(file.line(verdict.span.start)) } else { None };
         expectations.push(json!({
             "line": line,
             "passed": verdict.failure.is_none(),

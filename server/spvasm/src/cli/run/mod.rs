@@ -57,7 +57,8 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "trace")]
     turn: Option<NonZeroUsize>,
     /// Time the dispatch this often, each time from the same inputs
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     repeat: u32,
     /// Run on the device and on the simulator, and name the first instruction at which they differ
     #[arg(long, conflicts_with_all = ["init", "record"])]

@@ -86,11 +86,12 @@ fn answer(file: &HostFile, results: Results) -> Result<Value, NotRun> {
     let held = results.verdicts.iter().filter(|verdict| verdict.failure.is_none()).count();
     let notes = results.notes.iter().map(|note| format!("note: {note}"));
     let printed: Vec<String> = results.printed.into_iter().chain(notes).collect();
+    let all = counted(expectations.len(), "expectation");
     Ok(json!({
         "ok": held == expectations.len(),
         "runId": 0,
         "entry": "",
-        "summary": format!("{held} of {} held on {}", counted(expectations.len(), "expectation"), results.device),
+        "summary": format!("{held} of {all} held on {}", results.device),
         "device": results.device,
         "printed": printed,
         "buffers": [],
