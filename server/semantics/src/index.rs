@@ -213,7 +213,7 @@ impl Index {
     }
 
     /// The instructions of a home. A query must also read its [`stamp`](Self::stamp).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn code(&self, home: Home) -> &[Inst] {
         let slot = match home {
             Home::Definitions(id) => self.definitions.slots.get(id.index()),
@@ -223,7 +223,7 @@ impl Index {
         slot.map_or(&[], |slot| slot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stamp(&self, home: Home) -> Stamp {
         match home {
             Home::Definitions(id) => self.definitions.stamps[id.index() / PAGE],

@@ -345,7 +345,9 @@ impl<'a> Arg<'a> {
 
     fn text(self, tag: Tag) -> Option<&'a str> {
         let start = self.value(tag)? as usize;
-        self.inst.header().text[start..].split('\0').next()
+        let rest = &self.inst.header().text[start..];
+        let length = rest.bytes().position(|byte| byte == 0)?;
+        Some(&rest[..length])
     }
 
     /// Its instruction.

@@ -15,8 +15,8 @@ struct Bounds {
     ids: usize,
 }
 
-/// A file of at most so many chunks is small.
-const FEW_CHUNKS: usize = 24;
+/// A file of at most so many instructions is small.
+const FEW_INSTRUCTIONS: usize = 6_000;
 
 const SMALL_FILE: Bounds = Bounds { instructions: usize::MAX, ids: 200 };
 
@@ -52,8 +52,8 @@ fn is_unused(module: Module<'_>, def: &Inst) -> bool {
 
 /// The definitions of unused ids, in order. In a large file, those near `focus`.
 pub fn unused(snapshot: &Snapshot, focus: TextSize) -> Vec<TextRange> {
-    let chunks: usize = snapshot.modules().map(|module| module.chunks().len()).sum();
-    let is_large = chunks > FEW_CHUNKS;
+    let instructions: usize = snapshot.modules().map(Module::instruction_count).sum();
+    let is_large = instructions > FEW_INSTRUCTIONS;
     let bounds = if is_large { LARGE_FILE } else { SMALL_FILE };
     let focused = snapshot.piece_at(focus).module();
     let near = walk::key_near(snapshot, focus);

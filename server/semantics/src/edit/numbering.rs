@@ -39,7 +39,8 @@ pub(super) fn number_ids(names: &mut Names, drafts: &mut [Draft<'_>]) {
     for draft in drafts {
         all.push(Numbering { numbers: vec![None; draft.names.len()], draft });
     }
-    if names.len() == 0 {
+    // The gaps between pages would only waste room in a module of one chunk.
+    if names.len() == 0 && all.len() > 1 {
         lay_out_pages(names, &mut all);
     } else {
         for numbering in &mut all {

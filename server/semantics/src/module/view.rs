@@ -46,6 +46,8 @@ impl<'a> Module<'a> {
     }
 
     /// Takes instructions from the index, so that salsa knows of it.
+    ///
+    /// It is always inlined, so that each caller keeps only the code for its kind of home.
     #[inline(always)]
     fn read(self, home: Home) -> &'a [Inst] {
         self.db.recent_reads.read(self.db, self.number, self.data.index.stamp(home));
@@ -282,6 +284,11 @@ impl<'a> Module<'a> {
     /// What the id with a name imports, for [`Binder::bind`](spvasm_tree::Binder::bind).
     pub fn import(self, name: &str) -> Import {
         self.data.imports.get(name)
+    }
+
+    /// The number of its instructions.
+    pub fn instruction_count(self) -> usize {
+        self.data.instruction_count
     }
 
     /// How often an id is used, names and decorations aside.

@@ -31,8 +31,9 @@ fn spec_ids(cx: &Cx<'_>) -> Checked {
     if !cx.is_vulkan() || cx.entry_points().nth(1).is_some() {
         return Ok(());
     }
-    let mut seen = FxHashMap::default();
-    for inst in cx.decorating(Decoration::SpecId) {
+    let decorations = cx.decorating(Decoration::SpecId);
+    let mut seen = FxHashMap::with_capacity_and_hasher(decorations.len(), Default::default());
+    for inst in decorations {
         let Some([target, _, number]) = inst.args() else { continue };
         let Some(ty) = cx.type_at(target).filter(|ty| ty.is_scalar()) else { continue };
         // A Boolean is given as 32 bits.

@@ -3,6 +3,8 @@
 
 use std::fmt::Display;
 
+use smallvec::SmallVec;
+
 use crate::rules::prelude::*;
 
 /// The `since` of what every version has.
@@ -19,19 +21,20 @@ pub(crate) fn check_availability<'a>(cx: &Cx<'a>, inst: &'a Inst) {
         if kind.enumerants.is_empty() {
             continue;
         }
-        if !is_named(kind, word) {
+        let rows: SmallVec<[&Enumerant; 4]> = kind.decode(word).collect();
+        if !is_named(&rows, word) {
             let message = format!("{word} is not a value of {}", kind.name);
             cx.error(code::UNKNOWN_ENUMERANT, arg, message).emit();
         }
-        for row in kind.decode(word) {
+        for row in rows {
             enumerant(cx, arg, kind, row).keep_going();
         }
     }
 }
 
-/// Whether a word is an enumerant, or a mask whose every bit is one.
-fn is_named(kind: &KindInfo, word: u32) -> bool {
-    let named_bits = kind.decode(word).map(|row| row.value).reduce(|bits, bit| bits | bit);
+/// Whether the enumerants of a word account for all of it.
+fn is_named(rows: &[&Enumerant], word: u32) -> bool {
+    let named_bits = rows.iter().map(|row| row.value).reduce(|bits, bit| bits | bit);
     named_bits == Some(word)
 }
 
