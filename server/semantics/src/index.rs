@@ -1,9 +1,8 @@
 //! Instructions by what they are about. Salsa tracks each page of ids, and each bucket of lists, by
 //! a stamp.
 //!
-//! Ids are numbered in order of definition, so a chunk reads only a few pages: its own, its
-//! neighbours', and those of the types and constants. That keeps salsa's edges near the number of
-//! chunks.
+//! Ids are numbered in order of definition, so a chunk reads only a few pages: its own, and those
+//! of the types and constants. That keeps salsa's edges near the number of chunks.
 
 use std::hash::BuildHasher;
 

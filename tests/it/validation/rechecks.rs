@@ -19,15 +19,26 @@ impl Watched {
     }
 
     fn of(text: &str) -> Watched {
+        let watched = Watched::unchecked(text, Settings::default());
+        assert_eq!(watched.codes(), [""; 0]);
+        watched
+    }
+
+    fn unchecked(text: &str, settings: Settings) -> Watched {
         let ran = Arc::new(Mutex::new(Vec::new()));
         let record = ran.clone();
-        let document = Document::observed(text, Settings::default(), 256, move |event| {
+        let document = Document::observed(text, settings, 256, move |event| {
             if let salsa::EventKind::WillExecute { database_key } = event.kind {
                 record.lock().unwrap().push(database_key);
             }
         });
-        assert_eq!(spvasm_validate::check(&document, Scope::all()).findings, []);
         Watched { document, ran }
+    }
+
+    /// The codes of its findings.
+    fn codes(&self) -> Vec<&'static str> {
+        let findings = spvasm_validate::check(&self.document, Scope::all()).findings;
+        findings.iter().map(|finding| finding.code.name()).collect()
     }
 
     /// Replaces the first `old` after `from`, and gives the number of findings and the names of the
@@ -141,6 +152,42 @@ fn a_rule_about_the_uses_of_an_id_searches_only_the_edited_chunk() {
     let (_, ran) = watched.edit(0.5, "%one\n", "%zero\n");
     assert_eq!(count(&ran, "mentioning_in"), 1, "{ran:?}");
     assert_eq!(count(&ran, "module_findings"), 0, "{ran:?}");
+}
+
+/// Asserts that a module has a finding, and that an edit far from it runs no rule but its chunk's.
+fn assert_is_left_alone(text: &str, settings: Settings, code: &str) {
+    let mut watched = Watched::unchecked(text, settings);
+    assert!(watched.codes().contains(&code), "{code}: {:?}", watched.codes());
+    let (_, ran) = watched.edit(0.5, "%one\n", "%zero\n");
+    assert_eq!(count(&ran, "chunk_findings"), 1, "{code}: {ran:?}");
+    assert_eq!(count(&ran, "module_findings"), 0, "{code}: {ran:?}");
+}
+
+#[test]
+fn a_finding_that_takes_a_search_of_the_module_is_not_sought_again() {
+    let module = Shape::Functions.module(8_000);
+    let with = |lines: &str| module.replacen("%half = ", &format!("{lines}\n%half = "), 1);
+    assert_is_left_alone(&with("%raw = OpUndef !1"), Settings::default(), "result-type");
+
+    let unplaced =
+        with("%Bare = OpTypeStruct %uint\n%far = OpTypePointer PhysicalStorageBuffer %Bare")
+            .replace("Logical GLSL450", "PhysicalStorageBuffer64 GLSL450");
+    let (before, after) = unplaced.rsplit_once("OpReturn\n").unwrap();
+    let text = format!(
+        ";! target vulkan1.3\nOpCapability PhysicalStorageBufferAddresses\n\
+         {before}%value = OpUndef %far\nOpReturn\n{after}"
+    );
+    assert_is_left_alone(&text, Settings::default(), "missing-decoration");
+
+    let mut settings = Settings::default();
+    settings.options.limits.id_bound = 1_000;
+    assert_is_left_alone(&module, settings, "limit");
+
+    let mut settings = Settings::default();
+    settings.options.limits.local_variables = 3;
+    let variables =
+        with_barriers_and_variables(Shape::Functions).replace("%one\n%held", "%two\n%held");
+    assert_is_left_alone(&variables, settings, "limit");
 }
 
 /// The queries of the uniformity analysis and of the analysis of variables, for a chunk.

@@ -143,6 +143,11 @@ impl<'a> Module<'a> {
         self.all(Op::Variable).iter().chain(self.all(Op::UntypedVariableKHR))
     }
 
+    /// The variables in the `Function` storage class, in order.
+    pub fn local_variables(self) -> &'a [Inst] {
+        self.list(List::LocalVariables)
+    }
+
     /// The first type with the same opcode and operands as `ty`, if that is another. Structs and
     /// arrays have none.
     pub fn earlier_twin(self, ty: &Inst) -> Option<&'a Inst> {

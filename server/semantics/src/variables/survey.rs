@@ -10,7 +10,6 @@ use super::versions::{Linked, Version, Versions};
 use crate::db::Db;
 use crate::db::inputs::{Function, ModuleId};
 use crate::flow::functions;
-use crate::index::List;
 use crate::module::Module;
 use crate::names::Id;
 
@@ -101,7 +100,7 @@ pub fn stored_constants(db: &dyn Db, function: Function) -> &FxHashMap<Id, Id> {
 #[salsa::tracked(returns(deref))]
 pub fn functions_with_variables(db: &dyn Db, id: ModuleId) -> Vec<Function> {
     let module = Module::new(db, id);
-    let mut ids = functions::holding(module, module.list(List::LocalVariables));
+    let mut ids = functions::holding(module, module.local_variables());
     ids.extend(functions::naming(module, followed_globals(db, id)));
     functions::with_ids(module, &ids)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spvasm_semantics::layout::Alignment;
-use spvasm_semantics::{Db, Module, ModuleId};
+use spvasm_semantics::{Chunk, Db, Module, ModuleId};
 
 use super::offsets::Use;
 use crate::rules::prelude::*;
@@ -187,25 +187,23 @@ fn physical_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     laid_out(cx, cx.def(value).or_poisoned()?, class, ty)
 }
 
-/// The first result of a type. This reads the whole module.
-fn first_value_of<'a>(cx: &Cx<'a>, ty: Ty<'a>) -> Option<Id> {
-    #[derive(Default)]
-    struct FirstValues {
-        by_type: Option<FxHashMap<Id, Option<Id>>>,
-    }
-    let search = || {
-        let mut by_type = FxHashMap::default();
-        for inst in cx.code() {
-            if let Some(ty) = inst.type_id() {
-                by_type.entry(ty).or_insert(inst.result());
-            }
+/// The first result of each type in a chunk. Most edits leave it equal.
+#[salsa::tracked]
+fn first_values(db: &dyn Db, chunk: Chunk) -> FxHashMap<Id, Id> {
+    let mut by_type = FxHashMap::default();
+    for inst in chunk.code(db) {
+        if let Some(ty) = inst.type_id()
+            && let Some(result) = inst.result()
+        {
+            by_type.entry(ty).or_insert(result);
         }
-        by_type
-    };
-    cx.memo(|memo: &mut FirstValues| {
-        let by_type = memo.by_type.get_or_insert_with(search);
-        *by_type.get(&ty.id())?
-    })
+    }
+    by_type
+}
+
+/// The first result of a type.
+fn first_value_of(cx: &Cx<'_>, ty: Ty<'_>) -> Option<Id> {
+    cx.chunks().iter().find_map(|&chunk| first_values(cx.db(), chunk).get(&ty.id()).copied())
 }
 
 fn buffer_pointer<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {

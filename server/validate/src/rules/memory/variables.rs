@@ -382,17 +382,15 @@ fn global_count(cx: &Cx<'_>) -> Checked {
     within_limit(cx, cx.all(Op::Variable).iter(), cx.options.limits.global_variables, "a module")
 }
 
-/// A lowered limit holds for all functions together. Counting so reads the whole module after each
-/// edit, so the usual limit is held against each function.
+/// A lowered limit holds for all functions together, as in `spirv-val`. The usual one is held
+/// against each function.
 fn lowered_local_count(cx: &Cx<'_>) -> Checked {
     let limit = cx.options.limits.local_variables;
     if limit >= Limits::default().local_variables {
         return Ok(());
     }
-    let is_local = |inst: &&Inst| {
-        inst.op() == Op::Variable && inst.variable_class() == Some(StorageClass::Function)
-    };
-    within_limit(cx, cx.code().filter(is_local), limit, "a module's functions")
+    let typed = cx.local_variables().iter().filter(|inst| inst.op() == Op::Variable);
+    within_limit(cx, typed, limit, "a module's functions")
 }
 
 fn local_count<'a>(cx: &Cx<'a>, function: &'a Inst) -> Checked {

@@ -2,7 +2,7 @@
 //! numbers and raw words.
 
 use rustc_hash::FxHashSet;
-use spvasm_semantics::{Import, NumberType, distortion};
+use spvasm_semantics::{Chunk, Db, Import, NumberType, distortion};
 
 use super::ids::report_undefined;
 use crate::rules::prelude::*;
@@ -95,36 +95,52 @@ fn imported_set<'a>(cx: &Cx<'a>, inst: &'a Inst) -> Checked {
     }
 }
 
+/// The ids that a chunk mentions, once each and in order.
+#[salsa::tracked(returns(deref))]
+fn first_mentions(db: &dyn Db, chunk: Chunk) -> Vec<Id> {
+    let mut seen = FxHashSet::default();
+    let mut ids = Vec::new();
+    for id in chunk.code(db).iter().flat_map(Inst::operands).filter_map(Arg::id) {
+        if seen.insert(id) {
+            ids.push(id);
+        }
+    }
+    ids
+}
+
 /// How an assembler numbers a module's ids: from 1, in the order of their first mention.
+#[derive(Default)]
 struct Numbering {
+    /// Those of the chunks that have been read.
     ids: Vec<Id>,
+    seen: FxHashSet<Id>,
+    chunks_read: usize,
 }
 
 impl Numbering {
-    fn of(cx: &Cx<'_>) -> Numbering {
-        let mut ids = Vec::new();
-        let mut seen = FxHashSet::default();
-        for id in cx.code().flat_map(Inst::operands).filter_map(Arg::id) {
-            if seen.insert(id) {
-                ids.push(id);
+    /// It reads only as far as the number, or to the end if no id has it.
+    fn id(&mut self, cx: &Cx<'_>, number: u32) -> Option<Id> {
+        loop {
+            let known = number.checked_sub(1).and_then(|index| self.ids.get(index as usize));
+            if let Some(&id) = known {
+                return Some(id);
+            }
+            let chunk = *cx.chunks().get(self.chunks_read)?;
+            self.chunks_read += 1;
+            for &id in first_mentions(cx.db(), chunk) {
+                if self.seen.insert(id) {
+                    self.ids.push(id);
+                }
             }
         }
-        Numbering { ids }
-    }
-
-    fn id(&self, number: u32) -> Option<Id> {
-        let index = number.checked_sub(1)?;
-        self.ids.get(index as usize).copied()
     }
 }
 
 /// Reports a raw word that stands in the place of an id.
 fn numbered_id(cx: &Cx<'_>, arg: Arg<'_>, number: u32) -> Checked {
-    let (id, count) = cx.memo(|memo: &mut Option<Numbering>| {
-        let numbering = memo.get_or_insert_with(|| Numbering::of(cx));
-        (numbering.id(number), numbering.ids.len())
-    });
+    let id = cx.memo(|numbering: &mut Numbering| numbering.id(cx, number));
     let Some(id) = id else {
+        let count = cx.memo(|numbering: &mut Numbering| numbering.ids.len());
         let message =
             format!("no id has the number {number}: the module names {count}, numbered from 1");
         return cx.error(code::UNDEFINED_ID, arg, message).emit_and_stop();

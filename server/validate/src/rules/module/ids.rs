@@ -1,5 +1,7 @@
 //! Each id is defined once, before its uses, and is the kind of thing that its place needs.
 
+use spvasm_semantics::{Chunk, Db};
+
 use super::forward_references::{may_refer_forward, takes_callback};
 use crate::rules::prelude::*;
 
@@ -10,10 +12,26 @@ fn bound(cx: &Cx<'_>) -> Checked {
     if cx.id().most_instructions(cx.db()) < limit {
         return Ok(());
     }
-    let mut results = cx.code().filter_map(Inst::result_arg);
-    let Some(first_over) = results.nth(limit.saturating_sub(1)) else { return Ok(()) };
+    let Some(first_over) = nth_result(cx, limit.saturating_sub(1)) else { return Ok(()) };
     let message = format!("with this id, the module's bound passes the limit of {limit}");
     cx.error(code::LIMIT, first_over, message).emit_and_stop()
+}
+
+#[salsa::tracked(returns(copy))]
+fn result_count(db: &dyn Db, chunk: Chunk) -> usize {
+    chunk.code(db).iter().filter_map(Inst::result_arg).count()
+}
+
+/// The result with an index in the module. It reads the code of one chunk at most.
+fn nth_result<'a>(cx: &Cx<'a>, mut index: usize) -> Option<Arg<'a>> {
+    for &chunk in cx.chunks() {
+        let count = result_count(cx.db(), chunk);
+        if index < count {
+            return chunk.code(cx.db()).iter().filter_map(Inst::result_arg).nth(index);
+        }
+        index -= count;
+    }
+    None
 }
 
 pub(crate) fn check_result<'a>(cx: &Cx<'a>, inst: &'a Inst) {

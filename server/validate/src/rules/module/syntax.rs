@@ -1,7 +1,7 @@
 //! Syntax errors, and the literals that only their type can check.
 
 use rustc_hash::FxHashMap;
-use spvasm_semantics::{Chunk, Fault, Part};
+use spvasm_semantics::{Chunk, Db, Fault, ModuleId, Part};
 
 use crate::rules::prelude::*;
 
@@ -50,15 +50,32 @@ pub(crate) fn has_broken_note(cx: &Cx<'_>, id: Id) -> bool {
     })
 }
 
-/// Whether an instruction that seems missing may only be misspelt. It reads much code, so ask only
-/// about a fault.
-pub(crate) fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
-    struct Answer {
-        is_found: bool,
+/// What comes first in some code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum First {
+    UnknownOpcode,
+    Function,
+}
+
+#[salsa::tracked(returns(copy))]
+fn first_in(db: &dyn Db, chunk: Chunk) -> Option<First> {
+    for inst in chunk.code(db) {
+        if inst.op() == Op::Function {
+            return Some(First::Function);
+        }
+        if inst.row().is_none() {
+            return Some(First::UnknownOpcode);
+        }
     }
-    let search = || {
-        let mut before_functions = cx.code().take_while(|inst| inst.op() != Op::Function);
-        Answer { is_found: before_functions.any(|inst| inst.row().is_none()) }
-    };
-    cx.memo(|memo: &mut Option<Answer>| memo.get_or_insert_with(search).is_found)
+    None
+}
+
+#[salsa::tracked(returns(copy))]
+fn first_in_module(db: &dyn Db, module: ModuleId) -> Option<First> {
+    module.chunks(db).iter().find_map(|&chunk| first_in(db, chunk))
+}
+
+/// Whether a declaration that seems missing may only be misspelt.
+pub(crate) fn has_unknown_opcode(cx: &Cx<'_>) -> bool {
+    first_in_module(cx.db(), cx.id()) == Some(First::UnknownOpcode)
 }
