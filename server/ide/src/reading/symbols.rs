@@ -115,13 +115,13 @@ fn last_part<'a>(module: Module<'a>, inst: &'a Inst) -> &'a Inst {
 
 /// The symbols of some instructions.
 pub fn of_instructions<'a>(snapshot: &'a Snapshot, all: &[(Module<'a>, &'a Inst)]) -> Vec<Symbol> {
-    let mut places = Vec::new();
+    let mut places = Vec::with_capacity(all.len() * 3);
     for &(module, inst) in all {
         let last = last_part(module, inst);
         places.extend([inst.name_place(), inst.whole_place(), last.whole_place()]);
     }
     let ranges = snapshot.ranges(places);
-    let mut symbols = Vec::new();
+    let mut symbols = Vec::with_capacity(all.len());
     for (&(module, inst), &[selection, first, last]) in all.iter().zip(ranges.as_chunks().0) {
         walk::check_cancelled(snapshot);
         let Some(name) = name(module, inst) else { continue };

@@ -39,13 +39,13 @@ pub fn outline(file: &File, _: DocumentSymbolParams) -> Result<Option<DocumentSy
 /// Symbols as a flat list.
 #[expect(deprecated, reason = "lsp-types has no other way to leave that field out")]
 pub fn flat(file: &File, found: Vec<Symbol>, takes_any_kind: bool) -> Vec<SymbolInformation> {
-    let locations = file.locations(found.iter().map(|symbol| symbol.selection));
-    let mut list = Vec::new();
-    for (symbol, location) in found.into_iter().zip(locations) {
+    let mut convert = file.lsp_ranges();
+    let mut list = Vec::with_capacity(found.len());
+    for symbol in found {
         list.push(SymbolInformation {
             name: symbol.name,
             kind: kind(symbol.role, takes_any_kind),
-            location,
+            location: Location::new(file.uri.clone(), convert(symbol.selection)),
             container_name: None,
             tags: None,
             deprecated: None,
@@ -60,7 +60,7 @@ fn nested(file: &File, found: Vec<Symbol>, takes_any_kind: bool) -> Vec<Document
     // Each converter is fastest when its ranges ascend.
     let mut convert_range = file.lsp_ranges();
     let mut convert_name = file.lsp_ranges();
-    let mut top: Vec<DocumentSymbol> = Vec::new();
+    let mut top: Vec<DocumentSymbol> = Vec::with_capacity(found.len());
     for symbol in found {
         let range = convert_range(symbol.range);
         let converted = DocumentSymbol {

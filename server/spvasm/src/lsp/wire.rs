@@ -89,6 +89,7 @@ pub fn write(
     };
     // Standard output is flushed at each line break, so a final one saves a second system call.
     body.push('\n');
-    output.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
+    body.insert_str(0, &format!("Content-Length: {}\r\n\r\n", body.len()));
+    output.write_all(body.as_bytes())?;
     output.flush()
 }
