@@ -21,6 +21,7 @@ pub mod layout;
 mod levels;
 mod module;
 mod names;
+mod parallel;
 mod pointers;
 mod section;
 mod specialized;

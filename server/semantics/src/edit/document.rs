@@ -9,7 +9,6 @@ use spvasm_tree::{LONGEST_STRING, TextRange, TextSize};
 use super::draft::Draft;
 use super::keys::OutOfKeys;
 use super::load::read_modules;
-use super::parallel;
 use super::patch::{Edited, OldChunk, patch};
 use super::split::{Run, Splitter};
 use super::store::{Spares, Store, set_if_changed};
@@ -19,6 +18,7 @@ use crate::db::inputs::{FIXED, ModuleId, STEADY};
 use crate::db::state::{ModuleData, Shared};
 use crate::index::Index;
 use crate::names::Names;
+use crate::parallel;
 use crate::target::{Settings, Stated, Target};
 
 /// How many instructions a chunk holds in a text of so many bytes: 256 up to about 40,000 lines,

@@ -7,6 +7,10 @@ use spvasm_tree::SyntaxError;
 use crate::db::state::Summary;
 use crate::inst::Inst;
 use crate::names::{Id, Names};
+use crate::text::extent::Extent;
+
+/// The instructions from one waypoint to the next.
+const WAYPOINT_STEP: usize = 32;
 
 /// A chunk's instructions before they have keys, and at first before their ids have the module's
 /// numbers.
@@ -16,6 +20,7 @@ use crate::names::{Id, Names};
 #[derive(Default)]
 pub(super) struct Draft<'t> {
     pub text: &'t str,
+    pub extent: Extent,
     pub starts_module: bool,
     pub summary: Box<Summary>,
     pub code: Vec<Inst>,
@@ -39,6 +44,16 @@ impl Draft<'_> {
     /// The number of instructions.
     pub fn len(&self) -> usize {
         self.code.len()
+    }
+
+    /// Finds its extent and its waypoints, once it has all its instructions.
+    pub fn measure(&mut self) {
+        let mut extent = Extent::default();
+        for span in self.summary.spans.iter().step_by(WAYPOINT_STEP).skip(1) {
+            extent = extent + Extent::of(&self.text[extent.bytes as usize..span.start().into()]);
+            self.summary.waypoints.push(extent);
+        }
+        self.extent = extent + Extent::of(&self.text[extent.bytes as usize..]);
     }
 
     /// Gives its ids the module's numbers. There is one for each of its own names.

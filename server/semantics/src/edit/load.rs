@@ -9,9 +9,9 @@ use std::ops::Range;
 use spvasm_tree::{Instructions, starts_module};
 
 use super::draft::Draft;
-use super::parallel;
 use super::split::Splitter;
 use crate::db::imports::Imports;
+use crate::parallel;
 
 /// The chunks of a text, module by module. There is at least one module, and one chunk in each.
 pub(super) fn read_modules<'t>(splitter: Splitter, text: &'t str) -> Vec<Vec<Draft<'t>>> {

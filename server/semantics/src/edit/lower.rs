@@ -34,6 +34,7 @@ pub(super) fn lower(
         }
     });
     draft.unnumbered = 0..draft.len();
+    draft.measure();
 }
 
 /// Makes room for so many typical instructions at once, which is cheaper than growing.

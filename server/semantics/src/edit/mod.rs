@@ -16,7 +16,6 @@ mod link;
 mod load;
 mod lower;
 mod numbering;
-mod parallel;
 mod patch;
 mod replace;
 mod split;

@@ -1,9 +1,9 @@
 //! Gives ids their numbers, which decide their pages, and so which chunks an edit checks again.
 
 use super::draft::Draft;
-use super::parallel;
 use crate::index::PAGE;
 use crate::names::{Id, Names};
+use crate::parallel;
 
 /// A draft, with the module's numbers of its names as far as they are known.
 struct Numbering<'d, 't> {

@@ -79,6 +79,7 @@ pub(super) fn patch<'t>(
     append_kept(&mut draft, old, before, TextSize::new(0));
     append_parsed(&mut draft, middle, start);
     append_kept(&mut draft, old, after, new_end);
+    draft.measure();
     Some(draft)
 }
 

@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use salsa::Setter;
 
-use super::build::{Built, Contents, OwnText, build_all};
+use super::build::{Built, Contents, build_all};
 use super::draft::Draft;
 use super::keys::{Difference, OutOfKeys, Plan};
 use super::numbering::number_ids;
-use super::parallel;
 use super::store::{Store, set_if_changed};
 use crate::db::Snapshot;
 use crate::db::inputs::{Chunk, FIXED, FLOW, STEADY};
 use crate::db::state::Entry;
 use crate::index::real_uses;
 use crate::inst::{Inst, Key};
+use crate::parallel;
 use crate::text::extent::Extent;
 
 fn count_uses(uses: &mut [u32], difference: &Difference<'_, '_>) {
@@ -44,7 +44,14 @@ impl Store {
         window: Range<usize>,
         mut drafts: Vec<Draft<'_>>,
     ) -> Result<(), OutOfKeys> {
-        number_ids(&mut self.shared_mut().modules[module].names, &mut drafts);
+        let names = &mut self.shared_mut().modules[module].names;
+        let lent_texts: Vec<&str> = drafts.iter().map(|draft| draft.text).collect();
+        // One core does most of the numbering, so the others copy the text meanwhile.
+        let ((), texts) = parallel::join(
+            drafts.iter().map(Draft::len).sum(),
+            || number_ids(names, &mut drafts),
+            || parallel::map(lent_texts, str::to_owned),
+        );
 
         let old_entries = &self.db.shared.entries[window.clone()];
         let old_chunks: Vec<Chunk> = old_entries.iter().map(|entry| entry.chunk).collect();
@@ -57,12 +64,7 @@ impl Store {
         let keeps_links = old_boundaries.eq(built.iter().map(|new| &new.summary.boundaries));
         let difference = plan.difference(built.iter().flat_map(|new| &new.contents.code));
         self.recount(module, &difference);
-        // One core fills the index, so the others copy the text meanwhile.
-        let ((), texts) = parallel::join(
-            difference.added.len(),
-            || self.reindex(module, difference),
-            || parallel::map(built.iter().collect(), Built::own_text),
-        );
+        self.reindex(module, difference);
         let entries = self.store_chunks(module, old_chunks, built, texts);
         self.shared_mut().splice(module, window, entries);
         if !keeps_links {
@@ -117,15 +119,12 @@ impl Store {
         &mut self,
         module: usize,
         old: Vec<Chunk>,
-        built: Vec<Built<'_>>,
-        texts: Vec<OwnText>,
+        built: Vec<Built>,
+        texts: Vec<String>,
     ) -> Vec<Entry> {
         let mut old = old.into_iter();
         let mut entries = Vec::with_capacity(built.len());
-        for (built, own) in built.into_iter().zip(texts) {
-            let Built { contents, mut summary, .. } = built;
-            let OwnText { text, extent, waypoints } = own;
-            summary.waypoints = waypoints;
+        for (Built { contents, extent, summary }, text) in built.into_iter().zip(texts) {
             let first = contents.code.first().map_or(Key(0), Inst::key);
             let chunk = match old.next().or_else(|| self.spares[module].chunks.pop()) {
                 Some(chunk) => {

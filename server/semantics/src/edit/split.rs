@@ -8,8 +8,8 @@ use spvasm_tree::{Instructions, SyntaxKind, TextSize, Token, TreeBuilder, starts
 
 use super::draft::Draft;
 use super::lower::lower;
-use super::parallel;
 use crate::db::imports::Imports;
+use crate::parallel;
 
 /// A chunk of long instructions ends early: after so many bytes for each that it may hold.
 const BYTES_PER_INSTRUCTION: usize = 256;

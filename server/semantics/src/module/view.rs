@@ -4,10 +4,10 @@ use spvasm_grammar::{ExtSet, Grammar, Op};
 use spvasm_tree::{Import, TextRange};
 
 use crate::db::inputs::{Chunk, EDGE, Function, ModuleId, count_before};
-use crate::db::stamps::ViewNumber;
+use crate::db::stamps::{Stamp, ViewNumber};
 use crate::db::state::{Entry, ModuleData};
 use crate::db::{Db, Snapshot};
-use crate::index::{Home, List, is_listed};
+use crate::index::{List, is_listed};
 use crate::inst::{Arg, Inst, Key};
 use crate::names::Id;
 use crate::target::Target;
@@ -46,17 +46,15 @@ impl<'a> Module<'a> {
     }
 
     /// Takes instructions from the index, so that salsa knows of it.
-    ///
-    /// It is always inlined, so that each caller keeps only the code for its kind of home.
-    #[inline(always)]
-    fn read(self, home: Home) -> &'a [Inst] {
-        self.db.recent_reads.read(self.db, self.number, self.data.index.stamp(home));
-        self.data.index.code(home)
+    #[inline]
+    fn read(self, (code, stamp): (&'a [Inst], Stamp)) -> &'a [Inst] {
+        self.db.recent_reads.read(self.db, self.number, stamp);
+        code
     }
 
     /// The instructions of a list, in order.
     pub(crate) fn list(self, list: List) -> &'a [Inst] {
-        self.read(Home::List(list))
+        self.read(self.data.index.lists.get(list))
     }
 
     /// The database.
@@ -93,7 +91,7 @@ impl<'a> Module<'a> {
 
     /// Every instruction that defines an id, in order.
     pub fn definitions(self, id: Id) -> &'a [Inst] {
-        self.read(Home::Definitions(id))
+        self.read(self.data.index.definitions.get(id))
     }
 
     /// The instruction that defines an id.
@@ -114,7 +112,7 @@ impl<'a> Module<'a> {
     /// The instructions that are about an id, in order: its names, decorations, group decorations
     /// and forward pointer declaration, and for a function its entry points and execution modes.
     pub fn notes(self, id: Id) -> &'a [Inst] {
-        self.read(Home::Notes(id))
+        self.read(self.data.index.notes.get(id))
     }
 
     /// The name that `OpName` gives an id.

@@ -7,7 +7,7 @@ const FEW: usize = 4;
 const FEW_INSTRUCTIONS: usize = 4096;
 
 /// Maps in parallel where there is enough work.
-pub(super) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
     if items.len() > FEW {
         items.into_par_iter().map(work).collect()
     } else {
@@ -16,7 +16,7 @@ pub(super) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send 
 }
 
 /// Does two jobs about so many instructions, side by side where there are enough.
-pub(super) fn join<T: Send, U: Send>(
+pub(crate) fn join<T: Send, U: Send>(
     instructions: usize,
     one: impl FnOnce() -> T + Send,
     other: impl FnOnce() -> U + Send,
