@@ -78,8 +78,12 @@ export class DebugViews {
     await counts(this.code.editor.locator(".glyph-margin-widgets .codicon-debug-breakpoint"), 1);
   }
 
+  private button(action: string): Locator {
+    return this.toolbar.locator(`[aria-label*=${JSON.stringify(action)}]`);
+  }
+
   async click(action: string): Promise<void> {
-    await this.toolbar.locator(`[aria-label*=${JSON.stringify(action)}]`).click();
+    await this.button(action).click();
   }
 
   /** Folds a section of the side bar, which leaves more room for the variables. */
@@ -88,7 +92,10 @@ export class DebugViews {
   }
 
   async stop(): Promise<void> {
-    if (await this.toolbar.count()) await this.click("Stop (");
+    // A session may end by itself before the click, as one that could not start does.
+    await eventually(async () => {
+      if (await this.toolbar.count()) await this.button("Stop (").click({ timeout: 3000 });
+    });
     await counts(this.toolbar, 0);
   }
 }
