@@ -4,8 +4,8 @@
 //!
 //! 1. `split` parses text into new chunks, and `lower` makes a draft of each. For a small edit,
 //!    `patch` makes the draft from the old chunk and a few parsed instructions.
-//! 2. `numbering` gives ids their numbers, `keys` decides which instructions stay, and `build` makes
-//!    the chunks' values.
+//! 2. `numbering` gives ids their numbers, `keys` decides which instructions stay, and `build`
+//!    makes the chunks' values.
 //! 3. `replace` sets the inputs, and `link` relates the chunks to each other.
 
 mod build;
