@@ -96,7 +96,7 @@ fn jobs(db: &Snapshot, focus: Key) -> Vec<Job> {
     let mut long_functions = FxHashSet::default();
     for chunk in Chunk::outwards(&chunks, start) {
         jobs.push(Job::Chunk(chunk));
-        let mut long_parts = chunk.parts(db).iter().filter(|part| part.is_long).peekable();
+        let mut long_parts = chunk.long_parts(db).peekable();
         if long_parts.peek().is_some() {
             jobs.push(Job::Flow(chunk));
         }

@@ -125,8 +125,7 @@ fn check_short_function(cx: &Cx<'_>, chunk: Chunk, part: &FunctionPart) {
 #[salsa::tracked(returns(deref))]
 pub(crate) fn flow_findings(db: &dyn Db, chunk: Chunk) -> Vec<Finding> {
     let cx = Cx::new(Module::new(db, chunk.module(db)), Some(chunk));
-    let long_parts = chunk.parts(db).iter().filter(|part| part.is_long);
-    for (part, demands) in long_parts.zip(demands(db, chunk)) {
+    for (part, demands) in chunk.long_parts(db).zip(demands(db, chunk)) {
         let branches = part.function.branches(db);
         if !demands.are_met_by(branches) {
             check_dominance(&cx, part.among(chunk.code(db)), part, branches);

@@ -151,12 +151,12 @@ struct Rank {
 #[salsa::tracked]
 fn candidates(db: &dyn Db, chunk: Chunk) -> BTreeMap<Rank, Vec<u32>> {
     let mut by_rank = BTreeMap::<Rank, Vec<u32>>::new();
-    let functions: Vec<_> = chunk.functions(db).iter().map(|function| function.keys(db)).collect();
+    let parts = chunk.parts(db);
     for (index, inst) in chunk.code(db).iter().enumerate() {
         let role = Role::of(inst);
         if role.is_in_outline() {
             let is_local =
-                functions.iter().any(|keys| keys.start < inst.key() && inst.key() < keys.end);
+                parts.iter().any(|part| part.keys.start < inst.key() && inst.key() < part.keys.end);
             by_rank.entry(Rank { is_local, role }).or_default().push(index as u32);
         }
     }

@@ -37,7 +37,6 @@ pub struct ModuleId {
     #[returns(deref)]
     pub functions: Vec<Function>,
     /// The number of its instructions, rounded up to a power of two so that it seldom changes.
-    #[returns(copy)]
     pub most_instructions: usize,
 }
 
@@ -102,6 +101,11 @@ impl FunctionPart {
 }
 
 impl Chunk {
+    /// Its [`parts`](Self::parts) of the functions that lie in other chunks too.
+    pub fn long_parts(self, db: &dyn salsa::Database) -> impl Iterator<Item = &FunctionPart> {
+        self.parts(db).iter().filter(|part| part.is_long)
+    }
+
     /// All of `chunks`, nearest to the index `start` first.
     pub fn outwards(chunks: &[Chunk], start: usize) -> impl Iterator<Item = Chunk> {
         let (before, after) = chunks.split_at(start.min(chunks.len()));

@@ -12,8 +12,7 @@ use super::split::Splitter;
 use crate::db::imports::Imports;
 use crate::db::inputs::count_before;
 use crate::db::state::Summary;
-use crate::inst::{Inst, Key, Tag};
-use crate::names::Id;
+use crate::inst::{Arg, Inst, Key};
 
 /// How many instructions are parsed on each side of an edit. The first may be the one that is
 /// edited, and the second can join it or part from it.
@@ -115,8 +114,8 @@ fn append_kept(draft: &mut Draft<'_>, old: &OldChunk<'_>, kept: Kept, start: Tex
     }
     for inst in &old.code[kept.instructions] {
         draft.code.push(inst.clone());
-        for operand in inst.raw().iter().filter(|operand| operand.tag == Tag::Id) {
-            draft.summary.mentioned.insert(Id(operand.value));
+        for id in inst.operands().filter_map(Arg::id) {
+            draft.summary.mentioned.insert(id);
         }
     }
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use salsa::Setter;
-
 use super::build::{Built, Contents, build_all};
 use super::draft::Draft;
 use super::keys::{Difference, OutOfKeys, Plan};
@@ -89,9 +87,7 @@ impl Store {
         data.instruction_count -= difference.removed.len();
         let id = data.id;
         let most = data.instruction_count.next_power_of_two();
-        if id.most_instructions(&self.db) != most {
-            id.set_most_instructions(&mut self.db).to(most);
-        }
+        set_if_changed!(&mut self.db, id.most_instructions, set_most_instructions, most);
     }
 
     fn reindex(&mut self, module: usize, difference: Difference<'_, '_>) {

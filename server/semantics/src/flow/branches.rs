@@ -111,7 +111,7 @@ impl Steps {
 #[salsa::tracked(returns(deref))]
 fn chunk_steps(db: &dyn Db, chunk: Chunk) -> Vec<(Function, Steps)> {
     let mut all = Vec::new();
-    for part in chunk.parts(db).iter().filter(|part| part.is_long) {
+    for part in chunk.long_parts(db) {
         let skeleton = part.among(chunk.skeleton(db));
         all.push((part.function, Steps::of(skeleton, labels(db, part.function))));
     }
@@ -202,14 +202,22 @@ impl Builder {
     }
 }
 
+/// The graph of a function whose whole skeleton is at hand.
+fn of_skeleton(skeleton: &[Inst], labels: Arc<Labels>) -> Branches {
+    let steps = Steps::of(skeleton, &labels);
+    let mut builder = Builder::new(labels);
+    builder.add(&steps);
+    builder.finish()
+}
+
 #[salsa::tracked]
 pub(super) fn branches(db: &dyn Db, function: Function) -> Arc<Branches> {
     let labels = labels(db, function);
-    let mut builder = Builder::new(labels.clone());
     if let [chunk] = *function.chunks(db) {
-        builder.add(&Steps::of(within(chunk.skeleton(db), function.keys(db)), labels));
-        return Arc::new(builder.finish());
+        let skeleton = within(chunk.skeleton(db), function.keys(db));
+        return Arc::new(of_skeleton(skeleton, labels.clone()));
     }
+    let mut builder = Builder::new(labels.clone());
     for &chunk in function.chunks(db) {
         for (owner, steps) in chunk_steps(db, chunk) {
             if *owner == function {
@@ -226,13 +234,8 @@ impl Chunk {
     /// Salsa visits every query after an edit, and a module can have tens of thousands of small
     /// functions. Making a small graph again costs less than a query for each.
     pub fn branches_of_short(self, db: &dyn Db, part: &FunctionPart) -> Branches {
-        let skeleton = part.among(self.skeleton(db));
-        let own_labels: Vec<&Inst> = skeleton.iter().filter(|it| it.op() == Op::Label).collect();
-        let labels = Arc::new(Labels::new(&own_labels));
-        let steps = Steps::of(skeleton, &labels);
-        let mut builder = Builder::new(labels);
-        builder.add(&steps);
-        builder.finish()
+        let labels: Vec<&Inst> = part.among(self.labels(db)).iter().collect();
+        of_skeleton(part.among(self.skeleton(db)), Arc::new(Labels::new(&labels)))
     }
 }
 

@@ -133,12 +133,12 @@ fn sinks(db: &dyn Db, chunk: Chunk) -> Vec<(Function, Summary)> {
     let module = Module::new(db, chunk.module(db));
     let indexed = indexed_variables(db, module.id());
     let mut all = Vec::new();
-    for &function in chunk.functions(db) {
+    for part in chunk.parts(db) {
         let mut gatherer = Gatherer { module, indexed, summary: Summary::default() };
-        for inst in function.code_in(db, chunk).iter().filter(|inst| inst.is_whole()) {
+        for inst in part.among(chunk.code(db)).iter().filter(|inst| inst.is_whole()) {
             gatherer.visit(inst);
         }
-        all.push((function, gatherer.summary));
+        all.push((part.function, gatherer.summary));
     }
     all
 }

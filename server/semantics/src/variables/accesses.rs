@@ -229,15 +229,15 @@ fn accesses(db: &dyn Db, chunk: Chunk) -> Vec<(Function, Summary)> {
         summary: Summary::default(),
     };
     let mut all = Vec::new();
-    for &function in chunk.functions(db) {
+    for part in chunk.parts(db) {
         gatherer.roots.clear();
-        for inst in function.code_in(db, chunk) {
+        for inst in part.among(chunk.code(db)) {
             gatherer.visit(inst);
         }
         let mut summary = std::mem::take(&mut gatherer.summary);
         summary.accesses.shrink_to_fit();
         summary.variables.shrink_to_fit();
-        all.push((function, summary));
+        all.push((part.function, summary));
     }
     all
 }

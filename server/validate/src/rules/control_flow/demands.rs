@@ -138,7 +138,7 @@ pub(super) fn globals_end(db: &dyn Db, module: ModuleId) -> Key {
 pub(crate) fn demands(db: &dyn Db, chunk: Chunk) -> Vec<Demands> {
     let module = Module::new(db, chunk.module(db));
     let mut all = Vec::new();
-    for part in chunk.parts(db).iter().filter(|part| part.is_long) {
+    for part in chunk.long_parts(db) {
         let code = part.among(chunk.code(db));
         all.push(Demands::of(module, code, part, part.function.labels(db)));
     }

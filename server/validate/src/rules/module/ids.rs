@@ -9,7 +9,7 @@ pub(super) const RULES: &[Rule] = &[Rule::Module(bound)];
 
 fn bound(cx: &Cx<'_>) -> Checked {
     let limit = cx.options.limits.id_bound as usize;
-    if cx.id().most_instructions(cx.db()) < limit {
+    if *cx.id().most_instructions(cx.db()) < limit {
         return Ok(());
     }
     let Some(first_over) = nth_result(cx, limit.saturating_sub(1)) else { return Ok(()) };
